@@ -1,0 +1,55 @@
+//! Arguments, prompts and printing, one file a command.
+
+mod diff;
+mod failure;
+mod output;
+mod prompt;
+mod session;
+mod undo;
+mod write;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::{Failure, Outcome};
+use session::{Format, Session};
+
+/// Puts `before_help`, which holds a command's example, first in its help.
+const HELP_LAYOUT: &str = "{before-help}{about-with-newline}\n{usage-heading} {usage}\n\n{all-args}{after-help}";
+
+/// Say it once: turn what you keep retyping to Claude Code into files that it obeys
+#[derive(Debug, Parser)]
+#[command(name = "claudegen", bin_name = "claudegen", version, max_term_width = 100, help_template = HELP_LAYOUT)]
+#[command(before_help = "Example:\n  claudegen new --from \"never edit data/*.json\" --yes")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Work as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
+    directory: Option<PathBuf>,
+
+    /// How to print results
+    #[arg(long, value_enum, default_value_t, global = true, help_heading = "Global options")]
+    format: Format,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Undo(undo::Args),
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let format = cli.format;
+    failure::exit_code(run(cli), format)
+}
+
+fn run(cli: Cli) -> Result<Outcome, Failure> {
+    let session = Session::start(cli.directory.as_deref(), cli.format)?;
+    match cli.command {
+        Command::Undo(args) => undo::run(&args, &session),
+    }
+}

@@ -1,0 +1,3 @@
+//! What Claude Code would do with a setup: what it loads, lists, matches and permits.
+//!
+//! Nothing here judges a setup or runs any part of it.

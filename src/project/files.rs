@@ -1,0 +1,121 @@
+//! The disk, as it is or as it would be after a plan.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use crate::system::disk::{self, ReadError};
+
+/// How many folders deep a walk goes.
+const MAX_DEPTH: usize = 32;
+
+/// Reads fall through to the disk for any path that the overlay doesn't hold.
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    /// `None` stands for a deleted file.
+    overlay: BTreeMap<PathBuf, Option<Vec<u8>>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DirEntry {
+    pub path: PathBuf,
+    /// True for a symlink to a folder as well.
+    pub is_folder: bool,
+    pub is_symlink: bool,
+}
+
+impl Files {
+    pub fn overlaid(overlay: impl IntoIterator<Item = (PathBuf, Option<Vec<u8>>)>) -> Self {
+        Self { overlay: overlay.into_iter().collect() }
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
+        self.overlay.get(path).map_or_else(|| disk::read(path), |bytes| Ok(bytes.clone()))
+    }
+
+    /// The text as Claude Code reads it, with any byte that isn't UTF-8 replaced.
+    pub fn read_text(&self, path: &Path) -> Result<Option<String>, ReadError> {
+        Ok(self.read(path)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.overlay.get(path).map_or_else(|| path.exists() || self.added_under(path).next().is_some(), Option::is_some)
+    }
+
+    /// Whether the overlay, rather than the disk, says what this file holds.
+    pub fn is_planned(&self, path: &Path) -> bool {
+        self.overlay.contains_key(path)
+    }
+
+    /// What a folder holds, sorted; nothing if it can't be read.
+    pub fn list(&self, folder: &Path) -> Vec<DirEntry> {
+        let on_disk = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
+            let (path, file_type) = (entry.path(), entry.file_type().ok()?);
+            let (is_symlink, is_folder) = (file_type.is_symlink(), file_type.is_dir());
+            (!self.is_planned(&path)).then(|| DirEntry {
+                is_folder: is_folder || (is_symlink && path.is_dir()),
+                is_symlink,
+                path,
+            })
+        });
+        let added = self.added_under(folder).filter_map(|file| {
+            let path = file.ancestors().find(|ancestor| ancestor.parent() == Some(folder))?;
+            Some(DirEntry { path: path.to_owned(), is_folder: path != file, is_symlink: false })
+        });
+        let mut entries: Vec<_> = on_disk.chain(added).collect();
+        entries.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        entries.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
+        entries
+    }
+
+    /// Every file at any depth under a folder, sorted. Symlinks are followed, but never round in a circle.
+    pub fn walk(&self, folder: &Path) -> Vec<PathBuf> {
+        let (mut files, mut followed) = (Vec::new(), FxHashSet::default());
+        let mut pending = vec![(folder.to_owned(), 0)];
+        while let Some((folder, depth)) = pending.pop() {
+            for entry in self.list(&folder) {
+                let mut is_new = || match (disk::real_path(&entry.path), disk::real_path(&folder)) {
+                    (Ok(target), Ok(here)) => !here.starts_with(&target) && followed.insert(target),
+                    _ => false,
+                };
+                if !entry.is_folder {
+                    files.push(entry.path);
+                } else if depth < MAX_DEPTH && (!entry.is_symlink || is_new()) {
+                    pending.push((entry.path, depth + 1));
+                }
+            }
+        }
+        files.sort();
+        files
+    }
+
+    fn added_under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
+        let after = self.overlay.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
+        after
+            .take_while(move |(path, _)| path.starts_with(folder))
+            .filter(|(_, bytes)| bytes.is_some())
+            .map(|(path, _)| path.as_path())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_overlay_adds_and_hides_files() {
+        let top = tempfile::tempdir().unwrap();
+        let at = |name: &str| top.path().join(name);
+        for name in ["kept", "gone"] {
+            fs::write(at(name), "").unwrap();
+        }
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(top.path(), at("circle")).unwrap();
+        let files = Files::overlaid([(at("gone"), None), (at("new/deep"), Some(b"x".to_vec()))]);
+        assert_eq!(files.walk(top.path()), [at("kept"), at("new/deep")]);
+        assert!(files.exists(&at("new")) && !files.exists(&at("gone")));
+    }
+}

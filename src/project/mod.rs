@@ -1,0 +1,13 @@
+//! Finding a setup and parsing its files, from the disk or from the disk with a plan laid over it.
+//!
+//! This layer says what is there. What Claude Code makes of it is for `client`.
+
+mod document;
+mod files;
+mod places;
+mod setup;
+
+pub use document::{Document, JsonFile, JsonFileError};
+pub use files::{DirEntry, Files};
+pub use places::{Layout, Places, PlacesError};
+pub use setup::{Setup, Site};

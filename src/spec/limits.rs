@@ -1,0 +1,16 @@
+//! The sizes at which Claude Code starts to cut, drop or skip.
+
+/// Characters of one skill's description and `when_to_use` that the listing shows.
+pub const LISTING_ENTRY_CHARS: usize = 1_536;
+/// Lines of a skill's body past which detail belongs in `references/`.
+pub const SKILL_BODY_LINES: usize = 500;
+/// Lines of a CLAUDE.md past which Claude follows it less well.
+pub const MEMORY_LINES: usize = 200;
+/// A larger memory file is skipped.
+pub const MEMORY_BYTES: usize = 4 * 1024 * 1024;
+/// How many `@path` imports deep the client goes.
+pub const IMPORT_HOPS: usize = 4;
+/// How many patterns the braces of one `paths` field may expand to.
+pub const BRACE_EXPANSIONS: usize = 1_000;
+/// Characters of a hook's output string that reach the model.
+pub const HOOK_OUTPUT_CHARS: usize = 10_000;

@@ -1,0 +1,104 @@
+//! Reading the disk within limits, and working with paths.
+
+use std::fs::{self, Metadata};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+/// The largest file that is read whole. Real settings and skills are a thousand times smaller.
+pub const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ReadError {
+    #[error("it is a folder, pipe or device, not a file")]
+    NotAFile,
+    #[error("it is larger than {} MiB, the most that claudegen reads", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("it is not UTF-8 text; save it as UTF-8")]
+    NotUtf8,
+    #[error("{0}")]
+    Io(String),
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error.to_string())
+    }
+}
+
+/// A file's bytes, or `None` if there is no such file. Never waits on a pipe.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
+    match fs::metadata(path) {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        Err(error) => Err(error.into()),
+        Ok(metadata) if !metadata.is_file() => Err(ReadError::NotAFile),
+        Ok(metadata) if metadata.len() > MAX_FILE_BYTES => Err(ReadError::TooLarge),
+        Ok(_) => Ok(Some(fs::read(path)?)),
+    }
+}
+
+/// Like [`read`], for a file that must be UTF-8.
+pub fn read_text(path: &Path) -> Result<Option<String>, ReadError> {
+    read(path)?.map(into_text).transpose()
+}
+
+/// All the text of a stream, such as standard input.
+pub fn read_stream(stream: impl Read) -> Result<String, ReadError> {
+    let mut bytes = Vec::new();
+    stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { into_text(bytes) }
+}
+
+pub fn into_text(bytes: Vec<u8>) -> Result<String, ReadError> {
+    String::from_utf8(bytes).map_err(|_| ReadError::NotUtf8)
+}
+
+/// The path without `.` and `..`, worked out from its text alone.
+pub fn normalise(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
+            Component::ParentDir if normal.has_root() => {}
+            other => normal.push(other),
+        }
+    }
+    normal
+}
+
+/// Where an absolute path really leads, through every symlink, even if its end doesn't exist yet.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    match (dunce::canonicalize(path), path.parent(), path.file_name()) {
+        (Err(error), Some(parent), Some(name)) if error.kind() == io::ErrorKind::NotFound => {
+            let parent = real_path(parent)?;
+            fs::read_link(path).map_or_else(|_| Ok(parent.join(name)), |dangling| real_path(&parent.join(dangling)))
+        }
+        (result, ..) => result,
+    }
+}
+
+/// The path with forward slashes, as globs and reports want it on every platform.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Unix permission bits. Other platforms have none.
+pub fn mode(metadata: &Metadata) -> Option<u32> {
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o7777);
+    #[cfg(not(unix))]
+    return Some(metadata).and(None);
+}
+
+/// The permissions for [`mode`] bits, where the platform has them.
+pub fn permissions(mode: u32) -> Option<fs::Permissions> {
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    #[cfg(not(unix))]
+    return Some(mode).and(None);
+}
+
+/// Whether the file can be run. Without permission bits, any file can.
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && mode(&metadata).is_none_or(|mode| mode & 0o111 != 0))
+}

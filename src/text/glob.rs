@@ -1,0 +1,169 @@
+//! Globs: gitignore-style path patterns, single-name wildcards and brace expansion.
+
+use globset::{GlobBuilder, GlobMatcher};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum GlobError {
+    #[error("`{pattern}` is not a valid glob: {problem}")]
+    Invalid { pattern: String, problem: String },
+    #[error("the braces expand to more than {limit} patterns")]
+    TooManyExpansions { limit: usize },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Case {
+    Sensitive,
+    Ignored,
+}
+
+/// A glob in which `*` stops at `/` and `**` doesn't. Braces are ordinary characters.
+#[derive(Clone, Debug)]
+pub struct Glob(GlobMatcher);
+
+impl Glob {
+    pub fn new(pattern: &str, case: Case) -> Result<Self, GlobError> {
+        let glob = GlobBuilder::new(&escape_braces(pattern))
+            .literal_separator(true)
+            .backslash_escape(true)
+            .case_insensitive(case == Case::Ignored)
+            .build()
+            .map_err(|fault| GlobError::Invalid { pattern: pattern.to_owned(), problem: fault.kind().to_string() })?;
+        Ok(Self(glob.compile_matcher()))
+    }
+
+    /// Whether the whole of `path`, written with forward slashes, matches.
+    pub fn matches(&self, path: &str) -> bool {
+        self.0.is_match(path)
+    }
+}
+
+/// A pattern in gitignore syntax: it matches at any depth unless it has a slash before its end,
+/// and covers everything inside a folder that it matches.
+#[derive(Clone, Debug)]
+pub struct PathPattern {
+    glob: Glob,
+    folders_only: bool,
+}
+
+impl PathPattern {
+    pub fn new(pattern: &str, case: Case) -> Result<Self, GlobError> {
+        let trimmed = pattern.trim_end_matches('/');
+        let depth = if trimmed.contains('/') { "" } else { "**/" };
+        let glob =
+            Glob::new(&[depth, trimmed.trim_start_matches('/')].concat(), case).map_err(|fault| match fault {
+                GlobError::Invalid { problem, .. } => GlobError::Invalid { pattern: pattern.to_owned(), problem },
+                other => other,
+            })?;
+        Ok(Self { glob, folders_only: pattern.ends_with('/') })
+    }
+
+    /// Whether the file at this relative path, written with forward slashes, is covered.
+    pub fn covers(&self, path: &str) -> bool {
+        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        (!self.folders_only && self.glob.matches(path)) || folders.any(|folder| self.glob.matches(folder))
+    }
+}
+
+pub fn has_wildcard(text: &str) -> bool {
+    text.contains(['*', '?', '['])
+}
+
+/// A pattern that matches exactly `text`.
+pub fn escape(text: &str) -> String {
+    text.chars().flat_map(|c| "\\*?[]".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+fn escape_braces(pattern: &str) -> String {
+    let mut escaped = String::with_capacity(pattern.len());
+    let mut after_backslash = false;
+    for c in pattern.chars() {
+        if matches!(c, '{' | '}') && !after_backslash {
+            escaped.push('\\');
+        }
+        after_backslash = c == '\\' && !after_backslash;
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// Expands `{a,b}` groups from left to right, giving up as soon as there would be more than `limit` results.
+pub fn expand_braces(pattern: &str, limit: usize) -> Result<Vec<String>, GlobError> {
+    let (mut done, mut pending) = (Vec::new(), vec![pattern.to_owned()]);
+    while let Some(text) = pending.pop() {
+        let Some(marks) = first_group(&text) else {
+            done.push(text);
+            continue;
+        };
+        if done.len() + pending.len() + marks.len() - 1 > limit {
+            return Err(GlobError::TooManyExpansions { limit });
+        }
+        let (before, after) = (&text[..marks[0]], &text[marks[marks.len() - 1] + 1..]);
+        pending.extend(marks.windows(2).rev().map(|pair| [before, &text[pair[0] + 1..pair[1]], after].concat()));
+    }
+    Ok(done)
+}
+
+/// The offsets of the opening brace, the commas and the closing brace of the leftmost group.
+fn first_group(text: &str) -> Option<Vec<usize>> {
+    let (mut open, mut found): (Vec<Vec<usize>>, _) = (Vec::new(), None);
+    let mut bytes = text.bytes().enumerate();
+    while let Some((offset, byte)) = bytes.next() {
+        match (byte, open.last_mut()) {
+            (b'\\', _) => drop(bytes.next()),
+            (b'{', _) => open.push(vec![offset]),
+            (b',', Some(marks)) => marks.push(offset),
+            (b'}', Some(marks)) => {
+                marks.push(offset);
+                let encloses = |marks: &Vec<usize>| found.as_ref().is_none_or(|inner: &Vec<usize>| marks[0] < inner[0]);
+                found = open.pop().filter(|marks| marks.len() > 2 && encloses(marks)).or(found);
+            }
+            _ => {}
+        }
+        if open.is_empty() && found.is_some() {
+            break;
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn patterns_follow_gitignore() {
+        for (pattern, path, covered) in [
+            ("*.ts", "a/b.ts", true),
+            ("src", "x/src/a.rs", true),
+            ("/src/**", "src/a/b", true),
+            ("data/*.json", "src/data/a.json", false),
+            ("data/*.json", "data/old/a.json", false),
+            ("out/", "out", false),
+            ("./src/**", "src/a", false),
+            ("*.{a,b}", "x.a", false),
+            (r"app/\[id\]/**", "app/[id]/page.tsx", true),
+        ] {
+            assert_eq!(PathPattern::new(pattern, Case::Sensitive).unwrap().covers(path), covered, "{pattern} {path}");
+        }
+    }
+
+    #[test]
+    fn braces_expand_in_order_within_a_limit() {
+        assert_eq!(
+            expand_braces("{a,{b,c}}.{x,}{k}", 10).unwrap(),
+            ["a.x{k}", "a.{k}", "b.x{k}", "b.{k}", "c.x{k}", "c.{k}"]
+        );
+        assert_eq!(expand_braces(&"{a,b}".repeat(60), 1000), Err(GlobError::TooManyExpansions { limit: 1000 }));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn an_escaped_name_matches_itself(name in "[a-b*?\\[\\]{},畫 ]{1,12}") {
+            prop_assert!(Glob::new(&escape(&name), Case::Sensitive).unwrap().matches(&name));
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Adding one entry to a Markdown file under a heading, and taking it out again.
+
+use serde::{Deserialize, Serialize};
+
+use super::{code_spans, is_within, sections};
+use crate::text::{Span, lines};
+
+/// A bullet, or a few lines, that belong under a heading.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub text: String,
+    /// The title of the section to end with this entry. A missing section is added last.
+    pub heading: String,
+    /// What a file with nothing in it gets first.
+    pub preamble: String,
+}
+
+/// What a line says, whatever its bullet, emphasis, spacing, case and full stop.
+pub fn entry_text(line: &str) -> String {
+    let line = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    let line = ["- ", "* ", "+ ", ". ", ") "].iter().find_map(|bullet| line.strip_prefix(bullet)).unwrap_or(line);
+    lines::flatten(&line.replace("**", "").replace('`', "")).trim_end_matches(['.', '。']).to_lowercase()
+}
+
+impl Entry {
+    /// The file with this entry in it, as a pure insertion; `None` when it says this already.
+    pub fn add_to(&self, file: &str) -> Option<String> {
+        let code = code_spans(file);
+        if self.find(file, entry_text).any(|span| !is_within(&code, span.start)) {
+            return None;
+        }
+        let heading = format!("## {}\n\n", self.heading);
+        let sections = sections(file);
+        let (at, addition) = match sections.iter().find(|section| section.level > 0 && section.title == self.heading) {
+            Some(section) => {
+                let content = file[..section.span.end].trim_end();
+                let last_line = &content[lines::line_start(content, content.len())..];
+                let is_list = ["- ", "* ", "+ ", "  "].iter().any(|start| last_line.starts_with(start));
+                (
+                    lines::next_line_start(file, content.len()),
+                    format!("{}{}\n", if is_list { "" } else { "\n" }, self.text),
+                )
+            }
+            None if lines::without_bom(file).trim().is_empty() => {
+                (file.len(), format!("{}{heading}{}\n", self.preamble, self.text))
+            }
+            None => {
+                let is_spaced = file.ends_with("\n\n") || file.ends_with("\n\r\n");
+                (file.len(), format!("{}{heading}{}\n", if is_spaced { "" } else { "\n" }, self.text))
+            }
+        };
+        let before = lines::without_bom(&file[..at]);
+        let line_break = if before.is_empty() || before.ends_with('\n') { "" } else { "\n" };
+        Some(lines::splice(file, at..at, &[line_break, &addition].concat().replace('\n', lines::ending(file))))
+    }
+
+    /// The file without this entry, and without its heading and preamble if they now introduce nothing.
+    /// `None` when the entry isn't there word for word.
+    pub fn remove_from(&self, file: &str) -> Option<String> {
+        let span = self.find(file, |line| line.trim_end().to_owned()).last()?;
+        let mut rest = lines::splice(file, span.start..lines::next_line_start(file, span.end), "");
+        let emptied = sections(&rest)
+            .windows(2)
+            .map(|pair| (&pair[0], Some(&pair[1])))
+            .chain(sections(&rest).last().map(|last| (last, None)))
+            .find_map(|(section, next)| {
+                let is_ours = section.level > 0 && section.title == self.heading;
+                let is_empty =
+                    rest[section.body.clone()].trim().is_empty() && next.is_none_or(|next| next.level <= section.level);
+                (is_ours && is_empty).then(|| section.span.clone())
+            });
+        if let Some(section) = emptied {
+            let before = rest[..section.start].trim_end();
+            let is_last = section.end == rest.len() && !lines::without_bom(before).is_empty();
+            let start = if is_last { lines::next_line_start(&rest, before.len()) } else { section.start };
+            rest.replace_range(start..section.end, "");
+        }
+        Some(if !self.preamble.is_empty() && lines::tidy(&rest) == self.preamble.trim() { String::new() } else { rest })
+    }
+
+    /// Where the file holds this entry's lines in a row, compared through `key`.
+    fn find(&self, file: &str, key: fn(&str) -> String) -> impl Iterator<Item = Span> {
+        let wanted: Vec<_> = self.text.lines().map(key).collect();
+        let held: Vec<_> = lines::with_spans(file).map(|(span, line)| (span, key(line))).collect();
+        let runs = held.windows(wanted.len().max(1)).filter(|run| run.iter().map(|(_, line)| line).eq(&wanted));
+        runs.map(|run| run[0].0.start..run[run.len() - 1].0.end).collect::<Vec<_>>().into_iter()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn entry() -> Entry {
+        Entry { text: "- Use tabs.".into(), heading: "Style".into(), preamble: "@AGENTS.md\n\n".into() }
+    }
+
+    #[test]
+    fn goes_under_its_heading_and_comes_out_again() {
+        for (before, after) in [
+            ("", "@AGENTS.md\n\n## Style\n\n- Use tabs.\n"),
+            ("# A\n", "# A\n\n## Style\n\n- Use tabs.\n"),
+            ("## Style\r\n- One\r\n\r\n## B\r\n", "## Style\r\n- One\r\n- Use tabs.\r\n\r\n## B\r\n"),
+        ] {
+            assert_eq!(entry().add_to(before).unwrap(), after);
+            assert_eq!(entry().remove_from(after).unwrap(), before);
+        }
+    }
+
+    #[test]
+    fn is_not_added_where_it_stands_in_another_dress() {
+        assert_eq!(entry().add_to("* **use  tabs**\n"), None);
+    }
+
+    #[test]
+    fn the_preamble_stays_while_anything_else_does() {
+        let file = "@AGENTS.md\n\n## Style\n\n- Use tabs.\n- Mine\n";
+        assert_eq!(entry().remove_from(file).unwrap(), "@AGENTS.md\n\n## Style\n\n- Mine\n");
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn adding_is_one_insertion_and_happens_once(file in "\u{feff}?(## Style|# 畫|\n|\r\n|- a|text| ){0,12}") {
+            let added = entry().add_to(&file).unwrap();
+            let kept = file.bytes().zip(added.bytes()).take_while(|(a, b)| a == b).count();
+            prop_assert!(added.as_bytes().ends_with(&file.as_bytes()[kept..]));
+            prop_assert_eq!(entry().add_to(&added), None);
+        }
+    }
+}

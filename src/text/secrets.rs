@@ -1,0 +1,184 @@
+//! Finding credentials in text, so that they reach neither a screen nor a shared file.
+
+use super::Span;
+
+/// What stands in a secret's place.
+pub const MASK: &str = "[secret]";
+
+/// How well-known tokens begin.
+#[rustfmt::skip]
+const PREFIXES: &[&str] = &[
+    "sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-",
+    "xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-", "AKIA", "ASIA", "AIza", "ya29.", "eyJ", "npm_", "pypi-", "hf_", "lin_api_",
+    "ntn_", "secret_", "sntrys_", "sntryu_", "figd_", "sbp_", "dop_v1_", "shpat_", "SG.", "ctx7sk-", "gsk_", "tvly-", "ATATT",
+];
+
+/// How the name of something secret ends, in lower case and without separators.
+#[rustfmt::skip]
+const SECRET_NAMES: &[&str] = &[
+    "password", "passwd", "passphrase", "pwd", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey",
+    "credential", "credentials", "authorization", "cookie", "密码", "密碼", "密钥", "金鑰", "パスワード",
+];
+
+/// Whether a header, variable or flag with this name usually holds a secret.
+pub fn is_secret_name(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let last_word = lower.rsplit(['-', '_', '.']).next().unwrap_or_default();
+    let folded = lower.replace(['-', '_'], "");
+    SECRET_NAMES.iter().any(|ending| folded.ends_with(ending)) || matches!(last_word, "key" | "pat" | "pass" | "auth")
+}
+
+/// The spans of everything that looks like a credential, in order.
+pub fn find(text: &str) -> Vec<Span> {
+    let mut found = private_keys(text);
+    // The name of a secret that was just passed, and whether `=` or `:` has followed it.
+    let mut named: Option<bool> = None;
+    let mut previous_end = 0;
+    for span in tokens(text) {
+        let (gap, token) = (&text[previous_end..span.start], &text[span.clone()]);
+        let assigned = named
+            .filter(|_| gap.len() <= 8 && !gap.contains(['\n', '<', '{', '(', '[', ',']))
+            .map(|was| was || gap.contains(['=', ':', '：']));
+        previous_end = span.end;
+        if matches!(token.to_ascii_lowercase().as_str(), "bearer" | "basic") {
+            named = Some(false);
+        } else if matches!(token, "is" | "是" | "为" | "為" | "は") {
+            named = assigned;
+        } else if is_known_token(token) || assigned.is_some_and(|assigned| is_value(token, assigned)) {
+            found.push(span);
+            named = None;
+        } else {
+            named = is_secret_name(token.trim_end_matches(['是', '为', '為', 'は'])).then_some(false);
+        }
+    }
+    found.extend(url_passwords(text));
+    found.sort_by_key(|span| span.start);
+    found.dedup_by(|next, kept| {
+        let overlaps = next.start < kept.end;
+        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+        overlaps
+    });
+    found
+}
+
+/// The text with every credential replaced by [`MASK`].
+pub fn mask(text: &str) -> String {
+    let (mut masked, mut copied) = (String::new(), 0);
+    for span in find(text) {
+        masked.extend([&text[copied..span.start], MASK]);
+        copied = span.end;
+    }
+    masked + &text[copied..]
+}
+
+/// Runs of the characters that names and credentials are made of, split where ASCII meets another script.
+fn tokens(text: &str) -> impl Iterator<Item = Span> {
+    let is_part = |c: char| c.is_alphanumeric() || "-_./+~!@#$%^*".contains(c);
+    let mut rest = 0;
+    std::iter::from_fn(move || {
+        let start = rest + text[rest..].find(is_part)?;
+        let is_ascii = text.as_bytes()[start].is_ascii();
+        rest = text[start..]
+            .find(|c: char| !is_part(c) || c.is_ascii() != is_ascii)
+            .map_or(text.len(), |length| start + length);
+        Some(start..start + text[start..rest].trim_end_matches('.').len())
+    })
+}
+
+fn is_known_token(token: &str) -> bool {
+    let is_random = |rest: &str| rest.len() >= 12 && rest.bytes().any(|b| b.is_ascii_digit() || b.is_ascii_uppercase());
+    token.len() >= 16
+        && PREFIXES
+            .iter()
+            .filter_map(|prefix| token.strip_prefix(prefix))
+            .any(|rest| is_random(rest) && !is_placeholder(token))
+}
+
+fn is_placeholder(token: &str) -> bool {
+    let lower = token.to_ascii_lowercase();
+    token.starts_with('$')
+        || ["your", "xxx", "***", "placeholder", "changeme", "redacted"].iter().any(|mark| lower.contains(mark))
+}
+
+/// Whether the token after a secret's name is its value, rather than prose, a path or code.
+fn is_value(token: &str, assigned: bool) -> bool {
+    let has = |test: fn(&u8) -> bool| token.as_bytes().iter().any(test);
+    let is_reference = token.starts_with(['/', '.', '~', '-'])
+        || token.contains("env.")
+        || (token.contains('_') && !has(u8::is_ascii_lowercase));
+    let is_mixed = has(u8::is_ascii_digit) && (has(u8::is_ascii_alphabetic) || token.len() >= 12);
+    let is_long_blob = assigned && token.len() >= 20 && !token.contains(['.', '_', '/']);
+    token.is_ascii()
+        && !is_placeholder(token)
+        && !is_reference
+        && ((is_mixed && token.len() >= if assigned { 6 } else { 7 }) || is_long_blob)
+}
+
+fn private_keys(text: &str) -> Vec<Span> {
+    let block = |start: usize| {
+        let is_private = text[start..].lines().next()?.contains("PRIVATE KEY");
+        let footer = text[start..].find("-----END").map(|footer| start + footer + "-----END".len());
+        let end = footer.and_then(|footer| Some(footer + text[footer..].find("-----")? + "-----".len()));
+        is_private.then(|| start..end.unwrap_or(text.len()))
+    };
+    text.match_indices("-----BEGIN").take(64).filter_map(|(start, _)| block(start)).collect()
+}
+
+fn url_passwords(text: &str) -> impl Iterator<Item = Span> {
+    text.match_indices("://").filter_map(|(scheme_end, separator)| {
+        let start = scheme_end + separator.len();
+        let authority = text[start..].split(|c: char| c == '/' || c.is_whitespace()).next()?;
+        let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
+        let start = start + user.len() + 1;
+        (!password.is_empty() && !is_placeholder(password) && !password.starts_with(['<', '[', '{']))
+            .then(|| start..start + password.len())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn credentials_are_masked() {
+        let token = ["ghp", "a1B2c3D4e5F6g7H8i9J0"].join("_");
+        for (text, masked) in [
+            (format!("use {token}."), "use [secret]."),
+            (format!("金鑰{token}請用"), "金鑰[secret]請用"),
+            ("Authorization: Bearer abc123def456".into(), "Authorization: Bearer [secret]"),
+            ("DB_PASSWORD=hunter22 make".into(), "DB_PASSWORD=[secret] make"),
+            ("the password is hunter22".into(), "the password is [secret]"),
+            ("postgres://app:pa55@db/x".into(), "postgres://app:[secret]@db/x"),
+            ("https://x.test/mcp?api_key=f00dfeed99".into(), "https://x.test/mcp?api_key=[secret]"),
+        ] {
+            assert_eq!(mask(&text), masked);
+        }
+    }
+
+    #[test]
+    fn references_and_prose_are_left_alone() {
+        for text in [
+            "Bearer ${API_TOKEN}",
+            "token: process.env.TOKEN2",
+            "rotate the token every day",
+            "API_KEY=your-key-123",
+            "sk-learn-pipeline-helper",
+            "the key is utf8",
+        ] {
+            assert_eq!(mask(text), text);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn spans_are_ordered_and_inside_the_text(text in "(token|=|://|:|@|a1b2c3d4|密碼|\\.| |\n|-----BEGIN PRIVATE KEY){0,14}") {
+            let spans = find(&text);
+            prop_assert!(spans.iter().all(|span| text.get(span.clone()).is_some()));
+            prop_assert!(spans.windows(2).all(|pair| pair[0].end <= pair[1].start));
+        }
+    }
+}

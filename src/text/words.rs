@@ -1,0 +1,105 @@
+//! Splitting text into words, in languages with and without spaces.
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashSet;
+
+use super::Span;
+
+/// A run of letters and digits. Unspaced Chinese or Japanese comes as one word up to the next break.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Word<'a> {
+    pub text: &'a str,
+    pub span: Span,
+    pub unspaced: bool,
+}
+
+/// Whether the character is Han or kana, which are written without spaces.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3041}'..='\u{30fa}' | '\u{30fc}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{2ffff}')
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+    let mut rest = 0;
+    std::iter::from_fn(move || {
+        let start = rest + text[rest..].find(char::is_alphanumeric)?;
+        let unspaced = text[start..].starts_with(is_unspaced);
+        let length = text[start..].find(|c: char| !c.is_alphanumeric() || is_unspaced(c) != unspaced);
+        rest = length.map_or(text.len(), |length| start + length);
+        Some(Word { text: &text[start..rest], span: start..rest, unspaced })
+    })
+}
+
+/// Each pair of neighbouring characters, or the text itself if it has only one.
+pub fn bigrams(text: &str) -> impl Iterator<Item = &str> {
+    let ends = text.char_indices().map(|(start, _)| start).skip(2).chain([text.len()]);
+    text.char_indices().zip(ends).map(|((start, _), end)| &text[start..end])
+}
+
+/// Whether a lower-case English word says nothing about the subject.
+#[rustfmt::skip]
+pub fn is_stop_word(word: &str) -> bool {
+    matches!(word,
+        "a" | "about" | "all" | "also" | "am" | "an" | "and" | "any" | "are" | "as" | "at" | "be" | "been" | "but" | "by"
+        | "can" | "could" | "d" | "did" | "do" | "does" | "each" | "every" | "for" | "from" | "had" | "has" | "have" | "i"
+        | "if" | "in" | "into" | "is" | "it" | "its" | "just" | "ll" | "m" | "me" | "my" | "of" | "on" | "or" | "our"
+        | "please" | "re" | "s" | "should" | "so" | "some" | "t" | "than" | "that" | "the" | "their" | "them" | "then"
+        | "there" | "these" | "they" | "this" | "those" | "to" | "us" | "ve" | "was" | "we" | "were" | "what" | "when"
+        | "which" | "will" | "with" | "would" | "you" | "your")
+}
+
+/// The English stem of a lower-case word.
+pub fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+/// What a text is about: the stems of its content words, and bigrams where it has no spaces.
+pub fn terms(text: &str) -> Vec<String> {
+    let mut terms = Vec::new();
+    for word in words(text) {
+        if word.unspaced {
+            terms.extend(bigrams(word.text).map(str::to_owned));
+        } else {
+            let lower = word.text.to_lowercase();
+            terms.extend((!is_stop_word(&lower)).then(|| stem(&lower)));
+        }
+    }
+    terms
+}
+
+/// How many of their terms two texts share, from 0 to 1.
+pub fn overlap(left: &str, right: &str) -> f32 {
+    let [left, right] = [left, right].map(|text| terms(text).into_iter().collect::<FxHashSet<_>>());
+    2.0 * left.intersection(&right).count() as f32 / (left.len() + right.len()).max(1) as f32
+}
+
+/// The known word that `given` most looks like a slip for, ignoring case, hyphens and underscores.
+pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let fold = |word: &str| word.replace(['-', '_', ' '], "").to_lowercase();
+    let given = fold(given);
+    let allowed = (given.len() / 4).min(2);
+    let near = known.into_iter().filter(|word| word.len().abs_diff(given.len()) <= allowed + 4);
+    let scored = near.map(|word| (strsim::osa_distance(&given, &fold(word)), word));
+    scored.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance).map(|(_, word)| word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terms_are_stems_and_bigrams() {
+        assert_eq!(
+            terms("Drawing the charts：用Python畫一張圖"),
+            ["draw", "chart", "用", "python", "畫一", "一張", "張圖"]
+        );
+    }
+
+    #[test]
+    fn a_slip_finds_its_word_and_a_stranger_finds_none() {
+        assert_eq!(
+            nearest("disableModelInvokation", ["model", "disable-model-invocation"]),
+            Some("disable-model-invocation")
+        );
+        assert_eq!(nearest("tags", ["paths", "name"]), None);
+    }
+}

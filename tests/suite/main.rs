@@ -1,0 +1,3 @@
+//! Tests that run the real binary, in one crate so that they link once.
+
+mod support;
