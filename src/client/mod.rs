@@ -1,3 +1,7 @@
 //! What Claude Code would do with a setup: what it loads, lists, matches and permits.
 //!
 //! Nothing here judges a setup or runs any part of it.
+
+pub mod hook_io;
+pub mod hooks;
+pub mod permissions;

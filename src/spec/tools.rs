@@ -25,3 +25,9 @@ pub fn name_of(rule: &str) -> &str {
 pub fn is_known(name: &str) -> bool {
     name == "*" || name.starts_with("mcp__") || BUILT_IN.contains(&name)
 }
+
+/// The names that a tool answers to in a matcher or a rule: its own, and for two tools a second.
+pub fn names_of(tool: &str) -> impl Iterator<Item = &str> {
+    let second = [("Monitor", "Bash"), ("Agent", "Task")].into_iter().find(|(name, _)| *name == tool);
+    std::iter::once(tool).chain(second.map(|(_, second)| second))
+}
