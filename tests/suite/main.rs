@@ -1,3 +1,4 @@
 //! Tests that run the real binary, in one crate so that they link once.
 
+mod real_client;
 mod support;

@@ -1,0 +1,11 @@
+//! Tests against the real Claude Code, with a stand-in for the model and no network.
+//!
+//! They need Linux and the client from npm, so they are ignored unless asked for:
+//!
+//! ```text
+//! CLAUDE_CODE_BINARY=/path/to/claude cargo test --test suite real_client -- --ignored
+//! ```
+
+mod harness;
+
+mod client;
