@@ -22,6 +22,7 @@ pub mod client;
 
 // Judgements.
 pub mod card;
+pub mod trigger;
 
 // Reports on a setup.
 

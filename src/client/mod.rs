@@ -4,4 +4,5 @@
 
 pub mod hook_io;
 pub mod hooks;
+pub mod listing;
 pub mod permissions;

@@ -1,0 +1,235 @@
+//! One skill, command or subagent: its name, its text and its standing, as far as its own file decides them.
+
+use std::path::PathBuf;
+
+use crate::project::{Document, Places};
+use crate::spec::{Kind, names};
+use crate::system::disk::ReadError;
+use crate::text::frontmatter::State;
+use crate::text::tree::{Node, Value};
+
+/// Characters of the body's first line that stand in for a missing description.
+const FIRST_LINE_CHARS: usize = 100;
+const AGENT_NAME_CHARS: usize = 256;
+
+#[derive(Clone, Debug)]
+pub struct Entry<'a> {
+    /// [`Kind::Skill`], which includes commands, or [`Kind::Subagent`].
+    pub kind: Kind,
+    pub document: &'a Document,
+    /// What the model calls it by, with `plugin:` in front in a plugin.
+    pub name: String,
+    /// A skill's `name` field, where that differs from its folder.
+    pub alias: Option<String>,
+    /// The description and `when_to_use` as the model gets them, if its standing lets it.
+    pub text: String,
+    /// What the cap on one entry took off the end of the text.
+    pub cut: String,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Standing {
+    Listed,
+    /// Listed by name alone, because the budget ran out.
+    OverBudget,
+    /// Listed by name alone, because `skillOverrides` says so.
+    NameOnly,
+    /// Unlisted until a file that matches its `paths` is read or written.
+    Waiting {
+        paths: Vec<String>,
+    },
+    /// It has `disable-model-invocation`.
+    UserOnly,
+    /// `skillOverrides` holds `off` or `user-invocable-only` for it.
+    Overridden {
+        value: String,
+    },
+    /// A deny rule refuses every call to it.
+    Denied {
+        rule: String,
+    },
+    /// Another file holds its name.
+    Shadowed {
+        by: PathBuf,
+    },
+    Skipped(Skip),
+}
+
+/// Why the client passes over a file without a word.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Skip {
+    #[error("{0}")]
+    Unreadable(ReadError),
+    #[error("its folder name is reserved for skills synced from claude.ai")]
+    ReservedFolder,
+    #[error("it doesn't open with frontmatter between two `---` lines")]
+    NoFrontmatter,
+    #[error("its frontmatter is not valid YAML")]
+    BrokenFrontmatter,
+    #[error("it has no `name`")]
+    NoName,
+    #[error("its `name` starts with `-`, holds `:` or is over {AGENT_NAME_CHARS} characters long")]
+    BadName,
+    #[error("it has no `description` that is text")]
+    NoDescription,
+    #[error("its `hooks` are malformed")]
+    BrokenHooks,
+}
+
+impl Standing {
+    /// Why the model doesn't get the text, as a clause. `None` if it does.
+    pub fn reason(&self, places: &Places) -> Option<String> {
+        Some(match self {
+            Self::Listed => return None,
+            Self::OverBudget => "the skill listing is over its budget, so only its name is shown".to_owned(),
+            Self::NameOnly => "`skillOverrides` has it as `name-only`, so only its name is shown".to_owned(),
+            Self::Waiting { paths } => format!("it is hidden until Claude reads or writes {}", paths.join(" or ")),
+            Self::UserOnly => "it has `disable-model-invocation`, so only you can start it".to_owned(),
+            Self::Overridden { value } => format!("`skillOverrides` has it as `{value}`"),
+            Self::Denied { rule } => format!("the deny rule `{rule}` refuses it"),
+            Self::Shadowed { by } => format!("{} has the same name and wins", places.show(by)),
+            Self::Skipped(skip) => format!("it doesn't load: {skip}"),
+        })
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub(super) fn skill(document: &'a Document, plugin: Option<&str>, cap: usize) -> Self {
+        let mut entry = Self::invocable(document, plugin, cap, "Skill");
+        entry.alias = document.frontmatter.text("name").filter(|name| !name.is_empty() && *name != document.slug);
+        let paths = document.frontmatter.list("paths").unwrap_or_default();
+        if document.slug == names::SYNCED_SKILLS && plugin.is_none() {
+            entry.standing = Standing::Skipped(Skip::ReservedFolder);
+        } else if entry.standing == Standing::Listed && paths.iter().any(|pattern| pattern != "**") {
+            entry.standing = Standing::Waiting { paths };
+        }
+        entry
+    }
+
+    pub(super) fn command(document: &'a Document, plugin: Option<&str>, cap: usize) -> Self {
+        Self::invocable(document, plugin, cap, "Custom command")
+    }
+
+    fn invocable(document: &'a Document, plugin: Option<&str>, cap: usize, last_resort: &str) -> Self {
+        let field = |key| document.frontmatter.text(key).map(|text| one_line(&text)).filter(|text| !text.is_empty());
+        let mut text = field("description").or_else(|| first_line(document.body())).unwrap_or(last_resort.to_owned());
+        text.extend(field("when_to_use").map(|more| format!(" - {more}")));
+        let mut text = text.replace('<', "&lt;").replace('>', "&gt;");
+        let cut = cut_to(&mut text, cap, "…");
+        let standing = match &document.unreadable {
+            Some(error) => Standing::Skipped(Skip::Unreadable(error.clone())),
+            None if document.frontmatter.flag("disable-model-invocation") == Some(true) => Standing::UserOnly,
+            None => Standing::Listed,
+        };
+        Self { kind: Kind::Skill, document, name: prefixed(plugin, &document.slug), alias: None, text, cut, standing }
+    }
+
+    pub(super) fn agent(document: &'a Document, plugin: Option<&str>) -> Self {
+        let field = |key| document.frontmatter.fields.get(key).and_then(Node::as_str).filter(|text| !text.is_empty());
+        let (name, description) = (field("name"), field("description"));
+        let is_bad =
+            |name: &str| name.starts_with('-') || name.contains(':') || name.chars().count() > AGENT_NAME_CHARS;
+        let skip = match (&document.unreadable, &document.frontmatter.state) {
+            (Some(error), _) => Some(Skip::Unreadable(error.clone())),
+            // A plugin's subagent falls back on its file name and a stock description.
+            _ if plugin.is_some() => None,
+            (_, State::Absent) => Some(Skip::NoFrontmatter),
+            (_, State::Broken { .. }) => Some(Skip::BrokenFrontmatter),
+            _ if name.is_none() => Some(Skip::NoName),
+            _ if name.is_some_and(is_bad) => Some(Skip::BadName),
+            _ if description.is_none() => Some(Skip::NoDescription),
+            _ => document.frontmatter.fields.get("hooks").is_some_and(are_malformed).then_some(Skip::BrokenHooks),
+        };
+        let stock = || plugin.map(|plugin| format!("Agent from {plugin} plugin")).unwrap_or_default();
+        Self {
+            kind: Kind::Subagent,
+            document,
+            name: prefixed(plugin, name.unwrap_or(&document.slug)),
+            alias: None,
+            text: description.map_or_else(stock, |text| text.replace("\\n", "\n")),
+            cut: String::new(),
+            standing: skip.map_or(Standing::Listed, Standing::Skipped),
+        }
+    }
+
+    /// Whether the client keeps it at all, for the model or for `/name`.
+    pub fn loads(&self) -> bool {
+        !matches!(self.standing, Standing::Shadowed { .. } | Standing::Skipped(_))
+    }
+
+    /// The name without its plugin's.
+    pub fn short_name(&self) -> &str {
+        let in_plugin = self.document.site.layout == crate::project::Layout::Plugin;
+        self.name.split_once(':').filter(|_| in_plugin).map_or(&self.name, |(_, name)| name)
+    }
+
+    /// Its line in the first turn's listing, if it has one.
+    pub fn line(&self) -> Option<String> {
+        match self.standing {
+            Standing::Listed => Some(self.full_line()),
+            Standing::OverBudget | Standing::NameOnly => Some(self.name_line()),
+            _ => None,
+        }
+    }
+
+    /// The line that it has when nothing holds it back.
+    pub fn full_line(&self) -> String {
+        let tools = if self.kind == Kind::Subagent { format!(" (Tools: {})", self.tools()) } else { String::new() };
+        format!("{}: {}{tools}", self.name_line(), self.text)
+    }
+
+    pub(super) fn name_line(&self) -> String {
+        self.alias.as_ref().map_or_else(|| format!("- {}", self.name), |alias| format!("- {} ({alias})", self.name))
+    }
+
+    fn tools(&self) -> String {
+        let list = |key| self.document.frontmatter.words(key).unwrap_or_default();
+        let (mut allowed, refused) = (list("tools"), list("disallowedTools"));
+        if allowed.is_empty() || allowed == ["*"] {
+            let except = if refused.is_empty() { "" } else { " except " };
+            return format!("All tools{except}{}", refused.join(", "));
+        }
+        allowed.retain(|tool| !refused.contains(tool));
+        if allowed.is_empty() { "None".to_owned() } else { allowed.join(", ") }
+    }
+}
+
+fn prefixed(plugin: Option<&str>, name: &str) -> String {
+    plugin.map_or_else(|| name.to_owned(), |plugin| format!("{plugin}:{name}"))
+}
+
+/// Each run of line breaks becomes a space. Other spacing stays.
+fn one_line(text: &str) -> String {
+    text.trim().split(['\r', '\n']).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn first_line(body: &str) -> Option<String> {
+    let line = body.lines().map(str::trim).find(|line| !line.is_empty())?;
+    let heading = line.trim_start_matches('#');
+    let mut line = if heading.starts_with(char::is_whitespace) { heading.trim_start() } else { line }.to_owned();
+    cut_to(&mut line, FIRST_LINE_CHARS, "...");
+    Some(line)
+}
+
+/// Shortens a longer text to `limit` characters, `mark` included, and returns what it took off.
+fn cut_to(text: &mut String, limit: usize, mark: &str) -> String {
+    let offset = |index| text.char_indices().nth(index).map(|(offset, _)| offset);
+    let Some(end) = offset(limit).and_then(|_| offset(limit.saturating_sub(mark.chars().count()))) else {
+        return String::new();
+    };
+    let cut = text.split_off(end);
+    text.push_str(mark);
+    cut
+}
+
+/// Whether the hooks are anything but events that each hold groups of typed handlers.
+fn are_malformed(hooks: &Node) -> bool {
+    let is_list_of =
+        |node: &Node, is_sound: &dyn Fn(&Node) -> bool| node.is_list() && node.items().iter().all(is_sound);
+    let is_group = |group: &Node| {
+        group.get("hooks").is_some_and(|handlers| is_list_of(handlers, &|handler| handler.get("type").is_some()))
+    };
+    let is_sound = hooks.is_map() && hooks.members().iter().all(|event| is_list_of(&event.node, &is_group));
+    !is_sound && hooks.value != Value::Null
+}
