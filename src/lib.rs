@@ -9,6 +9,7 @@
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used))]
 
 // Formats and facts. No I/O.
+pub mod shell;
 pub mod spec;
 pub mod text;
 
