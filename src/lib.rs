@@ -26,6 +26,7 @@ pub mod card;
 pub mod trigger;
 
 // Reports on a setup.
+pub mod check;
 
 // Whole jobs, each giving a report or a plan.
 

@@ -1,5 +1,6 @@
 //! Arguments, prompts and printing, one file a command.
 
+mod check;
 mod diff;
 mod failure;
 mod output;
@@ -38,6 +39,7 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Check(check::Args),
     Undo(undo::Args),
 }
 
@@ -50,6 +52,7 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<Outcome, Failure> {
     let session = Session::start(cli.directory.as_deref(), cli.format)?;
     match cli.command {
+        Command::Check(args) => check::run(&args, &session),
         Command::Undo(args) => undo::run(&args, &session),
     }
 }

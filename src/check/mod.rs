@@ -1,0 +1,64 @@
+//! Finding what Claude Code would silently ignore.
+//!
+//! An error means that the client certainly won't do what a file says. Nothing in a setup is ever run.
+
+mod context;
+mod diagnostic;
+mod fix;
+mod ignores;
+mod reference;
+mod report;
+mod rule;
+mod rules;
+
+use std::path::PathBuf;
+
+use context::Context;
+pub use diagnostic::{Diagnostic, Excerpt, Severity};
+pub use fix::{Fix, Fixed, Safety, plan_fixes};
+pub use ignores::{Ignores, IgnoresError};
+pub use reference::explain;
+use report::Report;
+pub use rule::Rule;
+pub use rules::{all as all_rules, find as find_rule};
+
+use crate::plan::Preview;
+use crate::project::{Places, Setup};
+use crate::spec::Version;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Also report what this older client lacks.
+    pub client_version: Option<Version>,
+    /// Also report what is outside the Agent Skills spec.
+    pub portable: bool,
+    pub ignores: Ignores,
+}
+
+/// The findings on the files at or under the `reported` paths, in file order. The rest of the setup is context.
+pub fn run(setup: &Setup, reported: &[PathBuf], options: &Options) -> Vec<Diagnostic> {
+    let cx = Context::new(setup, reported, options);
+    let mut found = Vec::new();
+    for rule in all_rules().filter(|rule| !options.ignores.is_off(rule)) {
+        (rule.check)(&cx, &mut Report::new(rule, &cx, &mut found));
+    }
+    found.retain(|diagnostic| !diagnostic.is_ignored);
+    diagnostic::sort(&mut found);
+    found
+}
+
+/// The findings that a plan would bring: those on the files it writes, less those that are there already.
+pub fn planned(places: &Places, preview: &Preview) -> Vec<Diagnostic> {
+    let written: Vec<_> =
+        preview.effective().filter(|change| change.after.is_some()).map(|change| change.path.clone()).collect();
+    let options = Options { ignores: Ignores::load(places).unwrap_or_default(), ..Options::default() };
+    let findings = |files| run(&Setup::discover(places, files), &written, &options);
+    let mut found = findings(preview.files());
+    if !found.is_empty() && preview.effective().any(|change| change.before.is_some()) {
+        let before = findings(Default::default());
+        found.retain(|new| {
+            !before.iter().any(|old| (old.rule, &old.path, &old.message) == (new.rule, &new.path, &new.message))
+        });
+    }
+    found
+}

@@ -1,0 +1,74 @@
+//! How a rule says what it found.
+
+use std::path::Path;
+
+use super::{Context, Diagnostic, Excerpt, Rule, ignores};
+use crate::project::{Document, JsonFile};
+use crate::text::lines::{self, Position};
+use crate::text::{Span, secrets};
+
+/// A file and its text, which spans point into.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Source<'a> {
+    pub path: &'a Path,
+    pub text: &'a str,
+}
+
+impl<'a> From<&'a Document> for Source<'a> {
+    fn from(document: &'a Document) -> Self {
+        Self { path: &document.path, text: &document.text }
+    }
+}
+
+impl<'a> From<&'a JsonFile> for Source<'a> {
+    fn from(file: &'a JsonFile) -> Self {
+        Self { path: &file.path, text: &file.text }
+    }
+}
+
+pub(super) struct Report<'a> {
+    rule: &'static Rule,
+    cx: &'a Context<'a>,
+    found: &'a mut Vec<Diagnostic>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(rule: &'static Rule, cx: &'a Context<'a>, found: &'a mut Vec<Diagnostic>) -> Self {
+        Self { rule, cx, found }
+    }
+
+    /// A finding at a place in a file. The message names the cause and says what the client will do.
+    pub fn at<'s>(&mut self, source: impl Into<Source<'s>>, span: &Span, message: impl AsRef<str>) -> &mut Diagnostic {
+        let Source { path, text } = source.into();
+        let offset = text.floor_char_boundary(span.start.max(lines::content_start(text)));
+        let start = lines::line_start(text, offset);
+        let line = text[start..].lines().next().unwrap_or_default();
+        let is_ignored = ignores::by_comment(self.rule, text, start);
+        let diagnostic = self.push(path, line, message.as_ref());
+        diagnostic.is_ignored |= is_ignored;
+        if !diagnostic.is_ignored {
+            diagnostic.position = Position::of(text, offset);
+            diagnostic.excerpt = Some(Excerpt::new(line, offset - start..span.end.saturating_sub(start)));
+        }
+        diagnostic
+    }
+
+    /// A finding on a file as a whole, such as its name or place.
+    pub fn file(&mut self, path: &Path, message: impl AsRef<str>) -> &mut Diagnostic {
+        self.push(path, "", message.as_ref())
+    }
+
+    fn push(&mut self, path: &Path, line: &str, message: &str) -> &mut Diagnostic {
+        self.found.push_mut(Diagnostic {
+            rule: self.rule.name,
+            severity: self.rule.severity,
+            path: path.to_owned(),
+            position: Position { line: 1, column: 1 },
+            message: secrets::mask(message),
+            help: None,
+            excerpt: None,
+            fix: None,
+            is_ignored: !self.cx.reports(path) || self.cx.options.ignores.covers(self.rule, &self.cx.show(path), line),
+        })
+    }
+}
