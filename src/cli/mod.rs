@@ -32,8 +32,15 @@ pub struct Cli {
     #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
     directory: Option<PathBuf>,
 
-    /// How to print results
-    #[arg(long, value_enum, default_value_t, global = true, help_heading = "Global options")]
+    /// How to print results: text or json; for `check` also sarif or github, and for `test` junit
+    #[arg(
+        long,
+        value_enum,
+        default_value_t,
+        hide_possible_values = true,
+        global = true,
+        help_heading = "Global options"
+    )]
     format: Format,
 }
 
@@ -43,6 +50,16 @@ enum Command {
     Undo(undo::Args),
 }
 
+impl Command {
+    fn prints(&self, format: Format) -> bool {
+        match format {
+            Format::Text | Format::Json => true,
+            Format::Sarif | Format::Github => matches!(self, Self::Check(_)),
+            Format::Junit => false,
+        }
+    }
+}
+
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let format = cli.format;
@@ -50,6 +67,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<Outcome, Failure> {
+    if !cli.command.prints(cli.format) {
+        return Err(Failure::misuse("this command has no such format; use --format text or --format json"));
+    }
     let session = Session::start(cli.directory.as_deref(), cli.format)?;
     match cli.command {
         Command::Check(args) => check::run(&args, &session),

@@ -14,6 +14,9 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    Sarif,
+    Github,
+    Junit,
 }
 
 #[derive(Debug)]
