@@ -3,6 +3,8 @@
 //! Nothing here judges a setup or runs any part of it.
 
 pub mod hook_io;
+pub mod hook_shape;
 pub mod hooks;
 pub mod listing;
 pub mod permissions;
+pub mod settings;

@@ -8,6 +8,8 @@ pub mod fields;
 mod kind;
 pub mod limits;
 pub mod names;
+pub mod settings;
+pub mod shape;
 pub mod tools;
 mod version;
 

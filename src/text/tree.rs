@@ -51,6 +51,11 @@ impl Node {
         }
     }
 
+    /// The members that Claude Code reads: of each repeated key, the last.
+    pub fn read_members(&self) -> impl Iterator<Item = &Member> {
+        self.members().iter().map(|member| (&member.key, member)).collect::<indexmap::IndexMap<_, _>>().into_values()
+    }
+
     /// A list's items; none for any other value.
     pub fn items(&self) -> &[Node] {
         match &self.value {
