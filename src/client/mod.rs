@@ -2,6 +2,8 @@
 //!
 //! Nothing here judges a setup or runs any part of it.
 
+pub mod calls;
+pub mod hook_answer;
 pub mod hook_io;
 pub mod hook_shape;
 pub mod hooks;
