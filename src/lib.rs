@@ -23,6 +23,7 @@ pub mod client;
 
 // Judgements.
 pub mod card;
+pub mod hook;
 pub mod trigger;
 
 // Reports on a setup.

@@ -3,6 +3,7 @@
 mod check;
 mod diff;
 mod failure;
+mod hook;
 mod output;
 mod prompt;
 mod session;
@@ -48,6 +49,7 @@ pub struct Cli {
 enum Command {
     Check(check::Args),
     Undo(undo::Args),
+    Hook(hook::Args),
 }
 
 impl Command {
@@ -61,6 +63,9 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == "hook") {
+        return hook::main();
+    }
     let cli = Cli::parse();
     let format = cli.format;
     failure::exit_code(run(cli), format)
@@ -74,5 +79,6 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
     match cli.command {
         Command::Check(args) => check::run(&args, &session),
         Command::Undo(args) => undo::run(&args, &session),
+        Command::Hook(_) => Err(Failure::refused("`hook` takes no global options; put it first")),
     }
 }

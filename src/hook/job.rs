@@ -1,0 +1,121 @@
+//! Running the person's own command for an action, and saying how it failed.
+
+use std::ffi::OsStr;
+use std::time::Duration;
+
+use super::{Occasion, Rehearsal};
+use crate::system::process::{self, Ending};
+
+/// Seconds. Just short of the client's own limit, at which it would drop the hook and let the call through.
+pub const DEFAULT_TIMEOUT: u64 = 590;
+/// Stands for the edited file in a command.
+pub const FILE_PLACEHOLDER: &str = "{file}";
+/// Bytes kept from each end of a failed command's output, so that the whole reaches Claude.
+const KEPT_BYTES: usize = 4_000;
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Job {
+    /// The command, for the shell, in the project's root
+    #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
+    pub run: String,
+
+    /// Count it as failed after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT)]
+    pub timeout: u64,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("`{command}` {how}")]
+pub struct Failed {
+    command: String,
+    how: String,
+    output: String,
+}
+
+impl Failed {
+    /// The failure with what the command printed.
+    pub fn in_full(&self) -> String {
+        if self.output.is_empty() { format!("{self}.") } else { format!("{self}:\n\n{}", self.output) }
+    }
+}
+
+impl Job {
+    pub fn of(command: &str, timeout: u64) -> Self {
+        Self { run: command.to_owned(), timeout }
+    }
+
+    /// Runs it with these variables set, and gives its standard output.
+    pub fn output(&self, occasion: &Occasion, variables: &[(&str, &OsStr)]) -> Result<String, Failed> {
+        let failed = |how: String, output: &str| Failed { command: self.run.clone(), how, output: both_ends(output) };
+        match occasion.rehearsal {
+            Some(Rehearsal::Passes) => return Ok("(its output)".to_owned()),
+            Some(Rehearsal::Fails) => return Err(failed("failed".to_owned(), "")),
+            None => {}
+        }
+        let mut command = process::shell(&with_file_variable(&self.run));
+        command.current_dir(&occasion.root).envs(variables.iter().copied());
+        let finished = process::run(&mut command, b"", Duration::from_secs(self.timeout))
+            .map_err(|error| failed(format!("could not start ({error})"), ""))?;
+        let how = match finished.ending {
+            Ending::Exited(0) => return Ok(finished.stdout),
+            Ending::Exited(code) => format!("failed with exit code {code}"),
+            Ending::Killed => "was killed".to_owned(),
+            Ending::TimedOut => format!("was still running after {} s", self.timeout),
+        };
+        Err(failed(how, &[finished.stdout.trim_end(), &finished.stderr].join("\n")))
+    }
+}
+
+/// The command with a variable for its placeholder, quoted to suit where it stands. The shell never parses the name.
+fn with_file_variable(command: &str) -> String {
+    let variable = if cfg!(windows) { "%CLAUDEGEN_FILE%" } else { "${CLAUDEGEN_FILE}" };
+    let (mut line, mut quote, mut is_escaped) = (String::new(), None, false);
+    for (index, piece) in command.split(FILE_PLACEHOLDER).enumerate() {
+        match quote {
+            _ if index == 0 => {}
+            Some('"') => line += variable,
+            Some(_) => line += &format!("'\"{variable}\"'"),
+            None => line += &format!("\"{variable}\""),
+        }
+        for c in piece.chars() {
+            quote = match (quote, c) {
+                (None, '"' | '\'') if !is_escaped => Some(c),
+                (Some(open), _) if open == c && !is_escaped => None,
+                _ => quote,
+            };
+            is_escaped = c == '\\' && !is_escaped && quote != Some('\'');
+        }
+        line += piece;
+    }
+    line
+}
+
+/// Plain text of bounded length. Compilers put what matters first, and test runners last.
+pub fn both_ends(output: &str) -> String {
+    let plain = anstream::adapter::strip_str(output.trim()).to_string();
+    if plain.len() <= 2 * KEPT_BYTES {
+        return plain;
+    }
+    let (head, tail) = (plain.floor_char_boundary(KEPT_BYTES), plain.ceil_char_boundary(plain.len() - KEPT_BYTES));
+    format!("{}\n[{} bytes left out]\n{}", &plain[..head], tail - head, &plain[tail..])
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_name_stays_text_however_the_placeholder_is_quoted() {
+        let name = "a b'\"$(echo x)`echo y`*畫";
+        for command in ["printf %s {file}", "printf %s \"{file}\"", "printf %s '{file}'", r"x=\'; printf %s {file}"] {
+            let output = process::shell(&with_file_variable(command)).env("CLAUDEGEN_FILE", name).output().unwrap();
+            assert_eq!(String::from_utf8_lossy(&output.stdout), name, "{command}");
+        }
+    }
+
+    #[test]
+    fn long_output_keeps_both_ends() {
+        let kept = both_ends(&format!("\x1b[31mfirst\x1b[0m{}last", "畫".repeat(9_000)));
+        assert!(kept.starts_with("first畫") && kept.ends_with("畫last") && kept.len() < 8_100);
+    }
+}
