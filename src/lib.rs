@@ -23,6 +23,7 @@ pub mod client;
 
 // Judgements.
 pub mod card;
+pub mod guard;
 pub mod hook;
 pub mod trigger;
 
