@@ -1,40 +1,87 @@
 //! What a rule looks at: the setup, and the part of it that was asked about.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::Options;
-use crate::project::{Document, Setup};
+use super::subject::{Role, Subject};
+use crate::client::listing::Listing;
+use crate::project::{DirEntry, Document, Setup, Site};
+
+/// Which findings are wanted.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    pub reported: &'a [PathBuf],
+    pub options: &'a Options,
+}
+
+impl Request<'_> {
+    pub fn reports(&self, path: &Path) -> bool {
+        self.reported.iter().any(|top| path.starts_with(top))
+    }
+}
 
 pub(super) struct Context<'a> {
     /// Every scope that a session would see. Findings outside the reported paths are dropped.
     pub setup: &'a Setup,
     pub options: &'a Options,
-    reported: &'a [PathBuf],
+    request: Request<'a>,
+    subjects: OnceCell<Vec<Subject<'a>>>,
+    listing: OnceCell<Listing<'a>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(setup: &'a Setup, reported: &'a [PathBuf], options: &'a Options) -> Self {
-        Self { setup, options, reported }
+    pub fn new(setup: &'a Setup, request: Request<'a>) -> Self {
+        Self { setup, options: request.options, request, subjects: OnceCell::new(), listing: OnceCell::new() }
     }
 
     /// Whether findings on this file are wanted. A costly rule asks before it does the work.
     pub fn reports(&self, path: &Path) -> bool {
-        self.reported.iter().any(|top| is_under(path, top))
+        self.request.reports(path)
     }
 
-    /// Those of the documents on which findings are wanted.
+    /// Those of the documents that could be read and on which findings are wanted.
     pub fn reported(&self, documents: &'a [Document]) -> impl Iterator<Item = &'a Document> {
         documents.iter().filter(|document| document.unreadable.is_none() && self.reports(&document.path))
+    }
+
+    /// The reported documents that have one of these roles.
+    pub fn subjects(&self, roles: &[Role]) -> impl Iterator<Item = Subject<'a>> {
+        let all = self.subjects.get_or_init(|| {
+            let of =
+                |role: Role| self.reported(role.documents(self.setup)).map(move |document| Subject { role, document });
+            Role::ALL.iter().copied().flat_map(of).collect()
+        });
+        all.iter().copied().filter(|subject| roles.contains(&subject.role))
+    }
+
+    /// The sites in which anything is reported.
+    pub fn sites(&self) -> impl Iterator<Item = &'a Site> {
+        let holds_reported = |site: &Site| self.request.reported.iter().any(|path| path.starts_with(&site.root));
+        self.setup.sites.iter().filter(move |site| self.reports(&site.root) || holds_reported(site))
+    }
+
+    pub fn listing(&self) -> &Listing<'a> {
+        self.listing.get_or_init(|| Listing::of(self.setup))
+    }
+
+    /// What a folder holds, each with its name as the disk spells it.
+    pub fn list(&self, folder: &Path) -> Vec<(String, DirEntry)> {
+        let name = |entry: &DirEntry| entry.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.setup.files.list(folder).into_iter().map(|entry| (name(&entry), entry)).collect()
+    }
+
+    /// A file's text; empty if it is missing or unreadable.
+    pub fn text(&self, path: &Path) -> String {
+        self.setup.files.read_text(path).ok().flatten().unwrap_or_default()
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.setup.files.exists(path)
     }
 
     /// A path as a message names it.
     pub fn show(&self, path: &Path) -> String {
         self.setup.places.show(path)
     }
-}
-
-/// [`Path::starts_with`], with a short cut past its parsing, since every rule asks about every file.
-fn is_under(path: &Path, top: &Path) -> bool {
-    let rest = path.as_os_str().as_encoded_bytes().strip_prefix(top.as_os_str().as_encoded_bytes());
-    rest.is_some_and(|rest| rest.first().is_none_or(|next| *next == b'/')) || path.starts_with(top)
 }

@@ -1,5 +1,7 @@
 //! Switching rules off: for a project in `.claudegen.json`, and for a line in a comment.
 
+use std::path::{Path, PathBuf};
+
 use serde::Deserialize;
 
 use super::{Rule, all_rules, find_rule};
@@ -52,7 +54,11 @@ struct Entry {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Ignores(Vec<Entry>);
+pub struct Ignores {
+    /// What `file` patterns are relative to.
+    root: PathBuf,
+    entries: Vec<Entry>,
+}
 
 impl Ignores {
     /// What the project has switched off.
@@ -68,16 +74,18 @@ impl Ignores {
             }
         };
         let stored: Stored = serde_json::from_str(lines::without_bom(&text))?;
-        stored.check.ignore.into_iter().map(entry).collect::<Result<_, _>>().map(Self)
+        let entries = stored.check.ignore.into_iter().map(entry).collect::<Result<_, IgnoresError>>()?;
+        Ok(Self { root: places.root.clone(), entries })
     }
 
     pub fn switch_off(&mut self, rule: &Rule) {
-        self.0.push(Entry { rule: Some(rule.name.to_owned()), ..Entry::default() });
+        self.entries.push(Entry { rule: Some(rule.name.to_owned()), ..Entry::default() });
     }
 
     /// The names that no rule has, each with the rule it most looks like. They may belong to another release.
     pub fn unknown_rules(&self) -> impl Iterator<Item = (&str, Option<&'static str>)> {
-        let names = self.0.iter().filter_map(|entry| entry.rule.as_deref()).filter(|name| find_rule(name).is_none());
+        let names =
+            self.entries.iter().filter_map(|entry| entry.rule.as_deref()).filter(|name| find_rule(name).is_none());
         names.map(|name| (name, words::nearest(name, all_rules().map(|rule| rule.name))))
     }
 
@@ -85,15 +93,16 @@ impl Ignores {
         self.of(rule).any(|entry| entry.file.is_none() && entry.line.is_none())
     }
 
-    pub(super) fn covers(&self, rule: &Rule, file: &str, line: &str) -> bool {
+    pub(super) fn covers(&self, rule: &Rule, path: &Path, line: &str) -> bool {
+        let file = || disk::slashed(path.strip_prefix(&self.root).unwrap_or(path));
         self.of(rule).any(|entry| {
-            entry.file.as_ref().is_none_or(|pattern| pattern.covers(file))
+            entry.file.as_ref().is_none_or(|pattern| pattern.covers(&file()))
                 && entry.line.as_ref().is_none_or(|text| line.contains(text))
         })
     }
 
     fn of(&self, rule: &Rule) -> impl Iterator<Item = &Entry> {
-        self.0.iter().filter(|entry| entry.rule.as_ref().is_none_or(|name| name == rule.name))
+        self.entries.iter().filter(|entry| entry.rule.as_ref().is_none_or(|name| name == rule.name))
     }
 }
 

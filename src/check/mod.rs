@@ -10,10 +10,12 @@ mod reference;
 mod report;
 mod rule;
 mod rules;
+mod subject;
+mod target;
 
 use std::path::PathBuf;
 
-use context::Context;
+use context::{Context, Request};
 pub use diagnostic::{Diagnostic, Excerpt, Severity};
 pub use fix::{Fix, Fixed, Safety, plan_fixes};
 pub use ignores::{Ignores, IgnoresError};
@@ -21,6 +23,7 @@ pub use reference::explain;
 use report::Report;
 pub use rule::Rule;
 pub use rules::{all as all_rules, find as find_rule};
+pub use target::Targets;
 
 use crate::plan::Preview;
 use crate::project::{Places, Setup};
@@ -37,10 +40,11 @@ pub struct Options {
 
 /// The findings on the files at or under the `reported` paths, in file order. The rest of the setup is context.
 pub fn run(setup: &Setup, reported: &[PathBuf], options: &Options) -> Vec<Diagnostic> {
-    let cx = Context::new(setup, reported, options);
+    let request = Request { reported, options };
+    let cx = Context::new(setup, request);
     let mut found = Vec::new();
     for rule in all_rules().filter(|rule| !options.ignores.is_off(rule)) {
-        (rule.check)(&cx, &mut Report::new(rule, &cx, &mut found));
+        (rule.check)(&cx, &mut Report::new(rule, request, &mut found));
     }
     found.retain(|diagnostic| !diagnostic.is_ignored);
     diagnostic::sort(&mut found);

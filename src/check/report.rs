@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{Context, Diagnostic, Excerpt, Rule, ignores};
+use super::context::Request;
+use super::subject::Subject;
+use super::{Diagnostic, Excerpt, Rule, ignores};
 use crate::project::{Document, JsonFile};
 use crate::text::lines::{self, Position};
 use crate::text::{Span, secrets};
@@ -20,6 +22,12 @@ impl<'a> From<&'a Document> for Source<'a> {
     }
 }
 
+impl<'a> From<Subject<'a>> for Source<'a> {
+    fn from(subject: Subject<'a>) -> Self {
+        subject.document.into()
+    }
+}
+
 impl<'a> From<&'a JsonFile> for Source<'a> {
     fn from(file: &'a JsonFile) -> Self {
         Self { path: &file.path, text: &file.text }
@@ -28,13 +36,13 @@ impl<'a> From<&'a JsonFile> for Source<'a> {
 
 pub(super) struct Report<'a> {
     rule: &'static Rule,
-    cx: &'a Context<'a>,
+    request: Request<'a>,
     found: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(rule: &'static Rule, cx: &'a Context<'a>, found: &'a mut Vec<Diagnostic>) -> Self {
-        Self { rule, cx, found }
+    pub fn new(rule: &'static Rule, request: Request<'a>, found: &'a mut Vec<Diagnostic>) -> Self {
+        Self { rule, request, found }
     }
 
     /// A finding at a place in a file. The message names the cause and says what the client will do.
@@ -68,7 +76,7 @@ impl<'a> Report<'a> {
             help: None,
             excerpt: None,
             fix: None,
-            is_ignored: !self.cx.reports(path) || self.cx.options.ignores.covers(self.rule, &self.cx.show(path), line),
+            is_ignored: !self.request.reports(path) || self.request.options.ignores.covers(self.rule, path, line),
         })
     }
 }

@@ -4,6 +4,7 @@
 
 mod document;
 mod files;
+mod manifest;
 mod places;
 mod setup;
 

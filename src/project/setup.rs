@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::{Document, Files, JsonFile, Layout, Places};
-use crate::spec::Scope;
+use super::{Document, Files, JsonFile, Layout, Places, manifest};
+use crate::spec::{Scope, plugin};
 use crate::system::disk;
 
 /// Below this many files, starting threads costs more than it saves.
@@ -53,6 +53,7 @@ struct ReadSoFar {
     styles: OnceLock<Vec<Document>>,
     settings: OnceLock<Vec<JsonFile>>,
     servers: OnceLock<Vec<JsonFile>>,
+    manifests: OnceLock<Vec<JsonFile>>,
 }
 
 impl Setup {
@@ -79,18 +80,26 @@ impl Setup {
     pub fn skills(&self) -> &[Document] {
         self.read.skills.get_or_init(|| {
             self.documents(|site| {
-                let folders =
-                    self.files.list(&site.setup_folder().join("skills")).into_iter().filter(|entry| entry.is_folder);
-                folders.map(|entry| (entry.path.join("SKILL.md"), lossy(entry.path.file_name()))).collect()
+                let default = site.setup_folder().join("skills");
+                let mut holders = self.declared(site, "skills").unwrap_or_default();
+                if site.layout == Layout::Plugin && holders.is_empty() && !self.files.exists(&default) {
+                    holders.push(site.root.to_path_buf());
+                }
+                let (mut folders, mut holders): (Vec<_>, Vec<_>) =
+                    holders.into_iter().partition(|folder| self.files.exists(&folder.join("SKILL.md")));
+                holders.retain(|holder| *holder != *site.root);
+                let entries = holders.iter().chain([&default]).flat_map(|holder| self.files.list(holder));
+                folders.extend(entries.filter(|entry| entry.is_folder).map(|entry| entry.path));
+                folders.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+                folders.dedup();
+                folders.into_iter().map(|folder| (folder.join("SKILL.md"), lossy(folder.file_name()))).collect()
             })
         })
     }
 
     /// Legacy command files, which the model sees as skills.
     pub fn commands(&self) -> &[Document] {
-        self.read.commands.get_or_init(|| {
-            self.markdown_under("commands", |path| disk::slashed(&path.with_extension("")).replace('/', ":"))
-        })
+        self.read.commands.get_or_init(|| self.markdown_under("commands", command_name))
     }
 
     pub fn agents(&self) -> &[Document] {
@@ -136,6 +145,20 @@ impl Setup {
         })
     }
 
+    /// The `plugin.json` of each plugin that has one.
+    pub fn manifests(&self) -> &[JsonFile] {
+        self.read.manifests.get_or_init(|| {
+            self.json_files(
+                |site| if site.layout == Layout::Plugin { &[(Scope::Project, plugin::MANIFEST)] } else { &[] },
+            )
+        })
+    }
+
+    /// The paths that a plugin's manifest names for the parts that otherwise go in `folder`.
+    pub fn declared(&self, site: &Site, folder: &str) -> Option<Vec<PathBuf>> {
+        manifest::declared(self.manifests().iter().find(|manifest| manifest.site == *site)?, folder)
+    }
+
     fn json_files(&self, names: impl Fn(&Site) -> &'static [(Scope, &'static str)]) -> Vec<JsonFile> {
         let wanted = self
             .sites
@@ -146,13 +169,17 @@ impl Setup {
 
     fn markdown_under(&self, folder: &str, slug: fn(&Path) -> String) -> Vec<Document> {
         self.documents(|site| {
-            let folder = site.setup_folder().join(folder);
-            let paths = self
-                .files
-                .walk(&folder)
-                .into_iter()
-                .filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-            paths.filter_map(|path| Some((path.clone(), slug(path.strip_prefix(&folder).ok()?)))).collect()
+            let tops = self.declared(site, folder).unwrap_or_else(|| vec![site.setup_folder().join(folder)]);
+            let is_markdown = |path: &Path| path.extension().is_some_and(|extension| extension == "md");
+            let under = |top: &PathBuf| {
+                let (base, paths) = match top.parent().filter(|_| is_markdown(top)) {
+                    Some(parent) => (parent, vec![top.clone()]),
+                    None => (top.as_path(), self.files.walk(top)),
+                };
+                let named = |path: PathBuf| Some((path.clone(), slug(path.strip_prefix(base).ok()?)));
+                paths.into_iter().filter(|path| is_markdown(path)).filter_map(named).collect::<Vec<_>>()
+            };
+            tops.iter().flat_map(under).collect()
         })
     }
 
@@ -174,4 +201,10 @@ fn lossy(name: Option<&std::ffi::OsStr>) -> String {
 
 fn stem(path: &Path) -> String {
     lossy(path.file_stem())
+}
+
+/// `group/name.md` is `group:name`, and so is `group/name/SKILL.md`.
+fn command_name(path: &Path) -> String {
+    let name = disk::slashed(&path.with_extension(""));
+    name.strip_suffix("/SKILL").unwrap_or(&name).replace('/', ":")
 }

@@ -8,6 +8,7 @@ pub mod fields;
 mod kind;
 pub mod limits;
 pub mod names;
+pub mod plugin;
 pub mod settings;
 pub mod shape;
 pub mod tools;

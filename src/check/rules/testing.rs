@@ -5,8 +5,8 @@ use std::fs;
 use tempfile::TempDir;
 
 use crate::check::rule::ExampleFile;
-use crate::check::{self, Diagnostic, Options, Rule, Severity};
-use crate::project::{Files, Places, Setup};
+use crate::check::{self, Diagnostic, Options, Rule, Severity, Targets};
+use crate::project::{Files, Places};
 use crate::spec::Version;
 use crate::system::disk;
 
@@ -36,8 +36,7 @@ impl Project {
     }
 
     fn check(&self, files: &Files, options: &Options) -> Vec<Diagnostic> {
-        let reported = [self.places.root.clone(), self.places.home.clone().unwrap()];
-        check::run(&Setup::discover(&self.places, files.clone()), &reported, options)
+        Targets::everything(&self.places).check(files, options)
     }
 
     fn findings(&self, rule: &Rule, options: &Options) -> Vec<Diagnostic> {

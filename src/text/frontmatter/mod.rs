@@ -128,33 +128,46 @@ fn read(source: &str) -> Result<(Node, State), YamlError> {
     if source.len() > MAX_BYTES {
         return Err(YamlError { line: 1, problem: format!("longer than {} KiB", MAX_BYTES / 1024) });
     }
-    match yaml::from_str(source) {
-        Ok(node) => Ok((node, State::Parsed)),
+    let (node, state) = match yaml::from_str::<Node>(source) {
+        Ok(node) => (node, State::Parsed),
         Err(_) => {
             let repaired: Vec<_> = source.lines().map(repair).collect();
-            Ok((yaml::from_str(&repaired.join("\n"))?, State::Repaired))
+            (yaml::from_str(&repaired.join("\n"))?, State::Repaired)
         }
+    };
+    // serde_yaml takes prose for one long string, and lets a quoted value wrap to the margin. The client does neither.
+    match source.lines().position(is_stray) {
+        Some(index) => Err(YamlError { line: index + 1, problem: "expected `key: value`".to_owned() }),
+        None => Ok((node, state)),
     }
 }
 
+/// Whether a line starts at the margin and yet is no field, list item or comment.
+pub fn is_stray(line: &str) -> bool {
+    line.starts_with(|c: char| !c.is_whitespace() && !"#-.{}]?:".contains(c)) && key_and_value(line).is_none()
+}
+
 /// Splits a top-level `key: value` line.
-fn key_and_value(line: &str) -> Option<(&str, &str)> {
+pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
     let key = key.trim_end().trim_matches(['"', '\'']);
     let is_key = !key.is_empty() && !key.starts_with([' ', '\t', '#']) && !key.starts_with("- ");
-    (is_key && value.chars().next().is_none_or(char::is_whitespace)).then(|| (key, value.trim()))
+    (is_key && value.chars().next().is_none_or(|c| c.is_ascii_whitespace())).then(|| (key, value.trim()))
 }
 
 /// Turns leading tabs into spaces, and quotes a one-line value that YAML would trip over.
+///
+/// Like the client, it also quotes the `|` or `>` that opens a block, so a file with a block is never mended.
 fn repair(line: &str) -> String {
     let is_quoted = |value: &str| ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
     let is_risky = |value: &str| {
         value.contains(['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`']) || value.contains(": ")
     };
-    let is_block = |value: &str| value.starts_with(['|', '>']) && value.len() <= 3;
+    let is_plain = |key: &str| key.chars().all(|c| c.is_ascii_alphabetic() || c == '-' || c == '_');
+    let line = &line.replace(|c: char| c.is_control() && c != '\t', " ");
     let is_list = |value: &str| value.starts_with('[') && yaml::from_str::<Node>(value).is_ok();
     match key_and_value(line) {
-        Some((key, value)) if is_risky(value) && !is_quoted(value) && !is_block(value) && !is_list(value) => {
+        Some((key, value)) if is_plain(key) && is_risky(value) && !is_quoted(value) && !is_list(value) => {
             format!("{key}: {}", serde_json::Value::from(value))
         }
         _ => {
@@ -225,6 +238,11 @@ mod tests {
             ("description: \"Deploy\" the app", None),
             ("description: \"one --- two\"", None),
             ("description: ok\nstray prose", None),
+            ("description: >\n  folded\nargument-hint: [a] [b]", None),
+            ("description: \"one\ntwo\"", None),
+            ("description: ok\nkey2: a: b", None),
+            ("description: ok\ntags: [\n  a,\n]", Some("ok")),
+            ("description: a\u{7}b", Some("a b")),
         ] {
             assert_eq!(description(yaml).as_deref(), seen, "{yaml}");
         }
