@@ -8,5 +8,6 @@ pub mod hook_io;
 pub mod hook_shape;
 pub mod hooks;
 pub mod listing;
+pub mod memory;
 pub mod permissions;
 pub mod settings;

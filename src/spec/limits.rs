@@ -8,6 +8,10 @@ pub const SKILL_BODY_LINES: usize = 500;
 pub const MEMORY_LINES: usize = 200;
 /// A larger memory file is skipped.
 pub const MEMORY_BYTES: usize = 4 * 1024 * 1024;
+/// Lines of the auto memory index that load.
+pub const AUTO_MEMORY_LINES: usize = 200;
+/// Bytes of the auto memory index that load.
+pub const AUTO_MEMORY_BYTES: usize = 25_000;
 /// How many `@path` imports deep the client goes.
 pub const IMPORT_HOPS: usize = 4;
 /// How many patterns the braces of one `paths` field may expand to.
