@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::Options;
+use super::declared::Declared;
 use super::subject::{Role, Subject};
 use crate::client::listing::Listing;
 use crate::project::{DirEntry, Document, Setup, Site};
@@ -28,11 +29,19 @@ pub(super) struct Context<'a> {
     request: Request<'a>,
     subjects: OnceCell<Vec<Subject<'a>>>,
     listing: OnceCell<Listing<'a>>,
+    pub declared: Declared,
 }
 
 impl<'a> Context<'a> {
     pub fn new(setup: &'a Setup, request: Request<'a>) -> Self {
-        Self { setup, options: request.options, request, subjects: OnceCell::new(), listing: OnceCell::new() }
+        Self {
+            setup,
+            options: request.options,
+            request,
+            subjects: OnceCell::new(),
+            listing: OnceCell::new(),
+            declared: Declared::default(),
+        }
     }
 
     /// Whether findings on this file are wanted. A costly rule asks before it does the work.

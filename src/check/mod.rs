@@ -3,9 +3,11 @@
 //! An error means that the client certainly won't do what a file says. Nothing in a setup is ever run.
 
 mod context;
+mod declared;
 mod diagnostic;
 mod fix;
 mod ignores;
+mod programs;
 mod reference;
 mod report;
 mod rule;

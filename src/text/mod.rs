@@ -11,6 +11,7 @@ pub mod name;
 pub mod secrets;
 pub mod terminal;
 pub mod tree;
+pub mod variables;
 pub mod words;
 pub mod yaml;
 

@@ -20,6 +20,8 @@ const SECRET_NAMES: &[&str] = &[
     "credential", "credentials", "authorization", "cookie", "密码", "密碼", "密钥", "金鑰", "パスワード",
 ];
 
+const STOCK_PASSWORDS: &[&str] = &["postgres", "password", "pass", "root", "test", "dev", "admin", "secret"];
+
 /// Whether a header, variable or flag with this name usually holds a secret.
 pub fn is_secret_name(name: &str) -> bool {
     let lower = name.to_lowercase();
@@ -51,7 +53,7 @@ pub fn find(text: &str) -> Vec<Span> {
             named = is_secret_name(token.trim_end_matches(['是', '为', '為', 'は'])).then_some(false);
         }
     }
-    found.extend(url_passwords(text));
+    found.extend(url_passwords(text).chain(json_values(text)));
     found.sort_by_key(|span| span.start);
     found.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;
@@ -59,6 +61,43 @@ pub fn find(text: &str) -> Vec<Span> {
         overlaps
     });
     found
+}
+
+/// Whether a configuration value, under this name, gives a credential away. A database's stock login doesn't.
+pub fn is_in_value(name: &str, value: &str) -> bool {
+    let is_stock = |span: &Span| STOCK_PASSWORDS.contains(&&value[span.clone()]);
+    is_named_value(name, value) || find(value).iter().any(|span| !is_stock(span))
+}
+
+/// Whether the whole value is the secret that its name announces, rather than a reference, a path or a mode.
+fn is_named_value(name: &str, value: &str) -> bool {
+    let value = ["Bearer ", "Basic ", "Token "].iter().find_map(|scheme| value.strip_prefix(scheme)).unwrap_or(value);
+    let is_reference = value.starts_with(['$', '%', '<', '{', '/', '.', '~', '-'])
+        || ["${", "://", " ", ".json", ".pem"].iter().any(|mark| value.contains(mark))
+        || (value.contains('_') && !value.contains(char::is_lowercase));
+    if value.len() < 8 || is_reference || !is_secret_name(name) {
+        return false;
+    }
+    let name = name.to_lowercase();
+    let is_random = value.contains(|c: char| c.is_ascii_digit()) || value.len() >= 24;
+    (is_random || name.contains("passw"))
+        && !name.contains("public")
+        && !is_placeholder(value)
+        && !STOCK_PASSWORDS.contains(&value)
+}
+
+/// The secret strings among `"name": "value"` and `"--flag", "value"`, whatever characters they hold.
+fn json_values(text: &str) -> Vec<Span> {
+    let pieces =
+        text.split('"').scan(0, |start, piece| Some((std::mem::replace(start, *start + piece.len() + 1), piece)));
+    let secret = |window: &[(usize, &str)]| match *window {
+        [(_, name), (_, gap), (start, value)] => {
+            let is_pair = gap.trim() == ":" || (gap.trim() == "," && name.starts_with('-'));
+            (is_pair && is_named_value(name, value)).then_some(start..start + value.len())
+        }
+        _ => None,
+    };
+    pieces.collect::<Vec<_>>().windows(3).filter_map(secret).collect()
 }
 
 /// The text with every credential replaced by [`MASK`].
@@ -150,6 +189,7 @@ mod tests {
             ("Authorization: Bearer abc123def456".into(), "Authorization: Bearer [secret]"),
             ("DB_PASSWORD=hunter22 make".into(), "DB_PASSWORD=[secret] make"),
             ("the password is hunter22".into(), "the password is [secret]"),
+            (r#""DB_PASSWORD": "correct&horse""#.into(), r#""DB_PASSWORD": "[secret]""#),
             ("postgres://app:pa55@db/x".into(), "postgres://app:[secret]@db/x"),
             ("https://x.test/mcp?api_key=f00dfeed99".into(), "https://x.test/mcp?api_key=[secret]"),
         ] {

@@ -7,6 +7,7 @@ mod permissions;
 mod settings;
 #[cfg(test)]
 mod testing;
+mod tool_names;
 
 use super::rule::{Group, Rule};
 

@@ -51,6 +51,14 @@ pub(super) fn findings(rule: &Rule, files: &[(&str, &str)]) -> Vec<String> {
     found.iter().map(|found| format!("{}: {}", found.severity, found.message)).collect()
 }
 
+/// Asserts that one of the rule's findings on these files holds the words, or with no words that there is none.
+#[track_caller]
+pub(super) fn assert_finding(rule: &Rule, files: &[(&str, &str)], words: &str) {
+    let found = findings(rule, files);
+    let is_expected = if words.is_empty() { found.is_empty() } else { found.iter().any(|it| it.contains(words)) };
+    assert!(is_expected, "wanted {words:?}, found {found:?} in {files:?}");
+}
+
 /// What is wrong with a rule's examples, if anything.
 fn fault(rule: &Rule) -> Option<String> {
     let (bad, good) = (Project::of(rule.bad), Project::of(rule.good));

@@ -5,7 +5,8 @@ mod splice;
 
 pub use edit::{Edited, JsonEdit, JsonEditError};
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast};
 
 use super::lines::{self, Position};
 use super::tree::{Member, Node, Value};
@@ -54,6 +55,28 @@ pub fn parse(text: &str) -> Result<Node, SyntaxError> {
     Ok(convert(value, shift))
 }
 
+/// The text without its comments and trailing commas, if that makes it strict JSON.
+pub fn without_extensions(text: &str) -> Option<String> {
+    let shift = lines::content_start(text);
+    let mut scanner = Scanner::new(&text[shift..], &ScannerOptions::default());
+    let (mut cuts, mut comma) = (Vec::new(), None);
+    while let Some(token) = scanner.scan().ok()? {
+        let span = scanner.token_start() + shift..scanner.token_end() + shift;
+        match token {
+            Token::CommentLine(_) | Token::CommentBlock(_) => cuts.push(text[..span.start].trim_end().len()..span.end),
+            Token::CloseBrace | Token::CloseBracket => cuts.extend(comma.take()),
+            _ => comma = (token == Token::Comma).then_some(span),
+        }
+    }
+    cuts.sort_by_key(|cut| cut.start);
+    let (mut strict, mut copied) = (String::new(), 0);
+    for cut in cuts {
+        strict.push_str(&text[copied..cut.start.max(copied)]);
+        copied = cut.end;
+    }
+    Some(strict + &text[copied..]).filter(|strict| parse(strict).is_ok())
+}
+
 fn convert(value: ast::Value<'_>, shift: usize) -> Node {
     let span = value.start() + shift..value.end() + shift;
     let value = match value {
@@ -89,6 +112,13 @@ mod tests {
             assert_eq!(parse(text).unwrap_err().position.line, line, "{text}");
         }
         assert!(parse(&"[".repeat(100_000)).is_err());
+    }
+
+    #[test]
+    fn comments_and_trailing_commas_can_be_taken_out() {
+        let text = "{\r\n  // why\r\n  \"a\": [\"//,]\", /* b */], // c\r\n}";
+        assert_eq!(without_extensions(text).unwrap(), "{\r\n  \"a\": [\"//,]\"]\r\n}");
+        assert_eq!(without_extensions("{a: 1,}"), None);
     }
 
     #[test]

@@ -1,5 +1,65 @@
-//! Settings that switch off their file, or that the client passes over.
+//! Settings that the client drops, one key or the whole file at a time.
 
-use super::prelude::Group;
+mod invalid_json;
+mod repeated_key;
+mod settings_bad_value;
+mod settings_dead_value;
+mod settings_env_not_expanded;
+mod settings_file_not_read;
+mod settings_need_newer_client;
+mod settings_unknown_key;
+mod settings_wrong_scope;
 
-pub(super) const GROUP: Group = Group { title: "Settings", rules: &[] };
+use super::prelude::{Fix, Group};
+use crate::spec::settings::KEYS;
+use crate::spec::shape::Key;
+use crate::text::Span;
+use crate::text::tree::{Member, Node};
+
+pub(super) const GROUP: Group = Group {
+    title: "Settings",
+    rules: &[
+        invalid_json::RULE,
+        settings_bad_value::RULE,
+        repeated_key::RULE,
+        settings_unknown_key::RULE,
+        settings_wrong_scope::RULE,
+        settings_dead_value::RULE,
+        settings_env_not_expanded::RULE,
+        settings_file_not_read::RULE,
+        settings_need_newer_client::RULE,
+    ],
+};
+
+/// How every message on a rejected settings file ends.
+pub(super) const WHOLE_FILE: &str =
+    "which switches off the whole file: Claude Code ignores all its settings, hooks and deny rules";
+
+/// Replaces a JSON string or key.
+pub(super) fn respell(span: &Span, text: &str) -> Fix {
+    Fix::replace(span, serde_json::json!(text).to_string())
+}
+
+/// One member of a settings file, at any depth at which the keys are known.
+struct Setting<'a> {
+    /// The keys that lead to it, joined by dots.
+    path: String,
+    member: &'a Member,
+    parent: &'a Node,
+    /// The keys that the client knows at this place.
+    siblings: &'static [Key],
+    key: Option<&'static Key>,
+}
+
+fn settings_of(root: &Node) -> Vec<Setting<'_>> {
+    let (mut found, mut pending) = (Vec::new(), vec![(String::new(), root, KEYS)]);
+    while let Some((prefix, parent, siblings)) = pending.pop() {
+        for member in parent.read_members() {
+            let (path, key) = (prefix.clone() + &member.key, siblings.iter().find(|key| key.name == member.key));
+            let inner = key.map(|key| key.shape.keys()).filter(|inner| !inner.is_empty());
+            pending.extend(inner.map(|inner| (format!("{path}."), &member.node, inner)));
+            found.push(Setting { path, member, parent, siblings, key });
+        }
+    }
+    found
+}

@@ -1,0 +1,219 @@
+//! The facts that are read from a piece of code, whatever its language.
+
+use std::path::PathBuf;
+
+use super::objects::{Object, Pair};
+use super::{Start, python_and_node, shell_code};
+use crate::project::Setup;
+use crate::shell;
+use crate::text::{Span, lines};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    Shell,
+    Python,
+    Node,
+    /// Only its first line is looked at.
+    #[default]
+    Other,
+}
+
+#[rustfmt::skip]
+const LANGUAGES: &[(Language, &[&str], &[&str])] = &[
+    (Language::Shell, &["sh", "bash", "zsh", "dash"], &["sh", "bash", "zsh"]),
+    (Language::Python, &["python", "py"], &["py"]),
+    (Language::Node, &["node", "bun", "deno", "tsx", "ts-node"], &["js", "mjs", "cjs", "ts", "mts"]),
+    (Language::Other, &["ruby", "perl", "php", "pwsh"], &["rb", "pl", "php", "ps1"]),
+];
+
+impl Language {
+    pub fn of_interpreter(program: &str) -> Option<Self> {
+        let name = shell::program_name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        LANGUAGES.iter().find(|(_, programs, _)| programs.contains(&name)).map(|(language, ..)| *language)
+    }
+
+    pub fn of_file(path: &str) -> Option<Self> {
+        let (_, extension) = path.rsplit_once('.')?;
+        LANGUAGES.iter().find(|(.., extensions)| extensions.contains(&extension)).map(|(language, ..)| *language)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Code {
+    /// `None` for code that stands in the hook's own command.
+    pub file: Option<PathBuf>,
+    pub text: String,
+    pub language: Language,
+    /// The text with its comments blanked out.
+    pub bare: String,
+    pub prints: Vec<Print>,
+    pub exits: Vec<Exit>,
+    /// The literals that may be its reply.
+    pub objects: Vec<Object>,
+    /// The environment variables that it reads and doesn't set.
+    pub variables: Vec<Variable>,
+    /// The fields that it reads from the event, each with its path joined by dots.
+    pub fields: Vec<(String, Span)>,
+    pub reads_stdin: bool,
+    /// Where it reads stdin to the end for a second time.
+    pub second_read: Option<Span>,
+    /// Where it reads an argument of its own.
+    pub argument: Option<Span>,
+    /// Whether it hands over to code that isn't read here.
+    pub delegates: bool,
+    /// The first thing in it that bash has and POSIX `sh` lacks.
+    pub bashism: Option<(&'static str, Span)>,
+    pub syntax_error: Option<(String, Span)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Out,
+    Err,
+    /// A file, a pipe or a variable.
+    Elsewhere,
+}
+
+#[derive(Debug)]
+pub struct Print {
+    /// Its literal parts.
+    pub text: String,
+    pub span: Span,
+    pub stream: Stream,
+    pub is_json: bool,
+    /// What shares a block runs together.
+    pub block: usize,
+    pub is_conditional: bool,
+}
+
+#[derive(Debug)]
+pub struct Exit {
+    /// `None` if it is computed.
+    pub status: Option<u8>,
+    /// The status as it is written.
+    pub span: Span,
+    pub block: usize,
+    pub is_conditional: bool,
+    /// Whether it answers a failure of the script itself, such as a missing program.
+    pub is_on_error: bool,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub name: String,
+    pub span: Span,
+    pub has_default: bool,
+}
+
+/// What a message says about the action that the hook was asked about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tone {
+    /// It says that the action goes ahead, or that the script itself failed.
+    Lenient,
+    Neutral,
+    /// It tells Claude not to.
+    Forbids,
+    /// It says that the action was stopped.
+    Refuses,
+}
+
+#[rustfmt::skip]
+const TONES: &[(Tone, &[&str])] = &[
+    (Tone::Lenient, &[
+        "warn", "would ", "non-blocking", "not block", "unblock", "dry run", "dry-run", "advisory", "allowing", "skipping",
+        "note:", "reminder", "permission denied", "json", "pars", "not found", "not installed", "usage:", "no input",
+        "could not", "failed to", "unable to", "is required", "警告",
+    ]),
+    (Tone::Refuses, &[
+        "blocked", "blocking", "block:", "denied", "deny", "refus", "rejected", "prevented", "拒绝", "拒絕", "阻止", "拦截",
+        "ブロック", "拒否", "차단", "bloquead", "bloqué", "blockiert", "заблокир",
+    ]),
+    (Tone::Forbids, &[
+        "not allowed", "not permitted", "disallowed", "forbidden", "prohibited", "protected", "do not ", "don't ", "never ",
+        "must not", "may not", "read-only", "off limits", "禁止", "不允许", "不允許", "금지", "verboten", "interdit", "запрещ",
+    ]),
+];
+
+impl Print {
+    pub fn tone(&self) -> Tone {
+        // A file's name says nothing, and `package-lock.json` would read as a parse failure.
+        let text = self.text.to_lowercase().replace(".json", "");
+        let says = |words: &[&str]| words.iter().any(|word| text.contains(word));
+        TONES.iter().find(|(_, words)| says(words)).map_or(Tone::Neutral, |(tone, _)| *tone)
+    }
+}
+
+impl Code {
+    pub fn read(language: Language, text: &str) -> Self {
+        match language {
+            Language::Shell => shell_code::read(text, &shell::parse(&text.replace('\r', " "))),
+            Language::Python | Language::Node => python_and_node::read(language, text),
+            Language::Other => Self { text: text.to_owned(), delegates: true, ..Self::default() },
+        }
+    }
+
+    /// `None` for what is no text file, or is too long to be anything but a bundle.
+    pub fn load(setup: &Setup, start: &Start) -> Option<Self> {
+        if start.path.metadata().is_ok_and(|file| file.len() > shell::MAX_BYTES as u64) {
+            return None;
+        }
+        let text = setup.files.read_text(&start.path).ok()?.filter(|text| !text.contains('\0'))?;
+        let language = shebang(&text).and_then(|line| line.split(' ').find_map(Language::of_interpreter));
+        let language = language.or_else(|| Language::of_file(&start.word)).unwrap_or_default();
+        Some(Self { file: Some(start.path.clone()), ..Self::read(language, &text) })
+    }
+
+    pub fn shebang(&self) -> Option<&str> {
+        shebang(&self.text)
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        self.bare.contains(word)
+    }
+
+    /// Whether its file's name says that it stops things, as `block-rm.sh` does.
+    pub fn is_named_as_guard(&self) -> bool {
+        let stem = self.file.as_ref().and_then(|path| path.file_stem()?.to_str()).unwrap_or_default();
+        ["block", "deny", "protect", "prevent", "forbid", "no"]
+            .contains(&stem.split(['-', '_']).next().unwrap_or_default())
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = &Pair> {
+        self.objects.iter().flat_map(|object| &object.pairs)
+    }
+
+    pub fn exit_2(&self) -> Option<&Exit> {
+        self.exits.iter().find(|exit| exit.status == Some(2))
+    }
+
+    /// Where it plainly means to block, by exit status or by reply.
+    pub fn block(&self) -> Option<&Span> {
+        let by_reply = || self.pairs().find(|pair| pair.blocks()).map(|pair| &pair.span);
+        self.exit_2().map(|exit| &exit.span).or_else(by_reply)
+    }
+
+    pub fn may_exit_2(&self) -> bool {
+        self.delegates || self.exits.iter().any(|exit| matches!(exit.status, Some(2) | None))
+    }
+
+    /// Whether it has any means to block. Faults in a reply are not weighed here.
+    pub fn may_block(&self) -> bool {
+        self.may_exit_2()
+            || self.mentions("ecision")
+            || self.pairs().any(|pair| pair.is("continue", "false") || pair.key == "updatedInput")
+    }
+
+    /// The exit that follows a print in its own block.
+    pub fn exit_after(&self, print: &Print) -> Option<&Exit> {
+        self.exits.iter().find(|exit| exit.block == print.block && exit.span.start >= print.span.start)
+    }
+
+    /// The prints that lead up to an exit in its own block.
+    pub fn prints_before(&self, exit: &Exit) -> impl Iterator<Item = &Print> {
+        self.prints.iter().filter(move |print| print.block == exit.block && print.span.start <= exit.span.start)
+    }
+}
+
+fn shebang(text: &str) -> Option<&str> {
+    Some(lines::without_bom(text).trim_start().strip_prefix("#!")?.lines().next()?.trim())
+}

@@ -1,0 +1,194 @@
+//! Finding the scripts that a command line starts.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Code, Language};
+use crate::client::hooks::Source;
+use crate::project::{Layout, Setup};
+use crate::shell::{self, Part, Script, Word};
+use crate::system::disk;
+
+/// Words that may stand before an interpreter or its script.
+const RUNNERS: &[&str] = &["env", "exec", "nohup", "timeout", "uv", "poetry", "pipenv", "npx", "bunx", "pnpm", "run"];
+/// Flags after which an interpreter takes code or a module in place of a script.
+const CODE_FLAGS: &[&str] = &["-c", "-e", "-lc", "-ec", "--eval", "-p", "-m"];
+/// Flags that change the folder in which a script is looked for.
+const FOLDER_FLAGS: &[&str] = &["--directory", "--cwd", "--prefix", "--dir", "-C"];
+const BUILT_FOLDERS: &[&str] = &["node_modules", "dist", "build", "out", "target", "vendor", ".venv", "venv"];
+
+/// A script that a command line starts.
+#[derive(Debug)]
+pub struct Start {
+    /// As it is written, less its quotes.
+    pub word: String,
+    pub path: PathBuf,
+    pub anchor: Anchor,
+    pub quoting: Quoting,
+    /// The program that is given the script. `None` if the script is run itself.
+    pub interpreter: Option<String>,
+    pub has_arguments: bool,
+    /// Whether the line tests for the script before it starts it.
+    pub is_optional: bool,
+    pub code: Option<Arc<Code>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    /// The project, plugin or configuration folder that declares the hook.
+    Own,
+    /// Elsewhere on this machine.
+    Machine,
+    /// The current folder. The path is then taken from the folder that declares the hook.
+    Relative,
+}
+
+/// How the variable at the start of a path is quoted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quoting {
+    Fine,
+    /// A space in its value splits the path.
+    Bare,
+    /// It is not expanded.
+    Literal,
+}
+
+/// One simple command.
+pub struct Command {
+    pub words: Vec<String>,
+    quoting: Vec<Quoting>,
+}
+
+impl Command {
+    pub fn of_line(script: &Script) -> Vec<Self> {
+        let of = |simple: &shell::Simple| Self {
+            words: simple.arguments(),
+            quoting: simple.words.iter().map(quoting).collect(),
+        };
+        script.simple_commands().into_iter().map(of).collect()
+    }
+
+    pub fn of_exec(program: &str, arguments: &[&str]) -> Self {
+        let words: Vec<_> = [program].iter().chain(arguments).map(|word| (*word).to_owned()).collect();
+        Self { quoting: vec![Quoting::Fine; words.len()], words }
+    }
+}
+
+fn quoting(word: &Word) -> Quoting {
+    match word.parts.first() {
+        Some(Part::Parameter { quoted: false, .. }) => Quoting::Bare,
+        Some(Part::Quoted(text)) if text.starts_with(['$', '~']) => Quoting::Literal,
+        _ => Quoting::Fine,
+    }
+}
+
+/// A script among a command's words.
+pub struct Found<'a> {
+    pub index: usize,
+    interpreter: Option<&'a str>,
+}
+
+pub fn script_among(words: &[String]) -> Option<Found<'_>> {
+    let mut interpreter = None;
+    for (index, word) in words.iter().enumerate() {
+        let name = shell::program_name(word);
+        let is_option = index > 0
+            && (word.starts_with('-') || word.contains('=') || word.starts_with(|c: char| c.is_ascii_digit()));
+        if Language::of_interpreter(name).is_some() || name == "uv" {
+            interpreter = Some(name);
+        } else if CODE_FLAGS.iter().chain(FOLDER_FLAGS).any(|flag| word.split('=').next() == Some(flag)) {
+            return None;
+        } else if !RUNNERS.contains(&name) && !is_option {
+            let is_script = match interpreter {
+                Some(_) => Language::of_file(word).is_some(),
+                None => {
+                    word.contains('/')
+                        && (index == 0 || ["env", "exec", "nohup", "timeout"].contains(&words[0].as_str()))
+                }
+            };
+            return is_script.then_some(Found { index, interpreter });
+        }
+    }
+    None
+}
+
+/// The code that a command hands to an interpreter as an argument.
+pub fn snippet_among(words: &[String]) -> Option<(Language, &str)> {
+    words.windows(3).take(3).find_map(|it| {
+        let language = Language::of_interpreter(&it[0])?;
+        (CODE_FLAGS.contains(&it[1].as_str()) && it[1] != "-m").then_some((language, it[2].as_str()))
+    })
+}
+
+/// Whether a path leads through a folder that a build or an install makes.
+pub fn is_built(path: &str) -> bool {
+    path.split('/').any(|folder| BUILT_FOLDERS.contains(&folder))
+}
+
+pub fn starts(setup: &Setup, source: Source, commands: &[Command]) -> Vec<Start> {
+    let mut found = Vec::new();
+    let mut folder = Some((Anchor::Relative, source.site().root.to_path_buf()));
+    for command in commands {
+        let resolve = |word: &str| resolve(setup, source, word, folder.as_ref());
+        if let [program, target, ..] = &command.words[..]
+            && (program == "cd" || program == "pushd")
+        {
+            folder = resolve(target);
+        } else if let Some(Found { index, interpreter }) = script_among(&command.words)
+            && let Some((anchor, path)) = resolve(&command.words[index])
+        {
+            let is_test = |other: &&Command| {
+                other.words.first().is_some_and(|it| ["[", "test", "command"].contains(&it.as_str()))
+            };
+            let word = command.words[index].clone();
+            found.push(Start {
+                is_optional: commands.iter().filter(is_test).any(|test| test.words.iter().any(|it| it.contains('/'))),
+                quoting: command.quoting[index],
+                interpreter: interpreter.map(str::to_owned),
+                has_arguments: index + 1 < command.words.len(),
+                code: None,
+                word,
+                path,
+                anchor,
+            });
+        }
+    }
+    found
+}
+
+/// `None` for a path that depends on something unknown, such as the project in which a plugin is used.
+fn resolve(setup: &Setup, source: Source, word: &str, folder: Option<&(Anchor, PathBuf)>) -> Option<(Anchor, PathBuf)> {
+    let site = source.site();
+    let own = |layout| (site.layout == layout).then(|| (Anchor::Own, site.root.to_path_buf()));
+    let end = match word.as_bytes() {
+        [b'$', b'{', ..] => word.rfind('}')? + 1,
+        [b'$', b'(', ..] => word.rfind(')')? + 1,
+        [b'$' | b'~', ..] => word.find('/').unwrap_or(word.len()),
+        _ => 0,
+    };
+    let (head, mut rest) = word.split_at(end);
+    let (anchor, base) = match (head.trim_start_matches(['$', '{']).split([':', '}']).next()?, source) {
+        ("", _) if rest.starts_with('/') => (Anchor::Machine, PathBuf::from("/")),
+        ("", _) => folder?.clone(),
+        ("CLAUDE_PROJECT_DIR" | "(git rev-parse --show-toplevel)", _) => own(Layout::Project)?,
+        // For the hooks of a skill outside a plugin, the client sets it to the skill's folder.
+        ("CLAUDE_PLUGIN_ROOT", Source::Skill(skill)) if site.layout != Layout::Plugin => {
+            (Anchor::Own, skill.folder().to_owned())
+        }
+        ("CLAUDE_PLUGIN_ROOT", _) => own(Layout::Plugin)?,
+        // A repository of dotfiles holds what will be `~/.claude`.
+        ("HOME" | "~", _) => match rest
+            .strip_prefix("/.claude/")
+            .filter(|inner| site.layout == Layout::Config || setup.files.exists(&site.setup_folder().join(inner)))
+        {
+            Some(inner) => {
+                rest = inner;
+                (Anchor::Own, site.setup_folder())
+            }
+            None => (Anchor::Machine, setup.places.home.clone()?),
+        },
+        _ => return None,
+    };
+    let is_plain = !rest.contains(['$', '`', '*', '\\', ':', '{', '%']);
+    is_plain.then(|| (anchor, disk::normalise(&base.join(Path::new(rest.trim_start_matches('/'))))))
+}

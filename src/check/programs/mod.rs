@@ -1,0 +1,91 @@
+//! What a hook's command and its scripts would do, as far as reading them tells. Nothing is run.
+
+mod code;
+mod jq;
+mod locate;
+mod objects;
+mod python_and_node;
+mod shell_code;
+mod tokens;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(super) use code::{Code, Language, Print, Stream, Tone};
+pub(super) use locate::{Anchor, Quoting, Start, is_built, script_among};
+pub(super) use objects::{Object, Pair};
+use rustc_hash::FxHashMap;
+
+use crate::client::hooks::{Launch, Source};
+use crate::project::Setup;
+use crate::shell;
+
+/// Scripts that are read already, since several hooks often share one.
+pub(super) type Scripts = FxHashMap<PathBuf, Option<Arc<Code>>>;
+
+/// One command line, and the code that it runs.
+#[derive(Debug, Default)]
+pub(super) struct Program {
+    /// The command line as shell code. The exec form has none.
+    pub line: Option<Code>,
+    /// Code given as an argument, as in `python3 -c`.
+    pub snippets: Vec<Code>,
+    pub starts: Vec<Start>,
+}
+
+impl Program {
+    pub fn read(setup: &Setup, source: Source, launch: &Launch, scripts: &mut Scripts) -> Self {
+        let mut program = Self::default();
+        let commands = match launch {
+            Launch::PowerShell(_) => return program,
+            Launch::Exec { program, args } => vec![locate::Command::of_exec(program, args)],
+            Launch::Shell(line) => {
+                let tree = shell::parse(line);
+                program.line = Some(shell_code::read(line, &tree));
+                tree.iter().flat_map(locate::Command::of_line).collect()
+            }
+        };
+        let snippets = commands.iter().filter_map(|command| locate::snippet_among(&command.words));
+        program.snippets = snippets.map(|(language, text)| Code::read(language, text)).collect();
+        program.starts = locate::starts(setup, source, &commands);
+        for start in &mut program.starts {
+            let read = || Code::load(setup, start).map(Arc::new);
+            start.code = scripts.entry(start.path.clone()).or_insert_with(read).clone();
+        }
+        program
+    }
+
+    pub fn codes(&self) -> impl Iterator<Item = &Code> {
+        let scripts = self.starts.iter().filter_map(|start| start.code.as_deref());
+        self.line.iter().chain(&self.snippets).chain(scripts)
+    }
+
+    /// Whether the command line turns a script's failure into a block, as `guard.sh || exit 2` does.
+    pub fn blocks_on_failure(&self) -> bool {
+        let runs_code = !self.starts.is_empty() || !self.snippets.is_empty();
+        runs_code && self.line.iter().flat_map(|line| &line.exits).any(|exit| matches!(exit.status, Some(2) | None))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn any_text_is_read_with_its_spans_in_bounds(
+            text in r#"(print\(|sys\.exit\(|echo |exit 1|jq |\.a|json\.load\(sys\.stdin\)|d|=|[(){}\[\]"'`:,/#\\$畫 \n]){0,40}"#
+        ) {
+            for language in [Language::Shell, Language::Python, Language::Node] {
+                let code = Code::read(language, &text);
+                let pairs = code.objects.iter().flat_map(|object| &object.pairs).map(|pair| &pair.span);
+                let mut spans = code.prints.iter().map(|it| &it.span).chain(code.exits.iter().map(|it| &it.span)).chain(pairs);
+                prop_assert!(spans.all(|span| text.get(span.clone()).is_some()));
+            }
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Reading a Python or Node hook: what it prints, how it exits, and where it looks for its input.
+
+use rustc_hash::FxHashMap;
+
+use super::code::{Code, Exit, Language, Print, Stream, Variable};
+use super::objects;
+use super::tokens::{self, Kind, Token, after, enclosed};
+
+#[rustfmt::skip]
+const PRINTS: &[(&[&str], Stream)] = &[
+    (&["print"], Stream::Out), (&["stdout", ".", "write"], Stream::Out), (&["stderr", ".", "write"], Stream::Err),
+    (&["console", ".", "log"], Stream::Out), (&["console", ".", "info"], Stream::Out),
+    (&["console", ".", "error"], Stream::Err), (&["console", ".", "warn"], Stream::Err),
+    (&["json", ".", "dump"], Stream::Elsewhere),
+];
+
+const EXITS: &[&str] = &["exit", "_exit", "SystemExit"];
+
+#[rustfmt::skip]
+const VARIABLE_READS: &[&[&str]] = &[
+    &["environ", "["], &["environ", ".", "get", "("], &["getenv", "("], &["process", ".", "env", "."],
+    &["process", ".", "env", "["],
+];
+
+/// Modules that neither exit nor reply for a script. Any other may.
+#[rustfmt::skip]
+const PLAIN_MODULES: &[&str] = &[
+    "__future__", "argparse", "collections", "dataclasses", "datetime", "fnmatch", "functools", "glob", "hashlib", "itertools",
+    "json", "logging", "os", "pathlib", "re", "shlex", "shutil", "subprocess", "sys", "tempfile", "time", "typing",
+];
+
+/// Statements that run together, told by their indentation.
+#[derive(Clone, Copy, Default)]
+struct Block<'a> {
+    id: usize,
+    indent: usize,
+    is_conditional: bool,
+    is_on_error: bool,
+    function: &'a str,
+}
+
+pub fn read(language: Language, text: &str) -> Code {
+    let mut tokens = tokens::split(language, text);
+    let mut bare = text.to_owned();
+    for token in tokens.iter().filter(|token| token.kind == Kind::Inert) {
+        bare.replace_range(token.span.clone(), &" ".repeat(token.span.len()));
+    }
+    tokens.retain(|token| token.kind != Kind::Inert);
+    let reads_stdin =
+        ["stdin", "readFileSync(0", "input()", "fileinput", "open(0"].iter().any(|mark| bare.contains(mark));
+    let mut code =
+        Code { text: text.to_owned(), language, objects: objects::find(&bare), reads_stdin, bare, ..Code::default() };
+    // In `sys.exit(main())`, what `main` returns is the exit status.
+    let status_function = tokens.windows(5).find_map(|it| {
+        (EXITS.contains(&it[0].text) && it[1].is("(") && it[3].is("(") && it[4].is(")")).then_some(it[2].text)
+    });
+    let status_function =
+        status_function.filter(|name| language == Language::Python && code.mentions(&format!("def {name}(")));
+    for (index, block) in blocks(&tokens).into_iter().enumerate() {
+        if tokens[index].kind == Kind::Word {
+            read_output(&mut code, &tokens[index..], block, status_function);
+            read_surroundings(&mut code, &tokens[index..]);
+        }
+    }
+    read_fields(&mut code, &tokens);
+    code
+}
+
+/// The block of each token. A keyword opens one for the rest of its line, and for the deeper lines after it.
+fn blocks<'a>(tokens: &[Token<'a>]) -> Vec<Block<'a>> {
+    let (mut open, mut current) = (vec![Block::default()], Block::default());
+    let block_of = |(index, token): (usize, &Token<'a>)| {
+        if let Some(indent) = token.indent {
+            open.truncate(open.partition_point(|block| block.indent <= indent).max(1));
+            if open.last().is_some_and(|block| block.indent < indent) {
+                open.push(Block { indent, ..current });
+            }
+            current = open.last().copied().unwrap_or_default();
+        }
+        match token.text {
+            _ if token.kind == Kind::String => {}
+            "if" | "elif" | "else" | "for" | "while" | "case" => {
+                current = Block { id: index + 1, is_conditional: true, ..current }
+            }
+            "except" | "catch" => current = Block { id: index + 1, is_conditional: true, is_on_error: true, ..current },
+            "def" | "function" => {
+                let function = tokens.get(index + 1).map_or("", |name| name.text);
+                current =
+                    Block { id: index + 1, function, is_conditional: !matches!(function, "main" | "("), ..current };
+            }
+            _ => {}
+        }
+        current
+    };
+    tokens.iter().enumerate().map(block_of).collect()
+}
+
+fn read_output(code: &mut Code, tokens: &[Token], block: Block, status_function: Option<&str>) {
+    let Block { id, is_conditional, is_on_error, .. } = block;
+    let [first, rest @ ..] = tokens else { return };
+    let is_call = |rest: &&[Token]| rest.first().is_some_and(|next| next.is("("));
+    let print = |arguments: &[Token], stream| {
+        let strings = arguments.iter().filter(|token| token.kind == Kind::String).map(|token| token.text);
+        let (text, has) = (strings.collect::<Vec<_>>().join(" "), |word| arguments.iter().any(|token| token.is(word)));
+        let stream = match stream {
+            _ if has("stderr") => Stream::Err,
+            _ if has("stdout") => Stream::Out,
+            _ if arguments.windows(2).any(|it| it[0].is("file") && it[1].is("=")) => Stream::Elsewhere,
+            stream => stream,
+        };
+        let is_literal_json = text.starts_with('{') && text.contains("\":");
+        let is_json = first.is("json") || has("dumps") || has("stringify") || is_literal_json;
+        let span = first.span.start..arguments.last().unwrap_or(first).span.end;
+        Print { text, span, stream, is_json, block: id, is_conditional }
+    };
+    if let Some((call, stream)) =
+        PRINTS.iter().find_map(|(name, stream)| Some((after(tokens, name).filter(is_call)?, *stream)))
+    {
+        code.prints.push(print(enclosed(call), stream));
+    }
+    let to_line_end = |tokens: &[Token]| {
+        tokens.iter().position(|it| it.indent.is_some() || it.is(";") || it.is("}")).unwrap_or(tokens.len())
+    };
+    let status = match rest {
+        _ if EXITS.contains(&first.text) && is_call(&rest) => enclosed(rest),
+        [sign, value @ ..] if first.is("exitCode") && sign.is("=") => &value[..to_line_end(value)],
+        _ if first.is("return") && status_function == Some(block.function) => &rest[..to_line_end(rest)],
+        _ => return,
+    };
+    let (status, span) = match status {
+        [] => (Some(0), first.span.clone()),
+        [message, ..] if message.kind == Kind::String => {
+            code.prints.push(print(status, Stream::Err));
+            (Some(1), message.span.clone())
+        }
+        [name, _, _] if Some(name.text) == status_function => return,
+        [number] => (number.text.parse().ok(), number.span.clone()),
+        _ => (None, first.span.clone()),
+    };
+    code.exits.push(Exit { status, span, block: id, is_conditional, is_on_error });
+}
+
+fn read_surroundings(code: &mut Code, tokens: &[Token]) {
+    if let Some(name) = VARIABLE_READS.iter().find_map(|read| after(tokens, read)?.first()) {
+        code.variables.push(Variable { name: name.text.to_owned(), span: name.span.clone(), has_default: false });
+    }
+    let first_argument = if code.language == Language::Python { "1" } else { "2" };
+    if after(tokens, &["argv", "[", first_argument]).is_some() {
+        code.argument.get_or_insert(tokens[0].span.clone());
+    }
+    code.delegates |= match (code.language, tokens) {
+        (Language::Python, [keyword, module, ..])
+            if keyword.indent.is_some() && (keyword.is("import") || keyword.is("from")) =>
+        {
+            !PLAIN_MODULES.contains(&module.text)
+        }
+        (Language::Node, [keyword, next @ ..]) if ["require", "import", "from"].contains(&keyword.text) => {
+            let module = next.iter().take(2).find(|token| token.kind == Kind::String);
+            let is_computed = keyword.is("require") && next.first().is_some_and(|it| it.is("(")) && module.is_none();
+            is_computed || module.is_some_and(|module| module.text.starts_with(['.', '@']))
+        }
+        _ => false,
+    };
+}
+
+/// Follows the variable that holds the parsed event, and those that are assigned a part of it.
+fn read_fields(code: &mut Code, tokens: &[Token]) {
+    let is_parse = |tokens: &[Token]| {
+        [["json", ".", "load"], ["json", ".", "loads"], ["JSON", ".", "parse"]]
+            .iter()
+            .any(|name| after(tokens, name).is_some())
+    };
+    let is_sole_parse = code.reads_stdin && tokens.windows(3).filter(|it| is_parse(it)).count() == 1;
+    let mut paths: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
+        let (before, from_here) = tokens.split_at(index);
+        let (mut path, rest) = if is_parse(from_here) {
+            let source = enclosed(&from_here[3..]);
+            let is_stdin = |it: &Token| {
+                it.text.ends_with("stdin") || (it.is("0") && source.iter().any(|it| it.is("readFileSync")))
+            };
+            let is_variable =
+                !source.iter().any(|it| ["open", "read_text", "readFileSync", "stdout"].contains(&it.text));
+            if !source.iter().any(is_stdin) && !(is_sole_parse && is_variable && !from_here[2].is("load")) {
+                continue;
+            }
+            (Vec::new(), from_here.get(source.len() + 5..).unwrap_or_default())
+        } else if after(&from_here[1..], &["="]).is_some_and(|value| !value.first().is_some_and(|it| it.is("="))) {
+            paths.remove(token.text);
+            continue;
+        } else if let Some(path) = paths.get(token.text).filter(|_| !before.last().is_some_and(|it| it.is("."))) {
+            (path.clone(), &from_here[1..])
+        } else {
+            continue;
+        };
+        for key in keys(code.language, rest).take(2_usize.saturating_sub(path.len())) {
+            path.push(key.text);
+            code.fields.push((path.join("."), key.span.clone()));
+        }
+        match before {
+            [.., name, sign] if sign.is("=") && name.kind == Kind::Word => drop(paths.insert(name.text, path)),
+            [pattern @ .., brace, sign] if sign.is("=") && brace.is("}") => {
+                let names = pattern.rsplit(|it| it.is("{") || it.is("}")).next().unwrap_or_default();
+                for name in names.split(|it| it.is(",")).filter_map(|entry| entry.first()) {
+                    let inner = [&path[..], &[name.text]].concat();
+                    code.fields.push((inner.join("."), name.span.clone()));
+                    paths.insert(name.text, inner);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The keys of a chain such as `["a"].get("b", {})` or `?.a.b`.
+fn keys<'t, 'a>(language: Language, mut rest: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
+    std::iter::from_fn(move || {
+        rest = after(rest, &["?"]).unwrap_or(rest);
+        let (key, length) = match rest {
+            [open, key, close, ..] if open.is("[") && key.kind == Kind::String && close.is("]") => (key, 3),
+            [dot, get, call @ ..] if dot.is(".") && get.is("get") => {
+                let arguments = enclosed(call);
+                (arguments.first().filter(|key| key.kind == Kind::String)?, arguments.len() + 4)
+            }
+            [dot, key, next @ ..] if language == Language::Node && dot.is(".") && after(next, &["("]).is_none() => {
+                (key, 2)
+            }
+            _ => return None,
+        };
+        rest = rest.get(length..).unwrap_or_default();
+        Some(key)
+    })
+}

@@ -1,0 +1,67 @@
+//! A well-formed hook that the client never starts.
+
+use super::{at_field, hook};
+use crate::check::rules::prelude::*;
+use crate::client::settings;
+use crate::project::Layout;
+use crate::text::words;
+
+pub const RULE: Rule = Rule {
+    name: "hook-never-runs",
+    severity: Severity::Error,
+    summary: "A hook is well formed, but its type, its server or `disableAllHooks` keeps it from running.",
+    explanation: "\
+`prompt` and `agent` handlers run only on the tool, prompt, stop and task
+events, and `SessionStart` and `Setup` take only `command` and `mcp_tool`.
+`disableAllHooks` switches off the hooks of every scope.",
+    bad: &[hook!("SessionStart", "startup", r#""type": "prompt", "prompt": "Summarise the open work.""#)],
+    good: &[hook!("SessionStart", "startup", r#""type": "command", "command": "git status --short""#)],
+    check,
+};
+
+fn check(cx: &Context, report: &mut Report) {
+    for (hook, event) in cx.hooks() {
+        let kind = hook.text("type").unwrap_or_default();
+        if !event.handler_types.contains(&kind) {
+            at_field(
+                report,
+                hook,
+                "type",
+                format!("{} doesn't support `{kind}` handlers, so this one never runs", event.name),
+            )
+            .help(format!("use one of {}", event.handler_types.join(", ")));
+        }
+        let Some(given) = hook.text("server").filter(|_| kind == "mcp_tool") else { continue };
+        let servers: Vec<_> = cx.servers().map(|(_, server)| server.key.as_str()).collect();
+        if hook.group.source.site().layout == Layout::Plugin && servers.contains(&given) {
+            at_field(
+                report,
+                hook,
+                "server",
+                format!("a plugin's server isn't called just `{given}`, so this hook finds none"),
+            )
+            .severity(Severity::Warning)
+            .help(format!("write `plugin:PLUGIN:{given}`"));
+        } else if !servers.is_empty() && !servers.contains(&given) && !given.contains(':') {
+            let meant = words::nearest(given, servers.iter().copied());
+            at_field(
+                report,
+                hook,
+                "server",
+                format!("`.mcp.json` has no server `{given}`, so this hook fails without blocking"),
+            )
+            .severity(Severity::Warning)
+            .help(meant.map_or("name a configured server".into(), |meant| format!("write `{meant}`")));
+        }
+    }
+    if let Some((hook, _)) = cx.hooks().next()
+        && let Some((file, node)) = settings::effective(cx.setup, &["disableAllHooks"])
+        && node.as_bool() == Some(true)
+    {
+        let message = format!(
+            "`disableAllHooks` is on, so no hook runs, those in {} included",
+            cx.show(hook.group.source.path())
+        );
+        report.at(file, &node.span, message).severity(Severity::Warning).help("remove it");
+    }
+}

@@ -1,0 +1,95 @@
+//! A credential written out in a file that is meant to be committed.
+
+use crate::check::rules::prelude::*;
+use crate::project::JsonFile;
+use crate::spec::Scope;
+use crate::text::secrets;
+use crate::text::tree::Node;
+
+pub const RULE: Rule = Rule {
+    name: "literal-secret",
+    severity: Severity::Warning,
+    summary: "A credential is written out in a file that is meant to be committed.",
+    explanation: "\
+`.mcp.json`, shared settings and a plugin's files go to everyone who clones
+them. In a server entry write `${VAR}`, which the client fills in from the
+environment. The finding never shows the value.",
+    bad: &[file(
+        ".mcp.json",
+        r#"{"mcpServers": {"notes": {
+  "command": "npx", "args": ["-y", "notes-mcp"],
+  "env": {"NOTES_TOKEN": "not4Real7Token2Value9"}
+}}}"#,
+    )],
+    good: &[file(
+        ".mcp.json",
+        r#"{"mcpServers": {"notes": {
+  "command": "npx", "args": ["-y", "notes-mcp"],
+  "env": {"NOTES_TOKEN": "${NOTES_TOKEN}"}
+}}}"#,
+    )],
+    check,
+};
+
+fn check(cx: &Context, report: &mut Report) {
+    for (file, server) in cx.servers() {
+        search(
+            report,
+            file,
+            &server.node,
+            "write `${VAR}` in its place, export VAR in your shell, and rotate the secret",
+        );
+    }
+    for file in cx.hook_files().filter(|file| file.scope == Scope::Project) {
+        for node in ["env", "hooks", "permissions", "mcpServers"].iter().filter_map(|key| file.at(&[key])) {
+            search(report, file, node, "move it to .claude/settings.local.json or your shell, and rotate the secret");
+        }
+    }
+}
+
+fn search(report: &mut Report, file: &JsonFile, top: &Node, mend: &str) {
+    let mut pending = vec![("", top)];
+    while let Some((name, node)) = pending.pop() {
+        if node.as_str().is_some_and(|value| secrets::is_in_value(name, value)) {
+            let holder = if name.is_empty() || !secrets::find(name).is_empty() {
+                "this value".into()
+            } else {
+                format!("`{name}`")
+            };
+            let message = format!("{holder} holds a literal secret, in a file that is meant to be committed");
+            report.at(file, &node.span, message).conceal().help(mend);
+        }
+        pending.extend(node.members().iter().map(|member| (member.key.as_str(), &member.node)));
+        // In a list of arguments, a flag names the value after it.
+        let flags =
+            node.items().iter().map(|item| item.as_str().filter(|text| text.starts_with('-') && !text.contains('=')));
+        let names = [None].into_iter().chain(flags).map(Option::unwrap_or_default);
+        pending.extend(names.zip(node.items()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::rules::mcp::tests::assert_findings;
+
+    #[test]
+    fn secrets_are_found_by_name_or_by_shape() {
+        assert_findings(
+            &RULE,
+            &[
+                (r#""command": "a", "args": ["--api-key", "f00dfeed99aa"]"#, "`--api-key` holds"),
+                (r#""command": "a", "args": ["postgres://app:s3cr3tpw@db.test/x"]"#, "this value holds"),
+                (r#""command": "a", "env": {"DB_PASSWORD": "correcthorse"}"#, "literal secret"),
+                (
+                    r#""command": "a", "env": {"TOKEN": "${TOKEN:-}", "KEY_FILE": "./key.pem", "API_KEY": "your-key"}"#,
+                    "",
+                ),
+                (
+                    r#""command": "a", "env": {"MAX_THINKING_TOKENS": "31999", "AUTH": "oauth", "USE_TOKEN": "true"}"#,
+                    "",
+                ),
+            ],
+        );
+    }
+}

@@ -1,0 +1,72 @@
+//! Servers in a file that the client never opens.
+
+use crate::check::rules::prelude::*;
+use crate::project::{JsonFile, Layout};
+
+pub const RULE: Rule = Rule {
+    name: "mcp-file-not-read",
+    severity: Severity::Error,
+    summary: "MCP servers stand in a file that the client never reads.",
+    explanation: "\
+A project's or plugin's servers are read from `.mcp.json` at its root. A user's
+own are added with `claude mcp add --scope user`.",
+    bad: &[file(
+        ".claude/.mcp.json",
+        r#"{"mcpServers": {"notes": {
+  "command": "npx", "args": ["-y", "notes-mcp"]
+}}}"#,
+    )],
+    good: &[file(
+        ".mcp.json",
+        r#"{"mcpServers": {"notes": {
+  "command": "npx", "args": ["-y", "notes-mcp"]
+}}}"#,
+    )],
+    check,
+};
+
+const NAMES: &[&str] = &[
+    ".mcp.json",
+    "mcp.json",
+    "mcp-servers.json",
+    "mcp_servers.json",
+    "mcp-config.json",
+    "mcp_config.json",
+    ".mcp.jsonc",
+    ".mcp.local.json",
+    ".claude.json",
+];
+
+fn check(cx: &Context, report: &mut Report) {
+    for site in &cx.setup.sites {
+        let (right, is_user) = (site.root.join(".mcp.json"), site.layout == Layout::Config);
+        let mut folders = vec![site.root.to_path_buf(), site.setup_folder()];
+        folders.dedup();
+        let paths = folders.iter().flat_map(|folder| NAMES.iter().map(|name| folder.join(name)));
+        let is_read = |path: &std::path::PathBuf| {
+            cx.server_files().any(|file| file.path == *path)
+                || Some(path) == cx.setup.places.client_state_file().as_ref()
+        };
+        for path in paths.filter(|path| cx.reports(path) && !is_read(path)) {
+            let Some(file) = JsonFile::load(&cx.setup.files, site, site.scope, path) else { continue };
+            if file.at(&["mcpServers"]).is_none_or(|servers| servers.members().is_empty()) {
+                continue;
+            }
+            // Any other name may be meant for `--mcp-config` or for another product.
+            let severity = match (file.path.ends_with(".mcp.json"), cx.setup.files.exists(&right)) {
+                (true, _) => Severity::Error,
+                (false, false) => Severity::Warning,
+                (false, true) => Severity::Hint,
+            };
+            let place = if is_user { "added with `claude mcp add --scope user`" } else { "in `.mcp.json` at the root" };
+            report
+                .file(
+                    &file.path,
+                    format!("Claude Code never reads this file, so its servers don't start: they must be {place}"),
+                )
+                .severity(severity)
+                .help(if is_user { "add each server with that command" } else { "move them there" })
+                .fix((!is_user && !file.path.ends_with(".claude.json")).then(|| Fix::move_to(right.clone()).waking()));
+        }
+    }
+}

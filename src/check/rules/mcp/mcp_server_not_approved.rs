@@ -1,0 +1,68 @@
+//! An approval or refusal in settings that misses its server.
+
+use crate::check::rules::prelude::*;
+use crate::check::rules::settings::respell;
+use crate::project::JsonFile;
+use crate::spec::Scope;
+use crate::text::tree::Node;
+use crate::text::words;
+
+pub const RULE: Rule = Rule {
+    name: "mcp-server-not-approved",
+    severity: Severity::Warning,
+    summary: "`enabledMcpjsonServers` or `disabledMcpjsonServers` misses its server, or the two disagree.",
+    explanation: "\
+These lists name servers of `.mcp.json` exactly. A name that is not there
+approves or blocks nothing, and a server in both lists stays off.",
+    bad: &[
+        file(
+            ".mcp.json",
+            r#"{"mcpServers": {"notes": {
+  "command": "npx", "args": ["-y", "notes-mcp"]
+}}}"#,
+        ),
+        file(".claude/settings.json", r#"{"disabledMcpjsonServers": ["Notes"]}"#),
+    ],
+    good: &[
+        file(
+            ".mcp.json",
+            r#"{"mcpServers": {"notes": {
+  "command": "npx", "args": ["-y", "notes-mcp"]
+}}}"#,
+        ),
+        file(".claude/settings.json", r#"{"disabledMcpjsonServers": ["notes"]}"#),
+    ],
+    check,
+};
+
+const ENABLED: &str = "enabledMcpjsonServers";
+const DISABLED: &str = "disabledMcpjsonServers";
+
+fn check(cx: &Context, report: &mut Report) {
+    let servers: Vec<_> = cx.servers().map(|(_, server)| server.key.as_str()).collect();
+    // User settings serve every project, so they may name any server.
+    for file in cx.settings_files().filter(|file| file.scope != Scope::User && !servers.is_empty()) {
+        for (list, (name, node)) in
+            [ENABLED, DISABLED].into_iter().flat_map(|list| names(file, list).map(move |it| (list, it)))
+        {
+            if !servers.contains(&name) {
+                let meant = words::nearest(name, servers.iter().copied());
+                report
+                    .at(
+                        file,
+                        &node.span,
+                        format!("`.mcp.json` has no server `{name}`, so this entry of `{list}` does nothing"),
+                    )
+                    .help(meant.map_or("remove it, or correct the name".into(), |meant| format!("write `{meant}`")))
+                    .fix(meant.map(|meant| respell(&node.span, meant).waking()));
+            } else if list == ENABLED && names(file, DISABLED).any(|(other, _)| other == name) {
+                let message = format!("`{name}` is in `{DISABLED}` as well, which wins, so it never starts");
+                report.at(file, &node.span, message).help("remove it from one of the lists");
+            }
+        }
+    }
+}
+
+fn names<'a>(file: &'a JsonFile, list: &str) -> impl Iterator<Item = (&'a str, &'a Node)> + use<'a> {
+    file.at(&[list]).map_or(&[][..], Node::items).iter().filter_map(|node| Some((node.as_str()?, node)))
+}

@@ -1,0 +1,81 @@
+//! A value of the right type that can have no effect.
+
+use crate::check::rules::prelude::*;
+use crate::spec::names;
+use crate::text::tree::Node;
+use crate::text::words;
+
+pub const RULE: Rule = Rule {
+    name: "settings-dead-value",
+    severity: Severity::Warning,
+    summary: "A setting has a value of the right type that can have no effect.",
+    explanation: "\
+The client accepts the file, but this value can't do its job: a plugin without
+its marketplace, a relative path where only absolute ones match, or a model that
+doesn't exist.",
+    bad: &[file(".claude/settings.json", r#"{"enabledPlugins": {"formatter": true}}"#)],
+    good: &[file(".claude/settings.json", r#"{"enabledPlugins": {"formatter@team-tools": true}}"#)],
+    check,
+};
+
+struct Case {
+    key: &'static str,
+    /// Tested on a string, on each string of a list, and on each key of an object.
+    is_dead: fn(&str) -> bool,
+    effect: &'static str,
+    mend: &'static str,
+}
+
+const CASES: &[Case] = &[
+    Case {
+        key: "enabledPlugins",
+        is_dead: |name| !name.contains('@'),
+        effect: "names no marketplace, so it switches no plugin",
+        mend: "write it as `plugin@marketplace`",
+    },
+    Case {
+        key: "claudeMdExcludes",
+        is_dead: |pattern| !is_absolute(pattern) && !pattern.starts_with(['*', '{']),
+        effect: "is matched against absolute paths, so it excludes nothing",
+        mend: "start it with `**/`",
+    },
+    Case {
+        key: "autoMemoryDirectory",
+        is_dead: |path| !is_absolute(path),
+        effect: "is relative, so Claude Code keeps its default folder",
+        mend: "give an absolute path, or one that starts with `~/`",
+    },
+    Case {
+        key: "plansDirectory",
+        is_dead: |path| path.starts_with("../"),
+        effect: "lies outside the project, so Claude Code keeps its default folder",
+        mend: "give a path inside the project",
+    },
+    Case {
+        key: "model",
+        // A gateway may give its models any name, so only a slip or a display name counts.
+        is_dead: |model| {
+            let is_slip = words::nearest(model, names::MODEL_ALIASES.iter().copied()).is_some();
+            !names::is_model(&model.to_lowercase()) && (is_slip || model.contains(' '))
+        },
+        effect: "is neither an alias nor a model id, so requests fail",
+        mend: "use an alias such as `sonnet`, or a full model id",
+    },
+];
+
+fn check(cx: &Context, report: &mut Report) {
+    for file in cx.settings_files() {
+        for (case, node) in CASES.iter().filter_map(|case| Some((case, file.at(&[case.key])?))) {
+            let strings = node.items().iter().chain([node]).filter_map(|it| Some((Node::as_str(it)?, &it.span)));
+            let keys = node.members().iter().map(|member| (member.key.as_str(), &member.key_span));
+            for (text, span) in strings.chain(keys).filter(|(text, _)| !text.is_empty() && (case.is_dead)(text)) {
+                report.at(file, span, format!("`{text}` in `{}` {}", case.key, case.effect)).help(case.mend);
+            }
+        }
+    }
+}
+
+/// On any system, since settings travel between them.
+fn is_absolute(path: &str) -> bool {
+    path.starts_with(['/', '~', '\\']) || path.as_bytes().get(1) == Some(&b':')
+}

@@ -1,0 +1,125 @@
+//! Settings or hooks in a file that the client never opens.
+
+use crate::check::rules::prelude::*;
+use std::path::{Path, PathBuf};
+
+use crate::check::declared;
+use crate::project::{JsonFile, Layout, Site};
+use crate::spec::{events, settings};
+use crate::text::words;
+
+pub const RULE: Rule = Rule {
+    name: "settings-file-not-read",
+    severity: Severity::Error,
+    summary: "Settings or hooks stand in a file that the client never reads.",
+    explanation: "\
+A project's settings and hooks are read from `.claude/settings.json` and
+`.claude/settings.local.json`, and from nowhere else. Only a plugin has a
+`hooks/hooks.json`, and its `settings.json` takes only `agent` and
+`subagentStatusLine`. There is no `.claudeignore`.",
+    bad: &[file(".claude/setting.json", r#"{"permissions": {"deny": ["Read(./.env)"]}}"#)],
+    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Read(./.env)"]}}"#)],
+    check,
+};
+
+const NAMES: [&str; 2] = ["settings.json", "settings.local.json"];
+const PLUGIN_KEYS: &[&str] = &["agent", "subagentStatusLine"];
+
+/// Names that say on their own that the file is a copy, kept on purpose.
+const COPIES: &[&str] = &["example", "sample", "template", "bak", "orig", "old", "dist", "schema"];
+
+fn check(cx: &Context, report: &mut Report) {
+    for site in &cx.setup.sites {
+        if site.layout == Layout::Plugin {
+            check_plugin(cx, report, site);
+            continue;
+        }
+        let right = site.setup_folder().join(NAMES[0]);
+        for path in candidates(cx, site).into_iter().filter(|path| cx.reports(path)) {
+            let Some(severity) = gravity(cx, site, &path) else { continue };
+            let shown = cx.show(&right);
+            let is_movable = path.extension().is_some_and(|extension| extension == "json");
+            let is_personal = file_name(&path).contains("local") && site.layout == Layout::Project;
+            report
+                .file(&path, format!("Claude Code never reads this file: settings and hooks belong in {shown}"))
+                .severity(severity)
+                .help(format!("move what it holds into {shown}"))
+                .fix(is_movable.then(|| Fix::move_to(right.with_file_name(NAMES[usize::from(is_personal)])).waking()));
+        }
+        let ignore_file = site.root.join(".claudeignore");
+        if cx.setup.files.exists(&ignore_file) {
+            report
+                .file(&ignore_file, "Claude Code has no `.claudeignore`, so it can still read every file listed here")
+                .severity(Severity::Warning)
+                .help("add a `Read(path)` rule for each to `permissions.deny`");
+        }
+    }
+}
+
+fn candidates(cx: &Context, site: &Site) -> Vec<PathBuf> {
+    let folder = site.setup_folder();
+    let entries = cx.setup.files.list(&folder).into_iter().filter(|entry| !entry.is_folder);
+    let read = if site.layout == Layout::Project { &NAMES[..] } else { &NAMES[..1] };
+    let mut found: Vec<_> = entries.map(|entry| entry.path).filter(|path| !read.contains(&&*file_name(path))).collect();
+    // A plugin's own files lie at the top of its repository, and the home folder's `.claude` is a project's too.
+    if site.layout == Layout::Config {
+        found.retain(|path| file_name(path) != NAMES[1]);
+    }
+    if !cx.setup.files.exists(&folder.join(".claude-plugin")) {
+        found.extend(["hooks/hooks.json", "hooks/settings.json"].map(|name| folder.join(name)));
+    }
+    if site.layout == Layout::Project && cx.setup.places.home.as_deref() != Some(&site.root) {
+        found.extend([".claude.json", "claude.json", ".claude-settings.json"].map(|name| site.root.join(name)));
+    }
+    found
+}
+
+/// `None` for a file that doesn't look like settings.
+fn gravity(cx: &Context, site: &Site, path: &Path) -> Option<Severity> {
+    let name = file_name(path).to_lowercase();
+    let (stem, extension) = name.rsplit_once('.')?;
+    let parts = || stem.split(['.', '-', '_']).filter(|part| !part.is_empty());
+    let is_usual =
+        |part| words::nearest(part, ["settings", "local", "hooks", "permissions", "config", "claude"]).is_some();
+    let is_client_state = site.layout == Layout::Config && name == ".claude.json";
+    if is_client_state || parts().any(|part| COPIES.contains(&part)) || !parts().all(is_usual) {
+        return None;
+    }
+    if ["jsonc", "json5", "yaml", "yml", "toml"].contains(&extension) {
+        return stem.starts_with("settings").then_some(Severity::Warning);
+    }
+    let file = JsonFile::load(&cx.setup.files, site, site.scope, path.to_owned()).filter(|_| extension == "json")?;
+    let is_setting = |key: &str| events::find(key).is_some() || ["hooks", "permissions", "allowedTools"].contains(&key);
+    let is_named_so = |key: &str| stem.contains("sett") && settings::find(&[key]).is_some();
+    file.root.ok()?.members().iter().any(|it| is_setting(&it.key) || is_named_so(&it.key)).then_some(Severity::Error)
+}
+
+fn check_plugin(cx: &Context, report: &mut Report, site: &Site) {
+    let load = |name| JsonFile::load(&cx.setup.files, site, site.scope, site.root.join(name));
+    if let Some(file) = load(NAMES[0]) {
+        let members = file.root.iter().flat_map(|root| root.read_members());
+        for member in members.filter(|it| settings::find(&[&it.key]).is_some_and(|key| !key.name.starts_with('$'))) {
+            if !PLUGIN_KEYS.contains(&member.key.as_str()) {
+                let message = format!("a plugin's settings.json can't set `{}`, so Claude Code ignores it", member.key);
+                report
+                    .at(&file, &member.key_span, message)
+                    .help("put hooks in hooks/hooks.json, and other settings in the project that uses the plugin");
+            }
+        }
+    }
+    let is_declared = |file: &JsonFile| cx.hook_files().any(|it| it.path == file.path || declared::is_manifest(it));
+    for file in ["hooks.json", "hooks/hook.json"].into_iter().filter_map(load).filter(|file| !is_declared(file)) {
+        let right = site.root.join("hooks/hooks.json");
+        // Beside the real file, it is most likely another product's.
+        if !cx.setup.files.exists(&right) {
+            report
+                .file(&file.path, "Claude Code never reads this file: a plugin's hooks belong in hooks/hooks.json")
+                .help("move it there, or name it under `hooks` in plugin.json")
+                .fix(Fix::move_to(right).waking());
+        }
+    }
+}
+
+fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
