@@ -1,3 +1,16 @@
 //! Estimating which skill or subagent a prompt would reach, from the words that the model is shown.
+//!
+//! It is an estimate: it compares words, where Claude compares meanings.
 
+mod background;
 pub mod cases;
+mod clauses;
+mod estimate;
+mod lexicon;
+mod model;
+mod profile;
+pub mod rivals;
+mod scorer;
+
+pub use estimate::{Basis, Estimate, Rival, Verdict};
+pub use scorer::Scorer;

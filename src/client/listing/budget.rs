@@ -8,11 +8,16 @@ use crate::text::tree::Node;
 const DEFAULT_FRACTION: f64 = 0.01;
 /// What the skills that ship with Claude Code 2.1.358 take. They never lose their descriptions.
 const BUNDLED_CHARS: usize = 6_317;
+/// What is left of that with `disableBundledSkills`.
+const UNREMOVABLE_CHARS: usize = 276;
+/// Parts of the ids of models with a 200k context.
+const SMALL_MODELS: [&str; 8] =
+    ["claude-3", "haiku-4", "sonnet-4", "opus-4-0", "opus-4-1", "opus-4-2025", "opus-4-5", "opus-4-6"];
 
 /// The size of a model's context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Window {
-    /// Claude 4 and earlier.
+    /// Models before Opus 4.7.
     #[serde(rename = "200k")]
     Small,
     /// The default model, and every current alias.
@@ -22,10 +27,7 @@ pub enum Window {
 
 impl Window {
     pub fn of_model(model: Option<&str>) -> Self {
-        let is_older = |model: &str| {
-            !model.ends_with("[1m]")
-                && ["claude-3", "haiku-4", "sonnet-4", "opus-4"].iter().any(|id| model.contains(id))
-        };
+        let is_older = |model: &str| !model.ends_with("[1m]") && SMALL_MODELS.iter().any(|id| model.contains(id));
         if model.is_some_and(is_older) { Self::Small } else { Self::Large }
     }
 
@@ -62,7 +64,7 @@ impl Budget {
             window.characters() * number(&["skillListingBudgetFraction"]).unwrap_or(DEFAULT_FRACTION)
         }) as usize;
         let is_bare = setting(setup, &["disableBundledSkills"]).and_then(Node::as_bool) == Some(true);
-        let bundled = if is_bare { 0 } else { BUNDLED_CHARS };
+        let bundled = if is_bare { UNREMOVABLE_CHARS } else { BUNDLED_CHARS };
 
         let named = skills.iter().filter(|skill| matches!(skill.standing, Standing::Listed | Standing::NameOnly));
         let lines: usize = named.map(|skill| terminal::width(&skill.name_line()) + "\n".len()).sum();

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::project::{Document, Places};
+use crate::client::hook_shape;
+use crate::project::{Document, Layout, Places};
 use crate::spec::{Kind, names};
 use crate::system::disk::ReadError;
 use crate::text::frontmatter::State;
-use crate::text::tree::{Node, Value};
+use crate::text::tree::Node;
 
 /// Characters of the body's first line that stand in for a missing description.
 const FIRST_LINE_CHARS: usize = 100;
@@ -41,6 +42,8 @@ pub enum Standing {
     },
     /// It has `disable-model-invocation`.
     UserOnly,
+    /// In a plugin, one without a description is left to `/name`.
+    Undescribed,
     /// `skillOverrides` holds `off` or `user-invocable-only` for it.
     Overridden {
         value: String,
@@ -86,6 +89,7 @@ impl Standing {
             Self::NameOnly => "`skillOverrides` has it as `name-only`, so only its name is shown".to_owned(),
             Self::Waiting { paths } => format!("it is hidden until Claude reads or writes {}", paths.join(" or ")),
             Self::UserOnly => "it has `disable-model-invocation`, so only you can start it".to_owned(),
+            Self::Undescribed => "it is in a plugin and has no `description`, so only you can start it".to_owned(),
             Self::Overridden { value } => format!("`skillOverrides` has it as `{value}`"),
             Self::Denied { rule } => format!("the deny rule `{rule}` refuses it"),
             Self::Shadowed { by } => format!("{} has the same name and wins", places.show(by)),
@@ -98,7 +102,8 @@ impl<'a> Entry<'a> {
     pub(super) fn skill(document: &'a Document, plugin: Option<&str>, cap: usize) -> Self {
         let mut entry = Self::invocable(document, plugin, cap, "Skill");
         entry.alias = document.frontmatter.text("name").filter(|name| !name.is_empty() && *name != document.slug);
-        let paths = document.frontmatter.list("paths").unwrap_or_default();
+        // The client ignores `paths` in a plugin.
+        let paths = document.frontmatter.list("paths").filter(|_| plugin.is_none()).unwrap_or_default();
         if document.slug == names::SYNCED_SKILLS && plugin.is_none() {
             entry.standing = Standing::Skipped(Skip::ReservedFolder);
         } else if entry.standing == Standing::Listed && paths.iter().any(|pattern| pattern != "**") {
@@ -120,6 +125,9 @@ impl<'a> Entry<'a> {
         let standing = match &document.unreadable {
             Some(error) => Standing::Skipped(Skip::Unreadable(error.clone())),
             None if document.frontmatter.flag("disable-model-invocation") == Some(true) => Standing::UserOnly,
+            None if plugin.is_some() && field("description").or_else(|| field("when_to_use")).is_none() => {
+                Standing::Undescribed
+            }
             None => Standing::Listed,
         };
         Self { kind: Kind::Skill, document, name: prefixed(plugin, &document.slug), alias: None, text, cut, standing }
@@ -130,6 +138,7 @@ impl<'a> Entry<'a> {
         let (name, description) = (field("name"), field("description"));
         let is_bad =
             |name: &str| name.starts_with('-') || name.contains(':') || name.chars().count() > AGENT_NAME_CHARS;
+        let hooks = document.frontmatter.fields.get("hooks");
         let skip = match (&document.unreadable, &document.frontmatter.state) {
             (Some(error), _) => Some(Skip::Unreadable(error.clone())),
             // A plugin's subagent falls back on its file name and a stock description.
@@ -139,13 +148,16 @@ impl<'a> Entry<'a> {
             _ if name.is_none() => Some(Skip::NoName),
             _ if name.is_some_and(is_bad) => Some(Skip::BadName),
             _ if description.is_none() => Some(Skip::NoDescription),
-            _ => document.frontmatter.fields.get("hooks").is_some_and(are_malformed).then_some(Skip::BrokenHooks),
+            _ => hooks.is_some_and(|hooks| !hook_shape::of_events(hooks).is_empty()).then_some(Skip::BrokenHooks),
         };
         let stock = || plugin.map(|plugin| format!("Agent from {plugin} plugin")).unwrap_or_default();
         Self {
             kind: Kind::Subagent,
             document,
-            name: prefixed(plugin, name.unwrap_or(&document.slug)),
+            name: prefixed(
+                plugin,
+                &(plugin.map(|_| groups(document)).unwrap_or_default() + name.unwrap_or(&document.slug)),
+            ),
             alias: None,
             text: description.map_or_else(stock, |text| text.replace("\\n", "\n")),
             cut: String::new(),
@@ -160,14 +172,25 @@ impl<'a> Entry<'a> {
 
     /// The name without its plugin's.
     pub fn short_name(&self) -> &str {
-        let in_plugin = self.document.site.layout == crate::project::Layout::Plugin;
+        let in_plugin = self.document.site.layout == Layout::Plugin;
         self.name.split_once(':').filter(|_| in_plugin).map_or(&self.name, |(_, name)| name)
+    }
+
+    /// Whether a person or the model would mean it by this name.
+    pub fn answers_to(&self, name: &str) -> bool {
+        let bare = name.strip_prefix(self.plugin_prefix()).unwrap_or(name);
+        bare == self.short_name() || Some(bare) == self.alias.as_deref()
+    }
+
+    fn plugin_prefix(&self) -> &str {
+        self.name.strip_suffix(self.short_name()).unwrap_or_default()
     }
 
     /// Its line in the first turn's listing, if it has one.
     pub fn line(&self) -> Option<String> {
         match self.standing {
             Standing::Listed => Some(self.full_line()),
+            Standing::Denied { .. } if self.kind == Kind::Skill => Some(self.full_line()),
             Standing::OverBudget | Standing::NameOnly => Some(self.name_line()),
             _ => None,
         }
@@ -180,7 +203,10 @@ impl<'a> Entry<'a> {
     }
 
     pub(super) fn name_line(&self) -> String {
-        self.alias.as_ref().map_or_else(|| format!("- {}", self.name), |alias| format!("- {} ({alias})", self.name))
+        self.alias.as_ref().map_or_else(
+            || format!("- {}", self.name),
+            |alias| format!("- {} ({}{alias})", self.name, self.plugin_prefix()),
+        )
     }
 
     fn tools(&self) -> String {
@@ -197,6 +223,12 @@ impl<'a> Entry<'a> {
 
 fn prefixed(plugin: Option<&str>, name: &str) -> String {
     plugin.map_or_else(|| name.to_owned(), |plugin| format!("{plugin}:{name}"))
+}
+
+/// The folders between `agents/` and the file, each with a colon after it.
+fn groups(agent: &Document) -> String {
+    let folders = agent.folder().strip_prefix(agent.site.setup_folder().join("agents"));
+    folders.into_iter().flatten().map(|folder| format!("{}:", folder.display())).collect()
 }
 
 /// Each run of line breaks becomes a space. Other spacing stays.
@@ -221,15 +253,4 @@ fn cut_to(text: &mut String, limit: usize, mark: &str) -> String {
     let cut = text.split_off(end);
     text.push_str(mark);
     cut
-}
-
-/// Whether the hooks are anything but events that each hold groups of typed handlers.
-fn are_malformed(hooks: &Node) -> bool {
-    let is_list_of =
-        |node: &Node, is_sound: &dyn Fn(&Node) -> bool| node.is_list() && node.items().iter().all(is_sound);
-    let is_group = |group: &Node| {
-        group.get("hooks").is_some_and(|handlers| is_list_of(handlers, &|handler| handler.get("type").is_some()))
-    };
-    let is_sound = hooks.is_map() && hooks.members().iter().all(|event| is_list_of(&event.node, &is_group));
-    !is_sound && hooks.value != Value::Null
 }

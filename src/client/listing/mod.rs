@@ -9,6 +9,7 @@ pub use budget::{Budget, Window};
 pub use entry::{Entry, Skip, Standing};
 use rustc_hash::FxHashMap;
 
+use super::settings;
 use crate::project::{Document, Layout, Setup, Site};
 use crate::spec::{Kind, Scope, limits};
 use crate::text::json;
@@ -43,13 +44,15 @@ impl<'a> Listing<'a> {
         let mut agents: Vec<_> = setup.agents().iter().map(|agent| Entry::agent(agent, plugin(agent))).collect();
         shadow(agents.iter_mut().rev());
 
+        override_standings(setup, &mut skills);
+        let budget = Budget::share_out(setup, window, &mut skills);
+        // A denied skill is still listed, and so has had its share.
         let denied = denied_rules(setup);
         for entry in skills.iter_mut().chain(&mut agents).filter(|entry| entry.loads()) {
-            if let Some(standing) = denial(entry, &denied).or_else(|| overridden(entry, setup)) {
+            if let Some(standing) = denial(entry, &denied) {
                 entry.standing = standing;
             }
         }
-        let budget = Budget::share_out(setup, window, &mut skills);
         Self { skills, agents, budget }
     }
 
@@ -65,7 +68,7 @@ impl<'a> Listing<'a> {
 
 /// The value that wins among the settings files.
 fn setting<'a>(setup: &'a Setup, keys: &[&str]) -> Option<&'a Node> {
-    setup.settings().iter().rev().find_map(|file| file.at(keys))
+    settings::effective(setup, keys).map(|(_, node)| node)
 }
 
 fn user_then_nearest(documents: &[Document]) -> impl Iterator<Item = &Document> {
@@ -99,7 +102,7 @@ fn shadow<'e, 'a: 'e>(entries: impl Iterator<Item = &'e mut Entry<'a>>) {
 }
 
 fn denied_rules(setup: &Setup) -> Vec<&str> {
-    let lists = setup.settings().iter().filter_map(|file| file.at(&["permissions", "deny"]));
+    let lists = settings::accepted(setup).filter_map(|file| file.at(&["permissions", "deny"]));
     lists.flat_map(Node::items).filter_map(Node::as_str).collect()
 }
 
@@ -112,14 +115,16 @@ fn denial(entry: &Entry<'_>, denied: &[&str]) -> Option<Standing> {
     denied.iter().find(covers).map(|rule| Standing::Denied { rule: (*rule).to_owned() })
 }
 
-fn overridden(entry: &Entry<'_>, setup: &Setup) -> Option<Standing> {
-    if entry.kind != Kind::Skill || entry.document.site.layout == Layout::Plugin {
-        return None;
-    }
-    match setting(setup, &["skillOverrides", &entry.name])?.as_str()? {
-        "name-only" if entry.standing == Standing::Listed => Some(Standing::NameOnly),
-        value @ ("off" | "user-invocable-only") => Some(Standing::Overridden { value: value.to_owned() }),
-        _ => None,
+fn override_standings(setup: &Setup, skills: &mut [Entry<'_>]) {
+    let maps = settings::accepted(setup).filter_map(|file| file.at(&["skillOverrides"]));
+    let overrides: FxHashMap<_, _> =
+        maps.flat_map(Node::members).map(|it| (it.key.as_str(), it.node.as_str())).collect();
+    for skill in skills.iter_mut().filter(|skill| skill.loads() && skill.document.site.layout != Layout::Plugin) {
+        skill.standing = match overrides.get(skill.name.as_str()).copied().flatten() {
+            Some("name-only") if skill.standing == Standing::Listed => Standing::NameOnly,
+            Some(value @ ("off" | "user-invocable-only")) => Standing::Overridden { value: value.to_owned() },
+            _ => continue,
+        };
     }
 }
 

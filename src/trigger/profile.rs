@@ -1,0 +1,150 @@
+//! A listing entry and a prompt, each as weighted terms and grams.
+
+use rustc_hash::FxHashMap;
+
+use super::clauses::{self, Clauses};
+use super::lexicon::{GramId, Lexicon, TermId, Token};
+use crate::text::words;
+
+/// What one mention counts for in the name, and in a clause that rules it out. Elsewhere it is 1.
+const IN_NAME: f32 = 1.5;
+const RULED_OUT: f32 = 0.2;
+/// BM25's k1: how slowly repeating a word stops helping.
+const SATURATION: f32 = 3.0;
+/// What a word counts for in a prompt that says it is not wanted.
+const DISCLAIMED: f32 = 0.3;
+/// Added under each length's root, so that a very short text isn't close to all that it touches.
+const ENTRY_PADDING: Lengths = Lengths { terms: 10.0, grams: 50.0 };
+const PROMPT_PADDING: Lengths = Lengths { terms: 1.0, grams: 4.0 };
+/// How much a word that no description would hold still adds to a prompt's length.
+const INCIDENTAL: f32 = 0.1;
+const PHRASE_BREAKS: [char; 15] = [',', ';', ':', '—', '(', ')', '，', '、', '；', '：', '"', '“', '”', '「', '」'];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lengths {
+    pub terms: f32,
+    pub grams: f32,
+}
+
+/// The strongest place in which an entry has a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Description,
+    Name,
+    RuledOut,
+}
+
+#[derive(Debug)]
+pub struct Profile {
+    pub terms: FxHashMap<TermId, (Place, f32)>,
+    pub grams: Vec<(GramId, f32)>,
+    pub lengths: Lengths,
+    /// The distinct terms of each listed item and each quotation.
+    pub phrases: Vec<Vec<TermId>>,
+    pub is_latin: bool,
+    /// Both parts of the description, as [`spelling`] gives them.
+    pub wanted: String,
+    pub unwanted: String,
+}
+
+impl Profile {
+    pub fn new(lexicon: &mut Lexicon, name: &str, description: &str) -> Self {
+        let description = description.replace("&lt;", "<").replace("&gt;", ">");
+        let Clauses { wanted, unwanted } = Clauses::of(&description);
+        let mut ids = |text: &str| -> Vec<_> { lexicon.tokens(text).iter().map(|token| token.term).collect() };
+        let mut phrases: Vec<_> = wanted.iter().flat_map(|clause| clause.split(PHRASE_BREAKS)).map(&mut ids).collect();
+
+        let mut terms = FxHashMap::default();
+        for term in phrases.iter().flatten() {
+            terms.entry(*term).or_insert((Place::Description, 0.0)).1 += 1.0;
+        }
+        for term in ids(name) {
+            terms.entry(term).or_insert((Place::Name, 0.0)).1 += IN_NAME;
+        }
+        for term in ids(&unwanted.join(" ")) {
+            terms.entry(term).or_insert((Place::RuledOut, RULED_OUT));
+        }
+        for (term, (_, count)) in &mut terms {
+            *count = lexicon.weight(*term) * *count * (SATURATION + 1.0) / (*count + SATURATION);
+        }
+        for phrase in &mut phrases {
+            phrase.sort_unstable();
+            phrase.dedup();
+        }
+        let grams = lexicon.grams(terms.iter().map(|(term, (_, weight))| (*term, *weight)));
+        Self {
+            lengths: Lengths {
+                terms: length(terms.values().map(|(_, weight)| *weight), ENTRY_PADDING.terms),
+                grams: length(grams.iter().map(|(_, weight)| *weight), ENTRY_PADDING.grams),
+            },
+            is_latin: terms.keys().all(|term| lexicon.term(*term).is_latin()),
+            wanted: spelling(&wanted.join(" ")),
+            unwanted: spelling(&unwanted.join(" ")),
+            terms,
+            grams,
+            phrases,
+        }
+    }
+
+    pub fn place(&self, term: TermId) -> Option<Place> {
+        self.terms.get(&term).map(|(place, _)| *place)
+    }
+}
+
+#[derive(Debug)]
+pub struct Prompt<'t> {
+    pub text: &'t str,
+    pub tokens: Vec<Token<'t>>,
+    pub terms: FxHashMap<TermId, f32>,
+    pub grams: Vec<(GramId, f32)>,
+    pub lengths: Lengths,
+    /// How much of its weight is in other scripts than Latin, from 0 to 1.
+    pub non_latin: f32,
+    pub spelling: String,
+}
+
+impl<'t> Prompt<'t> {
+    pub fn new(lexicon: &mut Lexicon, text: &'t str) -> Self {
+        let (tokens, disclaimers) = (lexicon.tokens(text), clauses::disclaimers(text));
+        let mut terms = FxHashMap::default();
+        for Token { term, offset, .. } in &tokens {
+            let next = disclaimers.get(disclaimers.partition_point(|span| span.end <= *offset));
+            let share = if next.is_some_and(|span| span.contains(offset)) { DISCLAIMED } else { 1.0 };
+            let weight = terms.entry(*term).or_insert(0.0_f32);
+            *weight = weight.max(lexicon.weight(*term) * share);
+        }
+        let grams = lexicon.grams(terms.iter().map(|(term, weight)| (*term, *weight)));
+
+        let usualness = |term| INCIDENTAL + (1.0 - INCIDENTAL) * lexicon.term(term).background.usualness;
+        let telling = length(terms.iter().map(|(term, weight)| weight * usualness(*term).sqrt()), PROMPT_PADDING.terms);
+        let discount = telling / length(terms.values().copied(), PROMPT_PADDING.terms);
+        let gram_length = length(grams.iter().map(|(_, weight)| *weight), PROMPT_PADDING.grams);
+        let non_latin = terms.iter().filter(|(term, _)| !lexicon.term(**term).is_latin()).map(|(_, weight)| weight);
+        Self {
+            lengths: Lengths { terms: telling, grams: gram_length * discount },
+            non_latin: non_latin.sum::<f32>() / (terms.values().sum::<f32>() + 0.5),
+            spelling: spelling(text),
+            text,
+            tokens,
+            terms,
+            grams,
+        }
+    }
+}
+
+fn length(weights: impl Iterator<Item = f32>, padding: f32) -> f32 {
+    (weights.map(|weight| weight * weight).sum::<f32>() + padding).sqrt()
+}
+
+/// The words in lower case with a space on both sides of each, so that one text can be sought in another.
+fn spelling(text: &str) -> String {
+    let mut spelling = String::from(" ");
+    for word in words::words(text) {
+        if word.unspaced {
+            spelling.extend(word.text.chars().flat_map(|c| [c, ' ']));
+        } else {
+            spelling.extend([word.text, " "]);
+        }
+    }
+    spelling.to_lowercase()
+}
