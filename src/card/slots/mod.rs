@@ -1,8 +1,21 @@
 //! What a text says that a blueprint can use.
 
+mod clauses;
+mod commands;
+mod cues;
+mod fill;
+mod moment;
+mod naming;
+mod paths;
+mod policy;
+mod stance;
+mod steps;
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+
+pub use steps::list_item;
 
 use crate::text::name::Name;
 
@@ -12,12 +25,17 @@ pub struct Slots {
     pub paths: Vec<String>,
     /// Globs for the file types and folders it names, literally or in words ("test files").
     pub globs: Vec<String>,
-    /// The commands that the stance or moment is about, as typed. Never the one offered instead.
+    /// The commands that the stance or moment is about. Never the one offered instead. They are as typed, or
+    /// spelt out where the text has only words for one: `git push --force` for "force push".
     pub commands: Vec<String>,
     /// The command that has to wait: `git commit` in "run the tests before every commit".
     pub gated_command: Option<String>,
     pub action: Option<Action>,
     pub stance: Option<Stance>,
+    /// Every ban, ask and permission that has a target. The fields above describe the first.
+    pub policies: Vec<Policy>,
+    /// The paths and commands after an "except".
+    pub exceptions: Vec<String>,
     pub moment: Option<Moment>,
     /// The outside system, in lower case.
     pub service: Option<String>,
@@ -27,6 +45,15 @@ pub struct Slots {
     pub reason: Option<String>,
     pub name: Option<Name>,
     pub cues: BTreeSet<Cue>,
+}
+
+/// One thing that the text forbids, wants to be asked about or allows.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Policy {
+    pub stance: Stance,
+    pub action: Action,
+    /// Commands if the action is to run, and otherwise paths.
+    pub targets: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
