@@ -44,7 +44,7 @@ impl Record {
                 (None, Some(after)) if holds(&change.after) => plan.delete(&change.target, after.bytes.0.clone()),
                 (Some(before), None) if holds(&None) => plan
                     .push(&change.target, Edit::Create { bytes: before.bytes.clone(), executable: before.executable }),
-                _ => change.inverse.iter().for_each(|edit| plan.push(&change.target, edit.clone())),
+                _ => change.inverse.iter().for_each(|edit| plan.push(&change.path, edit.clone())),
             }
         }
         plan

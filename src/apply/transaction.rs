@@ -187,3 +187,38 @@ pub(super) fn remove_emptied_folders(preview: &Preview, places: &Places) {
         deleted.flat_map(|change| change.path.ancestors().skip(1).take_while(is_inside)).map(Path::to_owned).collect();
     remove_empty_folders(&Vec::from_iter(folders));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_cut_short_at_any_step_is_taken_back() {
+        let content = |text: &str| Some(Content { bytes: Bytes(text.into()), executable: false });
+        for steps_done in 0..=6 {
+            let top = tempfile::tempdir().unwrap();
+            let at = |name: &str| top.path().join(name);
+            let mut transaction = Transaction::default();
+            for (name, before, after) in [
+                ("edited", content("old"), content("new")),
+                ("deleted", content("old"), None),
+                ("a/b/created", None, content("new")),
+            ] {
+                before.iter().for_each(|content| fs::write(at(name), &content.bytes.0).unwrap());
+                transaction.write(&at(name), before, after);
+            }
+            fs::create_dir_all(at("a/b")).unwrap();
+            let files = transaction.files.iter();
+            let steps = files
+                .clone()
+                .map(|file| file.stage(file.after.as_ref()))
+                .chain(files.map(|file| file.swap(file.after.as_ref())));
+            steps.take(steps_done).for_each(Result::unwrap);
+
+            let recorded: Transaction = serde_json::from_slice(&serde_json::to_vec(&transaction).unwrap()).unwrap();
+            recorded.roll_back().unwrap();
+            assert_eq!(fs::read_dir(top.path()).unwrap().count(), 2, "after {steps_done} steps");
+            assert_eq!(["edited", "deleted"].map(|name| fs::read_to_string(at(name)).unwrap()), ["old", "old"]);
+        }
+    }
+}

@@ -94,19 +94,19 @@ pub(super) struct Applied {
     pub content: Option<Content>,
     pub inverse: Edit,
     pub overwrote: bool,
+    /// Whether the last thing has been taken out of the file.
+    pub is_emptied: bool,
 }
 
 impl Edit {
     /// Makes the edit on a file's content, or returns `None` when there is nothing to do.
     pub(super) fn apply(&self, current: Option<&Content>) -> Result<Option<Applied>, EditError> {
         let executable = current.is_some_and(|content| content.executable);
-        let applied = |content, inverse| Applied { content, inverse, overwrote: false };
+        let applied = |content, inverse| Applied { content, inverse, overwrote: false, is_emptied: false };
         let holding = |bytes: &Bytes, executable| Some(Content { bytes: bytes.clone(), executable });
         let text = || disk::into_text(current.map(|content| content.bytes.0.clone()).unwrap_or_default());
         let edited = |text: String, inverse| applied(Some(Content { bytes: Bytes(text.into()), executable }), inverse);
-        // Taking the last thing out of a file takes the file too.
-        let reduced =
-            |text: String, inverse| if text.is_empty() { applied(None, inverse) } else { edited(text, inverse) };
+        let reduced = |text: String, inverse| Applied { is_emptied: text.is_empty(), ..edited(text, inverse) };
 
         Ok(match (self, current) {
             (Self::Create { bytes, executable }, None) => {
@@ -117,6 +117,7 @@ impl Edit {
                 content: holding(bytes, *executable || old.executable),
                 inverse: Self::Rewrite { from: bytes.clone(), to: old.bytes.clone() },
                 overwrote: true,
+                is_emptied: false,
             }),
             (Self::Rewrite { to, .. }, Some(old)) if old.bytes == *to => None,
             (Self::Rewrite { from, to }, Some(old)) if old.bytes == *from => {
@@ -138,11 +139,11 @@ impl Edit {
             (Self::Rewrite { .. } | Self::Delete { .. } | Self::SetExecutable(_), _) => return Err(EditError::Changed),
             (Self::Json(edit), _) => edit.apply(&text()?)?.map(|done| {
                 let is_emptied = json::parse(&done.text).is_ok_and(|root| root.is_map() && root.members().is_empty());
-                let text = if is_emptied { String::new() } else { done.text };
-                Applied { overwrote: done.overwrote, ..reduced(text, Self::Json(done.inverse)) }
+                Applied { overwrote: done.overwrote, is_emptied, ..edited(done.text, Self::Json(done.inverse)) }
             }),
             (Self::AddEntry(entry), _) => {
-                entry.add_to(&text()?).map(|text| edited(text, Self::RemoveEntry(entry.clone())))
+                let before = text()?;
+                entry.add_to(&before).map(|text| edited(text, Self::RemoveEntry(entry.as_added_to(&before))))
             }
             (Self::RemoveEntry(entry), _) => {
                 Some(reduced(entry.remove_from(&text()?).ok_or(EditError::Changed)?, Self::AddEntry(entry.clone())))

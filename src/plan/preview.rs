@@ -149,7 +149,8 @@ fn make(step: &Step, places: &Places, changes: &mut IndexMap<PathBuf, Change>) -
         indexmap::map::Entry::Vacant(new) => new.insert(Change::open(places, &step.path, target)?),
     };
     let Some(applied) = step.edit.apply(change.after.as_ref())? else { return Ok(None) };
-    change.after = applied.content;
+    // An emptied file goes too, unless that would leave a link dangling.
+    change.after = applied.content.filter(|_| !applied.is_emptied || step.path.is_symlink());
     change.overwrites |= applied.overwrote;
     change.inverse.insert(0, applied.inverse.clone());
     Ok(Some(applied.inverse))

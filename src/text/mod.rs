@@ -4,6 +4,7 @@
 
 pub mod frontmatter;
 pub mod glob;
+pub mod inert;
 pub mod json;
 pub mod lines;
 pub mod markdown;

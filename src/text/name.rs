@@ -30,6 +30,11 @@ impl Name {
         name.trim_end_matches('-').parse().ok()
     }
 
+    /// `first-second`, with anything that a name can't hold left out.
+    pub fn joined(first: &str, second: &str) -> Self {
+        Self::from_words(&format!("{first} {second}")).unwrap_or_else(|| Self("unnamed".to_owned()))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -55,6 +55,23 @@ impl JsonEdit {
         Self::Insert { at: owned(at), value: value.into() }
     }
 
+    /// The edits that merge a tree into a file: lists are united, and any other value is inserted.
+    pub fn merging(tree: &Value) -> Vec<Self> {
+        fn under(at: Vec<String>, value: &Value) -> Vec<JsonEdit> {
+            match value {
+                Value::Object(members) => members
+                    .iter()
+                    .flat_map(|(key, value)| under([&at[..], std::slice::from_ref(key)].concat(), value))
+                    .collect(),
+                Value::Array(items) => {
+                    items.iter().map(|item| JsonEdit::Append { at: at.clone(), value: item.clone() }).collect()
+                }
+                _ => vec![JsonEdit::Insert { at, value: value.clone() }],
+            }
+        }
+        under(Vec::new(), tree)
+    }
+
     /// Makes the edit, or returns `None` when the text already says as much.
     pub fn apply(&self, text: &str) -> Result<Option<Edited>, JsonEditError> {
         let seeded;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{code_spans, is_within, sections};
+use super::{Section, code_spans, is_within, sections};
 use crate::text::{Span, lines};
 
 /// A bullet, or a few lines, that belong under a heading.
@@ -31,7 +31,7 @@ impl Entry {
         }
         let heading = format!("## {}\n\n", self.heading);
         let sections = sections(file);
-        let (at, addition) = match sections.iter().find(|section| section.level > 0 && section.title == self.heading) {
+        let (at, addition) = match sections.iter().find(|section| self.is_home(section)) {
             Some(section) => {
                 let content = file[..section.span.end].trim_end();
                 let last_line = &content[lines::line_start(content, content.len())..];
@@ -54,21 +54,37 @@ impl Entry {
         Some(lines::splice(file, at..at, &[line_break, &addition].concat().replace('\n', lines::ending(file))))
     }
 
+    /// This entry with only what adding it to `file` brings, so that removing it takes nothing of the owner's.
+    pub fn as_added_to(&self, file: &str) -> Self {
+        let has_heading = sections(file).iter().any(|section| self.is_home(section));
+        let is_blank = lines::without_bom(file).trim().is_empty();
+        Self {
+            text: self.text.clone(),
+            heading: if has_heading { String::new() } else { self.heading.clone() },
+            preamble: if is_blank { self.preamble.clone() } else { String::new() },
+        }
+    }
+
+    fn is_home(&self, section: &Section<'_>) -> bool {
+        !self.heading.is_empty() && section.title == self.heading
+    }
+
     /// The file without this entry, and without its heading and preamble if they now introduce nothing.
     /// `None` when the entry isn't there word for word.
     pub fn remove_from(&self, file: &str) -> Option<String> {
-        let span = self.find(file, |line| line.trim_end().to_owned()).last()?;
-        let mut rest = lines::splice(file, span.start..lines::next_line_start(file, span.end), "");
-        let emptied = sections(&rest)
-            .windows(2)
-            .map(|pair| (&pair[0], Some(&pair[1])))
-            .chain(sections(&rest).last().map(|last| (last, None)))
-            .find_map(|(section, next)| {
-                let is_ours = section.level > 0 && section.title == self.heading;
-                let is_empty =
-                    rest[section.body.clone()].trim().is_empty() && next.is_none_or(|next| next.level <= section.level);
-                (is_ours && is_empty).then(|| section.span.clone())
-            });
+        let mut span = self.find(file, |line| line.trim_end().to_owned()).last()?;
+        let (before, end) = (file[..span.start].trim_end(), lines::next_line_start(file, span.end));
+        // An entry that stands alone takes the blank line before it along.
+        if !before.is_empty() && file[end..].lines().next().is_none_or(|next| next.trim().is_empty()) {
+            span.start = lines::next_line_start(file, before.len());
+        }
+        let mut rest = lines::splice(file, span.start..end, "");
+        let all = sections(&rest);
+        let emptied = all.iter().enumerate().find_map(|(index, section)| {
+            let has_subsections = all.get(index + 1).is_some_and(|next| next.level > section.level);
+            (self.is_home(section) && !has_subsections && rest[section.body.clone()].trim().is_empty())
+                .then(|| section.span.clone())
+        });
         if let Some(section) = emptied {
             let before = rest[..section.start].trim_end();
             let is_last = section.end == rest.len() && !lines::without_bom(before).is_empty();
@@ -101,11 +117,12 @@ mod tests {
     fn goes_under_its_heading_and_comes_out_again() {
         for (before, after) in [
             ("", "@AGENTS.md\n\n## Style\n\n- Use tabs.\n"),
+            ("# Style\n", "# Style\n\n- Use tabs.\n"),
             ("# A\n", "# A\n\n## Style\n\n- Use tabs.\n"),
             ("## Style\r\n- One\r\n\r\n## B\r\n", "## Style\r\n- One\r\n- Use tabs.\r\n\r\n## B\r\n"),
         ] {
             assert_eq!(entry().add_to(before).unwrap(), after);
-            assert_eq!(entry().remove_from(after).unwrap(), before);
+            assert_eq!(entry().as_added_to(before).remove_from(after).unwrap(), before);
         }
     }
 
