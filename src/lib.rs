@@ -22,6 +22,7 @@ pub mod system;
 pub mod client;
 
 // Judgements.
+pub mod blueprint;
 pub mod card;
 pub mod guard;
 pub mod hook;
@@ -31,6 +32,7 @@ pub mod trigger;
 pub mod check;
 
 // Whole jobs, each giving a report or a plan.
+pub mod generate;
 
 // The only code that writes to a setup.
 pub mod apply;

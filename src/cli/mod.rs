@@ -4,8 +4,11 @@ mod check;
 mod diff;
 mod failure;
 mod hook;
+mod new;
 mod output;
+mod paste;
 mod prompt;
+mod remove;
 mod session;
 mod undo;
 mod write;
@@ -27,7 +30,7 @@ const HELP_LAYOUT: &str = "{before-help}{about-with-newline}\n{usage-heading} {u
 #[command(before_help = "Example:\n  claudegen new --from \"never edit data/*.json\" --yes")]
 pub struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 
     /// Work as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
@@ -47,8 +50,10 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    New(Box<new::Args>),
     Check(check::Args),
     Undo(undo::Args),
+    Remove(remove::Args),
     Hook(hook::Args),
 }
 
@@ -72,11 +77,14 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<Outcome, Failure> {
-    if !cli.command.prints(cli.format) {
+    let command = cli.command.unwrap_or_else(|| Command::New(Box::default()));
+    if !command.prints(cli.format) {
         return Err(Failure::misuse("this command has no such format; use --format text or --format json"));
     }
     let session = Session::start(cli.directory.as_deref(), cli.format)?;
-    match cli.command {
+    match command {
+        Command::New(args) => new::run(&args, &session),
+        Command::Remove(args) => remove::run(&args, &session),
         Command::Check(args) => check::run(&args, &session),
         Command::Undo(args) => undo::run(&args, &session),
         Command::Hook(_) => Err(Failure::refused("`hook` takes no global options; put it first")),

@@ -16,7 +16,13 @@ pub fn failure(error: InquireError) -> Failure {
 }
 
 pub fn confirm(question: &str, default: bool) -> Result<bool, Failure> {
-    Confirm::new(question).with_default(default).prompt().map_err(failure)
+    confirm_with_help(question, default, None)
+}
+
+pub fn confirm_with_help(question: &str, default: bool, help: Option<&str>) -> Result<bool, Failure> {
+    let mut confirm = Confirm::new(question).with_default(default);
+    confirm.help_message = help;
+    confirm.prompt().map_err(failure)
 }
 
 /// The index of the chosen option.

@@ -1,0 +1,7 @@
+# Checked against linear.app/docs/mcp.
+summary: Linear issues and projects
+when:
+  - { service: linear }
+fields:
+  url: https://mcp.linear.app/mcp
+example: [linear]

@@ -1,0 +1,102 @@
+//! A flag for every field and option of every kind, made from their tables.
+
+use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
+use indexmap::IndexMap;
+
+use crate::generate::{Answers, options};
+use crate::spec::Kind;
+use crate::spec::field::{Field, Type};
+
+/// Singular spellings, for flags that are given once a value.
+const ALIASES: [(&str, &str); 4] = [("headers", "header"), ("args", "arg"), ("paths", "path"), ("skills", "skill")];
+/// The flags that the short help shows; `--help` has them all.
+const EVERYDAY: [&str; 11] = [
+    "description",
+    "trigger",
+    "not-trigger",
+    "test-only",
+    "paths",
+    "tools",
+    "model",
+    "url",
+    "reason",
+    "except",
+    "allow",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct FieldFlags(pub Answers);
+
+/// Each flag with the field that describes it and all the kinds that take it.
+fn by_flag() -> IndexMap<String, (&'static Field, Vec<Kind>)> {
+    let mut flags = IndexMap::<_, (_, Vec<_>)>::new();
+    for kind in [
+        Kind::Skill,
+        Kind::Subagent,
+        Kind::Rule,
+        Kind::Memory,
+        Kind::OutputStyle,
+        Kind::Mcp,
+        Kind::Hook,
+        Kind::Workflow,
+    ] {
+        for field in options::flags(kind) {
+            flags.entry(field.flag()).or_insert((field, Vec::new())).1.push(kind);
+        }
+    }
+    flags
+}
+
+fn argument(flag: String, field: &Field, kinds: &[Kind]) -> Arg {
+    let names: Vec<_> = kinds.iter().map(|kind| kind.as_str()).collect();
+    let (heading, help) = match kinds {
+        [kind] => (
+            format!("For a {kind}").replace("a mcp", "an MCP server").replace("a output-style", "an output style"),
+            field.help.to_owned(),
+        ),
+        _ => ("For several kinds".to_owned(), format!("{} [{}]", field.help, names.join(", "))),
+    };
+    let argument = Arg::new(flag.clone())
+        .aliases(ALIASES.iter().filter(|(plural, _)| *plural == flag).map(|(_, singular)| singular))
+        .hide_short_help(!EVERYDAY.contains(&flag.as_str()))
+        .long(flag)
+        .action(ArgAction::Append)
+        .help_heading(heading)
+        .help(help);
+    match field.value_type {
+        Type::Bool => argument.num_args(0..=1).default_missing_value("true").value_name("BOOL"),
+        Type::Choice(choices) if kinds.len() == 1 && choices.len() < 4 => argument.value_name(choices.join("|")),
+        Type::Integer { .. } => argument.value_name("N"),
+        Type::Tools => argument.value_name("TOOLS"),
+        Type::Globs => argument.value_name("GLOBS"),
+        Type::Names => argument.value_name("NAMES"),
+        Type::Pairs => argument.value_name("KEY=VALUE"),
+        Type::Tree => argument.value_name("JSON"),
+        Type::Text | Type::Strings => argument.value_name("TEXT").allow_hyphen_values(true),
+        Type::Choice(_) | Type::ChoiceOrInteger(_) | Type::Model => argument.value_name("VALUE"),
+    }
+}
+
+impl clap::Args for FieldFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(by_flag().into_iter().map(|(flag, (field, kinds))| argument(flag, field, &kinds)))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for FieldFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut answers = Answers::default();
+        for flag in by_flag().keys() {
+            matches.get_many::<String>(flag).into_iter().flatten().for_each(|answer| answers.add(flag, answer));
+        }
+        Ok(Self(answers))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}

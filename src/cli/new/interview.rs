@@ -1,0 +1,70 @@
+//! Asking a person whatever a request leaves open.
+
+use clap::ValueEnum;
+
+use super::refusal;
+use crate::cli::failure::Failure;
+use crate::cli::{paste, prompt};
+use crate::generate::{self, Form, Question, Request, Target};
+use crate::project::Setup;
+use crate::spec::Scope;
+use crate::text::name::Name;
+
+/// Each answer can change what is worth asking next, so the questions are worked out anew every time.
+pub fn complete(request: &mut Request, setup: &Setup) -> Result<(), Failure> {
+    let mut asked = Vec::new();
+    while let Some(question) = generate::questions(request, setup)
+        .map_err(refusal)?
+        .into_iter()
+        .find(|question| !asked.contains(&question.target))
+    {
+        for answer in ask(&question)? {
+            record(request, &question.target, answer);
+        }
+        asked.push(question.target);
+    }
+    Ok(())
+}
+
+fn ask(question: &Question) -> Result<Vec<String>, Failure> {
+    let (ask, help) = (question.ask.as_str(), question.help.as_deref());
+    let mut answers = match &question.form {
+        Form::Paste => vec![paste::ask(ask)?],
+        Form::YesNo { default } => vec![prompt::confirm_with_help(ask, *default, help)?.to_string()],
+        Form::Choice { options, default } => {
+            let chosen = prompt::choose(ask, options.iter().map(|(_, label)| label).collect(), *default)?;
+            vec![options[chosen].0.clone()]
+        }
+        Form::Line { filled, value_type } => {
+            let check = |answer: &str| match question.target {
+                Target::Name => answer.parse::<Name>().map(drop).map_err(|error| error.to_string()),
+                _ if answer.is_empty() && !question.required => Ok(()),
+                _ => value_type.parse(&[answer.to_owned()]).map(drop).map_err(|error| error.to_string()),
+            };
+            vec![prompt::line(ask, filled, help, check)?]
+        }
+        Form::Lines => {
+            let mut lines = vec![prompt::line(ask, "", help, |_| Ok(()))?];
+            while lines.last().is_some_and(|line| !line.is_empty()) {
+                lines.push(prompt::line("Another?", "", help, |_| Ok(()))?);
+            }
+            lines
+        }
+    };
+    answers.retain(|answer| !answer.is_empty());
+    Ok(answers)
+}
+
+fn record(request: &mut Request, target: &Target, answer: String) {
+    match target {
+        Target::Name => request.name = answer.parse().ok(),
+        Target::Scope => request.scope = Scope::from_str(&answer, false).ok(),
+        Target::Blueprint => request.blueprint = Some(answer),
+        Target::Text => request.text = Some(answer),
+        Target::Material => request.material = Some(answer),
+        Target::Address => {
+            request.answers.add(if answer.contains("://") && !answer.contains(' ') { "url" } else { "command" }, answer)
+        }
+        Target::Flag(key) | Target::Set(key) => request.answers.add(key, answer),
+    }
+}

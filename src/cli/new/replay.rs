@@ -1,0 +1,44 @@
+//! The one-line command that does what an interview did.
+
+use crate::generate::{Request, options};
+use crate::spec::Scope;
+use crate::spec::field::Type;
+use crate::text::{secrets, terminal};
+
+pub fn command_line(request: &Request) -> String {
+    let mut words = vec!["claudegen".to_owned(), "new".to_owned(), request.kind.to_string()];
+    words.extend(request.name.as_ref().map(ToString::to_string));
+    let mut flag = |flag: &str, value: Option<&str>| {
+        words.extend([Some(format!("--{flag}")), value.map(secrets::mask)].into_iter().flatten())
+    };
+    if let Some(text) = request.material.as_deref().or(request.text.as_deref()) {
+        flag("from", Some(text));
+    }
+    if let Some(blueprint) = &request.blueprint {
+        flag("blueprint", Some(blueprint));
+    }
+    for (key, answers) in request.answers.iter() {
+        let field = options::flags(request.kind).find(|field| field.flag() == key);
+        for answer in answers {
+            match field.map(|field| field.value_type) {
+                Some(Type::Bool) if answer == "true" => flag(key, None),
+                Some(Type::Bool) => flag(&format!("{key}={answer}"), None),
+                Some(_) => flag(key, Some(answer)),
+                None => flag("set", Some(&format!("{key}={answer}"))),
+            }
+        }
+    }
+    if let Some(scope) = request.scope.filter(|scope| *scope != Scope::Project) {
+        flag("scope", Some(&scope.to_string()));
+    }
+    flag("yes", None);
+    words.iter().map(|word| on_one_line(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// A word with line breaks takes the `$'…'` quotes of bash and zsh.
+fn on_one_line(word: &str) -> String {
+    if !word.contains(['\n', '\t']) {
+        return terminal::command_line([word]);
+    }
+    format!("$'{}'", word.replace('\\', r"\\").replace('\'', r"\'").replace('\n', r"\n").replace('\t', r"\t"))
+}

@@ -1,0 +1,61 @@
+//! What `new` says around its diff.
+
+use serde::Serialize;
+
+use crate::cli::output::{self, BOLD, DIM, TYPED, paint};
+use crate::cli::write::Written;
+use crate::generate::{Choice, Draft, Next};
+use crate::plan::Thing;
+use crate::text::terminal;
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    #[serde(flatten)]
+    thing: &'a Thing,
+    blueprint: &'a str,
+    #[serde(flatten)]
+    written: &'a Written,
+    decisions: &'a [Choice],
+    warnings: &'a [String],
+    next: &'a [Next],
+}
+
+impl<'a> Report<'a> {
+    pub fn new(draft: &'a Draft, written: &'a Written) -> Self {
+        Self {
+            thing: &draft.thing,
+            blueprint: &draft.blueprint,
+            written,
+            decisions: &draft.choices,
+            warnings: &draft.warnings,
+            next: &draft.next,
+        }
+    }
+}
+
+pub fn print_choices(draft: &Draft) {
+    if !draft.choices.is_empty() {
+        output::result(format!("\n{}", paint(BOLD, "Decided for you")));
+    }
+    for Choice { decision, reverse } in &draft.choices {
+        output::result(output::wrap(
+            &format!("{} {}", terminal::clean(decision), paint(DIM, format!("To change: {reverse}"))),
+            "  - ",
+            "    ",
+        ));
+    }
+}
+
+pub fn print_next(draft: &Draft) {
+    if !draft.next.is_empty() {
+        output::result(format!("\n{}", paint(BOLD, "Next")));
+    }
+    for Next { step, typed } in &draft.next {
+        output::result(output::wrap(
+            &[&*terminal::clean(step), if typed.is_some() { ":" } else { "" }].concat(),
+            "  ",
+            "  ",
+        ));
+        typed.iter().for_each(|typed| output::result(format!("    {}", paint(TYPED, typed))));
+    }
+}

@@ -1,0 +1,155 @@
+//! A request with its answers validated, its text read and its blueprint chosen.
+
+use std::path::PathBuf;
+
+use heck::ToSnakeCase;
+
+use super::{GenerateError, Request, describe, options};
+use crate::blueprint::{self, Blueprint, Values};
+use crate::card::{Cue, Slots};
+use crate::project::{Layout, Setup};
+use crate::spec::field::{Field, ValueError};
+use crate::spec::{Kind, Scope, fields};
+use crate::text::name::Name;
+use crate::text::{json, words};
+
+pub(super) struct Job<'a> {
+    pub request: &'a Request,
+    pub setup: &'a Setup,
+    pub slots: Slots,
+    pub blueprint: Blueprint,
+    pub name: Name,
+    pub scope: Scope,
+    /// The typed answers by flag, with `name`, `title` and `text`, and the blueprint's defaults.
+    pub values: Values,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(request: &'a Request, setup: &'a Setup) -> Result<Self, GenerateError> {
+        let (kind, scope) = (request.kind, request.scope.unwrap_or_default());
+        if !kind.has_scope(scope) {
+            return Err(GenerateError::NoSuchScope { kind, scope });
+        }
+        if matches!(kind, Kind::Memory | Kind::Rule) && scope == Scope::Project && setup.places.layout == Layout::Plugin
+        {
+            return Err(GenerateError::NotInPlugin(kind));
+        }
+        let slots = read_slots(request);
+        let mut values: Values =
+            request.answers.iter().map(|(flag, answers)| (flag.to_owned(), answers.into())).collect();
+        values.extend(request.name.as_ref().map(|name| ("name".to_owned(), name.as_str().into())));
+        values.extend(
+            request.material.as_ref().or(request.text.as_ref()).map(|text| ("text".to_owned(), text.as_str().into())),
+        );
+        let blueprint = pick_blueprint(request, setup, &slots, &values)?;
+        let name = request.name.clone().unwrap_or_else(|| describe::name(request, &slots, &blueprint));
+        values.insert("name".into(), name.as_str().into());
+        values.insert("title".into(), describe::title(&name).into());
+        values.extend(validate(request, &blueprint)?);
+        Ok(Self { request, setup, slots, blueprint, name, scope, values })
+    }
+
+    /// The body as the person gave it.
+    pub fn text(&self) -> &str {
+        self.request.material.as_ref().or(self.request.text.as_ref()).map_or("", String::as_str)
+    }
+
+    pub fn has(&self, cue: Cue) -> bool {
+        self.slots.cues.contains(&cue)
+    }
+
+    pub fn is_on(&self, flag: &str) -> bool {
+        self.request.answers.switch(flag) == Some(true)
+    }
+
+    /// The thing's main file.
+    pub fn file(&self) -> Result<PathBuf, GenerateError> {
+        Ok(self.setup.places.file_of(self.request.kind, self.name.as_str(), self.scope)?)
+    }
+
+    /// The name that it is called by: in a plugin, `plugin:name`.
+    pub fn command_name(&self) -> String {
+        let is_in_plugin = self.scope == Scope::Project && self.setup.places.layout == Layout::Plugin;
+        let manifest = is_in_plugin
+            .then(|| self.setup.files.read_text(&self.setup.places.root.join(".claude-plugin/plugin.json")).ok()?)
+            .flatten();
+        let plugin = manifest.and_then(|text| Some(json::parse(&text).ok()?.get("name")?.as_str()?.to_owned()));
+        plugin.map_or_else(|| self.name.to_string(), |plugin| format!("{plugin}:{}", self.name))
+    }
+
+    /// The fields that the blueprint sets, overridden by those that the person set.
+    pub fn fields(&self) -> Values {
+        let value = |field: &Field| {
+            let given = Some(field.flag())
+                .filter(|flag| self.request.answers.has(flag))
+                .and_then(|flag| self.values.get(&flag).cloned());
+            given.or_else(|| self.blueprint.manifest.fields.get(field.key)?.fill(&self.values))
+        };
+        fields::of(self.request.kind).iter().filter_map(|field| Some((field.key.to_owned(), value(field)?))).collect()
+    }
+
+    /// What a template sees: the values, with `more` added, under names that it can spell.
+    pub fn template_values(&self, more: impl IntoIterator<Item = (&'static str, serde_json::Value)>) -> Values {
+        let known = self.values.iter().map(|(key, value)| (key.to_snake_case(), value.clone()));
+        known.chain(more.into_iter().map(|(key, value)| (key.to_owned(), value))).collect()
+    }
+}
+
+/// What the text says. Its material adds what it does, and can't make it a mere mention.
+fn read_slots(request: &Request) -> Slots {
+    let said = request.text.as_deref().or(request.answers.last("description"));
+    let mut slots = Slots::of(said.unwrap_or_default());
+    if let Some(material) = &request.material {
+        let inside = Slots::of(material);
+        slots.cues.extend(inside.cues);
+        slots.cues.remove(&Cue::NamesMaterial);
+        slots.steps = inside.steps;
+    }
+    slots
+}
+
+fn pick_blueprint(request: &Request, setup: &Setup, slots: &Slots, given: &Values) -> Result<Blueprint, GenerateError> {
+    let blueprints = blueprint::load(request.kind, setup)?;
+    let found = match &request.blueprint {
+        Some(name) => blueprints.iter().find(|blueprint| blueprint.name == *name),
+        None => blueprint::choose(&blueprints, slots, given),
+    };
+    found.cloned().ok_or_else(|| GenerateError::NoSuchBlueprint {
+        kind: request.kind,
+        name: request.blueprint.clone().unwrap_or_default(),
+        known: blueprints.iter().map(|blueprint| blueprint.name.clone()).collect(),
+    })
+}
+
+/// The value of every answer, and of every question of the blueprint that has a default.
+fn validate(request: &Request, blueprint: &Blueprint) -> Result<Values, GenerateError> {
+    let questions = &blueprint.manifest.questions;
+    let defaults = questions.iter().filter_map(|question| {
+        Some((
+            question.key.clone(),
+            question
+                .parse(std::slice::from_ref(question.default.as_ref().filter(|default| !default.is_empty())?))
+                .ok()?,
+        ))
+    });
+    let given = request.answers.iter().map(|(flag, answers)| {
+        let parsed: Option<Result<_, ValueError>> = match questions.iter().find(|question| question.key == flag) {
+            Some(question) => Some(question.parse(answers)),
+            None => options::flags(request.kind)
+                .find(|field| field.flag() == flag)
+                .map(|field| field.value_type.parse(answers)),
+        };
+        let value = parsed.ok_or_else(|| not_for_kind(flag, request.kind))?;
+        Ok((flag.to_owned(), value.map_err(|source| GenerateError::BadValue { flag: flag.to_owned(), source })?))
+    });
+    defaults.map(Ok).chain(given).collect()
+}
+
+fn not_for_kind(flag: &str, kind: Kind) -> GenerateError {
+    let known: Vec<_> = options::flags(kind).map(|field| field.flag()).collect();
+    let related = known.iter().filter(|other| {
+        other.ends_with(flag) || flag.ends_with(*other) || words::nearest(flag, [other.as_str()]).is_some()
+    });
+    let instead = related.map(|other| format!("--{other}")).reduce(|list, next| format!("{list} and {next}"));
+    GenerateError::NotForKind { flag: flag.to_owned(), kind, instead }
+}

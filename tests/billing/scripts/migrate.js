@@ -1,0 +1,1 @@
+// The one supported way to change stored data.

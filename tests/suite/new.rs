@@ -1,0 +1,172 @@
+//! What `claudegen new` writes for each kind.
+
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+const CHECKLIST: &str = "1. Run the tests\n2. Bump the version\n3. git commit, then git tag and git push\n";
+
+#[test]
+fn a_skill_that_commits_is_user_only_unless_it_has_a_trigger() {
+    let sandbox = Sandbox::new().with("checklist.txt", CHECKLIST);
+    sandbox
+        .ok("new skill release --description 'Cuts a version' --from-file checklist.txt --yes")
+        .says("--disable-model-invocation=false");
+    let expected = format!(
+        "---\nname: release\ndescription: Cuts a version\ndisable-model-invocation: true\n---\n\n# Release\n\n{CHECKLIST}"
+    );
+    assert_eq!(sandbox.read(".claude/skills/release/SKILL.md"), expected);
+    assert!(!sandbox.has(".claude/skills/release/evals"));
+
+    sandbox.ok("new skill ship --from-file checklist.txt --trigger 'ship it' --yes");
+    assert!(!sandbox.read(".claude/skills/ship/SKILL.md").contains("disable-model-invocation"));
+}
+
+#[test]
+fn a_checklist_saved_on_windows_gives_the_same_skill() {
+    let skill = |text: String| {
+        let sandbox = Sandbox::new().with("list.txt", text);
+        sandbox.ok("new skill release --from-file list.txt --yes");
+        sandbox.read(".claude/skills/release/SKILL.md")
+    };
+    assert_eq!(skill(format!("\u{feff}\r\n{}\r\n", CHECKLIST.replace('\n', "\r\n"))), skill(CHECKLIST.to_owned()));
+}
+
+#[test]
+fn prompts_go_to_the_test_file_and_only_triggers_to_claude() {
+    let sandbox = Sandbox::new();
+    let command = "new skill plot --description 'Draws charts' --from 'Use matplotlib.' --trigger 畫一張圖 --test-only 'graph this' --not-trigger 'fix login' --yes";
+    sandbox.ok(command);
+    let skill = sandbox.read(".claude/skills/plot/SKILL.md");
+    assert!(skill.contains("畫一張圖") && !skill.contains("graph this") && !skill.contains("fix login"), "{skill}");
+    let case = |query, should_trigger| json!({"query": query, "should_trigger": should_trigger});
+    let cases = json!([case("畫一張圖", true), case("graph this", true), case("fix login", false)]);
+    assert_eq!(sandbox.read_json(".claude/skills/plot/evals/trigger-evals.json"), cases);
+}
+
+#[test]
+fn a_long_text_continues_in_references_and_loses_no_line() {
+    let text: String = (0..700).map(|line| format!("- step {line}\n")).collect();
+    let sandbox = Sandbox::new();
+    sandbox
+        .run_with_input("new skill long --blueprint procedure --description 'Walks many steps' --from - --yes", &text)
+        .exits(0);
+    let (body, rest) =
+        (sandbox.read(".claude/skills/long/SKILL.md"), sandbox.read(".claude/skills/long/references/details.md"));
+    assert!(body.lines().count() < 500);
+    assert!(body.lines().chain(rest.lines()).filter(|line| line.starts_with("- step")).eq(text.lines()));
+}
+
+#[test]
+fn fields_are_completed_and_defaults_left_out() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(
+        "new skill scan --from 'Scan $target.' --agent Explore --arguments target --user-invocable --shell bash --yes",
+    );
+    let skill = sandbox.read(".claude/skills/scan/SKILL.md");
+    assert!(
+        skill.contains("context: fork\nagent: Explore\n") && skill.contains("argument-hint: \"<target>\""),
+        "{skill}"
+    );
+    assert!(!skill.contains("user-invocable") && !skill.contains("shell"), "{skill}");
+}
+
+#[test]
+fn an_auditor_is_read_only_unasked() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .ok("new subagent auditor --from 'audit src against the README conventions, never edit' --yes")
+        .says("Use the auditor subagent");
+    assert!(sandbox.read(".claude/agents/auditor.md").contains("tools: Read, Grep, Glob\nmodel: haiku\n"));
+    assert_eq!(sandbox.read_json(".claude/evals/agents/auditor.json")[0]["should_trigger"], true);
+}
+
+#[test]
+fn misuse_exits_2_names_the_way_forward_and_writes_nothing() {
+    let sandbox = Sandbox::new().with("latin1.txt", b"caf\xe9");
+    let before = sandbox.snapshot();
+    for (command, message) in [
+        ("", "--from"),
+        ("new skill", "--from"),
+        ("new skill a --from x", "--yes"),
+        ("new skill ../escape --from x --yes", "`escape`"),
+        ("new skill a --from x --tools Read --yes", "--allowed-tools and --disallowed-tools"),
+        ("new skill a --from x --effort huge --yes", "low, medium"),
+        ("new skill a --from x --scope local --yes", "--scope project"),
+        ("new skill a --from x --blueprint nope --yes", "procedure"),
+        ("new skill a --from x --disable-model-invocation --user-invocable=false --yes", "nobody could start"),
+        ("new skill a --from-file latin1.txt --yes", "UTF-8"),
+        ("new subagent a --from x --tools Raed --yes", "`Read`"),
+        ("new rule a --from x --paths 'a/[b' --yes", "not a valid glob"),
+        ("new mcp a --yes", "--url"),
+        ("new mcp a --url example.com --yes", "https://"),
+        ("new mcp a --command x --header A=b --yes", "no effect"),
+        ("new --from 'I keep pasting our release checklist' --yes", "--from-file"),
+    ] {
+        sandbox.run(command).exits(2).says(message);
+    }
+    sandbox.run("new --from 'rename getUser to fetchUser' --yes").exits(1).says("Nothing was written");
+    assert_eq!(sandbox.snapshot(), before);
+}
+
+#[test]
+fn no_secret_is_written_or_echoed() {
+    let (sandbox, token) = (Sandbox::new(), ["ghp", "a1B2c3D4e5F6g7H8i9J0"].join("_"));
+    let server = format!("new mcp tracker --url https://x.test/mcp --header 'Authorization: Bearer {token}' --yes");
+    sandbox.ok(&server).never_says(&token).says("TRACKER_TOKEN");
+    let entry =
+        json!({"type": "http", "url": "https://x.test/mcp", "headers": {"Authorization": "Bearer ${TRACKER_TOKEN}"}});
+    assert_eq!(sandbox.read_json(".mcp.json"), json!({"mcpServers": {"tracker": entry}}));
+    sandbox
+        .ok(&format!("{server} --scope user"))
+        .never_says(&token)
+        .says("claude mcp add --scope user --transport http tracker");
+    sandbox.run(&format!("new memory --from 'Log in with {token}' --yes")).exits(1).never_says(&token);
+    assert!(!sandbox.has("CLAUDE.md") && !sandbox.has("~/.claude.json"));
+}
+
+#[test]
+fn a_first_memory_file_keeps_agents_md_on() {
+    let sandbox = Sandbox::new().with("AGENTS.md", "- Amounts are in cents.\n");
+    sandbox.ok("new memory --from 'Amounts are in cents.' --yes").says("identical");
+    sandbox.ok("new memory --from 'Call me Captain.' --scope local --yes");
+    sandbox.ok("new memory --from 'Use 2-space indentation.' --yes");
+    assert!(sandbox.read("CLAUDE.local.md").starts_with("@AGENTS.md\n"));
+    assert_eq!(sandbox.read("CLAUDE.md"), "@AGENTS.md\n\n## Code style\n\n- Use 2-space indentation.\n");
+    assert_eq!(sandbox.read(".gitignore"), "CLAUDE.local.md\n");
+}
+
+#[test]
+fn a_similar_line_in_another_scope_is_shown() {
+    let sandbox = Sandbox::new().with("~/.claude/CLAUDE.md", "- Use 4-space indentation.\n");
+    sandbox.ok("new memory --from 'Use 2-space indentation.' --yes").says("~/.claude/CLAUDE.md:1");
+}
+
+#[test]
+fn a_style_is_selected_unless_another_is_in_use() {
+    let sandbox = Sandbox::new().with(".gitignore", "*.local.json\n");
+    sandbox.ok("new output-style terse --from 'Answer in three sentences.' --yes");
+    sandbox.ok("new output-style warm --from 'Be warm.' --yes").says("--select");
+    assert_eq!(sandbox.read_json(".claude/settings.local.json"), json!({"outputStyle": "terse"}));
+    sandbox.ok("new output-style warm --from 'Be warm.' --select --yes");
+    assert_eq!(sandbox.read_json(".claude/settings.local.json"), json!({"outputStyle": "warm"}));
+    assert_eq!(sandbox.read(".gitignore"), "*.local.json\n");
+}
+
+#[test]
+fn scopes_are_found_from_a_subdirectory_and_the_environment() {
+    let sandbox = Sandbox::new().with("src/深 い/a.ts", "");
+    sandbox.ok("-C 'src/深 い' new rule api --paths './src/**' --from 'Use Zod.' --yes");
+    assert_eq!(sandbox.read(".claude/rules/api.md"), "---\npaths:\n  - \"src/**\"\n---\n\nUse Zod.\n");
+    let config = sandbox.outside("config");
+    assert!(
+        sandbox
+            .command("new memory --from 'Use tabs.' --scope user --yes")
+            .env("CLAUDE_CONFIG_DIR", &config)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert!(config.join("CLAUDE.md").exists() && !sandbox.has("~/.claude"));
+}
