@@ -81,6 +81,8 @@ pub struct Print {
     pub span: Span,
     pub stream: Stream,
     pub is_json: bool,
+    /// Whether it prints an object in a form that is not JSON.
+    pub is_malformed: bool,
     /// What shares a block runs together.
     pub block: usize,
     pub is_conditional: bool,
@@ -96,6 +98,8 @@ pub struct Exit {
     pub is_conditional: bool,
     /// Whether it answers a failure of the script itself, such as a missing program.
     pub is_on_error: bool,
+    /// What keeps it from ending the hook: a subshell, or a handler that catches everything.
+    pub trap: Option<&'static str>,
 }
 
 #[derive(Debug)]

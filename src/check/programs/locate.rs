@@ -39,7 +39,7 @@ pub enum Anchor {
     Own,
     /// Elsewhere on this machine.
     Machine,
-    /// The current folder. The path is then taken from the folder that declares the hook.
+    /// The current folder, or the project that uses a plugin. The path is taken from the folder that declares the hook.
     Relative,
 }
 
@@ -170,6 +170,7 @@ fn resolve(setup: &Setup, source: Source, word: &str, folder: Option<&(Anchor, P
     let (anchor, base) = match (head.trim_start_matches(['$', '{']).split([':', '}']).next()?, source) {
         ("", _) if rest.starts_with('/') => (Anchor::Machine, PathBuf::from("/")),
         ("", _) => folder?.clone(),
+        ("CLAUDE_PROJECT_DIR", _) if site.layout == Layout::Plugin => (Anchor::Relative, site.root.to_path_buf()),
         ("CLAUDE_PROJECT_DIR" | "(git rev-parse --show-toplevel)", _) => own(Layout::Project)?,
         // For the hooks of a skill outside a plugin, the client sets it to the skill's folder.
         ("CLAUDE_PLUGIN_ROOT", Source::Skill(skill)) if site.layout != Layout::Plugin => {

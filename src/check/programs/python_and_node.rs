@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Code, Exit, Language, Print, Stream, Variable};
+use super::code::{Code, Exit, Language, Print, Stream, Tone, Variable};
 use super::objects;
 use super::tokens::{self, Kind, Token, after, enclosed};
 
@@ -36,6 +36,8 @@ struct Block<'a> {
     indent: usize,
     is_conditional: bool,
     is_on_error: bool,
+    /// Whether a bare `except:` follows, which catches an exit as well.
+    is_trapped: bool,
     function: &'a str,
 }
 
@@ -50,15 +52,17 @@ pub fn read(language: Language, text: &str) -> Code {
         ["stdin", "readFileSync(0", "input()", "fileinput", "open(0"].iter().any(|mark| bare.contains(mark));
     let mut code =
         Code { text: text.to_owned(), language, objects: objects::find(&bare), reads_stdin, bare, ..Code::default() };
-    // In `sys.exit(main())`, what `main` returns is the exit status.
+
     let status_function = tokens.windows(5).find_map(|it| {
         (EXITS.contains(&it[0].text) && it[1].is("(") && it[3].is("(") && it[4].is(")")).then_some(it[2].text)
     });
     let status_function =
         status_function.filter(|name| language == Language::Python && code.mentions(&format!("def {name}(")));
+    let catches = tokens.iter().any(|token| token.is("except") || token.is("catch"));
+    let statuses = Statuses { function: status_function, constants: constants(&tokens), catches };
     for (index, block) in blocks(&tokens).into_iter().enumerate() {
         if tokens[index].kind == Kind::Word {
-            read_output(&mut code, &tokens[index..], block, status_function);
+            read_output(&mut code, &tokens[index..], block, &statuses);
             read_surroundings(&mut code, &tokens[index..]);
         }
     }
@@ -83,6 +87,7 @@ fn blocks<'a>(tokens: &[Token<'a>]) -> Vec<Block<'a>> {
                 current = Block { id: index + 1, is_conditional: true, ..current }
             }
             "except" | "catch" => current = Block { id: index + 1, is_conditional: true, is_on_error: true, ..current },
+            "try" => current.is_trapped |= catches_everything(&tokens[index..]),
             "def" | "function" => {
                 let function = tokens.get(index + 1).map_or("", |name| name.text);
                 current =
@@ -95,7 +100,42 @@ fn blocks<'a>(tokens: &[Token<'a>]) -> Vec<Block<'a>> {
     tokens.iter().enumerate().map(block_of).collect()
 }
 
-fn read_output(code: &mut Code, tokens: &[Token], block: Block, status_function: Option<&str>) {
+/// Whether the first handler of the `try` that the tokens start with is a bare `except:` that doesn't raise again.
+fn catches_everything(tokens: &[Token]) -> bool {
+    let mut handler =
+        tokens.iter().skip(1).skip_while(|it| it.indent.is_none_or(|indent| Some(indent) > tokens[0].indent));
+    let is_bare = handler.next().is_some_and(|it| it.is("except"))
+        && handler.next().is_some_and(|it| it.is(":") || it.is("BaseException"));
+    is_bare
+        && handler
+            .take_while(|it| it.indent.is_none() || it.indent > tokens[0].indent)
+            .all(|it| !it.is("raise") && !it.is("2"))
+}
+
+/// The value of each name that is assigned a number once, and nothing else ever.
+fn constants<'a>(tokens: &[Token<'a>]) -> FxHashMap<&'a str, Option<u8>> {
+    let mut found = FxHashMap::default();
+    for window in tokens.windows(4).filter(|it| it[0].kind == Kind::Word && it[1].is("=") && !it[2].is("=")) {
+        let is_constant =
+            !window[0].text.contains(char::is_lowercase) && (window[3].indent.is_some() || window[3].is(";"));
+        found
+            .entry(window[0].text)
+            .and_modify(|value| *value = None)
+            .or_insert(window[2].text.parse().ok().filter(|_| is_constant));
+    }
+    found
+}
+
+/// What the whole script says about its exit statuses.
+struct Statuses<'a> {
+    /// The `main` of `sys.exit(main())`, whose result is the status.
+    function: Option<&'a str>,
+    constants: FxHashMap<&'a str, Option<u8>>,
+    /// Whether anything catches an exception.
+    catches: bool,
+}
+
+fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statuses) {
     let Block { id, is_conditional, is_on_error, .. } = block;
     let [first, rest @ ..] = tokens else { return };
     let is_call = |rest: &&[Token]| rest.first().is_some_and(|next| next.is("("));
@@ -111,7 +151,8 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, status_function:
         let is_literal_json = text.starts_with('{') && text.contains("\":");
         let is_json = first.is("json") || has("dumps") || has("stringify") || is_literal_json;
         let span = first.span.start..arguments.last().unwrap_or(first).span.end;
-        Print { text, span, stream, is_json, block: id, is_conditional }
+        let is_malformed = !is_json && !has("dump") && arguments.first().is_some_and(|token| token.is("{"));
+        Print { text, span, stream, is_json: is_json || is_malformed, is_malformed, block: id, is_conditional }
     };
     if let Some((call, stream)) =
         PRINTS.iter().find_map(|(name, stream)| Some((after(tokens, name).filter(is_call)?, *stream)))
@@ -124,7 +165,18 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, status_function:
     let status = match rest {
         _ if EXITS.contains(&first.text) && is_call(&rest) => enclosed(rest),
         [sign, value @ ..] if first.is("exitCode") && sign.is("=") => &value[..to_line_end(value)],
-        _ if first.is("return") && status_function == Some(block.function) => &rest[..to_line_end(rest)],
+        _ if first.is("return") && statuses.function == Some(block.function) => &rest[..to_line_end(rest)],
+        // An uncaught exception prints its message and exits 1.
+        _ if (first.is("raise") || first.is("throw")) && !statuses.catches => {
+            let thrown = &rest[..to_line_end(rest)];
+            let message = thrown.iter().position(|token| token.kind == Kind::String);
+            let Some(start) =
+                message.filter(|_| !thrown[0].is("SystemExit") && print(thrown, Stream::Err).tone() >= Tone::Forbids)
+            else {
+                return;
+            };
+            &thrown[start..]
+        }
         _ => return,
     };
     let (status, span) = match status {
@@ -133,11 +185,18 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, status_function:
             code.prints.push(print(status, Stream::Err));
             (Some(1), message.span.clone())
         }
-        [name, _, _] if Some(name.text) == status_function => return,
-        [number] => (number.text.parse().ok(), number.span.clone()),
+        [name, _, _] if Some(name.text) == statuses.function => return,
+        [number] => (number.text.parse().ok().or_else(|| *statuses.constants.get(number.text)?), number.span.clone()),
         _ => (None, first.span.clone()),
     };
-    code.exits.push(Exit { status, span, block: id, is_conditional, is_on_error });
+    code.exits.push(Exit {
+        status,
+        span,
+        block: id,
+        is_conditional,
+        is_on_error,
+        trap: (block.is_trapped && !first.is("_exit") && !first.is("return")).then_some("a bare `except:`"),
+    });
 }
 
 fn read_surroundings(code: &mut Code, tokens: &[Token]) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::code::{Code, Exit, Language, Print, Stream, Variable};
 use super::{jq, objects};
 use crate::shell::{self, Command, Compound, ParseError, Part, Redirect, RedirectKind, Script, Simple, When, Word};
-use crate::text::{Span, lines};
+use crate::text::{Span, json, lines};
 
 /// Programs whose failure is the script's own trouble, and no verdict on the event.
 const PREPARATIONS: &[&str] = &["cd", "pushd", "command", "which", "type", "hash", "mkdir", "mktemp", "source", "."];
@@ -23,6 +23,7 @@ struct Place {
     is_conditional: bool,
     is_on_error: bool,
     is_in_function: bool,
+    is_in_subshell: bool,
 }
 
 #[derive(Default)]
@@ -59,6 +60,7 @@ pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
                 is_conditional: false,
                 is_on_error: false,
                 is_in_function: false,
+                is_in_subshell: false,
             },
         ),
         Err(error) => {
@@ -72,6 +74,9 @@ pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
     let Reader { mut code, assigned, .. } = reader;
     code.variables.retain(|variable| !assigned.contains(&variable.name));
     code.reads_stdin |= code.mentions("/dev/stdin");
+    // So may that of a program in another language, such as awk or jq.
+    code.delegates |=
+        code.exit_2().is_none() && ["exit 2", "exit(2)", "halt_error"].iter().any(|mark| code.mentions(mark));
     code
 }
 
@@ -127,7 +132,10 @@ impl Reader {
                     Command::Compound(compound, redirects) => {
                         let inner =
                             redirected(Place { stream, has_event: place.has_event && !is_piped, ..place }, redirects);
-                        self.compound(compound, inner);
+                        let is_in_subshell = place.is_in_subshell
+                            || step.pipeline.len() > 1
+                            || matches!(compound, Compound::Subshell(_));
+                        self.compound(compound, Place { is_in_subshell, ..inner });
                         redirects.iter().for_each(|redirect| self.parts(&redirect.target.parts, place));
                         false
                     }
@@ -231,6 +239,10 @@ impl Reader {
         let operands = rest.iter().filter(|argument| !argument.starts_with('-')).count();
         match program.as_str() {
             "exit" => self.exit(rest.first(), span, place),
+            // The status of a function may become that of the script.
+            "return" if place.is_in_function && rest.first().is_some_and(|status| status != "0" && status != "1") => {
+                self.exit(None, span, place)
+            }
             "echo" | "printf" => {
                 let words: Vec<_> =
                     rest.iter().map(String::as_str).skip_while(|word| word.starts_with(['-', '%'])).collect();
@@ -281,17 +293,21 @@ impl Reader {
             block,
             is_conditional,
             is_on_error,
+            trap: place.is_in_subshell.then_some("a subshell"),
         });
     }
 
     fn print(&mut self, text: String, span: Span, place: Place) {
         let stream = if self.is_stdout_redirected && place.stream == Stream::Out { Stream::Err } else { place.stream };
         let is_json = text.trim_start().starts_with('{');
+        let is_whole = text.trim_end().ends_with('}') && text.contains(':') && !text.contains(['$', '%', '`', '\\']);
+        let is_malformed = is_json && is_whole && json::parse(&text).is_err();
         self.code.prints.push(Print {
             text,
             span,
             stream,
             is_json,
+            is_malformed,
             block: place.block,
             is_conditional: place.is_conditional,
         });
@@ -312,7 +328,7 @@ impl Reader {
     fn jq(&mut self, arguments: &[String], span: Span, place: Place, is_fed: bool) {
         let Some(call) = jq::Call::parse(arguments) else { return };
         if call.filter.contains('{') {
-            self.print(format!("{{{}", call.filter), span.clone(), place);
+            self.print("{".into(), span.clone(), place);
         }
         if call.reads_stdin {
             self.drain(span.clone(), place);

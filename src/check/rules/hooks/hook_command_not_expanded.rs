@@ -4,6 +4,7 @@ use super::{at_field, hook};
 use crate::check::programs::{Program, Quoting};
 use crate::check::rules::prelude::*;
 use crate::client::hooks::{self, Hook, Launch};
+use crate::client::settings;
 use crate::project::Layout;
 use crate::text::variables::{self, Form};
 
@@ -35,7 +36,9 @@ fn check(cx: &Context, report: &mut Report) {
                 let words = || [name].into_iter().chain(args.iter().copied());
                 words().find_map(|word| in_any_form(hook, word)).or_else(|| in_exec_form(name, &args, program))
             }
-            Some(Launch::Shell(line)) => in_any_form(hook, line).or_else(|| in_shell_form(line, program)),
+            Some(Launch::Shell(line)) => {
+                in_any_form(hook, line).or_else(|| in_shell_form(line, program)).or_else(|| unset_root(cx, line))
+            }
             _ => None,
         };
         if let Some((message, mend, severity)) = fault {
@@ -57,10 +60,15 @@ fn in_any_form(hook: Hook, text: &str) -> Option<Fault> {
     };
     if !has_plugin_root && uses("CLAUDE_PLUGIN_ROOT") {
         let message = "`CLAUDE_PLUGIN_ROOT` is set only for a plugin's or a skill's hooks, so this one fails to start";
-        Some((message.into(), "use `${CLAUDE_PROJECT_DIR}`", Severity::Error))
+        let is_sure = text.contains("${CLAUDE_PLUGIN_ROOT}") || !text.contains("||");
+        Some((message.into(), "use `${CLAUDE_PROJECT_DIR}`", if is_sure { Severity::Error } else { Severity::Hint }))
     } else if uses("CLAUDE_SKILL_DIR") {
         let message = "`CLAUDE_SKILL_DIR` is filled in only in a skill's body, so in a hook it is empty";
-        Some((message.into(), "use `${CLAUDE_PROJECT_DIR}` or `${CLAUDE_PLUGIN_ROOT}`", Severity::Error))
+        Some((
+            message.into(),
+            "use `${CLAUDE_PROJECT_DIR}` or `${CLAUDE_PLUGIN_ROOT}`",
+            if text.contains("||") { Severity::Hint } else { Severity::Error },
+        ))
     } else {
         let mark = TEMPLATES.iter().filter(|_| !text.contains("jq ") && !text.contains("python")).find(is_template)?;
         Some((format!("Claude Code has no templates, so `{mark}…` is never filled in"), FROM_STDIN, Severity::Warning))
@@ -90,6 +98,29 @@ fn in_exec_form(name: &str, args: &[&str], program: &Program) -> Option<Fault> {
         format!("{FORM}, so `{literal}` stays literal text"),
         mend,
         if is_path { Severity::Error } else { Severity::Warning },
+    ))
+}
+
+/// A variable that stands for the project's root, and that nothing sets.
+fn unset_root(cx: &Context, line: &str) -> Option<Fault> {
+    let is_root = |it: &variables::Reference| {
+        line[it.span.end..].trim_start_matches('"').replace('\\', "/").starts_with("/.claude/")
+    };
+    let root = variables::find(line)
+        .find(|it| is_root(it) && matches!(it.form, Form::Bare | Form::Braced("") | Form::Percent))?;
+    let is_set = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "HOME", "PWD", "USERPROFILE"].contains(&root.name)
+        || line.contains(&format!("{}=", root.name))
+        || line.contains(&format!("for {} ", root.name))
+        || settings::effective(cx.setup, &["env", root.name]).is_some();
+    let cause = match root.form {
+        Form::Percent if !line.starts_with("cmd") => "a hook's shell doesn't expand",
+        _ if !is_set => "Claude Code doesn't set",
+        _ => return None,
+    };
+    Some((
+        format!("{cause} `{}`, so this path names nothing", &line[root.span]),
+        "use \"$CLAUDE_PROJECT_DIR\"",
+        Severity::Warning,
     ))
 }
 

@@ -1,6 +1,6 @@
 //! A guard whose refusal the client never hears.
 
-use super::{at_field, dedicated_code, edit_code, hook, in_code, script};
+use super::{dedicated_code, edit_code, hook, in_code, script};
 use crate::check::programs::{Code, Print, Stream, Tone};
 use crate::check::rules::prelude::*;
 use crate::client::hooks::Hook;
@@ -45,26 +45,9 @@ fn check(cx: &Context, report: &mut Report) {
         }
         let failure_blocks = hook.fails_closed() || program.blocks_on_failure();
         let has_failure = code.exits.iter().any(|exit| exit.status != Some(0));
-        if failure_blocks || !check_exits(cx, report, hook, event, code) {
-            if !code.may_block() && !(failure_blocks && has_failure) {
-                check_claims(cx, report, hook, event, code, failure_blocks);
-            }
-        }
-        let command = hook.text("command").unwrap_or_default().trim_end();
-        let mask =
-            ["|| true", "|| :", "|| exit 0", "; exit 0", "; true"].into_iter().find(|mask| command.ends_with(mask));
-        let is_tested = program.starts.iter().any(|start| start.is_optional) && !command.contains("&&");
-        if let Some(mask) =
-            mask.filter(|_| code.file.is_some() && code.exit_2().is_some() && !failure_blocks && !is_tested)
-        {
-            at_field(
-                report,
-                hook,
-                "command",
-                format!("`{mask}` throws away the script's exit status 2, so it never blocks"),
-            )
-            .severity(Severity::Warning)
-            .help(format!("remove `{mask}`"));
+        let is_reported = !failure_blocks && check_exits(cx, report, hook, event, code);
+        if !(is_reported || code.may_block() || (failure_blocks && has_failure)) {
+            check_claims(cx, report, hook, event, code, failure_blocks);
         }
     }
 }
@@ -112,7 +95,9 @@ fn check_claims(cx: &Context, report: &mut Report, hook: Hook, event: &Event, co
     let least = if code.is_named_as_guard() { Tone::Forbids } else { Tone::Refuses };
     if let Some(print) = code.prints.iter().filter(is_claim).find(|print| print.tone() >= least) {
         let message = format!("this says that it blocks, but the hook exits 0 with no decision, so {}", outcome(event));
-        let is_sure = print.tone() == Tone::Refuses && code.exit_after(print).is_none_or(|exit| exit.status == Some(0));
+        let is_sure = print.tone() == Tone::Refuses
+            && print.is_conditional
+            && code.exit_after(print).is_none_or(|exit| exit.status == Some(0));
         in_code(cx, report, hook, code, &print.span, message)
             .severity(if is_sure && !failure_blocks { Severity::Error } else { Severity::Warning })
             .help(MEND);
@@ -172,6 +157,9 @@ if (/["]/.test(x)) {
                     "exits 0",
                 ),
                 ("Stop", r#"make test || exit 1"#, "Claude stops"),
+                ("PreToolUse", "#!/usr/bin/env node\nif (bad) throw new Error('Blocked')", "exit status 1"),
+                ("PreToolUse", "#!/usr/bin/env python3\nSTOP = 1\nif bad: exit(STOP)", "exit status 1"),
+                ("PreToolUse", "#!/bin/sh\nmain() { grep -q rm && echo Blocked >&2 && return 2; }\nmain", ""),
                 (
                     "PreToolUse",
                     r#"#!/usr/bin/env python3

@@ -65,7 +65,10 @@ fn check(cx: &Context, report: &mut Report) {
                 node,
                 format!("this guard doesn't watch {missed}, which can change the same files unchecked"),
             )
-            .help("write the matcher `Edit|Write|NotebookEdit`");
+            .help("write the matcher `Edit|Write`");
+        } else if hook.group.matcher_text().contains("NotebookEdit") && !code.mentions("notebook_path") {
+            let message = "NotebookEdit gives its file as `notebook_path`, which this guard never reads, so notebooks get past it";
+            at(report, hook.group.source, node, message).help("read `notebook_path` where `file_path` is missing");
         } else if !is_denied && !is_watched("Bash", &|other| other.can_block()) {
             let opens = |rule: permissions::Rule| {
                 rule.tool == "Bash" && WRITERS.iter().any(|command| rule.covers_command(command))

@@ -89,6 +89,15 @@ fn misuse(hook: Hook, member: &Member) -> Option<(String, String)> {
         "onFailure" if hook.text(key) == Some("block") && !hook.fails_closed() => {
             (format!("`onFailure` can't block anything on {}", hook.group.member.key), "remove it, or use `PreToolUse`")
         }
+        "timeout"
+            if hook.group.member.key == "SessionEnd"
+                && member.node.as_f64().is_some_and(|seconds| (61.0..1000.0).contains(&seconds)) =>
+        {
+            (
+                "SessionEnd hooks are cut off after 60 seconds, whatever their `timeout`".into(),
+                "start long work in the background",
+            )
+        }
         "timeout" => {
             let seconds = member.node.as_f64().filter(|timeout| *timeout >= 1000.0 && timeout % 500.0 == 0.0)?;
             let message = format!(

@@ -1,8 +1,8 @@
 //! A well-formed hook that the client never starts.
 
-use super::{at_field, hook};
+use super::{at_field, at_key, hook};
 use crate::check::rules::prelude::*;
-use crate::client::settings;
+use crate::client::{hooks, settings};
 use crate::project::Layout;
 use crate::text::words;
 
@@ -30,6 +30,30 @@ fn check(cx: &Context, report: &mut Report) {
                 format!("{} doesn't support `{kind}` handlers, so this one never runs", event.name),
             )
             .help(format!("use one of {}", event.handler_types.join(", ")));
+        }
+        if kind == "command" && hook.text("command").is_some_and(|command| command.trim().is_empty()) {
+            at_field(report, hook, "command", "this command is empty, so the hook does nothing")
+                .help("fill it in, or remove the hook");
+        }
+        let is_in_frontmatter = !matches!(hook.group.source, hooks::Source::Settings(_));
+        let is_only_at_start =
+            ["compact", "clear", "resume"].iter().all(|source| !hook.group.matcher().matches(source));
+        if is_in_frontmatter
+            && event.name == "SessionStart"
+            && (is_only_at_start || hook.group.matcher_text().is_empty())
+        {
+            at_key(
+                report,
+                hook.group.source,
+                hook.group.member,
+                "hooks in frontmatter become active only once it is invoked, which is after the session's start",
+            )
+            .severity(if matches!(hook.group.source, hooks::Source::Skill(_)) {
+                Severity::Warning
+            } else {
+                Severity::Hint
+            })
+            .help("move this hook to settings");
         }
         let Some(given) = hook.text("server").filter(|_| kind == "mcp_tool") else { continue };
         let servers: Vec<_> = cx.servers().map(|(_, server)| server.key.as_str()).collect();

@@ -1,7 +1,7 @@
 //! Output that goes where nobody reads it.
 
 use super::{dedicated_code, hook, in_code, script};
-use crate::check::programs::{Code, Language, Print, Stream};
+use crate::check::programs::{Code, Language, Print, Stream, Tone};
 use crate::check::rules::prelude::*;
 use crate::spec::events::{Event, Power};
 use crate::text::words;
@@ -46,10 +46,31 @@ type Lost<'a> = (&'a Print, String, &'static str);
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, _, code) in dedicated_code(cx) {
-        if let Some((print, message, mend)) =
-            reply(code).or_else(|| reason(code, event)).or_else(|| advice(code, event))
+        if let Some((print, message, mend)) = reply(code)
+            .or_else(|| reason(code, event))
+            .or_else(|| feedback(code, event))
+            .or_else(|| advice(code, event))
         {
             in_code(cx, report, hook, code, &print.span, message).help(mend);
+        }
+        let lines = || {
+            code.bare
+                .lines()
+                .map(str::trim)
+                .filter(|line| !line.is_empty() && !line.starts_with("set ") && *line != "exit 0")
+        };
+        let only_exports = lines()
+            .all(|line| (line.starts_with("export ") || line.starts_with("source ")) && !line.contains([';', '&']));
+        if let Some(start) = code.bare.find("export ").or(code.bare.find("/activate")).filter(|_| only_exports) {
+            in_code(
+                cx,
+                report,
+                hook,
+                code,
+                &(start..start + 1),
+                "a hook's variables end with it, so Claude's commands never get these",
+            )
+            .help("append the `export` lines to `$CLAUDE_ENV_FILE` in a SessionStart hook");
         }
     }
 }
@@ -99,15 +120,24 @@ fn reason<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
         .then(|| (print, message.into(), "print it to stderr"))
 }
 
+/// A complaint about what a tool did, followed by the status that shows it to the user alone.
+fn feedback<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
+    let failures = code.exits.iter().filter(|exit| exit.status == Some(1) && !exit.is_on_error);
+    let print = failures
+        .flat_map(|exit| code.prints_before(exit))
+        .find(|print| is_prose(print) && print.tone() != Tone::Lenient)?;
+    let message = format!("after exit 1 on {} only the user is told, so Claude never sees this", event.name);
+    (event.power == Power::Comments && !code.may_block()).then_some((print, message, "print it to stderr and exit 2"))
+}
+
 /// Code that does nothing but print a sentence that nobody is shown.
 fn advice<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
     let [print] = &code.prints[..] else { return None };
     let is_heard = print.stream == Stream::Out && CONTEXT_EVENTS.contains(&event.name);
     let is_expected = UNHEARD_EVENTS.contains(&event.name) || CONTEXT_EVENTS.contains(&event.name);
     let is_whole_job = code.language == Language::Shell
-        && code.file.is_none()
-        && print.span.start == 0
-        && !code.text.contains(['|', ';'])
+        && code.bare.trim().lines().count() == 1
+        && !code.bare.contains(['|', ';'])
         && !code.mentions("&&");
     let is_reminder = ["remember", "reminder", "don't forget", "make sure"]
         .iter()

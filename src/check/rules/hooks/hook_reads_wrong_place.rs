@@ -55,13 +55,17 @@ fn check(cx: &Context, report: &mut Report) {
         };
         for code in program.codes() {
             // With a second source, the variable may be a fallback for another product.
-            let has_other_source = code.reads_stdin || (code.file.is_some() && code.delegates);
+            let has_other_source = if code.file.is_some() {
+                code.reads_stdin || code.delegates
+            } else {
+                !code.fields.is_empty() || code.mentions("cat")
+            };
             let unset =
                 code.variables.iter().filter(|it| is_invented(&it.name, code) && !(it.has_default && has_other_source));
             if let Some(variable) = unset.filter(|it| !is_set(&it.name)).min_by_key(|it| it.has_default) {
                 let (name, is_root) = (&variable.name, INVENTED_ROOTS.contains(&variable.name.as_str()));
-                let is_minor =
-                    variable.has_default && (is_root || name.ends_with("SESSION_ID") || name.ends_with("MODEL"));
+                let has_fallback = variable.has_default || code.language != Language::Shell;
+                let is_minor = has_fallback && (is_root || name.ends_with("SESSION_ID") || name.ends_with("MODEL"));
                 let severity = match has_other_source {
                     _ if is_minor => Severity::Hint,
                     true if code.file.is_some() => Severity::Hint,
@@ -96,7 +100,11 @@ fn check(cx: &Context, report: &mut Report) {
                 .severity(Severity::Warning)
                 .help("move this to a SessionStart hook");
             }
-            if let Some(span) = code.argument.as_ref().filter(|_| !code.reads_stdin && !has_arguments(program, code)) {
+            if let Some(span) = code
+                .argument
+                .as_ref()
+                .filter(|_| (!code.reads_stdin || code.file.is_none()) && !has_arguments(program, code))
+            {
                 in_code(
                     cx,
                     report,

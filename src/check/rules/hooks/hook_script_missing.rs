@@ -1,7 +1,7 @@
 //! A command that starts a script that is not there.
 
 use super::{at_field, hook, script};
-use crate::check::programs::{self, Anchor, Program, Start};
+use crate::check::programs::{self, Anchor, Language, Program, Start};
 use crate::check::rules::prelude::*;
 use crate::client::hooks::{self, Launch};
 use crate::project::Layout;
@@ -23,6 +23,22 @@ which may exist on another machine, is a warning.",
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
+        let first = hook.text("command").and_then(|command| command.split(' ').next()).unwrap_or_default();
+        let site = hook.group.source.site();
+        let mut beside = [site.root.join(first), site.setup_folder().join("hooks").join(first)].into_iter();
+        if !first.contains('/')
+            && Language::of_file(first).is_some()
+            && let Some(path) = beside.find(|path| cx.exists(path))
+        {
+            at_field(
+                report,
+                hook,
+                "command",
+                format!("a bare `{first}` is looked for on PATH only, so the hook fails to start"),
+            )
+            .severity(Severity::Warning)
+            .help(format!("point it at {}", cx.show(&path)));
+        }
         for (start, severity) in missing(cx, hook.group.source, program) {
             let is_python = start.interpreter.as_deref().is_some_and(|name| name.starts_with("py") || name == "uv");
             let effect = match event.power {

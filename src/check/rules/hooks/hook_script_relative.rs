@@ -5,6 +5,7 @@ use crate::check::programs::Anchor;
 use crate::check::rules::prelude::*;
 use crate::client::hooks::Launch;
 use crate::project::Layout;
+use crate::system::disk;
 
 pub const RULE: Rule = Rule {
     name: "hook-script-relative",
@@ -33,11 +34,12 @@ fn check(cx: &Context, report: &mut Report) {
                     ("${CLAUDE_PROJECT_DIR}", "in any other folder", Severity::Hint)
                 }
                 Layout::Project => ("${CLAUDE_PROJECT_DIR}", "once Claude has run `cd`", Severity::Warning),
-                Layout::Plugin => ("${CLAUDE_PLUGIN_ROOT}", "in the user's project, where it runs", Severity::Error),
-                Layout::Config => ("$HOME/.claude", "in the open project, where it runs", Severity::Warning),
+                Layout::Plugin => ("${CLAUDE_PLUGIN_ROOT}", "outside the plugin's own folder", Severity::Error),
+                Layout::Config => ("$HOME/.claude", "in any project", Severity::Warning),
             };
             let (word, command) = (&start.word, hook.text("command").unwrap_or_default());
-            let path = format!("{base}/{}", word.trim_start_matches("./"));
+            let inner = disk::slashed(start.path.strip_prefix(&source.site().root).unwrap_or(&start.path));
+            let path = format!("{base}/{inner}");
             let is_plain = matches!(hook.launch(), Some(Launch::Shell(_)))
                 && !command.contains(['"', '\''])
                 && !command.contains("cd ");
@@ -46,7 +48,7 @@ fn check(cx: &Context, report: &mut Report) {
                 report,
                 hook,
                 "command",
-                format!("`{word}` is a relative path, so the hook can't find its script {effect}"),
+                format!("`{word}` is relative to where Claude works, so the hook can't find its script {effect}"),
             )
             .severity(severity)
             .help(format!("write \"{path}\""))

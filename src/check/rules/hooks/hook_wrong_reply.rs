@@ -38,6 +38,9 @@ const INVENTED: &[(&[&str], &[&str])] = &[
     (&["action", "status", "result", "permission", "permission_decision"], &["block"]),
 ];
 
+/// Keys under which people expect text to reach Claude.
+const INVENTED_TEXTS: &[&str] = &["context", "feedback", "message", "prompt", "output", "additional_context"];
+
 struct Fault<'a> {
     pair: &'a Pair,
     problem: String,
@@ -57,17 +60,35 @@ fn check(cx: &Context, report: &mut Report) {
                     .or_else(|| undecided(code, object, event?))
                     .or_else(|| invented(code, object, event?))
             });
+            for print in code
+                .prints
+                .iter()
+                .filter(|print| print.is_malformed && print.stream == Stream::Out && code.exit_2().is_none())
+            {
+                in_code(
+                    cx,
+                    report,
+                    hook,
+                    code,
+                    &print.span,
+                    "what this prints is not valid JSON, so Claude Code takes it for plain text",
+                )
+                .severity(if code.block().is_some() { Severity::Error } else { Severity::Warning })
+                .help("have `jq -n`, `json.dumps` or `JSON.stringify` write it");
+            }
             for Fault { pair, problem, mend } in faults {
                 let is_blocked_anyway = code.exit_2().is_some()
                     && !["additionalContext", "updatedInput"].iter().any(|key| code.mentions(key));
                 let severity = if is_blocked_anyway {
                     Severity::Hint
-                } else if code.delegates {
+                } else if code.delegates
+                    || !pair.blocks() && code.prints.len() > 1 && !SPECIFIC_KEYS.contains(&pair.key.as_str())
+                {
                     Severity::Warning
                 } else {
                     Severity::Error
                 };
-                in_code(cx, report, hook, code, &pair.span, format!("{problem}, so Claude Code ignores this reply"))
+                in_code(cx, report, hook, code, &pair.span, format!("{problem}, so Claude Code doesn't act on it"))
                     .severity(severity)
                     .help(mend);
             }
@@ -93,7 +114,8 @@ fn misplaced<'a>(code: &Code, object: &'a Object, event: &str) -> Option<Fault<'
     let is_inside_too =
         code.objects.iter().any(|it| it.parent.as_deref() == Some(SPECIFIC) && it.get(&pair.key).is_some());
     let is_outside = !code.mentions(SPECIFIC) || (object.get(SPECIFIC).is_some() && !is_inside_too);
-    let is_blocked_anyway = object.pairs.iter().any(|pair| pair.is("decision", "block"));
+    let is_blocked_anyway =
+        object.pairs.iter().any(|pair| pair.is("decision", "block") || pair.is("continue", "false"));
     (is_outside && !is_blocked_anyway).then_some(())?;
     let mend = format!("nest it as {{\"{SPECIFIC}\": {{\"hookEventName\": \"{event}\", \"{}\": …}}}}", pair.key);
     fault(pair, format!("`{}` counts only inside `{SPECIFIC}`", pair.key), mend)
@@ -135,6 +157,9 @@ fn undecided<'a>(code: &Code, object: &'a Object, event: &str) -> Option<Fault<'
         };
     }
     let pair = object.get("decision").filter(|pair| pair.value.is_some())?;
+    if event == "PermissionRequest" && !code.mentions("behavior") {
+        return fault(pair, "PermissionRequest takes no top-level `decision`", mend);
+    }
     (object.parent.as_deref() == Some(SPECIFIC)).then_some(())?;
     fault(pair, format!("`{SPECIFIC}` takes no `decision` of this kind"), mend)
 }
@@ -154,8 +179,27 @@ fn invented<'a>(code: &Code, object: &'a Object, event: &str) -> Option<Fault<'a
         let value = pair.value.as_deref()?;
         return fault(pair, format!("`{}: {value}` is no verdict that a hook can give", pair.key), how_to_block(event));
     }
+    let print = code
+        .prints
+        .iter()
+        .find(|print| print.stream == Stream::Out && print.span.contains(&object.pairs[0].span.start));
+    if let Some(pair) = object.pairs.iter().find(|pair| pair.is("decision", "allow")).filter(|_| event == "PreToolUse")
+    {
+        return fault(
+            pair,
+            "a top-level `decision` can't be \"allow\"",
+            "reply with `hookSpecificOutput.permissionDecision` \"allow\"",
+        );
+    }
+    if print.is_some() && object.pairs.iter().all(|pair| INVENTED_TEXTS.contains(&pair.key.as_str())) {
+        let mend = "use `hookSpecificOutput.additionalContext` for Claude, or `systemMessage` for the user";
+        return fault(&object.pairs[0], format!("a reply has no `{}`", object.pairs[0].key), mend);
+    }
     let pair = object.pairs.iter().find(|pair| pair.is("continue", "true") && event.ends_with("Stop"))?;
-    ["reason", "stopReason", "message"].iter().find(|key| object.get(key).is_some())?;
+    let gives_reason = ["reason", "stopReason", "message"].iter().any(|key| object.get(key).is_some());
+    let is_only_answer =
+        code.prints.len() == 1 && print.is_some_and(|print| print.is_conditional) && !code.mentions("stop_hook_active");
+    (gives_reason || is_only_answer).then_some(())?;
     fault(pair, "`continue: true` is the default, and doesn't keep Claude going", how_to_block(event))
 }
 
@@ -185,6 +229,10 @@ mod tests {
                 ("PreToolUse", r#"echo '{"block": true}'"#, "no verdict"),
                 ("Stop", r#"echo '{"continue": true, "reason": "Tests fail"}'"#, "keep Claude going"),
                 ("Stop", r#"echo '{"continue": true}'"#, ""),
+                ("Stop", r#"make test >&2 || echo '{"continue": true}'"#, "keep Claude going"),
+                ("PreToolUse", r#"echo '{"decision": "block",}'"#, "not valid JSON"),
+                ("PreToolUse", "#!/usr/bin/env python3\nprint({'decision': 'block'})", "not valid JSON"),
+                ("SessionStart", r#"echo '{"context": "x"}'"#, "has no `context`"),
                 ("PreToolUse", r#"echo '{"decision": "block", "reason": "no"}'"#, ""),
                 (
                     "PermissionRequest",

@@ -17,7 +17,10 @@ mod hook_script_cannot_start;
 mod hook_script_missing;
 mod hook_script_not_executable;
 mod hook_script_relative;
+mod hook_script_unregistered;
+mod hook_status_lost;
 mod hook_stop_loops;
+mod hook_test_never_true;
 mod hook_unknown_event;
 mod hook_wrong_reply;
 mod hook_wrong_shape;
@@ -40,6 +43,7 @@ pub(super) const GROUP: Group = Group {
         hook_never_runs::RULE,
         hook_dead_matcher::RULE,
         hook_dead_condition::RULE,
+        hook_script_unregistered::RULE,
         hook_script_missing::RULE,
         hook_script_relative::RULE,
         hook_script_not_executable::RULE,
@@ -48,7 +52,9 @@ pub(super) const GROUP: Group = Group {
         hook_needs_bash::RULE,
         hook_reads_wrong_place::RULE,
         hook_reads_missing_field::RULE,
+        hook_test_never_true::RULE,
         hook_does_not_block::RULE,
+        hook_status_lost::RULE,
         hook_cannot_block::RULE,
         hook_wrong_reply::RULE,
         hook_output_lost::RULE,

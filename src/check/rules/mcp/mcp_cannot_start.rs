@@ -56,7 +56,12 @@ fn check(cx: &Context, report: &mut Report) {
                 report
                     .at(file, &node.span, message)
                     .help(format!("keep `{first_word}` in `command`, and move the rest to `args`"));
-            } else if field == "args" && text.starts_with('-') && first_word != text && !first_word.contains('=') {
+            } else if field == "args"
+                && entry.get(field).is_some_and(Node::is_list)
+                && text.starts_with('-')
+                && first_word != text
+                && !first_word.contains('=')
+            {
                 report
                     .at(
                         file,

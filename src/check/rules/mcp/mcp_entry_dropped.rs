@@ -3,7 +3,7 @@
 use super::{mcp_wrong_wrapper, transport};
 use crate::check::rules::prelude::*;
 use crate::client::settings::Fault;
-use crate::spec::shape::Shape;
+use crate::spec::shape::{Shape, key};
 use crate::spec::{fields, names};
 use crate::text::tree::{Member, Node};
 
@@ -30,6 +30,13 @@ and keeps the rest.",
     )],
     check,
 };
+
+const OAUTH: Shape = Shape::Object(&[
+    key("clientId", Shape::Text),
+    key("callbackPort", Shape::Whole(1)),
+    key("authServerMetadataUrl", Shape::Text),
+    key("scopes", Shape::Text),
+]);
 
 fn check(cx: &Context, report: &mut Report) {
     for (file, Member { key: name, key_span, node: entry }) in cx.servers() {
@@ -76,6 +83,8 @@ fn faults(name: &str, entry: &Node) -> Vec<Fault> {
     let misshapen =
         own.filter_map(|field| Some(Shape::of(field.value_type).mismatches(field.key, entry.get(field.key)?)));
     let mut found: Vec<Fault> = misshapen.flatten().map(Fault::from).collect();
+    let oauth = entry.get("oauth").filter(|oauth| oauth.is_map() && kind != "stdio");
+    found.extend(oauth.into_iter().flat_map(|oauth| OAUTH.mismatches("oauth", oauth)).map(Fault::from));
     let needed = if kind == "stdio" { "command" } else { "url" };
     if found.is_empty() && entry.get(needed).is_none() {
         let problem = format!("a server of type `{kind}` needs `{needed}`");

@@ -55,8 +55,8 @@ fn check(cx: &Context, report: &mut Report) {
             // Any other name may be meant for `--mcp-config` or for another product.
             let severity = match (file.path.ends_with(".mcp.json"), cx.setup.files.exists(&right)) {
                 (true, _) => Severity::Error,
-                (false, false) => Severity::Warning,
-                (false, true) => Severity::Hint,
+                (false, false) if !file.path.to_string_lossy().ends_with("config.json") => Severity::Warning,
+                _ => Severity::Hint,
             };
             let place = if is_user { "added with `claude mcp add --scope user`" } else { "in `.mcp.json` at the root" };
             report

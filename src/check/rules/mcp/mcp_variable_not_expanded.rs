@@ -33,8 +33,10 @@ plugin, `${CLAUDE_PROJECT_DIR}` is unset at that moment and needs a default.",
     check,
 };
 
+const ONLY: &str = "Claude Code expands only `${VAR}` and `${VAR:-default}`";
+
 /// Programs that expand what the client has left.
-const EXPANDERS: &[&str] = &["sh", "bash", "zsh", "dash", "cmd", "pwsh", "powershell", "wsl", "ssh"];
+const EXPANDERS: &[&str] = &["sh", "bash", "zsh", "dash", "cmd", "pwsh", "powershell", "wsl", "ssh", "mcp-remote"];
 const EDITOR_VARIABLES: &[&str] = &["workspaceFolder", "workspaceRoot", "userHome", "workspaceFolderBasename"];
 
 fn check(cx: &Context, report: &mut Report) {
@@ -46,10 +48,18 @@ fn check(cx: &Context, report: &mut Report) {
             let found =
                 variables::find(text).find_map(|reference| Some((diagnose(&reference, is_plugin)?, reference.span)));
             let tilde = text.starts_with("~/").then(|| (("only a shell expands it", Some("${HOME}".into())), 0..1));
-            let Some(((cause, meant), span)) = found.or(tilde) else { continue };
+            let enclosed = [("$(", ")"), ("{{", "}}")].into_iter().find_map(|(open, close)| {
+                let start = text.find(open)?;
+                Some(((ONLY, None), start..start + text[start..].find(close)? + close.len()))
+            });
+            let Some(((cause, meant), span)) = found.or(tilde).or(enclosed) else { continue };
             let literal = &text[span.clone()];
             // Many servers expand a `~` in their own arguments.
-            let severity = if literal == "~" && field != "command" { Severity::Hint } else { Severity::Error };
+            let severity = match literal {
+                "~" if field != "command" => Severity::Hint,
+                _ if literal.starts_with('{') || (field == "args" && literal.starts_with("$(")) => Severity::Warning,
+                _ => Severity::Error,
+            };
             report
                 .at(file, &node.span, format!("`{literal}` stays literal text in the server `{}`: {cause}", server.key))
                 .severity(severity)
@@ -65,7 +75,6 @@ fn check(cx: &Context, report: &mut Report) {
 
 /// Why the reference isn't expanded, and what would be.
 fn diagnose(reference: &Reference, is_plugin: bool) -> Option<(&'static str, Option<String>)> {
-    const ONLY: &str = "Claude Code expands only `${VAR}` and `${VAR:-default}`";
     let name = reference.name;
     Some(match reference.form {
         Form::Bare | Form::Percent if reference.is_deliberate() => (ONLY, Some(format!("${{{name}}}"))),

@@ -1,5 +1,6 @@
 //! Servers that are not under `mcpServers`.
 
+use crate::check::declared;
 use crate::check::rules::prelude::*;
 use crate::check::rules::settings::respell;
 use crate::project::Layout;
@@ -19,7 +20,7 @@ plugin may leave the wrapper out.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for file in cx.server_files() {
+    for file in cx.server_files().filter(|file| !declared::is_manifest(file)) {
         let Ok(root) = &file.root else { continue };
         if let Some(servers) = root.get("mcpServers").or(Some(root)).filter(|servers| !servers.is_map()) {
             let message = format!("`mcpServers` must be an object, not {}, so no server starts", servers.type_name());

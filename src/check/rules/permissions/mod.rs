@@ -4,6 +4,8 @@ mod permission_dead_pattern;
 mod permission_malformed;
 mod permission_never_consulted;
 mod permission_shadowed;
+mod permission_too_exact;
+mod permission_unknown_name;
 mod permission_unknown_tool;
 mod permission_wrong_anchor;
 
@@ -18,8 +20,10 @@ pub(super) const GROUP: Group = Group {
     rules: &[
         permission_malformed::RULE,
         permission_unknown_tool::RULE,
+        permission_unknown_name::RULE,
         permission_never_consulted::RULE,
         permission_dead_pattern::RULE,
+        permission_too_exact::RULE,
         permission_wrong_anchor::RULE,
         permission_shadowed::RULE,
     ],

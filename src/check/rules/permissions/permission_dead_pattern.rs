@@ -109,7 +109,9 @@ fn has_regex_star(pattern: &str) -> bool {
 
 /// Commands joined by commas, as in `git add:*, git commit:*`.
 fn is_list(pattern: &str) -> bool {
-    pattern.contains("*,") || pattern.contains(":*|")
+    let is_alternation =
+        pattern.split(' ').next().is_some_and(|first| first.contains('|') && !first.contains(['*', '/']));
+    pattern.contains("*,") || pattern.contains(":*|") || is_alternation
 }
 
 fn has_braces(pattern: &str) -> bool {

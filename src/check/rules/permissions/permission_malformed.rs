@@ -62,6 +62,11 @@ pub(super) fn flaw(entry: &Entry) -> Option<Flaw> {
     Some(if text != text.trim() || tool != tool.trim() {
         let meant = text.trim().replacen(tool, tool.trim(), 1);
         Flaw::meaning("the space counts as part of the tool's name", meant)
+    } else if let Some((name, pattern)) =
+        tool.split_once(':').filter(|(name, _)| !is_server && name.starts_with(char::is_uppercase))
+    {
+        let meant = if pattern == "*" { name.into() } else { format!("{name}({})", pattern.trim()) };
+        Flaw::meaning("a tool's pattern goes in parentheses, not after a colon", meant)
     } else if is_server && text.contains('(') && !is_on_parameter {
         let problem = "an MCP rule takes no pattern in parentheses, so Claude Code drops it";
         if specifier.is_empty() {
@@ -120,6 +125,7 @@ mod tests {
                 ("allow", r#"mcp__*"#, "only after"),
                 ("allow", r#"mcp__db__get_*"#, ""),
                 ("deny", r#"mcp__*"#, ""),
+                ("allow", "Edit:*", "after a colon"),
                 ("deny", r#"mcp__db(*)"#, "no pattern"),
                 ("deny", r#"mcp__db__query(table:users)"#, ""),
                 ("allow", r#"WebFetch(https://a.test/x)"#, "not a URL"),

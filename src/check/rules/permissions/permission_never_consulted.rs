@@ -4,6 +4,7 @@ use crate::check::rules::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Flaw, well_formed};
+use crate::client::hook_io::Decision;
 
 pub const RULE: Rule = Rule {
     name: "permission-never-consulted",
@@ -24,6 +25,7 @@ const CONSULTED: &[(&[&str], &str)] =
     &[(&["Write", "MultiEdit", "NotebookEdit"], "Edit"), (&["Glob", "Grep", "LS", "NotebookRead"], "Read")];
 
 const MAIN_PARAMETERS: &[&str] = &["command:", "file_path:", "notebook_path:", "path:"];
+const AGENT_PARAMETERS: &[&str] = &["model:", "isolation:", "subagent_type:", "run_in_background:"];
 
 fn check(cx: &Context, report: &mut Report) {
     let present: FxHashSet<_> =
@@ -36,6 +38,12 @@ fn check(cx: &Context, report: &mut Report) {
         if let Some(value) = parameter {
             let meant = format!("{}({})", consulted.unwrap_or(rule.tool), value.trim());
             Flaw::meaning("Claude Code ignores a rule on a tool's main parameter", meant).report(report, &entry);
+        } else if entry.decision == Decision::Allow
+            && AGENT_PARAMETERS.iter().any(|name| specifier.starts_with(name))
+            && rule.tool == "Agent"
+        {
+            Flaw::new("only deny and ask rules can match a parameter", "name the subagent instead")
+                .report(report, &entry);
         } else if let Some(tool) = consulted.filter(|_| !specifier.contains(':')) {
             let problem = format!("a path rule on `{}` is never consulted, only one on `{tool}`", rule.tool);
             if [Some(specifier), None].iter().any(|twin| present.contains(&(entry.decision as u8, tool, *twin))) {

@@ -73,6 +73,8 @@ impl Strict<'_> {
     fn covers(&self, entry: &Entry, narrow: &permissions::Rule, has_exclusion: bool) -> bool {
         let wide = self.rule;
         match (wide.specifier, narrow.specifier) {
+            // A server's name stands for all its tools.
+            (None, _) if narrow.tool.matches("__").count() == 1 => wide.names_tool(&format!("{}__*", narrow.tool)),
             (None, _) => wide.names_tool(narrow.tool),
             (Some(_), None) => false,
             _ if wide.tool != narrow.tool => false,

@@ -53,7 +53,6 @@ mod tests {
             &RULE,
             &[
                 ("deny", r#"Webfetch"#, "error"),
-                ("deny", r#"Bash:rm"#, "error"),
                 ("deny", r#"Edit|Write"#, "error"),
                 ("deny", r#"mcp__db__.*"#, "regex"),
                 ("deny", r#"mcp_db_query"#, "error"),

@@ -70,6 +70,9 @@ fn candidates(cx: &Context, site: &Site) -> Vec<PathBuf> {
     }
     if site.layout == Layout::Project && cx.setup.places.home.as_deref() != Some(&site.root) {
         found.extend([".claude.json", "claude.json", ".claude-settings.json"].map(|name| site.root.join(name)));
+        // Without a `.claude` beside them, these would be the files of a repository of dotfiles.
+        let is_misplaced = cx.exists(&folder) && !cx.exists(&folder.join(NAMES[0]));
+        found.extend(NAMES.iter().filter(|_| is_misplaced).map(|name| site.root.join(name)));
     }
     found
 }
@@ -90,7 +93,8 @@ fn gravity(cx: &Context, site: &Site, path: &Path) -> Option<Severity> {
     }
     let file = JsonFile::load(&cx.setup.files, site, site.scope, path.to_owned()).filter(|_| extension == "json")?;
     let is_setting = |key: &str| events::find(key).is_some() || ["hooks", "permissions", "allowedTools"].contains(&key);
-    let is_named_so = |key: &str| stem.contains("sett") && settings::find(&[key]).is_some();
+    let is_named_so =
+        |key: &str| stem.contains("sett") && path.starts_with(site.setup_folder()) && settings::find(&[key]).is_some();
     file.root.ok()?.members().iter().any(|it| is_setting(&it.key) || is_named_so(&it.key)).then_some(Severity::Error)
 }
 

@@ -1,0 +1,94 @@
+//! An exit 2 that never reaches the client.
+
+use super::{at_field, dedicated_code, hook, in_code, script};
+use crate::check::programs::{Code, Language};
+use crate::check::rules::prelude::*;
+use crate::spec::events::Power;
+
+pub const RULE: Rule = Rule {
+    name: "hook-status-lost",
+    severity: Severity::Warning,
+    summary: "A guard exits 2, but something between it and the client swallows the status.",
+    explanation: "\
+`|| true`, a pipe or a closing `&` after a guard replaces its status. Inside a
+script, `exit` in parentheses or in a piped loop ends only that subshell, and
+Python's bare `except:` catches `sys.exit` too.",
+    bad: &[
+        hook!("PreToolUse", "Bash"),
+        script!(
+            r#"jq -r .tool_input.command | grep -q sudo && (echo "No sudo" >&2; exit 2)
+exit 0"#
+        ),
+    ],
+    good: &[
+        hook!("PreToolUse", "Bash"),
+        script!(
+            r#"jq -r .tool_input.command | grep -q sudo && { echo "No sudo" >&2; exit 2; }
+exit 0"#
+        ),
+    ],
+    check,
+};
+
+const ENDINGS: &[&str] = &["|| true", "|| :", "|| exit 0", "; exit 0", "; true", " &"];
+
+fn check(cx: &Context, report: &mut Report) {
+    for (hook, _, program, code) in dedicated_code(cx).filter(|(_, event, ..)| event.power == Power::Blocks) {
+        let Some(exit) = code.exit_2().filter(|_| !program.blocks_on_failure() && !code.mentions("ecision")) else {
+            continue;
+        };
+        let (command, start) = (
+            hook.text("command").unwrap_or_default().trim_end(),
+            program.starts.iter().find(|start| Some(&start.path) == code.file.as_ref()),
+        );
+        let name = start.and_then(|start| start.path.file_name()?.to_str());
+        let after = name.and_then(|name| command.rsplit_once(name)).map_or("", |(_, after)| after);
+        let pipe = after.contains(" | ").then_some("|");
+        if let Some(ending) = ENDINGS.iter().copied().find(|ending| after.ends_with(ending)).or(pipe) {
+            let message =
+                format!("`{}` after the script throws away its exit status 2, so it never blocks", ending.trim());
+            at_field(report, hook, "command", message).help("let the script be the last thing that the command runs");
+        } else if let Some(trap) = exit.trap.filter(|_| is_always_trapped(code)) {
+            let mend = match code.language {
+                Language::Shell => "group with `{ …; }`, and feed a loop with `<` rather than a pipe",
+                _ => "write `except Exception:`",
+            };
+            in_code(
+                cx,
+                report,
+                hook,
+                code,
+                &exit.span,
+                format!("this exit gets no further than {trap}, so it never blocks"),
+            )
+            .help(mend);
+        }
+    }
+}
+
+/// A subshell's status still counts if it is the script's last, or if the script acts on it.
+fn is_always_trapped(code: &Code) -> bool {
+    let is_overwritten = code.exits.last().is_some_and(|last| last.status == Some(0) && !last.is_conditional)
+        && !code.mentions("set -e");
+    code.exits.iter().filter(|exit| matches!(exit.status, Some(2) | None)).all(|exit| exit.trap.is_some())
+        && (code.language != Language::Shell || is_overwritten)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::rules::hooks::tests::assert_findings;
+
+    #[test]
+    fn a_status_counts_only_if_it_gets_out() {
+        assert_findings(
+            &RULE,
+            &[
+                ("PreToolUse", "#!/usr/bin/env python3\ntry:\n    exit(2)\nexcept:\n    pass", "bare `except:`"),
+                ("PreToolUse", "#!/usr/bin/env python3\ntry:\n    exit(2)\nexcept Exception:\n    pass", ""),
+                ("PreToolUse", "cat | while read l; do exit 2; done; exit 0", "subshell"),
+                ("PreToolUse", "grep -qv rm || (exit 2)", ""),
+            ],
+        );
+    }
+}

@@ -1,0 +1,159 @@
+//! A comparison with a value that the event never holds.
+
+use super::{hook, in_code, script};
+use crate::check::programs::{Code, Language};
+use crate::check::rules::prelude::*;
+use crate::spec::tools;
+use crate::text::{Span, lines};
+
+pub const RULE: Rule = Rule {
+    name: "hook-test-never-true",
+    severity: Severity::Warning,
+    summary: "A hook compares a path or a tool name with a value that it can never have.",
+    explanation: "\
+`file_path` always arrives absolute, so it never equals or starts with a
+relative path. Tool names are case-sensitive, and without `-r` jq prints a
+string with its quotes.",
+    bad: &[
+        hook!("PreToolUse", "Read"),
+        script!(
+            r#"file=$(jq -r .tool_input.file_path)
+if [[ "$file" == secrets/* ]]; then exit 2; fi"#
+        ),
+    ],
+    good: &[
+        hook!("PreToolUse", "Read"),
+        script!(
+            r#"file=$(jq -r .tool_input.file_path)
+if [[ "$file" == */secrets/* ]]; then exit 2; fi"#
+        ),
+    ],
+    check,
+};
+
+/// What may follow a variable that is tested from its start against a literal.
+const SHELL_TESTS: &[&str] = &[" == ", " = ", " =~ ^", " in"];
+const OTHER_TESTS: &[&str] = &[" === ", " == ", " !== ", " != ", ".startswith(", ".startsWith("];
+
+/// Signs that an assignment does more than copy the field.
+const CONVERSIONS: &[&str] =
+    &["rel", "name(", "basename", ".name", "replace", "sed ", "trimstr", "sub(", "split", "ower", "case", "| tr"];
+
+fn check(cx: &Context, report: &mut Report) {
+    for (hook, code) in cx.programs().flat_map(|(hook, _, program)| program.codes().map(move |code| (hook, code))) {
+        for (path, read) in code.fields.iter().filter(|(path, _)| path.ends_with("_path") || path == "tool_name") {
+            let Some((variable, assignment)) = holder(code, read) else { continue };
+            let tests = tests_of(code, variable);
+            let Some((literal, span)) = tests.first() else { continue };
+            let keeps_quotes = code.language == Language::Shell
+                && !assignment.split(' ').any(|word| word.starts_with('-') && word.contains(['r', 'j']))
+                && !assignment.contains("xargs");
+            let is_relative = |(literal, _): &(&str, Span)| {
+                literal.starts_with(|c: char| c.is_alphanumeric() || c == '.') && !literal.starts_with(".*")
+            };
+            let (message, mend): (String, String) = match tools::BUILT_IN
+                .iter()
+                .find(|tool| tool.eq_ignore_ascii_case(literal) && *tool != literal)
+            {
+                _ if keeps_quotes => ("without `-r`, jq keeps the quotes around a string".into(), "use `jq -r`".into()),
+                Some(tool) if path == "tool_name" && tests.iter().all(|(other, _)| other != tool) => {
+                    (format!("the tool is called `{tool}`, not `{literal}`"), format!("write `{tool}`"))
+                }
+                _ if path != "tool_name"
+                    && tests.iter().all(is_relative)
+                    && !is_tested_otherwise(code, variable, literal) =>
+                {
+                    (
+                        format!("the path arrives absolute, and is tested against the relative `{literal}`"),
+                        "test how the path ends, or make it relative to `$CLAUDE_PROJECT_DIR` first".into(),
+                    )
+                }
+                _ => continue,
+            };
+            in_code(cx, report, hook, code, span, format!("{message}, so this never matches")).help(mend);
+        }
+    }
+}
+
+/// The variable that is assigned the field as it is, and nothing else; and that assignment.
+fn holder<'a>(code: &'a Code, read: &Span) -> Option<(&'a str, &'a str)> {
+    let line =
+        code.bare.get(lines::line_start(&code.text, read.start)..lines::next_line_start(&code.text, read.start))?;
+    let (left, value) = line.split_once('=')?;
+    let variable =
+        left.split_whitespace().next_back().filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
+    let is_assigned = |rest: &str| rest.trim_start().starts_with('=') && !rest.trim_start().starts_with("==");
+    let assignments = uses(&code.bare, variable)
+        .filter(|(start, rest)| is_assigned(rest) && !code.bare[..*start].ends_with('$'))
+        .count();
+    let value = value.split(';').next()?;
+    (assignments == 1 && !CONVERSIONS.iter().any(|mark| value.contains(mark))).then_some((variable, value))
+}
+
+/// Each place where the name stands as a whole word, and the text after it.
+fn uses<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
+    let is_name = |c: char| c.is_alphanumeric() || c == '_';
+    let found = text.match_indices(name).map(move |(start, _)| (start, &text[start + name.len()..]));
+    found.filter(move |(start, rest)| {
+        !text[..*start].ends_with(|c| is_name(c) || c == '.') && !rest.starts_with(is_name)
+    })
+}
+
+/// The literals that the variable is tested against from its start.
+fn tests_of<'a>(code: &'a Code, variable: &'a str) -> Vec<(&'a str, Span)> {
+    let is_shell = code.language == Language::Shell;
+    let test = |(start, rest): (usize, &'a str)| {
+        let rest = rest.trim_start_matches(['"', '}']);
+        let operand = if is_shell { SHELL_TESTS } else { OTHER_TESTS }
+            .iter()
+            .find_map(|test| rest.strip_prefix(test))?
+            .trim_start();
+        let is_literal =
+            if is_shell { code.bare[..start].ends_with(['$', '{']) } else { operand.starts_with(['"', '\'', '(']) };
+        let literal = operand
+            .trim_start_matches(['"', '\'', '('])
+            .split(|c: char| c.is_whitespace() || "\"')|;".contains(c))
+            .next()?;
+        (is_literal && !["", "null", "None"].contains(&literal)).then(|| (literal, start..start + variable.len()))
+    };
+    uses(&code.bare, variable).filter_map(test).collect()
+}
+
+/// Whether a second test, which can match, is about the same name.
+fn is_tested_otherwise(code: &Code, variable: &str, literal: &str) -> bool {
+    let name = literal.trim_start_matches("./").trim_end_matches(['*', '/']);
+    code.mentions(&format!("/{name}")) && !literal.starts_with("./")
+        || code.mentions(&format!("{variable}.ends")) && literal.starts_with('.')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::rules::hooks::tests::assert_findings;
+
+    #[test]
+    fn a_field_is_followed_to_its_tests() {
+        assert_findings(
+            &RULE,
+            &[
+                (
+                    "PreToolUse",
+                    "#!/usr/bin/env python3\np = json.load(sys.stdin)['tool_input']['file_path']\nif p.startswith('db/'): exit(2)",
+                    "arrives absolute",
+                ),
+                ("PreToolUse", "#!/bin/sh\nt=$(jq .tool_name)\n[ \"$t\" = Bash ] && exit 2", "keeps the quotes"),
+                ("PreToolUse", "#!/bin/sh\nt=$(jq -r .tool_name)\n[ \"$t\" = bash ] && exit 2", "is called `Bash`"),
+                (
+                    "PreToolUse",
+                    "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\ncase \"$f\" in db/*|*/db/*) exit 2;; esac",
+                    "",
+                ),
+                (
+                    "PreToolUse",
+                    "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\nf=${f#$PWD/}\ncase \"$f\" in db/*) exit 2;; esac",
+                    "",
+                ),
+            ],
+        );
+    }
+}

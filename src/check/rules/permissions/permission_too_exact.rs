@@ -1,0 +1,66 @@
+//! A deny or ask rule on a command that is hardly ever run without more arguments.
+
+use super::well_formed;
+use crate::check::rules::prelude::*;
+use crate::check::rules::settings::respell;
+use crate::client::hook_io::Decision;
+
+pub const RULE: Rule = Rule {
+    name: "permission-too-exact",
+    severity: Severity::Warning,
+    summary: "A deny or ask rule has no wildcard, so any further argument gets past it.",
+    explanation: "\
+Without a `*`, a rule covers one exact command line. `Bash(rm -rf)` doesn't stop
+`rm -rf build`. A closing ` *` covers the command with and without further
+arguments.",
+    bad: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Bash(rm -rf)"]}}"#)],
+    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Bash(rm -rf *)"]}}"#)],
+    check,
+};
+
+/// Commands that are not complete as they stand, or that take a target more often than not.
+#[rustfmt::skip]
+const INCOMPLETE: &[&str] = &[
+    "rm", "mv", "sudo", "curl", "wget", "ssh", "scp", "dd", "chmod", "chown", "kill", "git", "docker", "kubectl", "terraform",
+    "npm", "git push", "git commit", "git reset", "git rebase", "git checkout", "kubectl delete", "kubectl apply",
+];
+
+fn check(cx: &Context, report: &mut Report) {
+    let strict: Vec<_> =
+        well_formed(cx).filter(|(entry, rule)| entry.decision != Decision::Allow && rule.tool == "Bash").collect();
+    for (entry, rule) in &strict {
+        let Some(command) = rule.specifier.filter(|command| !command.contains('*')) else { continue };
+        let operands: Vec<_> = command.split(' ').filter(|word| !word.starts_with('-')).collect();
+        let longer = format!("{command} x");
+        if INCOMPLETE.contains(&operands.join(" ").as_str())
+            && !strict.iter().any(|(_, other)| other.covers_command(&longer))
+        {
+            let (message, meant) = (
+                format!("`{}` covers only that exact command, so `{command} …` gets past it", entry.text),
+                format!("Bash({command} *)"),
+            );
+            report
+                .at(entry.file, &entry.node.span, message)
+                .help(format!("write `{meant}`"))
+                .fix(respell(&entry.node.span, &meant));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::rules::permissions::tests::assert_findings;
+
+    #[test]
+    fn a_complete_command_may_be_meant_exactly() {
+        assert_findings(
+            &RULE,
+            &[
+                ("deny", "Bash(git push --force)", "gets past"),
+                ("deny", "Bash(rm -rf /)", ""),
+                ("allow", "Bash(git push)", ""),
+            ],
+        );
+    }
+}
