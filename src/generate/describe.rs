@@ -63,11 +63,14 @@ fn summary(text: &str, steps: &[String], name: &Name) -> String {
     let is_list = steps.len() > 1 && (text.contains('\n') || !is_step);
     let summary = if is_list {
         let task = if is_step { title(name) } else { task(opening) };
-        let steps = steps
-            .iter()
-            .take(STEPS_NAMED)
-            .map(|step| terminal::excerpt(plain(first_sentence(step)).as_str(), STEP_COLUMNS));
-        format!("{task}: {}", steps.collect::<Vec<_>>().join("; "))
+        let steps =
+            steps.iter().take(STEPS_NAMED).map(|step| terminal::excerpt(&plain(first_sentence(step)), STEP_COLUMNS));
+        let steps = steps.collect::<Vec<_>>().join("; ");
+        if steps.to_lowercase().starts_with(&task.to_lowercase()) {
+            capitalised(&steps)
+        } else {
+            format!("{task}: {steps}")
+        }
     } else {
         let mut blocks = text.split("\n\n").flat_map(|block| {
             block.split_once('\n').filter(|_| block.starts_with('#')).map_or(vec![block], |(a, b)| vec![a, b])

@@ -79,7 +79,7 @@ impl Question {
         match &self.target {
             Target::Name => "NAME".into(),
             Target::Scope => "--scope".into(),
-            Target::Blueprint => "--blueprint".into(),
+            Target::Blueprint => "--blueprint, --url or --command".into(),
             Target::Text => "--from or --from-file".into(),
             Target::Material => "--from-file".into(),
             Target::Address => "--url or --command".into(),

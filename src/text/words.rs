@@ -66,10 +66,13 @@ pub fn terms(text: &str) -> Vec<String> {
     terms
 }
 
-/// How many of their terms two texts share, from 0 to 1.
-pub fn overlap(left: &str, right: &str) -> f32 {
-    let [left, right] = [left, right].map(|text| terms(text).into_iter().collect::<FxHashSet<_>>());
-    2.0 * left.intersection(&right).count() as f32 / (left.len() + right.len()).max(1) as f32
+/// A measure of how many of their terms this text and another share, from 0 to 1.
+pub fn overlap_with(text: &str) -> impl Fn(&str) -> f32 + use<> {
+    let own = FxHashSet::from_iter(terms(text));
+    move |other| {
+        let other = FxHashSet::from_iter(terms(other));
+        2.0 * own.intersection(&other).count() as f32 / (own.len() + other.len()).max(1) as f32
+    }
 }
 
 /// The known word that `given` most looks like a slip for, ignoring case, hyphens and underscores.

@@ -101,6 +101,7 @@ fn misuse_exits_2_names_the_way_forward_and_writes_nothing() {
         ("new mcp a --yes", "--url"),
         ("new mcp a --url example.com --yes", "https://"),
         ("new mcp a --command x --header A=b --yes", "no effect"),
+        ("new --from 'I keep copying tickets from Jira' --yes", "--url"),
         ("new --from 'I keep pasting our release checklist' --yes", "--from-file"),
     ] {
         sandbox.run(command).exits(2).says(message);

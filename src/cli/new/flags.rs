@@ -27,9 +27,9 @@ const EVERYDAY: [&str; 11] = [
 #[derive(Clone, Debug, Default)]
 pub struct FieldFlags(pub Answers);
 
-/// Each flag with the field that describes it and all the kinds that take it.
-fn by_flag() -> IndexMap<String, (&'static Field, Vec<Kind>)> {
-    let mut flags = IndexMap::<_, (_, Vec<_>)>::new();
+/// Each flag with the kinds that take it, and what it is to each.
+fn by_flag() -> IndexMap<String, Vec<(Kind, &'static Field)>> {
+    let mut flags = IndexMap::<_, Vec<_>>::new();
     for kind in [
         Kind::Skill,
         Kind::Subagent,
@@ -40,21 +40,21 @@ fn by_flag() -> IndexMap<String, (&'static Field, Vec<Kind>)> {
         Kind::Hook,
         Kind::Workflow,
     ] {
-        for field in options::flags(kind) {
-            flags.entry(field.flag()).or_insert((field, Vec::new())).1.push(kind);
-        }
+        options::flags(kind).for_each(|field| flags.entry(field.flag()).or_default().push((kind, field)));
     }
     flags
 }
 
-fn argument(flag: String, field: &Field, kinds: &[Kind]) -> Arg {
-    let names: Vec<_> = kinds.iter().map(|kind| kind.as_str()).collect();
-    let (heading, help) = match kinds {
-        [kind] => (
-            format!("For a {kind}").replace("a mcp", "an MCP server").replace("a output-style", "an output style"),
-            field.help.to_owned(),
+fn argument(flag: String, uses: &[(Kind, &Field)]) -> Arg {
+    let meaning = |same: &[(Kind, &Field)]| {
+        format!("{}: {}", same.iter().map(|(kind, _)| kind.as_str()).collect::<Vec<_>>().join(", "), same[0].1.help)
+    };
+    let (heading, help) = match uses {
+        [(kind, field)] => (format!("For `new {kind}`"), field.help.to_owned()),
+        _ => (
+            "For several kinds".to_owned(),
+            uses.chunk_by(|a, b| a.1.help == b.1.help).map(meaning).collect::<Vec<_>>().join("\n"),
         ),
-        _ => ("For several kinds".to_owned(), format!("{} [{}]", field.help, names.join(", "))),
     };
     let argument = Arg::new(flag.clone())
         .aliases(ALIASES.iter().filter(|(plural, _)| *plural == flag).map(|(_, singular)| singular))
@@ -63,9 +63,9 @@ fn argument(flag: String, field: &Field, kinds: &[Kind]) -> Arg {
         .action(ArgAction::Append)
         .help_heading(heading)
         .help(help);
-    match field.value_type {
+    match uses[0].1.value_type {
         Type::Bool => argument.num_args(0..=1).default_missing_value("true").value_name("BOOL"),
-        Type::Choice(choices) if kinds.len() == 1 && choices.len() < 4 => argument.value_name(choices.join("|")),
+        Type::Choice(choices) if uses.len() == 1 && choices.len() < 4 => argument.value_name(choices.join("|")),
         Type::Integer { .. } => argument.value_name("N"),
         Type::Tools => argument.value_name("TOOLS"),
         Type::Globs => argument.value_name("GLOBS"),
@@ -79,7 +79,7 @@ fn argument(flag: String, field: &Field, kinds: &[Kind]) -> Arg {
 
 impl clap::Args for FieldFlags {
     fn augment_args(command: Command) -> Command {
-        command.args(by_flag().into_iter().map(|(flag, (field, kinds))| argument(flag, field, &kinds)))
+        command.args(by_flag().into_iter().map(|(flag, uses)| argument(flag, &uses)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {

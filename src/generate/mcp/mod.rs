@@ -44,6 +44,16 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
             Question::new(Target::Address, "What is the server's URL, or the command that starts it?", address);
         questions.push(question.help("Its maker's docs give one or the other").required());
     }
+    // A text that mentions a service doesn't say which server to trust with it.
+    let is_guessed = job.request.classified && !["url", "command"].iter().any(|flag| job.request.answers.has(flag));
+    if is_guessed && questions.is_empty() {
+        let ask = format!("Which server? There is a preset, {}", job.blueprint.name);
+        let options = vec![
+            (job.blueprint.name.clone(), job.blueprint.manifest.summary.clone()),
+            ("http".to_owned(), "Another server".to_owned()),
+        ];
+        questions.push(Question::new(Target::Blueprint, &ask, Form::Choice { options, default: 0 }).required());
+    }
     questions.push(job.ask_name());
     questions.push(Question::yes_no("with-skill", "Add a skill that tells Claude when to use it?", false));
     questions.push(job.ask_scope());

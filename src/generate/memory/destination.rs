@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::project::{PlacesError, Setup};
+use crate::client::memory::{Memory, Origin};
+use crate::project::{Files, PlacesError, Setup};
 use crate::spec::{Kind, Scope};
 use crate::system::disk;
 use crate::text::lines;
-
-/// How far down to look for an AGENTS.md.
-const MAX_DEPTH: usize = 6;
 
 #[derive(Debug)]
 pub struct Destination {
@@ -34,13 +32,20 @@ impl Destination {
         if scope == Scope::User || has_text(&file) || has_text(&places.file_of(Kind::Memory, "", Scope::Project)?) {
             return Ok(Self { file, care: Care::None });
         }
-        if has_agents_file_below(&places.root) {
+        // As teammates see it: this person's local file may have switched AGENTS.md off for them alone.
+        let shared =
+            Setup::discover(places, Files::overlaid([(places.file_of(Kind::Memory, "", Scope::Local)?, None)]));
+        let loaded = Memory::everywhere(&shared).files.into_iter();
+        let displaced: Vec<_> =
+            loaded.filter(|file| matches!(file.origin, Origin::AgentsMd)).map(|file| file.path).collect();
+        let is_in_subfolder = |file: &PathBuf| {
+            file.strip_prefix(&places.root)
+                .is_ok_and(|inside| inside.iter().filter(|part| *part != ".claude").count() > 1)
+        };
+        if displaced.iter().any(is_in_subfolder) {
             let name = if scope == Scope::Local { "memory.local" } else { "memory" };
             return Ok(Self { file: places.file_of(Kind::Rule, name, Scope::Project)?, care: Care::AvoidsMemoryFile });
         }
-        let folders = setup.sites.iter().filter(|site| site.scope == Scope::Project);
-        let candidates = folders.flat_map(|site| ["AGENTS.md", ".claude/AGENTS.md"].map(|name| site.root.join(name)));
-        let displaced: Vec<_> = candidates.filter(|file| setup.files.exists(file)).collect();
         Ok(Self { file, care: if displaced.is_empty() { Care::None } else { Care::Imports(displaced) } })
     }
 
@@ -60,13 +65,4 @@ impl Destination {
 
 pub(super) fn read(setup: &Setup, file: &Path) -> String {
     setup.files.read_text(file).ok().flatten().unwrap_or_default()
-}
-
-fn has_agents_file_below(root: &Path) -> bool {
-    let mut walk = ignore::WalkBuilder::new(root);
-    walk.git_global(false)
-        .require_git(false)
-        .max_depth(Some(MAX_DEPTH))
-        .filter_entry(|entry| entry.file_name() != "node_modules");
-    walk.build().flatten().any(|entry| entry.depth() > 1 && entry.file_name() == "AGENTS.md")
 }

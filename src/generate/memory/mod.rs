@@ -3,15 +3,16 @@
 mod destination;
 mod heading;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 pub use destination::{Care, Destination};
 
 use super::{Draft, GenerateError, Generator, Job, Question};
 use crate::card::Cue;
+use crate::client::memory::Memory;
 use crate::plan::{Edit, Plan};
 use crate::project::{PlacesError, Setup};
-use crate::spec::{Kind, Scope};
+use crate::spec::Scope;
 use crate::text::markdown::{Entry, entry_text};
 use crate::text::{inert, lines, secrets, terminal, words};
 
@@ -52,7 +53,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         Care::Imports(_) => draft.decide("The new file imports AGENTS.md, which Claude Code would otherwise stop reading.", "delete that line"),
         Care::AvoidsMemoryFile => draft.decide("It is a rule that always loads, since a CLAUDE.md would switch off the AGENTS.md files in your subfolders.", "create a CLAUDE.md first"),
     }
-    warn_of_similar_lines(job, draft);
+    warn_of_similar_lines(job, &destination.file, draft);
     if job.has(Cue::Personal) && job.request.scope.is_none() {
         draft.warn("this reads like a personal preference; --scope user or --scope local keeps it from your teammates");
     }
@@ -85,49 +86,30 @@ pub fn add_line(
         preamble: destination.preamble(),
     };
     let reaches = |loaded: Scope| loaded == scope || (loaded, scope) == (Scope::Project, Scope::Local);
-    if let Some((_, file, _)) =
-        loaded(setup).into_iter().find(|(loaded, _, held)| reaches(*loaded) && entry.add_to(held).is_none())
+    if let Some(holder) =
+        Memory::of(setup).at_start().find(|file| reaches(file.scope) && entry.add_to(&file.source).is_none())
     {
-        (destination, entry.preamble) = (Destination { file, care: Care::None }, String::new());
+        (destination, entry.preamble) = (Destination { file: holder.path.clone(), care: Care::None }, String::new());
     }
     plan.push(&destination.file, Edit::AddEntry(entry));
     Ok(destination)
 }
 
-/// The memory that every session starts with.
-fn loaded(setup: &Setup) -> Vec<(Scope, PathBuf, String)> {
-    let files = [Scope::User, Scope::Project, Scope::Local]
-        .into_iter()
-        .filter_map(|scope| Some((scope, setup.places.file_of(Kind::Memory, "", scope).ok()?)));
-    files
-        .chain([(Scope::Project, setup.places.root.join("AGENTS.md"))])
-        .map(|(scope, path)| (scope, path.clone(), destination::read(setup, &path)))
-        .collect()
-}
-
-fn warn_of_similar_lines(job: &Job<'_>, draft: &mut Draft) {
-    let own = draft.plan.steps.last().map(|step| step.path.clone());
-    let wanted = entry_text(job.text());
-    let mut similar = Vec::new();
-    for (_, path, text) in loaded(job.setup) {
-        let is_itself = |line: &str| Some(&path) == own.as_ref() && entry_text(line) == wanted;
-        let scored = text
-            .lines()
-            .enumerate()
-            .filter(|(_, line)| !line.starts_with('#') && !is_itself(line))
-            .map(|(index, line)| (words::overlap(line, job.text()), index + 1, line));
-        let shown = |(score, number, line)| {
-            (
-                score,
-                format!(
-                    "{}:{number} says something like it: {}",
-                    job.setup.places.show(&path),
-                    terminal::excerpt(&secrets::mask(line), 100)
-                ),
-            )
-        };
-        similar.extend(scored.filter(|(score, ..)| *score >= SIMILAR).map(shown));
-    }
+/// Shows lines from every loaded scope that may restate or contradict the new one.
+fn warn_of_similar_lines(job: &Job<'_>, own_file: &Path, draft: &mut Draft) {
+    let (memory, wanted) = (Memory::of(job.setup), entry_text(job.text()));
+    let all_lines = memory
+        .files
+        .iter()
+        .flat_map(|file| file.source.lines().zip(1..).map(move |(line, number)| (file, number, line)));
+    let others = all_lines
+        .filter(|(file, _, line)| !line.starts_with('#') && (file.path != own_file || entry_text(line) != wanted));
+    let overlap = words::overlap_with(job.text());
+    let mut similar: Vec<_> =
+        others.map(|place| (overlap(place.2), place)).filter(|(score, _)| *score >= SIMILAR).collect();
     similar.sort_by(|a, b| b.0.total_cmp(&a.0));
-    draft.warnings.extend(similar.into_iter().take(SIMILAR_SHOWN).map(|(_, warning)| warning));
+    for (_, (file, number, line)) in similar.into_iter().take(SIMILAR_SHOWN) {
+        let line = terminal::excerpt(&secrets::mask(line), 100);
+        draft.warn(format!("{}:{number} says something like it: {line}", job.setup.places.show(&file.path)));
+    }
 }
