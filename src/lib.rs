@@ -33,6 +33,7 @@ pub mod check;
 
 // Whole jobs, each giving a report or a plan.
 pub mod generate;
+pub mod verify;
 
 // The only code that writes to a setup.
 pub mod apply;

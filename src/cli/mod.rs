@@ -10,6 +10,7 @@ mod paste;
 mod prompt;
 mod remove;
 mod session;
+mod test;
 mod undo;
 mod write;
 
@@ -51,6 +52,7 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     New(Box<new::Args>),
+    Test(test::Args),
     Check(check::Args),
     Undo(undo::Args),
     Remove(remove::Args),
@@ -62,7 +64,7 @@ impl Command {
         match format {
             Format::Text | Format::Json => true,
             Format::Sarif | Format::Github => matches!(self, Self::Check(_)),
-            Format::Junit => false,
+            Format::Junit => matches!(self, Self::Test(_)),
         }
     }
 }
@@ -85,6 +87,7 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
     match command {
         Command::New(args) => new::run(&args, &session),
         Command::Remove(args) => remove::run(&args, &session),
+        Command::Test(args) => test::run(&args, &session),
         Command::Check(args) => check::run(&args, &session),
         Command::Undo(args) => undo::run(&args, &session),
         Command::Hook(_) => Err(Failure::refused("`hook` takes no global options; put it first")),

@@ -14,7 +14,7 @@ pub const FILE_NAMES: [&str; 5] =
 const QUERY_KEYS: [&str; 2] = ["query", "prompt"];
 const LABEL_KEYS: [&str; 3] = ["should_trigger", "shouldTrigger", "should-trigger"];
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Case {
     pub query: String,
     pub should_trigger: bool,

@@ -9,8 +9,10 @@ use super::lexicon::Lexicon;
 use super::model::{self, Contest};
 use super::profile::{Profile, Prompt};
 use crate::client::listing::{Entry, Listing, Standing};
+use crate::client::memory::PathFilter;
 use crate::spec::Kind;
-use crate::text::glob::{Case, PathPattern};
+use crate::text::glob::PathPattern;
+use crate::text::words;
 
 /// A sibling within this share of an entry's closeness ties with it.
 const TIE: f32 = 0.03;
@@ -68,8 +70,7 @@ impl<'a> Scorer<'a> {
                 Standing::Listed => &entry.text,
                 Standing::OverBudget | Standing::NameOnly => "",
                 Standing::Waiting { paths } => {
-                    let patterns = paths.iter().filter_map(|path| PathPattern::new(path, Case::Ignored).ok());
-                    waiting.push((index, patterns.collect()));
+                    waiting.push((index, PathFilter(paths.clone()).patterns().collect()));
                     &entry.text
                 }
                 _ => continue,
@@ -139,8 +140,9 @@ impl<'a> Scorer<'a> {
             self.grams.accumulate(*gram, weight / prompt.lengths.grams, &mut closeness);
         }
         let mut visible = closeness.len();
+        let files: Vec<_> = file_names(text).collect();
         for (index, patterns) in &self.waiting {
-            if !file_names(text).any(|file| patterns.iter().any(|pattern| pattern.covers(file))) {
+            if !files.iter().any(|file| patterns.iter().any(|pattern| pattern.covers(file))) {
                 closeness[*index] = -1.0;
                 visible -= 1;
             }
@@ -175,7 +177,7 @@ impl<'a> Scorer<'a> {
 
 /// The words of a prompt as paths: Claude would open a file that is named, and so wake a skill that waits for it.
 fn file_names(prompt: &str) -> impl Iterator<Item = &str> {
-    let is_in_path = |c: char| (c.is_alphanumeric() && !crate::text::words::is_unspaced(c)) || "./_-[]".contains(c);
+    let is_in_path = |c: char| (c.is_alphanumeric() && !words::is_unspaced(c)) || "./_-[]".contains(c);
     let names = prompt.split(move |c| !is_in_path(c)).map(|name| name.trim_start_matches("./").trim_end_matches('.'));
     names.filter(|name| name.contains(['.', '/']) || name.starts_with(char::is_uppercase))
 }

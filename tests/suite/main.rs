@@ -7,4 +7,6 @@ mod interview;
 mod new;
 mod real_client;
 mod support;
+mod triggers;
+mod triggers_live;
 mod writing;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::client::hook_shape;
+use crate::client::memory::PathFilter;
 use crate::project::{Document, Layout, Places};
 use crate::spec::{Kind, names};
 use crate::system::disk::ReadError;
@@ -103,10 +104,10 @@ impl<'a> Entry<'a> {
         let mut entry = Self::invocable(document, plugin, cap, "Skill");
         entry.alias = document.frontmatter.text("name").filter(|name| !name.is_empty() && *name != document.slug);
         // The client ignores `paths` in a plugin.
-        let paths = document.frontmatter.list("paths").filter(|_| plugin.is_none()).unwrap_or_default();
+        let filter = PathFilter::of(&document.frontmatter).filter(|_| plugin.is_none());
         if document.slug == names::SYNCED_SKILLS && plugin.is_none() {
             entry.standing = Standing::Skipped(Skip::ReservedFolder);
-        } else if entry.standing == Standing::Listed && paths.iter().any(|pattern| pattern != "**") {
+        } else if let (Standing::Listed, Some(PathFilter(paths))) = (&entry.standing, filter) {
             entry.standing = Standing::Waiting { paths };
         }
         entry

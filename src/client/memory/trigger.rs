@@ -32,10 +32,15 @@ impl PathFilter {
         patterns.iter().any(|pattern| !matches!(folder_form(pattern), "" | "**")).then_some(Self(patterns))
     }
 
-    /// Whether a relative path with forward slashes matches. A broken pattern matches nothing.
+    /// Whether a relative path with forward slashes matches.
     pub fn covers(&self, path: &str) -> bool {
+        self.patterns().any(|pattern| pattern.covers(path))
+    }
+
+    /// The compiled patterns, without the broken ones, which match nothing.
+    pub fn patterns(&self) -> impl Iterator<Item = PathPattern> {
         let expanded = self.0.iter().flat_map(|it| glob::expand_braces(it, limits::BRACE_EXPANSIONS)).flatten();
-        expanded.flat_map(|pattern| PathPattern::new(folder_form(&pattern), Case::Ignored)).any(|it| it.covers(path))
+        expanded.flat_map(|pattern| PathPattern::new(folder_form(&pattern), Case::Ignored))
     }
 }
 

@@ -10,3 +10,4 @@ mod harness;
 
 mod client;
 mod generated;
+mod triggers;

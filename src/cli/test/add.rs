@@ -1,0 +1,48 @@
+//! `claudegen test NAME --add`: new cases, without editing JSON.
+
+use serde::Serialize;
+
+use super::{Context, table};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::output;
+use crate::cli::write::{self, Written};
+use crate::client::listing::Listing;
+use crate::plan::Plan;
+use crate::project::Setup;
+use crate::trigger::Scorer;
+use crate::trigger::cases::Case;
+use crate::verify::trigger::{Subject, Suite};
+
+#[derive(Serialize)]
+struct Added {
+    #[serde(flatten)]
+    written: Written,
+    suites: Vec<Suite>,
+}
+
+/// The flag is the request to write, so nothing is asked. A weak result is shown and is no failure.
+pub fn run(context: &Context<'_>) -> Result<Outcome, Failure> {
+    let (subject, _) = context.only("--add")?;
+    let sides = [(&context.args.add, true), (&context.args.add_not, false)];
+    let cases = sides.into_iter().flat_map(|(queries, should_trigger)| {
+        queries.iter().map(move |query| Case { query: query.clone(), should_trigger })
+    });
+    let plan = subject.add(context.setup, &cases.collect::<Vec<_>>())?;
+    let suite = suite_after(context, subject, &plan)?;
+    let written = write::commit(&plan, context.write_args(true), context.session)?;
+    if context.session.is_json() {
+        output::json(&Added { written, suites: Vec::from_iter(suite) });
+    } else if let Some(suite) = suite {
+        output::result(format!("\n{}", table::brief(&suite)));
+    }
+    Ok(Outcome::Success)
+}
+
+/// The subject's offline suite as it would be after the plan.
+pub fn suite_after(context: &Context<'_>, subject: &Subject<'_>, plan: &Plan) -> Result<Option<Suite>, Failure> {
+    let places = &context.session.places;
+    let setup = Setup::discover(places, plan.preview(places)?.files());
+    let listing = Listing::of(&setup);
+    let same = Subject::all(&setup, &listing).into_iter().find(|it| it.file == subject.file && it.has_tests());
+    Ok(same.map(|same| Suite::estimate(&setup, &same, &mut Scorer::new(&listing), context.args.strict)))
+}

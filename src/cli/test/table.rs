@@ -1,0 +1,126 @@
+//! Trigger results as a table.
+
+use anstyle::Style;
+
+use crate::cli::output::{self, BAD, BOLD, DIM, DOUBT, GOOD, paint};
+use crate::spec::Kind;
+use crate::text::terminal;
+use crate::trigger::{Basis, Estimate, Verdict};
+use crate::verify::trigger::{CaseResult, Suite};
+
+pub const ESTIMATE_NOTICE: &str = "Verdicts are estimated from shared words; --live asks the real Claude.";
+const INDENT: &str = "        ";
+const SHOWN_COLUMNS: usize = 300;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// Only the prompts that went wrong.
+    Trouble,
+    Prompts,
+    /// Every prompt, with the words behind its estimate.
+    Words,
+}
+
+/// A suite in few lines, for a command that has just written it.
+pub fn brief(result: &Suite) -> String {
+    suite(result, Detail::Prompts).trim_end().to_owned()
+}
+
+pub fn heading(passed: bool, kind: Kind, name: &str, summary: &str) -> String {
+    let status = if passed { paint(GOOD.bold(), "pass") } else { paint(BAD.bold(), "FAIL") };
+    format!("{status}  {kind} {}  {}", paint(BOLD, name), paint(DIM, summary)).trim_end().to_owned()
+}
+
+pub fn suite(suite: &Suite, detail: Detail) -> String {
+    let (failures, warnings, (reached, counted)) = (suite.failures(), suite.warnings(), suite.reach());
+    let summary = match counted {
+        0 => terminal::count(suite.cases.len(), "prompt"),
+        _ => format!("reached by {reached} of {}", terminal::count(counted, "prompt")),
+    };
+    let mut lines = vec![heading(failures.is_empty(), suite.kind, &suite.name, &summary)];
+    let is_lost = |result: &CaseResult| result.case.should_trigger && !result.reaches();
+    let is_trouble = |result: &CaseResult| result.is_wrong() || (is_lost(result) && !failures.is_empty());
+    let listed: Vec<_> = suite.cases.iter().filter(|result| detail > Detail::Trouble || is_trouble(result)).collect();
+    if let Some(first) = listed.first() {
+        let live = if first.live.is_some() { "live   " } else { "" };
+        lines.push(paint(DIM, format!("{INDENT}want  {live}estimate       prompt")));
+    }
+    for result in listed {
+        lines.push(row(result));
+        let is_explained = detail == Detail::Words || result.is_wrong() || is_lost(result) || result.proves_nothing();
+        let explanation = explain(result);
+        if is_explained && !explanation.is_empty() {
+            let indent = format!("{INDENT}      ");
+            lines.push(output::wrap(&paint(DIM, explanation), &indent, &indent));
+        }
+    }
+    let labelled = |style: Style, label, text: &str| {
+        output::wrap(&terminal::clean(text), &format!("  {} ", paint(style, label)), "    ")
+    };
+    lines.extend(failures.iter().map(|problem| labelled(BAD.bold(), "error:", &problem.to_string())));
+    lines.extend(warnings.iter().map(|problem| labelled(DOUBT.bold(), "warning:", &problem.to_string())));
+    let is_wording_at_fault =
+        !failures.is_empty() && suite.cases.iter().any(|it| is_lost(it) && it.verdict() != Verdict::Error);
+    if let Some(shown) = suite.shown.as_ref().filter(|_| is_wording_at_fault || detail == Detail::Words) {
+        lines.push(labelled(BOLD, "Claude sees:", &terminal::excerpt(shown.trim_start_matches("- "), SHOWN_COLUMNS)));
+    }
+    let gap = if lines.len() > 1 { "\n\n" } else { "\n" };
+    lines.join("\n") + gap
+}
+
+fn row(result: &CaseResult) -> String {
+    let (style, mark) = match result.verdict() {
+        Verdict::Error => (BAD, "error"),
+        _ if result.is_wrong() => (BAD, "wrong"),
+        Verdict::Unsure => (DOUBT, "?"),
+        _ if result.proves_nothing() => (DIM, "-"),
+        _ => (GOOD, "ok"),
+    };
+    let want = if result.case.should_trigger { "yes" } else { "no" };
+    let live = result.live.as_ref().map(|rate| match rate.answered {
+        0 => format!("{:<7}", "-"),
+        answered => format!("{:<7}", format!("{}/{answered}", rate.triggered)),
+    });
+    let columns = format!("{want:<6}{}{}  ", live.unwrap_or_default(), verdict(&result.estimate));
+    let room = output::columns().saturating_sub(INDENT.len() + columns.len());
+    format!("  {} {columns}{}", paint(style, format!("{mark:<5}")), terminal::excerpt(&result.case.query, room))
+}
+
+/// The verdict and its score, always of one width.
+pub fn verdict(estimate: &Estimate) -> String {
+    let word = match estimate.verdict {
+        Verdict::Match => "match",
+        Verdict::NoMatch => "no match",
+        Verdict::Unsure | Verdict::Error => "unsure",
+    };
+    format!("{word:<8} {:.2}", estimate.score)
+}
+
+/// Why a case came out as it did. The suite's own error says why a run gave no answer.
+pub fn explain(result: &CaseResult) -> String {
+    match &result.live {
+        Some(rate) if rate.verdict == Verdict::Error => String::new(),
+        Some(rate) if !rate.others.is_empty() => format!("Claude called {}", rate.others.join(", ")),
+        _ => reasons(&result.estimate),
+    }
+}
+
+pub fn reasons(estimate: &Estimate) -> String {
+    let basis = match estimate.basis {
+        Basis::Quoted => Some("quoted in the description, so it proves nothing"),
+        Basis::Command => Some("it starts a skill by name"),
+        Basis::OtherScript => Some("the description has no words in this language"),
+        Basis::Thin if !estimate.matched.is_empty() => Some("only its name or common words match"),
+        Basis::Description | Basis::Thin | Basis::Hidden => None,
+    };
+    let rival =
+        estimate.rival.iter().map(|it| format!("{} {}", if it.tied { "ties with" } else { "goes to" }, it.name));
+    let lists = [("matched", &estimate.matched), ("ruled out", &estimate.excluded), ("missing", &estimate.missing)];
+    let lists = lists.into_iter().filter(|(_, words)| !words.is_empty() && estimate.basis != Basis::Quoted);
+    let lists = lists.map(|(label, words)| format!("{label}: {}", terminal::excerpt(&words.join(", "), SHOWN_COLUMNS)));
+    rival.chain(basis.map(str::to_owned)).chain(lists).collect::<Vec<_>>().join("; ")
+}
+
+pub fn one_line(text: &str) -> String {
+    terminal::excerpt(text, output::columns())
+}

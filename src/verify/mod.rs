@@ -1,0 +1,3 @@
+//! Running a setup's tests: do its skills and subagents trigger, and do its hooks block?
+
+pub mod trigger;

@@ -1,0 +1,45 @@
+//! Trigger suites: one file of prompts, estimated offline or put to the real client.
+
+pub mod live;
+mod since;
+mod subject;
+mod suite;
+
+pub use since::{SinceError, compare, setup_at};
+pub use subject::{Subject, TestFileError};
+pub use suite::{CaseResult, Problem, Suite};
+
+use crate::client::listing::Listing;
+use crate::project::Setup;
+use crate::spec::Kind;
+use crate::trigger::{Scorer, rivals};
+
+/// The offline suite of one skill or subagent. `None` if it has no tests.
+pub fn suite_of(setup: &Setup, kind: Kind, name: &str) -> Option<Suite> {
+    let listing = Listing::of(setup);
+    let subject = newest(setup, &listing, kind, name).filter(Subject::has_tests)?;
+    Some(Suite::estimate(setup, &subject, &mut Scorer::new(&listing), false))
+}
+
+/// A warning for each description that covers the same ground as this one's.
+pub fn rivals_of(setup: &Setup, kind: Kind, name: &str) -> Vec<String> {
+    let listing = Listing::of(setup);
+    let entry = newest(setup, &listing, kind, name).and_then(|subject| subject.entry);
+    let warning = |rivals::Rivalry { first, second, shared, .. }| {
+        format!(
+            "{} covers the same ground as the {} {} ({}), so Claude may pick either; narrow one, or merge them",
+            first.name,
+            second.kind,
+            second.name,
+            shared.join(", ")
+        )
+    };
+    entry.into_iter().flat_map(|entry| rivals::of(&listing, entry)).map(warning).collect()
+}
+
+/// Where several files claim the name, the one that a plan is about to write.
+fn newest<'a>(setup: &Setup, listing: &'a Listing<'a>, kind: Kind, name: &str) -> Option<Subject<'a>> {
+    let named = listing.entries().filter(|entry| entry.kind == kind && entry.answers_to(name));
+    let entry = named.max_by_key(|entry| (setup.files.is_planned(&entry.document.path), entry.loads()))?;
+    Some(Subject::of(setup, entry))
+}
