@@ -29,11 +29,29 @@ pub struct Manifest {
     /// Merged into the scope's settings.
     #[serde(default)]
     pub settings: Option<Shape>,
+    #[serde(default)]
+    pub hook: HookSection,
     /// What to do once it is written.
     #[serde(default)]
     pub next: Option<String>,
     /// Arguments for `claudegen new KIND` that show it at work, and by which it is tested.
     pub example: Vec<String>,
+}
+
+/// What a hook's blueprint adds.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HookSection {
+    /// The events that it runs on, each with its matcher or `""`.
+    pub events: IndexMap<String, String>,
+    /// The `claudegen hook` action that it calls. Without one, its handler is `fields`.
+    pub action: Option<String>,
+    /// The flags that the action requires, each with the question that asks for it.
+    pub needs: IndexMap<String, String>,
+    /// Likewise, those that it can do without.
+    pub takes: IndexMap<String, String>,
+    /// The cases of its test file.
+    pub tests: Vec<Shape>,
 }
 
 /// Holds when all that it names is true of a request.

@@ -51,13 +51,18 @@ impl Blueprint {
         let fault = |line, problem| BlueprintError { file: format!("{folder}/{MANIFEST}"), line, problem };
         let source = files.get(MANIFEST).ok_or_else(|| fault(1, "a blueprint needs this file".to_owned()))?;
         let manifest: Manifest = yaml::from_str(source).map_err(|error| fault(error.line, error.problem))?;
-        if let Some((key, problem)) = manifest.fault(kind) {
-            return Err(fault(
-                source.lines().position(|line| line.contains(key)).map_or(1, |index| index + 1),
-                problem,
-            ));
+        let blueprint = Self { kind, name, manifest, folder, files };
+        match blueprint.manifest.fault(kind) {
+            Some((key, problem)) => Err(blueprint.fault(key, problem)),
+            None => Ok(blueprint),
         }
-        Ok(Self { kind, name, manifest, folder, files })
+    }
+
+    /// A fault in the manifest, at the line of its key.
+    pub fn fault(&self, key: &str, problem: String) -> BlueprintError {
+        let source = self.files.get(MANIFEST).map_or("", String::as_str);
+        let line = source.lines().position(|line| line.contains(key)).map_or(1, |index| index + 1);
+        BlueprintError { file: format!("{}/{MANIFEST}", self.folder), line, problem }
     }
 
     /// The body of the thing's main file.

@@ -25,6 +25,10 @@ pub struct Args {
     #[command(subcommand)]
     action: Action,
 
+    /// The name that `claudegen test` and `claudegen remove` know the hook by
+    #[arg(long, global = true)]
+    name: Option<String>,
+
     /// Start nothing, and act as if the command had ended so
     #[arg(long, value_enum, value_name = "ENDING")]
     rehearse: Option<Rehearsal>,
@@ -73,7 +77,9 @@ fn run(args: &Args) -> ExitCode {
             json.into_iter().for_each(output::result);
             ExitCode::SUCCESS
         }
-        Ok(Err(error)) => fault(&error.to_string()),
+        Ok(Err(error)) => {
+            fault(&args.name.as_ref().map_or_else(|| error.to_string(), |name| format!("{name}: {error}")))
+        }
         Err(_) => fault("claudegen crashed"),
     }
 }

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use crate::project::{Document, JsonFile, Setup, Site};
-use crate::spec::events::{self, Event, Power};
+use crate::spec::events::{self, Event};
 use crate::spec::{Scope, tools};
 use crate::text::tree::{Member, Node};
 
@@ -128,6 +128,16 @@ pub enum Launch<'a> {
     },
 }
 
+impl<'a> Launch<'a> {
+    /// The arguments, if this is claudegen's own guard or hook runtime.
+    pub fn claudegen_arguments(&self) -> Option<&[&'a str]> {
+        match self {
+            Self::Exec { program: "claudegen", args } if matches!(args[..], ["guard" | "hook", ..]) => Some(args),
+            _ => None,
+        }
+    }
+}
+
 impl<'a> Hook<'a> {
     /// A field that is a string.
     pub fn text(self, key: &str) -> Option<&'a str> {
@@ -157,15 +167,18 @@ impl<'a> Hook<'a> {
 
     /// Whether it is able to stop what its event announces.
     pub fn can_block(self) -> bool {
-        let power = self.group.event().map(|event| event.power);
-        !self.is_async() && matches!(power, Some(Power::Blocks | Power::BlocksByJson))
+        !self.is_async() && self.group.event().is_some_and(|event| event.power.blocks())
     }
 
     /// Whether a crash, a timeout or a missing command blocks as well.
     pub fn fails_closed(self) -> bool {
-        let exempt = ["Stop", "SubagentStop", "TaskCompleted", "TeammateIdle"].contains(&&*self.group.member.key);
-        self.text("onFailure") == Some("block") && self.can_block() && !exempt
+        self.text("onFailure") == Some("block") && !self.is_async() && self.group.event().is_some_and(can_fail_closed)
     }
+}
+
+/// Whether `onFailure` has any effect on this event.
+pub fn can_fail_closed(event: &Event) -> bool {
+    event.power.blocks() && !["Stop", "SubagentStop", "TaskCompleted", "TeammateIdle"].contains(&event.name)
 }
 
 #[derive(Clone, Debug)]

@@ -12,6 +12,11 @@ use crate::text::tree::Node;
 /// The keys of `permissions`, in the order that the client consults them.
 pub const LISTS: [(&str, Decision); 3] = [("deny", Decision::Deny), ("ask", Decision::Ask), ("allow", Decision::Allow)];
 
+/// The key of the list that holds the rules for a decision.
+pub fn list_of(decision: Decision) -> &'static str {
+    LISTS.iter().find(|(_, listed)| *listed == decision).map_or("", |(key, _)| key)
+}
+
 /// `Tool` or `Tool(specifier)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rule<'a> {

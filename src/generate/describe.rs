@@ -30,6 +30,7 @@ pub(super) fn name(request: &Request, slots: &Slots, blueprint: &Blueprint) -> N
     let named = match request.kind {
         Kind::Mcp if is_preset => Name::from_words(&blueprint.name),
         Kind::Mcp => super::mcp::name(request, slots),
+        Kind::Hook => super::hook::name(request, slots, blueprint),
         _ => slots.name.clone(),
     };
     // A text with no Latin word still gets the same name every time.

@@ -16,6 +16,8 @@ pub struct Draft {
     pub thing: Thing,
     pub blueprint: String,
     pub plan: Plan,
+    /// The steps that take out an earlier thing of this name, where no whole file shows the clash. They need `--force`.
+    pub replaced: Plan,
     pub choices: Vec<Choice>,
     pub warnings: Vec<String>,
     pub next: Vec<Next>,
@@ -46,6 +48,7 @@ impl Draft {
             thing,
             blueprint: job.blueprint.name.clone(),
             plan,
+            replaced: Plan::default(),
             choices: Vec::new(),
             warnings: Vec::new(),
             next: Vec::new(),
@@ -105,6 +108,8 @@ impl Draft {
             self.then(step, None);
         }
         self.plan.assign_to(&self.thing);
+        // Unassigned, or removing the thing would bring back what it replaced.
+        self.plan.steps.extend(self.replaced.steps.iter().cloned());
         // After the assignment, since the line must outlive the thing while its file holds anything else.
         local::ignore_local_files(&mut self.plan, &job.setup.places);
         Ok(())

@@ -6,6 +6,7 @@ mod answers;
 mod describe;
 mod draft;
 mod error;
+mod hook;
 mod job;
 pub mod local;
 mod mcp;
@@ -75,7 +76,8 @@ fn generator(kind: Kind) -> Generator {
         Kind::Memory => memory::GENERATOR,
         Kind::Rule => rule::GENERATOR,
         Kind::OutputStyle => style::GENERATOR,
-        Kind::Hook | Kind::Workflow => rule::GENERATOR,
+        Kind::Hook => hook::GENERATOR,
+        Kind::Workflow => rule::GENERATOR,
     }
 }
 

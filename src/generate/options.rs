@@ -32,7 +32,8 @@ pub fn of(kind: Kind) -> &'static [Field] {
         Kind::Memory => MEMORY,
         Kind::Rule => RULE,
         Kind::OutputStyle => OUTPUT_STYLE,
-        Kind::Hook | Kind::Workflow => &[],
+        Kind::Hook => super::hook::options::ALL,
+        Kind::Workflow => &[],
     }
 }
 

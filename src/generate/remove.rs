@@ -80,6 +80,7 @@ fn by_name(thing: &Thing, setup: &Setup) -> Plan {
         }
     };
     match thing.kind {
+        Kind::Hook => plan.steps = super::hook::installed::whole_removal(thing, setup).steps,
         Kind::Mcp if thing.scope == Scope::Project => {
             let own = setup.servers().iter().filter(|file| *file.site.root == setup.places.root);
             own.for_each(|file| remove_key(file, &["mcpServers", &thing.name], &|_| true));

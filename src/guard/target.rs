@@ -68,21 +68,6 @@ impl Target {
 
     /// A path that it covers: from the project's root, from `~/`, or absolute.
     pub fn sample(&self) -> String {
-        let mut sample = String::from(if self.start == Start::Home { "~/" } else { "" });
-        let pattern = self.pattern.replace("**/", "").replace("**", "*");
-        let mut chars = pattern.chars();
-        while let Some(c) = chars.next() {
-            match c {
-                '*' => sample.push_str("example"),
-                '?' => sample.push('x'),
-                '\\' => sample.extend(chars.next()),
-                '[' => {
-                    let class: String = chars.by_ref().take_while(|c| *c != ']').collect();
-                    sample.extend(class.chars().next().map(|c| if matches!(c, '!' | '^') { '_' } else { c }));
-                }
-                c => sample.push(c),
-            }
-        }
-        if sample.ends_with('/') { sample + "example" } else { sample }
+        [if self.start == Start::Home { "~/" } else { "" }, &glob::sample(&self.pattern)].concat()
     }
 }

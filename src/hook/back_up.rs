@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use super::{HookError, Occasion};
@@ -14,15 +14,12 @@ use crate::system::state::{self, State};
 #[command(before_help = "Example:\n  claudegen hook back-up")]
 pub struct BackUp {}
 
-/// Where the transcripts of every project go. They can hold secrets, so this is never inside one.
-pub fn folder(state: &State) -> PathBuf {
-    state.folder().join("transcripts")
-}
-
 impl BackUp {
     pub fn answer(&self, occasion: &Occasion) -> Result<Reply, HookError> {
         if let (Some(transcript), None) = (&occasion.input.transcript_path, occasion.rehearsal) {
-            let folder = folder(&State::from_environment()?).join(occasion.root.file_name().unwrap_or_default());
+            // A transcript can hold secrets, so its copy never goes inside a project.
+            let project = occasion.root.file_name().unwrap_or_default();
+            let folder = State::from_environment()?.folder().join("transcripts").join(project);
             copy(transcript, &folder).map_err(|source| HookError::BackUp { folder, source })?;
         }
         Ok(Reply::default())

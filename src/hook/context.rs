@@ -13,8 +13,8 @@ use crate::text::lines;
 #[command(before_help = "Example:\n  claudegen hook context --run \"git status --short\"")]
 pub struct Context {
     /// Text to pass on; repeatable
-    #[arg(long, allow_hyphen_values = true)]
-    text: Vec<String>,
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    say: Vec<String>,
 
     /// A file to pass on, if it exists; repeatable
     #[arg(long, value_name = "PATH", allow_hyphen_values = true)]
@@ -32,7 +32,7 @@ pub struct Context {
 impl Context {
     /// A command that fails is reported to the person, and costs none of the other parts.
     pub fn answer(&self, occasion: &Occasion) -> Result<Reply, HookError> {
-        let (mut parts, mut failures) = (self.text.clone(), Vec::new());
+        let (mut parts, mut failures) = (self.say.clone(), Vec::new());
         for path in &self.file {
             let text = disk::read_text(&occasion.root.join(path))
                 .map_err(|source| HookError::Unreadable { path: path.clone(), source })?;

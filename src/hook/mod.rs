@@ -12,19 +12,24 @@ mod notify;
 mod on_edit;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-pub use back_up::folder as backup_folder;
-pub use job::{DEFAULT_TIMEOUT, FILE_PLACEHOLDER};
+pub use job::FILE_PLACEHOLDER;
 use serde::{Deserialize, Serialize};
 
 use crate::client::hook_io::{HookInput, Reply};
-use crate::system::disk::ReadError;
+use crate::system::disk::{self, ReadError};
 use crate::system::state::{self, NoStateFolder};
 use crate::text::glob::GlobError;
 
 /// What every message from these hooks starts with.
 pub const PREFIX: &str = "claudegen hook:";
+
+/// The SessionStart command that tells a teammate without claudegen, once. An exec-form hook would fail in silence.
+pub const MISSING_NOTICE: &str = concat!(
+    r#"command -v claudegen >/dev/null 2>&1 || echo '{"systemMessage": "claudegen guard: claudegen is not on your "#,
+    r#"PATH, so the hooks that call it cannot run. Permission rules still hold. Install claudegen to fix this."}'"#,
+);
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Action {
@@ -83,8 +88,8 @@ impl Occasion {
 }
 
 /// A submodule has a `.git` file too, but that one points into `modules`.
-fn is_linked_worktree(folder: &std::path::Path) -> bool {
-    let link = crate::system::disk::read_text(&folder.join(".git")).ok().flatten().unwrap_or_default();
+fn is_linked_worktree(folder: &Path) -> bool {
+    let link = disk::read_text(&folder.join(".git")).ok().flatten().unwrap_or_default();
     link.trim_end().rsplit('/').nth(1) == Some("worktrees")
 }
 

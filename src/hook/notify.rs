@@ -22,6 +22,10 @@ pub struct Notify {
     /// Run this instead; the text is in $CLAUDEGEN_MESSAGE
     #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
     run: Option<String>,
+
+    /// Give up on a command after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = PATIENCE)]
+    timeout: u64,
 }
 
 impl Notify {
@@ -30,7 +34,7 @@ impl Notify {
         let news = occasion.input.message.as_deref().unwrap_or("Claude has finished");
         let message = terminal::excerpt(&format!("{project}: {news}"), 200);
         if let Some(command) = &self.run {
-            Job::of(command, PATIENCE).output(occasion, &[("CLAUDEGEN_MESSAGE", message.as_ref())])?;
+            Job::of(command, self.timeout).output(occasion, &[("CLAUDEGEN_MESSAGE", message.as_ref())])?;
             return Ok(Reply::default());
         }
         let is_shown = occasion.rehearsal.is_none() && show_on_desktop(&message);

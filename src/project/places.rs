@@ -119,6 +119,10 @@ impl Places {
         let folder = self.setup_folder(scope)?;
         Ok(match kind {
             Kind::Skill => folder.join("skills").join(name).join("evals").join("trigger-evals.json"),
+            // The name marks the file as one to keep out of git, like the settings that it tests.
+            Kind::Hook if scope == Scope::Local => {
+                folder.join("evals").join("hooks").join(format!("{name}.local.json"))
+            }
             _ => folder.join("evals").join(kind.folder().unwrap_or("hooks")).join(format!("{name}.json")),
         })
     }

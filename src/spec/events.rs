@@ -22,6 +22,12 @@ pub enum Power {
     BlocksByJson,
 }
 
+impl Power {
+    pub fn blocks(self) -> bool {
+        matches!(self, Self::Blocks | Self::BlocksByJson)
+    }
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Event {
     pub name: &'static str,
@@ -83,4 +89,17 @@ pub const EVENTS: &[Event] = {
 
 pub fn find(name: &str) -> Option<&'static Event> {
     EVENTS.iter().find(|event| event.name == name)
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("Claude Code has no event {given:?}{}", .nearest.map_or(String::new(), |name| format!("; did you mean `{name}`?")))]
+pub struct UnknownEvent {
+    given: String,
+    nearest: Option<&'static str>,
+}
+
+/// Like [`find`], for a name that a person typed.
+pub fn named(name: &str) -> Result<&'static Event, UnknownEvent> {
+    let nearest = || crate::text::words::nearest(name, EVENTS.iter().map(|event| event.name));
+    find(name).ok_or_else(|| UnknownEvent { given: name.to_owned(), nearest: nearest() })
 }

@@ -73,6 +73,26 @@ pub fn escape(text: &str) -> String {
     text.chars().flat_map(|c| "\\*?[]".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
+/// A path that a pattern without braces matches.
+pub fn sample(pattern: &str) -> String {
+    let mut sample = String::new();
+    let pattern = pattern.replace("**/", "").replace("**", "*");
+    let mut chars = pattern.chars();
+    while let Some(c) = chars.next() {
+        match c {
+            '*' => sample.push_str("example"),
+            '?' => sample.push('x'),
+            '\\' => sample.extend(chars.next()),
+            '[' => {
+                let class: String = chars.by_ref().take_while(|c| *c != ']').collect();
+                sample.extend(class.chars().next().map(|c| if matches!(c, '!' | '^') { '_' } else { c }));
+            }
+            c => sample.push(c),
+        }
+    }
+    if sample.ends_with('/') { sample + "example" } else { sample }
+}
+
 fn escape_braces(pattern: &str) -> String {
     let mut escaped = String::with_capacity(pattern.len());
     let mut after_backslash = false;

@@ -72,7 +72,7 @@ fn commands_run_in_the_linked_worktree_that_claude_is_in() {
 #[test]
 fn context_survives_a_failing_command() {
     let sandbox = Sandbox::new().with("TODO.md", "\u{feff}ship\r\nit\r\n");
-    let action = "context --text hi --file TODO.md --file gone --run false --run 'echo $((6*7))'";
+    let action = "context --say hi --file TODO.md --file gone --run false --run 'echo $((6*7))'";
     let reply = send(&sandbox, action, json!({"hook_event_name": "SessionStart"})).exits(0).says("`false` failed");
     assert_eq!(
         reply.json()["hookSpecificOutput"]["additionalContext"],

@@ -12,6 +12,12 @@ use crate::text::secrets;
 
 /// Refuses a draft that the client would ignore or that would share a secret, and adds lesser findings to its warnings.
 pub fn before_writing(draft: &mut Draft, setup: &Setup, force: bool) -> Result<(), Failure> {
+    if !draft.replaced.steps.is_empty() && !force {
+        let (kind, name) = (draft.thing.kind, &draft.thing.name);
+        return Err(Failure::refused(format!(
+            "a different {kind} is already called {name}; --force replaces it, and another name keeps both"
+        )));
+    }
     let places = &setup.places;
     let preview = draft.plan.preview(places)?;
     for file in setup.settings().iter().filter(|file| preview.changes.iter().any(|change| change.path == file.path)) {

@@ -32,6 +32,8 @@ type Fault = (String, &'static str, Severity);
 fn check(cx: &Context, report: &mut Report) {
     for (hook, _, program) in cx.programs() {
         let fault = match hook.launch() {
+            // claudegen fills in `{file}` itself.
+            Some(launch) if launch.claudegen_arguments().is_some() => None,
             Some(Launch::Exec { program: name, args }) => {
                 let words = || [name].into_iter().chain(args.iter().copied());
                 words().find_map(|word| in_any_form(hook, word)).or_else(|| in_exec_form(name, &args, program))

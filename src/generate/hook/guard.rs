@@ -1,0 +1,175 @@
+//! A guard's three layers: permission rules, the hook that judges each call, and its tripwire.
+
+use std::path::Path;
+
+use super::{OWN_FIELDS, Parts, Recipe, allow, explain_strictness, is_in_plugin, is_strict, own_handler};
+use crate::blueprint::Blueprint;
+use crate::card::{self, Slots, Stance};
+use crate::client::hook_io::Decision;
+use crate::generate::{Draft, GenerateError, Job, Question, Request};
+use crate::guard::{Action, Ban, Call, Example, Policy};
+use crate::spec::Scope;
+use crate::spec::field::Type;
+use crate::system::disk;
+use crate::text::{frontmatter, inert, lines};
+use crate::verify::hook::file::{Case, Expect};
+
+pub(super) const RECIPE: Recipe = Recipe { words, questions, takes, parts };
+
+/// The heading in CLAUDE.md for the reasons.
+pub(super) const HEADING: &str = "Guards";
+
+/// Each flag, the ban that it stands for, and the question that asks for it.
+const BANS: [(&str, Action, bool, &str); 6] = [
+    ("no-edit", Action::Edit, false, "Which files must Claude never change?"),
+    ("no-read", Action::Read, false, "Which files must Claude never read?"),
+    ("no-run", Action::Run, false, "Which command must Claude never run?"),
+    ("ask-edit", Action::Edit, true, "Which files must Claude ask to change?"),
+    ("ask-read", Action::Read, true, "Which files must Claude ask to read?"),
+    ("ask-run", Action::Run, true, "Which command must Claude ask to run?"),
+];
+
+fn action(action: card::Action) -> Action {
+    match action {
+        card::Action::Edit => Action::Edit,
+        card::Action::Read => Action::Read,
+        card::Action::Run => Action::Run,
+    }
+}
+
+/// The bans in the text and then those in flags. `--paths` stands in for the paths in the text.
+pub(super) fn bans(request: &Request, slots: &Slots) -> Vec<Ban> {
+    let paths = |flag| request.answers.all(flag).iter().flat_map(|it| frontmatter::split_list(it, |c| c == ','));
+    let mut said: Vec<_> = slots.policies.iter().map(|it| (it.stance, it.action, it.targets.clone())).collect();
+    if request.answers.has("paths") {
+        let is_reading = slots.action == Some(card::Action::Read);
+        let action = if is_reading { card::Action::Read } else { card::Action::Edit };
+        said.retain(|(_, action, _)| *action == card::Action::Run);
+        said.push((slots.stance.unwrap_or(Stance::Deny), action, paths("paths").collect()));
+    }
+    let from_text = said.into_iter().filter(|(stance, ..)| *stance != Stance::Allow);
+    let from_text = from_text.map(|(stance, said, targets)| (action(said), stance == Stance::Ask, targets));
+    let from_flags = BANS.iter().map(|&(flag, action, ask, _)| match action {
+        Action::Run => (action, ask, request.answers.all(flag).to_vec()),
+        Action::Edit | Action::Read => (action, ask, paths(flag).collect()),
+    });
+    let mut bans = Vec::new();
+    for (action, ask, targets) in from_text.chain(from_flags) {
+        for ban in targets.into_iter().map(|target| Ban { action, target, ask }) {
+            bans.extend((!bans.contains(&ban)).then_some(ban));
+        }
+    }
+    bans
+}
+
+fn words(request: &Request, slots: &Slots, _: &Blueprint) -> String {
+    let bans = bans(request, slots);
+    let named = BANS.iter().filter_map(|&(flag, action, ask, _)| {
+        let targets: Vec<_> =
+            bans.iter().filter(|it| (it.action, it.ask) == (action, ask)).map(|it| &*it.target).collect();
+        (!targets.is_empty()).then(|| format!("{flag} {}", targets.join(" ").to_lowercase()))
+    });
+    named.collect::<Vec<_>>().join(" ")
+}
+
+fn takes(_: &Job<'_>, flag: &str) -> bool {
+    ["except", "reason", "paths", "allow"].contains(&flag)
+        || OWN_FIELDS.contains(&flag)
+        || BANS.iter().any(|(known, ..)| *known == flag)
+}
+
+fn questions(job: &Job<'_>) -> Vec<Question> {
+    let mut questions = Vec::new();
+    if bans(job.request, &job.slots).is_empty() {
+        let (said, asks) = (job.slots.action.map(action), job.slots.stance == Some(Stance::Ask));
+        let open = BANS.iter().filter(|(_, action, ask, _)| *ask == asks && said.is_none_or(|said| said == *action));
+        let ask = |&(flag, .., ask): &(&str, Action, bool, &str)| Question {
+            required: said.is_some(),
+            ..Question::line(flag, ask, "", Type::Strings)
+        };
+        questions.extend(open.map(ask));
+    }
+    let reason =
+        Question::line("reason", "Why, or what should Claude do instead?", reason(job).unwrap_or_default(), Type::Text);
+    questions.push(reason.help("Optional; with a reason Claude stops looking for a way round"));
+    let exception = Question::line("except", "Is there one command that may do it all the same?", "", Type::Strings);
+    questions.extend(job.slots.exceptions.is_empty().then(|| exception.help("Optional, such as the migration script")));
+    questions
+}
+
+fn reason(job: &Job<'_>) -> Option<String> {
+    job.request.answers.last("reason").or(job.slots.reason.as_deref()).map(lines::flatten)
+}
+
+fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
+    let anchored = |ban: Ban| match ban.action {
+        Action::Run => ban,
+        Action::Edit | Action::Read => Ban { target: in_project(job, &ban.target).unwrap_or(ban.target), ..ban },
+    };
+    let exceptions =
+        indexmap::IndexSet::<_>::from_iter(job.slots.exceptions.iter().chain(job.request.answers.all("except")));
+    let policy = Policy {
+        name: Some(job.name.to_string()),
+        bans: bans(job.request, &job.slots).into_iter().map(anchored).collect(),
+        exceptions: exceptions.into_iter().cloned().collect(),
+        reason: reason(job),
+        strict: is_strict(job),
+    };
+    policy.validate().map_err(|error| GenerateError::Unworkable(format!("this guard can't work: {error}")))?;
+    let mut parts = Parts { cases: policy.examples().into_iter().map(case).collect(), ..Parts::default() };
+    for place in policy.registrations() {
+        parts.add_handler(place.event, &place.matcher, own_handler(job, place.event, policy.arguments()));
+    }
+    let covered = policy.bans.iter().map(Ban::to_string).collect::<Vec<_>>().join("; ");
+    draft.decide(format!("The guard says: {covered}."), "--no-edit, --no-read, --no-run or --ask-run");
+    if is_in_plugin(job) {
+        draft.warn("a plugin can't ship permission rules, so for someone without claudegen nothing enforces this");
+    } else {
+        let native = policy.native_rules(job.scope);
+        draft.warnings.extend(native.losses);
+        if !native.rules.is_empty() && job.scope == Scope::Project {
+            let step = "Teammates need claudegen too. Without it only the permission rules hold, which miss scripts \
+                and most indirect commands.";
+            draft.then(step, None);
+        }
+        (parts.rules, parts.memory_line) = (native.rules, memory_line(&policy));
+    }
+    explain_strictness(job, draft);
+    allow::add(job, draft, &mut parts)?;
+    Ok(parts)
+}
+
+/// `/data/*.json` as in a `.gitignore`, and the full path of something in the project, both start from its root.
+fn in_project(job: &Job<'_>, target: &str) -> Option<String> {
+    let root = &job.setup.places.root;
+    if let Ok(inside) = Path::new(target).strip_prefix(root) {
+        return (job.scope == Scope::Project).then(|| format!("./{}", disk::slashed(inside)));
+    }
+    let first = target.strip_prefix('/')?.split('/').next()?;
+    (root.join(first).exists() && !Path::new("/").join(first).exists()).then(|| format!(".{target}"))
+}
+
+/// A denial by a permission rule carries no reason, so Claude has to know it beforehand.
+pub(super) fn memory_line(policy: &Policy) -> Option<String> {
+    let bans = policy.bans.iter().map(Ban::to_string).collect::<Vec<_>>().join("; ");
+    let (first, rest) = bans.split_at_checked(1)?;
+    let exceptions: Vec<_> = policy.exceptions.iter().map(|command| format!("`{command}`")).collect();
+    let except =
+        if exceptions.is_empty() { String::new() } else { format!(", except with {}", exceptions.join(" or ")) };
+    let reason = policy.reason.as_ref()?;
+    let stop = if reason.ends_with(|c: char| c.is_ascii_alphanumeric()) { "." } else { "" };
+    Some(inert::for_memory(&lines::flatten(&format!("- {}{rest}{except}: {reason}{stop}", first.to_uppercase()))))
+}
+
+fn case(example: Example) -> Case {
+    let expect = match example.decision {
+        Some(Decision::Deny) => Expect::Block,
+        Some(Decision::Ask) => Expect::Ask,
+        Some(Decision::Allow) | None => Expect::Pass,
+    };
+    match example.call {
+        Call::Bash(command) => Case::bash(&command, expect),
+        Call::Read(path) => Case::call("Read", expect).with("file_path", path),
+        Call::Write(path) => Case::call("Write", expect).with("file_path", path).with("content", ""),
+    }
+}

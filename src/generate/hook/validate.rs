@@ -1,0 +1,41 @@
+//! Refusing a handler for what only its flags show. The lints on the planned settings find the rest.
+
+use serde_json::Value;
+
+use crate::blueprint::Values;
+use crate::client::hooks;
+use crate::generate::GenerateError;
+use crate::spec::Scope;
+use crate::spec::events::{self, Event};
+use crate::text::secrets;
+
+pub(super) fn event(name: &str) -> Result<&'static Event, GenerateError> {
+    events::named(name).map_err(|error| GenerateError::Unworkable(error.to_string()))
+}
+
+pub(super) fn handler(event: &Event, handler: &Values, scope: Scope) -> Result<(), GenerateError> {
+    let has = |key| handler.contains_key(key);
+    let is_async = has("async") || has("asyncRewake");
+    let url = handler.get("url").and_then(Value::as_str);
+    let mut headers = handler.get("headers").and_then(Value::as_object).into_iter().flatten();
+    let is_secret =
+        |(name, value): (&String, &Value)| secrets::is_secret_name(name) && !value.to_string().contains('$');
+    let faults = [
+        (has("once"), "--once works only in a skill's own hooks"),
+        (has("args") && has("shell"), "--shell has no effect with --args, which use no shell"),
+        (
+            has("onFailure") && (is_async || !hooks::can_fail_closed(event)),
+            "failing closed has no effect on this event, or in the background",
+        ),
+        (
+            url.is_some_and(|url| !url.starts_with("http://") && !url.starts_with("https://")),
+            "--url must be a whole address, such as http://localhost:8080/hook",
+        ),
+        (
+            scope == Scope::Project && headers.any(is_secret),
+            "a header holds a secret, and this file is shared; write it as a variable, such as '${TOKEN}'",
+        ),
+    ];
+    let fault = faults.into_iter().find(|(holds, _)| *holds);
+    fault.map_or(Ok(()), |(_, problem)| Err(GenerateError::Unworkable(problem.to_owned())))
+}
