@@ -3,6 +3,7 @@
 mod check;
 mod diff;
 mod failure;
+mod guard;
 mod hook;
 mod new;
 mod output;
@@ -56,6 +57,7 @@ enum Command {
     Check(check::Args),
     Undo(undo::Args),
     Remove(remove::Args),
+    Guard(guard::Args),
     Hook(hook::Args),
 }
 
@@ -70,8 +72,10 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|first| first == "hook") {
-        return hook::main();
+    match std::env::args_os().nth(1) {
+        Some(first) if first == "guard" => return guard::main(),
+        Some(first) if first == "hook" => return hook::main(),
+        _ => {}
     }
     let cli = Cli::parse();
     let format = cli.format;
@@ -90,6 +94,6 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
         Command::Test(args) => test::run(&args, &session),
         Command::Check(args) => check::run(&args, &session),
         Command::Undo(args) => undo::run(&args, &session),
-        Command::Hook(_) => Err(Failure::refused("`hook` takes no global options; put it first")),
+        Command::Guard(_) | Command::Hook(_) => Err(Failure::refused("this command takes no global options")),
     }
 }

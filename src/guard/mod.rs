@@ -1,10 +1,34 @@
 //! Guards: a policy on files and commands, and the judging of tool calls against it.
+//!
+//! `trace` works out what a call would write, read and run, `judge` holds that against the policy, and the
+//! `tripwire` catches the edits that neither foresaw. They read the disk, and never run any part of a call.
 
 mod examples;
 mod install;
+mod judge;
+mod options;
+mod pattern;
 mod policy;
+mod reply;
+mod site;
+mod spellings;
 mod target;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod tripwire;
+mod watch;
 
 pub use examples::{Call, Example};
 pub use install::{NativeRules, Registration};
 pub use policy::{Action, Ban, Policy, PolicyError};
+pub use reply::BEFORE_A_CALL;
+
+use crate::client::hook_io::HookInput;
+
+/// Whether the call would run this command, however it is spelt or wrapped.
+pub fn runs(input: &HookInput, command: &str) -> bool {
+    let ban = Ban { action: Action::Run, target: command.to_owned(), ask: false };
+    let (policy, site) = (Policy { bans: vec![ban], ..Policy::default() }, site::Site::of(input));
+    judge::judge(&policy, &watch::Watch::new(&policy, &site), input.call(), &site).breach.is_some()
+}

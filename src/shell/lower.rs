@@ -1,8 +1,8 @@
 //! From rable's tree to ours. No other file knows rable.
 
-use rable::{ListOperator, Node, NodeKind};
+use rable::{CasePattern, ListOperator, Node, NodeKind};
 
-use super::syntax::{Command, Compound, Redirect, RedirectKind, Script, Simple, Step, When, Word};
+use super::syntax::{Arm, Command, Compound, Redirect, RedirectKind, Script, Simple, Step, When, Word};
 use super::{MAX_DEPTH, ParseError, word};
 
 type Result<T> = std::result::Result<T, ParseError>;
@@ -105,7 +105,9 @@ impl Lower {
                 (Compound::For { variable: var.clone(), words, body: self.block(body)? }, redirects)
             }
             NodeKind::Case { word, patterns, redirects } => {
-                let arms = patterns.iter().map(|arm| self.script(&arm.body)).collect::<Result<_>>()?;
+                let arm =
+                    |arm: &CasePattern| Ok(Arm { patterns: self.words(&arm.patterns)?, body: self.script(&arm.body)? });
+                let arms = patterns.iter().map(arm).collect::<Result<_>>()?;
                 (Compound::Case { subject: self.word(word)?, arms }, redirects)
             }
             NodeKind::ConditionalExpr { body, redirects } => (Compound::Test(self.operands(body)?), redirects),

@@ -10,7 +10,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-pub use syntax::{Assignment, Command, Compound, Part, Redirect, RedirectKind, Script, Simple, Step, When, Word};
+pub use syntax::{Arm, Assignment, Command, Compound, Part, Redirect, RedirectKind, Script, Simple, Step, When, Word};
 pub use word::unescape;
 
 pub const MAX_BYTES: usize = 256 * 1024;

@@ -52,10 +52,16 @@ pub enum Compound {
     },
     Case {
         subject: Word,
-        arms: Vec<Script>,
+        arms: Vec<Arm>,
     },
     /// `[[ … ]]` and `(( … ))`, as their operands.
     Test(Vec<Word>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arm {
+    pub patterns: Vec<Word>,
+    pub body: Script,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -166,7 +172,7 @@ impl Compound {
             Self::If { condition, then, otherwise } => (&[], vec![condition, then, otherwise]),
             Self::While { condition, body } => (&[], vec![condition, body]),
             Self::For { words, body, .. } => (words, vec![body]),
-            Self::Case { subject, arms } => (std::slice::from_ref(subject), arms.iter().collect()),
+            Self::Case { subject, arms } => (std::slice::from_ref(subject), arms.iter().map(|arm| &arm.body).collect()),
             Self::Test(words) => (words, Vec::new()),
         }
     }

@@ -102,3 +102,14 @@ pub fn permissions(mode: u32) -> Option<fs::Permissions> {
 pub fn is_executable(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && mode(&metadata).is_none_or(|mode| mode & 0o111 != 0))
 }
+
+/// A file's inode and the time of its last change of any kind, which no program can set back. Only Unix has them.
+pub fn identity(metadata: &Metadata) -> [u64; 2] {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        [metadata.ino(), (metadata.ctime() << 30 | metadata.ctime_nsec()).cast_unsigned()]
+    }
+    #[cfg(not(unix))]
+    Some(metadata).map_or([0; 2], |_| [0; 2])
+}

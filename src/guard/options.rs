@@ -1,0 +1,88 @@
+//! Sorting a program's arguments into flags and operands, as getopt would.
+//!
+//! The guard's tables list names and flags as one string, separated by spaces.
+
+pub fn listed(list: &str, word: &str) -> bool {
+    !word.is_empty() && list.split(' ').any(|entry| entry == word)
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub flags: Vec<(String, Option<String>)>,
+    pub operands: Vec<String>,
+    /// How many operands stood before `--`.
+    pub separator: Option<usize>,
+}
+
+impl Options {
+    /// `valued` lists the flags that take a value. One listed as `-i=` takes only a value that is attached to it.
+    pub fn parse(arguments: &[String], valued: &str) -> Self {
+        Self::read(arguments, valued, false)
+    }
+
+    /// For a program whose flags end at its first operand, as when the rest is another command.
+    pub fn leading(arguments: &[String], valued: &str) -> Self {
+        Self::read(arguments, valued, true)
+    }
+
+    fn read(arguments: &[String], valued: &str, stop_at_operand: bool) -> Self {
+        let (mut options, mut words) = (Self::default(), arguments.iter());
+        while let Some(word) = words.next() {
+            if word == "--" {
+                options.separator = Some(options.operands.len());
+                break;
+            } else if !word.starts_with('-') || word == "-" {
+                options.operands.push(word.clone());
+                if stop_at_operand {
+                    break;
+                }
+            } else if listed(valued, word) {
+                options.flags.push((word.clone(), words.next().cloned()));
+            } else if word.starts_with("--") {
+                let (flag, value) =
+                    word.split_once('=').map_or((word.as_str(), None), |(flag, value)| (flag, Some(value)));
+                options.flags.push((flag.to_owned(), value.map(str::to_owned)));
+            } else {
+                options.read_cluster(word, valued, &mut words);
+            }
+        }
+        options.operands.extend(words.cloned());
+        options
+    }
+
+    fn read_cluster<'a>(&mut self, word: &str, valued: &str, later: &mut impl Iterator<Item = &'a String>) {
+        let mut letters = word.chars();
+        letters.next();
+        while let Some(letter) = letters.next() {
+            let (flag, rest) = (format!("-{letter}"), letters.as_str());
+            let value = match (listed(valued, &flag), rest) {
+                (true, "") => later.next().cloned(),
+                (true, _) => Some(rest.trim_start_matches('=').to_owned()),
+                _ if listed(valued, &format!("{flag}=")) => Some(rest.to_owned()),
+                _ => {
+                    self.flags.push((flag, None));
+                    continue;
+                }
+            };
+            self.flags.push((flag, value));
+            break;
+        }
+    }
+
+    pub fn has(&self, flags: &str) -> bool {
+        self.flags.iter().any(|(flag, _)| listed(flags, flag))
+    }
+
+    pub fn values<'a>(&'a self, flags: &'a str) -> impl Iterator<Item = &'a str> {
+        self.flags.iter().filter(move |(flag, _)| listed(flags, flag)).filter_map(|(_, value)| value.as_deref())
+    }
+
+    pub fn value<'a>(&'a self, flags: &'a str) -> Option<&'a str> {
+        self.values(flags).last()
+    }
+
+    /// The operands, less the first `count`.
+    pub fn after(&self, count: usize) -> &[String] {
+        self.operands.get(count..).unwrap_or_default()
+    }
+}

@@ -1,0 +1,94 @@
+//! The different ways to spell one program, subcommand or flag.
+
+/// Programs that stand for one another. The first is the name that they share.
+pub const FAMILIES: &[&str] = &["sh bash zsh dash ksh", "node nodejs", "sed gsed", "awk gawk mawk", "pwsh powershell"];
+
+/// Programs that also come with a version in their name: `python3.12`, `pip3`.
+pub const VERSIONED: &str = "python pip ruby perl php";
+
+/// Programs whose `run` may be left out before a script's name.
+pub const SCRIPT_RUNNERS: &str = "npm pnpm yarn bun";
+
+/// Programs that take SQL, which a ban may name in place of a command.
+pub const SQL_CLIENTS: &str = "psql pgcli mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client";
+pub const SQL_VERBS: &str = "DROP TRUNCATE DELETE ALTER UPDATE INSERT CREATE GRANT REPLACE";
+
+/// A program with or without its subcommand, and its flags that take a value.
+#[rustfmt::skip]
+pub const VALUED: &[(&str, &str)] = &[
+    ("git", "-C -c --git-dir --work-tree --namespace"),
+    ("git commit", "-m --message -F --file -C -c -t --author --date --fixup -u= -S="),
+    ("git push", "-o --push-option --repo"),
+    ("git stash", "-m --message"),
+    ("git tag", "-m --message -F"),
+    ("git merge", "-m -s -X"),
+    ("git clean", "-e --exclude"),
+    ("kubectl", "-n --namespace -f --filename -l -o -c --context"),
+    ("curl", "-X --request -H -d -o -u"),
+];
+
+/// A program with or without its subcommand, some of its spellings, and all that each of them amounts to.
+/// The first row that fits is taken. Those with no program hold for every other.
+#[rustfmt::skip]
+pub const SPELLINGS: &[(&str, &str, &str)] = &[
+    ("git push", "--force-with-lease", "--force-with-lease --force"),
+    ("git push", "--mirror", "--mirror --force --delete"),
+    ("git push", "-d", "--delete"),
+    ("git push", "-n", "--dry-run"),
+    ("git push", "-u", "--set-upstream"),
+    ("git commit", "-n", "--no-verify"),
+    ("git commit", "-m", "--message"),
+    ("git commit", "-s", "--signoff"),
+    ("git branch", "-D", "--delete --force"),
+    ("git branch", "-d", "--delete"),
+    ("git tag", "-d", "--delete"),
+    ("git clean", "-n", "--dry-run"),
+    ("git add", "-A", "--all"),
+    ("git rebase", "-i", "--interactive"),
+    ("git stash", "-u", "--include-untracked"),
+    ("npm", "i add in", "install"),
+    ("npm", "un rm remove", "uninstall"),
+    ("npm", "t tst", "test"),
+    ("npm", "up upgrade", "update"),
+    ("npm", "-g", "--global"),
+    ("pnpm", "i", "install"),
+    ("pnpm", "t", "test"),
+    ("pnpm", "rm uninstall un", "remove"),
+    ("pnpm", "up upgrade", "update"),
+    ("pnpm", "-g", "--global"),
+    ("bun", "i", "install"),
+    ("pip", "-U", "--upgrade"),
+    ("pip", "-r", "--requirement"),
+    ("cargo", "b", "build"),
+    ("cargo", "t", "test"),
+    ("cargo", "r", "run"),
+    ("cargo", "-r", "--release"),
+    ("docker compose", "-v --volume", "--volumes"),
+    ("docker compose", "-f", "--file"),
+    ("docker build", "-f", "--file"),
+    ("kubectl", "-f", "--filename"),
+    ("kubectl", "-n", "--namespace"),
+    ("kubectl", "-A", "--all-namespaces"),
+    ("kubectl", "ns namespaces", "namespace"),
+    ("kubectl", "po pods", "pod"),
+    ("kubectl", "deploy deployments", "deployment"),
+    ("helm", "-f", "--values"),
+    ("helm", "-n", "--namespace"),
+    ("helm", "delete del un", "uninstall"),
+    ("make", "-f", "--file"),
+    ("psql", "-f", "--file"),
+    ("sed", "-i", "--in-place"),
+    ("curl", "-X", "--request"),
+    ("curl", "-k", "--insecure"),
+    ("chmod", "0777 a+rwx", "777"),
+    ("kill", "-KILL -SIGKILL", "-9"),
+    ("rsync", "--del --delete-after --delete-before --delete-during", "--delete"),
+    ("", "-f", "--force"),
+    ("", "-r -R", "--recursive"),
+    ("", "-a", "--all"),
+    ("", "-y", "--yes"),
+];
+
+/// A subcommand, a flag of it, and the other subcommand that the two amount to.
+pub const IMPLIED: &[(&str, &str, &str)] =
+    &[("terraform apply", "destroy", "destroy"), ("tofu apply", "destroy", "destroy")];

@@ -1,0 +1,327 @@
+//! Following the file names in a program in Python, JavaScript, Perl, Ruby, PHP or awk.
+//!
+//! This is no interpreter. It reads expressions wherever they stand, and takes a value to be the list of the strings
+//! that it may be or hold. That follows a path through variables, loops, joins and helper functions to the call that
+//! opens it, and leaves a path that is only printed or compared alone.
+
+mod calls;
+mod lexer;
+
+use rustc_hash::FxHashMap;
+
+use super::files::{folder_name, join};
+use super::{MAX_VALUE_BYTES, Tracer, UNKNOWN, unknown};
+use crate::guard::options::listed;
+use crate::system::disk;
+use lexer::Token;
+
+const MAX_NESTING: usize = 48;
+const MAX_ALTERNATIVES: usize = 256;
+
+/// The methods that hand each element of a list to a function or block.
+const ITERATING: &str = "forEach map flatMap filter each each_with_index select";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Python,
+    JavaScript,
+    Perl,
+    Ruby,
+    Php,
+    Awk,
+}
+
+type Value = Vec<String>;
+
+#[derive(Default)]
+struct Arguments {
+    positional: Vec<Value>,
+    named: Vec<(String, Value)>,
+}
+
+/// `arguments` starts with the script's own name.
+pub fn trace(tracer: &mut Tracer, language: Language, source: &str, arguments: &[String]) {
+    let tokens = lexer::tokens(source, language);
+    let script = disk::slashed(&tracer.path(arguments.first().map_or("", String::as_str)));
+    let own = [
+        ("__file__", &*script),
+        ("__FILE__", &script),
+        ("__filename", &script),
+        ("__dirname", folder_name(&script)),
+        ("__dir__", folder_name(&script)),
+    ];
+    let mut names: FxHashMap<_, _> =
+        own.iter().map(|(name, value)| (name.to_string(), vec![value.to_string()])).collect();
+    names.extend(
+        ["argv", "ARGV"].map(|name| (name.to_owned(), arguments.iter().skip(1).cloned().chain([unknown()]).collect())),
+    );
+    let mut reader = Reader {
+        tracer,
+        language,
+        tokens: &tokens,
+        position: 0,
+        nesting: 0,
+        names,
+        functions: FxHashMap::default(),
+        is_rehearsal: true,
+        is_inline: arguments.first().is_none_or(|name| !name.contains('.')),
+    };
+    // A function's body and a comprehension use a name before the text gives it a value, so the first reading only
+    // gathers the values.
+    for is_rehearsal in [true, false] {
+        let cwd = reader.tracer.shell.cwd.clone();
+        (reader.position, reader.is_rehearsal) = (0, is_rehearsal);
+        while reader.position < tokens.len() {
+            reader.list(None);
+        }
+        reader.tracer.shell.cwd = cwd;
+    }
+}
+
+struct Reader<'r, 'a> {
+    tracer: &'r mut Tracer<'a>,
+    language: Language,
+    tokens: &'r [Token],
+    position: usize,
+    nesting: usize,
+    names: FxHashMap<String, Value>,
+    /// The program's own functions: each parameter, and all that has been passed for it.
+    functions: FxHashMap<String, Vec<(String, Value)>>,
+    is_rehearsal: bool,
+    /// Whether the program has no file, which shifts Node's arguments by one.
+    is_inline: bool,
+}
+
+impl<'r> Reader<'r, '_> {
+    fn peek(&self, ahead: usize) -> Option<&'r Token> {
+        self.tokens.get(self.position + ahead)
+    }
+
+    fn name_at(&self, ahead: usize) -> Option<&'r str> {
+        if let Token::Name(name) = self.peek(ahead)? { Some(name) } else { None }
+    }
+
+    fn is_at(&self, ahead: usize, marks: &str) -> bool {
+        matches!(self.peek(ahead), Some(Token::Mark(mark)) if marks.contains(*mark))
+    }
+
+    fn eat(&mut self, mark: char) -> bool {
+        let is_there = self.peek(0) == Some(&Token::Mark(mark));
+        self.position += usize::from(is_there);
+        is_there
+    }
+
+    /// Reads up to and including `closer`. Each item between commas has the value of its first expression.
+    fn list(&mut self, closer: Option<char>) -> Arguments {
+        let (mut arguments, mut is_new_item) = (Arguments::default(), true);
+        self.nesting += 1;
+        while self.position < self.tokens.len() && !closer.is_some_and(|closer| self.eat(closer)) {
+            let (start, label) = (self.position, self.name_at(0).filter(|_| self.is_at(1, "=:")));
+            self.position += 2 * usize::from(label.is_some() && self.is_at(1, ":") && is_new_item && closer.is_some());
+            match (self.expression(), label) {
+                (Some(value), Some(label)) => arguments.named.push((label.to_owned(), value)),
+                (Some(value), None) if is_new_item => arguments.positional.push(value),
+                (Some(_), None) => {}
+                (None, _) => {
+                    is_new_item |= self.is_at(0, ",");
+                    self.position += usize::from(self.position == start);
+                    continue;
+                }
+            }
+            is_new_item = false;
+        }
+        self.nesting -= 1;
+        arguments
+    }
+
+    fn expression(&mut self) -> Option<Value> {
+        if self.nesting > MAX_NESTING {
+            return None;
+        }
+        self.nesting += 1;
+        let value = self.binding().or_else(|| self.operation());
+        self.nesting -= 1;
+        value
+    }
+
+    /// An assignment, the head of a loop, or the head of a function.
+    fn binding(&mut self) -> Option<Value> {
+        let name = self.name_at(0)?;
+        if listed("def function sub", name) && self.is_at(2, "(") {
+            self.define(self.name_at(1)?, 3);
+        } else if self.is_at(1, "=") && self.is_at(2, "(") && self.is_arrow(3) {
+            self.define(name, 3);
+        } else if self.is_at(1, "=") {
+            self.position += 2;
+            let value = self.expression().unwrap_or_else(|| vec![unknown()]);
+            self.names.insert(name.to_owned(), value.clone());
+            return Some(value);
+        } else if listed("for foreach", name) {
+            let keyword = (1..8).find(|ahead| self.name_at(*ahead).is_some_and(|word| listed("in of", word)));
+            let end = keyword.or((self.language == Language::Perl).then_some(1))?;
+            let names: Vec<_> =
+                (1..=end).filter_map(|ahead| self.name_at(ahead)).filter(|word| !listed("in of", word)).collect();
+            let is_enclosed = self.language == Language::JavaScript && self.is_at(1, "(");
+            self.position += if names.is_empty() { 1 } else { end + 1 };
+            let value = self.expression().unwrap_or_default();
+            self.position += usize::from(is_enclosed && self.is_at(0, ")"));
+            // Of `root, folders, files` from `os.walk`, the files carry their whole path.
+            self.names.extend(names.iter().map(|name| (name.to_string(), vec![".".to_owned()])));
+            self.names.insert(names.last().unwrap_or(&"_").to_string(), value);
+        } else {
+            return None;
+        }
+        Some(vec![unknown()])
+    }
+
+    fn is_arrow(&self, ahead: usize) -> bool {
+        let end = (ahead..ahead + 12).find(|ahead| self.name_at(*ahead).is_none() && !self.is_at(*ahead, ","));
+        end.is_some_and(|end| self.is_at(end, ")") && self.peek(end + 1) == Some(&Token::Other))
+    }
+
+    /// Gives a function's parameters the values that the first reading saw passed to them.
+    fn define(&mut self, function: &str, first: usize) {
+        let end = (first..first + 64).find(|ahead| self.is_at(*ahead, ")")).unwrap_or(first);
+        let names = (first..end).filter(|ahead| self.is_at(ahead - 1, "(,")).filter_map(|ahead| self.name_at(ahead));
+        let parameters: Vec<_> =
+            names.filter(|name| *name != "self").map(|name| (name.to_owned(), Value::new())).collect();
+        self.position += first;
+        let defaults = self.list(Some(')')).named;
+        for (name, passed) in self.functions.entry(function.to_owned()).or_insert(parameters) {
+            let default = defaults
+                .iter()
+                .find(|(known, _)| known == name)
+                .map_or_else(|| vec![unknown()], |(_, value)| value.clone());
+            self.names.insert(name.clone(), if passed.is_empty() { default } else { passed.clone() });
+        }
+    }
+
+    fn operation(&mut self) -> Option<Value> {
+        let mut left = self.chain()?;
+        while let Some(Token::Mark(operator @ ('+' | '/' | '%' | '>' | '<'))) = self.peek(0) {
+            self.position += 1 + usize::from(self.is_at(1, ">"));
+            let Some(right) = self.chain() else { break };
+            left = match operator {
+                '+' => product(&left, &right, |left, right| [left, right].concat()),
+                '/' => product(&left, &right, joined),
+                '%' => product(&left, &right, |left, right| left.replacen("%s", right, 1)),
+                _ => {
+                    if self.language == Language::Awk && !self.is_rehearsal {
+                        right.iter().for_each(|file| {
+                            if *operator == '>' { self.tracer.write(file) } else { self.tracer.read(file) }
+                        });
+                    }
+                    vec![unknown()]
+                }
+            };
+        }
+        Some(left)
+    }
+
+    /// A value with the calls, members and indices that follow it.
+    fn chain(&mut self) -> Option<Value> {
+        let (mut owner, mut name) = ("", "");
+        let first = self
+            .peek(0)
+            .filter(|token| matches!(token, Token::Text(_) | Token::Name(_) | Token::Mark('(' | '[' | '{')))?;
+        self.position += 1;
+        let mut value = match first {
+            Token::Text(text) => vec![text.clone()],
+            Token::Name(word) if word.bytes().all(|byte| byte.is_ascii_digit()) => vec![word.clone()],
+            Token::Name(word) => {
+                name = word;
+                self.names.get(word).cloned().unwrap_or_else(|| vec![unknown()])
+            }
+            Token::Mark('(') => self.list(Some(')')).flattened(),
+            Token::Mark('[') => self.list(Some(']')).flattened(),
+            _ => self.list(Some('}')).flattened(),
+        };
+        let mut receiver = None;
+        loop {
+            let is_bare_call = matches!(self.language, Language::Perl | Language::Ruby)
+                && matches!(self.peek(0), Some(Token::Text(_) | Token::Name(_)))
+                && calls::is_known(owner, name);
+            if listed(ITERATING, name) && receiver.is_some() {
+                value = self.iterate(receiver.take().unwrap_or_default());
+            } else if !name.is_empty() && (is_bare_call || self.eat('(')) {
+                let arguments = if is_bare_call { self.bare_arguments() } else { self.list(Some(')')) };
+                value = self.call(owner, name, receiver.take(), &arguments);
+            } else if let Some(member) = self.name_at(1).filter(|_| self.is_at(0, ".")) {
+                self.position += 2;
+                (owner, name) = (name, member);
+                let of_member = self.member(owner, member, &value);
+                receiver = Some(std::mem::replace(&mut value, of_member));
+                continue;
+            } else if self.eat('[') {
+                let index = self.list(Some(']')).flattened();
+                value = self.element(name, value, index.first().map_or("", String::as_str));
+            } else {
+                return Some(value);
+            }
+            (owner, name) = ("", "");
+        }
+    }
+
+    /// The arguments of a call without parentheses.
+    fn bare_arguments(&mut self) -> Arguments {
+        let mut positional = Vec::from_iter(self.expression());
+        while self.eat(',') {
+            positional.extend(self.expression());
+        }
+        Arguments { positional, named: Vec::new() }
+    }
+
+    /// Gives the parameter of a function or block the list's elements, and returns those that its body keeps.
+    fn iterate(&mut self, elements: Value) -> Value {
+        let parameter =
+            (0..5).filter_map(|ahead| self.name_at(ahead)).find(|word| !listed("function do", word)).unwrap_or("_");
+        self.names.insert(parameter.to_owned(), elements);
+        if self.eat('(') {
+            self.list(Some(')'));
+        }
+        self.names.get(parameter).cloned().unwrap_or_default()
+    }
+
+    fn element(&self, of: &str, value: Value, index: &str) -> Value {
+        let skipped = match (of, self.language) {
+            ("argv", Language::JavaScript) if !self.is_inline => 2,
+            ("argv", _) => 1,
+            _ => 0,
+        };
+        match (of, index.parse::<usize>()) {
+            ("environ" | "env" | "ENV", _) => self.tracer.variable(index),
+            ("parents", Ok(count)) => value.iter().map(|path| join(path, &"../".repeat(count.min(16) + 1))).collect(),
+            // An index may be the start of a slice.
+            ("argv" | "ARGV", Ok(position)) if !self.is_slice() => {
+                value.into_iter().skip(position.saturating_sub(skipped)).take(1).collect()
+            }
+            _ => value,
+        }
+    }
+
+    fn is_slice(&self) -> bool {
+        self.position.checked_sub(2).and_then(|before| self.tokens.get(before)) == Some(&Token::Mark(':'))
+    }
+}
+
+impl Arguments {
+    fn flattened(self) -> Value {
+        let values = self.positional.into_iter().chain(self.named.into_iter().map(|(_, value)| value));
+        values.flatten().take(MAX_ALTERNATIVES).collect()
+    }
+}
+
+/// Each of the left's strings combined with each of the right's.
+fn product(left: &Value, right: &Value, combine: impl Fn(&str, &str) -> String) -> Value {
+    let pairs = left.iter().flat_map(|left| right.iter().map(move |right| (left, right))).take(MAX_ALTERNATIVES);
+    let is_small = |(left, right): (&String, &String)| left.len() + right.len() < MAX_VALUE_BYTES / MAX_ALTERNATIVES;
+    pairs.map(|pair| if is_small(pair) { combine(pair.0, pair.1) } else { unknown() }).collect()
+}
+
+fn joined(folder: &str, name: &str) -> String {
+    if name.starts_with('/') { name.to_owned() } else { join(folder, name) }
+}
+
+fn is_opaque(value: &Value) -> bool {
+    value.iter().all(|text| text == UNKNOWN)
+}
