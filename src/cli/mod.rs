@@ -1,6 +1,7 @@
 //! Arguments, prompts and printing, one file a command.
 
 mod check;
+mod classify;
 mod diff;
 mod failure;
 mod guard;
@@ -53,6 +54,7 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     New(Box<new::Args>),
+    Classify(classify::Args),
     Test(test::Args),
     Check(check::Args),
     Undo(undo::Args),
@@ -92,6 +94,7 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
         Command::New(args) => new::run(&args, &session),
         Command::Remove(args) => remove::run(&args, &session),
         Command::Test(args) => test::run(&args, &session),
+        Command::Classify(args) => classify::run(&args, &session),
         Command::Check(args) => check::run(&args, &session),
         Command::Undo(args) => undo::run(&args, &session),
         Command::Guard(_) | Command::Hook(_) => Err(Failure::refused("this command takes no global options")),

@@ -1,0 +1,52 @@
+//! `claudegen classify`.
+
+mod batch;
+mod json;
+pub mod verdict;
+
+use std::io::{self, IsTerminal};
+
+use super::failure::{Failure, Outcome};
+use super::output;
+use super::session::Session;
+use crate::card;
+use crate::system::disk;
+use crate::text::lines;
+
+/// Say where something that you keep retyping belongs, and why
+#[derive(Debug, clap::Args)]
+#[command(before_help = "Example:\n  claudegen classify \"never edit data/*.json\"")]
+pub struct Args {
+    /// What you keep retyping; `-` or nothing reads it from stdin
+    #[arg(value_name = "TEXT")]
+    words: Vec<String>,
+
+    /// Read JSON Lines that have a `text` from stdin, and print one JSON result a line
+    #[arg(long, conflicts_with = "words")]
+    batch: bool,
+}
+
+pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
+    if args.batch {
+        return batch::run();
+    }
+    let text = match args.words.join(" ") {
+        text if text == "-" || (args.words.is_empty() && !io::stdin().is_terminal()) => {
+            disk::read_stream(io::stdin()).map_err(|error| Failure::refused(format!("stdin: {error}")))?
+        }
+        text => text,
+    };
+    let text = lines::tidy(&text);
+    if text.is_empty() {
+        return Err(Failure::misuse(
+            "there is no text to classify; try: claudegen classify \"never edit data/*.json\"",
+        ));
+    }
+    let decision = card::classify(&text);
+    if session.is_json() {
+        output::json(&json::Answer::of(&text, &decision));
+    } else {
+        output::result(verdict::answer(&text, &decision));
+    }
+    Ok(Outcome::Success)
+}
