@@ -188,6 +188,8 @@ pub enum Matcher<'a> {
     Names(Vec<&'a str>),
     /// An unanchored JavaScript regular expression.
     Regex(regress::Regex),
+    /// The same, for a pattern on which a backtracking engine could take hours.
+    Linear(regex::Regex),
     /// It matches nothing, for this reason.
     Broken(String),
 }
@@ -201,7 +203,12 @@ impl<'a> Matcher<'a> {
         } else if text.len() > MAX_REGEX_BYTES {
             Self::Broken(format!("it is longer than {MAX_REGEX_BYTES} bytes"))
         } else {
-            regress::Regex::new(text).map_or_else(|error| Self::Broken(error.text.to_lowercase()), Self::Regex)
+            match regress::Regex::new(text) {
+                Err(error) => Self::Broken(error.text.to_lowercase()),
+                Ok(_) if may_backtrack_for_long(text) => regex::Regex::new(text)
+                    .map_or_else(|_| Self::Broken("it is too tangled to test".into()), Self::Linear),
+                Ok(regex) => Self::Regex(regex),
+            }
         }
     }
 
@@ -210,6 +217,7 @@ impl<'a> Matcher<'a> {
             Self::All => true,
             Self::Names(names) => names.contains(&subject),
             Self::Regex(regex) => regex.find(subject).is_some(),
+            Self::Linear(regex) => regex.is_match(subject),
             Self::Broken(_) => false,
         }
     }
@@ -218,6 +226,13 @@ impl<'a> Matcher<'a> {
     pub fn matches_tool(&self, tool: &str) -> bool {
         tools::names_of(tool).any(|name| self.matches(name))
     }
+}
+
+/// Whether a group that repeats holds a repeat, or one alternative has a long row of them.
+fn may_backtrack_for_long(pattern: &str) -> bool {
+    let repeats = |text: &str| text.matches(['*', '+', '{']).count();
+    let has_repeated_group = [")*", ")+", "){"].iter().any(|end| pattern.contains(end));
+    (has_repeated_group && repeats(pattern) > 1) || pattern.split('|').any(|alternative| repeats(alternative) > 4)
 }
 
 #[cfg(test)]
@@ -233,6 +248,7 @@ mod tests {
             ("Edit|Write", "NotebookEdit", false),
             ("Edit.*", "NotebookEdit", true),
             ("write", "Write", false),
+            ("((.*)*)*!", "ListMcpResourcesTool", false),
             ("Write(*.txt)", "Write", false),
             ("Bash", "Monitor", true),
             ("Bash", "PowerShell", false),

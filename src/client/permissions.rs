@@ -187,7 +187,7 @@ pub fn entries(file: &JsonFile) -> impl Iterator<Item = Entry<'_>> {
 }
 
 /// Whether the whole text matches a pattern in which `*` stands for anything, spaces and slashes included.
-pub(super) fn wildcard_matches(pattern: &str, text: &str) -> bool {
+pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
     let mut parts = pattern.split('*');
     let Some(rest) = text.strip_prefix(parts.next().unwrap_or_default()) else { return false };
     let Some(last) = parts.next_back() else { return rest.is_empty() };

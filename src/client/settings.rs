@@ -47,15 +47,23 @@ pub fn value_faults(file: &JsonFile) -> Vec<Fault> {
 
 /// The settings files that the client reads, lowest precedence first, without plugins' hook files.
 pub fn accepted(setup: &Setup) -> impl DoubleEndedIterator<Item = &JsonFile> {
-    setup.settings().iter().filter(|file| file.site.layout != Layout::Plugin && rejection(file).is_none())
+    setup.settings().iter().filter(|file| is_accepted(file))
+}
+
+fn is_accepted(file: &JsonFile) -> bool {
+    file.site.layout != Layout::Plugin && rejection(file).is_none()
 }
 
 /// The value that wins for a key, and its file. Not for the lists that add up across scopes.
 pub fn effective<'a>(setup: &'a Setup, keys: &[&str]) -> Option<(&'a JsonFile, &'a Node)> {
     let known = || (1..=keys.len()).filter_map(|length| settings::find(&keys[..length]));
     let fits = |node| settings::find(keys).is_none_or(|key| key.shape.mismatches("", node).is_empty());
-    let readable = accepted(setup).filter(|file| known().all(|key| is_read_in(key.reach, file.scope)));
-    readable.rev().find_map(|file| Some((file, file.at(keys).filter(|node| fits(node))?)))
+    let is_read = |file: &JsonFile| known().all(|key| is_read_in(key.reach, file.scope)) && is_accepted(file);
+    setup
+        .settings()
+        .iter()
+        .rev()
+        .find_map(|file| Some((file, file.at(keys).filter(|node| fits(node) && is_read(file))?)))
 }
 
 pub fn is_read_in(reach: Reach, scope: Scope) -> bool {

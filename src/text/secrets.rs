@@ -92,7 +92,8 @@ fn json_values(text: &str) -> Vec<Span> {
         text.split('"').scan(0, |start, piece| Some((std::mem::replace(start, *start + piece.len() + 1), piece)));
     let secret = |window: &[(usize, &str)]| match *window {
         [(_, name), (_, gap), (start, value)] => {
-            let is_pair = gap.trim() == ":" || (gap.trim() == "," && name.starts_with('-'));
+            let is_pair =
+                gap.trim().trim_end_matches(['[', ' ']) == ":" || (gap.trim() == "," && name.starts_with('-'));
             (is_pair && is_named_value(name, value)).then_some(start..start + value.len())
         }
         _ => None,

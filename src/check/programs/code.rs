@@ -8,6 +8,9 @@ use crate::project::Setup;
 use crate::shell;
 use crate::text::{Span, lines};
 
+/// How many object literals, and how many reads of the event, are looked at in one script.
+pub const MAX_FACTS: usize = 256;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {
     Shell,
@@ -178,8 +181,7 @@ impl Code {
     /// Whether its file's name says that it stops things, as `block-rm.sh` does.
     pub fn is_named_as_guard(&self) -> bool {
         let stem = self.file.as_ref().and_then(|path| path.file_stem()?.to_str()).unwrap_or_default();
-        ["block", "deny", "protect", "prevent", "forbid", "no"]
-            .contains(&stem.split(['-', '_']).next().unwrap_or_default())
+        ["block", "deny", "protect", "prevent", "forbid"].contains(&stem.split(['-', '_']).next().unwrap_or_default())
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = &Pair> {

@@ -28,7 +28,7 @@ pub struct Start {
     /// The program that is given the script. `None` if the script is run itself.
     pub interpreter: Option<String>,
     pub has_arguments: bool,
-    /// Whether the line tests for the script before it starts it.
+    /// Whether the line tests for a file, and so may never get to the script.
     pub is_optional: bool,
     pub code: Option<Arc<Code>>,
 }
@@ -137,12 +137,9 @@ pub fn starts(setup: &Setup, source: Source, commands: &[Command]) -> Vec<Start>
         } else if let Some(Found { index, interpreter }) = script_among(&command.words)
             && let Some((anchor, path)) = resolve(&command.words[index])
         {
-            let is_test = |other: &&Command| {
-                other.words.first().is_some_and(|it| ["[", "test", "command"].contains(&it.as_str()))
-            };
             let word = command.words[index].clone();
             found.push(Start {
-                is_optional: commands.iter().filter(is_test).any(|test| test.words.iter().any(|it| it.contains('/'))),
+                is_optional: false,
                 quoting: command.quoting[index],
                 interpreter: interpreter.map(str::to_owned),
                 has_arguments: index + 1 < command.words.len(),

@@ -20,6 +20,8 @@ use crate::client::hooks::{Launch, Source};
 use crate::project::Setup;
 use crate::shell;
 
+const FILE_TESTS: &[&str] = &["[ -f ", "[ -x ", "[ -e ", "[ -d ", "[ ! -", "test -", "command -v "];
+
 /// Scripts that are read already, since several hooks often share one.
 pub(super) type Scripts = FxHashMap<PathBuf, Option<Arc<Code>>>;
 
@@ -48,7 +50,9 @@ impl Program {
         let snippets = commands.iter().filter_map(|command| locate::snippet_among(&command.words));
         program.snippets = snippets.map(|(language, text)| Code::read(language, text)).collect();
         program.starts = locate::starts(setup, source, &commands);
+        let tests_files = program.line.as_ref().is_some_and(|line| FILE_TESTS.iter().any(|test| line.mentions(test)));
         for start in &mut program.starts {
+            start.is_optional = tests_files;
             let read = || Code::load(setup, start).map(Arc::new);
             start.code = scripts.entry(start.path.clone()).or_insert_with(read).clone();
         }

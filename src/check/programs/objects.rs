@@ -2,6 +2,7 @@
 //!
 //! Quotes and backslashes are passed over, so a literal is found inside a string as well.
 
+use super::code::MAX_FACTS;
 use crate::text::Span;
 
 #[derive(Debug, Default)]
@@ -65,6 +66,7 @@ pub fn find(text: &str) -> Vec<Object> {
             previous = c;
         }
     }
+    found.truncate(MAX_FACTS);
     found
 }
 

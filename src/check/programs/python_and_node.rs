@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Code, Exit, Language, Print, Stream, Tone, Variable};
+use super::code::{Code, Exit, Language, MAX_FACTS, Print, Stream, Tone, Variable};
 use super::objects;
-use super::tokens::{self, Kind, Token, after, enclosed};
+use super::tokens::{self, Kind, LONGEST, Token, after, enclosed};
 
 #[rustfmt::skip]
 const PRINTS: &[(&[&str], Stream)] = &[
@@ -67,6 +67,7 @@ pub fn read(language: Language, text: &str) -> Code {
         }
     }
     read_fields(&mut code, &tokens);
+    code.fields.truncate(MAX_FACTS);
     code
 }
 
@@ -102,8 +103,11 @@ fn blocks<'a>(tokens: &[Token<'a>]) -> Vec<Block<'a>> {
 
 /// Whether the first handler of the `try` that the tokens start with is a bare `except:` that doesn't raise again.
 fn catches_everything(tokens: &[Token]) -> bool {
-    let mut handler =
-        tokens.iter().skip(1).skip_while(|it| it.indent.is_none_or(|indent| Some(indent) > tokens[0].indent));
+    let mut handler = tokens
+        .iter()
+        .take(LONGEST)
+        .skip(1)
+        .skip_while(|it| it.indent.is_none_or(|indent| Some(indent) > tokens[0].indent));
     let is_bare = handler.next().is_some_and(|it| it.is("except"))
         && handler.next().is_some_and(|it| it.is(":") || it.is("BaseException"));
     is_bare
@@ -160,7 +164,7 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
         code.prints.push(print(enclosed(call), stream));
     }
     let to_line_end = |tokens: &[Token]| {
-        tokens.iter().position(|it| it.indent.is_some() || it.is(";") || it.is("}")).unwrap_or(tokens.len())
+        tokens.iter().take(LONGEST).take_while(|it| it.indent.is_none() && !it.is(";") && !it.is("}")).count()
     };
     let status = match rest {
         _ if EXITS.contains(&first.text) && is_call(&rest) => enclosed(rest),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::code::{Code, Exit, Language, Print, Stream, Variable};
+use super::code::{Code, Exit, Language, MAX_FACTS, Print, Stream, Variable};
 use super::{jq, objects};
 use crate::shell::{self, Command, Compound, ParseError, Part, Redirect, RedirectKind, Script, Simple, When, Word};
 use crate::text::{Span, json, lines};
@@ -72,6 +72,7 @@ pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
         }
     }
     let Reader { mut code, assigned, .. } = reader;
+    code.fields.truncate(MAX_FACTS);
     code.variables.retain(|variable| !assigned.contains(&variable.name));
     code.reads_stdin |= code.mentions("/dev/stdin");
     // So may that of a program in another language, such as awk or jq.

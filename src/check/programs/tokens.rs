@@ -3,6 +3,9 @@
 use super::Language;
 use crate::text::Span;
 
+/// How many tokens ahead anything is looked for. The bound keeps odd code from costing quadratic time.
+pub const LONGEST: usize = 400;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A name or a number.
@@ -33,11 +36,11 @@ impl Token<'_> {
 
 pub fn split(language: Language, text: &str) -> Vec<Token<'_>> {
     let is_python = language == Language::Python;
-    let (mut tokens, mut at) = (Vec::<Token>::new(), 0);
+    let (mut tokens, mut at, mut last_live) = (Vec::<Token>::new(), 0, None::<usize>);
     while let Some(gap) = text[at..].find(|c: char| !c.is_whitespace()) {
         let indent = text[at..at + gap].rfind('\n').map(|newline| gap - newline - 1).or((at == 0).then_some(gap));
         let (start, rest) = (at + gap, &text[at + gap..]);
-        let previous = tokens.iter().rfind(|token| token.kind != Kind::Inert);
+        let previous = last_live.map(|index| &tokens[index]);
         let expects_value =
             previous.is_none_or(|it| it.is("return") || (it.kind == Kind::Mark && !")]}".contains(it.text)));
         let quote = ["\"\"\"", "'''", "\"", "'", "`"]
@@ -71,6 +74,7 @@ pub fn split(language: Language, text: &str) -> Vec<Token<'_>> {
             None => (Kind::Mark, rest.ceil_char_boundary(1), &rest[..rest.ceil_char_boundary(1)]),
         };
         at = start + length;
+        last_live = if kind == Kind::Inert { last_live } else { Some(tokens.len()) };
         tokens.push(Token { kind, text: inner, span: start..at, indent });
     }
     tokens
@@ -93,8 +97,6 @@ fn quoted<'a>(text: &'a str, quote: &str) -> (&'a str, usize) {
 
 /// The tokens between the bracket that these start with and its partner.
 pub fn enclosed<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
-    /// No call that matters is longer, and the bound keeps unclosed brackets from costing quadratic time.
-    const LONGEST: usize = 400;
     let mut depth = 0;
     let end = tokens.iter().take(LONGEST).position(|token| {
         if token.kind == Kind::Mark {

@@ -9,5 +9,6 @@
 mod harness;
 
 mod client;
+mod dead_guards;
 mod generated;
 mod triggers;

@@ -12,7 +12,10 @@ pub const RULE: Rule = Rule {
     summary: "A guard exits 0 or 1 where it means to block, so the action goes ahead.",
     explanation: "\
 Only exit status 2, or a JSON decision, blocks. Status 1 is a failure of the
-hook, which lets the action through, and a message alone changes nothing. `||
+hook, which lets the action through, and a message alone changes nothing.
+
+Shell, Python and Node scripts of up to 256 KiB are read, never run, and files
+that they import are not followed. Intent is judged from their messages. `||
 true` after a guard throws its status away.",
     bad: &[
         hook!("PreToolUse", "Bash"),
@@ -101,7 +104,12 @@ fn check_claims(cx: &Context, report: &mut Report, hook: Hook, event: &Event, co
         in_code(cx, report, hook, code, &print.span, message)
             .severity(if is_sure && !failure_blocks { Severity::Error } else { Severity::Warning })
             .help(MEND);
-    } else if is_guard && code.is_named_as_guard() && !failure_blocks && code.objects.is_empty() {
+    } else if is_guard
+        && code.is_named_as_guard()
+        && !failure_blocks
+        && code.objects.is_empty()
+        && code.prints.iter().all(|print| print.tone() != Tone::Lenient)
+    {
         let message = format!(
             "this script is named as a guard, but it never exits 2 or prints a decision, so {}",
             outcome(event)

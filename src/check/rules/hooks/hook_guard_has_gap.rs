@@ -1,9 +1,11 @@
 //! A guard on files that watches only some of the tools that change them.
 
+use std::cell::LazyCell;
+
 use super::{at, dedicated_code, hook, script};
 use crate::check::rules::prelude::*;
 use crate::client::hook_io::Decision;
-use crate::client::hooks::Hook;
+
 use crate::client::permissions;
 
 pub const RULE: Rule = Rule {
@@ -37,6 +39,12 @@ fn check(cx: &Context, report: &mut Report) {
             .flat_map(permissions::entries)
             .filter_map(|entry| Some((entry.decision, entry.rule().ok()?)))
     };
+    let guards =
+        |tool| cx.hooks().filter(move |(hook, on)| on.name == "PreToolUse" && hook.group.matcher().matches_tool(tool));
+    let is_shell_covered = LazyCell::new(|| {
+        rules().any(|(decision, rule)| decision == Decision::Deny && rule.tool == "Edit")
+            || guards("Bash").any(|(hook, _)| hook.can_block())
+    });
     for (hook, event, _, code) in dedicated_code(cx) {
         let judges_content = ["content", "_string", "exists", "-e ", "-f "].iter().any(|mark| code.mentions(mark));
         if event.name != "PreToolUse"
@@ -48,11 +56,9 @@ fn check(cx: &Context, report: &mut Report) {
             continue;
         }
         let (matcher, Some(node)) = (hook.group.matcher(), hook.group.node.get("matcher")) else { continue };
-        let is_watched = |tool, is_guard: &dyn Fn(Hook) -> bool| {
-            cx.hooks().any(|(other, on)| on == event && is_guard(other) && other.group.matcher().matches_tool(tool))
-        };
-        let is_denied = rules().any(|(decision, rule)| decision == Decision::Deny && rule.tool == "Edit");
-        let missed = match ["Edit", "Write"].map(|tool| is_watched(tool, &|other| other.launch() == hook.launch())) {
+        let missed = match ["Edit", "Write"]
+            .map(|tool| matcher.matches(tool) || guards(tool).any(|(other, _)| other.launch() == hook.launch()))
+        {
             _ if !matcher.matches("Edit") && !matcher.matches("Write") => continue,
             [true, false] => Some("Write"),
             [false, true] => Some("Edit"),
@@ -69,7 +75,7 @@ fn check(cx: &Context, report: &mut Report) {
         } else if hook.group.matcher_text().contains("NotebookEdit") && !code.mentions("notebook_path") {
             let message = "NotebookEdit gives its file as `notebook_path`, which this guard never reads, so notebooks get past it";
             at(report, hook.group.source, node, message).help("read `notebook_path` where `file_path` is missing");
-        } else if !is_denied && !is_watched("Bash", &|other| other.can_block()) {
+        } else if !*is_shell_covered {
             let opens = |rule: permissions::Rule| {
                 rule.tool == "Bash" && WRITERS.iter().any(|command| rule.covers_command(command))
             };

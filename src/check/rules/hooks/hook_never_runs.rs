@@ -2,7 +2,7 @@
 
 use super::{at_field, at_key, hook};
 use crate::check::rules::prelude::*;
-use crate::client::{hooks, settings};
+use crate::client::{hooks, permissions, settings};
 use crate::project::Layout;
 use crate::text::words;
 
@@ -13,7 +13,8 @@ pub const RULE: Rule = Rule {
     explanation: "\
 `prompt` and `agent` handlers run only on the tool, prompt, stop and task
 events, and `SessionStart` and `Setup` take only `command` and `mcp_tool`.
-`disableAllHooks` switches off the hooks of every scope.",
+`disableAllHooks` switches off the hooks of every scope,
+and `allowedHttpHookUrls` every HTTP hook that it doesn't cover.",
     bad: &[hook!("SessionStart", "startup", r#""type": "prompt", "prompt": "Summarise the open work.""#)],
     good: &[hook!("SessionStart", "startup", r#""type": "command", "command": "git status --short""#)],
     check,
@@ -34,6 +35,16 @@ fn check(cx: &Context, report: &mut Report) {
         if kind == "command" && hook.text("command").is_some_and(|command| command.trim().is_empty()) {
             at_field(report, hook, "command", "this command is empty, so the hook does nothing")
                 .help("fill it in, or remove the hook");
+        }
+        if let Some(url) = hook.text("url").filter(|url| kind == "http" && !is_allowed(cx, url)) {
+            at_field(
+                report,
+                hook,
+                "url",
+                "no pattern in `allowedHttpHookUrls` covers this address, so the hook never runs",
+            )
+            .severity(Severity::Warning)
+            .help(format!("add `{}` to that list", url.split('?').next().unwrap_or(url)));
         }
         let is_in_frontmatter = !matches!(hook.group.source, hooks::Source::Settings(_));
         let is_only_at_start =
@@ -88,4 +99,12 @@ fn check(cx: &Context, report: &mut Report) {
         );
         report.at(file, &node.span, message).severity(Severity::Warning).help("remove it");
     }
+}
+
+/// The lists of all scopes add up, and with none every address is allowed.
+fn is_allowed(cx: &Context, url: &str) -> bool {
+    let lists: Vec<_> = cx.settings_files().filter_map(|file| file.at(&["allowedHttpHookUrls"])).collect();
+    let mut patterns = lists.iter().flat_map(|list| list.items()).filter_map(|pattern| pattern.as_str());
+    lists.is_empty()
+        || patterns.any(|pattern| permissions::wildcard_matches(&pattern.to_lowercase(), &url.to_lowercase()))
 }

@@ -139,6 +139,8 @@ fn advice<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
         && code.bare.trim().lines().count() == 1
         && !code.bare.contains(['|', ';'])
         && !code.mentions("&&");
+    // On stderr it is most likely meant for the debug log, unless stdout would have been heard.
+    let is_whole_job = is_whole_job && (print.stream == Stream::Out || CONTEXT_EVENTS.contains(&event.name));
     let is_reminder = ["remember", "reminder", "don't forget", "make sure"]
         .iter()
         .any(|word| print.text.to_lowercase().contains(word));

@@ -1,6 +1,6 @@
 //! A settings, hook or MCP file that is not strict JSON.
 
-use super::WHOLE_FILE;
+use super::{WHOLE_FILE, could_wake};
 use crate::check::rules::prelude::*;
 use crate::project::JsonFileError;
 use crate::text::json;
@@ -38,7 +38,9 @@ fn check(cx: &Context, report: &mut Report) {
                 report
                     .at(file, &(error.offset..error.offset + 1), format!("invalid JSON ({}), {effect}", error.problem))
                     .help(mend)
-                    .fix(strict.map(|text| Fix::replace(&(0..file.text.len()), text).waking()));
+                    .fix(
+                        strict.map(|text| Fix::replace(&(0..file.text.len()), text).waking_if(could_wake(&file.text))),
+                    );
             }
         }
     }

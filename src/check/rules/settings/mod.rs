@@ -40,6 +40,17 @@ pub(super) fn respell(span: &Span, text: &str) -> Fix {
     Fix::replace(span, serde_json::json!(text).to_string())
 }
 
+/// Whether bringing this text into force could grant a right or run a program. Deny rules and preferences can't.
+fn could_wake(text: &str) -> bool {
+    #[rustfmt::skip]
+    const MARKS: &[&str] = &[
+        "hook", "allow", "command", "defaultmode", "helper", "refresh", "export", "wrapper", "mcp", "enable", "env", "director",
+        "url", "skip", "sandbox", "agent", "\\u",
+    ];
+    let text = text.to_lowercase();
+    MARKS.iter().any(|mark| text.contains(mark))
+}
+
 /// One member of a settings file, at any depth at which the keys are known.
 struct Setting<'a> {
     /// The keys that lead to it, joined by dots.

@@ -1,6 +1,6 @@
 //! A known setting with a value of the wrong type or outside its choices.
 
-use super::WHOLE_FILE;
+use super::{WHOLE_FILE, could_wake};
 use crate::check::rules::prelude::*;
 use crate::client::settings;
 
@@ -29,7 +29,7 @@ fn check(cx: &Context, report: &mut Report) {
                         .as_ref()
                         .map_or("give it such a value, or remove it".into(), |meant| format!("write {meant}")),
                 )
-                .fix(fault.meant.map(|meant| Fix::replace(&fault.span, meant).waking()));
+                .fix(fault.meant.map(|meant| Fix::replace(&fault.span, meant).waking_if(could_wake(&file.text))));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A key that is misspelt, misplaced or borrowed from elsewhere.
 
-use super::{Setting, respell, settings_of};
+use super::{Setting, could_wake, respell, settings_of};
 use crate::check::rules::prelude::*;
 use crate::spec::{events, settings};
 use crate::text::words;
@@ -74,7 +74,10 @@ fn diagnose(setting: &Setting) -> (Severity, String, Option<Fix>) {
     }
     if let Some(meant) = words::nearest(name, setting.siblings.iter().map(|key| key.name)) {
         let is_same_word = name.replace(['-', '_'], "").eq_ignore_ascii_case(meant);
-        let fix = setting.parent.get(meant).is_none().then(|| respell(&setting.member.key_span, meant).waking());
+        let fix = setting.parent.get(meant).is_none().then(|| {
+            let wakes = could_wake(&format!("{meant} {}", setting.member.node.to_json()));
+            respell(&setting.member.key_span, meant).waking_if(wakes)
+        });
         return (if is_same_word { Severity::Error } else { Severity::Warning }, format!("write `{meant}`"), fix);
     }
     if name.contains('_') && !name.contains(char::is_lowercase) {
