@@ -28,6 +28,9 @@ pub fn confirm_with_help(question: &str, default: bool, help: Option<&str>) -> R
 /// The index of the chosen option.
 pub fn choose(question: &str, options: Vec<impl Display>, start: usize) -> Result<usize, Failure> {
     let select = Select::new(question, options).with_starting_cursor(start).with_page_size(10).without_filtering();
+    // Of an option in columns, only the first is left on screen.
+    let select =
+        select.with_formatter(&|chosen| chosen.value.to_string().split("  ").next().unwrap_or_default().to_owned());
     Ok(select.with_help_message("↑↓ to move, Enter to choose, Esc to cancel").raw_prompt().map_err(failure)?.index)
 }
 

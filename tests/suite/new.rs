@@ -45,6 +45,19 @@ fn prompts_go_to_the_test_file_and_only_triggers_to_claude() {
 }
 
 #[test]
+fn tests_run_at_once_and_a_rival_is_only_a_warning() {
+    let sandbox = Sandbox::new();
+    let skill = |name| {
+        format!("new skill {name} --description 'Draws revenue charts from CSV files' --from 'Use matplotlib.' --yes")
+    };
+    sandbox.ok(&skill("plot")).says("pass  skill plot").never_says("same ground");
+    sandbox
+        .ok(&format!("{} --test-only 'order a pizza'", skill("graph")))
+        .says("same ground as the skill plot")
+        .says("FAIL");
+}
+
+#[test]
 fn a_long_text_continues_in_references_and_loses_no_line() {
     let text: String = (0..700).map(|line| format!("- step {line}\n")).collect();
     let sandbox = Sandbox::new();

@@ -54,7 +54,7 @@ pub fn confirm(text: &str) -> Result<Kind, Failure> {
     let kinds: Vec<_> = decision.candidates.iter().map(|candidate| candidate.kind).collect();
     let label = |kind: &Option<Kind>| {
         let help = kind.and_then(|kind| Some(kind.to_possible_value()?.get_help()?.to_string()));
-        format!("{:<13}{}", card::label(*kind), help.as_deref().unwrap_or("Write nothing"))
+        format!("{:<14}{}", card::label(*kind), help.as_deref().unwrap_or("Write nothing"))
     };
     let start = kinds.iter().position(|kind| *kind == suggested).unwrap_or(0);
     kinds[prompt::choose("What should it become?", kinds.iter().map(label).collect(), start)?].ok_or(Failure::Cancelled)

@@ -10,6 +10,8 @@ mod review;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use review::Review;
+
 use super::failure::{Failure, Outcome};
 use super::output::{self, BOLD, TYPED, paint};
 use super::paste;
@@ -115,21 +117,21 @@ pub fn generate(mut request: Request, write: WriteArgs, session: &Session) -> Re
     if is_interview {
         interview::complete(&mut request, &setup)?;
     }
-    let mut draft = generate::draft(&request, &setup).map_err(|error| match error {
+    let draft = generate::draft(&request, &setup).map_err(|error| match error {
         GenerateError::Missing(_) if !write.yes && !write.dry_run => {
             Failure::misuse(format!("{error}\n--yes  (There is no terminal to confirm in)"))
         }
         error => refusal(error),
     })?;
-    review::before_writing(&mut draft, &setup, write.force)?;
-    draft.warnings.iter().for_each(|warning| output::warning(warning));
+    let review = Review::of(&draft, &setup, write.force)?;
+    review.warnings.iter().for_each(|warning| output::warning(warning));
     if is_interview && !session.is_json() {
         report::print_choices(&draft);
         output::aside("");
     }
     let written = write::commit(&draft.plan, write, session)?;
     if session.is_json() {
-        output::json(&report::Report::new(&draft, &written));
+        output::json(&report::Report::new(&draft, &review, &written));
         return Ok(Outcome::Success);
     }
     if !written.written && !write.dry_run && !written.files.is_empty() {
@@ -139,6 +141,7 @@ pub fn generate(mut request: Request, write: WriteArgs, session: &Session) -> Re
     if !is_interview {
         report::print_choices(&draft);
     }
+    report::print_review(&review);
     if !write.dry_run || written.files.is_empty() {
         report::print_next(&draft);
     }

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
+use super::Review;
 use crate::cli::output::{self, BOLD, DIM, TYPED, paint};
+use crate::cli::test;
 use crate::cli::write::Written;
 use crate::generate::{Choice, Draft, Next};
 use crate::plan::Thing;
@@ -16,18 +18,19 @@ pub struct Report<'a> {
     #[serde(flatten)]
     written: &'a Written,
     decisions: &'a [Choice],
-    warnings: &'a [String],
+    #[serde(flatten)]
+    review: &'a Review,
     next: &'a [Next],
 }
 
 impl<'a> Report<'a> {
-    pub fn new(draft: &'a Draft, written: &'a Written) -> Self {
+    pub fn new(draft: &'a Draft, review: &'a Review, written: &'a Written) -> Self {
         Self {
             thing: &draft.thing,
             blueprint: &draft.blueprint,
             written,
             decisions: &draft.choices,
-            warnings: &draft.warnings,
+            review,
             next: &draft.next,
         }
     }
@@ -43,6 +46,12 @@ pub fn print_choices(draft: &Draft) {
             "  - ",
             "    ",
         ));
+    }
+}
+
+pub fn print_review(review: &Review) {
+    if let Some(suite) = &review.tests {
+        output::result(format!("\n{}\n{}", paint(BOLD, "Trigger tests (an offline estimate)"), test::brief(suite)));
     }
 }
 

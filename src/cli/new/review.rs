@@ -1,74 +1,96 @@
-//! Checking a draft against the setup it would produce, before anything is written.
+//! Holding a draft against the setup that it would produce, before anything is written.
+
+use serde::Serialize;
 
 use crate::check::{self, Severity};
 use crate::cli::failure::Failure;
 use crate::client::settings;
 use crate::generate::Draft;
-use crate::plan::{Change, Content};
-use crate::project::Setup;
-use crate::spec::Scope;
+use crate::plan::{Content, Preview};
+use crate::project::{Places, Setup};
+use crate::spec::{Kind, Scope};
 use crate::text::lines::Position;
 use crate::text::secrets;
+use crate::verify::trigger::{self, Suite};
 
-/// Refuses a draft that the client would ignore or that would share a secret, and adds lesser findings to its warnings.
-pub fn before_writing(draft: &mut Draft, setup: &Setup, force: bool) -> Result<(), Failure> {
-    if !draft.replaced.steps.is_empty() && !force {
-        let (kind, name) = (draft.thing.kind, &draft.thing.name);
-        return Err(Failure::refused(format!(
-            "a different {kind} is already called {name}; --force replaces it, and another name keeps both"
-        )));
-    }
-    let places = &setup.places;
-    let preview = draft.plan.preview(places)?;
-    for file in setup.settings().iter().filter(|file| preview.changes.iter().any(|change| change.path == file.path)) {
-        if let Some(fault) = settings::rejection(file) {
-            let (name, position) = (places.show(&file.path), Position::of(&file.text, fault.span.start));
-            return Err(Failure::refused(format!(
-                "Claude Code ignores all of {name}, and would ignore this too: {position}: {}\nMend that first; `claudegen check` shows how.",
-                fault.problem
-            )));
+#[derive(Debug, Serialize)]
+pub struct Review {
+    pub warnings: Vec<String>,
+    pub tests: Option<Suite>,
+}
+
+impl Review {
+    /// Refuses a draft that the client would ignore, or that would share a secret.
+    pub fn of(draft: &Draft, setup: &Setup, force: bool) -> Result<Self, Failure> {
+        let (places, kind, name) = (&setup.places, draft.thing.kind, &draft.thing.name);
+        let preview = draft.plan.preview(places)?;
+        refuse_rejected_settings(&preview, setup)?;
+        if !force && !draft.replaced.steps.is_empty() {
+            let advice = "--force replaces it, and another name keeps both";
+            return Err(Failure::refused(format!("a different {kind} is already called {name}; {advice}")));
         }
-    }
-    if let Some(change) =
-        preview.effective().find(|change| draft.thing.scope == Scope::Project && !force && gains_a_secret(change))
-    {
-        return Err(Failure::refused(format!(
-            "the text seems to hold a secret, and {} is shared; take it out, or pass --force if it is none",
-            places.show(&change.path)
-        )));
-    }
-    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
-    for finding in check::planned(places, &preview) {
-        let text = [Some(format!("{}: {}", places.show(&finding.path), finding.message)), finding.help]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("\n");
-        match finding.severity {
-            Severity::Error if !force && !is_about_something_missing(finding.rule) => errors.push(text),
-            Severity::Error | Severity::Warning => warnings.push(text),
-            Severity::Hint => {}
+        if !force && draft.thing.scope == Scope::Project {
+            refuse_secrets(&preview, places)?;
         }
-    }
-    draft.warnings.extend(warnings);
-    if errors.is_empty() {
-        Ok(())
-    } else {
-        Err(Failure::refused(format!("Claude Code would not obey this, so nothing was written\n{}", errors.join("\n"))))
+        let mut review =
+            Self { warnings: [draft.warnings.clone(), findings(&preview, places, force)?].concat(), tests: None };
+        if matches!(kind, Kind::Skill | Kind::Subagent) {
+            let after = Setup::discover(places, preview.files());
+            review.warnings.extend(trigger::rivals_of(&after, kind, name));
+            review.tests = trigger::suite_of(&after, kind, name);
+        }
+        Ok(review)
     }
 }
 
-/// What a file refers to may simply be the next thing that its owner writes.
-fn is_about_something_missing(rule: &str) -> bool {
-    rule.contains("missing") || rule == "mcp-cannot-start"
+fn refuse_rejected_settings(preview: &Preview, setup: &Setup) -> Result<(), Failure> {
+    let mut edited =
+        setup.settings().iter().filter(|file| preview.changes.iter().any(|change| change.path == file.path));
+    let Some((file, fault)) = edited.find_map(|file| Some((file, settings::rejection(file)?))) else { return Ok(()) };
+    Err(Failure::refused(format!(
+        "Claude Code ignores all of {}, and would ignore this too: {}: {}\nMend that first; `claudegen check` shows how.",
+        setup.places.show(&file.path),
+        Position::of(&file.text, fault.span.start),
+        fault.problem
+    )))
 }
 
-fn gains_a_secret(change: &Change) -> bool {
+fn refuse_secrets(preview: &Preview, places: &Places) -> Result<(), Failure> {
     let count = |content: &Option<Content>| {
         content
             .as_ref()
             .and_then(|content| str::from_utf8(&content.bytes.0).ok())
             .map_or(0, |text| secrets::find(text).len())
     };
-    count(&change.after) > count(&change.before)
+    let Some(change) = preview.effective().find(|change| count(&change.after) > count(&change.before)) else {
+        return Ok(());
+    };
+    let file = places.show(&change.path);
+    Err(Failure::refused(format!(
+        "the text seems to hold a secret, and {file} is shared; take it out, or pass --force if it is none"
+    )))
+}
+
+/// What `check` would say of the result: errors refuse it, and the rest are returned as warnings.
+fn findings(preview: &Preview, places: &Places, force: bool) -> Result<Vec<String>, Failure> {
+    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+    // Rivals are looked for separately, since `check` may report a pair on the other file.
+    for finding in check::planned(places, preview).into_iter().filter(|finding| !finding.rule.contains("rival")) {
+        let mend = finding.help.map(|help| format!("\n{help}")).unwrap_or_default();
+        let text = format!("{}: {}{mend}", places.show(&finding.path), finding.message);
+        match finding.severity {
+            Severity::Error if !force && !is_about_something_missing(finding.rule) => errors.push(text),
+            Severity::Error | Severity::Warning => warnings.push(text),
+            Severity::Hint => {}
+        }
+    }
+    if errors.is_empty() {
+        return Ok(warnings);
+    }
+    Err(Failure::refused(format!("Claude Code would not obey this, so nothing was written\n{}", errors.join("\n"))))
+}
+
+/// What a file refers to may simply be the next thing that its owner writes.
+fn is_about_something_missing(rule: &str) -> bool {
+    rule.contains("missing") || rule == "mcp-cannot-start"
 }
