@@ -66,8 +66,12 @@ impl<'a> Context<'a> {
 
     /// The sites in which anything is reported.
     pub fn sites(&self) -> impl Iterator<Item = &'a Site> {
-        let holds_reported = |site: &Site| self.request.reported.iter().any(|path| path.starts_with(&site.root));
-        self.setup.sites.iter().filter(move |site| self.reports(&site.root) || holds_reported(site))
+        self.setup.sites.iter().filter(|site| self.reaches(&site.root))
+    }
+
+    /// Whether findings are wanted on this folder or on anything in it.
+    pub fn reaches(&self, folder: &Path) -> bool {
+        self.reports(folder) || self.request.reported.iter().any(|path| path.starts_with(folder))
     }
 
     pub fn listing(&self) -> &Listing<'a> {

@@ -117,6 +117,13 @@ impl<'a> Subject<'a> {
         self.frontmatter.text("context").as_deref() == Some("fork")
     }
 
+    /// Whether the frontmatter ends at a `---` inside a value, before the line that was meant to close it.
+    pub fn is_cut_by_fence(self) -> bool {
+        let end = self.frontmatter.yaml.end;
+        let is_meant_to_close = |(_, line): (Span, &str)| line.trim_end() == "---";
+        end > 0 && !self.text[..end].ends_with('\n') && lines::with_spans(&self.text[end + 1..]).any(is_meant_to_close)
+    }
+
     /// What becomes of it when the client reads none of its fields, as a clause.
     pub fn fate_without_fields(self) -> &'static str {
         match self.role {

@@ -1,5 +1,11 @@
 //! The rules, one a file, in a folder for each subject.
 
+mod bodies;
+mod fields;
+mod globs;
+mod intent;
+mod plugins;
+mod references;
 mod hooks;
 mod loading;
 mod mcp;
@@ -19,7 +25,7 @@ mod prelude {
     pub(super) use crate::check::{Context, Fix, Report, Rule, Severity};
 }
 
-pub(super) const GROUPS: &[Group] = &[loading::GROUP, settings::GROUP, permissions::GROUP, hooks::GROUP, mcp::GROUP];
+pub(super) const GROUPS: &[Group] = &[loading::GROUP, fields::GROUP, references::GROUP, bodies::GROUP, intent::GROUP, globs::GROUP, plugins::GROUP, settings::GROUP, permissions::GROUP, hooks::GROUP, mcp::GROUP];
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     GROUPS.iter().flat_map(|group| group.rules)

@@ -2,11 +2,19 @@
 
 use serde::Serialize;
 
-use crate::check::{Diagnostic, Safety, Severity};
+use crate::check::{self, Diagnostic, Rule, Safety, Severity};
+use crate::cli::write::Written;
 use crate::project::Places;
 
 #[derive(Debug, Serialize)]
-pub struct Entry<'a> {
+pub struct Report<'a> {
+    diagnostics: Vec<Entry<'a>>,
+    #[serde(flatten)]
+    written: Option<Written>,
+}
+
+#[derive(Debug, Serialize)]
+struct Entry<'a> {
     rule: &'static str,
     severity: Severity,
     file: String,
@@ -17,7 +25,8 @@ pub struct Entry<'a> {
     fix: Option<Safety>,
 }
 
-pub fn entries<'a>(found: &'a [Diagnostic], places: &Places) -> Vec<Entry<'a>> {
+impl<'a> Report<'a> {
+pub fn new(found: &'a [Diagnostic], written: Option<Written>, places: &Places) -> Self {
     let entry = |found: &'a Diagnostic| Entry {
         rule: found.rule,
         severity: found.severity,
@@ -28,5 +37,20 @@ pub fn entries<'a>(found: &'a [Diagnostic], places: &Places) -> Vec<Entry<'a>> {
         help: found.help.as_deref(),
         fix: found.fix.as_ref().map(|fix| fix.safety),
     };
-    found.iter().map(entry).collect()
+Self { diagnostics: found.iter().map(entry).collect(), written }
+}
+}
+
+#[derive(Debug, Serialize)]
+pub struct About {
+    rule: &'static str,
+    severity: Severity,
+    summary: &'static str,
+    explanation: String,
+}
+
+impl About {
+    pub fn new(rule: &Rule) -> Self {
+        Self { rule: rule.name, severity: rule.severity, summary: rule.summary, explanation: check::explain(rule) }
+    }
 }

@@ -1,18 +1,23 @@
 //! `claudegen check`: find what Claude Code would silently ignore.
 
+mod github;
 mod json;
+mod sarif;
 mod text;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+pub use text::render;
 
 use super::failure::{Failure, Outcome};
 use super::output;
-use super::session::Session;
-use super::write::{self, WriteArgs};
-use crate::check::{self, Diagnostic, Ignores, Options, Rule, Safety, Severity};
-use crate::project::{Files, Setup};
-use crate::spec::Version;
-use crate::text::words;
+use super::session::{Format, Session};
+use super::write::{self, WriteArgs, Written};
+use crate::check::{self, Diagnostic, Ignores, Options, Rule, Safety, Severity, Targets};
+use crate::project::{Files, Places};
+use crate::spec::{Scope, Version};
+use crate::system::disk;
+use crate::text::{terminal, words};
 
 /// Find what Claude Code would silently ignore
 #[derive(Debug, clap::Args)]
@@ -21,6 +26,18 @@ pub struct Args {
     /// Projects, plugins, marketplaces, dotfiles repositories or single files [default: this project and user scope]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+
+    /// Check only this scope
+    #[arg(long, value_enum, conflicts_with = "paths")]
+    scope: Option<Scope>,
+
+    /// Leave out hints
+    #[arg(short, long)]
+    quiet: bool,
+
+    /// Name every rule
+    #[arg(long, conflicts_with = "explain")]
+    list_rules: bool,
 
     /// Say what a rule finds and why, with examples
     #[arg(long, value_name = "RULE", value_parser = rule)]
@@ -58,32 +75,98 @@ fn rule(name: &str) -> Result<&'static Rule, String> {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    if let Some(rule) = args.explain {
-        output::result(check::explain(rule).trim_end());
+    if args.list_rules || args.explain.is_some() {
+        describe(args.explain, session);
         return Ok(Outcome::Success);
     }
-    let places = &session.places;
-    let mut ignores = Ignores::load(places).map_err(Failure::misuse)?;
-    args.ignore.iter().for_each(|rule| ignores.switch_off(rule));
-    let options = Options { client_version: args.client_version, portable: args.portable, ignores };
-    let mut reported: Vec<_> = args.paths.iter().map(|path| session.absolute(path)).collect();
-    if reported.is_empty() {
-        reported.extend(places.config.iter().chain([&places.root]).cloned());
-    }
-    let findings = |files: &Files| check::run(&Setup::discover(places, files.clone()), &reported, &options);
-    let found = if args.fix || args.unsafe_fixes {
-        let limit = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-        let is_wanted = |found: &Diagnostic| found.fix.as_ref().is_some_and(|fix| fix.safety <= limit);
-        let fixed = check::plan_fixes(places, findings, is_wanted)?;
-        write::commit(&fixed.plan, args.write, session)?;
-        fixed.remaining
+    let (targets, options) = (targets(args, session)?, options(args, session)?);
+    let findings = |files: &Files| targets.check(files, &options);
+    let (mut found, written) = if args.fix || args.unsafe_fixes {
+        let (found, written) = fix(args, session, findings)?;
+        (found, Some(written))
     } else {
-        findings(&Files::default())
+        (findings(&Files::default()), None)
     };
-    if session.is_json() {
-        output::json(&serde_json::json!({ "diagnostics": json::entries(&found, places) }));
-    } else {
-        found.iter().for_each(|found| output::result(text::render(found, places)));
+    found.retain(|found| !args.quiet || found.severity > Severity::Hint);
+    let places = &session.places;
+    match session.format {
+        Format::Json => output::json(&json::Report::new(&found, written, places)),
+        Format::Sarif => output::json(&sarif::log(&found, places)),
+        Format::Github => found.iter().for_each(|found| output::result(github::annotation(found, places))),
+        Format::Text | Format::Junit => text::print(&found, places),
     }
     Ok(if found.iter().any(|found| found.severity > Severity::Hint) { Outcome::Findings } else { Outcome::Success })
+}
+
+fn describe(only: Option<&'static Rule>, session: &Session) {
+    match only {
+        Some(rule) if session.is_json() => output::json(&json::About::new(rule)),
+        Some(rule) => output::result(check::explain(rule).trim_start_matches("### ").trim_end()),
+        None if session.is_json() => output::json(&serde_json::json!({ "rules": check::all_rules().map(json::About::new).collect::<Vec<_>>() })),
+        None => check::all_rules().for_each(|rule| output::result(text::rule_line(rule))),
+    }
+}
+
+fn targets(args: &Args, session: &Session) -> Result<Targets, Failure> {
+    let places = &session.places;
+    let paths = match args.scope {
+        Some(scope) => vec![places.boundary(scope).map_err(Failure::misuse)?.to_owned()],
+        None if args.paths.is_empty() => return Ok(Targets::everything(places)),
+        None => args.paths.iter().map(|path| session.absolute(path)).collect(),
+    };
+    let mut targets = Targets::default();
+    for path in paths {
+        if args.scope.is_none() && path.symlink_metadata().is_err() {
+            return Err(Failure::misuse(format!("there is no {}", places.show(&path))));
+        }
+        if !targets.add(places, &path) {
+            output::note(&format!("{} is no part of a Claude Code setup", places.show(&path)));
+        }
+    }
+    Ok(targets)
+}
+
+fn options(args: &Args, session: &Session) -> Result<Options, Failure> {
+    // A project that is named from outside keeps its own choice of rules.
+    let named = args.paths.first().map(|path| session.absolute(path)).filter(|path| !path.starts_with(&session.places.root));
+    let other = named.and_then(|path| path.ancestors().find_map(|folder| Places::find(folder).ok()));
+    let mut ignores = Ignores::load(other.as_ref().unwrap_or(&session.places)).map_err(Failure::misuse)?;
+    for (name, nearest) in ignores.unknown_rules() {
+        let guess = nearest.map_or(String::new(), |nearest| format!("; did you mean `{nearest}`?"));
+        output::warning(&format!("there is no rule `{name}` to switch off{guess}"));
+    }
+    args.ignore.iter().for_each(|rule| ignores.switch_off(rule));
+    Ok(Options { client_version: args.client_version, portable: args.portable, ignores })
+}
+
+/// Makes the fixes, and returns the findings that then stand.
+fn fix(args: &Args, session: &Session, findings: impl Fn(&Files) -> Vec<Diagnostic>) -> Result<(Vec<Diagnostic>, Written), Failure> {
+    if !matches!(session.format, Format::Text | Format::Json) {
+        return Err(Failure::misuse("--fix prints a diff, so it goes only with --format text or json"));
+    }
+    let limit = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+    // User scope is reported unasked, but only changed when it is named.
+    let spared = session.places.config.as_ref().filter(|config| args.scope.is_none() && args.paths.is_empty() && **config != session.places.root);
+    let is_wanted = |found: &Diagnostic| {
+        found.fix.as_ref().is_some_and(|fix| fix.safety <= limit)
+            && !spared.is_some_and(|config| found.path.starts_with(config))
+            && (!args.quiet || found.severity > Severity::Hint)
+    };
+    let fixed = check::plan_fixes(&session.places, &findings, is_wanted)?;
+    let written = write::commit(&fixed.plan, args.write, session)?;
+    if written.written && !session.is_json() {
+        output::aside(format!("Fixed {}. `claudegen undo` takes it back.\n", terminal::count(fixed.mended.len(), "finding")));
+    }
+    Ok((if fixed.mended.is_empty() { fixed.remaining } else { findings(&Files::default()) }, written))
+}
+
+/// A path as GitHub wants it: from the top of the repository, which may be above the project.
+fn from_repository(path: &Path, places: &Places) -> String {
+    let inside = places.git_root.as_ref().and_then(|top| path.strip_prefix(top).ok());
+    inside.map_or_else(|| places.show(path), disk::slashed)
+}
+
+/// The message and the mend as one text, for formats that have one field for both.
+fn with_help(found: &Diagnostic) -> String {
+    found.help.iter().fold(found.message.clone(), |message, help| format!("{message}\nhelp: {help}"))
 }

@@ -1,19 +1,50 @@
 //! Findings for a person to read.
 
-use anstyle::AnsiColor;
+use anstyle::{AnsiColor, Style};
 
-use crate::check::{Diagnostic, Excerpt, Severity};
-use crate::cli::output::{self, BAD, BOLD, DIM, DOUBT, paint};
+use crate::check::{Diagnostic, Excerpt, Rule, Safety, Severity};
+use crate::cli::output::{self, BAD, BOLD, DIM, DOUBT, GOOD, paint};
 use crate::project::Places;
 use crate::text::terminal;
 
-/// One finding with its source line and its mend, ending in a blank line.
-pub fn render(found: &Diagnostic, places: &Places) -> String {
-    let style = match found.severity {
+/// Prints the findings with the gravest last, where a person is looking, and then their sum.
+pub fn print(found: &[Diagnostic], places: &Places) {
+    let of = |severity| found.iter().filter(move |found| found.severity == severity);
+    let order = [Severity::Hint, Severity::Warning, Severity::Error];
+    if found.is_empty() {
+        return output::aside(paint(GOOD, "Nothing found."));
+    }
+    output::result(order.into_iter().flat_map(of).map(|found| render(found, places)).collect::<Vec<_>>().join("\n"));
+    let counts = order.into_iter().rev().map(|severity| (severity, of(severity).count())).filter(|(_, count)| *count > 0);
+    let mut sum = counts.map(|(severity, count)| terminal::count(count, &severity.to_string())).collect::<Vec<_>>().join(", ") + ".";
+    for (safety, flag, caveat) in [(Safety::Safe, "--fix", ""), (Safety::Unsafe, "--unsafe-fixes", " that may grant a tool or wake a hook")] {
+        let (personal, own): (Vec<_>, Vec<_>) = found
+            .iter()
+            .filter(|found| found.fix.as_ref().is_some_and(|fix| fix.safety == safety))
+            .partition(|found| places.config.as_ref().is_some_and(|config| found.path.starts_with(config)));
+        for (fixes, scope) in [(own, ""), (personal, " --scope user")].iter().filter(|(fixes, _)| !fixes.is_empty()) {
+            sum += &format!(" `{flag}{scope}` mends {}{caveat}.", fixes.len());
+        }
+    }
+    output::aside(output::wrap(&sum, "", ""));
+}
+
+pub fn rule_line(rule: &Rule) -> String {
+    let label = format!("{} {} ", paint(BOLD, format_args!("{:28}", rule.name)), paint(style(rule.severity), format_args!("{:7}", rule.severity)));
+    output::wrap(rule.summary, &label, &" ".repeat(37))
+}
+
+fn style(severity: Severity) -> Style {
+    match severity {
         Severity::Error => BAD.bold(),
         Severity::Warning => DOUBT.bold(),
         Severity::Hint => AnsiColor::Cyan.on_default().bold(),
-    };
+    }
+}
+
+/// One finding with its source line and its mend, ending in a blank line.
+pub fn render(found: &Diagnostic, places: &Places) -> String {
+    let style = style(found.severity);
     let number = found.position.line.to_string();
     let gutter = " ".repeat(number.len());
     let label = paint(style, format_args!("{}[{}]: ", found.severity, found.rule));

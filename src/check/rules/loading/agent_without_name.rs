@@ -1,7 +1,10 @@
-//! A subagent with no `name`.
+//! A subagent has no `name`.
 
-use crate::check::rules::prelude::*;
+use super::{is_documentation, stray_fields};
+use crate::check::subject::could_wake;
+use crate::text::frontmatter::{self, State};
 use crate::text::lines;
+use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "agent-without-name",
@@ -9,36 +12,46 @@ pub const RULE: Rule = Rule {
     summary: "A subagent has no `name`.",
     explanation: "\
 A subagent is known by its `name` field, never by its file name. Without one,
-Claude Code skips the file and says nothing.",
-    bad: &[file(".claude/agents/reviewer.md", "---\ndescription: Reviews a diff for bugs.\n---\nReview the diff.\n")],
-    good: &[file(
-        ".claude/agents/reviewer.md",
-        "---\nname: reviewer\ndescription: Reviews a diff for bugs.\n---\nReview the diff.\n",
-    )],
+Claude Code takes the file for notes and says nothing. Only in a plugin does the
+file name stand in.",
+    bad: &[file(".claude/agents/reviewer.md", "---\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
+    good: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
     check,
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for agent in cx.reported(cx.setup.agents()) {
-        let fields = &agent.frontmatter.fields;
-        if !fields.members().is_empty() && fields.get("name").is_none() {
-            let top = agent.frontmatter.yaml.start;
-            let line = format!("name: {}{}", agent.slug, lines::ending(&agent.text));
-            report
-                .at(agent, &(0..3), "this subagent has no `name`, so Claude Code skips it")
-                .help(format!("add `name: {}`", agent.slug))
-                .fix(Fix::replace(&(top..top), line).waking_if(fields.get("hooks").is_some()));
+    for agent in cx.subjects(&[Role::Agent]).filter(|agent| !agent.is_in_plugin() && !is_documentation(&agent.path)) {
+        let name = frontmatter::render_value(&agent.slug.as_str().into());
+        let span = agent.span_of_key(&["name"]);
+        match (&agent.frontmatter.state, agent.field("name")) {
+            (State::Broken { .. }, _) => {}
+            (State::Absent, _) if stray_fields(agent).is_some() || is_material(cx, agent) => {}
+            (State::Absent, _) => {
+                report
+                    .at(agent, &span, "this file has no frontmatter with a `name` and a `description`, so Claude Code loads no subagent from it")
+                    .severity(Severity::Warning)
+                    .help(format!("open it with `---`, `name: {name}`, `description: …` and `---`"));
+            }
+            (_, Some(field)) if field.node.as_str().is_some_and(|name| !name.is_empty()) => {}
+            (_, Some(_)) => {
+                report.at(agent, &span, "`name` is empty or not text, so Claude Code skips this subagent").help(format!("write `name: {name}`"));
+            }
+            (_, None) => {
+                let top = agent.frontmatter.yaml.start;
+                let fix = Fix::replace(&(top..top), format!("name: {name}{}", lines::ending(&agent.text)));
+                let is_misspelt = agent.fields().iter().any(|field| field.key.eq_ignore_ascii_case("name"));
+                report
+                    .at(agent, &span, "this subagent has no `name`, so Claude Code skips it")
+                    .help(format!("add `name: {name}`"))
+                    .fix((!is_misspelt).then(|| fix.waking_if(could_wake(&agent.text))));
+            }
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::check::rules::testing::findings;
-
-    #[test]
-    fn a_readme_is_no_subagent() {
-        assert!(findings(&RULE, &[(".claude/agents/README.md", "# Our agents\n")]).is_empty());
-    }
+/// Whether the file is text for other files to refer to, or notes in a folder of their own.
+fn is_material(cx: &Context, file: Subject) -> bool {
+    let name = format!("{}.md", file.slug);
+    let is_prompt = file.text.contains("You are") || file.folder().ends_with("agents");
+    !is_prompt || cx.setup.agents().iter().any(|agent| agent.path != file.path && agent.text.contains(&name))
 }

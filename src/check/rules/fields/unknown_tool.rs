@@ -1,0 +1,121 @@
+//! A list of tools names one that Claude Code doesn't have.
+
+use crate::spec::field::Type;
+use crate::spec::{fields, tools};
+use crate::text::tree::Member;
+use crate::text::words;
+use super::fold;
+use crate::check::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    name: "unknown-tool",
+    severity: Severity::Error,
+    summary: "A list of tools names one that Claude Code doesn't have.",
+    explanation: "\
+Tool names are case-sensitive, and an unknown one is dropped. A subagent none of
+whose tools resolve can't start. A server's tool is written `mcp__SERVER__TOOL`.
+A name that merely looks new is a warning, and a retired one whose successor is
+listed too is a hint.",
+    bad: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\ntools: read, Grep\n---\nReview the diff.\n")],
+    good: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\nReview the diff.\n")],
+    check,
+};
+
+/// Tools that earlier releases had, each with the tools that now do its job.
+#[rustfmt::skip]
+const RETIRED: &[(&str, &[&str])] = &[
+    ("MultiEdit", &["Edit"]), ("NotebookRead", &["Read"]), ("LS", &["Glob", "Bash", "Read"]), ("SlashCommand", &["Skill"]),
+    ("BashOutput", &["Bash"]), ("TodoRead", &[]), ("KillBash", &[]), ("TeamCreate", &[]), ("TeamDelete", &[]),
+];
+/// Old names that still resolve.
+const ALIASES: &[&str] = &["KillShell"];
+/// Other products' names, in lower case and without separators.
+#[rustfmt::skip]
+const FOREIGN: &[(&str, &[&str])] = &[
+    ("Read", &["readfile", "view", "cat", "fsread"]),
+    ("Write", &["writefile", "createfile", "create", "fswrite"]),
+    ("Edit", &["editfile", "editfiles", "replace", "strreplace", "applypatch", "patch", "update"]),
+    ("Bash", &["shell", "terminal", "run", "execute", "runcommands", "runshellcommand", "runterminalcmd", "runinterminal", "git"]),
+    ("Grep", &["search", "codebase", "grepsearch", "searchfiles", "codebasesearch"]),
+    ("Glob", &["find", "listdir", "listfiles", "filesearch"]),
+    ("WebFetch", &["fetch", "web", "browser"]),
+];
+
+fn check(cx: &Context, report: &mut Report) {
+    for subject in cx.subjects(&[Role::Skill, Role::Command, Role::Agent]) {
+        let lists = fields::of(subject.role.kind()).iter().filter(|field| field.value_type == Type::Tools);
+        for field in lists.filter_map(|list| subject.field(list.key)) {
+            check_list(report, subject, field);
+        }
+    }
+}
+
+fn check_list(report: &mut Report, subject: Subject, field: &Member) {
+    let listed = subject.frontmatter.words(&field.key).unwrap_or_default();
+    let names: Vec<_> = listed.iter().map(|rule| tools::name_of(rule).trim_matches(['[', ']', '"', '\''])).take_while(|name| *name != "#").collect();
+    let is_grant = !field.key.starts_with("dis");
+    if let Some(rule) = listed.iter().find(|rule| rule.contains('(') && !rule.contains(')')) {
+        let message = format!("`{}(` is never closed, so it and the tools after it match nothing", tools::name_of(rule));
+        report.at(subject, &subject.span_of(field, rule), message).help("add the `)`");
+    }
+    let is_known = |name: &str| tools::is_known(name) || ALIASES.contains(&name);
+    let effect = match field.key.as_str() {
+        "tools" if !names.iter().any(|name| is_known(name)) => "the subagent has no tool and can't start",
+        "tools" => "the subagent goes without",
+        _ if is_grant => "nothing is granted",
+        _ => "nothing is taken away",
+    };
+    let (mut retired, mut strange) = (Vec::new(), Vec::new());
+    for name in names.iter().copied().filter(|name| !is_known(name) && !name.is_empty()) {
+        let successors = RETIRED.iter().find(|(old, _)| *old == name).map(|(_, successors)| *successors);
+        let foreign = || FOREIGN.iter().find(|(_, others)| others.contains(&&*fold(name))).map(|(own, _)| *own);
+        let slip = words::nearest(name, tools::BUILT_IN.iter().copied());
+        match (successors, slip.or_else(foreign)) {
+            (Some(new), _) if new.is_empty() || new.iter().any(|tool| names.contains(tool)) => retired.push(name),
+            (Some(new), _) => {
+                let message = format!("Claude Code no longer has `{name}`, so {effect}");
+                report.at(subject, &subject.span_of(field, name), message).severity(Severity::Warning).help(format!("write `{}`", new[0]));
+            }
+            (None, Some(meant)) => {
+                let span = subject.span_of(field, name);
+                let fix = (slip.is_some() && span != field.key_span).then(|| Fix::replace(&span, meant).waking_if(is_grant));
+                report.at(subject, &span, format!("Claude Code has no tool `{name}`, so {effect}")).help(format!("write `{meant}`")).fix(fix);
+            }
+            (None, None) => strange.push(name),
+        }
+    }
+    if let Some(first) = retired.first() {
+        let message = format!("Claude Code no longer has `{}`", retired.join("`, `"));
+        report.at(subject, &subject.span_of(field, first), message).severity(Severity::Hint).help("remove it");
+    }
+    if let Some(first) = strange.first() {
+        let may_be_new = |name: &&str| name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphanumeric) && *name != "All";
+        let mend = if first.eq_ignore_ascii_case("all") { "leave the field out for every tool" } else { "use a built-in tool's name, `Bash(PROGRAM *)` or `mcp__SERVER__TOOL`" };
+        report
+            .at(subject, &subject.span_of(field, first), format!("Claude Code has no tool `{}`, so {effect}", strange.join("`, `")))
+            .severity(if strange.iter().all(may_be_new) { Severity::Warning } else { Severity::Error })
+            .help(mend);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::rules::testing::findings;
+
+#[test]
+fn grades_by_certainty() {
+for (given, wanted) in [
+("all", "can't start"),
+("Read, editFiles", "error"),
+("Read, Hologram", "warning"),
+("Edit, MultiEdit", "hint"),
+("Read, MultiEdit", "warning"),
+("Read, Bash(git add *", "never closed"),
+("Read Agent(a, b) mcp__x__*", ""),
+] {
+let found = findings(&RULE, &[(".claude/agents/reviewer.md", &format!("---\nname: a\ndescription: b\ntools: {given}\n---\n"))]).concat();
+assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+}
+}
+}

@@ -1,0 +1,32 @@
+//! A skill or command has the name of one of Claude Code's own.
+
+use crate::spec::names;
+use crate::check::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    name: "built-in-name",
+    severity: Severity::Warning,
+    summary: "A skill or command has the name of one of Claude Code's own.",
+    explanation: "\
+Under one name there is room for one command. A skill called `compact` or
+`clear` takes the place of the built-in one or loses to it. Replacing a bundled
+skill such as `code-review` or `verify` is supported, so that is only a hint.",
+    bad: &[file(".claude/commands/compact.md", "Shorten this function.\n")],
+    good: &[file(".claude/commands/shorten.md", "Shorten this function.\n")],
+    check,
+};
+
+/// Built-in commands that people can't do without.
+const ESSENTIAL: &[&str] = &["clear", "compact", "config", "exit", "help", "login", "logout", "mcp", "model", "permissions", "resume", "rewind"];
+
+fn check(cx: &Context, report: &mut Report) {
+    for skill in cx.subjects(Role::INVOCABLE).filter(|skill| !skill.is_in_plugin()) {
+        let name = skill.slug.as_str();
+        if names::BUILT_IN_COMMANDS.contains(&name) {
+            report
+                .file(&skill.path, format!("`/{name}` is also one of Claude Code's own commands, and only one of the two answers to it"))
+                .severity(if ESSENTIAL.contains(&name) { Severity::Warning } else { Severity::Hint })
+                .help(format!("rename this {}, unless it is meant to replace that one", skill.role));
+        }
+    }
+}

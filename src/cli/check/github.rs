@@ -1,0 +1,17 @@
+//! Findings as GitHub Actions annotations.
+
+use crate::check::{Diagnostic, Severity};
+use crate::project::Places;
+use crate::text::terminal;
+
+pub fn annotation(found: &Diagnostic, places: &Places) -> String {
+    let level = match found.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Hint => "notice",
+    };
+    let escape = |text: &str| terminal::clean(text).replace('%', "%25").replace('\n', "%0A");
+    let file = escape(&super::from_repository(&found.path, places)).replace(':', "%3A").replace(',', "%2C");
+    let (line, column, rule) = (found.position.line, found.position.column, found.rule);
+    format!("::{level} file={file},line={line},col={column},title={rule}::{}", escape(&super::with_help(found)))
+}
