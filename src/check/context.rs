@@ -7,7 +7,8 @@ use super::Options;
 use super::declared::Declared;
 use super::subject::{Role, Subject};
 use crate::client::listing::Listing;
-use crate::project::{DirEntry, Document, Setup, Site};
+use crate::client::memory::Memory;
+use crate::project::{DirEntry, Document, Layout, Setup, Site};
 
 /// Which findings are wanted.
 #[derive(Clone, Copy)]
@@ -29,6 +30,7 @@ pub(super) struct Context<'a> {
     request: Request<'a>,
     subjects: OnceCell<Vec<Subject<'a>>>,
     listing: OnceCell<Listing<'a>>,
+    memory: OnceCell<Memory>,
     pub declared: Declared,
 }
 
@@ -40,6 +42,7 @@ impl<'a> Context<'a> {
             request,
             subjects: OnceCell::new(),
             listing: OnceCell::new(),
+            memory: OnceCell::new(),
             declared: Declared::default(),
         }
     }
@@ -76,6 +79,12 @@ impl<'a> Context<'a> {
 
     pub fn listing(&self) -> &Listing<'a> {
         self.listing.get_or_init(|| Listing::of(self.setup))
+    }
+
+    /// Empty for a plugin on its own, which has no memory.
+    pub fn memory(&self) -> &Memory {
+        let has_memory = || self.setup.sites.iter().any(|site| site.layout != Layout::Plugin);
+        self.memory.get_or_init(|| if has_memory() { Memory::of(self.setup) } else { Memory::default() })
     }
 
     /// What a folder holds, each with its name as the disk spells it.

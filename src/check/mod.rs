@@ -24,7 +24,7 @@ pub use ignores::{Ignores, IgnoresError};
 pub use reference::explain;
 use report::Report;
 pub use rule::Rule;
-pub use rules::{all as all_rules, find as find_rule};
+pub use rules::{GROUPS, all as all_rules, find as find_rule};
 pub use target::Targets;
 
 use crate::plan::Preview;

@@ -21,9 +21,10 @@ fn show(file: &ExampleFile) -> String {
     let language = Path::new(file.path).extension().unwrap_or_default().to_string_lossy();
     let mode = if file.is_executable { " (executable)" } else { "" };
     let endings = if file.text.contains("\r\n") { " (with CRLF line endings)" } else { "" };
+    let repeats = if file.repeats > 1 { format!(" ({} times over)", file.repeats) } else { String::new() };
     let fence = if file.text.contains("```") { "````" } else { "```" };
     let text = file.text.trim_end().replace("\r\n", "\n");
-    format!("\n`{}`{mode}{endings}\n\n{fence}{language}\n{text}\n{fence}\n", file.path)
+    format!("\n`{}`{mode}{endings}{repeats}\n\n{fence}{language}\n{text}\n{fence}\n", file.path)
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::context::Request;
 use super::subject::Subject;
 use super::{Diagnostic, Excerpt, Rule, ignores};
+use crate::client::memory::MemoryFile;
 use crate::project::{Document, JsonFile};
 use crate::text::lines::{self, Position};
 use crate::text::{Span, secrets};
@@ -25,6 +26,12 @@ impl<'a> From<&'a Document> for Source<'a> {
 impl<'a> From<Subject<'a>> for Source<'a> {
     fn from(subject: Subject<'a>) -> Self {
         subject.document.into()
+    }
+}
+
+impl<'a> From<&'a MemoryFile> for Source<'a> {
+    fn from(file: &'a MemoryFile) -> Self {
+        Self { path: &file.path, text: &file.source }
     }
 }
 

@@ -25,20 +25,26 @@ pub(super) struct ExampleFile {
     pub path: &'static str,
     pub text: &'static str,
     pub is_executable: bool,
+    /// How many times over the file holds the text.
+    pub repeats: usize,
 }
 
 pub(super) const fn file(path: &'static str, text: &'static str) -> ExampleFile {
-    ExampleFile { path, text, is_executable: false }
+    ExampleFile { path, text, is_executable: false, repeats: 1 }
 }
 
 impl ExampleFile {
+    pub const fn repeated(self, repeats: usize) -> Self {
+        Self { repeats, ..self }
+    }
+
     pub const fn executable(self) -> Self {
         Self { is_executable: true, ..self }
     }
 }
 
 /// The rules of one folder.
-pub(super) struct Group {
+pub struct Group {
     pub title: &'static str,
     pub rules: &'static [Rule],
 }

@@ -3,13 +3,14 @@
 mod bodies;
 mod fields;
 mod globs;
-mod intent;
-mod plugins;
-mod references;
 mod hooks;
+mod intent;
 mod loading;
 mod mcp;
+mod memory;
 mod permissions;
+mod plugins;
+mod references;
 mod settings;
 #[cfg(test)]
 mod testing;
@@ -25,7 +26,20 @@ mod prelude {
     pub(super) use crate::check::{Context, Fix, Report, Rule, Severity};
 }
 
-pub(super) const GROUPS: &[Group] = &[loading::GROUP, fields::GROUP, references::GROUP, bodies::GROUP, intent::GROUP, globs::GROUP, plugins::GROUP, settings::GROUP, permissions::GROUP, hooks::GROUP, mcp::GROUP];
+pub const GROUPS: &[Group] = &[
+    loading::GROUP,
+    fields::GROUP,
+    references::GROUP,
+    bodies::GROUP,
+    intent::GROUP,
+    globs::GROUP,
+    memory::GROUP,
+    plugins::GROUP,
+    settings::GROUP,
+    permissions::GROUP,
+    hooks::GROUP,
+    mcp::GROUP,
+];
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     GROUPS.iter().flat_map(|group| group.rules)

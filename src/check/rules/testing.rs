@@ -16,7 +16,7 @@ struct Project {
 }
 
 impl Project {
-    fn new<'a>(files: impl IntoIterator<Item = (&'a str, &'a str, bool)>) -> Self {
+    fn new<'a>(files: impl IntoIterator<Item = (&'a str, String, bool)>) -> Self {
         let top = tempfile::tempdir().unwrap();
         let [root, home] = ["project", "home"].map(|name| dunce::canonicalize(top.path()).unwrap().join(name));
         fs::create_dir_all(root.join(".git")).unwrap();
@@ -32,7 +32,7 @@ impl Project {
     }
 
     fn of(example: &[ExampleFile]) -> Self {
-        Self::new(example.iter().map(|file| (file.path, file.text, file.is_executable)))
+        Self::new(example.iter().map(|file| (file.path, file.text.repeat(file.repeats), file.is_executable)))
     }
 
     fn check(&self, files: &Files, options: &Options) -> Vec<Diagnostic> {
@@ -46,7 +46,7 @@ impl Project {
 
 /// The rule's findings on a project of these files, each as `severity: message`. A file with a `#!` is executable.
 pub(super) fn findings(rule: &Rule, files: &[(&str, &str)]) -> Vec<String> {
-    let project = Project::new(files.iter().map(|(path, text)| (*path, *text, text.starts_with("#!"))));
+    let project = Project::new(files.iter().map(|(path, text)| (*path, (*text).to_owned(), text.starts_with("#!"))));
     let found = project.findings(rule, &Options::default());
     found.iter().map(|found| format!("{}: {}", found.severity, found.message)).collect()
 }

@@ -9,6 +9,7 @@ use survey::Found;
 
 use super::{Diagnostic, Options, diagnostic, run};
 use crate::project::{Files, Layout, Places, Setup, Site};
+use crate::spec::plugin;
 
 /// Below this many setups, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 8;
@@ -46,7 +47,8 @@ impl Targets {
         for Found { root, layout, is_memory_only } in &found {
             let mut places = Places::new(root.clone(), places.home.clone(), places.config.clone());
             places.root = root.clone();
-            places.layout = if *layout == Layout::Plugin { Layout::Plugin } else { Layout::Project };
+            let is_plugin = *layout == Layout::Plugin || root.join(plugin::MANIFEST).exists();
+            places.layout = if is_plugin { Layout::Plugin } else { Layout::Project };
             if *layout == Layout::Config {
                 places.config = Some(root.clone());
             }

@@ -26,19 +26,19 @@ struct Entry<'a> {
 }
 
 impl<'a> Report<'a> {
-pub fn new(found: &'a [Diagnostic], written: Option<Written>, places: &Places) -> Self {
-    let entry = |found: &'a Diagnostic| Entry {
-        rule: found.rule,
-        severity: found.severity,
-        file: places.show(&found.path),
-        line: found.position.line,
-        column: found.position.column,
-        message: &found.message,
-        help: found.help.as_deref(),
-        fix: found.fix.as_ref().map(|fix| fix.safety),
-    };
-Self { diagnostics: found.iter().map(entry).collect(), written }
-}
+    pub fn new(found: &'a [Diagnostic], written: Option<Written>, places: &Places) -> Self {
+        let entry = |found: &'a Diagnostic| Entry {
+            rule: found.rule,
+            severity: found.severity,
+            file: places.show(&found.path),
+            line: found.position.line,
+            column: found.position.column,
+            message: &found.message,
+            help: found.help.as_deref(),
+            fix: found.fix.as_ref().map(|fix| fix.safety),
+        };
+        Self { diagnostics: found.iter().map(entry).collect(), written }
+    }
 }
 
 #[derive(Debug, Serialize)]

@@ -102,8 +102,10 @@ fn describe(only: Option<&'static Rule>, session: &Session) {
     match only {
         Some(rule) if session.is_json() => output::json(&json::About::new(rule)),
         Some(rule) => output::result(check::explain(rule).trim_start_matches("### ").trim_end()),
-        None if session.is_json() => output::json(&serde_json::json!({ "rules": check::all_rules().map(json::About::new).collect::<Vec<_>>() })),
-        None => check::all_rules().for_each(|rule| output::result(text::rule_line(rule))),
+        None if session.is_json() => {
+            output::json(&serde_json::json!({ "rules": check::all_rules().map(json::About::new).collect::<Vec<_>>() }))
+        }
+        None => text::print_rules(),
     }
 }
 
@@ -128,7 +130,8 @@ fn targets(args: &Args, session: &Session) -> Result<Targets, Failure> {
 
 fn options(args: &Args, session: &Session) -> Result<Options, Failure> {
     // A project that is named from outside keeps its own choice of rules.
-    let named = args.paths.first().map(|path| session.absolute(path)).filter(|path| !path.starts_with(&session.places.root));
+    let named =
+        args.paths.first().map(|path| session.absolute(path)).filter(|path| !path.starts_with(&session.places.root));
     let other = named.and_then(|path| path.ancestors().find_map(|folder| Places::find(folder).ok()));
     let mut ignores = Ignores::load(other.as_ref().unwrap_or(&session.places)).map_err(Failure::misuse)?;
     for (name, nearest) in ignores.unknown_rules() {
@@ -140,13 +143,21 @@ fn options(args: &Args, session: &Session) -> Result<Options, Failure> {
 }
 
 /// Makes the fixes, and returns the findings that then stand.
-fn fix(args: &Args, session: &Session, findings: impl Fn(&Files) -> Vec<Diagnostic>) -> Result<(Vec<Diagnostic>, Written), Failure> {
+fn fix(
+    args: &Args,
+    session: &Session,
+    findings: impl Fn(&Files) -> Vec<Diagnostic>,
+) -> Result<(Vec<Diagnostic>, Written), Failure> {
     if !matches!(session.format, Format::Text | Format::Json) {
         return Err(Failure::misuse("--fix prints a diff, so it goes only with --format text or json"));
     }
     let limit = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
     // User scope is reported unasked, but only changed when it is named.
-    let spared = session.places.config.as_ref().filter(|config| args.scope.is_none() && args.paths.is_empty() && **config != session.places.root);
+    let spared = session
+        .places
+        .config
+        .as_ref()
+        .filter(|config| args.scope.is_none() && args.paths.is_empty() && **config != session.places.root);
     let is_wanted = |found: &Diagnostic| {
         found.fix.as_ref().is_some_and(|fix| fix.safety <= limit)
             && !spared.is_some_and(|config| found.path.starts_with(config))
@@ -155,7 +166,10 @@ fn fix(args: &Args, session: &Session, findings: impl Fn(&Files) -> Vec<Diagnost
     let fixed = check::plan_fixes(&session.places, &findings, is_wanted)?;
     let written = write::commit(&fixed.plan, args.write, session)?;
     if written.written && !session.is_json() {
-        output::aside(format!("Fixed {}. `claudegen undo` takes it back.\n", terminal::count(fixed.mended.len(), "finding")));
+        output::aside(format!(
+            "Fixed {}. `claudegen undo` takes it back.\n",
+            terminal::count(fixed.mended.len(), "finding")
+        ));
     }
     Ok((if fixed.mended.is_empty() { fixed.remaining } else { findings(&Files::default()) }, written))
 }

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::check::{Diagnostic, Excerpt, Rule, Safety, Severity};
+use crate::check::{self, Diagnostic, Excerpt, Rule, Safety, Severity};
 use crate::cli::output::{self, BAD, BOLD, DIM, DOUBT, GOOD, paint};
 use crate::project::Places;
 use crate::text::terminal;
@@ -15,9 +15,14 @@ pub fn print(found: &[Diagnostic], places: &Places) {
         return output::aside(paint(GOOD, "Nothing found."));
     }
     output::result(order.into_iter().flat_map(of).map(|found| render(found, places)).collect::<Vec<_>>().join("\n"));
-    let counts = order.into_iter().rev().map(|severity| (severity, of(severity).count())).filter(|(_, count)| *count > 0);
-    let mut sum = counts.map(|(severity, count)| terminal::count(count, &severity.to_string())).collect::<Vec<_>>().join(", ") + ".";
-    for (safety, flag, caveat) in [(Safety::Safe, "--fix", ""), (Safety::Unsafe, "--unsafe-fixes", " that may grant a tool or wake a hook")] {
+    let counts =
+        order.into_iter().rev().map(|severity| (severity, of(severity).count())).filter(|(_, count)| *count > 0);
+    let mut sum =
+        counts.map(|(severity, count)| terminal::count(count, &severity.to_string())).collect::<Vec<_>>().join(", ")
+            + ".";
+    for (safety, flag, caveat) in
+        [(Safety::Safe, "--fix", ""), (Safety::Unsafe, "--unsafe-fixes", " that may grant a tool or wake a hook")]
+    {
         let (personal, own): (Vec<_>, Vec<_>) = found
             .iter()
             .filter(|found| found.fix.as_ref().is_some_and(|fix| fix.safety == safety))
@@ -29,9 +34,21 @@ pub fn print(found: &[Diagnostic], places: &Places) {
     output::aside(output::wrap(&sum, "", ""));
 }
 
-pub fn rule_line(rule: &Rule) -> String {
-    let label = format!("{} {} ", paint(BOLD, format_args!("{:28}", rule.name)), paint(style(rule.severity), format_args!("{:7}", rule.severity)));
-    output::wrap(rule.summary, &label, &" ".repeat(37))
+pub fn print_rules() {
+    for group in check::GROUPS {
+        output::result(paint(BOLD.underline(), group.title));
+        group.rules.iter().for_each(|rule| output::result(rule_line(rule)));
+        output::result("");
+    }
+}
+
+fn rule_line(rule: &Rule) -> String {
+    let label = format!(
+        "{} {} ",
+        paint(BOLD, format_args!("{:30}", rule.name)),
+        paint(style(rule.severity), format_args!("{:7}", rule.severity))
+    );
+    output::wrap(rule.summary, &label, &" ".repeat(39))
 }
 
 fn style(severity: Severity) -> Style {

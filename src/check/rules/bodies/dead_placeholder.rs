@@ -1,7 +1,7 @@
 //! A placeholder is one that Claude Code leaves as it is.
 
-use crate::text::markdown;
 use crate::check::rules::prelude::*;
+use crate::text::markdown;
 
 pub const RULE: Rule = Rule {
     name: "dead-placeholder",
@@ -13,8 +13,14 @@ Claude Code fills in `$ARGUMENTS`, `$0`, the names in `arguments`, and
 `${CLAUDE_PLUGIN_ROOT}` only in a plugin, and runs an inline command only when
 the `!` follows a space or starts a line. Anything else reaches Claude as
 written.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nDraft the entry for {{args}}.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nDraft the entry for $ARGUMENTS.\n")],
+    bad: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\n---\nDraft the entry for {{args}}.\n",
+    )],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\n---\nDraft the entry for $ARGUMENTS.\n",
+    )],
     check,
 };
 
@@ -39,23 +45,38 @@ fn check(cx: &Context, report: &mut Report) {
         let mut lookalikes = marks.filter_map(|at| {
             let (written, meant) = LOOKALIKES.iter().find(|(written, _)| body[at..].starts_with(written))?;
             let name = written.trim_matches(['$', '{', '}']);
-            let is_whole = written.ends_with('}') || !body[at + written.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
+            let is_whole = written.ends_with('}')
+                || !body[at + written.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
             // The body may set a variable of that name itself, or say what it stands for.
-            let is_own = || body.contains(&format!("{name}=")) || body.contains(&format!("`{written}`")) || body.contains(meant);
-            let is_declared = || skill.frontmatter.words("arguments").is_some_and(|names| names.iter().any(|it| it == name));
+            let is_own =
+                || body.contains(&format!("{name}=")) || body.contains(&format!("`{written}`")) || body.contains(meant);
+            let is_declared =
+                || skill.frontmatter.words("arguments").is_some_and(|names| names.iter().any(|it| it == name));
             (is_whole && !is_own() && !is_declared()).then_some((at, *written, *meant))
         });
         if let Some((at, written, meant)) = lookalikes.next() {
-            say(at, written, format!("Claude Code doesn't fill in `{written}`, so Claude gets it as written"), Some(meant), "");
+            say(
+                at,
+                written,
+                format!("Claude Code doesn't fill in `{written}`, so Claude gets it as written"),
+                Some(meant),
+                "",
+            );
         }
-        let is_in_plugin = || skill.is_in_plugin() || cx.exists(&skill.folder().join(".claude-plugin")) || cx.exists(&skill.site.root.join(".claude-plugin"));
+        let is_in_plugin = || {
+            skill.is_in_plugin()
+                || cx.exists(&skill.folder().join(".claude-plugin"))
+                || cx.exists(&skill.site.root.join(".claude-plugin"))
+        };
         if let Some(at) = body.find(PLUGIN_ROOT).filter(|_| !is_in_plugin() && !body.contains("plugin")) {
             let cause = "`${CLAUDE_PLUGIN_ROOT}` is filled in only in a plugin, so this path leads nowhere".to_owned();
             say(at, PLUGIN_ROOT, cause, Some("${CLAUDE_SKILL_DIR}"), "");
         }
         let glued = body.match_indices("!`").map(|(at, _)| at).filter(|at| body[..*at].ends_with(['=', ':', '(', '"']));
         if let Some(at) = glued.into_iter().find(|at| !markdown::is_within(&markdown::code_spans(body), *at)) {
-            let cause = "an inline command runs only when its `!` follows a space or starts a line, so this one doesn't".to_owned();
+            let cause =
+                "an inline command runs only when its `!` follows a space or starts a line, so this one doesn't"
+                    .to_owned();
             say(at, "!`", cause, None, "put a space before the `!`");
         }
     }
@@ -66,17 +87,17 @@ mod tests {
     use super::*;
     use crate::check::rules::testing::findings;
 
-#[test]
-fn finds_what_stays_literal() {
-for (given, wanted) in [
-("Run ${CLAUDE_PLUGIN_ROOT}/a.sh", "only in a plugin"),
-("Run $CLAUDE_SKILL_DIR/a.sh", "as written"),
-("Branch=!`git branch`", "follows a space"),
-("Use $ARGUMENTS and ${CLAUDE_SKILL_DIR}.", ""),
-("ARGS=1; echo $ARGS", ""),
-] {
-let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
-assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
-}
-}
+    #[test]
+    fn finds_what_stays_literal() {
+        for (given, wanted) in [
+            ("Run ${CLAUDE_PLUGIN_ROOT}/a.sh", "only in a plugin"),
+            ("Run $CLAUDE_SKILL_DIR/a.sh", "as written"),
+            ("Branch=!`git branch`", "follows a space"),
+            ("Use $ARGUMENTS and ${CLAUDE_SKILL_DIR}.", ""),
+            ("ARGS=1; echo $ARGS", ""),
+        ] {
+            let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
+            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+        }
+    }
 }

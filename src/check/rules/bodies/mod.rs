@@ -6,4 +6,7 @@ mod positional_argument;
 
 use super::prelude::Group;
 
-pub(super) const GROUP: Group = Group { title: "Skills' bodies", rules: &[positional_argument::RULE, dead_placeholder::RULE, inline_command_refused::RULE] };
+pub(super) const GROUP: Group = Group {
+    title: "Skills' bodies",
+    rules: &[positional_argument::RULE, dead_placeholder::RULE, inline_command_refused::RULE],
+};

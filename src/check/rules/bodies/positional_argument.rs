@@ -1,7 +1,7 @@
 //! `$1` isn't what its author takes it for.
 
-use crate::text::{lines, markdown};
 use crate::check::rules::prelude::*;
+use crate::text::{lines, markdown};
 
 pub const RULE: Rule = Rule {
     name: "positional-argument",
@@ -11,8 +11,14 @@ pub const RULE: Rule = Rule {
 Arguments count from zero: `$0` is the first and `$1` the second. And Claude
 Code fills them in everywhere, so a `$1` in a shell snippet is replaced before
 the shell sees it. Write `\\$1` to keep one.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\nDraft the entry for $1.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\nDraft the entry for $0.\n")],
+    bad: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\nDraft the entry for $1.\n",
+    )],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\nDraft the entry for $0.\n",
+    )],
     check,
 };
 
@@ -24,18 +30,27 @@ fn check(cx: &Context, report: &mut Report) {
         let code = markdown::code_spans(body);
         let in_prose = uses("$1").find(|at| !markdown::is_within(&code, *at));
         let takes_all = body.contains("$ARGUMENTS");
-        let has_first = uses("$0").next().is_some() || body.contains("$ARGUMENTS[0]") || skill.field("arguments").is_some();
+        let has_first =
+            uses("$0").next().is_some() || body.contains("$ARGUMENTS[0]") || skill.field("arguments").is_some();
         let takes_arguments = skill.field("argument-hint").is_some() || skill.role == Role::Command;
         let is_shell_own = |at: &usize| {
             let line = &body[lines::line_start(body, *at)..*at];
-            line.trim_end_matches('"').ends_with('=') || line.contains("() {") || line.starts_with("  ") && body[..*at].contains("() {")
+            line.trim_end_matches('"').ends_with('=')
+                || line.contains("() {")
+                || line.starts_with("  ") && body[..*at].contains("() {")
         };
         let (at, message, mend) = match (in_prose, uses("$1").find(is_shell_own)) {
-            (None, Some(at)) if takes_all || takes_arguments && has_first => {
-                (at, "Claude Code replaces this `$1` with the second argument, even in code", "write `\\$1`, or move the code to a script")
-            }
+            (None, Some(at)) if takes_all || takes_arguments && has_first => (
+                at,
+                "Claude Code replaces this `$1` with the second argument, even in code",
+                "write `\\$1`, or move the code to a script",
+            ),
             _ if has_first || (in_prose.is_none() && (takes_all || !takes_arguments)) => continue,
-            _ => (in_prose.unwrap_or(first), "`$1` is the second argument, and nothing here uses the first", "count from `$0`, or name the arguments in `arguments`"),
+            _ => (
+                in_prose.unwrap_or(first),
+                "`$1` is the second argument, and nothing here uses the first",
+                "count from `$0`, or name the arguments in `arguments`",
+            ),
         };
         report.at(skill, &skill.in_body(at..at + 2), message).help(mend);
     }
@@ -47,7 +62,9 @@ fn is_argument(body: &str, at: usize) -> bool {
     let is_sum = after.trim_start_matches(['.', ',', '-', '–']).starts_with(|c: char| c.is_ascii_digit())
         || after.starts_with(char::is_alphanumeric)
         || [" million", " billion", " per ", "/mo"].iter().any(|unit| after.starts_with(unit));
-    !is_sum && !line.ends_with('\\') && !["awk", "print", "WHERE", "VALUES", "replace("].iter().any(|word| line.contains(word))
+    !is_sum
+        && !line.ends_with('\\')
+        && !["awk", "print", "WHERE", "VALUES", "replace("].iter().any(|word| line.contains(word))
 }
 
 #[cfg(test)]
@@ -55,17 +72,17 @@ mod tests {
     use super::*;
     use crate::check::rules::testing::findings;
 
-#[test]
-fn tells_arguments_from_money_and_awk() {
-for (given, wanted) in [
-("Fix issue $1.", "second argument"),
-("Move $0 to $1.", ""),
-("It costs $1.50, or $10.", ""),
-("```sh\nawk '{ print $1 }'\n```", ""),
-("Use $ARGUMENTS.\n```sh\nname=\"$1\"\n```", "even in code"),
-] {
-let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
-assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
-}
-}
+    #[test]
+    fn tells_arguments_from_money_and_awk() {
+        for (given, wanted) in [
+            ("Fix issue $1.", "second argument"),
+            ("Move $0 to $1.", ""),
+            ("It costs $1.50, or $10.", ""),
+            ("```sh\nawk '{ print $1 }'\n```", ""),
+            ("Use $ARGUMENTS.\n```sh\nname=\"$1\"\n```", "even in code"),
+        ] {
+            let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
+            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+        }
+    }
 }

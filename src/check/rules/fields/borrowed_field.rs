@@ -1,9 +1,9 @@
 //! A field belongs to another kind of file, or to another product.
 
 use super::{consequence, fold, rename, slip_for};
+use crate::check::rules::prelude::*;
 use crate::spec::fields;
 use crate::text::tree::Member;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "borrowed-field",
@@ -13,8 +13,14 @@ pub const RULE: Rule = Rule {
 Each kind of file has its own fields. A subagent with `allowed-tools` has every
 tool, since its field is `tools`. A rule with Cursor's `globs` or Copilot's
 `applyTo` loads in every session, since its field is `paths`.",
-    bad: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\nallowed-tools: Read, Grep\n---\nReview the diff.\n")],
-    good: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\nReview the diff.\n")],
+    bad: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\nallowed-tools: Read, Grep\n---\nReview the diff.\n",
+    )],
+    good: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\nReview the diff.\n",
+    )],
     check,
 };
 
@@ -75,7 +81,9 @@ fn check(cx: &Context, report: &mut Report) {
             }
         }
         let nested = subject.field("metadata").map_or(&[][..], |metadata| metadata.node.members());
-        for field in nested.iter().filter(|field| ["disable-model-invocation", "user-invocable", "allowed-tools", "paths"].contains(&&*field.key)) {
+        for field in nested.iter().filter(|field| {
+            ["disable-model-invocation", "user-invocable", "allowed-tools", "paths"].contains(&&*field.key)
+        }) {
             if subject.role == Role::Skill && subject.field(&field.key).is_none() {
                 let span = subject.field("metadata").map_or(0..0, |metadata| subject.span_of(metadata, &field.key));
                 let message = format!("Claude Code reads nothing under `metadata`, so this `{}` is ignored", field.key);
@@ -94,18 +102,27 @@ fn describe(report: &mut Report, subject: Subject, field: &Member, mend: Mend) {
     let (key, role) = (&field.key, subject.role);
     let (effect, help) = match mend {
         Mend::Rename(meant) => (consequence(subject, meant), format!("rename it to `{meant}`")),
-        Mend::Use("allowed-tools") => (", which keeps every tool", "`allowed-tools` pre-approves tools, and `disallowed-tools` removes them".to_owned()),
+        Mend::Use("allowed-tools") => (
+            ", which keeps every tool",
+            "`allowed-tools` pre-approves tools, and `disallowed-tools` removes them".to_owned(),
+        ),
         Mend::Use(meant) => (consequence(subject, meant), format!("use `{meant}` instead")),
         Mend::Advice(advice) => ("", advice.to_owned()),
     };
     let found = report.at(subject, &field.key_span, format!("Claude Code ignores `{key}` in this {role}{effect}"));
     found.help(help);
     let is_blank = subject.frontmatter.list(key).is_some_and(|items| items.is_empty()) && !field.node.is_map();
-    let is_always = role == Role::Rule && (subject.frontmatter.flag("alwaysApply") == Some(true) || matches!(subject.written(field), "always" | "always_on"));
+    let is_always = role == Role::Rule
+        && (subject.frontmatter.flag("alwaysApply") == Some(true)
+            || matches!(subject.written(field), "always" | "always_on"));
     let is_moot = is_blank || (is_always && subject.field("paths").is_none());
     match mend {
         // The file is shared with another product, and says the same thing to both.
-        Mend::Rename(meant) | Mend::Use(meant) if is_moot || (subject.field(meant).is_some() && meant != "description" && !is_always) => found.severity(Severity::Hint),
+        Mend::Rename(meant) | Mend::Use(meant)
+            if is_moot || (subject.field(meant).is_some() && meant != "description" && !is_always) =>
+        {
+            found.severity(Severity::Hint)
+        }
         Mend::Rename(meant) => found.fix(rename(subject, field, meant)),
         _ if is_moot => found.severity(Severity::Hint),
         Mend::Use(_) | Mend::Advice(_) => found.severity(Severity::Warning),
@@ -117,17 +134,17 @@ mod tests {
     use super::*;
     use crate::check::rules::testing::findings;
 
-#[test]
-fn a_field_that_changes_nothing_is_only_a_hint() {
-for (given, wanted) in [
-("globs: \"*.ts\"", "error: Claude Code ignores `globs` in this rule, so it loads in every session"),
-("globs: \"*.ts\"\npaths: \"*.ts\"", "hint"),
-("alwaysApply: true", "hint"),
-("alwaysApply: false", "warning"),
-("description: API", ""),
-] {
-let found = findings(&RULE, &[(".claude/rules/api.md", &format!("---\n{given}\n---\n"))]).concat();
-assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
-}
-}
+    #[test]
+    fn a_field_that_changes_nothing_is_only_a_hint() {
+        for (given, wanted) in [
+            ("globs: \"*.ts\"", "error: Claude Code ignores `globs` in this rule, so it loads in every session"),
+            ("globs: \"*.ts\"\npaths: \"*.ts\"", "hint"),
+            ("alwaysApply: true", "hint"),
+            ("alwaysApply: false", "warning"),
+            ("description: API", ""),
+        ] {
+            let found = findings(&RULE, &[(".claude/rules/api.md", &format!("---\n{given}\n---\n"))]).concat();
+            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! A field says what Claude Code assumes anyway.
 
-use crate::spec::fields;
 use crate::check::rules::prelude::*;
+use crate::spec::fields;
 
 pub const RULE: Rule = Rule {
     name: "default-value",
@@ -10,8 +10,14 @@ pub const RULE: Rule = Rule {
     explanation: "\
 A field that equals its default changes nothing, and makes the ones that matter
 harder to see.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\nuser-invocable: true\n---\nList the commits.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
+    bad: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\nuser-invocable: true\n---\nList the commits.\n",
+    )],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
+    )],
     check,
 };
 

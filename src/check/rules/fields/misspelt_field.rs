@@ -11,8 +11,14 @@ pub const RULE: Rule = Rule {
 Claude Code ignores a key that it doesn't know, without a word. Skills use
 kebab-case, except for `when_to_use`. Subagents use camelCase. No other spelling
 works.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\ndisable_model_invocation: true\n---\nList the commits.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\ndisable-model-invocation: true\n---\nList the commits.\n")],
+    bad: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\ndisable_model_invocation: true\n---\nList the commits.\n",
+    )],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\ndisable-model-invocation: true\n---\nList the commits.\n",
+    )],
     check,
 };
 
@@ -20,7 +26,8 @@ fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
         for field in subject.fields() {
             let Some(meant) = slip_for(subject, &field.key) else { continue };
-            let message = format!("Claude Code reads `{meant}` and ignores `{}`{}", field.key, consequence(subject, meant));
+            let message =
+                format!("Claude Code reads `{meant}` and ignores `{}`{}", field.key, consequence(subject, meant));
             let found = report.at(subject, &field.key_span, message);
             if subject.field(meant).is_some() {
                 found.severity(Severity::Hint).help("remove it");
@@ -36,20 +43,21 @@ mod tests {
     use super::*;
     use crate::check::rules::testing::findings;
 
-#[test]
-fn tells_a_slip_from_a_stranger() {
-for (given, wanted) in [
-("Description", "`description`"),
-("when-to-use", "`when_to_use`"),
-("user-invokable", "`user-invocable`"),
-("allowedTools", "`allowed-tools`"),
-("version", ""),
-("mode", ""),
-("agents", ""),
-("content", ""),
-] {
-let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", &format!("---\n{given}: x\n---\n"))]).concat();
-assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
-}
-}
+    #[test]
+    fn tells_a_slip_from_a_stranger() {
+        for (given, wanted) in [
+            ("Description", "`description`"),
+            ("when-to-use", "`when_to_use`"),
+            ("user-invokable", "`user-invocable`"),
+            ("allowedTools", "`allowed-tools`"),
+            ("version", ""),
+            ("mode", ""),
+            ("agents", ""),
+            ("content", ""),
+        ] {
+            let found =
+                findings(&RULE, &[(".claude/skills/changelog/SKILL.md", &format!("---\n{given}: x\n---\n"))]).concat();
+            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+        }
+    }
 }

@@ -20,10 +20,28 @@ use crate::spec::fields;
 use crate::text::tree::Member;
 use crate::text::words;
 
-pub(super) const GROUP: Group = Group { title: "Ignored fields", rules: &[misspelt_field::RULE, borrowed_field::RULE, field_without_effect::RULE, invalid_value::RULE, truncated_value::RULE, repeated_field::RULE, unknown_tool::RULE, stripped_tool::RULE, agent_tool_pattern::RULE, unknown_field::RULE, default_value::RULE, unportable_skill::RULE, newer_than_client::RULE] };
+pub(super) const GROUP: Group = Group {
+    title: "Ignored fields",
+    rules: &[
+        misspelt_field::RULE,
+        borrowed_field::RULE,
+        field_without_effect::RULE,
+        invalid_value::RULE,
+        truncated_value::RULE,
+        repeated_field::RULE,
+        unknown_tool::RULE,
+        stripped_tool::RULE,
+        agent_tool_pattern::RULE,
+        unknown_field::RULE,
+        default_value::RULE,
+        unportable_skill::RULE,
+        newer_than_client::RULE,
+    ],
+};
 
 /// Words that are a letter away from a field and yet mean something else.
-const NO_SLIPS: &[&str] = &["mode", "models", "agents", "content", "contexts", "names", "licence", "role", "goals", "hook"];
+const NO_SLIPS: &[&str] =
+    &["mode", "models", "agents", "content", "contexts", "names", "licence", "role", "goals", "hook"];
 
 /// A key in lower case, without separators.
 fn fold(key: &str) -> String {
@@ -33,7 +51,10 @@ fn fold(key: &str) -> String {
 /// The field that an unknown key is a slip for.
 fn slip_for(subject: Subject, key: &str) -> Option<&'static str> {
     let known = fields::of(subject.role.kind()).iter().map(|field| field.key);
-    if known.clone().any(|known| known == key) || NO_SLIPS.contains(&key) || (subject.role == Role::Agent && fold(key) == "allowedtools") {
+    if known.clone().any(|known| known == key)
+        || NO_SLIPS.contains(&key)
+        || (subject.role == Role::Agent && fold(key) == "allowedtools")
+    {
         return None;
     }
     words::nearest(key, known).filter(|meant| !["license", "metadata", "compatibility"].contains(meant))

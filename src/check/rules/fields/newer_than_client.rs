@@ -1,10 +1,10 @@
 //! With `--client-version`: a file needs a later Claude Code.
 
+use crate::check::rules::prelude::*;
 use crate::project::Layout;
 use crate::spec::field::Type;
 use crate::spec::{Version, fields, plugin};
 use crate::text::frontmatter::State;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "newer-than-client",
@@ -14,8 +14,14 @@ pub const RULE: Rule = Rule {
 An older client ignores a field that it doesn't have yet. Before 2.1.218 it also
 takes only `true` and `false` for a boolean, and before 2.1.277 it doesn't read
 AGENTS.md.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\ndisallowed-tools: Bash\n---\nList the commits.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
+    bad: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\ndisallowed-tools: Bash\n---\nList the commits.\n",
+    )],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
+    )],
     check,
 };
 
@@ -39,14 +45,20 @@ fn check(cx: &Context, report: &mut Report) {
             if let Some(since) = known.since {
                 lacks(subject.into(), field.key_span.clone(), &format!("`{}`", field.key), since);
             }
-            let is_loose = |text: String| !["true", "false"].contains(&&*text) && subject.frontmatter.flag(&field.key).is_some();
+            let is_loose =
+                |text: String| !["true", "false"].contains(&&*text) && subject.frontmatter.flag(&field.key).is_some();
             if known.value_type == Type::Bool && subject.frontmatter.text(&field.key).is_some_and(is_loose) {
                 lacks(subject.into(), field.node.span.clone(), "this spelling of a boolean", LOOSE_BOOLEANS);
             }
         }
         let variable = "${CLAUDE_PROJECT_DIR}";
         if let Some(at) = subject.body().find(variable).filter(|_| Role::INVOCABLE.contains(&subject.role)) {
-            lacks(subject.into(), subject.in_body(at..at + variable.len()), &format!("`{variable}` in a skill"), PROJECT_DIR);
+            lacks(
+                subject.into(),
+                subject.in_body(at..at + variable.len()),
+                &format!("`{variable}` in a skill"),
+                PROJECT_DIR,
+            );
         }
     }
     for manifest in cx.setup.manifests() {
@@ -64,8 +76,13 @@ fn check(cx: &Context, report: &mut Report) {
     }
     for subject in cx.subjects(Role::ALL).filter(|_| client <= NO_CRLF_REPAIR) {
         if subject.frontmatter.state == State::Repaired && subject.text.contains("\r\n") {
-            let message = format!("release {client} can't repair YAML with CRLF line endings, so {}", subject.fate_without_fields());
-            report.at(subject, &subject.span_of_key(&["description"]), message).help("quote values that hold `: ` or brackets");
+            let message = format!(
+                "release {client} can't repair YAML with CRLF line endings, so {}",
+                subject.fate_without_fields()
+            );
+            report
+                .at(subject, &subject.span_of_key(&["description"]), message)
+                .help("quote values that hold `: ` or brackets");
         }
     }
 }

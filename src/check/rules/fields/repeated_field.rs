@@ -1,7 +1,7 @@
 //! A field is given twice.
 
-use crate::spec::fields;
 use crate::check::rules::prelude::*;
+use crate::spec::fields;
 
 pub const RULE: Rule = Rule {
     name: "repeated-field",
@@ -10,8 +10,14 @@ pub const RULE: Rule = Rule {
     explanation: "\
 The last value wins and the earlier one is dropped. Two `tools` lines don't add
 up.",
-    bad: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read\ntools: Grep\n---\nReview the diff.\n")],
-    good: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\nReview the diff.\n")],
+    bad: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read\ntools: Grep\n---\nReview the diff.\n",
+    )],
+    good: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\nReview the diff.\n",
+    )],
     check,
 };
 
@@ -21,7 +27,11 @@ fn check(cx: &Context, report: &mut Report) {
             let Some(last) = subject.field(&field.key).filter(|last| !std::ptr::eq(*last, field)) else { continue };
             let is_same = last.node.to_json() == field.node.to_json();
             report
-                .at(subject, &field.key_span, format!("`{}` is given again below, so Claude Code drops this one", field.key))
+                .at(
+                    subject,
+                    &field.key_span,
+                    format!("`{}` is given again below, so Claude Code drops this one", field.key),
+                )
                 .severity(if is_same { Severity::Hint } else { Severity::Error })
                 .help("keep one")
                 .fix(is_same.then(|| Fix::replace(&subject.lines_of(field), "")));

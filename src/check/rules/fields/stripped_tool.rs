@@ -1,9 +1,9 @@
 //! A subagent lists a tool that it won't get.
 
+use crate::check::rules::prelude::*;
 use crate::client::settings;
 use crate::spec::tools;
 use crate::text::tree::Value;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "stripped-tool",
@@ -13,19 +13,33 @@ pub const RULE: Rule = Rule {
 No subagent gets `AskUserQuestion`, `EnterPlanMode` and a few others, unless it
 runs as the main agent. A tool in both `tools` and `disallowedTools` is removed.
 An empty `tools` gives no tool at all, though Claude is told \"All tools\".",
-    bad: &[file(".claude/agents/reviewer.md", "\
+    bad: &[file(
+        ".claude/agents/reviewer.md",
+        "\
 ---
 name: reviewer
 description: Reviews a diff.
 tools: Read, AskUserQuestion
 ---
 Review the diff.
-")],
-    good: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read\n---\nReview the diff.\n")],
+",
+    )],
+    good: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read\n---\nReview the diff.\n",
+    )],
     check,
 };
 
-const MAIN_ONLY: &[&str] = &["AskUserQuestion", "EndConversation", "EnterPlanMode", "ExitPlanMode", "ScheduleWakeup", "WaitForMcpServers", "Workflow"];
+const MAIN_ONLY: &[&str] = &[
+    "AskUserQuestion",
+    "EndConversation",
+    "EnterPlanMode",
+    "ExitPlanMode",
+    "ScheduleWakeup",
+    "WaitForMcpServers",
+    "Workflow",
+];
 
 fn check(cx: &Context, report: &mut Report) {
     for agent in cx.subjects(&[Role::Agent]) {
@@ -34,7 +48,11 @@ fn check(cx: &Context, report: &mut Report) {
             // `[]` is how to ask for no tools on purpose.
             let is_deliberate = matches!(field.node.value, Value::List(_));
             report
-                .at(agent, &field.key_span, "`tools` is empty, so this subagent gets no tools, while Claude is told that it has all of them")
+                .at(
+                    agent,
+                    &field.key_span,
+                    "`tools` is empty, so this subagent gets no tools, while Claude is told that it has all of them",
+                )
                 .severity(if is_deliberate { Severity::Warning } else { Severity::Error })
                 .help("list its tools, or remove the field to give it every tool");
         }
@@ -48,7 +66,11 @@ fn check(cx: &Context, report: &mut Report) {
         let stripped: Vec<_> = listed.iter().map(|rule| tools::name_of(rule)).filter(is_stripped).collect();
         if let Some(first) = stripped.first().filter(|_| !may_be_main(cx, agent, &listed)) {
             report
-                .at(agent, &agent.span_of(field, first), format!("Claude Code takes `{}` away from every subagent", stripped.join("`, `")))
+                .at(
+                    agent,
+                    &agent.span_of(field, first),
+                    format!("Claude Code takes `{}` away from every subagent", stripped.join("`, `")),
+                )
                 .severity(Severity::Warning)
                 .help("remove it, or make this a skill, which runs in the main conversation");
         }

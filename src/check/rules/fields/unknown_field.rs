@@ -1,8 +1,8 @@
 //! A field is one that claudegen doesn't know.
 
 use super::{borrowed_field, slip_for};
-use crate::spec::{Version, fields};
 use crate::check::rules::prelude::*;
+use crate::spec::{Version, fields};
 
 pub const RULE: Rule = Rule {
     name: "unknown-field",
@@ -12,8 +12,14 @@ pub const RULE: Rule = Rule {
 Claude Code ignores unknown keys. This one may be for another tool, or newer
 than claudegen. Plain labels such as `version`, `author` and `tags` are passed
 over.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\nrun-on-save: true\n---\nList the commits.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
+    bad: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\nrun-on-save: true\n---\nList the commits.\n",
+    )],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
+    )],
     check,
 };
 
@@ -35,7 +41,9 @@ fn check(cx: &Context, report: &mut Report) {
         if let Some(first) = unknown.first() {
             let keys = unknown.iter().map(|field| field.key.as_str()).collect::<Vec<_>>().join("`, `");
             let message = format!("Claude Code {} doesn't read `{keys}` in this {}", Version::PROBED, subject.role);
-            report.at(subject, &first.key_span, message).help("remove it, unless it is for another tool or a later release");
+            report
+                .at(subject, &first.key_span, message)
+                .help("remove it, unless it is for another tool or a later release");
         }
     }
 }

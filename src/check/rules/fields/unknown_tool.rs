@@ -1,11 +1,11 @@
 //! A list of tools names one that Claude Code doesn't have.
 
+use super::fold;
+use crate::check::rules::prelude::*;
 use crate::spec::field::Type;
 use crate::spec::{fields, tools};
 use crate::text::tree::Member;
 use crate::text::words;
-use super::fold;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "unknown-tool",
@@ -16,8 +16,14 @@ Tool names are case-sensitive, and an unknown one is dropped. A subagent none of
 whose tools resolve can't start. A server's tool is written `mcp__SERVER__TOOL`.
 A name that merely looks new is a warning, and a retired one whose successor is
 listed too is a hint.",
-    bad: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\ntools: read, Grep\n---\nReview the diff.\n")],
-    good: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\nReview the diff.\n")],
+    bad: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: read, Grep\n---\nReview the diff.\n",
+    )],
+    good: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\nReview the diff.\n",
+    )],
     check,
 };
 
@@ -52,10 +58,15 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn check_list(report: &mut Report, subject: Subject, field: &Member) {
     let listed = subject.frontmatter.words(&field.key).unwrap_or_default();
-    let names: Vec<_> = listed.iter().map(|rule| tools::name_of(rule).trim_matches(['[', ']', '"', '\''])).take_while(|name| *name != "#").collect();
+    let names: Vec<_> = listed
+        .iter()
+        .map(|rule| tools::name_of(rule).trim_matches(['[', ']', '"', '\'']))
+        .take_while(|name| *name != "#")
+        .collect();
     let is_grant = !field.key.starts_with("dis");
     if let Some(rule) = listed.iter().find(|rule| rule.contains('(') && !rule.contains(')')) {
-        let message = format!("`{}(` is never closed, so it and the tools after it match nothing", tools::name_of(rule));
+        let message =
+            format!("`{}(` is never closed, so it and the tools after it match nothing", tools::name_of(rule));
         report.at(subject, &subject.span_of(field, rule), message).help("add the `)`");
     }
     let is_known = |name: &str| tools::is_known(name) || ALIASES.contains(&name);
@@ -74,12 +85,19 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
             (Some(new), _) if new.is_empty() || new.iter().any(|tool| names.contains(tool)) => retired.push(name),
             (Some(new), _) => {
                 let message = format!("Claude Code no longer has `{name}`, so {effect}");
-                report.at(subject, &subject.span_of(field, name), message).severity(Severity::Warning).help(format!("write `{}`", new[0]));
+                report
+                    .at(subject, &subject.span_of(field, name), message)
+                    .severity(Severity::Warning)
+                    .help(format!("write `{}`", new[0]));
             }
             (None, Some(meant)) => {
                 let span = subject.span_of(field, name);
-                let fix = (slip.is_some() && span != field.key_span).then(|| Fix::replace(&span, meant).waking_if(is_grant));
-                report.at(subject, &span, format!("Claude Code has no tool `{name}`, so {effect}")).help(format!("write `{meant}`")).fix(fix);
+                let fix =
+                    (slip.is_some() && span != field.key_span).then(|| Fix::replace(&span, meant).waking_if(is_grant));
+                report
+                    .at(subject, &span, format!("Claude Code has no tool `{name}`, so {effect}"))
+                    .help(format!("write `{meant}`"))
+                    .fix(fix);
             }
             (None, None) => strange.push(name),
         }
@@ -89,10 +107,20 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
         report.at(subject, &subject.span_of(field, first), message).severity(Severity::Hint).help("remove it");
     }
     if let Some(first) = strange.first() {
-        let may_be_new = |name: &&str| name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphanumeric) && *name != "All";
-        let mend = if first.eq_ignore_ascii_case("all") { "leave the field out for every tool" } else { "use a built-in tool's name, `Bash(PROGRAM *)` or `mcp__SERVER__TOOL`" };
+        let may_be_new = |name: &&str| {
+            name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphanumeric) && *name != "All"
+        };
+        let mend = if first.eq_ignore_ascii_case("all") {
+            "leave the field out for every tool"
+        } else {
+            "use a built-in tool's name, `Bash(PROGRAM *)` or `mcp__SERVER__TOOL`"
+        };
         report
-            .at(subject, &subject.span_of(field, first), format!("Claude Code has no tool `{}`, so {effect}", strange.join("`, `")))
+            .at(
+                subject,
+                &subject.span_of(field, first),
+                format!("Claude Code has no tool `{}`, so {effect}", strange.join("`, `")),
+            )
             .severity(if strange.iter().all(may_be_new) { Severity::Warning } else { Severity::Error })
             .help(mend);
     }
@@ -103,19 +131,23 @@ mod tests {
     use super::*;
     use crate::check::rules::testing::findings;
 
-#[test]
-fn grades_by_certainty() {
-for (given, wanted) in [
-("all", "can't start"),
-("Read, editFiles", "error"),
-("Read, Hologram", "warning"),
-("Edit, MultiEdit", "hint"),
-("Read, MultiEdit", "warning"),
-("Read, Bash(git add *", "never closed"),
-("Read Agent(a, b) mcp__x__*", ""),
-] {
-let found = findings(&RULE, &[(".claude/agents/reviewer.md", &format!("---\nname: a\ndescription: b\ntools: {given}\n---\n"))]).concat();
-assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
-}
-}
+    #[test]
+    fn grades_by_certainty() {
+        for (given, wanted) in [
+            ("all", "can't start"),
+            ("Read, editFiles", "error"),
+            ("Read, Hologram", "warning"),
+            ("Edit, MultiEdit", "hint"),
+            ("Read, MultiEdit", "warning"),
+            ("Read, Bash(git add *", "never closed"),
+            ("Read Agent(a, b) mcp__x__*", ""),
+        ] {
+            let found = findings(
+                &RULE,
+                &[(".claude/agents/reviewer.md", &format!("---\nname: a\ndescription: b\ntools: {given}\n---\n"))],
+            )
+            .concat();
+            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+        }
+    }
 }

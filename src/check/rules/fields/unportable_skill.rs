@@ -1,9 +1,9 @@
 //! With `--portable`: a skill is outside the Agent Skills spec.
 
+use crate::check::rules::prelude::*;
 use crate::spec::{Kind, fields};
 use crate::text::frontmatter::State;
 use crate::text::name::Name;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "unportable-skill",
@@ -15,8 +15,14 @@ The spec, which claude.ai uploads and other agents follow, has six fields:
 `allowed-tools`. It requires a `name` that equals the folder's, in lower-case
 letters, digits and hyphens, a `description` of at most 1,024 characters, and
 strict YAML. Claude Code enforces none of this.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\nList the commits.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\nname: changelog\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
+    bad: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\nList the commits.\n",
+    )],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\nname: changelog\ndescription: Drafts the changelog.\n---\nList the commits.\n",
+    )],
     check,
 };
 
@@ -27,8 +33,16 @@ fn check(cx: &Context, report: &mut Report) {
         let mut say = |key: &str, message: String, mend: &str| {
             report.at(skill, &skill.span_of_key(&[key]), message).help(mend);
         };
-        for field in skill.fields().iter().filter(|field| !fields::find(Kind::Skill, &field.key).is_some_and(|known| known.portable)) {
-            say(&field.key, format!("`{}` is not in the Agent Skills spec, so an upload is refused", field.key), "remove it, or move it under `metadata`");
+        for field in skill
+            .fields()
+            .iter()
+            .filter(|field| !fields::find(Kind::Skill, &field.key).is_some_and(|known| known.portable))
+        {
+            say(
+                &field.key,
+                format!("`{}` is not in the Agent Skills spec, so an upload is refused", field.key),
+                "remove it, or move it under `metadata`",
+            );
         }
         if skill.frontmatter.text("name").is_none_or(|name| name != skill.slug || name.parse::<Name>().is_err()) {
             let message = "the Agent Skills spec requires a `name` that equals the folder's, in lower-case letters, digits and hyphens";
@@ -37,11 +51,18 @@ fn check(cx: &Context, report: &mut Report) {
         if skill.frontmatter.text("description").is_none() {
             say("description", "the Agent Skills spec requires a `description`".to_owned(), "add one");
         }
-        for (key, most) in LENGTHS.iter().filter(|(key, most)| skill.frontmatter.text(key).is_some_and(|text| text.chars().count() > *most)) {
+        for (key, most) in LENGTHS
+            .iter()
+            .filter(|(key, most)| skill.frontmatter.text(key).is_some_and(|text| text.chars().count() > *most))
+        {
             say(key, format!("the Agent Skills spec allows `{key}` {most} characters"), "shorten it");
         }
         if skill.frontmatter.state == State::Repaired {
-            say("description", "this frontmatter is not strict YAML, and only Claude Code repairs it".to_owned(), "quote values that hold `: ` or brackets");
+            say(
+                "description",
+                "this frontmatter is not strict YAML, and only Claude Code repairs it".to_owned(),
+                "quote values that hold `: ` or brackets",
+            );
         }
     }
 }

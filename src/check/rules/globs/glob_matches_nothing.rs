@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::{dead_glob, patterns};
+use crate::check::rules::prelude::*;
 use crate::project::Layout;
 use crate::spec::limits;
 use crate::system::disk;
 use crate::text::glob::{self, Case, PathPattern};
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "glob-matches-nothing",
@@ -16,8 +16,14 @@ pub const RULE: Rule = Rule {
     explanation: "\
 The pattern is valid, but nothing here has such a path, so it loads nothing yet.
 Files that git ignores are not counted.",
-    bad: &[file(".claude/rules/api.md", "---\npaths: [\"source/**\"]\n---\nValidate every request.\n"), file("src/api.ts", "export {};\n")],
-    good: &[file("src/api.ts", "export {};\n"), file(".claude/rules/api.md", "---\npaths: [\"src/**\"]\n---\nValidate every request.\n")],
+    bad: &[
+        file(".claude/rules/api.md", "---\npaths: [\"source/**\"]\n---\nValidate every request.\n"),
+        file("src/api.ts", "export {};\n"),
+    ],
+    good: &[
+        file("src/api.ts", "export {};\n"),
+        file(".claude/rules/api.md", "---\npaths: [\"src/**\"]\n---\nValidate every request.\n"),
+    ],
     check,
 };
 
@@ -29,7 +35,9 @@ fn check(cx: &Context, report: &mut Report) {
         let mut unmatched = Vec::new();
         for (subject, field, patterns) in patterns(cx).filter(|(subject, ..)| subject.site == *site) {
             let live: Vec<_> = patterns.iter().filter(|pattern| dead_glob::fault(subject, pattern).is_none()).collect();
-            let expanded = live.iter().flat_map(|pattern| glob::expand_braces(pattern, limits::BRACE_EXPANSIONS).unwrap_or_default());
+            let expanded = live
+                .iter()
+                .flat_map(|pattern| glob::expand_braces(pattern, limits::BRACE_EXPANSIONS).unwrap_or_default());
             let expanded: Vec<_> = expanded.map(|pattern| Lazy::new(pattern.replace(". ", "."))).collect();
             unmatched.extend((!expanded.is_empty()).then_some((subject, field, expanded)));
         }
@@ -37,8 +45,13 @@ fn check(cx: &Context, report: &mut Report) {
         for _ in 0..MAX_FILES {
             let Some(file) = (!unmatched.is_empty()).then(|| files.next()).flatten() else {
                 for (subject, field, _) in &unmatched {
-                    let message = format!("no file in the project matches these `paths`, so nothing loads this {} yet", subject.role);
-                    report.at(*subject, &field.key_span, message).help("check the pattern against the project's layout");
+                    let message = format!(
+                        "no file in the project matches these `paths`, so nothing loads this {} yet",
+                        subject.role
+                    );
+                    report
+                        .at(*subject, &field.key_span, message)
+                        .help("check the pattern against the project's layout");
                 }
                 break;
             };
@@ -63,13 +76,18 @@ impl Lazy {
 
     fn covers(&self, path: &str) -> bool {
         let compiled = || self.compiled.get_or_init(|| PathPattern::new(&self.text, Case::Ignored).ok());
-        self.literals.iter().all(|literal| path.contains(literal)) && compiled().as_ref().is_some_and(|pattern| pattern.covers(path))
+        self.literals.iter().all(|literal| path.contains(literal))
+            && compiled().as_ref().is_some_and(|pattern| pattern.covers(path))
     }
 }
 
 /// Each file's path from the root, in lower case.
 fn files_under(root: &Path) -> impl Iterator<Item = String> {
-    let walk = ignore::WalkBuilder::new(root).standard_filters(false).git_ignore(true).filter_entry(|entry| entry.file_name() != ".git").build();
+    let walk = ignore::WalkBuilder::new(root)
+        .standard_filters(false)
+        .git_ignore(true)
+        .filter_entry(|entry| entry.file_name() != ".git")
+        .build();
     let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
     files.filter_map(move |entry| Some(disk::slashed(entry.path().strip_prefix(root).ok()?).to_lowercase()))
 }

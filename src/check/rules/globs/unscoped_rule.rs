@@ -16,9 +16,12 @@ had no frontmatter.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for (rule, field, patterns) in patterns(cx).filter(|(subject, field, _)| subject.role == Role::Rule && !field.node.is_map()) {
+    for (rule, field, patterns) in
+        patterns(cx).filter(|(subject, field, _)| subject.role == Role::Rule && !field.node.is_map())
+    {
         if patterns.iter().all(|pattern| pattern == "**") {
-            let (severity, cause) = if patterns.is_empty() { (Severity::Warning, "is empty") } else { (Severity::Hint, "is `**`") };
+            let (severity, cause) =
+                if patterns.is_empty() { (Severity::Warning, "is empty") } else { (Severity::Hint, "is `**`") };
             report
                 .at(rule, &field.key_span, format!("`paths` {cause}, so this rule loads in every session"))
                 .severity(severity)

@@ -1,8 +1,8 @@
 //! `allowed-tools` is used to restrict a skill, which it never does.
 
 use super::read_only;
-use crate::spec::tools;
 use crate::check::rules::prelude::*;
+use crate::spec::tools;
 
 pub const RULE: Rule = Rule {
     name: "allowed-tools-as-limit",
@@ -12,14 +12,20 @@ pub const RULE: Rule = Rule {
 `allowed-tools` lets the listed tools run without asking. Every other tool stays
 available. To take tools away, use `disallowed-tools`, or fork into a subagent
 that lacks them.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\nallowed-tools: Read, Grep\n---\nThis skill is read-only.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "\
+    bad: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\nallowed-tools: Read, Grep\n---\nThis skill is read-only.\n",
+    )],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "\
 ---
 description: Drafts the changelog.
 disallowed-tools: Edit, Write, Bash
 ---
 This skill is read-only.
-")],
+",
+    )],
     check,
 };
 
@@ -28,8 +34,13 @@ const FREE: &[&str] = &["Read", "Grep", "Glob"];
 
 fn check(cx: &Context, report: &mut Report) {
     for skill in cx.subjects(Role::INVOCABLE) {
-        let (Some(field), Some(listed)) = (skill.field("allowed-tools"), skill.frontmatter.words("allowed-tools")) else { continue };
-        let is_limited = skill.field("disallowed-tools").is_some() || skill.field("hooks").is_some() || (skill.is_forked() && skill.field("agent").is_some());
+        let (Some(field), Some(listed)) = (skill.field("allowed-tools"), skill.frontmatter.words("allowed-tools"))
+        else {
+            continue;
+        };
+        let is_limited = skill.field("disallowed-tools").is_some()
+            || skill.field("hooks").is_some()
+            || (skill.is_forked() && skill.field("agent").is_some());
         if is_limited || listed.iter().any(|rule| rule == "Bash" || tools::EDITING.contains(&tools::name_of(rule))) {
             continue;
         }
@@ -39,7 +50,11 @@ fn check(cx: &Context, report: &mut Report) {
             None => continue,
         };
         report
-            .at(skill, &field.key_span, format!("{sign}`allowed-tools` only grants permission: Edit, Write and Bash stay available"))
+            .at(
+                skill,
+                &field.key_span,
+                format!("{sign}`allowed-tools` only grants permission: Edit, Write and Bash stay available"),
+            )
             .severity(severity)
             .help("to take them away, add `disallowed-tools: Edit, Write, NotebookEdit, Bash`");
     }

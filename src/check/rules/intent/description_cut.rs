@@ -1,8 +1,8 @@
 //! A skill's description is longer than the listing shows.
 
+use crate::check::rules::prelude::*;
 use crate::client::listing::Standing;
 use crate::text::terminal;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "description-cut",
@@ -12,13 +12,26 @@ pub const RULE: Rule = Rule {
 The listing shows 1,536 characters of `description` and `when_to_use` together,
 unless `skillListingMaxDescChars` says otherwise. Claude never sees the rest,
 which is often the part that says when to use the skill.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog. Use before a release.\n---\nList the commits.\n"), file(".claude/settings.json", r#"{"skillListingMaxDescChars": 24}"#)],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog. Use before a release.\n---\nList the commits.\n"), file(".claude/settings.json", r#"{}"#)],
+    bad: &[
+        file(
+            ".claude/skills/changelog/SKILL.md",
+            "---\ndescription: Drafts the changelog. Use before a release.\n---\nList the commits.\n",
+        ),
+        file(".claude/settings.json", r#"{"skillListingMaxDescChars": 24}"#),
+    ],
+    good: &[
+        file(
+            ".claude/skills/changelog/SKILL.md",
+            "---\ndescription: Drafts the changelog. Use before a release.\n---\nList the commits.\n",
+        ),
+        file(".claude/settings.json", r#"{}"#),
+    ],
     check,
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    let is_shown = |standing: &Standing| matches!(standing, Standing::Listed | Standing::OverBudget | Standing::Waiting { .. });
+    let is_shown =
+        |standing: &Standing| matches!(standing, Standing::Listed | Standing::OverBudget | Standing::Waiting { .. });
     for entry in cx.listing().skills.iter().filter(|entry| !entry.cut.is_empty() && is_shown(&entry.standing)) {
         let skill = Subject { role: Role::Skill, document: entry.document };
         let message = format!(
@@ -27,6 +40,8 @@ fn check(cx: &Context, report: &mut Report) {
             entry.cut.chars().count(),
             terminal::excerpt(&entry.cut, 30),
         );
-        report.at(skill, &skill.span_of_key(&["description"]), message).help("shorten it, and put what people would type first");
+        report
+            .at(skill, &skill.span_of_key(&["description"]), message)
+            .help("shorten it, and put what people would type first");
     }
 }

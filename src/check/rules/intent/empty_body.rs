@@ -10,7 +10,10 @@ pub const RULE: Rule = Rule {
 The body is what Claude is given: a skill's steps, a subagent's system prompt, a
 rule's or style's text. Frontmatter alone tells it nothing.",
     bad: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\n")],
-    good: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
+    good: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n",
+    )],
     check,
 };
 

@@ -1,7 +1,7 @@
 //! Skills' descriptions don't all fit in the listing.
 
-use crate::text::terminal;
 use crate::check::rules::prelude::*;
+use crate::text::terminal;
 
 pub const RULE: Rule = Rule {
     name: "listing-over-budget",
@@ -11,8 +11,14 @@ pub const RULE: Rule = Rule {
 The listing gets 1% of the model's context, and the bundled skills take their
 share first. Past that, whole descriptions are dropped and Claude sees only
 names. The least used go first, so the skills named are an estimate.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n"), file(".claude/settings.json", r#"{"skillListingBudgetFraction": 0.001}"#)],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n"), file(".claude/settings.json", r#"{"skillListingBudgetFraction": 0.02}"#)],
+    bad: &[
+        file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n"),
+        file(".claude/settings.json", r#"{"skillListingBudgetFraction": 0.001}"#),
+    ],
+    good: &[
+        file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n"),
+        file(".claude/settings.json", r#"{"skillListingBudgetFraction": 0.02}"#),
+    ],
     check,
 };
 

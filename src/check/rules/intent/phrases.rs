@@ -9,7 +9,9 @@ pub(super) fn find(text: &str, phrases: &[&str]) -> impl Iterator<Item = Span> {
         let is_letter = |c: char| c.is_ascii_alphanumeric();
         !lower[..span.start].ends_with(is_letter) && !lower[span.end..].starts_with(is_letter)
     };
-    let spans = phrases.iter().flat_map(|phrase| memchr::memmem::find_iter(lower.as_bytes(), phrase).map(|at| at..at + phrase.len()));
+    let spans = phrases
+        .iter()
+        .flat_map(|phrase| memchr::memmem::find_iter(lower.as_bytes(), phrase).map(|at| at..at + phrase.len()));
     let mut spans: Vec<_> = spans.filter(is_whole).collect();
     spans.sort_by_key(|span| span.start);
     spans.into_iter()

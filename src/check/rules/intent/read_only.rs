@@ -11,13 +11,34 @@ pub(super) struct Claim {
 
 const READ_ONLY: &[&str] = &["read-only", "read only", "readonly", "唯讀", "只读", "読み取り専用"];
 /// What stands just before or just after "read-only" when it is the file's own job that is meant.
-const SELF_BEFORE: &[&str] = &["you are", "you are a", "you are an", "you're", "you're a", "strictly", "agent is", "skill is", "command is", "this is a", "you have", "stay"];
-const SELF_AFTER: &[&str] = &["agent", "subagent", "review", "audit", "analy", "research", "explor", "investigat", "code review", "security"];
+const SELF_BEFORE: &[&str] = &[
+    "you are",
+    "you are a",
+    "you are an",
+    "you're",
+    "you're a",
+    "strictly",
+    "agent is",
+    "skill is",
+    "command is",
+    "this is a",
+    "you have",
+    "stay",
+];
+const SELF_AFTER: &[&str] =
+    &["agent", "subagent", "review", "audit", "analy", "research", "explor", "investigat", "code review", "security"];
 const DENIALS: &[&str] = &["never", "do not", "don't", "must not", "cannot", "can't", "does not", "doesn't", "without"];
 const CHANGES: &[&str] = &["modif", "edit", "chang", "writ", "mak", "creat", "delet", "alter", "touch"];
 const FILLERS: &[&str] = &["or", "and", "any", "to", "the"];
 const OBJECTS: &[&str] = &["files", "file", "anything", "changes", "edits", "code"];
-const TOOL_LIMITS: &[&str] = &["only these tools", "only use these tools", "no other tools", "restricted to these tools", "only the tools listed", "cannot run commands"];
+const TOOL_LIMITS: &[&str] = &[
+    "only these tools",
+    "only use these tools",
+    "no other tools",
+    "restricted to these tools",
+    "only the tools listed",
+    "cannot run commands",
+];
 
 pub(super) fn claim(subject: Subject) -> Option<Claim> {
     in_prose(subject, |text, is_description| {
@@ -42,9 +63,14 @@ fn in_prose(subject: Subject, find: impl Fn(&str, bool) -> Option<Span>) -> Opti
 fn is_about_itself(text: &str, span: &Span, is_description: bool) -> bool {
     let lead_in = phrases::lead_in(text, span);
     let before = lead_in.trim_end_matches([' ', '*', '(', '-', '—', ',']);
-    let after = text[span.end..].trim_start_matches([' ', '*', ',']).chars().take(16).collect::<String>().to_lowercase();
-    let is_label = before.is_empty() || lead_in.ends_with('(') || !text[span.clone()].is_ascii() || SELF_AFTER.iter().any(|word| after.starts_with(word));
-    !phrases::is_negated(text, span) && (SELF_BEFORE.iter().any(|words| before.ends_with(words)) || (is_description && is_label))
+    let after =
+        text[span.end..].trim_start_matches([' ', '*', ',']).chars().take(16).collect::<String>().to_lowercase();
+    let is_label = before.is_empty()
+        || lead_in.ends_with('(')
+        || !text[span.clone()].is_ascii()
+        || SELF_AFTER.iter().any(|word| after.starts_with(word));
+    !phrases::is_negated(text, span)
+        && (SELF_BEFORE.iter().any(|words| before.ends_with(words)) || (is_description && is_label))
 }
 
 /// The whole of "never modify or create any files", unless a condition narrows it.
@@ -60,6 +86,8 @@ fn denial(text: &str, start: &Span) -> Option<Span> {
         && !(object == "file" && verbs.last().is_some_and(|word| word == "the"))
         && !(object == "code" && verbs.iter().any(|word| word.starts_with("writ")));
     let lead_in = phrases::lead_in(text, start);
-    let is_conditional = ["if ", "when ", "until ", "unless ", "in ", "for "].iter().any(|word| lead_in.trim_start_matches(['-', '*', ' ']).starts_with(word));
+    let is_conditional = ["if ", "when ", "until ", "unless ", "in ", "for "]
+        .iter()
+        .any(|word| lead_in.trim_start_matches(['-', '*', ' ']).starts_with(word));
     (is_whole && !is_conditional).then(|| start.start..start.end + sentence.trim_end_matches(['*', ' ', ')']).len())
 }

@@ -1,8 +1,8 @@
 //! A subagent has no `description`.
 
 use super::{is_documentation, stray_fields};
-use crate::text::frontmatter::State;
 use crate::check::rules::prelude::*;
+use crate::text::frontmatter::State;
 
 pub const RULE: Rule = Rule {
     name: "agent-without-description",
@@ -14,7 +14,10 @@ none, or whose description is a list or a number. In a plugin it loads,
 described only as \"Agent from NAME plugin\". Even a README in a plugin's
 `agents/` does.",
     bad: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\n---\nReview the diff.\n")],
-    good: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
+    good: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n",
+    )],
     check,
 };
 
@@ -33,7 +36,11 @@ fn check(cx: &Context, report: &mut Report) {
         if agent.is_in_plugin() {
             let is_notes = is_documentation(&agent.path);
             report
-                .at(agent, &span, format!("{problem}, so Claude is offered this file as a subagent that says nothing of its job"))
+                .at(
+                    agent,
+                    &span,
+                    format!("{problem}, so Claude is offered this file as a subagent that says nothing of its job"),
+                )
                 .severity(if is_notes { Severity::Hint } else { Severity::Warning })
                 .help(if is_notes { "move it out of `agents/`" } else { mend });
         } else if agent.field("name").is_some() {

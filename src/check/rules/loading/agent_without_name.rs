@@ -1,10 +1,10 @@
 //! A subagent has no `name`.
 
 use super::{is_documentation, stray_fields};
+use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
 use crate::text::frontmatter::{self, State};
 use crate::text::lines;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "agent-without-name",
@@ -15,7 +15,10 @@ A subagent is known by its `name` field, never by its file name. Without one,
 Claude Code takes the file for notes and says nothing. Only in a plugin does the
 file name stand in.",
     bad: &[file(".claude/agents/reviewer.md", "---\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
-    good: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
+    good: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n",
+    )],
     check,
 };
 
@@ -34,7 +37,9 @@ fn check(cx: &Context, report: &mut Report) {
             }
             (_, Some(field)) if field.node.as_str().is_some_and(|name| !name.is_empty()) => {}
             (_, Some(_)) => {
-                report.at(agent, &span, "`name` is empty or not text, so Claude Code skips this subagent").help(format!("write `name: {name}`"));
+                report
+                    .at(agent, &span, "`name` is empty or not text, so Claude Code skips this subagent")
+                    .help(format!("write `name: {name}`"));
             }
             (_, None) => {
                 let top = agent.frontmatter.yaml.start;

@@ -1,8 +1,8 @@
 //! A subagent's name is one that Claude Code refuses.
 
+use crate::check::rules::prelude::*;
 use crate::client::listing::{Skip, Standing};
 use crate::text::name::Name;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "bad-agent-name",
@@ -12,8 +12,14 @@ pub const RULE: Rule = Rule {
 Claude Code skips a subagent whose name holds a colon, which it keeps for
 plugins, starts with a hyphen, or is over 256 characters long. Capitals and
 spaces are unusual but work.",
-    bad: &[file(".claude/agents/reviewer.md", "---\nname: code:reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
-    good: &[file(".claude/agents/reviewer.md", "---\nname: code-reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
+    bad: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: code:reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n",
+    )],
+    good: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: code-reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n",
+    )],
     check,
 };
 

@@ -1,7 +1,7 @@
 //! A skill or command has the name of one of Claude Code's own.
 
-use crate::spec::names;
 use crate::check::rules::prelude::*;
+use crate::spec::names;
 
 pub const RULE: Rule = Rule {
     name: "built-in-name",
@@ -17,14 +17,32 @@ skill such as `code-review` or `verify` is supported, so that is only a hint.",
 };
 
 /// Built-in commands that people can't do without.
-const ESSENTIAL: &[&str] = &["clear", "compact", "config", "exit", "help", "login", "logout", "mcp", "model", "permissions", "resume", "rewind"];
+const ESSENTIAL: &[&str] = &[
+    "clear",
+    "compact",
+    "config",
+    "exit",
+    "help",
+    "login",
+    "logout",
+    "mcp",
+    "model",
+    "permissions",
+    "resume",
+    "rewind",
+];
 
 fn check(cx: &Context, report: &mut Report) {
     for skill in cx.subjects(Role::INVOCABLE).filter(|skill| !skill.is_in_plugin()) {
         let name = skill.slug.as_str();
         if names::BUILT_IN_COMMANDS.contains(&name) {
             report
-                .file(&skill.path, format!("`/{name}` is also one of Claude Code's own commands, and only one of the two answers to it"))
+                .file(
+                    &skill.path,
+                    format!(
+                        "`/{name}` is also one of Claude Code's own commands, and only one of the two answers to it"
+                    ),
+                )
                 .severity(if ESSENTIAL.contains(&name) { Severity::Warning } else { Severity::Hint })
                 .help(format!("rename this {}, unless it is meant to replace that one", skill.role));
         }

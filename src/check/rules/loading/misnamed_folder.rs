@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::is_documentation;
+use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
 use crate::project::Layout;
 use crate::text::words;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "misnamed-folder",
@@ -16,8 +16,14 @@ pub const RULE: Rule = Rule {
 Claude Code looks in `.claude/skills`, `agents`, `commands`, `rules` and
 `output-styles`, spelt exactly so. Anything in `.claude/skill`,
 `.claude/subagents` or `.Claude` is never read.",
-    bad: &[file(".claude/subagents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
-    good: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
+    bad: &[file(
+        ".claude/subagents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n",
+    )],
+    good: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n",
+    )],
     check,
 };
 
@@ -31,9 +37,12 @@ const OTHER_NAMES: &[(&str, &str)] = &[
 fn check(cx: &Context, report: &mut Report) {
     for site in cx.sites() {
         let top = site.setup_folder();
-        for (name, entry) in cx.list(&top).into_iter().filter(|(name, entry)| entry.is_folder && !FOLDERS.contains(&&**name)) {
+        for (name, entry) in
+            cx.list(&top).into_iter().filter(|(name, entry)| entry.is_folder && !FOLDERS.contains(&&**name))
+        {
             let other = OTHER_NAMES.iter().find(|(other, _)| *other == name && site.layout == Layout::Project);
-            let meant = words::nearest(&name, FOLDERS.iter().copied()).filter(|meant| name.to_lowercase().starts_with(&meant[..2]));
+            let meant = words::nearest(&name, FOLDERS.iter().copied())
+                .filter(|meant| name.to_lowercase().starts_with(&meant[..2]));
             if let Some(meant) = meant.or(other.map(|(_, meant)| *meant)) {
                 never_read(cx, report, &entry.path, &top.join(meant));
             } else if name == ".claude" && site.layout == Layout::Project {
@@ -41,7 +50,8 @@ fn check(cx: &Context, report: &mut Report) {
             }
         }
         for (name, entry) in cx.list(&site.root).into_iter().filter(|_| site.layout == Layout::Project) {
-            let is_slip = name != ".claude" && [".claude", ".claud", ".cluade", ".claude-code"].contains(&&*name.to_lowercase());
+            let is_slip =
+                name != ".claude" && [".claude", ".claud", ".cluade", ".claude-code"].contains(&&*name.to_lowercase());
             for folder in FOLDERS.iter().filter(|_| is_slip) {
                 never_read(cx, report, &entry.path.join(folder), &top.join(folder));
             }
@@ -55,7 +65,8 @@ fn never_read(cx: &Context, report: &mut Report, folder: &Path, meant: &Path) {
     let is_part = |path: &Path| path.extension().is_some_and(|ending| ending == "md") && !is_documentation(path);
     let Some(first) = files.iter().find(|path| is_part(path)).filter(|path| !is_loaded(path)) else { return };
     let (shown, meant_shown) = (cx.show(folder), cx.show(meant));
-    let found = report.file(first, format!("Claude Code reads `{meant_shown}/`, not `{shown}/`, so nothing here loads"));
+    let found =
+        report.file(first, format!("Claude Code reads `{meant_shown}/`, not `{shown}/`, so nothing here loads"));
     found.help(format!("move what `{shown}/` holds to `{meant_shown}/`"));
     if cx.exists(meant) {
         // With the right folder there too, this one may be material that other files refer to.

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::is_documentation;
+use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
 use crate::project::{Layout, Site};
 use crate::spec::names;
 use crate::text::frontmatter::Frontmatter;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "misplaced-skill",
@@ -21,7 +21,10 @@ capitals, in a folder directly under `.claude/skills`. It passes over a loose
 Markdown file, `skill.md`, a skill inside a category folder, the folder name
 `synced`, and other agents' folders such as `.agents/skills`.",
     bad: &[file(".claude/skills/changelog.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
+    )],
     check,
 };
 
@@ -90,13 +93,20 @@ fn loose_file(cx: &Context, report: &mut Report, home: &Path, path: &Path) {
     }
 }
 
-fn unloaded_folder(cx: &Context, report: &mut Report, home: &Path, folder: &Path, loaded: &FxHashSet<&std::ffi::OsStr>) {
+fn unloaded_folder(
+    cx: &Context,
+    report: &mut Report,
+    home: &Path,
+    folder: &Path,
+    loaded: &FxHashSet<&std::ffi::OsStr>,
+) {
     let files = cx.setup.files.walk(folder);
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let own = || files.iter().filter(|path| path.parent() == Some(folder));
     let is_near = |path: &&PathBuf| {
         let name = name(path).to_lowercase();
-        name.starts_with("skill.") && name.contains("md") || ["skills.md", "skill", "skill.txt", "skill.markdown"].contains(&&*name)
+        name.starts_with("skill.") && name.contains("md")
+            || ["skills.md", "skill", "skill.txt", "skill.markdown"].contains(&&*name)
     };
     let is_described = |path: &&PathBuf| {
         name(path).ends_with(".md") && Frontmatter::parse(&cx.text(path)).text("description").is_some()
@@ -107,9 +117,14 @@ fn unloaded_folder(cx: &Context, report: &mut Report, home: &Path, folder: &Path
         report.file(path, message).help("rename it to `SKILL.md`").fix(fix);
         return;
     }
-    let deep: Vec<_> = files.iter().filter(|path| path.ends_with("SKILL.md")).filter_map(|path| path.parent()).collect();
-    for skill in deep.iter().filter(|skill| !loaded.contains(skill.as_os_str()) && !cx.exists(&home.join(name(skill)).join("SKILL.md"))) {
-        let message = format!("skills are read one folder deep, so Claude Code never loads this one inside `{}/`", name(folder));
+    let deep: Vec<_> =
+        files.iter().filter(|path| path.ends_with("SKILL.md")).filter_map(|path| path.parent()).collect();
+    for skill in deep
+        .iter()
+        .filter(|skill| !loaded.contains(skill.as_os_str()) && !cx.exists(&home.join(name(skill)).join("SKILL.md")))
+    {
+        let message =
+            format!("skills are read one folder deep, so Claude Code never loads this one inside `{}/`", name(folder));
         let mend = format!("move its folder to {}", cx.show(&home.join(name(skill))));
         report.file(&skill.join("SKILL.md"), message).help(mend);
     }
@@ -129,7 +144,8 @@ fn elsewhere(cx: &Context, report: &mut Report, site: &Site) {
         for (name, entry) in cx.list(&site.root.join(folder)) {
             let path = entry.path.join("SKILL.md");
             if cx.exists(&path) && !cx.setup.skills().iter().any(|skill| skill.slug == name) {
-                let is_deliberate = !cx.setup.skills().iter().all(|skill| skill.site != *site) || cx.exists(&site.root.join(".claude-plugin"));
+                let is_deliberate = !cx.setup.skills().iter().all(|skill| skill.site != *site)
+                    || cx.exists(&site.root.join(".claude-plugin"));
                 report
                     .file(&path, format!("Claude Code doesn't read `{folder}/`, so it never loads this skill"))
                     .severity(if is_deliberate { Severity::Hint } else { Severity::Warning })
@@ -144,26 +160,26 @@ mod tests {
     use super::*;
     use crate::check::rules::testing::findings;
 
-#[test]
-fn names_each_wrong_place() {
-    for (path, cause) in [
-        (".claude/skills/a/skill.md", "in capitals"),
-        (".claude/skills/a/a.md", "in capitals"),
-        (".claude/skills/group/a/SKILL.md", "one folder deep"),
-        (".claude/skills/Synced/SKILL.md", "reserved"),
-        (".agents/skills/a/SKILL.md", "doesn't read `.agents/skills/`"),
-    ] {
-        assert!(findings(&RULE, &[(path, "---\ndescription: a\n---\n")]).concat().contains(cause), "{path}");
+    #[test]
+    fn names_each_wrong_place() {
+        for (path, cause) in [
+            (".claude/skills/a/skill.md", "in capitals"),
+            (".claude/skills/a/a.md", "in capitals"),
+            (".claude/skills/group/a/SKILL.md", "one folder deep"),
+            (".claude/skills/Synced/SKILL.md", "reserved"),
+            (".agents/skills/a/SKILL.md", "doesn't read `.agents/skills/`"),
+        ] {
+            assert!(findings(&RULE, &[(path, "---\ndescription: a\n---\n")]).concat().contains(cause), "{path}");
+        }
     }
-}
 
-#[test]
-fn leaves_notes_and_a_plugin_among_the_skills_alone() {
-    let files = [
-        (".claude/skills/README.md", "# Skills"),
-        (".claude/skills/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#),
-        (".claude/skills/kit/skills/a/SKILL.md", "A"),
-    ];
-    assert_eq!(findings(&RULE, &files), [""; 0]);
-}
+    #[test]
+    fn leaves_notes_and_a_plugin_among_the_skills_alone() {
+        let files = [
+            (".claude/skills/README.md", "# Skills"),
+            (".claude/skills/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#),
+            (".claude/skills/kit/skills/a/SKILL.md", "A"),
+        ];
+        assert_eq!(findings(&RULE, &files), [""; 0]);
+    }
 }

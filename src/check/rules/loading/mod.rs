@@ -19,13 +19,30 @@ use crate::spec::fields;
 use crate::text::frontmatter::{self, State};
 use crate::text::{Span, lines};
 
-pub(super) const GROUP: Group = Group { title: "Never loaded", rules: &[misplaced_skill::RULE, misnamed_folder::RULE, wrong_extension::RULE, unreadable_file::RULE, misplaced_frontmatter::RULE, broken_frontmatter::RULE, agent_without_name::RULE, agent_without_description::RULE, bad_agent_name::RULE, shadowed_name::RULE, built_in_name::RULE] };
+pub(super) const GROUP: Group = Group {
+    title: "Never loaded",
+    rules: &[
+        misplaced_skill::RULE,
+        misnamed_folder::RULE,
+        wrong_extension::RULE,
+        unreadable_file::RULE,
+        misplaced_frontmatter::RULE,
+        broken_frontmatter::RULE,
+        agent_without_name::RULE,
+        agent_without_description::RULE,
+        bad_agent_name::RULE,
+        shadowed_name::RULE,
+        built_in_name::RULE,
+    ],
+};
 
 /// Whether the file's name says that it is for people to read.
 pub(super) fn is_documentation(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let is_shouted = stem != "SKILL" && stem.contains(char::is_uppercase) && !stem.contains(char::is_lowercase);
-    is_shouted || stem.starts_with('_') || ["readme", "index", "template"].iter().any(|name| stem.to_lowercase().starts_with(name))
+    is_shouted
+        || stem.starts_with('_')
+        || ["readme", "index", "template"].iter().any(|name| stem.to_lowercase().starts_with(name))
 }
 
 /// The first line of fields that open a file in which the client finds no frontmatter.
@@ -35,7 +52,9 @@ pub(super) fn stray_fields(subject: Subject) -> Option<Span> {
     if subject.frontmatter.state != State::Absent {
         return None;
     }
-    let is_field = |line| frontmatter::key_and_value(line).is_some_and(|(key, _)| fields::find(subject.role.kind(), key).is_some());
+    let is_field = |line| {
+        frontmatter::key_and_value(line).is_some_and(|(key, _)| fields::find(subject.role.kind(), key).is_some())
+    };
     let (mut is_first, mut is_fenced) = (true, false);
     for (span, line) in lines::with_spans(&subject.text).take(REACH).filter(|(_, line)| !line.trim().is_empty()) {
         if is_field(line.trim_start()) && (is_first || is_fenced) {

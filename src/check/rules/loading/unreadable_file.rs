@@ -1,7 +1,7 @@
 //! A file can't be read as text.
 
-use crate::project::Document;
 use crate::check::rules::prelude::*;
+use crate::project::Document;
 
 pub const RULE: Rule = Rule {
     name: "unreadable-file",
@@ -13,7 +13,10 @@ PowerShell's `>` does, arrives as noise with no fields. A broken symlink, a
 folder in a file's place, and a symlink that git checked out as a plain file
 load nothing.",
     bad: &[file(".claude/skills/changelog/SKILL.md", "../../../shared/changelog/SKILL.md")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
+    )],
     check,
 };
 
@@ -26,11 +29,16 @@ fn check(cx: &Context, report: &mut Report) {
         }
     }
     for site in cx.sites() {
-        let folders = ["skills", "agents", "commands", "rules", "output-styles"].map(|name| site.setup_folder().join(name));
+        let folders =
+            ["skills", "agents", "commands", "rules", "output-styles"].map(|name| site.setup_folder().join(name));
         let entries = folders.iter().flat_map(|folder| cx.setup.files.list(folder));
         let links = entries.filter(|entry| entry.is_symlink).map(|entry| entry.path);
-        for path in links.chain(folders.iter().filter(|folder| folder.is_symlink()).cloned()).filter(|path| !cx.exists(path)) {
-            report.file(&path, "this symlink leads nowhere, so Claude Code loads nothing from it").help("point it at something that exists");
+        for path in
+            links.chain(folders.iter().filter(|folder| folder.is_symlink()).cloned()).filter(|path| !cx.exists(path))
+        {
+            report
+                .file(&path, "this symlink leads nowhere, so Claude Code loads nothing from it")
+                .help("point it at something that exists");
         }
     }
 }
@@ -42,7 +50,10 @@ fn fault(document: &Document) -> Option<(String, &'static str)> {
     } else if text.bytes().take(16).any(|byte| byte == 0) {
         Some(("it is UTF-16 or binary, not UTF-8".to_owned(), "save it as UTF-8"))
     } else if text.starts_with("../") && !text.contains(char::is_whitespace) {
-        Some(("it holds only a path, as a symlink does when git checks it out as a file".to_owned(), "set git's `core.symlinks`, or copy the file"))
+        Some((
+            "it holds only a path, as a symlink does when git checks it out as a file".to_owned(),
+            "set git's `core.symlinks`, or copy the file",
+        ))
     } else {
         None
     }

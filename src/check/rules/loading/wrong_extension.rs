@@ -1,9 +1,9 @@
 //! A subagent, command, rule or output style doesn't end in `.md`.
 
 use super::is_documentation;
+use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
 use crate::project::Layout;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "wrong-extension",
@@ -33,20 +33,35 @@ fn check(cx: &Context, report: &mut Report) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
             let is_prose = PROSE.contains(&&*ending);
-            if name.ends_with(".md") || name.starts_with('.') || is_documentation(&path) || !(is_prose || DATA.contains(&&*ending)) {
+            if name.ends_with(".md")
+                || name.starts_with('.')
+                || is_documentation(&path)
+                || !(is_prose || DATA.contains(&&*ending))
+            {
                 continue;
             }
             let stem = path.with_extension("");
-            let meant = if stem.extension().is_some_and(|inner| inner == "md") { stem } else { path.with_extension("md") };
+            let meant =
+                if stem.extension().is_some_and(|inner| inner == "md") { stem } else { path.with_extension("md") };
             let text = cx.text(&path);
-            let is_definition = if is_prose { !text.starts_with("#!") } else { text.contains("description") && text.contains("prompt") || text.contains("description") && text.contains("tools") };
+            let is_definition = if is_prose {
+                !text.starts_with("#!")
+            } else {
+                text.contains("description") && text.contains("prompt")
+                    || text.contains("description") && text.contains("tools")
+            };
             let is_material = || role.documents(cx.setup).iter().any(|document| document.text.contains(&*name));
             if !is_definition || cx.exists(&meant) || is_material() {
                 continue;
             }
-            let found = report.file(&path, format!("Claude Code reads only `.md` files in `{folder}/`, so it never loads this {role}"));
+            let found = report.file(
+                &path,
+                format!("Claude Code reads only `.md` files in `{folder}/`, so it never loads this {role}"),
+            );
             if is_prose {
-                found.help(format!("rename it to {}", cx.show(&meant))).fix(Fix::move_to(meant).waking_if(could_wake(&text)));
+                found
+                    .help(format!("rename it to {}", cx.show(&meant)))
+                    .fix(Fix::move_to(meant).waking_if(could_wake(&text)));
             } else {
                 found.severity(Severity::Warning).help("write it as Markdown with frontmatter");
             }

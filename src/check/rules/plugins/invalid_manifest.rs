@@ -1,12 +1,12 @@
 //! A plugin's manifest keeps it from loading.
 
 use super::{is_bad_name, parsed};
+use crate::check::rules::prelude::*;
 use crate::project::JsonFile;
 use crate::spec::shape::Shape;
 use crate::spec::{Scope, plugin};
 use crate::text::tree::Node;
 use crate::text::words;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "invalid-manifest",
@@ -34,23 +34,40 @@ fn check(cx: &Context, report: &mut Report) {
             };
             let (span, meant) = (&mismatch.node.span, mismatch.meant());
             report
-                .at(manifest, span, format!("{}, {effect}", mismatch.problem().replace("`` lacks", "the manifest lacks")))
+                .at(
+                    manifest,
+                    span,
+                    format!("{}, {effect}", mismatch.problem().replace("`` lacks", "the manifest lacks")),
+                )
                 .severity(severity)
-                .help(meant.as_ref().map_or_else(|| format!("give it {}", mismatch.wanted.describe()), |meant| format!("write {meant}")))
+                .help(meant.as_ref().map_or_else(
+                    || format!("give it {}", mismatch.wanted.describe()),
+                    |meant| format!("write {meant}"),
+                ))
                 .fix(meant.map(|meant| Fix::replace(span, meant).waking_if(!mismatch.is_lenient)));
         }
         if let Some(name) = root.get("name").filter(|name| is_bad_name(name)) {
-            report.at(manifest, &name.span, format!("a plugin's name can't be empty or hold a space, `:`, `@` or `/`, {FAILS}")).help("write it in kebab-case");
+            report
+                .at(
+                    manifest,
+                    &name.span,
+                    format!("a plugin's name can't be empty or hold a space, `:`, `@` or `/`, {FAILS}"),
+                )
+                .help("write it in kebab-case");
         }
         slips(report, manifest, root);
         user_options(report, manifest, root);
     }
     for site in cx.sites().filter(|site| site.layout == crate::project::Layout::Plugin) {
-        let Some(file) = JsonFile::load(&cx.setup.files, site, Scope::Project, site.root.join(".lsp.json")) else { continue };
+        let Some(file) = JsonFile::load(&cx.setup.files, site, Scope::Project, site.root.join(".lsp.json")) else {
+            continue;
+        };
         let root = parsed(report, &file, "so no language server starts");
         for mismatch in root.iter().flat_map(|root| plugin::LANGUAGE_SERVERS.mismatches("", root)) {
             let message = format!("{}, so this language server is skipped", mismatch.problem());
-            report.at(&file, &mismatch.node.span, message).help("give each server a `command` and an `extensionToLanguage`");
+            report
+                .at(&file, &mismatch.node.span, message)
+                .help("give each server a `command` and an `extensionToLanguage`");
         }
     }
 }
@@ -60,10 +77,13 @@ fn slips(report: &mut Report, manifest: &JsonFile, root: &Node) {
     for member in root.members().iter().filter(|member| known().all(|key| key != member.key)) {
         let meant = words::nearest(&member.key, known()).or((member.key == "mcp").then_some("mcpServers"));
         let (message, mend) = match meant.filter(|meant| root.get(meant).is_none()) {
-            Some(meant) => (format!("Claude Code reads `{meant}` and ignores `{}`", member.key), format!("rename it to `{meant}`")),
-            None if ["rules", "permissions", "env"].contains(&&*member.key) => {
-                (format!("a plugin can't ship `{}`, so Claude Code ignores this key", member.key), "use a skill or a hook instead".to_owned())
+            Some(meant) => {
+                (format!("Claude Code reads `{meant}` and ignores `{}`", member.key), format!("rename it to `{meant}`"))
             }
+            None if ["rules", "permissions", "env"].contains(&&*member.key) => (
+                format!("a plugin can't ship `{}`, so Claude Code ignores this key", member.key),
+                "use a skill or a hook instead".to_owned(),
+            ),
             None => continue,
         };
         report.at(manifest, &member.key_span, message).severity(Severity::Warning).help(mend);
@@ -72,11 +92,20 @@ fn slips(report: &mut Report, manifest: &JsonFile, root: &Node) {
 
 fn user_options(report: &mut Report, manifest: &JsonFile, root: &Node) {
     for option in root.get("userConfig").map_or(&[][..], Node::members) {
-        if option.key.starts_with(|c: char| c.is_ascii_digit()) || !option.key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-            report.at(manifest, &option.key_span, format!("a `userConfig` key must be an identifier, {FAILS}")).help("use letters, digits and `_`");
+        if option.key.starts_with(|c: char| c.is_ascii_digit())
+            || !option.key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        {
+            report
+                .at(manifest, &option.key_span, format!("a `userConfig` key must be an identifier, {FAILS}"))
+                .help("use letters, digits and `_`");
         }
-        for member in option.node.members().iter().filter(|member| plugin::USER_OPTION.iter().all(|key| key.name != member.key)) {
-            let message = format!("a `userConfig` option has no `{}`, and an unknown key there fails the whole plugin", member.key);
+        for member in
+            option.node.members().iter().filter(|member| plugin::USER_OPTION.iter().all(|key| key.name != member.key))
+        {
+            let message = format!(
+                "a `userConfig` option has no `{}`, and an unknown key there fails the whole plugin",
+                member.key
+            );
             report.at(manifest, &member.key_span, message).severity(Severity::Warning).help("remove it");
         }
     }
@@ -87,18 +116,18 @@ mod tests {
     use super::*;
     use crate::check::rules::testing::findings;
 
-#[test]
-fn grades_by_what_the_client_does() {
-for (given, wanted) in [
-("{\"name\": \"a\",}", "error"),
-("{}", "lacks `name`"),
-("{\"name\": \"a\", \"version\": 1}", "error"),
-("{\"name\": \"a\", \"author\": \"me\"}", "warning"),
-("{\"name\": \"a\", \"mcp_servers\": {}}", "`mcpServers`"),
-("{\"name\": \"A\", \"category\": \"x\", \"commands\": {\"a\": {}}}", ""),
-] {
-let found = findings(&RULE, &[(".claude-plugin/plugin.json", given)]).concat();
-assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
-}
-}
+    #[test]
+    fn grades_by_what_the_client_does() {
+        for (given, wanted) in [
+            ("{\"name\": \"a\",}", "error"),
+            ("{}", "lacks `name`"),
+            ("{\"name\": \"a\", \"version\": 1}", "error"),
+            ("{\"name\": \"a\", \"author\": \"me\"}", "warning"),
+            ("{\"name\": \"a\", \"mcp_servers\": {}}", "`mcpServers`"),
+            ("{\"name\": \"A\", \"category\": \"x\", \"commands\": {\"a\": {}}}", ""),
+        ] {
+            let found = findings(&RULE, &[(".claude-plugin/plugin.json", given)]).concat();
+            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+        }
+    }
 }

@@ -1,11 +1,11 @@
 //! A path in a plugin's manifest is refused, leads nowhere or hides a folder.
 
 use crate::check::rules::loading::is_documentation;
+use crate::check::rules::prelude::*;
 use crate::project::JsonFile;
 use crate::spec::plugin;
 use crate::system::disk;
 use crate::text::tree::Node;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "manifest-path",
@@ -16,8 +16,14 @@ Every path starts with `./` and stays inside the plugin. `agents` takes Markdown
 files and not folders, `hooks` takes JSON files, and `skills` takes folders.
 `commands`, `agents`, `workflows` and `outputStyles` replace their default
 folder, so whatever is only there is no longer loaded.",
-    bad: &[file(".claude-plugin/plugin.json", r#"{"name": "team-tools", "agents": "./agents/"}"#), file("agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
-    good: &[file("agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n"), file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#)],
+    bad: &[
+        file(".claude-plugin/plugin.json", r#"{"name": "team-tools", "agents": "./agents/"}"#),
+        file("agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n"),
+    ],
+    good: &[
+        file("agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n"),
+        file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#),
+    ],
     check,
 };
 
@@ -28,14 +34,24 @@ fn check(cx: &Context, report: &mut Report) {
             paths.for_each(|node| check_path(cx, report, manifest, (key, ending), node));
         }
         for (key, folder) in plugin::REPLACING_KEYS {
-            let (Some(node), Some(declared)) = (manifest.at(&[key]), cx.setup.declared(&manifest.site, folder)) else { continue };
+            let (Some(node), Some(declared)) = (manifest.at(&[key]), cx.setup.declared(&manifest.site, folder)) else {
+                continue;
+            };
             let mut hidden = cx.setup.files.walk(&manifest.site.root.join(folder));
-            hidden.retain(|path| path.extension().is_some_and(|ending| ending == "md" || ending == "js") && !is_documentation(path));
+            hidden.retain(|path| {
+                path.extension().is_some_and(|ending| ending == "md" || ending == "js") && !is_documentation(path)
+            });
             hidden.retain(|path| !declared.iter().any(|top| path.starts_with(top)));
             if let Some(first) = hidden.first() {
                 let more = if hidden.len() > 1 { format!(" and {} more", hidden.len() - 1) } else { String::new() };
-                let message = format!("`{key}` replaces the default `{folder}/`, so Claude Code doesn't load {}{more}", cx.show(first));
-                report.at(manifest, &node.span, message).severity(Severity::Warning).help("list those too, or remove the key");
+                let message = format!(
+                    "`{key}` replaces the default `{folder}/`, so Claude Code doesn't load {}{more}",
+                    cx.show(first)
+                );
+                report
+                    .at(manifest, &node.span, message)
+                    .severity(Severity::Warning)
+                    .help("list those too, or remove the key");
             }
         }
     }
@@ -60,6 +76,7 @@ fn check_path(cx: &Context, report: &mut Report, manifest: &JsonFile, (key, endi
         return;
     };
     let is_only_undotted = !written.starts_with(['.', '/']) && written.ends_with(ending) && cx.exists(&path);
-    let fix = is_only_undotted.then(|| Fix::replace(&node.span, serde_json::Value::from(format!("./{relative}")).to_string()).waking());
+    let fix = is_only_undotted
+        .then(|| Fix::replace(&node.span, serde_json::Value::from(format!("./{relative}")).to_string()).waking());
     report.at(manifest, &node.span, format!("`{written}` under `{key}` {cause}, so {effect}")).help(mend).fix(fix);
 }

@@ -1,8 +1,8 @@
 //! A part of a plugin isn't where Claude Code looks for it.
 
+use crate::check::rules::prelude::*;
 use crate::project::Layout;
 use crate::spec::plugin;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "misplaced-plugin-part",
@@ -12,8 +12,17 @@ pub const RULE: Rule = Rule {
 `.claude-plugin/` holds only `plugin.json` and `marketplace.json`, and those two
 belong nowhere else. Skills, commands, subagents, hooks and servers go at the
 plugin's root.",
-    bad: &[file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#), file(".claude-plugin/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
-    good: &[file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#), file("skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
+    bad: &[
+        file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#),
+        file(
+            ".claude-plugin/skills/changelog/SKILL.md",
+            "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
+        ),
+    ],
+    good: &[
+        file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#),
+        file("skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n"),
+    ],
     check,
 };
 
@@ -26,21 +35,33 @@ fn check(cx: &Context, report: &mut Report) {
                 continue;
             }
             let inside = cx.setup.files.walk(&entry.path);
-            let is_main = |path: &&std::path::PathBuf| path.extension().is_some_and(|ending| ending == "md" || ending == "json");
-            let Some(path) = inside.iter().find(is_main).or(inside.first()).or((!entry.is_folder).then_some(&entry.path)) else { continue };
+            let is_main =
+                |path: &&std::path::PathBuf| path.extension().is_some_and(|ending| ending == "md" || ending == "json");
+            let Some(path) =
+                inside.iter().find(is_main).or(inside.first()).or((!entry.is_folder).then_some(&entry.path))
+            else {
+                continue;
+            };
             let to = if name == "hooks.json" { "hooks/hooks.json" } else { &name };
             report
                 .file(path, format!("Claude Code reads a plugin's `{name}` from its root, so nothing loads from `.claude-plugin/{name}`"))
                 .severity(if cx.exists(&site.root.join(to)) { Severity::Warning } else { Severity::Error })
                 .help(format!("move it to `{to}`, beside `.claude-plugin/`"));
         }
-        for (name, marks) in [("plugin.json", &["skills", "commands", "agents", "hooks/hooks.json"][..]), ("marketplace.json", &[""])] {
-            let places = ["", ".claude", ".claude-plugins", "claude-plugin", ".claude_plugin"].map(|place| site.root.join(place).join(name));
+        for (name, marks) in
+            [("plugin.json", &["skills", "commands", "agents", "hooks/hooks.json"][..]), ("marketplace.json", &[""])]
+        {
+            let places = ["", ".claude", ".claude-plugins", "claude-plugin", ".claude_plugin"]
+                .map(|place| site.root.join(place).join(name));
             for path in places.iter().filter(|path| cx.exists(path) && !cx.exists(&folder.join(name))) {
-                let is_ours = marks.iter().any(|mark| cx.exists(&site.root.join(mark))) && cx.text(path).contains(if name == "plugin.json" { "\"name\"" } else { "\"plugins\"" });
+                let is_ours = marks.iter().any(|mark| cx.exists(&site.root.join(mark)))
+                    && cx.text(path).contains(if name == "plugin.json" { "\"name\"" } else { "\"plugins\"" });
                 if is_ours {
                     report
-                        .file(path, format!("Claude Code reads `{name}` only from `.claude-plugin/`, so it ignores this one"))
+                        .file(
+                            path,
+                            format!("Claude Code reads `{name}` only from `.claude-plugin/`, so it ignores this one"),
+                        )
                         .severity(Severity::Warning)
                         .help(format!("move it to `.claude-plugin/{name}`"));
                 }

@@ -10,14 +10,27 @@ use super::prelude::{Group, Report};
 use crate::project::{JsonFile, JsonFileError};
 use crate::text::tree::Node;
 
-pub(super) const GROUP: Group = Group { title: "Plugins and marketplaces", rules: &[invalid_manifest::RULE, manifest_path::RULE, misplaced_plugin_part::RULE, not_shipped::RULE, invalid_marketplace::RULE] };
+pub(super) const GROUP: Group = Group {
+    title: "Plugins and marketplaces",
+    rules: &[
+        invalid_manifest::RULE,
+        manifest_path::RULE,
+        misplaced_plugin_part::RULE,
+        not_shipped::RULE,
+        invalid_marketplace::RULE,
+    ],
+};
 
 /// The file's value. If it has none, reports why, followed by `effect`.
 fn parsed<'a>(report: &mut Report, file: &'a JsonFile, effect: &str) -> Option<&'a Node> {
     match &file.root {
         Ok(root) => return Some(root),
         Err(JsonFileError::Syntax(error)) => report
-            .at(file, &(error.offset..error.offset + 1), format!("this is not strict JSON ({}), {effect}", error.problem))
+            .at(
+                file,
+                &(error.offset..error.offset + 1),
+                format!("this is not strict JSON ({}), {effect}", error.problem),
+            )
             .help("remove comments and trailing commas, and check the quotes"),
         Err(error) => report.file(&file.path, format!("{error}, {effect}")).help("put a JSON file in its place"),
     };
@@ -25,5 +38,6 @@ fn parsed<'a>(report: &mut Report, file: &'a JsonFile, effect: &str) -> Option<&
 }
 
 fn is_bad_name(name: &Node) -> bool {
-    name.as_str().is_some_and(|name| name.is_empty() || name.contains(|c: char| c.is_whitespace() || ":@/\\".contains(c)))
+    name.as_str()
+        .is_some_and(|name| name.is_empty() || name.contains(|c: char| c.is_whitespace() || ":@/\\".contains(c)))
 }

@@ -1,8 +1,8 @@
 //! A plugin holds something that plugins can't ship.
 
+use crate::check::rules::prelude::*;
 use crate::project::JsonFile;
 use crate::spec::Scope;
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "not-shipped",
@@ -13,8 +13,17 @@ People who install a plugin don't get its CLAUDE.md or its `rules/`, and of its
 `settings.json` only `agent` and `subagentStatusLine` count. Put instructions in
 a skill, and limits in a hook. A CLAUDE.md on working on the plugin itself is
 only a hint.",
-    bad: &[file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#), file("rules/api.md", "Validate every request.\n")],
-    good: &[file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#), file("skills/api/SKILL.md", "---\ndescription: Conventions for request handlers.\n---\nValidate every request.\n")],
+    bad: &[
+        file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#),
+        file("rules/api.md", "Validate every request.\n"),
+    ],
+    good: &[
+        file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#),
+        file(
+            "skills/api/SKILL.md",
+            "---\ndescription: Conventions for request handlers.\n---\nValidate every request.\n",
+        ),
+    ],
     check,
 };
 
@@ -26,7 +35,8 @@ fn check(cx: &Context, report: &mut Report) {
     for site in cx.setup.manifests().iter().map(|manifest| &manifest.site) {
         let memory = site.root.join("CLAUDE.md");
         let text = cx.text(&memory).to_lowercase();
-        let is_for_developers = FOR_DEVELOPERS.iter().any(|word| text.contains(word)) || cx.exists(&site.root.join(".claude"));
+        let is_for_developers =
+            FOR_DEVELOPERS.iter().any(|word| text.contains(word)) || cx.exists(&site.root.join(".claude"));
         if !text.trim().is_empty() && !(is_for_developers && cx.exists(&site.root.join(".git"))) {
             report
                 .file(&memory, "a plugin's CLAUDE.md is not loaded for the people who install it")
@@ -34,15 +44,34 @@ fn check(cx: &Context, report: &mut Report) {
                 .help("put what they need in a skill");
         }
         let rules = cx.setup.files.walk(&site.root.join("rules"));
-        let is_referred_to = || Role::ALL.iter().flat_map(|role| role.documents(cx.setup)).any(|it| it.site == *site && it.text.contains("rules/"));
-        if let Some(first) = rules.iter().find(|path| path.extension().is_some_and(|ending| ending == "md")).filter(|_| !is_referred_to()) {
-            report.file(first, "Claude Code loads no rules from a plugin").help("make each a skill, which can have `paths` too");
+        let is_referred_to = || {
+            Role::ALL
+                .iter()
+                .flat_map(|role| role.documents(cx.setup))
+                .any(|it| it.site == *site && it.text.contains("rules/"))
+        };
+        if let Some(first) = rules
+            .iter()
+            .find(|path| path.extension().is_some_and(|ending| ending == "md"))
+            .filter(|_| !is_referred_to())
+        {
+            report
+                .file(first, "Claude Code loads no rules from a plugin")
+                .help("make each a skill, which can have `paths` too");
         }
-        let Some(settings) = JsonFile::load(&cx.setup.files, site, Scope::Project, site.root.join("settings.json")) else { continue };
+        let Some(settings) = JsonFile::load(&cx.setup.files, site, Scope::Project, site.root.join("settings.json"))
+        else {
+            continue;
+        };
         let members = settings.at(&[]).map_or(&[][..], |root| root.members());
         if let Some(member) = members.iter().find(|member| !SHIPPED_SETTINGS.contains(&&*member.key)) {
-            let message = format!("Claude Code ignores `{}` in a plugin's settings.json, where it reads only `agent` and `subagentStatusLine`", member.key);
-            report.at(&settings, &member.key_span, message).help("put hooks in `hooks/hooks.json`, and ask people to add the rest to their own settings");
+            let message = format!(
+                "Claude Code ignores `{}` in a plugin's settings.json, where it reads only `agent` and `subagentStatusLine`",
+                member.key
+            );
+            report
+                .at(&settings, &member.key_span, message)
+                .help("put hooks in `hooks/hooks.json`, and ask people to add the rest to their own settings");
         }
     }
 }

@@ -1,10 +1,10 @@
 //! A skill, a subagent or a setting names a subagent that isn't there.
 
 use super::Names;
+use crate::check::rules::prelude::*;
 use crate::client::settings;
 use crate::spec::names;
 use crate::text::{Span, frontmatter, words};
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "missing-agent",
@@ -14,8 +14,14 @@ pub const RULE: Rule = Rule {
 A subagent is known by its `name` field, case included, and not by its file
 name. A forked skill whose `agent` names nothing runs in the general-purpose
 subagent, with every tool.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\ncontext: fork\nagent: explore\n---\nList the commits.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\ncontext: fork\nagent: Explore\n---\nList the commits.\n")],
+    bad: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\ncontext: fork\nagent: explore\n---\nList the commits.\n",
+    )],
+    good: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "---\ndescription: Drafts the changelog.\ncontext: fork\nagent: Explore\n---\nList the commits.\n",
+    )],
     check,
 };
 
@@ -27,7 +33,9 @@ fn check(cx: &Context, report: &mut Report) {
         }
         let found = report.at(source, span, format!("there is no subagent `{name}`, so {effect}"));
         let by_file = || cx.listing().agents.iter().find(|agent| agent.loads() && agent.document.slug == name);
-        match words::nearest(name, names::BUILT_IN_AGENTS.iter().copied()).or_else(|| by_file().map(|agent| &*agent.name)) {
+        match words::nearest(name, names::BUILT_IN_AGENTS.iter().copied())
+            .or_else(|| by_file().map(|agent| &*agent.name))
+        {
             Some(meant) => drop(found.help(format!("write `{meant}`"))),
             None => known.suggest(found, name, None),
         }
@@ -40,14 +48,20 @@ fn check(cx: &Context, report: &mut Report) {
     for agent in cx.subjects(&[Role::Agent]) {
         let Some(field) = agent.field("tools") else { continue };
         for rule in agent.frontmatter.words("tools").unwrap_or_default() {
-            let inside = rule.strip_prefix("Agent(").or(rule.strip_prefix("Task(")).and_then(|rest| rest.strip_suffix(')'));
-            for name in frontmatter::split_list(inside.unwrap_or_default(), |c| c == ',').iter().filter(|name| !name.contains('*')) {
+            let inside =
+                rule.strip_prefix("Agent(").or(rule.strip_prefix("Task(")).and_then(|rest| rest.strip_suffix(')'));
+            for name in frontmatter::split_list(inside.unwrap_or_default(), |c| c == ',')
+                .iter()
+                .filter(|name| !name.contains('*'))
+            {
                 require(agent.into(), &agent.span_of(field, name), name, "it can't be started");
             }
         }
     }
     for file in settings::accepted(cx.setup) {
-        if let Some((node, name)) = file.at(&["agent"]).and_then(|node| Some((node, node.as_str().filter(|name| !name.is_empty())?))) {
+        if let Some((node, name)) =
+            file.at(&["agent"]).and_then(|node| Some((node, node.as_str().filter(|name| !name.is_empty())?)))
+        {
             require(file.into(), &node.span, name, "sessions start without it");
         }
     }

@@ -1,10 +1,10 @@
 //! A subagent or a setting names a skill that isn't there for it.
 
 use super::Names;
+use crate::check::rules::prelude::*;
 use crate::client::listing::Standing;
 use crate::client::settings;
 use crate::spec::{Scope, names};
-use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "missing-skill",
@@ -15,8 +15,20 @@ A subagent starts without any skill in its `skills` that is missing, or that has
 `disable-model-invocation`. A `skillOverrides` entry that names nothing, or a
 plugin's skill, changes nothing. A name unlike any here is only a warning, since
 it may come from a plugin or from a teammate's own skills.",
-    bad: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\nskills: [changelogs]\n---\nReview the diff.\n"), file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
-    good: &[file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n"), file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\nskills: [changelog]\n---\nReview the diff.\n")],
+    bad: &[
+        file(
+            ".claude/agents/reviewer.md",
+            "---\nname: reviewer\ndescription: Reviews a diff.\nskills: [changelogs]\n---\nReview the diff.\n",
+        ),
+        file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n"),
+    ],
+    good: &[
+        file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n"),
+        file(
+            ".claude/agents/reviewer.md",
+            "---\nname: reviewer\ndescription: Reviews a diff.\nskills: [changelog]\n---\nReview the diff.\n",
+        ),
+    ],
     check,
 };
 
@@ -28,11 +40,18 @@ fn check(cx: &Context, report: &mut Report) {
             let span = agent.span_of(field, &name);
             match known.find(&name) {
                 Some(skill) if skill.standing == Standing::UserOnly => {
-                    let message = format!("`{name}` has `disable-model-invocation`, so it is not preloaded into this subagent");
-                    report.at(agent, &span, message).help("remove that field from the skill, or the skill from this list");
+                    let message =
+                        format!("`{name}` has `disable-model-invocation`, so it is not preloaded into this subagent");
+                    report
+                        .at(agent, &span, message)
+                        .help("remove that field from the skill, or the skill from this list");
                 }
                 None if !known.may_be_elsewhere(&name) && !names::BUILT_IN_COMMANDS.contains(&&*name) => {
-                    let found = report.at(agent, &span, format!("there is no skill `{name}`, so this subagent starts without it"));
+                    let found = report.at(
+                        agent,
+                        &span,
+                        format!("there is no skill `{name}`, so this subagent starts without it"),
+                    );
                     known.suggest(found, &name, (span != field.key_span).then_some(&span));
                 }
                 _ => {}
@@ -43,10 +62,18 @@ fn check(cx: &Context, report: &mut Report) {
         for entry in file.at(&["skillOverrides"]).map_or(&[][..], |overrides| overrides.members()) {
             let name = &entry.key;
             if name.contains(':') && known.find(name).is_none() {
-                let message = format!("`skillOverrides` doesn't apply to a plugin's skills, so `{name}` stays as it is");
-                report.at(file, &entry.key_span, message).severity(Severity::Warning).help(format!("deny `Skill({name})`, or disable the plugin"));
+                let message =
+                    format!("`skillOverrides` doesn't apply to a plugin's skills, so `{name}` stays as it is");
+                report
+                    .at(file, &entry.key_span, message)
+                    .severity(Severity::Warning)
+                    .help(format!("deny `Skill({name})`, or disable the plugin"));
             } else if known.find(name).is_none() && known.nearest(name).is_some() {
-                let found = report.at(file, &entry.key_span, format!("there is no skill `{name}`, so this override changes nothing"));
+                let found = report.at(
+                    file,
+                    &entry.key_span,
+                    format!("there is no skill `{name}`, so this override changes nothing"),
+                );
                 known.suggest(found.severity(Severity::Warning), name, None);
             }
         }

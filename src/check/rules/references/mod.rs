@@ -12,7 +12,16 @@ use names::Names;
 use super::prelude::Group;
 use crate::project::Document;
 
-pub(super) const GROUP: Group = Group { title: "References", rules: &[missing_skill::RULE, missing_agent::RULE, missing_server::RULE, missing_file::RULE, unknown_output_style::RULE] };
+pub(super) const GROUP: Group = Group {
+    title: "References",
+    rules: &[
+        missing_skill::RULE,
+        missing_agent::RULE,
+        missing_server::RULE,
+        missing_file::RULE,
+        unknown_output_style::RULE,
+    ],
+};
 
 /// What `outputStyle` must equal to select a style.
 pub(super) fn style_name(style: &Document) -> String {

@@ -18,7 +18,9 @@ pub(super) struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn of(cx: &Context, entries: &'a [Entry<'a>]) -> Self {
         let loaded = || entries.iter().filter(|entry| entry.loads());
-        let names = |entry: &'a Entry<'a>| [&*entry.name, entry.short_name()].into_iter().chain(entry.alias.as_deref()).map(move |name| (name, entry));
+        let names = |entry: &'a Entry<'a>| {
+            [&*entry.name, entry.short_name()].into_iter().chain(entry.alias.as_deref()).map(move |name| (name, entry))
+        };
         let in_plugins = loaded().filter(|entry| entry.document.site.layout == Layout::Plugin);
         Self {
             entries: loaded().flat_map(names).collect(),
@@ -28,7 +30,8 @@ impl<'a> Names<'a> {
     }
 
     pub fn find(&self, name: &str) -> Option<&'a Entry<'a>> {
-        let unscoped = || name.split_once(':').filter(|(plugin, _)| self.plugins.contains(plugin))?.1.rsplit(':').next();
+        let unscoped =
+            || name.split_once(':').filter(|(plugin, _)| self.plugins.contains(plugin))?.1.rsplit(':').next();
         self.entries.get(name).or_else(|| self.entries.get(unscoped()?)).copied()
     }
 
@@ -49,7 +52,9 @@ impl<'a> Names<'a> {
     /// Offers the name that was meant, with a fix if it stands at `span`. With none near, the finding is less sure.
     pub fn suggest(&self, found: &mut Diagnostic, name: &str, span: Option<&Span>) {
         match self.nearest(name) {
-            Some(meant) => found.help(format!("write `{meant}`")).fix(span.map(|span| Fix::replace(span, meant).waking())),
+            Some(meant) => {
+                found.help(format!("write `{meant}`")).fix(span.map(|span| Fix::replace(span, meant).waking()))
+            }
             None => found.severity(Severity::Warning).help("add it, or remove the name"),
         };
     }

@@ -1,0 +1,71 @@
+//! A CLAUDE.md holds a "never" or a procedure.
+
+use super::instructions;
+use crate::card::{self, Stance};
+use crate::check::rules::prelude::*;
+use crate::spec::Kind;
+use crate::text::{Span, lines, markdown, terminal};
+
+pub const RULE: Rule = Rule {
+    name: "belongs-elsewhere",
+    severity: Severity::Hint,
+    summary: "A CLAUDE.md holds a \"never\" or a procedure.",
+    explanation: "\
+CLAUDE.md is advice, and is paid for in every session. What must never happen
+belongs in a hook, which is enforced. A procedure belongs in a skill, which
+loads only for its task.",
+    bad: &[file("CLAUDE.md", "- Never edit files in `data/`.\n")],
+    good: &[file("CLAUDE.md", "- Sample data is in `data/`.\n")],
+    check,
+};
+
+/// Only lines with one of these are put to the decision card, which keeps a check instant.
+const BANS: &[&str] = &["never", "do not", "don't", "must not", "禁止", "不要", "不得", "絕不", "绝不"];
+const STEPS_OF_A_PROCEDURE: usize = 4;
+/// `claudegen split` has the full list.
+const MOST_A_FILE: usize = 3;
+
+fn check(cx: &Context, report: &mut Report) {
+    for file in instructions(cx) {
+        let text = &file.source;
+        let code = markdown::code_spans(text);
+        let is_prose = |span: &Span| !markdown::is_within(&code, span.start);
+        let bans = lines::with_spans(text).filter(|(span, line)| is_prose(span) && is_enforceable(line));
+        for (span, line) in bans.take(MOST_A_FILE) {
+            let command = terminal::command_line([
+                "claudegen",
+                "new",
+                "hook",
+                "--from",
+                line.trim_start_matches(['-', ' ']).trim_end(),
+            ]);
+            report
+                .at(file, &span, "Claude can overlook this in a memory file, and a hook would enforce it")
+                .help(format!("run: {command}"));
+        }
+        let is_procedure = |section: &markdown::Section| {
+            let is_step = |line: &&str| line.split_once(". ").is_some_and(|(number, _)| number.parse::<u8>().is_ok());
+            let source = &text[section.span.clone()];
+            source.lines().filter(is_step).count() >= STEPS_OF_A_PROCEDURE
+                && card::classify_memory(source).kind == Some(Kind::Skill)
+        };
+        for section in markdown::sections(text).into_iter().filter(is_procedure).take(MOST_A_FILE) {
+            report
+                .at(
+                    file,
+                    &section.span,
+                    "this procedure loads in every session, and as a skill it would load only for its task",
+                )
+                .help("`claudegen split` moves it");
+        }
+    }
+}
+
+fn is_enforceable(line: &str) -> bool {
+    let lower = line.to_lowercase();
+    BANS.iter().any(|ban| lower.contains(ban)) && !lower.contains("hook") && !lower.contains("enforced") && {
+        let decision = card::classify_memory(line);
+        let has_target = !decision.slots.paths.is_empty() || !decision.slots.commands.is_empty();
+        decision.kind == Some(Kind::Hook) && decision.slots.stance == Some(Stance::Deny) && has_target
+    }
+}
