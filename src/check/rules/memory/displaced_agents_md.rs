@@ -34,7 +34,7 @@ fn check(cx: &Context, report: &mut Report) {
         let (own, other) = (cx.text(&skipped.path), cx.text(by));
         if own.trim().is_empty()
             || own.contains("CLAUDE.md") && !other.contains("AGENTS.md")
-            || words::overlap(&own, &other) >= SAME_FROM
+            || words::overlap_with(&own)(&other) >= SAME_FROM
         {
             continue;
         }
