@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::lexicon::{Lexicon, Token};
-use super::profile::{Place, Profile, Prompt};
+use super::profile::{self, Place, Profile, Prompt};
 use crate::text::{Span, words};
 
 /// Between these scores the estimate is too often wrong to give a verdict.
 const NO_MATCH_UP_TO: f32 = 0.2;
-const MATCH_FROM: f32 = 0.75;
+const MATCH_FROM: f32 = 0.78;
 /// The weight of shared words from which a description has played a part. `help` or `task` alone falls short.
 const EVIDENCE: f32 = 0.6;
 /// The share of a prompt in another script from which a lack of shared words says nothing.
@@ -79,7 +79,9 @@ impl Estimate {
         probability: f32,
         rival: Option<Rival>,
     ) -> Self {
-        let holds = |part: &str| !prompt.tokens.is_empty() && part.contains(&prompt.spelling);
+        let has_every_term = prompt.terms.keys().all(|term| profile.place(*term).is_some());
+        let spelling = (has_every_term && !prompt.terms.is_empty()).then(|| profile::spelling(prompt.text));
+        let holds = |part: &str| spelling.as_ref().is_some_and(|spelling| part.contains(spelling));
         let described = prompt.terms.iter().filter(|(term, _)| profile.place(**term) == Some(Place::Description));
         let is_foreign = profile.is_latin && prompt.non_latin > FOREIGN;
         let (basis, score) = match (holds(&profile.wanted), holds(&profile.unwanted)) {

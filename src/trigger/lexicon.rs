@@ -16,7 +16,7 @@ const FIRST_NON_LATIN: char = '\u{370}';
 pub type TermId = usize;
 pub type GramId = usize;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Term {
     stem: Box<str>,
     pub background: Background,
@@ -37,7 +37,7 @@ pub struct Token<'t> {
     pub offset: usize,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Lexicon {
     terms: Vec<Term>,
     /// `None` for a stop word.
@@ -75,8 +75,8 @@ impl Lexicon {
     }
 
     /// The grams of weighted terms, each with the greatest weight among the terms that hold it.
-    pub fn grams(&mut self, terms: impl Iterator<Item = (TermId, f32)>) -> Vec<(GramId, f32)> {
-        let mut weighted = Vec::new();
+    pub fn grams(&mut self, terms: impl ExactSizeIterator<Item = (TermId, f32)>) -> Vec<(GramId, f32)> {
+        let mut weighted = Vec::with_capacity(terms.len() * GRAM_CHARS);
         for (id, weight) in terms {
             let Term { stem, grams, .. } = &mut self.terms[id];
             let number = |gram| {

@@ -100,7 +100,6 @@ pub struct Prompt<'t> {
     pub lengths: Lengths,
     /// How much of its weight is in other scripts than Latin, from 0 to 1.
     pub non_latin: f32,
-    pub spelling: String,
 }
 
 impl<'t> Prompt<'t> {
@@ -123,7 +122,6 @@ impl<'t> Prompt<'t> {
         Self {
             lengths: Lengths { terms: telling, grams: gram_length * discount },
             non_latin: non_latin.sum::<f32>() / (terms.values().sum::<f32>() + 0.5),
-            spelling: spelling(text),
             text,
             tokens,
             terms,
@@ -137,7 +135,7 @@ fn length(weights: impl Iterator<Item = f32>, padding: f32) -> f32 {
 }
 
 /// The words in lower case with a space on both sides of each, so that one text can be sought in another.
-fn spelling(text: &str) -> String {
+pub fn spelling(text: &str) -> String {
     let mut spelling = String::from(" ");
     for word in words::words(text) {
         if word.unspaced {

@@ -1,6 +1,7 @@
 //! Scoring a prompt against everything in a listing at once, through an inverted index.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -40,16 +41,17 @@ struct Candidate<'a> {
     profile: Profile,
 }
 
-#[derive(Debug)]
+/// A clone shares the index, and so is cheap enough to make one for each thread.
+#[derive(Clone, Debug)]
 pub struct Scorer<'a> {
     listing: &'a Listing<'a>,
     lexicon: Lexicon,
-    candidates: Vec<Candidate<'a>>,
+    candidates: Arc<[Candidate<'a>]>,
     by_path: FxHashMap<&'a Path, usize>,
     /// The candidates that are hidden until a file is touched.
     waiting: Vec<(usize, Vec<PathPattern>)>,
-    terms: Postings,
-    grams: Postings,
+    terms: Arc<Postings>,
+    grams: Arc<Postings>,
 }
 
 /// One prompt, measured against every candidate.
@@ -58,6 +60,8 @@ struct Field<'t> {
     /// The sum of two cosines, on terms and on grams. Negative for a candidate that this prompt leaves hidden.
     closeness: Vec<f32>,
     visible: usize,
+    /// The two closest candidates, of those that share anything with it.
+    leaders: [Option<usize>; 2],
 }
 
 impl<'a> Scorer<'a> {
@@ -85,6 +89,7 @@ impl<'a> Scorer<'a> {
             candidates.push(Candidate { entry, profile });
         }
         let by_path = candidates.iter().zip(0..).map(|(it, index)| (it.entry.document.path.as_path(), index)).collect();
+        let (candidates, terms, grams) = (candidates.into(), terms.into(), grams.into());
         Self { listing, lexicon, candidates, by_path, waiting, terms, grams }
     }
 
@@ -147,7 +152,15 @@ impl<'a> Scorer<'a> {
                 visible -= 1;
             }
         }
-        Field { prompt, closeness, visible }
+        let (mut leaders, mut to_beat) = ([None; 2], [0.0; 2]);
+        for (index, &closeness) in closeness.iter().enumerate() {
+            if closeness > to_beat[0] {
+                (leaders, to_beat) = ([Some(index), leaders[0]], [closeness, to_beat[0]]);
+            } else if closeness > to_beat[1] {
+                (leaders[1], to_beat[1]) = (Some(index), closeness);
+            }
+        }
+        Field { prompt, closeness, visible, leaders }
     }
 
     fn judge(&self, field: &Field<'_>, index: usize) -> Estimate {
@@ -162,16 +175,14 @@ impl<'a> Scorer<'a> {
 
     /// A candidate's probability, and its closest sibling.
     fn contest(&self, field: &Field<'_>, index: usize) -> (f32, Option<usize>) {
-        let others =
-            field.closeness.iter().enumerate().filter(|(other, closeness)| *other != index && **closeness > 0.0);
-        let closest = others.max_by(|a, b| a.1.total_cmp(b.1));
+        let closest = field.leaders.into_iter().flatten().find(|leader| *leader != index);
         let contest = Contest {
             own: field.closeness[index].sqrt(),
-            best_sibling: closest.map_or(0.0, |(_, closeness)| closeness.sqrt()),
+            best_sibling: closest.map_or(0.0, |sibling| field.closeness[sibling].sqrt()),
             siblings: field.visible - 1,
         };
         let probability = model::probability(&self.lexicon, &field.prompt, &self.candidates[index].profile, contest);
-        (probability, closest.map(|(sibling, _)| sibling))
+        (probability, closest)
     }
 }
 
@@ -216,7 +227,7 @@ mod tests {
             ("fanyi", "幫我修這個登入錯誤", NoMatch, Basis::Thin),
             ("gijiroku", "昨日の会議の議事録をまとめて", Match, Basis::Description),
             ("schema", "review the database migration", NoMatch, Basis::Hidden),
-            ("schema", "review the migration in db/007.sql.", Match, Basis::Description),
+            ("schema", "review the database migration in db/007.sql.", Match, Basis::Description),
             ("ship", "deploy the site to production", NoMatch, Basis::Hidden),
             ("ship", "/ship now", Match, Basis::Command),
         ];

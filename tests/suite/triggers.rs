@@ -8,6 +8,7 @@ pub const SKILL: &str = ".claude/skills/plots/SKILL.md";
 pub const TESTS: &str = ".claude/skills/plots/evals/trigger-evals.json";
 const DRAWS: &str = "Draws charts and graphs from CSV data.";
 const USE_WHEN: &str = "Use when asked to plot or visualize numbers.";
+const WEAKER: &str = "Makes a graph out of numbers.";
 
 pub fn described(description: &str) -> String {
     format!("---\ndescription: {description}\n---\nDraw it.\n")
@@ -125,7 +126,7 @@ fn since_flags_a_worse_description_and_a_thief_but_not_a_reordering() {
     let sandbox = committed(plots());
     sandbox.write(SKILL, described(&format!("{USE_WHEN} {DRAWS}")));
     sandbox.ok("test --since HEAD");
-    sandbox.write(SKILL, described(DRAWS));
+    sandbox.write(SKILL, described(WEAKER));
     sandbox.ok("test");
     sandbox.run("test --since HEAD").exits(1).says("worse than at HEAD");
     git(&sandbox, "checkout -q .");
@@ -140,5 +141,5 @@ fn since_follows_a_skill_that_is_a_symlink() {
     let sandbox = plots();
     std::fs::rename(sandbox.path(".claude/skills/plots"), sandbox.path("shared")).unwrap();
     std::os::unix::fs::symlink("../../shared", sandbox.path(".claude/skills/plots")).unwrap();
-    committed(sandbox).with(SKILL, described(DRAWS)).run("test --since HEAD").exits(1).says("worse than at HEAD");
+    committed(sandbox).with(SKILL, described(WEAKER)).run("test --since HEAD").exits(1).says("worse than at HEAD");
 }

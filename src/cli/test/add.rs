@@ -9,9 +9,8 @@ use crate::cli::write::{self, Written};
 use crate::client::listing::Listing;
 use crate::plan::Plan;
 use crate::project::Setup;
-use crate::trigger::Scorer;
 use crate::trigger::cases::Case;
-use crate::verify::trigger::{Subject, Suite};
+use crate::verify::trigger::{self, Subject, Suite};
 
 #[derive(Serialize)]
 struct Added {
@@ -44,5 +43,5 @@ pub fn suite_after(context: &Context<'_>, subject: &Subject<'_>, plan: &Plan) ->
     let setup = Setup::discover(places, plan.preview(places)?.files());
     let listing = Listing::of(&setup);
     let same = Subject::all(&setup, &listing).into_iter().find(|it| it.file == subject.file && it.has_tests());
-    Ok(same.map(|same| Suite::estimate(&setup, &same, &mut Scorer::new(&listing), context.args.strict)))
+    Ok(same.and_then(|same| trigger::suites(&setup, &listing, &[&same], context.args.strict).pop()))
 }

@@ -15,10 +15,9 @@ use crate::cli::prompt;
 use crate::cli::write::{self, WriteArgs, Written};
 use crate::plan::Plan;
 use crate::text::terminal::{self, count};
-use crate::trigger::Scorer;
 use crate::verify::trigger::live::improve::{self, Improvement, ROUNDS, Trial};
 use crate::verify::trigger::live::{self, Client, Options};
-use crate::verify::trigger::{Subject, Suite};
+use crate::verify::trigger::{self, Subject, Suite};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -118,7 +117,7 @@ pub fn improve(context: &Context<'_>) -> Result<Outcome, Failure> {
     let Context { args, setup, listing, .. } = context;
     let (subject, entry) = context.only("--improve")?;
     subject.cases(setup)?;
-    let mut suites = [Suite::estimate(setup, subject, &mut Scorer::new(listing), args.strict)];
+    let mut suites = trigger::suites(setup, listing, &[subject], args.strict);
     improve::admit(setup, entry, &suites[0])?;
     let pass = live::prompts(&[subject], &suites).len() * usize::from(args.live.runs);
     let most = pass + ROUNDS * (1 + pass);

@@ -5,6 +5,7 @@ mod since;
 mod subject;
 mod suite;
 
+use rayon::prelude::*;
 pub use since::{SinceError, compare, setup_at};
 pub use subject::{Subject, TestFileError};
 pub use suite::{CaseResult, Problem, Suite};
@@ -14,11 +15,29 @@ use crate::project::Setup;
 use crate::spec::Kind;
 use crate::trigger::{Scorer, rivals};
 
+/// Fewer suites than this aren't worth a thread.
+const SMALLEST_BATCH: usize = 50;
+/// Fixed rather than the number of cores, so that every machine adds its numbers up in the same order.
+const BATCHES: usize = 8;
+
+/// The offline suites of these subjects, in order.
+pub fn suites(setup: &Setup, listing: &Listing<'_>, subjects: &[&Subject<'_>], strict: bool) -> Vec<Suite> {
+    let scorer = Scorer::new(listing);
+    let run = |batch: &[&Subject<'_>]| {
+        let mut scorer = scorer.clone();
+        batch.iter().map(|subject| Suite::estimate(setup, subject, &mut scorer, strict)).collect::<Vec<_>>()
+    };
+    if subjects.len() <= SMALLEST_BATCH {
+        return run(subjects);
+    }
+    subjects.par_chunks(subjects.len().div_ceil(BATCHES).max(SMALLEST_BATCH)).flat_map_iter(run).collect()
+}
+
 /// The offline suite of one skill or subagent. `None` if it has no tests.
 pub fn suite_of(setup: &Setup, kind: Kind, name: &str) -> Option<Suite> {
     let listing = Listing::of(setup);
     let subject = newest(setup, &listing, kind, name).filter(Subject::has_tests)?;
-    Some(Suite::estimate(setup, &subject, &mut Scorer::new(&listing), false))
+    suites(setup, &listing, &[&subject], false).pop()
 }
 
 /// A warning for each description that covers the same ground as this one's.
