@@ -30,9 +30,11 @@ pub mod trigger;
 
 // Reports on a setup.
 pub mod check;
+pub mod context;
 
 // Whole jobs, each giving a report or a plan.
 pub mod generate;
+pub mod split;
 pub mod verify;
 
 // The only code that writes to a setup.

@@ -21,7 +21,7 @@ use decision::Origin;
 pub use decision::{Candidate, Decision, Part};
 #[doc(hidden)]
 pub use model::train;
-pub use slots::{Action, Cue, Moment, Policy, Slots, Stance};
+pub use slots::{Action, Cue, Moment, Policy, Slots, Stance, list_item};
 pub use verdicts::{Facts, Question, facts, label};
 
 /// Where something that a person typed belongs.

@@ -2,6 +2,7 @@
 
 mod check;
 mod classify;
+mod context;
 mod diff;
 mod failure;
 mod guard;
@@ -12,6 +13,7 @@ mod paste;
 mod prompt;
 mod remove;
 mod session;
+mod split;
 mod test;
 mod undo;
 mod write;
@@ -57,6 +59,8 @@ enum Command {
     Classify(classify::Args),
     Test(test::Args),
     Check(check::Args),
+    Split(split::Args),
+    Context(context::Args),
     Undo(undo::Args),
     Remove(remove::Args),
     Guard(guard::Args),
@@ -96,6 +100,8 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
         Command::Test(args) => test::run(&args, &session),
         Command::Classify(args) => classify::run(&args, &session),
         Command::Check(args) => check::run(&args, &session),
+        Command::Split(args) => split::run(&args, &session),
+        Command::Context(args) => context::run(&args, &session),
         Command::Undo(args) => undo::run(&args, &session),
         Command::Guard(_) | Command::Hook(_) => Err(Failure::refused("this command takes no global options")),
     }

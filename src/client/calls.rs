@@ -60,7 +60,8 @@ fn commands(call: ToolCall<'_>) -> Vec<Simple> {
     script.simple_commands().into_iter().cloned().collect()
 }
 
-fn covers_call(rule: &Rule<'_>, decision: Decision, call: ToolCall<'_>, anchors: &Anchors) -> bool {
+/// Whether a rule in the list for `decision` covers a call that is no shell command.
+pub fn covers_call(rule: &Rule<'_>, decision: Decision, call: ToolCall<'_>, anchors: &Anchors) -> bool {
     let Some(specifier) = rule.specifier else { return rule.names_tool(call.name) };
     if let Some(file) = call.file() {
         let applies = match rule.tool {

@@ -23,7 +23,7 @@ pub fn ignore_local_files(plan: &mut Plan, places: &Places) {
 }
 
 /// By the repository's own files: a person's global ignore list doesn't follow them to another machine.
-fn is_ignored(file: &Path, top: &Path) -> bool {
+pub fn is_ignored(file: &Path, top: &Path) -> bool {
     let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
     let mut lists =
         folders.map(|folder| (folder, folder.join(".gitignore"))).chain([(top, top.join(".git/info/exclude"))]);

@@ -23,12 +23,22 @@ pub use examples::{Call, Example};
 pub use install::{NativeRules, Registration};
 pub use policy::{Action, Ban, Policy, PolicyError};
 pub use reply::BEFORE_A_CALL;
+pub use target::Target;
+
+use std::path::Path;
 
 use crate::client::hook_io::HookInput;
+use crate::project::Places;
 
 /// Whether the call would run this command, however it is spelt or wrapped.
 pub fn runs(input: &HookInput, command: &str) -> bool {
     let ban = Ban { action: Action::Run, target: command.to_owned(), ask: false };
     let (policy, site) = (Policy { bans: vec![ban], ..Policy::default() }, site::Site::of(input));
     judge::judge(&policy, &watch::Watch::new(&policy, &site), input.call(), &site).breach.is_some()
+}
+
+/// Whether the policy has a ban on doing this to the file at an absolute path.
+pub fn protects(policy: &Policy, action: Action, file: &Path, places: &Places) -> bool {
+    let site = site::Site { root: places.root.clone(), cwd: places.cwd.clone(), home: places.home.clone() };
+    watch::Watch::new(policy, &site).ban(action, file).is_some()
 }

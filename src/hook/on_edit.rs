@@ -5,7 +5,7 @@ use super::{HookError, Occasion, PREFIX};
 use crate::client::hook_io::{Decision, Reply};
 use crate::spec::limits::BRACE_EXPANSIONS;
 use crate::system::disk;
-use crate::text::glob::{self, Case, GlobError, PathPattern};
+use crate::text::glob;
 
 /// Run a command after Claude edits a file, and show Claude if it fails (PostToolUse)
 #[derive(Debug, clap::Args)]
@@ -27,23 +27,12 @@ impl OnEdit {
         // Claude also writes plans and notes outside the project, which are not the project's to format.
         let inside = [&real, &file].into_iter().find_map(|path| path.strip_prefix(&occasion.root).ok());
         let Some(name) = inside.map(disk::slashed) else { return Ok(Reply::default()) };
-        if !self.covers(&name)? {
+        if !self.paths.is_empty() && !glob::any_covers(&self.paths, &name, BRACE_EXPANSIONS)? {
             return Ok(Reply::default());
         }
         Ok(match self.job.output(occasion, &[("CLAUDEGEN_FILE", file.as_os_str())]) {
             Ok(_) => Reply::default(),
             Err(failed) => Reply::decide(Decision::Deny, format!("{PREFIX} {name} is saved, but {}", failed.in_full())),
         })
-    }
-
-    fn covers(&self, name: &str) -> Result<bool, GlobError> {
-        for pattern in &self.paths {
-            for expanded in glob::expand_braces(pattern, BRACE_EXPANSIONS)? {
-                if PathPattern::new(&expanded, Case::Sensitive)?.covers(name) {
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(self.paths.is_empty())
     }
 }

@@ -4,6 +4,8 @@
 pub const LISTING_ENTRY_CHARS: usize = 1_536;
 /// Lines of a skill's body past which detail belongs in `references/`.
 pub const SKILL_BODY_LINES: usize = 500;
+/// Tokens of one skill that come back after compaction.
+pub const COMPACTED_SKILL_TOKENS: usize = 5_000;
 /// Lines of a CLAUDE.md past which Claude follows it less well.
 pub const MEMORY_LINES: usize = 200;
 /// A larger memory file is skipped.

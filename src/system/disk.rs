@@ -82,6 +82,23 @@ pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// The way from a folder to a path, with forward slashes. Both are absolute and normalised.
+pub fn relative(folder: &Path, target: &Path) -> String {
+    let from = |(depth, top): (usize, &Path)| Some("../".repeat(depth) + &slashed(target.strip_prefix(top).ok()?));
+    folder.ancestors().enumerate().find_map(from).unwrap_or_else(|| slashed(target))
+}
+
+/// Each file that git doesn't ignore, as its path from the root in lower case.
+pub fn project_files(root: &Path) -> impl Iterator<Item = String> {
+    let walk = ignore::WalkBuilder::new(root)
+        .standard_filters(false)
+        .git_ignore(true)
+        .filter_entry(|entry| entry.file_name() != ".git")
+        .build();
+    let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
+    files.filter_map(move |entry| Some(slashed(entry.path().strip_prefix(root).ok()?).to_lowercase()))
+}
+
 /// Unix permission bits. Other platforms have none.
 pub fn mode(metadata: &Metadata) -> Option<u32> {
     #[cfg(unix)]

@@ -64,6 +64,18 @@ impl PathPattern {
     }
 }
 
+/// Whether any of the patterns covers the path, once its braces are expanded within `limit`.
+pub fn any_covers(patterns: &[impl AsRef<str>], path: &str, limit: usize) -> Result<bool, GlobError> {
+    for pattern in patterns {
+        for expanded in expand_braces(pattern.as_ref(), limit)? {
+            if PathPattern::new(&expanded, Case::Sensitive)?.covers(path) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
 pub fn has_wildcard(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }

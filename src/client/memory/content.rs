@@ -14,6 +14,9 @@ const TEXT_EXTENSIONS: &str = "md txt text json yaml yml toml xml csv html htm c
     r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt rst adoc \
     asciidoc org tex latex lock log diff patch";
 
+/// What the client takes off the end of an import that leads nowhere as it is written.
+pub const SENTENCE_ENDS: [char; 7] = ['.', ',', ';', ':', '!', '?', ')'];
+
 pub fn is_importable(path: &Path) -> bool {
     path.extension().is_none_or(|given| TEXT_EXTENSIONS.split(' ').any(|known| given.eq_ignore_ascii_case(known)))
 }

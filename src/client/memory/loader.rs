@@ -168,7 +168,7 @@ impl<'a> Loader<'a> {
     /// An import may end a sentence: the client tries it again without the punctuation.
     fn import_target(&self, written: &str, folder: &Path) -> Option<PathBuf> {
         let target = |written| content::import_target(written, folder, self.setup.places.home.as_deref());
-        let bare = written.trim_end_matches(['.', ',', ';', ':', '!', '?', ')']);
+        let bare = written.trim_end_matches(content::SENTENCE_ENDS);
         target(written).filter(|path| self.setup.files.exists(path)).or_else(|| target(bare))
     }
 

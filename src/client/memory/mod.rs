@@ -10,6 +10,7 @@ mod trigger;
 
 use std::path::{Path, PathBuf};
 
+pub use content::SENTENCE_ENDS;
 pub use file::{ImportedAt, MemoryFile, Origin, Skip, Skipped};
 use loader::Loader;
 use rustc_hash::FxHashSet;
@@ -40,15 +41,13 @@ impl Memory {
 
     /// Like [`Self::of`], with every subfolder that git doesn't ignore. It walks the whole project.
     pub fn everywhere(setup: &Setup) -> Self {
-        Self::with_folders(setup, folders_with_memory(&setup.places.root).iter().map(PathBuf::as_path))
+        Self::with_folders(setup, subfolders(&setup.places.root).iter().map(PathBuf::as_path))
     }
 
     /// What is loaded once Claude has read or written the file at this absolute path, and nothing else.
     pub fn with_file(setup: &Setup, file: &Path) -> Self {
         let root = &setup.places.root;
-        let mut folders: Vec<_> = file.ancestors().skip(1).filter(|it| it.starts_with(root) && it != root).collect();
-        folders.reverse();
-        let mut memory = Self::with_folders(setup, folders);
+        let mut memory = Self::with_folders(setup, folders_between(root, file));
         let mut seen = FxHashSet::default();
         memory.files.retain(|held| {
             let fires = |trigger: &Trigger| file.starts_with(root) && trigger.fires_for(file);
@@ -63,7 +62,15 @@ impl Memory {
     }
 }
 
-fn folders_with_memory(root: &Path) -> Vec<PathBuf> {
+/// The folders that lead from the root down to a file, without the root.
+pub fn folders_between<'a>(root: &Path, file: &'a Path) -> Vec<&'a Path> {
+    let mut folders: Vec<_> = file.ancestors().skip(1).filter(|it| it.starts_with(root) && *it != root).collect();
+    folders.reverse();
+    folders
+}
+
+/// The folders below the root that git doesn't ignore, and that may have memory, rules or skills of their own.
+pub fn subfolders(root: &Path) -> Vec<PathBuf> {
     let is_looked_into = |entry: &ignore::DirEntry| {
         entry.file_type().is_some_and(|kind| kind.is_dir())
             && !matches!(entry.file_name().to_str(), Some(".git" | ".claude" | "node_modules"))

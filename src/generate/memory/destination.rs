@@ -52,14 +52,9 @@ impl Destination {
     /// What the file must start with.
     pub(super) fn preamble(&self) -> String {
         let Care::Imports(files) = &self.care else { return String::new() };
-        files.iter().map(|file| format!("@{}\n", self.path_to(file).replace(' ', "\\ "))).collect::<String>() + "\n"
-    }
-
-    fn path_to(&self, target: &Path) -> String {
-        let mut climbs = self.file.ancestors().skip(1).enumerate();
-        let relative = climbs
-            .find_map(|(depth, folder)| Some("../".repeat(depth) + &disk::slashed(target.strip_prefix(folder).ok()?)));
-        relative.unwrap_or_else(|| disk::slashed(target))
+        let folder = self.file.parent().unwrap_or(&self.file);
+        files.iter().map(|file| format!("@{}\n", disk::relative(folder, file).replace(' ', "\\ "))).collect::<String>()
+            + "\n"
     }
 }
 

@@ -1,0 +1,53 @@
+//! The JSON of `context`.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use crate::client::permissions;
+use crate::context::{Applicable, ApplyingHook, ApplyingRule, Item, Load, Report};
+use crate::project::Places;
+
+pub fn overview(report: &Report, budget: Option<usize>, places: &Places) -> Value {
+    let totals: IndexMap<_, _> = Load::ALL.into_iter().map(|load| (load, report.tokens(load))).collect();
+    json!({
+        "estimated": true,
+        "tokens": report.tokens(Load::Always),
+        "budget": budget,
+        "totals": totals,
+        "items": items(&report.items, places),
+        "listings": report.listings,
+    })
+}
+
+pub fn file(path: &Path, found: &Applicable, tokens: usize, budget: Option<usize>, places: &Places) -> Value {
+    let rule = |ApplyingRule { decision, rule, tools, file }: &ApplyingRule| json!({"list": permissions::list_of(*decision), "rule": rule, "tools": tools, "file": places.show(file)});
+    let hook = |ApplyingHook { event, tools, handler, file, note }: &ApplyingHook| json!({"event": event, "tools": tools, "handler": handler, "file": places.show(file), "note": note});
+    json!({
+        "path": places.show(path),
+        "estimated": true,
+        "tokens": tokens,
+        "budget": budget,
+        "memory": items(&found.memory, places),
+        "skills": items(&found.skills, places),
+        "permissions": found.permissions.iter().map(rule).collect::<Value>(),
+        "hooks": found.hooks.iter().map(hook).collect::<Value>(),
+    })
+}
+
+fn items(items: &[Item], places: &Places) -> Value {
+    let item = |item: &Item| {
+        json!({
+            "file": places.show(&item.path),
+            "kind": item.part,
+            "name": item.name,
+            "scope": item.scope,
+            "load": item.load,
+            "tokens": item.tokens,
+            "after_compaction": item.after_compaction(),
+            "note": item.note,
+        })
+    };
+    items.iter().map(item).collect()
+}

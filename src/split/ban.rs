@@ -1,0 +1,125 @@
+//! Finding the bans in a file that a guard could enforce.
+
+use rustc_hash::FxHashSet;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Destination, Doubt, Proposal, Source, assemble, outline};
+use crate::card::{Action, Slots, Stance};
+use crate::client::calls;
+use crate::client::hook_io::{Decision, ToolCall};
+use crate::client::hooks::{self, Launch};
+use crate::guard::Target;
+use crate::project::Setup;
+use crate::text::name::Name;
+use crate::text::{Span, lines, words};
+
+/// A longer sentence says more than one thing.
+const MAX_BYTES: usize = 200;
+/// How many bytes may stand between a ban's word and its target.
+const REACH: usize = 48;
+
+/// The words that make a sentence an order not to, rather than a report that something doesn't happen.
+#[rustfmt::skip]
+const FORBIDDING: &[&str] = &[
+    "never ", "do not ", "don't ", "don’t ", "must not ", "ask before ", "confirm before ", "nunca ", "jamais ", "niemals ",
+    "не ", "никогда ",
+];
+/// The same in languages where the target may come first.
+#[rustfmt::skip]
+const FORBIDDING_ANYWHERE: &[&str] = &[
+    "不要", "禁止", "严禁", "嚴禁", "不得", "切勿", "请勿", "請勿", "ないで", "ないこと", "금지", "지 마", "off limits", "off-limits",
+    "forbidden", "must never ", "must not be ", "should never be ",
+];
+/// A ban that holds only sometimes is beyond a guard.
+const CONDITIONS: [&str; 5] = ["if ", "when ", "while ", "until ", "before "];
+
+/// One sentence that forbids something.
+pub struct Ban {
+    pub span: Span,
+    /// Each with the flag of `new hook` that enforces it.
+    pub targets: Vec<(&'static str, Action, String)>,
+    exceptions: Vec<String>,
+}
+
+pub fn find(text: &str) -> Vec<Ban> {
+    let sentences = |statement: Span| {
+        // Line breaks would end a sentence, and spaces in their place keep every offset.
+        let joined = text[statement.clone()].replace(['\r', '\n'], " ");
+        let spans = joined.split_sentence_bound_indices().map(|(at, it)| at..at + it.trim_end().len());
+        spans.map(|span| statement.start + span.start..statement.start + span.end).collect::<Vec<_>>()
+    };
+    let spans = outline::statements(text).into_iter().flat_map(sentences).filter(|span| span.len() <= MAX_BYTES);
+    spans.filter_map(|span| read(&text[span.clone()], span)).collect()
+}
+
+fn read(sentence: &str, span: Span) -> Option<Ban> {
+    let lower = outline::plain(sentence).to_lowercase();
+    let opens_clause = |at: usize| {
+        !lower[..at].trim_end().trim_end_matches("always").trim_end().ends_with(|c: char| c.is_ascii_alphanumeric())
+    };
+    let orders = FORBIDDING.iter().flat_map(|word| lower.match_indices(word)).filter(|(at, _)| opens_clause(*at));
+    let mut reaches: Vec<_> =
+        orders.map(|(at, word)| &lower[at..lower.floor_char_boundary(at + word.len() + REACH)]).collect();
+    reaches.extend(FORBIDDING_ANYWHERE.iter().any(|word| lower.contains(word)).then_some(lower.as_str()));
+    if reaches.is_empty() || sentence.starts_with('|') || CONDITIONS.iter().any(|word| lower.starts_with(word)) {
+        return None;
+    }
+    // A command may be named by its last word alone: "never commit".
+    let is_near = |target: &&String| {
+        let target = target.to_lowercase();
+        let named = target.rsplit([' ', '-']).next().and_then(|last| words::words(last).next());
+        named.is_some_and(|word| reaches.iter().any(|reach| reach.contains(word.text)))
+    };
+    let slots = Slots::of(&lines::flatten(sentence));
+    let policies = slots.policies.iter().filter_map(|policy| Some((flag(policy.stance, policy.action)?, policy)));
+    let targets =
+        policies.flat_map(|(flag, it)| it.targets.iter().filter(is_near).map(move |to| (flag, it.action, to.clone())));
+    let targets: Vec<_> = targets.collect();
+    (!targets.is_empty()).then_some(Ban { span, targets, exceptions: slots.exceptions })
+}
+
+pub fn propose<'a>(setup: &Setup, source: &'a Source) -> Vec<Proposal<'a>> {
+    let mut offered = FxHashSet::default();
+    let propose = |Ban { span, targets, exceptions }| {
+        let open = targets.into_iter().filter(|(_, action, target)| !is_enforced(setup, *action, target));
+        let bans: Vec<_> =
+            open.map(|(flag, _, target)| (flag, target)).filter(|ban| offered.insert(ban.clone())).collect();
+        let (flag, target) = bans.first()?;
+        let proposal = Proposal {
+            source,
+            title: outline::plain(&source.text[Span::clone(&span)]),
+            span,
+            name: Name::joined(flag, &target.to_lowercase()),
+            destination: Destination::Guard { bans, exceptions },
+            saves: 0,
+            doubts: vec![Doubt::Guard],
+        };
+        assemble::guard(&proposal, setup).is_ok().then_some(proposal)
+    };
+    find(&source.text).into_iter().filter_map(propose).collect()
+}
+
+fn flag(stance: Stance, action: Action) -> Option<&'static str> {
+    let flags = match stance {
+        Stance::Deny => ["no-edit", "no-read", "no-run"],
+        Stance::Ask => ["ask-edit", "ask-read", "ask-run"],
+        Stance::Allow => return None,
+    };
+    Some(flags[action as usize])
+}
+
+/// Whether a permission rule or a guard stops it already.
+fn is_enforced(setup: &Setup, action: Action, target: &str) -> bool {
+    let file = || Some(setup.places.root.join(Target::all(target).ok()?.first()?.sample()).display().to_string());
+    let (name, key, value) = match action {
+        Action::Run => ("Bash", "command", Some(target.to_owned())),
+        Action::Edit => ("Edit", "file_path", file()),
+        Action::Read => ("Read", "file_path", file()),
+    };
+    let input = serde_json::Map::from_iter([(key.to_owned(), value.into())]);
+    let guards_it =
+        |launch: Launch<'_>| launch.claudegen_arguments().is_some_and(|all| all[0] == "guard" && all.contains(&target));
+    let mut hooks = setup.settings().iter().flat_map(|file| hooks::Source::Settings(file).hooks());
+    calls::deciding_rule(setup, ToolCall { name, input: &input }).is_some_and(|rule| rule.decision != Decision::Allow)
+        || hooks.any(|hook| hook.launch().is_some_and(guards_it))
+}

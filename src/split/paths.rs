@@ -1,0 +1,133 @@
+//! Which files a section is about, held against the files that the project has.
+
+use std::cell::OnceCell;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::outline::{self, Topic};
+use super::{Source, headings};
+use crate::card::{self, Slots};
+use crate::project::Setup;
+use crate::spec::field::Type;
+use crate::spec::{Kind, Scope};
+use crate::system::disk;
+use crate::text::glob::{self, Case, PathPattern};
+use crate::text::words;
+
+/// Guidance for more than this share of a project's code is for most tasks anyway.
+const MOST_FILES: f32 = 0.4;
+/// With fewer files than this, a folder's share says nothing.
+const FEW_FILES: usize = 20;
+/// Folders that hold a project's own code, so that nearly every task is in them.
+const SOURCE_ROOTS: [&str; 5] = ["src", "lib", "app", "apps", "packages"];
+/// What may follow a language's name in the title of guidance on it.
+const GUIDANCE: &str = "code coding convention development file guideline guide rule specific standard style";
+const MAX_FILES: usize = 50_000;
+/// Files that are not what a project is written in.
+const NOT_CODE: &str = "md txt json yaml yml toml lock xml csv png jpg jpeg gif svg webp ico pdf woff woff2 ttf meta";
+
+pub struct Reach {
+    pub paths: Vec<String>,
+    /// Whether the section itself says that it is for these files, and the project has some.
+    pub is_sure: bool,
+}
+
+pub struct Project<'a> {
+    setup: &'a Setup,
+    files: OnceCell<Vec<String>>,
+}
+
+impl<'a> Project<'a> {
+    pub fn new(setup: &'a Setup) -> Self {
+        Self { setup, files: OnceCell::new() }
+    }
+
+    /// `None` if the topic is not about some of the files and not the rest.
+    pub fn reach(&self, topic: &Topic<'_>, source: &Source) -> Option<Reach> {
+        let stated = stated(topic);
+        let is_stated = stated.is_some();
+        let globs = stated.or_else(|| implied(topic)).filter(|_| !headings::is_orienting(topic.title))?;
+        let paths: Vec<String> = serde_json::from_value(Type::Globs.parse(&globs).ok()?).ok()?;
+        let is_by_type = paths.iter().all(|path| is_file_type(path));
+        if source.scope == Scope::User {
+            // One project says nothing about a person's others.
+            return is_stated.then_some(Reach { paths, is_sure: is_by_type });
+        }
+        let is_source_root = |path: &String| SOURCE_ROOTS.contains(&path.trim_matches(['*', '/']));
+        let patterns = paths.iter().flat_map(|path| glob::expand_braces(path, 64)).flatten();
+        let patterns: Vec<_> = patterns.flat_map(|pattern| PathPattern::new(&pattern, Case::Ignored)).collect();
+        let is_covered = |file: &&String| patterns.iter().any(|pattern| pattern.covers(file));
+        let is_code =
+            |file: &&String| file.rsplit_once('.').is_some_and(|(_, it)| !NOT_CODE.split(' ').any(|not| not == it));
+        let code: Vec<_> = self.files().iter().filter(is_code).collect();
+        let share = code.iter().copied().filter(is_covered).count() as f32 / code.len().max(1) as f32;
+        let is_broad =
+            paths.iter().any(is_source_root) || (share > MOST_FILES && (is_by_type || code.len() >= FEW_FILES));
+        let has_files = self.files().iter().any(|file| is_covered(&file));
+        let is_spelt_out = paths.iter().all(|path| topic.text.contains(path));
+        let is_sure = is_stated && (has_files || is_spelt_out);
+        (!is_broad && (has_files || is_stated)).then_some(Reach { paths, is_sure })
+    }
+
+    fn files(&self) -> &[String] {
+        self.files.get_or_init(|| disk::project_files(&self.setup.places.root).take(MAX_FILES).collect())
+    }
+}
+
+/// The paths or the language that the title names, or the paths that the opening words or all statements are about.
+fn stated(topic: &Topic<'_>) -> Option<Vec<String>> {
+    let language = || {
+        let title = subject(topic);
+        let (first, rest) = title.split_once(' ').unwrap_or((&title, ""));
+        let globs = is_about_guidance(rest).then(|| Slots::of(&format!("{first} files")).globs)?;
+        (!globs.is_empty() && globs.iter().all(|glob| is_file_type(glob))).then_some(globs)
+    };
+    let opening = || {
+        let statements: Vec<_> = outline::statements(topic.lead).into_iter().map(|span| &topic.lead[span]).collect();
+        let (first, later) = statements.split_first()?;
+        let sentence = first.unicode_sentences().next()?;
+        let globs = written_paths(sentence)?;
+        let is_item = topic.lead.lines().find(|line| !line.trim().is_empty()).and_then(card::list_item).is_some();
+        let is_for_all = !is_item || later.iter().all(|later| written_paths(later).as_ref() == Some(&globs));
+        (is_for_all && card::classify_memory(sentence).kind == Some(Kind::Rule)).then_some(globs)
+    };
+    written_paths(topic.title).or_else(language).or_else(opening)
+}
+
+/// The folder that a short title may be the name of, such as "Frontend" or "Migrations".
+fn implied(topic: &Topic<'_>) -> Option<Vec<String>> {
+    let title = subject(topic).to_lowercase();
+    let (first, rest) = title.split_once(' ').unwrap_or((&title, ""));
+    let is_area = is_about_guidance(rest) && !headings::is_everyday(first) && first.chars().all(char::is_alphanumeric);
+    (is_area && !first.is_empty()).then(|| vec![format!("**/{first}/**")])
+}
+
+/// The title without what it has in brackets.
+fn subject(topic: &Topic<'_>) -> String {
+    outline::plain(topic.title).split(['(', '（']).next().unwrap_or_default().trim().to_owned()
+}
+
+fn is_about_guidance(words: &str) -> bool {
+    words::terms(words).iter().all(|term| GUIDANCE.split(' ').any(|word| word.starts_with(term.as_str())))
+}
+
+/// The globs for the folders and patterns that a text spells out. What it says of one file is mostly for that file's users.
+fn written_paths(text: &str) -> Option<Vec<String>> {
+    if !text.contains(['/', '*']) {
+        return None;
+    }
+    let Slots { paths, globs, .. } = Slots::of(text);
+    // Prose has slashes too, as in "text/image".
+    let is_marked = |path: &String| {
+        path.ends_with('/')
+            || path.contains('*')
+            || text.contains(&format!("`{path}`"))
+            || SOURCE_ROOTS.iter().any(|root| path.starts_with(&format!("{root}/")))
+    };
+    let are_areas = globs.iter().all(|glob| glob.trim_start_matches("**/").contains('*'));
+    (!paths.is_empty() && !globs.is_empty() && are_areas && paths.iter().all(is_marked)).then_some(globs)
+}
+
+fn is_file_type(glob: &str) -> bool {
+    glob.strip_prefix("**/*.").is_some_and(|extension| !glob::has_wildcard(extension))
+}
