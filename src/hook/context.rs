@@ -36,6 +36,7 @@ impl Context {
         for path in &self.file {
             let text = disk::read_text(&occasion.root.join(path))
                 .map_err(|source| HookError::Unreadable { path: path.clone(), source })?;
+            let text = text.or_else(|| occasion.rehearsal.map(|_| "(its content)".to_owned()));
             parts.extend(text.map(|text| format!("{}:\n{}", path.display(), lines::tidy(&text))));
         }
         for command in &self.run {

@@ -10,9 +10,10 @@ mod context;
 mod job;
 mod notify;
 mod on_edit;
+mod require;
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{env, io};
 
 pub use job::FILE_PLACEHOLDER;
 use serde::{Deserialize, Serialize};
@@ -26,14 +27,25 @@ use crate::text::glob::GlobError;
 pub const PREFIX: &str = "claudegen hook:";
 
 /// The SessionStart command that tells a teammate without claudegen, once. An exec-form hook would fail in silence.
+/// Claude is told as well, since `claude -p` shows no notice at start-up.
 pub const MISSING_NOTICE: &str = concat!(
     r#"command -v claudegen >/dev/null 2>&1 || echo '{"systemMessage": "claudegen guard: claudegen is not on your "#,
-    r#"PATH, so the hooks that call it cannot run. Permission rules still hold. Install claudegen to fix this."}'"#,
+    r#"PATH, so its hooks cannot run. Permission rules still hold.", "hookSpecificOutput": {"hookEventName": "#,
+    r#""SessionStart", "additionalContext": "Tell the user once: the hooks here need claudegen installed."}}'"#,
 );
+
+/// What to tell someone whose own client couldn't start these hooks, as when claudegen is run by its full path.
+pub fn path_warning() -> Option<&'static str> {
+    let program = format!("claudegen{}", env::consts::EXE_SUFFIX);
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let is_found = env::split_paths(&folders).any(|folder| disk::is_executable(&folder.join(&program)));
+    (!is_found).then_some("claudegen is not on your PATH, and Claude Code can't run its hooks until it is")
+}
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Action {
     OnEdit(on_edit::OnEdit),
+    Require(require::Require),
     BeforeStop(before_stop::BeforeStop),
     Context(context::Context),
     Notify(notify::Notify),
@@ -45,6 +57,7 @@ impl Action {
     pub fn answer(&self, occasion: &Occasion) -> Result<Reply, HookError> {
         match self {
             Self::OnEdit(action) => action.answer(occasion),
+            Self::Require(action) => Ok(action.answer(occasion)),
             Self::BeforeStop(action) => Ok(action.answer(occasion)),
             Self::Context(action) => action.answer(occasion),
             Self::Notify(action) => action.answer(occasion),

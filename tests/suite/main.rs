@@ -2,9 +2,11 @@
 
 mod blueprints;
 mod hook;
+mod hook_tests;
 #[cfg(unix)]
 mod interview;
 mod new;
+mod new_hook;
 mod real_client;
 mod support;
 mod triggers;

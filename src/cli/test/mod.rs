@@ -1,6 +1,7 @@
 //! `claudegen test`: run trigger tests and hook tests.
 
 mod add;
+mod hooks;
 mod junit;
 mod live;
 mod table;
@@ -18,6 +19,7 @@ use crate::project::Setup;
 use crate::text::terminal::count;
 use crate::text::words;
 use crate::trigger::Scorer;
+use crate::verify::hook::{self, TestFile};
 use crate::verify::trigger::{self, Subject, Suite};
 
 /// With more suites than this, only the prompts that need attention are listed.
@@ -49,6 +51,10 @@ pub struct Args {
     /// Don't ask before calling Claude or running a hook's command
     #[arg(short, long)]
     yes: bool,
+
+    /// Also replay the hooks that can't block, such as formatters
+    #[arg(long)]
+    all_hooks: bool,
 
     /// Show who would take this prompt
     #[arg(long = "try", value_name = "PROMPT", value_parser = prompt, allow_hyphen_values = true)]
@@ -86,12 +92,43 @@ struct Context<'a> {
     setup: &'a Setup,
     listing: &'a Listing<'a>,
     subjects: Vec<Subject<'a>>,
+    hook_tests: Vec<TestFile>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+enum AnySuite {
+    Trigger(Suite),
+    Hook(hook::Suite),
+}
+
+impl AnySuite {
+    fn passed(&self) -> bool {
+        match self {
+            Self::Trigger(suite) => suite.passed(),
+            Self::Hook(suite) => suite.passed,
+        }
+    }
+
+    fn text(&self, detail: table::Detail) -> String {
+        match self {
+            Self::Trigger(suite) => table::suite(suite, detail),
+            Self::Hook(suite) => hooks::text(suite, detail),
+        }
+    }
+
+    fn junit(&self) -> junit::Suite {
+        match self {
+            Self::Trigger(suite) => suite.into(),
+            Self::Hook(suite) => suite.into(),
+        }
+    }
 }
 
 #[derive(Debug, Default, Serialize)]
 struct Report {
     passed: bool,
-    suites: Vec<Suite>,
+    suites: Vec<AnySuite>,
     /// The skills and subagents that Claude can choose and that have no tests.
     untested: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -103,7 +140,8 @@ struct Report {
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let setup = session.setup();
     let listing = Listing::of(&setup);
-    let context = Context { args, session, setup: &setup, listing: &listing, subjects: Subject::all(&setup, &listing) };
+    let (subjects, hook_tests) = (Subject::all(&setup, &listing), hook::test_files(&setup));
+    let context = Context { args, session, setup: &setup, listing: &listing, subjects, hook_tests };
     let adds = !args.add.is_empty() || !args.add_not.is_empty();
     let runs_suites = args.try_prompt.is_none() && !adds && !args.live.suggest && !args.live.improve;
     match &args.try_prompt {
@@ -119,7 +157,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
 fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
     let Context { args, setup, listing, .. } = context;
     let (subjects, untested): (Vec<_>, Vec<_>) = context.chosen()?.into_iter().partition(|it| it.has_tests());
-    let is_tested = |name: &&String| subjects.iter().any(|subject| subject.answers_to(name));
+    let is_tested = |name: &&String| context.is_hook(name) || subjects.iter().any(|subject| subject.answers_to(name));
     if let Some(name) = args.names.iter().find(|name| !is_tested(name)) {
         return Err(Failure::refused(format!(
             "found no tests for {name}; add one with `claudegen test {name} --add PROMPT`"
@@ -133,10 +171,12 @@ fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
     }
     let is_live = args.live.live && !suites.is_empty();
     let live = is_live.then(|| live::run(context, &subjects, &mut suites)).transpose()?;
+    let replayed = hooks::run(context)?.into_iter().map(AnySuite::Hook);
+    let suites: Vec<_> = suites.into_iter().map(AnySuite::Trigger).chain(replayed).collect();
 
     let untested = untested.into_iter().filter(|it| it.entry.and_then(Entry::line).is_some());
     let report = Report {
-        passed: !suites.is_empty() && suites.iter().all(Suite::passed),
+        passed: !suites.is_empty() && suites.iter().all(AnySuite::passed),
         error: suites.is_empty().then_some(NO_TESTS),
         untested: untested.map(|subject| subject.name.clone()).collect(),
         suites,
@@ -144,7 +184,7 @@ fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
     };
     match context.session.format {
         Format::Json => output::json(&report),
-        Format::Junit => output::result(junit::render(&report.suites.iter().map(Into::into).collect::<Vec<_>>())),
+        Format::Junit => output::result(junit::render(&report.suites.iter().map(AnySuite::junit).collect::<Vec<_>>())),
         _ => print(&report, args),
     }
     match report.error {
@@ -160,7 +200,7 @@ fn print(report: &Report, args: &Args) {
         1..=LISTED_IN_FULL => table::Detail::Prompts,
         _ => table::Detail::Trouble,
     };
-    let mut text: String = report.suites.iter().map(|suite| table::suite(suite, detail)).collect();
+    let mut text: String = report.suites.iter().map(|suite| suite.text(detail)).collect();
     let failed = report.suites.iter().filter(|suite| !suite.passed()).count();
     text.truncate(text.trim_end().len());
     output::result(format!("{text}\n\n{} passed, {failed} failed.", count(report.suites.len() - failed, "suite")));
@@ -169,6 +209,7 @@ fn print(report: &Report, args: &Args) {
     }
     match &report.live {
         Some(spent) => output::result(spent),
+        None if report.suites.iter().all(|suite| matches!(suite, AnySuite::Hook(_))) => {}
         None => output::result(table::ESTIMATE_NOTICE),
     }
 }
@@ -177,13 +218,22 @@ impl<'a> Context<'a> {
     /// The subjects that the command line names, or all of the project's.
     fn chosen(&self) -> Result<Vec<&Subject<'a>>, Failure> {
         let (names, subjects) = (&self.args.names, self.subjects.iter());
-        if let Some(name) = names.iter().find(|name| !subjects.clone().any(|it| it.answers_to(name))) {
-            let nearest = words::nearest(name, subjects.map(|it| it.name.as_str()));
+        if let Some(name) =
+            names.iter().find(|name| !self.is_hook(name) && !subjects.clone().any(|it| it.answers_to(name)))
+        {
+            let nearest = words::nearest(
+                name,
+                subjects.map(|it| it.name.as_str()).chain(self.hook_tests.iter().map(|it| it.name.as_str())),
+            );
             let hint = nearest.map(|nearest| format!("; did you mean {nearest}?")).unwrap_or_default();
             return Err(Failure::misuse(format!("there is no skill, subagent or hook test called {name}{hint}")));
         }
         let is_named = |subject: &Subject<'_>| names.iter().any(|name| subject.answers_to(name));
         Ok(subjects.filter(|it| if names.is_empty() { it.is_in_project() } else { is_named(it) }).collect())
+    }
+
+    fn is_hook(&self, name: &str) -> bool {
+        self.hook_tests.iter().any(|file| file.name == name)
     }
 
     /// The one skill or subagent that a flag works on. Among namesakes it is the one that loads.

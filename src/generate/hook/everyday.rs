@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::reading::Reading;
 use super::{OWN_FIELDS, Parts, Recipe, explain_strictness, is_strict, own_handler, samples};
-use crate::blueprint::{Blueprint, BlueprintError};
+use crate::blueprint::{Blueprint, BlueprintError, Values};
 use crate::card::Slots;
 use crate::generate::{Draft, GenerateError, Job, Question, Request};
 use crate::hook::FILE_PLACEHOLDER;
@@ -25,7 +25,10 @@ fn inputs(blueprint: &Blueprint) -> impl Iterator<Item = (&String, &String)> {
 
 fn words(request: &Request, slots: &Slots, blueprint: &Blueprint) -> String {
     let said = Reading::of(request, slots, blueprint);
-    let [run, before, file, say] = ["run", "before", "file", "say"].map(|key| said.given(key).join(" ").to_lowercase());
+    let [run, before, file, say] = ["run", "before", "file", "say"].map(|key| {
+        let is_taken = inputs(blueprint).any(|(known, _)| known == key);
+        if is_taken { said.given(key).join(" ").to_lowercase() } else { String::new() }
+    });
     let run = Some(run.replace(FILE_PLACEHOLDER, "")).filter(|run| !run.is_empty()).unwrap_or(said.chores.join(" "));
     match blueprint.name.as_str() {
         _ if !before.is_empty() => format!("{run} before {before}"),
@@ -36,7 +39,10 @@ fn words(request: &Request, slots: &Slots, blueprint: &Blueprint) -> String {
 
 fn takes(job: &Job<'_>, flag: &str) -> bool {
     let key = if flag == "command" { "run" } else { flag };
-    inputs(&job.blueprint).any(|(known, _)| known == key) || OWN_FIELDS.contains(&flag)
+    let is_on_edit = job.blueprint.manifest.hook.action.as_deref() == Some("on-edit");
+    inputs(&job.blueprint).any(|(known, _)| known == key)
+        || (is_on_edit && flag == "whole-project")
+        || OWN_FIELDS.contains(&flag)
 }
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
@@ -65,6 +71,11 @@ fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
         let given = reading.values(key, job.setup);
         if matches!(key.as_str(), "run" | "before") {
             given.iter().try_for_each(|command| check_command(key, command))?;
+        }
+        for file in
+            given.iter().filter(|file| key == "file" && !job.setup.files.exists(&job.setup.places.root.join(file)))
+        {
+            draft.warn(format!("there is no {file} here; Claude is shown it once there is"));
         }
         if !given.is_empty() && given != job.request.answers.all(key) {
             draft.choices.extend(reading.choice(key, &given));
@@ -106,7 +117,7 @@ fn check_command(key: &str, command: &str) -> Result<(), GenerateError> {
 }
 
 /// The cases in a blueprint's manifest.
-pub(super) fn cases(blueprint: &Blueprint, values: &crate::blueprint::Values) -> Result<Vec<Case>, BlueprintError> {
+pub(super) fn cases(blueprint: &Blueprint, values: &Values) -> Result<Vec<Case>, BlueprintError> {
     let filled = blueprint.manifest.hook.tests.iter().filter_map(|shape| shape.fill(values));
     filled.map(|case| Case::deserialize(case).map_err(|error| blueprint.fault("tests", error.to_string()))).collect()
 }

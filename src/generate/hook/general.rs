@@ -109,7 +109,7 @@ fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
     let handler = finished_fields(Kind::Hook, &handler)?;
     for (event, matcher) in places(job) {
         let event = validate::event(event)?;
-        validate::handler(event, &handler, job.scope)?;
+        validate::handler(event, matcher, &handler, job.scope)?;
         parts.cases.extend(samples::cases(job, draft, event, matcher, &handler)?);
         parts.add_handler(event.name, matcher, handler.clone());
     }

@@ -3,6 +3,7 @@
 //! A recipe says what a hook is made of. Putting that into a scope, and finding it there again, is the same for all.
 
 mod allow;
+mod commands;
 mod everyday;
 mod general;
 mod guard;
@@ -16,15 +17,16 @@ use serde_json::{Value, json};
 
 use super::{Draft, GenerateError, Generator, Job, Question, Request, memory};
 use crate::blueprint::{Blueprint, Values};
-use crate::card::Slots;
+use crate::card::{self, Slots};
 use crate::client::hook_io::Decision;
 use crate::client::permissions;
-use crate::hook::MISSING_NOTICE;
+use crate::hook::{self, MISSING_NOTICE};
 use crate::project::Layout;
 use crate::spec::{Kind, Scope};
 use crate::system::state;
 use crate::text::json::JsonEdit;
 use crate::text::name::Name;
+use crate::text::terminal;
 use crate::verify::hook::file::{self, Case};
 
 pub(super) const GENERATOR: Generator = Generator { questions, write };
@@ -91,6 +93,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         return Err(GenerateError::Unworkable(format!("--{flag} does nothing for a `{}` hook", job.blueprint.name)));
     }
     let parts = (recipe.parts)(job, draft)?;
+    warn_of_other_hooks(job, draft);
     let places = &job.setup.places;
     let settings = job.file()?;
     for (event, group) in &parts.groups {
@@ -98,6 +101,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     }
     if parts.groups.iter().any(|(_, group)| group["hooks"][0]["command"] == "claudegen") {
         draft.plan.edit_json(&settings, JsonEdit::append(&["hooks", "SessionStart"], missing_notice()));
+        draft.warnings.extend(hook::path_warning().map(str::to_owned));
     }
     for (decision, rule) in &parts.rules {
         draft
@@ -116,6 +120,16 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     }
     draft.replaced = installed::removal(&draft.thing, job.setup, &parts);
     Ok(())
+}
+
+/// One hook has one moment, so an instruction for another would be lost without a word.
+fn warn_of_other_hooks(job: &Job<'_>, draft: &mut Draft) {
+    for part in job.request.text.iter().flat_map(|text| card::classify(text).parts) {
+        let slots = &part.decision.slots;
+        if (slots.moment.is_some() || !slots.policies.is_empty()) && slots.moment != job.slots.moment {
+            draft.warn(format!("this is a hook of its own, and was left out: {}", terminal::excerpt(&part.text, 80)));
+        }
+    }
 }
 
 fn is_in_plugin(job: &Job<'_>) -> bool {

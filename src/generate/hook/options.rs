@@ -15,6 +15,7 @@ pub const ALL: &[Field] = &[
     Field::new("strict", Bool, "Block when the hook itself fails; needs Claude Code 2.1.295"),
     Field::new("allow", Strings, "A command that may run without a question"),
     Field::new("run", Strings, "The command that the hook runs; {file} is the edited file"),
+    Field::new("whole-project", Bool, "Don't add the edited file to the command"),
     Field::new("before", Strings, "A command that waits until --run has passed"),
     Field::new("paths", Globs, "The files that it is about"),
     Field::new("say", Strings, "Text to tell Claude at start-up or with each prompt"),

@@ -5,22 +5,32 @@ use serde_json::Value;
 use crate::blueprint::Values;
 use crate::client::hooks;
 use crate::generate::GenerateError;
+use crate::shell;
 use crate::spec::Scope;
-use crate::spec::events::{self, Event};
+use crate::spec::events::{self, Event, Subject};
 use crate::text::secrets;
 
 pub(super) fn event(name: &str) -> Result<&'static Event, GenerateError> {
     events::named(name).map_err(|error| GenerateError::Unworkable(error.to_string()))
 }
 
-pub(super) fn handler(event: &Event, handler: &Values, scope: Scope) -> Result<(), GenerateError> {
+pub(super) fn handler(event: &Event, matcher: &str, handler: &Values, scope: Scope) -> Result<(), GenerateError> {
     let has = |key| handler.contains_key(key);
     let is_async = has("async") || has("asyncRewake");
     let url = handler.get("url").and_then(Value::as_str);
     let mut headers = handler.get("headers").and_then(Value::as_object).into_iter().flatten();
     let is_secret =
         |(name, value): (&String, &Value)| secrets::is_secret_name(name) && !value.to_string().contains('$');
+    let line = handler.get("command").and_then(Value::as_str).filter(|_| !has("args") && !has("shell"));
     let faults = [
+        (
+            line.is_some_and(|line| shell::parse(line).is_err()),
+            "--command is not valid shell, so it would exit 2 every time, which Claude Code takes for a block",
+        ),
+        (
+            event.subject == Subject::Nothing && !matches!(matcher, "" | "*"),
+            "this event ignores a matcher; leave it out",
+        ),
         (has("once"), "--once works only in a skill's own hooks"),
         (has("args") && has("shell"), "--shell has no effect with --args, which use no shell"),
         (

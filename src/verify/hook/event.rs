@@ -8,7 +8,7 @@ use super::file::Case;
 use crate::client::hook_io::ToolCall;
 use crate::client::hooks::{Hook, Matcher, Source};
 use crate::client::permissions::{Anchors, Rule};
-use crate::client::{calls, hook_shape, settings};
+use crate::client::{calls, hook_shape};
 use crate::project::{Places, Setup};
 use crate::spec::events::{Event, Subject};
 use crate::system::disk;
@@ -29,10 +29,6 @@ pub struct Sent<'a> {
 /// Why a hook isn't started for an event. Each reads on from the hook's name.
 #[derive(Debug, thiserror::Error)]
 pub enum Miss {
-    #[error("is in a file that Claude Code ignores")]
-    RejectedFile,
-    #[error("is switched off by `disableAllHooks`")]
-    Disabled,
     #[error("is dropped by Claude Code: {0}")]
     Malformed(String),
     #[error("has a matcher that is no valid regex: {0}")]
@@ -79,12 +75,6 @@ impl<'a> Sent<'a> {
     /// Why the client wouldn't start this hook on the event, whichever event it is set on.
     pub fn miss(&self, hook: Hook<'_>, setup: &Setup) -> Option<Miss> {
         let Source::Settings(file) = hook.group.source else { return None };
-        if settings::rejection(file).is_some() {
-            return Some(Miss::RejectedFile);
-        }
-        if settings::effective(setup, &["disableAllHooks"]).is_some_and(|(_, node)| node.as_bool() == Some(true)) {
-            return Some(Miss::Disabled);
-        }
         if let Some(fault) = hook_shape::of_handler(hook.node).into_iter().next() {
             return Some(Miss::Malformed(fault.problem));
         }

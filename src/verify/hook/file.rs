@@ -7,11 +7,14 @@ use serde_json::{Map, Value};
 
 use crate::hook::Rehearsal;
 use crate::spec::events::{self, Event, Subject};
+use crate::spec::tools;
 use crate::text::json::{self, SyntaxError};
 use crate::text::lines::Position;
-use crate::text::terminal;
+use crate::text::{terminal, words};
 
 const DEFAULT_EVENT: &str = "PreToolUse";
+/// The fields of an input that say the most about it.
+const MAIN_KEYS: &[&str] = &["command", "file_path", "notebook_path", "url", "prompt"];
 
 /// What the client ends up doing about an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,11 +110,21 @@ impl Case {
         Self { given: Some(rehearsal), ..self }
     }
 
+    pub fn accepts(&self, outcome: Expect) -> bool {
+        let is_pass = !matches!(outcome, Expect::Block | Expect::Ask);
+        self.expect.contains(&outcome) || (is_pass && self.expect.contains(&Expect::Pass))
+    }
+
+    /// Whether it would hold with no hook at all.
+    pub fn wants_quiet(&self) -> bool {
+        self.accepts(Expect::Silent)
+    }
+
     /// The case in a line, such as `Bash: git push`.
     pub fn title(&self) -> String {
         let event = Some(self.event.as_str()).filter(|event| !is_default_event(event));
         let mut title = event.into_iter().chain(self.tool.as_deref()).collect::<Vec<_>>().join(" ");
-        if let Some((key, value)) = self.input.iter().next() {
+        if let Some((key, value)) = self.input.iter().min_by_key(|(key, _)| !MAIN_KEYS.contains(&key.as_str())) {
             title += &value.as_str().map_or_else(|| format!(": {key} {value}"), |text| format!(": {text}"));
         }
         title += match self.given {
@@ -124,6 +137,11 @@ impl Case {
 
     fn checked(self) -> Result<(&'static Event, Self), String> {
         let event = events::named(&self.event).map_err(|error| error.to_string())?;
+        // A case for a misspelt tool meets no hook, and would pass for that reason alone.
+        let unknown = self.tool.as_deref().filter(|tool| !tools::is_known(tool));
+        if let Some(meant) = unknown.and_then(|tool| words::nearest(tool, tools::BUILT_IN.iter().copied())) {
+            return Err(format!("Claude Code has no tool {:?}; did you mean `{meant}`?", unknown.unwrap_or_default()));
+        }
         match (event.subject == Subject::Tool, &self.tool) {
             (true, None) => Err(format!("a {} case needs a `tool`", event.name)),
             (false, Some(_)) => Err(format!("{} is not about a tool; leave `tool` out", event.name)),
@@ -181,6 +199,7 @@ mod tests {
     fn a_slip_is_refused_with_its_place() {
         let fault = |case| parse(&format!("[\n{case}]")).unwrap_err().to_string();
         assert!(fault(r#"{"tool": "Bash", "expect": "deny"}"#).contains("expected one of `block`"));
+        assert!(fault(r#"{"tool": "bash", "expect": "pass"}"#).contains("did you mean `Bash`?"));
         assert!(fault(r#"{"event": "stop", "expect": "pass"}"#).contains("did you mean `Stop`?"));
         assert!(fault(r#"{"tool": "Bash", "inputs": {}, "expect": "pass"}"#).starts_with("line 2"));
     }

@@ -22,18 +22,23 @@ use crate::spec::{Kind, Scope};
 #[derive(Clone, Debug)]
 pub struct TestFile {
     pub name: String,
+    pub scope: Scope,
     pub path: PathBuf,
 }
 
 /// The test files of the project, and of user scope, whose hooks apply here too.
 pub fn test_files(setup: &Setup) -> Vec<TestFile> {
-    let folders = setup.sites.iter().filter(|site| site.scope == Scope::User || *site.root == setup.places.root);
-    let entries = folders.flat_map(|site| setup.files.list(&site.setup_folder().join("evals").join("hooks")));
-    let named = entries.filter_map(|entry| {
-        let name = entry.path.file_name()?.to_str()?.strip_suffix(".json")?;
-        Some(TestFile { name: name.strip_suffix(".local").unwrap_or(name).to_owned(), path: entry.path })
-    });
-    named.collect()
+    let mut found = Vec::new();
+    for site in setup.sites.iter().filter(|site| site.scope == Scope::User || *site.root == setup.places.root) {
+        for entry in setup.files.list(&site.setup_folder().join("evals").join("hooks")) {
+            let Some(stem) = entry.path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")) else {
+                continue;
+            };
+            let name = stem.strip_suffix(".local").unwrap_or(stem).to_owned();
+            found.push(TestFile { name, scope: site.scope, path: entry.path });
+        }
+    }
+    found
 }
 
 #[derive(Debug, Serialize)]

@@ -4,7 +4,7 @@ use std::io;
 
 use rustc_hash::FxHashMap;
 
-use super::event::{Miss, Sent};
+use super::event::Sent;
 use super::file::{Case, Expect};
 use super::launch::{self, Launcher};
 use super::{CaseResult, Verdict};
@@ -14,6 +14,7 @@ use crate::client::{calls, hook_answer, settings};
 use crate::hook::MISSING_NOTICE;
 use crate::project::Setup;
 use crate::spec::events::Event;
+use crate::system::process::Finished;
 use crate::text::terminal;
 
 /// A command that isn't claudegen's, which a test would like to run.
@@ -27,6 +28,8 @@ pub struct Foreign {
 pub struct Replay<'a> {
     setup: &'a Setup,
     hooks: Vec<Hook<'a>>,
+    /// Why other hooks aren't among them.
+    unloaded: Vec<String>,
     launcher: Launcher,
     /// Whether to start the hooks that can't block as well.
     starts_all: bool,
@@ -34,12 +37,16 @@ pub struct Replay<'a> {
     answers: FxHashMap<String, bool>,
 }
 
+struct Said {
+    by: String,
+    text: String,
+}
+
 /// What came of one case.
 #[derive(Default)]
 struct Heard {
-    /// Each with who made it and why.
-    decisions: Vec<(Decision, String)>,
-    context: Vec<String>,
+    decisions: Vec<(Decision, Said)>,
+    context: Vec<Said>,
     /// What stood in the way of a decision.
     reasons: Vec<String>,
     /// Hooks that the person didn't agree to.
@@ -51,57 +58,82 @@ struct Heard {
 impl<'a> Replay<'a> {
     /// `may_run` is asked once about each foreign command, when a case first needs it.
     pub fn new(setup: &'a Setup, starts_all: bool, may_run: &'a mut dyn FnMut(&Foreign) -> bool) -> io::Result<Self> {
-        let all = setup.settings().iter().map(Source::Settings).flat_map(Source::hooks);
-        let hooks = all.filter(|hook| hook.text("command") != Some(MISSING_NOTICE)).collect();
+        let (mut hooks, mut unloaded) = (Vec::new(), Vec::new());
+        for file in setup.settings() {
+            match settings::rejection(file) {
+                Some(fault) => unloaded.push(format!(
+                    "Claude Code ignores all of {}, because {}",
+                    setup.places.show(&file.path),
+                    fault.problem
+                )),
+                None => {
+                    hooks.extend(Source::Settings(file).hooks().filter(|it| it.text("command") != Some(MISSING_NOTICE)))
+                }
+            }
+        }
+        if let Some((file, _)) =
+            settings::effective(setup, &["disableAllHooks"]).filter(|(_, it)| it.as_bool() == Some(true))
+        {
+            unloaded.push(format!("`disableAllHooks` in {} switches every hook off", setup.places.show(&file.path)));
+            hooks.clear();
+        }
+        // Ours go first: once a call is denied, nobody else's command needs to run.
+        hooks.sort_by_key(|hook| !is_own(*hook));
         let launcher = Launcher::new(&setup.places.root)?;
-        Ok(Self { setup, hooks, launcher, starts_all, may_run, answers: FxHashMap::default() })
+        Ok(Self { setup, hooks, unloaded, launcher, starts_all, may_run, answers: FxHashMap::default() })
+    }
+
+    /// Whether the client would need to find claudegen, which a replay doesn't.
+    pub fn calls_claudegen(&self) -> bool {
+        self.hooks.iter().copied().any(is_own)
     }
 
     pub(super) fn case(&mut self, event: &'static Event, case: &Case) -> CaseResult {
         let sent = Sent::new(event, case, &self.setup.places);
         let on_event = self.hooks.iter().copied().filter(|hook| hook.group.member.key == event.name);
-        let mut hooks: Vec<_> = on_event.filter(|hook| sent.miss(*hook, self.setup).is_none()).collect();
-        let result = |verdict, outcome, explanation| CaseResult {
-            title: case.title(),
-            case: case.clone(),
-            verdict,
-            outcome,
-            explanation,
+        let hooks: Vec<_> = on_event.filter(|hook| sent.miss(*hook, self.setup).is_none()).collect();
+        let is_replayed = event.power.blocks() || self.starts_all;
+        let (outcome, (verdict, explanation)) = if !event.power.blocks() && case.expect == [Expect::Block] {
+            (
+                None,
+                (
+                    Verdict::Failed,
+                    vec![format!("no hook on {} can block; it only hears what has happened", event.name)],
+                ),
+            )
+        } else if is_replayed && !case.expect.contains(&Expect::Run) {
+            let heard = self.hear(&sent, &hooks);
+            (Some(heard.outcome(event)), self.judge(&sent, heard))
+        } else if hooks.is_empty() && !case.wants_quiet() {
+            (None, (Verdict::Failed, self.misses(&sent, Vec::new())))
+        } else if case.expect.contains(&Expect::Run) {
+            (Some(Expect::Run), (Verdict::Passed, Vec::new()))
+        } else {
+            (None, (Verdict::NotReplayed, Vec::new()))
         };
-        let can_block = event.power.blocks();
-        let wants_quiet = case.expect.iter().any(|expect| matches!(expect, Expect::Pass | Expect::Silent));
-        if case.expect.contains(&Expect::Run) || !(can_block || self.starts_all) {
-            return match hooks.is_empty() {
-                true if !wants_quiet => result(Verdict::Failed, None, self.misses(&sent)),
-                _ if !can_block && case.expect == [Expect::Block] => {
-                    result(Verdict::Failed, None, vec![too_late(event)])
-                }
-                _ if case.expect.contains(&Expect::Run) => result(Verdict::Passed, Some(Expect::Run), Vec::new()),
-                _ => result(Verdict::NotReplayed, None, Vec::new()),
-            };
+        CaseResult { title: case.title(), case: case.clone(), verdict, outcome, explanation }
+    }
+
+    /// The verdict on a case that was replayed, and what explains it.
+    fn judge(&self, sent: &Sent<'_>, heard: Heard) -> (Verdict, Vec<String>) {
+        let (case, outcome) = (sent.case, heard.outcome(sent.event));
+        let said: Vec<_> = heard.decisions.into_iter().map(|(_, said)| said).chain(heard.context).collect();
+        let unsaid = case.says.as_ref().filter(|text| !said.iter().any(|said| said.text.contains(*text)));
+        // Nothing overrules a block. Any other outcome could still change with a hook that wasn't run.
+        let is_final = outcome == Expect::Block && unsaid.is_none();
+        let said = said
+            .into_iter()
+            .map(|Said { by, text }| format!("{by}{}{text}", if text.is_empty() { "" } else { " says: " }));
+        match unsaid {
+            _ if !is_final && !heard.refused.is_empty() => (Verdict::Skipped, heard.refused),
+            None if case.accepts(outcome) => (Verdict::Passed, Vec::new()),
+            _ if !is_final && !heard.out_of_reach.is_empty() => (Verdict::Skipped, heard.out_of_reach),
+            Some(text) if case.accepts(outcome) => {
+                (Verdict::Failed, said.chain([format!("nothing says {text:?}")]).collect())
+            }
+            _ if is_final || case.wants_quiet() => (Verdict::Failed, said.collect()),
+            _ => (Verdict::Failed, self.misses(sent, said.chain(heard.reasons).collect())),
         }
-        // Ours go first: once a call is denied, nobody else's command needs to run.
-        hooks.sort_by_key(|hook| !is_own(*hook));
-        let heard = self.hear(&sent, &hooks);
-        let outcome = heard.outcome(can_block);
-        let is_expected = |expect: &Expect| {
-            *expect == outcome || (*expect == Expect::Pass && !matches!(outcome, Expect::Block | Expect::Ask))
-        };
-        let said: Vec<_> = heard.decisions.iter().map(|(_, said)| said).chain(&heard.context).cloned().collect();
-        let unsaid = case.says.as_ref().filter(|text| !said.iter().any(|said| said.contains(*text)));
-        let is_met = case.expect.iter().any(is_expected) && unsaid.is_none();
-        let (verdict, explanation) = match outcome {
-            Expect::Block if is_met => (Verdict::Passed, Vec::new()),
-            Expect::Block => (Verdict::Failed, said),
-            _ if !heard.refused.is_empty() => (Verdict::Skipped, heard.refused),
-            _ if is_met => (Verdict::Passed, Vec::new()),
-            _ if !heard.out_of_reach.is_empty() => (Verdict::Skipped, heard.out_of_reach),
-            _ if wants_quiet || unsaid.is_some() && !said.is_empty() => (Verdict::Failed, said),
-            _ if !can_block && case.expect == [Expect::Block] => (Verdict::Failed, vec![too_late(event)]),
-            _ => (Verdict::Failed, [said, heard.reasons, self.misses(&sent)].concat()),
-        };
-        let lack = unsaid.filter(|_| verdict == Verdict::Failed).map(|text| format!("nothing said holds {text:?}"));
-        result(verdict, Some(outcome), lack.into_iter().chain(explanation).collect())
     }
 
     fn hear(&mut self, sent: &Sent<'_>, hooks: &[Hook<'_>]) -> Heard {
@@ -109,30 +141,25 @@ impl<'a> Replay<'a> {
         let call = sent.call().filter(|_| sent.event.name == "PreToolUse");
         if let Some(entry) = call.and_then(|call| calls::deciding_rule(self.setup, call)) {
             let file = self.setup.places.show(&entry.file.path);
-            heard.decisions.push((entry.decision, format!("the rule `{}` in {file} covers it", entry.text)));
+            heard.decisions.push((
+                entry.decision,
+                Said { by: format!("the rule `{}` in {file} covers it", entry.text), text: String::new() },
+            ));
         }
         for &hook in hooks {
+            if heard.outcome(sent.event) == Expect::Block && sent.case.says.is_none() {
+                break;
+            }
             let name = self.name(hook);
-            let Some(launch) = hook.launch() else {
-                heard.out_of_reach.push(format!("{name} needs Claude Code itself, and can't be replayed"));
-                continue;
-            };
-            if hook.is_async() && !self.starts_all {
-                heard.reasons.push(format!("{name} runs in the background, where it can't block"));
-            } else if launch::is_own(&launch) || sent.case.says.is_some() || heard.outcome(true) != Expect::Block {
-                if !launch::is_own(&launch) && !self.has_consent(hook, launch::show(&launch)) {
-                    heard.refused.push(format!("{name} was not run; --yes runs it"));
-                    continue;
+            match hook.launch() {
+                None => heard.out_of_reach.push(format!("{name} needs Claude Code itself, and can't be replayed")),
+                Some(_) if hook.is_async() && !self.starts_all => {
+                    heard.reasons.push(format!("{name} runs in the background, where it can't block"));
                 }
-                let (reply, slip) = hook_answer::read(hook, &self.launcher.run(hook, &launch, sent));
-                let decision = reply.decision.filter(|_| !hook.is_async());
-                heard.decisions.extend(decision.map(|(decision, reason)| (decision, format!("{name} says: {reason}"))));
-                heard.context.extend(reply.context.map(|context| format!("{name} says: {context}")));
-                heard.reasons.extend(match (launch::is_own(&launch), reply.notice) {
-                    (true, Some(notice)) => Some(notice),
-                    (true, None) => slip.map(|_| format!("{name} has nothing against it")),
-                    (false, _) => slip.map(|slip| format!("{name} {slip}")),
-                });
+                Some(launch) if !is_own(hook) && !self.has_consent(hook, launch::show(&launch)) => {
+                    heard.refused.push(format!("{name} was not run; --yes runs it"));
+                }
+                Some(launch) => heard.add(hook, &name, &self.launcher.run(hook, &launch, sent)),
             }
         }
         heard
@@ -143,21 +170,12 @@ impl<'a> Replay<'a> {
         *self.answers.entry(command.clone()).or_insert_with(|| (self.may_run)(&Foreign { command, file }))
     }
 
-    /// Why the hooks that look meant for this case had no say in it.
-    fn misses(&self, sent: &Sent<'_>) -> Vec<String> {
-        let unread = self.setup.settings().iter().filter_map(|file| {
-            let fault = settings::rejection(file)?;
-            Some(format!(
-                "Claude Code ignores all of {}, because {}",
-                self.setup.places.show(&file.path),
-                fault.problem
-            ))
-        });
+    /// The reasons already `found`, and why the other hooks that look meant for this case had no say in it.
+    fn misses(&self, sent: &Sent<'_>, found: Vec<String>) -> Vec<String> {
         let missed = self.hooks.iter().filter_map(|&hook| {
             let (name, event) = (self.name(hook), hook.group.member.key.as_str());
             match sent.miss(hook, self.setup) {
-                Some(Miss::RejectedFile) => None,
-                Some(miss) if event == sent.event.name => Some(format!("{name} {miss}")),
+                Some(miss) if event == sent.event.name && !is_own(hook) => Some(format!("{name} {miss}")),
                 None if (sent.event.name, event) == ("PreToolUse", "PostToolUse") && !is_own(hook) => {
                     Some(format!("{name} is on PostToolUse, when the tool has already run"))
                 }
@@ -165,9 +183,9 @@ impl<'a> Replay<'a> {
                 _ => None,
             }
         });
-        let mut reasons: Vec<_> = unread.chain(missed).collect();
-        if reasons.is_empty() && !self.hooks.iter().any(|hook| hook.group.member.key == sent.event.name) {
-            reasons.push(format!("no settings file has a hook on {}", sent.event.name));
+        let mut reasons: Vec<_> = found.into_iter().chain(self.unloaded.iter().cloned()).chain(missed).collect();
+        if reasons.is_empty() {
+            reasons.push(format!("no permission rule and no {} hook acts on it", sent.event.name));
         }
         reasons
     }
@@ -185,14 +203,20 @@ fn is_own(hook: Hook<'_>) -> bool {
     hook.launch().as_ref().is_some_and(launch::is_own)
 }
 
-fn too_late(event: &Event) -> String {
-    format!("no hook on {} can block; it only hears of what has happened", event.name)
-}
-
 impl Heard {
-    fn outcome(&self, can_block: bool) -> Expect {
+    fn add(&mut self, hook: Hook<'_>, name: &str, finished: &Finished) {
+        let (reply, slip) = hook_answer::read(hook, finished);
+        let said = |text| Said { by: name.to_owned(), text };
+        let decision = reply.decision.filter(|_| !hook.is_async());
+        self.decisions.extend(decision.map(|(decision, reason)| (decision, said(reason))));
+        self.context.extend(reply.context.map(said));
+        // Our own hooks are silent on purpose, and name their faults themselves.
+        self.reasons.extend(if is_own(hook) { reply.notice } else { slip.map(|slip| format!("{name} {slip}")) });
+    }
+
+    fn outcome(&self, event: &Event) -> Expect {
         match self.decisions.iter().map(|(decision, _)| *decision).max() {
-            Some(Decision::Deny) if can_block => Expect::Block,
+            Some(Decision::Deny) if event.power.blocks() => Expect::Block,
             Some(Decision::Deny) => Expect::Tell,
             Some(Decision::Ask) => Expect::Ask,
             Some(Decision::Allow) => Expect::Approve,

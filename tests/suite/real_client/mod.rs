@@ -11,4 +11,5 @@ mod harness;
 mod client;
 mod dead_guards;
 mod generated;
+mod hooks;
 mod triggers;
