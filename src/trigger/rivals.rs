@@ -5,12 +5,15 @@
 use super::clauses::Clauses;
 use super::lexicon::{Lexicon, TermId, Token};
 use crate::client::listing::{Entry, Listing, Standing};
+use crate::text::words;
 
 /// The cosine from which two descriptions are rivals.
-const RIVALS_FROM: f32 = 0.5;
+const RIVALS_FROM: f32 = 0.39;
+/// The weight from which one differing word sets two descriptions apart, as `staging` does and `create` doesn't.
+const TELLING: f32 = 0.7;
 /// How many holders of one word, and of all its words, an entry looks at.
-const HOLDERS_PER_TERM: usize = 32;
-const HOLDERS_PER_ENTRY: usize = 256;
+const HOLDERS_PER_TERM: usize = 16;
+const HOLDERS_PER_ENTRY: usize = 128;
 /// How many of those it is then compared with in full.
 const FINALISTS: usize = 4;
 const WORDS_NAMED: usize = 5;
@@ -60,6 +63,7 @@ struct Member<'a> {
 }
 
 struct Field<'a> {
+    lexicon: Lexicon,
     members: Vec<Member<'a>>,
     /// For each term, the members that have it and its weight in them.
     holders: Vec<Vec<(usize, f32)>>,
@@ -74,7 +78,11 @@ impl<'a> Field<'a> {
         };
         let member = |entry: &'a Entry<'a>| {
             let tokens = Clauses::of(&entry.text).wanted.into_iter().flat_map(|clause| lexicon.tokens(clause));
-            let mut terms: Vec<_> = tokens.map(|token| (token, 1.0)).collect();
+            let tokens: Vec<_> = tokens.collect();
+            // A rewording in Chinese keeps the characters and breaks their pairs.
+            let characters = tokens.iter().filter_map(|token| token.written.matches(words::is_unspaced).next());
+            let characters = characters.flat_map(|character| lexicon.tokens(character));
+            let mut terms: Vec<_> = tokens.iter().copied().chain(characters).map(|token| (token, 1.0)).collect();
             terms.sort_by_key(|(token, _)| token.term);
             terms.dedup_by(|again, first| {
                 let is_repeat = again.0.term == first.0.term;
@@ -99,7 +107,7 @@ impl<'a> Field<'a> {
                 holders[token.term].push((index, *weight));
             }
         }
-        Self { members, holders }
+        Self { lexicon, members, holders }
     }
 
     /// The members that share most of this one's rarest words. `sums` is all zeros before and after.
@@ -134,24 +142,37 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// `None` unless they are rivals. One that says when to use the other has settled the matter.
+    /// `None` unless they are rivals.
     fn similarity(&self, first: usize, second: usize) -> Option<f32> {
         let cosine: f32 = self.shared(first, second).map(|(_, part)| part).sum();
-        let defers = |from: usize, to: usize| {
-            let name = self.members[to].entry.short_name();
-            Clauses::of(&self.members[from].entry.text).unwanted.iter().any(|clause| clause.contains(name))
-        };
-        let mentions =
-            |from: usize, to: usize| self.members[from].entry.text.contains(self.members[to].entry.short_name());
-        let is_settled = || [(first, second), (second, first)].into_iter().any(|(a, b)| mentions(a, b) && defers(a, b));
+        let is_settled = || self.contrast(first, second) || self.defers(first, second) || self.defers(second, first);
         (cosine >= RIVALS_FROM && !is_settled()).then_some(cosine.min(1.0))
+    }
+
+    /// Whether they are one sentence about two subjects, such as staging and production.
+    fn contrast(&self, first: usize, second: usize) -> bool {
+        let sole_word = |own: usize, other: usize| {
+            let is_shared = |term| self.members[other].terms.binary_search_by_key(&term, |it| it.0.term).is_ok();
+            let mut own = self.members[own].terms.iter().map(|(token, _)| token.term).filter(|term| !is_shared(*term));
+            own.next().filter(|_| own.next().is_none()).map(|term| self.lexicon.weight(term))
+        };
+        sole_word(first, second).zip(sole_word(second, first)).is_some_and(|(one, other)| one.max(other) >= TELLING)
+    }
+
+    /// Whether one says when to use the other.
+    fn defers(&self, from: usize, to: usize) -> bool {
+        let (text, name) = (&self.members[from].entry.text, self.members[to].entry.short_name());
+        let names_it =
+            |clause: &&str| clause.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').any(|it| it == name);
+        text.contains(name) && Clauses::of(text).unwanted.iter().any(names_it)
     }
 
     fn rivalry(&self, first: usize, second: usize) -> Option<Rivalry<'a>> {
         let similarity = self.similarity(first, second)?;
         let mut shared: Vec<_> = self.shared(first, second).collect();
         shared.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let shared = shared.iter().take(WORDS_NAMED).map(|(token, _)| token.written.to_lowercase()).collect();
+        let whole_words = shared.iter().map(|(token, _)| token.written).filter(|word| word.chars().nth(1).is_some());
+        let shared = whole_words.take(WORDS_NAMED).map(str::to_lowercase).collect();
         Some(Rivalry { first: self.members[first].entry, second: self.members[second].entry, similarity, shared })
     }
 }
@@ -179,8 +200,14 @@ mod tests {
             "Deploys the site to production.",
             "根據資料繪製圖表，例如長條圖和折線圖。",
             "從資料繪製長條圖、折線圖等圖表。",
+            "Write unit tests for Python code.",
+            "Write unit tests for TypeScript code.",
+            "當使用者要求翻譯文件時使用",
+            "當使用者要求部署網站時使用",
+            "Write commit messages following conventional commits. Use when committing changes.",
+            "Generate a commit message from the staged diff.",
         ]);
-        assert_eq!(found, ["s000 s001", "s005 s006"]);
+        assert_eq!(found, ["s000 s001", "s005 s006", "s011 s012"]);
     }
 
     #[test]
