@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::{Shape, Values};
 use crate::card::{Action, Cue, Moment, Slots, Stance};
 use crate::spec::field::{Type, ValueError};
-use crate::spec::{Kind, fields};
+use crate::text::{lines, words};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -35,6 +35,7 @@ pub struct Manifest {
     #[serde(default)]
     pub next: Option<String>,
     /// Arguments for `claudegen new KIND` that show it at work, and by which it is tested.
+    #[serde(default)]
     pub example: Vec<String>,
 }
 
@@ -66,9 +67,12 @@ pub struct Condition {
     /// The text names this service, or the thing is named after it.
     service: Option<String>,
     /// This flag or question has an answer.
-    given: Option<String>,
+    pub(super) given: Option<String>,
     /// The text has at least this many lines.
     lines: Option<usize>,
+    /// A word of the text starts with one of these, in any case. The more it has, the better it fits.
+    #[serde(default)]
+    words: Vec<String>,
 }
 
 impl Condition {
@@ -76,7 +80,9 @@ impl Condition {
     pub(super) fn weight(&self, slots: &Slots, given: &Values) -> Option<usize> {
         let text = |key| given.get(key).and_then(|value| value.as_str());
         let names = |service: &String| slots.service.as_ref() == Some(service) || text("name") == Some(service);
+        let words_found = self.words_in(text("text").or(text("description")).unwrap_or_default());
         let tests = [
+            (!self.words.is_empty()).then_some(words_found > 0),
             self.action.map(|action| slots.action == Some(action)),
             self.stance.map(|stance| slots.stance == Some(stance)),
             self.moment.map(|moment| slots.moment == Some(moment)),
@@ -86,7 +92,20 @@ impl Condition {
         ];
         let results = tests.into_iter().flatten().chain(self.cues.iter().map(|cue| slots.cues.contains(cue)));
         let held: usize = results.map(|holds| holds.then_some(1)).sum::<Option<_>>()?;
-        Some(held + if self.given.is_some() { 100 } else { 0 })
+        Some(held + words_found.saturating_sub(1) + if self.given.is_some() { 100 } else { 0 })
+    }
+
+    fn words_in(&self, text: &str) -> usize {
+        if self.words.is_empty() {
+            return 0;
+        }
+        let text = lines::flatten(text).to_lowercase();
+        let is_inside_word = |at: usize| text[..at].ends_with(|c: char| c.is_alphanumeric() && !words::is_unspaced(c));
+        let has = |word: &&String| {
+            let is_unspaced = word.starts_with(words::is_unspaced);
+            text.match_indices(&word.to_lowercase()).any(|(at, _)| is_unspaced || !is_inside_word(at))
+        };
+        self.words.iter().filter(has).count()
     }
 }
 
@@ -100,7 +119,7 @@ pub struct Question {
     pub answer_type: QuestionType,
     #[serde(default)]
     pub choices: Vec<String>,
-    /// Without one, an answer is required.
+    /// Without one, an answer is required. An empty one makes the answer optional.
     pub default: Option<String>,
 }
 
@@ -133,20 +152,5 @@ impl Question {
             }),
             None => self.value_type().parse(given),
         }
-    }
-}
-
-impl Manifest {
-    /// The first key that can't work, and why.
-    pub(super) fn fault(&self, kind: Kind) -> Option<(&str, String)> {
-        let unknown = self.fields.keys().find(|key| fields::find(kind, key).is_none());
-        let bad_default = self.questions.iter().find_map(|question| {
-            let default = question.default.clone().filter(|default| !default.is_empty())?;
-            Some((
-                question.key.as_str(),
-                format!("the default of `{}`: {}", question.key, question.parse(&[default]).err()?),
-            ))
-        });
-        unknown.map(|key| (key.as_str(), format!("a {kind} has no field `{key}`"))).or(bad_default)
     }
 }

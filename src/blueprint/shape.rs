@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Values;
+use crate::spec::field::{Type, ValueError};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged)]
@@ -37,6 +38,34 @@ impl Shape {
             }
         }
     }
+
+    pub(super) fn is_map(&self) -> bool {
+        matches!(self, Self::Map(_))
+    }
+
+    /// The keys of all its answers.
+    pub(super) fn answers(&self) -> Vec<&str> {
+        match self {
+            Self::Literal(_) => Vec::new(),
+            Self::Answer { answer } => vec![answer],
+            Self::List(items) => items.iter().flat_map(Self::answers).collect(),
+            Self::Map(members) => members.values().flat_map(Self::answers).collect(),
+        }
+    }
+}
+
+/// The value as a field of this type takes it, by way of the flags that would have given it.
+pub(super) fn typed(value: &Value, value_type: Type) -> Result<Value, ValueError> {
+    let spelt = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let given = match (value, value_type) {
+        (_, Type::Tree) | (Value::String(_) | Value::Bool(_) | Value::Number(_), _) => vec![spelt(value)],
+        (Value::Object(members), Type::Pairs) => {
+            members.iter().map(|(key, it)| format!("{key}={}", spelt(it))).collect()
+        }
+        (Value::Array(items), _) if value_type.is_repeatable() => items.iter().map(spelt).collect(),
+        _ => return Err(ValueError::Unexpected { given: spelt(value), wanted: value_type.describe() }),
+    };
+    value_type.parse(&given)
 }
 
 #[cfg(test)]

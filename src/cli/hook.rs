@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use clap::error::ErrorKind;
 
-use super::{HELP_LAYOUT, output};
+use super::{HELP_LAYOUT, hook_check, output};
 use crate::client::hook_io::{HookInput, Reply};
 use crate::hook::{self, Occasion, PREFIX, Rehearsal};
 use crate::system::disk;
@@ -39,6 +39,7 @@ pub struct Args {
 enum Action {
     #[command(flatten)]
     Everyday(hook::Action),
+    Check(hook_check::Args),
 }
 
 /// The whole of a run whose first argument is `hook`. It looks for no project and builds no other command.
@@ -88,6 +89,7 @@ fn answer(args: &Args) -> Result<Option<String>, Box<dyn std::error::Error>> {
     let occasion = Occasion::new(HookInput::parse(&disk::read_stream(io::stdin())?)?, args.rehearse);
     let reply = match &args.action {
         Action::Everyday(action) => action.answer(&occasion)?,
+        Action::Check(_) => hook_check::answer(&occasion)?,
     };
     Ok(reply.render(&occasion.input.event))
 }

@@ -1,5 +1,6 @@
 //! Arguments, prompts and printing, one file a command.
 
+mod blueprints;
 mod check;
 mod classify;
 mod context;
@@ -7,6 +8,7 @@ mod diff;
 mod failure;
 mod guard;
 mod hook;
+mod hook_check;
 mod new;
 mod output;
 mod paste;
@@ -61,6 +63,7 @@ enum Command {
     Check(check::Args),
     Split(split::Args),
     Context(context::Args),
+    Blueprints(blueprints::Args),
     Undo(undo::Args),
     Remove(remove::Args),
     Guard(guard::Args),
@@ -102,6 +105,7 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
         Command::Check(args) => check::run(&args, &session),
         Command::Split(args) => split::run(&args, &session),
         Command::Context(args) => context::run(&args, &session),
+        Command::Blueprints(args) => blueprints::run(&args, &session),
         Command::Undo(args) => undo::run(&args, &session),
         Command::Guard(_) | Command::Hook(_) => Err(Failure::refused("this command takes no global options")),
     }

@@ -31,6 +31,7 @@ pub(super) fn name(request: &Request, slots: &Slots, blueprint: &Blueprint) -> N
         Kind::Mcp if is_preset => Name::from_words(&blueprint.name),
         Kind::Mcp => super::mcp::name(request, slots),
         Kind::Hook => super::hook::name(request, slots, blueprint),
+        _ if request.text.is_none() && blueprint.is_self_contained() => Name::from_words(&blueprint.name),
         _ => slots.name.clone(),
     };
     // A text with no Latin word still gets the same name every time.
@@ -50,9 +51,10 @@ pub(super) fn title(name: &Name) -> String {
     capitalised(&name.as_str().replace('-', " "))
 }
 
-/// The description that was given, or one that leads with the task in the person's own words.
+/// The description that the person or the blueprint gave, or one that leads with the task in the person's own words.
 pub(super) fn description(job: &Job<'_>) -> String {
-    match job.request.answers.last("description") {
+    let fields = job.fields();
+    match job.request.answers.last("description").or_else(|| fields.get("description")?.as_str()) {
         Some(given) => given.to_owned(),
         None => summary(job.request.text.as_deref().unwrap_or_default(), &job.slots.steps, &job.name),
     }

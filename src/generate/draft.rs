@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::blueprints::{self, Power};
 use super::{GenerateError, Job, local};
-use crate::blueprint::Values;
+use crate::blueprint::{Origin, Values};
 use crate::plan::{Bytes, Edit, Plan, Thing};
 use crate::spec::{Kind, fields};
 use crate::text::frontmatter;
@@ -18,6 +19,8 @@ pub struct Draft {
     pub plan: Plan,
     /// The steps that take out an earlier thing of this name, where no whole file shows the clash. They need `--force`.
     pub replaced: Plan,
+    /// What a blueprint that isn't built in would allow or start.
+    pub powers: Vec<Power>,
     pub choices: Vec<Choice>,
     pub warnings: Vec<String>,
     pub next: Vec<Next>,
@@ -49,6 +52,7 @@ impl Draft {
             blueprint: job.blueprint.name.clone(),
             plan,
             replaced: Plan::default(),
+            powers: Vec::new(),
             choices: Vec::new(),
             warnings: Vec::new(),
             next: Vec::new(),
@@ -107,6 +111,20 @@ impl Draft {
         if let Some(step) = &manifest.next {
             self.then(step, None);
         }
+        if job.request.kind == Kind::Hook {
+            let folder = job.setup.places.setup_folder(job.scope)?.join("hooks");
+            for (path, content) in job.blueprint.extra_files(&job.template_values([]))? {
+                self.add_file(&folder.join(path), content);
+            }
+        }
+        if job.blueprint.origin != Origin::BuiltIn {
+            self.decide(format!("It follows the blueprint in {}.", job.blueprint.folder), "--blueprint");
+            self.powers.extend(blueprints::powers(job, &self.plan));
+        }
+        if job.request.text.is_some() && job.blueprint.is_self_contained() {
+            self.warn(format!("the blueprint {} has a text of its own, so yours is not in the body", self.blueprint));
+        }
+        job.passed_over.iter().for_each(|fault| self.warn(format!("a broken blueprint was passed over: {fault}")));
         self.plan.assign_to(&self.thing);
         // Unassigned, or removing the thing would bring back what it replaced.
         self.plan.steps.extend(self.replaced.steps.iter().cloned());

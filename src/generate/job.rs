@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use heck::ToSnakeCase;
 
-use super::{GenerateError, Request, describe, options};
-use crate::blueprint::{self, Blueprint, Values};
+use super::{GenerateError, Request, blueprints, describe, options};
+use crate::blueprint::{Blueprint, Library, Origin, Values};
 use crate::card::{Cue, Slots};
 use crate::project::{Layout, Setup};
 use crate::spec::field::{Field, ValueError};
@@ -22,6 +22,9 @@ pub(super) struct Job<'a> {
     pub scope: Scope,
     /// The typed answers by flag, with `name`, `title` and `text`, and the blueprint's defaults.
     pub values: Values,
+    /// The faults of the blueprints that could not be considered.
+    pub passed_over: Vec<String>,
+    blueprint_fields: Values,
 }
 
 impl<'a> Job<'a> {
@@ -41,12 +44,16 @@ impl<'a> Job<'a> {
         values.extend(
             request.material.as_ref().or(request.text.as_ref()).map(|text| ("text".to_owned(), text.as_str().into())),
         );
-        let blueprint = pick_blueprint(request, setup, &slots, &values)?;
+        let library = Library::of(kind, setup);
+        let blueprint = pick_blueprint(request, &library, &slots, &values)?;
+        let unread = library.broken().filter(|_| request.blueprint.is_none());
+        let passed_over = unread.map(|broken| broken.error.to_string()).collect();
         let name = request.name.clone().unwrap_or_else(|| describe::name(request, &slots, &blueprint));
         values.insert("name".into(), name.as_str().into());
         values.insert("title".into(), describe::title(&name).into());
         values.extend(validate(request, &blueprint)?);
-        Ok(Self { request, setup, slots, blueprint, name, scope, values })
+        let blueprint_fields = blueprint.fields(&values)?;
+        Ok(Self { request, setup, slots, blueprint, name, scope, values, passed_over, blueprint_fields })
     }
 
     /// The body as the person gave it.
@@ -83,7 +90,7 @@ impl<'a> Job<'a> {
             let given = Some(field.flag())
                 .filter(|flag| self.request.answers.has(flag))
                 .and_then(|flag| self.values.get(&flag).cloned());
-            given.or_else(|| self.blueprint.manifest.fields.get(field.key)?.fill(&self.values))
+            given.or_else(|| self.blueprint_fields.get(field.key).cloned())
         };
         fields::of(self.request.kind).iter().filter_map(|field| Some((field.key.to_owned(), value(field)?))).collect()
     }
@@ -108,17 +115,25 @@ fn read_slots(request: &Request) -> Slots {
     slots
 }
 
-fn pick_blueprint(request: &Request, setup: &Setup, slots: &Slots, given: &Values) -> Result<Blueprint, GenerateError> {
-    let blueprints = blueprint::load(request.kind, setup)?;
+fn pick_blueprint(
+    request: &Request,
+    library: &Library,
+    slots: &Slots,
+    given: &Values,
+) -> Result<Blueprint, GenerateError> {
     let found = match &request.blueprint {
-        Some(name) => blueprints.iter().find(|blueprint| blueprint.name == *name),
-        None => blueprint::choose(&blueprints, slots, given),
+        Some(name) => library.named(name)?,
+        None => library.choose(slots, given)?,
     };
-    found.cloned().ok_or_else(|| GenerateError::NoSuchBlueprint {
+    let blueprint = found.ok_or_else(|| GenerateError::NoSuchBlueprint {
         kind: request.kind,
         name: request.blueprint.clone().unwrap_or_default(),
-        known: blueprints.iter().map(|blueprint| blueprint.name.clone()).collect(),
-    })
+        known: library.usable().map(|blueprint| blueprint.name.clone()).collect(),
+    })?;
+    if blueprint.origin != Origin::BuiltIn {
+        blueprints::verify(blueprint)?;
+    }
+    Ok(blueprint.clone())
 }
 
 /// The value of every answer, and of every question of the blueprint that has a default.

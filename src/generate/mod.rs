@@ -3,6 +3,7 @@
 //! Each kind has a file here with the questions it asks and the decisions that make its files work.
 
 mod answers;
+pub mod blueprints;
 mod describe;
 mod draft;
 mod error;
@@ -19,6 +20,7 @@ mod rule;
 mod skill;
 mod style;
 mod subagent;
+mod workflow;
 
 pub use answers::Answers;
 pub use draft::{Choice, Draft, Next};
@@ -77,31 +79,32 @@ fn generator(kind: Kind) -> Generator {
         Kind::Rule => rule::GENERATOR,
         Kind::OutputStyle => style::GENERATOR,
         Kind::Hook => hook::GENERATOR,
-        Kind::Workflow => rule::GENERATOR,
+        Kind::Workflow => workflow::GENERATOR,
     }
 }
 
 /// The questions that the request leaves open, with answers filled in from its text.
 pub fn questions(request: &Request, setup: &Setup) -> Result<Vec<Question>, GenerateError> {
-    let job = Job::new(request, setup)?;
-    let mut questions = (generator(request.kind).questions)(&job);
+    Ok(open_questions(&Job::new(request, setup)?))
+}
+
+fn open_questions(job: &Job<'_>) -> Vec<Question> {
+    let mut questions = (generator(job.request.kind).questions)(job);
     questions.extend(job.blueprint.manifest.questions.iter().map(Question::from));
-    questions.retain(|question| !question.is_answered(request));
-    Ok(questions)
+    let is_for_nothing = |question: &Question| question.target == Target::Text && job.blueprint.is_self_contained();
+    questions.retain(|question| !question.is_answered(job.request) && !is_for_nothing(question));
+    questions
 }
 
 /// The plan for a request, with every question it leaves open decided by default.
 pub fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
     let job = Job::new(request, setup)?;
-    let generator = generator(request.kind);
-    let blueprint_questions = job.blueprint.manifest.questions.iter().map(Question::from);
-    let open = (generator.questions)(&job).into_iter().chain(blueprint_questions);
-    let missing: Vec<_> = open.filter(|question| question.required && !question.is_answered(request)).collect();
+    let missing: Vec<_> = open_questions(&job).into_iter().filter(|question| question.required).collect();
     if !missing.is_empty() {
         return Err(GenerateError::Missing(missing));
     }
     let mut draft = Draft::new(&job);
-    (generator.write)(&job, &mut draft)?;
+    (generator(request.kind).write)(&job, &mut draft)?;
     draft.finish(&job)?;
     Ok(draft)
 }

@@ -23,6 +23,7 @@ const MCP: &[Field] = &[
 const MEMORY: &[Field] = &[Field::new("heading", Text, "The heading to put it under"), EXPAND];
 const RULE: &[Field] = &[EXPAND];
 const OUTPUT_STYLE: &[Field] = &[Field::new("select", Bool, "Switch to the style, even from another")];
+const WORKFLOW: &[Field] = &[Field::new("description", Text, "What it does; Claude Code lists it by this")];
 
 pub fn of(kind: Kind) -> &'static [Field] {
     match kind {
@@ -33,7 +34,7 @@ pub fn of(kind: Kind) -> &'static [Field] {
         Kind::Rule => RULE,
         Kind::OutputStyle => OUTPUT_STYLE,
         Kind::Hook => super::hook::options::ALL,
-        Kind::Workflow => &[],
+        Kind::Workflow => WORKFLOW,
     }
 }
 

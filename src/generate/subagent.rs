@@ -1,7 +1,7 @@
 //! Generating a subagent.
 
 use super::{Draft, Form, GenerateError, Generator, Job, Question, Target, describe, prompts};
-use crate::blueprint;
+use crate::blueprint::Library;
 use crate::card::Cue;
 use crate::spec::Kind;
 
@@ -11,9 +11,9 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
     let mut questions =
         vec![job.ask_text("What should it do? Type or paste its task:"), job.ask_name(), job.ask_description()];
     if !job.request.answers.has("tools") {
-        let blueprints = blueprint::load(Kind::Subagent, job.setup).unwrap_or_default();
-        let default = blueprints.iter().position(|blueprint| blueprint.name == job.blueprint.name).unwrap_or(0);
-        let options = blueprints.into_iter().map(|blueprint| (blueprint.name, blueprint.manifest.summary)).collect();
+        let library = Library::of(Kind::Subagent, job.setup);
+        let default = library.usable().position(|blueprint| blueprint.name == job.blueprint.name).unwrap_or(0);
+        let options = library.usable().map(|it| (it.name.clone(), it.manifest.summary.clone())).collect();
         questions.push(Question::new(Target::Blueprint, "What may it do?", Form::Choice { options, default }));
     }
     questions.extend(prompts::questions(job));

@@ -1,16 +1,13 @@
 //! One test for every embedded blueprint, from the example in its manifest.
 
-use claudegen::blueprint;
-use claudegen::project::{Files, Places, Setup};
+use claudegen::blueprint::Library;
 use claudegen::spec::{Kind, Scope};
 
 use crate::support::Sandbox;
 
 #[test]
 fn every_example_is_finished_clean_repeatable_and_undone() {
-    let empty = Sandbox::new();
-    let setup = Setup::discover(&Places::new(empty.root.clone(), None, None), Files::default());
-    for blueprint in Kind::ALL.into_iter().flat_map(|kind| blueprint::load(kind, &setup).unwrap()) {
+    for blueprint in Kind::ALL.map(Library::built_in).iter().flat_map(Library::usable) {
         for scope in
             [Scope::Project, Scope::Local, Scope::User].into_iter().filter(|scope| blueprint.kind.has_scope(*scope))
         {

@@ -9,6 +9,7 @@ mod new;
 mod new_hook;
 mod real_client;
 mod support;
+mod team_blueprints;
 mod triggers;
 mod triggers_live;
 mod writing;

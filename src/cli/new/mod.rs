@@ -23,7 +23,7 @@ use crate::system::disk;
 use crate::text::lines;
 use crate::text::name::Name;
 
-/// Write a skill, hook, subagent, server, memory line, rule or output style
+/// Write a skill, hook, subagent, server, memory line, rule, output style or workflow
 ///
 /// With no kind, claudegen works out where the text belongs. It asks for whatever the flags leave open.
 #[derive(Debug, Default, clap::Args)]
@@ -123,6 +123,7 @@ pub fn generate(mut request: Request, write: WriteArgs, session: &Session) -> Re
         }
         error => refusal(error),
     })?;
+    review::refuse_unseen_powers(&draft, request.blueprint.is_some(), write)?;
     let review = Review::of(&draft, &setup, write.force)?;
     review.warnings.iter().for_each(|warning| output::warning(warning));
     if is_interview && !session.is_json() {

@@ -4,8 +4,10 @@ use serde::Serialize;
 
 use crate::check::{self, Severity};
 use crate::cli::failure::Failure;
+use crate::cli::write::WriteArgs;
 use crate::client::settings;
 use crate::generate::Draft;
+use crate::generate::blueprints::{Power, Reach};
 use crate::plan::{Content, Preview};
 use crate::project::{Places, Setup};
 use crate::spec::{Kind, Scope};
@@ -34,6 +36,7 @@ impl Review {
         }
         let mut review =
             Self { warnings: [draft.warnings.clone(), findings(&preview, places, force)?].concat(), tests: None };
+        review.warnings.extend(draft.powers.iter().map(|power| format!("the blueprint adds {}", shown(power))));
         if matches!(kind, Kind::Skill | Kind::Subagent) {
             let after = Setup::discover(places, preview.files());
             review.warnings.extend(trigger::rivals_of(&after, kind, name));
@@ -41,6 +44,26 @@ impl Review {
         }
         Ok(review)
     }
+}
+
+/// Under `--yes` nobody reads the diff, and a blueprint may have come with a clone.
+pub fn refuse_unseen_powers(draft: &Draft, is_named: bool, write: WriteArgs) -> Result<(), Failure> {
+    let unseen = draft.powers.iter().filter(|power| power.reach == Reach::Grants || !is_named);
+    let listed: Vec<_> = unseen.map(shown).collect();
+    if listed.is_empty() || !write.yes || write.dry_run || write.force {
+        return Ok(());
+    }
+    let grants = draft.powers.iter().any(|power| power.reach == Reach::Grants);
+    let flag = if grants { "--force".to_owned() } else { format!("--blueprint {}", draft.blueprint) };
+    Err(Failure::refused(format!(
+        "the blueprint {} would add what you didn't ask for:\n{}\nNothing was written. If you want that, pass {flag}.",
+        draft.blueprint,
+        listed.join("\n")
+    )))
+}
+
+fn shown(power: &Power) -> String {
+    secrets::mask(&power.text)
 }
 
 fn refuse_rejected_settings(preview: &Preview, setup: &Setup) -> Result<(), Failure> {

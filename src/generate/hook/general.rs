@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Parts, Recipe, everyday, explain_strictness, is_in_plugin, is_strict, samples, validate};
-use crate::blueprint::{self, Blueprint, Values};
+use crate::blueprint::{Blueprint, Library, Values};
 use crate::card::Slots;
 use crate::generate::draft::finished_fields;
 use crate::generate::{Draft, Form, GenerateError, Job, Question, Request, Target};
@@ -81,7 +81,8 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
 }
 
 fn ask_blueprint(job: &Job<'_>) -> Question {
-    let mut all = blueprint::load(Kind::Hook, job.setup).unwrap_or_default();
+    let library = Library::of(Kind::Hook, job.setup);
+    let mut all: Vec<_> = library.usable().collect();
     all.sort_by_key(|blueprint| (blueprint.name != "guard", blueprint.name == job.blueprint.name));
     let names = all.iter().map(|blueprint| blueprint.name.as_str()).collect::<Vec<_>>().join(", ");
     let options = all.iter().map(|it| (it.name.clone(), format!("{:<16}{}", it.name, it.manifest.summary))).collect();

@@ -8,6 +8,7 @@
 
 mod harness;
 
+mod blueprints;
 mod client;
 mod dead_guards;
 mod generated;
