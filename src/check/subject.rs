@@ -109,6 +109,11 @@ impl<'a> Subject<'a> {
         span.start + self.frontmatter.body_start..span.end + self.frontmatter.body_start
     }
 
+    /// Whether the body has one of these bytes, which is far quicker to rule out than a phrase.
+    pub fn body_has(self, bytes: &[u8]) -> bool {
+        bytes.iter().any(|byte| memchr::memchr(*byte, self.body().as_bytes()).is_some())
+    }
+
     pub fn is_in_plugin(self) -> bool {
         self.site.layout == Layout::Plugin
     }

@@ -1,11 +1,13 @@
 //! The disk, as it is or as it would be after a plan.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, RwLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::system::disk::{self, ReadError};
 
@@ -17,6 +19,8 @@ const MAX_DEPTH: usize = 32;
 pub struct Files {
     /// `None` stands for a deleted file.
     overlay: BTreeMap<PathBuf, Option<Vec<u8>>>,
+    /// The folders listed so far, if they are being remembered.
+    listed: Option<Arc<RwLock<FxHashMap<OsString, Vec<DirEntry>>>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,11 +33,21 @@ pub struct DirEntry {
 
 impl Files {
     pub fn overlaid(overlay: impl IntoIterator<Item = (PathBuf, Option<Vec<u8>>)>) -> Self {
-        Self { overlay: overlay.into_iter().collect() }
+        Self { overlay: overlay.into_iter().collect(), listed: None }
+    }
+
+    /// The same files, for a job during which nothing changes them. It lists each folder once, and asks the disk about
+    /// no name that a listed folder lacks.
+    pub fn remembering(&self) -> Self {
+        Self { overlay: self.overlay.clone(), listed: Some(Arc::default()) }
     }
 
     pub fn read(&self, path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
-        self.overlay.get(path).map_or_else(|| disk::read(path), |bytes| Ok(bytes.clone()))
+        match self.overlay.get(path) {
+            Some(bytes) => Ok(bytes.clone()),
+            None if self.is_known_absent(path) => Ok(None),
+            None => disk::read(path),
+        }
     }
 
     /// The text as Claude Code reads it, with any byte that isn't UTF-8 replaced.
@@ -42,7 +56,8 @@ impl Files {
     }
 
     pub fn exists(&self, path: &Path) -> bool {
-        self.overlay.get(path).map_or_else(|| path.exists() || self.added_under(path).next().is_some(), Option::is_some)
+        let is_there = || !self.is_known_absent(path) && (path.exists() || self.added_under(path).next().is_some());
+        self.overlay.get(path).map_or_else(is_there, Option::is_some)
     }
 
     /// Whether the overlay, rather than the disk, says what this file holds.
@@ -52,6 +67,37 @@ impl Files {
 
     /// What a folder holds, sorted; nothing if it can't be read.
     pub fn list(&self, folder: &Path) -> Vec<DirEntry> {
+        let Some(listed) = &self.listed else { return self.list_afresh(folder) };
+        if let Some(entries) = listed.read().ok().and_then(|listed| listed.get(folder.as_os_str()).cloned()) {
+            return entries;
+        }
+        let entries = if self.is_known_absent(folder) { Vec::new() } else { self.list_afresh(folder) };
+        if let Ok(mut listed) = listed.write() {
+            listed.insert(folder.into(), entries.clone());
+        }
+        entries
+    }
+
+    /// Whether a listed folder just above the path lacks the next name on the way to it, in any letter case.
+    fn is_known_absent(&self, path: &Path) -> bool {
+        /// In a longer listing, asking the disk is quicker than looking.
+        const MAX_ENTRIES: usize = 128;
+        let Some(listed) = self.listed.as_ref().and_then(|listed| listed.read().ok()) else { return false };
+        let lacks = |step: &Path| {
+            let entries = listed.get(step.parent()?.as_os_str())?;
+            let (name, step) = (step.file_name()?, step.as_os_str());
+            let is_sure = (1..=MAX_ENTRIES).contains(&entries.len()) && name.is_ascii();
+            let ends_with_name = |entry: &DirEntry| {
+                let entry = entry.path.as_os_str().as_encoded_bytes();
+                entry.len() == step.len()
+                    && entry[step.len() - name.len()..].eq_ignore_ascii_case(name.as_encoded_bytes())
+            };
+            Some(is_sure && !entries.iter().any(ends_with_name))
+        };
+        path.ancestors().take(2).find_map(lacks).unwrap_or(false)
+    }
+
+    fn list_afresh(&self, folder: &Path) -> Vec<DirEntry> {
         let on_disk = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
             let (path, file_type) = (entry.path(), entry.file_type().ok()?);
             let (is_symlink, is_folder) = (file_type.is_symlink(), file_type.is_dir());
@@ -115,7 +161,10 @@ mod tests {
         #[cfg(unix)]
         std::os::unix::fs::symlink(top.path(), at("circle")).unwrap();
         let files = Files::overlaid([(at("gone"), None), (at("new/deep"), Some(b"x".to_vec()))]);
-        assert_eq!(files.walk(top.path()), [at("kept"), at("new/deep")]);
-        assert!(files.exists(&at("new")) && !files.exists(&at("gone")));
+        for files in [files.remembering(), files] {
+            assert_eq!(files.walk(top.path()), [at("kept"), at("new/deep")]);
+            assert!(files.exists(&at("new")) && files.exists(&at("kept")) && !files.exists(&at("gone")));
+            assert_eq!(files.read(&at("never/there")), Ok(None));
+        }
     }
 }

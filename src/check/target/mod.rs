@@ -9,7 +9,6 @@ use survey::Found;
 
 use super::{Diagnostic, Options, diagnostic, run};
 use crate::project::{Files, Layout, Places, Setup, Site};
-use crate::spec::plugin;
 
 /// Below this many setups, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 8;
@@ -44,14 +43,17 @@ impl Targets {
             return true;
         }
         let found = survey::around(path, places);
-        for Found { root, layout, is_memory_only } in &found {
-            let mut places = Places::new(root.clone(), places.home.clone(), places.config.clone());
-            places.root = root.clone();
-            let is_plugin = *layout == Layout::Plugin || root.join(plugin::MANIFEST).exists();
-            places.layout = if is_plugin { Layout::Plugin } else { Layout::Project };
-            if *layout == Layout::Config {
-                places.config = Some(root.clone());
-            }
+        let git_root =
+            path.ancestors().find(|folder| folder.join(".git").exists() && Some(*folder) != places.home.as_deref());
+        for Found { root, layout, has_manifest, is_memory_only } in &found {
+            let places = Places {
+                cwd: root.clone(),
+                root: root.clone(),
+                layout: if *has_manifest || *layout == Layout::Plugin { Layout::Plugin } else { Layout::Project },
+                git_root: git_root.filter(|top| root.starts_with(top)).map(Path::to_owned),
+                home: places.home.clone(),
+                config: if *layout == Layout::Config { Some(root.clone()) } else { places.config.clone() },
+            };
             let is_alone = *layout != Layout::Project || *is_memory_only;
             self.push(places, is_alone.then_some(*layout), if root.starts_with(path) { root } else { path });
         }
@@ -67,9 +69,12 @@ impl Targets {
 
     pub fn check(&self, files: &Files, options: &Options) -> Vec<Diagnostic> {
         let check = |Target { places, only, reported }: &Target| {
+            let files = files.remembering();
+            // Most of what rules look for at the top isn't there, which one listing settles.
+            files.list(&places.root);
             let setup = match only {
-                Some(layout) => Setup::of_sites(places, files.clone(), vec![Site::new(*layout, &places.root)]),
-                None => Setup::discover(places, files.clone()),
+                Some(layout) => Setup::of_sites(places, files, vec![Site::new(*layout, &places.root)]),
+                None => Setup::discover(places, files),
             };
             run(&setup, reported, options)
         };

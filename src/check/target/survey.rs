@@ -1,13 +1,15 @@
 //! Telling which folders hold a setup, and of which layout.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::project::{Files, Layout, Places};
+use ignore::gitignore::Gitignore;
+use serde::Deserialize;
+
+use crate::project::{DirEntry, Files, Layout, Places};
 use crate::spec::{plugin, settings};
 use crate::system::disk;
 use crate::text::frontmatter::Frontmatter;
-use crate::text::json;
+use crate::text::lines;
 
 /// How many folders below the named one a setup is looked for.
 const MAX_DEPTH: usize = 8;
@@ -21,67 +23,129 @@ const MEMORY: &[&str] = &["CLAUDE.md", "CLAUDE.local.md"];
 pub(super) struct Found {
     pub root: PathBuf,
     pub layout: Layout,
+    pub has_manifest: bool,
     /// A subfolder with instructions of its own and no other part of a setup.
     pub is_memory_only: bool,
 }
 
+impl Found {
+    fn plugin(root: &Path) -> Self {
+        Self { root: root.to_owned(), layout: Layout::Plugin, has_manifest: false, is_memory_only: false }
+    }
+}
+
+struct Folder<'a> {
+    path: &'a Path,
+    entries: Vec<DirEntry>,
+}
+
+impl<'a> Folder<'a> {
+    fn read(path: &'a Path) -> Self {
+        Self { path, entries: Files::default().list(path) }
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| is_named(&entry.path, &[name]))
+    }
+}
+
 /// The setup that `path` is a part of, and all those below it.
 pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
-    let is_boundary = |folder: &Path| folder == places.root || folder.join(".git").exists();
     let (mut found, mut lone_skill) = (Vec::new(), None);
-    for folder in path.ancestors().filter(|folder| folder.is_dir()) {
-        if folder != path && Some(folder) == places.home.as_deref() {
+    for folder in path.ancestors().filter(|folder| folder.is_dir()).map(Folder::read) {
+        if folder.path != path && Some(folder.path) == places.home.as_deref() {
             break;
         }
-        lone_skill = lone_skill.or(folder.join("SKILL.md").exists().then_some(folder));
-        found = classify(folder, true, is_boundary(folder));
-        if !found.is_empty() || is_boundary(folder) {
+        let is_top = folder.path == places.root || folder.has(".git");
+        lone_skill = lone_skill.or(folder.has("SKILL.md").then_some(folder.path));
+        found = classify(&folder, true, is_top);
+        if is_top || found.iter().any(|it| !it.is_memory_only) {
             break;
         }
     }
-    let is_covered = |skill: &Path| {
-        found.iter().any(|it| it.layout != Layout::Project || skill.starts_with(it.root.join(".claude")))
+    let holds = |it: &Found, skill: &Path| {
+        it.layout != Layout::Project || it.has_manifest || skill.starts_with(it.root.join(".claude"))
     };
-    if let Some(folder) = lone_skill.filter(|folder| !is_covered(folder)) {
-        found.push(Found { root: folder.to_owned(), layout: Layout::Plugin, is_memory_only: false });
+    if let Some(skill) = lone_skill.filter(|skill| !found.iter().any(|it| holds(it, skill))) {
+        found.push(Found::plugin(skill));
     }
-    for folder in candidates(path, places).iter().filter(|folder| *folder != path) {
-        found.extend(classify(folder, is_named(folder, MIRRORS), false));
+    let listed = found.first().map(|it| listed_plugins(&it.root)).unwrap_or_default();
+    // What lies in `.claude` is that setup's own.
+    if !path
+        .ancestors()
+        .any(|folder| is_named(folder, &[".claude"]) && found.iter().any(|it| Some(&*it.root) == folder.parent()))
+    {
+        descend(&Folder::read(path), 0, &mut Vec::new(), places, &mut found);
     }
-    let mut listed: Vec<_> = found.iter().flat_map(|it| listed_plugins(&it.root)).collect();
-    listed.retain(|folder| folder.starts_with(path));
-    found.extend(listed.into_iter().map(|root| Found { root, layout: Layout::Plugin, is_memory_only: false }));
-    // A folder that is a plugin or a mirror has its memory files checked as such.
-    let flat: BTreeSet<_> = found.iter().filter(|it| it.layout != Layout::Project).map(|it| it.root.clone()).collect();
-    found.retain(|it| !it.is_memory_only || !flat.contains(&it.root));
+    for folder in listed.iter().filter(|folder| folder.starts_with(path)) {
+        found.retain(|it| !(it.is_memory_only && it.root.as_os_str() == folder.as_os_str()));
+        if !found.iter().any(|it| it.root.as_os_str() == folder.as_os_str()) && folder.is_dir() {
+            found.push(Found::plugin(folder));
+        }
+    }
     found
 }
 
-fn is_named(folder: &Path, names: &[&str]) -> bool {
-    folder.file_name().is_some_and(|name| names.iter().any(|known| name == *known))
+/// Adds the setups below a folder, leaving out what git ignores. A plugin's own folders hold no further ones.
+fn descend(folder: &Folder, depth: usize, ignores: &mut Vec<Gitignore>, places: &Places, found: &mut Vec<Found>) {
+    let is_entered = |entry: &&DirEntry| {
+        let is_hidden = entry.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let is_own = Some(&entry.path) == places.config.as_ref();
+        entry.is_folder && !entry.is_symlink && !is_hidden && !is_own && !is_named(&entry.path, PASSED_OVER)
+    };
+    let below: Vec<_> = folder.entries.iter().filter(is_entered).collect();
+    if below.is_empty() || depth == MAX_DEPTH {
+        return;
+    }
+    let inherited = ignores.len();
+    ignores.extend(folder.has(".gitignore").then(|| Gitignore::new(folder.path.join(".gitignore")).0));
+    for DirEntry { path, .. } in below {
+        let verdict = ignores.iter().rev().map(|rules| rules.matched(path, true)).find(|verdict| !verdict.is_none());
+        if verdict.is_some_and(|verdict| verdict.is_ignore()) {
+            continue;
+        }
+        let inner = Folder::read(path);
+        found.extend(classify(&inner, is_named(path, MIRRORS), false));
+        if !inner.has(".claude-plugin") && !inner.has("SKILL.md") {
+            descend(&inner, depth + 1, ignores, places, found);
+        }
+    }
+    ignores.truncate(inherited);
 }
 
-fn classify(folder: &Path, may_be_flat: bool, is_top: bool) -> Vec<Found> {
-    let has = |name: &str| folder.join(name).exists();
-    let flat = if has(".claude-plugin") {
+fn is_named(path: &Path, names: &[&str]) -> bool {
+    path.file_name().is_some_and(|name| names.iter().any(|known| name == *known))
+}
+
+fn classify(folder: &Folder, may_be_flat: bool, is_top: bool) -> Vec<Found> {
+    if is_named(folder.path, &[".claude", ".claude-plugin"]) {
+        return Vec::new();
+    }
+    let flat = if folder.has(".claude-plugin") {
         Some(Layout::Plugin)
-    } else if may_be_flat && !is_named(folder, &[".claude"]) && looks_flat(folder) {
-        Some(if has("hooks/hooks.json") { Layout::Plugin } else { Layout::Config })
+    } else if may_be_flat && looks_flat(folder) {
+        Some(if folder.path.join("hooks/hooks.json").exists() { Layout::Plugin } else { Layout::Config })
     } else {
         None
     };
-    let is_mirror = flat == Some(Layout::Config) && has("settings.json");
-    let is_project = has(".claude") || (is_top && !is_mirror) || (flat.is_none() && has(".mcp.json"));
-    let has_memory = || !is_named(folder, &[".claude"]) && MEMORY.iter().any(|name| has(name));
-    let found = |layout, is_memory_only| Found { root: folder.to_owned(), layout, is_memory_only };
+    let is_mirror = flat == Some(Layout::Config) && folder.has("settings.json");
+    let is_project =
+        folder.has(".claude") || (is_top && !is_mirror) || (flat.is_none() && may_be_flat && folder.has(".mcp.json"));
     // A project whose root is a plugin sees that plugin, so the two are checked together.
-    let flat = flat.filter(|_| !(is_project && has(plugin::MANIFEST))).map(|layout| found(layout, false));
-    flat.into_iter().chain((is_project || has_memory()).then(|| found(Layout::Project, !is_project))).collect()
+    let has_manifest = is_project && flat.is_some() && folder.path.join(plugin::MANIFEST).exists();
+    let is_memory_only = !is_project && flat.is_none() && MEMORY.iter().any(|name| folder.has(name));
+    let layouts =
+        flat.filter(|_| !has_manifest).into_iter().chain((is_project || is_memory_only).then_some(Layout::Project));
+    layouts.map(|layout| Found { root: folder.path.to_owned(), layout, has_manifest, is_memory_only }).collect()
 }
 
 /// Whether skills, subagents or settings lie at the top of the folder, as they do in `~/.claude`.
-fn looks_flat(folder: &Path) -> bool {
-    let list = |name| Files::default().list(&folder.join(name)).into_iter().map(|entry| entry.path);
+fn looks_flat(top: &Folder) -> bool {
+    let folder = top.path;
+    let list = |name| {
+        let entries = if top.has(name) { Files::default().list(&folder.join(name)) } else { Vec::new() };
+        entries.into_iter().map(|entry| entry.path)
+    };
     let text = |path: &Path| disk::read_text(path).ok().flatten().unwrap_or_default();
     let is_described = |path: PathBuf| {
         path.extension().is_some_and(|ending| ending == "md")
@@ -99,40 +163,21 @@ fn looks_flat(folder: &Path) -> bool {
         || has_settings()
 }
 
-/// The folders at or below `top` that have a mark of a setup, leaving out what git ignores.
-fn candidates(top: &Path, places: &Places) -> BTreeSet<PathBuf> {
-    let config = places.config.clone();
-    let is_entered = move |entry: &ignore::DirEntry| {
-        let parent = entry.path().parent().filter(|_| entry.depth() > 1).unwrap_or(Path::new(""));
-        let is_hidden = parent.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        // What lies in a skill's folder is that skill's own material.
-        !is_hidden
-            && !is_named(parent, &["skills"])
-            && !is_named(entry.path(), PASSED_OVER)
-            && Some(entry.path()) != config.as_deref()
-    };
-    let mut walk = ignore::WalkBuilder::new(top);
-    walk.standard_filters(false).git_ignore(true).max_depth(Some(MAX_DEPTH)).filter_entry(is_entered);
-    let mut folders = BTreeSet::new();
-    for entry in walk.build().flatten().filter(|entry| entry.depth() > 0) {
-        let path = entry.path();
-        if is_named(path, &[".claude", ".claude-plugin"]) || is_named(path, MEMORY) {
-            folders.extend(path.parent().filter(|parent| !is_named(parent, &[".claude"])).map(Path::to_owned));
-        } else if is_named(path, MIRRORS) {
-            folders.insert(path.to_owned());
-        }
-    }
-    folders
-}
-
 /// The folders that a marketplace lists, which need no manifest to be plugins.
 fn listed_plugins(root: &Path) -> Vec<PathBuf> {
+    #[derive(Deserialize)]
+    struct Catalogue<'a> {
+        #[serde(borrow)]
+        plugins: Vec<Entry<'a>>,
+    }
+    #[derive(Deserialize)]
+    struct Entry<'a> {
+        #[serde(borrow)]
+        source: Option<&'a serde_json::value::RawValue>,
+    }
     let text = disk::read_text(&root.join(plugin::CATALOGUE)).ok().flatten().unwrap_or_default();
-    let Ok(catalogue) = json::parse(&text) else { return Vec::new() };
-    let entries = catalogue.get("plugins").map_or(&[][..], |plugins| plugins.items());
-    let sources = entries.iter().filter_map(|entry| entry.get("source")?.as_str());
-    sources
-        .map(|source| disk::normalise(&root.join(source)))
-        .filter(|folder| folder != root && folder.is_dir())
-        .collect()
+    let entries = serde_json::from_str(lines::without_bom(&text)).map_or(Vec::new(), |all: Catalogue| all.plugins);
+    let sources = entries.iter().filter_map(|entry| entry.source.filter(|source| source.get().starts_with('"')));
+    let paths = sources.filter_map(|source| serde_json::from_str::<String>(source.get()).ok());
+    paths.map(|path| disk::normalise(&root.join(path))).filter(|folder| folder != root).collect()
 }

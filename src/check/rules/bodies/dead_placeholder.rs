@@ -34,7 +34,7 @@ const LOOKALIKES: &[(&str, &str)] = &[
 const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
 
 fn check(cx: &Context, report: &mut Report) {
-    for skill in cx.subjects(Role::INVOCABLE) {
+    for skill in cx.subjects(Role::INVOCABLE).filter(|skill| skill.body_has(b"${!")) {
         let body = skill.body();
         let mut say = |at: usize, written: &str, cause: String, meant: Option<&str>, mend: &str| {
             let span = skill.in_body(at..at + written.len());
@@ -48,8 +48,12 @@ fn check(cx: &Context, report: &mut Report) {
             let is_whole = written.ends_with('}')
                 || !body[at + written.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
             // The body may set a variable of that name itself, or say what it stands for.
-            let is_own =
-                || body.contains(&format!("{name}=")) || body.contains(&format!("`{written}`")) || body.contains(meant);
+            let is_own = || {
+                body.contains(&format!("{name}="))
+                    || body.contains(&format!("`{written}`"))
+                    || body.contains(meant)
+                    || body.contains(&format!("as `{name}`"))
+            };
             let is_declared =
                 || skill.frontmatter.words("arguments").is_some_and(|names| names.iter().any(|it| it == name));
             (is_whole && !is_own() && !is_declared()).then_some((at, *written, *meant))
@@ -68,11 +72,14 @@ fn check(cx: &Context, report: &mut Report) {
                 || cx.exists(&skill.folder().join(".claude-plugin"))
                 || cx.exists(&skill.site.root.join(".claude-plugin"))
         };
-        if let Some(at) = body.find(PLUGIN_ROOT).filter(|_| !is_in_plugin() && !body.contains("plugin")) {
+        if let Some(at) = memchr::memmem::find(body.as_bytes(), PLUGIN_ROOT.as_bytes())
+            .filter(|_| !is_in_plugin() && !body.contains("plugin"))
+        {
             let cause = "`${CLAUDE_PLUGIN_ROOT}` is filled in only in a plugin, so this path leads nowhere".to_owned();
             say(at, PLUGIN_ROOT, cause, Some("${CLAUDE_SKILL_DIR}"), "");
         }
-        let glued = body.match_indices("!`").map(|(at, _)| at).filter(|at| body[..*at].ends_with(['=', ':', '(', '"']));
+        let glued =
+            memchr::memmem::find_iter(body.as_bytes(), "!`").filter(|at| body[..*at].ends_with(['=', ':', '(', '"']));
         if let Some(at) = glued.into_iter().find(|at| !markdown::is_within(&markdown::code_spans(body), *at)) {
             let cause =
                 "an inline command runs only when its `!` follows a space or starts a line, so this one doesn't"

@@ -23,9 +23,10 @@ the shell sees it. Write `\\$1` to keep one.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for skill in cx.subjects(Role::INVOCABLE) {
+    for skill in cx.subjects(Role::INVOCABLE).filter(|skill| skill.body_has(b"$")) {
         let body = skill.body();
-        let uses = |mark: &'static str| body.match_indices(mark).map(|(at, _)| at).filter(|at| is_argument(body, *at));
+        let uses =
+            |mark: &'static str| memchr::memmem::find_iter(body.as_bytes(), mark).filter(|at| is_argument(body, *at));
         let Some(first) = uses("$1").next() else { continue };
         let code = markdown::code_spans(body);
         let in_prose = uses("$1").find(|at| !markdown::is_within(&code, *at));
@@ -59,7 +60,7 @@ fn check(cx: &Context, report: &mut Report) {
 /// Whether the `$` and digit at `at` are neither escaped, a sum of money, nor a field in awk or a parameter in SQL.
 fn is_argument(body: &str, at: usize) -> bool {
     let (line, after) = (&body[lines::line_start(body, at)..at], &body[at + 2..]);
-    let is_sum = after.trim_start_matches(['.', ',', '-', '–']).starts_with(|c: char| c.is_ascii_digit())
+    let is_sum = after.trim_start_matches(['.', ',', '-', '–', '$']).starts_with(|c: char| c.is_ascii_digit())
         || after.starts_with(char::is_alphanumeric)
         || [" million", " billion", " per ", "/mo"].iter().any(|unit| after.starts_with(unit));
     !is_sum

@@ -57,7 +57,7 @@ const BORROWED: &[(&[Role], &[&str], Mend)] = {
         (SKILL, &["tools"], Use("allowed-tools")),
         (SKILL, &["deniedtools", "denytools", "blockedtools", "excludetools"], Rename("disallowed-tools")),
         (SKILL, &["trigger", "triggers", "triggerphrases", "triggerkeywords", "when", "usewhen", "activation"], Use("when_to_use")),
-        (SKILL, &["autoinvoke", "autotrigger", "autoactivate", "modelinvocable", "modelinvocation", "manual", "useronly", "disableautoinvocation"], Use("disable-model-invocation")),
+        (SKILL, &["autoinvoke", "autotrigger", "autoactivate", "modelinvocable", "modelinvocation", "manual", "useronly", "disableautoinvocation", "hidefromslashcommandtool"], Use("disable-model-invocation")),
         (SKILL, &["hidden", "invocable"], Use("user-invocable")),
         (SKILL, &["args", "argshint", "arghint"], Use("argument-hint")),
         (SKILL, &["fork", "subagent"], Use("context")),

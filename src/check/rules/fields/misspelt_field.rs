@@ -2,6 +2,7 @@
 
 use super::{consequence, rename, slip_for};
 use crate::check::rules::prelude::*;
+use crate::spec::fields;
 
 pub const RULE: Rule = Rule {
     name: "misspelt-field",
@@ -26,12 +27,15 @@ fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
         for field in subject.fields() {
             let Some(meant) = slip_for(subject, &field.key) else { continue };
-            let message =
-                format!("Claude Code reads `{meant}` and ignores `{}`{}", field.key, consequence(subject, meant));
+            let is_default = fields::find(subject.role.kind(), meant)
+                .is_some_and(|known| known.default == Some(subject.written(field)));
+            let effect = if is_default { "" } else { consequence(subject, meant) };
+            let message = format!("Claude Code reads `{meant}` and ignores `{}`{effect}", field.key);
             let found = report.at(subject, &field.key_span, message);
             if subject.field(meant).is_some() {
                 found.severity(Severity::Hint).help("remove it");
             } else {
+                found.severity(if is_default { Severity::Warning } else { Severity::Error });
                 found.help(format!("rename it to `{meant}`")).fix(rename(subject, field, meant));
             }
         }

@@ -31,7 +31,7 @@ listed too is a hint.",
 #[rustfmt::skip]
 const RETIRED: &[(&str, &[&str])] = &[
     ("MultiEdit", &["Edit"]), ("NotebookRead", &["Read"]), ("LS", &["Glob", "Bash", "Read"]), ("SlashCommand", &["Skill"]),
-    ("BashOutput", &["Bash"]), ("TodoRead", &[]), ("KillBash", &[]), ("TeamCreate", &[]), ("TeamDelete", &[]),
+    ("BashOutput", &[]), ("TodoRead", &[]), ("KillBash", &[]), ("TeamCreate", &[]), ("TeamDelete", &[]),
 ];
 /// Old names that still resolve.
 const ALIASES: &[&str] = &["KillShell"];

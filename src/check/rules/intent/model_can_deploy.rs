@@ -38,23 +38,12 @@ disable-model-invocation: true
 };
 
 /// What a skill's name, or the first word of its description, says when shipping is its whole job.
-const SHIPPING: &[&str] = &[
-    "deploy",
-    "deploys",
-    "publish",
-    "publishes",
-    "release",
-    "releases",
-    "ship",
-    "ships",
-    "rollout",
-    "promote",
-    "promotes",
-];
+const SHIPPING: &[&str] =
+    &["deploy", "deploys", "publish", "publishes", "release", "releases", "ship", "ships", "rollout"];
 const SHIPPING_UNSPACED: &[&str] = &["部署", "發布", "发布", "デプロイ"];
 /// Words in a name that make it a skill about shipping, rather than one that ships.
 #[rustfmt::skip]
-const ABOUT: &[&str] = &["notes", "checklist", "check", "guide", "patterns", "review", "status", "plan", "docs", "audit", "readiness"];
+const ABOUT: &[&str] = &["note", "notes", "checklist", "check", "guide", "patterns", "review", "status", "plan", "docs", "audit", "readiness"];
 
 fn check(cx: &Context, report: &mut Report) {
     let is_startable =

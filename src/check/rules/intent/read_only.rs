@@ -43,7 +43,12 @@ const TOOL_LIMITS: &[&str] = &[
 pub(super) fn claim(subject: Subject) -> Option<Claim> {
     in_prose(subject, |text, is_description| {
         let mut labels = phrases::find(text, READ_ONLY).filter(|span| is_about_itself(text, span, is_description));
-        labels.next().or_else(|| phrases::find(text, DENIALS).find_map(|span| denial(text, &span)))
+        labels.next().or_else(|| {
+            // In a body, "without editing files" describes one step rather than the whole job.
+            let mut denials = phrases::find(text, DENIALS)
+                .filter(|span| is_description || !text[span.clone()].eq_ignore_ascii_case("without"));
+            denials.find_map(|span| denial(text, &span))
+        })
     })
 }
 

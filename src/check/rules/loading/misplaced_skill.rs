@@ -30,6 +30,8 @@ Markdown file, `skill.md`, a skill inside a category folder, the folder name
 
 /// Where other agents keep skills.
 const OTHER_AGENTS: &[&str] = &[".agents/skills", ".agent/skills"];
+/// Folders that skills are moved into so that they stop loading.
+const PUT_AWAY: &[&str] = &["archive", "archived", "disabled", "deprecated"];
 /// What shows that a repository's `skills/` is there to be shared, rather than to be loaded in place.
 const SHARED_MARKS: &[&str] = &[".claude-plugin", "README.md", "CLAUDE.md", "settings.json"];
 
@@ -46,7 +48,11 @@ fn check(cx: &Context, report: &mut Report) {
                 }
             } else if !entry.is_folder {
                 loose_file(cx, report, &home, &entry.path);
-            } else if !is_loaded && !name.starts_with(['.', '_']) && !cx.exists(&entry.path.join(".claude-plugin")) {
+            } else if !is_loaded
+                && !name.starts_with(['.', '_'])
+                && !PUT_AWAY.contains(&&*name)
+                && !cx.exists(&entry.path.join(".claude-plugin"))
+            {
                 unloaded_folder(cx, report, &home, &entry.path, &loaded);
             }
         }

@@ -21,6 +21,8 @@ loads only for its task.",
 
 /// Only lines with one of these are put to the decision card, which keeps a check instant.
 const BANS: &[&str] = &["never", "do not", "don't", "must not", "禁止", "不要", "不得", "絕不", "绝不"];
+/// A longer line says several things, and is no text to make one hook from.
+const LONGEST_BAN: usize = 160;
 const STEPS_OF_A_PROCEDURE: usize = 4;
 /// `claudegen split` has the full list.
 const MOST_A_FILE: usize = 3;
@@ -63,9 +65,14 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn is_enforceable(line: &str) -> bool {
     let lower = line.to_lowercase();
-    BANS.iter().any(|ban| lower.contains(ban)) && !lower.contains("hook") && !lower.contains("enforced") && {
-        let decision = card::classify_memory(line);
-        let has_target = !decision.slots.paths.is_empty() || !decision.slots.commands.is_empty();
-        decision.kind == Some(Kind::Hook) && decision.slots.stance == Some(Stance::Deny) && has_target
-    }
+    line.len() <= LONGEST_BAN
+        && !line.starts_with('|')
+        && BANS.iter().any(|ban| lower.contains(ban))
+        && !lower.contains("hook")
+        && !lower.contains("enforced")
+        && {
+            let decision = card::classify_memory(line);
+            let has_target = !decision.slots.paths.is_empty() || !decision.slots.commands.is_empty();
+            decision.kind == Some(Kind::Hook) && decision.slots.stance == Some(Stance::Deny) && has_target
+        }
 }

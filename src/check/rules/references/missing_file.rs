@@ -1,12 +1,16 @@
 //! A skill or subagent points to a file that isn't there.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
+use memchr::memmem;
 use pulldown_cmark::{Event, Tag};
+use rustc_hash::FxHashSet;
 
 use crate::check::rules::prelude::*;
+use crate::project::Layout;
 use crate::system::disk;
-use crate::text::{Span, markdown};
+use crate::text::{Span, lines, markdown};
 
 pub const RULE: Rule = Rule {
     name: "missing-file",
@@ -30,24 +34,39 @@ installed as a copy of its own folder, so it can't reach anything outside that."
     check,
 };
 
-/// The folders that a skill's own material conventionally lies in.
+/// The folders that a skill's own material conventionally lies in. Projects have all but the first as well.
 const BUNDLED: &[&str] = &["references/", "scripts/", "assets/", "templates/"];
 /// Words that show a path to be an illustration, or a file that is yet to be made.
 const NOT_A_POINTER: &[&str] =
-    &["example", "e.g.", "such as", "creat", "writ", "generat", "save", "output", "if ", "optional", "add "];
+    &["example", "e.g.", "such as", "creat", "writ", "generat", "save", "output", "if ", "optional", "add ", "rm "];
+/// A text that names these teaches how to write skills or plugins, and the paths in it are its reader's.
+const TEACHING: &[&str] = &["SKILL.md", "plugin.json", "hooks.json"];
+
+struct Pointer {
+    /// In the body.
+    span: Span,
+    path: PathBuf,
+    is_link: bool,
+}
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(&[Role::Skill, Role::Command, Role::Agent]) {
-        let (body, mut seen) = (subject.body(), Vec::new());
-        if !body.contains("](") && !body.contains("${CLAUDE_") && !BUNDLED.iter().any(|folder| body.contains(folder)) {
-            continue;
-        }
-        for (span, path) in pointers(cx, subject) {
+        let (body, mut seen) = (subject.body(), FxHashSet::default());
+        let is_teaching = LazyCell::new(|| {
+            TEACHING.iter().map(|name| memmem::find_iter(body.as_bytes(), name).count()).sum::<usize>() > 1
+        });
+        let samples = LazyCell::new(|| samples(body));
+        for Pointer { span, path, is_link } in pointers(cx, subject) {
             let written = &body[span.clone()];
-            let leaves_plugin = subject.is_in_plugin()
-                && !path.starts_with(&subject.site.root)
-                && written.starts_with("${CLAUDE_PLUGIN_ROOT}");
-            if seen.contains(&path) || (cx.exists(&path) && !leaves_plugin) || is_illustration(body, &span) {
+            let leaves_plugin = written.starts_with("${CLAUDE_PLUGIN_ROOT}") && !path.starts_with(&subject.site.root);
+            if (!is_link && *is_teaching) || !seen.insert(path.clone()) || (!leaves_plugin && cx.exists(&path)) {
+                continue;
+            }
+            // A path may also be meant from the top of the project or plugin.
+            let is_elsewhere = !written.starts_with('$') && cx.exists(&subject.site.root.join(written));
+            let is_quoted = || is_link && markdown::is_within(&markdown::code_spans(body), span.start);
+            if is_elsewhere || is_illustration(body, &span) || markdown::is_within(&samples, span.start) || is_quoted()
+            {
                 continue;
             }
             let (message, mend) = if leaves_plugin {
@@ -62,73 +81,49 @@ fn check(cx: &Context, report: &mut Report) {
                 )
             };
             report.at(subject, &subject.in_body(span), message).help(mend);
-            seen.push(path);
         }
     }
 }
 
-/// The paths that the body sends Claude to, with where each is written.
-fn pointers(cx: &Context, subject: Subject) -> Vec<(Span, PathBuf)> {
-    let (body, mut found) = (subject.body(), Vec::new());
-    let is_skill = subject.role == Role::Skill;
-    let mut push = |start: usize, written: &str, base: &Path, relative: &str| {
-        // A path may also be meant from the top of the project or plugin.
-        let is_elsewhere = || written == relative && cx.exists(&subject.site.root.join(relative));
-        if is_file_name(relative) && !is_elsewhere() {
-            found.push((start..start + written.len(), disk::normalise(&base.join(relative.replace("%20", " ")))));
+/// The paths that the body sends Claude to: by a link, by a variable, or in one of the usual folders.
+fn pointers(cx: &Context, subject: Subject) -> Vec<Pointer> {
+    let (body, is_skill, mut found) = (subject.body(), subject.role == Role::Skill, Vec::new());
+    let mut push = |start: usize, prefix: usize, base: &Path, is_link| {
+        let rest = body[start + prefix..].split(|c: char| c.is_whitespace() || "`\"'),;#|".contains(c)).next();
+        if let Some(relative) = rest.map(|rest| rest.trim_end_matches(['.', ':'])).filter(|rest| is_file_name(rest)) {
+            let path = disk::normalise(&base.join(relative.replace("%20", " ")));
+            found.push(Pointer { span: start..start + prefix + relative.len(), path, is_link });
         }
     };
-    let mut samples = Vec::new();
-    for (event, span) in markdown::events(body) {
-        let source = &body[span.clone()];
-        match event {
-            Event::Start(Tag::Link { dest_url, .. }) if is_skill => {
-                let path = dest_url.split('#').next().unwrap_or_default();
-                source.rfind(path).inspect(|at| push(span.start + at, path, subject.folder(), path));
+    for at in memchr::memchr2_iter(b']', b'/', body.as_bytes()) {
+        let (before, after) = body.split_at(at + 1);
+        let variable = |name: &str| before.ends_with(name).then(|| (before.len() - name.len(), name.len()));
+        if is_skill && before.ends_with(']') && after.starts_with('(') {
+            push(at + 2, 0, subject.folder(), true);
+        } else if let Some((start, length)) = variable("${CLAUDE_SKILL_DIR}/").filter(|_| is_skill) {
+            push(start, length, subject.folder(), false);
+        } else if let Some((start, length)) = variable("${CLAUDE_PLUGIN_ROOT}/").filter(|_| subject.is_in_plugin()) {
+            push(start, length, &subject.site.root, false);
+        } else if let Some(folder) = BUNDLED.iter().find(|folder| is_skill && before.ends_with(**folder)) {
+            let start = before.len() - folder.len();
+            let is_in_project = subject.site.layout == Layout::Project && *folder == "scripts/";
+            let is_own = || *folder == BUNDLED[0] || is_in_project || cx.exists(&subject.folder().join(folder));
+            if body[..start].trim_end_matches("./").ends_with(['`', ' ']) && is_own() {
+                push(start, 0, subject.folder(), false);
             }
-            Event::Code(code) if is_skill => {
-                let is_bundled = |word: &&str| {
-                    // Projects have `scripts/` too, so those count only when the skill has such a folder itself.
-                    let is_own = |folder: &&str| {
-                        *folder == "references/"
-                            || !subject.is_in_plugin() && subject.site.scope != crate::spec::Scope::User
-                            || cx.exists(&subject.folder().join(folder))
-                    };
-                    BUNDLED
-                        .iter()
-                        .find(|folder| word.trim_start_matches("./").starts_with(**folder))
-                        .is_some_and(is_own)
-                };
-                for word in code.split(' ').take(3).filter(is_bundled) {
-                    source.find(word).inspect(|at| push(span.start + at, word, subject.folder(), word));
-                }
-            }
-            Event::Start(Tag::CodeBlock(_))
-                if !["bash", "sh", "!"]
-                    .iter()
-                    .any(|language| source.trim_start_matches(['`', ' ']).starts_with(language)) =>
-            {
-                samples.push(span)
-            }
-            _ => {}
-        }
-    }
-    let variables = [
-        ("${CLAUDE_SKILL_DIR}/", subject.folder(), is_skill),
-        ("${CLAUDE_PLUGIN_ROOT}/", &subject.site.root, subject.is_in_plugin()),
-    ];
-    for (variable, base, _) in variables.into_iter().filter(|(.., applies)| *applies) {
-        for (start, _) in body.match_indices(variable).filter(|(start, _)| !markdown::is_within(&samples, *start)) {
-            let rest = &body[start + variable.len()..];
-            let relative = rest
-                .split(|c: char| c.is_whitespace() || "`\"'),;:#|".contains(c))
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches('.');
-            push(start, &body[start..start + variable.len() + relative.len()], base, relative);
         }
     }
     found
+}
+
+/// The code blocks that show something, rather than give a command to run.
+fn samples(body: &str) -> Vec<Span> {
+    let is_sample = |(event, span): &(Event, Span)| {
+        let language = body[span.clone()].trim_start_matches(['`', ' ']);
+        matches!(event, Event::Start(Tag::CodeBlock(_)))
+            && !["bash", "sh", "!"].iter().any(|name| language.starts_with(name))
+    };
+    markdown::events(body).filter(is_sample).map(|(_, span)| span).collect()
 }
 
 /// Whether the text is a relative path to one file, with no placeholder in it.
@@ -140,12 +135,14 @@ fn is_file_name(text: &str) -> bool {
             && !["com", "org", "io"].contains(&ending)
     }) && !text.starts_with(['/', '~'])
         && !text.contains([':', '$', '{', '<', '[', '*', '…', '?', '@'])
-        && !["...", "path/to", "XXX", "NNN", "YYYY", "foo", "your-", "my-"].iter().any(|mark| text.contains(mark))
+        && !["...", "tmp/", "path/to", "XXX", "NNN", "YYYY", "foo", "your-", "my-"]
+            .iter()
+            .any(|mark| text.contains(mark))
 }
 
 fn is_illustration(body: &str, span: &Span) -> bool {
-    let line = crate::text::lines::line_start(body, span.start);
-    let before = body[line..span.start].rsplit(['[', '\t']).next_back().unwrap_or_default().to_lowercase();
+    let line = &body[lines::line_start(body, span.start)..span.start];
+    let before = line.split('[').next().unwrap_or_default().to_lowercase();
     NOT_A_POINTER.iter().any(|word| before.contains(word))
 }
 
