@@ -41,24 +41,37 @@ impl<'a> From<&'a JsonFile> for Source<'a> {
     }
 }
 
+/// Placing a finding takes a pass over its file, so a rule reports only this many in each.
+const MOST_A_FILE: usize = 100;
+
 pub(super) struct Report<'a> {
     rule: &'static Rule,
     request: Request<'a>,
     found: &'a mut Vec<Diagnostic>,
+    /// How many findings in a row have been on the latest file.
+    streak: usize,
 }
 
 impl<'a> Report<'a> {
     pub fn new(rule: &'static Rule, request: Request<'a>, found: &'a mut Vec<Diagnostic>) -> Self {
-        Self { rule, request, found }
+        Self { rule, request, found, streak: 0 }
     }
 
     /// A finding at a place in a file. The message names the cause and says what the client will do.
     pub fn at<'s>(&mut self, source: impl Into<Source<'s>>, span: &Span, message: impl AsRef<str>) -> &mut Diagnostic {
         let Source { path, text } = source.into();
+        let is_same_file = self.found.last().is_some_and(|last| last.path.as_os_str() == path.as_os_str());
+        self.streak = if is_same_file { self.streak + 1 } else { 0 };
+        if self.streak > MOST_A_FILE {
+            let surplus = self.push(path, "", "");
+            surplus.is_ignored = true;
+            return surplus;
+        }
         let offset = text.floor_char_boundary(span.start.max(lines::content_start(text)));
         let start = lines::line_start(text, offset);
         let line = text[start..].lines().next().unwrap_or_default();
         let is_ignored = ignores::by_comment(self.rule, text, start);
+        self.streak -= usize::from(is_ignored && self.streak > 0);
         let diagnostic = self.push(path, line, message.as_ref());
         diagnostic.is_ignored |= is_ignored;
         if !diagnostic.is_ignored {

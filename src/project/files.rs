@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::string::FromUtf8Error;
 use std::sync::{Arc, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -52,7 +53,8 @@ impl Files {
 
     /// The text as Claude Code reads it, with any byte that isn't UTF-8 replaced.
     pub fn read_text(&self, path: &Path) -> Result<Option<String>, ReadError> {
-        Ok(self.read(path)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+        let lossy = |error: FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into_owned();
+        Ok(self.read(path)?.map(|bytes| String::from_utf8(bytes).unwrap_or_else(lossy)))
     }
 
     pub fn exists(&self, path: &Path) -> bool {

@@ -40,7 +40,9 @@ impl Project {
     }
 
     fn findings(&self, rule: &Rule, options: &Options) -> Vec<Diagnostic> {
-        self.check(&Files::default(), options).into_iter().filter(|found| found.rule == rule.name).collect()
+        let mut options = options.clone();
+        super::all().filter(|other| other.name != rule.name).for_each(|other| options.ignores.switch_off(other));
+        self.check(&Files::default(), &options)
     }
 }
 

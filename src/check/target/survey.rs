@@ -124,7 +124,12 @@ fn classify(folder: &Folder, may_be_flat: bool, is_top: bool) -> Vec<Found> {
     let flat = if folder.has(".claude-plugin") {
         Some(Layout::Plugin)
     } else if may_be_flat && looks_flat(folder) {
-        Some(if folder.path.join("hooks/hooks.json").exists() { Layout::Plugin } else { Layout::Config })
+        let is_in_marketplace = || folder.path.ancestors().take(4).any(|top| top.join(plugin::CATALOGUE).exists());
+        Some(if folder.path.join("hooks/hooks.json").exists() || is_in_marketplace() {
+            Layout::Plugin
+        } else {
+            Layout::Config
+        })
     } else {
         None
     };

@@ -1,5 +1,7 @@
 //! A placeholder is one that Claude Code leaves as it is.
 
+use std::cell::LazyCell;
+
 use crate::check::rules::prelude::*;
 use crate::text::markdown;
 
@@ -42,6 +44,7 @@ fn check(cx: &Context, report: &mut Report) {
             report.at(skill, &span, cause).help(help);
         };
         let marks = memchr::memchr2_iter(b'$', b'{', body.as_bytes());
+        let mut tried = Vec::new();
         let mut lookalikes = marks.filter_map(|at| {
             let (written, meant) = LOOKALIKES.iter().find(|(written, _)| body[at..].starts_with(written))?;
             let name = written.trim_matches(['$', '{', '}']);
@@ -56,7 +59,9 @@ fn check(cx: &Context, report: &mut Report) {
             };
             let is_declared =
                 || skill.frontmatter.words("arguments").is_some_and(|names| names.iter().any(|it| it == name));
-            (is_whole && !is_own() && !is_declared()).then_some((at, *written, *meant))
+            let is_first = is_whole && !tried.contains(written);
+            tried.extend(is_first.then_some(*written));
+            (is_first && !is_own() && !is_declared()).then_some((at, *written, *meant))
         });
         if let Some((at, written, meant)) = lookalikes.next() {
             say(
@@ -80,7 +85,8 @@ fn check(cx: &Context, report: &mut Report) {
         }
         let glued =
             memchr::memmem::find_iter(body.as_bytes(), "!`").filter(|at| body[..*at].ends_with(['=', ':', '(', '"']));
-        if let Some(at) = glued.into_iter().find(|at| !markdown::is_within(&markdown::code_spans(body), *at)) {
+        let code = LazyCell::new(|| markdown::code_spans(body));
+        if let Some(at) = glued.into_iter().find(|at| !markdown::is_within(&code, *at)) {
             let cause =
                 "an inline command runs only when its `!` follows a space or starts a line, so this one doesn't"
                     .to_owned();

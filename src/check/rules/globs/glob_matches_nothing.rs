@@ -1,7 +1,5 @@
 //! A pattern in `paths` matches no file in the project.
 
-use std::path::Path;
-
 use super::{dead_glob, patterns};
 use crate::check::rules::prelude::*;
 use crate::project::Layout;
@@ -41,7 +39,7 @@ fn check(cx: &Context, report: &mut Report) {
             let expanded: Vec<_> = expanded.map(|pattern| Lazy::new(pattern.replace(". ", "."))).collect();
             unmatched.extend((!expanded.is_empty()).then_some((subject, field, expanded)));
         }
-        let mut files = files_under(&site.root);
+        let mut files = disk::project_files(&site.root);
         for _ in 0..MAX_FILES {
             let Some(file) = (!unmatched.is_empty()).then(|| files.next()).flatten() else {
                 for (subject, field, _) in &unmatched {
@@ -79,15 +77,4 @@ impl Lazy {
         self.literals.iter().all(|literal| path.contains(literal))
             && compiled().as_ref().is_some_and(|pattern| pattern.covers(path))
     }
-}
-
-/// Each file's path from the root, in lower case.
-fn files_under(root: &Path) -> impl Iterator<Item = String> {
-    let walk = ignore::WalkBuilder::new(root)
-        .standard_filters(false)
-        .git_ignore(true)
-        .filter_entry(|entry| entry.file_name() != ".git")
-        .build();
-    let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
-    files.filter_map(move |entry| Some(disk::slashed(entry.path().strip_prefix(root).ok()?).to_lowercase()))
 }

@@ -1,9 +1,11 @@
 //! A reference to a CLAUDE.md section names no heading.
 
+use std::cell::LazyCell;
+
 use crate::check::rules::prelude::*;
-use crate::client::memory::Origin;
+use crate::client::memory::{MemoryFile, Origin};
 use crate::spec::Scope;
-use crate::text::{markdown, words};
+use crate::text::{Span, markdown, words};
 
 pub const RULE: Rule = Rule {
     name: "missing-section",
@@ -30,59 +32,68 @@ heading is renamed, the reference leads nowhere.",
     check,
 };
 
-/// How a reference opens, and whether it means user scope, the project, or either.
-const OPENINGS: &[(&str, Option<bool>)] =
-    &[("(global:", Some(true)), ("(project:", Some(false)), ("(CLAUDE.md:", None), ("(see CLAUDE.md:", None)];
+#[derive(Clone, Copy, PartialEq)]
+enum Whose {
+    User,
+    Project,
+    Either,
+}
+
+const OPENINGS: &[(&str, Whose)] = &[
+    ("(global:", Whose::User),
+    ("(project:", Whose::Project),
+    ("(CLAUDE.md:", Whose::Either),
+    ("(see CLAUDE.md:", Whose::Either),
+];
 
 fn check(cx: &Context, report: &mut Report) {
-    let memory = super::instructions(cx).map(Source::from);
-    for source in cx
-        .subjects(Role::ALL)
-        .map(|subject| Source { path: &subject.document.path, text: &subject.document.text })
-        .chain(memory)
-    {
-        for at in memchr::memchr_iter(b'(', source.text.as_bytes()) {
-            let Some((opening, is_user)) = OPENINGS.iter().find(|(opening, _)| source.text[at..].starts_with(opening))
-            else {
-                continue;
+    let all_headings = LazyCell::new(|| {
+        let files = cx.memory().files.iter().filter(|file| file.origin != Origin::Auto);
+        let owned = |file: &MemoryFile| if file.scope == Scope::User { Whose::User } else { Whose::Project };
+        files
+            .flat_map(|file| markdown::sections(&file.source).into_iter().map(|it| (owned(file), it.title)))
+            .collect::<Vec<_>>()
+    });
+    let documents =
+        cx.subjects(Role::ALL).map(|subject| Source { path: &subject.document.path, text: &subject.document.text });
+    for source in documents.chain(super::instructions(cx).map(Source::from)) {
+        let code = LazyCell::new(|| markdown::code_spans(source.text));
+        for (span, whose, wanted) in
+            references(source.text).filter(|(span, ..)| !markdown::is_within(&code, span.start))
+        {
+            let headings = || {
+                all_headings
+                    .iter()
+                    .filter(|(owner, _)| [*owner, Whose::Either].contains(&whose))
+                    .map(|(_, title)| *title)
             };
-            let Some((name, _)) =
-                source.text[at + opening.len()..].lines().next().and_then(|rest| rest.split_once(')'))
-            else {
-                continue;
-            };
-            let files = cx.memory().files.iter().filter(|file| {
-                file.origin != Origin::Auto && is_user.is_none_or(|is_user| is_user == (file.scope == Scope::User))
-            });
-            let headings: Vec<_> =
-                files.flat_map(|file| markdown::sections(&file.source)).map(|section| section.title).collect();
-            let wanted = name.trim().trim_matches(['"', '`', '#', ' ']);
-            let names_it = |part: &str| {
-                headings.iter().any(|heading| heading.to_lowercase().contains(&part.trim().to_lowercase()))
-            };
+            let is_there =
+                |part: &str| headings().any(|heading| heading.to_lowercase().contains(&part.trim().to_lowercase()));
             // With no such file here, as in CI, there is nothing to hold it against.
-            if headings.is_empty()
-                || names_it(wanted)
-                || wanted.split([',', '>', '/']).all(names_it)
-                || markdown::is_within(&markdown::code_spans(source.text), at)
-            {
+            if headings().next().is_none() || is_there(wanted) || wanted.split([',', '>', '/']).all(is_there) {
                 continue;
             }
-            let whose = match is_user {
-                Some(true) => "the user's CLAUDE.md",
-                Some(false) => "the project's CLAUDE.md",
-                None => "CLAUDE.md",
+            let file = match whose {
+                Whose::User => "the user's CLAUDE.md",
+                Whose::Project => "the project's CLAUDE.md",
+                Whose::Either => "CLAUDE.md",
             };
-            let nearest = words::nearest(wanted, headings.iter().copied());
+            let nearest = words::nearest(wanted, headings());
             report
-                .at(
-                    source,
-                    &(at..at + opening.len() + name.len() + 1),
-                    format!("{whose} has no heading \"{wanted}\", so this reference leads nowhere"),
-                )
+                .at(source, &span, format!("{file} has no heading \"{wanted}\", so this reference leads nowhere"))
                 .help(
                     nearest.map_or("name a heading that it has".to_owned(), |heading| format!("write \"{heading}\"")),
                 );
         }
     }
+}
+
+/// Each reference, with the heading that it names.
+fn references(text: &str) -> impl Iterator<Item = (Span, Whose, &str)> {
+    memchr::memchr_iter(b'(', text.as_bytes()).filter_map(|at| {
+        let (opening, whose) = OPENINGS.iter().find(|(opening, _)| text[at..].starts_with(opening))?;
+        let start = at + opening.len();
+        let end = start + text[start..].find([')', '(', '\n'])?;
+        text[end..].starts_with(')').then(|| (at..end + 1, *whose, text[start..end].trim_matches(['"', '`', '#', ' '])))
+    })
 }

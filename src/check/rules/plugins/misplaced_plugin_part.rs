@@ -29,9 +29,12 @@ plugin's root.",
 fn check(cx: &Context, report: &mut Report) {
     for site in cx.sites() {
         let folder = site.root.join(".claude-plugin");
-        let manifests = [plugin::MANIFEST, plugin::CATALOGUE].map(|name| cx.text(&site.root.join(name))).concat();
+        let is_declared = |name: &str| {
+            let names_it = |manifest| cx.text(&site.root.join(manifest)).contains(&format!(".claude-plugin/{name}"));
+            [plugin::MANIFEST, plugin::CATALOGUE].into_iter().any(names_it)
+        };
         for (name, entry) in cx.list(&folder).into_iter().filter(|_| site.layout == Layout::Plugin) {
-            if !plugin::PARTS.contains(&&*name) || manifests.contains(&format!(".claude-plugin/{name}")) {
+            if !plugin::PARTS.contains(&&*name) || is_declared(&name) {
                 continue;
             }
             let inside = cx.setup.files.walk(&entry.path);

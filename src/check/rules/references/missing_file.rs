@@ -55,7 +55,7 @@ fn check(cx: &Context, report: &mut Report) {
         let is_teaching = LazyCell::new(|| {
             TEACHING.iter().map(|name| memmem::find_iter(body.as_bytes(), name).count()).sum::<usize>() > 1
         });
-        let samples = LazyCell::new(|| samples(body));
+        let (samples, code) = (LazyCell::new(|| samples(body)), LazyCell::new(|| markdown::code_spans(body)));
         for Pointer { span, path, is_link } in pointers(cx, subject) {
             let written = &body[span.clone()];
             let leaves_plugin = written.starts_with("${CLAUDE_PLUGIN_ROOT}") && !path.starts_with(&subject.site.root);
@@ -64,7 +64,7 @@ fn check(cx: &Context, report: &mut Report) {
             }
             // A path may also be meant from the top of the project or plugin.
             let is_elsewhere = !written.starts_with('$') && cx.exists(&subject.site.root.join(written));
-            let is_quoted = || is_link && markdown::is_within(&markdown::code_spans(body), span.start);
+            let is_quoted = || is_link && markdown::is_within(&code, span.start);
             if is_elsewhere || is_illustration(body, &span) || markdown::is_within(&samples, span.start) || is_quoted()
             {
                 continue;
