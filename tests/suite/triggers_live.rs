@@ -29,6 +29,15 @@ fn nothing_is_called_without_a_yes() {
 }
 
 #[test]
+fn a_yes_to_the_calls_replays_no_hook() {
+    let sandbox = with_client(ANSWERS);
+    sandbox.ok("new --from 'never edit data/*.json' --yes");
+    let kinds = |arguments: &str| sandbox.run(&format!("test --yes --format json {arguments}")).stdout;
+    assert!(kinds("").contains(r#""kind": "hook""#));
+    assert!(!kinds("--live --claude ./client").contains(r#""kind": "hook""#));
+}
+
+#[test]
 fn the_cap_stops_the_calls_and_the_rest_are_errors() {
     let sandbox = with_client(ANSWERS);
     let report = sandbox.run("test --live --yes --claude ./client --jobs 1 --max-cost 2 --format json").exits(1).json();

@@ -18,7 +18,6 @@ use crate::client::listing::{Entry, Listing};
 use crate::project::Setup;
 use crate::text::terminal::count;
 use crate::text::words;
-use crate::trigger::Scorer;
 use crate::verify::hook::{self, TestFile};
 use crate::verify::trigger::{self, Subject, Suite};
 
@@ -156,6 +155,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
 
 fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
     let Context { args, setup, listing, .. } = context;
+    if let Some(name) = args.names.iter().find(|name| args.live.live && context.is_hook(name)) {
+        return Err(Failure::misuse(format!(
+            "{name} is a hook test, and --live runs no hooks; test it without --live"
+        )));
+    }
     let (subjects, untested): (Vec<_>, Vec<_>) = context.chosen()?.into_iter().partition(|it| it.has_tests());
     let is_tested = |name: &&String| context.is_hook(name) || subjects.iter().any(|subject| subject.answers_to(name));
     if let Some(name) = args.names.iter().find(|name| !is_tested(name)) {
@@ -163,15 +167,16 @@ fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
             "found no tests for {name}; add one with `claudegen test {name} --add PROMPT`"
         )));
     }
-    let mut scorer = Scorer::new(listing);
-    let mut suites: Vec<_> = subjects.iter().map(|it| Suite::estimate(setup, it, &mut scorer, args.strict)).collect();
+    let mut suites = trigger::suites(setup, listing, &subjects, args.strict);
     if let Some(revision) = &args.since {
         let earlier = trigger::setup_at(setup, revision).map_err(Failure::misuse)?;
         trigger::compare(&mut suites, listing, &Listing::of(&earlier), revision);
     }
     let is_live = args.live.live && !suites.is_empty();
     let live = is_live.then(|| live::run(context, &subjects, &mut suites)).transpose()?;
-    let replayed = hooks::run(context)?.into_iter().map(AnySuite::Hook);
+    // `--live` promises that no hook runs, and its `--yes` is about money.
+    let replayed = if args.live.live { Vec::new() } else { hooks::run(context)? };
+    let replayed = replayed.into_iter().map(AnySuite::Hook);
     let suites: Vec<_> = suites.into_iter().map(AnySuite::Trigger).chain(replayed).collect();
 
     let untested = untested.into_iter().filter(|it| it.entry.and_then(Entry::line).is_some());
@@ -196,6 +201,7 @@ fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
 fn print(report: &Report, args: &Args) {
     let detail = match report.suites.len() {
         0 => return,
+        1 if !args.names.is_empty() => table::Detail::Words,
         _ if args.verbose => table::Detail::Words,
         1..=LISTED_IN_FULL => table::Detail::Prompts,
         _ => table::Detail::Trouble,

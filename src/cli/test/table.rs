@@ -47,7 +47,8 @@ pub fn suite(suite: &Suite, detail: Detail) -> String {
     }
     for result in listed {
         lines.push(row(result));
-        let is_explained = detail == Detail::Words || result.is_wrong() || is_lost(result) || result.proves_nothing();
+        let is_plain = result.verdict() != Verdict::Unsure && !result.is_wrong() && !is_lost(result);
+        let is_explained = detail == Detail::Words || !is_plain || result.proves_nothing();
         let explanation = explain(result);
         if is_explained && !explanation.is_empty() {
             let indent = format!("{INDENT}      ");
@@ -116,7 +117,8 @@ pub fn reasons(estimate: &Estimate) -> String {
     let rival =
         estimate.rival.iter().map(|it| format!("{} {}", if it.tied { "ties with" } else { "goes to" }, it.name));
     let lists = [("matched", &estimate.matched), ("ruled out", &estimate.excluded), ("missing", &estimate.missing)];
-    let lists = lists.into_iter().filter(|(_, words)| !words.is_empty() && estimate.basis != Basis::Quoted);
+    let words_help = !matches!(estimate.basis, Basis::Quoted | Basis::OtherScript);
+    let lists = lists.into_iter().filter(|(_, words)| words_help && !words.is_empty());
     let lists = lists.map(|(label, words)| format!("{label}: {}", terminal::excerpt(&words.join(", "), SHOWN_COLUMNS)));
     rival.chain(basis.map(str::to_owned)).chain(lists).collect::<Vec<_>>().join("; ")
 }

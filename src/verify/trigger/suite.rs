@@ -88,7 +88,7 @@ pub struct Suite {
 }
 
 impl Suite {
-    pub fn estimate(setup: &Setup, subject: &Subject<'_>, scorer: &mut Scorer<'_>, strict: bool) -> Self {
+    pub(super) fn estimate(setup: &Setup, subject: &Subject<'_>, scorer: &mut Scorer<'_>, strict: bool) -> Self {
         let (cases, faults) = match subject.cases(setup) {
             Ok(cases) if cases.is_empty() => (cases, vec![Problem::NoCases]),
             Ok(cases) => (cases, Vec::new()),

@@ -118,7 +118,7 @@ impl<'a> Client<'a> {
                 Ok(done) => Transcript::read(&done),
                 Err(error) => Transcript::failed(LiveError::NotStarted {
                     program: self.options.program.display().to_string(),
-                    reason: error.kind().to_string(),
+                    reason: error.to_string(),
                 }),
             };
             self.record(&transcript);
