@@ -203,3 +203,54 @@ fn the_other_types_of_handler_run() {
         assert!(server.received().iter().any(|received| received.body["params"]["arguments"]["text"] == "Bash"));
     });
 }
+
+#[test]
+#[ignore = "needs the real client"]
+fn the_replay_blocks_exactly_what_the_client_blocks() {
+    isolated(|client| {
+        let on = |rule: &str, command: &str| json!({"type": "command", "if": rule, "command": command});
+        let mut closed = on("Bash(id *)", "exit 1");
+        closed["onFailure"] = "block".into();
+        let handlers = [
+            on("Bash(date *)", "exit 2"),
+            on("Bash(uname *)", "exit 1"),
+            on("Bash(pwd *)", r#"echo '{"hookSpecificOutput": {"permissionDecision": "deny"}}'"#),
+            on("Bash(tty *)", r#"echo '{"decision": "block"}'"#),
+            on("Edit(*.txt)", "exit 2"),
+            on("Write(*.md)", "exit 2"),
+            closed,
+        ];
+        let rules = json!({"deny": ["Bash(git push *)", "Edit(/data/**)", "Read(.env)", "Write(/out/**)"]});
+        let settings = json!({"permissions": rules, "hooks": {"PreToolUse": [{"hooks": handlers}]}});
+        let sandbox = Sandbox::new().with(".claude/settings.json", settings.to_string());
+        let sandbox = sandbox.with("data/a", "").with(".env", "");
+        #[rustfmt::skip]
+        let lines = [
+            "true && A=1 date", "uname", "pwd", "tty", "id", "echo date", "env git push", "git -C . push", "cat data/a",
+            "cp data/a b", "echo >> data/a", "touch data/b", "rm data/a", "cat .env", "touch .env",
+        ];
+        let commands = lines.map(|line| ("Bash", json!({"command": line})));
+        let writes = ["a.txt", "a.md", "out/a", "data/c", "sub/.env"]
+            .map(|name| ("Write", json!({"file_path": sandbox.path(name), "content": ""})));
+        let calls: Vec<_> = commands.into_iter().chain(writes).collect();
+        let seen = client.session(&sandbox).run(calls.iter().map(|(tool, input)| call(tool, input.clone())));
+        let cases = calls.iter().zip(&seen.results).map(|((tool, input), result)| {
+            let is_blocked = result.is_error && !result.text.starts_with("Exit code");
+            json!({"tool": tool, "input": input, "expect": if is_blocked { "block" } else { "pass" }})
+        });
+        sandbox.write(".claude/evals/hooks/same.json", serde_json::Value::from_iter(cases).to_string());
+        sandbox.ok("test --yes").says("20 cases");
+    });
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_guard_that_asks_holds_a_command_back_until_someone_answers() {
+    isolated(|client| {
+        let sandbox = Sandbox::new();
+        sandbox.ok("new hook --from 'ask before git commit' --yes");
+        let calls = [bash("git commit -m x"), bash("sh -c 'touch ran; git commit -m x'"), bash("echo git commit")];
+        client.session(&sandbox).run(calls).refused(0, "").refused(1, "").ran(2);
+        assert!(!sandbox.has("ran"));
+    });
+}
