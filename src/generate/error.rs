@@ -8,7 +8,7 @@ use crate::spec::{Kind, Scope};
 
 #[derive(Debug, thiserror::Error)]
 pub enum GenerateError {
-    #[error("claudegen needs more to go on:{}", .0.iter().map(|question| format!("\n{}  ({})", question.flag(), question.ask)).collect::<String>())]
+    #[error("claudegen needs more to go on:{}", .0.iter().map(|question| format!("\n{}  ({}{})", question.flag(), question.ask, question.blueprints())).collect::<String>())]
     Missing(Vec<Question>),
     #[error("--{flag}: {source}")]
     BadValue { flag: String, source: ValueError },

@@ -88,6 +88,14 @@ impl Question {
         }
     }
 
+    /// The blueprints to choose from, for someone who sees no list.
+    pub(super) fn blueprints(&self) -> String {
+        let (Target::Blueprint, Form::Choice { options, .. }) = (&self.target, &self.form) else {
+            return String::new();
+        };
+        format!(" [{}]", options.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "))
+    }
+
     pub(super) fn is_answered(&self, request: &Request) -> bool {
         match &self.target {
             Target::Name => request.name.is_some(),

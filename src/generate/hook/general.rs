@@ -84,14 +84,8 @@ fn ask_blueprint(job: &Job<'_>) -> Question {
     let library = Library::of(Kind::Hook, job.setup);
     let mut all: Vec<_> = library.usable().collect();
     all.sort_by_key(|blueprint| (blueprint.name != "guard", blueprint.name == job.blueprint.name));
-    let names = all.iter().map(|blueprint| blueprint.name.as_str()).collect::<Vec<_>>().join(", ");
     let options = all.iter().map(|it| (it.name.clone(), format!("{:<16}{}", it.name, it.manifest.summary))).collect();
-    // Without a terminal there is no list to choose from, so the question itself names the blueprints.
-    let ask = match job.request.text {
-        Some(_) => format!("The text doesn't say what the hook should do. Is it {names}?"),
-        None => format!("Which hook: {names}?"),
-    };
-    Question::new(Target::Blueprint, &ask, Form::Choice { options, default: 0 }).required()
+    Question::new(Target::Blueprint, "What should the hook do?", Form::Choice { options, default: 0 }).required()
 }
 
 fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
