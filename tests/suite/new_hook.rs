@@ -20,6 +20,7 @@ fn arguments(sandbox: &Sandbox, event: &str) -> String {
 fn a_sentence_reaches_its_hook_and_that_hook_passes_its_tests() {
     for (text, event, expected) in [
         ("never edit data/*.json", "PreToolUse", "guard --no-edit data/*.json"),
+        ("never edit /ledgers/*.json", "PreToolUse", "guard --no-edit ./ledgers/*.json"),
         ("ask before git commit", "PreToolUse", "guard --ask-run git commit"),
         ("run black after every edit", "PostToolUse", "hook on-edit --run black {file} --paths *.{py,pyi}"),
         ("run cargo fmt after each edit", "PostToolUse", "hook on-edit --run cargo fmt --paths *.rs"),
@@ -94,6 +95,14 @@ fn a_local_hook_and_its_tests_stay_out_of_git() {
     sandbox.ok("new hook mine --no-run npm --scope local --yes");
     assert_eq!(sandbox.read(".gitignore"), ".claude/settings.local.json\n.claude/evals/hooks/mine.local.json\n");
     sandbox.ok("test mine");
+}
+
+#[test]
+fn a_second_instruction_is_not_lost_in_silence() {
+    Sandbox::new()
+        .ok("new hook --from 'never edit a.lock. Also run prettier after every edit.' --yes")
+        .says("a hook of its own");
+    Sandbox::new().ok("new hook --from 'never run npm, use pnpm' --yes").never_says("a hook of its own");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::guard::{Action, Ban, Call, Example, Policy};
 use crate::spec::Scope;
 use crate::spec::field::Type;
 use crate::system::disk;
-use crate::text::{frontmatter, inert, lines};
+use crate::text::{frontmatter, glob, inert, lines};
 use crate::verify::hook::file::{Case, Expect};
 
 pub(super) const RECIPE: Recipe = Recipe { words, questions, takes, parts };
@@ -146,7 +146,7 @@ fn in_project(job: &Job<'_>, target: &str) -> Option<String> {
         return (job.scope == Scope::Project).then(|| format!("./{}", disk::slashed(inside)));
     }
     let first = target.strip_prefix('/')?.split('/').next()?;
-    (root.join(first).exists() && !Path::new("/").join(first).exists()).then(|| format!(".{target}"))
+    (!Path::new("/").join(first).exists() && !glob::has_wildcard(first)).then(|| format!(".{target}"))
 }
 
 /// A denial by a permission rule carries no reason, so Claude has to know it beforehand.

@@ -124,11 +124,14 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
 
 /// One hook has one moment, so an instruction for another would be lost without a word.
 fn warn_of_other_hooks(job: &Job<'_>, draft: &mut Draft) {
-    for part in job.request.text.iter().flat_map(|text| card::classify(text).parts) {
-        let slots = &part.decision.slots;
-        if (slots.moment.is_some() || !slots.policies.is_empty()) && slots.moment != job.slots.moment {
-            draft.warn(format!("this is a hook of its own, and was left out: {}", terminal::excerpt(&part.text, 80)));
-        }
+    let parts = job.request.text.iter().flat_map(|text| card::classify(text).parts).map(|part| part.text);
+    // What follows a ban is taken for its reason, even when it is the next instruction.
+    let is_another = |text: &String| {
+        let slots = Slots::of(text);
+        (slots.moment.is_some() || !slots.policies.is_empty()) && slots.moment != job.slots.moment
+    };
+    if let Some(text) = parts.chain(job.slots.reason.clone()).find(is_another) {
+        draft.warn(format!("this part is not enforced, and needs a hook of its own: {}", terminal::excerpt(&text, 80)));
     }
 }
 
