@@ -155,13 +155,23 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
         let is_literal_json = text.starts_with('{') && text.contains("\":");
         let is_json = first.is("json") || has("dumps") || has("stringify") || is_literal_json;
         let span = first.span.start..arguments.last().unwrap_or(first).span.end;
-        let is_malformed = !is_json && !has("dump") && arguments.first().is_some_and(|token| token.is("{"));
+        let is_object = match arguments {
+            [name] => {
+                name.kind == Kind::Word
+                    && code.mentions(&format!("{} = {{", name.text))
+                    && !code.mentions("dumps(")
+                    && !code.mentions("stringify(")
+            }
+            _ => arguments.first().is_some_and(|token| token.is("{")),
+        };
+        let is_malformed = !is_json && is_object;
         Print { text, span, stream, is_json: is_json || is_malformed, is_malformed, block: id, is_conditional }
     };
     if let Some((call, stream)) =
         PRINTS.iter().find_map(|(name, stream)| Some((after(tokens, name).filter(is_call)?, *stream)))
     {
-        code.prints.push(print(enclosed(call), stream));
+        let found = print(enclosed(call), stream);
+        return code.prints.push(found);
     }
     let to_line_end = |tokens: &[Token]| {
         tokens.iter().take(LONGEST).take_while(|it| it.indent.is_none() && !it.is(";") && !it.is("}")).count()
@@ -186,7 +196,8 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
     let (status, span) = match status {
         [] => (Some(0), first.span.clone()),
         [message, ..] if message.kind == Kind::String => {
-            code.prints.push(print(status, Stream::Err));
+            let found = print(status, Stream::Err);
+            code.prints.push(found);
             (Some(1), message.span.clone())
         }
         [name, _, _] if Some(name.text) == statuses.function => return,

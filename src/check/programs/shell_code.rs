@@ -76,8 +76,10 @@ pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
     code.variables.retain(|variable| !assigned.contains(&variable.name));
     code.reads_stdin |= code.mentions("/dev/stdin");
     // So may that of a program in another language, such as awk or jq.
-    code.delegates |=
-        code.exit_2().is_none() && ["exit 2", "exit(2)", "halt_error"].iter().any(|mark| code.mentions(mark));
+    code.delegates |= code.exit_2().is_none()
+        && ["exit 2}", "exit 2 }", "exit 2;", "exit 2'", "exit(2)", "halt_error"]
+            .iter()
+            .any(|mark| code.mentions(mark));
     code
 }
 

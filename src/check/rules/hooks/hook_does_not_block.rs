@@ -1,7 +1,7 @@
 //! A guard whose refusal the client never hears.
 
 use super::{dedicated_code, edit_code, hook, in_code, script};
-use crate::check::programs::{Code, Print, Stream, Tone};
+use crate::check::programs::{Code, Language, Print, Stream, Tone};
 use crate::check::rules::prelude::*;
 use crate::client::hooks::Hook;
 use crate::spec::events::{Event, Power};
@@ -39,6 +39,19 @@ fi"#
 };
 
 const MEND: &str = "exit with status 2, and print the reason to stderr";
+
+/// Commands that are run for their verdict, and give it with a status other than 2.
+const CHECKERS: &[&str] = &[
+    "npm test",
+    "npm run test",
+    "npm run lint",
+    "yarn test",
+    "pytest",
+    "cargo test",
+    "cargo clippy",
+    "go test",
+    "ruff check",
+];
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program, code) in dedicated_code(cx) {
@@ -93,17 +106,33 @@ fn check_exits(cx: &Context, report: &mut Report, hook: Hook, event: &Event, cod
 fn check_claims(cx: &Context, report: &mut Report, hook: Hook, event: &Event, code: &Code, failure_blocks: bool) {
     let is_guard = event.name == "PreToolUse";
     // Elsewhere, stdout is context for Claude and may speak of anything.
-    let is_claim =
-        |print: &&Print| !print.is_json && (print.stream == Stream::Err || (is_guard && print.stream == Stream::Out));
+    let is_claim = |print: &&Print| !print.is_json && (print.stream == Stream::Err || is_guard);
     let least = if code.is_named_as_guard() { Tone::Forbids } else { Tone::Refuses };
     if let Some(print) = code.prints.iter().filter(is_claim).find(|print| print.tone() >= least) {
         let message = format!("this says that it blocks, but the hook exits 0 with no decision, so {}", outcome(event));
         let is_sure = print.tone() == Tone::Refuses
             && print.is_conditional
+            && print.stream != Stream::Elsewhere
             && code.exit_after(print).is_none_or(|exit| exit.status == Some(0));
         in_code(cx, report, hook, code, &print.span, message)
             .severity(if is_sure && !failure_blocks { Severity::Error } else { Severity::Warning })
             .help(MEND);
+    } else if let Some((start, checker)) = CHECKERS.iter().find_map(|checker| Some((code.bare.find(checker)?, checker)))
+        && code.language == Language::Shell
+        && !failure_blocks
+        && !code.mentions("|| true")
+        && code.prints.is_empty()
+    {
+        in_code(
+            cx,
+            report,
+            hook,
+            code,
+            &(start..start + checker.len()),
+            format!("when `{checker}` fails, its status isn't 2, so {}", outcome(event)),
+        )
+        .severity(if is_guard { Severity::Warning } else { Severity::Hint })
+        .help("add `>&2 || exit 2` after it");
     } else if is_guard
         && code.is_named_as_guard()
         && !failure_blocks
@@ -165,6 +194,8 @@ if (/["]/.test(x)) {
                     "exits 0",
                 ),
                 ("Stop", r#"make test || exit 1"#, "Claude stops"),
+                ("PreToolUse", "npm test", "when `npm test` fails"),
+                ("PreToolUse", "grep -q rm && exit 255", "exit status 255"),
                 ("PreToolUse", "#!/usr/bin/env node\nif (bad) throw new Error('Blocked')", "exit status 1"),
                 ("PreToolUse", "#!/usr/bin/env python3\nSTOP = 1\nif bad: exit(STOP)", "exit status 1"),
                 ("PreToolUse", "#!/bin/sh\nmain() { grep -q rm && echo Blocked >&2 && return 2; }\nmain", ""),

@@ -46,7 +46,9 @@ fn check(cx: &Context, report: &mut Report) {
             || guards("Bash").any(|(hook, _)| hook.can_block())
     });
     for (hook, event, _, code) in dedicated_code(cx) {
-        let judges_content = ["content", "_string", "exists", "-e ", "-f "].iter().any(|mark| code.mentions(mark));
+        // A guard on what is written, or on creating a file, is rightly about one tool.
+        let judges_content =
+            ["content", "creat", "Creat", "_string", "exists", "-e ", "-f "].iter().any(|mark| code.mentions(mark));
         if event.name != "PreToolUse"
             || code.block().is_none()
             || !code.mentions("file_path")

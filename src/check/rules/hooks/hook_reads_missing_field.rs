@@ -66,8 +66,8 @@ fn check(cx: &Context, report: &mut Report) {
     for (hook, event, _, code) in dedicated_code(cx) {
         let found = code.fields.iter().find_map(|(path, span)| Some((at_top(event, code, path)?, span)));
         if let Some(((message, mend), span)) = found.or_else(|| in_tool_input(cx, hook, code)) {
-            // Beside fields that exist, it may be a fallback or a detail of a log line.
-            let is_vital = code.block().is_some() || code.fields.len() <= 2;
+            // Outside a guard, it may be no more than a detail of a log line.
+            let is_vital = code.block().is_some() || code.fields.len() == 1;
             in_code(cx, report, hook, code, span, message)
                 .severity(if is_vital { Severity::Error } else { Severity::Warning })
                 .help(mend);

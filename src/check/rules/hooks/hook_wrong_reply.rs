@@ -4,6 +4,7 @@ use super::{hook, in_code, script};
 use crate::check::programs::{Code, Object, Pair, Stream};
 use crate::check::rules::prelude::*;
 use crate::client::hooks;
+use crate::text::words;
 
 pub const RULE: Rule = Rule {
     name: "hook-wrong-reply",
@@ -28,6 +29,15 @@ and nor do keys such as `block` or `allow`.",
 const SPECIFIC: &str = "hookSpecificOutput";
 const SPECIFIC_KEYS: &[&str] = &["permissionDecision", "additionalContext", "updatedInput", "updatedToolOutput"];
 const DECIDING_EVENTS: &[&str] = &["PreToolUse", "PreModelSwitch", "PreSkillShellCommand"];
+
+/// Which of those keys each event takes.
+#[rustfmt::skip]
+const SPECIFIC_BY_EVENT: &[(&[&str], &[&str])] = &[
+    (&["PreToolUse"], &["permissionDecision", "permissionDecisionReason", "updatedInput", "additionalContext"]),
+    (&["PostToolUse"], &["additionalContext", "updatedToolOutput", "updatedMCPToolOutput"]),
+    (&["UserPromptSubmit", "SessionStart", "Stop", "SubagentStart", "SubagentStop", "PostToolUseFailure"], &["additionalContext"]),
+    (&["PreCompact", "PostCompact", "SessionEnd", "PermissionRequest"], &[]),
+];
 
 /// Verdicts that the client doesn't know: keys, and the values that mean "no".
 #[rustfmt::skip]
@@ -58,6 +68,7 @@ fn check(cx: &Context, report: &mut Report) {
                 misplaced(code, object, name)
                     .or_else(|| unnamed(code, object, event))
                     .or_else(|| undecided(code, object, event?))
+                    .or_else(|| foreign(object, event?))
                     .or_else(|| invented(code, object, event?))
             });
             for print in code
@@ -164,6 +175,22 @@ fn undecided<'a>(code: &Code, object: &'a Object, event: &str) -> Option<Fault<'
     fault(pair, format!("`{SPECIFIC}` takes no `decision` of this kind"), mend)
 }
 
+/// A key of `hookSpecificOutput` that is misspelt, or that is another event's.
+fn foreign<'a>(object: &'a Object, event: &str) -> Option<Fault<'a>> {
+    let own = SPECIFIC_BY_EVENT.iter().find(|(events, _)| events.contains(&event))?.1;
+    let pairs = object
+        .pairs
+        .iter()
+        .filter(|pair| object.parent.as_deref() == Some(SPECIFIC) && !own.contains(&pair.key.as_str()));
+    pairs.into_iter().find_map(|pair| match words::nearest(&pair.key, own.iter().copied()) {
+        Some(meant) => fault(pair, format!("`{}` is no key of a reply", pair.key), format!("write `{meant}`")),
+        None if SPECIFIC_KEYS.contains(&pair.key.as_str()) => {
+            fault(pair, format!("{event} takes no `{}`", pair.key), "use an event that does")
+        }
+        None => None,
+    })
+}
+
 /// A verdict in words of the author's own, in code that has no other. Beside a real one, it may be a log entry.
 fn invented<'a>(code: &Code, object: &'a Object, event: &str) -> Option<Fault<'a>> {
     let has_verdict =
@@ -229,6 +256,11 @@ mod tests {
                 ("PreToolUse", r#"echo '{"block": true}'"#, "no verdict"),
                 ("Stop", r#"echo '{"continue": true, "reason": "Tests fail"}'"#, "keep Claude going"),
                 ("Stop", r#"echo '{"continue": true}'"#, ""),
+                (
+                    "PreCompact",
+                    r#"jq -n '{hookSpecificOutput: {hookEventName: $e, additionalContext: 1}}'"#,
+                    "takes no",
+                ),
                 ("Stop", r#"make test >&2 || echo '{"continue": true}'"#, "keep Claude going"),
                 ("PreToolUse", r#"echo '{"decision": "block",}'"#, "not valid JSON"),
                 ("PreToolUse", "#!/usr/bin/env python3\nprint({'decision': 'block'})", "not valid JSON"),

@@ -78,6 +78,12 @@ fn check(cx: &Context, report: &mut Report) {
             {
                 let message = format!("`url` lacks its scheme, so the server `{name}` fails to connect");
                 report.at(file, &node.span, message).help("start it with `https://`");
+            } else if field == "url" && !is_local && text.starts_with("ws") && transport(entry) != "ws" {
+                let message = format!(
+                    "this is a WebSocket address, so the server `{name}` fails to connect over `{}`",
+                    transport(entry)
+                );
+                report.at(file, &node.span, message).help("set `type` to `ws`");
             }
         }
         if is_local {

@@ -91,7 +91,8 @@ fn diagnose(entry: &Node, member: &Member) -> Option<(String, String, Option<Fix
         ));
     }
     // An entry that lacks its main field is dropped, which another rule reports.
-    let is_loaded = entry.get(if kind == "stdio" { "command" } else { "url" }).is_some();
+    let is_loaded = entry.get(if kind == "stdio" { "command" } else { "url" }).is_some()
+        && fields::SERVER.iter().filter_map(|field| field.needs).any(|(_, kinds)| kinds.contains(&kind));
     field.needs.filter(|(_, kinds)| is_loaded && !kinds.contains(&kind))?;
     let mend = if key == "env" { "pass credentials under `headers`" } else { "remove it, or change `type`" };
     Some((format!("`{key}` has no effect on a server of type `{kind}`"), mend.into(), None))

@@ -43,6 +43,9 @@ pub fn flaw(rule: permissions::Rule, decision: Decision) -> Option<(Flaw, Severi
         )),
         "Bash" | "PowerShell" => Some((in_command(rule.tool, pattern, decision)?, Severity::Warning)),
         "Read" | "Edit" | "Write" => Some((in_path(rule, pattern, decision)?, Severity::Error)),
+        "WebFetch" if pattern.contains([',', '|', '{']) => {
+            Some((Flaw::new("a rule holds one host, not a list", ONE_EACH), Severity::Error))
+        }
         "Skill" => {
             let meant = format!("Skill({})", pattern.strip_suffix("/SKILL.md")?.rsplit('/').next()?);
             Some((Flaw::meaning("a Skill rule takes a name, not a path", meant), Severity::Error))

@@ -95,7 +95,8 @@ pub(super) fn flaw(entry: &Entry) -> Option<Flaw> {
 }
 
 fn unparsed(text: &str, error: RuleError) -> Flaw {
-    let problem = format!("{error}, so Claude Code drops it");
+    let cause = error.to_string();
+    let problem = format!("{}, so Claude Code drops it", cause.split(';').next().unwrap_or_default());
     let tool = tools::name_of(text);
     match (error, words::nearest(tool, tools::BUILT_IN.iter().copied())) {
         (RuleError::LowerCase, Some(meant)) => Flaw::meaning(problem, text.replacen(tool, meant, 1)),
