@@ -114,7 +114,7 @@ pub fn of_handler(handler: &Node) -> Vec<Fault> {
     absent.chain(misshapen.flatten().map(Fault::from)).chain(url).collect()
 }
 
-pub fn has_scheme(url: &str) -> bool {
+fn has_scheme(url: &str) -> bool {
     let is_scheme =
         |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
     url.trim().split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))

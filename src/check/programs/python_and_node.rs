@@ -255,7 +255,8 @@ fn read_fields(code: &mut Code, tokens: &[Token]) {
             };
             let is_variable =
                 !source.iter().any(|it| ["open", "read_text", "readFileSync", "stdout"].contains(&it.text));
-            if !source.iter().any(is_stdin) && !(is_sole_parse && is_variable && !from_here[2].is("load")) {
+            let is_event = source.iter().any(is_stdin) || (is_sole_parse && is_variable && !from_here[2].is("load"));
+            if !is_event {
                 continue;
             }
             (Vec::new(), from_here.get(source.len() + 5..).unwrap_or_default())

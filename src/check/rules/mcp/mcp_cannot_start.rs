@@ -3,7 +3,7 @@
 use super::{strings, transport};
 use crate::check::programs::{self, is_built};
 use crate::check::rules::prelude::*;
-use crate::client::hook_shape;
+
 use crate::project::{JsonFile, Layout};
 use crate::text::tree::Node;
 
@@ -70,11 +70,7 @@ fn check(cx: &Context, report: &mut Report) {
                     )
                     .severity(Severity::Warning)
                     .help("give the flag and its value an item each");
-            } else if field == "url"
-                && !is_local
-                && !text.is_empty()
-                && !text.starts_with('$')
-                && !(hook_shape::has_scheme(text) && text.contains("://"))
+            } else if field == "url" && !is_local && !text.is_empty() && !text.starts_with('$') && !text.contains("://")
             {
                 let message = format!("`url` lacks its scheme, so the server `{name}` fails to connect");
                 report.at(file, &node.span, message).help("start it with `https://`");
