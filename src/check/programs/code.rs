@@ -127,17 +127,18 @@ pub enum Tone {
 #[rustfmt::skip]
 const TONES: &[(Tone, &[&str])] = &[
     (Tone::Lenient, &[
-        "warn", "would ", "non-blocking", "not block", "unblock", "dry run", "dry-run", "advisory", "allowing", "skipping",
-        "note:", "reminder", "permission denied", "json", "pars", "not found", "not installed", "usage:", "no input",
-        "could not", "failed to", "unable to", "is required", "警告",
+        "warn", "would ", "non-blocking", "not block", "unblock", "dry run", "dry-run", "advisory", "allowing",
+        "skipping", "note:", "reminder", "permission denied", "json", "pars", "not found", "not installed", "usage:",
+        "no input", "could not", "failed to", "unable to", "is required", "警告",
     ]),
     (Tone::Refuses, &[
         "blocked", "blocking", "block:", "denied", "deny", "refus", "rejected", "prevented", "拒绝", "拒絕", "阻止", "拦截",
         "ブロック", "拒否", "차단", "bloquead", "bloqué", "blockiert", "заблокир",
     ]),
     (Tone::Forbids, &[
-        "not allowed", "not permitted", "disallowed", "forbidden", "prohibited", "protected", "do not ", "don't ", "never ",
-        "must not", "may not", "read-only", "off limits", "禁止", "不允许", "不允許", "금지", "verboten", "interdit", "запрещ",
+        "not allowed", "not permitted", "disallowed", "forbidden", "prohibited", "protected", "do not ", "don't ",
+        "never ", "must not", "may not", "read-only", "off limits", "禁止", "不允许", "不允許", "금지", "verboten", "interdit",
+        "запрещ",
     ]),
 ];
 

@@ -87,7 +87,8 @@ mod tests {
             for language in [Language::Shell, Language::Python, Language::Node] {
                 let code = Code::read(language, &text);
                 let pairs = code.objects.iter().flat_map(|object| &object.pairs).map(|pair| &pair.span);
-                let mut spans = code.prints.iter().map(|it| &it.span).chain(code.exits.iter().map(|it| &it.span)).chain(pairs);
+                let exits = code.exits.iter().map(|it| &it.span);
+                let mut spans = code.prints.iter().map(|it| &it.span).chain(exits).chain(pairs);
                 prop_assert!(spans.all(|span| text.get(span.clone()).is_some()));
             }
         }

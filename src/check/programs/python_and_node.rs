@@ -25,8 +25,9 @@ const VARIABLE_READS: &[&[&str]] = &[
 /// Modules that neither exit nor reply for a script. Any other may.
 #[rustfmt::skip]
 const PLAIN_MODULES: &[&str] = &[
-    "__future__", "argparse", "collections", "dataclasses", "datetime", "fnmatch", "functools", "glob", "hashlib", "itertools",
-    "json", "logging", "os", "pathlib", "re", "shlex", "shutil", "subprocess", "sys", "tempfile", "time", "typing",
+    "__future__", "argparse", "collections", "dataclasses", "datetime", "fnmatch", "functools", "glob", "hashlib",
+    "itertools", "json", "logging", "os", "pathlib", "re", "shlex", "shutil", "subprocess", "sys", "tempfile", "time",
+    "typing",
 ];
 
 /// Statements that run together, told by their indentation.

@@ -32,8 +32,8 @@ const DOCUMENTED: &[(&str, &[&str])] = &[
         "elicitation_complete", "elicitation_response", "agent_needs_input", "agent_completed",
     ]),
     ("StopFailure", &[
-        "rate_limit", "overloaded", "authentication_failed", "oauth_org_not_allowed", "billing_error", "invalid_request",
-        "model_not_found", "server_error", "max_output_tokens", "unknown",
+        "rate_limit", "overloaded", "authentication_failed", "oauth_org_not_allowed", "billing_error",
+        "invalid_request", "model_not_found", "server_error", "max_output_tokens", "unknown",
     ]),
 ];
 

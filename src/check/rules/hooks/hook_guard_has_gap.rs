@@ -75,7 +75,7 @@ fn check(cx: &Context, report: &mut Report) {
             )
             .help("write the matcher `Edit|Write`");
         } else if hook.group.matcher_text().contains("NotebookEdit") && !code.mentions("notebook_path") {
-            let message = "NotebookEdit gives its file as `notebook_path`, which this guard never reads, so notebooks get past it";
+            let message = "this guard never reads `notebook_path`, so NotebookEdit gets past it";
             at(report, hook.group.source, node, message).help("read `notebook_path` where `file_path` is missing");
         } else if !*is_shell_covered {
             let opens = |rule: permissions::Rule| {

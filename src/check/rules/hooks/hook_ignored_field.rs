@@ -25,8 +25,10 @@ skill, and an HTTP header sees only the variables in `allowedEnvVars`.",
 #[rustfmt::skip]
 const BORROWED: &[(&[&str], &str)] = &[
     (&["matchers", "match", "tool", "tools", "toolName", "tool_name"], "name the tools in the group's `matcher`"),
-    (&["condition", "conditions", "when", "filter", "pattern", "patterns", "paths", "files", "glob"], "give the handler an `if`, such as `Edit(*.ts)`"),
-    (&["blocking", "block", "failOnError", "continueOnError", "onError"], "exit 2 to block, and set `onFailure` for crashes"),
+    (&["condition", "conditions", "when", "filter", "pattern", "patterns", "paths", "files", "glob"],
+        "give the handler an `if`, such as `Edit(*.ts)`"),
+    (&["blocking", "block", "failOnError", "continueOnError", "onError"],
+        "exit 2 to block, and set `onFailure` for crashes"),
     (&["enabled", "disabled"], "remove the hook to switch it off"),
     (&["background", "run_in_background"], "write `async`"),
     (&["timeoutMs", "timeout_ms", "timeoutSec"], "write `timeout`, in seconds"),

@@ -41,7 +41,8 @@ fi"#
 #[rustfmt::skip]
 const MISTAKEN: &[(&[&str], &str)] = &[
     (&["tool", "toolName"], "tool_name"),
-    (&["toolInput", "input", "params", "parameters", "arguments", "args", "tool_args", "tool_params", "tool_parameters"], "tool_input"),
+    (&["toolInput", "input", "params", "parameters", "arguments", "args", "tool_args", "tool_params", "tool_parameters"],
+        "tool_input"),
     (&["command"], "tool_input.command"),
     (&["file_path", "filePath", "path", "file"], "tool_input.file_path"),
     (&["tool_result", "tool_output", "toolResponse", "toolResult", "result", "output"], "tool_response"),

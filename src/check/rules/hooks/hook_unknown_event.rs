@@ -22,7 +22,8 @@ a matcher.",
 /// Parts of invented names, and what does that job. The first that fits counts.
 #[rustfmt::skip]
 const JOBS: &[(&[&str], &str)] = &[
-    (&["precommit", "prepush", "beforecommit"], "use `PreToolUse` with the matcher `Bash` and an `if` such as `Bash(git commit *)`"),
+    (&["precommit", "prepush", "beforecommit"],
+        "use `PreToolUse` with the matcher `Bash` and an `if` such as `Bash(git commit *)`"),
     (&["prompt", "message", "input"], "use `UserPromptSubmit`"),
     (&["start", "init"], "use `SessionStart`"),
     (&["error", "fail"], "use `PostToolUseFailure` or `StopFailure`"),

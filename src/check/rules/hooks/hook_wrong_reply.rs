@@ -35,7 +35,8 @@ const DECIDING_EVENTS: &[&str] = &["PreToolUse", "PreModelSwitch", "PreSkillShel
 const SPECIFIC_BY_EVENT: &[(&[&str], &[&str])] = &[
     (&["PreToolUse"], &["permissionDecision", "permissionDecisionReason", "updatedInput", "additionalContext"]),
     (&["PostToolUse"], &["additionalContext", "updatedToolOutput", "updatedMCPToolOutput"]),
-    (&["UserPromptSubmit", "SessionStart", "Stop", "SubagentStart", "SubagentStop", "PostToolUseFailure"], &["additionalContext"]),
+    (&["UserPromptSubmit", "SessionStart", "Stop", "SubagentStart", "SubagentStop", "PostToolUseFailure"],
+        &["additionalContext"]),
     (&["PreCompact", "PostCompact", "SessionEnd", "PermissionRequest"], &[]),
 ];
 
@@ -44,7 +45,8 @@ const SPECIFIC_BY_EVENT: &[(&[&str], &[&str])] = &[
 const INVENTED: &[(&[&str], &[&str])] = &[
     (&["block", "blocked", "deny", "denied", "abort", "cancel"], &["true"]),
     (&["allow", "allowed", "approve", "approved", "proceed", "ok"], &["false"]),
-    (&["decision", "action", "status", "result", "permission", "permission_decision", "behavior"], &["deny", "denied", "blocked", "reject", "ask"]),
+    (&["decision", "action", "status", "result", "permission", "permission_decision", "behavior"],
+        &["deny", "denied", "blocked", "reject", "ask"]),
     (&["action", "status", "result", "permission", "permission_decision"], &["block"]),
 ];
 

@@ -35,9 +35,11 @@ and `autoApprove` from other products, and over those of another transport. A
 #[rustfmt::skip]
 const BORROWED: &[(&[&str], &str, &str)] = &[
     (&["disabled", "enabled"], "the server starts all the same", "list it under `disabledMcpjsonServers` in settings"),
-    (&["cwd", "workingDirectory"], "the server starts in the session's folder", "start it through a script that changes folder"),
+    (&["cwd", "workingDirectory"],
+        "the server starts in the session's folder", "start it through a script that changes folder"),
     (&["autoApprove", "alwaysAllow", "trust"], "its tools still ask", "allow `mcp__server__tool` in settings"),
-    (&["disabledTools", "excludeTools", "includeTools", "allowedTools"], "every tool stays", "deny `mcp__server__tool` in settings"),
+    (&["disabledTools", "excludeTools", "includeTools", "allowedTools"],
+        "every tool stays", "deny `mcp__server__tool` in settings"),
     (&["envFile", "env_file"], "the file is never read", "pass each variable under `env`, as `${VAR}`"),
     (&["environment"], "the variables never reach the server", "name it `env`"),
     (&["arguments"], "they never reach the server", "name it `args`"),

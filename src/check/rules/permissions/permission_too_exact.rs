@@ -21,8 +21,9 @@ arguments.",
 /// Commands that are not complete as they stand, or that take a target more often than not.
 #[rustfmt::skip]
 const INCOMPLETE: &[&str] = &[
-    "rm", "mv", "sudo", "curl", "wget", "ssh", "scp", "dd", "chmod", "chown", "kill", "git", "docker", "kubectl", "terraform",
-    "npm", "git push", "git commit", "git reset", "git rebase", "git checkout", "kubectl delete", "kubectl apply",
+    "rm", "mv", "sudo", "curl", "wget", "ssh", "scp", "dd", "chmod", "chown", "kill", "git", "docker", "kubectl",
+    "terraform", "npm", "git push", "git commit", "git reset", "git rebase", "git checkout", "kubectl delete",
+    "kubectl apply",
 ];
 
 fn check(cx: &Context, report: &mut Report) {

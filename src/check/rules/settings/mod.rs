@@ -44,8 +44,8 @@ pub(super) fn respell(span: &Span, text: &str) -> Fix {
 fn could_wake(text: &str) -> bool {
     #[rustfmt::skip]
     const MARKS: &[&str] = &[
-        "hook", "allow", "command", "defaultmode", "helper", "refresh", "export", "wrapper", "mcp", "enable", "env", "director",
-        "url", "skip", "sandbox", "agent", "\\u",
+        "hook", "allow", "command", "defaultmode", "helper", "refresh", "export", "wrapper", "mcp", "enable", "env",
+        "director", "url", "skip", "sandbox", "agent", "\\u",
     ];
     let text = text.to_lowercase();
     MARKS.iter().any(|mark| text.contains(mark))
