@@ -3,14 +3,15 @@
 use super::lexicon::Lexicon;
 use super::model::features::{self, Feature};
 use super::model::{Row, VERDICTS, Weights, softmax, total};
-use super::reading::Reading;
+use super::reading::{Reading, Shape};
 use super::{Slots, language, parts, reasons};
 use crate::spec::Kind;
 
 /// The probability from which a verdict is confident.
 const CONFIDENT: f32 = 0.8;
-/// Scales the model's scores so that its probabilities hold on batches that it has not seen.
-const SHARPNESS: f32 = 1.0;
+/// Scores are scaled down for a text longer than this, where a telling word is more often only mentioned.
+const SHORT_TOKENS: usize = 14;
+const LONG_TEXT_SCALE: f32 = 0.75;
 
 /// Where a text comes from, which says what to expect of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +73,10 @@ impl Decision {
         let features: Vec<Feature> = features::of(reading, &slots);
         let votes = weights.votes(&features);
         let scores = total(votes.iter().copied());
-        let shares: Row = softmax(std::array::from_fn(|at| scores[at] * SHARPNESS + origin.prior(VERDICTS[at])));
+        let is_long = reading.tokens.iter().filter(|token| token.shape != Shape::Sign && !token.is_break()).count()
+            > SHORT_TOKENS;
+        let scale = if is_long { LONG_TEXT_SCALE } else { 1.0 };
+        let shares: Row = softmax(std::array::from_fn(|at| scores[at] * scale + origin.prior(VERDICTS[at])));
         let mut ranked: [usize; VERDICTS.len()] = std::array::from_fn(|at| at);
         ranked.sort_by(|&left, &right| shares[right].total_cmp(&shares[left]));
         let [best, second, ..] = ranked;

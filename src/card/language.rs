@@ -26,6 +26,7 @@ pub fn is_known(reading: &Reading<'_>, weights: Weights<'_>) -> bool {
                 ]) => {}
             Shape::Word if concepts.has(Concept::Foreign) || !word.chars().all(is_familiar) => strange += 3.0,
             Shape::Word if !concepts.is_empty() || weights.knows(word_key(word)) => familiar += 1.0,
+            Shape::Word if reading.typed(&(index..index + 1)).contains(|c: char| c.is_ascii_digit()) => {}
             Shape::Word => strange += 0.7,
             _ => {}
         }

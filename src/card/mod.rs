@@ -15,12 +15,15 @@ mod reading;
 mod reasons;
 mod slots;
 mod table;
+#[cfg(test)]
+mod tests;
 mod verdicts;
 
 use decision::Origin;
 pub use decision::{Candidate, Decision, Part};
 #[doc(hidden)]
 pub use model::train;
+pub use reading::push_folded;
 pub use slots::{Action, Cue, Moment, Policy, Slots, Stance, list_item};
 pub use verdicts::{Facts, Question, facts, label};
 

@@ -41,6 +41,7 @@ pub fn explain<'f>(
         None => format!("\"{}\"", reading.typed(&phrase.tokens)),
     };
     let mut evidence: Vec<_> = phrases.iter().map(quote).collect();
+    evidence.dedup();
     if kind == Some(Kind::Skill) && !slots.steps.is_empty() {
         evidence.insert(0, format!("{} steps", slots.steps.len()));
     }
@@ -65,7 +66,7 @@ fn shortfall(kind: Option<Kind>, runner_up: Option<Kind>, slots: &Slots) -> Stri
         }
         (Some(Kind::Subagent), Some(Kind::Skill)) => "it would run in your conversation, and this can be done apart",
         (Some(_), None) => "this looks specific enough to be needed again",
-        _ => return format!("that is for {}", facts(runner_up).needs),
+        _ => return format!("little here points to {}", facts(runner_up).needs),
     };
     reason.to_owned()
 }
@@ -81,6 +82,7 @@ fn phrases(reading: &Reading<'_>, slots: &Slots) -> Vec<Phrase> {
         matches!(
             concept,
             Concept::Plain
+                | Concept::Harmless
                 | Concept::Determiner
                 | Concept::Idiom
                 | Concept::Subcommand

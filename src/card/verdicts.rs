@@ -11,7 +11,7 @@ pub struct Facts {
     pub loaded: &'static str,
     pub enforced: &'static str,
     pub goes_to: &'static str,
-    /// What a text of this kind has, to follow "needs".
+    /// What a text of this kind has, to follow "little here points to".
     pub(super) needs: &'static str,
     /// A question whose "yes" means this kind.
     question: &'static str,

@@ -99,7 +99,7 @@ concepts! {
     Occasion "a task that comes up now and then",
     Deliverable "something to produce",
     Repeat "something you repeat",
-    Paste "pasting",
+    Paste "carrying things over by hand",
     Delegate "handing work off",
     Role "a specialist",
     Isolation "a context of its own",

@@ -44,7 +44,7 @@ impl<'a> Lexicon<'a> {
         self.0.get(words.fold(first, |key, word| key.byte(b' ').text(word))).map_or(Concepts::NONE, concepts)
     }
 
-    /// The leftmost, longest phrases of each layer.
+    /// The leftmost, longest phrases of each layer. Only topics may overlap.
     pub fn marks(self, reading: &Reading<'_>) -> Vec<Mark> {
         let mut marks = Vec::new();
         let mut free_from = [0; Concepts::LAYERS.len()];
@@ -56,7 +56,7 @@ impl<'a> Lexicon<'a> {
                 let longest = found.iter().rfind(|(_, concepts)| concepts.meets(layer));
                 if let Some(&(end, concepts)) = longest.filter(|_| start >= *free_from) {
                     marks.push(Mark { tokens: start..end, concepts: concepts.within(layer) });
-                    *free_from = end;
+                    *free_from = if layer == Concepts::TOPICS { start } else { end };
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! What the model sees of a text. Training and classifying both come through here.
 
 use crate::card::lexicon::{Concept, Concepts};
-use crate::card::reading::{Reading, Shape};
+use crate::card::reading::{Mark, Reading, Shape};
 use crate::card::slots::{Slots, list_item};
 use crate::card::table::Key;
 
@@ -15,10 +15,18 @@ pub enum Group {
     ConceptPair,
     ConceptOrder,
     Form,
+    /// A concept or form again, in a text that reads like a document: there the same words mean less.
+    InDocument,
+    Heading,
+    Opening,
 }
 
-const GROUPS: usize = Group::Form as usize + 1;
-const GROUP_WEIGHTS: [f32; GROUPS] = [1.0, 0.7, 1.2, 1.0, 0.8, 0.5, 0.6];
+const GROUPS: usize = Group::Opening as usize + 1;
+const GROUP_WEIGHTS: [f32; GROUPS] = [1.0, 0.7, 1.6, 1.1, 0.35, 0.5, 0.9, 0.3, 0.5, 0.5];
+/// Added to the size of each group, so that a lone feature is not blown up.
+const PADDING: f32 = 3.0;
+/// How many tokens apart two concepts may be and still make a pair.
+const PAIR_REACH: usize = 12;
 const LETTER_GROUPS: std::ops::RangeInclusive<usize> = 3..=5;
 /// A text shows what it is well before this many tokens.
 const MOST_TOKENS: usize = 400;
@@ -42,9 +50,35 @@ pub fn of(reading: &Reading<'_>, slots: &Slots) -> Vec<Feature> {
     found.words(reading);
     found.concepts(reading);
     found.form(reading, slots);
-    let scales: [f32; GROUPS] = std::array::from_fn(|group| GROUP_WEIGHTS[group] / (found.counts[group] as f32).sqrt());
+    found.edges(reading);
+    if is_document(reading.text) {
+        found.in_document();
+    }
+    let scales: [f32; GROUPS] =
+        std::array::from_fn(|group| GROUP_WEIGHTS[group] / (found.counts[group] as f32 + PADDING).sqrt());
     found.all.iter_mut().for_each(|feature| feature.value = scales[feature.group as usize]);
     found.all
+}
+
+/// Whether the text was written for a file, with Markdown or in whole sentences, rather than typed.
+fn is_document(text: &str) -> bool {
+    text.starts_with(['#', '-', '*', '|', '>'])
+        || text.contains('`')
+        || text.contains("**")
+        || (text.starts_with(char::is_uppercase) && text.ends_with('.'))
+}
+
+/// The token's word, or only what sort of thing it is where its spelling would teach nothing.
+fn general<'r>(reading: &'r Reading<'_>, index: usize) -> &'r str {
+    match reading.tokens[index].shape {
+        Shape::Path => "<path>",
+        Shape::Flag => "<flag>",
+        Shape::Url => "<url>",
+        Shape::Identifier => "<name>",
+        Shape::Number => "<number>",
+        Shape::Word if reading.tokens[index].in_code => "<code>",
+        _ => reading.word(index),
+    }
 }
 
 #[derive(Default)]
@@ -70,14 +104,7 @@ impl Features {
         let mut padded = Vec::new();
         for (index, token) in reading.tokens[..count].iter().enumerate() {
             let word = reading.word(index);
-            let general = match token.shape {
-                Shape::Path => "<path>",
-                Shape::Flag => "<flag>",
-                Shape::Url => "<url>",
-                Shape::Identifier => "<name>",
-                Shape::Number => "<number>",
-                _ => word,
-            };
+            let general = general(reading, index);
             self.add(Group::Word, Some(index), |key| key.text(general));
             let before = Some(index.saturating_sub(1));
             let is_sign_pair =
@@ -88,7 +115,7 @@ impl Features {
                 Shape::Sign if is_sign_pair => {
                     self.add(Group::WordPair, before, |key| key.text(previous[0]).text(previous[1]).text(word))
                 }
-                Shape::Word => {
+                Shape::Word if !token.in_code => {
                     padded.clear();
                     padded.extend([b'<'].into_iter().chain(word.bytes().take(24)).chain([b'>']));
                     for letters in LETTER_GROUPS.flat_map(|length| padded.windows(length)) {
@@ -97,7 +124,7 @@ impl Features {
                         });
                     }
                 }
-                Shape::Path | Shape::Identifier | Shape::Flag => {
+                Shape::Word | Shape::Path | Shape::Identifier | Shape::Flag => {
                     for piece in
                         word.split(|c: char| !c.is_alphanumeric() && c != '*').filter(|piece| !piece.is_empty())
                     {
@@ -130,7 +157,8 @@ impl Features {
             .iter()
             .enumerate()
             .filter(|(_, token)| matches!(token.shape, Shape::Path | Shape::Flag | Shape::Identifier | Shape::Url));
-        let marks = reading.marks.iter().flat_map(|mark| {
+        let is_prose = |mark: &&Mark| !reading.tokens[mark.tokens.start].in_code || mark.concepts.has(Concept::Program);
+        let marks = reading.marks.iter().filter(is_prose).flat_map(|mark| {
             mark.concepts
                 .iter()
                 .filter(|concept| !silent.has(*concept))
@@ -146,15 +174,48 @@ impl Features {
         for &(index, code) in &sequence {
             self.add(Group::Concept, Some(index), |key| key.byte(code));
             self.add(Group::ConceptOrder, Some(index), |key| key.byte(previous).byte(code));
-            if present.contains(&code) {
+            if present.iter().any(|&(_, other)| other == code) {
                 self.add(Group::Concept, Some(index), |key| key.byte(code).text("again"));
-            } else {
-                for &other in &present {
-                    self.add(Group::ConceptPair, None, |key| key.byte(code.min(other)).byte(code.max(other)));
-                }
-                present.push(code);
             }
+            for &(_, other) in present.iter().rev().take_while(|(at, _)| index - at <= PAIR_REACH) {
+                self.add(Group::ConceptPair, None, |key| key.byte(code.min(other)).byte(code.max(other)));
+            }
+            present.push((index, code));
             previous = code;
+        }
+    }
+
+    /// The words of a heading or bold label, and the first words after it, which say what sort of sentence it is.
+    fn edges(&mut self, reading: &Reading<'_>) {
+        let text = reading.text;
+        let first_line = text.lines().next().unwrap_or_default();
+        let label = first_line
+            .trim_start_matches(['-', ' '])
+            .strip_prefix("**")
+            .and_then(|_| first_line.match_indices("**").nth(1));
+        let heading_end = if text.starts_with('#') { first_line.len() } else { label.map_or(0, |(end, _)| end) };
+        let heading = reading.tokens.partition_point(|token| token.span.start < heading_end).min(MOST_TOKENS);
+        let opening =
+            (heading..reading.tokens.len().min(MOST_TOKENS)).filter(|&index| !reading.tokens[index].is_break()).take(2);
+        for (group, index) in
+            (0..heading).map(|index| (Group::Heading, index)).chain(opening.map(|index| (Group::Opening, index)))
+        {
+            self.add(group, Some(index), |key| key.text(general(reading, index)));
+            if reading.word(index).ends_with("ing") {
+                self.add(group, Some(index), |key| key.text("-ing"));
+            }
+            for concept in reading.at(index).iter() {
+                self.add(group, Some(index), |key| key.byte(0).byte(concept as u8));
+            }
+        }
+    }
+
+    fn in_document(&mut self) {
+        for index in 0..self.all.len() {
+            let Feature { key, group, token, .. } = self.all[index];
+            if matches!(group, Group::Concept | Group::Form) {
+                self.add(Group::InDocument, token.map(usize::from), |_| key.text(" in a document"));
+            }
         }
     }
 
@@ -188,7 +249,8 @@ impl Features {
             ("commands", slots.commands.len().min(3)),
         ];
         for (name, measure) in measures.into_iter().filter(|(_, measure)| *measure > 0) {
-            self.add(Group::Form, None, |key| key.text(name).byte(measure as u8));
+            let token = first_path.filter(|_| matches!(name, "policies" | "paths" | "globs"));
+            self.add(Group::Form, token, |key| key.text(name).byte(measure as u8));
         }
         for cue in &slots.cues {
             self.add(Group::Form, None, |key| key.text("cue").byte(*cue as u8));

@@ -17,7 +17,7 @@ use crate::card::{Decision, Origin, Slots, label};
 const EPOCHS: usize = 24;
 const LEARNING_RATE: f32 = 0.5;
 /// The share of an example's features that is hidden each time it is seen, so that no verdict rests on one word.
-const DROPOUT: f32 = 0.4;
+const DROPOUT: f32 = 0.55;
 /// How many features are kept, which holds the model under 2 MB.
 const MOST_FEATURES: usize = 85_000;
 /// One example in this many has its features in the fingerprint.

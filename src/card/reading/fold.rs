@@ -2,9 +2,10 @@
 
 use crate::text::words::is_unspaced;
 
-/// Lines of a Traditional or Japanese character and its Simplified form, in order.
-const SIMPLIFIED: &[[u8; 7]] = include_bytes!("simplified.txt").as_chunks().0;
+/// Pairs of a Traditional or Japanese character and its Simplified form, in order.
+const SIMPLIFIED: &[[u8; 6]] = include_bytes!("simplified.txt").as_chunks().0;
 
+/// Appends the text in its one spelling.
 pub fn push_folded(folded: &mut String, text: &str) {
     for c in text.chars() {
         match c {
@@ -20,8 +21,8 @@ pub fn push_folded(folded: &mut String, text: &str) {
 fn simplified(c: char) -> Option<char> {
     let mut bytes = [0; 4];
     let wanted = c.encode_utf8(&mut bytes).as_bytes();
-    let line = SIMPLIFIED.binary_search_by(|line| line[..3].cmp(wanted)).ok()?;
-    str::from_utf8(&SIMPLIFIED[line][3..6]).ok()?.chars().next()
+    let pair = SIMPLIFIED.binary_search_by(|pair| pair[..3].cmp(wanted)).ok()?;
+    str::from_utf8(&SIMPLIFIED[pair][3..6]).ok()?.chars().next()
 }
 
 fn unaccented(c: char) -> char {

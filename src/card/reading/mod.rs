@@ -56,12 +56,13 @@ pub struct Mark {
 pub struct Reading<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token>,
-    /// In order of their start. A phrase hides the shorter ones of its own layer that it overlaps.
+    /// In order of their start. Topics aside, a phrase hides the others of its layer that it overlaps.
     pub marks: Vec<Mark>,
     pub lexicon: Lexicon<'a>,
     /// For each token, the concepts of all the marks that cover it.
     covering: Vec<Concepts>,
     folded: String,
+    verb_final: bool,
 }
 
 impl<'a> Reading<'a> {
@@ -69,7 +70,8 @@ impl<'a> Reading<'a> {
         let text = &text[..text.floor_char_boundary(MOST_BYTES)];
         let (tokens, folded) = scan::scan(text, lexicon);
         let covering = vec![Concepts::NONE; tokens.len()];
-        let mut reading = Self { text, tokens, marks: Vec::new(), lexicon, covering, folded };
+        let verb_final = text.contains(|c| matches!(c, 'ぁ'..='ヺ' | '가'..='힣'));
+        let mut reading = Self { text, tokens, marks: Vec::new(), lexicon, covering, folded, verb_final };
         reading.marks = lexicon.marks(&reading);
         for mark in &reading.marks {
             for concepts in &mut reading.covering[mark.tokens.clone()] {
@@ -114,6 +116,6 @@ impl<'a> Reading<'a> {
 
     /// Whether the text is Japanese or Korean, where the verb and its negation come last.
     pub fn is_verb_final(&self) -> bool {
-        self.text.contains(|c| matches!(c, 'ぁ'..='ヺ' | '가'..='힣'))
+        self.verb_final
     }
 }

@@ -8,6 +8,7 @@ use crate::text::words::is_unspaced;
 
 /// Longer runs of Chinese after a slash are prose, not a file's name.
 const LONGEST_NATIVE_NAME: usize = 12;
+const SHORTEST_WRAPPED_LINE: usize = 68;
 
 /// Whether the character is a token by itself. Korean is spaced, but glues its endings to every word.
 fn is_sign(c: char) -> bool {
@@ -48,11 +49,20 @@ impl Scanner<'_> {
             ',' | '，' | '、' | ':' | '：' | '(' | ')' | '（' | '）' | '—' | '–' | '→' | '|' => {
                 self.push(at..next, Shape::Comma);
             }
+            '\n' if self.is_wrapped(at) => {}
             '\n' | ';' | '；' | '。' | '!' | '！' | '?' | '？' | '…' => self.push(at..next, Shape::Stop),
             _ if is_chunk_part(c) => return self.chunk(at),
             _ => {}
         }
         next
+    }
+
+    /// Whether the line break at `at` only wraps a sentence.
+    fn is_wrapped(&self, at: usize) -> bool {
+        let (before, after) = (&self.text[..at], &self.text[at + 1..]);
+        let is_full = before.rsplit('\n').next().is_some_and(|line| line.len() >= SHORTEST_WRAPPED_LINE);
+        let goes_on = after.trim_start_matches(' ').starts_with(|c: char| c.is_lowercase() || c == '`');
+        goes_on && (is_full || after.starts_with(' ')) && at >= self.code_end && !after.trim_start().starts_with("```")
     }
 
     /// Notes where the code opened by any backticks at `at` ends, and returns the later of their end and `next`.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{commands, paths};
 use crate::card::lexicon::{Concept, Concepts};
-use crate::card::reading::{Reading, Shape};
+use crate::card::reading::{Reading, Shape, Token};
 
 pub const VERBS: &[Concept] = &[Concept::Edit, Concept::Write, Concept::Read, Concept::Run, Concept::Use];
 pub const NEGATIONS: &[Concept] = &[Concept::Not, Concept::Block, Concept::Needless];
@@ -30,6 +30,8 @@ pub enum What<'a> {
 pub struct Item<'a> {
     pub what: What<'a>,
     pub tokens: Range<usize>,
+    /// Whether it is in Chinese, Japanese or Korean, where "before" and "except" come after what they are about.
+    pub is_sign: bool,
 }
 
 impl<'a> Item<'a> {
@@ -78,19 +80,27 @@ pub fn items<'a>(reading: &Reading<'a>) -> Vec<Item<'a>> {
         } else if let Some((path, tokens)) = paths::at(reading, index) {
             (Some(What::Path(path)), tokens)
         } else if let Some(mark) = marks.next_if(|mark| mark.tokens.start == index && !token.in_code) {
-            let is_idiom = mark.concepts.has(Concept::Idiom);
+            let is_answer = matches!(reading.word(index), "no" | "tidak" | "tak")
+                && reading.tokens.get(index + 1).is_some_and(Token::is_break);
+            let is_idiom = mark.concepts.has(Concept::Idiom) || is_answer;
             (Some(if is_idiom { What::Other } else { What::Grammar(mark.concepts) }), mark.tokens.clone())
         } else {
             let is_filler = reading.at(index).has_any(&[Concept::Plain, Concept::FileWord, Concept::FolderWord]);
             let what = match token.shape {
                 Shape::Comma if !token.in_code => Some(What::Comma),
                 Shape::Stop => Some(What::Stop),
+                _ if token.shape == Shape::Word
+                    && reading.at(index).has(Concept::Check)
+                    && !reading.at(index).has(Concept::FileWord) =>
+                {
+                    Some(What::Other)
+                }
                 _ => (!is_filler).then_some(What::Other),
             };
             (what, index..index + 1)
         };
         index = tokens.end;
-        items.extend(what.map(|what| Item { what, tokens }));
+        items.extend(what.map(|what| Item { what, tokens, is_sign: token.shape == Shape::Sign }));
     }
     items
 }
@@ -135,6 +145,12 @@ fn up_to_break<'i, 'a>(items: &'i [Item<'a>]) -> &'i [Item<'a>] {
 
 /// Whether a comma only parts the members of a list, of targets or of verbs.
 fn is_in_list(so_far: &[Item<'_>], rest: &[Item<'_>]) -> bool {
+    // "Never, ever" and "do not, whatever happens,".
+    if !so_far.is_empty()
+        && so_far.iter().all(|item| item.is_break() || item.is(Concept::Not) && !item.is_sign && !item.is_any(VERBS))
+    {
+        return true;
+    }
     let next = up_to_break(rest);
     let has_joiner = next.first().is_some_and(|item| item.is_any(JOINERS));
     let (Some(last), Some((first, after))) = (so_far.last(), next[usize::from(has_joiner)..].split_first()) else {
@@ -162,6 +178,9 @@ fn starts_clause(so_far: &[Item<'_>], item: &Item<'_>, rest: &[Item<'_>], verb_f
     if item.is_any(&[Concept::But, Concept::Because]) {
         return true;
     }
+    if item.is(Concept::Use) && last.is(Concept::And) && has(so_far, NEGATIONS) {
+        return true;
+    }
     if verb_final {
         let is_closed = last.is_any(&[Concept::Not, Concept::Block, Concept::InsteadOf, Concept::Except]);
         return is_closed
@@ -170,13 +189,16 @@ fn starts_clause(so_far: &[Item<'_>], item: &Item<'_>, rest: &[Item<'_>], verb_f
             && !item.is_any(CONDITIONS);
     }
     let (Some(before), Some(ahead_target)) = (target_before, target_ahead) else {
-        let is_postposition = item.tokens.len() == 2 && last.is_target();
+        let is_postposition = item.is_sign && last.is_target();
         return item.is(Concept::Except) && !is_postposition && has(so_far, VERBS);
     };
     if item.is_any(&[Concept::Instead, Concept::InsteadOf, Concept::Except]) {
         return true;
     }
-    if item.is_any(&[Concept::Not, Concept::Block, Concept::Needless, Concept::Ask, Concept::Allow, Concept::May]) {
+    if item.is_any(NEGATIONS)
+        || item.is_any(&[Concept::Ask, Concept::Allow])
+        || item.is(Concept::May) && has(so_far, VERBS)
+    {
         let is_topic =
             !has(so_far, VERBS) && !has(so_far, NEGATIONS) && before.path().is_some() != ahead_target.path().is_some();
         let goes_on = last.is_any(CONDITIONS) || last.is_any(NEGATIONS);

@@ -33,6 +33,15 @@ const TAKES_A_NAME: &[&str] = &[
     "--namespace",
     "--context",
 ];
+const PUSHES: [&str; 2] = ["git push main", "git push master"];
+const STATEMENTS: [(&str, &str); 6] = [
+    ("drop", "table"),
+    ("drop", "database"),
+    ("drop", "schema"),
+    ("truncate", "table"),
+    ("alter", "table"),
+    ("delete", "from"),
+];
 const SCRIPT_ENDINGS: &[&str] = &[".sh", ".ps1", ".bat", ".cmd", "/gradlew", "/mvnw"];
 
 /// How commands are named in words, folded and without spaces. A longer name comes before one that it contains.
@@ -69,11 +78,36 @@ pub struct Command<'a> {
 pub fn find<'a>(reading: &Reading<'a>) -> Vec<Command<'a>> {
     let (mut found, mut index) = (Vec::new(), 0);
     while index < reading.tokens.len() {
-        let command = typed(reading, index).or_else(|| in_words(reading, index));
+        let command = sql(reading, index).or_else(|| typed(reading, index)).or_else(|| in_words(reading, index));
+        let command = command.map(|command| with_branch(reading, command));
         index = command.as_ref().map_or(index + 1, |command| command.tokens.end);
         found.extend(command);
     }
     found
+}
+
+/// "Never push to main" is about one branch, and leaves other pushes alone.
+fn with_branch<'a>(reading: &Reading<'a>, command: Command<'a>) -> Command<'a> {
+    let Range { start, end } = command.tokens;
+    let before = start.saturating_sub(if reading.is_verb_final() { 8 } else { 0 })..start;
+    let after = (end..reading.tokens.len()).take(4).take_while(|&index| !reading.tokens[index].is_break());
+    let named = |index| Some((index, PUSHES.iter().find(|push| push.rsplit(' ').next() == Some(reading.word(index)))?));
+    match before.chain(after).filter(|_| command.text == "git push").find_map(named) {
+        Some((index, text)) => Command { text, tokens: start..end.max(index + 1), in_words: false },
+        None => command,
+    }
+}
+
+/// A statement such as `DROP TABLE`, which a guard looks for in what a database's client is given.
+fn sql<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
+    let is_pair = |(verb, object): (&str, &str)| {
+        reading.word(start) == verb && start + 1 < reading.tokens.len() && reading.word(start + 1) == object
+    };
+    let is_alone = reading.typed(&(start..start + 1)) == "TRUNCATE";
+    let tokens =
+        if STATEMENTS.into_iter().any(is_pair) { start..start + 2 } else { is_alone.then_some(start..start + 1)? };
+    let text = reading.typed(&tokens);
+    (reading.word(start) != "delete" || text.starts_with("DELETE")).then_some(Command { text, tokens, in_words: false })
 }
 
 fn in_words<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
@@ -111,7 +145,19 @@ fn typed<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
         (has_subcommands, words) = if is_tool { (true, 0) } else { (has_subcommands, words + 1) };
         last = next;
     }
+    let is_piped = last.end + 1 < reading.tokens.len() && reading.word(last.end) == "|";
+    if is_piped && matches!(reading.word(last.end + 1), "sh" | "bash" | "zsh") {
+        last = last.end + 1..last.end + 2;
+    }
     let mut span = reading.span(&(start..last.end));
+    // "No npm installs" is about `npm install`.
+    let is_plural = !concepts(reading, &last).has(Concept::Subcommand)
+        && reading
+            .typed(&last)
+            .strip_suffix('s')
+            .is_some_and(|word| reading.lexicon.word(word).has(Concept::Subcommand));
+    span.end -=
+        usize::from(is_plural && words == 1 && last.start == start + 1 && !TAKES_A_NAME.contains(&reading.word(start)));
     span.end +=
         lone_argument(&reading.text[span.end..], reading.tokens[last.start].shape == Shape::Flag || has_subcommands);
     Some(Command { text: &reading.text[span], tokens: start..last.end, in_words: false })
@@ -188,25 +234,27 @@ fn is_program(reading: &Reading<'_>, program: &Range<usize>, known: Concepts) ->
         return !names_a_place || next_concepts.has(Concept::Subcommand);
     }
     if known.has(Concept::WordProgram) {
-        let is_common =
-            reading.at(program.start).meets(Concepts::GRAMMAR) || reading.at(program.start).has(Concept::Plain);
+        let is_common = reading.at(program.start).meets(Concepts::GRAMMAR)
+            || reading.at(program.start).has_any(&[Concept::Plain, Concept::Sequence]);
         let is_used =
             follows(reading, program.start, &[Concept::Use, Concept::InsteadOf, Concept::Block, Concept::Allow]);
         return next_shape == Some(Shape::Flag)
             || (next_shape == Some(Shape::Path) && matches!(name, "python" | "node" | "bash" | "sh" | "ruby" | "php"))
-            || (next_concepts.has(Concept::Multitool) && !is_common)
+            || (next_concepts.has(Concept::Multitool) && next_concepts.has(Concept::Program) && !is_common)
             || (known.has(Concept::Multitool) && next_concepts.has(Concept::Subcommand) && (!is_common || is_run))
             || ((is_run || is_used) && !is_common)
+            || (is_run && next.is_none())
             || (!is_common && reading.at(program.start).has(Concept::Formatter));
     }
     let is_ordinary =
         reading.at(program.start).has_any(&[Concept::Plain, Concept::Subcommand, Concept::Git, Concept::Check])
             || reading.at(program.start).meets(Concepts::GRAMMAR);
-    let looks_like_a_name = program.len() > 1 || next_concepts.has(Concept::Subcommand) || name.ends_with("ctl");
+    let looks_like_a_name = next_concepts.has(Concept::Subcommand) || name.ends_with("ctl");
     name.starts_with(|c: char| c.is_ascii_lowercase())
         && (!is_ordinary || (program.len() > 1 && is_run && !reading.at(program.end - 1).has(Concept::Check)))
         && (next_shape == Some(Shape::Flag)
-            || (is_run && looks_like_a_name && reading.at(program.start).within(Concepts::TOPICS).is_empty()))
+            || (is_run
+                && (program.len() > 1 || looks_like_a_name && !reading.at(program.start).meets(Concepts::TOPICS))))
 }
 
 /// Whether the word `next` is still part of the command, of which `words` have come since the program.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Cue;
-use super::clauses::{Clause, Item, NEGATIONS, What, has};
+use super::clauses::{Clause, Item, NEGATIONS, VERBS, What, has};
 use crate::card::lexicon::Concept;
 use crate::card::reading::{Mark, Reading};
 
@@ -19,7 +19,7 @@ const DIRECT: [(Concept, Cue); 6] = [
 
 /// Subcommands whose result others see.
 const EFFECTS: &[&str] =
-    &["commit", "push", "tag", "publish", "deploy", "apply", "upload", "release", "merge", "submit", "create"];
+    &["commit", "push", "tag", "publish", "deploy", "apply", "upload", "release", "merge", "submit"];
 /// What makes one of those only look.
 const LOOKING: &[&str] =
     &["--dry-run", "--list", "-l", "list", "view", "--sort", "log", "describe", "diff", "show", "--contains"];
@@ -70,6 +70,7 @@ fn has_side_effects(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
         let since_joiner = scope.rsplit(|item| item.is(Concept::And) && !verb_final).next().unwrap_or_default();
         let forbids = (has(scope, NEGATIONS)
             || has(scope, &[Concept::Without])
+            || scope.last().is_some_and(|last| last.is(Concept::Before))
             || (is_sign || clause.items.len() <= at + 2) && has(&clause.items[at..], NEGATIONS))
             && !has(clause.items, &[Concept::Omit, Concept::Unless]);
         let prints = has(since_joiner, &[Concept::Print])
@@ -83,7 +84,8 @@ fn has_effect(reading: &Reading<'_>, items: &[Item<'_>]) -> Option<usize> {
     items.iter().position(|item| match item.what {
         What::Command { text, in_words: false } => {
             let mut words = text.split([' ', ':', '/', '.', '=']);
-            words.clone().any(|word| EFFECTS.contains(&word)) && !words.any(|word| LOOKING.contains(&word))
+            words.clone().any(|word| EFFECTS.contains(&word) || (word == "create" && text.starts_with("gh ")))
+                && !words.any(|word| LOOKING.contains(&word))
         }
         What::Path(_) => false,
         _ => {
@@ -114,22 +116,24 @@ fn is_read_only(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
         })
     };
     let is_repairing = reading.find(Concept::Repair).any(repairs);
-    let only_audits = reading.has(Concept::Audit)
-        && !clauses.iter().any(|clause| {
-            changes(&clause)
-                && clause
-                    .items
-                    .iter()
-                    .rev()
-                    .nth(1)
-                    .is_some_and(|_| has(clause.items, &[Concept::And]) && !forbids(clause))
-        });
-    reading.has(Concept::ReadOnly) || ((bans_all || only_audits) && !is_repairing)
+    let orders_a_change = |clause: &Clause<'_, '_>| {
+        let joined = clause.items.windows(2).filter(|pair| pair[0].is(Concept::And)).map(|pair| &pair[1]);
+        !forbids(clause)
+            && clause.items.iter().take(1).chain(joined).any(is_change)
+            && !reading.at(clause.tokens().end - 1).has(Concept::Digest)
+    };
+    reading.has(Concept::ReadOnly)
+        || ((bans_all || reading.has(Concept::Audit)) && !is_repairing && !clauses.iter().any(orders_a_change))
 }
 
 fn names_material(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
     let names = [Concept::Procedure, Concept::Reference].into_iter().any(|concept| reading.has(concept));
-    let holds_it = reading.text.trim().contains('\n')
+    let holds_it = reading.has(Concept::Sequence)
+        || clauses.iter().any(|clause| {
+            clause.items.iter().any(|item| item.path().is_some())
+                || clause.items.windows(2).any(|pair| pair[0].is(Concept::And) && pair[1].is_any(VERBS))
+        })
+        || reading.text.trim().contains('\n')
         || reading.text.len() > LONGEST_MENTION
         || reading
             .text

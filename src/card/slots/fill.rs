@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::clauses::{self, Clause, Item, has};
+use super::clauses::{self, Clause, Item, JOINERS, has};
 use super::policy::{self, Policies};
 use super::{Action, Moment, Slots, Stance, cues, moment, naming, paths, steps};
 use crate::card::lexicon::Concept;
@@ -31,15 +31,18 @@ impl Slots {
         let moment = moment::read(reading, &clauses);
         let asks = policies.all.first().is_some_and(|policy| policy.stance != Stance::Deny);
         let is_gate = !asks && matches!(moment, Some((Moment::BeforeCommand | Moment::BeforeStop, _)));
-        let mut about = 0..reading.tokens.len();
-        if policies.all.is_empty() || is_gate {
+
+        let is_reminder = matches!(moment, Some((Moment::SessionStart | Moment::EachPrompt, _)));
+        if policies.all.is_empty() || is_gate || is_reminder {
             slots.fill_mentions(&clauses, &policies, moment);
+            slots.globs = paths::globs(reading, 0..reading.tokens.len(), &scope(&clauses));
         } else {
-            about = policies.tokens.clone().unwrap_or(about);
+            let about = policies.tokens.clone().unwrap_or_default();
             slots.reason = reason(reading, &clauses, &about);
             slots.fill_policies(policies);
+            slots.globs = paths::globs(reading, about, &slots.paths);
         }
-        slots.globs = unique(paths::globs(reading, about, &slots.paths));
+        slots.globs = unique(slots.globs);
         slots.name = naming::name(reading, &slots);
         slots
     }
@@ -78,6 +81,24 @@ impl Slots {
     }
 }
 
+/// The paths that say where the text applies: its first list of them, unless it is a source or a tool.
+fn scope(clauses: &[Clause<'_, '_>]) -> Vec<String> {
+    let first_list = |sentence: &[Clause<'_, '_>]| {
+        let items: Vec<_> = sentence.iter().flat_map(|clause| clause.items).collect();
+        let is_means =
+            |at: usize| at > 0 && items[at - 1].is_any(&[Concept::Via, Concept::Use, Concept::Not, Concept::Except]);
+        let first = (0..items.len()).find(|&at| items[at].path().is_some() && !is_means(at)).unwrap_or(items.len());
+        let list =
+            items[first..].iter().take_while(|item| item.path().is_some() || item.is_break() || item.is_any(JOINERS));
+        list.filter_map(|item| item.path().map(str::to_owned)).collect::<Vec<_>>()
+    };
+    clauses
+        .chunk_by(|one, next| one.sentence == next.sentence)
+        .map(first_list)
+        .find(|list| !list.is_empty())
+        .unwrap_or_default()
+}
+
 fn unique(all: impl IntoIterator<Item = String>) -> Vec<String> {
     all.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }
@@ -95,6 +116,11 @@ fn reason(reading: &Reading<'_>, clauses: &[Clause<'_, '_>], rule: &Range<usize>
         .iter()
         .find(|clause| clause.tokens().end <= rule.start && has(clause.items, &[Concept::Use, Concept::Instead]));
     let text = match (next.map(|next| &clauses[next]), offer) {
+        (Some(next), _)
+            if has(next.items, &[Concept::After, Concept::Before, Concept::Each]) && next.items[0].is(Concept::And) =>
+        {
+            return None;
+        }
         (Some(next), _) => {
             let opener = &next.items[0];
             let is_filler = |at: &usize| !reading.tokens[*at].is_break();
@@ -104,7 +130,7 @@ fn reason(reading: &Reading<'_>, clauses: &[Clause<'_, '_>], rule: &Range<usize>
             } else {
                 reading.span(&(first - 1..first)).end
             };
-            &reading.text[start..]
+            reading.text[start..].trim_start_matches(is_edge).lines().next()?
         }
         (None, Some(offer)) => &reading.text[..reading.tokens[offer.tokens().end].span.start],
         (None, None) => return None,

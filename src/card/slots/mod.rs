@@ -10,6 +10,8 @@ mod paths;
 mod policy;
 mod stance;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 

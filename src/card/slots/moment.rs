@@ -3,7 +3,7 @@
 use super::Moment;
 use super::clauses::{Clause, Item, NEGATIONS, has};
 use crate::card::lexicon::Concept;
-use crate::card::reading::{Reading, Shape};
+use crate::card::reading::Reading;
 
 /// Moments that a phrase names by itself.
 const NAMED: [(Concept, Moment); 3] = [
@@ -18,6 +18,10 @@ const REACH: usize = 4;
 /// The moment, and the command that waits if it is before one.
 pub fn read<'a>(reading: &Reading<'_>, clauses: &[Clause<'_, 'a>]) -> Option<(Moment, Option<&'a str>)> {
     let anywhere = |concepts: &[Concept]| clauses.iter().any(|clause| has(clause.items, concepts));
+    if anywhere(&[Concept::Compaction]) && anywhere(&[Concept::After]) && !anywhere(&[Concept::Before]) {
+        // Claude Code starts the session afresh then.
+        return Some((Moment::SessionStart, None));
+    }
     if let Some((_, moment)) = NAMED.into_iter().find(|(concept, _)| anywhere(&[*concept])) {
         return Some((moment, None));
     }
@@ -56,9 +60,12 @@ pub fn read<'a>(reading: &Reading<'_>, clauses: &[Clause<'_, 'a>]) -> Option<(Mo
 
 /// The items that the "before" or "after" at `at` is about, itself included. 之前, 前に and 전에 come after them.
 fn object<'i, 'a>(reading: &Reading<'_>, items: &'i [Item<'a>], at: usize) -> &'i [Item<'a>] {
-    let is_sign = reading.tokens[items[at].tokens.start].shape == Shape::Sign;
     let leads = matches!(reading.word(items[at].tokens.start), "每" | "毎" | "如" | "当" | "一" | "要" | "매");
-    if is_sign && !leads { &items[at.saturating_sub(REACH)..=at] } else { &items[at..items.len().min(at + REACH + 2)] }
+    if items[at].is_sign && !leads {
+        &items[at.saturating_sub(REACH)..=at]
+    } else {
+        &items[at..items.len().min(at + REACH + 2)]
+    }
 }
 
 /// The command in this clause that must wait for a check.
@@ -69,7 +76,12 @@ fn gated<'a>(
     has_check: bool,
 ) -> Option<&'a str> {
     let items = clause.items;
-    let commands = || all.iter().flat_map(|clause| clause.items).filter_map(Item::command);
+    // Of "ask before A or B", B is no check on A.
+    let commands = || {
+        all.iter()
+            .flat_map(|clause| clause.items.split(|item| item.is(Concept::Or)).take(1).flatten())
+            .filter_map(Item::command)
+    };
     if has(items, &[Concept::Ask]) && !has_check || !(has_check || commands().nth(1).is_some()) {
         return None;
     }
@@ -89,15 +101,18 @@ fn gated<'a>(
     }
     // "Never push unless the tests pass", "if they fail, block the commit", "测试通过才能提交".
     let is_same_sentence = |other: &&Clause<'_, '_>| other.sentence == clause.sentence;
-    let is_held =
-        (is_negative && all.iter().filter(is_same_sentence).any(is_conditional)) || has(items, &[Concept::Unless]);
+    let is_held = (is_negative && all.iter().filter(is_same_sentence).any(is_conditional))
+        || has(items, &[Concept::Unless])
+        || (has(items, &[Concept::Only]) && has(items, &[Concept::If, Concept::After]));
     let is_check =
         |item: &Item<'_>| item.tokens.clone().any(|at| reading.at(at).has_any(&[Concept::Check, Concept::Formatter]));
     let mut waiting = items.iter().filter(|item| item.command().is_some() && !is_check(item));
-    let has_other = all.iter().filter(is_same_sentence).flat_map(|clause| clause.items).any(is_check)
+    let has_other = all
+        .iter()
+        .filter(is_same_sentence)
+        .flat_map(Clause::tokens)
+        .any(|at| reading.at(at).has_any(&[Concept::Check, Concept::Formatter]))
         || commands().nth(1).is_some() && !has(items, &[Concept::If]) && is_conditional(clause);
-    let is_last = items.iter().any(|item| {
-        item.is_any(&[Concept::Unless, Concept::Without]) && reading.tokens[item.tokens.start].shape == Shape::Sign
-    });
+    let is_last = items.iter().any(|item| item.is_any(&[Concept::Unless, Concept::Without]) && item.is_sign);
     (if is_last { waiting.next_back() } else { waiting.next() }).filter(|_| is_held && has_other)?.command()
 }

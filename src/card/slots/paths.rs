@@ -5,6 +5,8 @@ use std::ops::Range;
 use crate::card::lexicon::{Concept, Concepts};
 use crate::card::reading::{Reading, Shape};
 
+const MOST_HYPHENS: usize = 8;
+
 /// Words that name a type of file when "files" or the like comes next.
 #[rustfmt::skip]
 const FILE_TYPES: &[(&[&str], &[&str])] = &[
@@ -53,7 +55,10 @@ pub fn at<'a>(reading: &Reading<'a>, index: usize) -> Option<(&'a str, Range<usi
     if !matches!(token.shape, Shape::Path | Shape::Word | Shape::Identifier) {
         return None;
     }
-    let joined = (index + 1..reading.tokens.len()).take_while(|&next| reading.gap_before(next) == "-").count();
+    let joined = (index + 1..reading.tokens.len())
+        .take(MOST_HYPHENS)
+        .take_while(|&next| reading.gap_before(next) == "-")
+        .count();
     let tokens = index..index + 1 + joined;
     let (typed, own) = (reading.typed(&tokens), reading.at(index));
     let is_word = own.has(Concept::Plain) || own.meets(Concepts::GRAMMAR);
@@ -86,7 +91,10 @@ pub fn at<'a>(reading: &Reading<'a>, index: usize) -> Option<(&'a str, Range<usi
             is_object
                 && ends_phrase
                 && (token.in_code
-                    || (own.has(Concept::Folder) && !own.has_any(&[Concept::Secret, Concept::Danger, Concept::Check])))
+                    || (own.has(Concept::Folder)
+                        && !before.has(Concept::Not)
+                        && !matches!(reading.word(index - 1), "frozen" | "locked" | "protected")
+                        && !own.has_any(&[Concept::Secret, Concept::Danger, Concept::Check])))
         }
     };
     is_path.then(|| (if typed.starts_with('@') { &typed[1..] } else { typed }, tokens))
@@ -132,13 +140,17 @@ pub fn globs(reading: &Reading<'_>, tokens: Range<usize>, paths: &[String]) -> V
     globs
 }
 
+/// The pattern for a bare extension, such as `*.po` for `.po`. Any other path stays as it is.
+pub fn widened(reading: &Reading<'_>, path: &str) -> String {
+    let is_type = reading.lexicon.word(path).has(Concept::Extension) && ![".env", ".config", ".local"].contains(&path);
+    if is_type { format!("*{path}") } else { path.to_owned() }
+}
+
 fn glob(reading: &Reading<'_>, path: &str) -> String {
-    let path = path.trim_start_matches("./").replace('\\', "/");
+    let path = widened(reading, path).trim_start_matches("./").replace('\\', "/");
     let name = path.rsplit('/').next().unwrap_or_default();
     let known = reading.lexicon.word(name);
-    if name == path && known.has(Concept::Extension) && name != ".env" {
-        format!("**/*{name}")
-    } else if name == path && name.contains('*') {
+    if name == path && name.contains('*') {
         format!("**/{name}")
     } else if name.contains('*') || name.contains('.') || (known.has(Concept::FileName) && !name.contains('_')) {
         path

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::clauses::{CONDITIONS, Clause, Item, JOINERS, NEGATIONS, VERBS, What, has};
-use super::{Action, Policy, Stance, stance};
+use super::{Action, Policy, Stance, paths, stance};
 use crate::card::lexicon::Concept;
-use crate::card::reading::Reading;
+use crate::card::reading::{Reading, Shape};
 
 #[derive(Debug, Default)]
 pub struct Policies {
@@ -29,16 +29,33 @@ pub fn read(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> Policies {
         let own = governed(reading, clause.items, stance);
         let has_target = clause.items.iter().any(Item::is_target);
         let mut found = Vec::new();
+        let mut governor = clause.items;
         if has_target {
             found.push((own, clause.items));
-        } else if stance::is_bare(clause.items) || has(clause.items, &[Concept::Block, Concept::Ask]) {
+            // In "edit a, not b" the second clause has the first one's verb.
+            let previous = clauses[..index].last().filter(|previous| previous.sentence == clause.sentence);
+            let lends =
+                |previous: &&Clause<'_, '_>| has(previous.items, &[Concept::Edit, Concept::Read]) && !has(own, VERBS);
+            governor = previous.filter(lends).map_or(governor, |previous| previous.items);
+        } else if (stance::is_bare(clause.items) || has(clause.items, &[Concept::Block, Concept::Ask]))
+            && !has_exception(&clauses[index..])
+        {
             found.extend(
-                referents(clauses, &stances, index).map(|other| (governed(reading, other.items, stance), other.items)),
+                referents(clauses, &stances, index)
+                    .into_iter()
+                    .map(|other| (governed(reading, other.items, stance), other.items)),
             );
+        }
+        if !has_target
+            && has(own, &[Concept::Edit, Concept::Read])
+            && !has_exception(&clauses[index..])
+            && policies.add_file_types(reading, stance, own)
+        {
+            continue;
         }
         policies.first = policies.first.or_else(|| Some((stance, actions(own).first().copied())));
         for (targets, context) in found {
-            if policies.add(reading, stance, targets, [context, clause.items]) {
+            if policies.add(reading, stance, targets, [context, governor]) {
                 let start = policies.tokens.as_ref().map_or(clause.tokens().start, |tokens| tokens.start);
                 policies.tokens = Some(start..clause.tokens().end.max(context[context.len() - 1].tokens.end));
             }
@@ -46,7 +63,10 @@ pub fn read(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> Policies {
     }
     // "Don't run X; ask me first" and "unless I say so, never X" are one rule.
     let asks_alone = |(clause, stance): (&Clause<'_, '_>, &Option<Stance>)| {
-        *stance == Some(Stance::Ask) && !clause.items.iter().any(Item::is_target) && has(clause.items, CONDITIONS)
+        *stance == Some(Stance::Ask)
+            && !clause.items.iter().any(Item::is_target)
+            && !has(clause.items, &[Concept::Instead, Concept::Complaint])
+            && (has(clause.items, CONDITIONS) || clause.sentence == 0)
     };
     if clauses.iter().zip(&stances).any(asks_alone) {
         policies
@@ -59,6 +79,11 @@ pub fn read(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> Policies {
         policies.add_complaint(reading, clauses, &stances);
     }
     policies
+}
+
+/// Whether the first of the clauses is about everything else: "edits elsewhere are blocked".
+fn has_exception(clauses: &[Clause<'_, '_>]) -> bool {
+    has(clauses[0].items, &[Concept::Except]) || clauses.get(1).is_some_and(|next| next.items[0].is(Concept::Except))
 }
 
 fn stance_of(clause: &Clause<'_, '_>, verb_final: bool) -> Option<Stance> {
@@ -78,9 +103,11 @@ fn referents<'c, 'i, 'a>(
     clauses: &'c [Clause<'i, 'a>],
     stances: &[Option<Stance>],
     index: usize,
-) -> impl Iterator<Item = &'c Clause<'i, 'a>> {
+) -> Vec<&'c Clause<'i, 'a>> {
     let is_offer = |clause: &Clause<'_, '_>| {
-        has(clause.items, &[Concept::Instead, Concept::Because, Concept::Except, Concept::Only])
+        !has(clause.items, &[Concept::Complaint, Concept::If])
+            && !clause.items[0].is_target()
+            && has(clause.items, &[Concept::Instead, Concept::Because, Concept::Except, Concept::Only, Concept::Use])
     };
     let has_target = |at: &usize| clauses[*at].items.iter().any(Item::is_target);
     let is_free = |at: &usize| stances[*at].is_none() && !is_offer(&clauses[*at]);
@@ -90,16 +117,25 @@ fn referents<'c, 'i, 'a>(
             || has(items, &[Concept::Complaint, Concept::If, Concept::Edit, Concept::Read, Concept::Run])
             || has(clauses[index].items, &[Concept::Block])
     };
+    let own = clauses[index].items;
+    let adds_a_verb = has(own, &[Concept::Edit, Concept::Read])
+        && own.iter().all(|item| item.what != What::Other)
+        && !has(own, &[Concept::Ask]);
     // Of "X is generated from Y. Never edit it", the subject is meant.
-    let earlier = (index.saturating_sub(4)..index).filter(has_target).filter(is_subject).find(is_free);
+    let earlier =
+        (index.saturating_sub(4)..index).filter(has_target).filter(is_subject).filter(|at| is_free(at) || adds_a_verb);
+    let earlier = earlier.min_by_key(|&at| clauses[index].sentence - clauses[at].sentence);
     let is_listed = |at: &usize| {
         let items = clauses[*at].items;
         is_free(at)
             && items.iter().find(|item| !item.is_any(&[Concept::May, Concept::Run])).is_some_and(Item::is_target)
     };
-    let later = (index + 1..clauses.len()).take_while(is_listed).count();
-    let chosen = earlier.map_or(index + 1..index + 1 + later, |earlier| earlier..earlier + 1);
-    clauses[chosen].iter()
+    // A line of a list may go on to explain itself.
+    let is_comment = |at: &usize| clauses[*at].sentence == clauses[at - 1].sentence && at - 1 != index;
+    let later = (index + 1..clauses.len())
+        .take_while(|at| earlier.is_none() && (is_listed(at) || is_comment(at)))
+        .filter(|at| !is_comment(at));
+    earlier.into_iter().chain(later).map(|at| &clauses[at]).collect()
 }
 
 /// The part of a clause that its stance is about, without conditions, means and exceptions.
@@ -128,18 +164,32 @@ fn excepted<'i, 'a>(reading: &Reading<'_>, items: &'i [Item<'a>]) -> &'i [Item<'
     if comes_after { &items[..at] } else { &items[at..] }
 }
 
+/// The item as a guard has to name it: `*.po` for ".po files", `rm -rf` for "rm with -rf".
+fn target(reading: &Reading<'_>, item: &Item<'_>) -> Option<String> {
+    let Some(command) = item.command() else { return Some(paths::widened(reading, item.path()?)) };
+    let is_link = |at: &usize| {
+        reading.at(*at).has_any(&[Concept::Via, Concept::Determiner]) || matches!(reading.word(*at), "加" | "带")
+    };
+    let next = (item.tokens.end..reading.tokens.len()).find(|at| !is_link(at));
+    Some(match next.filter(|&at| at > item.tokens.end && reading.tokens[at].shape == Shape::Flag) {
+        Some(flag) => format!("{command} {}", reading.typed(&(flag..flag + 1))),
+        None => command.to_owned(),
+    })
+}
+
 fn target_text(item: &Item<'_>) -> Option<String> {
     item.path().or(item.command()).map(str::to_owned)
 }
 
 /// The actions on files that the items name, in order.
 fn actions(items: &[Item<'_>]) -> Vec<Action> {
-    let named = |item: &Item<'_>| match item.what {
-        _ if item.is(Concept::Read) => Some(Action::Read),
-        _ if item.is_any(&[Concept::Edit, Concept::Write]) => Some(Action::Edit),
-        _ => None,
+    let named = |item: &Item<'_>| {
+        [
+            item.is(Concept::Read).then_some(Action::Read),
+            item.is_any(&[Concept::Edit, Concept::Write]).then_some(Action::Edit),
+        ]
     };
-    let mut actions: Vec<_> = items.iter().filter_map(named).collect();
+    let mut actions: Vec<_> = items.iter().flat_map(named).flatten().collect();
     actions.dedup();
     actions
 }
@@ -160,7 +210,7 @@ impl Policies {
                 }
                 _ => continue,
             };
-            for (action, target) in found.into_iter().filter_map(|action| Some((action, target_text(item)?))) {
+            for (action, target) in found.into_iter().filter_map(|action| Some((action, target(reading, item)?))) {
                 added = true;
                 match self.all.iter_mut().find(|policy| (policy.stance, policy.action) == (stance, action)) {
                     Some(policy) if policy.targets.contains(&target) => {}
@@ -172,13 +222,35 @@ impl Policies {
         added
     }
 
+    /// Adds the files that "never edit lock files" names in words. Says whether there were any.
+    fn add_file_types(&mut self, reading: &Reading<'_>, stance: Stance, items: &[Item<'_>]) -> bool {
+        let mut others = items.iter().filter(|item| item.what == What::Other);
+        let (Some(first), Some(last)) = (others.clone().next(), others.next_back()) else { return false };
+        let is_one_word = last.tokens.end - first.tokens.start <= if first.is_sign { 2 } else { 1 };
+        let targets = paths::globs(reading, first.tokens.start..reading.tokens.len().min(last.tokens.end + 1), &[]);
+        let is_named = is_one_word && !targets.is_empty();
+        if is_named {
+            self.all.extend(actions(items).into_iter().map(|action| Policy {
+                stance,
+                action,
+                targets: targets.clone(),
+            }));
+            self.tokens.get_or_insert(items[0].tokens.start..items[items.len() - 1].tokens.end);
+        }
+        is_named
+    }
+
     /// "It keeps editing X" wants that to stop, though it never says so.
     fn add_complaint(&mut self, reading: &Reading<'_>, clauses: &[Clause<'_, '_>], stances: &[Option<Stance>]) {
         let is_wish = clauses
             .iter()
             .any(|clause| has(clause.items, &[Concept::Omit, Concept::After, Concept::Before, Concept::Without]));
         let complains = |(clause, stance): &(&Clause<'_, '_>, &Option<Stance>)| {
-            stance.is_none() && has(clause.items, &[Concept::Complaint])
+            let is_order = clause.items[0].is_any(VERBS);
+            let is_about_a_check =
+                clause.tokens().any(|at| reading.at(at).has_any(&[Concept::Check, Concept::Formatter]));
+            let has_deed = has(clause.items, &[Concept::Edit, Concept::Read]) || !is_about_a_check;
+            stance.is_none() && has(clause.items, &[Concept::Complaint]) && has_deed && !is_order
         };
         let Some((clause, _)) = clauses.iter().zip(stances).find(complains).filter(|_| !is_wish) else { return };
         if self.add(reading, Stance::Deny, governed(reading, clause.items, Stance::Deny), [clause.items; 2]) {
@@ -211,7 +283,9 @@ fn path_actions(
     let is_borrowed = !std::ptr::eq(context, governor);
     let candidates = [is_borrowed.then(|| actions(governor)), Some(actions(group)), Some(actions(context))];
     let unspoken = has(governor, &[Concept::Block]) && !context.iter().any(|item| item.command().is_some());
-    let is_secret = reading.at(items[at].tokens.start).has(Concept::Secret) || reading.has(Concept::Secret);
+    let mut pieces = reading.word(items[at].tokens.start).split(['/', '.', '*']);
+    let is_secret =
+        reading.has(Concept::Secret) || pieces.any(|piece| reading.lexicon.word(piece).has(Concept::Secret));
     let fallback = if is_secret { vec![Action::Read, Action::Edit] } else { vec![Action::Edit] };
     candidates
         .into_iter()
@@ -236,10 +310,27 @@ fn is_run(reading: &Reading<'_>, items: &[Item<'_>], at: usize) -> bool {
                 || (item.what == What::Other && !reading.at(item.tokens.start).has(Concept::Automatic))
         };
         let is_forceful = items[at].command().is_some_and(|command| command.contains("--"));
-        let before =
-            at.checked_sub(1).filter(|_| !reading.typed(&items[at].tokens).is_ascii() || reading.is_verb_final());
+        let before = at.checked_sub(1).filter(|_| reading.is_verb_final());
+        let is_narrowed = reading.at(items[at].tokens.end).has(Concept::Via)
+            || items.iter().any(|other| {
+                other
+                    .command()
+                    .zip(items[at].command())
+                    .is_some_and(|(other, own)| other != own && other.starts_with(own))
+            });
         return is_forceful
-            || !(items.get(at + 1).is_some_and(is_object) || before.is_some_and(|before| is_object(&items[before])));
+            || !(is_narrowed
+                || items.get(at + 1).is_some_and(is_object)
+                || before.is_some_and(|before| is_object(&items[before])));
     }
-    is_listed || verb.is_none_or(|verb| !verb.is_any(&[Concept::Edit, Concept::Read, Concept::Write]))
+    if at > 0 && items[at - 1].is(Concept::Via) {
+        // "Never edit with sed" bans the tool, and "stop the containers with make down" offers it.
+        return !has(&items[..at], &[Concept::Block])
+            || has(&items[..at], &[Concept::Edit, Concept::Read, Concept::Run]);
+    }
+    let verb =
+        verb.or_else(|| items[at..].iter().take_while(|item| !item.is(Concept::And)).find(|item| item.is_any(VERBS)));
+    is_listed
+        || verb
+            .is_none_or(|verb| !verb.is_any(&[Concept::Edit, Concept::Read, Concept::Write]) || verb.is(Concept::Block))
 }

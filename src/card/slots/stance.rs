@@ -23,8 +23,11 @@ pub fn of(items: &[Item<'_>], verb_final: bool) -> Option<Stance> {
         // 不用 is "need not" before a verb and "don't use" before a name.
         return items
             .get(needless + 1)
-            .filter(|next| next.command().is_some() && items[needless].tokens.len() == 2)
+            .filter(|next| next.command().is_some() && items[needless].is_sign)
             .map(|_| Stance::Deny);
+    }
+    if negations > 0 && !forbids_its_target(items, verb_final) {
+        return None;
     }
     if negations > 0 || (has(items, &[Concept::InsteadOf]) && items.iter().any(|item| item.command().is_some())) {
         return Some(Stance::Deny);
@@ -39,6 +42,13 @@ pub fn of(items: &[Item<'_>], verb_final: bool) -> Option<Stance> {
         has(items, &[Concept::May]) && has(items, &[Concept::Run]) && items.iter().any(|item| item.command().is_some());
     let has_moment = has(items, &[Concept::Before, Concept::After, Concept::Unless]);
     ((has(items, &[Concept::Allow]) || may_act && is_bare(items)) && !has_moment).then_some(Stance::Allow)
+}
+
+/// Whether a verbless "not" is about the target, unlike in "pytest is not fast" and "no flaky pytest runs".
+fn forbids_its_target(items: &[Item<'_>], verb_final: bool) -> bool {
+    let Some(not) = items.iter().position(|item| item.is_any(NEGATIONS)) else { return false };
+    let next = items[not + 1..].iter().find(|item| item.is_target() || item.what == What::Other);
+    verb_final || has(items, VERBS) || !items.iter().any(Item::is_target) || next.is_none_or(Item::is_target)
 }
 
 /// A clause that speaks of asking wants to be asked, unless the asking itself is what it turns down.
@@ -68,7 +78,13 @@ fn is_negated(items: &[Item<'_>], at: usize, verb_final: bool) -> bool {
                 || item.is(Concept::Needless)
                 || !has(&items[at + 1..], VERBS) && !has(&items[..at], CONDITIONS))
     };
-    (!verb_final && before.is_some_and(negates)) || after.is_some_and(negates_after)
+    // In 别每次跑ls都问我 the moment stands between the two.
+    let is_timing = |item: &Item<'_>| item.is(Concept::Each) || (item.is(Concept::Before) && item.is_sign);
+    let reaches_over = items[0].is_sign
+        && negates(&items[0])
+        && items[..at].iter().any(is_timing)
+        && !has(items, &[Concept::Without, Concept::Unless]);
+    (!verb_final && (before.is_some_and(negates) || reaches_over)) || after.is_some_and(negates_after)
 }
 
 /// Whether the clause has next to nothing but grammar and targets, as in "block that" and "don't let it".

@@ -2,12 +2,13 @@
 
 use crate::card::lexicon::Concept;
 use crate::card::reading::{Reading, Shape};
+use crate::text::lines::without_bom;
 
 const FEWEST_IN_A_SENTENCE: usize = 3;
 
 /// The line without its bullet, number or check box, if it has one.
 pub fn list_item(line: &str) -> Option<&str> {
-    let line = line.trim_start();
+    let line = without_bom(line).trim_start();
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
     let rest = if (1..=2).contains(&(line.len() - unnumbered.len())) {
         unnumbered
