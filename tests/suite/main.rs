@@ -1,6 +1,7 @@
 //! Tests that run the real binary, in one crate so that they link once.
 
 mod blueprints;
+mod classify;
 mod hook;
 mod hook_tests;
 #[cfg(unix)]
