@@ -202,7 +202,8 @@ fn starts_clause(so_far: &[Item<'_>], item: &Item<'_>, rest: &[Item<'_>], verb_f
         let is_topic =
             !has(so_far, VERBS) && !has(so_far, NEGATIONS) && before.path().is_some() != ahead_target.path().is_some();
         let goes_on = last.is_any(CONDITIONS) || last.is_any(NEGATIONS);
-        return !is_topic && !goes_on && !(item.is(Concept::Ask) && has(so_far, CONDITIONS));
+        let is_condition = item.is(Concept::Ask) && has(so_far, CONDITIONS);
+        return !(is_topic || goes_on || is_condition);
     }
     // "never run npm use pnpm", with no comma.
     let is_tied = last.is(Concept::Or) || last.is_any(CONDITIONS) || last.is_any(NEGATIONS) || last.is(Concept::Via);

@@ -82,7 +82,7 @@ fn gated<'a>(
             .flat_map(|clause| clause.items.split(|item| item.is(Concept::Or)).take(1).flatten())
             .filter_map(Item::command)
     };
-    if has(items, &[Concept::Ask]) && !has_check || !(has_check || commands().nth(1).is_some()) {
+    if !has_check && (has(items, &[Concept::Ask]) || commands().nth(1).is_none()) {
         return None;
     }
     let is_conditional =

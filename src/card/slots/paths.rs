@@ -97,7 +97,7 @@ pub fn at<'a>(reading: &Reading<'a>, index: usize) -> Option<(&'a str, Range<usi
                         && !own.has_any(&[Concept::Secret, Concept::Danger, Concept::Check])))
         }
     };
-    is_path.then(|| (if typed.starts_with('@') { &typed[1..] } else { typed }, tokens))
+    is_path.then(|| (typed.strip_prefix('@').unwrap_or(typed), tokens))
 }
 
 /// Whether the word before "folder" is its name, rather than something like "current" or "parent".
