@@ -25,6 +25,7 @@ fn a_sentence_reaches_its_hook_and_that_hook_passes_its_tests() {
         ("run black after every edit", "PostToolUse", "hook on-edit --run black {file} --paths *.{py,pyi}"),
         ("run cargo fmt after each edit", "PostToolUse", "hook on-edit --run cargo fmt --paths *.rs"),
         ("tests must pass before you commit", "PreToolUse", "hook require --run cargo test --before git commit"),
+        ("never commit without running the tests", "PreToolUse", "hook require --run cargo test --before git commit"),
         ("always run make lint before you finish", "Stop", "hook before-stop --run make lint"),
         ("show git status at the start of every session", "SessionStart", "hook context --run git status"),
         ("on every prompt remind Claude that we use pnpm", "UserPromptSubmit", "hook context --say we use pnpm"),
@@ -134,6 +135,7 @@ fn a_handler_that_would_not_work_is_refused() {
         ("--event SessionStart --prompt x", "support `prompt`"),
         ("--event Stop --server s", "--tool"),
         ("--from 'tests must pass before you commit'", "--run"),
+        ("--from 'never commit without running the tests'", "--run"),
         ("--no-run npm --matcher Bash", "does nothing"),
         ("", "on-edit"),
     ] {

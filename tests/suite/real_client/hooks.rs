@@ -94,7 +94,7 @@ fn the_edited_file_is_formatted_and_a_complaint_reaches_claude() {
 fn a_commit_waits_for_the_tests() {
     isolated(|client| {
         let sandbox = with_script(Sandbox::new(), "check", "echo 3 tests are red; test -f fixed").with("src/a", "");
-        sandbox.ok("new hook --from 'tests must pass before you commit' --run ./check --yes");
+        sandbox.ok("new hook --from 'run the tests before every commit' --run ./check --yes");
         let commit = || bash("git -C . commit -m x; echo reached");
         let seen = client.session(&sandbox).run([bash("cd src"), commit(), bash("touch ../fixed"), commit()]);
         assert!(seen.refused(1, "3 tests are red").ran(3).contains("reached"));
