@@ -41,8 +41,8 @@ impl<'a> From<&'a JsonFile> for Source<'a> {
     }
 }
 
-/// Placing a finding takes a pass over its file, so a rule reports only this many in each.
-const MOST_A_FILE: usize = 100;
+/// How many places in one file a rule reports or examines, since each can take a pass over the file.
+pub(super) const MOST_PLACES: usize = 100;
 
 pub(super) struct Report<'a> {
     rule: &'static Rule,
@@ -62,7 +62,7 @@ impl<'a> Report<'a> {
         let Source { path, text } = source.into();
         let is_same_file = self.found.last().is_some_and(|last| last.path.as_os_str() == path.as_os_str());
         self.streak = if is_same_file { self.streak + 1 } else { 0 };
-        if self.streak > MOST_A_FILE {
+        if self.streak > MOST_PLACES {
             let surplus = self.push(path, "", "");
             surplus.is_ignored = true;
             return surplus;

@@ -20,7 +20,7 @@ use super::rule::{Group, Rule};
 
 /// What every rule's file needs.
 mod prelude {
-    pub(super) use crate::check::report::Source;
+    pub(super) use crate::check::report::{MOST_PLACES, Source};
     pub(super) use crate::check::rule::{Group, file};
     pub(super) use crate::check::subject::{Role, Subject};
     pub(super) use crate::check::{Context, Fix, Report, Rule, Severity};

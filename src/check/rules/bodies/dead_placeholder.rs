@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use crate::check::rules::prelude::*;
-use crate::text::markdown;
+use crate::text::{markdown, words};
 
 pub const RULE: Rule = Rule {
     name: "dead-placeholder",
@@ -72,6 +72,10 @@ fn check(cx: &Context, report: &mut Report) {
                 "",
             );
         }
+        if let Some((at, written)) = undeclared(skill) {
+            let cause = format!("`{written}` is filled in only as `$name`, and only if `arguments` has that name");
+            say(at, &written, cause, None, "list the name in `arguments`, and write it without braces");
+        }
         let is_in_plugin = || {
             skill.is_in_plugin()
                 || cx.exists(&skill.folder().join(".claude-plugin"))
@@ -95,6 +99,24 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
+/// A name from `argument-hint` that `arguments` lacks, or one from `arguments` in braces.
+fn undeclared(skill: Subject) -> Option<(usize, String)> {
+    let declared = skill.frontmatter.words("arguments").unwrap_or_default();
+    let hint = skill.field("argument-hint").map_or("", |field| skill.written(field));
+    let hinted =
+        words::words(hint).map(|word| word.text).filter(|name| name.len() > 2 && !declared.iter().any(|it| it == name));
+    let candidates = hinted
+        .map(|name| (name, format!("${name}")))
+        .chain(declared.iter().map(|name| (&**name, format!("${{{name}}}"))));
+    let body = skill.body();
+    candidates.take(MOST_PLACES).find_map(|(name, written)| {
+        let at = body.find(&written)?;
+        let is_whole = !body[at + written.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
+        let is_prose = || !markdown::is_within(&markdown::code_spans(body), at);
+        (is_whole && name != "ARGUMENTS" && !body.contains(&format!("{name}=")) && is_prose()).then_some((at, written))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -108,6 +130,7 @@ mod tests {
             ("Branch=!`git branch`", "follows a space"),
             ("Use $ARGUMENTS and ${CLAUDE_SKILL_DIR}.", ""),
             ("ARGS=1; echo $ARGS", ""),
+            ("---\nargument-hint: <issue>\n---\nFix $issue.", "`arguments` has that name"),
         ] {
             let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
             assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");

@@ -1,19 +1,21 @@
-//! A skill's inline command isn't permitted, which aborts the skill.
+//! A skill's inline command isn't permitted or must fail, which aborts the skill.
 
 use crate::check::rules::prelude::*;
 use crate::client::hook_io::Decision;
 use crate::client::{permissions, settings};
+use crate::project::Layout;
 use crate::shell;
+use crate::system::disk;
 use crate::text::{Span, terminal};
 
 pub const RULE: Rule = Rule {
     name: "inline-command-refused",
     severity: Severity::Warning,
-    summary: "A skill's inline command isn't permitted, which aborts the skill.",
+    summary: "A skill's inline command isn't permitted or must fail, which aborts the skill.",
     explanation: "\
 An inline command never asks for permission. Unless it only reads, or
 `allowed-tools` or an allow rule covers it, the whole skill fails before Claude
-sees any of it. So it does when a deny or ask rule matches. Code fences give no
+sees any of it. So it does when the command fails, or a deny or ask rule matches. Code fences give no
 protection.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
@@ -39,6 +41,7 @@ const NEEDS_PERMISSION: &[&str] = &[
     "go", "make", "just", "mvn", "gradle", "dotnet", "ruby", "bundle", "php", "bash", "sh", "curl", "wget", "kubectl", "helm",
     "terraform", "aws", "gcloud", "psql", "touch", "mkdir", "rm", "mv", "cp", "claude",
 ];
+const OPENS_A_FILE: &[&str] = &["cat", "head", "bash", "sh", "node", "python", "python3"];
 const GIT_WRITES: &[&str] =
     &["add", "commit", "push", "pull", "fetch", "checkout", "switch", "merge", "rebase", "reset", "clone"];
 
@@ -70,7 +73,7 @@ fn inline_commands(body: &str) -> Vec<Span> {
         }
         _ => None,
     });
-    at_marks.filter(|span| !span.is_empty()).collect()
+    at_marks.filter(|span| !span.is_empty()).take(MOST_PLACES).collect()
 }
 
 /// Why the command line would be refused, and the mend.
@@ -94,6 +97,21 @@ fn refusal(cx: &Context, skill: Subject, source: &str) -> Option<(String, String
                 format!("the rule `{rule}` refuses the inline command `{shown}`"),
                 "have Claude run it as a step instead".to_owned(),
             ));
+        }
+        let is_absent = |file: &&String| {
+            let is_plain =
+                file.contains('.') && !file.starts_with(['-', '/', '~']) && !file.contains(['$', '*', '?', '{']);
+            is_plain
+                && skill.site.layout == Layout::Project
+                && !cx.exists(&disk::normalise(&skill.site.root.join(file)))
+        };
+        if let Some(file) = words
+            .get(1)
+            .filter(|_| OPENS_A_FILE.contains(&&**program) && !source.contains(['|', ';']))
+            .filter(is_absent)
+        {
+            let mend = "correct the path, which is read from the project, or start it with `${CLAUDE_SKILL_DIR}/`";
+            return Some((format!("an inline command needs `{file}`, which doesn't exist"), mend.to_owned()));
         }
         let second = words.get(1).map_or("", String::as_str);
         let needs_it = match program.as_str() {

@@ -25,8 +25,9 @@ the shell sees it. Write `\\$1` to keep one.",
 fn check(cx: &Context, report: &mut Report) {
     for skill in cx.subjects(Role::INVOCABLE).filter(|skill| skill.body_has(b"$")) {
         let body = skill.body();
-        let uses =
-            |mark: &'static str| memchr::memmem::find_iter(body.as_bytes(), mark).filter(|at| is_argument(body, *at));
+        let uses = |mark: &'static str| {
+            memchr::memmem::find_iter(body.as_bytes(), mark).take(MOST_PLACES).filter(|at| is_argument(body, *at))
+        };
         let Some(first) = uses("$1").next() else { continue };
         let code = markdown::code_spans(body);
         let in_prose = uses("$1").find(|at| !markdown::is_within(&code, *at));

@@ -41,6 +41,10 @@ const MAIN_ONLY: &[&str] = &[
     "Workflow",
 ];
 
+/// What a subagent in the background loses as well.
+const FOREGROUND_ONLY: &[&str] =
+    &["CronCreate", "CronDelete", "CronList", "LSP", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"];
+
 fn check(cx: &Context, report: &mut Report) {
     for agent in cx.subjects(&[Role::Agent]) {
         let (Some(field), Some(listed)) = (agent.field("tools"), agent.frontmatter.words("tools")) else { continue };
@@ -60,6 +64,17 @@ fn check(cx: &Context, report: &mut Report) {
         for tool in listed.iter().filter(|tool| refused.contains(tool)) {
             let message = format!("`{tool}` is in `disallowedTools` too, so this subagent doesn't get it");
             report.at(agent, &agent.span_of(field, tool), message).help("keep it in one list");
+        }
+        let in_background = listed.iter().find(|tool| FOREGROUND_ONLY.contains(&tool.as_str()));
+        if let Some(tool) = in_background.filter(|_| agent.frontmatter.flag("background") == Some(true)) {
+            report
+                .at(
+                    agent,
+                    &agent.span_of(field, tool),
+                    format!("Claude Code takes `{tool}` away from a subagent in the background"),
+                )
+                .severity(Severity::Warning)
+                .help("remove it, or remove `background`");
         }
         let is_planning = agent.frontmatter.text("permissionMode").as_deref() == Some("plan");
         let is_stripped = |name: &&str| MAIN_ONLY.contains(name) && !(*name == "ExitPlanMode" && is_planning);

@@ -81,5 +81,7 @@ fn is_shipping(entry: &Entry) -> bool {
         SHIPPING.iter().any(|verb| first.text.eq_ignore_ascii_case(verb))
             || SHIPPING_UNSPACED.iter().any(|verb| first.text.starts_with(verb))
     });
-    (is_described_so || name().any(|word| SHIPPING.contains(&word))) && !name().any(|word| ABOUT.contains(&word))
+    let says_so = || words::words(&entry.text).take(8).any(|word| ["deploys", "publishes"].contains(&word.text));
+    (is_described_so || says_so() || name().any(|word| SHIPPING.contains(&word)))
+        && !name().any(|word| ABOUT.contains(&word))
 }

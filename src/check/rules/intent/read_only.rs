@@ -80,7 +80,7 @@ fn is_about_itself(text: &str, span: &Span, is_description: bool) -> bool {
 
 /// The whole of "never modify or create any files", unless a condition narrows it.
 fn denial(text: &str, start: &Span) -> Option<Span> {
-    let rest = &text[start.end..];
+    let rest = &text[start.end..text.floor_char_boundary(start.end + phrases::SENTENCE_BYTES)];
     let sentence = &rest[..rest.find(['.', '\n', ';', '!', '—', ':']).unwrap_or(rest.len())];
     let words: Vec<_> = crate::text::words::words(sentence).map(|word| word.text.to_lowercase()).collect();
     let (object, verbs) = words.split_last()?;

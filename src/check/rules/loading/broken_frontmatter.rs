@@ -72,11 +72,16 @@ fn diagnose(subject: Subject) -> Option<Diagnosis> {
         };
         if frontmatter::is_stray(line) {
             let key = line.split([':', '：']).next().filter(|key| key.len() < line.len() && !key.contains(' '));
+            let follows_gap = index > 0 && (all[index - 1].1.trim().is_empty() || all[index - 1].1.starts_with('#'));
             return match key {
+                _ if follows_gap => found(
+                    "it runs on into prose, as if it was never closed",
+                    "end the fields with a `---` line, or indent this text",
+                    None,
+                ),
                 Some(_) => found("a key needs a plain colon and a space after it", "write `key: value`", None),
                 None if is_in_text || is_in_block => {
-                    let follows_on = index > 0 && !all[index - 1].1.trim().is_empty();
-                    let indented = follows_on.then(|| format!("  {line}"));
+                    let indented = Some(format!("  {line}"));
                     found(
                         "this line is neither a field nor indented",
                         "indent it, or close the frontmatter above it with `---`",

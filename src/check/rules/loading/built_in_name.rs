@@ -17,19 +17,10 @@ skill such as `code-review` or `verify` is supported, so that is only a hint.",
 };
 
 /// Built-in commands that people can't do without.
+#[rustfmt::skip]
 const ESSENTIAL: &[&str] = &[
-    "clear",
-    "compact",
-    "config",
-    "exit",
-    "help",
-    "login",
-    "logout",
-    "mcp",
-    "model",
-    "permissions",
-    "resume",
-    "rewind",
+    "clear", "compact", "config", "context", "exit", "help", "init", "login", "logout", "mcp", "memory", "model",
+    "permissions", "resume", "review", "rewind",
 ];
 
 fn check(cx: &Context, report: &mut Report) {

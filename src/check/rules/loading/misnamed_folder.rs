@@ -1,6 +1,6 @@
 //! A folder is one slip away from a name that Claude Code reads.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::is_documentation;
 use crate::check::rules::prelude::*;
@@ -49,7 +49,28 @@ fn check(cx: &Context, report: &mut Report) {
                 never_read(cx, report, &entry.path, &top);
             }
         }
-        for (name, entry) in cx.list(&site.root).into_iter().filter(|_| site.layout == Layout::Project) {
+        let at_root = if site.layout == Layout::Project { cx.list(&site.root) } else { Vec::new() };
+        // Beside a README or other parts of a setup, it would be a repository for sharing them.
+        let is_mark = |name: &str| {
+            FOLDERS.contains(&name) || [".claude-plugin", "README.md", "CLAUDE.md", "settings.json"].contains(&name)
+        };
+        let is_alone = at_root.iter().filter(|(name, _)| is_mark(name)).count() == 1;
+        for (name, entry) in at_root {
+            let is_described = |path: &PathBuf| {
+                path.extension().is_some_and(|ending| ending == "md") && cx.text(path).contains("\ndescription:")
+            };
+            if is_alone
+                && ["agents", "commands", "output-styles"].contains(&&*name)
+                && let Some(path) = cx.list(&entry.path).into_iter().map(|(_, entry)| entry.path).find(is_described)
+            {
+                report
+                    .file(
+                        &path,
+                        format!("in a project, Claude Code reads `.claude/{name}/`, so nothing in `{name}/` loads"),
+                    )
+                    .severity(Severity::Warning)
+                    .help("move the folder into `.claude/`");
+            }
             let is_slip =
                 name != ".claude" && [".claude", ".claud", ".cluade", ".claude-code"].contains(&&*name.to_lowercase());
             for folder in FOLDERS.iter().filter(|_| is_slip) {

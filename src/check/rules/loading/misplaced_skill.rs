@@ -33,7 +33,7 @@ const OTHER_AGENTS: &[&str] = &[".agents/skills", ".agent/skills"];
 /// Folders that skills are moved into so that they stop loading.
 const PUT_AWAY: &[&str] = &["archive", "archived", "disabled", "deprecated"];
 /// What shows that a repository's `skills/` is there to be shared, rather than to be loaded in place.
-const SHARED_MARKS: &[&str] = &[".claude-plugin", "README.md", "CLAUDE.md", "settings.json"];
+const SHARED_MARKS: &[&str] = &[".claude-plugin", "README.md", "CLAUDE.md", "settings.json", "agents", "commands"];
 
 fn check(cx: &Context, report: &mut Report) {
     let loaded: FxHashSet<_> = cx.setup.skills().iter().map(|skill| skill.folder().as_os_str()).collect();
@@ -146,14 +146,21 @@ fn unloaded_folder(
 /// Skills in a folder that the client doesn't read, and that nothing it does read stands for.
 fn elsewhere(cx: &Context, report: &mut Report, site: &Site) {
     let is_shared = SHARED_MARKS.iter().any(|mark| cx.exists(&site.root.join(mark)));
-    for folder in OTHER_AGENTS.iter().chain((!is_shared).then_some(&"skills")) {
+    for folder in OTHER_AGENTS.iter().chain(&[".claude"]).chain((!is_shared).then_some(&"skills")) {
         for (name, entry) in cx.list(&site.root.join(folder)) {
             let path = entry.path.join("SKILL.md");
-            if cx.exists(&path) && !cx.setup.skills().iter().any(|skill| skill.slug == name) {
+            if name != "skills"
+                && entry.is_folder
+                && cx.exists(&path)
+                && !cx.setup.skills().iter().any(|skill| skill.slug == name)
+            {
                 let is_deliberate = !cx.setup.skills().iter().all(|skill| skill.site != *site)
                     || cx.exists(&site.root.join(".claude-plugin"));
                 report
-                    .file(&path, format!("Claude Code doesn't read `{folder}/`, so it never loads this skill"))
+                    .file(
+                        &path,
+                        format!("Claude Code doesn't look for skills in `{folder}/`, so it never loads this one"),
+                    )
                     .severity(if is_deliberate { Severity::Hint } else { Severity::Warning })
                     .help(format!("move or link its folder to .claude/skills/{name}"));
             }
@@ -173,7 +180,8 @@ mod tests {
             (".claude/skills/a/a.md", "in capitals"),
             (".claude/skills/group/a/SKILL.md", "one folder deep"),
             (".claude/skills/Synced/SKILL.md", "reserved"),
-            (".agents/skills/a/SKILL.md", "doesn't read `.agents/skills/`"),
+            (".agents/skills/a/SKILL.md", "in `.agents/skills/`"),
+            (".claude/a/SKILL.md", "in `.claude/`"),
         ] {
             assert!(findings(&RULE, &[(path, "---\ndescription: a\n---\n")]).concat().contains(cause), "{path}");
         }

@@ -47,8 +47,7 @@ fn check(cx: &Context, report: &mut Report) {
             let is_definition = if is_prose {
                 !text.starts_with("#!")
             } else {
-                text.contains("description") && text.contains("prompt")
-                    || text.contains("description") && text.contains("tools")
+                text.contains("description") && (text.contains("prompt") || text.contains("tools"))
             };
             let is_material = || role.documents(cx.setup).iter().any(|document| document.text.contains(&*name));
             if !is_definition || cx.exists(&meant) || is_material() {

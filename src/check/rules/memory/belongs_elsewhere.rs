@@ -1,7 +1,7 @@
 //! A CLAUDE.md holds a "never" or a procedure.
 
 use super::instructions;
-use crate::card::{self, Stance};
+use crate::card::{self, Decision, Stance};
 use crate::check::rules::prelude::*;
 use crate::spec::Kind;
 use crate::text::{Span, lines, markdown, terminal};
@@ -32,7 +32,8 @@ fn check(cx: &Context, report: &mut Report) {
         let text = &file.source;
         let code = markdown::code_spans(text);
         let is_prose = |span: &Span| !markdown::is_within(&code, span.start);
-        let bans = lines::with_spans(text).filter(|(span, line)| is_prose(span) && is_enforceable(line));
+        let bans = lines::with_spans(text).filter(|(span, line)| is_prose(span) && is_ban(line));
+        let bans = bans.take(MOST_PLACES).filter(|(_, line)| is_enforceable(line));
         for (span, line) in bans.take(MOST_A_FILE) {
             let command = terminal::command_line([
                 "claudegen",
@@ -63,16 +64,15 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
-fn is_enforceable(line: &str) -> bool {
+/// Whether the line forbids something, and doesn't say that it is enforced already.
+fn is_ban(line: &str) -> bool {
     let lower = line.to_lowercase();
-    line.len() <= LONGEST_BAN
-        && !line.starts_with('|')
-        && BANS.iter().any(|ban| lower.contains(ban))
-        && !lower.contains("hook")
-        && !lower.contains("enforced")
-        && {
-            let decision = card::classify_memory(line);
-            let has_target = !decision.slots.paths.is_empty() || !decision.slots.commands.is_empty();
-            decision.kind == Some(Kind::Hook) && decision.slots.stance == Some(Stance::Deny) && has_target
-        }
+    let is_one_thing = line.len() <= LONGEST_BAN && !line.starts_with('|');
+    is_one_thing && BANS.iter().any(|ban| lower.contains(ban)) && !lower.contains("hook") && !lower.contains("enforced")
+}
+
+fn is_enforceable(line: &str) -> bool {
+    let Decision { kind, slots, .. } = card::classify_memory(line);
+    let has_target = !slots.paths.is_empty() || !slots.commands.is_empty();
+    kind == Some(Kind::Hook) && slots.stance == Some(Stance::Deny) && has_target
 }

@@ -95,11 +95,17 @@ fn pointers(cx: &Context, subject: Subject) -> Vec<Pointer> {
             found.push(Pointer { span: start..start + prefix + relative.len(), path, is_link });
         }
     };
-    for at in memchr::memchr2_iter(b']', b'/', body.as_bytes()) {
+    for at in memchr::memchr3_iter(b']', b'/', b'@', body.as_bytes()) {
         let (before, after) = body.split_at(at + 1);
         let variable = |name: &str| before.ends_with(name).then(|| (before.len() - name.len(), name.len()));
         if is_skill && before.ends_with(']') && after.starts_with('(') {
             push(at + 2, 0, subject.folder(), true);
+        } else if before.ends_with(" @") || before.ends_with("\n@") {
+            let is_document =
+                after.split_whitespace().next().is_some_and(|word| word.trim_end_matches(['.', ',']).ends_with(".md"));
+            if is_document && subject.role == Role::Command && subject.site.layout == Layout::Project {
+                push(at + 1, 0, &subject.site.root, true);
+            }
         } else if let Some((start, length)) = variable("${CLAUDE_SKILL_DIR}/").filter(|_| is_skill) {
             push(start, length, subject.folder(), false);
         } else if let Some((start, length)) = variable("${CLAUDE_PLUGIN_ROOT}/").filter(|_| subject.is_in_plugin()) {
