@@ -1,25 +1,28 @@
-//! What is wrong with a name that a permission rule or a hook's matcher gives a tool.
+//! What is wrong with a name that a permission rule, a hook's matcher or a list of tools gives a tool.
 
 use super::prelude::{Context, Severity};
 use crate::spec::tools;
 use crate::text::words;
 
-/// Tools of earlier releases. Naming one does no harm, and matches nothing.
+/// Tools of earlier releases, each with the tools that now do its job. Naming one matches nothing.
 #[rustfmt::skip]
-const RETIRED: &[&str] = &[
-    "MultiEdit", "LS", "NotebookRead", "TodoRead", "SlashCommand", "BashOutput", "KillShell", "KillBash", "MCPSearch",
-    "TeamCreate", "TeamDelete",
+const RETIRED: &[(&str, &[&str])] = &[
+    ("MultiEdit", &["Edit"]), ("NotebookRead", &["Read"]), ("LS", &["Glob", "Bash", "Read"]), ("SlashCommand", &["Skill"]),
+    ("BashOutput", &[]), ("TodoRead", &[]), ("KillShell", &[]), ("KillBash", &[]), ("MCPSearch", &[]), ("TeamCreate", &[]),
+    ("TeamDelete", &[]),
 ];
 
-/// What other products, or the client's own screen, call the tools.
+/// What other products, or the client's own screen, call the tools: in lower case and without separators.
 #[rustfmt::skip]
 const OTHER_NAMES: &[(&[&str], &str)] = &[
-    (&["shell", "terminal", "command", "exec", "execute", "run", "runcommand", "bashtool", "runshellcommand"], "Bash"),
-    (&["readfile", "fileread", "view"], "Read"),
-    (&["writefile", "filewrite", "create", "createfile"], "Write"),
-    (&["editfile", "fileedit", "update", "strreplace", "applypatch"], "Edit"),
-    (&["fetch"], "WebFetch"),
-    (&["search"], "Grep"),
+    (&["shell", "terminal", "command", "exec", "execute", "run", "runcommand", "runcommands", "bashtool"], "Bash"),
+    (&["runshellcommand", "runterminalcmd", "runinterminal", "git"], "Bash"),
+    (&["readfile", "fileread", "view", "cat", "fsread"], "Read"),
+    (&["writefile", "filewrite", "create", "createfile", "fswrite"], "Write"),
+    (&["editfile", "editfiles", "fileedit", "update", "replace", "strreplace", "applypatch", "patch"], "Edit"),
+    (&["fetch", "web", "browser"], "WebFetch"),
+    (&["search", "codebase", "grepsearch", "searchfiles", "codebasesearch"], "Grep"),
+    (&["find", "listdir", "listfiles", "filesearch"], "Glob"),
     (&["subagent"], "Agent"),
 ];
 
@@ -32,7 +35,18 @@ pub(super) struct Unknown {
 }
 
 pub(super) fn is_retired(name: &str) -> bool {
-    RETIRED.contains(&name)
+    successors(name).is_some()
+}
+
+/// What does a retired tool's job now; `None` for a tool that isn't retired.
+pub(super) fn successors(name: &str) -> Option<&'static [&'static str]> {
+    RETIRED.iter().find(|(old, _)| *old == name).map(|(_, successors)| *successors)
+}
+
+/// The tool that goes by this name elsewhere.
+pub(super) fn own_name(name: &str) -> Option<&'static str> {
+    let folded = name.replace(['_', '-', ' '], "").to_lowercase();
+    OTHER_NAMES.iter().find(|(names, _)| names.contains(&folded.as_str())).map(|(_, tool)| *tool)
 }
 
 /// `None` for a name that is right, or was once.
@@ -48,9 +62,7 @@ pub(super) fn judge(cx: &Context, name: &str) -> Option<Unknown> {
         let problem = "a server's tools are named `mcp__server__tool`, with two underscores each time".into();
         return Some(Unknown { problem, meant: None, severity: Severity::Error });
     }
-    let folded = name.replace(['_', '-', ' '], "").to_lowercase();
-    let other = OTHER_NAMES.iter().find(|(names, _)| names.contains(&folded.as_str())).map(|(_, tool)| *tool);
-    let meant = other.or_else(|| {
+    let meant = own_name(name).or_else(|| {
         words::nearest(name, tools::BUILT_IN.iter().copied()).filter(|_| is_one_word || name.contains(['_', ' ']))
     });
     let problem = match meant {

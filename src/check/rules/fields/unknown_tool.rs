@@ -1,7 +1,7 @@
 //! A list of tools names one that Claude Code doesn't have.
 
-use super::fold;
 use crate::check::rules::prelude::*;
+use crate::check::rules::tool_names;
 use crate::spec::field::Type;
 use crate::spec::{fields, tools};
 use crate::text::tree::Member;
@@ -27,25 +27,8 @@ listed too is a hint.",
     check,
 };
 
-/// Tools that earlier releases had, each with the tools that now do its job.
-#[rustfmt::skip]
-const RETIRED: &[(&str, &[&str])] = &[
-    ("MultiEdit", &["Edit"]), ("NotebookRead", &["Read"]), ("LS", &["Glob", "Bash", "Read"]), ("SlashCommand", &["Skill"]),
-    ("BashOutput", &[]), ("TodoRead", &[]), ("KillBash", &[]), ("TeamCreate", &[]), ("TeamDelete", &[]),
-];
 /// Old names that still resolve.
 const ALIASES: &[&str] = &["KillShell"];
-/// Other products' names, in lower case and without separators.
-#[rustfmt::skip]
-const FOREIGN: &[(&str, &[&str])] = &[
-    ("Read", &["readfile", "view", "cat", "fsread"]),
-    ("Write", &["writefile", "createfile", "create", "fswrite"]),
-    ("Edit", &["editfile", "editfiles", "replace", "strreplace", "applypatch", "patch", "update"]),
-    ("Bash", &["shell", "terminal", "run", "execute", "runcommands", "runshellcommand", "runterminalcmd", "runinterminal", "git"]),
-    ("Grep", &["search", "codebase", "grepsearch", "searchfiles", "codebasesearch"]),
-    ("Glob", &["find", "listdir", "listfiles", "filesearch"]),
-    ("WebFetch", &["fetch", "web", "browser"]),
-];
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(&[Role::Skill, Role::Command, Role::Agent]) {
@@ -78,10 +61,8 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
     };
     let (mut retired, mut strange) = (Vec::new(), Vec::new());
     for name in names.iter().copied().filter(|name| !is_known(name) && !name.is_empty()) {
-        let successors = RETIRED.iter().find(|(old, _)| *old == name).map(|(_, successors)| *successors);
-        let foreign = || FOREIGN.iter().find(|(_, others)| others.contains(&&*fold(name))).map(|(own, _)| *own);
         let slip = words::nearest(name, tools::BUILT_IN.iter().copied());
-        match (successors, slip.or_else(foreign)) {
+        match (tool_names::successors(name), slip.or_else(|| tool_names::own_name(name))) {
             (Some(new), _) if new.is_empty() || new.iter().any(|tool| names.contains(tool)) => retired.push(name),
             (Some(new), _) => {
                 let message = format!("Claude Code no longer has `{name}`, so {effect}");

@@ -57,7 +57,8 @@ fn check(cx: &Context, report: &mut Report) {
             continue;
         }
         let close = if own.kind == Kind::Skill { CLOSE_SKILLS } else { CLOSE_SUBAGENTS };
-        let is_close = is_same || (pair.similarity >= close && !are_variants(own, other));
+        let is_close =
+            is_same || (pair.similarity >= close && pair.shared.len() > SHARED_WORDS && !are_variants(own, other));
         let subject = Subject { role: Role::Skill, document: own.document };
         let (name, other_name, shared) = (&own.name, &other.name, pair.shared.join(", "));
         report

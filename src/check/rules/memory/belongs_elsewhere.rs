@@ -3,6 +3,7 @@
 use super::instructions;
 use crate::card::{self, Decision, Stance};
 use crate::check::rules::prelude::*;
+use crate::project::JsonFile;
 use crate::spec::Kind;
 use crate::text::{Span, lines, markdown, terminal};
 
@@ -33,7 +34,7 @@ fn check(cx: &Context, report: &mut Report) {
         let code = markdown::code_spans(text);
         let is_prose = |span: &Span| !markdown::is_within(&code, span.start);
         let bans = lines::with_spans(text).filter(|(span, line)| is_prose(span) && is_ban(line));
-        let bans = bans.take(MOST_PLACES).filter(|(_, line)| is_enforceable(line));
+        let bans = bans.take(MOST_PLACES).filter(|(_, line)| wants_a_hook(cx, line));
         for (span, line) in bans.take(MOST_A_FILE) {
             let command = terminal::command_line([
                 "claudegen",
@@ -71,8 +72,33 @@ fn is_ban(line: &str) -> bool {
     is_one_thing && BANS.iter().any(|ban| lower.contains(ban)) && !lower.contains("hook") && !lower.contains("enforced")
 }
 
-fn is_enforceable(line: &str) -> bool {
+/// Whether a hook could enforce the ban, and no hook or deny rule names its paths or commands yet.
+fn wants_a_hook(cx: &Context, line: &str) -> bool {
     let Decision { kind, slots, .. } = card::classify_memory(line);
-    let has_target = !slots.paths.is_empty() || !slots.commands.is_empty();
-    kind == Some(Kind::Hook) && slots.stance == Some(Stance::Deny) && has_target
+    let is_guarded = |target: &String| {
+        let stem = target.trim_start_matches("./").trim_end_matches(['/', '*']);
+        let guards = |file| {
+            [&["hooks"][..], &["permissions", "deny"], &["permissions", "ask"]]
+                .map(|keys| (file, JsonFile::at(file, keys)))
+        };
+        let mut guards = cx.settings_files().flat_map(guards);
+        guards.any(|(file, node)| node.is_some_and(|node| file.text[node.span.clone()].contains(stem)))
+    };
+    let mut targets = slots.paths.iter().chain(&slots.commands).peekable();
+    kind == Some(Kind::Hook)
+        && slots.stance == Some(Stance::Deny)
+        && targets.peek().is_some()
+        && !targets.any(is_guarded)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::rules::testing::findings;
+
+    #[test]
+    fn a_ban_that_is_enforced_may_stay_as_its_reason() {
+        let settings = (".claude/settings.json", r#"{"permissions": {"deny": ["Edit(/data/**)"]}}"#);
+        assert!(findings(&RULE, &[("CLAUDE.md", "- Never edit files in `data/`."), settings]).is_empty());
+    }
 }
