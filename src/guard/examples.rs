@@ -1,6 +1,8 @@
 //! Calls that a policy must stop and must let through, for the hook's test file.
 
+use super::options::listed;
 use super::policy::{Action, Ban, Policy};
+use super::spellings::SQL_VERBS;
 use super::target::Target;
 use crate::client::hook_io::Decision;
 use crate::text::terminal::command_line;
@@ -47,6 +49,8 @@ impl Ban {
             Action::Read => (Call::Read(path), [format!("cat {word}"), format!("f={word}; head \"$f\"")]),
             Action::Run => {
                 let command = self.target.replace('*', "example");
+                let is_sql = command.split(' ').next().is_some_and(|verb| listed(SQL_VERBS, verb));
+                let command = if is_sql { command_line(["psql", "-c", &command]) } else { command };
                 let hidden = [format!("cd . && env CI=1 {command}"), command_line(["bash", "-c", &command])];
                 (Call::Bash(command), hidden)
             }

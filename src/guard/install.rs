@@ -1,6 +1,8 @@
 //! What a policy needs in a settings file: its hook's events, and the permission rules that back it.
 
+use super::options::listed;
 use super::policy::{Action, Ban, Policy};
+use super::spellings::SQL_VERBS;
 use super::target::Target;
 use crate::client::hook_io::Decision;
 use crate::client::permissions::Rule;
@@ -76,6 +78,9 @@ impl Policy {
 
     fn command_rules(&self, ban: &Ban) -> Result<Vec<String>, String> {
         let [words] = &commands(&ban.target)[..] else { return Err("a rule sees one command at a time".into()) };
+        if words.first().is_some_and(|verb| listed(SQL_VERBS, verb)) {
+            return Err("a rule can't see into SQL".into());
+        }
         let command = words.join(" ");
         let rule = format!("Bash({} *)", command.trim_end_matches(" *"));
         let overlaps = |excepted: &Vec<String>| {

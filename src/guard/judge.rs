@@ -1,9 +1,9 @@
 //! Holding what a call would do against a policy.
 
-use super::pattern::Pattern;
+use super::pattern::{Pattern, UNKNOWN};
 use super::policy::{Action, Ban, Policy, PolicyError};
 use super::site::Site;
-use super::trace::{self, Gap, UNKNOWN};
+use super::trace::{self, Gap};
 use super::watch::Watch;
 use crate::client::hook_io::ToolCall;
 use crate::text::terminal;

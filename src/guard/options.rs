@@ -15,7 +15,8 @@ pub struct Options {
 }
 
 impl Options {
-    /// `valued` lists the flags that take a value. One listed as `-i=` takes only a value that is attached to it.
+    /// `valued` lists the flags that take a value. One listed as `-i=` takes only a value that is attached to it,
+    /// and one listed as `--arg+` takes a name before its value.
     pub fn parse(arguments: &[String], valued: &str) -> Self {
         Self::read(arguments, valued, false)
     }
@@ -36,6 +37,8 @@ impl Options {
                 if stop_at_operand {
                     break;
                 }
+            } else if listed(valued, &format!("{word}+")) {
+                options.flags.push((word.clone(), words.nth(1).cloned()));
             } else if listed(valued, word) {
                 options.flags.push((word.clone(), words.next().cloned()));
             } else if word.starts_with("--") {

@@ -9,6 +9,9 @@ use crate::shell;
 use crate::system::disk;
 use crate::text::glob::{self, Case, Glob};
 
+/// Stands in a value for text that can't be worked out. It is from Unicode's private use area.
+pub const UNKNOWN: &str = "\u{e000}";
+
 /// One run of one program.
 #[derive(Clone, Debug)]
 pub struct Invocation {
@@ -16,6 +19,14 @@ pub struct Invocation {
     pub cwd: PathBuf,
     /// What it reads, if it is a database's client.
     pub sql: String,
+}
+
+impl Invocation {
+    /// Whether all that it works on comes from another program.
+    fn is_fed(&self) -> bool {
+        let mut arguments = self.words.iter().skip(1).take_while(|word| *word != "-s" && *word != "-");
+        arguments.all(|word| word.starts_with('-') || word.starts_with("/dev/") || word.contains(UNKNOWN))
+    }
 }
 
 /// The name that the tables know a program by.
@@ -51,8 +62,12 @@ impl<'a> Pattern<'a> {
 
     /// The run that completes it, if every part is among these.
     pub fn find<'r>(&self, runs: &'r [Invocation]) -> Option<&'r Invocation> {
-        let find = |part: &Spelling| runs.iter().find(|run| part.is_sql_in(run) || self.fits(part, run, Fit::Loose));
-        self.parts.iter().map(find).collect::<Option<Vec<_>>>()?.pop()
+        let find = |(position, part): (usize, &Spelling)| {
+            // The `sh` of `curl | sh` is not one that runs a script of its own.
+            let may_be = |run: &&Invocation| position == 0 || !part.operands.is_empty() || run.is_fed();
+            runs.iter().filter(may_be).find(|run| part.is_sql_in(run) || self.fits(part, run, Fit::Loose))
+        };
+        self.parts.iter().enumerate().map(find).collect::<Option<Vec<_>>>()?.pop()
     }
 
     /// Whether the run is one of its parts, perhaps with more arguments.
@@ -74,11 +89,13 @@ impl<'a> Pattern<'a> {
         {
             return false;
         }
-        // A subcommand must come first, or `git log push` would be a push. A file may stand anywhere.
+        // A subcommand must come first, or `git log push` would be a push. A file or a flag's value may stand anywhere.
         let mut operands = call.operands.iter();
         part.operands.iter().enumerate().all(|(position, wanted)| {
-            let leads = position == 0 && !wanted.may_be_value && !is_path(&wanted.text);
-            let must_be_next = leads || (fit == Fit::Close && !wanted.may_be_value);
+            if wanted.may_be_value {
+                return call.operands.iter().any(|word| is_same(&wanted.text, &word.text));
+            }
+            let must_be_next = fit == Fit::Close || (position == 0 && !is_path(&wanted.text));
             let next = operands.find(|word| is_same(&wanted.text, &word.text) || (must_be_next && !word.may_be_value));
             next.is_some_and(|word| is_same(&wanted.text, &word.text))
         })

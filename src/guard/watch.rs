@@ -136,6 +136,9 @@ impl Area {
         if start.is_file() && self.covers(start) {
             found(start.to_owned(), None);
         }
+        if relative.iter().any(|name| self.shuns(&name.to_string_lossy())) {
+            return true;
+        }
         let prefix: String = relative.iter().map(|name| format!("{}/", name.to_string_lossy())).collect();
         let (mut pending, mut seen) = (vec![(start.to_owned(), prefix)], 0);
         while let Some((folder, prefix)) = pending.pop() {
@@ -159,9 +162,11 @@ impl Area {
     }
 
     fn enters(&self, name: &str, inside: &str) -> bool {
-        if TOOL_FOLDERS.contains(&name) {
-            return self.pattern.as_ref().is_some_and(|pattern| pattern.split('/').any(|part| part == name));
-        }
-        inside.matches('/').count() < self.depth || self.covers_relative(inside)
+        !self.shuns(name) && (inside.matches('/').count() < self.depth || self.covers_relative(inside))
+    }
+
+    fn shuns(&self, name: &str) -> bool {
+        TOOL_FOLDERS.contains(&name)
+            && !self.pattern.as_ref().is_some_and(|pattern| pattern.split('/').any(|part| part == name))
     }
 }

@@ -110,7 +110,7 @@ impl Lower {
                 let arms = patterns.iter().map(arm).collect::<Result<_>>()?;
                 (Compound::Case { subject: self.word(word)?, arms }, redirects)
             }
-            NodeKind::ConditionalExpr { body, redirects } => (Compound::Test(self.operands(body)?), redirects),
+            NodeKind::ConditionalExpr { body, redirects } => (Compound::Test(self.test(body)?), redirects),
             NodeKind::ArithmeticCommand { raw_content, redirects, .. } => {
                 (Compound::Test(vec![word::document(raw_content, self.depth)?]), redirects)
             }
@@ -122,19 +122,19 @@ impl Lower {
         Ok(Command::Compound(compound, self.redirects(redirects)?))
     }
 
-    fn operands(self, test: &Node) -> Result<Vec<Word>> {
-        let (mut words, mut pending) = (Vec::new(), vec![test]);
-        while let Some(node) = pending.pop() {
-            match &node.kind {
-                NodeKind::UnaryTest { operand, .. }
-                | NodeKind::CondNot { operand }
-                | NodeKind::CondParen { inner: operand } => pending.push(operand),
-                NodeKind::BinaryTest { left, right, .. }
-                | NodeKind::CondAnd { left, right }
-                | NodeKind::CondOr { left, right } => pending.extend([&**right, &**left]),
-                _ => words.push(self.word(node)?),
-            }
-        }
+    fn test(self, test: &Node) -> Result<Vec<Word>> {
+        let (left, operator, right) = match &test.kind {
+            NodeKind::UnaryTest { op, operand } => (None, op.as_str(), operand),
+            NodeKind::CondNot { operand } => (None, "!", operand),
+            NodeKind::BinaryTest { op, left, right } => (Some(left), op.as_str(), right),
+            NodeKind::CondAnd { left, right } => (Some(left), "&&", right),
+            NodeKind::CondOr { left, right } => (Some(left), "||", right),
+            NodeKind::CondParen { inner } => return self.test(inner),
+            _ => return Ok(vec![self.word(test)?]),
+        };
+        let mut words = left.map_or(Ok(Vec::new()), |left| self.test(left))?;
+        words.push(word::verbatim(operator));
+        words.extend(self.test(right)?);
         Ok(words)
     }
 

@@ -54,7 +54,7 @@ pub enum Compound {
         subject: Word,
         arms: Vec<Arm>,
     },
-    /// `[[ … ]]` and `(( … ))`, as their operands.
+    /// `[[ … ]]` and `(( … ))`, as their operands and operators in order.
     Test(Vec<Word>),
 }
 

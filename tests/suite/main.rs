@@ -2,6 +2,7 @@
 
 mod blueprints;
 mod classify;
+mod guard;
 mod hook;
 mod hook_tests;
 #[cfg(unix)]

@@ -26,7 +26,9 @@ pub fn tar(tracer: &mut Tracer, run: Run) -> String {
             Some(file) => tracer.write_text(file, members),
             None => return members,
         }
-    } else if options.has("-x --extract --get") && !options.has("-O --to-stdout") {
+    } else if options.has("-O --to-stdout") {
+        options.operands.iter().for_each(|member| tracer.read(member));
+    } else if options.has("-x --extract --get") {
         let members =
             archive.map_or_else(|| run.stdin.to_owned(), |file| remembered(tracer, file).unwrap_or_else(unknown));
         let strip = options.value("--strip-components").and_then(|count| count.parse().ok()).unwrap_or(0);

@@ -36,7 +36,7 @@ pub fn source(tracer: &mut Tracer, run: Run) -> String {
     tracer.load(file);
     let outer = std::mem::replace(&mut tracer.shell.arguments, run.arguments.into());
     let output = tracer.script_file(run.arguments, |tracer, text| tracer.source(text, run.stdin));
-    tracer.shell.arguments = outer;
+    (tracer.shell.arguments, tracer.is_leaving) = (outer, false);
     output
 }
 
@@ -49,7 +49,7 @@ pub fn read(tracer: &mut Tracer, run: Run) -> String {
     let names = if options.operands.is_empty() { &["REPLY".to_owned()][..] } else { &options.operands };
     let mut values = line.trim_matches(is_separator).splitn(names.len(), is_separator);
     for name in names {
-        tracer.shell.variables.insert(name.clone(), [values.next().unwrap_or(UNKNOWN).to_owned()].into());
+        tracer.bind(name, values.next().unwrap_or(UNKNOWN).to_owned());
     }
     if let Some(name) = options.value("-a") {
         tracer.set(name, line.split(is_separator).map(str::to_owned).collect());
@@ -76,7 +76,7 @@ pub fn shift(tracer: &mut Tracer, run: Run) -> String {
     let count = run.arguments.first().and_then(|count| count.parse().ok()).unwrap_or(1);
     tracer.shell.arguments =
         tracer.variable("0").into_iter().chain(tracer.variable("@").into_iter().skip(count)).collect();
-    tracer.is_guessing |= tracer.doubts > 0;
+    tracer.shell.guessed.extend((tracer.doubts > 0).then(|| "@".to_owned()));
     String::new()
 }
 
@@ -91,18 +91,19 @@ pub fn constant(tracer: &mut Tracer, run: Run) -> String {
     String::new()
 }
 
-/// A file that is missing now may be made by a program that we can't see into, so only presence is certain.
 pub fn test(tracer: &mut Tracer, run: Run) -> String {
-    let words: Vec<_> = run.arguments.iter().map(String::as_str).filter(|word| *word != "]").collect();
-    let (is_negated, words) = words.strip_prefix(&["!"]).map_or((false, &words[..]), |rest| (true, rest));
-    let holds = match *words {
-        _ if !words.iter().all(|word| tracer.is_certain(word)) => None,
-        ["-e", file] => tracer.exists(file).then_some(true),
-        ["-f" | "-d", file] => tracer.exists(file).then(|| tracer.is_folder(file) == (words[0] == "-d")),
-        ["-z" | "-n", text] => Some(text.is_empty() == (words[0] == "-z")),
-        [left, "=" | "==" | "!=", right] => Some((left == right) != (words[1] == "!=")),
-        _ => None,
-    };
-    tracer.status = holds.map(|holds| holds != is_negated);
+    tracer.status = tracer.holds(run.arguments.strip_suffix(&["]".to_owned()]).unwrap_or(run.arguments), false);
+    String::new()
+}
+
+pub fn leave(tracer: &mut Tracer, _: Run) -> String {
+    tracer.is_leaving = true;
+    String::new()
+}
+
+pub fn unset(tracer: &mut Tracer, run: Run) -> String {
+    for name in run.arguments {
+        tracer.shell.variables.remove(name);
+    }
     String::new()
 }

@@ -1,6 +1,6 @@
 //! Expanding a word: variables, substitutions, `~`, braces, splitting and globs.
 
-use super::{MAX_VALUE_BYTES, Tracer, UNKNOWN, is_known, unknown};
+use super::{MAX_VALUE_BYTES, Tracer, UNKNOWN, unknown};
 use crate::guard::pattern::wildcard_fits;
 use crate::shell::{Part, Word};
 use crate::system::disk;
@@ -188,8 +188,6 @@ impl Tracer<'_> {
         match operator {
             "" | "?" | ":?" => values,
             "-" | ":-" | "=" | ":=" if is_unset => {
-                // The environment may have set it after all.
-                self.is_guessing |= !is_known(&values.concat());
                 if operator.ends_with('=') {
                     self.set(name, vec![operand.clone()]);
                 }

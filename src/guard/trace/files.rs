@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::{Tracer, is_known, unknown};
+use super::{Tracer, UNKNOWN, is_known, unknown};
 use crate::guard::policy::Action;
 use crate::guard::watch::TOOL_FOLDERS;
 use crate::shell;
@@ -78,7 +78,8 @@ pub struct Entry {
 
 impl Tracer<'_> {
     pub fn path(&self, word: &str) -> PathBuf {
-        disk::normalise(&self.shell.cwd.join(word))
+        // A word that is all unknown may be an absolute path.
+        disk::normalise(&if word == UNKNOWN { Path::new("/").join(word) } else { self.shell.cwd.join(word) })
     }
 
     fn origin(&self, word: &str) -> PathBuf {
@@ -168,6 +169,11 @@ impl Tracer<'_> {
         let rest = items.split_off(items.len().min(MAX_ROUNDS));
         items.extend(rest.into_iter().filter(|item| self.is_protected(item)).take(MAX_ROUNDS));
         items
+    }
+
+    /// Whether these are many files, as `find` and globs give them, so that none is more named than in a folder.
+    pub fn is_sweep(&self, files: &[String]) -> bool {
+        files.len() > 3 || self.is_sweeping
     }
 
     pub fn is_protected(&self, word: &str) -> bool {

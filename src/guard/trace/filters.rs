@@ -160,3 +160,41 @@ pub fn path(tracer: &mut Tracer, run: Run) -> String {
         _ => as_lines(words.map(|word| disk::slashed(&tracer.path(word)))),
     }
 }
+
+/// `cut`, and awk with a program that prints one field.
+pub fn column(tracer: &mut Tracer, run: Run) -> String {
+    tools::apply(tracer, run);
+    let options = Options::parse(run.arguments, "-c -d -f -F");
+    let program = options.operands.first().filter(|_| run.name == "awk").map(|program| program.replace(' ', ""));
+    let field = program.as_ref().and_then(|program| program.strip_prefix("{print$")?.strip_suffix('}'));
+    let Some(range) = field.or(options.value("-c -f").filter(|_| run.name == "cut")) else { return unknown() };
+    let first = range.trim_end_matches('-').parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    let pick = |line: &str| match (first, options.value("-d -F")) {
+        (Some(first), _) if options.has("-c") => Some(line.chars().skip(first).collect()),
+        (Some(first), Some(separator)) => line.split(separator).nth(first).map(str::to_owned),
+        (Some(first), None) => line.split_whitespace().nth(first).map(str::to_owned),
+        (None, _) => line.split_whitespace().last().filter(|_| range == "NF").map(str::to_owned),
+    };
+    let text = input(tracer, options.after(usize::from(run.name == "awk")), run.stdin);
+    as_lines(lines(&text).map(|line| pick(line).filter(|_| is_known(line)).unwrap_or_else(unknown)))
+}
+
+/// `head` and `tail`.
+pub fn end(tracer: &mut Tracer, run: Run) -> String {
+    tools::apply(tracer, run);
+    let options = Options::parse(run.arguments, "-n -c --lines");
+    let text = input(tracer, &options.operands, run.stdin);
+    let bare =
+        run.arguments.iter().find_map(|word| word.strip_prefix('-').filter(|count| count.parse::<usize>().is_ok()));
+    let count = options
+        .value("-n --lines")
+        .or(bare)
+        .filter(|count| !count.starts_with('+'))
+        .and_then(|count| count.parse().ok());
+    let (known, others): (Vec<_>, Vec<_>) = lines(&text).partition(|line| is_known(line));
+    let count = count.unwrap_or(usize::MAX).min(known.len());
+    match if run.name == "head" { &known[..count] } else { &known[known.len() - count..] } {
+        kept if kept.len() < known.len() || count == 1 => as_lines(kept),
+        kept => as_lines([kept, &others].concat()),
+    }
+}

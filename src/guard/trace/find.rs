@@ -181,7 +181,8 @@ pub fn find(tracer: &mut Tracer, run: Run) -> String {
 }
 
 fn execute(tracer: &mut Tracer, words: &[&str], paths: Vec<String>, in_folder: bool) -> String {
-    let (mut output, was_sweeping) = (String::new(), std::mem::replace(&mut tracer.is_sweeping, paths.len() > 3));
+    let (mut output, was_sweeping) = (String::new(), tracer.is_sweeping);
+    tracer.is_sweeping = tracer.is_sweep(&paths);
     for path in tracer.sample(paths) {
         let (folder, name) =
             if in_folder { (Some(folder_name(&path)), join(".", base_name(&path))) } else { (None, path.clone()) };

@@ -1,11 +1,10 @@
-//! Walking a script: pipes, branches, loops, functions and redirects.
+//! Walking a script: its steps, pipes, redirects, assignments and functions.
 
 use std::rc::Rc;
 
-use super::{Gap, Tracer, UNKNOWN, append, is_known, lines, unknown};
+use super::{Gap, Tracer, append, is_known, unknown};
 use crate::guard::options::listed;
-use crate::guard::pattern::wildcard_fits;
-use crate::shell::{self, Assignment, Command, Compound, Part, Redirect, RedirectKind, Script, Simple, When, Word};
+use crate::shell::{self, Assignment, Command, Part, Redirect, RedirectKind, Script, Simple, When};
 use crate::text::terminal::command_line;
 
 /// The builtins whose arguments are assignments.
@@ -28,7 +27,7 @@ impl Tracer<'_> {
                 for line in source.lines().flat_map(|line| line.split("&&")).take(MAX_LOOSE_LINES).filter(|_| is_syntax)
                 {
                     if self.proceed() {
-                        self.script(&shell::parse(line).unwrap_or_default(), stdin);
+                        self.branch(None, |tracer| tracer.script(&shell::parse(line).unwrap_or_default(), stdin));
                     }
                 }
                 unknown()
@@ -40,6 +39,9 @@ impl Tracer<'_> {
         self.deeper(|tracer| {
             let mut output = String::new();
             for step in &script.steps {
+                if tracer.is_leaving {
+                    break;
+                }
                 let is_taken = match step.when {
                     When::Always => Some(true),
                     When::AfterSuccess => tracer.status,
@@ -57,20 +59,6 @@ impl Tracer<'_> {
             }
             output
         })
-    }
-
-    fn branch(&mut self, is_taken: Option<bool>, work: impl FnOnce(&mut Self) -> String) -> String {
-        match is_taken {
-            Some(true) => work(self),
-            Some(false) => String::new(),
-            None => {
-                self.doubts += 1;
-                let output = work(self);
-                self.doubts -= 1;
-                self.status = None;
-                output
-            }
-        }
     }
 
     fn pipeline(&mut self, commands: &[Command], stdin: &str) -> String {
@@ -150,7 +138,7 @@ impl Tracer<'_> {
         }
         let words: Vec<_> = simple.words.iter().flat_map(|word| self.fields(word)).collect();
         let outer = (!words.is_empty() && !simple.assignments.is_empty()).then(|| self.shell.variables.clone());
-        let was_guessing = self.is_guessing;
+        let is_certain = self.are_certain(&simple.words);
         simple.assignments.iter().for_each(|assignment| self.assign(assignment));
         self.status = None;
         let output = match words.split_first() {
@@ -163,8 +151,8 @@ impl Tracer<'_> {
             None => String::new(),
             Some((name, arguments)) => self.named(name, arguments, stdin).unwrap_or_else(|| self.run(&words, stdin)),
         };
+        self.status = self.status.filter(|_| is_certain);
         if let Some(mut outer) = outer {
-            self.is_guessing = was_guessing;
             for name in simple.assignments.iter().map(|assignment| &assignment.name) {
                 self.shell.variables.remove(name);
                 self.shell.variables.extend(outer.remove_entry(name));
@@ -185,7 +173,7 @@ impl Tracer<'_> {
         let inner = self.shell.arguments.first().unwrap_or(&name).clone();
         let outer = std::mem::replace(&mut self.shell.arguments, [&[inner], arguments].concat().into());
         let output = self.script(&body, stdin);
-        (self.shell.arguments, self.status) = (outer, None);
+        (self.shell.arguments, self.status, self.is_leaving) = (outer, None, false);
         self.shell.functions.insert(name, body);
         Some(output)
     }
@@ -195,79 +183,19 @@ impl Tracer<'_> {
             self.shell.variables.get(name).filter(|_| *append).map(|values| values.to_vec()).unwrap_or_default();
         let values = match &value.parts[..] {
             [Part::Array(words)] => {
-                earlier.into_iter().chain(words.iter().flat_map(|word| self.fields(word))).collect()
+                earlier.into_iter().chain(words.iter().flat_map(|word| self.fields(word)).map(without_key)).collect()
             }
             _ => vec![earlier.concat() + &self.text(value)],
         };
+        let is_certain = self.doubts == 0 && !append && self.are_certain(std::slice::from_ref(value));
         self.set(name, values);
-    }
-
-    fn compound(&mut self, compound: &Compound, stdin: &str) -> String {
-        let mut output = String::new();
-        match compound {
-            Compound::Group(body) => return self.script(body, stdin),
-            Compound::Subshell(body) => return self.in_subshell(|tracer| tracer.script(body, stdin)),
-            Compound::Test(words) => words.iter().for_each(|word| drop(self.text(word))),
-            Compound::If { condition, then, otherwise } => {
-                self.script(condition, stdin);
-                let holds = self.status;
-                output = self.branch(holds, |tracer| tracer.script(then, stdin));
-                append(&mut output, &self.branch(holds.map(|holds| !holds), |tracer| tracer.script(otherwise, stdin)));
-            }
-            Compound::While { condition, body } => {
-                let reads = condition
-                    .simple_commands()
-                    .iter()
-                    .any(|one| one.words.first().is_some_and(|word| word.source == "read"));
-                let mut rounds =
-                    if reads { self.sample(lines(stdin).map(str::to_owned).collect()) } else { Vec::new() };
-                if rounds.is_empty() {
-                    rounds.push(unknown());
-                }
-                // Later rounds may see other values than the one that is traced.
-                self.is_guessing |= !reads;
-                for line in rounds {
-                    self.script(condition, &line);
-                    append(&mut output, &self.branch(None, |tracer| tracer.script(body, UNKNOWN)));
-                }
-            }
-            Compound::For { variable, words, body } => {
-                let items = words.iter().flat_map(|word| self.fields(word)).collect();
-                for item in self.sample(items) {
-                    self.shell.variables.insert(variable.clone(), [item].into());
-                    append(&mut output, &self.script(body, stdin));
-                }
-            }
-            Compound::Case { subject, arms } => {
-                let subject = Some(self.text(subject)).filter(|subject| self.is_certain(subject));
-                let mut is_open = Some(true);
-                for arm in arms {
-                    let fits = subject.as_ref().and_then(|subject| fits_any(&arm.patterns, subject));
-                    append(
-                        &mut output,
-                        &self.branch(fits.and_then(|fits| if fits { is_open } else { Some(false) }), |tracer| {
-                            tracer.script(&arm.body, stdin)
-                        }),
-                    );
-                    match fits {
-                        Some(true) => break,
-                        Some(false) => {}
-                        None => is_open = None,
-                    }
-                }
-            }
+        if is_certain {
+            self.shell.guessed.remove(name);
         }
-        self.status = None;
-        output
-    }
-
-    /// Whether a value is sure enough to rule a branch out by.
-    pub fn is_certain(&self, value: &str) -> bool {
-        is_known(value) && !self.is_guessing
     }
 }
 
-fn fits_any(patterns: &[Word], subject: &str) -> Option<bool> {
-    let patterns: Option<Vec<_>> = patterns.iter().map(Word::literal).collect();
-    Some(patterns?.iter().any(|pattern| wildcard_fits(pattern, subject)))
+/// The value of an associative array's `[key]=value`.
+fn without_key(element: String) -> String {
+    element.split_once("]=").filter(|_| element.starts_with('[')).map(|(_, value)| value.to_owned()).unwrap_or(element)
 }

@@ -23,6 +23,8 @@ pub struct Memory {
     repositories: FxHashMap<PathBuf, Option<Rc<Repository>>>,
     aliases: FxHashMap<String, String>,
     branch: Option<String>,
+    /// Protected files that are stashed. They count as edited unless the same call brings them back.
+    pub stashed: Vec<PathBuf>,
 }
 
 type Handler = fn(&mut Tracer, &Options, Run) -> String;
@@ -32,16 +34,19 @@ type Handler = fn(&mut Tracer, &Options, Run) -> String;
 const SUBCOMMANDS: &[(&str, &str, &str, Handler)] = &[
     ("restore", "-s --source", "", restore),
     ("checkout switch", "-b -B -c -C --orphan", "", checkout),
-    ("reset checkout-index", "", "", reset),
+    ("reset read-tree checkout-index",  "", "", reset),
     ("stash", "-m --message", "-S --staged", stash),
     ("clean", "-e --exclude", "-n --dry-run", clean),
     ("rm", "", "--cached -n --dry-run", remove),
     ("mv", "", "-n --dry-run", rename),
     ("apply am", "-p --directory --exclude", "--check --stat --numstat --summary --cached", apply),
     ("diff show log blame annotate cat-file", "-n -S -G -U= -L --output", "", show),
-    ("add hash-object commit tag", "-m --message -F --file", "-n --dry-run", store),
+    ("add commit tag", "-m --message -F --file", "-n --dry-run", store),
     ("grep", "-e -f -A -B -C", "", grep),
     ("ls-files", "", "", list),
+    ("status", "", "", status),
+    ("archive", "-o --output --format --prefix", "--prefix", archive),
+    ("check-ignore", "", "-q", |_, options, _| as_lines(&options.operands)),
     ("rev-parse branch", "", "", describe),
     ("config", "-f --file", "", config),
     ("push", "-o --push-option", "", push),
@@ -156,8 +161,8 @@ fn checkout(tracer: &mut Tracer, options: &Options, run: Run) -> String {
 }
 
 fn reset(tracer: &mut Tracer, options: &Options, run: Run) -> String {
-    let pathspecs = if run.name == "reset" { &[] } else { &options.operands[..] };
-    rewrite(tracer, pathspecs, if options.has("--hard -f --force") { &[State::Modified] } else { &[] })
+    let pathspecs = if run.name == "checkout-index" { &options.operands[..] } else { &[] };
+    rewrite(tracer, pathspecs, if options.has("--hard -f --force -u") { &[State::Modified] } else { &[] })
 }
 
 fn stash(tracer: &mut Tracer, options: &Options, _: Run) -> String {
@@ -165,10 +170,15 @@ fn stash(tracer: &mut Tracer, options: &Options, _: Run) -> String {
         _ if options.separator == Some(0) => &options.operands[..],
         None | Some("save") => &[],
         Some("push") => options.after(1),
-        Some(_) => return unknown(),
+        Some(other) => {
+            tracer.git.stashed.retain(|_| !listed("pop apply", other));
+            return unknown();
+        }
     };
     let count = if options.has("-a --all") { 3 } else { 1 + usize::from(options.has("-u --include-untracked")) };
-    rewrite(tracer, pathspecs, &[State::Modified, State::Untracked, State::Ignored][..count])
+    let files = picked(tracer, Action::Edit, pathspecs, &[State::Modified, State::Untracked, State::Ignored][..count]);
+    tracer.git.stashed.extend(files);
+    unknown()
 }
 
 fn clean(tracer: &mut Tracer, options: &Options, _: Run) -> String {
@@ -234,8 +244,10 @@ fn show(tracer: &mut Tracer, options: &Options, run: Run) -> String {
     as_lines(lines.chain([unknown()]))
 }
 
+/// Forcing an ignored file into the repository publishes what it holds.
 fn store(tracer: &mut Tracer, options: &Options, _: Run) -> String {
-    options.values("-F --file").chain(options.operands.iter().map(String::as_str)).for_each(|file| tracer.read(file));
+    let forced = options.operands.iter().filter(|_| options.has("-f --force")).map(String::as_str);
+    options.values("-F --file").chain(forced).for_each(|file| tracer.read(file));
     unknown()
 }
 
@@ -264,6 +276,24 @@ fn list(tracer: &mut Tracer, options: &Options, _: Run) -> String {
     as_lines(
         files.iter().filter_map(|file| file.strip_prefix(&tracer.shell.cwd).ok()).map(disk::slashed).chain([unknown()]),
     )
+}
+
+fn archive(tracer: &mut Tracer, options: &Options, _: Run) -> String {
+    let files = picked(tracer, Action::Edit, options.after(1), &[State::Tracked]);
+    let members = as_lines(files.iter().map(|file| tracer.site.show(file)));
+    options.values("-o --output").for_each(|file| tracer.write_text(file, members.clone()));
+    members
+}
+
+fn status(tracer: &mut Tracer, options: &Options, _: Run) -> String {
+    let mut lines = vec![unknown()];
+    for (mark, state) in [(" M", State::Modified), ("??", State::Untracked)] {
+        if tracer.is_heard && options.has("-s --short --porcelain") {
+            let files = picked(tracer, Action::Edit, &options.operands, &[state]);
+            lines.extend(files.iter().map(|file| format!("{mark} {}", tracer.site.show(file))));
+        }
+    }
+    as_lines(lines)
 }
 
 fn branch(tracer: &mut Tracer) -> Option<String> {

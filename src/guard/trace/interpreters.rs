@@ -1,7 +1,7 @@
 //! Shells and other interpreters, and the scripts that they are given inline, on their input or as files.
 
 use super::code::{self, Language};
-use super::{Run, Tracer, is_known, powershell, unknown};
+use super::{Run, Tracer, is_known, powershell, strings, unknown};
 use crate::guard::options::{Options, listed};
 use crate::guard::pattern::family;
 use crate::system::disk;
@@ -130,8 +130,11 @@ pub fn executable(tracer: &mut Tracer, program: &str, run: Run) -> Option<String
     }
     let text = Some(tracer.content(program)).filter(|text| text != super::UNKNOWN)?;
     let first_line = text.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or("sh");
-    let interpreter = first_line.split_whitespace().find_map(|word| find(family(word)))?;
+    let (name, interpreter) = first_line.split_whitespace().find_map(|word| Some((word, find(family(word))?)))?;
     let words = [&[program.to_owned()], run.arguments].concat();
+    if tracer.note_run(&[&strings(&[name]), &words[..]].concat(), "") {
+        return Some(unknown());
+    }
     Some(
         tracer.in_subshell(|tracer| {
             tracer.in_script(program, |tracer| interpreter.trace(tracer, &text, &words, run.stdin))

@@ -5,6 +5,7 @@
 //! of `dispatch`, `wrappers`, `tools` and `code`.
 
 mod archives;
+mod branches;
 mod builtins;
 mod code;
 mod dispatch;
@@ -27,18 +28,15 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pattern::{Invocation, Pattern};
+use super::pattern::{Invocation, Pattern, UNKNOWN};
 use super::policy::Action;
 use super::site::Site;
 use super::watch::Watch;
 use crate::client::hook_io::ToolCall;
 use crate::shell::{ParseError, Script};
 use crate::system::disk;
-
-/// Stands in a value for text that can't be worked out. It is from Unicode's private use area.
-pub const UNKNOWN: &str = "\u{e000}";
 
 /// Real calls stay far below these. They end loops, recursion and values that double.
 const MAX_STEPS: usize = 20_000;
@@ -81,6 +79,7 @@ pub fn of(call: ToolCall, site: &Site, watch: &Watch, exceptions: &[Pattern]) ->
         }
         _ => {}
     }
+    tracer.trace.touches.extend(tracer.git.stashed.into_iter().map(|file| (Action::Edit, file)));
     tracer.trace
 }
 
@@ -96,8 +95,8 @@ struct Tracer<'a> {
     status: Option<bool>,
     /// How many branches that may not be taken surround this point.
     doubts: usize,
-    /// A variable was set in such a branch, so no value is certain any more.
-    is_guessing: bool,
+    /// Whether `continue`, `return` or `exit` has surely run, so that the steps after it won't.
+    is_leaving: bool,
     /// Whether anything takes in what the current command prints.
     is_heard: bool,
     /// Whether the current command's files were found by `find`, rather than named.
@@ -117,6 +116,8 @@ struct Shell {
     earlier: Vec<PathBuf>,
     /// A plain variable is an array of one.
     variables: FxHashMap<String, Rc<[String]>>,
+    /// The variables that may hold another value than the one we have. `@` stands for the arguments.
+    guessed: FxHashSet<String>,
     /// From `$0` on.
     arguments: Rc<[String]>,
     functions: FxHashMap<String, Rc<Script>>,
@@ -149,7 +150,7 @@ impl<'a> Tracer<'a> {
             git: git::Memory::default(),
             status: None,
             doubts: 0,
-            is_guessing: false,
+            is_leaving: false,
             is_heard: false,
             is_sweeping: false,
             in_project_script: false,
@@ -180,7 +181,7 @@ impl<'a> Tracer<'a> {
     fn in_subshell<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let saved = self.shell.clone();
         let result = work(self);
-        self.shell = saved;
+        (self.shell, self.is_leaving) = (saved, false);
         result
     }
 
@@ -192,8 +193,14 @@ impl<'a> Tracer<'a> {
         result
     }
 
+    /// Gives a loop's variable its value for one round.
+    fn bind(&mut self, name: &str, value: String) {
+        self.set(name, vec![value]);
+        self.shell.guessed.remove(name);
+    }
+
     fn set(&mut self, name: &str, values: Vec<String>) {
-        self.is_guessing |= self.doubts > 0;
+        self.shell.guessed.insert(name.to_owned());
         let is_huge = values.iter().map(|value| value.len() + 1).sum::<usize>() > MAX_VALUE_BYTES;
         self.shell.variables.insert(name.to_owned(), if is_huge { vec![unknown()] } else { values }.into());
     }

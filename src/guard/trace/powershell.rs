@@ -48,6 +48,7 @@ pub fn source(tracer: &mut Tracer, source: &str) {
         let token = next(tracer, &mut rest);
         match token {
             Some(Token::Redirect) => {
+                rest = rest.trim_start_matches('>');
                 if let Some(Token::Word(file) | Token::Text(file)) = next(tracer, &mut rest) {
                     tracer.write(&file.replace('\\', "/"));
                 }

@@ -197,8 +197,7 @@ pub fn grep(tracer: &mut Tracer, run: Run) -> String {
             names.extend(if is_recursive { search.folder(tracer, file, |_| true) } else { Vec::new() });
             continue;
         }
-        // Among many files, as `find` and globs give them, one is no more named than in a folder.
-        let is_incidental = files.len() > 3 || tracer.is_sweeping;
+        let is_incidental = tracer.is_sweep(files);
         let is_found = |tracer: &Tracer| position > MAX_FILES_TRIED || search.finds_in(tracer, file);
         if tracer.watch.has(Action::Read)
             && (!is_incidental || (search.prints == Prints::Lines && tracer.is_protected(file) && is_found(tracer)))
@@ -209,7 +208,13 @@ pub fn grep(tracer: &mut Tracer, run: Run) -> String {
     }
     match search.prints {
         Prints::Names => as_lines(names),
-        Prints::Lines if names.is_empty() && !options.has("-o --only-matching") => {
+        Prints::Lines if names.is_empty() && options.has("-o --only-matching") => {
+            let text = filters::input(tracer, files, run.stdin);
+            let found =
+                search.regexes.iter().flatten().flat_map(|regex| regex.find_iter(&text)).map(|found| found.as_str());
+            as_lines(found.chain([UNKNOWN]))
+        }
+        Prints::Lines if names.is_empty() => {
             as_lines(lines(&filters::input(tracer, files, run.stdin)).filter(|line| search.selects(line)))
         }
         _ => unknown(),

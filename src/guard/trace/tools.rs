@@ -32,8 +32,10 @@ enum Role {
     /// Its operands are not files, or it doesn't open them.
     Names,
     Reads,
-    /// It prints some of the lines that it reads.
-    Selects,
+    /// It prints only a number for each file.
+    Counts,
+    /// It prints the lines that it reads, in some order.
+    Reorders,
     /// It reads its first operand and writes its second.
     Converts,
     Rewrites,
@@ -71,15 +73,16 @@ const WEB_AND_DATA: &str =
 
 #[rustfmt::skip]
 const TOOLS: &[Tool] = &[
-    Tool { names: "stat du df file tree chmod chown chgrp chattr lsattr getfacl type hash unset exit return wait sleep \
+    Tool { names: "stat du df file tree chmod chown chgrp chattr lsattr getfacl type hash wait sleep \
                    kill pkill pgrep printenv seq date man help whereis lsof fuser namei yes expr logger say exa eza \
                    inotifywait compgen shopt umask",
            role: Role::Names, ..PLAIN },
-    Tool { names: "wc cut paste join comm cmp diff sdiff diff3 colordiff less more bat batcat nl od hexdump strings rev \
-                   fold fmt column expand pr look zcat md5sum sha1sum sha256sum shasum cksum envsubst",
-           valued: "--label", ..PLAIN },
-    Tool { names: "head tail tac", role: Role::Selects, valued: "-n -c", ..PLAIN },
-    Tool { names: "sort shuf", role: Role::Selects, valued: "-k -t", outputs: "-o --output", ..PLAIN },
+    Tool { names: "wc md5sum sha1sum sha256sum shasum cksum", role: Role::Counts, ..PLAIN },
+    Tool { names: "cut paste join comm cmp diff sdiff diff3 colordiff less more bat batcat nl od hexdump strings rev \
+                   fold fmt column expand pr look zcat envsubst",
+           valued: "--label -d=", ..PLAIN },
+    Tool { names: "head tail", valued: "-n -c --lines", ..PLAIN },
+    Tool { names: "sort shuf tac", role: Role::Reorders, valued: "-k -t", outputs: "-o --output", ..PLAIN },
     Tool { names: "uniq", role: Role::Converts, valued: "-f -s -w", ..PLAIN },
     Tool { names: "xxd", role: Role::Converts, valued: "-c -l -s -g", ..PLAIN },
     Tool { names: "json.tool", role: Role::Converts, valued: "--indent", ..PLAIN },
@@ -88,8 +91,8 @@ const TOOLS: &[Tool] = &[
     Tool { names: "sed", valued: "-e --expression -l -i=", script: Some("-e --expression -f --file"),
            in_place: "-i --in-place", inputs: "-f --file", ..PLAIN },
     Tool { names: "awk", valued: "-F -v -i --include -e", script: Some("-f -e"), in_place: "-i --include", inputs: "-f", ..PLAIN },
-    Tool { names: "jq gojq jaq", valued: "--arg --argjson --indent --rawfile --slurpfile", script: Some("-f --from-file"),
-           in_place: "-i --in-place", inputs: "-f --from-file", ..PLAIN },
+    Tool { names: "jq gojq jaq", valued: "--arg+ --argjson+ --rawfile+ --slurpfile+ --indent",
+           script: Some("-f --from-file"), in_place: "-i --in-place", inputs: "-f --from-file --rawfile --slurpfile", ..PLAIN },
     Tool { names: "yq", valued: "-o -p -I", in_place: "-i --inplace --in-place", ..PLAIN },
     Tool { names: "mlr", in_place: "-I", ..PLAIN },
     Tool { names: "sd", role: Role::Rewrites, script: Some(""), dry: "-p --preview", ..PLAIN },
@@ -133,6 +136,7 @@ pub fn apply(tracer: &mut Tracer, run: Run) -> String {
     let is_rewriting = (tool.role == Role::Rewrites || options.has(tool.in_place)) && !options.has(tool.dry);
     match tool.role {
         Role::Names => {}
+        Role::Counts if tracer.is_sweep(files) => {}
         _ if is_rewriting => tool.rewrite(tracer, files),
         Role::Overwrites => files.iter().for_each(|file| tracer.write(file)),
         Role::Converts => {
@@ -156,14 +160,14 @@ pub fn apply(tracer: &mut Tracer, run: Run) -> String {
                 }
             }
         }
-        Role::Reads | Role::Selects | Role::Rewrites => {
+        Role::Reads | Role::Counts | Role::Reorders | Role::Rewrites => {
             files.iter().for_each(|file| tracer.read(file));
             if run.name == "diff" && options.has("-r --recursive") {
                 files.iter().for_each(|folder| tracer.touch_all(Action::Read, &tracer.path(folder)));
             }
         }
     }
-    if tool.role == Role::Selects { filters::input(tracer, files, run.stdin) } else { unknown() }
+    if tool.role == Role::Reorders { filters::input(tracer, files, run.stdin) } else { unknown() }
 }
 
 impl Tool {

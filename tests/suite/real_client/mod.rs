@@ -12,5 +12,6 @@ mod blueprints;
 mod client;
 mod dead_guards;
 mod generated;
+mod guards;
 mod hooks;
 mod triggers;

@@ -27,6 +27,10 @@ enum Does {
     Same,
     JoinPaths,
     JoinText,
+    /// A path from the script's own folder.
+    Beside,
+    WithSuffix,
+    WithName,
     Split,
     Format,
     Replace,
@@ -45,33 +49,36 @@ enum Does {
     Nothing,
 }
 
-/// `owner.name` is that very function, `.name` a method whose receiver is its first argument, and a bare name a
-/// function of any module.
+/// `owner.name` is that very function, `.name` a method whose receiver is its first argument, `name()` one that
+/// is called by itself, and a bare name a function of any module.
 #[rustfmt::skip]
 const FUNCTIONS: &[(&str, Does)] = &[
     ("open .open openSync fopen File.new fileinput.input FileInput", Does::Open),
     ("readFile readFileSync createReadStream readTextFile readTextFileSync readJson readJsonSync require import \
       .read_text .read_bytes .read File.read IO.read File.readlines IO.readlines File.foreach IO.foreach File.binread \
       Bun.file load_file read_csv read_json read_table read_excel read_parquet loadtxt read_file file_get_contents \
-      parse_ini_file readfile config.read parser.read run_path", Does::Read),
+      parse_ini_file readfile config.read parser.read run_path linecache.getline", Does::Read),
     ("load_dotenv dotenv_values loadEnvFile dotenv.config Dotenv.load", Does::ReadEnvironment),
     ("writeFile writeFileSync appendFile appendFileSync createWriteStream writeTextFile writeTextFileSync outputFile \
       outputFileSync writeJson writeJsonSync outputJson outputJsonSync truncateSync os.truncate fs.truncate File.truncate \
       .write_text .write_bytes .touch .write File.write IO.write File.binwrite Bun.write to_json to_csv to_parquet \
       to_excel savetxt write_file file_put_contents urlretrieve", Does::Write),
-    ("os.remove unlink .unlink unlinkSync rm rmSync rmtree rmdirSync removeSync emptyDirSync File.delete rm_f rm_r rm_rf \
+    ("os.remove remove() unlink .unlink unlinkSync rm rmSync rmtree rmdirSync removeSync emptyDirSync File.delete rm_f rm_r rm_rf \
       Deno.remove fs.remove remove_tree", Does::Remove),
     ("rename .rename renameSync os.replace move moveSync mv", Does::Move),
-    ("shutil.copy fs.copy FileUtils.copy copy2 copyfile copytree copyFile copyFileSync cp cpSync copySync cp_r", Does::Copy),
+    ("shutil.copy copy() fs.copy FileUtils.copy copy2 copyfile copytree copyFile copyFileSync cp cpSync copySync cp_r", Does::Copy),
     ("symlink symlinkSync", Does::Link),
     ("system exec execSync execFile execFileSync spawn spawnSync popen Popen run call check_call check_output getoutput \
       shell_exec passthru capture2 capture3 execa", Does::Run),
     ("chdir", Does::ChangeFolder),
     ("str String list sorted set tuple reversed enumerate fspath abspath realpath normpath realpathSync expand_path \
       .resolve .absolute .as_posix .toString .to_s .strip .trim .sort .slice .items .values .keys .expanduser \
-      Object.keys Object.values", Does::Same),
+      Object.keys Object.values fileURLToPath which", Does::Same),
     ("Path PurePath Pathname.new join resolve .joinpath catfile", Does::JoinPaths),
     (".join", Does::JoinText),
+    ("URL", Does::Beside),
+    (".with_suffix", Does::WithSuffix),
+    (".with_name", Does::WithName),
     (".split split", Does::Split),
     (".format", Does::Format),
     (".replace .replaceAll .sub .gsub", Does::Replace),
@@ -93,6 +100,10 @@ fn find(name: &str) -> Option<Does> {
     FUNCTIONS.iter().find(|(names, _)| listed(names, name)).map(|(_, does)| *does)
 }
 
+fn without_suffix(path: &str) -> &str {
+    path.rsplit_once('.').filter(|(_, suffix)| !suffix.contains('/')).map_or(path, |(rest, _)| rest)
+}
+
 pub fn is_known(owner: &str, name: &str) -> bool {
     find(&format!("{owner}.{name}")).filter(|_| !owner.is_empty()).or_else(|| find(name)).is_some()
 }
@@ -103,13 +114,22 @@ impl Reader<'_, '_> {
         let each = |change: fn(&str) -> &str| of.iter().map(|path| change(path).to_owned()).collect();
         match name {
             _ if owner == "env" => self.tracer.variable(name),
-            "argv" => self.names.get(name).cloned().unwrap_or_default(),
+            "argv" => self.own(name),
+            "url" | "filename" | "dirname" if owner == "meta" => {
+                self.own(if name == "dirname" { "__dirname" } else { "__filename" })
+            }
+            "O_WRONLY" | "O_RDWR" | "O_CREAT" | "O_TRUNC" => vec!["w".to_owned()],
             _ if is_opaque(of) => vec![unknown()],
+            "stem" => each(|path| without_suffix(base_name(path))),
             "parent" => each(folder_name),
             "name" => each(base_name),
             "path" | "parents" | "to_s" => of.clone(),
-            _ => vec![unknown()],
+            _ => self.own(&format!(".{name}")),
         }
+    }
+
+    fn own(&self, name: &str) -> Value {
+        self.names.get(name).cloned().unwrap_or_else(|| vec![unknown()])
     }
 
     pub(super) fn call(&mut self, owner: &str, name: &str, receiver: Option<Value>, arguments: &Arguments) -> Value {
@@ -126,7 +146,13 @@ impl Reader<'_, '_> {
             .filter(|_| is_dotenv || !owner.is_empty());
         let as_method = find(&format!(".{name}"))
             .filter(|_| receiver.as_ref().is_some_and(|value| !is_opaque(value) || find(name).is_none()));
-        let Some(does) = qualified.or(as_method).or_else(|| find(name)) else { return vec![unknown()] };
+        let Some(does) = qualified
+            .or(as_method)
+            .or_else(|| find(name))
+            .or_else(|| find(&format!("{name}()")).filter(|_| receiver.is_none()))
+        else {
+            return vec![unknown()];
+        };
         let receiver = receiver.filter(|_| qualified.is_none() && as_method.is_some());
         let values: Vec<&Value> = receiver.iter().chain(&arguments.positional).collect();
         // A path's `replace` has one argument, and a string's two.
@@ -202,6 +228,9 @@ impl Reader<'_, '_> {
         let value = match does {
             Does::Same => first.clone(),
             Does::JoinPaths => fold(&joined),
+            Does::Beside => fold(&|path, script| joined(folder_name(script), path)),
+            Does::WithSuffix => fold(&|path, suffix| [without_suffix(path), suffix].concat()),
+            Does::WithName => fold(&|path, name| join(folder_name(path), name)),
             Does::JoinText if self.language == Language::Python => {
                 vec![rest.first().map(|list| list.join(&first.concat())).unwrap_or_default()]
             }

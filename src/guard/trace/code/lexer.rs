@@ -11,11 +11,12 @@ const NOISE: &str = "my our local const let var await async new return yield";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
+    /// A string or a regular expression.
     Text(String),
     Name(String),
     /// One character of punctuation. A line break is `;`, `->` and `::` are `.`, and joining strings is `+`.
     Mark(char),
-    /// An operator of several characters, or a regular expression.
+    /// An operator of several characters.
     Other,
 }
 
@@ -97,8 +98,7 @@ impl<'a> Lexer<'a, '_> {
                 match c {
                     '\n' if !self.rest.trim_start_matches([' ', '\t']).starts_with('.') => Token::Mark(';'),
                     '/' if !follows_value && self.language != Language::Python => {
-                        self.take_to("/", false);
-                        Token::Other
+                        Token::Text(format!("/{}/", self.take_to("/", false)))
                     }
                     '.' if has_sigils => Token::Mark('+'),
                     _ if c.is_whitespace() || matches!(c, '$' | '@' | '\\') => continue,

@@ -4,6 +4,7 @@
 //! that it may be or hold. That follows a path through variables, loops, joins and helper functions to the call that
 //! opens it, and leaves a path that is only printed or compared alone.
 
+mod bindings;
 mod calls;
 mod lexer;
 
@@ -63,6 +64,7 @@ pub fn trace(tracer: &mut Tracer, language: Language, source: &str, arguments: &
         nesting: 0,
         names,
         functions: FxHashMap::default(),
+        loop_variable: "_",
         is_rehearsal: true,
         is_inline: arguments.first().is_none_or(|name| !name.contains('.')),
     };
@@ -84,9 +86,12 @@ struct Reader<'r, 'a> {
     tokens: &'r [Token],
     position: usize,
     nesting: usize,
+    /// Variables, and with a dot in front the members of any object.
     names: FxHashMap<String, Value>,
     /// The program's own functions: each parameter, and all that has been passed for it.
     functions: FxHashMap<String, Vec<(String, Value)>>,
+    /// The variable of the last loop.
+    loop_variable: &'r str,
     is_rehearsal: bool,
     /// Whether the program has no file, which shifts Node's arguments by one.
     is_inline: bool,
@@ -119,7 +124,16 @@ impl<'r> Reader<'r, '_> {
             let (start, label) = (self.position, self.name_at(0).filter(|_| self.is_at(1, "=:")));
             self.position += 2 * usize::from(label.is_some() && self.is_at(1, ":") && is_new_item && closer.is_some());
             match (self.expression(), label) {
-                (Some(value), Some(label)) => arguments.named.push((label.to_owned(), value)),
+                (Some(value), Some(label)) => {
+                    self.names.insert(format!(".{label}"), value.clone());
+                    arguments.named.push((label.to_owned(), value));
+                }
+                // A dictionary is its keys and values by turns.
+                (Some(key), None) if closer == Some('}') && is_new_item && self.eat(':') => {
+                    let value = self.expression().and_then(|value| value.into_iter().next()).unwrap_or_else(unknown);
+                    self.names.insert(format!(".{}", key.concat()), vec![value.clone()]);
+                    arguments.positional.extend([key, vec![value]]);
+                }
                 (Some(value), None) if is_new_item => arguments.positional.push(value),
                 (Some(_), None) => {}
                 (None, _) => {
@@ -144,58 +158,6 @@ impl<'r> Reader<'r, '_> {
         value
     }
 
-    /// An assignment, the head of a loop, or the head of a function.
-    fn binding(&mut self) -> Option<Value> {
-        let name = self.name_at(0)?;
-        if listed("def function sub", name) && self.is_at(2, "(") {
-            self.define(self.name_at(1)?, 3);
-        } else if self.is_at(1, "=") && self.is_at(2, "(") && self.is_arrow(3) {
-            self.define(name, 3);
-        } else if self.is_at(1, "=") {
-            self.position += 2;
-            let value = self.expression().unwrap_or_else(|| vec![unknown()]);
-            self.names.insert(name.to_owned(), value.clone());
-            return Some(value);
-        } else if listed("for foreach", name) {
-            let keyword = (1..8).find(|ahead| self.name_at(*ahead).is_some_and(|word| listed("in of", word)));
-            let end = keyword.or((self.language == Language::Perl).then_some(1))?;
-            let names: Vec<_> =
-                (1..=end).filter_map(|ahead| self.name_at(ahead)).filter(|word| !listed("in of", word)).collect();
-            let is_enclosed = self.language == Language::JavaScript && self.is_at(1, "(");
-            self.position += if names.is_empty() { 1 } else { end + 1 };
-            let value = self.expression().unwrap_or_default();
-            self.position += usize::from(is_enclosed && self.is_at(0, ")"));
-            // Of `root, folders, files` from `os.walk`, the files carry their whole path.
-            self.names.extend(names.iter().map(|name| (name.to_string(), vec![".".to_owned()])));
-            self.names.insert(names.last().unwrap_or(&"_").to_string(), value);
-        } else {
-            return None;
-        }
-        Some(vec![unknown()])
-    }
-
-    fn is_arrow(&self, ahead: usize) -> bool {
-        let end = (ahead..ahead + 12).find(|ahead| self.name_at(*ahead).is_none() && !self.is_at(*ahead, ","));
-        end.is_some_and(|end| self.is_at(end, ")") && self.peek(end + 1) == Some(&Token::Other))
-    }
-
-    /// Gives a function's parameters the values that the first reading saw passed to them.
-    fn define(&mut self, function: &str, first: usize) {
-        let end = (first..first + 64).find(|ahead| self.is_at(*ahead, ")")).unwrap_or(first);
-        let names = (first..end).filter(|ahead| self.is_at(ahead - 1, "(,")).filter_map(|ahead| self.name_at(ahead));
-        let parameters: Vec<_> =
-            names.filter(|name| *name != "self").map(|name| (name.to_owned(), Value::new())).collect();
-        self.position += first;
-        let defaults = self.list(Some(')')).named;
-        for (name, passed) in self.functions.entry(function.to_owned()).or_insert(parameters) {
-            let default = defaults
-                .iter()
-                .find(|(known, _)| known == name)
-                .map_or_else(|| vec![unknown()], |(_, value)| value.clone());
-            self.names.insert(name.clone(), if passed.is_empty() { default } else { passed.clone() });
-        }
-    }
-
     fn operation(&mut self) -> Option<Value> {
         let mut left = self.chain()?;
         while let Some(Token::Mark(operator @ ('+' | '/' | '%' | '>' | '<'))) = self.peek(0) {
@@ -206,7 +168,7 @@ impl<'r> Reader<'r, '_> {
                 '/' => product(&left, &right, joined),
                 '%' => product(&left, &right, |left, right| left.replacen("%s", right, 1)),
                 _ => {
-                    if self.language == Language::Awk && !self.is_rehearsal {
+                    if self.is_redirecting() {
                         right.iter().for_each(|file| {
                             if *operator == '>' { self.tracer.write(file) } else { self.tracer.read(file) }
                         });
@@ -216,6 +178,17 @@ impl<'r> Reader<'r, '_> {
             };
         }
         Some(left)
+    }
+
+    /// Whether `>` or `<` here is awk's redirect rather than a comparison.
+    fn is_redirecting(&self) -> bool {
+        let statement = self.tokens[..self.position]
+            .iter()
+            .rev()
+            .take(64)
+            .take_while(|token| !matches!(token, Token::Mark(';' | '{' | '}')));
+        let mut names = statement.filter_map(|token| if let Token::Name(name) = token { Some(name) } else { None });
+        self.language == Language::Awk && !self.is_rehearsal && names.any(|name| listed("print printf getline", name))
     }
 
     /// A value with the calls, members and indices that follow it.
@@ -295,7 +268,7 @@ impl<'r> Reader<'r, '_> {
             ("argv" | "ARGV", Ok(position)) if !self.is_slice() => {
                 value.into_iter().skip(position.saturating_sub(skipped)).take(1).collect()
             }
-            _ => value,
+            _ => self.names.get(&format!(".{index}")).cloned().unwrap_or(value),
         }
     }
 
