@@ -34,6 +34,7 @@ pub mod context;
 
 // Whole jobs, each giving a report or a plan.
 pub mod generate;
+pub mod mine;
 pub mod split;
 pub mod verify;
 

@@ -9,6 +9,8 @@ mod failure;
 mod guard;
 mod hook;
 mod hook_check;
+mod manual;
+mod mine;
 mod new;
 mod output;
 mod paste;
@@ -23,19 +25,16 @@ mod write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::{Failure, Outcome};
 use session::{Format, Session};
 
-/// Puts `before_help`, which holds a command's example, first in its help.
-const HELP_LAYOUT: &str = "{before-help}{about-with-newline}\n{usage-heading} {usage}\n\n{all-args}{after-help}";
-
 /// Say it once: turn what you keep retyping to Claude Code into files that it obeys
 #[derive(Debug, Parser)]
-#[command(name = "claudegen", bin_name = "claudegen", version, max_term_width = 100, help_template = HELP_LAYOUT)]
+#[command(name = "claudegen", bin_name = "claudegen", version, max_term_width = 100)]
 #[command(before_help = "Example:\n  claudegen new --from \"never edit data/*.json\" --yes")]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
 
@@ -61,11 +60,14 @@ enum Command {
     Classify(classify::Args),
     Test(test::Args),
     Check(check::Args),
+    Mine(mine::Args),
     Split(split::Args),
     Context(context::Args),
     Blueprints(blueprints::Args),
     Undo(undo::Args),
     Remove(remove::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
     Guard(guard::Args),
     Hook(hook::Args),
 }
@@ -78,6 +80,11 @@ impl Command {
             Format::Junit => matches!(self, Self::Test(_)),
         }
     }
+}
+
+/// The whole tree of commands, for completions and reference pages.
+pub fn command() -> clap::Command {
+    Cli::command()
 }
 
 pub fn main() -> ExitCode {
@@ -106,6 +113,9 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
         Command::Split(args) => split::run(&args, &session),
         Command::Context(args) => context::run(&args, &session),
         Command::Blueprints(args) => blueprints::run(&args, &session),
+        Command::Mine(args) => mine::run(&args, &session),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(_) => manual::man(),
         Command::Undo(args) => undo::run(&args, &session),
         Command::Guard(_) | Command::Hook(_) => Err(Failure::refused("this command takes no global options")),
     }

@@ -38,6 +38,8 @@ pub struct Request {
     pub kind: Kind,
     /// Whether the card chose the kind, in which case the text may only name its material.
     pub classified: bool,
+    /// Whether to suggest user scope, whatever the text says.
+    pub is_personal: bool,
     pub name: Option<Name>,
     pub scope: Option<Scope>,
     pub blueprint: Option<String>,
@@ -53,6 +55,7 @@ impl Request {
         Self {
             kind,
             classified: false,
+            is_personal: false,
             name: None,
             scope: None,
             blueprint: None,

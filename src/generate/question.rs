@@ -164,7 +164,7 @@ impl Job<'_> {
             .filter(|(scope, _)| self.request.kind.has_scope(*scope))
             .map(|(scope, label)| (scope.to_string(), (*label).to_owned()))
             .collect();
-        let default = if self.has(Cue::Personal) { options.len() - 1 } else { 0 };
+        let default = if self.has(Cue::Personal) || self.request.is_personal { options.len() - 1 } else { 0 };
         Question::new(Target::Scope, "Who is it for?", Form::Choice { options, default })
     }
 

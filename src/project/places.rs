@@ -97,6 +97,12 @@ impl Places {
         Some(if is_default { self.home.as_ref() } else { self.config.as_ref() }?.join(".claude.json"))
     }
 
+    /// The name of a project's folder under `projects/`. The client counts in UTF-16, so an emoji becomes two hyphens.
+    pub fn history_folder_name(project: &Path) -> String {
+        let letter = |unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
+        project.to_string_lossy().encode_utf16().map(letter).collect()
+    }
+
     /// The main file of a thing of this kind and name, or the file it would be added to.
     pub fn file_of(&self, kind: Kind, name: &str, scope: Scope) -> Result<PathBuf, PlacesError> {
         let folder = self.setup_folder(scope)?.join(kind.folder().unwrap_or_default());

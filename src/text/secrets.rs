@@ -103,8 +103,23 @@ fn json_values(text: &str) -> Vec<Span> {
 
 /// The text with every credential replaced by [`MASK`].
 pub fn mask(text: &str) -> String {
+    replace(text, find(text))
+}
+
+/// Like [`mask`], for private text, where any long random-looking word is taken for a credential too.
+pub fn mask_private(text: &str) -> String {
+    let is_random = |word: &str| {
+        let changes = word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+        word.len() >= 20 && changes.count() >= 4
+    };
+    let masked = mask(text);
+    let has_random_part = |token: &str| token.is_ascii() && token.split(['.', '/']).any(is_random);
+    replace(&masked, tokens(&masked).filter(|span| has_random_part(&masked[span.clone()])).collect())
+}
+
+fn replace(text: &str, spans: Vec<Span>) -> String {
     let (mut masked, mut copied) = (String::new(), 0);
-    for span in find(text) {
+    for span in spans {
         masked.extend([&text[copied..span.start], MASK]);
         copied = span.end;
     }

@@ -2,7 +2,7 @@
 //!
 //! It is an estimate: it compares words, where Claude compares meanings.
 
-mod background;
+pub mod background;
 pub mod cases;
 mod clauses;
 mod estimate;

@@ -2,7 +2,7 @@
 
 mod flags;
 mod interview;
-mod kind;
+pub mod kind;
 mod replay;
 mod report;
 mod review;
@@ -83,6 +83,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let request = |kind, text| Request {
         kind,
         classified: args.kind.is_none(),
+        is_personal: false,
         name: args.name.clone(),
         scope: args.scope,
         blueprint: args.blueprint.clone(),

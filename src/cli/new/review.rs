@@ -19,6 +19,7 @@ use crate::verify::trigger::{self, Suite};
 pub struct Review {
     pub warnings: Vec<String>,
     pub tests: Option<Suite>,
+    pub cost: Addition,
 }
 
 impl Review {

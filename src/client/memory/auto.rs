@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::content;
 use crate::client::settings;
-use crate::project::Setup;
+use crate::project::{Places, Setup};
 use crate::spec::limits;
 use crate::system::disk;
 use crate::text::frontmatter;
@@ -23,7 +23,7 @@ pub fn index(setup: &Setup) -> Option<PathBuf> {
     let default = || {
         let top = places.git_root.as_deref().unwrap_or(&places.root);
         let repository = main_worktree(top).unwrap_or_else(|| top.to_owned());
-        Some(places.config.as_ref()?.join("projects").join(folder_name(&repository)).join("memory"))
+        Some(places.config.as_ref()?.join("projects").join(Places::history_folder_name(&repository)).join("memory"))
     };
     Some(chosen.or_else(default).filter(|_| !is_off)?.join("MEMORY.md"))
 }
@@ -44,10 +44,4 @@ fn main_worktree(top: &Path) -> Option<PathBuf> {
     let own = disk::normalise(&top.join(link.strip_prefix("gitdir:")?.trim()));
     let worktrees = own.parent().filter(|folder| folder.ends_with(".git/worktrees"))?;
     worktrees.ancestors().nth(2).map(Path::to_owned)
-}
-
-/// The client counts in UTF-16, so an emoji becomes two hyphens.
-fn folder_name(project: &Path) -> String {
-    let letter = |unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
-    project.to_string_lossy().encode_utf16().map(letter).collect()
 }

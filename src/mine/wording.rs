@@ -1,0 +1,63 @@
+//! Each prompt and each of its clauses, as a vector that can be compared.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::clauses;
+use super::group::Vector;
+use super::read::Prompt;
+use super::terms::{Term, Terms};
+
+/// One word is no instruction.
+const FEWEST_TERMS: usize = 2;
+/// A word that nothing else has can't be matched, so it counts for less against a match.
+const LONE_TERM_SHARE: f32 = 0.6;
+
+/// Everything that was typed with one set of terms.
+pub struct Wording<'a> {
+    /// As it was first typed, preferring a whole prompt.
+    pub text: &'a str,
+    pub is_whole_prompt: bool,
+    /// The prompts that hold it, by index. The first is where `text` is from.
+    pub prompts: Vec<usize>,
+    pub vector: Vector,
+}
+
+pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>> {
+    let mut wordings = IndexMap::<Vec<Term>, Wording<'a>, FxBuildHasher>::default();
+    let mut prompts_with = Vec::<u32>::new();
+    let mut add = |own: Vec<Term>, text, index, is_whole_prompt| {
+        if own.len() >= FEWEST_TERMS {
+            let known = wordings.entry(own).or_insert_with(|| Wording {
+                text,
+                is_whole_prompt,
+                prompts: Vec::new(),
+                vector: Vector::default(),
+            });
+            known.prompts.extend((known.prompts.last() != Some(&index)).then_some(index));
+        }
+    };
+    for (index, prompt) in prompts.iter().enumerate() {
+        let own = terms.of(&prompt.text);
+        prompts_with.resize(terms.count(), 0);
+        own.iter().for_each(|term| prompts_with[*term as usize] += 1);
+        add(own, prompt.text.as_str(), index, true);
+    }
+    for (index, prompt) in prompts.iter().enumerate() {
+        clauses::of(&prompt.text).into_iter().for_each(|clause| add(terms.of(clause), clause, index, false));
+    }
+
+    // The most retyped words must stay telling, so rarity in the history only tempers a term's general weight.
+    let total = prompts.len() as f32 + 20.0;
+    let weight = |term: Term| {
+        let count = prompts_with.get(term as usize).map_or(1, |count| (*count).max(1));
+        let rarity = (total / count as f32).ln() / total.ln();
+        terms.weight(term) * if count == 1 { LONE_TERM_SHARE } else { rarity.sqrt() }
+    };
+    let weights: Vec<_> = (0..terms.count() as Term).map(weight).collect();
+    let finish = |(own, wording): (Vec<Term>, _)| Wording {
+        vector: Vector::new(own.into_iter().map(|term| (term, weights[term as usize])).collect()),
+        ..wording
+    };
+    wordings.into_iter().map(finish).collect()
+}
