@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use super::{HELP_LAYOUT, output};
+use super::output;
 use crate::client::hook_io::{HookInput, Reply};
 use crate::guard::{BEFORE_A_CALL, Policy};
 use crate::system::disk;
@@ -30,7 +30,7 @@ Policy:
 
 /// Judge the tool call on stdin, as the guards that `claudegen new hook` writes do
 #[derive(Debug, Parser)]
-#[command(bin_name = "claudegen guard", max_term_width = 100, help_template = HELP_LAYOUT, after_help = POLICY_HELP)]
+#[command(bin_name = "claudegen guard", max_term_width = 100, after_help = POLICY_HELP)]
 #[command(before_help = "Example:\n  claudegen guard --no-edit 'data/*.json' --except 'pnpm run migrate'")]
 pub struct Args {
     /// The flags below. All but the last three may be repeated

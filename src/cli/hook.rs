@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use clap::error::ErrorKind;
 
-use super::{HELP_LAYOUT, hook_check, output};
+use super::{hook_check, output};
 use crate::client::hook_io::{HookInput, Reply};
 use crate::hook::{self, Occasion, PREFIX, Rehearsal};
 use crate::system::disk;
@@ -18,7 +18,7 @@ use crate::text::{lines, terminal};
 
 /// Act as one of the hooks that `claudegen new hook` writes, on the event on stdin
 #[derive(Debug, Parser)]
-#[command(bin_name = "claudegen hook", max_term_width = 100, help_template = HELP_LAYOUT)]
+#[command(bin_name = "claudegen hook", max_term_width = 100)]
 #[command(before_help = "Example:\n  claudegen hook before-stop --run \"cargo test\"")]
 #[command(subcommand_value_name = "ACTION", subcommand_help_heading = "Actions")]
 pub struct Args {

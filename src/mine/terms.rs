@@ -117,9 +117,16 @@ mod tests {
     #[test]
     fn chatter_has_no_terms_and_rewordings_have_the_same() {
         let mut terms = Terms::default();
-        for chatter in ["Yes please, go ahead!", "still broken, try again", "好的，继续", "계속해줘"] {
+        for chatter in [
+            "Yes please, go ahead!",
+            "still broken, try again",
+            "好的，繼續",
+            "もう一度お願いします",
+            "sí, continúa",
+            "계속해줘",
+        ] {
             assert!(terms.of(chatter).is_empty(), "{chatter}");
         }
-        assert_eq!(terms.of("Don’t touch the tests"), terms.of("请不要修改测试"));
+        assert_eq!(terms.of("Don’t touch the tests"), terms.of("請不要修改測試"));
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::card;
 use crate::text::words;
 
 /// The most characters in an entry of a language without spaces.
@@ -49,5 +50,7 @@ impl Vocabulary {
 }
 
 pub fn folded(text: &str) -> String {
-    text.to_lowercase().replace(['\'', '’'], "")
+    let mut folded = String::with_capacity(text.len());
+    card::push_folded(&mut folded, text);
+    folded
 }

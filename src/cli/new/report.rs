@@ -50,6 +50,7 @@ pub fn print_choices(draft: &Draft) {
 }
 
 pub fn print_review(review: &Review) {
+    output::result(format!("\n{}", output::wrap(&terminal::clean(&review.cost.to_string()), "", "")));
     if let Some(suite) = &review.tests {
         output::result(format!("\n{}\n{}", paint(BOLD, "Trigger tests (an offline estimate)"), test::brief(suite)));
     }

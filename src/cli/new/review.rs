@@ -6,6 +6,7 @@ use crate::check::{self, Severity};
 use crate::cli::failure::Failure;
 use crate::cli::write::WriteArgs;
 use crate::client::settings;
+use crate::context::Addition;
 use crate::generate::Draft;
 use crate::generate::blueprints::{Power, Reach};
 use crate::plan::{Content, Preview};
@@ -35,15 +36,15 @@ impl Review {
         if !force && draft.thing.scope == Scope::Project {
             refuse_secrets(&preview, places)?;
         }
-        let mut review =
-            Self { warnings: [draft.warnings.clone(), findings(&preview, places, force)?].concat(), tests: None };
-        review.warnings.extend(draft.powers.iter().map(|power| format!("the blueprint adds {}", shown(power))));
-        if matches!(kind, Kind::Skill | Kind::Subagent) {
-            let after = Setup::discover(places, preview.files());
-            review.warnings.extend(trigger::rivals_of(&after, kind, name));
-            review.tests = trigger::suite_of(&after, kind, name);
+        let mut warnings = [draft.warnings.clone(), findings(&preview, places, force)?].concat();
+        warnings.extend(draft.powers.iter().map(|power| format!("the blueprint adds {}", shown(power))));
+        let (after, is_listed) =
+            (Setup::discover(places, preview.files()), matches!(kind, Kind::Skill | Kind::Subagent));
+        if is_listed {
+            warnings.extend(trigger::rivals_of(&after, kind, name));
         }
-        Ok(review)
+        let tests = is_listed.then(|| trigger::suite_of(&after, kind, name)).flatten();
+        Ok(Self { warnings, tests, cost: Addition::between(setup, &after) })
     }
 }
 
