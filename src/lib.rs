@@ -35,6 +35,7 @@ pub mod context;
 // Whole jobs, each giving a report or a plan.
 pub mod generate;
 pub mod mine;
+pub mod share;
 pub mod split;
 pub mod verify;
 

@@ -4,6 +4,7 @@ mod blueprints;
 mod check;
 mod classify;
 mod context;
+mod deploy;
 mod diff;
 mod failure;
 mod guard;
@@ -13,6 +14,7 @@ mod manual;
 mod mine;
 mod new;
 mod output;
+mod pack;
 mod paste;
 mod prompt;
 mod remove;
@@ -63,6 +65,8 @@ enum Command {
     Mine(mine::Args),
     Split(split::Args),
     Context(context::Args),
+    Pack(pack::Args),
+    Deploy(deploy::Args),
     Blueprints(blueprints::Args),
     Undo(undo::Args),
     Remove(remove::Args),
@@ -112,6 +116,8 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
         Command::Check(args) => check::run(&args, &session),
         Command::Split(args) => split::run(&args, &session),
         Command::Context(args) => context::run(&args, &session),
+        Command::Pack(args) => pack::run(&args, &session),
+        Command::Deploy(args) => deploy::run(&args, &session),
         Command::Blueprints(args) => blueprints::run(&args, &session),
         Command::Mine(args) => mine::run(&args, &session),
         Command::Completions(args) => manual::completions(&args),

@@ -1,8 +1,9 @@
 //! Keeping local-scope files out of git.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use ignore::gitignore::GitignoreBuilder;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rustc_hash::FxHashMap;
 
 use crate::plan::{Edit, Plan};
 use crate::project::Places;
@@ -22,20 +23,40 @@ pub fn ignore_local_files(plan: &mut Plan, places: &Places) {
     }
 }
 
-/// By the repository's own files: a person's global ignore list doesn't follow them to another machine.
 pub fn is_ignored(file: &Path, top: &Path) -> bool {
-    let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
-    let mut lists =
-        folders.map(|folder| (folder, folder.join(".gitignore"))).chain([(top, top.join(".git/info/exclude"))]);
-    let verdict = lists.find_map(|(folder, list)| {
-        let mut builder = GitignoreBuilder::new(folder);
-        for line in lines::without_bom(&disk::read_text(&list).ok()??).lines() {
-            // Git skips a pattern that it can't read, too.
-            let _ = builder.add_line(None, line);
-        }
-        let patterns = builder.build().ok()?;
-        let matched = patterns.matched_path_or_any_parents(file, false);
-        (!matched.is_none()).then(|| matched.is_ignore())
-    });
-    verdict == Some(true)
+    GitIgnores::new(top).covers(file)
+}
+
+/// The repository's own lists, each read once. A person's global one doesn't follow them to another machine.
+pub struct GitIgnores {
+    top: PathBuf,
+    read: FxHashMap<PathBuf, Option<Gitignore>>,
+}
+
+impl GitIgnores {
+    pub fn new(top: &Path) -> Self {
+        Self { top: top.to_owned(), read: FxHashMap::default() }
+    }
+
+    pub fn covers(&mut self, file: &Path) -> bool {
+        let top = self.top.as_path();
+        let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
+        let mut lists =
+            folders.map(|folder| (folder, folder.join(".gitignore"))).chain([(top, top.join(".git/info/exclude"))]);
+        let verdict = lists.find_map(|(folder, list)| {
+            let patterns = self.read.entry(list).or_insert_with_key(|list| read_list(folder, list)).as_ref()?;
+            let matched = patterns.matched_path_or_any_parents(file, false);
+            (!matched.is_none()).then(|| matched.is_ignore())
+        });
+        verdict == Some(true)
+    }
+}
+
+fn read_list(folder: &Path, list: &Path) -> Option<Gitignore> {
+    let mut builder = GitignoreBuilder::new(folder);
+    for line in lines::without_bom(&disk::read_text(list).ok()??).lines() {
+        // Git skips a pattern that it can't read, too.
+        let _ = builder.add_line(None, line);
+    }
+    builder.build().ok()
 }

@@ -10,7 +10,7 @@ mod error;
 mod hook;
 mod job;
 pub mod local;
-mod mcp;
+pub mod mcp;
 pub mod memory;
 pub mod options;
 mod prompts;

@@ -30,7 +30,7 @@ pub const PREFIX: &str = "claudegen hook:";
 /// Claude is told as well, since `claude -p` shows no notice at start-up.
 pub const MISSING_NOTICE: &str = concat!(
     r#"command -v claudegen >/dev/null 2>&1 || echo '{"systemMessage": "claudegen guard: claudegen is not on your "#,
-    r#"PATH, so its hooks cannot run. Permission rules still hold.", "hookSpecificOutput": {"hookEventName": "#,
+    r#"PATH, so its hooks cannot run. Only permission rules hold.", "hookSpecificOutput": {"hookEventName": "#,
     r#""SessionStart", "additionalContext": "Tell the user once: the hooks here need claudegen installed."}}'"#,
 );
 

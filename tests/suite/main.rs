@@ -2,6 +2,7 @@
 
 mod blueprints;
 mod classify;
+mod deploy;
 mod guard;
 mod hook;
 mod hook_tests;
@@ -9,6 +10,7 @@ mod hook_tests;
 mod interview;
 mod new;
 mod new_hook;
+mod pack;
 mod real_client;
 mod support;
 mod team_blueprints;

@@ -11,8 +11,10 @@ mod tokens;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(super) use code::{Code, Language, Print, Stream, Tone};
-pub(super) use locate::{Anchor, Quoting, Start, is_built, script_among};
+pub use code::Language;
+pub(super) use code::{Code, Print, Stream, Tone};
+pub use locate::script_among;
+pub(super) use locate::{Anchor, Quoting, Start, is_built};
 pub(super) use objects::{Object, Pair};
 use rustc_hash::FxHashMap;
 

@@ -14,7 +14,7 @@ pub struct Report<'a> {
 }
 
 #[derive(Debug, Serialize)]
-struct Entry<'a> {
+pub struct Entry<'a> {
     rule: &'static str,
     severity: Severity,
     file: String,
@@ -27,18 +27,22 @@ struct Entry<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(found: &'a [Diagnostic], written: Option<Written>, places: &Places) -> Self {
-        let entry = |found: &'a Diagnostic| Entry {
-            rule: found.rule,
-            severity: found.severity,
-            file: places.show(&found.path),
-            line: found.position.line,
-            column: found.position.column,
-            message: &found.message,
-            help: found.help.as_deref(),
-            fix: found.fix.as_ref().map(|fix| fix.safety),
-        };
-        Self { diagnostics: found.iter().map(entry).collect(), written }
+        Self { diagnostics: entries(found, places), written }
     }
+}
+
+pub fn entries<'a>(found: &'a [Diagnostic], places: &Places) -> Vec<Entry<'a>> {
+    let entry = |found: &'a Diagnostic| Entry {
+        rule: found.rule,
+        severity: found.severity,
+        file: places.show(&found.path),
+        line: found.position.line,
+        column: found.position.column,
+        message: &found.message,
+        help: found.help.as_deref(),
+        fix: found.fix.as_ref().map(|fix| fix.safety),
+    };
+    found.iter().map(entry).collect()
 }
 
 #[derive(Debug, Serialize)]

@@ -7,6 +7,7 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
+pub use json::entries;
 pub use text::render;
 
 use super::failure::{Failure, Outcome};

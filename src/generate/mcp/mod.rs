@@ -1,6 +1,6 @@
 //! Adding an MCP server.
 
-mod variables;
+pub mod variables;
 
 use serde_json::Value;
 

@@ -8,7 +8,7 @@ use crate::text::name::Name;
 use crate::text::{Span, lines, secrets};
 
 /// Puts `${VARIABLE}` in the place of every literal secret, and returns the variables.
-pub(super) fn replace_secrets(entry: &mut Values, server: &Name) -> Vec<String> {
+pub fn replace_secrets(entry: &mut Values, server: &Name) -> Vec<String> {
     let mut replacer = Replacer { server: server.as_str(), variables: Vec::new() };
     for (field, value) in entry {
         replacer.visit(field, field, value);

@@ -14,4 +14,5 @@ mod dead_guards;
 mod generated;
 mod guards;
 mod hooks;
+mod sharing;
 mod triggers;

@@ -1,0 +1,75 @@
+//! Listing what no plugin can carry.
+
+use super::cargo::{Cargo, is_personal};
+use crate::client::permissions;
+use crate::guard::Policy;
+use crate::project::Layout;
+use crate::share::source;
+use crate::spec::Scope;
+use crate::text::secrets;
+
+const MEMORY_FILES: &[&str] = &["CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"];
+/// The folders whose files are packed, or listed one by one.
+const HANDLED: &[&str] = &["skills", "commands", "agents", "output-styles", "workflows"];
+
+pub(super) fn list(guards: &[Policy], cargo: &mut Cargo) {
+    list_settings(guards, cargo);
+    let (setup, site) = (cargo.setup, cargo.site);
+    for rule in setup.rules() {
+        cargo.leave(cargo.show(&rule.path), "a plugin can't carry rules; a skill with `paths` comes close");
+    }
+    let top = site.setup_folder();
+    let memory = [&*site.root, &top].map(|folder| MEMORY_FILES.iter().map(|name| folder.join(name)));
+    for path in memory.into_iter().flatten().filter(|path| path.exists()) {
+        let why = if is_personal(&path) {
+            "it is personal"
+        } else {
+            "a plugin can't carry memory; put what its users need in a skill"
+        };
+        cargo.leave(cargo.show(&path), why);
+    }
+    if site.layout == Layout::Config {
+        return cargo.leave("any MCP servers in user scope", "Claude Code keeps them in a file of its own");
+    }
+    let is_listed =
+        |name: &str| ["settings.json", "rules", "evals", "worktrees"].iter().chain(MEMORY_FILES).any(|it| *it == name);
+    let entries = setup.files.list(&top).into_iter().map(|entry| entry.path);
+    for entry in entries.filter(|path| !source::is_litter(path)) {
+        let name = entry.file_name().unwrap_or_default().to_string_lossy();
+        if is_listed(&name) || HANDLED.contains(&&*name) {
+            continue;
+        }
+        let mut rest = source::paths_at(&entry);
+        let count = rest.len();
+        rest.retain(|path| path.strip_prefix(&top).is_ok_and(|place| !cargo.files.contains_key(place)));
+        for path in if rest.len() == count && count > 1 { vec![entry.clone()] } else { rest } {
+            let what = cargo.show(&path);
+            if cargo.left_out.iter().all(|known| known.what != what) {
+                cargo.leave(
+                    what,
+                    if is_personal(&path) { "it is personal" } else { "nothing in the plugin refers to it" },
+                );
+            }
+        }
+    }
+}
+
+fn list_settings(guards: &[Policy], cargo: &mut Cargo) {
+    for file in cargo.setup.settings().iter().filter(|file| file.scope != Scope::Local) {
+        let backing: Vec<_> = guards.iter().flat_map(|guard| guard.native_rules(file.scope).rules).collect();
+        for entry in permissions::entries(file) {
+            let why = match backing.iter().any(|(decision, rule)| *decision == entry.decision && rule == entry.text) {
+                true => "a plugin can't carry permission rules; the packed guard's hook enforces these",
+                false => "a plugin can't carry permission rules; its users have to add these to their settings",
+            };
+            cargo.leave(format!("{} {}", permissions::list_of(entry.decision), secrets::mask(entry.text)), why);
+        }
+        let keys =
+            |at: &[&str]| file.at(at).map_or(&[][..], |node| node.members()).iter().map(|member| member.key.clone());
+        let others = keys(&["permissions"]).filter(|key| permissions::LISTS.iter().all(|(list, _)| list != key));
+        let top_level = keys(&[]).filter(|key| !["hooks", "permissions", "$schema"].contains(&key.as_str()));
+        for key in others.map(|key| format!("permissions.{key}")).chain(top_level) {
+            cargo.leave(format!("`{key}` in {}", cargo.show(&file.path)), "a plugin can't carry settings");
+        }
+    }
+}
