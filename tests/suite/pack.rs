@@ -116,13 +116,13 @@ fn a_request_that_cannot_work_is_refused() {
 #[test]
 fn new_and_test_work_inside_the_plugin() {
     let sandbox = furnished();
-    sandbox.ok(PACK);
-    sandbox.ok("-C out/kit new skill translate --from 'Translate a page to French.' --yes").says("/kit:translate");
-    sandbox.ok("-C out/kit new hook push --no-run 'git push' --yes");
-    sandbox.ok("-C out/kit new workflow sweep --from 'Sweep every file.' --yes").says("/kit:sweep");
-    assert!(sandbox.has("out/kit/skills/translate/SKILL.md") && !sandbox.has("out/kit/.claude"));
-    assert_eq!(sandbox.read("out/kit/hooks/hooks.json").matches("command -v").count(), 1);
-    let report = sandbox.ok("-C out/kit test --format json").json();
+    sandbox.ok("pack kit --out ../kit --yes");
+    sandbox.ok("-C ../kit new skill translate --from 'Translate a page to French.' --yes").says("/kit:translate");
+    sandbox.ok("-C ../kit new hook push --no-run 'git push' --yes");
+    sandbox.ok("-C ../kit new workflow sweep --from 'Sweep every file.' --yes").says("/kit:sweep");
+    assert!(sandbox.has("../kit/skills/translate/SKILL.md") && !sandbox.has("../kit/.claude"));
+    assert_eq!(sandbox.read("../kit/hooks/hooks.json").matches("command -v").count(), 1);
+    let report = sandbox.ok("-C ../kit test --format json").json();
     let mut names: Vec<_> =
         report["suites"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect();
     names.sort_unstable();
