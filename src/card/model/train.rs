@@ -14,7 +14,9 @@ use crate::card::reading::Reading;
 use crate::card::table::{self, Key};
 use crate::card::{Decision, Origin, Slots, label};
 
-const EPOCHS: usize = 24;
+const EPOCHS: usize = 48;
+/// The weights are the mean of this many last epochs, which evens out the luck of the shuffle.
+const AVERAGED: usize = 36;
 const LEARNING_RATE: f32 = 0.5;
 /// The share of an example's features that is hidden each time it is seen, so that no verdict rests on one word.
 const DROPOUT: f32 = 0.55;
@@ -78,7 +80,7 @@ impl Sources {
     pub fn fingerprint(&self) -> String {
         let mut hash = Xxh3::new();
         hash.update(&self.lexicon);
-        hash.update(format!("{EPOCHS} {LEARNING_RATE} {DROPOUT} {MOST_FEATURES} {STEP}").as_bytes());
+        hash.update(format!("{EPOCHS} {AVERAGED} {LEARNING_RATE} {DROPOUT} {MOST_FEATURES} {STEP}").as_bytes());
         self.examples()
             .for_each(|example| hash.update([&example.text, &example.label].map(String::as_str).concat().as_bytes()));
         for feature in self.examples().step_by(FINGERPRINT_SAMPLE).flat_map(|example| self.features(&example.text)) {
@@ -131,7 +133,8 @@ fn descend(samples: &mut [Sample], columns: usize) -> Vec<Row> {
     let (mut weights, mut squares) = (vec![Row::default(); columns], vec![0.05_f32; columns]);
     let mut random = Random(2027);
     let mut shown = Vec::new();
-    for _ in 0..EPOCHS {
+    let mut means = weights.clone();
+    for epoch in 0..EPOCHS {
         for index in 1..samples.len() {
             samples.swap(index, (random.fraction() * index as f32) as usize);
         }
@@ -154,8 +157,12 @@ fn descend(samples: &mut [Sample], columns: usize) -> Vec<Row> {
                 weights[column].iter_mut().zip(errors).for_each(|(weight, error)| *weight -= rate * error);
             }
         }
+        if epoch >= EPOCHS - AVERAGED {
+            let pairs = means.as_flattened_mut().iter_mut().zip(weights.as_flattened());
+            pairs.for_each(|(mean, weight)| *mean += weight / AVERAGED as f32);
+        }
     }
-    weights
+    means
 }
 
 fn spread(row: Row) -> f32 {

@@ -156,6 +156,10 @@ fn is_in_list(so_far: &[Item<'_>], rest: &[Item<'_>]) -> bool {
     let (Some(last), Some((first, after))) = (so_far.last(), next[usize::from(has_joiner)..].split_first()) else {
         return false;
     };
+    // "Never commit, push, or deploy without asking": the condition at the end covers them all.
+    if last.is_in_words() && has(so_far, NEGATIONS) && (first.is_in_words() || has_joiner && next[0].is(Concept::Or)) {
+        return true;
+    }
     if last.is_any(VERBS) && first.is_any(VERBS) {
         return !so_far.iter().any(Item::is_target);
     }

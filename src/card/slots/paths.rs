@@ -46,7 +46,7 @@ const FILE_CLASSES: &[(&str, &str)] = &[
 /// Extensions that are more often just words or letters.
 const AMBIGUOUS: &[&str] = &[
     "config", "local", "example", "sample", "template", "work", "service", "so", "map", "s", "m", "key", "feature",
-    "asset",
+    "asset", "golden", "lock", "log",
 ];
 
 /// The path that the token is or starts, as typed.
@@ -71,9 +71,7 @@ pub fn at<'a>(reading: &Reading<'a>, index: usize) -> Option<(&'a str, Range<usi
     let is_path = match token.shape {
         Shape::Path => !is_slash_command(typed) || is_object,
         _ if is_word && joined == 0 => false,
-        _ if after.has(Concept::FolderWord) => {
-            own.has(Concept::Folder) || !before.has(Concept::Plain) || ends_at_word(reading, tokens.end)
-        }
+        _ if after.has(Concept::FolderWord) => own.has(Concept::Folder) || is_folder_name(reading, tokens.end),
         _ if before.has(Concept::FolderWord)
             && !reading.word(index - 1).ends_with('s')
             && reading.tokens[index - 1].shape == Shape::Word =>
@@ -85,7 +83,7 @@ pub fn at<'a>(reading: &Reading<'a>, index: usize) -> Option<(&'a str, Range<usi
             is_object
                 && !own.has(Concept::Technology)
                 && (token.in_code || typed.contains('.'))
-                && !typed.contains(['=', '@', ':'])
+                && !typed.contains(['=', '@', ':', '#'])
         }
         _ => {
             is_object
@@ -101,9 +99,23 @@ pub fn at<'a>(reading: &Reading<'a>, index: usize) -> Option<(&'a str, Range<usi
 }
 
 /// Whether the word before "folder" is its name, rather than something like "current" or "parent".
-fn ends_at_word(reading: &Reading<'_>, folder_word: usize) -> bool {
-    let describes =
-        ["current", "parent", "working", "root", "home", "same", "other", "new", "right", "wrong", "separate"];
+fn is_folder_name(reading: &Reading<'_>, folder_word: usize) -> bool {
+    let describes = [
+        "current",
+        "parent",
+        "working",
+        "root",
+        "home",
+        "same",
+        "other",
+        "new",
+        "right",
+        "wrong",
+        "separate",
+        "key",
+        "main",
+        "important",
+    ];
     !describes.contains(&reading.word(folder_word - 1))
 }
 
