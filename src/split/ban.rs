@@ -58,23 +58,30 @@ fn read(sentence: &str, span: Span) -> Option<Ban> {
         !lower[..at].trim_end().trim_end_matches("always").trim_end().ends_with(|c: char| c.is_ascii_alphanumeric())
     };
     let orders = FORBIDDING.iter().flat_map(|word| lower.match_indices(word)).filter(|(at, _)| opens_clause(*at));
-    let mut reaches: Vec<_> =
-        orders.map(|(at, word)| &lower[at..lower.floor_char_boundary(at + word.len() + REACH)]).collect();
-    reaches.extend(FORBIDDING_ANYWHERE.iter().any(|word| lower.contains(word)).then_some(lower.as_str()));
-    if reaches.is_empty() || sentence.starts_with('|') || CONDITIONS.iter().any(|word| lower.starts_with(word)) {
+    let forbidden: Vec<_> = orders.map(|(at, word)| &lower[at + word.len()..]).collect();
+    let is_all_forbidden = FORBIDDING_ANYWHERE.iter().any(|word| lower.contains(word));
+    if (forbidden.is_empty() && !is_all_forbidden)
+        || sentence.starts_with('|')
+        || CONDITIONS.iter().any(|word| lower.starts_with(word))
+    {
         return None;
     }
-    // A command may be named by its last word alone: "never commit".
-    let is_near = |target: &&String| {
-        let target = target.to_lowercase();
-        let named = target.rsplit([' ', '-']).next().and_then(|last| words::words(last).next());
-        named.is_some_and(|word| reaches.iter().any(|reach| reach.contains(word.text)))
+    let is_meant = |action: Action, target: &str| {
+        let (name, is_code) = (target.to_lowercase(), sentence.contains(&format!("`{target}")));
+        let is_near = |rest: &&str| rest.find(name.trim_matches(['*', '/'])).is_some_and(|at| at <= REACH);
+        // A command may be named by its verb alone, as in "never commit".
+        let is_verb = |rest: &&str| {
+            let verb = words::words(rest).next().map_or("", |word| word.text);
+            words::words(&name).any(|word| word.text == verb) && name.contains(' ')
+        };
+        let is_named =
+            action != Action::Run || is_code || ["run", "use"].iter().any(|it| lower.contains(&format!("{it} {name}")));
+        is_all_forbidden || forbidden.iter().any(|rest| is_verb(rest) || (is_named && is_near(rest)))
     };
     let slots = Slots::of(&lines::flatten(sentence));
     let policies = slots.policies.iter().filter_map(|policy| Some((flag(policy.stance, policy.action)?, policy)));
-    let targets =
-        policies.flat_map(|(flag, it)| it.targets.iter().filter(is_near).map(move |to| (flag, it.action, to.clone())));
-    let targets: Vec<_> = targets.collect();
+    let targets = policies.flat_map(|(flag, it)| it.targets.iter().map(move |to| (flag, it.action, to.clone())));
+    let targets: Vec<_> = targets.filter(|(_, action, target)| is_meant(*action, target)).collect();
     (!targets.is_empty()).then_some(Ban { span, targets, exceptions: slots.exceptions })
 }
 

@@ -34,8 +34,8 @@ pub enum Doubt {
     Private,
     #[error("the skill listing is full, so Claude might not see its description")]
     ListingFull,
-    #[error("there is a {kind} `{name}` already")]
-    NameTaken { kind: Kind, name: String },
+    #[error("there is a skill `{0}` already")]
+    NameTaken(String),
     #[error("a guard changes what Claude can do")]
     Guard,
 }

@@ -16,6 +16,8 @@ use crate::text::words;
 
 /// Guidance for more than this share of a project's code is for most tasks anyway.
 const MOST_FILES: f32 = 0.4;
+/// A language with more than this share may be the one that the project is written in.
+const MAIN_LANGUAGE: f32 = 0.2;
 /// With fewer files than this, a folder's share says nothing.
 const FEW_FILES: usize = 20;
 /// Folders that hold a project's own code, so that nearly every task is in them.
@@ -61,16 +63,21 @@ impl<'a> Project<'a> {
             |file: &&String| file.rsplit_once('.').is_some_and(|(_, it)| !NOT_CODE.split(' ').any(|not| not == it));
         let code: Vec<_> = self.files().iter().filter(is_code).collect();
         let share = code.iter().copied().filter(is_covered).count() as f32 / code.len().max(1) as f32;
-        let is_broad =
-            paths.iter().any(is_source_root) || (share > MOST_FILES && (is_by_type || code.len() >= FEW_FILES));
+        let is_spelt_out = paths.iter().all(|path| topic.text.contains(path.trim_start_matches("**/")));
+        let is_most = if is_by_type && !is_spelt_out {
+            share > MAIN_LANGUAGE
+        } else {
+            share > MOST_FILES && code.len() >= FEW_FILES
+        };
+        let is_broad = is_most || paths.iter().any(is_source_root);
         let has_files = self.files().iter().any(|file| is_covered(&file));
-        let is_spelt_out = paths.iter().all(|path| topic.text.contains(path));
         let is_sure = is_stated && (has_files || is_spelt_out);
-        (!is_broad && (has_files || is_stated)).then_some(Reach { paths, is_sure })
+        (!is_broad && (has_files || is_sure || (is_stated && !is_by_type))).then_some(Reach { paths, is_sure })
     }
 
     fn files(&self) -> &[String] {
-        self.files.get_or_init(|| disk::project_files(&self.setup.places.root).take(MAX_FILES).collect())
+        let is_own = |file: &String| !file.contains("node_modules/");
+        self.files.get_or_init(|| disk::project_files(&self.setup.places.root).take(MAX_FILES).filter(is_own).collect())
     }
 }
 
@@ -94,12 +101,15 @@ fn stated(topic: &Topic<'_>) -> Option<Vec<String>> {
     written_paths(topic.title).or_else(language).or_else(opening)
 }
 
-/// The folder that a short title may be the name of, such as "Frontend" or "Migrations".
+/// The folder that a short title may be the name of, such as "Frontend" or "Migration rules".
 fn implied(topic: &Topic<'_>) -> Option<Vec<String>> {
     let title = subject(topic).to_lowercase();
     let (first, rest) = title.split_once(' ').unwrap_or((&title, ""));
-    let is_area = is_about_guidance(rest) && !headings::is_everyday(first) && first.chars().all(char::is_alphanumeric);
-    (is_area && !first.is_empty()).then(|| vec![format!("**/{first}/**")])
+    let is_name =
+        first.chars().all(char::is_alphanumeric) && !is_about_guidance(first) && !headings::is_everyday(first);
+    // Deep in a project there is a folder for almost any word.
+    let depth = if rest.is_empty() { "" } else { "**" };
+    (is_name && is_about_guidance(rest)).then(|| vec![format!("{depth}/{first}/**")])
 }
 
 /// The title without what it has in brackets.

@@ -103,9 +103,11 @@ fn settle_names(proposals: &mut [Proposal<'_>], setup: &Setup, listing: &Listing
             is_listed || file.is_some_and(|file| setup.files.exists(&file))
         };
         if kind == Kind::Skill && exists(first.as_str()) {
-            proposal.doubts.push(Doubt::NameTaken { kind, name: first.to_string() });
+            proposal.doubts.push(Doubt::NameTaken(first.to_string()));
         }
-        let is_reserved = |name: &str| name == names::SYNCED_SKILLS || names::BUILT_IN_COMMANDS.contains(&name);
+        let is_reserved = |name: &str| {
+            kind == Kind::Skill && (name == names::SYNCED_SKILLS || names::BUILT_IN_COMMANDS.contains(&name))
+        };
         let stem = if is_reserved(first.as_str()) { Name::joined("our", first.as_str()) } else { first };
         let short = stem.as_str().get(..48).unwrap_or(stem.as_str());
         let mut candidates =

@@ -2,6 +2,7 @@
 
 mod blueprints;
 mod classify;
+mod context;
 mod deploy;
 mod guard;
 mod hook;
@@ -12,6 +13,7 @@ mod new;
 mod new_hook;
 mod pack;
 mod real_client;
+mod split;
 mod support;
 mod team_blueprints;
 mod triggers;

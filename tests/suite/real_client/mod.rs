@@ -10,9 +10,11 @@ mod harness;
 
 mod blueprints;
 mod client;
+mod context;
 mod dead_guards;
 mod generated;
 mod guards;
 mod hooks;
 mod sharing;
+mod split;
 mod triggers;
