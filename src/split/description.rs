@@ -16,8 +16,10 @@ const ITEM_COLUMNS: usize = 60;
 /// From the title's first words, if it has Latin ones.
 pub fn name(title: &str) -> Option<Name> {
     let title = outline::plain(title);
-    let title = title.split(['(', '（', '—', ':']).next().unwrap_or_default().to_lowercase();
-    let kept = words::words(&title).map(|word| word.text).filter(|word| word.is_ascii() && !words::is_stop_word(word));
+    let title = title.split(['(', '（', '—']).next().unwrap_or_default().to_lowercase();
+    // In "Task 2: Add a service" it is the longer part that says what it is.
+    let title = title.rsplit(':').max_by_key(|part| part.len()).unwrap_or_default();
+    let kept = words::words(title).map(|word| word.text).filter(|word| word.is_ascii() && !words::is_stop_word(word));
     Name::from_words(&kept.take(NAME_WORDS).collect::<Vec<_>>().join(" "))
 }
 

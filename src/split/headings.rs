@@ -70,7 +70,7 @@ const ORIENTING: &str = "overview architecture structure layout map_ directories
 
 /// Words of a section about the work of most days.
 const FREQUENT: &str = "build test lint run_ running develop commit feature branch before_ after_ convention \
-    guideline principle gotcha 规范 規範 约定 开发流程 测试 測試 构建 規約 テスト";
+    guideline principle gotcha 规范 規範 约定 开发流程 测试 測試 构建 規約 テスト 新功能 新機能 функционал фич funcionalidad fonctionnalit";
 
 /// Words by which the author insists that Claude always has a section in mind.
 const INSISTENT: &str = "critical important mandatory always never must required non_negotiable every_ binding rules_ \

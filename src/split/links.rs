@@ -11,6 +11,9 @@ use crate::text::{Span, lines, markdown};
 
 /// Where the destination of each link, image and link definition is written, unless it is a URL or starts at a root.
 fn destinations(text: &str) -> Vec<Span> {
+    if !text.contains("](") && !text.contains("]:") {
+        return Vec::new();
+    }
     let inline = markdown::events(text).filter_map(|(event, span)| match event {
         Event::Start(
             Tag::Link { link_type: LinkType::Inline, .. } | Tag::Image { link_type: LinkType::Inline, .. },
@@ -80,15 +83,17 @@ pub fn depend_on_place(text: &str, source: &Source) -> bool {
 
 /// Whether a `[text][label]` and its definition would end up in different files.
 pub fn cross(span: &Span, whole: &str) -> bool {
+    if !whole.contains("]:") {
+        return false;
+    }
     let parser = Parser::new(whole);
     let definitions = parser.reference_definitions();
-    definitions.iter().next().is_some()
-        && markdown::events(whole).any(|(event, used)| match event {
-            Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) => {
-                definitions.get(&id).is_some_and(|it| span.contains(&it.span.start) != span.contains(&used.start))
-            }
-            _ => false,
-        })
+    markdown::events(whole).any(|(event, used)| match event {
+        Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) => {
+            definitions.get(&id).is_some_and(|it| span.contains(&it.span.start) != span.contains(&used.start))
+        }
+        _ => false,
+    })
 }
 
 /// Where a piece of a source's text is going.

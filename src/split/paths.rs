@@ -7,11 +7,12 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::outline::{self, Topic};
 use super::{Source, headings};
 use crate::card::{self, Slots};
+use crate::client::memory::PathFilter;
 use crate::project::Setup;
 use crate::spec::field::Type;
 use crate::spec::{Kind, Scope};
 use crate::system::disk;
-use crate::text::glob::{self, Case, PathPattern};
+use crate::text::glob;
 use crate::text::words;
 
 /// Guidance for more than this share of a project's code is for most tasks anyway.
@@ -56,8 +57,7 @@ impl<'a> Project<'a> {
             return is_stated.then_some(Reach { paths, is_sure: is_by_type });
         }
         let is_source_root = |path: &String| SOURCE_ROOTS.contains(&path.trim_matches(['*', '/']));
-        let patterns = paths.iter().flat_map(|path| glob::expand_braces(path, 64)).flatten();
-        let patterns: Vec<_> = patterns.flat_map(|pattern| PathPattern::new(&pattern, Case::Ignored)).collect();
+        let patterns: Vec<_> = PathFilter(paths.clone()).patterns().collect();
         let is_covered = |file: &&String| patterns.iter().any(|pattern| pattern.covers(file));
         let is_code =
             |file: &&String| file.rsplit_once('.').is_some_and(|(_, it)| !NOT_CODE.split(' ').any(|not| not == it));
@@ -71,7 +71,7 @@ impl<'a> Project<'a> {
         };
         let is_broad = is_most || paths.iter().any(is_source_root);
         let has_files = self.files().iter().any(|file| is_covered(&file));
-        let is_sure = is_stated && (has_files || is_spelt_out);
+        let is_sure = is_stated && (has_files || is_spelt_out) && !is_about_using(topic, &paths);
         (!is_broad && (has_files || is_sure || (is_stated && !is_by_type))).then_some(Reach { paths, is_sure })
     }
 
@@ -93,7 +93,8 @@ fn stated(topic: &Topic<'_>) -> Option<Vec<String>> {
         let statements: Vec<_> = outline::statements(topic.lead).into_iter().map(|span| &topic.lead[span]).collect();
         let (first, later) = statements.split_first()?;
         let sentence = first.unicode_sentences().next()?;
-        let globs = written_paths(sentence)?;
+        let globs =
+            written_paths(sentence).filter(|_| !["After ", "Before "].iter().any(|it| sentence.starts_with(it)))?;
         let is_item = topic.lead.lines().find(|line| !line.trim().is_empty()).and_then(card::list_item).is_some();
         let is_for_all = !is_item || later.iter().all(|later| written_paths(later).as_ref() == Some(&globs));
         (is_for_all && card::classify_memory(sentence).kind == Some(Kind::Rule)).then_some(globs)
@@ -110,6 +111,16 @@ fn implied(topic: &Topic<'_>) -> Option<Vec<String>> {
     // Deep in a project there is a folder for almost any word.
     let depth = if rest.is_empty() { "" } else { "**" };
     (is_name && is_about_guidance(rest)).then(|| vec![format!("{depth}/{first}/**")])
+}
+
+/// A table of what a folder holds, or commands that name it, are needed before any file in it is read.
+fn is_about_using(topic: &Topic<'_>, paths: &[String]) -> bool {
+    let is_in_command = |folder: &str| {
+        let mut blocks = topic.text.split("```").skip(1).step_by(2);
+        blocks.any(|block| ["sh", "bash", "console"].iter().any(|it| block.starts_with(it)) && block.contains(folder))
+    };
+    let mut folders = paths.iter().filter_map(|path| path.strip_suffix("**"));
+    topic.lead.trim_start().starts_with('|') || folders.any(is_in_command)
 }
 
 /// The title without what it has in brackets.

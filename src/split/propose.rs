@@ -46,8 +46,11 @@ fn moves<'a>(topic: &Topic<'_>, above: &[&str], source: &'a Source, project: &Pr
 }
 
 fn judge<'a>(topic: &Topic<'_>, above: &[&str], source: &'a Source, project: &Project<'_>) -> Option<Proposal<'a>> {
-    let as_rule =
-        || project.reach(topic, source).map(|reach| (Destination::Rule { paths: reach.paths }, reach.is_sure));
+    let is_orienting = above.iter().any(|title| headings::is_orienting(title));
+    let as_rule = || {
+        let reach = project.reach(topic, source)?;
+        Some((Destination::Rule { paths: reach.paths }, reach.is_sure && !is_orienting))
+    };
     let (destination, is_sure) = match as_skill(topic, above) {
         Some(skill @ (_, true)) => skill,
         skill => as_rule().filter(|(_, is_sure)| *is_sure || skill.is_none()).or(skill)?,

@@ -11,6 +11,8 @@ use crate::system::disk::{self, ReadError};
 /// What other coding tools read. One of these may be a link to the CLAUDE.md, or a pointer to it.
 const OF_OTHER_TOOLS: [&str; 5] =
     ["AGENTS.md", "GEMINI.md", ".cursorrules", ".windsurfrules", ".github/copilot-instructions.md"];
+/// The largest file that is split. An overgrown CLAUDE.md is a tenth of this.
+const MAX_BYTES: usize = 1024 * 1024;
 /// A file of up to this size that names another only points to it.
 const POINTER_BYTES: usize = 1_000;
 
@@ -36,6 +38,8 @@ pub enum SourceError {
     NotLoaded(String),
     #[error("Claude Code doesn't load {file}: {why}")]
     Skipped { file: String, why: Skip },
+    #[error("{0} is larger than {mib} MiB, the most that `split` takes; divide it by hand first", mib = MAX_BYTES >> 20)]
+    TooLarge(String),
     #[error("can't read {file}: {source}")]
     Unreadable { file: String, source: ReadError },
 }
@@ -78,6 +82,9 @@ impl Source {
 
     fn read(setup: &Setup, file: &MemoryFile) -> Result<Self, SourceError> {
         let places = &setup.places;
+        if file.source.len() > MAX_BYTES {
+            return Err(SourceError::TooLarge(places.show(&file.path)));
+        }
         let text = setup.files.read(&file.path).and_then(|bytes| disk::into_text(bytes.unwrap_or_default()));
         let is_read_through = |name: &&str| {
             let other = places.root.join(name);

@@ -83,6 +83,7 @@ fn only_guidance_that_names_its_files_becomes_a_rule() {
         ("## Database (`src/db.ts`)\n\n", false),
         ("## Layout of `src/api/**`\n\n", false),
         ("## Conventions for `src/**`\n\n", false),
+        ("## Sync\n\nAfter any work, update the `notes/*.md` files.\n\n", false),
         ("## Key directories\n\n", false),
     ] {
         let found = proposed(&project(&format!("{opening}{advice}")));

@@ -37,7 +37,7 @@ impl PathFilter {
         self.patterns().any(|pattern| pattern.covers(path))
     }
 
-    /// The compiled patterns, without the broken ones, which match nothing.
+    /// The patterns as the client reads them, without the broken ones.
     pub fn patterns(&self) -> impl Iterator<Item = PathPattern> {
         let expanded = self.0.iter().flat_map(|it| glob::expand_braces(it, limits::BRACE_EXPANSIONS)).flatten();
         expanded.flat_map(|pattern| PathPattern::new(folder_form(&pattern), Case::Ignored))

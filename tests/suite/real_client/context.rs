@@ -117,14 +117,15 @@ fn what_is_said_to_be_lost_in_compaction_is_lost() {
             marked(&[("CLAUDE.md", ""), ("src/CLAUDE.md", ""), (".claude/rules/ts.md", "---\npaths: '*.ts'\n---")]);
         let skill = ".claude/skills/s/SKILL.md";
         sandbox.write(skill, format!("---\ndescription: MARK[{skill}]\n---\nx"));
-        // In one process, since a resumed session is sent the listing afresh.
-        let turns = ["go", "/compact", "again"]
+        sandbox.write(".claude/commands/next.md", "Go on.");
+        // One process, since a resumed session is sent the listing afresh. A plain prompt would jump the queue.
+        let turns = ["go", "/compact", "/next"]
             .map(|text| json!({"type": "user", "message": {"role": "user", "content": text}}));
         let prompts = turns.map(|turn| format!("{turn}\n")).concat();
         let session = client.session(&sandbox).args(["--input-format", "stream-json"]).prompt(&prompts);
         let seen = session.run([read(sandbox.path("src/api/x.ts"))]);
         let report = sandbox.ok("context --format json").json();
-        let lost = files(&report["items"], |item| item["after_compaction"] == "lost");
+        let lost = files(&report["items"], |item| item["after_compaction"] == "lost" && item["name"] != "next");
         assert_eq!(&sent(&seen, 1) - &sent(&seen, seen.requests.len() - 1), lost);
     });
 }
