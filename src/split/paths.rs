@@ -113,14 +113,16 @@ fn implied(topic: &Topic<'_>) -> Option<Vec<String>> {
     (is_name && is_about_guidance(rest)).then(|| vec![format!("{depth}/{first}/**")])
 }
 
-/// A table of what a folder holds, or commands that name it, are needed before any file in it is read.
+/// A table of what a folder holds, commands that name it, and notes on Claude's own setup are needed
+/// before any file there is read.
 fn is_about_using(topic: &Topic<'_>, paths: &[String]) -> bool {
     let is_in_command = |folder: &str| {
         let mut blocks = topic.text.split("```").skip(1).step_by(2);
         blocks.any(|block| ["sh", "bash", "console"].iter().any(|it| block.starts_with(it)) && block.contains(folder))
     };
     let mut folders = paths.iter().filter_map(|path| path.strip_suffix("**"));
-    topic.lead.trim_start().starts_with('|') || folders.any(is_in_command)
+    topic.lead.trim_start().starts_with('|')
+        || folders.any(|folder| folder.starts_with(".claude/") || is_in_command(folder))
 }
 
 /// The title without what it has in brackets.
@@ -138,11 +140,12 @@ fn written_paths(text: &str) -> Option<Vec<String>> {
         return None;
     }
     let Slots { paths, globs, .. } = Slots::of(text);
-    // Prose has slashes too, as in "text/image".
+    // Prose has slashes too, as in "text/image", and code has stars, as in `vars.*`.
     let is_marked = |path: &String| {
         path.ends_with('/')
-            || path.contains('*')
-            || text.contains(&format!("`{path}`"))
+            || path.starts_with("*.")
+            || (path.contains('*') && path.contains('/'))
+            || (path.contains('/') && text.contains(&format!("`{path}`")))
             || SOURCE_ROOTS.iter().any(|root| path.starts_with(&format!("{root}/")))
     };
     let are_areas = globs.iter().all(|glob| glob.trim_start_matches("**/").contains('*'));

@@ -84,6 +84,7 @@ fn only_guidance_that_names_its_files_becomes_a_rule() {
         ("## Layout of `src/api/**`\n\n", false),
         ("## Conventions for `src/**`\n\n", false),
         ("## Sync\n\nAfter any work, update the `notes/*.md` files.\n\n", false),
+        ("## Inputs\n\nConvert all `vars.*` values to strings.\n\n", false),
         ("## Key directories\n\n", false),
     ] {
         let found = proposed(&project(&format!("{opening}{advice}")));

@@ -115,17 +115,13 @@ fn what_is_said_to_be_lost_in_compaction_is_lost() {
     isolated(|client| {
         let sandbox =
             marked(&[("CLAUDE.md", ""), ("src/CLAUDE.md", ""), (".claude/rules/ts.md", "---\npaths: '*.ts'\n---")]);
-        let skill = ".claude/skills/s/SKILL.md";
-        sandbox.write(skill, format!("---\ndescription: MARK[{skill}]\n---\nx"));
-        sandbox.write(".claude/commands/next.md", "Go on.");
-        // One process, since a resumed session is sent the listing afresh. A plain prompt would jump the queue.
-        let turns = ["go", "/compact", "/next"]
-            .map(|text| json!({"type": "user", "message": {"role": "user", "content": text}}));
-        let prompts = turns.map(|turn| format!("{turn}\n")).concat();
-        let session = client.session(&sandbox).args(["--input-format", "stream-json"]).prompt(&prompts);
-        let seen = session.run([read(sandbox.path("src/api/x.ts"))]);
+        let before = client.session(&sandbox).run([read(sandbox.path("src/api/x.ts"))]);
+        let resumed = || client.session(&sandbox).args(["--continue"]);
+        assert_eq!(sent(&resumed().run([]), 0), sent(&before, 1));
+        resumed().prompt("/compact").run([]);
+        let after = resumed().run([]);
         let report = sandbox.ok("context --format json").json();
-        let lost = files(&report["items"], |item| item["after_compaction"] == "lost" && item["name"] != "next");
-        assert_eq!(&sent(&seen, 1) - &sent(&seen, seen.requests.len() - 1), lost);
+        let lost = files(&report["items"], |item| item["after_compaction"] == "lost");
+        assert_eq!(&sent(&before, 1) - &sent(&after, 0), lost);
     });
 }
