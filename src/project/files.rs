@@ -15,13 +15,15 @@ use crate::system::disk::{self, ReadError};
 /// How many folders deep a walk goes.
 const MAX_DEPTH: usize = 32;
 
+type Listings = RwLock<FxHashMap<OsString, Vec<DirEntry>>>;
+
 /// Reads fall through to the disk for any path that the overlay doesn't hold.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     /// `None` stands for a deleted file.
     overlay: BTreeMap<PathBuf, Option<Vec<u8>>>,
     /// The folders listed so far, if they are being remembered.
-    listed: Option<Arc<RwLock<FxHashMap<OsString, Vec<DirEntry>>>>>,
+    listed: Option<Arc<Listings>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -97,7 +97,7 @@ pub(super) fn fault(subject: Subject, pattern: &str) -> Option<(&'static str, &'
 
 /// Whether a part of the pattern is a word in brackets, as web frameworks name their route folders.
 fn is_route(pattern: &str) -> bool {
-    let mut names = pattern.split('/').filter_map(|part| Some(part.strip_prefix('[')?.split_once(']')?));
+    let mut names = pattern.split('/').filter_map(|part| part.strip_prefix('[')?.split_once(']'));
     names.any(|(name, rest)| {
         let name = name.trim_start_matches(['[', '.']);
         name.len() > 1

@@ -38,7 +38,8 @@ fn check(cx: &Context, report: &mut Report) {
         let text = cx.text(&memory).to_lowercase();
         let is_for_developers =
             FOR_DEVELOPERS.iter().any(|word| text.contains(word)) || cx.exists(&site.root.join(".claude"));
-        if !text.trim().is_empty() && !(is_for_developers && cx.exists(&site.root.join(".git"))) {
+        let is_project_memory = is_for_developers && cx.exists(&site.root.join(".git"));
+        if !text.trim().is_empty() && !is_project_memory {
             report
                 .file(&memory, "a plugin's CLAUDE.md is not loaded for the people who install it")
                 .severity(if is_for_developers { Severity::Hint } else { Severity::Warning })
