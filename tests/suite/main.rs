@@ -1,6 +1,7 @@
 //! Tests that run the real binary, in one crate so that they link once.
 
 mod blueprints;
+mod check;
 mod classify;
 mod context;
 mod deploy;

@@ -9,6 +9,7 @@
 mod harness;
 
 mod blueprints;
+mod check;
 mod client;
 mod context;
 mod dead_guards;
