@@ -31,6 +31,11 @@ pub struct Manifest {
     pub settings: Option<Shape>,
     #[serde(default)]
     pub hook: HookSection,
+    /// Prompts for the trigger tests of a skill or subagent.
+    #[serde(default)]
+    pub should_trigger: Vec<String>,
+    #[serde(default)]
+    pub should_not_trigger: Vec<String>,
     /// What to do once it is written.
     #[serde(default)]
     pub next: Option<String>,

@@ -28,11 +28,13 @@ pub(super) fn shown(job: &Job<'_>) -> Option<String> {
 /// Adds the trigger tests. With no prompt that should start it, they still show that Claude can see it.
 pub(super) fn add_tests(job: &Job<'_>, description: &str, draft: &mut Draft) -> Result<(), GenerateError> {
     let answers = &job.request.answers;
-    let mut wanted = [answers.all("trigger"), answers.all("test-only")].concat();
+    let manifest = &job.blueprint.manifest;
+    let mut wanted = [answers.all("trigger"), answers.all("test-only"), &manifest.should_trigger].concat();
+    let unwanted = [answers.all("not-trigger"), &manifest.should_not_trigger].concat();
     if wanted.is_empty() {
         wanted.push(describe::first_sentence(description).trim_end_matches('.').to_owned());
     }
-    let sides = [(wanted.as_slice(), true), (answers.all("not-trigger"), false)];
+    let sides = [(wanted, true), (unwanted, false)];
     let cases = sides.iter().flat_map(|(prompts, should_trigger)| {
         prompts.iter().map(move |query| Case { query: query.clone(), should_trigger: *should_trigger })
     });

@@ -31,6 +31,7 @@ pub fn furnished() -> Sandbox {
         .with(".claude/skills/scan/.env", "PRIVATE")
         .with(".claude/skills/scan/ignored.txt", "PRIVATE")
         .with(".claude/skills/scan/login.md", format!("Log in with {TOKEN}"))
+        .with(".claude/skills/loose.md", "Not a skill.")
         .with(".gitignore", "ignored.txt\n")
         .with("CLAUDE.local.md", "PRIVATE");
     for arguments in [
@@ -64,6 +65,7 @@ fn everything_travels_or_is_listed_and_nothing_private_does() {
         "settings.local.json",
         "hooks/mine.sh",
         "scan/.env",
+        "skills/loose.md",
         "scan/ignored.txt",
         "scan/login.md",
         "`permissionMode`",

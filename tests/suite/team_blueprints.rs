@@ -133,6 +133,7 @@ fn the_text_picks_a_workflows_pattern() {
 fn every_command_in_the_skill_for_claude_works() {
     let sandbox = Sandbox::new().with("src/api/a.ts", "");
     sandbox.ok("new skill claudegen --yes");
+    sandbox.ok("test claudegen --strict");
     let skill = sandbox.read(".claude/skills/claudegen/SKILL.md");
     let commands: Vec<_> = skill.lines().filter_map(|line| line.trim().strip_prefix("claudegen ")).collect();
     assert!(commands.len() >= 10, "{skill}");

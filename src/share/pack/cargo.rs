@@ -71,7 +71,12 @@ impl<'a> Cargo<'a> {
 
     /// A file's content, unless it is personal or holds a secret. If not, it is listed with the reason.
     pub fn admit(&mut self, path: &Path) -> Option<Content> {
-        self.examine(path).map_err(|obstacle| self.leave(self.show(path), obstacle)).ok()
+        // A linked folder is listed once, rather than file by file.
+        let placed = |obstacle| {
+            let link = path.ancestors().find(|it| it.is_symlink()).filter(|_| matches!(obstacle, Obstacle::Outside));
+            (link.unwrap_or(path), obstacle)
+        };
+        self.examine(path).map_err(placed).map_err(|(path, obstacle)| self.leave(self.show(path), obstacle)).ok()
     }
 
     fn examine(&mut self, path: &Path) -> Result<Content, Obstacle> {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::cargo::Cargo;
-use super::paths::Syntax;
+use super::paths::{ROOT, Syntax};
 use super::{Selection, evals, handlers};
 use crate::blueprint::Values;
 use crate::client::listing::{Entry, Listing, Standing};
@@ -13,8 +14,10 @@ use crate::plan::{Bytes, Content};
 use crate::project::Document;
 use crate::share::source;
 use crate::spec::Kind;
+use crate::system::disk;
 use crate::text::frontmatter::{self, State};
 
+pub(super) const FOLDERS: &[&str] = &["skills", "commands", "agents", "output-styles", "workflows"];
 const IGNORED_IN_PLUGIN_AGENTS: &[&str] = &["hooks", "mcpServers", "permissionMode"];
 
 pub(super) struct Chosen<'a> {
@@ -42,8 +45,9 @@ pub(super) fn choose<'a>(
     let workflows = scripts
         .filter(|path| path.extension().is_some_and(|ending| ending == "js"))
         .filter_map(|path| Some((Kind::Workflow, path.file_stem()?.to_string_lossy().into_owned(), path, None, None)));
-    let mut chosen = Vec::new();
+    let (mut chosen, mut known) = (Vec::new(), FxHashSet::default());
     for (kind, name, path, document, entry) in listed.chain(styles).chain(workflows) {
+        known.insert(if path.starts_with(top.join("skills")) { path.with_file_name("") } else { path.clone() });
         if !selection.takes(kind, &[&name]) {
             continue;
         }
@@ -61,6 +65,10 @@ pub(super) fn choose<'a>(
         cargo.chosen.push((whole(&path), whole(&place)));
         cargo.names.add(kind, &name);
         chosen.push(Chosen { kind, name, path, place, content, document, entry });
+    }
+    let all = FOLDERS.iter().map(|name| top.join(name)).filter(|it| it.is_dir()).flat_map(|it| source::paths_at(&it));
+    for stray in all.filter(|path| !path.ancestors().any(|place| known.contains(place))) {
+        cargo.leave(cargo.show(&stray), "Claude Code doesn't load it");
     }
     chosen
 }
@@ -129,7 +137,12 @@ fn relocated(chosen: &Chosen, document: &Document, cargo: &mut Cargo) -> String 
     }
     for (key, value) in &mut fields {
         match key.as_str() {
-            "hooks" => *value = handlers::relocated_events(value, &document.path, cargo).into(),
+            "hooks" => {
+                // Outside a plugin, the client gives a skill's hooks the skill's folder under this name.
+                let folder = format!("{ROOT}/{}", disk::slashed(chosen.place.parent().unwrap_or(&chosen.place)));
+                change_texts(value, &mut |text| text.replace(ROOT, &folder).replace("$CLAUDE_PLUGIN_ROOT", &folder));
+                *value = handlers::relocated_events(value, &document.path, cargo).into();
+            }
             "agent" => change_texts(value, &mut |name| cargo.names.scoped(Kind::Subagent, name)),
             "skills" => change_texts(value, &mut |names| {
                 names.split(',').map(|name| cargo.names.scoped(Kind::Skill, name.trim())).collect::<Vec<_>>().join(", ")

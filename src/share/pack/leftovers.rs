@@ -1,6 +1,7 @@
 //! Listing what no plugin can carry.
 
 use super::cargo::{Cargo, is_personal};
+use super::documents;
 use crate::client::permissions;
 use crate::guard::Policy;
 use crate::project::Layout;
@@ -9,8 +10,6 @@ use crate::spec::Scope;
 use crate::text::secrets;
 
 const MEMORY_FILES: &[&str] = &["CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"];
-/// The folders whose files are packed, or listed one by one.
-const HANDLED: &[&str] = &["skills", "commands", "agents", "output-styles", "workflows"];
 
 pub(super) fn list(guards: &[Policy], cargo: &mut Cargo) {
     list_settings(guards, cargo);
@@ -36,7 +35,7 @@ pub(super) fn list(guards: &[Policy], cargo: &mut Cargo) {
     let entries = setup.files.list(&top).into_iter().map(|entry| entry.path);
     for entry in entries.filter(|path| !source::is_litter(path)) {
         let name = entry.file_name().unwrap_or_default().to_string_lossy();
-        if is_listed(&name) || HANDLED.contains(&&*name) {
+        if is_listed(&name) || documents::FOLDERS.contains(&&*name) {
             continue;
         }
         let mut rest = source::paths_at(&entry);

@@ -110,8 +110,8 @@ pub fn plugin(request: &Request, places: &Places, recorded: &[Part]) -> Result<P
     let setup = own_setup(request.scope, places)?;
     let site = &setup.sites[0];
     let out = disk::real_path(&request.out).unwrap_or_else(|_| request.out.clone());
-    let is_real_site = |folder: &std::path::Path| out.starts_with(folder) || request.out.starts_with(folder);
-    if is_real_site(&site.setup_folder()) || site.root.starts_with(&out) {
+    let is_under = |folder: &std::path::Path| out.starts_with(folder) || request.out.starts_with(folder);
+    if is_under(&site.setup_folder()) || site.root.starts_with(&out) {
         return Err(ShareError::OutInsideSetup(disk::slashed(&request.out)));
     }
     let shared = || setup.settings().iter().filter(|file| file.scope != Scope::Local);

@@ -10,7 +10,7 @@ use crate::share::source;
 use crate::spec::plugin;
 use crate::system::disk;
 
-const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
+pub(super) const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
 /// Where files go that have no place of their own in a plugin.
 const OTHER_FILES: &str = "files";
 const LONGEST_PATH: usize = 255;
@@ -157,7 +157,7 @@ impl Cargo<'_> {
             (!THEIR_OWN.iter().any(|own| name.starts_with(own))).then_some(name)
         });
         if let Some(name) = named {
-            self.warn(format!("{} names .claude/{name}, which the plugin's users won't have there", self.show(file)));
+            self.warn(format!("{} names .claude/{name}, which its users won't have there", self.show(file)));
         }
     }
 }

@@ -44,6 +44,25 @@ fn a_packed_plugin_works_where_its_project_is_gone() {
 
 #[test]
 #[ignore = "needs the real client"]
+fn a_skills_own_hooks_and_inline_commands_find_their_scripts() {
+    isolated(|client| {
+        let skill = "---\ndescription: Stamp a form\nallowed-tools: Bash(sh .claude/skills/stamp/say.sh)\nhooks:\n  Stop:\n    \
+            - hooks: [{type: command, command: 'sh ${CLAUDE_PLUGIN_ROOT}/stop.sh'}]\n---\nSaid: !`sh .claude/skills/stamp/say.sh`\n";
+        let source = Sandbox::new()
+            .with(".claude/skills/stamp/SKILL.md", skill)
+            .with(".claude/skills/stamp/say.sh", "echo hello")
+            .with(".claude/skills/stamp/stop.sh", "touch stopped");
+        let user = Sandbox::new();
+        let plugin = user.outside("kit").display().to_string();
+        source.ok(&format!("pack kit --out {plugin} --yes"));
+        let session = client.session(&user).mode("default").args(["--plugin-dir", &plugin]);
+        session.prompt("/kit:stamp").run([]).model_saw("Said: hello");
+        assert!(user.has("stopped"));
+    });
+}
+
+#[test]
+#[ignore = "needs the real client"]
 fn a_marketplace_installs() {
     isolated(|client| {
         let (source, user) = (furnished(), Sandbox::new());
