@@ -70,6 +70,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         }));
         return Ok(Outcome::Success);
     }
+    if !written.written && !args.write.dry_run {
+        output::result("Nothing to do: it is all there already.");
+    }
     print_left_out(&left_out);
     if !stale.is_empty() {
         output::result(format!("\n{}", paint(BOLD, "No longer in the repository, and left in place")));

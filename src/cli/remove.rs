@@ -72,7 +72,9 @@ fn pick(named: Vec<Thing>, args: &Args, ledger: &Ledger, session: &Session) -> R
     };
     match things.len() {
         0 if others.is_empty() => {
-            let known: indexmap::IndexSet<_> = ledger.parts().iter().map(|part| part.owner.name.as_str()).collect();
+            // What `pack` and `deploy` wrote is on record under a path.
+            let names = ledger.parts().iter().map(|part| part.owner.name.as_str());
+            let known: indexmap::IndexSet<_> = names.filter(|name| name.parse::<Name>().is_ok()).collect();
             let hint = if known.is_empty() {
                 String::new()
             } else {
