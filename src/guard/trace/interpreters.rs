@@ -29,12 +29,15 @@ const INTERPRETERS: &[Interpreter] = &[
     Interpreter { names: "sh", syntax: Syntax::Shell, inline: "", valued: "-o -O --rcfile", checks: "-n" },
     Interpreter { names: "pwsh", syntax: Syntax::PowerShell, inline: "-c -Command -command",
                   valued: "-ExecutionPolicy", checks: "" },
-    Interpreter { names: "python pypy py", syntax: Syntax::Code(Language::Python), inline: "-c", valued: "-m -W -X", checks: "" },
+    Interpreter { names: "python pypy py", syntax: Syntax::Code(Language::Python), inline: "-c", valued: "-m -W -X",
+                  checks: "" },
     Interpreter { names: "node tsx ts-node bun deno zx", syntax: Syntax::Code(Language::JavaScript),
                   inline: "-e --eval -p --print -pe", valued: "-r --require --import --input-type --env-file --run",
                   checks: "-c --check" },
-    Interpreter { names: "perl", syntax: Syntax::Code(Language::Perl), inline: "-e -E", valued: "-i= -I= -M= -m= -F=", checks: "-c" },
-    Interpreter { names: "ruby", syntax: Syntax::Code(Language::Ruby), inline: "-e", valued: "-i= -I -r -F=", checks: "-c" },
+    Interpreter { names: "perl", syntax: Syntax::Code(Language::Perl), inline: "-e -E",
+                  valued: "-i= -I= -M= -m= -F=", checks: "-c" },
+    Interpreter { names: "ruby", syntax: Syntax::Code(Language::Ruby), inline: "-e", valued: "-i= -I -r -F=",
+                  checks: "-c" },
     Interpreter { names: "php", syntax: Syntax::Code(Language::Php), inline: "-r", valued: "-d", checks: "-l" },
 ];
 

@@ -9,7 +9,8 @@ use crate::shell;
 /// same to files when it is given those.
 #[rustfmt::skip]
 const CMDLETS: &[(&str, &str, &[&str])] = &[
-    ("get-content gc cat type import-csv get-filehash format-hex readalltext readalllines readallbytes", "path", &["cat"]),
+    ("get-content gc cat type import-csv get-filehash format-hex readalltext readalllines readallbytes", "path",
+     &["cat"]),
     ("select-string sls", "pattern path", &["grep", "-iE"]),
     ("set-content sc add-content ac out-file clear-content clc export-csv export-clixml tee-object new-item ni \
       writealltext writealllines writeallbytes appendalltext", "path", &["tee"]),

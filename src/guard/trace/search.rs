@@ -152,7 +152,7 @@ impl Search {
         let is_included = self.included.is_empty()
             || self.included.iter().any(|pattern| fits(pattern, base_name(relative)) || fits(pattern, relative));
         let is_hidden = self.skips_hidden && relative.split('/').any(|name| name.starts_with('.'));
-        is_included && !is_excluded && !is_hidden && !(self.skips_ignored && is_ignored(path))
+        is_included && !(is_excluded || is_hidden || (self.skips_ignored && is_ignored(path)))
     }
 
     /// Searches the protected files below a folder that `is_wanted` picks. Returns the names that it would print.

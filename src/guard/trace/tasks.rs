@@ -18,8 +18,9 @@ const EXECUTING: &str = "exec dlx x";
 const NPM_SHORTHANDS: &str = "test start stop restart";
 
 /// What these managers do themselves. Any other word is a script, or else a program.
-const OWN_SUBCOMMANDS: &str = "install i add remove rm uninstall update up upgrade link unlink list ls why audit outdated \
-    publish pack init create config info view store dedupe prune patch import rebuild version help cache env set";
+const OWN_SUBCOMMANDS: &str = "install i add remove rm uninstall update up upgrade link unlink list ls why audit \
+    outdated publish pack init create config info view store dedupe prune patch import rebuild version help cache \
+      env set";
 
 #[derive(Deserialize)]
 struct Manifest {

@@ -60,16 +60,17 @@ const FUNCTIONS: &[(&str, Does)] = &[
       parse_ini_file readfile config.read parser.read run_path linecache.getline", Does::Read),
     ("load_dotenv dotenv_values loadEnvFile dotenv.config Dotenv.load", Does::ReadEnvironment),
     ("writeFile writeFileSync appendFile appendFileSync createWriteStream writeTextFile writeTextFileSync outputFile \
-      outputFileSync writeJson writeJsonSync outputJson outputJsonSync truncateSync os.truncate fs.truncate File.truncate \
-      .write_text .write_bytes .touch .write File.write IO.write File.binwrite Bun.write to_json to_csv to_parquet \
-      to_excel savetxt write_file file_put_contents urlretrieve", Does::Write),
-    ("os.remove remove() unlink .unlink unlinkSync rm rmSync rmtree rmdirSync removeSync emptyDirSync File.delete rm_f rm_r rm_rf \
-      Deno.remove fs.remove remove_tree", Does::Remove),
+      outputFileSync writeJson writeJsonSync outputJson outputJsonSync truncateSync os.truncate fs.truncate \
+      File.truncate .write_text .write_bytes .touch .write File.write IO.write File.binwrite Bun.write to_json to_csv \
+      to_parquet to_excel savetxt write_file file_put_contents urlretrieve", Does::Write),
+    ("os.remove remove() unlink .unlink unlinkSync rm rmSync rmtree rmdirSync removeSync emptyDirSync File.delete rm_f \
+      rm_r rm_rf Deno.remove fs.remove remove_tree", Does::Remove),
     ("rename .rename renameSync os.replace move moveSync mv", Does::Move),
-    ("shutil.copy copy() fs.copy FileUtils.copy copy2 copyfile copytree copyFile copyFileSync cp cpSync copySync cp_r", Does::Copy),
+    ("shutil.copy copy() fs.copy FileUtils.copy copy2 copyfile copytree copyFile copyFileSync cp cpSync copySync \
+      cp_r", Does::Copy),
     ("symlink symlinkSync", Does::Link),
-    ("system exec execSync execFile execFileSync spawn spawnSync popen Popen run call check_call check_output getoutput \
-      shell_exec passthru capture2 capture3 execa", Does::Run),
+    ("system exec execSync execFile execFileSync spawn spawnSync popen Popen run call check_call check_output \
+      getoutput shell_exec passthru capture2 capture3 execa", Does::Run),
     ("chdir", Does::ChangeFolder),
     ("str String list sorted set tuple reversed enumerate fspath abspath realpath normpath realpathSync expand_path \
       .resolve .absolute .as_posix .toString .to_s .strip .trim .sort .slice .items .values .keys .expanduser \
