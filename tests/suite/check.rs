@@ -151,7 +151,7 @@ fn fixes_repeat_keep_other_bytes_and_can_be_undone() {
     let sandbox = Sandbox::new().with(".claude/skills/notes/SKILL.markdown", saved(&format!("\n{MISSPELT}")));
     let before = sandbox.snapshot();
     sandbox.run("check --fix").exits(2).says("--yes");
-    sandbox.run("check --fix --dry-run").exits(1).says("+user-invocable: false");
+    sandbox.run("check --fix --dry-run").exits(1).says("+ user-invocable: false");
     assert_eq!(sandbox.snapshot(), before);
     sandbox.ok("check --fix --yes").says("Fixed 3 findings");
     assert_eq!(sandbox.read(SKILL), saved(&MISSPELT.replace('_', "-")));
