@@ -23,7 +23,7 @@ const HARMLESS_SETTINGS: &[&[&str]] = &[
 ];
 
 /// Frontmatter fields that do more than instruct, each with its flag.
-const POWERFUL_FIELDS: &[(&str, &str, Reach)] = &[
+pub(super) const POWERFUL_FIELDS: &[(&str, &str, Reach)] = &[
     ("allowed-tools", "allowed-tools", Reach::Grants),
     ("permissionMode", "permission-mode", Reach::Grants),
     ("hooks", "hooks", Reach::Runs),

@@ -1,51 +1,19 @@
-//! Deriving a name, a title and a description from what a person typed.
+//! Deriving a title and a description from what a person typed.
 
+use pulldown_cmark::{CodeBlockKind, Event, Tag};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Job, Request};
-use crate::blueprint::Blueprint;
-use crate::card::Slots;
-use crate::spec::{Kind, names};
-use crate::system::state;
+use super::{Job, lead_in};
 use crate::text::name::Name;
-use crate::text::{lines, terminal};
+use crate::text::{lines, markdown, terminal};
 
 const DESCRIPTION_COLUMNS: usize = 240;
 const STEP_COLUMNS: usize = 70;
 const STEPS_NAMED: usize = 5;
 
-/// How people lead up to the task. Each is stripped from the front, as often as one is there.
-#[rustfmt::skip]
-const LEAD_INS: &[&str] = &[
-    "i keep ", "i always ", "i often ", "i'm tired of ", "i have to ", "i need to ", "i want you to ", "we keep ", "we always ",
-    "having to ", "have to ", "pasting ", "paste ", "retyping ", "retype ", "typing ", "explaining ", "re-explaining ",
-    "telling you ", "telling claude ", "asking you ", "asking claude ", "asking it ", "to ", "in ", "please ", "can you ",
-    "could you ", "our ", "my ", "the same ", "here is ", "here's ", "我每次都要", "每次都要", "我一直", "我总是", "我總是",
-    "重复", "重複", "粘贴", "貼上", "我们的", "我們的", "请", "請", "帮我", "幫我",
-];
-
-pub(super) fn name(request: &Request, slots: &Slots, blueprint: &Blueprint) -> Name {
-    let is_preset =
-        request.kind == Kind::Mcp && blueprint.manifest.fields.keys().any(|key| key == "url" || key == "command");
-    let named = match request.kind {
-        Kind::Mcp if is_preset => Name::from_words(&blueprint.name),
-        Kind::Mcp => super::mcp::name(request, slots),
-        Kind::Hook => super::hook::name(request, slots, blueprint),
-        _ if request.text.is_none() && blueprint.is_self_contained() => Name::from_words(&blueprint.name),
-        _ => slots.name.clone(),
-    };
-    // A text with no Latin word still gets the same name every time.
-    let fallback = || {
-        Name::joined(
-            request.kind.as_str(),
-            &state::fingerprint(request.text.as_deref().unwrap_or_default().as_bytes())[..6],
-        )
-    };
-    let name = named.unwrap_or_else(fallback);
-    let is_taken = request.kind == Kind::Skill
-        && (names::BUILT_IN_COMMANDS.contains(&name.as_str()) || name.as_str() == names::SYNCED_SKILLS);
-    if is_taken { Name::joined("our", name.as_str()) } else { name }
-}
+/// Opening lines that would suit any task.
+const EMPTY_TITLES: &[&str] =
+    &["steps", "instructions", "checklist", "procedure", "task", "todo", "do this", "步骤", "步驟", "手順"];
 
 pub(super) fn title(name: &Name) -> String {
     capitalised(&name.as_str().replace('-', " "))
@@ -60,42 +28,61 @@ pub(super) fn description(job: &Job<'_>) -> String {
     }
 }
 
-fn summary(text: &str, steps: &[String], name: &Name) -> String {
-    let opening = text.lines().next().unwrap_or_default();
-    let is_step = steps.first().is_some_and(|step| opening.contains(step.lines().next().unwrap_or_default()));
-    let is_list = steps.len() > 1 && (text.contains('\n') || !is_step);
-    let summary = if is_list {
-        let task = if is_step { title(name) } else { task(opening) };
-        let steps =
-            steps.iter().take(STEPS_NAMED).map(|step| terminal::excerpt(&plain(first_sentence(step)), STEP_COLUMNS));
-        let steps = steps.collect::<Vec<_>>().join("; ");
-        if steps.to_lowercase().starts_with(&task.to_lowercase()) {
-            capitalised(&steps)
-        } else {
-            format!("{task}: {steps}")
+/// The text without what says nothing of its task: code blocks, frontmatter and a title such as "Steps:".
+pub(super) fn prose(text: &str) -> String {
+    let (mut prose, mut copied) = (String::new(), 0);
+    for (event, span) in markdown::events(text) {
+        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)) | Tag::MetadataBlock(_)) = event {
+            prose.push_str(&text[copied..span.start]);
+            copied = span.end;
         }
-    } else {
-        let mut blocks = text.split("\n\n").flat_map(|block| {
-            block.split_once('\n').filter(|_| block.starts_with('#')).map_or(vec![block], |(a, b)| vec![a, b])
-        });
-        let first = task(blocks.next().unwrap_or_default());
-        let more = blocks.next().filter(|block| opening.starts_with('#') && !block.starts_with(['#', '`', '|']));
-        more.map_or_else(|| first.clone(), |block| format!("{first}: {}", plain(block)))
+    }
+    let prose = (prose + &text[copied..]).replace(" $ARGUMENTS", "");
+    let (opening, rest) = prose.trim().split_once('\n').unwrap_or_default();
+    let is_empty_title = EMPTY_TITLES.contains(&plain(opening).to_lowercase().as_str());
+    if is_empty_title { rest } else { &prose }.trim().to_owned()
+}
+
+fn summary(text: &str, steps: &[String], name: &Name) -> String {
+    let text = prose(text);
+    let opening = text.lines().next().unwrap_or_default();
+    let opens_with_step = steps.first().is_some_and(|step| opening.contains(step.lines().next().unwrap_or_default()));
+    let summary = match steps {
+        [_, _, ..] if !opens_with_step => format!("{}: {}", task(opening), listed(steps)),
+        [first, _, ..] if text.contains('\n') && is_named_after(first, name) => capitalised(&listed(steps)),
+        [_, _, ..] if text.contains('\n') => format!("{}: {}", title(name), listed(steps)),
+        _ => introduction(&text),
     };
     let summary = if summary.is_empty() { title(name) } else { whole_sentences(&summary) };
     if summary.ends_with(|c: char| c.is_ascii_alphanumeric()) { summary + "." } else { summary }
 }
 
-/// The line without its lead-in and markup.
-fn task(line: &str) -> String {
-    let line = plain(line);
-    let mut task = line.as_str();
-    while let Some(rest) = LEAD_INS.iter().find_map(|lead| {
-        task.get(..lead.len()).filter(|start| start.eq_ignore_ascii_case(lead)).map(|_| &task[lead.len()..])
-    }) {
-        task = rest;
+fn listed(steps: &[String]) -> String {
+    let brief = |step: &String| terminal::excerpt(&plain(first_sentence(step)), STEP_COLUMNS);
+    steps.iter().take(STEPS_NAMED).map(brief).collect::<Vec<_>>().join("; ")
+}
+
+fn is_named_after(step: &str, name: &Name) -> bool {
+    let step = step.to_lowercase();
+    name.as_str().split('-').all(|word| step.contains(word))
+}
+
+/// The first paragraph, after the heading if there is one.
+fn introduction(text: &str) -> String {
+    let (heading, rest) = match text.split_once('\n') {
+        Some((heading, rest)) if heading.starts_with('#') => (Some(task(heading)), rest.trim_start()),
+        _ => (None, text),
+    };
+    let paragraph = rest.split("\n\n").next().unwrap_or_default();
+    match heading {
+        Some(heading) if paragraph.starts_with(['#', '|']) => heading,
+        Some(heading) => format!("{heading}: {}", plain(paragraph)),
+        None => task(paragraph),
     }
-    capitalised(task)
+}
+
+fn task(line: &str) -> String {
+    capitalised(lead_in::task(&plain(line)))
 }
 
 fn plain(text: &str) -> String {
@@ -119,7 +106,7 @@ fn whole_sentences(text: &str) -> String {
 }
 
 /// Only an ordinary word gets a capital: `src/api` and `iOS` stay as they are.
-fn capitalised(text: &str) -> String {
+pub(super) fn capitalised(text: &str) -> String {
     let is_word =
         text.split([' ', ',', ':']).next().is_some_and(|word| word.chars().all(|c| c.is_lowercase() || c == '-'));
     let mut chars = text.chars();
@@ -142,6 +129,9 @@ mod tests {
             ("1. Run the tests.\n2. Tag it", &steps, "Cut version: Run the tests; Tag it."),
             ("# Tax codes\n\nWhich code each country uses.\n\nMore.", &[], "Tax codes: Which code each country uses."),
             ("請幫我畫一張圖", &[], "畫一張圖"),
+            ("Steps:\n1. Run the tests.\n2. Tag it", &steps, "Cut version: Run the tests; Tag it."),
+            ("```sh\nmake\n```\nFix issue $ARGUMENTS now", &[], "Fix issue now."),
+            ("In Python files, paste no secrets", &[], "In Python files, paste no secrets."),
         ] {
             assert_eq!(summary(text, steps, &"cut-version".parse().unwrap()), expected);
         }

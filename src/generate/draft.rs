@@ -9,7 +9,7 @@ use super::{GenerateError, Job, local};
 use crate::blueprint::{Origin, Values};
 use crate::plan::{Bytes, Edit, Plan, Thing};
 use crate::spec::{Kind, fields};
-use crate::text::frontmatter;
+use crate::text::frontmatter::{self, Frontmatter};
 use crate::text::json::JsonEdit;
 
 #[derive(Clone, Debug)]
@@ -80,6 +80,9 @@ impl Draft {
     ) -> Result<(), GenerateError> {
         let head = frontmatter::render(&finished_fields(job.request.kind, fields)?);
         let body = job.blueprint.body(values)?;
+        if Frontmatter::parse(job.text()).text("description").is_some() {
+            self.warn("the text's own frontmatter stays in the body, where it sets nothing; each field has a flag");
+        }
         // With no frontmatter before it, a body that opens with `---` would be taken for some.
         let gap = if head.is_empty() && !body.starts_with("---") { "" } else { "\n" };
         self.plan.create(job.file()?, [&head, gap, &body].concat());
@@ -95,14 +98,11 @@ impl Draft {
     /// Adds what the blueprint's manifest asks for, whatever the kind.
     pub(super) fn finish(&mut self, job: &Job<'_>) -> Result<(), GenerateError> {
         let manifest = &job.blueprint.manifest;
-        for (field, decision) in manifest
-            .decisions
-            .iter()
-            .filter_map(|(key, decision)| Some((fields::find(job.request.kind, key)?, decision)))
-        {
-            if !job.request.answers.has(&field.flag()) {
-                self.decide(decision, format!("--{}", field.flag()));
-            }
+        for (key, decision) in &manifest.decisions {
+            let field = fields::find(job.request.kind, key).filter(|field| !job.request.answers.has(&field.flag()));
+            let Some(field) = field else { continue };
+            let is_on = job.fields().get(field.key).is_some_and(|value| value == true);
+            self.decide(decision, format!("--{}{}", field.flag(), if is_on { "=false" } else { "" }));
         }
         if let Some(settings) = manifest.settings.as_ref().and_then(|shape| shape.fill(&job.values)) {
             let file = job.setup.places.settings_file(job.scope)?;

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use heck::ToSnakeCase;
 
-use super::{GenerateError, Request, blueprints, describe, options};
+use super::{GenerateError, Request, blueprints, describe, lead_in, naming, options};
 use crate::blueprint::{Blueprint, Library, Origin, Values};
 use crate::card::{Cue, Slots};
 use crate::project::{Layout, Setup};
 use crate::spec::field::{Field, ValueError};
 use crate::spec::{Kind, Scope, fields};
 use crate::text::name::Name;
-use crate::text::{json, words};
+use crate::text::{inert, json, words};
 
 pub(super) struct Job<'a> {
     pub request: &'a Request,
@@ -48,7 +48,7 @@ impl<'a> Job<'a> {
         let blueprint = pick_blueprint(request, &library, &slots, &values)?;
         let unread = library.broken().filter(|_| request.blueprint.is_none());
         let passed_over = unread.map(|broken| broken.error.to_string()).collect();
-        let name = request.name.clone().unwrap_or_else(|| describe::name(request, &slots, &blueprint));
+        let name = request.name.clone().unwrap_or_else(|| naming::derive(request, &slots, &blueprint));
         values.insert("name".into(), name.as_str().into());
         values.insert("title".into(), describe::title(&name).into());
         values.extend(validate(request, &blueprint)?);
@@ -59,6 +59,15 @@ impl<'a> Job<'a> {
     /// The body as the person gave it.
     pub fn text(&self) -> &str {
         self.request.material.as_ref().or(self.request.text.as_ref()).map_or("", String::as_str)
+    }
+
+    /// The text with nothing in it that the client would act on.
+    pub fn inert(&self, text: &str) -> String {
+        if self.request.kind != Kind::Skill {
+            return inert::for_memory(text);
+        }
+        let has_arguments = ["arguments", "argument-hint"].iter().any(|flag| self.request.answers.has(flag));
+        inert::for_skill_among(text, has_arguments, |name| self.setup.files.exists(&self.setup.places.root.join(name)))
     }
 
     pub fn has(&self, cue: Cue) -> bool {
@@ -112,7 +121,29 @@ fn read_slots(request: &Request) -> Slots {
         slots.cues.remove(&Cue::NamesMaterial);
         slots.steps = inside.steps;
     }
+    if request.kind == Kind::Subagent {
+        settle_reach(request, &mut slots);
+    }
     slots
+}
+
+/// A subagent's role says whether it may change things, and so does a command that it is told to run.
+fn settle_reach(request: &Request, slots: &mut Slots) {
+    let text = request.text.as_deref().unwrap_or_default();
+    let role = request.name.as_ref().or(slots.name.as_ref()).and_then(|name| name.as_str().rsplit('-').next());
+    if matches!(role, Some("auditor" | "reviewer"))
+        && Slots::of(&format!("Audit. {text}")).cues.contains(&Cue::ReadOnly)
+    {
+        slots.cues.insert(Cue::ReadOnly);
+    }
+    let mut orders =
+        text.split(['.', ',', ';', ':', '\n']).filter_map(|clause| lead_in::after(clause.trim(), &["run"]));
+    let is_command =
+        |order: &str| slots.commands.iter().any(|command| order.trim_start_matches('`').starts_with(command));
+    // An auditor has no shell. A runner has one, and no editing tools either.
+    if orders.any(is_command) && slots.cues.remove(&Cue::ReadOnly) {
+        slots.cues.insert(Cue::Noisy);
+    }
 }
 
 fn pick_blueprint(
@@ -140,12 +171,8 @@ fn pick_blueprint(
 fn validate(request: &Request, blueprint: &Blueprint) -> Result<Values, GenerateError> {
     let questions = &blueprint.manifest.questions;
     let defaults = questions.iter().filter_map(|question| {
-        Some((
-            question.key.clone(),
-            question
-                .parse(std::slice::from_ref(question.default.as_ref().filter(|default| !default.is_empty())?))
-                .ok()?,
-        ))
+        let default = question.default.clone().filter(|default| !default.is_empty())?;
+        Some((question.key.clone(), question.parse(&[default]).ok()?))
     });
     let given = request.answers.iter().map(|(flag, answers)| {
         let parsed: Option<Result<_, ValueError>> = match questions.iter().find(|question| question.key == flag) {

@@ -1,8 +1,11 @@
 //! The prompts that should and shouldn't start a skill or subagent.
 
+use indexmap::IndexSet;
+use serde_json::json;
+
 use super::{Draft, Form, GenerateError, Job, Question, Target, describe};
 use crate::spec::field::Type;
-use crate::text::json::JsonEdit;
+use crate::text::json::{self, JsonEdit};
 use crate::text::lines;
 use crate::trigger::cases::{self, Case};
 
@@ -25,26 +28,48 @@ pub(super) fn shown(job: &Job<'_>) -> Option<String> {
     quoted.reduce(|list, next| format!("{list} or {next}")).map(|list| format!("Use when asked something like {list}."))
 }
 
+/// The flags that give prompts.
+pub(super) const FLAGS: [&str; 3] = ["trigger", "not-trigger", "test-only"];
+
+pub(super) fn are_given(job: &Job<'_>) -> bool {
+    FLAGS.iter().any(|flag| job.request.answers.has(flag))
+}
+
 /// Adds the trigger tests. With no prompt that should start it, they still show that Claude can see it.
 pub(super) fn add_tests(job: &Job<'_>, description: &str, draft: &mut Draft) -> Result<(), GenerateError> {
-    let answers = &job.request.answers;
-    let manifest = &job.blueprint.manifest;
-    let mut wanted = [answers.all("trigger"), answers.all("test-only"), &manifest.should_trigger].concat();
-    let unwanted = [answers.all("not-trigger"), &manifest.should_not_trigger].concat();
-    if wanted.is_empty() {
-        wanted.push(describe::first_sentence(description).trim_end_matches('.').to_owned());
-    }
-    let sides = [(wanted, true), (unwanted, false)];
-    let cases = sides.iter().flat_map(|(prompts, should_trigger)| {
-        prompts.iter().map(move |query| Case { query: query.clone(), should_trigger: *should_trigger })
-    });
+    let cases = cases(job, description)?;
     let file = job.setup.places.tests_of(job.request.kind, job.name.as_str(), job.scope)?;
-    let cases: Vec<_> = cases.collect();
-    // Cases that were added to the file since must neither be lost nor make a second run a conflict.
-    if job.setup.files.exists(&file) {
-        cases.into_iter().for_each(|case| draft.plan.edit_json(&file, JsonEdit::append(&[], serde_json::json!(case))));
-    } else {
+    let Some(held) = job.setup.files.read_text(&file).ok().flatten() else {
         draft.plan.create(file, cases::render(&cases));
+        return Ok(());
+    };
+    // Cases that were added to the file since must neither be lost nor make a second run a conflict.
+    let held: Vec<_> = json::parse(&held).iter().flat_map(|root| root.items()).map(|case| case.to_json()).collect();
+    for case in cases {
+        let opposite = json!(Case { should_trigger: !case.should_trigger, query: case.query.clone() });
+        if held.contains(&opposite) {
+            draft.plan.edit_json(&file, JsonEdit::RemoveItem { at: Vec::new(), value: opposite, prune: 0 });
+        }
+        draft.plan.edit_json(&file, JsonEdit::append(&[], json!(case)));
     }
     Ok(())
+}
+
+fn cases(job: &Job<'_>, description: &str) -> Result<Vec<Case>, GenerateError> {
+    let (answers, manifest) = (&job.request.answers, &job.blueprint.manifest);
+    let wanted = answers.all("trigger").iter().chain(answers.all("test-only")).chain(&manifest.should_trigger);
+    let unwanted = answers.all("not-trigger").iter().chain(&manifest.should_not_trigger);
+    let mut wanted: IndexSet<_> = wanted.map(String::as_str).collect();
+    let unwanted: IndexSet<_> = unwanted.map(String::as_str).collect();
+    if wanted.iter().chain(&unwanted).any(|prompt| prompt.trim().is_empty()) {
+        return Err(GenerateError::Unworkable("a prompt is empty; give the words that you would type".to_owned()));
+    }
+    if let Some(prompt) = wanted.intersection(&unwanted).next() {
+        return Err(GenerateError::Unworkable(format!("{prompt:?} can't both start it and be a --not-trigger")));
+    }
+    if wanted.is_empty() {
+        wanted.insert(describe::first_sentence(description).trim_end_matches('.'));
+    }
+    let case = |should_trigger| move |query: &str| Case { query: query.to_owned(), should_trigger };
+    Ok(wanted.into_iter().map(case(true)).chain(unwanted.into_iter().map(case(false))).collect())
 }

@@ -5,7 +5,6 @@ use crate::blueprint;
 use crate::card::Cue;
 use crate::spec::field::Type;
 use crate::spec::{Kind, Scope};
-use crate::text::inert;
 
 /// Where the answer goes in a [`Request`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -170,12 +169,7 @@ impl Job<'_> {
 
     /// Asks only when the text holds something that the client would act on.
     pub(super) fn ask_expand(&self) -> Option<Question> {
-        let inert = if self.request.kind == Kind::Skill {
-            inert::for_skill(self.text(), false)
-        } else {
-            inert::for_memory(self.text())
-        };
         let question = Question::yes_no("expand", "Should the $1, !`command` or @path in the text take effect?", false);
-        (inert != self.text()).then(|| question.help("If not, Claude reads it as plain text"))
+        (self.inert(self.text()) != self.text()).then(|| question.help("If not, Claude reads it as plain text"))
     }
 }

@@ -32,7 +32,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     }
     let values = job.template_values([
         ("has_heading", job.text().starts_with('#').into()),
-        ("text", memory::inert_text(job, draft).into()),
+        ("text", memory::without_imports(job, job.text(), draft).into()),
     ]);
     draft.add_document(job, &fields, &values)?;
     if fields.contains_key("paths") {

@@ -40,14 +40,8 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     fields.insert("description".into(), description.into());
     for key in ["tools", "disallowedTools"] {
         if let Some(tools) = fields.get_mut(key) {
-            *tools = tools
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter_map(|tool| tool.as_str())
-                .collect::<Vec<_>>()
-                .join(", ")
-                .into();
+            let names: Vec<_> = tools.as_array().into_iter().flatten().filter_map(|tool| tool.as_str()).collect();
+            *tools = names.join(", ").into();
         }
     }
     draft.add_document(job, &fields, &job.template_values([]))?;

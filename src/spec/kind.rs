@@ -21,6 +21,7 @@ pub enum Kind {
     /// A convention for some paths or file types
     Rule,
     /// The tone or shape of every reply
+    #[value(alias = "style")]
     OutputStyle,
     /// A saved script that runs many subagents
     Workflow,

@@ -20,6 +20,11 @@ pub fn for_memory(text: &str) -> String {
 /// The text for a skill's body, where code fences give no protection, so each is escaped.
 /// With `has_arguments`, `$0` and `$1` are meant. `$ARGUMENTS` always is.
 pub fn for_skill(text: &str, has_arguments: bool) -> String {
+    for_skill_among(text, has_arguments, |_| false)
+}
+
+/// Like [`for_skill`], where `exists` knows of files such as `notes` that don't look like one.
+pub fn for_skill_among(text: &str, has_arguments: bool, exists: impl Fn(&str) -> bool) -> String {
     let escapes = text.match_indices(['$', '!', '@']).filter_map(|(offset, mark)| {
         let (before, after) = (&text[..offset], &text[offset + 1..]);
         let starts_word = before.chars().next_back().is_none_or(|c| c.is_whitespace() || "。、？！".contains(c));
@@ -29,7 +34,7 @@ pub fn for_skill(text: &str, has_arguments: bool) -> String {
             }
             "!" if starts_word && after.starts_with('`') => Some((offset, '\\')),
             "!" if before.ends_with("```") => Some((offset, ' ')),
-            "@" if starts_word && may_name_a_file(after) => Some((offset, '\\')),
+            "@" if starts_word && may_name_a_file(after, &exists) => Some((offset, '\\')),
             _ => None,
         }
     });
@@ -37,10 +42,12 @@ pub fn for_skill(text: &str, has_arguments: bool) -> String {
 }
 
 /// Decorators and CSS rules are left readable: they attach nothing unless a file has that very name.
-fn may_name_a_file(after_mark: &str) -> bool {
+fn may_name_a_file(after_mark: &str, exists: impl Fn(&str) -> bool) -> bool {
     let word = after_mark.split(char::is_whitespace).next().unwrap_or_default();
     let is_bare_file = word.ends_with("file") || (word.len() > 1 && word.chars().all(|c| c.is_ascii_uppercase()));
-    (word.trim_end_matches('.').contains(['.', '/', '"']) && !word.contains('(')) || is_bare_file
+    let is_path = word.trim_end_matches('.').contains(['.', '/', '"']) && !word.contains('(');
+    let name = word.trim_end_matches(|c: char| !c.is_alphanumeric());
+    is_path || is_bare_file || (!name.is_empty() && exists(name))
 }
 
 fn insert(text: &str, marks: impl Iterator<Item = (usize, char)>) -> String {

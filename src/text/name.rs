@@ -35,6 +35,12 @@ impl Name {
         Self::from_words(&format!("{first} {second}")).unwrap_or_else(|| Self("unnamed".to_owned()))
     }
 
+    /// `name-2`, with the name cut short if the number needs the room.
+    pub fn numbered(name: &str, number: usize) -> Self {
+        let number = number.to_string();
+        Self::joined(&name[..name.floor_char_boundary(MAX_LENGTH - 1 - number.len())], &number)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

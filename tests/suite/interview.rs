@@ -75,3 +75,22 @@ fn escape_ctrl_c_or_no_writes_nothing() {
         assert_eq!(sandbox.snapshot(), before);
     }
 }
+
+#[test]
+fn a_refusal_hands_the_answers_back() {
+    let sandbox = Sandbox::new().with(".claude/rules/api.md", "Mine.\n");
+    let mut terminal = start(&sandbox, "new rule api --from 'Use Zod.' --scope project");
+    answer(&mut terminal, "Which files is it for?", "src/api/**\r");
+    terminal.exp_string("claudegen new rule api --from 'Use Zod.' --paths 'src/api/**' --yes").unwrap();
+    terminal.exp_string("To keep").unwrap();
+}
+
+#[test]
+fn several_instructions_are_taken_one_at_a_time() {
+    let sandbox = Sandbox::new();
+    let mut terminal = start(&sandbox, "new --from 'Never edit data/*.json\nAnswer in at most three sentences.'");
+    answer(&mut terminal, "one at a time?", ENTER);
+    terminal.exp_string("1 of 2: Never edit data/*.json").unwrap();
+    answer(&mut terminal, "What should it become?", "\x03");
+    terminal.exp_string("Nothing was written").unwrap();
+}

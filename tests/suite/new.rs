@@ -111,6 +111,8 @@ fn misuse_exits_2_names_the_way_forward_and_writes_nothing() {
         ("new skill a --from-file latin1.txt --yes", "UTF-8"),
         ("new subagent a --from x --tools Raed --yes", "`Read`"),
         ("new rule a --from x --paths 'a/[b' --yes", "not a valid glob"),
+        ("new skill a --from x --trigger '' --yes", "empty"),
+        ("new skill a --from x --trigger go --not-trigger go --yes", "can't both"),
         ("new mcp a --yes", "--url"),
         ("new mcp a --url example.com --yes", "https://"),
         ("new mcp a --command x --header A=b --yes", "no effect"),
@@ -183,4 +185,77 @@ fn scopes_are_found_from_a_subdirectory_and_the_environment() {
             .success()
     );
     assert!(config.join("CLAUDE.md").exists() && !sandbox.has("~/.claude"));
+}
+
+#[test]
+fn a_finished_file_keeps_its_harmless_fields_and_grants_nothing() {
+    let head = "---\nname: fill\ndescription: Fills PDF forms\neffort: low\n";
+    let sandbox = Sandbox::new().with("a.md", format!("{head}---\n\n# Forms\n"));
+    sandbox.ok("new skill --from-file a.md --yes");
+    assert_eq!(sandbox.read(".claude/skills/fill/SKILL.md"), sandbox.read("a.md"));
+
+    sandbox.write("b.md", format!("{head}allowed-tools: Bash\n---\n\n# Forms\n"));
+    sandbox.ok("new skill --name other --from-file b.md --yes").says("sets nothing");
+    let skill = sandbox.read(".claude/skills/other/SKILL.md");
+    assert!(skill.starts_with("---\nname: other\ndescription: Fills PDF forms\neffort: low\n---\n"), "{skill}");
+}
+
+#[test]
+fn a_mention_of_any_file_that_exists_is_escaped() {
+    let sandbox = Sandbox::new().with("notes", "private");
+    sandbox.ok("new skill a --from 'Ask @alice about @notes.' --yes");
+    assert!(sandbox.read(".claude/skills/a/SKILL.md").contains(r"Ask @alice about \@notes."));
+}
+
+#[test]
+fn a_prompt_that_changes_sides_is_tested_once() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("new skill a --from 'Draw charts.' --trigger plot --yes");
+    sandbox.run("new skill a --from 'Draw maps.' --yes").exits(1).says("To keep both");
+    sandbox.ok("new skill a --from 'Draw maps.' --trigger map --not-trigger plot --force --yes");
+    let cases = json!([{"query": "map", "should_trigger": true}, {"query": "plot", "should_trigger": false}]);
+    assert_eq!(sandbox.read_json(".claude/skills/a/evals/trigger-evals.json"), cases);
+}
+
+#[test]
+fn a_subagent_gets_the_tools_that_its_role_and_orders_need() {
+    let sandbox = Sandbox::new();
+    for (name, task, blueprint) in [
+        ("a11y-auditor", "Hold the components against WCAG and list violations", "auditor"),
+        ("style-reviewer", "Find long functions and fix them", "general"),
+        ("deps", "run npm audit and review the results, never edit", "runner"),
+        ("safety", "run a security audit of src, never edit", "auditor"),
+    ] {
+        let report = sandbox.ok(&format!("new subagent {name} --from '{task}' --dry-run --format json")).json();
+        assert_eq!(report["blueprint"], blueprint, "{task}");
+    }
+}
+
+#[test]
+fn a_server_command_means_what_it_would_in_a_shell() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("new mcp a --command 'DB_PASSWORD=abc LEVEL=2 sh ~/db.sh' --yes");
+    sandbox.ok("new mcp b --yes -- sh -c 'exec db'");
+    let env = json!({"DB_PASSWORD": "${DB_PASSWORD}", "LEVEL": "2"});
+    let servers = json!({
+        "a": {"type": "stdio", "command": "sh", "args": ["${HOME}/db.sh"], "env": env},
+        "b": {"type": "stdio", "command": "sh", "args": ["-c", "exec db"]},
+    });
+    assert_eq!(sandbox.read_json(".mcp.json")["mcpServers"], servers);
+}
+
+#[test]
+fn two_memory_lines_never_share_a_derived_name() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("new memory --from 'Use 2-space indentation.' --yes").says("claudegen remove space-indentation\n");
+    sandbox.ok("new memory --from 'Use 4-space indentation, in Python.' --yes").says("remove space-indentation-2\n");
+    sandbox.ok("remove space-indentation --yes");
+    assert_eq!(sandbox.read("CLAUDE.md"), "## Code style\n\n- Use 4-space indentation, in Python.\n");
+}
+
+#[test]
+fn a_classified_line_is_kept_without_its_complaint() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("new --from 'I keep telling you that our backend is written in Go and uses Postgres' --yes");
+    assert!(sandbox.read("CLAUDE.md").ends_with("\n- Our backend is written in Go and uses Postgres\n"));
 }

@@ -60,7 +60,10 @@ fn record(request: &mut Request, target: &Target, answer: String) {
         Target::Name => request.name = answer.parse().ok(),
         Target::Scope => request.scope = Scope::from_str(&answer, false).ok(),
         Target::Blueprint => request.blueprint = Some(answer),
-        Target::Text => request.text = Some(answer),
+        Target::Text => {
+            request.text = Some(answer);
+            request.digest_text();
+        }
         Target::Material => request.material = Some(answer),
         Target::Address => {
             request.answers.add(if answer.contains("://") && !answer.contains(' ') { "url" } else { "command" }, answer)

@@ -3,18 +3,17 @@
 use clap::ValueEnum;
 
 use crate::card::{self, Decision};
+use crate::cli::classify::verdict;
 use crate::cli::failure::Failure;
-use crate::cli::output::{self, BOLD, paint};
-use crate::cli::prompt;
+use crate::cli::{output, prompt};
 use crate::spec::Kind;
 use crate::text::terminal;
 
 /// The card's answer, which with nobody to confirm it must be a confident one.
 pub fn decide(text: &str) -> Result<Kind, Failure> {
     let decision = card::classify(text);
-    let differing = decision.parts.iter().any(|part| part.decision.kind != decision.kind);
     let (problem, options): (_, Vec<_>) = match decision.kind {
-        _ if differing => {
+        _ if !decision.parts.is_empty() => {
             let part = |part: &card::Part| {
                 format!("{}: {}", card::label(part.decision.kind), terminal::excerpt(&part.text, 60))
             };
@@ -42,15 +41,19 @@ pub fn decide(text: &str) -> Result<Kind, Failure> {
     )))
 }
 
+/// The text's instructions, if it has several and the person wants them written apart, or else the text.
+pub fn instructions(text: String) -> Result<Vec<String>, Failure> {
+    let parts = card::classify(&text).parts;
+    let question = format!("That holds {} instructions. Take them one at a time?", parts.len());
+    let is_apart = !parts.is_empty() && prompt::confirm(&question, true)?;
+    Ok(if is_apart { parts.into_iter().map(|part| part.text).collect() } else { vec![text] })
+}
+
 /// Shows the card's answer and lets the person overrule it.
 pub fn confirm(text: &str) -> Result<Kind, Failure> {
     let decision = card::classify(text);
     let suggested = if decision.confident { decision.kind } else { separate(&decision)? };
-    output::aside(format!("\n{} {}", paint(BOLD, "This belongs in:"), paint(BOLD, card::label(suggested))));
-    for reason in decision.reasons.iter().filter(|_| suggested == decision.kind) {
-        output::aside(output::wrap(&terminal::clean(reason), "  ", "  "));
-    }
-    output::aside("");
+    output::aside(format!("\n{}\n", verdict::explain(&decision, suggested)));
     let kinds: Vec<_> = decision.candidates.iter().map(|candidate| candidate.kind).collect();
     let label = |kind: &Option<Kind>| {
         let help = kind.and_then(|kind| Some(kind.to_possible_value()?.get_help()?.to_string()));

@@ -13,13 +13,16 @@ use std::path::{Path, PathBuf};
 use review::Review;
 
 use super::failure::{Failure, Outcome};
-use super::output::{self, BOLD, TYPED, paint};
+use super::output::{self, BOLD, paint};
 use super::paste;
 use super::session::Session;
 use super::write::{self, WriteArgs};
-use crate::generate::{self, GenerateError, Request};
+use crate::apply::Ledger;
+use crate::generate::{self, Answers, Draft, GenerateError, Request};
+use crate::project::Setup;
 use crate::spec::{Kind, Scope};
 use crate::system::disk;
+use crate::system::state::State;
 use crate::text::lines;
 use crate::text::name::Name;
 
@@ -35,6 +38,10 @@ pub struct Args {
 
     /// What to call it; derived from the text if left out
     name: Option<Name>,
+
+    /// The same as NAME
+    #[arg(long = "name", value_name = "NAME", conflicts_with = "name", hide_short_help = true)]
+    name_flag: Option<Name>,
 
     /// The text that you keep retyping; `-` reads standard input
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -56,6 +63,10 @@ pub struct Args {
     #[arg(long)]
     scope: Option<Scope>,
 
+    /// For a server or a hook, the command to run, as --command and --args would give it
+    #[arg(last = true, value_name = "COMMAND", hide_short_help = true)]
+    command_line: Vec<String>,
+
     #[command(flatten)]
     write: WriteArgs,
 
@@ -64,48 +75,69 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    let from = args
-        .from
-        .as_deref()
-        .map(|text| if text == "-" { read(Path::new(text), session) } else { Ok(lines::tidy(text)) })
-        .transpose()?;
-    let from_file = args.from_file.as_deref().map(|file| read(file, session)).transpose()?;
-    if [&from, &from_file].into_iter().flatten().any(String::is_empty) {
-        return Err(Failure::misuse("the text is empty; say what you keep retyping with --from or --from-file"));
-    }
-    let (text, material) = if from.is_some() { (from, from_file) } else { (from_file, None) };
-    let mut answers = args.fields.0.clone();
-    for pair in &args.set {
-        let (key, value) =
-            pair.split_once('=').ok_or_else(|| Failure::misuse(format!("--set takes KEY=VALUE, not {pair:?}")))?;
-        answers.add(key, value);
-    }
-    let request = |kind, text| Request {
-        kind,
-        classified: args.kind.is_none(),
-        is_personal: false,
-        name: args.name.clone(),
-        scope: args.scope,
-        blueprint: args.blueprint.clone(),
-        text,
-        material,
-        answers,
+    let (text, material) = args.texts(session)?;
+    let answers = args.answers()?;
+    let create = |kind, text| {
+        let request = Request {
+            classified: args.kind.is_none(),
+            name: args.name.clone().or_else(|| args.name_flag.clone()),
+            scope: args.scope,
+            blueprint: args.blueprint.clone(),
+            text,
+            material: material.clone(),
+            answers: answers.clone(),
+            ..Request::new(kind)
+        };
+        generate(request, args.write, session)
     };
-    let request = match (args.kind, text) {
-        (Some(kind), text) => request(kind, text),
-        (None, Some(text)) if is_interview(args.write, session) => request(kind::confirm(&text)?, Some(text)),
-        (None, Some(text)) => request(kind::decide(&text)?, Some(text)),
-        (None, None) if is_interview(args.write, session) => {
-            let text = paste::ask("What do you keep retyping?")?;
-            request(kind::confirm(&text)?, Some(text))
+    if let Some(kind) = args.kind {
+        return create(kind, text);
+    }
+    if !is_interview(args.write, session) {
+        let advice = "there is nobody to ask what you keep retyping; pass --from TEXT or --from-file FILE, and --yes";
+        let text = text.ok_or_else(|| Failure::misuse(advice))?;
+        return create(kind::decide(&text)?, Some(text));
+    }
+    let text = text.map_or_else(|| paste::ask("What do you keep retyping?"), Ok)?;
+    let is_one_thing = args.name_flag.is_some() || material.is_some() || session.is_json();
+    let instructions = if is_one_thing { vec![text] } else { kind::instructions(text)? };
+    for (index, instruction) in instructions.iter().enumerate() {
+        if instructions.len() > 1 {
+            let heading = format!("{} of {}: {instruction}", index + 1, instructions.len());
+            output::aside(format!("\n{}", paint(BOLD, heading)));
         }
-        (None, None) => {
-            return Err(Failure::misuse(
-                "there is nobody to ask what you keep retyping; pass --from TEXT or --from-file FILE, and --yes",
-            ));
+        create(kind::confirm(instruction)?, Some(instruction.clone()))?;
+    }
+    Ok(Outcome::Success)
+}
+
+impl Args {
+    /// What is retyped, and the material that it names if both were given.
+    fn texts(&self, session: &Session) -> Result<(Option<String>, Option<String>), Failure> {
+        let from = match self.from.as_deref() {
+            Some("-") => Some(read(Path::new("-"), session)?),
+            text => text.map(lines::tidy),
+        };
+        let from_file = self.from_file.as_deref().map(|file| read(file, session)).transpose()?;
+        if [&from, &from_file].into_iter().flatten().any(String::is_empty) {
+            return Err(Failure::misuse("the text is empty; say what you keep retyping with --from or --from-file"));
         }
-    };
-    generate(request, args.write, session)
+        Ok(if from.is_some() { (from, from_file) } else { (from_file, None) })
+    }
+
+    fn answers(&self) -> Result<Answers, Failure> {
+        let mut answers = self.fields.0.clone();
+        for pair in &self.set {
+            let malformed = || Failure::misuse(format!("--set takes KEY=VALUE, not {pair:?}"));
+            let (key, value) = pair.split_once('=').ok_or_else(malformed)?;
+            answers.add(key, value);
+        }
+        if let [program, arguments @ ..] = self.command_line.as_slice() {
+            answers.add("command", program);
+            arguments.iter().for_each(|argument| answers.add("args", argument));
+        }
+        Ok(answers)
+    }
 }
 
 fn is_interview(write: WriteArgs, session: &Session) -> bool {
@@ -115,46 +147,74 @@ fn is_interview(write: WriteArgs, session: &Session) -> bool {
 /// Asks what the request leaves open, if a person is there, and writes it.
 pub fn generate(mut request: Request, write: WriteArgs, session: &Session) -> Result<Outcome, Failure> {
     let (setup, is_interview) = (session.setup(), is_interview(write, session));
+    request.digest_text();
     if is_interview {
         interview::complete(&mut request, &setup)?;
     }
-    let draft = generate::draft(&request, &setup).map_err(|error| match error {
+    let result = land(&request, &setup, write, session);
+    if is_interview && !session.is_json() {
+        match result {
+            Ok(()) => output::result(replay::under("To do the same from a script", &request)),
+            Err(Failure::Cancelled) => {}
+            Err(_) => output::aside(replay::under("Your answers, to change and run again", &request) + "\n"),
+        }
+    }
+    result.map(|()| Outcome::Success)
+}
+
+fn land(request: &Request, setup: &Setup, write: WriteArgs, session: &Session) -> Result<(), Failure> {
+    let is_interview = is_interview(write, session);
+    let draft = draft(request, setup).map_err(|error| match error {
         GenerateError::Missing(_) if !write.yes && !write.dry_run => {
             Failure::misuse(format!("{error}\n--yes  (There is no terminal to confirm in)"))
         }
         error => refusal(error),
     })?;
     review::refuse_unseen_powers(&draft, request.blueprint.is_some(), write)?;
-    let review = Review::of(&draft, &setup, write.force)?;
+    let review = Review::of(&draft, setup, write.force)?;
     review.warnings.iter().for_each(|warning| output::warning(warning));
     if is_interview && !session.is_json() {
         report::print_choices(&draft);
         output::aside("");
     }
-    let written = write::commit(&draft.plan, write, session)?;
+    let written = write::commit(&draft.plan, write, session).map_err(|failure| match failure {
+        Failure::Refused(reason) if review.clashes => {
+            Failure::Refused(format!("{reason} To keep both, name this one: claudegen new {} NAME …", request.kind))
+        }
+        failure => failure,
+    })?;
     if session.is_json() {
         output::json(&report::Report::new(&draft, &review, &written));
-        return Ok(Outcome::Success);
-    }
-    if !written.written && !write.dry_run && !written.files.is_empty() {
+    } else if !written.written && !write.dry_run && !written.files.is_empty() {
         output::result("Nothing to do: it is all there already.");
-        return Ok(Outcome::Success);
+    } else {
+        if !is_interview {
+            report::print_choices(&draft);
+        }
+        report::print_review(&review);
+        if !write.dry_run || written.files.is_empty() {
+            report::print_next(&draft);
+        }
     }
-    if !is_interview {
-        report::print_choices(&draft);
+    Ok(())
+}
+
+/// A memory line has no file to clash with, so one whose derived name is taken is numbered: `remove` would take both.
+fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
+    let mut draft = generate::draft(request, setup)?;
+    if request.kind != Kind::Memory || request.name.is_some() {
+        return Ok(draft);
     }
-    report::print_review(&review);
-    if !write.dry_run || written.files.is_empty() {
-        report::print_next(&draft);
+    // Landing reports a ledger that can't be read.
+    let ledger = State::from_environment().ok().and_then(|state| Ledger::read(&state, &setup.places).ok());
+    let (recorded, derived) = (ledger.as_ref().map_or(&[][..], Ledger::parts), draft.thing.name.clone());
+    let mut number = 1;
+    while generate::memory::is_name_taken(&draft, recorded) {
+        number += 1;
+        let name = Some(Name::numbered(&derived, number));
+        draft = generate::draft(&Request { name, ..request.clone() }, setup)?;
     }
-    if is_interview {
-        output::result(format!(
-            "\n{}\n  {}",
-            paint(BOLD, "To do the same from a script"),
-            paint(TYPED, replay::command_line(&request))
-        ));
-    }
-    Ok(Outcome::Success)
+    Ok(draft)
 }
 
 fn refusal(error: GenerateError) -> Failure {

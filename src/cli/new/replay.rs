@@ -1,11 +1,16 @@
 //! The one-line command that does what an interview did.
 
+use crate::cli::output::{BOLD, TYPED, paint};
 use crate::generate::{Request, options};
 use crate::spec::Scope;
 use crate::spec::field::Type;
 use crate::text::{secrets, terminal};
 
-pub fn command_line(request: &Request) -> String {
+pub fn under(heading: &str, request: &Request) -> String {
+    format!("\n{}\n  {}", paint(BOLD, heading), paint(TYPED, command_line(request)))
+}
+
+fn command_line(request: &Request) -> String {
     let mut words = vec!["claudegen".to_owned(), "new".to_owned(), request.kind.to_string()];
     words.extend(request.name.as_ref().map(ToString::to_string));
     let mut flag = |flag: &str, value: Option<&str>| {

@@ -9,7 +9,7 @@ use crate::client::settings;
 use crate::context::Addition;
 use crate::generate::Draft;
 use crate::generate::blueprints::{Power, Reach};
-use crate::plan::{Content, Preview};
+use crate::plan::{Content, Preview, Status};
 use crate::project::{Places, Setup};
 use crate::spec::{Kind, Scope};
 use crate::text::lines::Position;
@@ -21,6 +21,9 @@ pub struct Review {
     pub warnings: Vec<String>,
     pub tests: Option<Suite>,
     pub cost: Addition,
+    /// Whether something different already has its name.
+    #[serde(skip)]
+    pub clashes: bool,
 }
 
 impl Review {
@@ -44,7 +47,8 @@ impl Review {
             warnings.extend(trigger::rivals_of(&after, kind, name));
         }
         let tests = is_listed.then(|| trigger::suite_of(&after, kind, name)).flatten();
-        Ok(Self { warnings, tests, cost: Addition::between(setup, &after) })
+        let clashes = !force && preview.changes.first().is_some_and(|change| change.status() == Status::Conflict);
+        Ok(Self { warnings, tests, cost: Addition::between(setup, &after), clashes })
     }
 }
 

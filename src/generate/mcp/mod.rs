@@ -5,7 +5,7 @@ pub mod variables;
 use serde_json::Value;
 
 use super::draft::finished_fields;
-use super::{Draft, Form, GenerateError, Generator, Job, Question, Request, Target};
+use super::{Draft, Form, GenerateError, Generator, Job, Question, Request, Target, prompts};
 use crate::blueprint::Values;
 use crate::card::Slots;
 use crate::spec::field::Type;
@@ -47,12 +47,10 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
     // A text that mentions a service doesn't say which server to trust with it.
     let is_guessed = job.request.classified && !["url", "command"].iter().any(|flag| job.request.answers.has(flag));
     if is_guessed && questions.is_empty() {
-        let ask = format!("Which server? There is a preset, {}", job.blueprint.name);
-        let options = vec![
-            (job.blueprint.name.clone(), job.blueprint.manifest.summary.clone()),
-            ("http".to_owned(), "Another server".to_owned()),
-        ];
-        questions.push(Question::new(Target::Blueprint, &ask, Form::Choice { options, default: 0 }).required());
+        let preset = format!("The preset `{}`: {}", job.blueprint.name, job.blueprint.manifest.summary);
+        let options = vec![(job.blueprint.name.clone(), preset), ("http".to_owned(), "Another server".to_owned())];
+        questions
+            .push(Question::new(Target::Blueprint, "Which server?", Form::Choice { options, default: 0 }).required());
     }
     questions.push(job.ask_name());
     questions.push(Question::yes_no("with-skill", "Add a skill that tells Claude when to use it?", false));
@@ -93,7 +91,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     draft.then("In Claude Code, approve the server and sign in if it asks", Some("/mcp".to_owned()));
     if job.is_on("with-skill") {
         add_companion(job, draft)?;
-    } else if ["trigger", "not-trigger", "test-only"].iter().any(|flag| job.request.answers.has(flag)) {
+    } else if prompts::are_given(job) {
         return Err(GenerateError::Unworkable("prompts start a skill and not a server; add --with-skill".to_owned()));
     }
     Ok(())
@@ -121,19 +119,32 @@ fn entry(job: &Job<'_>) -> Result<Values, GenerateError> {
             entry.entry("type").or_insert(transport.into());
         }
         (None, command) => {
-            // The client takes the whole of `command` for the program's name, so a command line is split.
-            let command = command.unwrap_or_default();
-            let is_program = job.setup.places.root.join(&command).is_file() || command.contains(":\\");
-            let words = shlex::split(&command).filter(|_| !is_program).unwrap_or_else(|| vec![command]);
-            let mut words = words.into_iter().map(Value::from);
-            entry.insert("command".into(), words.next().unwrap_or_default());
-            let args: Vec<_> =
-                words.chain(entry.get("args").and_then(Value::as_array).into_iter().flatten().cloned()).collect();
-            entry.extend((!args.is_empty()).then(|| ("args".to_owned(), args.into())));
+            split_command(job, &command.unwrap_or_default(), &mut entry);
             entry.entry("type").or_insert("stdio".into());
         }
     }
     Ok(entry)
+}
+
+/// The client starts `command` with no shell, so what a shell would do with a command line is done here.
+fn split_command(job: &Job<'_>, line: &str, entry: &mut Values) {
+    let is_program = job.setup.places.root.join(line).is_file() || line.contains(":\\");
+    let words = shlex::split(line).filter(|_| !is_program).unwrap_or_else(|| vec![line.to_owned()]);
+    let from_home = |word: String| word.strip_prefix("~/").map(|rest| format!("${{HOME}}/{rest}")).unwrap_or(word);
+    let mut words = words.into_iter().map(from_home).peekable();
+    while let Some((name, value)) = words.peek().and_then(|word| assignment(word)) {
+        entry.entry("env").or_insert_with(|| Values::new().into())[name] = value.into();
+        words.next();
+    }
+    entry.insert("command".into(), words.next().unwrap_or_default().into());
+    let given = entry.get("args").and_then(Value::as_array).into_iter().flatten().cloned();
+    let args: Vec<_> = words.map(Value::from).chain(given).collect();
+    entry.extend((!args.is_empty()).then(|| ("args".to_owned(), args.into())));
+}
+
+/// The two sides of `NAME=value`.
+fn assignment(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=').filter(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
 }
 
 /// The `claude mcp` command that adds the entry.
@@ -186,8 +197,11 @@ fn add_companion(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> 
         "description",
         format!("{purpose}, through the {} MCP server, instead of asking the user to paste it.", job.name),
     );
-    for flag in ["trigger", "not-trigger", "test-only"] {
+    for flag in prompts::FLAGS {
         answers.all(flag).iter().for_each(|prompt| request.answers.add(flag, prompt));
+    }
+    if job.scope == Scope::Local {
+        draft.decide("The skill is in user scope, since skills have no local one.", "--with-skill=false");
     }
     let companion = super::draft(&request, job.setup)?;
     draft.plan.steps.extend(companion.plan.steps);

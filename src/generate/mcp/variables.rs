@@ -5,7 +5,10 @@ use serde_json::Value;
 
 use crate::blueprint::Values;
 use crate::text::name::Name;
+use crate::text::variables::{self, Form};
 use crate::text::{Span, lines, secrets};
+
+const SHORTEST_KEY: usize = 28;
 
 /// Puts `${VARIABLE}` in the place of every literal secret, and returns the variables.
 pub fn replace_secrets(entry: &mut Values, server: &Name) -> Vec<String> {
@@ -19,9 +22,9 @@ pub fn replace_secrets(entry: &mut Values, server: &Name) -> Vec<String> {
 /// The variables that the entry reads and gives no default for.
 pub(super) fn required(entry: &Values) -> Vec<String> {
     let text = Value::from(entry.clone()).to_string();
-    let names = text.split("${").skip(1).filter_map(|rest| rest.split_once('}')).map(|(name, _)| name);
-    let names: indexmap::IndexSet<_> =
-        names.filter(|name| !name.contains(":-") && !name.starts_with("CLAUDE_")).collect();
+    let is_always_set = |name: &str| name == "HOME" || name.starts_with("CLAUDE_");
+    let plain = variables::find(&text).filter(|reference| reference.form == Form::Braced(""));
+    let names: indexmap::IndexSet<_> = plain.map(|it| it.name).filter(|name| !is_always_set(name)).collect();
     names.into_iter().map(str::to_owned).collect()
 }
 
@@ -50,12 +53,25 @@ impl Replacer<'_> {
                 if field != "headersHelper" {
                     *text = with_braces(text);
                 }
+                self.drop_secret_defaults(label, text);
                 for span in secret_spans(label, text).into_iter().rev() {
                     let variable = self.variable(field, label, span == (0..text.len()));
                     *text = lines::splice(text, span, &format!("${{{variable}}}"));
                 }
             }
             _ => {}
+        }
+    }
+
+    /// `${TOKEN:-abc}` gives the secret away as surely as `abc` does.
+    fn drop_secret_defaults(&mut self, label: &str, text: &mut String) {
+        let original = text.clone();
+        for reference in variables::find(&original).collect::<Vec<_>>().into_iter().rev() {
+            let has_default = matches!(reference.form, Form::Braced(rest) if rest.len() > ":-".len());
+            if has_default && [label, reference.name].into_iter().any(secrets::is_secret_name) {
+                *text = lines::splice(text, reference.span, &format!("${{{}}}", reference.name));
+                self.variables.push(reference.name.to_owned());
+            }
         }
     }
 
@@ -82,7 +98,12 @@ fn secret_spans(label: &str, text: &str) -> Vec<Span> {
         let is_literal = secrets::is_secret_name(name) && !credential.is_empty() && !credential.contains("${");
         is_literal.then(|| start + value.len() - credential.len()..start + value.len())
     };
-    if let Some(span) = literal(label, 0, text) {
+    let header = || {
+        let (name, value) =
+            text.split_once(':').filter(|(name, value)| !name.contains(' ') && !value.starts_with("//"))?;
+        literal(name, text.len() - value.trim_start().len(), value.trim_start()).filter(|_| !name.contains("${"))
+    };
+    if let Some(span) = literal(label, 0, text).or_else(header) {
         return vec![span];
     }
     let mut start = 0;
@@ -94,22 +115,35 @@ fn secret_spans(label: &str, text: &str) -> Vec<Span> {
     let mut spans: Vec<_> = assignments.collect();
     let found = secrets::find(text)
         .into_iter()
+        .chain(key_in_address(text))
         .filter(|found| spans.iter().all(|span| found.end <= span.start || span.end <= found.start));
     spans.extend(found.collect::<Vec<_>>());
     spans.sort_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| next.start < kept.end);
     spans
+}
+
+/// Some hosted servers are opened by a key in their path. An id, unlike a key, is all of one case.
+fn key_in_address(text: &str) -> Option<Span> {
+    let path = text.split_once("://")?.1.split_once('/')?.1;
+    let is_key = |part: &&str| {
+        let has = |test: fn(&u8) -> bool| part.as_bytes().iter().any(test);
+        part.len() >= SHORTEST_KEY
+            && [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit].into_iter().all(has)
+            && !part.contains(['$', '.', ' '])
+    };
+    let key = path.split('?').next()?.split('/').find(is_key)?;
+    text.find(key).map(|start| start..start + key.len())
 }
 
 /// The client expands `${NAME}` and leaves `$NAME` as it is.
 fn with_braces(text: &str) -> String {
-    let is_variable = |name: &&str| {
-        name.starts_with(|c: char| c.is_ascii_uppercase())
-            && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
-    };
-    let word = |word: &str| {
-        word.strip_prefix('$').filter(is_variable).map_or_else(|| word.to_owned(), |name| format!("${{{name}}}"))
-    };
-    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    let starts_value = |start: usize| start == 0 || text[..start].ends_with([' ', '=', ':']);
+    let bare =
+        variables::find(text).filter(|it| it.form == Form::Bare && it.is_deliberate() && starts_value(it.span.start));
+    let braced =
+        |text: String, it: variables::Reference<'_>| lines::splice(&text, it.span, &format!("${{{}}}", it.name));
+    bare.collect::<Vec<_>>().into_iter().rev().fold(text.to_owned(), braced)
 }
 
 #[cfg(test)]
@@ -134,5 +168,21 @@ mod tests {
             "env": {"DB_PASSWORD": "${DB_PASSWORD}", "DB_URL": "postgres://app:${MY_DB_TOKEN_4}@db/x", "LEVEL": "debug"},
         });
         assert_eq!(entry, expected);
+    }
+
+    #[test]
+    fn a_secret_is_found_in_a_default_a_path_and_a_header_among_the_arguments() {
+        for (given, written) in [
+            ("${API_KEY:-abc}", "${API_KEY}"),
+            ("${REGION:-eu}", "${REGION:-eu}"),
+            ("Authorization: Bearer abc", "Authorization: Bearer ${X_TOKEN}"),
+            ("--api-key=$MY_KEY", "--api-key=${MY_KEY}"),
+            ("https://x.test/s/NjQ3ZDk4YTAtZjE2Yi00YzM5LWE3ZTEt/mcp", "https://x.test/s/${X_TOKEN}/mcp"),
+            ("https://x.test/0123456789abcdef0123456789abcdef", "https://x.test/0123456789abcdef0123456789abcdef"),
+        ] {
+            let mut entry = json!({"args": [given]});
+            replace_secrets(entry.as_object_mut().unwrap(), &"x".parse().unwrap());
+            assert_eq!(entry["args"][0], written);
+        }
     }
 }

@@ -10,11 +10,11 @@ pub use destination::{Care, Destination};
 use super::{Draft, GenerateError, Generator, Job, Question};
 use crate::card::Cue;
 use crate::client::memory::Memory;
-use crate::plan::{Edit, Plan};
+use crate::plan::{Edit, Part, Plan};
 use crate::project::{PlacesError, Setup};
 use crate::spec::Scope;
-use crate::text::markdown::{Entry, entry_text};
-use crate::text::{inert, lines, secrets, terminal, words};
+use crate::text::markdown::{self, Entry, entry_text};
+use crate::text::{lines, secrets, terminal, words};
 
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
@@ -30,44 +30,47 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
 }
 
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
-    let text = inert_text(job, draft);
-    let is_marked =
-        text.starts_with(['#', '|', '>']) || ["- ", "* ", "1. ", "```"].iter().any(|mark| text.starts_with(mark));
-    let bullet = if is_marked {
-        text
-    } else {
-        format!(
-            "- {}",
-            text.lines()
-                .map(|line| if line.is_empty() { String::new() } else { format!("  {line}") })
-                .collect::<Vec<_>>()
-                .join("\n")
-                .trim_start()
-        )
-    };
+    let bullet = without_imports(job, &as_block(job.text()), draft);
     let line = job.blueprint.body(&job.template_values([("text", bullet.into())]))?;
     let destination =
         add_line(&mut draft.plan, job.setup, job.scope, line.trim_end(), job.request.answers.last("heading"))?;
     match destination.care {
         Care::None => {}
-        Care::Imports(_) => draft.decide("The new file imports AGENTS.md, which Claude Code would otherwise stop reading.", "delete that line"),
-        Care::AvoidsMemoryFile => draft.decide("It is a rule that always loads, since a CLAUDE.md would switch off the AGENTS.md files in your subfolders.", "create a CLAUDE.md first"),
+        Care::Imports(_) => draft.decide(
+            "The new file imports AGENTS.md, which Claude Code would otherwise stop reading.",
+            "delete that line",
+        ),
+        Care::AvoidsMemoryFile => draft.decide(
+            "It is a rule that always loads, since a CLAUDE.md would switch off your subfolders' AGENTS.md files.",
+            "create a CLAUDE.md first",
+        ),
     }
     warn_of_similar_lines(job, &destination.file, draft);
     if job.has(Cue::Personal) && job.request.scope.is_none() {
         draft.warn("this reads like a personal preference; --scope user or --scope local keeps it from your teammates");
     }
     draft.then("Claude reads it from your next session. To see it there, type", Some("/memory".to_owned()));
+    let scope = if job.scope == Scope::User { " --scope user" } else { "" };
+    draft.then("To take it out again", Some(format!("claudegen remove {}{scope}", job.name)));
     Ok(())
 }
 
+/// The text as a bullet, unless it is a Markdown block already and one that ends.
+fn as_block(text: &str) -> String {
+    let is_block = ["# ", "## ", "### ", "|", "> ", "- ", "* ", "1. ", "```"].iter().any(|mark| text.starts_with(mark));
+    if is_block && markdown::unclosed_block(text).is_none() {
+        return text.to_owned();
+    }
+    format!("- {}", textwrap::indent(text, "  ").trim_start())
+}
+
 /// The text with no `@path` in it that would become an import, unless that was asked for.
-pub(super) fn inert_text(job: &Job<'_>, draft: &mut Draft) -> String {
-    let text = if job.is_on("expand") { job.text().to_owned() } else { inert::for_memory(job.text()) };
-    if text != job.text() && !job.request.answers.has("expand") {
+pub(super) fn without_imports(job: &Job<'_>, text: &str, draft: &mut Draft) -> String {
+    let inert = if job.is_on("expand") { text.to_owned() } else { job.inert(text) };
+    if inert != text && !job.request.answers.has("expand") {
         draft.decide("The @path in the text is put in backticks, so it imports nothing.", "--expand");
     }
-    text
+    inert
 }
 
 /// Plans one entry for the scope's memory: under a fitting heading, never twice, and with AGENTS.md kept on.
@@ -93,6 +96,16 @@ pub fn add_line(
     }
     plan.push(&destination.file, Edit::AddEntry(entry));
     Ok(destination)
+}
+
+/// Whether another line goes by this one's name.
+pub fn is_name_taken(draft: &Draft, recorded: &[Part]) -> bool {
+    let is_own = |text: &str| {
+        let mut edits = draft.plan.steps.iter().map(|step| &step.edit);
+        edits.any(|edit| matches!(edit, Edit::AddEntry(entry) if entry_text(&entry.text) == entry_text(text)))
+    };
+    let is_other = |part: &Part| matches!(&part.inverse, Some(Edit::RemoveEntry(entry)) if !is_own(&entry.text));
+    recorded.iter().any(|part| part.owner == draft.thing && is_other(part))
 }
 
 /// Shows lines from every loaded scope that may restate or contradict the new one.

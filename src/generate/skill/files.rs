@@ -66,8 +66,7 @@ pub(super) fn add(job: &Job<'_>, fields: &Values, draft: &mut Draft) -> Result<(
     let holds_text = !extra_files.iter().any(|(_, content)| content.contains(&text));
 
     let (kept, overflow) = text.split_at(if holds_text { cut(&text) } else { text.len() });
-    let has_arguments = job.request.answers.has("arguments") || job.request.answers.has("argument-hint");
-    let mut body = if job.is_on("expand") { kept.to_owned() } else { inert::for_skill(kept, has_arguments) };
+    let mut body = if job.is_on("expand") { kept.to_owned() } else { job.inert(kept) };
     if holds_text && body != kept && !job.request.answers.has("expand") {
         draft.decide("The $1, !`command` or @path in the text is escaped, so Claude reads it as text.", "--expand");
     }

@@ -57,15 +57,10 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     fields.insert("name".into(), name.into());
     fields.insert("description".into(), description.as_str().into());
     fields.insert(USER_ONLY.into(), user_only.into());
-    let when = fields
-        .get("when_to_use")
-        .and_then(|given| given.as_str())
-        .map(str::to_owned)
-        .into_iter()
-        .chain(prompts::shown(job));
-    fields.extend(
-        when.reduce(|given, shown| format!("{given} {shown}")).map(|when| ("when_to_use".to_owned(), when.into())),
-    );
+    if let Some(shown) = prompts::shown(job) {
+        let given = fields.get("when_to_use").and_then(|given| given.as_str()).unwrap_or_default();
+        fields.insert("when_to_use".into(), format!("{given} {shown}").trim_start().into());
+    }
     settle_fork(job, &mut fields, draft);
     settle_hint(job, &mut fields, draft);
     warn_of_surprises(job, &fields, draft);
@@ -73,6 +68,8 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     files::add(job, &fields, draft)?;
     if !user_only {
         prompts::add_tests(job, &description, draft)?;
+    } else if prompts::are_given(job) {
+        draft.warn(format!("only you can start it, so its prompts are not tested; --{USER_ONLY}=false lets Claude"));
     }
     if job.request.answers.switch("user-invocable") != Some(false) {
         let hint = fields.get("argument-hint").and_then(|hint| hint.as_str()).unwrap_or_default();

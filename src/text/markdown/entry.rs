@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Section, code_spans, is_within, sections};
+use super::{Section, code_spans, is_within, sections, unclosed_block};
 use crate::text::{Span, lines};
 
 /// A bullet, or a few lines, that belong under a heading.
@@ -26,20 +26,28 @@ impl Entry {
     /// The file with this entry in it, as a pure insertion; `None` when it says this already.
     pub fn add_to(&self, file: &str) -> Option<String> {
         let code = code_spans(file);
-        if self.find(file, entry_text).any(|span| !is_within(&code, span.start)) {
+        // An entry may itself start with code.
+        let is_quoted = |start| is_within(&code, start) && code.iter().all(|span| span.start != start);
+        if self.find(file, entry_text).any(|span| !is_quoted(span.start)) {
             return None;
         }
+        let (at, addition) = self.insertion(&file[..unclosed_block(file).unwrap_or(file.len())]);
+        let before = lines::without_bom(&file[..at]);
+        let line_break = if before.is_empty() || before.ends_with('\n') { "" } else { "\n" };
+        Some(lines::splice(file, at..at, &[line_break, &addition].concat().replace('\n', lines::ending(file))))
+    }
+
+    /// Where the entry goes, and the text that goes there.
+    fn insertion(&self, file: &str) -> (usize, String) {
         let heading = format!("## {}\n\n", self.heading);
         let sections = sections(file);
-        let (at, addition) = match sections.iter().find(|section| self.is_home(section)) {
+        match sections.iter().find(|section| self.is_home(section)) {
             Some(section) => {
                 let content = file[..section.span.end].trim_end();
                 let last_line = &content[lines::line_start(content, content.len())..];
-                let is_list = ["- ", "* ", "+ ", "  "].iter().any(|start| last_line.starts_with(start));
-                (
-                    lines::next_line_start(file, content.len()),
-                    format!("{}{}\n", if is_list { "" } else { "\n" }, self.text),
-                )
+                let is_item = |line: &str| ["- ", "* ", "+ ", "  "].iter().any(|start| line.starts_with(start));
+                let gap = if is_item(last_line) && is_item(&self.text) { "" } else { "\n" };
+                (lines::next_line_start(file, content.len()), format!("{gap}{}\n", self.text))
             }
             None if lines::without_bom(file).trim().is_empty() => {
                 (file.len(), format!("{}{heading}{}\n", self.preamble, self.text))
@@ -48,10 +56,7 @@ impl Entry {
                 let is_spaced = file.ends_with("\n\n") || file.ends_with("\n\r\n");
                 (file.len(), format!("{}{heading}{}\n", if is_spaced { "" } else { "\n" }, self.text))
             }
-        };
-        let before = lines::without_bom(&file[..at]);
-        let line_break = if before.is_empty() || before.ends_with('\n') { "" } else { "\n" };
-        Some(lines::splice(file, at..at, &[line_break, &addition].concat().replace('\n', lines::ending(file))))
+        }
     }
 
     /// This entry with only what adding it to `file` brings, so that removing it takes nothing of the owner's.
@@ -132,6 +137,17 @@ mod tests {
     }
 
     #[test]
+    fn an_entry_that_is_code_is_added_once() {
+        let entry = Entry { text: "```sh\nmake\n```".into(), ..entry() };
+        assert_eq!(entry.add_to(&entry.add_to("# A\n").unwrap()), None);
+    }
+
+    #[test]
+    fn stays_out_of_a_fence_that_is_never_closed() {
+        assert_eq!(entry().add_to("## Style\n\n```js\na\n").unwrap(), "## Style\n\n- Use tabs.\n\n```js\na\n");
+    }
+
+    #[test]
     fn the_preamble_stays_while_anything_else_does() {
         let file = "@AGENTS.md\n\n## Style\n\n- Use tabs.\n- Mine\n";
         assert_eq!(entry().remove_from(file).unwrap(), "@AGENTS.md\n\n## Style\n\n- Mine\n");
@@ -141,7 +157,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn adding_is_one_insertion_and_happens_once(file in "\u{feff}?(## Style|# 畫|\n|\r\n|- a|text| ){0,12}") {
+        fn adding_is_one_insertion_and_happens_once(file in "\u{feff}?(## Style|# 畫|\n|\r\n|- a|text|```|<!--| ){0,12}") {
             let added = entry().add_to(&file).unwrap();
             let kept = file.bytes().zip(added.bytes()).take_while(|(a, b)| a == b).count();
             prop_assert!(added.as_bytes().ends_with(&file.as_bytes()[kept..]));

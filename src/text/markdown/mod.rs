@@ -51,6 +51,13 @@ pub fn code_spans(text: &str) -> Vec<Span> {
     events(text).filter(|(event, _)| is_code(event)).map(|(_, span)| span).collect()
 }
 
+/// The start of a code fence or a comment that is never closed, and so would swallow whatever came after the text.
+pub fn unclosed_block(text: &str) -> Option<usize> {
+    let probed = format!("{text}\n\nmore");
+    let block = code_spans(&probed).pop().filter(|span| span.end == probed.len())?;
+    Some(lines::line_start(text, block.start))
+}
+
 /// Whether `offset` lies in one of the ordered `spans`.
 pub fn is_within(spans: &[Span], offset: usize) -> bool {
     spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(&offset))
