@@ -36,6 +36,8 @@ pub struct Decision {
     /// The best candidate. `None` means that the text belongs nowhere.
     pub kind: Option<Kind>,
     pub confident: bool,
+    /// Whether enough of the text is in a language that the card knows.
+    pub is_understood: bool,
     /// All eight verdicts, best first.
     pub candidates: Vec<Candidate>,
     /// The words that decided it, and why the runner-up lost.
@@ -93,6 +95,7 @@ impl Decision {
         Self {
             kind: VERDICTS[best],
             confident: is_understood && shares[best] >= CONFIDENT,
+            is_understood,
             candidates: ranked.map(|at| Candidate { kind: VERDICTS[at], score: shares[at] }).to_vec(),
             reasons,
             slots,

@@ -21,6 +21,9 @@ const SAME_REPEAT: f32 = 0.5;
 const ONE_OFF_SHARE: f32 = 0.1;
 /// With this few words, what the card has no place for is a nudge.
 const NUDGE_WORDS: usize = 3;
+/// With this few, so is a text in a language that the card doesn't know, unless a word in it points to a kind.
+const FOREIGN_NUDGE_WORDS: usize = 5;
+const POINTS_TO_A_KIND: f32 = 0.5;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Candidate {
@@ -114,26 +117,26 @@ impl<'a> Repeat<'a> {
     fn judged(mut self) -> Option<(Self, Option<Kind>)> {
         let decisions: Vec<_> =
             self.wordings.iter().take(EXAMPLES).map(|wording| card::classify(wording.text)).collect();
+        let votes = || decisions.iter().flat_map(|decision| &decision.candidates);
         let share = |kind| {
-            decisions
-                .iter()
-                .flat_map(|decision| &decision.candidates)
-                .filter(|candidate| candidate.kind == kind)
-                .map(|candidate| candidate.score)
-                .sum::<f32>()
-                / decisions.len() as f32
+            votes().filter(|vote| vote.kind == kind).map(|vote| vote.score).sum::<f32>() / decisions.len() as f32
         };
-        let kind = decisions
-            .first()?
-            .candidates
-            .iter()
-            .map(|candidate| candidate.kind)
-            .max_by(|a, b| share(*a).total_cmp(&share(*b)))?;
+        let kind = votes().map(|vote| vote.kind).max_by(|a, b| share(*a).total_cmp(&share(*b)))?;
         self.worth *= ONE_OFF_SHARE.max(1.0 - share(None));
+
+        let is_foreign = decisions.iter().all(|decision| !decision.is_understood);
+        let is_nudge = if is_foreign && (kind.is_none() || share(kind) < POINTS_TO_A_KIND) {
+            self.is_within(FOREIGN_NUDGE_WORDS)
+        } else {
+            kind.is_none() && self.is_within(NUDGE_WORDS)
+        };
+        (!is_nudge).then_some((self, kind))
+    }
+
+    /// Whether no wording has more words than this.
+    fn is_within(&self, most: usize) -> bool {
         let length = |word: words::Word<'_>| if word.unspaced { word.text.chars().count().div_ceil(2) } else { 1 };
-        let is_short =
-            self.wordings.iter().all(|wording| words::words(wording.text).map(length).sum::<usize>() <= NUDGE_WORDS);
-        (kind.is_some() || !is_short).then_some((self, kind))
+        self.wordings.iter().all(|wording| words::words(wording.text).map(length).sum::<usize>() <= most)
     }
 
     fn is_part_of(&self, better: &Self) -> bool {
@@ -167,5 +170,25 @@ impl<'a> Repeat<'a> {
             wordings,
             existing: None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::read::{Prompt, Time};
+    use super::super::terms::Terms;
+    use super::super::{group, wording};
+    use super::*;
+
+    #[test]
+    fn a_nudge_in_an_unknown_language_is_left_out_and_a_correction_is_not() {
+        let texts = ["फिर से कोशिश करो", "torna-ho a provar", "jaribu tena", "werkt nog steeds niet", "käytä pnpm"];
+        let times = || (0..3).map(|conversation| Time { conversation, project: 0 }).collect();
+        let prompts = texts.map(|text| Prompt { text: text.to_owned(), times: times() }).into();
+        let history = History { prompts, skipped_lines: 0 };
+        let wordings = wording::collect(&history.prompts, &mut Terms::default());
+        let groups = group::similar(&wordings.iter().map(|wording| &wording.vector).collect::<Vec<_>>());
+        let found: Vec<_> = rank(&groups, &wordings, &history, 15).into_iter().map(|(found, _)| found.text).collect();
+        assert_eq!(found, ["käytä pnpm"]);
     }
 }

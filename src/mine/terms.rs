@@ -124,6 +124,7 @@ mod tests {
             "もう一度お願いします",
             "sí, continúa",
             "계속해줘",
+            "tenta de novo",
         ] {
             assert!(terms.of(chatter).is_empty(), "{chatter}");
         }

@@ -121,6 +121,7 @@ fn misuse_exits_2_names_the_way_forward_and_writes_nothing() {
     ] {
         sandbox.run(command).exits(2).says(message);
     }
+    sandbox.run(&format!("new skill a --from x --compatibility {} --yes", "a".repeat(501))).exits(2).says("500");
     sandbox.run("new --from 'rename getUser to fetchUser' --yes").exits(1).says("Nothing was written");
     assert_eq!(sandbox.snapshot(), before);
 }

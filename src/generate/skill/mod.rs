@@ -10,6 +10,7 @@ use crate::spec::names;
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
 const USER_ONLY: &str = "disable-model-invocation";
+const COMPATIBILITY_CHARS: usize = 500;
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
     let mut questions =
@@ -46,6 +47,9 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         return Err(GenerateError::Unworkable(format!(
             "nobody could start a skill with both --{USER_ONLY} and --user-invocable=false"
         )));
+    }
+    if job.request.answers.last("compatibility").is_some_and(|text| text.chars().count() > COMPATIBILITY_CHARS) {
+        return Err(GenerateError::Unworkable(format!("--compatibility takes up to {COMPATIBILITY_CHARS} characters")));
     }
     let mut fields = job.fields();
     if user_only && !fields.contains_key(USER_ONLY) {
