@@ -53,7 +53,7 @@ mod tests {
         for (text, name) in [
             ("Hey Claude, could you please write a PR description?", "write-pr-description"),
             ("When I ask for a changelog, read the commits", "changelog"),
-            ("Steps:\n1. Open the Figma export\n2. Convert the icons", "open-figma-export"),
+            ("Steps:\n1. Open the Figma export\n2. Convert the icons", "open-figma"),
             ("```bash\nkubectl get pods\n```\nDebug staging.", "debug-staging"),
             ("no emojis, no flattery", "no-emojis"),
             ("For tests under tests/e2e, use data-testid", "tests-e2e"),

@@ -154,6 +154,13 @@ fn a_first_memory_file_keeps_agents_md_on() {
 }
 
 #[test]
+fn a_memory_file_above_the_repository_is_no_reason_to_switch_agents_md_off_for_teammates() {
+    let sandbox = Sandbox::new().with("AGENTS.md", "- Amounts are in cents.\n").with("../CLAUDE.md", "- Mine.\n");
+    sandbox.ok("new memory --from 'Use tabs.' --yes");
+    assert!(sandbox.read("CLAUDE.md").starts_with("@AGENTS.md\n"));
+}
+
+#[test]
 fn a_similar_line_in_another_scope_is_shown() {
     let sandbox = Sandbox::new().with("~/.claude/CLAUDE.md", "- Use 4-space indentation.\n");
     sandbox.ok("new memory --from 'Use 2-space indentation.' --yes").says("~/.claude/CLAUDE.md:1");

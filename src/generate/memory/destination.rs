@@ -32,12 +32,7 @@ impl Destination {
         if scope == Scope::User || has_text(&file) || has_text(&places.file_of(Kind::Memory, "", Scope::Project)?) {
             return Ok(Self { file, care: Care::None });
         }
-        // As teammates see it: this person's local file may have switched AGENTS.md off for them alone.
-        let shared =
-            Setup::discover(places, Files::overlaid([(places.file_of(Kind::Memory, "", Scope::Local)?, None)]));
-        let loaded = Memory::everywhere(&shared).files.into_iter();
-        let displaced: Vec<_> =
-            loaded.filter(|file| matches!(file.origin, Origin::AgentsMd)).map(|file| file.path).collect();
+        let displaced = agents_files(setup);
         let is_in_subfolder = |file: &PathBuf| {
             file.strip_prefix(&places.root)
                 .is_ok_and(|inside| inside.iter().filter(|part| *part != ".claude").count() > 1)
@@ -56,6 +51,27 @@ impl Destination {
         files.iter().map(|file| format!("@{}\n", disk::relative(folder, file).replace(' ', "\\ "))).collect::<String>()
             + "\n"
     }
+}
+
+/// The AGENTS.md files that are on for teammates. This person's local file, or one above the repository, may have
+/// switched them off on this machine alone.
+fn agents_files(setup: &Setup) -> Vec<PathBuf> {
+    let places = &setup.places;
+    let top = places.git_root.as_ref().unwrap_or(&places.root);
+    let names = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+    let above = top.ancestors().skip(1).flat_map(|folder| names.map(|name| folder.join(name)));
+    let loaded_without = |hidden: Vec<PathBuf>| {
+        let files = Files::overlaid(hidden.into_iter().map(|file| (file, None)));
+        let loaded = Memory::everywhere(&Setup::discover(places, files)).files.into_iter();
+        loaded.filter(|file| matches!(file.origin, Origin::AgentsMd)).map(|file| file.path).collect::<Vec<_>>()
+    };
+    let local = places.root.join("CLAUDE.local.md");
+    let here = loaded_without(vec![local.clone()]);
+    let above: Vec<_> = above.filter(|file| setup.files.exists(file)).collect();
+    if !here.is_empty() || above.is_empty() {
+        return here;
+    }
+    loaded_without([above, vec![local]].concat()).into_iter().filter(|file| file.starts_with(top)).collect()
 }
 
 pub(super) fn read(setup: &Setup, file: &Path) -> String {
