@@ -1,9 +1,10 @@
 //! Showing what a plan does to each file.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anstyle::Style;
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
+use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use super::output::{BAD, BOLD, DIM, DOUBT, GOOD, paint};
 use crate::plan::{Change, Content, Status};
@@ -36,9 +37,14 @@ pub fn render(change: &Change) -> String {
     let (Some(before), Some(after)) = (text(&change.before), text(&change.after)) else {
         return paint(DIM, "  (not text)") + "\n";
     };
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&before, &after);
+    let [before, after] = [&before, &after].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    // Naming the one algorithm keeps the others, half a megabyte, out of the binary.
+    let (mut operations, deadline) =
+        (Compact::new(Replace::new(Capture::new()), &before, &after), Instant::now() + PATIENCE);
+    let Ok(()) =
+        myers::diff_deadline_raw(&mut operations, &before, 0..before.len(), &after, 0..after.len(), Some(deadline));
     let hunk = |operations: &Vec<similar::DiffOp>| -> String {
-        let changed = operations.iter().flat_map(|operation| diff.iter_changes(operation));
+        let changed = operations.iter().flat_map(|operation| operation.iter_changes(&before, &after));
         changed
             .map(|line| {
                 let (sign, style) = match line.tag() {
@@ -50,5 +56,6 @@ pub fn render(change: &Change) -> String {
             })
             .collect()
     };
-    diff.grouped_ops(CONTEXT_LINES).iter().map(hunk).collect::<Vec<_>>().join(&(paint(DIM, "  ...") + "\n"))
+    let hunks = similar::group_diff_ops(operations.into_inner().into_inner().into_ops(), CONTEXT_LINES);
+    hunks.iter().map(hunk).collect::<Vec<_>>().join(&(paint(DIM, "  ...") + "\n"))
 }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use super::output;
-use crate::client::hook_io::{HookInput, Reply};
+use crate::client::hook_io::HookInput;
 use crate::guard::{BEFORE_A_CALL, Policy};
 use crate::system::disk;
 
@@ -52,7 +52,10 @@ pub fn main() -> ExitCode {
     }
     let (policy, misread) = Policy::from_arguments(&arguments);
     let json = match read_event() {
-        Ok(input) => unless_it_panics(&policy, &input.event, || policy.answer(&input, misread)).render(&input.event),
+        Ok(input) => {
+            answer_a_panic(&policy, &input.event);
+            policy.answer(&input, misread).render(&input.event)
+        }
         Err(error) => policy.admit(&error, BEFORE_A_CALL).render(BEFORE_A_CALL),
     };
     json.into_iter().for_each(output::result);
@@ -64,21 +67,36 @@ fn read_event() -> Result<HookInput, Box<dyn std::error::Error>> {
     Ok(HookInput::parse(&text)?)
 }
 
-fn unless_it_panics(policy: &Policy, event: &str, answer: impl FnOnce() -> Reply + panic::UnwindSafe) -> Reply {
-    panic::catch_unwind(answer).unwrap_or_else(|_| policy.admit(&"claudegen crashed; please report the call", event))
+/// Release builds abort on a panic, and the client lets a call through in silence when its hook is killed.
+fn answer_a_panic(policy: &Policy, event: &str) {
+    let json = policy.admit(&"claudegen crashed; please report the call", event).render(event);
+    panic::set_hook(Box::new(move |_| {
+        json.iter().for_each(output::result);
+        std::process::exit(0);
+    }));
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::client::hook_io::Decision;
+    use std::{env, process, thread};
 
+    use super::*;
+
+    /// The hook ends its process, so the test runs itself as a child that panics.
     #[test]
     fn a_panic_is_told_and_denies_only_when_strict() {
-        for (strict, decision) in [(false, None), (true, Some(Decision::Deny))] {
-            let reply = unless_it_panics(&Policy { strict, ..Policy::default() }, BEFORE_A_CALL, || panic!());
-            assert_eq!(reply.decision.map(|(decision, _)| decision), decision);
-            assert!(reply.notice.unwrap().contains("claudegen crashed"));
+        const STRICT: &str = "CLAUDEGEN_TEST_STRICT";
+        if let Ok(strict) = env::var(STRICT) {
+            answer_a_panic(&Policy { strict: strict == "true", ..Policy::default() }, BEFORE_A_CALL);
+            panic!();
+        }
+        for strict in [false, true] {
+            let mut child = process::Command::new(env::current_exe().unwrap());
+            child.args([thread::current().name().unwrap(), "--exact", "--nocapture"]).env(STRICT, strict.to_string());
+            let output = child.output().unwrap();
+            let answer = String::from_utf8_lossy(&output.stdout);
+            assert!(output.status.success() && answer.contains("claudegen crashed"), "{answer}");
+            assert_eq!(answer.contains(r#""deny""#), strict);
         }
     }
 }

@@ -73,15 +73,17 @@ fn run(args: &Args) -> ExitCode {
         output::error("this command is for Claude Code, which sends it an event; `claudegen test` tries a hook out");
         return ExitCode::FAILURE;
     }
-    match panic::catch_unwind(|| answer(args)) {
-        Ok(Ok(json)) => {
+    // Release builds abort on a panic, which the client would pass over in silence.
+    panic::set_hook(Box::new(|_| {
+        fault("claudegen crashed");
+        std::process::exit(1);
+    }));
+    match answer(args) {
+        Ok(json) => {
             json.into_iter().for_each(output::result);
             ExitCode::SUCCESS
         }
-        Ok(Err(error)) => {
-            fault(&args.name.as_ref().map_or_else(|| error.to_string(), |name| format!("{name}: {error}")))
-        }
-        Err(_) => fault("claudegen crashed"),
+        Err(error) => fault(&args.name.as_ref().map_or_else(|| error.to_string(), |name| format!("{name}: {error}"))),
     }
 }
 

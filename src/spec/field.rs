@@ -82,7 +82,9 @@ impl Field {
 
     /// The flag that sets it, without its dashes.
     pub fn flag(&self) -> String {
-        self.key.to_kebab_case()
+        // Every command builds these flags, and most keys need no converting.
+        let is_kebab = self.key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+        if is_kebab { self.key.to_owned() } else { self.key.to_kebab_case() }
     }
 
     pub fn is_default(&self, value: &Value) -> bool {
