@@ -1,6 +1,7 @@
 //! Tests that run the real binary, in one crate so that they link once.
 
 mod blueprints;
+mod book;
 mod check;
 mod classify;
 mod context;
@@ -10,6 +11,8 @@ mod hook;
 mod hook_tests;
 #[cfg(unix)]
 mod interview;
+mod layers;
+mod mine;
 mod new;
 mod new_hook;
 mod pack;
@@ -17,6 +20,7 @@ mod real_client;
 mod split;
 mod support;
 mod team_blueprints;
+mod transcripts;
 mod triggers;
 mod triggers_live;
 mod writing;

@@ -1,6 +1,7 @@
 //! A scratch project with a home folder of its own, and the binary run inside it.
 
 use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,15 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_claudegen");
+
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Every file under a folder of the checkout.
+pub fn files_under(folder: &str) -> Vec<PathBuf> {
+    claudegen::project::Files::default().walk(&checkout().join(folder))
+}
 
 /// File names that start with `~/` are in the home folder, and all others in the project.
 pub struct Sandbox {
@@ -70,15 +80,14 @@ impl Sandbox {
         walk.flatten().map(|entry| (entry.path().to_owned(), text(entry.path()))).collect()
     }
 
+    pub fn search_path() -> OsString {
+        std::env::join_paths([Path::new(BINARY).parent().unwrap(), Path::new("/usr/bin"), Path::new("/bin")]).unwrap()
+    }
+
     /// A program to run in the project, with nothing of the caller's environment. claudegen is on its PATH.
-    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let folders = [Path::new(BINARY).parent().unwrap(), Path::new("/usr/bin"), Path::new("/bin")];
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command
-            .current_dir(&self.root)
-            .env_clear()
-            .env("HOME", &self.home)
-            .env("PATH", std::env::join_paths(folders).unwrap());
+        command.current_dir(&self.root).env_clear().env("HOME", &self.home).env("PATH", Self::search_path());
         command
     }
 

@@ -16,6 +16,7 @@ mod dead_guards;
 mod generated;
 mod guards;
 mod hooks;
+mod mine;
 mod sharing;
 mod split;
 mod triggers;

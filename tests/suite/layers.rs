@@ -1,0 +1,69 @@
+//! Imports run one way, and only the layers meant to touch the outside do.
+
+use std::fs;
+
+use crate::support::{checkout, files_under};
+
+const LAYERS: &[&[&str]] = &[
+    &["text", "spec", "shell"],
+    &["project", "plan", "system"],
+    &["client"],
+    &["card", "blueprint", "guard", "hook", "trigger"],
+    &["check", "context"],
+    &["generate", "verify", "mine", "split", "share"],
+    &["apply"],
+    &["cli"],
+];
+
+/// Each source file's top module, its path, and its code without comments or tests.
+fn sources() -> impl Iterator<Item = (String, String, String)> {
+    files_under("src")
+        .into_iter()
+        .filter(|file| file.extension().is_some_and(|extension| extension == "rs"))
+        .filter_map(|file| {
+            let relative = file.strip_prefix(checkout().join("src")).unwrap();
+            let module = relative.parent()?.iter().next()?.to_string_lossy().into_owned();
+            let text = fs::read_to_string(&file).unwrap();
+            let code = text.split("\nmod tests {").next()?.lines().filter(|line| !line.trim_start().starts_with("//"));
+            let is_tests = relative.iter().any(|part| part == "tests.rs" || part == "tests");
+            (!is_tests).then(|| (module, relative.display().to_string(), code.collect::<Vec<_>>().join("\n")))
+        })
+}
+
+fn layer(module: &str) -> Option<usize> {
+    LAYERS.iter().position(|layer| layer.contains(&module))
+}
+
+#[test]
+fn a_module_imports_only_from_its_own_layer_and_those_above() {
+    for (module, file, code) in sources() {
+        let own = layer(&module).unwrap_or_else(|| panic!("{module} is in no layer"));
+        for path in code.split("crate::").skip(1) {
+            let imported = if path.starts_with('{') {
+                path.split(';').next()
+            } else {
+                path.split(|c: char| !c.is_alphanumeric()).next()
+            };
+            for other in imported.unwrap().split(|c: char| !c.is_alphanumeric()) {
+                assert!(layer(other).is_none_or(|theirs| theirs <= own), "{file} imports {other}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_way_out_of_the_program_has_one_owner() {
+    let owners: [(&str, &[&str]); 6] = [
+        ("println!(", &[]),
+        ("inquire::", &["cli"]),
+        ("serde_yaml::", &["text"]),
+        ("rable::", &["shell"]),
+        ("fs::rename(", &["apply", "system"]),
+        (".spawn()", &["system"]),
+    ];
+    for (module, file, code) in sources() {
+        for (call, allowed) in owners {
+            assert!(!code.contains(call) || allowed.contains(&module.as_str()), "{file} uses {call}");
+        }
+    }
+}
