@@ -13,12 +13,15 @@ use crate::project::{JsonFile, Layout, Setup};
 use crate::spec::events::Event;
 use crate::spec::plugin;
 use crate::system::disk;
+use crate::text::json;
 use crate::text::tree::{Member, Node};
 
 /// What several rules need, each part worked out when it is first asked for.
 #[derive(Default)]
 pub(super) struct Declared {
     manifests: OnceCell<FromManifests>,
+    /// Hook files that only a comment or a comma switches off, read as they were meant, so that they hide no script.
+    as_meant: OnceCell<Vec<JsonFile>>,
     loaded: OnceCell<Loaded>,
 }
 
@@ -110,7 +113,11 @@ impl Context<'_> {
 
     /// Every file that can declare hooks, in JSON or in frontmatter.
     pub fn hook_sources(&self) -> impl Iterator<Item = hooks::Source<'_>> {
-        hooks::Source::all(self.setup).chain(self.manifests().hooks.iter().map(hooks::Source::Settings))
+        let as_meant = self.declared.as_meant.get_or_init(|| {
+            let read = |file: &JsonFile| Some(JsonFile { root: Ok(json::parse_extended(&file.text)?), ..file.clone() });
+            self.hook_files().filter(|file| file.root.is_err()).filter_map(read).collect()
+        });
+        hooks::Source::all(self.setup).chain(self.manifests().hooks.iter().chain(as_meant).map(hooks::Source::Settings))
     }
 
     pub fn server_files(&self) -> impl Iterator<Item = &JsonFile> {

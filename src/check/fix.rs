@@ -106,15 +106,18 @@ fn fix_file<'d>(
     fixes: &[(&'d Diagnostic, &Change)],
 ) -> Vec<&'d Diagnostic> {
     let Ok(Some(bytes)) = files.read(path) else { return Vec::new() };
+    let mut mended = Vec::new();
     if let Ok(before) = str::from_utf8(&bytes) {
-        let (after, mended) = replace_all(path, before, fixes);
+        let after;
+        (after, mended) = replace_all(path, before, fixes);
         if !mended.is_empty() {
             plan.rewrite(path, before, after);
-            return mended;
         }
     }
-    let mut mended = Vec::new();
-    for (diagnostic, change) in fixes {
+    // Only a change of mode can go with a rewrite. The others wait for the next round.
+    let is_rewritten = !mended.is_empty();
+    let can_follow = |change: &Change| !is_rewritten || matches!(change, Change::Edit(_, Edit::SetExecutable(_)));
+    for (diagnostic, change) in fixes.iter().filter(|(_, change)| can_follow(change)) {
         match change {
             Change::Edit(_, edit) if !plan.steps.iter().any(|step| step.path == path && step.edit == *edit) => {
                 plan.push(path, edit.clone());

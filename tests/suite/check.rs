@@ -18,7 +18,7 @@ fn alarms(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
     report["diagnostics"].as_array().unwrap().iter().map(|it| text(it, "file") + " " + &text(it, "rule")).collect()
 }
 
-/// A model-written project, most of them after the public bug report in `source`.
+/// A model-written project, many of them after the public bug report in `source`.
 #[derive(Deserialize)]
 struct Project {
     id: String,
@@ -33,7 +33,8 @@ struct Project {
 #[cfg(target_os = "linux")]
 fn names_each_reported_fault_and_passes_each_unusual_project() {
     use std::os::unix::fs::PermissionsExt;
-    include_str!("../corpus/check/projects.jsonl").par_lines().for_each(|line| {
+    let lines = concat!(include_str!("../corpus/check/projects.jsonl"), include_str!("../corpus/check/variations.jsonl"));
+    lines.par_lines().for_each(|line| {
         let (project, sandbox): (Project, _) = (serde_json::from_str(line).unwrap(), Sandbox::new());
         project.files.iter().for_each(|(name, text)| sandbox.write(name, text));
         for name in &project.executable {
@@ -104,6 +105,31 @@ fn finds_plugins_nested_projects_and_dotfiles() {
     assert_eq!(alarms(&dotfiles, ""), ["claude/agents/a.md agent-without-name"]);
     assert_eq!(alarms(&dotfiles, "loose/SKILL.md"), ["loose/SKILL.md misspelt-field"]);
     dotfiles.run("check gone").exits(2).says("there is no gone");
+}
+
+#[test]
+fn reads_dotfiles_as_stow_and_chezmoi_lay_them_out() {
+    let settings = r#"{"permissions": {"deny": ["Read(/secrets/**)"]},
+        "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "~/.claude/hooks/done.sh"}]}]}}"#;
+    let chezmoi = Sandbox::new().with("dot_claude/settings.json", settings);
+    let chezmoi = chezmoi.with("dot_claude/hooks/executable_done.sh", "date\n");
+    assert_eq!(alarms(&chezmoi, ""), ["dot_claude/settings.json permission-wrong-anchor"]);
+    let stow = Sandbox::new().with("claude/.claude/settings.json", settings);
+    let found = ["permission-wrong-anchor", "hook-script-missing"].map(|it| format!("claude/.claude/settings.json {it}"));
+    assert_eq!(alarms(&stow, ""), found);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_broken_settings_file_hides_no_script_and_one_run_mends_both() {
+    let settings = r#"{"hooks": {"PreToolUse": [{"hooks": [ // The guard.
+        {"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/guard.sh"},
+    ]}]}}"#;
+    let script = "#!/bin/sh\r\ngrep -q rm && exit 2\r\nexit 0\r\n";
+    let sandbox = Sandbox::new().with(".claude/settings.json", settings).with("guard.sh", script);
+    assert!(alarms(&sandbox, "").contains(&"guard.sh hook-script-cannot-start".into()));
+    sandbox.ok("check --unsafe-fixes --yes");
+    assert_eq!(sandbox.read("guard.sh"), script.replace('\r', ""));
 }
 
 #[test]

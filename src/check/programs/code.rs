@@ -60,6 +60,10 @@ pub struct Code {
     pub reads_stdin: bool,
     /// Where it reads stdin to the end for a second time.
     pub second_read: Option<Span>,
+    /// Where it starts a program that wants the event on stdin, and puts that program's code there instead.
+    pub displaced_read: Option<Span>,
+    /// A test whose failure ends it with status 1.
+    pub verdict: Option<Span>,
     /// Where it reads an argument of its own.
     pub argument: Option<Span>,
     /// Whether it hands over to code that isn't read here.
@@ -183,6 +187,15 @@ impl Code {
     pub fn is_named_as_guard(&self) -> bool {
         let stem = self.file.as_ref().and_then(|path| path.file_stem()?.to_str()).unwrap_or_default();
         ["block", "deny", "protect", "prevent", "forbid"].contains(&stem.split(['-', '_']).next().unwrap_or_default())
+    }
+
+    /// Each place where the name stands as a whole word, and the text after it.
+    pub fn uses<'a>(&'a self, name: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
+        let (text, is_name) = (&self.bare, |c: char| c.is_alphanumeric() || c == '_');
+        let found = text.match_indices(name).map(move |(start, _)| (start, &text[start + name.len()..]));
+        found.filter(move |(start, rest)| {
+            !text[..*start].ends_with(|c| is_name(c) || c == '.') && !rest.starts_with(is_name)
+        })
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = &Pair> {

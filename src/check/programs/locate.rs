@@ -28,7 +28,7 @@ pub struct Start {
     /// The program that is given the script. `None` if the script is run itself.
     pub interpreter: Option<String>,
     pub has_arguments: bool,
-    /// Whether the line tests for a file, and so may never get to the script.
+    /// Whether the line may never get to the script: it tests for a file, or leaves the path unexpanded.
     pub is_optional: bool,
     pub code: Option<Arc<Code>>,
 }
@@ -175,18 +175,28 @@ fn resolve(setup: &Setup, source: Source, word: &str, folder: Option<&(Anchor, P
         }
         ("CLAUDE_PLUGIN_ROOT", _) => own(Layout::Plugin)?,
         // A repository of dotfiles holds what will be `~/.claude`.
-        ("HOME" | "~", _) => match rest
-            .strip_prefix("/.claude/")
-            .filter(|inner| site.layout == Layout::Config || setup.files.exists(&site.setup_folder().join(inner)))
-        {
-            Some(inner) => {
-                rest = inner;
-                (Anchor::Own, site.setup_folder())
+        ("HOME" | "~", _) => {
+            let is_in = |folder: &Path, inner| setup.files.exists(&folder.join(inner));
+            let is_installed = setup.places.home.as_ref().is_some_and(|home| is_in(home, rest.trim_start_matches('/')));
+            let is_own = site.layout == Layout::Config && !is_installed;
+            match rest.strip_prefix("/.claude/") {
+                Some(inner) if is_generated(setup, &site.setup_folder().join(inner)) => return None,
+                Some(inner) if is_own || is_in(&site.setup_folder(), inner) => {
+                    rest = inner;
+                    (Anchor::Own, site.setup_folder())
+                }
+                _ => (Anchor::Machine, setup.places.home.clone()?),
             }
-            None => (Anchor::Machine, setup.places.home.clone()?),
-        },
+        }
         _ => return None,
     };
     let is_plain = !rest.contains(['$', '`', '*', '\\', ':', '{', '%']);
     is_plain.then(|| (anchor, disk::normalise(&base.join(Path::new(rest.trim_start_matches('/'))))))
+}
+
+/// Whether a dotfiles manager makes this file from one beside it, such as `executable_guard.sh` or `guard.sh.tmpl`.
+fn is_generated(setup: &Setup, path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let sources = [format!("executable_{name}"), format!("executable_{name}.tmpl"), format!("{name}.tmpl")];
+    sources.iter().any(|source| setup.files.exists(&path.with_file_name(source)))
 }

@@ -7,6 +7,7 @@ mod objects;
 mod python_and_node;
 mod shell_code;
 mod tokens;
+mod verdict;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -54,7 +55,8 @@ impl Program {
         program.starts = locate::starts(setup, source, &commands);
         let tests_files = program.line.as_ref().is_some_and(|line| FILE_TESTS.iter().any(|test| line.mentions(test)));
         for start in &mut program.starts {
-            start.is_optional = tests_files;
+            let needs_shell = start.word.starts_with(['~', '$']) && !start.word.starts_with("${CLAUDE_");
+            start.is_optional = tests_files || (needs_shell && program.line.is_none());
             let read = || Code::load(setup, start).map(Arc::new);
             start.code = scripts.entry(start.path.clone()).or_insert_with(read).clone();
         }

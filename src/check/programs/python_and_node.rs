@@ -181,6 +181,17 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
         _ if EXITS.contains(&first.text) && is_call(&rest) => enclosed(rest),
         [sign, value @ ..] if first.is("exitCode") && sign.is("=") => &value[..to_line_end(value)],
         _ if first.is("return") && statuses.function == Some(block.function) => &rest[..to_line_end(rest)],
+        _ if first.is("assert") && code.language == Language::Python && !statuses.catches => {
+            // With a message it is a verdict, unless it is about the type of a value.
+            let claim = &rest[..to_line_end(rest)];
+            let is_about_type = claim.iter().any(|token| token.is("isinstance") || token.is("None"));
+            match claim {
+                [.., comma, message] if comma.is(",") && message.kind == Kind::String && !is_about_type => {
+                    std::slice::from_ref(message)
+                }
+                _ => return,
+            }
+        }
         // An uncaught exception prints its message and exits 1.
         _ if (first.is("raise") || first.is("throw")) && !statuses.catches => {
             let thrown = &rest[..to_line_end(rest)];

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::code::{Code, Exit, Language, MAX_FACTS, Print, Stream, Variable};
-use super::{jq, objects};
+use super::{jq, objects, verdict};
 use crate::shell::{self, Command, Compound, ParseError, Part, Redirect, RedirectKind, Script, Simple, When, Word};
 use crate::text::{Span, json, lines};
 
@@ -11,6 +11,7 @@ use crate::text::{Span, json, lines};
 const PREPARATIONS: &[&str] = &["cd", "pushd", "command", "which", "type", "hash", "mkdir", "mktemp", "source", "."];
 const DECLARATIONS: &[&str] =
     &["export", "local", "declare", "readonly", "typeset", "read", "mapfile", "readarray", "getopts"];
+const STDIN_READS: &[&str] = &["load(sys.stdin", "sys.stdin.read(", "process.stdin.on(", "readFileSync(0"];
 const BASH_OPERATORS: &[&str] = &["//", "/", "^^", ",,", ":"];
 
 /// What surrounds a command.
@@ -72,6 +73,10 @@ pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
         }
     }
     let Reader { mut code, assigned, .. } = reader;
+    code.verdict = tree.as_ref().ok().and_then(verdict::find).map(|words| {
+        let source = words.iter().map(|word| word.source.as_str()).collect::<Vec<_>>().join(" ");
+        code.bare.rfind(&source).map_or(0..0, |start| start..start + source.len())
+    });
     code.fields.truncate(MAX_FACTS);
     code.variables.retain(|variable| !assigned.contains(&variable.name));
     code.reads_stdin |= code.mentions("/dev/stdin");
@@ -234,8 +239,13 @@ impl Reader {
         let is_copy = |text: &String| self.copies.iter().any(|copy| copy == text.trim_end());
         let passes_copy = rest.last().is_some_and(is_copy);
         let is_fed = given.as_ref().map_or(is_fed && place.has_event == outer.has_event, is_copy);
-        if given.is_some() {
+        if let Some(text) = &given {
             self.bashism("`<<<`", "<<<");
+            let is_interpreter = matches!(Language::of_interpreter(program), Some(Language::Python | Language::Node));
+            let is_its_code = is_interpreter && rest.first().is_none_or(|script| script == "-");
+            if is_its_code && STDIN_READS.iter().any(|read| text.contains(read)) {
+                self.code.displaced_read.get_or_insert(span.clone());
+            }
         }
         self.note_effects(program, rest, &simple.words, place);
         self.cursor = span.end;

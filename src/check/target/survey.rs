@@ -89,9 +89,8 @@ pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
 /// Adds the setups below a folder, leaving out what git ignores. A plugin's own folders hold no further ones.
 fn descend(folder: &Folder, depth: usize, ignores: &mut Vec<Gitignore>, places: &Places, found: &mut Vec<Found>) {
     let is_entered = |entry: &&DirEntry| {
-        let is_hidden = entry.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let is_own = Some(&entry.path) == places.config.as_ref();
-        entry.is_folder && !entry.is_symlink && !is_hidden && !is_own && !is_named(&entry.path, PASSED_OVER)
+        entry.is_folder && !entry.is_symlink && !is_hidden(entry) && !is_own && !is_named(&entry.path, PASSED_OVER)
     };
     let below: Vec<_> = folder.entries.iter().filter(is_entered).collect();
     if below.is_empty() || depth == MAX_DEPTH {
@@ -113,6 +112,10 @@ fn descend(folder: &Folder, depth: usize, ignores: &mut Vec<Gitignore>, places: 
     ignores.truncate(inherited);
 }
 
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 fn is_named(path: &Path, names: &[&str]) -> bool {
     path.file_name().is_some_and(|name| names.iter().any(|known| name == *known))
 }
@@ -120,6 +123,12 @@ fn is_named(path: &Path, names: &[&str]) -> bool {
 fn classify(folder: &Folder, may_be_flat: bool, is_top: bool) -> Vec<Found> {
     if is_named(folder.path, &[".claude", ".claude-plugin"]) {
         return Vec::new();
+    }
+    // A stow package: `claude/.claude` is linked into the home folder, and has nothing visible beside it.
+    let is_package = !is_top && is_named(folder.path, MIRRORS) && folder.entries.iter().all(is_hidden);
+    if is_package && folder.has(".claude") {
+        let root = folder.path.join(".claude");
+        return vec![Found { root, layout: Layout::Config, has_manifest: false, is_memory_only: false }];
     }
     let flat = if folder.has(".claude-plugin") {
         Some(Layout::Plugin)

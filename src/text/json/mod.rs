@@ -55,6 +55,13 @@ pub fn parse(text: &str) -> Result<Node, SyntaxError> {
     Ok(convert(value, shift))
 }
 
+/// What a file means, were comments and trailing commas allowed.
+pub fn parse_extended(text: &str) -> Option<Node> {
+    let options = ParseOptions { allow_comments: true, allow_trailing_commas: true, ..STRICT };
+    let parsed = jsonc_parser::parse_to_ast(lines::without_bom(text), &CollectOptions::default(), &options).ok()?;
+    Some(convert(parsed.value?, lines::content_start(text)))
+}
+
 /// The text without its comments and trailing commas, if that makes it strict JSON.
 pub fn without_extensions(text: &str) -> Option<String> {
     let shift = lines::content_start(text);

@@ -1,7 +1,7 @@
 //! A command with something in it that nothing expands.
 
 use super::{at_field, hook};
-use crate::check::programs::{Program, Quoting};
+use crate::check::programs::{Language, Program, Quoting};
 use crate::check::rules::prelude::*;
 use crate::client::hooks::{self, Hook, Launch};
 use crate::client::settings;
@@ -39,7 +39,7 @@ fn check(cx: &Context, report: &mut Report) {
                 words().find_map(|word| in_any_form(hook, word)).or_else(|| in_exec_form(name, &args, program))
             }
             Some(Launch::Shell(line)) => {
-                in_any_form(hook, line).or_else(|| in_shell_form(line, program)).or_else(|| unset_root(cx, line))
+                in_any_form(hook, line).or_else(|| in_shell_form(line, program)).or_else(|| unset_root(cx, hook, line))
             }
             _ => None,
         };
@@ -103,14 +103,20 @@ fn in_exec_form(name: &str, args: &[&str], program: &Program) -> Option<Fault> {
     ))
 }
 
-/// A variable that stands for the project's root, and that nothing sets.
-fn unset_root(cx: &Context, line: &str) -> Option<Fault> {
+/// A variable that stands for the root of the project or plugin, and that nothing sets.
+fn unset_root(cx: &Context, hook: Hook, line: &str) -> Option<Fault> {
+    let site = hook.group.source.site();
     let is_root = |it: &variables::Reference| {
-        line[it.span.end..].trim_start_matches('"').replace('\\', "/").starts_with("/.claude/")
+        let rest = line[it.span.end..].trim_start_matches('"').replace('\\', "/");
+        let path = rest.strip_prefix('/').and_then(|path| path.split([' ', '"', '\'', ';']).next());
+        path.is_some_and(|path| {
+            path.starts_with(".claude/") || (Language::of_file(path).is_some() && cx.exists(&site.root.join(path)))
+        })
     };
     let root = variables::find(line)
         .find(|it| is_root(it) && matches!(it.form, Form::Bare | Form::Braced("") | Form::Percent))?;
-    let is_set = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "HOME", "PWD", "USERPROFILE"].contains(&root.name)
+    let is_set = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "HOME", "PWD", "USERPROFILE"]
+        .contains(&root.name)
         || line.contains(&format!("{}=", root.name))
         || line.contains(&format!("for {} ", root.name))
         || settings::effective(cx.setup, &["env", root.name]).is_some();
@@ -121,7 +127,7 @@ fn unset_root(cx: &Context, line: &str) -> Option<Fault> {
     };
     Some((
         format!("{cause} `{}`, so this path names nothing", &line[root.span]),
-        "use \"$CLAUDE_PROJECT_DIR\"",
+        if site.layout == Layout::Plugin { "use \"${CLAUDE_PLUGIN_ROOT}\"" } else { "use \"$CLAUDE_PROJECT_DIR\"" },
         Severity::Warning,
     ))
 }

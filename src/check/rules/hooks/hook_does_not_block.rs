@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule {
     summary: "A guard exits 0 or 1 where it means to block, so the action goes ahead.",
     explanation: "\
 Only exit status 2, or a JSON decision, blocks. Status 1 is a failure of the
-hook, which lets the action through, and a message alone changes nothing.
+hook, which lets the action through, and a message alone changes nothing. A
+failed test, `set -e` and `assert` all end in status 1.
 
 Shell, Python and Node scripts of up to 256 KiB are read, never run, and files
 that they import are not followed. Intent is judged from their messages. `||
@@ -60,7 +61,7 @@ fn check(cx: &Context, report: &mut Report) {
             continue;
         }
         let failure_blocks = hook.fails_closed() || program.blocks_on_failure();
-        let has_failure = code.exits.iter().any(|exit| exit.status != Some(0));
+        let has_failure = code.verdict.is_some() || code.exits.iter().any(|exit| exit.status != Some(0));
         let is_reported = !failure_blocks && check_exits(cx, report, hook, event, code);
         if !(is_reported || code.may_block() || (failure_blocks && has_failure)) {
             check_claims(cx, report, hook, event, code, failure_blocks);
@@ -133,6 +134,11 @@ fn check_claims(cx: &Context, report: &mut Report, hook: Hook, event: &Event, co
         )
         .severity(if is_guard { Severity::Warning } else { Severity::Hint })
         .help("add `>&2 || exit 2` after it");
+    } else if let Some(test) = code.verdict.as_ref().filter(|_| !failure_blocks) {
+        let message = format!("when this test fails the hook exits 1, and only 2 blocks, so {}", outcome(event));
+        in_code(cx, report, hook, code, test, message)
+            .severity(Severity::Warning)
+            .help("add `|| { echo REASON >&2; exit 2; }` after it");
     } else if is_guard
         && code.is_named_as_guard()
         && !failure_blocks
@@ -194,6 +200,13 @@ if (/["]/.test(x)) {
                     "exits 0",
                 ),
                 ("Stop", r#"make test || exit 1"#, "Claude stops"),
+                ("PreToolUse", "! grep -q rm", "when this test fails"),
+                ("PreToolUse", "#!/bin/bash\nset -eu\n[[ $(cat) != *rm* ]]\nexit 0", "when this test fails"),
+                ("PreToolUse", "#!/bin/bash\nset -e\n(( calls++ ))\ngrep a || [ $? = 1 ]\n[ -f a ] && log", ""),
+                ("PreToolUse", "#!/bin/sh\nset -e\nset +e\ngrep -q rm\nlog $?", ""),
+                ("PreToolUse", r#""command": "grep -qv rm", "onFailure": "block""#, ""),
+                ("PreToolUse", "#!/usr/bin/env python3\nassert safe, 'no rm'", "exit status 1"),
+                ("PreToolUse", "#!/usr/bin/env python3\nassert isinstance(a, dict), 'odd'", ""),
                 ("PreToolUse", "npm test", "when `npm test` fails"),
                 ("PreToolUse", "grep -q rm && exit 255", "exit status 255"),
                 ("PreToolUse", "#!/usr/bin/env node\nif (bad) throw new Error('Blocked')", "exit status 1"),

@@ -120,6 +120,12 @@ fn check(cx: &Context, report: &mut Report) {
                 in_code(cx, report, hook, code, span, "stdin has already been read to its end, so this reads nothing")
                     .help("keep the event with `input=$(cat)`, and pipe `$input` to each reader");
             }
+            if let Some(span) = &code.displaced_read {
+                let message = "the here-document takes the place of stdin, so this code can't read the event there";
+                in_code(cx, report, hook, code, span, message)
+                    .severity(Severity::Warning)
+                    .help("move the code to a file of its own, or pass it with `-c` or `-e`");
+            }
             if let Some(start) = ["< /dev/tty", "</dev/tty"].iter().find_map(|read| code.bare.find(read)) {
                 in_code(
                     cx,

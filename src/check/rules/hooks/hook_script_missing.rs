@@ -45,7 +45,7 @@ fn check(cx: &Context, report: &mut Report) {
                 Power::Blocks if is_python || hook.fails_closed() || program.blocks_on_failure() => {
                     "and blocks every time"
                 }
-                Power::Blocks => "and lets everything through",
+                Power::Blocks => "and blocks nothing",
                 _ => "every time",
             };
             at_field(

@@ -38,6 +38,12 @@ fn check(cx: &Context, report: &mut Report) {
             _ => source.node().map(hook_shape::of_events).unwrap_or_default(),
         };
         let is_no_object = source.node().is_some_and(|hooks| !hooks.is_map());
+        if let Some(list) = source.node().filter(|hooks| hooks.is_list() && hooks.items().is_empty())
+            && matches!(source, hooks::Source::Agent(_))
+        {
+            at_span(report, source, &list.span, "`hooks` is a list, not an object, so Claude Code skips this subagent")
+                .help("remove the field");
+        }
         for fault in faults {
             let effect = match source {
                 hooks::Source::Agent(_) if fault.is_fatal || is_no_object => "so Claude Code skips this subagent",

@@ -14,6 +14,7 @@ mod hook_output_lost;
 mod hook_reads_missing_field;
 mod hook_reads_wrong_place;
 mod hook_script_cannot_start;
+mod hook_script_idle;
 mod hook_script_missing;
 mod hook_script_not_executable;
 mod hook_script_relative;
@@ -48,6 +49,7 @@ pub(super) const GROUP: Group = Group {
         hook_script_relative::RULE,
         hook_script_not_executable::RULE,
         hook_script_cannot_start::RULE,
+        hook_script_idle::RULE,
         hook_command_not_expanded::RULE,
         hook_needs_bash::RULE,
         hook_reads_wrong_place::RULE,

@@ -51,6 +51,9 @@ fn check(cx: &Context, report: &mut Report) {
                 "make `---` the first line, and end the fields with another",
                 None,
             ),
+            Some((span, line)) if line.trim() == "+++" => {
+                (span, "frontmatter is YAML between `---` lines, not TOML", "write `---` and `key: value`", None)
+            }
             Some((span, line)) if line.trim() != "---" => {
                 (span, "frontmatter opens with exactly three hyphens", "write `---`", None)
             }

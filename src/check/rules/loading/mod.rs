@@ -53,7 +53,9 @@ pub(super) fn stray_fields(subject: Subject) -> Option<Span> {
         return None;
     }
     let is_field = |line| {
-        frontmatter::key_and_value(line).is_some_and(|(key, _)| fields::find(subject.role.kind(), key).is_some())
+        let in_toml = || str::split_once(line, " = ").filter(|_| subject.text.starts_with("+++")).map(|(key, _)| key);
+        let key = in_toml().or_else(|| frontmatter::key_and_value(line).map(|(key, _)| key));
+        key.is_some_and(|key| fields::find(subject.role.kind(), key).is_some())
     };
     let (mut is_first, mut is_fenced) = (true, false);
     for (span, line) in lines::with_spans(&subject.text).take(REACH).filter(|(_, line)| !line.trim().is_empty()) {

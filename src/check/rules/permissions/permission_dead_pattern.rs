@@ -19,6 +19,12 @@ variables, and each part of a compound command is allowed on its own.",
     check,
 };
 
+/// Programs whose second word never holds a colon.
+#[rustfmt::skip]
+const WITH_SUBCOMMANDS: &[&str] = &[
+    "git", "gh", "npm", "cargo", "go", "pip", "uv", "docker", "kubectl", "helm", "terraform", "aws", "gcloud", "az",
+    "brew", "apt", "sudo", "systemctl",
+];
 const ONE_EACH: &str = "write a separate rule for each";
 
 fn check(cx: &Context, report: &mut Report) {
@@ -81,7 +87,7 @@ fn in_command(tool: &str, pattern: &str, decision: Decision) -> Option<Flaw> {
         Some(prefix) if prefix.ends_with(' ') => {
             meaning("the space before `:*` must then be doubled", &format!("{prefix}*"))
         }
-        None if pattern.split(' ').next()?.ends_with(":*") => meaning(
+        None if has_inner_prefix_mark(pattern) => meaning(
             "`:*` is a wildcard only at the end, and here its colon is literal",
             &pattern.replacen(":*", " *", 1),
         ),
@@ -94,6 +100,15 @@ fn in_command(tool: &str, pattern: &str, decision: Decision) -> Option<Flaw> {
 
         _ => None,
     }
+}
+
+/// `git reset:* --hard` means a prefix, while in `rake db:* --trace` the colon is part of a name.
+fn has_inner_prefix_mark(pattern: &str) -> bool {
+    let program = pattern.split(' ').next().unwrap_or_default();
+    pattern.split(' ').enumerate().any(|(index, word)| {
+        let is_subcommand = index == 1 && WITH_SUBCOMMANDS.contains(&program);
+        word.ends_with(":*") && (index == 0 || is_subcommand || (word.starts_with('-') && !word.contains('=')))
+    })
 }
 
 /// `git push.*` is a regex, while `cat .env.*` and `rm -rf .*` are about file names.
@@ -165,6 +180,9 @@ mod tests {
             &RULE,
             &[
                 ("deny", r#"Bash(git:* push)"#, "only at the end"),
+                ("deny", r#"Bash(git reset:* --hard)"#, "only at the end"),
+                ("deny", r#"Bash(rm -rf:* /)"#, "only at the end"),
+                ("allow", r#"Bash(rake db:* --trace)"#, ""),
                 ("deny", r#"Bash(git * --force:*)"#, "literal"),
                 ("deny", r#"Bash(git push.*--force)"#, "regular expression"),
                 ("allow", r#"Bash(git add:*, git commit:*)"#, "not a list"),

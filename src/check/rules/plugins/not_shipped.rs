@@ -1,18 +1,16 @@
 //! A plugin holds something that plugins can't ship.
 
 use crate::check::rules::prelude::*;
-use crate::project::JsonFile;
-use crate::spec::{Scope, plugin};
+use crate::spec::plugin;
 
 pub const RULE: Rule = Rule {
     name: "not-shipped",
     severity: Severity::Warning,
     summary: "A plugin holds something that plugins can't ship.",
     explanation: "\
-People who install a plugin don't get its CLAUDE.md or its `rules/`, and of its
-`settings.json` only `agent` and `subagentStatusLine` count. Put instructions in
-a skill, and limits in a hook. A CLAUDE.md on working on the plugin itself is
-only a hint.",
+People who install a plugin don't get its CLAUDE.md or its `rules/`. Put
+instructions in a skill, and limits in a hook. A CLAUDE.md on working on the
+plugin itself is only a hint.",
     bad: &[
         file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#),
         file("rules/api.md", "Validate every request.\n"),
@@ -27,7 +25,6 @@ only a hint.",
     check,
 };
 
-const SHIPPED_SETTINGS: &[&str] = &["agent", "subagentStatusLine", "$schema"];
 /// Words that show instructions to be for the plugin's own developers.
 const FOR_DEVELOPERS: &[&str] = &["plugin", "this repo", "contribut", "marketplace", "skill", "agents.md"];
 
@@ -69,20 +66,6 @@ fn check(cx: &Context, report: &mut Report) {
             report
                 .file(first, "Claude Code loads no rules from a plugin")
                 .help("make each a skill, which can have `paths` too");
-        }
-        let Some(settings) = JsonFile::load(&cx.setup.files, site, Scope::Project, site.root.join("settings.json"))
-        else {
-            continue;
-        };
-        let members = settings.at(&[]).map_or(&[][..], |root| root.members());
-        if let Some(member) = members.iter().find(|member| !SHIPPED_SETTINGS.contains(&&*member.key)) {
-            let message = format!(
-                "Claude Code ignores `{}` in a plugin's settings.json, where it reads only `agent` and `subagentStatusLine`",
-                member.key
-            );
-            report
-                .at(&settings, &member.key_span, message)
-                .help("put hooks in `hooks/hooks.json`, and ask people to add the rest to their own settings");
         }
     }
 }

@@ -34,17 +34,17 @@ fn check(cx: &Context, report: &mut Report) {
             check_plugin(cx, report, site);
             continue;
         }
-        let right = site.setup_folder().join(NAMES[0]);
         for path in candidates(cx, site).into_iter().filter(|path| cx.reports(path)) {
             let Some(severity) = gravity(cx, site, &path) else { continue };
-            let shown = cx.show(&right);
             let is_movable = path.extension().is_some_and(|extension| extension == "json");
             let is_personal = file_name(&path).contains("local") && site.layout == Layout::Project;
+            let right = site.setup_folder().join(NAMES[usize::from(is_personal)]);
+            let shown = cx.show(&right);
             report
                 .file(&path, format!("Claude Code never reads this file: settings and hooks belong in {shown}"))
                 .severity(severity)
                 .help(format!("move what it holds into {shown}"))
-                .fix(is_movable.then(|| Fix::move_to(right.with_file_name(NAMES[usize::from(is_personal)])).waking()));
+                .fix(is_movable.then(|| Fix::move_to(right).waking()));
         }
         let ignore_file = site.root.join(".claudeignore");
         if cx.setup.files.exists(&ignore_file) {

@@ -57,7 +57,10 @@ fn check(cx: &Context, report: &mut Report) {
             let (severity, mend, fix) = diagnose(&setting);
             let message = match severity {
                 Severity::Hint => format!("`{}` is no setting that claudegen knows", setting.path),
-                _ => format!("`{}` is not a setting, so Claude Code ignores it and all it holds", setting.path),
+                _ => format!(
+                    "Claude Code reads no `{}` at this place, so it ignores the key and all it holds",
+                    setting.path
+                ),
             };
             report.at(file, &setting.member.key_span, message).severity(severity).help(mend).fix(fix);
         }
