@@ -33,7 +33,8 @@ struct Project {
 #[cfg(target_os = "linux")]
 fn names_each_reported_fault_and_passes_each_unusual_project() {
     use std::os::unix::fs::PermissionsExt;
-    let lines = concat!(include_str!("../corpus/check/projects.jsonl"), include_str!("../corpus/check/variations.jsonl"));
+    let lines =
+        concat!(include_str!("../corpus/check/projects.jsonl"), include_str!("../corpus/check/variations.jsonl"));
     lines.par_lines().for_each(|line| {
         let (project, sandbox): (Project, _) = (serde_json::from_str(line).unwrap(), Sandbox::new());
         project.files.iter().for_each(|(name, text)| sandbox.write(name, text));
@@ -115,7 +116,8 @@ fn reads_dotfiles_as_stow_and_chezmoi_lay_them_out() {
     let chezmoi = chezmoi.with("dot_claude/hooks/executable_done.sh", "date\n");
     assert_eq!(alarms(&chezmoi, ""), ["dot_claude/settings.json permission-wrong-anchor"]);
     let stow = Sandbox::new().with("claude/.claude/settings.json", settings);
-    let found = ["permission-wrong-anchor", "hook-script-missing"].map(|it| format!("claude/.claude/settings.json {it}"));
+    let found =
+        ["permission-wrong-anchor", "hook-script-missing"].map(|it| format!("claude/.claude/settings.json {it}"));
     assert_eq!(alarms(&stow, ""), found);
 }
 

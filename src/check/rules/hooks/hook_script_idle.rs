@@ -34,10 +34,10 @@ fn check(cx: &Context, report: &mut Report) {
 fn uncalled_main(code: &Code) -> Option<Span> {
     let mut uses = code.uses("main");
     let (start, rest) = uses.next().filter(|_| uses.next().is_none())?;
-    let before = &code.bare[..start];
+    let before = code.text.get(..start)?;
     let is_definition = match code.language {
         Language::Shell => before.ends_with('\n') && rest.starts_with("()"),
-        // A decorator may register it, and an outer call may start it.
+        // A decorator may register it.
         Language::Python => before.ends_with("\ndef ") && !code.mentions("\n@"),
         _ => before.ends_with("\nfunction ") || before.ends_with("\nasync function "),
     };
