@@ -55,8 +55,11 @@ impl fmt::Display for Addition {
             (self.on_task, "on a task"),
             (self.own_context, "in a subagent"),
         ];
-        let later: Vec<_> =
-            later.iter().filter(|(gain, _)| *gain > 0).map(|(gain, when)| format!("{} {when}", size(*gain))).collect();
+        let later: Vec<_> = later
+            .iter()
+            .filter(|(gain, _)| *gain > 0)
+            .map(|(gain, when)| format!("{} tokens {when}", size(*gain)))
+            .collect();
         if !later.is_empty() {
             write!(f, ", and loads about {}", later.join(" and "))?;
         }

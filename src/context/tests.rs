@@ -28,7 +28,7 @@ fn an_addition_is_the_difference() {
     let before = [("CLAUDE.md", "Use tabs.")];
     let added =
         Addition::between(&setup_of(before), &setup_of([before[0], (".claude/skills/release/SKILL.md", SKILL)]));
-    assert_eq!(added.to_string(), "It adds about 7 tokens to every session, and loads about 5 on a task.");
+    assert_eq!(added.to_string(), "It adds about 7 tokens to every session, and loads about 5 tokens on a task.");
 }
 
 #[test]
