@@ -18,13 +18,21 @@ pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{3041}'..='\u{30fa}' | '\u{30fc}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{2ffff}')
 }
 
+/// Whether the character is an accent that follows its letter, as in decomposed text.
+pub fn is_accent(c: char) -> bool {
+    matches!(c, '\u{300}'..='\u{36f}')
+}
+
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     let mut rest = 0;
     std::iter::from_fn(move || {
         let start = rest + text[rest..].find(char::is_alphanumeric)?;
         let unspaced = text[start..].starts_with(is_unspaced);
-        let length = text[start..].find(|c: char| !c.is_alphanumeric() || is_unspaced(c) != unspaced);
-        rest = length.map_or(text.len(), |length| start + length);
+        let goes_on =
+            |c: char| if is_unspaced(c) { unspaced } else { !unspaced && (c.is_alphanumeric() || is_accent(c)) };
+        // Most words are ASCII throughout, and need no decoding.
+        let plain = start + text[start..].bytes().take_while(u8::is_ascii_alphanumeric).count();
+        rest = text[plain..].find(|c| !goes_on(c)).map_or(text.len(), |length| plain + length);
         Some(Word { text: &text[start..rest], span: start..rest, unspaced })
     })
 }
@@ -95,6 +103,12 @@ mod tests {
             terms("Drawing the charts：用Python畫一張圖"),
             ["draw", "chart", "用", "python", "畫一", "一張", "張圖"]
         );
+    }
+
+    #[test]
+    fn a_decomposed_accent_stays_in_its_word() {
+        let found: Vec<_> = words("re\u{301}sume\u{301} \u{301}x").map(|word| word.text).collect();
+        assert_eq!(found, ["re\u{301}sume\u{301}", "x"]);
     }
 
     #[test]

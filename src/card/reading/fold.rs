@@ -1,6 +1,6 @@
 //! One spelling for a word: lower case, no accents, no apostrophes, Simplified characters.
 
-use crate::text::words::is_unspaced;
+use crate::text::words::{is_accent, is_unspaced};
 
 /// Pairs of a Traditional or Japanese character and its Simplified form, in order.
 const SIMPLIFIED: &[[u8; 6]] = include_bytes!("simplified.txt").as_chunks().0;
@@ -12,6 +12,7 @@ pub fn push_folded(folded: &mut String, text: &str) {
             '\'' | '’' => {}
             _ if c.is_ascii() => folded.push(c.to_ascii_lowercase()),
             _ if is_unspaced(c) => folded.push(simplified(c).unwrap_or(c)),
+            _ if is_accent(c) => {}
             'ß' => folded.push_str("ss"),
             _ => folded.extend(c.to_lowercase().map(unaccented)),
         }
@@ -46,8 +47,8 @@ mod tests {
     #[test]
     fn spellings_of_a_word_meet() {
         let mut folded = String::new();
-        push_folded(&mut folded, "Don’t ÄNDERN 刪除這個檔案 ｇｉｔ");
-        assert_eq!(folded, "dont andern 删除这个档案 git");
+        push_folded(&mut folded, "Don’t ÄNDERN cafe\u{301} 刪除這個檔案 ｇｉｔ");
+        assert_eq!(folded, "dont andern cafe 删除这个档案 git");
         assert!(SIMPLIFIED.is_sorted());
     }
 }
