@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::lexicon::{Lexicon, Token};
-use super::profile::{self, Place, Profile, Prompt};
-use crate::text::{Span, words};
+use super::lexicon::{Lexicon, TermId, Token};
+use super::profile::{self, Place, Profile, Prompt, Shared};
+use crate::text::Span;
 
 /// Between these scores the estimate is too often wrong to give a verdict.
 const NO_MATCH_UP_TO: f32 = 0.2;
@@ -13,6 +13,8 @@ const MATCH_FROM: f32 = 0.78;
 const EVIDENCE: f32 = 0.6;
 /// The share of a prompt in another script from which a lack of shared words says nothing.
 const FOREIGN: f32 = 0.35;
+/// A description with less than this share in other scripts has only a few words of them, such as a quoted trigger.
+const FLUENT: f32 = 0.5;
 /// Lighter words are left out of the list of missing ones.
 const WORTH_NAMING: f32 = 0.5;
 const WORDS_NAMED: usize = 6;
@@ -41,6 +43,8 @@ pub enum Basis {
     Thin,
     /// The prompt is in another script than the description.
     OtherScript,
+    /// The description has a few words in the prompt's script, too few to say anything by lacking these.
+    PartlyOtherScript,
     /// The model isn't shown the entry for this prompt.
     Hidden,
 }
@@ -63,32 +67,38 @@ pub struct Estimate {
     pub missing: Vec<String>,
     pub excluded: Vec<String>,
     pub rival: Option<Rival>,
+    /// The weight of the shared words that the description adds to the name.
+    #[serde(skip)]
+    pub beyond_name: f32,
 }
 
 impl Estimate {
     /// An outcome that doesn't depend on words.
     pub fn certain(fires: bool, basis: Basis) -> Self {
         let (score, verdict) = if fires { (1.0, Verdict::Match) } else { (0.0, Verdict::NoMatch) };
-        Self { score, verdict, basis, matched: Vec::new(), missing: Vec::new(), excluded: Vec::new(), rival: None }
+        let (matched, missing, excluded) = Default::default();
+        Self { score, verdict, basis, matched, missing, excluded, rival: None, beyond_name: 0.0 }
     }
 
     pub(super) fn new(
         lexicon: &Lexicon,
         prompt: &Prompt<'_>,
         profile: &Profile,
+        shared: &[Shared],
         probability: f32,
         rival: Option<Rival>,
     ) -> Self {
-        let has_every_term = prompt.terms.keys().all(|term| profile.place(*term).is_some());
+        let has_every_term = shared.len() == prompt.terms.len();
         let spelling = (has_every_term && !prompt.terms.is_empty()).then(|| profile::spelling(prompt.text));
-        let holds = |part: &str| spelling.as_ref().is_some_and(|spelling| part.contains(spelling));
-        let described = prompt.terms.iter().filter(|(term, _)| profile.place(**term) == Some(Place::Description));
-        let is_foreign = profile.is_latin && prompt.non_latin > FOREIGN;
-        let (basis, score) = match (holds(&profile.wanted), holds(&profile.unwanted)) {
-            (true, _) if rival.is_some() => (Basis::Quoted, probability),
-            (true, _) => (Basis::Quoted, probability.max(MATCH_FROM)),
-            (_, true) => (Basis::Quoted, probability.min(NO_MATCH_UP_TO)),
-            _ if described.map(|(_, weight)| weight).sum::<f32>() >= EVIDENCE => (Basis::Description, probability),
+        let quoted_in = spelling.map(|it| profile.spellings().each_ref().map(|part| part.contains(&it)));
+        let described = shared.iter().filter(|it| it.place == Place::Description);
+        let is_foreign = profile.non_latin < FLUENT && prompt.non_latin > FOREIGN;
+        let (basis, score) = match quoted_in.unwrap_or_default() {
+            [true, _] if rival.is_some() => (Basis::Quoted, probability),
+            [true, _] => (Basis::Quoted, probability.max(MATCH_FROM)),
+            [_, true] => (Basis::Quoted, probability.min(NO_MATCH_UP_TO)),
+            _ if described.clone().map(|it| it.weight).sum::<f32>() >= EVIDENCE => (Basis::Description, probability),
+            _ if is_foreign && profile.non_latin > 0.0 => (Basis::PartlyOtherScript, probability),
             _ if is_foreign => (Basis::OtherScript, probability),
             _ => (Basis::Thin, probability),
         };
@@ -97,16 +107,23 @@ impl Estimate {
             ..=NO_MATCH_UP_TO if !is_foreign => Verdict::NoMatch,
             _ => Verdict::Unsure,
         };
-        let named = |is_wanted: &dyn Fn(Option<Place>, f32) -> bool| {
-            name_words(prompt, |token| is_wanted(profile.place(token.term), lexicon.weight(token.term)))
-        };
+        let [mut matched, mut missing, mut excluded] = [(); 3].map(|()| Named::default());
+        for token in &prompt.tokens {
+            match profile.place(token.term) {
+                Some(Place::Description | Place::Name) => matched.add(token),
+                _ if lexicon.weight(token.term) < WORTH_NAMING => {}
+                Some(Place::RuledOut) => excluded.add(token),
+                None => missing.add(token),
+            }
+        }
         Self {
             score: (score * 10_000.0).round() / 10_000.0,
             verdict,
             basis,
-            matched: named(&|place, _| matches!(place, Some(Place::Description | Place::Name))),
-            missing: named(&|place, weight| place.is_none() && weight >= WORTH_NAMING),
-            excluded: named(&|place, weight| place == Some(Place::RuledOut) && weight >= WORTH_NAMING),
+            matched: matched.words(prompt),
+            missing: missing.words(prompt),
+            excluded: excluded.words(prompt),
+            beyond_name: described.filter(|it| !profile.name.contains(&it.term)).map(|it| it.weight).sum(),
             rival,
         }
     }
@@ -117,20 +134,25 @@ impl Estimate {
     }
 }
 
-/// The first few chosen words as they were typed, with overlapping Chinese or Japanese pairs joined up again.
-fn name_words(prompt: &Prompt<'_>, is_chosen: impl Fn(&Token<'_>) -> bool) -> Vec<String> {
-    let (mut spans, mut seen) = (Vec::<Span>::new(), Vec::new());
-    for token in prompt.tokens.iter().filter(|token| is_chosen(token)) {
-        let (end, is_full) = (token.offset + token.written.len(), spans.len() == WORDS_NAMED);
-        match spans.last_mut() {
-            Some(last) if token.offset < last.end && token.written.starts_with(words::is_unspaced) => last.end = end,
-            _ if is_full => break,
-            _ if seen.contains(&token.term) || token.written.parse::<u64>().is_ok() => {}
-            _ => {
-                seen.push(token.term);
-                spans.push(token.offset..end);
-            }
+/// The first few distinct words of a kind, with overlapping Chinese or Japanese pairs joined up again.
+#[derive(Default)]
+struct Named(Vec<(TermId, Span)>);
+
+impl Named {
+    fn add(&mut self, &Token { term, written, offset }: &Token<'_>) {
+        let end = offset + written.len();
+        if let Some((_, last)) = self.0.last_mut().filter(|(_, last)| offset < last.end) {
+            last.end = end;
+        } else if self.0.len() < WORDS_NAMED
+            && self.0.iter().all(|(named, _)| *named != term)
+            && !written.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            self.0.push((term, offset..end));
         }
     }
-    spans.into_iter().map(|span| prompt.text[span].to_owned()).collect()
+
+    /// As they were typed.
+    fn words(self, prompt: &Prompt<'_>) -> Vec<String> {
+        self.0.into_iter().map(|(_, span)| prompt.text[span].to_owned()).collect()
+    }
 }

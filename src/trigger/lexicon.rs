@@ -3,12 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::background::{self, Background};
+use super::merger::Merger;
+use crate::card::push_folded;
 use crate::text::words;
 
 /// Letters in a gram. Grams let `deployment` meet `redeploy`, and stand in for stemming outside English.
 const GRAM_CHARS: usize = 4;
 /// Longer words are hashes and blobs, whose grams would only cost time.
 const LONGEST_WORD_BYTES: usize = 64;
+/// About what English has, to size a list of tokens.
+const BYTES_PER_TOKEN: usize = 6;
 const FIRST_HAN: char = '\u{3400}';
 /// Greek, Cyrillic and every script after them.
 const FIRST_NON_LATIN: char = '\u{370}';
@@ -44,13 +48,18 @@ pub struct Lexicon {
     by_word: FxHashMap<Box<str>, Option<TermId>>,
     by_stem: FxHashMap<Box<str>, TermId>,
     grams: FxHashMap<[char; GRAM_CHARS], GramId>,
+    merger: Merger,
 }
 
 impl Lexicon {
-    /// The same terms as [`words::terms`] gives.
+    /// The terms that [`words::terms`] gives, but the same with and without accents, and in either Chinese script.
     pub fn tokens<'t>(&mut self, text: &'t str) -> Vec<Token<'t>> {
-        let mut tokens = Vec::new();
-        let mut push = |written, offset| tokens.extend(self.id_of(written).map(|term| Token { term, written, offset }));
+        let mut tokens = Vec::with_capacity(text.len() / BYTES_PER_TOKEN);
+        let mut push = |written, offset| {
+            if let Some(term) = self.id_of(written) {
+                tokens.push(Token { term, written, offset });
+            }
+        };
         for word in words::words(text) {
             if word.unspaced {
                 let pairs = words::bigrams(word.text).zip(word.text.char_indices());
@@ -74,9 +83,16 @@ impl Lexicon {
         self.terms.len()
     }
 
+    /// Each term once, with the greatest of its weights, in order of first mention.
+    pub fn distinct(&mut self, terms: impl ExactSizeIterator<Item = (TermId, f32)>) -> Vec<(TermId, f32)> {
+        let mut distinct = Vec::with_capacity(terms.len());
+        terms.for_each(|term| self.merger.add(&mut distinct, term, keep_greater));
+        distinct
+    }
+
     /// The grams of weighted terms, each with the greatest weight among the terms that hold it.
     pub fn grams(&mut self, terms: impl ExactSizeIterator<Item = (TermId, f32)>) -> Vec<(GramId, f32)> {
-        let mut weighted = Vec::with_capacity(terms.len() * GRAM_CHARS);
+        let mut weighted = Vec::with_capacity(terms.len() * BYTES_PER_TOKEN);
         for (id, weight) in terms {
             let Term { stem, grams, .. } = &mut self.terms[id];
             let number = |gram| {
@@ -84,18 +100,20 @@ impl Lexicon {
                 *self.grams.entry(gram).or_insert(next)
             };
             let grams = grams.get_or_insert_with(|| grams_of(stem).into_iter().map(number).collect());
-            weighted.extend(grams.iter().map(|gram| (*gram, weight)));
+            grams.iter().for_each(|gram| self.merger.add(&mut weighted, (*gram, weight), keep_greater));
         }
-        weighted.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        weighted.dedup_by_key(|(gram, _)| *gram);
         weighted
     }
 
     fn id_of(&mut self, word: &str) -> Option<TermId> {
-        if let Some(known) = self.by_word.get(word) {
-            return *known;
-        }
-        let id = words::terms(word).pop().map(|stem| {
+        self.by_word.get(word).copied().unwrap_or_else(|| self.learn(word))
+    }
+
+    fn learn(&mut self, word: &str) -> Option<TermId> {
+        let mut folded = String::with_capacity(word.len());
+        push_folded(&mut folded, word);
+        let id = (!words::is_stop_word(&folded)).then(|| {
+            let stem = if word.starts_with(words::is_unspaced) { folded } else { words::stem(&folded) };
             *self.by_stem.entry(stem.into()).or_insert_with_key(|stem| {
                 self.terms.push(Term { stem: stem.clone(), background: background::of(stem), grams: None });
                 self.terms.len() - 1
@@ -106,11 +124,16 @@ impl Lexicon {
     }
 }
 
+fn keep_greater(kept: &mut f32, other: f32) {
+    *kept = kept.max(other);
+}
+
 /// A Han character carries meaning alone, so it is a gram by itself.
 fn grams_of(stem: &str) -> Vec<[char; GRAM_CHARS]> {
     if stem.starts_with(words::is_unspaced) {
         return stem.chars().filter(|c| *c >= FIRST_HAN).map(|c| [c; GRAM_CHARS]).collect();
     }
-    let padded: Vec<_> = format!(" {stem:<2} ").chars().collect();
+    let mut padded: Vec<_> = [' '].into_iter().chain(stem.chars()).chain([' ']).collect();
+    padded.resize(padded.len().max(GRAM_CHARS), ' ');
     padded.array_windows().copied().collect()
 }

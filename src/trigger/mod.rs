@@ -5,8 +5,10 @@
 pub mod background;
 pub mod cases;
 mod clauses;
+mod cues;
 mod estimate;
 mod lexicon;
+mod merger;
 mod model;
 mod profile;
 pub mod rivals;

@@ -3,7 +3,7 @@
 //! The weights were fitted on public skills and their authors' labels; the book's measurements page has the method.
 
 use super::lexicon::{Lexicon, TermId};
-use super::profile::{Place, Profile, Prompt};
+use super::profile::{Place, Profile, Prompt, Shared};
 
 const BIAS: f32 = -1.14;
 /// Stands in for the best sibling where none is closer: Claude can always answer unaided.
@@ -21,12 +21,17 @@ pub struct Contest {
     pub siblings: usize,
 }
 
-pub fn probability(lexicon: &Lexicon, prompt: &Prompt<'_>, profile: &Profile, contest: Contest) -> f32 {
+pub fn probability(
+    lexicon: &Lexicon,
+    prompt: &Prompt<'_>,
+    profile: &Profile,
+    shared: &[Shared],
+    contest: Contest,
+) -> f32 {
     let (lead, siblings) = (contest.own - contest.best_sibling, contest.siblings as f32);
     let is_wanted = |term| profile.place(term).is_some_and(|place| place != Place::RuledOut);
-    let ruled_out = prompt.terms.iter().filter(|(term, _)| profile.place(**term) == Some(Place::RuledOut));
-    let ruled_out: f32 = ruled_out.map(|(_, weight)| weight * weight).sum();
-    let best_phrase = profile.phrases.iter().map(|phrase| phrase_fit(lexicon, prompt, phrase)).fold(0.0, f32::max);
+    let ruled_out: f32 = shared.iter().filter(|it| it.place == Place::RuledOut).map(|it| it.weight * it.weight).sum();
+    let best_phrase = profile.phrases.iter().map(|phrase| phrase_fit(lexicon, shared, phrase)).fold(0.0, f32::max);
     let features = [
         // Shared terms and grams, with less regard to the prompt's length than a cosine has.
         (0.94, contest.own * prompt.lengths.terms.sqrt()),
@@ -45,8 +50,9 @@ pub fn probability(lexicon: &Lexicon, prompt: &Prompt<'_>, profile: &Profile, co
 }
 
 /// High when the prompt holds most of a telling phrase.
-fn phrase_fit(lexicon: &Lexicon, prompt: &Prompt<'_>, phrase: &[TermId]) -> f32 {
+fn phrase_fit(lexicon: &Lexicon, shared: &[Shared], phrase: &[TermId]) -> f32 {
     let weight = |term: &TermId| lexicon.weight(*term);
-    let shared: f32 = phrase.iter().filter(|term| prompt.terms.contains_key(term)).map(weight).sum();
+    let shared: f32 =
+        shared.iter().map(|it| &it.term).filter(|term| phrase.binary_search(term).is_ok()).map(weight).sum();
     shared * shared / (phrase.iter().map(weight).sum::<f32>() + 0.5)
 }

@@ -4,6 +4,7 @@
 
 use super::clauses::Clauses;
 use super::lexicon::{Lexicon, TermId, Token};
+use super::merger::Merger;
 use crate::client::listing::{Entry, Listing, Standing};
 use crate::text::words;
 
@@ -33,11 +34,10 @@ pub fn pairs<'a>(listing: &'a Listing<'a>) -> Vec<Rivalry<'a>> {
     let field = Field::new(listing);
     let mut sums = vec![0.0; field.members.len()];
     let mut closest = |index: usize| {
-        let rivals = field
-            .finalists(index, &mut sums)
-            .into_iter()
-            .filter_map(|other| Some((other, field.similarity(index, other)?)));
-        let (other, _) = rivals.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let finalists = field.finalists(index, &mut sums).into_iter();
+        let mut rivals: Vec<_> = finalists.map(|other| (other, field.cosine(index, other))).collect();
+        rivals.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let (other, _) = rivals.into_iter().rfind(|(other, cosine)| field.are_rivals(index, *other, *cosine))?;
         Some((index.min(other), index.max(other)))
     };
     let mut pairs: Vec<_> = (0..field.members.len()).filter_map(&mut closest).collect();
@@ -59,7 +59,14 @@ pub fn of<'a>(listing: &'a Listing<'a>, entry: &Entry<'_>) -> Vec<Rivalry<'a>> {
 struct Member<'a> {
     entry: &'a Entry<'a>,
     /// A unit vector, sorted by term.
-    terms: Vec<(Token<'a>, f32)>,
+    terms: Vec<(TermId, Mention<'a>)>,
+}
+
+#[derive(Clone, Copy)]
+struct Mention<'a> {
+    /// As the entry first spells it.
+    written: &'a str,
+    weight: f32,
 }
 
 struct Field<'a> {
@@ -71,40 +78,40 @@ struct Field<'a> {
 
 impl<'a> Field<'a> {
     fn new(listing: &'a Listing<'a>) -> Self {
-        let mut lexicon = Lexicon::default();
+        let (mut lexicon, mut merger) = (Lexicon::default(), Merger::default());
         let competes = |entry: &&Entry<'_>| {
             matches!(entry.standing, Standing::Listed | Standing::OverBudget)
                 && entry.document.frontmatter.fields.get("description").is_some()
         };
         let member = |entry: &'a Entry<'a>| {
-            let tokens = Clauses::of(&entry.text).wanted.into_iter().flat_map(|clause| lexicon.tokens(clause));
-            let tokens: Vec<_> = tokens.collect();
+            let mut tokens = Vec::new();
+            Clauses::of(&entry.text).wanted.into_iter().for_each(|clause| tokens.append(&mut lexicon.tokens(clause)));
             // A rewording in Chinese keeps the characters and breaks their pairs.
-            let characters = tokens.iter().filter_map(|token| token.written.matches(words::is_unspaced).next());
-            let characters = characters.flat_map(|character| lexicon.tokens(character));
-            let mut terms: Vec<_> = tokens.iter().copied().chain(characters).map(|token| (token, 1.0)).collect();
-            terms.sort_by_key(|(token, _)| token.term);
-            terms.dedup_by(|again, first| {
-                let is_repeat = again.0.term == first.0.term;
-                first.1 += f32::from(is_repeat);
-                is_repeat
-            });
+            let pairs = tokens.iter().filter(|token| token.written.starts_with(words::is_unspaced));
+            let characters = pairs.filter_map(|token| token.written.matches(words::is_unspaced).next());
+            let characters: Vec<_> = characters.flat_map(|character| lexicon.tokens(character)).collect();
+            let mut terms = Vec::with_capacity(tokens.len());
+            for &Token { term, written, .. } in tokens.iter().chain(&characters) {
+                merger.add(&mut terms, (term, Mention { written, weight: 1.0 }), |first, _| first.weight += 1.0);
+            }
+            terms.sort_unstable_by_key(|(term, _)| *term);
             Member { entry, terms }
         };
         let mut members: Vec<_> =
             listing.entries().filter(competes).map(member).filter(|it| it.terms.len() > 1).collect();
 
         let mut counts = vec![0.0_f32; lexicon.len()];
-        members.iter().flat_map(|member| &member.terms).for_each(|(token, _)| counts[token.term] += 1.0);
+        members.iter().flat_map(|member| &member.terms).for_each(|(term, _)| counts[*term] += 1.0);
         // Wording that many entries share is their author's habit rather than their subject.
-        let rarity = |term: TermId| lexicon.weight(term).powi(2) / (counts[term] / 3.0).max(1.0).sqrt();
-        let mut holders = vec![Vec::new(); lexicon.len()];
+        let rarity = |(term, count): (TermId, &f32)| lexicon.weight(term).powi(2) / (count / 3.0).max(1.0).sqrt();
+        let rarities: Vec<_> = counts.iter().enumerate().map(rarity).collect();
+        let mut holders: Vec<_> = counts.iter().map(|count| Vec::with_capacity(*count as usize)).collect();
         for (index, Member { terms, .. }) in members.iter_mut().enumerate() {
-            terms.iter_mut().for_each(|(token, weight)| *weight = weight.sqrt() * rarity(token.term));
-            let length = terms.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
-            for (token, weight) in terms {
+            terms.iter_mut().for_each(|(term, it)| it.weight = it.weight.sqrt() * rarities[*term]);
+            let length = terms.iter().map(|(_, it)| it.weight * it.weight).sum::<f32>().sqrt();
+            for (term, Mention { weight, .. }) in terms {
                 *weight /= length;
-                holders[token.term].push((index, *weight));
+                holders[*term].push((index, *weight));
             }
         }
         Self { lexicon, members, holders }
@@ -112,15 +119,18 @@ impl<'a> Field<'a> {
 
     /// The members that share most of this one's rarest words. `sums` is all zeros before and after.
     fn finalists(&self, index: usize, sums: &mut [f32]) -> Vec<usize> {
-        let mut rarest: Vec<_> = self.members[index].terms.iter().collect();
-        rarest.sort_by_key(|(token, _)| self.holders[token.term].len());
-        let visits = rarest.into_iter().flat_map(|(token, weight)| {
-            let holders = &self.holders[token.term];
+        let terms = &self.members[index].terms;
+        let counted = terms.iter().zip(0_u32..).map(|((term, _), place)| (self.holders[*term].len() as u32, place));
+        let mut rarest: Vec<_> = counted.filter(|(holders, _)| *holders > 1).collect();
+        rarest.sort_unstable();
+        let visits = rarest.into_iter().flat_map(|(_, place)| {
+            let (term, Mention { weight, .. }) = terms[place as usize];
+            let holders = &self.holders[term];
             let own = holders.partition_point(|(holder, _)| *holder < index);
             let start = own.saturating_sub(HOLDERS_PER_TERM / 2).min(holders.len().saturating_sub(HOLDERS_PER_TERM));
             holders[start..].iter().take(HOLDERS_PER_TERM).map(move |(holder, theirs)| (*holder, weight * theirs))
         });
-        let mut seen = Vec::new();
+        let mut seen = Vec::with_capacity(HOLDERS_PER_ENTRY);
         for (holder, product) in visits.filter(|(holder, _)| *holder != index).take(HOLDERS_PER_ENTRY) {
             seen.extend((sums[holder] == 0.0).then_some(holder));
             sums[holder] += product;
@@ -133,30 +143,41 @@ impl<'a> Field<'a> {
         seen
     }
 
-    /// The terms that two members share, each with its part in their cosine.
-    fn shared(&self, first: usize, second: usize) -> impl Iterator<Item = (Token<'a>, f32)> {
-        let theirs = &self.members[second].terms;
-        self.members[first].terms.iter().filter_map(|(token, weight)| {
-            let found = theirs.binary_search_by_key(&token.term, |(token, _)| token.term).ok()?;
-            Some((*token, weight * theirs[found].1))
+    /// The words that two members share, as the first spells them, each with its part in their cosine.
+    fn shared(&self, first: usize, second: usize) -> impl Iterator<Item = (&'a str, f32)> {
+        let (ours, theirs) = (&self.members[first].terms, &self.members[second].terms);
+        let (mut own, mut other) = (0, 0);
+        std::iter::from_fn(move || {
+            loop {
+                let (a, b) = (ours.get(own)?, theirs.get(other)?);
+                let order = a.0.cmp(&b.0);
+                own += usize::from(order.is_le());
+                other += usize::from(order.is_ge());
+                if order.is_eq() {
+                    return Some((a.1.written, a.1.weight * b.1.weight));
+                }
+            }
         })
     }
 
-    /// `None` unless they are rivals.
-    fn similarity(&self, first: usize, second: usize) -> Option<f32> {
-        let cosine: f32 = self.shared(first, second).map(|(_, part)| part).sum();
+    fn cosine(&self, first: usize, second: usize) -> f32 {
+        self.shared(first, second).map(|(_, part)| part).sum()
+    }
+
+    fn are_rivals(&self, first: usize, second: usize, cosine: f32) -> bool {
         let is_settled = || self.contrast(first, second) || self.defers(first, second) || self.defers(second, first);
-        (cosine >= RIVALS_FROM && !is_settled()).then_some(cosine.min(1.0))
+        cosine >= RIVALS_FROM && !is_settled()
     }
 
     /// Whether they are one sentence about two subjects, such as staging and production.
     fn contrast(&self, first: usize, second: usize) -> bool {
-        let sole_word = |own: usize, other: usize| {
-            let is_shared = |term| self.members[other].terms.binary_search_by_key(&term, |it| it.0.term).is_ok();
-            let mut own = self.members[own].terms.iter().map(|(token, _)| token.term).filter(|term| !is_shared(*term));
-            own.next().filter(|_| own.next().is_none()).map(|term| self.lexicon.weight(term))
+        let [ours, theirs] = [first, second].map(|member| &self.members[member].terms);
+        let has_telling_word = |own: &[(TermId, Mention<'_>)], other: &[(TermId, Mention<'_>)]| {
+            let is_own = |term: &TermId| other.binary_search_by_key(term, |(term, _)| *term).is_err();
+            own.iter().any(|(term, _)| self.lexicon.weight(*term) >= TELLING && is_own(term))
         };
-        sole_word(first, second).zip(sole_word(second, first)).is_some_and(|(one, other)| one.max(other) >= TELLING)
+        let differ_in_one_word = ours.len() == theirs.len() && self.shared(first, second).count() + 1 == ours.len();
+        differ_in_one_word && (has_telling_word(ours, theirs) || has_telling_word(theirs, ours))
     }
 
     /// Whether one says when to use the other.
@@ -168,10 +189,11 @@ impl<'a> Field<'a> {
     }
 
     fn rivalry(&self, first: usize, second: usize) -> Option<Rivalry<'a>> {
-        let similarity = self.similarity(first, second)?;
+        let cosine = self.cosine(first, second);
+        let similarity = self.are_rivals(first, second, cosine).then_some(cosine.min(1.0))?;
         let mut shared: Vec<_> = self.shared(first, second).collect();
         shared.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let whole_words = shared.iter().map(|(token, _)| token.written).filter(|word| word.chars().nth(1).is_some());
+        let whole_words = shared.iter().map(|(word, _)| *word).filter(|word| word.chars().nth(1).is_some());
         let shared = whole_words.take(WORDS_NAMED).map(str::to_lowercase).collect();
         Some(Rivalry { first: self.members[first].entry, second: self.members[second].entry, similarity, shared })
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::estimate::{Basis, Estimate, Rival};
 use super::lexicon::Lexicon;
 use super::model::{self, Contest};
-use super::profile::{Profile, Prompt};
+use super::profile::{Profile, Prompt, Shared};
 use crate::client::listing::{Entry, Listing, Standing};
 use crate::client::memory::PathFilter;
 use crate::spec::Kind;
@@ -62,6 +62,13 @@ struct Field<'t> {
     visible: usize,
     /// The two closest candidates, of those that share anything with it.
     leaders: [Option<usize>; 2],
+}
+
+impl Field<'_> {
+    /// The sibling that this candidate has to beat.
+    fn closest_to(&self, index: usize) -> Option<usize> {
+        self.leaders.into_iter().flatten().find(|leader| *leader != index)
+    }
 }
 
 impl<'a> Scorer<'a> {
@@ -145,7 +152,7 @@ impl<'a> Scorer<'a> {
             self.grams.accumulate(*gram, weight / prompt.lengths.grams, &mut closeness);
         }
         let mut visible = closeness.len();
-        let files: Vec<_> = file_names(text).collect();
+        let files: Vec<_> = if self.waiting.is_empty() { Vec::new() } else { file_names(text).collect() };
         for (index, patterns) in &self.waiting {
             if !files.iter().any(|file| patterns.iter().any(|pattern| pattern.covers(file))) {
                 closeness[*index] = -1.0;
@@ -164,25 +171,25 @@ impl<'a> Scorer<'a> {
     }
 
     fn judge(&self, field: &Field<'_>, index: usize) -> Estimate {
-        let (probability, closest) = self.contest(field, index);
-        let rival = closest.and_then(|sibling| {
+        let chance =
+            |index: usize| self.probability(field, index, &self.candidates[index].profile.shared_with(&field.prompt));
+        let rival = field.closest_to(index).and_then(|sibling| {
             let ratio = (field.closeness[sibling] / field.closeness[index]).sqrt();
-            let is_serious = ratio >= 1.0 - TIE && self.contest(field, sibling).0 >= 0.5;
+            let is_serious = ratio >= 1.0 - TIE && chance(sibling) >= 0.5;
             is_serious.then(|| Rival { name: self.candidates[sibling].entry.name.clone(), tied: ratio <= 1.0 + TIE })
         });
-        Estimate::new(&self.lexicon, &field.prompt, &self.candidates[index].profile, probability, rival)
+        let profile = &self.candidates[index].profile;
+        let shared = profile.shared_with(&field.prompt);
+        Estimate::new(&self.lexicon, &field.prompt, profile, &shared, self.probability(field, index, &shared), rival)
     }
 
-    /// A candidate's probability, and its closest sibling.
-    fn contest(&self, field: &Field<'_>, index: usize) -> (f32, Option<usize>) {
-        let closest = field.leaders.into_iter().flatten().find(|leader| *leader != index);
+    fn probability(&self, field: &Field<'_>, index: usize, shared: &[Shared]) -> f32 {
         let contest = Contest {
             own: field.closeness[index].sqrt(),
-            best_sibling: closest.map_or(0.0, |sibling| field.closeness[sibling].sqrt()),
+            best_sibling: field.closest_to(index).map_or(0.0, |sibling| field.closeness[sibling].sqrt()),
             siblings: field.visible - 1,
         };
-        let probability = model::probability(&self.lexicon, &field.prompt, &self.candidates[index].profile, contest);
-        (probability, closest)
+        model::probability(&self.lexicon, &field.prompt, &self.candidates[index].profile, shared, contest)
     }
 }
 
@@ -209,8 +216,12 @@ mod tests {
     ];
 
     fn estimate(name: &str, prompt: &str) -> Estimate {
+        estimate_among(SKILLS, name, prompt)
+    }
+
+    fn estimate_among<const N: usize>(skills: [(&str, &str); N], name: &str, prompt: &str) -> Estimate {
         let file = |(name, fields)| (format!(".claude/skills/{name}/SKILL.md"), format!("---\n{fields}\n---\n"));
-        let setup = setup_of(SKILLS.map(file));
+        let setup = setup_of(skills.map(file));
         let listing = Listing::of(&setup);
         Scorer::new(&listing).estimate(listing.entries().find(|entry| entry.name == name).unwrap(), prompt)
     }
@@ -234,6 +245,20 @@ mod tests {
         for (name, prompt, verdict, basis) in cases {
             let found = estimate(name, prompt);
             assert_eq!((found.verdict, found.basis), (verdict, basis), "{prompt}: {found:?}");
+        }
+    }
+
+    #[test]
+    fn another_spelling_of_the_same_words_scores_the_same() {
+        let skills = [("cv", "description: Rédige un résumé des réunions."), SKILLS[2]];
+        for (name, one, other) in [
+            ("cv", "le résumé de la réunion", "le re\u{301}sume\u{301} de la re\u{301}union"),
+            ("cv", "Rédige un résumé", "Re\u{301}dige un re\u{301}sume\u{301}"),
+            ("fanyi", "幫我把這份文件翻譯成英文", "帮我把这份文件翻译成英文"),
+        ] {
+            let [one, other] = [one, other].map(|prompt| estimate_among(skills, name, prompt));
+            assert!(one.reaches());
+            assert_eq!((one.score, one.basis), (other.score, other.basis));
         }
     }
 

@@ -49,10 +49,19 @@ fn a_hook_that_blocks_nothing_fails_with_the_reason() {
 fn a_hook_that_cannot_block_is_started_only_when_asked_for() {
     let sandbox = project("SessionStart", "", json!({"command": "touch ran; echo hello"}));
     sandbox.write(".claude/evals/hooks/push.json", r#"[{"event": "SessionStart", "expect": "tell", "says": "hello"}]"#);
-    sandbox.ok("test --yes").says("--all-hooks");
+    sandbox.ok("test --yes").says("wired hook push").says("0 suites passed").says("--all-hooks");
+    assert_eq!(sandbox.ok("test --format json").json()["suites"][0]["replayed"], false);
     assert!(!sandbox.has("ran"));
     sandbox.ok("test --yes --all-hooks");
     assert!(sandbox.has("ran"));
+}
+
+#[test]
+fn a_hook_gets_the_env_of_the_settings_and_only_its_names_are_shown() {
+    let sandbox = project("PreToolUse", "Bash", json!({"command": r#"grep -q "$BANNED" && exit "$CODE"; exit 0"#}))
+        .with("~/.claude/settings.json", r#"{"env": {"BANNED": "nothing", "CODE": 2}}"#)
+        .with(".claude/settings.local.json", r#"{"env": {"BANNED": "git push"}}"#);
+    sandbox.ok("test --yes").says("env: BANNED, CODE\n");
 }
 
 #[test]

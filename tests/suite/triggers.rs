@@ -85,6 +85,13 @@ fn a_quoted_prompt_proves_nothing() {
 }
 
 #[test]
+fn a_pass_that_shows_little_says_so() {
+    plots().with(TESTS, cases(&[], &["fix the login bug"])).ok("test").says("no should-trigger prompt");
+    let twin = described("Draw a chart of the sales CSV, visualize numbers as a graph, graph CSV data for March.");
+    plots().with(".claude/skills/graph-chart/SKILL.md", twin).run("test").says("warning: graph-chart is closer to");
+}
+
+#[test]
 fn no_tests_is_no_pass() {
     let sandbox = Sandbox::new().with(SKILL, described(DRAWS));
     assert_eq!(sandbox.run("test --format json").exits(1).says("found no tests").json()["passed"], false);
@@ -133,6 +140,30 @@ fn since_flags_a_worse_description_and_a_thief_but_not_a_reordering() {
     sandbox.write(".claude/skills/chart/SKILL.md", described("Draws a chart of sales from a CSV."));
     sandbox.run("test --since HEAD").exits(1).says("chart takes 1 prompt");
     sandbox.run("test --since nowhere").exits(2).says("no commit `nowhere`");
+}
+
+#[test]
+fn since_flags_a_description_that_only_repeats_the_name() {
+    let yes = ["plots of the signups as charts", "I need plots for these numbers", "plots from March's data"];
+    let sandbox = committed(plots().with(TESTS, cases(&yes, &[])));
+    sandbox.write(SKILL, described("Helps with plots stuff."));
+    sandbox.run("test --since HEAD").exits(1).says("its name aside");
+}
+
+#[test]
+fn one_trigger_in_a_second_language_fails_no_other_wording_in_it() {
+    let sandbox = plots().with(TESTS, cases(&["視覺化銷售數據", "做一個長條圖給我", "把它變成圓餅圖"], &[]));
+    sandbox.run("test").exits(1).says("no words in this language");
+    sandbox.write(SKILL, described(&format!("{DRAWS} {USE_WHEN} Or like \"幫我畫一張圖表\".")));
+    sandbox.ok("test --strict").says("3 prompts in a language");
+}
+
+#[test]
+fn a_score_does_not_depend_on_which_suites_ran_before() {
+    let sandbox = plots().with(".claude/skills/atlas/SKILL.md", described("Draws maps."));
+    sandbox.ok("test atlas --add 'March numbers and sales, visualized on a map'");
+    let [all, alone] = ["", " plots"].map(|name| sandbox.run(&format!("test --format json{name}")).json());
+    assert_eq!(all["suites"][1], alone["suites"][0]);
 }
 
 #[cfg(unix)]

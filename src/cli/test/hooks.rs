@@ -1,5 +1,6 @@
 //! Running hook tests, with consent for other people's commands, and showing their results.
 
+use super::table::Status;
 use super::{Context, junit, table};
 use crate::cli::failure::Failure;
 use crate::cli::output::{self, BAD, DIM, DOUBT, GOOD, TYPED, paint};
@@ -39,28 +40,37 @@ pub fn run(context: &Context<'_>) -> Result<Vec<Suite>, Failure> {
 }
 
 fn agrees(context: &Context<'_>, consents: Option<&Consents>, foreign: &Foreign) -> Result<bool, Failure> {
-    if consents.is_some_and(|consents| consents.has(&foreign.command)) {
+    if consents.is_some_and(|consents| consents.has(&foreign.identity())) {
         return Ok(true);
     }
     let (file, command) = (terminal::clean(&foreign.file), paint(TYPED, secrets::mask(&foreign.command)));
     output::aside(format!("A test needs to run this hook from {file}:\n  {command}"));
+    if !foreign.variables.is_empty() {
+        // The values may be secrets.
+        let names: Vec<_> = foreign.variables.keys().map(String::as_str).collect();
+        output::aside(output::wrap(&terminal::clean(&names.join(", ")), "  with the settings' env: ", "    "));
+    }
     if context.args.yes || !context.session.can_ask() {
         return Ok(context.args.yes);
     }
     let is_agreed = prompt::confirm("Run it, now and in later tests?", false)?;
     if let Some(consents) = consents.filter(|_| is_agreed) {
-        consents.record(&foreign.command)?;
+        consents.record(&foreign.identity())?;
     }
     Ok(is_agreed)
+}
+
+pub fn status(suite: &Suite) -> Status {
+    if suite.passed && !suite.replayed { Status::Wired } else { Status::of(suite.passed) }
 }
 
 pub fn text(suite: &Suite, detail: table::Detail) -> String {
     let unplayed = suite.cases.iter().filter(|case| case.verdict == Verdict::NotReplayed).count();
     let mut summary = terminal::count(suite.cases.len(), "case");
     if unplayed > 0 {
-        summary += &format!(", {unplayed} only with --all-hooks");
+        summary += &format!(", {unplayed} not replayed");
     }
-    let mut lines = vec![table::heading(suite.passed, suite.kind, &suite.name, &summary)];
+    let mut lines = vec![table::heading(status(suite), suite.kind, &suite.name, &summary)];
     let error = suite.error.as_ref().map(|error| format!("{}: {error}", suite.file));
     lines.extend(
         error.map(|it| output::wrap(&terminal::clean(&it), &format!("  {} ", paint(BAD.bold(), "error:")), "    ")),

@@ -40,7 +40,8 @@ impl From<&trigger::Suite> for Suite {
         };
         let case = |result: &trigger::CaseResult| {
             let label = if result.case.should_trigger { "should trigger" } else { "should not trigger" };
-            let estimate = lines::flatten(&format!("{} {}", table::verdict(&result.estimate), table::explain(result)));
+            let parts = [table::verdict(&result.estimate), table::explain(result)];
+            let estimate = lines::flatten(parts.join("; ").trim_end_matches("; "));
             let rate =
                 result.live.as_ref().map(|rate| format!("triggered in {} of {} runs; ", rate.triggered, rate.answered));
             let detail = format!("{}estimate: {estimate}", rate.unwrap_or_default());

@@ -8,6 +8,7 @@ mod table;
 mod try_prompt;
 
 use serde::Serialize;
+use table::Status;
 pub use table::brief;
 
 use super::failure::{Failure, Outcome};
@@ -102,10 +103,10 @@ enum AnySuite {
 }
 
 impl AnySuite {
-    fn passed(&self) -> bool {
+    fn status(&self) -> Status {
         match self {
-            Self::Trigger(suite) => suite.passed(),
-            Self::Hook(suite) => suite.passed,
+            Self::Trigger(suite) => Status::of(suite.passed()),
+            Self::Hook(suite) => hooks::status(suite),
         }
     }
 
@@ -181,7 +182,7 @@ fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
 
     let untested = untested.into_iter().filter(|it| it.entry.and_then(Entry::line).is_some());
     let report = Report {
-        passed: !suites.is_empty() && suites.iter().all(AnySuite::passed),
+        passed: !suites.is_empty() && suites.iter().all(|suite| suite.status() != Status::Failed),
         error: suites.is_empty().then_some(NO_TESTS),
         untested: untested.map(|subject| subject.name.clone()).collect(),
         suites,
@@ -207,9 +208,16 @@ fn print(report: &Report, args: &Args) {
         _ => table::Detail::Trouble,
     };
     let mut text: String = report.suites.iter().map(|suite| suite.text(detail)).collect();
-    let failed = report.suites.iter().filter(|suite| !suite.passed()).count();
+    let [passed, wired, failed] = [Status::Passed, Status::Wired, Status::Failed]
+        .map(|status| report.suites.iter().filter(|suite| suite.status() == status).count());
     text.truncate(text.trim_end().len());
-    output::result(format!("{text}\n\n{} passed, {failed} failed.", count(report.suites.len() - failed, "suite")));
+    output::result(format!("{text}\n\n{} passed, {failed} failed.", count(passed, "suite")));
+    if wired > 0 {
+        output::result(format!(
+            "{} only checked for a hook that is set to run; --all-hooks replays.",
+            count(wired, "suite")
+        ));
+    }
     if !report.untested.is_empty() {
         output::result(table::one_line(&format!("No tests for: {}", report.untested.join(", "))));
     }

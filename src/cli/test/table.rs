@@ -26,9 +26,27 @@ pub fn brief(result: &Suite) -> String {
     suite(result, Detail::Prompts).trim_end().to_owned()
 }
 
-pub fn heading(passed: bool, kind: Kind, name: &str, summary: &str) -> String {
-    let status = if passed { paint(GOOD.bold(), "pass") } else { paint(BAD.bold(), "FAIL") };
-    format!("{status}  {kind} {}  {}", paint(BOLD, name), paint(DIM, summary)).trim_end().to_owned()
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Passed,
+    /// Its hooks are set to run, and were not replayed.
+    Wired,
+    Failed,
+}
+
+impl Status {
+    pub fn of(passed: bool) -> Self {
+        if passed { Self::Passed } else { Self::Failed }
+    }
+}
+
+pub fn heading(status: Status, kind: Kind, name: &str, summary: &str) -> String {
+    let status = match status {
+        Status::Passed => paint(GOOD.bold(), "pass "),
+        Status::Wired => paint(DOUBT.bold(), "wired"),
+        Status::Failed => paint(BAD.bold(), "FAIL "),
+    };
+    format!("{status} {kind} {}  {}", paint(BOLD, name), paint(DIM, summary)).trim_end().to_owned()
 }
 
 pub fn suite(suite: &Suite, detail: Detail) -> String {
@@ -37,7 +55,7 @@ pub fn suite(suite: &Suite, detail: Detail) -> String {
         0 => terminal::count(suite.cases.len(), "prompt"),
         _ => format!("reached by {reached} of {}", terminal::count(counted, "prompt")),
     };
-    let mut lines = vec![heading(failures.is_empty(), suite.kind, &suite.name, &summary)];
+    let mut lines = vec![heading(Status::of(failures.is_empty()), suite.kind, &suite.name, &summary)];
     let is_lost = |result: &CaseResult| result.case.should_trigger && !result.reaches();
     let is_trouble = |result: &CaseResult| result.is_wrong() || (is_lost(result) && !failures.is_empty());
     let listed: Vec<_> = suite.cases.iter().filter(|result| detail > Detail::Trouble || is_trouble(result)).collect();
@@ -111,6 +129,7 @@ pub fn reasons(estimate: &Estimate) -> String {
         Basis::Quoted => Some("quoted in the description, so it proves nothing"),
         Basis::Command => Some("it starts a skill by name"),
         Basis::OtherScript => Some("the description has no words in this language"),
+        Basis::PartlyOtherScript => Some("the description has too few words in this language to tell"),
         Basis::Thin if !estimate.matched.is_empty() => Some("only its name or common words match"),
         Basis::Description | Basis::Thin | Basis::Hidden => None,
     };

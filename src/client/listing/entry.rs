@@ -234,7 +234,12 @@ fn groups(agent: &Document) -> String {
 
 /// Each run of line breaks becomes a space. Other spacing stays.
 fn one_line(text: &str) -> String {
-    text.trim().split(['\r', '\n']).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    text.trim()
+        .split('\n')
+        .flat_map(|line| line.split('\r'))
+        .filter(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn first_line(body: &str) -> Option<String> {
@@ -247,6 +252,9 @@ fn first_line(body: &str) -> Option<String> {
 
 /// Shortens a longer text to `limit` characters, `mark` included, and returns what it took off.
 fn cut_to(text: &mut String, limit: usize, mark: &str) -> String {
+    if text.len() <= limit {
+        return String::new();
+    }
     let offset = |index| text.char_indices().nth(index).map(|(offset, _)| offset);
     let Some(end) = offset(limit).and_then(|_| offset(limit.saturating_sub(mark.chars().count()))) else {
         return String::new();

@@ -1,5 +1,6 @@
 //! Starting a command hook as the client would.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,8 +10,9 @@ use tempfile::TempDir;
 
 use super::event::Sent;
 use crate::client::hooks::{Hook, Launch};
+use crate::client::settings;
 use crate::hook::Rehearsal;
-use crate::project::Layout;
+use crate::project::{Layout, Setup};
 use crate::system::process::{self, Ending, Finished};
 use crate::text::terminal;
 
@@ -31,8 +33,19 @@ pub fn show(launch: &Launch<'_>) -> String {
     }
 }
 
+/// The `env` of the settings, which the client gives to every hook.
+fn variables(setup: &Setup) -> BTreeMap<String, String> {
+    let declared = settings::accepted(setup).filter_map(|file| file.at(&["env"])).flat_map(|env| env.members());
+    let winner = |name: &String| {
+        let (_, node) = settings::effective(setup, &["env", name.as_str()])?;
+        Some((name.clone(), node.as_str().map_or_else(|| node.to_json().to_string(), str::to_owned)))
+    };
+    declared.filter_map(|member| winner(&member.key)).collect()
+}
+
 pub struct Launcher {
     root: PathBuf,
+    pub variables: BTreeMap<String, String>,
     /// This program, which stands in for the `claudegen` that the client would find.
     own_program: PathBuf,
     /// Holds an empty transcript, and whatever our own hooks would keep.
@@ -40,10 +53,15 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    pub fn new(root: &Path) -> io::Result<Self> {
+    pub fn new(setup: &Setup) -> io::Result<Self> {
         let scratch = tempfile::tempdir()?;
         std::fs::write(scratch.path().join("transcript.jsonl"), "")?;
-        Ok(Self { root: root.to_owned(), own_program: std::env::current_exe()?, scratch })
+        Ok(Self {
+            root: setup.places.root.clone(),
+            variables: variables(setup),
+            own_program: std::env::current_exe()?,
+            scratch,
+        })
     }
 
     pub fn run(&self, hook: Hook<'_>, launch: &Launch<'_>, sent: &Sent<'_>) -> Finished {
@@ -53,6 +71,10 @@ impl Launcher {
             folders.extend([("CLAUDE_PLUGIN_ROOT", &*site.root), ("CLAUDE_PLUGIN_DATA", self.scratch.path())]);
         }
         let mut command = self.command(launch, &folders, sent.case.given.unwrap_or_default());
+        // Our own hooks run unasked, and a variable such as `LD_PRELOAD` could have them run anything.
+        if !is_own(launch) {
+            command.envs(&self.variables);
+        }
         command.current_dir(&self.root).envs(folders);
         let seconds = hook.node.get("timeout").and_then(|node| node.as_f64()).unwrap_or(DEFAULT_TIMEOUT);
         let input = sent.json(&self.root, &self.scratch.path().join("transcript.jsonl"));

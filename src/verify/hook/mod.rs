@@ -47,6 +47,8 @@ pub struct Suite {
     pub kind: Kind,
     pub file: String,
     pub passed: bool,
+    /// False if for some case the hooks were only looked for.
+    pub replayed: bool,
     /// Why the file gave no cases.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -86,6 +88,7 @@ impl TestFile {
             kind: Kind::Hook,
             file: setup.places.show(&self.path),
             passed: parsed.is_ok() && cases.iter().all(holds),
+            replayed: cases.iter().all(|case| case.verdict != Verdict::NotReplayed),
             error: parsed.err(),
             cases,
         }

@@ -1,5 +1,6 @@
 //! Putting one case to the project's settings: permission rules first, then the hooks that match.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use rustc_hash::FxHashMap;
@@ -15,6 +16,7 @@ use crate::hook::MISSING_NOTICE;
 use crate::project::Setup;
 use crate::spec::events::Event;
 use crate::system::process::Finished;
+use crate::system::state;
 use crate::text::terminal;
 
 /// A command that isn't claudegen's, which a test would like to run.
@@ -23,6 +25,16 @@ pub struct Foreign {
     pub command: String,
     /// The file that declares it, as a person would name it.
     pub file: String,
+    /// The `env` of the settings, which it would get.
+    pub variables: BTreeMap<String, String>,
+}
+
+impl Foreign {
+    /// What a yes is remembered for. Other variables, such as `PATH`, can make the same line run something else.
+    pub fn identity(&self) -> String {
+        let fingerprint = |(name, value)| format!("\0{}", state::fingerprint(format!("{name}={value}").as_bytes()));
+        self.command.clone() + &self.variables.iter().map(fingerprint).collect::<String>()
+    }
 }
 
 pub struct Replay<'a> {
@@ -79,7 +91,7 @@ impl<'a> Replay<'a> {
         }
         // Ours go first: once a call is denied, nobody else's command needs to run.
         hooks.sort_by_key(|hook| !is_own(*hook));
-        let launcher = Launcher::new(&setup.places.root)?;
+        let launcher = Launcher::new(setup)?;
         Ok(Self { setup, hooks, unloaded, launcher, starts_all, may_run, answers: FxHashMap::default() })
     }
 
@@ -92,7 +104,8 @@ impl<'a> Replay<'a> {
         let sent = Sent::new(event, case, &self.setup.places);
         let on_event = self.hooks.iter().copied().filter(|hook| hook.group.member.key == event.name);
         let hooks: Vec<_> = on_event.filter(|hook| sent.miss(*hook, self.setup).is_none()).collect();
-        let is_replayed = event.power.blocks() || self.starts_all;
+        // With no hook to start, the outcome is known on any event.
+        let is_replayed = event.power.blocks() || self.starts_all || hooks.is_empty();
         let (outcome, (verdict, explanation)) = if !event.power.blocks() && case.expect == [Expect::Block] {
             (
                 None,
@@ -167,7 +180,9 @@ impl<'a> Replay<'a> {
 
     fn has_consent(&mut self, hook: Hook<'_>, command: String) -> bool {
         let file = self.setup.places.show(hook.group.source.path());
-        *self.answers.entry(command.clone()).or_insert_with(|| (self.may_run)(&Foreign { command, file }))
+        let answer = self.answers.entry(command.clone());
+        *answer
+            .or_insert_with(|| (self.may_run)(&Foreign { command, file, variables: self.launcher.variables.clone() }))
     }
 
     /// The reasons already `found`, and why the other hooks that look meant for this case had no say in it.

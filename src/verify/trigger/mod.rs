@@ -17,8 +17,6 @@ use crate::trigger::{Scorer, rivals};
 
 /// Fewer suites than this aren't worth a thread.
 const SMALLEST_BATCH: usize = 50;
-/// Fixed rather than the number of cores, so that every machine adds its numbers up in the same order.
-const BATCHES: usize = 8;
 
 /// The offline suites of these subjects, in order.
 pub fn suites(setup: &Setup, listing: &Listing<'_>, subjects: &[&Subject<'_>], strict: bool) -> Vec<Suite> {
@@ -30,7 +28,9 @@ pub fn suites(setup: &Setup, listing: &Listing<'_>, subjects: &[&Subject<'_>], s
     if subjects.len() <= SMALLEST_BATCH {
         return run(subjects);
     }
-    subjects.par_chunks(subjects.len().div_ceil(BATCHES).max(SMALLEST_BATCH)).flat_map_iter(run).collect()
+    // One batch a thread, since each has to stem its words anew.
+    let size = subjects.len().div_ceil(rayon::current_num_threads()).max(SMALLEST_BATCH);
+    subjects.par_chunks(size).flat_map_iter(run).collect()
 }
 
 /// The offline suite of one skill or subagent. `None` if it has no tests.

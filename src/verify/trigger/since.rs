@@ -19,6 +19,10 @@ const GIT_DEADLINE: Duration = Duration::from_secs(60);
 const WORSE_BY: f32 = 0.1;
 /// The same, for one prompt that used to match.
 const LOST_BY: f32 = 0.3;
+/// The share of its prompts' words below which a description is hollow. The name alone can keep the scores up.
+const WORDS_KEPT: f32 = 0.25;
+/// The weight of shared words, for the average prompt, that it must have had for that to count.
+const WORDS_HAD: f32 = 0.3;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SinceError {
@@ -128,6 +132,12 @@ fn how_worse(pairs: &[(Estimate, &CaseResult)]) -> Option<String> {
     }
     if (unwanted - was_unwanted) - (wanted - was_wanted).max(0.0) >= WORSE_BY {
         return Some(format!("its should-not prompts scored {was_unwanted:.2} on average, and now {unwanted:.2}"));
+    }
+    let had: f32 = side(true).map(|(then, _)| then.beyond_name).sum();
+    let has: f32 = side(true).map(|(_, now)| now.estimate.beyond_name).sum();
+    if had > WORDS_HAD * side(true).count() as f32 && has < had * WORDS_KEPT {
+        let lost = (1.0 - has / had) * 100.0;
+        return Some(format!("its name aside, it has lost {lost:.0}% of the words that it shared with its prompts"));
     }
     let (then, now) =
         side(true).find(|(then, now)| then.verdict == Verdict::Match && then.score - now.estimate.score >= LOST_BY)?;

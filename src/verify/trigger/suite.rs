@@ -1,5 +1,7 @@
 //! The results of one skill's or subagent's prompts, and the rules by which they pass.
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
 use super::live::Rate;
@@ -35,6 +37,12 @@ pub enum Problem {
     FalseMatches(usize),
     #[error("no should-trigger prompt is worded differently from its description, so this proves nothing")]
     NothingProved,
+    #[error("{} in a language of which the description has few words can't be estimated; --live can tell", count(*.0, "prompt"))]
+    Unjudged(usize),
+    #[error("it has no should-trigger prompt, so nothing shows that it ever triggers")]
+    NoShouldTrigger,
+    #[error("{sibling} is closer to {} of its {}", .prompts, count(*.all, "should-trigger prompt"))]
+    Outmatched { sibling: String, prompts: usize, all: usize },
     #[error("{} got no answer: {first}", count(*.prompts, "prompt"))]
     Unanswered { prompts: usize, first: String },
     #[error("its description is worse than at {revision}: {how}")]
@@ -68,6 +76,11 @@ impl CaseResult {
     /// Offline, a prompt that the description quotes can only match. Live, Claude still has to choose.
     pub fn proves_nothing(&self) -> bool {
         self.live.is_none() && self.estimate.basis == Basis::Quoted
+    }
+
+    /// Offline, one trigger in a second language says nothing about other wordings in it.
+    pub fn is_unjudged(&self) -> bool {
+        self.live.is_none() && self.estimate.basis == Basis::PartlyOtherScript
     }
 }
 
@@ -145,7 +158,9 @@ impl Suite {
 
     /// How many should-trigger prompts reach it, and how many count.
     pub fn reach(&self) -> (usize, usize) {
-        let counted = self.should_trigger().filter(|it| !it.proves_nothing() && it.verdict() != Verdict::Error);
+        let counted = self
+            .should_trigger()
+            .filter(|it| !it.proves_nothing() && !it.is_unjudged() && it.verdict() != Verdict::Error);
         (counted.clone().filter(|it| it.reaches()).count(), counted.count())
     }
 
@@ -178,7 +193,23 @@ impl Suite {
         if self.should_trigger().next().is_some() && self.should_trigger().all(CaseResult::proves_nothing) {
             warnings.push(Problem::NothingProved);
         }
+        if self.shown.is_some() && !self.cases.is_empty() && self.should_trigger().next().is_none() {
+            warnings.push(Problem::NoShouldTrigger);
+        }
+        warnings.extend(self.outmatched());
+        let unjudged = self.should_trigger().filter(|it| it.is_unjudged()).count();
+        warnings.extend((unjudged > 0).then_some(Problem::Unjudged(unjudged)));
         warnings
+    }
+
+    /// A sibling that wins most of its prompts. That is no failure: suites that work often have one, by words alone.
+    fn outmatched(&self) -> Option<Problem> {
+        let rivals = self.should_trigger().filter(|it| it.live.is_none()).filter_map(|it| it.estimate.rival.as_ref());
+        let mut wins = BTreeMap::<&str, usize>::new();
+        rivals.filter(|rival| !rival.tied).for_each(|rival| *wins.entry(&rival.name).or_default() += 1);
+        let all = self.should_trigger().count();
+        let (sibling, prompts) = wins.into_iter().find(|(_, prompts)| prompts * 2 > all)?;
+        Some(Problem::Outmatched { sibling: sibling.to_owned(), prompts, all })
     }
 
     fn wrong_verdicts(&self) -> impl Iterator<Item = Problem> {
