@@ -2,6 +2,8 @@
 //!
 //! Each entry is compared with a fixed number of others, found by its rarest words, so time grows with the count alone.
 
+use rayon::prelude::*;
+
 use super::clauses::Clauses;
 use super::lexicon::{Lexicon, TermId, Token};
 use super::merger::Merger;
@@ -18,6 +20,8 @@ const HOLDERS_PER_ENTRY: usize = 128;
 /// How many of those it is then compared with in full.
 const FINALISTS: usize = 4;
 const WORDS_NAMED: usize = 5;
+/// Fewer entries than this aren't worth a thread.
+const BATCH: usize = 256;
 
 #[derive(Debug)]
 pub struct Rivalry<'a> {
@@ -32,18 +36,14 @@ pub struct Rivalry<'a> {
 /// Each entry with its closest rival. A pair comes once, with `first` the earlier in the listing.
 pub fn pairs<'a>(listing: &'a Listing<'a>) -> Vec<Rivalry<'a>> {
     let field = Field::new(listing);
-    let mut sums = vec![0.0; field.members.len()];
-    let mut closest = |index: usize| {
-        let finalists = field.finalists(index, &mut sums).into_iter();
-        let mut rivals: Vec<_> = finalists.map(|other| (other, field.cosine(index, other))).collect();
-        rivals.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let (other, _) = rivals.into_iter().rfind(|(other, cosine)| field.are_rivals(index, *other, *cosine))?;
-        Some((index.min(other), index.max(other)))
-    };
-    let mut pairs: Vec<_> = (0..field.members.len()).filter_map(&mut closest).collect();
+    let mut pairs = in_batches(&Vec::from_iter(0..field.members.len()), |batch| {
+        let mut sums = vec![0.0; field.members.len()];
+        let pair = |&index: &usize| field.closest(index, &mut sums).map(|other| (index.min(other), index.max(other)));
+        batch.iter().filter_map(pair).collect()
+    });
     pairs.sort_unstable();
     pairs.dedup();
-    pairs.into_iter().filter_map(|(first, second)| field.rivalry(first, second)).collect()
+    in_batches(&pairs, |batch| batch.iter().filter_map(|&(first, second)| field.rivalry(first, second)).collect())
 }
 
 /// Every rival of one entry, closest first.
@@ -54,6 +54,11 @@ pub fn of<'a>(listing: &'a Listing<'a>, entry: &Entry<'_>) -> Vec<Rivalry<'a>> {
     let mut rivals: Vec<_> = others.filter_map(|other| field.rivalry(own?, other)).collect();
     rivals.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
     rivals
+}
+
+/// The results of all batches, in order.
+fn in_batches<T: Sync, U: Send>(items: &[T], job: impl Fn(&[T]) -> Vec<U> + Sync + Send) -> Vec<U> {
+    if items.len() <= BATCH { job(items) } else { items.par_chunks(BATCH).flat_map_iter(job).collect() }
 }
 
 struct Member<'a> {
@@ -83,9 +88,11 @@ impl<'a> Field<'a> {
             matches!(entry.standing, Standing::Listed | Standing::OverBudget)
                 && entry.document.frontmatter.fields.get("description").is_some()
         };
-        let member = |entry: &'a Entry<'a>| {
+        let entries: Vec<&'a Entry<'a>> = listing.entries().filter(competes).collect();
+        let clauses = in_batches(&entries, |batch| batch.iter().map(|&entry| Clauses::of(&entry.text)).collect());
+        let member = |(entry, clauses): (&'a Entry<'a>, Clauses<'a>)| {
             let mut tokens = Vec::new();
-            Clauses::of(&entry.text).wanted.into_iter().for_each(|clause| tokens.append(&mut lexicon.tokens(clause)));
+            clauses.wanted.into_iter().for_each(|clause| tokens.append(&mut lexicon.tokens(clause)));
             // A rewording in Chinese keeps the characters and breaks their pairs.
             let pairs = tokens.iter().filter(|token| token.written.starts_with(words::is_unspaced));
             let characters = pairs.filter_map(|token| token.written.matches(words::is_unspaced).next());
@@ -98,7 +105,7 @@ impl<'a> Field<'a> {
             Member { entry, terms }
         };
         let mut members: Vec<_> =
-            listing.entries().filter(competes).map(member).filter(|it| it.terms.len() > 1).collect();
+            entries.into_iter().zip(clauses).map(member).filter(|it| it.terms.len() > 1).collect();
 
         let mut counts = vec![0.0_f32; lexicon.len()];
         members.iter().flat_map(|member| &member.terms).for_each(|(term, _)| counts[*term] += 1.0);
@@ -115,6 +122,14 @@ impl<'a> Field<'a> {
             }
         }
         Self { lexicon, members, holders }
+    }
+
+    /// This member's closest rival, if it has any.
+    fn closest(&self, index: usize, sums: &mut [f32]) -> Option<usize> {
+        let finalists = self.finalists(index, sums).into_iter();
+        let mut rivals: Vec<_> = finalists.map(|other| (other, self.cosine(index, other))).collect();
+        rivals.sort_by(|a, b| a.1.total_cmp(&b.1));
+        rivals.into_iter().rfind(|(other, cosine)| self.are_rivals(index, *other, *cosine)).map(|(other, _)| other)
     }
 
     /// The members that share most of this one's rarest words. `sums` is all zeros before and after.
