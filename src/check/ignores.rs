@@ -61,6 +61,11 @@ pub struct Ignores {
 }
 
 impl Ignores {
+    pub(super) fn and_rules(mut self, rules: &[&str]) -> Self {
+        self.entries.extend(rules.iter().map(|rule| Entry { rule: Some((*rule).to_owned()), ..Entry::default() }));
+        self
+    }
+
     /// What the project has switched off.
     pub fn load(places: &Places) -> Result<Self, IgnoresError> {
         let text = disk::read_text(&places.root.join(FILE))?.unwrap_or_default();

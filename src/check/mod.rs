@@ -29,7 +29,7 @@ pub use rules::{GROUPS, all as all_rules, find as find_rule};
 pub use target::Targets;
 
 use crate::plan::Preview;
-use crate::project::{Places, Setup};
+use crate::project::{Files, Setup};
 use crate::spec::Version;
 
 #[derive(Clone, Debug, Default)]
@@ -55,14 +55,15 @@ pub fn run(setup: &Setup, reported: &[PathBuf], options: &Options) -> Vec<Diagno
 }
 
 /// The findings that a plan would bring: those on the files it writes, less those that are there already.
-pub fn planned(places: &Places, preview: &Preview) -> Vec<Diagnostic> {
+/// `after` is the setup with the plan laid over it, and the rules named in `except` are not run.
+pub fn planned(after: &Setup, preview: &Preview, except: &[&str]) -> Vec<Diagnostic> {
     let written: Vec<_> =
         preview.effective().filter(|change| change.after.is_some()).map(|change| change.path.clone()).collect();
-    let options = Options { ignores: Ignores::load(places).unwrap_or_default(), ..Options::default() };
-    let findings = |files| run(&Setup::discover(places, files), &written, &options);
-    let mut found = findings(preview.files());
+    let ignores = Ignores::load(&after.places).unwrap_or_default().and_rules(except);
+    let options = Options { ignores, ..Options::default() };
+    let mut found = run(after, &written, &options);
     if !found.is_empty() && preview.effective().any(|change| change.before.is_some()) {
-        let before = findings(Default::default());
+        let before = run(&Setup::discover(&after.places, Files::default()), &written, &options);
         found.retain(|new| {
             !before.iter().any(|old| (old.rule, &old.path, &old.message) == (new.rule, &new.path, &new.message))
         });

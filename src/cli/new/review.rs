@@ -39,10 +39,10 @@ impl Review {
         if !force && draft.thing.scope == Scope::Project {
             refuse_secrets(&preview, places)?;
         }
-        let mut warnings = [draft.warnings.clone(), findings(&preview, places, force)?].concat();
+        let after = Setup::discover(places, preview.files());
+        let mut warnings = [draft.warnings.clone(), findings(&preview, &after, force)?].concat();
         warnings.extend(draft.powers.iter().map(|power| format!("the blueprint adds {}", shown(power))));
-        let (after, is_listed) =
-            (Setup::discover(places, preview.files()), matches!(kind, Kind::Skill | Kind::Subagent));
+        let is_listed = matches!(kind, Kind::Skill | Kind::Subagent);
         if is_listed {
             warnings.extend(trigger::rivals_of(&after, kind, name));
         }
@@ -101,12 +101,12 @@ fn refuse_secrets(preview: &Preview, places: &Places) -> Result<(), Failure> {
 }
 
 /// What `check` would say of the result: errors refuse it, and the rest are returned as warnings.
-fn findings(preview: &Preview, places: &Places, force: bool) -> Result<Vec<String>, Failure> {
+fn findings(preview: &Preview, after: &Setup, force: bool) -> Result<Vec<String>, Failure> {
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
     // Rivals are looked for separately, since `check` may report a pair on the other file.
-    for finding in check::planned(places, preview).into_iter().filter(|finding| !finding.rule.contains("rival")) {
+    for finding in check::planned(after, preview, &["rival-descriptions"]) {
         let mend = finding.help.map(|help| format!("\n{help}")).unwrap_or_default();
-        let text = format!("{}: {}{mend}", places.show(&finding.path), finding.message);
+        let text = format!("{}: {}{mend}", after.places.show(&finding.path), finding.message);
         match finding.severity {
             Severity::Error if !force && !is_about_something_missing(finding.rule) => errors.push(text),
             Severity::Error | Severity::Warning => warnings.push(text),

@@ -103,7 +103,7 @@ fn choose<'p, 'a>(
 
 /// Refuses a plan that would bring a `check` error, and passes on its warnings.
 fn review(preview: &Preview, places: &Places, force: bool) -> Result<(), Failure> {
-    let mut findings = check::planned(places, preview);
+    let mut findings = check::planned(&Setup::discover(places, preview.files()), preview, &[]);
     findings.retain(|finding| finding.severity != Severity::Hint);
     findings.iter().for_each(|finding| output::aside(super::check::render(finding, places)));
     if !force && findings.iter().any(|finding| finding.severity == Severity::Error) {
