@@ -52,6 +52,11 @@ pub fn find(text: &str) -> Vec<Ban> {
     spans.filter_map(|span| read(&text[span.clone()], span)).collect()
 }
 
+/// Whether a lower-case text may forbid something, even what no guard could enforce.
+pub fn has_forbidding_word(lower: &str) -> bool {
+    FORBIDDING.iter().chain(FORBIDDING_ANYWHERE).any(|word| lower.contains(word))
+}
+
 fn read(sentence: &str, span: Span) -> Option<Ban> {
     let lower = outline::plain(sentence).to_lowercase();
     let opens_clause = |at: usize| {

@@ -7,10 +7,17 @@ use super::outline::{self, Topic};
 use super::{Source, headings, links};
 use crate::card::Action;
 use crate::spec::Kind;
-use crate::text::{inert, markdown, secrets};
+use crate::text::{inert, markdown, secrets, words};
 
 /// How an author shouts a rule.
 const SHOUTS: [&str; 9] = ["NEVER", "ALWAYS", "CRITICAL", "IMPORTANT", "DO NOT", "严禁", "嚴禁", "禁止", "絶対"];
+/// What a line says when it holds beyond the files of its section.
+#[rustfmt::skip]
+const EVERYWHERE: &[&str] = &[
+    "anywhere", "everywhere", "whole repo", "whole repository", "whole project", "whole codebase", "entire repo",
+    "entire repository", "entire project", "entire codebase", "repo wide", "project wide", "all files", "any file",
+    "every file", "commit", "commits", "committed", "committing", "push", "pushed", "pushing", "secret", "secrets",
+];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Doubt {
@@ -44,13 +51,14 @@ pub enum Doubt {
 pub fn about(topic: &Topic<'_>, above: &[&str], kind: Kind, source: &Source) -> Vec<Doubt> {
     let text = topic.text;
     let is_skill = kind == Kind::Skill;
-    // A rule comes back with its files, so only a ban on a command is out of place in one.
+    // A rule comes back with its files, so only a ban on a command, or an order for all files, is out of place in one.
     let is_hidden = |ban: &Ban| is_skill || ban.targets.iter().any(|(_, action, _)| *action == Action::Run);
     let is_emphatic = || {
         above.iter().copied().chain(topic.titles()).any(headings::is_insistent)
             || SHOUTS.iter().any(|shout| text.contains(shout))
     };
-    let insists = (is_skill && is_emphatic()) || ban::find(text).iter().any(is_hidden);
+    let is_general = || outline::statements(text).into_iter().any(|span| holds_everywhere(&text[span]));
+    let insists = (if is_skill { is_emphatic() } else { is_general() }) || ban::find(text).iter().any(is_hidden);
     let has_html = markdown::events(text).any(|(event, _)| match event {
         Event::InlineHtml(html) => html.starts_with("<!--"),
         event => event == Event::Start(Tag::HtmlBlock),
@@ -66,6 +74,15 @@ pub fn about(topic: &Topic<'_>, above: &[&str], kind: Kind, source: &Source) -> 
     ];
     let found = checks.into_iter().filter_map(|(holds, doubt)| holds.then_some(doubt));
     found.chain(source.shared_as.map(Doubt::Shared)).collect()
+}
+
+/// Whether it is shouted or a ban, and reaches beyond any one set of paths.
+fn holds_everywhere(statement: &str) -> bool {
+    let lower = statement.to_lowercase();
+    let spaced = format!(" {} ", words::words(&lower).map(|word| word.text).collect::<Vec<_>>().join(" "));
+    let is_shouted = SHOUTS.iter().any(|shout| statement.contains(shout)) || statement.contains("MUST");
+    let is_ban = ban::has_forbidding_word(&spaced) || ban::has_forbidding_word(&lower) || lower.starts_with("no ");
+    (is_shouted || is_ban) && EVERYWHERE.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")))
 }
 
 fn needs_escapes(text: &str) -> bool {

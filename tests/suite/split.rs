@@ -36,6 +36,25 @@ fn confident_moves_are_made_once_and_undone_exactly() {
 }
 
 #[test]
+fn an_order_for_the_whole_repository_does_not_go_into_a_rule_unasked() {
+    let section = "## API conventions (src/api/**)\n\n- Validate every input in src/api with Zod.\n\
+        - Return the shared envelope from src/api handlers.\n- Keep one route per file in src/api.\n";
+    for (line, stays) in [
+        ("NEVER commit secrets anywhere in the repo", true),
+        ("**Never** log secrets.", true),
+        ("Don't leave TODOs in the whole\n  repo.", true),
+        ("ALWAYS put the licence header in all files.", true),
+        ("NEVER return a bare array.", false),
+        ("Handlers commit their own transaction.", false),
+    ] {
+        let memory = format!("# Shop\n\n{section}- {line}\n");
+        let sandbox = Sandbox::new().with("CLAUDE.md", memory).with("src/api/users.ts", "");
+        sandbox.ok("split --yes");
+        assert_eq!((sandbox.read("CLAUDE.md").contains(line), sandbox.has(".claude/rules")), (stays, !stays), "{line}");
+    }
+}
+
+#[test]
 fn flags_take_and_leave_proposals() {
     let sandbox = shop();
     sandbox.run("split --yes --accept nothing").exits(2);
