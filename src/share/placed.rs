@@ -67,7 +67,13 @@ impl<'a> Placed<'a> {
         })
     }
 
-    /// Likewise, each item that we added to a list.
+    /// Whether we ever took this item out of a list.
+    pub fn withdrew(&self, path: &Path, list: &[String], item: &Value) -> bool {
+        self.at(path)
+            .any(|edit| matches!(edit, Edit::Json(JsonEdit::Append { at, value }) if at == list && value == item))
+    }
+
+    /// Each item that we added to a list.
     pub fn items(&self, path: &Path) -> impl Iterator<Item = (&'a [String], &'a Value)> {
         self.at(path).filter_map(|edit| match edit {
             Edit::Json(JsonEdit::RemoveItem { at, value, .. }) => Some((&at[..], value)),

@@ -89,6 +89,29 @@ fn a_changed_repository_updates_what_it_put_there_unless_that_was_edited() {
 }
 
 #[test]
+fn an_item_that_was_edited_or_removed_is_not_added_again() {
+    let settings =
+        |command, allow: &[&str]| json!({"permissions": {"allow": allow}, "hooks": {"PreToolUse": [hook(command)]}});
+    let (deployed, mine) = (settings("echo v1", &["Bash(ls *)"]), settings("echo mine", &[]));
+    for history in [&["echo v1"][..], &["echo v1", "echo v2", "echo v1"]] {
+        let sandbox = Sandbox::new();
+        for command in history {
+            sandbox.write("dots/settings.json", settings(*command, &["Bash(ls *)"]).to_string());
+            sandbox.ok(DEPLOY).never_says("as you have it");
+        }
+        assert_eq!(sandbox.read_json(LIVE), deployed);
+        sandbox.write(LIVE, mine.to_string());
+        for _ in 0..2 {
+            sandbox.ok(DEPLOY).says("you changed or removed it").says("hooks.PreToolUse").says("Bash(ls *)");
+            assert_eq!(sandbox.read_json(LIVE), mine);
+        }
+        std::fs::remove_file(sandbox.path(LIVE)).unwrap();
+        sandbox.ok(DEPLOY);
+        assert_eq!(sandbox.read_json(LIVE), deployed);
+    }
+}
+
+#[test]
 fn a_repository_that_would_not_be_obeyed_is_refused() {
     for (file, text, problem) in [
         ("dots/settings.json", "{\"model\": \"opus\",}", "dots/settings.json"),

@@ -10,13 +10,20 @@ use crate::share::placed::Placed;
 use crate::text::json::JsonEdit;
 use crate::text::{secrets, terminal};
 
+const CHANGED: &str = "you changed or removed it after it was deployed, so it is left as you have it";
+
 pub(super) fn merge(repository: &Value, live: &Value, file: &Path, placed: &Placed, keep: bool, into: &mut Deployment) {
     let mut stale: Vec<_> =
         placed.items(file).filter(|(at, item)| holds(live, at, item) && !holds(repository, at, item)).collect();
+    let shown = |value: &Value| terminal::excerpt(&secrets::mask(&value.to_string()), 50);
     let mut edits = Vec::new();
     for edit in JsonEdit::merging(repository) {
         let (JsonEdit::Append { at, value } | JsonEdit::Insert { at, value }) = &edit else { continue };
         let Some((at, from, to)) = clash(live, repository, at) else {
+            if was_changed_by_hand(live, at, value, file, placed) {
+                into.left_out.push(LeftOut::new(format!("{} in `{}`", shown(value), at.join(".")), CHANGED));
+                continue;
+            }
             // The old version of a changed hook would otherwise run beside the new.
             let is_new_hook = at.first().is_some_and(|key| key == "hooks") && !holds(live, at, value);
             let old = earlier_version(&stale, at, value).filter(|_| is_new_hook).map(|index| stale.remove(index).1);
@@ -38,11 +45,22 @@ pub(super) fn merge(repository: &Value, live: &Value, file: &Path, placed: &Plac
     into.left_out.dedup();
     edits.into_iter().for_each(|edit| into.plan.edit_json(file, edit));
 
-    let shown = |value: &Value| terminal::excerpt(&secrets::mask(&value.to_string()), 50);
     let keys =
         placed.values(file).filter(|(at, value)| under(live, at) == Some(value) && under(repository, at).is_none());
     into.stale.extend(keys.map(|(at, _)| format!("`{}` in settings.json", at.join("."))));
     into.stale.extend(stale.iter().map(|(at, item)| format!("{} in `{}`", shown(item), at.join("."))));
+}
+
+/// Whether an item that we placed is gone by the person's doing. With no settings file at all, we start afresh.
+fn was_changed_by_hand(live: &Value, at: &[String], item: &Value, file: &Path, placed: &Placed) -> bool {
+    let is_ours = |item: &Value| placed.items(file).any(|ours| ours == (at, item));
+    if live.is_null() || holds(live, at, item) || !is_ours(item) {
+        return false;
+    }
+    // A hook that we replaced ourselves may come back, unless the person has a version of their own.
+    let items = under(live, at).and_then(Value::as_array).into_iter().flatten();
+    let versions: Vec<_> = items.filter(|it| ["hooks", "matcher"].iter().any(|key| it[key] == item[key])).collect();
+    !placed.withdrew(file, at, item) || (!versions.is_empty() && !versions.into_iter().any(is_ours))
 }
 
 fn under<'a>(tree: &'a Value, at: &[String]) -> Option<&'a Value> {
