@@ -141,3 +141,19 @@ fn an_archive_holds_the_skill_without_the_fields_that_upload_rejects() {
     assert!(archive.len() == 1 && skill.contains("chart this table") && !skill.contains("argument-hint"), "{skill}");
     assert_eq!(sandbox.ok("pack plot --out dist/plot.skill --yes --format json").json()["written"], false);
 }
+
+#[test]
+fn project_files_that_a_skill_names_are_listed() {
+    let skill = "---\ndescription: Ship a release\n---\nRun `scripts/x.sh`, then read @docs/guide.md.\n\
+        See [more](../../../docs/more.md), scripts/own.sh and docs/missing.md, then test.\n";
+    let sandbox =
+        Sandbox::new().with(".claude/skills/ship/SKILL.md", skill).with(".claude/skills/ship/scripts/own.sh", "");
+    for name in ["scripts/x.sh", "scripts/own.sh", "docs/guide.md", "docs/more.md", "test"] {
+        sandbox.write(name, "");
+    }
+    for command in [PACK, "pack ship --archive --out out --yes"] {
+        let report = sandbox.ok(&format!("{command} --format json")).json();
+        let listed: Vec<_> = report["left_out"].as_array().unwrap().iter().map(|it| &it["what"]).collect();
+        assert_eq!(listed, ["scripts/x.sh", "docs/guide.md", "docs/more.md"], "{command}");
+    }
+}

@@ -52,6 +52,7 @@ pub fn archive(request: &Request, places: &Places, recorded: &[Part]) -> Result<
         cargo.warn(format!("the body holds {placeholder}, which only Claude Code acts on"));
     }
     cargo.warn_of_paths(&skill.path, skill.body());
+    cargo.leave_project_files(&skill.path, skill.body());
     cargo.count(Kind::Skill, name);
 
     let bytes = zipped(&cargo).map_err(|error| refusal(error.to_string()))?;

@@ -101,7 +101,8 @@ pub(super) fn add(chosen: &Chosen, cargo: &mut Cargo) {
     };
     cargo.put_text(&chosen.place, text);
     cargo.count(chosen.kind, &chosen.name);
-    if is_skill_folder(&chosen.place) {
+    if let Some(skill) = chosen.document.filter(|_| is_skill_folder(&chosen.place)) {
+        cargo.leave_project_files(&chosen.path, skill.body());
         add_rest_of_folder(&chosen.path, &chosen.place.with_file_name(""), cargo);
     }
     if let Some(entry) = chosen.entry {

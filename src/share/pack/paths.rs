@@ -147,6 +147,30 @@ impl Cargo<'_> {
         self.files.insert(place.to_owned(), Content { bytes: Bytes(text.into()), ..content });
     }
 
+    /// Lists the project's files outside the setup that a skill names, which its users won't have.
+    pub fn leave_project_files(&mut self, skill: &Path, text: &str) {
+        let (root, setup, folder) = (self.site.root.to_path_buf(), self.site.setup_folder(), skill.with_file_name(""));
+        let why = format!("{} names it, but it lies outside that skill's folder", self.show(skill));
+        let mut read = 0;
+        for (at, _) in text.char_indices().filter(|(at, _)| starts_a_word(text, *at)) {
+            let rest = PROJECT_PREFIXES.iter().find_map(|prefix| text[at..].strip_prefix(prefix)).unwrap_or_default();
+            let word = rest[..rest.floor_char_boundary(LONGEST_PATH)].split(char::is_whitespace).next();
+            // A plain word is no path, even if a file is called that.
+            if at < read || !word.is_some_and(|word| word.trim_end_matches('.').contains(['/', '.'])) {
+                continue;
+            }
+            let file_at = |end: usize| {
+                let mut places = [&folder, &root].into_iter().map(|base| disk::normalise(&base.join(&rest[..end])));
+                Some((end, places.find(|path| path.starts_with(&root) && path.is_file())?))
+            };
+            let Some((end, path)) = ends_of_path(rest).find_map(file_at) else { continue };
+            read = text.len() - rest.len() + end;
+            if !path.starts_with(&setup) && !path.starts_with(&folder) {
+                self.leave(self.show(&path), &why);
+            }
+        }
+    }
+
     /// For a text in which nothing can be rewritten, because the client fills in no variable there.
     pub fn warn_of_paths(&mut self, file: &Path, text: &str) {
         let named = text.match_indices(".claude/").find_map(|(at, folder)| {
