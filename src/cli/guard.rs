@@ -22,6 +22,7 @@ Policy:
   --ask-edit PATH, --ask-read PATH, --ask-run COMMAND
                      Ask the person instead
   --except COMMAND   Let this command do it all the same
+  --except-path PATH Leave these files out of the bans
   --reason TEXT      Tell Claude why
   --strict           Deny a call that can't be judged
   --name NAME        The guard's name

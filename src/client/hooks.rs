@@ -189,7 +189,7 @@ pub enum Matcher<'a> {
     /// An unanchored JavaScript regular expression.
     Regex(regress::Regex),
     /// The same, for a pattern on which a backtracking engine could take hours.
-    Linear(regex::Regex),
+    Linear(regex::bytes::Regex),
     /// It matches nothing, for this reason.
     Broken(String),
 }
@@ -205,7 +205,9 @@ impl<'a> Matcher<'a> {
         } else {
             match regress::Regex::new(text) {
                 Err(error) => Self::Broken(error.text.to_lowercase()),
-                Ok(_) if may_backtrack_for_long(text) => regex::Regex::new(text)
+                Ok(_) if may_backtrack_for_long(text) => regex::bytes::RegexBuilder::new(text)
+                    .unicode(false)
+                    .build()
                     .map_or_else(|_| Self::Broken("it is too tangled to test".into()), Self::Linear),
                 Ok(regex) => Self::Regex(regex),
             }
@@ -217,7 +219,7 @@ impl<'a> Matcher<'a> {
             Self::All => true,
             Self::Names(names) => names.contains(&subject),
             Self::Regex(regex) => regex.find(subject).is_some(),
-            Self::Linear(regex) => regex.is_match(subject),
+            Self::Linear(regex) => regex.is_match(subject.as_bytes()),
             Self::Broken(_) => false,
         }
     }

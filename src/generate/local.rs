@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 
 use crate::plan::{Edit, Plan};
 use crate::project::Places;
 use crate::system::disk;
-use crate::text::lines;
 
 /// Adds a line to `.gitignore` for each local-scope file in the plan that git would otherwise offer to commit.
 pub fn ignore_local_files(plan: &mut Plan, places: &Places) {
@@ -44,19 +43,11 @@ impl GitIgnores {
         let mut lists =
             folders.map(|folder| (folder, folder.join(".gitignore"))).chain([(top, top.join(".git/info/exclude"))]);
         let verdict = lists.find_map(|(folder, list)| {
-            let patterns = self.read.entry(list).or_insert_with_key(|list| read_list(folder, list)).as_ref()?;
+            let patterns =
+                self.read.entry(list).or_insert_with_key(|list| disk::read_ignores(folder, list)).as_ref()?;
             let matched = patterns.matched_path_or_any_parents(file, false);
             (!matched.is_none()).then(|| matched.is_ignore())
         });
         verdict == Some(true)
     }
-}
-
-fn read_list(folder: &Path, list: &Path) -> Option<Gitignore> {
-    let mut builder = GitignoreBuilder::new(folder);
-    for line in lines::without_bom(&disk::read_text(list).ok()??).lines() {
-        // Git skips a pattern that it can't read, too.
-        let _ = builder.add_line(None, line);
-    }
-    builder.build().ok()
 }

@@ -67,8 +67,9 @@ impl Policy {
         let is_known = |words: &Vec<String>| {
             words.first().is_some_and(|program| KNOWN_TO_THE_CLIENT.contains(&shell::program_name(program)))
         };
-        if let Some(command) = self.exceptions.iter().find(|command| commands(command).iter().any(is_known)) {
-            return Err(format!("it would also stop `{command}`"));
+        let known = self.exceptions.iter().find(|command| commands(command).iter().any(is_known));
+        if let Some(excepted) = known.or(self.spared.first()) {
+            return Err(format!("it would also stop `{excepted}`"));
         }
         let tool = if ban.action == Action::Edit { "Edit" } else { "Read" };
         let rule = |target: &Target| Some(format!("{tool}({})", target.specifier(scope == Scope::Project)?));

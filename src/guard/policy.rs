@@ -16,6 +16,8 @@ pub struct Policy {
     pub bans: Vec<Ban>,
     /// Commands that the bans don't apply to.
     pub exceptions: Vec<String>,
+    /// Paths that the bans on files don't apply to.
+    pub spared: Vec<String>,
     pub reason: Option<String>,
     /// Whether a call that can't be judged is denied.
     pub strict: bool,
@@ -66,6 +68,7 @@ impl Policy {
         let pairs = (self.name.iter().map(|name| ("--name", name)))
             .chain(self.bans.iter().map(|ban| (ban.flag(), &ban.target)))
             .chain(self.exceptions.iter().map(|command| ("--except", command)))
+            .chain(self.spared.iter().map(|path| ("--except-path", path)))
             .chain(self.reason.iter().map(|reason| ("--reason", reason)));
         let words = pairs.flat_map(|(flag, value)| [flag, value]).chain(self.strict.then_some("--strict"));
         ["guard"].into_iter().chain(words).map(str::to_owned).collect()
@@ -87,6 +90,7 @@ impl Policy {
                 (_, Some(&(_, action, ask))) => policy.bans.extend(value().map(|target| Ban { action, target, ask })),
                 ("--name", _) => policy.name = value(),
                 ("--except", _) => policy.exceptions.extend(value()),
+                ("--except-path", _) => policy.spared.extend(value()),
                 ("--reason", _) => policy.reason = value(),
                 ("--strict", _) => policy.strict = true,
                 _ => faults.push(PolicyError::UnknownArgument(word.to_owned())),
@@ -99,8 +103,8 @@ impl Policy {
     /// Whether every path and command in it can be understood.
     pub fn validate(&self) -> Result<(), PolicyError> {
         let (commands, paths): (Vec<_>, Vec<_>) = self.bans.iter().partition(|ban| ban.action == Action::Run);
-        for ban in paths {
-            Target::all(&ban.target)?.iter().try_for_each(Target::validate)?;
+        for path in paths.iter().map(|ban| &ban.target).chain(&self.spared) {
+            Target::all(path)?.iter().try_for_each(Target::validate)?;
         }
         let is_command = |text: &str| {
             shell::parse(text).is_ok_and(|script| script.simple_commands().iter().any(|one| !one.words.is_empty()))
@@ -190,7 +194,7 @@ mod tests {
         #[test]
         fn any_text_survives_the_round_trip(target in "(--strict)?[!-~畫][ -~]{0,9}", ask: bool, strict: bool) {
             let bans = vec![Ban { action: Action::Read, target: target.clone(), ask }];
-            let policy = Policy { name: None, bans, exceptions: vec![target.clone()], reason: Some(target), strict };
+            let policy = Policy { name: None, bans, exceptions: vec![target.clone()], spared: vec![target.clone()], reason: Some(target), strict };
             prop_assert_eq!(Policy::from_arguments(&policy.arguments()[1..]), (policy, None));
         }
     }

@@ -21,27 +21,20 @@ const CASE: Case = if cfg!(any(windows, target_os = "macos")) { Case::Ignored } 
 
 pub struct Watch<'a> {
     areas: Vec<(&'a Ban, Area)>,
+    spared: Vec<Area>,
     overflowed: Cell<bool>,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(policy: &'a Policy, site: &Site) -> Self {
-        let mut areas = Vec::new();
-        for ban in policy.bans.iter().filter(|ban| ban.action != Action::Run) {
-            for target in Target::all(&ban.target).unwrap_or_default() {
-                let starts = match target.start {
-                    Start::AnyDepth | Start::Project => site.roots().collect(),
-                    Start::Home => site.home.as_deref().into_iter().collect(),
-                    Start::Absolute => vec![Path::new("/")],
-                };
-                for area in starts.into_iter().map(|start| Area::new(start, &target)) {
-                    let real = disk::real_path(&area.base).ok().filter(|real| *real != area.base);
-                    areas.extend(real.map(|base| (ban, Area { base, ..area.clone() })));
-                    areas.push((ban, area));
-                }
-            }
-        }
-        Self { areas, overflowed: Cell::new(false) }
+        let on_files = policy.bans.iter().filter(|ban| ban.action != Action::Run);
+        let areas = on_files.flat_map(|ban| Area::all(&ban.target, site).into_iter().map(move |area| (ban, area)));
+        let spared = policy.spared.iter().flat_map(|path| Area::all(path, site));
+        Self { areas: areas.collect(), spared: spared.collect(), overflowed: Cell::new(false) }
+    }
+
+    fn is_spared(&self, path: &Path) -> bool {
+        self.spared.iter().any(|area| area.covers(path))
     }
 
     fn areas(&self, action: Action) -> impl Iterator<Item = &(&'a Ban, Area)> {
@@ -54,7 +47,10 @@ impl<'a> Watch<'a> {
 
     /// The strictest ban on doing this to the file at an absolute, normalised path.
     pub fn ban(&self, action: Action, path: &Path) -> Option<&'a Ban> {
-        self.areas(action).filter(|(_, area)| area.covers(path)).map(|(ban, _)| *ban).min_by_key(|ban| ban.ask)
+        self.areas(action)
+            .filter(|(_, area)| area.covers(path) && !self.is_spared(path))
+            .map(|(ban, _)| *ban)
+            .min_by_key(|ban| ban.ask)
     }
 
     /// The protected files in a folder and below it, or everywhere.
@@ -68,8 +64,13 @@ impl<'a> Watch<'a> {
 
     /// Like [`Self::files`], in no order, and with each file's entry where a folder was listed to find it.
     pub fn visit(&self, action: Action, folder: Option<&Path>, found: &mut impl FnMut(PathBuf, Option<&fs::DirEntry>)) {
+        let mut unless_spared = |path: PathBuf, entry: Option<&fs::DirEntry>| {
+            if !self.is_spared(&path) {
+                found(path, entry);
+            }
+        };
         for (_, area) in self.areas(action) {
-            if !area.visit(folder.unwrap_or(&area.base), found) {
+            if !area.visit(folder.unwrap_or(&area.base), &mut unless_spared) {
                 self.overflowed.set(true);
             }
         }
@@ -99,6 +100,24 @@ struct Area {
 }
 
 impl Area {
+    /// Everywhere that a typed path stands for, also through symlinks.
+    fn all(typed: &str, site: &Site) -> Vec<Self> {
+        let mut areas = Vec::new();
+        for target in Target::all(typed).unwrap_or_default() {
+            let starts = match target.start {
+                Start::AnyDepth | Start::Project => site.roots().collect(),
+                Start::Home => site.home.as_deref().into_iter().collect(),
+                Start::Absolute => vec![Path::new("/")],
+            };
+            for area in starts.into_iter().map(|start| Self::new(start, &target)) {
+                let real = disk::real_path(&area.base).ok().filter(|real| *real != area.base);
+                areas.extend(real.map(|base| Self { base, ..area.clone() }));
+                areas.push(area);
+            }
+        }
+        areas
+    }
+
     fn new(start: &Path, target: &Target) -> Self {
         let (mut base, mut rest) = (start.to_owned(), target.pattern.trim_start_matches('/'));
         if target.start == Start::AnyDepth {

@@ -4,6 +4,10 @@ use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use crate::text::lines;
+
 /// The largest file that is read whole. Real settings and skills are a thousand times smaller.
 pub const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;
 
@@ -88,14 +92,35 @@ pub fn relative(folder: &Path, target: &Path) -> String {
     folder.ancestors().enumerate().find_map(from).unwrap_or_else(|| slashed(target))
 }
 
+/// The patterns of an ignore file, which apply in `folder`. Unlike the library's own reader, it never waits on a pipe.
+pub fn read_ignores(folder: &Path, file: &Path) -> Option<Gitignore> {
+    let mut builder = GitignoreBuilder::new(folder);
+    for line in lines::without_bom(&read_text(file).ok()??).lines() {
+        // Git skips a pattern that it can't read, too.
+        let _ = builder.add_line(None, line);
+    }
+    builder.build().ok()
+}
+
+/// What lies below `root` that `keeps` accepts and no `.gitignore` from there down excludes.
+pub fn walk_unignored(
+    root: &Path,
+    keeps: fn(&ignore::DirEntry) -> bool,
+) -> impl Iterator<Item = ignore::DirEntry> + use<> {
+    // The walker opens a folder's `.gitignore` as it enters, and would wait on a pipe of that name.
+    let is_safe = |folder: &Path| fs::metadata(folder.join(".gitignore")).ok().is_none_or(|list| list.is_file());
+    let mut walk = ignore::WalkBuilder::new(root);
+    walk.standard_filters(false).git_ignore(is_safe(root)).require_git(false);
+    walk.filter_entry(move |entry| {
+        keeps(entry) && (!entry.file_type().is_some_and(|kind| kind.is_dir()) || is_safe(entry.path()))
+    });
+    walk.build().flatten().skip(1)
+}
+
 /// Each file that git doesn't ignore, as its path from the root in lower case.
 pub fn project_files(root: &Path) -> impl Iterator<Item = String> {
-    let walk = ignore::WalkBuilder::new(root)
-        .standard_filters(false)
-        .git_ignore(true)
-        .filter_entry(|entry| entry.file_name() != ".git")
-        .build();
-    let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
+    let walk = walk_unignored(root, |entry| entry.file_name() != ".git");
+    let files = walk.filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
     files.filter_map(move |entry| Some(slashed(entry.path().strip_prefix(root).ok()?).to_lowercase()))
 }
 

@@ -143,3 +143,56 @@ fn a_handler_that_would_not_work_is_refused() {
     }
     assert!(!sandbox.has(".claude"));
 }
+
+#[test]
+fn a_text_that_turns_the_work_down_installs_nothing() {
+    let sandbox = Sandbox::new();
+    for text in [
+        "don't run npm test before git commit",
+        "no need to run npm test before git commit",
+        "提交前不要运行npm test",
+        "don't notify me when you finish",
+        "stop running pytest before you stop",
+    ] {
+        sandbox.run(&format!("new hook --from \"{text}\" --yes")).exits(2).says("not to happen");
+    }
+    for text in [
+        "never run git commit before npm test passes",
+        "don't forget to run pytest before git push",
+        "before you stop, run pytest",
+    ] {
+        sandbox.ok(&format!("new hook --from \"{text}\" --dry-run"));
+    }
+}
+
+#[test]
+fn what_a_sentence_leaves_open_is_let_through() {
+    for (text, stopped, passed) in [
+        (
+            "never edit files in vendor/ except vendor/patches/",
+            "echo x > vendor/a.c",
+            "echo x > vendor/patches/a.patch",
+        ),
+        ("never read .env* except .env.example", "cat .env", "cat .env.example"),
+        ("never run git push --force, use git push --force-with-lease", "git push -f", "git push --force-with-lease"),
+        (
+            "never run git push --force, but git push --force-with-lease is fine",
+            "git push --force",
+            "git push --force-with-lease",
+        ),
+        ("never run npm test without --silent", "npm test", "npm test --silent"),
+        ("never edit db/migrations", "rm db/migrations/1.sql", "cat db/migrations/1.sql"),
+    ] {
+        let sandbox = Sandbox::new().with("db/migrations/1.sql", "").with(".env", "").with(".env.example", "");
+        sandbox.ok(&format!("new hook --from '{text}' --yes"));
+        sandbox.ok("test");
+        let handler = &sandbox.read_json(".claude/settings.json")["hooks"]["PreToolUse"][0]["hooks"][0];
+        let guard =
+            shlex::try_join(handler["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap())).unwrap();
+        let is_denied = |command| {
+            let event = json!({"hook_event_name": "PreToolUse", "cwd": sandbox.root, "tool_name": "Bash", "tool_input": {"command": command}});
+            sandbox.run_with_input(&guard, event.to_string()).stdout.contains("deny")
+        };
+        assert!(is_denied(stopped) && !is_denied(passed), "{text}: {guard}");
+    }
+}

@@ -228,6 +228,15 @@ mod unix {
     }
 
     #[test]
+    fn a_pipe_for_an_ignore_file_stalls_nothing_and_one_for_memory_is_reported() {
+        let sandbox = Sandbox::new().with("src/a.ts", "");
+        Run::of(sandbox.program("mkfifo").args([".gitignore", "src/.gitignore", ".ignore", "CLAUDE.md"]), "").exits(0);
+        sandbox.ok("new rule api --paths 'src/**' --from 'Use Zod.' --yes");
+        sandbox.ok("context");
+        sandbox.run("check").says("can't be loaded");
+    }
+
+    #[test]
     fn a_pipe_a_folder_or_a_read_only_file_is_refused() {
         for (prepare, message) in [
             ("mkfifo CLAUDE.md", "not a file"),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::clauses::{self, Clause, Item, JOINERS, has};
 use super::policy::{self, Policies};
-use super::{Action, Moment, Slots, Stance, cues, moment, naming, paths, steps};
+use super::{Action, Moment, Slots, Stance, cues, moment, naming, paths, qualifiers, steps};
 use crate::card::lexicon::Concept;
 use crate::card::model::LEXICON;
 use crate::card::reading::{Reading, Shape};
@@ -42,6 +42,7 @@ impl Slots {
             slots.fill_policies(policies);
             slots.globs = paths::globs(reading, about, &slots.paths);
         }
+        qualifiers::read(reading, &clauses, &mut slots);
         slots.globs = unique(slots.globs);
         slots.name = naming::name(reading, &slots);
         slots

@@ -8,6 +8,7 @@ mod moment;
 mod naming;
 mod paths;
 mod policy;
+mod qualifiers;
 mod stance;
 mod steps;
 #[cfg(test)]
@@ -38,7 +39,13 @@ pub struct Slots {
     pub policies: Vec<Policy>,
     /// The paths and commands after an "except".
     pub exceptions: Vec<String>,
+    /// The forms of a banned command that the text leaves open, such as `git push --force-with-lease`.
+    pub allowed_forms: Vec<String>,
+    /// Whether a ban holds only under a condition that none of these slots carries.
+    pub is_conditional: bool,
     pub moment: Option<Moment>,
+    /// Whether the work at that moment is what the text turns down: "don't run the tests before a commit".
+    pub is_declined: bool,
     /// The outside system, in lower case.
     pub service: Option<String>,
     pub url: Option<String>,

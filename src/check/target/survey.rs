@@ -97,7 +97,9 @@ fn descend(folder: &Folder, depth: usize, ignores: &mut Vec<Gitignore>, places: 
         return;
     }
     let inherited = ignores.len();
-    ignores.extend(folder.has(".gitignore").then(|| Gitignore::new(folder.path.join(".gitignore")).0));
+    ignores.extend(
+        folder.has(".gitignore").then(|| disk::read_ignores(&folder.path, &folder.path.join(".gitignore"))).flatten(),
+    );
     for DirEntry { path, .. } in below {
         let verdict = ignores.iter().rev().map(|rules| rules.matched(path, true)).find(|verdict| !verdict.is_none());
         if verdict.is_some_and(|verdict| verdict.is_ignore()) {

@@ -17,6 +17,7 @@ use rustc_hash::FxHashSet;
 pub use trigger::{PathFilter, Trigger};
 
 use crate::project::Setup;
+use crate::system::disk;
 
 #[derive(Debug, Default)]
 pub struct Memory {
@@ -75,9 +76,9 @@ pub fn subfolders(root: &Path) -> Vec<PathBuf> {
         entry.file_type().is_some_and(|kind| kind.is_dir())
             && !matches!(entry.file_name().to_str(), Some(".git" | ".claude" | "node_modules"))
     };
-    let walk = ignore::WalkBuilder::new(root).hidden(false).require_git(false).filter_entry(is_looked_into).build();
+    let walk = disk::walk_unignored(root, is_looked_into);
     let has_memory = |folder: &PathBuf| loader::FOLDER_MARKS.iter().any(|name| folder.join(name).exists());
-    let mut folders: Vec<_> = walk.flatten().skip(1).map(ignore::DirEntry::into_path).filter(has_memory).collect();
+    let mut folders: Vec<_> = walk.map(ignore::DirEntry::into_path).filter(has_memory).collect();
     folders.sort();
     folders
 }

@@ -106,22 +106,36 @@ fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
         Action::Run => ban,
         Action::Edit | Action::Read => Ban { target: in_project(job, &ban.target).unwrap_or(ban.target), ..ban },
     };
+    let bans: Vec<_> = bans(job.request, &job.slots).into_iter().map(anchored).collect();
     let exceptions =
-        indexmap::IndexSet::<_>::from_iter(job.slots.exceptions.iter().chain(job.request.answers.all("except")));
+        job.slots.exceptions.iter().chain(&job.slots.allowed_forms).chain(job.request.answers.all("except"));
+    let exceptions = indexmap::IndexSet::<_>::from_iter(exceptions.cloned());
+    let (spared, exceptions) = exceptions.into_iter().partition(|exception| is_protected_file(exception, &bans));
     let policy = Policy {
         name: Some(job.name.to_string()),
-        bans: bans(job.request, &job.slots).into_iter().map(anchored).collect(),
-        exceptions: exceptions.into_iter().cloned().collect(),
+        bans,
+        exceptions,
+        spared,
         reason: reason(job),
         strict: is_strict(job),
     };
     policy.validate().map_err(|error| GenerateError::Unworkable(format!("this guard can't work: {error}")))?;
-    let mut parts = Parts { cases: policy.examples().into_iter().map(case).collect(), ..Parts::default() };
+    let mut parts = Parts {
+        cases: with_folders_marked(&policy, job).examples().into_iter().map(case).collect(),
+        ..Parts::default()
+    };
     for place in policy.registrations() {
         parts.add_handler(place.event, &place.matcher, own_handler(job, place.event, policy.arguments()));
     }
     let covered = policy.bans.iter().map(Ban::to_string).collect::<Vec<_>>().join("; ");
-    draft.decide(format!("The guard says: {covered}."), "--no-edit, --no-read, --no-run or --ask-run");
+    draft.decide(
+        format!("The guard says: {covered}{}.", except_clause(&policy)),
+        "--no-edit, --no-read, --no-run or --ask-run",
+    );
+    if job.slots.is_conditional {
+        draft
+            .warn("the text sets a condition that a guard can't test, so this one always applies; --except narrows it");
+    }
     if is_in_plugin(job) {
         draft.warn("a plugin can't ship permission rules, so for someone without claudegen nothing enforces this");
     } else {
@@ -139,6 +153,35 @@ fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
     Ok(parts)
 }
 
+/// Whether an exception names files under a ban, rather than a command or a script to run.
+fn is_protected_file(exception: &str, bans: &[Ban]) -> bool {
+    let is_script = [".sh", ".py", ".js", ".ts", ".rb"].iter().any(|extension| exception.ends_with(extension));
+    let path = exception.trim_start_matches("./");
+    let covers = |ban: &Ban| {
+        let pattern = glob::PathPattern::new(
+            ban.target.trim_start_matches('.').strip_prefix('/').unwrap_or(&ban.target),
+            glob::Case::Sensitive,
+        );
+        ban.action != Action::Run && pattern.is_ok_and(|pattern| pattern.covers(path))
+    };
+    !is_script && !exception.contains(' ') && bans.iter().any(covers)
+}
+
+/// A test has to write inside a folder, and only the disk says that `db/migrations` is one.
+fn with_folders_marked(policy: &Policy, job: &Job<'_>) -> Policy {
+    let mut marked = policy.clone();
+    let is_folder = |ban: &&mut Ban| {
+        ban.action != Action::Run && !ban.target.ends_with('/') && job.setup.places.root.join(&ban.target).is_dir()
+    };
+    marked.bans.iter_mut().filter(is_folder).for_each(|ban| ban.target.push('/'));
+    marked
+}
+
+fn except_clause(policy: &Policy) -> String {
+    let clause = |lead, all: &[String]| (!all.is_empty()).then(|| format!(", {lead} `{}`", all.join("` or `")));
+    [clause("except", &policy.spared), clause("except with", &policy.exceptions)].into_iter().flatten().collect()
+}
+
 /// `/data/*.json` as in a `.gitignore`, and the full path of something in the project, both start from its root.
 fn in_project(job: &Job<'_>, target: &str) -> Option<String> {
     let root = &job.setup.places.root;
@@ -153,9 +196,7 @@ fn in_project(job: &Job<'_>, target: &str) -> Option<String> {
 pub(super) fn memory_line(policy: &Policy) -> Option<String> {
     let bans = policy.bans.iter().map(Ban::to_string).collect::<Vec<_>>().join("; ");
     let (first, rest) = bans.split_at_checked(1)?;
-    let exceptions: Vec<_> = policy.exceptions.iter().map(|command| format!("`{command}`")).collect();
-    let except =
-        if exceptions.is_empty() { String::new() } else { format!(", except with {}", exceptions.join(" or ")) };
+    let except = except_clause(policy);
     let reason = policy.reason.as_ref()?;
     let stop = if reason.ends_with(|c: char| c.is_ascii_alphanumeric()) { "." } else { "" };
     Some(inert::for_memory(&lines::flatten(&format!("- {}{rest}{except}: {reason}{stop}", first.to_uppercase()))))

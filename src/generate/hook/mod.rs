@@ -92,6 +92,13 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     {
         return Err(GenerateError::Unworkable(format!("--{flag} does nothing for a `{}` hook", job.blueprint.name)));
     }
+    if job.slots.is_declined && job.blueprint.manifest.hook.action.is_some() && job.request.blueprint.is_none() {
+        let advice =
+            "`claudegen remove NAME` takes out a hook that does it, and `claudegen new memory` tells Claude not to";
+        return Err(GenerateError::Unworkable(format!(
+            "the text asks for this not to happen, so no hook fits; {advice}"
+        )));
+    }
     let parts = (recipe.parts)(job, draft)?;
     warn_of_other_hooks(job, draft);
     let places = &job.setup.places;

@@ -127,7 +127,10 @@ fn substituted(text: &str, script: &str, dialect: Dialect) -> Option<String> {
     let (regex, limit) = (compile(from, dialect, false)?, usize::from(!flags.contains('g')));
     let mut output = String::new();
     for line in lines(text).take_while(|line| line.len() * to.len() < super::MAX_VALUE_BYTES) {
-        append(&mut output, &(regex.replacen(line, limit, &groups) + "\n"));
+        append(
+            &mut output,
+            &(String::from_utf8_lossy(&regex.replacen(line.as_bytes(), limit, groups.as_bytes())) + "\n"),
+        );
     }
     Some(output)
 }

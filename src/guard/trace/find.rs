@@ -102,7 +102,7 @@ impl<'a> Finder<'a> {
             "-ipath" => return wildcard_fits(&value.to_lowercase(), &path.to_lowercase()),
             "-regex" => {
                 return [Dialect::Basic, Dialect::Extended].iter().any(|dialect| {
-                    compile(&format!("^{value}$"), *dialect, false).is_some_and(|regex| regex.is_match(path))
+                    compile(&format!("^{value}$"), *dialect, false).is_some_and(|regex| regex.is_match(path.as_bytes()))
                 });
             }
             "-type" => return value.contains(if is_folder { 'd' } else { 'f' }),
@@ -203,7 +203,9 @@ pub fn fd(tracer: &mut Tracer, run: Run) -> String {
     let mut paths = vec![unknown()];
     for entry in tracer.tree(root).iter().filter(|entry| !entry.is_folder) {
         let (name, path) = (base_name(&entry.relative), join(root, &entry.relative));
-        let is_picked = regex.as_ref().map_or_else(|| wildcard_fits(pattern, name), |regex| regex.is_match(name))
+        let is_picked = regex
+            .as_ref()
+            .map_or_else(|| wildcard_fits(pattern, name), |regex| regex.is_match(name.as_bytes()))
             && (!options.has("-e --extension")
                 || options.values("-e --extension").any(|extension| name.ends_with(extension)))
             && !options

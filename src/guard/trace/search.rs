@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use regex::{Regex, RegexBuilder};
+use regex::bytes::{Regex, RegexBuilder};
 
 use super::files::{base_name, join};
 use super::repository::is_ignored;
@@ -47,7 +47,8 @@ pub fn compile(pattern: &str, dialect: Dialect, ignores_case: bool) -> Option<Re
         }
     }
     let pattern = if dialect == Dialect::Fixed { regex::escape(pattern) } else { translated };
-    is_known(&pattern).then(|| RegexBuilder::new(&pattern).case_insensitive(ignores_case).build().ok())?
+    is_known(&pattern)
+        .then(|| RegexBuilder::new(&pattern).unicode(false).case_insensitive(ignores_case).build().ok())?
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -136,7 +137,8 @@ impl Search {
     }
 
     fn selects(&self, line: &str) -> bool {
-        let fits = |regexes: &Vec<Regex>| regexes.iter().any(|regex| regex.is_match(line)) != self.is_inverted;
+        let fits =
+            |regexes: &Vec<Regex>| regexes.iter().any(|regex| regex.is_match(line.as_bytes())) != self.is_inverted;
         !is_known(line) || self.regexes.as_ref().is_none_or(fits)
     }
 
@@ -210,8 +212,12 @@ pub fn grep(tracer: &mut Tracer, run: Run) -> String {
         Prints::Names => as_lines(names),
         Prints::Lines if names.is_empty() && options.has("-o --only-matching") => {
             let text = filters::input(tracer, files, run.stdin);
-            let found =
-                search.regexes.iter().flatten().flat_map(|regex| regex.find_iter(&text)).map(|found| found.as_str());
+            let found = search
+                .regexes
+                .iter()
+                .flatten()
+                .flat_map(|regex| regex.find_iter(text.as_bytes()))
+                .filter_map(|found| text.get(found.range()));
             as_lines(found.chain([UNKNOWN]))
         }
         Prints::Lines if names.is_empty() => {

@@ -6,6 +6,7 @@ use super::{Run, Tracer, code, filters, unknown};
 use crate::guard::options::{Options, listed};
 use crate::guard::policy::Action;
 use crate::guard::spellings::SQL_VERBS;
+use crate::system::disk;
 
 /// Each field but `role` is a list of names or flags.
 struct Tool {
@@ -183,7 +184,8 @@ impl Tool {
             }
             return;
         }
-        let (ignored, _) = Gitignore::new(tracer.path(".prettierignore"));
+        let ignored =
+            disk::read_ignores(&tracer.path("."), &tracer.path(".prettierignore")).unwrap_or_else(Gitignore::empty);
         let operands = if operands.is_empty() { &[".".to_owned()][..] } else { operands };
         for word in operands.iter().flat_map(|operand| tracer.own_glob(operand)).collect::<Vec<_>>() {
             let (path, is_folder) = (tracer.path(&word), tracer.is_folder(&word));

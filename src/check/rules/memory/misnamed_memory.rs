@@ -1,7 +1,7 @@
 //! A file of instructions has a name or place that Claude Code doesn't read.
 
 use crate::check::rules::prelude::*;
-use crate::client::memory::{MemoryFile, Skip};
+use crate::client::memory::{MemoryFile, Origin, Skip};
 use crate::project::{Layout, Site};
 
 pub const RULE: Rule = Rule {
@@ -50,6 +50,14 @@ fn check(cx: &Context, report: &mut Report) {
         report
             .file(&skipped.path, format!("Claude Code skips this file, because {}", skipped.why))
             .help("`claudegen split` moves parts of it out");
+    }
+    let is_memory = |origin: &Origin| matches!(origin, Origin::ClaudeMd | Origin::AgentsMd);
+    for skipped in
+        cx.memory().skipped.iter().filter(|it| matches!(it.why, Skip::Unreadable(_)) && is_memory(&it.origin))
+    {
+        report
+            .file(&skipped.path, format!("this file can't be loaded: {}", skipped.why))
+            .help("make it an ordinary text file");
     }
     for file in cx.memory().files.iter().filter(|file| file.source.bytes().take(16).any(|byte| byte == 0)) {
         report
