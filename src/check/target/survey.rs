@@ -98,7 +98,7 @@ fn descend(folder: &Folder, depth: usize, ignores: &mut Vec<Gitignore>, places: 
     }
     let inherited = ignores.len();
     ignores.extend(
-        folder.has(".gitignore").then(|| disk::read_ignores(&folder.path, &folder.path.join(".gitignore"))).flatten(),
+        folder.has(".gitignore").then(|| disk::read_ignores(folder.path, &folder.path.join(".gitignore"))).flatten(),
     );
     for DirEntry { path, .. } in below {
         let verdict = ignores.iter().rev().map(|rules| rules.matched(path, true)).find(|verdict| !verdict.is_none());
