@@ -1,6 +1,7 @@
 //! Ranking groups by what writing them down would save.
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Serialize, Serializer};
 
@@ -59,10 +60,10 @@ struct Repeat<'a> {
 
 /// The best candidates, each with the centre of its group.
 pub fn rank(groups: &[Group], wordings: &[Wording<'_>], history: &History, limit: usize) -> Vec<(Candidate, Vector)> {
-    let mut repeats: Vec<_> = groups.iter().filter_map(|group| Repeat::of(group, wordings, history)).collect();
+    let mut repeats: Vec<_> = groups.par_iter().filter_map(|group| Repeat::of(group, wordings, history)).collect();
     repeats.sort_by(|a, b| b.worth.total_cmp(&a.worth));
     repeats.truncate(limit.saturating_mul(SHORTLIST_FACTOR));
-    let mut judged: Vec<_> = repeats.into_iter().filter_map(Repeat::judged).collect();
+    let mut judged: Vec<_> = repeats.into_par_iter().filter_map(Repeat::judged).collect();
     judged.sort_by(|a, b| b.0.worth.total_cmp(&a.0.worth));
 
     let mut shown = Vec::<&Repeat<'_>>::new();

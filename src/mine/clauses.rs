@@ -39,7 +39,8 @@ pub fn of(text: &str) -> Vec<&str> {
             clauses.extend([&sentence[..offset], &sentence[offset..]].map(trim));
         }
     }
-    clauses.retain(|clause| !clause.is_empty() && *clause != trim(text));
+    let whole = trim(text);
+    clauses.retain(|clause| !clause.is_empty() && *clause != whole);
     clauses
 }
 

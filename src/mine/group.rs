@@ -14,6 +14,8 @@ const COHERENT: f32 = 0.33;
 const ALIKE_BY_ONE_TERM: f32 = 0.62;
 /// A wording is compared with those that share one of its rarest terms, and with no more than this many.
 const MOST_COMPARED: usize = 64;
+/// Among more wordings than this, each is compared with half as many.
+const CROWD: usize = 50_000;
 const MOST_LINKS: usize = 4;
 const MOST_TERMS: usize = 48;
 
@@ -123,8 +125,9 @@ fn links(vectors: &[&Vector]) -> Vec<(f32, u32, u32)> {
             holders[*term as usize].push(index);
         }
     }
+    let most = if vectors.len() > CROWD { MOST_COMPARED / 2 } else { MOST_COMPARED };
     let nearest = |(index, vector): (usize, &&Vector)| {
-        let mut links: Vec<_> = neighbours(index as u32, vector, &holders)
+        let mut links: Vec<_> = neighbours(index as u32, vector, &holders, most)
             .into_iter()
             .filter_map(|other| {
                 let (cosine, shared) = vector.shared(vectors[other as usize]);
@@ -143,16 +146,16 @@ fn links(vectors: &[&Vector]) -> Vec<(f32, u32, u32)> {
     links
 }
 
-fn neighbours(index: u32, vector: &Vector, holders: &[Vec<u32>]) -> Vec<u32> {
+fn neighbours(index: u32, vector: &Vector, holders: &[Vec<u32>], most: usize) -> Vec<u32> {
     let mut lists: Vec<_> = vector.weights.iter().map(|(term, _)| &holders[*term as usize][..]).collect();
     lists.sort_unstable_by_key(|list| list.len());
-    let mut found = Vec::with_capacity(MOST_COMPARED);
+    let mut found = Vec::with_capacity(most);
     for list in lists {
-        let room = MOST_COMPARED - found.len();
+        let room = most - found.len();
         let start =
             if list.len() > room { list.partition_point(|other| *other < index).saturating_sub(room / 2) } else { 0 };
         found.extend(list[start..].iter().filter(|other| **other != index).take(room));
-        if found.len() == MOST_COMPARED {
+        if found.len() == most {
             break;
         }
     }

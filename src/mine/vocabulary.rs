@@ -50,6 +50,9 @@ impl Vocabulary {
 }
 
 pub fn folded(text: &str) -> String {
+    if text.is_ascii() && !text.contains('\'') {
+        return text.to_ascii_lowercase();
+    }
     let mut folded = String::with_capacity(text.len());
     card::push_folded(&mut folded, text);
     folded

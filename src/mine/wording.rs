@@ -1,7 +1,8 @@
 //! Each prompt and each of its clauses, as a vector that can be compared.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::clauses;
 use super::group::Vector;
@@ -26,25 +27,30 @@ pub struct Wording<'a> {
 pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>> {
     let mut wordings = IndexMap::<Vec<Term>, Wording<'a>, FxBuildHasher>::default();
     let mut prompts_with = Vec::<u32>::new();
-    let mut add = |own: Vec<Term>, text, index, is_whole_prompt| {
-        if own.len() >= FEWEST_TERMS {
-            let known = wordings.entry(own).or_insert_with(|| Wording {
-                text,
-                is_whole_prompt,
-                prompts: Vec::new(),
-                vector: Vector::default(),
-            });
-            known.prompts.extend((known.prompts.last() != Some(&index)).then_some(index));
-        }
+    let mut number = |own: Vec<Term>, text, is_whole_prompt| {
+        let entry = (own.len() >= FEWEST_TERMS).then(|| wordings.entry(own))?;
+        let number = entry.index();
+        entry.or_insert_with(|| Wording { text, is_whole_prompt, prompts: Vec::new(), vector: Vector::default() });
+        Some(number)
     };
+    let mut uses = Vec::new();
     for (index, prompt) in prompts.iter().enumerate() {
         let own = terms.of(&prompt.text);
         prompts_with.resize(terms.count(), 0);
         own.iter().for_each(|term| prompts_with[*term as usize] += 1);
-        add(own, prompt.text.as_str(), index, true);
+        uses.extend(number(own, prompt.text.as_str(), true).map(|wording| (wording, index)));
     }
-    for (index, prompt) in prompts.iter().enumerate() {
-        clauses::of(&prompt.text).into_iter().for_each(|clause| add(terms.of(clause), clause, index, false));
+    let cut: Vec<_> = prompts.par_iter().map(|prompt| clauses::of(&prompt.text)).collect();
+    let mut seen = FxHashMap::default();
+    for (index, clause) in
+        cut.into_iter().enumerate().flat_map(|(index, all)| all.into_iter().map(move |one| (index, one)))
+    {
+        let wording = *seen.entry(clause).or_insert_with(|| number(terms.of(clause), clause, false));
+        uses.extend(wording.map(|wording| (wording, index)));
+    }
+    for (wording, index) in uses {
+        let holders = &mut wordings[wording].prompts;
+        holders.extend((holders.last() != Some(&index)).then_some(index));
     }
 
     // The most retyped words must stay telling, so rarity in the history only tempers a term's general weight.
