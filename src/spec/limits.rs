@@ -18,5 +18,3 @@ pub const AUTO_MEMORY_BYTES: usize = 25_000;
 pub const IMPORT_HOPS: usize = 4;
 /// How many patterns the braces of one `paths` field may expand to.
 pub const BRACE_EXPANSIONS: usize = 1_000;
-/// Characters of a hook's output string that reach the model.
-pub const HOOK_OUTPUT_CHARS: usize = 10_000;

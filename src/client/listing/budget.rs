@@ -82,10 +82,6 @@ impl Budget {
         Self { window, limit, bundled, wanted, used }
     }
 
-    pub fn is_exceeded(&self) -> bool {
-        self.wanted > self.limit
-    }
-
     /// The smallest `skillListingBudgetFraction`, in whole percents, at which everything fits.
     pub fn fraction_needed(&self) -> f64 {
         (self.wanted as f64 / self.window.characters() * 100.0).ceil() / 100.0
