@@ -1,4 +1,4 @@
-//! Trains the decision card's model from tests/corpus/card and src/card/lexicon.
+//! Trains the decision card's model from tests/corpus/card and src/language/lexicon.
 //!
 //! ```text
 //! cargo bench --profile quick --bench train                 write the model
@@ -11,8 +11,8 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 
-use claudegen::card::label;
-use claudegen::card::train::{Batch, Sources};
+use claudegen::brief::label;
+use claudegen::brief::train::{Batch, Sources};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -22,9 +22,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{:<28} examples  top-1  top-2  confident  right then", "batch left out");
         sources.batches.iter().for_each(|batch| validate(&sources, batch, has_flag("--errors")));
     } else if has_flag("--bench") {
-        let model = root.join("src/card/model");
+        let model = root.join("src/brief/model");
         fs::write(model.join("weights.bin"), sources.train(|_| true))?;
-        fs::write(model.join("lexicon.bin"), &sources.lexicon)?;
+        fs::write(root.join("src/language/lexicon/lexicon.bin"), &sources.lexicon)?;
         fs::write(model.join("fingerprint.txt"), sources.fingerprint())?;
     }
     Ok(())

@@ -1,46 +1,41 @@
 //! claudegen turns what a person keeps retyping to Claude Code into files that Claude Code obeys.
 //!
-//! ```text
-//! text or flags -> Decision -> Answers -> Plan -> check the result -> diff -> apply -> journal
-//! ```
-//!
-//! The modules below stand in layers, and each imports only from its own layer and those above it.
+//! Each module below imports only from those above it.
 
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used))]
 
-// Formats and facts. No I/O.
-pub mod shell;
-pub mod spec;
-pub mod text;
+// JSON, YAML, Markdown, globs, secrets and text decoding.
+pub mod format;
 
-// What is on disk, and what we mean to put there.
-pub mod plan;
-pub mod project;
+// All that reads human language.
+pub mod language;
+
+// Shell parsing, script lexing, and the tables of interpreters and wrappers.
+pub mod program;
+
+// The disk, processes, git and our state folder.
 pub mod system;
 
-// What Claude Code would do with a setup.
-pub mod client;
+// Claude Code's facts, a setup on disk, and what the client would do with it.
+pub mod claude;
 
-// Judgements.
-pub mod blueprint;
-pub mod card;
-pub mod guard;
-pub mod hook;
+// Plan, preview, apply and journal.
+pub mod change;
+
+// What a text asks for.
+pub mod brief;
+
+// Which skill or subagent a prompt would reach.
 pub mod trigger;
 
-// Reports on a setup.
+// What generated hooks call.
+pub mod runtime;
+
+// The rules of `claudegen check`.
 pub mod check;
-pub mod context;
 
-// Whole jobs, each giving a report or a plan.
-pub mod generate;
-pub mod mine;
-pub mod share;
-pub mod split;
-pub mod verify;
-
-// The only code that writes to a setup.
-pub mod apply;
+// One folder a command.
+pub mod jobs;
 
 // Arguments, prompts and printing.
 pub mod cli;

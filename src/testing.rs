@@ -2,7 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::project::{Files, Places, Setup};
+use crate::claude::project::{Files, Places, Setup};
 
 /// Makes a property test quick, and the same on every run.
 pub fn seeded() -> Config {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::Options;
 use super::declared::Declared;
 use super::subject::{Role, Subject};
-use crate::client::listing::Listing;
-use crate::client::memory::Memory;
-use crate::project::{DirEntry, Document, Layout, Setup, Site};
+use crate::claude::client::listing::Listing;
+use crate::claude::client::memory::Memory;
+use crate::claude::project::{DirEntry, Document, Layout, Setup, Site};
 
 /// Which findings are wanted.
 #[derive(Clone, Copy)]

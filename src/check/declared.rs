@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::programs::{Code, Program, Scripts};
-use crate::client::hook_shape;
-use crate::client::hooks::{self, Hook};
-use crate::project::{JsonFile, Layout, Setup};
-use crate::spec::events::Event;
-use crate::spec::plugin;
+use crate::claude::client::hook_shape;
+use crate::claude::client::hooks::{self, Hook};
+use crate::claude::facts::events::Event;
+use crate::claude::facts::plugin;
+use crate::claude::project::{JsonFile, Layout, Setup};
+use crate::format::json;
+use crate::format::tree::{Member, Node};
 use crate::system::disk;
-use crate::text::json;
-use crate::text::tree::{Member, Node};
 
 /// What several rules need, each part worked out when it is first asked for.
 #[derive(Default)]

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::Fix;
-use crate::text::lines::Position;
-use crate::text::{Span, secrets, terminal};
+use crate::format::lines::Position;
+use crate::format::{Span, secrets, terminal};
 
 /// Bytes of a long source line that are shown on each side of the fault.
 const MARGIN: usize = 60;

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::Diagnostic;
-use crate::plan::{Bytes, Content, Edit, Plan, PreviewError};
-use crate::project::{Files, Places};
-use crate::text::frontmatter::{Frontmatter, State};
-use crate::text::{Span, json, lines};
+use crate::change::plan::{Bytes, Content, Edit, Plan, PreviewError};
+use crate::claude::project::{Files, Places};
+use crate::format::frontmatter::{Frontmatter, State};
+use crate::format::{Span, json, lines};
 
 /// One fix can bring a further fault to light, so fixing repeats, up to this many times.
 const MAX_ROUNDS: usize = 8;

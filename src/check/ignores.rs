@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::{Rule, all_rules, find_rule};
-use crate::project::Places;
+use crate::claude::project::Places;
+use crate::format::glob::{Case, GlobError, PathPattern};
+use crate::format::lines;
+use crate::format::spelling;
 use crate::system::disk::{self, ReadError};
-use crate::text::glob::{Case, GlobError, PathPattern};
-use crate::text::{lines, words};
 
 const FILE: &str = ".claudegen.json";
 const LINE_MARK: &str = "claudegen: ignore ";
@@ -91,7 +92,7 @@ impl Ignores {
     pub fn unknown_rules(&self) -> impl Iterator<Item = (&str, Option<&'static str>)> {
         let names =
             self.entries.iter().filter_map(|entry| entry.rule.as_deref()).filter(|name| find_rule(name).is_none());
-        names.map(|name| (name, words::nearest(name, all_rules().map(|rule| rule.name))))
+        names.map(|name| (name, spelling::nearest(name, all_rules().map(|rule| rule.name))))
     }
 
     pub(super) fn is_off(&self, rule: &Rule) -> bool {

@@ -28,9 +28,9 @@ pub use rule::Rule;
 pub use rules::{GROUPS, all as all_rules, find as find_rule};
 pub use target::Targets;
 
-use crate::plan::Preview;
-use crate::project::{Files, Setup};
-use crate::spec::Version;
+use crate::change::plan::Preview;
+use crate::claude::facts::Version;
+use crate::claude::project::{Files, Setup};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

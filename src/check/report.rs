@@ -5,10 +5,10 @@ use std::path::Path;
 use super::context::Request;
 use super::subject::Subject;
 use super::{Diagnostic, Excerpt, Rule, ignores};
-use crate::client::memory::MemoryFile;
-use crate::project::{Document, JsonFile};
-use crate::text::lines::{self, Position};
-use crate::text::{Span, secrets};
+use crate::claude::client::memory::MemoryFile;
+use crate::claude::project::{Document, JsonFile};
+use crate::format::lines::{self, Position};
+use crate::format::{Span, secrets};
 
 /// A file and its text, which spans point into.
 #[derive(Clone, Copy, Debug)]

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::ops::Deref;
 
-use crate::project::{Document, Layout, Setup};
-use crate::spec::Kind;
-use crate::text::tree::Member;
-use crate::text::{Span, lines};
+use crate::claude::facts::Kind;
+use crate::claude::project::{Document, Layout, Setup};
+use crate::format::tree::Member;
+use crate::format::{Span, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {

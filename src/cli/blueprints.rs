@@ -8,13 +8,13 @@ use super::failure::{Failure, Outcome};
 use super::output::{self, BAD, BOLD, DIM, DOUBT, TYPED, paint};
 use super::session::Session;
 use super::write::{self, WriteArgs};
-use crate::blueprint::{Blueprint, BlueprintError, FOLDER, Library, Origin};
-use crate::generate::blueprints;
-use crate::plan::Plan;
-use crate::project::Setup;
-use crate::spec::{Kind, Scope};
-use crate::text::name::Name;
-use crate::text::terminal;
+use crate::change::plan::Plan;
+use crate::claude::facts::{Kind, Scope};
+use crate::claude::project::Setup;
+use crate::format::name::Name;
+use crate::format::terminal;
+use crate::jobs::blueprints::{Blueprint, BlueprintError, FOLDER, Library, Origin};
+use crate::jobs::new::blueprints;
 
 /// List, show and eject the blueprints that `new` writes from
 #[derive(Debug, clap::Args)]

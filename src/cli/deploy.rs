@@ -10,11 +10,11 @@ use super::output::{self, BOLD, paint};
 use super::pack::{print_left_out, refusal};
 use super::session::Session;
 use super::write::{self, WriteArgs};
-use crate::apply::Ledger;
+use crate::change::apply::Ledger;
 use crate::check::Severity;
-use crate::share::deploy::{self, Deployment};
+use crate::format::terminal;
+use crate::jobs::deploy::{self, Deployment};
 use crate::system::state::State;
-use crate::text::terminal;
 
 /// Merge a repository that mirrors ~/.claude into user scope, deleting nothing
 #[derive(Debug, clap::Args)]

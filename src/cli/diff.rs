@@ -7,9 +7,9 @@ use similar::ChangeTag;
 use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use super::output::{BAD, BOLD, DIM, DOUBT, GOOD, paint};
-use crate::plan::{Change, Content, Status};
-use crate::project::Places;
-use crate::text::{lines, secrets};
+use crate::change::plan::{Change, Content, Status};
+use crate::claude::project::Places;
+use crate::format::{lines, secrets};
 
 const CONTEXT_LINES: usize = 2;
 /// Past this, a huge file gets a coarser diff.

@@ -10,8 +10,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use super::output;
-use crate::client::hook_io::HookInput;
-use crate::guard::{BEFORE_A_CALL, Policy};
+use crate::claude::client::hook_io::HookInput;
+use crate::runtime::guard::{BEFORE_A_CALL, Policy};
 use crate::system::disk;
 
 const POLICY_HELP: &str = "\

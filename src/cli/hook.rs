@@ -11,10 +11,10 @@ use clap::Parser;
 use clap::error::ErrorKind;
 
 use super::{hook_check, output};
-use crate::client::hook_io::{HookInput, Reply};
-use crate::hook::{self, Occasion, PREFIX, Rehearsal};
+use crate::claude::client::hook_io::{HookInput, Reply};
+use crate::format::{lines, terminal};
+use crate::runtime::hook::{self, Occasion, PREFIX, Rehearsal};
 use crate::system::disk;
-use crate::text::{lines, terminal};
 
 /// Act as one of the hooks that `claudegen new hook` writes, on the event on stdin
 #[derive(Debug, Parser)]

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::check::{Diagnostic, Ignores, Options, Severity, Targets};
-use crate::client::hook_io::{Decision, Reply};
-use crate::hook::{Occasion, PREFIX, Rehearsal};
-use crate::project::{Files, Layout, Places};
+use crate::claude::client::hook_io::{Decision, Reply};
+use crate::claude::project::{Files, Layout, Places};
+use crate::runtime::hook::{Occasion, PREFIX, Rehearsal};
 use crate::system::disk;
 
 const FILE_NAMES: &[&str] = &["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "SKILL.md", ".mcp.json"];

@@ -10,11 +10,11 @@ use super::output::{self, BOLD, DIM, DOUBT, TYPED, paint};
 use super::session::Session;
 use super::write::WriteArgs;
 use super::{new, prompt};
-use crate::card::{self, Cue, Slots};
-use crate::generate::Request;
-use crate::mine::{self, Candidate, Existing, History, Sources};
-use crate::spec::{Kind, Scope};
-use crate::text::terminal::{self, count};
+use crate::brief::{self, Cue, Slots};
+use crate::claude::facts::{Kind, Scope};
+use crate::format::terminal::{self, count};
+use crate::jobs::mine::{self, Candidate, Existing, History, Sources};
+use crate::jobs::new::Request;
 
 /// Less than this is read before a bar could be seen.
 const BAR_FROM_BYTES: u64 = 32 * 1024 * 1024;
@@ -103,7 +103,7 @@ fn describe(number: usize, candidate: &Candidate) -> String {
         format!("{number:>2}. {}", paint(BOLD, line(&candidate.instruction))),
         format!(
             "{INDENT}{}, typed {} in {}",
-            paint(TYPED, card::label(candidate.kind)),
+            paint(TYPED, brief::label(candidate.kind)),
             count(times, "time"),
             count(conversations, "conversation")
         ),

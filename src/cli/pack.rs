@@ -10,14 +10,14 @@ use super::failure::{Failure, Outcome};
 use super::output::{self, BOLD, TYPED, paint};
 use super::session::Session;
 use super::write::{self, WriteArgs};
-use crate::apply::Ledger;
-use crate::plan::Status;
-use crate::share::pack::{self, Package, Request};
-use crate::share::{LeftOut, ShareError};
-use crate::spec::Scope;
+use crate::change::apply::Ledger;
+use crate::change::plan::Status;
+use crate::claude::facts::Scope;
+use crate::format::name::Name;
+use crate::format::terminal;
+use crate::jobs::pack::{self, Package, Request};
+use crate::jobs::share::{LeftOut, ShareError};
 use crate::system::state::State;
-use crate::text::name::Name;
-use crate::text::terminal;
 
 /// Turn this setup into a plugin, or one skill into an archive for claude.ai
 #[derive(Debug, clap::Args)]

@@ -9,7 +9,7 @@ use crossterm::{cursor, execute, queue};
 
 use super::failure::Failure;
 use super::output::{self, DIM, GOOD, paint};
-use crate::text::{lines, terminal};
+use crate::format::{lines, terminal};
 
 /// Nobody types this fast, so an Enter with more right behind it is part of a paste.
 const PASTE_GAP: Duration = Duration::from_millis(25);

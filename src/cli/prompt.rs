@@ -6,7 +6,7 @@ use inquire::validator::Validation;
 use inquire::{Confirm, InquireError, Select, Text};
 
 use super::failure::Failure;
-use crate::text::terminal;
+use crate::format::terminal;
 
 pub fn failure(error: InquireError) -> Failure {
     match error {

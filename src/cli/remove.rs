@@ -6,12 +6,12 @@ use super::failure::{Failure, Outcome};
 use super::session::Session;
 use super::write::{self, WriteArgs};
 use super::{output, prompt};
-use crate::apply::{Ledger, Purpose};
-use crate::generate::remove::{self, Removal};
-use crate::plan::Thing;
-use crate::spec::{Kind, Scope};
+use crate::change::apply::{Ledger, Purpose};
+use crate::change::plan::Thing;
+use crate::claude::facts::{Kind, Scope};
+use crate::format::name::Name;
+use crate::jobs::remove::{self, Removal};
 use crate::system::state::State;
-use crate::text::name::Name;
 
 /// Take out one generated thing with all its parts
 #[derive(Debug, clap::Args)]

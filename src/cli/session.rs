@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::failure::Failure;
 use super::output;
-use crate::apply;
-use crate::project::{Files, Places, Setup};
+use crate::change::apply;
+use crate::claude::project::{Files, Places, Setup};
 use crate::system::disk;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -7,8 +7,8 @@ use super::output::{self, BOLD, DIM, paint};
 use super::prompt;
 use super::session::Session;
 use super::write::{self, WriteArgs};
-use crate::apply::{self, Journal, Purpose, Record};
-use crate::plan::{Plan, Status};
+use crate::change::apply::{self, Journal, Purpose, Record};
+use crate::change::plan::{Plan, Status};
 use crate::system::state::State;
 
 /// Take back the last write in this project

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::failure::Failure;
 use super::session::Session;
 use super::{diff, output, prompt};
-use crate::apply::{self, Purpose};
-use crate::plan::{Change, Plan, Preview, Status};
+use crate::change::apply::{self, Purpose};
+use crate::change::plan::{Change, Plan, Preview, Status};
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Writing")]

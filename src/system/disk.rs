@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::text::lines;
+use crate::format::lines;
 
 /// The largest file that is read whole. Real settings and skills are a thousand times smaller.
 pub const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;

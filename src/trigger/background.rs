@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::words;
+use crate::language::words;
 
 /// Chinese characters that mostly do the work of grammar.
 const PARTICLES: &str = "的了我你是在和请請帮幫个個这這吗嗎一们們把给給要想能当當时時者";

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::text::frontmatter::parse_bool;
-use crate::text::json::{self, SyntaxError};
-use crate::text::lines::Position;
-use crate::text::tree::Node;
+use crate::format::frontmatter::parse_bool;
+use crate::format::json::{self, SyntaxError};
+use crate::format::lines::Position;
+use crate::format::tree::Node;
 
 /// What the file may be called in a skill's `evals/`. New files get the first name.
 pub const FILE_NAMES: [&str; 5] =

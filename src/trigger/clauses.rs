@@ -1,7 +1,7 @@
 //! Telling what a text asks for from what it rules out.
 
 use super::cues::{Cues, is_in_word};
-use crate::text::Span;
+use crate::format::Span;
 
 const QUOTES: [(&str, &str); 4] = [("\"", "\""), ("“", "”"), ("「", "」"), ("'", "'")];
 static OPENING_QUOTES: Cues = Cues::new(&[QUOTES[0].0, QUOTES[1].0, QUOTES[2].0, QUOTES[3].0]);

@@ -1,6 +1,6 @@
 //! Finding any of a few fixed phrases. A regex would take longer to compile than a small project takes to test.
 
-use crate::text::Span;
+use crate::format::Span;
 
 /// Up to 64 phrases in lower case. They match in any ASCII case, and never inside an ASCII word.
 pub struct Cues {

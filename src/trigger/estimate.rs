@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::lexicon::{Lexicon, TermId, Token};
 use super::profile::{self, Place, Profile, Prompt, Shared};
-use crate::text::Span;
+use crate::format::Span;
 
 /// Between these scores the estimate is too often wrong to give a verdict.
 const NO_MATCH_UP_TO: f32 = 0.2;

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::background::{self, Background};
 use super::merger::Merger;
-use crate::card::push_folded;
-use crate::text::words;
+use crate::language::reading::push_folded;
+use crate::language::words;
 
 /// Letters in a gram. Grams let `deployment` meet `redeploy`, and stand in for stemming outside English.
 const GRAM_CHARS: usize = 4;

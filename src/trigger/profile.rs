@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::clauses::{self, Clauses};
 use super::lexicon::{GramId, Lexicon, TermId, Token};
-use crate::card::push_folded;
-use crate::text::words;
+use crate::language::reading::push_folded;
+use crate::language::words;
 
 /// What one mention counts for in the name, and in a clause that rules it out. Elsewhere it is 1.
 const IN_NAME: f32 = 1.5;

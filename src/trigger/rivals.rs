@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::clauses::Clauses;
 use super::lexicon::{Lexicon, TermId, Token};
 use super::merger::Merger;
-use crate::client::listing::{Entry, Listing, Standing};
-use crate::text::words;
+use crate::claude::client::listing::{Entry, Listing, Standing};
+use crate::language::words;
 
 /// The cosine from which two descriptions are rivals.
 const RIVALS_FROM: f32 = 0.39;

@@ -9,11 +9,11 @@ use super::estimate::{Basis, Estimate, Rival};
 use super::lexicon::Lexicon;
 use super::model::{self, Contest};
 use super::profile::{Profile, Prompt, Shared};
-use crate::client::listing::{Entry, Listing, Standing};
-use crate::client::memory::PathFilter;
-use crate::spec::Kind;
-use crate::text::glob::PathPattern;
-use crate::text::words;
+use crate::claude::client::listing::{Entry, Listing, Standing};
+use crate::claude::client::memory::PathFilter;
+use crate::claude::facts::Kind;
+use crate::format::glob::PathPattern;
+use crate::language::words;
 
 /// A sibling within this share of an entry's closeness ties with it.
 const TIE: f32 = 0.03;

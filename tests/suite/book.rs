@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::fs;
 
-use claudegen::blueprint::Library;
-use claudegen::spec::{Kind, events, fields};
-use claudegen::text::{markdown, terminal};
+use claudegen::claude::facts::{Kind, events, fields};
+use claudegen::format::{markdown, terminal};
+use claudegen::jobs::blueprints::Library;
 use pulldown_cmark::{Event, Tag};
 
 use crate::support::{Sandbox, checkout, files_under};

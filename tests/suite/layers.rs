@@ -5,13 +5,16 @@ use std::fs;
 use crate::support::{checkout, files_under};
 
 const LAYERS: &[&[&str]] = &[
-    &["text", "spec", "shell"],
-    &["project", "plan", "system"],
-    &["client"],
-    &["card", "blueprint", "guard", "hook", "trigger"],
-    &["check", "context"],
-    &["generate", "verify", "mine", "split", "share"],
-    &["apply"],
+    &["format"],
+    &["language"],
+    &["program"],
+    &["system"],
+    &["claude"],
+    &["change"],
+    &["brief", "survey", "trigger"],
+    &["runtime"],
+    &["check"],
+    &["jobs"],
     &["cli"],
 ];
 
@@ -56,9 +59,9 @@ fn each_way_out_of_the_program_has_one_owner() {
     let owners: [(&str, &[&str]); 6] = [
         ("println!(", &[]),
         ("inquire::", &["cli"]),
-        ("serde_yaml::", &["text"]),
-        ("rable::", &["shell"]),
-        ("fs::rename(", &["apply", "system"]),
+        ("serde_yaml::", &["format"]),
+        ("rable::", &["program"]),
+        ("fs::rename(", &["change", "system"]),
         (".spawn()", &["system"]),
     ];
     for (module, file, code) in sources() {

@@ -18,7 +18,7 @@ pub fn checkout() -> &'static Path {
 
 /// Every file under a folder of the checkout.
 pub fn files_under(folder: &str) -> Vec<PathBuf> {
-    claudegen::project::Files::default().walk(&checkout().join(folder))
+    claudegen::claude::project::Files::default().walk(&checkout().join(folder))
 }
 
 /// File names that start with `~/` are in the home folder, and all others in the project.

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::objects::{Object, Pair};
 use super::{Start, python_and_node, shell_code};
-use crate::project::Setup;
-use crate::shell;
-use crate::text::{Span, lines};
+use crate::claude::project::Setup;
+use crate::format::{Span, lines};
+use crate::program::shell;
 
 /// How many object literals, and how many reads of the event, are looked at in one script.
 pub const MAX_FACTS: usize = 256;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Code, Language};
-use crate::client::hooks::Source;
-use crate::project::{Layout, Setup};
-use crate::shell::{self, Part, Script, Word};
+use crate::claude::client::hooks::Source;
+use crate::claude::project::{Layout, Setup};
+use crate::program::shell::{self, Part, Script, Word};
 use crate::system::disk;
 
 /// Words that may stand before an interpreter or its script.

@@ -19,9 +19,9 @@ pub(super) use locate::{Anchor, Quoting, Start, is_built};
 pub(super) use objects::{Object, Pair};
 use rustc_hash::FxHashMap;
 
-use crate::client::hooks::{Launch, Source};
-use crate::project::Setup;
-use crate::shell;
+use crate::claude::client::hooks::{Launch, Source};
+use crate::claude::project::Setup;
+use crate::program::shell;
 
 const FILE_TESTS: &[&str] = &["[ -f ", "[ -x ", "[ -e ", "[ -d ", "[ ! -", "test -", "command -v "];
 

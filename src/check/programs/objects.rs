@@ -3,7 +3,7 @@
 //! Quotes and backslashes are passed over, so a literal is found inside a string as well.
 
 use super::code::MAX_FACTS;
-use crate::text::Span;
+use crate::format::Span;
 
 #[derive(Debug, Default)]
 pub struct Object {

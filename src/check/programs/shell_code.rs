@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::code::{Code, Exit, Language, MAX_FACTS, Print, Stream, Variable};
 use super::{jq, objects, verdict};
-use crate::shell::{self, Command, Compound, ParseError, Part, Redirect, RedirectKind, Script, Simple, When, Word};
-use crate::text::{Span, json, lines};
+use crate::format::{Span, json, lines};
+use crate::program::shell::{
+    self, Command, Compound, ParseError, Part, Redirect, RedirectKind, Script, Simple, When, Word,
+};
 
 /// Programs whose failure is the script's own trouble, and no verdict on the event.
 const PREPARATIONS: &[&str] = &["cd", "pushd", "command", "which", "type", "hash", "mkdir", "mktemp", "source", "."];

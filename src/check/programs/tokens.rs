@@ -1,7 +1,7 @@
 //! Splitting Python or JavaScript into words, strings and marks: enough to follow calls, and no more.
 
 use super::Language;
-use crate::text::Span;
+use crate::format::Span;
 
 /// How many tokens ahead anything is looked for. The bound keeps odd code from costing quadratic time.
 pub const LONGEST: usize = 400;

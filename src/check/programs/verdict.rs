@@ -1,6 +1,6 @@
 //! Finding a test whose failure becomes a shell script's own status, which is then 1.
 
-use crate::shell::{Command, Compound, Script, Simple, When, Word};
+use crate::program::shell::{Command, Compound, Script, Simple, When, Word};
 
 /// The words of the first test that is the script's last command, or that ends it under `set -e`.
 pub fn find(script: &Script) -> Option<&[Word]> {

@@ -6,8 +6,8 @@ use tempfile::TempDir;
 
 use crate::check::rule::ExampleFile;
 use crate::check::{self, Diagnostic, Options, Rule, Severity, Targets};
-use crate::project::{Files, Places};
-use crate::spec::Version;
+use crate::claude::facts::Version;
+use crate::claude::project::{Files, Places};
 use crate::system::disk;
 
 struct Project {

@@ -1,8 +1,8 @@
 //! What is wrong with a name that a permission rule, a hook's matcher or a list of tools gives a tool.
 
 use super::prelude::{Context, Severity};
-use crate::spec::tools;
-use crate::text::words;
+use crate::claude::facts::tools;
+use crate::format::spelling;
 
 /// Tools of earlier releases, each with the tools that now do its job. Naming one matches nothing.
 #[rustfmt::skip]
@@ -63,7 +63,7 @@ pub(super) fn judge(cx: &Context, name: &str) -> Option<Unknown> {
         return Some(Unknown { problem, meant: None, severity: Severity::Error });
     }
     let meant = own_name(name).or_else(|| {
-        words::nearest(name, tools::BUILT_IN.iter().copied()).filter(|_| is_one_word || name.contains(['_', ' ']))
+        spelling::nearest(name, tools::BUILT_IN.iter().copied()).filter(|_| is_one_word || name.contains(['_', ' ']))
     });
     let problem = match meant {
         Some(meant) if meant.eq_ignore_ascii_case(name) => {
@@ -86,7 +86,7 @@ fn judge_server(cx: &Context, name: &str, given: &str) -> Option<Unknown> {
     if given.contains('*') || known.iter().any(|server| server == given) {
         return None;
     }
-    let meant = words::nearest(&in_tool_names(given), known.iter().map(String::as_str))?;
+    let meant = spelling::nearest(&in_tool_names(given), known.iter().map(String::as_str))?;
     Some(Unknown {
         problem: format!("the tools of that server start with `mcp__{meant}`, not `mcp__{given}`"),
         meant: Some(format!("mcp__{meant}{}", &name["mcp__".len() + given.len()..])),

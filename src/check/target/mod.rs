@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use survey::Found;
 
 use super::{Diagnostic, Options, diagnostic, run};
-use crate::project::{Files, Layout, Places, Setup, Site};
+use crate::claude::project::{Files, Layout, Places, Setup, Site};
 
 /// Below this many setups, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 8;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::Gitignore;
 use serde::Deserialize;
 
-use crate::project::{DirEntry, Files, Layout, Places};
-use crate::spec::{plugin, settings};
+use crate::claude::facts::{plugin, settings};
+use crate::claude::project::{DirEntry, Files, Layout, Places};
+use crate::format::frontmatter::Frontmatter;
+use crate::format::lines;
 use crate::system::disk;
-use crate::text::frontmatter::Frontmatter;
-use crate::text::lines;
 
 /// How many folders below the named one a setup is looked for.
 const MAX_DEPTH: usize = 8;

@@ -1,8 +1,8 @@
 //! Findings as GitHub Actions annotations.
 
 use crate::check::{Diagnostic, Severity};
-use crate::project::Places;
-use crate::text::terminal;
+use crate::claude::project::Places;
+use crate::format::terminal;
 
 pub fn annotation(found: &Diagnostic, places: &Places) -> String {
     let level = match found.severity {

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::check::{self, Diagnostic, Rule, Safety, Severity};
+use crate::claude::project::Places;
 use crate::cli::write::Written;
-use crate::project::Places;
 
 #[derive(Debug, Serialize)]
 pub struct Report<'a> {

@@ -15,10 +15,11 @@ use super::output;
 use super::session::{Format, Session};
 use super::write::{self, WriteArgs, Written};
 use crate::check::{self, Diagnostic, Ignores, Options, Rule, Safety, Severity, Targets};
-use crate::project::{Files, Places};
-use crate::spec::{Scope, Version};
+use crate::claude::facts::{Scope, Version};
+use crate::claude::project::{Files, Places};
+use crate::format::spelling;
+use crate::format::terminal;
 use crate::system::disk;
-use crate::text::{terminal, words};
 
 /// Find what Claude Code would silently ignore
 #[derive(Debug, clap::Args)]
@@ -69,7 +70,7 @@ pub struct Args {
 }
 
 fn rule(name: &str) -> Result<&'static Rule, String> {
-    check::find_rule(name).ok_or_else(|| match words::nearest(name, check::all_rules().map(|rule| rule.name)) {
+    check::find_rule(name).ok_or_else(|| match spelling::nearest(name, check::all_rules().map(|rule| rule.name)) {
         Some(nearest) => format!("no such rule; did you mean `{nearest}`?"),
         None => "no such rule; `claudegen check --list-rules` names them all".to_owned(),
     })

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::check::{self, Diagnostic, Rule, Severity};
-use crate::project::Places;
+use crate::claude::project::Places;
 use crate::system::disk;
 
 pub fn log(found: &[Diagnostic], places: &Places) -> Value {

@@ -3,9 +3,9 @@
 use anstyle::{AnsiColor, Style};
 
 use crate::check::{self, Diagnostic, Excerpt, Rule, Safety, Severity};
+use crate::claude::project::Places;
 use crate::cli::output::{self, BAD, BOLD, DIM, DOUBT, GOOD, paint};
-use crate::project::Places;
-use crate::text::terminal;
+use crate::format::terminal;
 
 /// Prints the findings with the gravest last, where a person is looking, and then their sum.
 pub fn print(found: &[Diagnostic], places: &Places) {

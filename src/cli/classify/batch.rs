@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::json::Answer;
-use crate::card;
+use crate::brief;
 use crate::cli::failure::{Failure, Outcome};
+use crate::format::lines;
 use crate::system::disk::MAX_FILE_BYTES;
-use crate::text::lines;
 
 const BUFFER_BYTES: usize = 256 * 1024;
 
@@ -61,7 +61,7 @@ fn lines_at_hand(input: &mut BufReader<impl Read>, read: &mut usize) -> Result<V
 fn answer(line: &[u8]) -> Result<String, Box<dyn std::error::Error>> {
     let request: Request = serde_json::from_str(lines::without_bom(str::from_utf8(line)?.trim_end()))?;
     let text = lines::tidy(&request.text);
-    Ok(serde_json::to_string(&Answer::of(&text, &card::classify(&text)))?)
+    Ok(serde_json::to_string(&Answer::of(&text, &brief::classify(&text)))?)
 }
 
 /// A bad line gets a result too, so that results stay in step with their lines.

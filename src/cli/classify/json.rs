@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::verdict;
-use crate::card::{self, Action, Cue, Decision, Moment, Policy};
-use crate::spec::Scope;
-use crate::text::name::Name;
+use crate::brief::{self, Action, Cue, Decision, Moment, Policy};
+use crate::claude::facts::Scope;
+use crate::format::name::Name;
 
 #[derive(Serialize)]
 pub struct Answer<'a> {
@@ -61,20 +61,20 @@ struct Part<'a> {
 
 impl<'a> Answer<'a> {
     pub fn of(text: &str, decision: &'a Decision) -> Self {
-        let (slots, facts, question) = (&decision.slots, card::facts(decision.kind), decision.question());
+        let (slots, facts, question) = (&decision.slots, brief::facts(decision.kind), decision.question());
         let typed = |own: &'a [String], are_commands: bool| {
             let policies = slots.policies.iter().filter(|policy| (policy.action == Action::Run) == are_commands);
             let all = own.iter().chain(policies.flat_map(|policy| &policy.targets));
             all.filter_map(|target| as_typed(text, target)).collect()
         };
-        let candidate = |candidate: &card::Candidate| Candidate {
-            kind: card::label(candidate.kind),
+        let candidate = |candidate: &brief::Candidate| Candidate {
+            kind: brief::label(candidate.kind),
             score: (f64::from(candidate.score) * 1000.0).round() / 1000.0,
         };
-        let part = |part: &'a card::Part| Part { text: &part.text, answer: Self::of(&part.text, &part.decision) };
+        let part = |part: &'a brief::Part| Part { text: &part.text, answer: Self::of(&part.text, &part.decision) };
         let is_whole = decision.parts.is_empty();
         Self {
-            kind: card::label(decision.kind),
+            kind: brief::label(decision.kind),
             confident: decision.confident,
             candidates: decision.candidates.iter().map(candidate).collect(),
             reasons: &decision.reasons,
@@ -95,8 +95,8 @@ impl<'a> Answer<'a> {
             pairings: decision.pairings(),
             question: (is_whole && !decision.confident).then(|| Question {
                 text: question.text,
-                yes: card::label(question.yes),
-                no: card::label(question.no),
+                yes: brief::label(question.yes),
+                no: brief::label(question.no),
             }),
             command: decision.kind.filter(|_| is_whole).map(|kind| verdict::command(text, kind, decision)),
             parts: decision.parts.iter().map(part).collect(),

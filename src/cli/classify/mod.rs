@@ -9,9 +9,9 @@ use std::io::{self, IsTerminal};
 use super::failure::{Failure, Outcome};
 use super::output;
 use super::session::Session;
-use crate::card;
+use crate::brief;
+use crate::format::lines;
 use crate::system::disk;
-use crate::text::lines;
 
 /// Say where something that you keep retyping belongs, and why
 #[derive(Debug, clap::Args)]
@@ -42,7 +42,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
             "there is no text to classify; try: claudegen classify \"never edit data/*.json\"",
         ));
     }
-    let decision = card::classify(&text);
+    let decision = brief::classify(&text);
     if session.is_json() {
         output::json(&json::Answer::of(&text, &decision));
     } else {

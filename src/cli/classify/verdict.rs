@@ -1,9 +1,9 @@
 //! A decision for a person to read.
 
-use crate::card::{self, Action, Decision, Moment, Slots, Stance};
+use crate::brief::{self, Action, Decision, Moment, Slots, Stance};
+use crate::claude::facts::{Kind, Scope};
 use crate::cli::output::{self, BOLD, DIM, DOUBT, GOOD, TYPED, paint};
-use crate::spec::{Kind, Scope};
-use crate::text::terminal;
+use crate::format::terminal;
 
 const LABEL_COLUMNS: usize = 10;
 /// A longer text is left out of the printed command, which then asks for it.
@@ -14,7 +14,7 @@ pub fn answer(text: &str, decision: &Decision) -> String {
     if decision.parts.is_empty() {
         return single(text, decision);
     }
-    let part = |(number, part): (usize, &card::Part)| {
+    let part = |(number, part): (usize, &brief::Part)| {
         let quoted = terminal::excerpt(&part.text, output::columns() - 4);
         format!("{}\n{}", paint(BOLD, format!("{number}. {quoted}")), single(&part.text, &part.decision))
     };
@@ -32,9 +32,9 @@ fn single(text: &str, decision: &Decision) -> String {
 
 /// What `kind` is for and what it costs. If it is the card's own verdict, also why, and what goes well with it.
 pub fn explain(decision: &Decision, kind: Option<Kind>) -> String {
-    let (facts, is_own) = (card::facts(kind), kind == decision.kind);
+    let (facts, is_own) = (brief::facts(kind), kind == decision.kind);
     let mut rows =
-        vec![output::wrap(&format!("{}: {}", paint(GOOD.bold(), card::label(kind)), facts.purpose), "", "  ")];
+        vec![output::wrap(&format!("{}: {}", paint(GOOD.bold(), brief::label(kind)), facts.purpose), "", "  ")];
     if is_own {
         rows.extend(labelled("Why", &decision.reasons));
     }
@@ -60,7 +60,7 @@ pub fn explain(decision: &Decision, kind: Option<Kind>) -> String {
 /// The two likeliest verdicts, and the question that separates them.
 fn unsure(text: &str, decision: &Decision) -> String {
     let share =
-        |candidate: &card::Candidate| format!("{} ({:.0}%)", card::label(candidate.kind), candidate.score * 100.0);
+        |candidate: &brief::Candidate| format!("{} ({:.0}%)", brief::label(candidate.kind), candidate.score * 100.0);
     let likeliest: Vec<_> = decision.candidates.iter().take(2).map(share).collect();
     let mut rows = vec![format!("{}: {}", paint(DOUBT.bold(), "unsure"), likeliest.join(" or "))];
     rows.extend(labelled("Why", &decision.reasons));
@@ -68,8 +68,8 @@ fn unsure(text: &str, decision: &Decision) -> String {
     let question = decision.question();
     rows.push(format!("\n{}", output::wrap(&paint(BOLD, question.text), "", "")));
     for (reply, kind) in [("Yes", question.yes), ("No", question.no)] {
-        let facts = card::facts(kind);
-        let mut lines = vec![format!("{}: {}", card::label(kind), facts.purpose)];
+        let facts = brief::facts(kind);
+        let mut lines = vec![format!("{}: {}", brief::label(kind), facts.purpose)];
         lines.extend(kind.map(|_| format!("loaded {}; enforced: {}", facts.loaded, facts.enforced)));
         rows.extend(labelled(reply, &lines));
         rows.extend(kind.map(|kind| format!("  {:LABEL_COLUMNS$}{}", "", paint(TYPED, command(text, kind, decision)))));
@@ -92,7 +92,7 @@ fn labelled(label: &str, lines: &[impl AsRef<str>]) -> Vec<String> {
 /// The slots that this kind would use, so that a misreading shows before anything is written.
 fn understood(kind: Option<Kind>, slots: &Slots) -> Vec<String> {
     let quoted = |targets: &[String]| targets.iter().map(|target| format!("`{target}`")).collect::<Vec<_>>().join(", ");
-    let policy = |policy: &card::Policy| {
+    let policy = |policy: &brief::Policy| {
         let stance = match policy.stance {
             Stance::Deny => "never",
             Stance::Ask => "ask for permission to",

@@ -1,9 +1,9 @@
 //! Rows that show a size as a number and a bar.
 
+use crate::claude::project::Places;
 use crate::cli::output::{self, BOLD, DIM, GOOD, paint};
-use crate::context::{Item, Load, Part, tokens};
-use crate::project::Places;
-use crate::text::terminal;
+use crate::format::terminal;
+use crate::jobs::context::{Item, Load, Part, tokens};
 
 const BAR_COLUMNS: usize = 12;
 const NUMBER_COLUMNS: usize = 9;

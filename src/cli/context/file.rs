@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::bars;
+use crate::claude::client::hook_io::Decision;
+use crate::claude::client::permissions;
+use crate::claude::project::Places;
 use crate::cli::output::{self, BAD, BOLD, DIM, DOUBT, GOOD, paint};
-use crate::client::hook_io::Decision;
-use crate::client::permissions;
-use crate::context::{Applicable, ApplyingHook, ApplyingRule, Item, Load, tokens};
-use crate::project::Places;
-use crate::text::terminal;
+use crate::format::terminal;
+use crate::jobs::context::{Applicable, ApplyingHook, ApplyingRule, Item, Load, tokens};
 
 pub fn print(path: &Path, found: &Applicable, places: &Places) {
     let size = tokens::show(found.tokens_brought_in());

@@ -5,9 +5,9 @@ use std::path::Path;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use crate::client::permissions;
-use crate::context::{Applicable, ApplyingHook, ApplyingRule, Item, Load, Report};
-use crate::project::Places;
+use crate::claude::client::permissions;
+use crate::claude::project::Places;
+use crate::jobs::context::{Applicable, ApplyingHook, ApplyingRule, Item, Load, Report};
 
 pub fn overview(report: &Report, budget: Option<usize>, places: &Places) -> Value {
     let totals: IndexMap<_, _> = Load::ALL.into_iter().map(|load| (load, report.tokens(load))).collect();

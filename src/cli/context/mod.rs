@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use super::failure::{Failure, Outcome};
 use super::output;
 use super::session::Session;
-use crate::context::{self, Applicable, Load, Report, tokens};
+use crate::jobs::context::{self, Applicable, Load, Report, tokens};
 use crate::system::disk;
 
 /// Show what loads when and at what cost, or what applies to one file

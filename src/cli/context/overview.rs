@@ -1,12 +1,12 @@
 //! The whole setup, as text.
 
 use super::bars;
+use crate::claude::client::listing::Window;
+use crate::claude::facts::limits;
+use crate::claude::project::Places;
 use crate::cli::output::{self, BOLD, DIM, paint};
-use crate::client::listing::Window;
-use crate::context::{Compaction, Item, ListingUse, Load, Part, Report, tokens};
-use crate::project::Places;
-use crate::spec::limits;
-use crate::text::terminal;
+use crate::format::terminal;
+use crate::jobs::context::{Compaction, Item, ListingUse, Load, Part, Report, tokens};
 
 /// How many skills and subagents a group lists without `--all`, and how many names a sentence does.
 const SHOWN: usize = 8;

@@ -3,9 +3,9 @@
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
 use indexmap::IndexMap;
 
-use crate::generate::{Answers, options};
-use crate::spec::Kind;
-use crate::spec::field::{Field, Type};
+use crate::claude::facts::Kind;
+use crate::claude::facts::field::{Field, Type};
+use crate::jobs::new::{Answers, options};
 
 /// Singular spellings, for flags that are given once a value.
 const ALIASES: [(&str, &str); 4] = [("headers", "header"), ("args", "arg"), ("paths", "path"), ("skills", "skill")];

@@ -3,20 +3,18 @@
 use clap::ValueEnum;
 
 use super::refusal;
+use crate::claude::facts::Scope;
+use crate::claude::project::Setup;
 use crate::cli::failure::Failure;
 use crate::cli::{paste, prompt};
-use crate::generate::{self, Form, Question, Request, Target};
-use crate::project::Setup;
-use crate::spec::Scope;
-use crate::text::name::Name;
+use crate::format::name::Name;
+use crate::jobs::new::{self, Form, Question, Request, Target};
 
 /// Each answer can change what is worth asking next, so the questions are worked out anew every time.
 pub fn complete(request: &mut Request, setup: &Setup) -> Result<(), Failure> {
     let mut asked = Vec::new();
-    while let Some(question) = generate::questions(request, setup)
-        .map_err(refusal)?
-        .into_iter()
-        .find(|question| !asked.contains(&question.target))
+    while let Some(question) =
+        new::questions(request, setup).map_err(refusal)?.into_iter().find(|question| !asked.contains(&question.target))
     {
         for answer in ask(&question)? {
             record(request, &question.target, answer);

@@ -17,14 +17,14 @@ use super::output::{self, BOLD, paint};
 use super::paste;
 use super::session::Session;
 use super::write::{self, WriteArgs};
-use crate::apply::Ledger;
-use crate::generate::{self, Answers, Draft, GenerateError, Request};
-use crate::project::Setup;
-use crate::spec::{Kind, Scope};
+use crate::change::apply::Ledger;
+use crate::claude::facts::{Kind, Scope};
+use crate::claude::project::Setup;
+use crate::format::lines;
+use crate::format::name::Name;
+use crate::jobs::new::{self, Answers, Draft, GenerateError, Request};
 use crate::system::disk;
 use crate::system::state::State;
-use crate::text::lines;
-use crate::text::name::Name;
 
 /// Write a skill, hook, subagent, server, memory line, rule, output style or workflow
 ///
@@ -201,7 +201,7 @@ fn land(request: &Request, setup: &Setup, write: WriteArgs, session: &Session) -
 
 /// A memory line has no file to clash with, so one whose derived name is taken is numbered: `remove` would take both.
 fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
-    let mut draft = generate::draft(request, setup)?;
+    let mut draft = new::draft(request, setup)?;
     if request.kind != Kind::Memory || request.name.is_some() {
         return Ok(draft);
     }
@@ -209,10 +209,10 @@ fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
     let ledger = State::from_environment().ok().and_then(|state| Ledger::read(&state, &setup.places).ok());
     let (recorded, derived) = (ledger.as_ref().map_or(&[][..], Ledger::parts), draft.thing.name.clone());
     let mut number = 1;
-    while generate::memory::is_name_taken(&draft, recorded) {
+    while new::memory::is_name_taken(&draft, recorded) {
         number += 1;
         let name = Some(Name::numbered(&derived, number));
-        draft = generate::draft(&Request { name, ..request.clone() }, setup)?;
+        draft = new::draft(&Request { name, ..request.clone() }, setup)?;
     }
     Ok(draft)
 }

@@ -1,10 +1,10 @@
 //! The one-line command that does what an interview did.
 
+use crate::claude::facts::Scope;
+use crate::claude::facts::field::Type;
 use crate::cli::output::{BOLD, TYPED, paint};
-use crate::generate::{Request, options};
-use crate::spec::Scope;
-use crate::spec::field::Type;
-use crate::text::{secrets, terminal};
+use crate::format::{secrets, terminal};
+use crate::jobs::new::{Request, options};
 
 pub fn under(heading: &str, request: &Request) -> String {
     format!("\n{}\n  {}", paint(BOLD, heading), paint(TYPED, command_line(request)))

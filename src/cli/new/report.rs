@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::Review;
+use crate::change::plan::Thing;
 use crate::cli::output::{self, BOLD, DIM, TYPED, paint};
 use crate::cli::test;
 use crate::cli::write::Written;
-use crate::generate::{Choice, Draft, Next};
-use crate::plan::Thing;
-use crate::text::terminal;
+use crate::format::terminal;
+use crate::jobs::new::{Choice, Draft, Next};
 
 #[derive(Serialize)]
 pub struct Report<'a> {

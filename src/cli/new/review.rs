@@ -2,19 +2,19 @@
 
 use serde::Serialize;
 
+use crate::change::plan::{Content, Preview, Status};
 use crate::check::{self, Severity};
+use crate::claude::client::settings;
+use crate::claude::facts::{Kind, Scope};
+use crate::claude::project::{Places, Setup};
 use crate::cli::failure::Failure;
 use crate::cli::write::WriteArgs;
-use crate::client::settings;
-use crate::context::Addition;
-use crate::generate::Draft;
-use crate::generate::blueprints::{Power, Reach};
-use crate::plan::{Content, Preview, Status};
-use crate::project::{Places, Setup};
-use crate::spec::{Kind, Scope};
-use crate::text::lines::Position;
-use crate::text::secrets;
-use crate::verify::trigger::{self, Suite};
+use crate::format::lines::Position;
+use crate::format::secrets;
+use crate::jobs::context::Addition;
+use crate::jobs::new::Draft;
+use crate::jobs::new::blueprints::{Power, Reach};
+use crate::jobs::test::trigger::{self, Suite};
 
 #[derive(Debug, Serialize)]
 pub struct Review {

@@ -8,12 +8,12 @@ use super::failure::{Failure, Outcome};
 use super::session::Session;
 use super::write::{self, WriteArgs};
 use super::{output, prompt};
+use crate::change::plan::Preview;
 use crate::check::{self, Severity};
-use crate::context::{self, Addition};
-use crate::plan::Preview;
-use crate::project::{Layout, Places, Setup};
-use crate::spec::Scope;
-use crate::split::{self, Proposal, Source};
+use crate::claude::facts::Scope;
+use crate::claude::project::{Layout, Places, Setup};
+use crate::jobs::context::{self, Addition};
+use crate::jobs::split::{self, Proposal, Source};
 
 /// Move procedures to skills and path-specific guidance to rules, and offer guards for bans
 ///

@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
+use crate::claude::project::Places;
 use crate::cli::output::{self, BOLD, DIM, DOUBT, GOOD, TYPED, paint};
 use crate::cli::write::Written;
-use crate::context::{Addition, tokens};
-use crate::project::Places;
-use crate::split::{Destination, Proposal};
-use crate::text::{secrets, terminal};
+use crate::format::{secrets, terminal};
+use crate::jobs::context::{Addition, tokens};
+use crate::jobs::split::{Destination, Proposal};
 
 /// How many lines of a section a person sees before deciding.
 const LINES_SHOWN: usize = 8;

@@ -3,14 +3,14 @@
 use serde::Serialize;
 
 use super::{Context, table};
+use crate::change::plan::Plan;
+use crate::claude::client::listing::Listing;
+use crate::claude::project::Setup;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output;
 use crate::cli::write::{self, Written};
-use crate::client::listing::Listing;
-use crate::plan::Plan;
-use crate::project::Setup;
+use crate::jobs::test::trigger::{self, Subject, Suite};
 use crate::trigger::cases::Case;
-use crate::verify::trigger::{self, Subject, Suite};
 
 #[derive(Serialize)]
 struct Added {

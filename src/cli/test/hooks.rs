@@ -2,14 +2,14 @@
 
 use super::table::Status;
 use super::{Context, junit, table};
+use crate::claude::facts::Scope;
 use crate::cli::failure::Failure;
 use crate::cli::output::{self, BAD, DIM, DOUBT, GOOD, TYPED, paint};
 use crate::cli::prompt;
-use crate::hook;
-use crate::spec::Scope;
+use crate::format::{secrets, terminal};
+use crate::jobs::test::hook::{CaseResult, Consents, Foreign, Replay, Suite, TestFile, Verdict};
+use crate::runtime::hook;
 use crate::system::state::State;
-use crate::text::{secrets, terminal};
-use crate::verify::hook::{CaseResult, Consents, Foreign, Replay, Suite, TestFile, Verdict};
 
 const INDENT: &str = "          ";
 

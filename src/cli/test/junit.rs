@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::table;
-use crate::spec::Kind;
-use crate::text::{lines, terminal};
+use crate::claude::facts::Kind;
+use crate::format::{lines, terminal};
+use crate::jobs::test::trigger;
 use crate::trigger::Verdict;
-use crate::verify::trigger;
 
 pub struct Suite {
     pub name: String,

@@ -9,15 +9,15 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Context, add, table};
+use crate::change::plan::Plan;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{self, BOLD, DIM, paint};
 use crate::cli::prompt;
 use crate::cli::write::{self, WriteArgs, Written};
-use crate::plan::Plan;
-use crate::text::terminal::{self, count};
-use crate::verify::trigger::live::improve::{self, Improvement, ROUNDS, Trial};
-use crate::verify::trigger::live::{self, Client, Options};
-use crate::verify::trigger::{self, Subject, Suite};
+use crate::format::terminal::{self, count};
+use crate::jobs::test::trigger::live::improve::{self, Improvement, ROUNDS, Trial};
+use crate::jobs::test::trigger::live::{self, Client, Options};
+use crate::jobs::test::trigger::{self, Subject, Suite};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]

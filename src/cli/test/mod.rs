@@ -15,12 +15,12 @@ use super::failure::{Failure, Outcome};
 use super::output;
 use super::session::{Format, Session};
 use super::write::WriteArgs;
-use crate::client::listing::{Entry, Listing};
-use crate::project::Setup;
-use crate::text::terminal::count;
-use crate::text::words;
-use crate::verify::hook::{self, TestFile};
-use crate::verify::trigger::{self, Subject, Suite};
+use crate::claude::client::listing::{Entry, Listing};
+use crate::claude::project::Setup;
+use crate::format::spelling;
+use crate::format::terminal::count;
+use crate::jobs::test::hook::{self, TestFile};
+use crate::jobs::test::trigger::{self, Subject, Suite};
 
 /// With more suites than this, only the prompts that need attention are listed.
 const LISTED_IN_FULL: usize = 3;
@@ -235,7 +235,7 @@ impl<'a> Context<'a> {
         if let Some(name) =
             names.iter().find(|name| !self.is_hook(name) && !subjects.clone().any(|it| it.answers_to(name)))
         {
-            let nearest = words::nearest(
+            let nearest = spelling::nearest(
                 name,
                 subjects.map(|it| it.name.as_str()).chain(self.hook_tests.iter().map(|it| it.name.as_str())),
             );

@@ -2,11 +2,11 @@
 
 use anstyle::Style;
 
+use crate::claude::facts::Kind;
 use crate::cli::output::{self, BAD, BOLD, DIM, DOUBT, GOOD, paint};
-use crate::spec::Kind;
-use crate::text::terminal;
+use crate::format::terminal;
+use crate::jobs::test::trigger::{CaseResult, Suite};
 use crate::trigger::{Basis, Estimate, Verdict};
-use crate::verify::trigger::{CaseResult, Suite};
 
 pub const ESTIMATE_NOTICE: &str = "Verdicts are estimated from shared words; --live asks the real Claude.";
 const INDENT: &str = "        ";

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{Context, table};
+use crate::claude::facts::Kind;
 use crate::cli::failure::Outcome;
 use crate::cli::output::{self, BOLD, DIM, paint};
-use crate::spec::Kind;
 use crate::trigger::{Estimate, Scorer, Verdict};
 
 const CANDIDATES: usize = 5;

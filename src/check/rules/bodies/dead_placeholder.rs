@@ -3,7 +3,8 @@
 use std::cell::LazyCell;
 
 use crate::check::rules::prelude::*;
-use crate::text::{markdown, words};
+use crate::format::markdown;
+use crate::language::words;
 
 pub const RULE: Rule = Rule {
     name: "dead-placeholder",

@@ -1,12 +1,12 @@
 //! A skill's inline command isn't permitted or must fail, which aborts the skill.
 
 use crate::check::rules::prelude::*;
-use crate::client::hook_io::Decision;
-use crate::client::{permissions, settings};
-use crate::project::Layout;
-use crate::shell;
+use crate::claude::client::hook_io::Decision;
+use crate::claude::client::{permissions, settings};
+use crate::claude::project::Layout;
+use crate::format::{Span, terminal};
+use crate::program::shell;
 use crate::system::disk;
-use crate::text::{Span, terminal};
 
 pub const RULE: Rule = Rule {
     name: "inline-command-refused",

@@ -1,7 +1,7 @@
 //! `$1` isn't what its author takes it for.
 
 use crate::check::rules::prelude::*;
-use crate::text::{lines, markdown};
+use crate::format::{lines, markdown};
 
 pub const RULE: Rule = Rule {
     name: "positional-argument",

@@ -1,7 +1,7 @@
 //! A subagent's tool has a pattern, which Claude Code doesn't apply.
 
 use crate::check::rules::prelude::*;
-use crate::spec::tools;
+use crate::claude::facts::tools;
 
 pub const RULE: Rule = Rule {
     name: "agent-tool-pattern",

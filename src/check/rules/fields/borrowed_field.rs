@@ -2,8 +2,8 @@
 
 use super::{consequence, fold, rename, slip_for};
 use crate::check::rules::prelude::*;
-use crate::spec::fields;
-use crate::text::tree::Member;
+use crate::claude::facts::fields;
+use crate::format::tree::Member;
 
 pub const RULE: Rule = Rule {
     name: "borrowed-field",

@@ -1,7 +1,7 @@
 //! A field says what Claude Code assumes anyway.
 
 use crate::check::rules::prelude::*;
-use crate::spec::fields;
+use crate::claude::facts::fields;
 
 pub const RULE: Rule = Rule {
     name: "default-value",

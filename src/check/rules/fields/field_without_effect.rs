@@ -1,9 +1,9 @@
 //! A field does nothing where it stands.
 
 use crate::check::rules::prelude::*;
-use crate::client::settings;
-use crate::spec::fields;
-use crate::text::tree::Member;
+use crate::claude::client::settings;
+use crate::claude::facts::fields;
+use crate::format::tree::Member;
 
 pub const RULE: Rule = Rule {
     name: "field-without-effect",

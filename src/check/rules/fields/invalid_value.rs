@@ -1,10 +1,11 @@
 //! A field has a value that Claude Code doesn't take.
 
 use crate::check::rules::prelude::*;
-use crate::spec::field::Type;
-use crate::spec::{fields, names};
-use crate::text::tree::{Member, Value};
-use crate::text::{frontmatter, terminal, words};
+use crate::claude::facts::field::Type;
+use crate::claude::facts::{fields, names};
+use crate::format::spelling;
+use crate::format::tree::{Member, Value};
+use crate::format::{frontmatter, terminal};
 
 pub const RULE: Rule = Rule {
     name: "invalid-value",
@@ -44,7 +45,7 @@ fn check(cx: &Context, report: &mut Report) {
                 _ => &[],
             };
             let meant = text.as_deref().and_then(|text| {
-                words::nearest(text, choices.iter().copied())
+                spelling::nearest(text, choices.iter().copied())
                     .or(choices.iter().copied().find(|choice| text.starts_with(choice) && *choice == "fork"))
             });
             let (severity, effect) = match (known.value_type, key.as_str()) {

@@ -2,7 +2,7 @@
 
 use super::{consequence, rename, slip_for};
 use crate::check::rules::prelude::*;
-use crate::spec::fields;
+use crate::claude::facts::fields;
 
 pub const RULE: Rule = Rule {
     name: "misspelt-field",

@@ -16,9 +16,9 @@ mod unportable_skill;
 
 use super::prelude::{Fix, Group, Role, Subject};
 use crate::check::subject::could_wake;
-use crate::spec::fields;
-use crate::text::tree::Member;
-use crate::text::words;
+use crate::claude::facts::fields;
+use crate::format::spelling;
+use crate::format::tree::Member;
 
 pub(super) const GROUP: Group = Group {
     title: "Ignored fields",
@@ -57,7 +57,7 @@ fn slip_for(subject: Subject, key: &str) -> Option<&'static str> {
     {
         return None;
     }
-    words::nearest(key, known).filter(|meant| !["license", "metadata", "compatibility"].contains(meant))
+    spelling::nearest(key, known).filter(|meant| !["license", "metadata", "compatibility"].contains(meant))
 }
 
 /// What follows from the lack of a field, as the end of a sentence.

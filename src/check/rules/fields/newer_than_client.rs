@@ -1,10 +1,10 @@
 //! With `--client-version`: a file needs a later Claude Code.
 
 use crate::check::rules::prelude::*;
-use crate::project::Layout;
-use crate::spec::field::Type;
-use crate::spec::{Version, fields, plugin};
-use crate::text::frontmatter::State;
+use crate::claude::facts::field::Type;
+use crate::claude::facts::{Version, fields, plugin};
+use crate::claude::project::Layout;
+use crate::format::frontmatter::State;
 
 pub const RULE: Rule = Rule {
     name: "newer-than-client",

@@ -1,7 +1,7 @@
 //! A field is given twice.
 
 use crate::check::rules::prelude::*;
-use crate::spec::fields;
+use crate::claude::facts::fields;
 
 pub const RULE: Rule = Rule {
     name: "repeated-field",

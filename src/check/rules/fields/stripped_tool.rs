@@ -1,9 +1,9 @@
 //! A subagent lists a tool that it won't get.
 
 use crate::check::rules::prelude::*;
-use crate::client::settings;
-use crate::spec::tools;
-use crate::text::tree::Value;
+use crate::claude::client::settings;
+use crate::claude::facts::tools;
+use crate::format::tree::Value;
 
 pub const RULE: Rule = Rule {
     name: "stripped-tool",

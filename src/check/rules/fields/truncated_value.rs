@@ -2,8 +2,8 @@
 
 use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
-use crate::text::frontmatter::{self, State};
-use crate::text::terminal;
+use crate::format::frontmatter::{self, State};
+use crate::format::terminal;
 
 pub const RULE: Rule = Rule {
     name: "truncated-value",

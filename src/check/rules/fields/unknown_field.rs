@@ -2,7 +2,7 @@
 
 use super::{borrowed_field, slip_for};
 use crate::check::rules::prelude::*;
-use crate::spec::{Version, fields};
+use crate::claude::facts::{Version, fields};
 
 pub const RULE: Rule = Rule {
     name: "unknown-field",

@@ -2,10 +2,10 @@
 
 use crate::check::rules::prelude::*;
 use crate::check::rules::tool_names;
-use crate::spec::field::Type;
-use crate::spec::{fields, tools};
-use crate::text::tree::Member;
-use crate::text::words;
+use crate::claude::facts::field::Type;
+use crate::claude::facts::{fields, tools};
+use crate::format::spelling;
+use crate::format::tree::Member;
 
 pub const RULE: Rule = Rule {
     name: "unknown-tool",
@@ -61,7 +61,7 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
     };
     let (mut retired, mut strange) = (Vec::new(), Vec::new());
     for name in names.iter().copied().filter(|name| !is_known(name) && !name.is_empty()) {
-        let slip = words::nearest(name, tools::BUILT_IN.iter().copied());
+        let slip = spelling::nearest(name, tools::BUILT_IN.iter().copied());
         match (tool_names::successors(name), slip.or_else(|| tool_names::own_name(name))) {
             (Some(new), _) if new.is_empty() || new.iter().any(|tool| names.contains(tool)) => retired.push(name),
             (Some(new), _) => {

@@ -1,9 +1,9 @@
 //! With `--portable`: a skill is outside the Agent Skills spec.
 
 use crate::check::rules::prelude::*;
-use crate::spec::{Kind, fields};
-use crate::text::frontmatter::State;
-use crate::text::name::Name;
+use crate::claude::facts::{Kind, fields};
+use crate::format::frontmatter::State;
+use crate::format::name::Name;
 
 pub const RULE: Rule = Rule {
     name: "unportable-skill",

@@ -2,8 +2,8 @@
 
 use super::patterns;
 use crate::check::rules::prelude::*;
-use crate::spec::limits;
-use crate::text::glob::{self, Case, PathPattern};
+use crate::claude::facts::limits;
+use crate::format::glob::{self, Case, PathPattern};
 
 pub const RULE: Rule = Rule {
     name: "dead-glob",

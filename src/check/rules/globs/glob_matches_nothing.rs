@@ -2,10 +2,10 @@
 
 use super::{dead_glob, patterns};
 use crate::check::rules::prelude::*;
-use crate::project::Layout;
-use crate::spec::limits;
+use crate::claude::facts::limits;
+use crate::claude::project::Layout;
+use crate::format::glob::{self, Case, PathPattern};
 use crate::system::disk;
-use crate::text::glob::{self, Case, PathPattern};
 
 pub const RULE: Rule = Rule {
     name: "glob-matches-nothing",

@@ -5,7 +5,7 @@ mod glob_matches_nothing;
 mod unscoped_rule;
 
 use super::prelude::{Context, Group, Role, Subject};
-use crate::text::tree::Member;
+use crate::format::tree::Member;
 
 pub(super) const GROUP: Group =
     Group { title: "Globs", rules: &[dead_glob::RULE, unscoped_rule::RULE, glob_matches_nothing::RULE] };

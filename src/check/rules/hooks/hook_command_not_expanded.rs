@@ -3,10 +3,10 @@
 use super::{at_field, hook};
 use crate::check::programs::{Language, Program, Quoting};
 use crate::check::rules::prelude::*;
-use crate::client::hooks::{self, Hook, Launch};
-use crate::client::settings;
-use crate::project::Layout;
-use crate::text::variables::{self, Form};
+use crate::claude::client::hooks::{self, Hook, Launch};
+use crate::claude::client::settings;
+use crate::claude::project::Layout;
+use crate::format::variables::{self, Form};
 
 pub const RULE: Rule = Rule {
     name: "hook-command-not-expanded",

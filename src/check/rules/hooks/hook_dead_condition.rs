@@ -3,11 +3,11 @@
 use super::{at_field, hook};
 use crate::check::rules::prelude::*;
 use crate::check::rules::{permissions::pattern_flaw, tool_names};
-use crate::client::hook_io::Decision;
-use crate::client::hooks::Hook;
-use crate::client::permissions;
-use crate::spec::events::{Event, Subject};
-use crate::spec::tools;
+use crate::claude::client::hook_io::Decision;
+use crate::claude::client::hooks::Hook;
+use crate::claude::client::permissions;
+use crate::claude::facts::events::{Event, Subject};
+use crate::claude::facts::tools;
 
 pub const RULE: Rule = Rule {
     name: "hook-dead-condition",

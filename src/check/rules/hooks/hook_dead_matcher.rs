@@ -3,11 +3,11 @@
 use super::{at, groups, hook, rewrite};
 use crate::check::rules::prelude::*;
 use crate::check::rules::tool_names;
-use crate::client::hooks::Matcher;
-use crate::project::Layout;
-use crate::spec::events::{Event, Subject};
-use crate::spec::{names, tools};
-use crate::text::words;
+use crate::claude::client::hooks::Matcher;
+use crate::claude::facts::events::{Event, Subject};
+use crate::claude::facts::{names, tools};
+use crate::claude::project::Layout;
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "hook-dead-matcher",
@@ -118,7 +118,7 @@ fn watch_list(text: &str) -> Option<Dead> {
 fn of_name(cx: &Context, event: &Event, name: &str, all: &[&str]) -> Option<Dead> {
     let among = |values: &[&str]| {
         let problem = format!("the matcher of {} is tested against {}, never `{name}`", event.name, values.join(", "));
-        let meant = words::nearest(name, values.iter().copied());
+        let meant = spelling::nearest(name, values.iter().copied());
         (!values.contains(&name)).then(|| Dead::slip(problem, name, meant, "use one of those, or no matcher".into()))
     };
     match event.subject {
@@ -157,7 +157,7 @@ fn of_agent(cx: &Context, name: &str) -> Option<Dead> {
         cx.setup.agents().iter().filter_map(|it| Some((it.frontmatter.text("name")?, &it.slug))).collect();
     let known = || agents.iter().map(|(name, _)| name.as_str()).chain(names::BUILT_IN_AGENTS.iter().copied());
     let by_file = agents.iter().find(|(_, slug)| *slug == name).map(|(name, _)| name.as_str());
-    let meant = by_file.or_else(|| words::nearest(name, known()));
+    let meant = by_file.or_else(|| spelling::nearest(name, known()));
     let is_dead = known().all(|known| known != name) && (meant.is_some() || tools::is_known(name));
     let problem = format!("this matcher is tested against a subagent's `name`, and none is `{name}`");
     is_dead.then(|| Dead::slip(problem, name, meant, "name a subagent".into()).at_most(Severity::Warning))

@@ -3,8 +3,8 @@
 use super::{dedicated_code, edit_code, hook, in_code, script};
 use crate::check::programs::{Code, Language, Print, Stream, Tone};
 use crate::check::rules::prelude::*;
-use crate::client::hooks::Hook;
-use crate::spec::events::{Event, Power};
+use crate::claude::client::hooks::Hook;
+use crate::claude::facts::events::{Event, Power};
 
 pub const RULE: Rule = Rule {
     name: "hook-does-not-block",

@@ -4,9 +4,9 @@ use std::cell::LazyCell;
 
 use super::{at, dedicated_code, hook, script};
 use crate::check::rules::prelude::*;
-use crate::client::hook_io::Decision;
+use crate::claude::client::hook_io::Decision;
 
-use crate::client::permissions;
+use crate::claude::client::permissions;
 
 pub const RULE: Rule = Rule {
     name: "hook-guard-has-gap",

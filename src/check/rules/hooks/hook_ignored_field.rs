@@ -2,11 +2,11 @@
 
 use super::{at, at_key, groups, hook, rewrite};
 use crate::check::rules::prelude::*;
-use crate::client::hooks::{self, Hook};
-use crate::spec::{Kind, fields};
-use crate::text::tree::{Member, Node};
-use crate::text::variables::{self, Form};
-use crate::text::words;
+use crate::claude::client::hooks::{self, Hook};
+use crate::claude::facts::{Kind, fields};
+use crate::format::spelling;
+use crate::format::tree::{Member, Node};
+use crate::format::variables::{self, Form};
 
 pub const RULE: Rule = Rule {
     name: "hook-ignored-field",
@@ -61,7 +61,7 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn check_unknown(report: &mut Report, source: hooks::Source, parent: &Node, member: &Member, known: &[&str]) {
     let key = member.key.as_str();
-    let meant = words::nearest(key, known.iter().copied()).filter(|meant| parent.get(meant).is_none());
+    let meant = spelling::nearest(key, known.iter().copied()).filter(|meant| parent.get(meant).is_none());
     let borrowed = BORROWED.iter().find(|(keys, _)| keys.contains(&key)).map(|(_, mend)| (*mend).to_owned());
     let is_idle = member.node.as_bool() == Some(key == "enabled");
     if let Some(mend) = borrowed.clone().or(meant.map(|meant| format!("write `{meant}`"))).filter(|_| !is_idle) {

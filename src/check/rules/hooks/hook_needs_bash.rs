@@ -3,7 +3,7 @@
 use super::{hook, in_code};
 use crate::check::programs::Start;
 use crate::check::rules::prelude::*;
-use crate::shell;
+use crate::program::shell;
 
 pub const RULE: Rule = Rule {
     name: "hook-needs-bash",

@@ -2,8 +2,8 @@
 
 use super::{at, at_key, groups, hook};
 use crate::check::rules::prelude::*;
-use crate::client::hooks::Matcher;
-use crate::spec::{Kind, Version, fields};
+use crate::claude::client::hooks::Matcher;
+use crate::claude::facts::{Kind, Version, fields};
 
 pub const RULE: Rule = Rule {
     name: "hook-needs-newer-client",

@@ -2,9 +2,9 @@
 
 use super::{at_field, at_key, hook};
 use crate::check::rules::prelude::*;
-use crate::client::{hooks, permissions, settings};
-use crate::project::Layout;
-use crate::text::words;
+use crate::claude::client::{hooks, permissions, settings};
+use crate::claude::project::Layout;
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "hook-never-runs",
@@ -78,7 +78,7 @@ fn check(cx: &Context, report: &mut Report) {
             .severity(Severity::Warning)
             .help(format!("write `plugin:PLUGIN:{given}`"));
         } else if !servers.is_empty() && !servers.contains(&given) && !given.contains(':') {
-            let meant = words::nearest(given, servers.iter().copied());
+            let meant = spelling::nearest(given, servers.iter().copied());
             at_field(
                 report,
                 hook,

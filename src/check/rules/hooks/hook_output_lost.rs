@@ -3,8 +3,8 @@
 use super::{dedicated_code, hook, in_code, script};
 use crate::check::programs::{Code, Language, Print, Stream, Tone};
 use crate::check::rules::prelude::*;
-use crate::spec::events::{Event, Power};
-use crate::text::words;
+use crate::claude::facts::events::{Event, Power};
+use crate::language::words;
 
 pub const RULE: Rule = Rule {
     name: "hook-output-lost",

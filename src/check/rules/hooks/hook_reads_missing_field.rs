@@ -3,9 +3,9 @@
 use super::{dedicated_code, hook, in_code, script};
 use crate::check::programs::Code;
 use crate::check::rules::prelude::*;
-use crate::client::hooks::{Hook, Matcher};
-use crate::spec::events::{Event, Subject};
-use crate::text::Span;
+use crate::claude::client::hooks::{Hook, Matcher};
+use crate::claude::facts::events::{Event, Subject};
+use crate::format::Span;
 
 pub const RULE: Rule = Rule {
     name: "hook-reads-missing-field",

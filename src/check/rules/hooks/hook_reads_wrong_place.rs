@@ -3,7 +3,7 @@
 use super::{hook, in_code};
 use crate::check::programs::{Code, Language, Program};
 use crate::check::rules::prelude::*;
-use crate::client::settings;
+use crate::claude::client::settings;
 
 pub const RULE: Rule = Rule {
     name: "hook-reads-wrong-place",

@@ -3,8 +3,8 @@
 use super::{edit_code, hook, in_code, script};
 use crate::check::programs::{Code, Language, Start};
 use crate::check::rules::prelude::*;
-use crate::client::hooks::Launch;
-use crate::text::lines;
+use crate::claude::client::hooks::Launch;
+use crate::format::lines;
 
 pub const RULE: Rule = Rule {
     name: "hook-script-cannot-start",

@@ -3,7 +3,7 @@
 use super::{hook, in_code, script};
 use crate::check::programs::{Code, Language};
 use crate::check::rules::prelude::*;
-use crate::text::Span;
+use crate::format::Span;
 
 pub const RULE: Rule = Rule {
     name: "hook-script-idle",

@@ -3,10 +3,10 @@
 use super::{at_field, hook, script};
 use crate::check::programs::{self, Anchor, Language, Program, Start};
 use crate::check::rules::prelude::*;
-use crate::client::hooks::{self, Launch};
-use crate::project::Layout;
-use crate::spec::events::Power;
-use crate::text::words;
+use crate::claude::client::hooks::{self, Launch};
+use crate::claude::facts::events::Power;
+use crate::claude::project::Layout;
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "hook-script-missing",
@@ -94,7 +94,7 @@ fn mend(cx: &Context, source: hooks::Source, start: &Start) -> String {
         folders.flat_map(|folder| ["", "hooks", "scripts"].map(|inner| folder.join(inner))).filter_map(|folder| {
             let entries = cx.setup.files.list(&folder);
             let names = entries.iter().filter_map(|entry| entry.path.file_name()?.to_str());
-            Some(folder.join(words::nearest(&name, names)?))
+            Some(folder.join(spelling::nearest(&name, names)?))
         });
     near.next().map_or("correct the path, or add the script".into(), |path| format!("point it at {}", cx.show(&path)))
 }

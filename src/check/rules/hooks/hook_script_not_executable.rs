@@ -1,8 +1,8 @@
 //! A hook script that is run directly and lacks the right to be.
 
 use super::{at_field, hook, script};
+use crate::change::plan::Edit;
 use crate::check::rules::prelude::*;
-use crate::plan::Edit;
 use crate::system::disk;
 
 pub const RULE: Rule = Rule {

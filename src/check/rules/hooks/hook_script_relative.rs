@@ -3,8 +3,8 @@
 use super::{at_field, hook, rewrite, script};
 use crate::check::programs::Anchor;
 use crate::check::rules::prelude::*;
-use crate::client::hooks::Launch;
-use crate::project::Layout;
+use crate::claude::client::hooks::Launch;
+use crate::claude::project::Layout;
 use crate::system::disk;
 
 pub const RULE: Rule = Rule {

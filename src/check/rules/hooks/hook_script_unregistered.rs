@@ -3,9 +3,9 @@
 use super::{hook, script};
 use crate::check::programs::Language;
 use crate::check::rules::prelude::*;
-use crate::project::Layout;
-use crate::spec::events::EVENTS;
-use crate::text::words;
+use crate::claude::facts::events::EVENTS;
+use crate::claude::project::Layout;
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "hook-script-unregistered",
@@ -35,7 +35,8 @@ fn check(cx: &Context, report: &mut Report) {
         }
         let is_hook = |name: &str, path| {
             let is_named_after_event =
-                words::nearest(name.split('.').next().unwrap_or(name), EVENTS.iter().map(|event| event.name)).is_some();
+                spelling::nearest(name.split('.').next().unwrap_or(name), EVENTS.iter().map(|event| event.name))
+                    .is_some();
             Language::of_file(name).is_some() && (is_named_after_event || cx.text(path).contains("tool_input"))
         };
         if let Some((_, entry)) = entries.iter().find(|(name, entry)| is_hook(name, &entry.path)) {

@@ -3,7 +3,7 @@
 use super::{at_field, dedicated_code, hook, in_code, script};
 use crate::check::programs::{Code, Language};
 use crate::check::rules::prelude::*;
-use crate::spec::events::Power;
+use crate::claude::facts::events::Power;
 
 pub const RULE: Rule = Rule {
     name: "hook-status-lost",

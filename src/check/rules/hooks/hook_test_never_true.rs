@@ -3,8 +3,8 @@
 use super::{hook, in_code, script};
 use crate::check::programs::{Code, Language};
 use crate::check::rules::prelude::*;
-use crate::spec::tools;
-use crate::text::{Span, lines};
+use crate::claude::facts::tools;
+use crate::format::{Span, lines};
 
 pub const RULE: Rule = Rule {
     name: "hook-test-never-true",

@@ -2,9 +2,9 @@
 
 use super::{at_key, hook, rewrite};
 use crate::check::rules::prelude::*;
-use crate::spec::events::{self, EVENTS};
-use crate::text::tree::Node;
-use crate::text::words;
+use crate::claude::facts::events::{self, EVENTS};
+use crate::format::spelling;
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "hook-unknown-event",
@@ -45,7 +45,7 @@ fn check(cx: &Context, report: &mut Report) {
             {
                 continue;
             }
-            let meant = words::nearest(name, EVENTS.iter().map(|event| event.name));
+            let meant = spelling::nearest(name, EVENTS.iter().map(|event| event.name));
             let job =
                 JOBS.iter().find(|(parts, _)| parts.iter().any(|part| lower.contains(part))).map(|(_, mend)| *mend);
             let is_free = |meant: &&str| source.node().is_some_and(|hooks| hooks.get(meant).is_none());

@@ -3,8 +3,8 @@
 use super::{hook, in_code, script};
 use crate::check::programs::{Code, Object, Pair, Stream};
 use crate::check::rules::prelude::*;
-use crate::client::hooks;
-use crate::text::words;
+use crate::claude::client::hooks;
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "hook-wrong-reply",
@@ -184,7 +184,7 @@ fn foreign<'a>(object: &'a Object, event: &str) -> Option<Fault<'a>> {
         .pairs
         .iter()
         .filter(|pair| object.parent.as_deref() == Some(SPECIFIC) && !own.contains(&pair.key.as_str()));
-    pairs.into_iter().find_map(|pair| match words::nearest(&pair.key, own.iter().copied()) {
+    pairs.into_iter().find_map(|pair| match spelling::nearest(&pair.key, own.iter().copied()) {
         Some(meant) => fault(pair, format!("`{}` is no key of a reply", pair.key), format!("write `{meant}`")),
         None if SPECIFIC_KEYS.contains(&pair.key.as_str()) => {
             fault(pair, format!("{event} takes no `{}`", pair.key), "use an event that does")

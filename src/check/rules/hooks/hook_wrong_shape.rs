@@ -4,9 +4,9 @@ use super::{at_span, hook};
 use crate::check::declared;
 use crate::check::rules::prelude::*;
 use crate::check::rules::settings::WHOLE_FILE;
-use crate::client::hook_shape;
-use crate::client::hooks;
-use crate::project::Layout;
+use crate::claude::client::hook_shape;
+use crate::claude::client::hooks;
+use crate::claude::project::Layout;
 
 pub const RULE: Rule = Rule {
     name: "hook-wrong-shape",

@@ -30,10 +30,10 @@ use super::prelude::{Context, Fix, Group, Report, Source};
 use super::settings::respell;
 use crate::check::Diagnostic;
 use crate::check::programs::{Code, Program};
-use crate::client::hooks::{self, Hook};
-use crate::spec::events::Event;
-use crate::text::Span;
-use crate::text::tree::{Member, Node};
+use crate::claude::client::hooks::{self, Hook};
+use crate::claude::facts::events::Event;
+use crate::format::Span;
+use crate::format::tree::{Member, Node};
 
 pub(super) const GROUP: Group = Group {
     title: "Hooks",

@@ -1,8 +1,8 @@
 //! A skill's description is longer than the listing shows.
 
 use crate::check::rules::prelude::*;
-use crate::client::listing::Standing;
-use crate::text::terminal;
+use crate::claude::client::listing::Standing;
+use crate::format::terminal;
 
 pub const RULE: Rule = Rule {
     name: "description-cut",

@@ -1,7 +1,7 @@
 //! Skills' descriptions don't all fit in the listing.
 
 use crate::check::rules::prelude::*;
-use crate::text::terminal;
+use crate::format::terminal;
 
 pub const RULE: Rule = Rule {
     name: "listing-over-budget",

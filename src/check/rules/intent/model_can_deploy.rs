@@ -1,9 +1,9 @@
 //! Claude can start a skill that deploys or publishes.
 
-use crate::card::{Cue, Slots};
+use crate::brief::{Cue, Slots};
 use crate::check::rules::prelude::*;
-use crate::client::listing::{Entry, Standing};
-use crate::text::words;
+use crate::claude::client::listing::{Entry, Standing};
+use crate::language::words;
 
 pub const RULE: Rule = Rule {
     name: "model-can-deploy",

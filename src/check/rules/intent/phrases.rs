@@ -1,7 +1,7 @@
 //! Finding set phrases in prose.
 
 use crate::check::report::MOST_PLACES;
-use crate::text::Span;
+use crate::format::Span;
 
 /// How far a sentence is followed from a phrase.
 pub(super) const SENTENCE_BYTES: usize = 200;

@@ -2,7 +2,7 @@
 
 use super::phrases;
 use crate::check::subject::Subject;
-use crate::text::Span;
+use crate::format::Span;
 
 pub(super) struct Claim {
     pub words: String,
@@ -82,7 +82,7 @@ fn is_about_itself(text: &str, span: &Span, is_description: bool) -> bool {
 fn denial(text: &str, start: &Span) -> Option<Span> {
     let rest = &text[start.end..text.floor_char_boundary(start.end + phrases::SENTENCE_BYTES)];
     let sentence = &rest[..rest.find(['.', '\n', ';', '!', '—', ':']).unwrap_or(rest.len())];
-    let words: Vec<_> = crate::text::words::words(sentence).map(|word| word.text.to_lowercase()).collect();
+    let words: Vec<_> = crate::language::words::words(sentence).map(|word| word.text.to_lowercase()).collect();
     let (object, verbs) = words.split_last()?;
     let is_change = |word: &String| CHANGES.iter().any(|stem| word.starts_with(stem));
     let is_whole = OBJECTS.contains(&&**object)

@@ -2,7 +2,7 @@
 
 use super::read_only;
 use crate::check::rules::prelude::*;
-use crate::spec::tools;
+use crate::claude::facts::tools;
 
 pub const RULE: Rule = Rule {
     name: "read-only-agent-writes",

@@ -1,8 +1,8 @@
 //! Two descriptions cover the same ground.
 
 use crate::check::rules::prelude::*;
-use crate::client::listing::Entry;
-use crate::spec::Kind;
+use crate::claude::client::listing::Entry;
+use crate::claude::facts::Kind;
 use crate::trigger::rivals;
 
 pub const RULE: Rule = Rule {

@@ -2,8 +2,9 @@
 
 use crate::check::rules::loading::stray_fields;
 use crate::check::rules::prelude::*;
-use crate::text::frontmatter::State;
-use crate::text::{terminal, words};
+use crate::format::frontmatter::State;
+use crate::format::terminal;
+use crate::language::words;
 
 pub const RULE: Rule = Rule {
     name: "skill-without-description",

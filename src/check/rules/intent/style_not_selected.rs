@@ -3,8 +3,8 @@
 use crate::check::rules::loading::is_documentation;
 use crate::check::rules::prelude::*;
 use crate::check::rules::references::style_name;
-use crate::client::settings;
-use crate::spec::Scope;
+use crate::claude::client::settings;
+use crate::claude::facts::Scope;
 
 pub const RULE: Rule = Rule {
     name: "style-not-selected",

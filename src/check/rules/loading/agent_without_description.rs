@@ -2,7 +2,7 @@
 
 use super::{is_documentation, stray_fields};
 use crate::check::rules::prelude::*;
-use crate::text::frontmatter::State;
+use crate::format::frontmatter::State;
 
 pub const RULE: Rule = Rule {
     name: "agent-without-description",

@@ -3,8 +3,8 @@
 use super::{is_documentation, stray_fields};
 use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
-use crate::text::frontmatter::{self, State};
-use crate::text::lines;
+use crate::format::frontmatter::{self, State};
+use crate::format::lines;
 
 pub const RULE: Rule = Rule {
     name: "agent-without-name",

@@ -1,8 +1,8 @@
 //! A subagent's name is one that Claude Code refuses.
 
 use crate::check::rules::prelude::*;
-use crate::client::listing::{Skip, Standing};
-use crate::text::name::Name;
+use crate::claude::client::listing::{Skip, Standing};
+use crate::format::name::Name;
 
 pub const RULE: Rule = Rule {
     name: "bad-agent-name",

@@ -2,9 +2,9 @@
 
 use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
-use crate::text::frontmatter::{self, State};
-use crate::text::tree::Node;
-use crate::text::{Span, lines, yaml};
+use crate::format::frontmatter::{self, State};
+use crate::format::tree::Node;
+use crate::format::{Span, lines, yaml};
 
 pub const RULE: Rule = Rule {
     name: "broken-frontmatter",

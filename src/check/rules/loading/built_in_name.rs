@@ -1,7 +1,7 @@
 //! A skill or command has the name of one of Claude Code's own.
 
 use crate::check::rules::prelude::*;
-use crate::spec::names;
+use crate::claude::facts::names;
 
 pub const RULE: Rule = Rule {
     name: "built-in-name",

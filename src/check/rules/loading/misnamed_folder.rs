@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::is_documentation;
 use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
-use crate::project::Layout;
-use crate::text::words;
+use crate::claude::project::Layout;
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "misnamed-folder",
@@ -41,7 +41,7 @@ fn check(cx: &Context, report: &mut Report) {
             cx.list(&top).into_iter().filter(|(name, entry)| entry.is_folder && !FOLDERS.contains(&&**name))
         {
             let other = OTHER_NAMES.iter().find(|(other, _)| *other == name && site.layout == Layout::Project);
-            let meant = words::nearest(&name, FOLDERS.iter().copied())
+            let meant = spelling::nearest(&name, FOLDERS.iter().copied())
                 .filter(|meant| name.to_lowercase().starts_with(&meant[..2]));
             if let Some(meant) = meant.or(other.map(|(_, meant)| *meant)) {
                 never_read(cx, report, &entry.path, &top.join(meant));

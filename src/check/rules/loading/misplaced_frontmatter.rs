@@ -3,7 +3,7 @@
 use super::{is_documentation, stray_fields};
 use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
-use crate::text::{Span, lines};
+use crate::format::{Span, lines};
 
 pub const RULE: Rule = Rule {
     name: "misplaced-frontmatter",

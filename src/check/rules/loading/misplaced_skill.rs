@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use super::is_documentation;
 use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
-use crate::project::{Layout, Site};
-use crate::spec::names;
-use crate::text::frontmatter::Frontmatter;
+use crate::claude::facts::names;
+use crate::claude::project::{Layout, Site};
+use crate::format::frontmatter::Frontmatter;
 
 pub const RULE: Rule = Rule {
     name: "misplaced-skill",

@@ -15,9 +15,9 @@ mod wrong_extension;
 use std::path::Path;
 
 use super::prelude::{Group, Subject};
-use crate::spec::fields;
-use crate::text::frontmatter::{self, State};
-use crate::text::{Span, lines};
+use crate::claude::facts::fields;
+use crate::format::frontmatter::{self, State};
+use crate::format::{Span, lines};
 
 pub(super) const GROUP: Group = Group {
     title: "Never loaded",

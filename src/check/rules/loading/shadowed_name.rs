@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::check::rules::prelude::*;
-use crate::client::listing::Standing;
-use crate::project::Document;
-use crate::spec::Kind;
+use crate::claude::client::listing::Standing;
+use crate::claude::facts::Kind;
+use crate::claude::project::Document;
 
 pub const RULE: Rule = Rule {
     name: "shadowed-name",
@@ -88,6 +88,6 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
-fn span(document: &Document) -> crate::text::Span {
+fn span(document: &Document) -> crate::format::Span {
     document.frontmatter.fields.get("name").map_or(0..0, |name| name.span.clone())
 }

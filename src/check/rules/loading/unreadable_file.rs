@@ -1,7 +1,7 @@
 //! A file can't be read as text.
 
 use crate::check::rules::prelude::*;
-use crate::project::Document;
+use crate::claude::project::Document;
 
 pub const RULE: Rule = Rule {
     name: "unreadable-file",

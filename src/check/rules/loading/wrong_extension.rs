@@ -3,7 +3,7 @@
 use super::is_documentation;
 use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
-use crate::project::Layout;
+use crate::claude::project::Layout;
 
 pub const RULE: Rule = Rule {
     name: "wrong-extension",

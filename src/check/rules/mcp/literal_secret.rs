@@ -1,10 +1,10 @@
 //! A credential written out in a file that is meant to be committed.
 
 use crate::check::rules::prelude::*;
-use crate::project::JsonFile;
-use crate::spec::Scope;
-use crate::text::secrets;
-use crate::text::tree::Node;
+use crate::claude::facts::Scope;
+use crate::claude::project::JsonFile;
+use crate::format::secrets;
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "literal-secret",

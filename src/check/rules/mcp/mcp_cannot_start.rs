@@ -4,8 +4,8 @@ use super::{strings, transport};
 use crate::check::programs::{self, is_built};
 use crate::check::rules::prelude::*;
 
-use crate::project::{JsonFile, Layout};
-use crate::text::tree::Node;
+use crate::claude::project::{JsonFile, Layout};
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "mcp-cannot-start",

@@ -2,10 +2,10 @@
 
 use super::{mcp_wrong_wrapper, transport};
 use crate::check::rules::prelude::*;
-use crate::client::settings::Fault;
-use crate::spec::shape::{Shape, key};
-use crate::spec::{fields, names};
-use crate::text::tree::{Member, Node};
+use crate::claude::client::settings::Fault;
+use crate::claude::facts::shape::{Shape, key};
+use crate::claude::facts::{fields, names};
+use crate::format::tree::{Member, Node};
 
 pub const RULE: Rule = Rule {
     name: "mcp-entry-dropped",

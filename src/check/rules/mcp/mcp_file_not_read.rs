@@ -1,7 +1,7 @@
 //! Servers in a file that the client never opens.
 
 use crate::check::rules::prelude::*;
-use crate::project::{JsonFile, Layout};
+use crate::claude::project::{JsonFile, Layout};
 
 pub const RULE: Rule = Rule {
     name: "mcp-file-not-read",

@@ -3,10 +3,10 @@
 use super::transport;
 use crate::check::rules::prelude::*;
 use crate::check::rules::settings::respell;
-use crate::project::Layout;
-use crate::spec::{Kind, fields};
-use crate::text::tree::{Member, Node, Value};
-use crate::text::words;
+use crate::claude::facts::{Kind, fields};
+use crate::claude::project::Layout;
+use crate::format::spelling;
+use crate::format::tree::{Member, Node, Value};
 
 pub const RULE: Rule = Rule {
     name: "mcp-ignored-field",
@@ -75,7 +75,7 @@ fn diagnose(entry: &Node, member: &Member) -> Option<(String, String, Option<Fix
         return Some((format!("Claude Code has no `{key}` for a server, so {effect}"), (*mend).into(), None));
     }
     let Some(field) = fields::find(Kind::Mcp, key) else {
-        let meant = words::nearest(key, fields::SERVER.iter().map(|field| field.key))?;
+        let meant = spelling::nearest(key, fields::SERVER.iter().map(|field| field.key))?;
         let fix = entry.get(meant).is_none().then(|| respell(&member.key_span, meant).waking());
         return Some((
             format!("`{key}` is no field of a server, so Claude Code ignores it"),

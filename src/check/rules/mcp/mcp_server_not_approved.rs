@@ -2,10 +2,10 @@
 
 use crate::check::rules::prelude::*;
 use crate::check::rules::settings::respell;
-use crate::project::JsonFile;
-use crate::spec::Scope;
-use crate::text::tree::Node;
-use crate::text::words;
+use crate::claude::facts::Scope;
+use crate::claude::project::JsonFile;
+use crate::format::spelling;
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "mcp-server-not-approved",
@@ -46,7 +46,7 @@ fn check(cx: &Context, report: &mut Report) {
             [ENABLED, DISABLED].into_iter().flat_map(|list| names(file, list).map(move |it| (list, it)))
         {
             if !servers.contains(&name) {
-                let meant = words::nearest(name, servers.iter().copied());
+                let meant = spelling::nearest(name, servers.iter().copied());
                 report
                     .at(
                         file,

@@ -3,10 +3,10 @@
 use super::strings;
 use crate::check::rules::prelude::*;
 use crate::check::rules::settings::respell;
-use crate::project::Layout;
-use crate::shell;
-use crate::text::variables::{self, Form, Reference};
-use crate::text::{lines, tree::Node};
+use crate::claude::project::Layout;
+use crate::format::variables::{self, Form, Reference};
+use crate::format::{lines, tree::Node};
+use crate::program::shell;
 
 pub const RULE: Rule = Rule {
     name: "mcp-variable-not-expanded",

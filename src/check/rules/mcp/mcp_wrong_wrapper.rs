@@ -3,8 +3,8 @@
 use crate::check::declared;
 use crate::check::rules::prelude::*;
 use crate::check::rules::settings::respell;
-use crate::project::Layout;
-use crate::text::tree::Node;
+use crate::claude::project::Layout;
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "mcp-wrong-wrapper",

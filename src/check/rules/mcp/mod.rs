@@ -10,7 +10,7 @@ mod mcp_variable_not_expanded;
 mod mcp_wrong_wrapper;
 
 use super::prelude::Group;
-use crate::text::tree::Node;
+use crate::format::tree::Node;
 
 pub(super) const GROUP: Group = Group {
     title: "MCP",

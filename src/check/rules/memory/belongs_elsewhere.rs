@@ -1,11 +1,11 @@
 //! A CLAUDE.md holds a "never" or a procedure.
 
 use super::instructions;
-use crate::card::{self, Decision, Stance};
+use crate::brief::{self, Decision, Stance};
 use crate::check::rules::prelude::*;
-use crate::project::JsonFile;
-use crate::spec::Kind;
-use crate::text::{Span, lines, markdown, terminal};
+use crate::claude::facts::Kind;
+use crate::claude::project::JsonFile;
+use crate::format::{Span, lines, markdown, terminal};
 
 pub const RULE: Rule = Rule {
     name: "belongs-elsewhere",
@@ -51,7 +51,7 @@ fn check(cx: &Context, report: &mut Report) {
             let is_step = |line: &&str| line.split_once(". ").is_some_and(|(number, _)| number.parse::<u8>().is_ok());
             let source = &text[section.span.clone()];
             source.lines().filter(is_step).count() >= STEPS_OF_A_PROCEDURE
-                && card::classify_memory(source).kind == Some(Kind::Skill)
+                && brief::classify_memory(source).kind == Some(Kind::Skill)
         };
         for section in markdown::sections(text).into_iter().filter(is_procedure).take(MOST_A_FILE) {
             report
@@ -74,7 +74,7 @@ fn is_ban(line: &str) -> bool {
 
 /// Whether a hook could enforce the ban, and no hook or deny rule names its paths or commands yet.
 fn wants_a_hook(cx: &Context, line: &str) -> bool {
-    let Decision { kind, slots, .. } = card::classify_memory(line);
+    let Decision { kind, slots, .. } = brief::classify_memory(line);
     let is_guarded = |target: &String| {
         let stem = target.trim_start_matches("./").trim_end_matches(['/', '*']);
         let guards = |file| {

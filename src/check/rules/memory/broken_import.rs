@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use crate::check::rules::prelude::*;
-use crate::client::memory::{MemoryFile, Origin, Skip, Skipped};
-use crate::spec::Scope;
+use crate::claude::client::memory::{MemoryFile, Origin, Skip, Skipped};
+use crate::claude::facts::Scope;
+use crate::format::{Span, lines, markdown};
 use crate::system::disk;
-use crate::text::{Span, lines, markdown};
 
 pub const RULE: Rule = Rule {
     name: "broken-import",

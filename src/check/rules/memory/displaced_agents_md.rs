@@ -1,10 +1,10 @@
 //! A CLAUDE.md switches AGENTS.md off.
 
+use crate::change::plan::Edit;
 use crate::check::rules::prelude::*;
-use crate::client::memory::Skip;
-use crate::plan::Edit;
+use crate::claude::client::memory::Skip;
+use crate::language::words;
 use crate::system::disk;
-use crate::text::words;
 
 pub const RULE: Rule = Rule {
     name: "displaced-agents-md",

@@ -2,7 +2,7 @@
 
 use super::instructions;
 use crate::check::rules::prelude::*;
-use crate::spec::limits;
+use crate::claude::facts::limits;
 
 pub const RULE: Rule = Rule {
     name: "long-file",

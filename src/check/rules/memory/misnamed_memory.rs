@@ -1,8 +1,8 @@
 //! A file of instructions has a name or place that Claude Code doesn't read.
 
 use crate::check::rules::prelude::*;
-use crate::client::memory::{MemoryFile, Origin, Skip};
-use crate::project::{Layout, Site};
+use crate::claude::client::memory::{MemoryFile, Origin, Skip};
+use crate::claude::project::{Layout, Site};
 
 pub const RULE: Rule = Rule {
     name: "misnamed-memory",

@@ -3,9 +3,10 @@
 use std::cell::LazyCell;
 
 use crate::check::rules::prelude::*;
-use crate::client::memory::{MemoryFile, Origin};
-use crate::spec::Scope;
-use crate::text::{Span, markdown, words};
+use crate::claude::client::memory::{MemoryFile, Origin};
+use crate::claude::facts::Scope;
+use crate::format::spelling;
+use crate::format::{Span, markdown};
 
 pub const RULE: Rule = Rule {
     name: "missing-section",
@@ -78,7 +79,7 @@ fn check(cx: &Context, report: &mut Report) {
                 Whose::Project => "the project's CLAUDE.md",
                 Whose::Either => "CLAUDE.md",
             };
-            let nearest = words::nearest(wanted, headings());
+            let nearest = spelling::nearest(wanted, headings());
             report
                 .at(source, &span, format!("{file} has no heading \"{wanted}\", so this reference leads nowhere"))
                 .help(

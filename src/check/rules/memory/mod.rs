@@ -9,7 +9,7 @@ mod missing_section;
 mod scoped_memory;
 
 use super::prelude::{Context, Group};
-use crate::client::memory::{MemoryFile, Origin};
+use crate::claude::client::memory::{MemoryFile, Origin};
 
 pub(super) const GROUP: Group = Group {
     title: "Memory",

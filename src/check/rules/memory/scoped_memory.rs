@@ -1,8 +1,8 @@
 //! A CLAUDE.md has `paths`, which only rules and skills take.
 
 use crate::check::rules::prelude::*;
-use crate::client::memory::Origin;
-use crate::text::frontmatter::Frontmatter;
+use crate::claude::client::memory::Origin;
+use crate::format::frontmatter::Frontmatter;
 
 pub const RULE: Rule = Rule {
     name: "scoped-memory",

@@ -12,8 +12,8 @@ mod permission_wrong_anchor;
 use super::prelude::{Context, Group, Report};
 use super::settings::respell;
 use crate::check::Diagnostic;
-use crate::client::hook_io::Decision;
-use crate::client::permissions::{self, Entry, Rule};
+use crate::claude::client::hook_io::Decision;
+use crate::claude::client::permissions::{self, Entry, Rule};
 
 pub(super) const GROUP: Group = Group {
     title: "Permission rules",

@@ -2,9 +2,9 @@
 
 use super::{Flaw, well_formed};
 use crate::check::rules::prelude::*;
-use crate::client::hook_io::Decision;
-use crate::client::permissions;
-use crate::text::variables;
+use crate::claude::client::hook_io::Decision;
+use crate::claude::client::permissions;
+use crate::format::variables;
 
 pub const RULE: Rule = Rule {
     name: "permission-dead-pattern",

@@ -2,11 +2,11 @@
 
 use super::{Flaw, entries};
 use crate::check::rules::prelude::*;
-use crate::client::hook_io::Decision;
-use crate::client::permissions::{self, Entry, RuleError};
-use crate::spec::tools;
-use crate::text::tree::Node;
-use crate::text::words;
+use crate::claude::client::hook_io::Decision;
+use crate::claude::client::permissions::{self, Entry, RuleError};
+use crate::claude::facts::tools;
+use crate::format::spelling;
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "permission-malformed",
@@ -98,7 +98,7 @@ fn unparsed(text: &str, error: RuleError) -> Flaw {
     let cause = error.to_string();
     let problem = format!("{}, so Claude Code drops it", cause.split(';').next().unwrap_or_default());
     let tool = tools::name_of(text);
-    match (error, words::nearest(tool, tools::BUILT_IN.iter().copied())) {
+    match (error, spelling::nearest(tool, tools::BUILT_IN.iter().copied())) {
         (RuleError::LowerCase, Some(meant)) => Flaw::meaning(problem, text.replacen(tool, meant, 1)),
         (RuleError::LowerCase, None) => Flaw::new(
             "it names no tool, so Claude Code drops it",

@@ -4,7 +4,7 @@ use crate::check::rules::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Flaw, well_formed};
-use crate::client::hook_io::Decision;
+use crate::claude::client::hook_io::Decision;
 
 pub const RULE: Rule = Rule {
     name: "permission-never-consulted",

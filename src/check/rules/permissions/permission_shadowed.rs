@@ -2,10 +2,10 @@
 
 use super::well_formed;
 use crate::check::rules::prelude::*;
-use crate::client::hook_io::Decision;
-use crate::client::permissions::{self, Anchor, Entry};
-use crate::client::settings;
-use crate::text::glob::PathPattern;
+use crate::claude::client::hook_io::Decision;
+use crate::claude::client::permissions::{self, Anchor, Entry};
+use crate::claude::client::settings;
+use crate::format::glob::PathPattern;
 
 pub const RULE: Rule = Rule {
     name: "permission-shadowed",

@@ -3,7 +3,7 @@
 use super::well_formed;
 use crate::check::rules::prelude::*;
 use crate::check::rules::settings::respell;
-use crate::client::hook_io::Decision;
+use crate::claude::client::hook_io::Decision;
 
 pub const RULE: Rule = Rule {
     name: "permission-too-exact",

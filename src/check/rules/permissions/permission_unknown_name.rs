@@ -2,8 +2,8 @@
 
 use super::{Flaw, well_formed};
 use crate::check::rules::prelude::*;
-use crate::spec::names;
-use crate::text::words;
+use crate::claude::facts::names;
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "permission-unknown-name",
@@ -41,7 +41,7 @@ fn check(cx: &Context, report: &mut Report) {
         let by_file = documents().find(|(slug, _)| *slug == given).and_then(|(_, name)| name);
         let is_prefix = entry.text.contains('*') && known.iter().any(|name| name.starts_with(given));
         if let Some(meant) = by_file
-            .or_else(|| words::nearest(given, known.iter().copied()))
+            .or_else(|| spelling::nearest(given, known.iter().copied()))
             .filter(|_| !known.contains(&given) && !is_prefix)
         {
             let meant = entry.text.replacen(given, meant, 1);

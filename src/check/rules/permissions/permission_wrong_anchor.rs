@@ -2,9 +2,9 @@
 
 use super::{Flaw, well_formed};
 use crate::check::rules::prelude::*;
-use crate::client::permissions::{Anchor, Anchors};
-use crate::spec::Scope;
-use crate::text::glob;
+use crate::claude::client::permissions::{Anchor, Anchors};
+use crate::claude::facts::Scope;
+use crate::format::glob;
 
 pub const RULE: Rule = Rule {
     name: "permission-wrong-anchor",

@@ -2,11 +2,11 @@
 
 use super::{is_bad_name, parsed};
 use crate::check::rules::prelude::*;
-use crate::project::JsonFile;
-use crate::spec::shape::Shape;
-use crate::spec::{Scope, plugin};
-use crate::text::tree::Node;
-use crate::text::words;
+use crate::claude::facts::shape::Shape;
+use crate::claude::facts::{Scope, plugin};
+use crate::claude::project::JsonFile;
+use crate::format::spelling;
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "invalid-manifest",
@@ -58,7 +58,7 @@ fn check(cx: &Context, report: &mut Report) {
         slips(report, manifest, root);
         user_options(report, manifest, root);
     }
-    for site in cx.sites().filter(|site| site.layout == crate::project::Layout::Plugin) {
+    for site in cx.sites().filter(|site| site.layout == crate::claude::project::Layout::Plugin) {
         let Some(file) = JsonFile::load(&cx.setup.files, site, Scope::Project, site.root.join(".lsp.json")) else {
             continue;
         };
@@ -75,7 +75,7 @@ fn check(cx: &Context, report: &mut Report) {
 fn slips(report: &mut Report, manifest: &JsonFile, root: &Node) {
     let known = || plugin::MANIFEST_KEYS.iter().map(|key| key.name);
     for member in root.members().iter().filter(|member| known().all(|key| key != member.key)) {
-        let meant = words::nearest(&member.key, known()).or((member.key == "mcp").then_some("mcpServers"));
+        let meant = spelling::nearest(&member.key, known()).or((member.key == "mcp").then_some("mcpServers"));
         let (message, mend) = match meant.filter(|meant| root.get(meant).is_none()) {
             Some(meant) => {
                 (format!("Claude Code reads `{meant}` and ignores `{}`", member.key), format!("rename it to `{meant}`"))

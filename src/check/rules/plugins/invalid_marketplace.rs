@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::{is_bad_name, parsed};
 use crate::check::rules::prelude::*;
-use crate::project::{JsonFile, Layout};
-use crate::spec::{Scope, plugin};
+use crate::claude::facts::{Scope, plugin};
+use crate::claude::project::{JsonFile, Layout};
+use crate::format::json;
+use crate::format::tree::Node;
 use crate::system::disk;
-use crate::text::json;
-use crate::text::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "invalid-marketplace",

@@ -2,10 +2,10 @@
 
 use crate::check::rules::loading::is_documentation;
 use crate::check::rules::prelude::*;
-use crate::project::JsonFile;
-use crate::spec::plugin;
+use crate::claude::facts::plugin;
+use crate::claude::project::JsonFile;
+use crate::format::tree::Node;
 use crate::system::disk;
-use crate::text::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "manifest-path",

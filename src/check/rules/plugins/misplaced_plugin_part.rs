@@ -1,8 +1,8 @@
 //! A part of a plugin isn't where Claude Code looks for it.
 
 use crate::check::rules::prelude::*;
-use crate::project::Layout;
-use crate::spec::plugin;
+use crate::claude::facts::plugin;
+use crate::claude::project::Layout;
 
 pub const RULE: Rule = Rule {
     name: "misplaced-plugin-part",

@@ -7,8 +7,8 @@ mod misplaced_plugin_part;
 mod not_shipped;
 
 use super::prelude::{Group, Report};
-use crate::project::{JsonFile, JsonFileError};
-use crate::text::tree::Node;
+use crate::claude::project::{JsonFile, JsonFileError};
+use crate::format::tree::Node;
 
 pub(super) const GROUP: Group = Group {
     title: "Plugins and marketplaces",

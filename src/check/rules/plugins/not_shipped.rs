@@ -1,7 +1,7 @@
 //! A plugin holds something that plugins can't ship.
 
 use crate::check::rules::prelude::*;
-use crate::spec::plugin;
+use crate::claude::facts::plugin;
 
 pub const RULE: Rule = Rule {
     name: "not-shipped",

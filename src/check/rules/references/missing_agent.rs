@@ -2,9 +2,10 @@
 
 use super::Names;
 use crate::check::rules::prelude::*;
-use crate::client::settings;
-use crate::spec::names;
-use crate::text::{Span, frontmatter, words};
+use crate::claude::client::settings;
+use crate::claude::facts::names;
+use crate::format::spelling;
+use crate::format::{Span, frontmatter};
 
 pub const RULE: Rule = Rule {
     name: "missing-agent",
@@ -33,7 +34,7 @@ fn check(cx: &Context, report: &mut Report) {
         }
         let found = report.at(source, span, format!("there is no subagent `{name}`, so {effect}"));
         let by_file = || cx.listing().agents.iter().find(|agent| agent.loads() && agent.document.slug == name);
-        match words::nearest(name, names::BUILT_IN_AGENTS.iter().copied())
+        match spelling::nearest(name, names::BUILT_IN_AGENTS.iter().copied())
             .or_else(|| by_file().map(|agent| &*agent.name))
         {
             Some(meant) => drop(found.help(format!("write `{meant}`"))),

@@ -8,9 +8,9 @@ use pulldown_cmark::{Event, Tag};
 use rustc_hash::FxHashSet;
 
 use crate::check::rules::prelude::*;
-use crate::project::Layout;
+use crate::claude::project::Layout;
+use crate::format::{Span, lines, markdown};
 use crate::system::disk;
-use crate::text::{Span, lines, markdown};
 
 pub const RULE: Rule = Rule {
     name: "missing-file",

@@ -1,9 +1,9 @@
 //! A list of tools or servers names an MCP server by a name that it doesn't have.
 
 use crate::check::rules::prelude::*;
-use crate::project::{JsonFile, Layout};
-use crate::spec::Scope;
-use crate::text::words;
+use crate::claude::facts::Scope;
+use crate::claude::project::{JsonFile, Layout};
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "missing-server",
@@ -59,7 +59,7 @@ fn check(cx: &Context, report: &mut Report) {
             let has_scoped = listed.iter().any(|tool| tool.starts_with("mcp__plugin_"));
             let fault = listed.iter().find_map(|tool| {
                 let server = tool.strip_prefix("mcp__")?.split("__").next()?;
-                let meant = words::nearest(server, known.iter().map(String::as_str))?;
+                let meant = spelling::nearest(server, known.iter().map(String::as_str))?;
                 match (subject.is_in_plugin(), meant.replace(['.', ' '], "_") == server) {
                     (true, true) if !has_scoped => {
                         Some((tool, format!("a plugin's server is called `plugin_PLUGIN_{server}` in tool names")))

@@ -2,9 +2,9 @@
 
 use super::Names;
 use crate::check::rules::prelude::*;
-use crate::client::listing::Standing;
-use crate::client::settings;
-use crate::spec::{Scope, names};
+use crate::claude::client::listing::Standing;
+use crate::claude::client::settings;
+use crate::claude::facts::{Scope, names};
 
 pub const RULE: Rule = Rule {
     name: "missing-skill",

@@ -10,7 +10,7 @@ mod unknown_output_style;
 use names::Names;
 
 use super::prelude::Group;
-use crate::project::Document;
+use crate::claude::project::Document;
 
 pub(super) const GROUP: Group = Group {
     title: "References",

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use crate::check::{Context, Diagnostic, Fix, Severity};
-use crate::client::listing::Entry;
-use crate::client::settings;
-use crate::project::Layout;
-use crate::text::{Span, words};
+use crate::claude::client::listing::Entry;
+use crate::claude::client::settings;
+use crate::claude::project::Layout;
+use crate::format::Span;
+use crate::format::spelling;
 
 pub(super) struct Names<'a> {
     entries: FxHashMap<&'a str, &'a Entry<'a>>,
@@ -46,7 +47,7 @@ impl<'a> Names<'a> {
     pub fn nearest(&self, name: &str) -> Option<&'a str> {
         let mut known: Vec<_> = self.entries.keys().copied().collect();
         known.sort_unstable();
-        words::nearest(name, known)
+        spelling::nearest(name, known)
     }
 
     /// Offers the name that was meant, with a fix if it stands at `span`. With none near, the finding is less sure.

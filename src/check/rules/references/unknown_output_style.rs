@@ -2,9 +2,9 @@
 
 use super::style_name;
 use crate::check::rules::prelude::*;
-use crate::client::settings;
-use crate::spec::{Scope, names};
-use crate::text::words;
+use crate::claude::client::settings;
+use crate::claude::facts::{Scope, names};
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "unknown-output-style",
@@ -44,7 +44,7 @@ fn check(cx: &Context, report: &mut Report) {
         let by_file =
             styles.iter().find(|(style, _)| given.trim_end_matches(".md").rsplit('/').next() == Some(&style.slug));
         let all = styles.iter().map(|(_, name)| name.as_str()).chain(names::BUILT_IN_STYLES.iter().copied());
-        let meant = by_file.map(|(_, name)| name.as_str()).or_else(|| words::nearest(given, all));
+        let meant = by_file.map(|(_, name)| name.as_str()).or_else(|| spelling::nearest(given, all));
         let cause = if by_file.is_some() {
             "a style is selected by its `name`, not by its file"
         } else {

@@ -2,8 +2,8 @@
 
 use super::{WHOLE_FILE, could_wake};
 use crate::check::rules::prelude::*;
-use crate::project::JsonFileError;
-use crate::text::json;
+use crate::claude::project::JsonFileError;
+use crate::format::json;
 
 pub const RULE: Rule = Rule {
     name: "invalid-json",

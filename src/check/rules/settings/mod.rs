@@ -11,10 +11,10 @@ mod settings_unknown_key;
 mod settings_wrong_scope;
 
 use super::prelude::{Fix, Group};
-use crate::spec::settings::KEYS;
-use crate::spec::shape::Key;
-use crate::text::Span;
-use crate::text::tree::{Member, Node};
+use crate::claude::facts::settings::KEYS;
+use crate::claude::facts::shape::Key;
+use crate::format::Span;
+use crate::format::tree::{Member, Node};
 
 pub(super) const GROUP: Group = Group {
     title: "Settings",

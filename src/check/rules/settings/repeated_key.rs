@@ -3,7 +3,7 @@
 use crate::check::rules::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::text::tree::Node;
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "repeated-key",

@@ -2,7 +2,7 @@
 
 use super::{WHOLE_FILE, could_wake};
 use crate::check::rules::prelude::*;
-use crate::client::settings;
+use crate::claude::client::settings;
 
 pub const RULE: Rule = Rule {
     name: "settings-bad-value",

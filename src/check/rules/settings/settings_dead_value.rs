@@ -1,9 +1,9 @@
 //! A value of the right type that can have no effect.
 
 use crate::check::rules::prelude::*;
-use crate::spec::names;
-use crate::text::tree::Node;
-use crate::text::words;
+use crate::claude::facts::names;
+use crate::format::spelling;
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "settings-dead-value",
@@ -55,7 +55,7 @@ const CASES: &[Case] = &[
         key: "model",
         // A gateway may give its models any name, so only a slip or a display name counts.
         is_dead: |model| {
-            let is_slip = words::nearest(model, names::MODEL_ALIASES.iter().copied()).is_some();
+            let is_slip = spelling::nearest(model, names::MODEL_ALIASES.iter().copied()).is_some();
             !names::is_model(&model.to_lowercase()) && (is_slip || model.contains(' '))
         },
         effect: "is neither an alias nor a model id, so requests fail",

@@ -1,8 +1,8 @@
 //! A value under `env` that counts on the shell to expand it.
 
 use crate::check::rules::prelude::*;
-use crate::text::tree::Node;
-use crate::text::variables;
+use crate::format::tree::Node;
+use crate::format::variables;
 
 pub const RULE: Rule = Rule {
     name: "settings-env-not-expanded",

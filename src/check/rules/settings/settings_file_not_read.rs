@@ -4,9 +4,9 @@ use crate::check::rules::prelude::*;
 use std::path::{Path, PathBuf};
 
 use crate::check::declared;
-use crate::project::{JsonFile, Layout, Site};
-use crate::spec::{events, settings};
-use crate::text::words;
+use crate::claude::facts::{events, settings};
+use crate::claude::project::{JsonFile, Layout, Site};
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "settings-file-not-read",
@@ -83,7 +83,7 @@ fn gravity(cx: &Context, site: &Site, path: &Path) -> Option<Severity> {
     let (stem, extension) = name.rsplit_once('.')?;
     let parts = || stem.split(['.', '-', '_']).filter(|part| !part.is_empty());
     let is_usual =
-        |part| words::nearest(part, ["settings", "local", "hooks", "permissions", "config", "claude"]).is_some();
+        |part| spelling::nearest(part, ["settings", "local", "hooks", "permissions", "config", "claude"]).is_some();
     let is_client_state = site.layout == Layout::Config && name == ".claude.json";
     if is_client_state || parts().any(|part| COPIES.contains(&part)) || !parts().all(is_usual) {
         return None;

@@ -2,7 +2,7 @@
 
 use super::settings_of;
 use crate::check::rules::prelude::*;
-use crate::spec::Version;
+use crate::claude::facts::Version;
 
 pub const RULE: Rule = Rule {
     name: "settings-need-newer-client",

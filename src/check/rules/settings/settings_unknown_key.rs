@@ -2,8 +2,8 @@
 
 use super::{Setting, could_wake, respell, settings_of};
 use crate::check::rules::prelude::*;
-use crate::spec::{events, settings};
-use crate::text::words;
+use crate::claude::facts::{events, settings};
+use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "settings-unknown-key",
@@ -80,7 +80,7 @@ fn diagnose(setting: &Setting) -> (Severity, String, Option<Fix>) {
         };
         return (Severity::Error, mend, None);
     }
-    if let Some(meant) = words::nearest(name, setting.siblings.iter().map(|key| key.name)) {
+    if let Some(meant) = spelling::nearest(name, setting.siblings.iter().map(|key| key.name)) {
         let is_same_word = name.replace(['-', '_'], "").eq_ignore_ascii_case(meant);
         let fix = setting.parent.get(meant).is_none().then(|| {
             let wakes = could_wake(&format!("{meant} {}", setting.member.node.to_json()));

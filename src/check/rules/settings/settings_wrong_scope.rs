@@ -2,12 +2,12 @@
 
 use super::settings_of;
 use crate::check::rules::prelude::*;
-use crate::client::settings::is_read_in;
-use crate::project::JsonFile;
-use crate::spec::shape::Reach;
-use crate::spec::{Scope, settings};
-use crate::text::Span;
-use crate::text::tree::Node;
+use crate::claude::client::settings::is_read_in;
+use crate::claude::facts::shape::Reach;
+use crate::claude::facts::{Scope, settings};
+use crate::claude::project::JsonFile;
+use crate::format::Span;
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "settings-wrong-scope",

@@ -1,0 +1,36 @@
+//! The decision card: where a text belongs, and what in it fills a blueprint.
+//!
+//! ```text
+//! text -> tokens -> the lexicon's concepts -> slots -> features -> weights -> Decision
+//! ```
+//!
+//! Slots come from grammar alone, so no weight can turn a rule into its opposite.
+
+mod decision;
+mod language;
+mod model;
+mod parts;
+mod reasons;
+mod slots;
+#[cfg(test)]
+mod tests;
+mod verdicts;
+
+use decision::Origin;
+pub use decision::{Candidate, Decision, Part};
+#[doc(hidden)]
+pub use model::train;
+pub use slots::{Action, Cue, Moment, Policy, Slots, Stance, list_item};
+pub use verdicts::{Facts, Question, facts, label};
+
+use crate::language::lexicon::LEXICON;
+
+/// Where something that a person typed belongs.
+pub fn classify(text: &str) -> Decision {
+    Decision::of(text, Origin::Typed, LEXICON, model::WEIGHTS)
+}
+
+/// Where a line or section of a CLAUDE.md belongs. Most are where they should be, so this leans to memory.
+pub fn classify_memory(text: &str) -> Decision {
+    Decision::of(text, Origin::MemoryFile, LEXICON, model::WEIGHTS)
+}

@@ -1,0 +1,4 @@
+//! Changing a setup: a plan of edits, its preview, writing it, and taking it back.
+
+pub mod apply;
+pub mod plan;

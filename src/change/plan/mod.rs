@@ -1,0 +1,73 @@
+//! A plan: the edits that a job wants made, as pure data.
+//!
+//! Every job that writes builds one, so the dry run, the diff, the check and the undo exist once.
+
+mod edit;
+mod preview;
+
+use std::path::{Path, PathBuf};
+
+pub use edit::{Bytes, Content, Edit, EditError};
+pub use preview::{Change, Part, Preview, PreviewError, Status};
+use serde::{Deserialize, Serialize};
+
+use crate::claude::facts::{Kind, Scope};
+use crate::format::json::JsonEdit;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    /// What the undo list calls it, such as `new skill release`.
+    pub title: String,
+    pub steps: Vec<Step>,
+}
+
+/// A generated thing, which `remove` can take out with all its parts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Thing {
+    pub kind: Kind,
+    pub name: String,
+    pub scope: Scope,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// Absolute. Steps on one path apply in order.
+    pub path: PathBuf,
+    pub edit: Edit,
+    /// The thing that this step is a part of, if any.
+    pub owner: Option<Thing>,
+}
+
+impl Plan {
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), steps: Vec::new() }
+    }
+
+    pub fn push(&mut self, path: impl AsRef<Path>, edit: Edit) {
+        self.steps.push(Step { path: path.as_ref().to_owned(), edit, owner: None });
+    }
+
+    /// Adds an ordinary file. A different one already there is a conflict.
+    pub fn create(&mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) {
+        self.push(path, Edit::Create { bytes: Bytes(bytes.into()), executable: false });
+    }
+
+    /// Changes a file that still holds `from`.
+    pub fn rewrite(&mut self, path: impl AsRef<Path>, from: impl Into<Vec<u8>>, to: impl Into<Vec<u8>>) {
+        self.push(path, Edit::Rewrite { from: Bytes(from.into()), to: Bytes(to.into()) });
+    }
+
+    /// Deletes a file that still holds `bytes`.
+    pub fn delete(&mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) {
+        self.push(path, Edit::Delete { bytes: Bytes(bytes.into()) });
+    }
+
+    pub fn edit_json(&mut self, path: impl AsRef<Path>, edit: JsonEdit) {
+        self.push(path, Edit::Json(edit));
+    }
+
+    /// Makes every step so far a part of `thing`.
+    pub fn assign_to(&mut self, thing: &Thing) {
+        self.steps.iter_mut().for_each(|step| step.owner = Some(thing.clone()));
+    }
+}

@@ -1,0 +1,163 @@
+//! What a hook reads on standard input, and what it may answer on standard output.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::claude::facts::tools;
+
+/// One event. Fields that it doesn't have are empty, and those that claudegen has no use for are skipped.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct HookInput {
+    #[serde(rename = "hook_event_name")]
+    pub event: String,
+    #[serde(default)]
+    pub session_id: String,
+    /// Where the session's shell is now: it follows `cd`.
+    #[serde(default)]
+    pub cwd: PathBuf,
+    pub transcript_path: Option<PathBuf>,
+    #[serde(default)]
+    pub tool_name: String,
+    #[serde(default)]
+    pub tool_input: Map<String, Value>,
+    /// The same before and after one call.
+    #[serde(default)]
+    pub tool_use_id: String,
+    /// Whether Claude is going on only because a Stop hook told it to.
+    #[serde(default)]
+    pub stop_hook_active: bool,
+    /// The text of a notification.
+    pub message: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("its input is not a hook event: {0}")]
+pub struct InvalidInput(#[from] serde_json::Error);
+
+impl HookInput {
+    pub fn parse(text: &str) -> Result<Self, InvalidInput> {
+        Ok(serde_json::from_str(text)?)
+    }
+
+    pub fn call(&self) -> ToolCall<'_> {
+        ToolCall { name: &self.tool_name, input: &self.tool_input }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ToolCall<'a> {
+    pub name: &'a str,
+    pub input: &'a Map<String, Value>,
+}
+
+impl<'a> ToolCall<'a> {
+    /// A string in the input, such as Grep's `path` or `glob`.
+    pub fn text(&self, key: &str) -> Option<&'a str> {
+        self.input.get(key)?.as_str()
+    }
+
+    /// The command line of a Bash, Monitor or PowerShell call.
+    pub fn command(&self) -> Option<&'a str> {
+        self.text("command").filter(|_| tools::SHELLS.contains(&self.name))
+    }
+
+    /// The file that a Read, Edit, Write or NotebookEdit call names. The client makes it absolute.
+    pub fn file(&self) -> Option<&'a Path> {
+        self.text("file_path").or_else(|| self.text("notebook_path")).map(Path::new)
+    }
+
+    pub fn edited_file(&self) -> Option<&'a Path> {
+        self.file().filter(|_| tools::EDITING.contains(&self.name))
+    }
+}
+
+/// What a hook or a permission rule decides. Of several, the client takes the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decision {
+    Allow,
+    Ask,
+    /// Stops what was about to happen. Once a tool has run, it only hands Claude the reason.
+    Deny,
+}
+
+/// A hook's answer. The default says nothing, which leaves the event to the client.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reply {
+    /// With its reason.
+    pub decision: Option<(Decision, String)>,
+    /// Text for Claude: `additionalContext`.
+    pub context: Option<String>,
+    /// A warning for the person: `systemMessage`.
+    pub notice: Option<String>,
+    /// An escape sequence for the client to send to its terminal.
+    pub terminal_sequence: Option<String>,
+}
+
+impl Reply {
+    pub fn decide(decision: Decision, reason: impl Into<String>) -> Self {
+        Self { decision: Some((decision, reason.into())), ..Self::default() }
+    }
+
+    pub fn with_context(self, text: impl Into<String>) -> Self {
+        Self { context: Some(text.into()), ..self }
+    }
+
+    pub fn with_notice(self, text: impl Into<String>) -> Self {
+        Self { notice: Some(text.into()), ..self }
+    }
+
+    /// The JSON that says this on `event`, to print before exiting 0. `None` if there is nothing to say.
+    pub fn render(&self, event: &str) -> Option<String> {
+        let (mut top, mut specific) = (Map::new(), Map::new());
+        let set = |map: &mut Map<String, Value>, key: &str, value: Value| drop(map.insert(key.to_owned(), value));
+        match (&self.decision, event) {
+            (Some((decision, reason)), "PreToolUse") => {
+                set(&mut specific, "permissionDecision", json!(decision));
+                set(&mut specific, "permissionDecisionReason", json!(reason));
+            }
+            (Some((Decision::Deny, reason)), _) => {
+                set(&mut top, "decision", json!("block"));
+                set(&mut top, "reason", json!(reason));
+            }
+            _ => {}
+        }
+        if let Some(context) = &self.context {
+            set(&mut specific, "additionalContext", json!(context));
+        }
+        if !specific.is_empty() {
+            set(&mut specific, "hookEventName", json!(event));
+            set(&mut top, "hookSpecificOutput", specific.into());
+        }
+        for (key, text) in [("systemMessage", &self.notice), ("terminalSequence", &self.terminal_sequence)] {
+            top.extend(text.as_ref().map(|text| (key.to_owned(), json!(text))));
+        }
+        (!top.is_empty()).then(|| Value::from(top).to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_a_call_and_skips_what_it_does_not_know() {
+        let text = r#"{"hook_event_name": "PreToolUse", "new": [1], "tool_name": "NotebookEdit",
+            "tool_input": {"notebook_path": "/p/a.ipynb", "command": "x"}}"#;
+        let input = HookInput::parse(text).unwrap();
+        assert_eq!((input.call().edited_file(), input.call().command()), (Some(Path::new("/p/a.ipynb")), None));
+        assert!(HookInput::parse("{}").is_err());
+    }
+
+    #[test]
+    fn a_denial_takes_the_shape_that_its_event_reads() {
+        let on = |event| serde_json::from_str::<Value>(&Reply::decide(Decision::Deny, "no").render(event).unwrap());
+        let specific =
+            json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "no"});
+        assert_eq!(on("PreToolUse").unwrap(), json!({"hookSpecificOutput": specific}));
+        assert_eq!(on("Stop").unwrap(), json!({"decision": "block", "reason": "no"}));
+        assert_eq!(Reply::default().render("Stop"), None);
+    }
+}

@@ -1,0 +1,74 @@
+//! Putting one entry into JSON text, or taking one out, in the file's own layout.
+
+use serde::Serialize;
+use serde_json::ser::{PrettyFormatter, Serializer};
+
+use crate::format::tree::Node;
+use crate::format::{Span, lines};
+
+pub(super) fn pretty(value: &impl Serialize, indent: &str) -> String {
+    let mut bytes = Vec::new();
+    let mut writer = Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(indent.as_bytes()));
+    // Only a map with keys that aren't strings can fail, and we have none.
+    let _ = value.serialize(&mut writer);
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
+/// The spans of a list's items, or of a map's members with their keys.
+fn entries(container: &Node) -> Vec<Span> {
+    let members = container.members().iter().map(|member| member.key_span.start..member.node.span.end);
+    members.chain(container.items().iter().map(|item| item.span.clone())).collect()
+}
+
+fn indent_at(text: &str, offset: usize) -> &str {
+    let line = &text[lines::line_start(text, offset)..offset];
+    &line[..line.len() - line.trim_start().len()]
+}
+
+/// One level of the file's indentation.
+fn indent_unit(text: &str) -> &str {
+    let mut indents =
+        text.lines().map(|line| line.split(|c| c != ' ' && c != '\t').next().filter(|_| !line.trim().is_empty()));
+    indents.find_map(|indent| indent.filter(|indent| !indent.is_empty())).unwrap_or("  ")
+}
+
+/// `value` spread over lines, to start on a line that is indented by `indent`.
+fn block(text: &str, value: &serde_json::Value, indent: &str) -> String {
+    pretty(value, indent_unit(text)).replace('\n', &[lines::ending(text), indent].concat())
+}
+
+/// Adds a last entry to `container`: a member if there is a `key`, else an item. A pure insertion.
+pub(super) fn insert(text: &str, container: &Node, key: Option<&str>, value: &serde_json::Value) -> String {
+    let label = key.map(|key| format!("{}: ", serde_json::Value::from(key))).unwrap_or_default();
+    let newline = lines::ending(text);
+    let (at, addition) = match entries(container).pop() {
+        Some(last) if lines::line_start(text, last.start) + indent_at(text, last.start).len() == last.start => {
+            let indent = indent_at(text, last.start);
+            (last.end, format!(",{newline}{indent}{label}{}", block(text, value, indent)))
+        }
+        Some(last) => (last.end, format!(", {label}{value}")),
+        None => {
+            let outer = indent_at(text, container.span.start);
+            let indent = [outer, indent_unit(text)].concat();
+            let is_open = text[container.span.clone()].contains('\n');
+            let close = if is_open { String::new() } else { [newline, outer].concat() };
+            (container.span.start + 1, format!("{newline}{indent}{label}{}{close}", block(text, value, &indent)))
+        }
+    };
+    lines::splice(text, at..at, &addition)
+}
+
+pub(super) fn replace(text: &str, node: &Node, value: &serde_json::Value) -> String {
+    lines::splice(text, node.span.clone(), &block(text, value, indent_at(text, node.span.start)))
+}
+
+/// Takes the entry at `index` out of `container`, with one comma.
+pub(super) fn remove(text: &str, container: &Node, index: usize) -> String {
+    let entries = entries(container);
+    let span = match (index.checked_sub(1), entries.get(index + 1)) {
+        (Some(previous), _) => entries[previous].end..entries[index].end,
+        (None, Some(next)) => entries[index].start..next.start,
+        (None, None) => container.span.start + 1..container.span.end - 1,
+    };
+    lines::splice(text, span, "")
+}

@@ -1,0 +1,32 @@
+//! Finding what a person keeps retyping, in Claude Code's own history.
+//!
+//! ```text
+//! history and transcripts -> prompts -> clauses -> weighted terms -> groups -> candidates
+//! ```
+//!
+//! The history is only read. No text leaves this module without its secrets masked.
+
+mod candidate;
+mod clauses;
+mod coverage;
+mod group;
+mod read;
+mod terms;
+mod vocabulary;
+mod wording;
+
+pub use candidate::Candidate;
+pub use coverage::Existing;
+pub use read::{History, Sources};
+
+use crate::claude::project::Setup;
+
+/// The most worthwhile repeats first, at most `limit` of them.
+pub fn candidates(history: &History, setup: &Setup, limit: usize) -> Vec<Candidate> {
+    let mut terms = terms::Terms::default();
+    let wordings = wording::collect(&history.prompts, &mut terms);
+    let groups = group::similar(&wordings.iter().map(|wording| &wording.vector).collect::<Vec<_>>());
+    let ranked = candidate::rank(&groups, &wordings, history, limit);
+    let passages = coverage::Passages::of(setup, &mut terms);
+    ranked.into_iter().map(|(candidate, core)| Candidate { existing: passages.covering(&core), ..candidate }).collect()
+}

@@ -1,0 +1,115 @@
+//! From a request to a plan: `new` and `remove`.
+//!
+//! Each kind has a file here with the questions it asks and the decisions that make its files work.
+
+mod answers;
+pub mod blueprints;
+mod describe;
+mod draft;
+mod error;
+pub(super) mod hook;
+mod job;
+mod lead_in;
+pub mod local;
+pub mod mcp;
+pub mod memory;
+mod naming;
+pub mod options;
+mod pasted;
+mod prompts;
+mod question;
+mod rule;
+mod skill;
+mod style;
+mod subagent;
+mod workflow;
+
+pub use answers::Answers;
+pub use draft::{Choice, Draft, Next};
+pub use error::GenerateError;
+use job::Job;
+pub use question::{Form, Question, Target};
+
+use crate::claude::facts::{Kind, Scope};
+use crate::claude::project::Setup;
+use crate::format::name::Name;
+
+/// All that a person has said about the thing they want.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub kind: Kind,
+    /// Whether the card chose the kind, in which case the text may only name its material.
+    pub classified: bool,
+    /// Whether to suggest user scope, whatever the text says.
+    pub is_personal: bool,
+    pub name: Option<Name>,
+    pub scope: Option<Scope>,
+    pub blueprint: Option<String>,
+    /// What they keep retyping.
+    pub text: Option<String>,
+    /// The body, where `text` only names it.
+    pub material: Option<String>,
+    pub answers: Answers,
+}
+
+impl Request {
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            classified: false,
+            is_personal: false,
+            name: None,
+            scope: None,
+            blueprint: None,
+            text: None,
+            material: None,
+            answers: Answers::default(),
+        }
+    }
+}
+
+/// What one kind adds to the steps that all kinds share.
+struct Generator {
+    /// Everything worth asking, answered or not, in order.
+    questions: fn(&Job<'_>) -> Vec<Question>,
+    write: fn(&Job<'_>, &mut Draft) -> Result<(), GenerateError>,
+}
+
+fn generator(kind: Kind) -> Generator {
+    match kind {
+        Kind::Skill => skill::GENERATOR,
+        Kind::Subagent => subagent::GENERATOR,
+        Kind::Mcp => mcp::GENERATOR,
+        Kind::Memory => memory::GENERATOR,
+        Kind::Rule => rule::GENERATOR,
+        Kind::OutputStyle => style::GENERATOR,
+        Kind::Hook => hook::GENERATOR,
+        Kind::Workflow => workflow::GENERATOR,
+    }
+}
+
+/// The questions that the request leaves open, with answers filled in from its text.
+pub fn questions(request: &Request, setup: &Setup) -> Result<Vec<Question>, GenerateError> {
+    Ok(open_questions(&Job::new(request, setup)?))
+}
+
+fn open_questions(job: &Job<'_>) -> Vec<Question> {
+    let mut questions = (generator(job.request.kind).questions)(job);
+    questions.extend(job.blueprint.manifest.questions.iter().map(Question::from));
+    let is_for_nothing = |question: &Question| question.target == Target::Text && job.blueprint.is_self_contained();
+    questions.retain(|question| !question.is_answered(job.request) && !is_for_nothing(question));
+    questions
+}
+
+/// The plan for a request, with every question it leaves open decided by default.
+pub fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
+    let job = Job::new(request, setup)?;
+    let missing: Vec<_> = open_questions(&job).into_iter().filter(|question| question.required).collect();
+    if !missing.is_empty() {
+        return Err(GenerateError::Missing(missing));
+    }
+    let mut draft = Draft::new(&job);
+    (generator(request.kind).write)(&job, &mut draft)?;
+    draft.finish(&job)?;
+    Ok(draft)
+}

@@ -1,0 +1,175 @@
+//! A question for the interview. Every one has a flag that answers it too.
+
+use super::{Job, Request, describe};
+use crate::brief::Cue;
+use crate::claude::facts::field::Type;
+use crate::claude::facts::{Kind, Scope};
+use crate::jobs::blueprints;
+
+/// Where the answer goes in a [`Request`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    Name,
+    Scope,
+    Blueprint,
+    Text,
+    Material,
+    /// A server's URL or command.
+    Address,
+    Flag(String),
+    /// A blueprint's own question.
+    Set(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    /// One line, valid for the type.
+    Line {
+        filled: String,
+        value_type: Type,
+    },
+    /// Any number of lines, each an answer.
+    Lines,
+    /// Text of any length.
+    Paste,
+    YesNo {
+        default: bool,
+    },
+    /// The value and the label of each option.
+    Choice {
+        options: Vec<(String, String)>,
+        default: usize,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub target: Target,
+    pub ask: String,
+    pub help: Option<String>,
+    pub form: Form,
+    /// Whether nothing can be written without an answer.
+    pub required: bool,
+}
+
+impl Question {
+    pub fn new(target: Target, ask: &str, form: Form) -> Self {
+        Self { target, ask: ask.to_owned(), help: None, form, required: false }
+    }
+
+    pub fn line(flag: &str, ask: &str, filled: impl Into<String>, value_type: Type) -> Self {
+        Self::new(Target::Flag(flag.to_owned()), ask, Form::Line { filled: filled.into(), value_type })
+    }
+
+    pub fn yes_no(flag: &str, ask: &str, default: bool) -> Self {
+        Self::new(Target::Flag(flag.to_owned()), ask, Form::YesNo { default })
+    }
+
+    pub fn help(self, help: &str) -> Self {
+        Self { help: Some(help.to_owned()), ..self }
+    }
+
+    pub fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+
+    /// How a script answers it.
+    pub fn flag(&self) -> String {
+        match &self.target {
+            Target::Name => "NAME".into(),
+            Target::Scope => "--scope".into(),
+            Target::Blueprint => "--blueprint, --url or --command".into(),
+            Target::Text => "--from or --from-file".into(),
+            Target::Material => "--from-file".into(),
+            Target::Address => "--url or --command".into(),
+            Target::Flag(flag) => format!("--{flag}"),
+            Target::Set(key) => format!("--set {key}=VALUE"),
+        }
+    }
+
+    /// The blueprints to choose from, for someone who sees no list.
+    pub(super) fn blueprints(&self) -> String {
+        let (Target::Blueprint, Form::Choice { options, .. }) = (&self.target, &self.form) else {
+            return String::new();
+        };
+        format!(" [{}]", options.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "))
+    }
+
+    pub(super) fn is_answered(&self, request: &Request) -> bool {
+        match &self.target {
+            Target::Name => request.name.is_some(),
+            Target::Scope => request.scope.is_some(),
+            Target::Blueprint => request.blueprint.is_some(),
+            Target::Text => request.text.is_some(),
+            Target::Material => request.material.is_some(),
+            Target::Address => request.answers.has("url") || request.answers.has("command"),
+            Target::Flag(key) | Target::Set(key) => request.answers.has(key),
+        }
+    }
+}
+
+impl From<&blueprints::Question> for Question {
+    fn from(question: &blueprints::Question) -> Self {
+        let default = question.default.clone().unwrap_or_default();
+        let form = match question.value_type() {
+            _ if !question.choices.is_empty() => Form::Choice {
+                default: question.choices.iter().position(|choice| *choice == default).unwrap_or(0),
+                options: question.choices.iter().map(|choice| (choice.clone(), choice.clone())).collect(),
+            },
+            Type::Bool => Form::YesNo { default: question.parse(&[default]).is_ok_and(|value| value == true) },
+            Type::Strings => Form::Lines,
+            value_type => Form::Line { filled: default, value_type },
+        };
+        Self {
+            required: question.default.is_none(),
+            ..Self::new(Target::Set(question.key.clone()), &question.ask, form)
+        }
+    }
+}
+
+/// The questions that several kinds ask.
+impl Job<'_> {
+    /// Asks for the text, or for the material that a classified text only names.
+    pub(super) fn ask_text(&self, ask: &str) -> Question {
+        let only_names_it = self.request.classified && self.request.kind == Kind::Skill && self.has(Cue::NamesMaterial);
+        if only_names_it {
+            Question::new(Target::Material, "That names it. Paste the text itself:", Form::Paste).required()
+        } else {
+            Question::new(Target::Text, ask, Form::Paste).required()
+        }
+    }
+
+    pub(super) fn ask_name(&self) -> Question {
+        Question::new(
+            Target::Name,
+            "What should it be called?",
+            Form::Line { filled: self.name.to_string(), value_type: Type::Text },
+        )
+    }
+
+    pub(super) fn ask_description(&self) -> Question {
+        Question::line("description", "In one sentence, what does it do?", describe::description(self), Type::Text)
+            .help("Claude picks it by this sentence, so lead with the task")
+    }
+
+    pub(super) fn ask_scope(&self) -> Question {
+        let scopes = [
+            (Scope::Project, "Everyone who works on this project"),
+            (Scope::Local, "Only me, in this project"),
+            (Scope::User, "Only me, in all my projects"),
+        ];
+        let options: Vec<_> = scopes
+            .iter()
+            .filter(|(scope, _)| self.request.kind.has_scope(*scope))
+            .map(|(scope, label)| (scope.to_string(), (*label).to_owned()))
+            .collect();
+        let default = if self.has(Cue::Personal) || self.request.is_personal { options.len() - 1 } else { 0 };
+        Question::new(Target::Scope, "Who is it for?", Form::Choice { options, default })
+    }
+
+    /// Asks only when the text holds something that the client would act on.
+    pub(super) fn ask_expand(&self) -> Option<Question> {
+        let question = Question::yes_no("expand", "Should the $1, !`command` or @path in the text take effect?", false);
+        (self.inert(self.text()) != self.text()).then(|| question.help("If not, Claude reads it as plain text"))
+    }
+}

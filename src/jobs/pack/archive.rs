@@ -1,0 +1,106 @@
+//! One skill as a `.skill` archive: a zip of its folder, with only the fields that claude.ai accepts.
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::bundle::Bundle;
+use super::documents::{add_rest_of_folder, fields_of};
+use super::{Package, Request, own_setup};
+use crate::change::plan::{Bytes, Content, Part, Plan};
+use crate::claude::facts::{Kind, Scope, fields};
+use crate::claude::project::{Document, Files, Layout, Places, Setup, Site};
+use crate::format::frontmatter::{self, State};
+use crate::jobs::blueprints::Values;
+use crate::jobs::share::placed::Placed;
+use crate::jobs::share::{LeftOut, ShareError};
+use crate::system::disk::{self, MAX_FILE_BYTES};
+
+const DESCRIPTION_CHARS: usize = 1_024;
+/// What only Claude Code fills in.
+const PLACEHOLDERS: &[&str] = &["$ARGUMENTS", "${CLAUDE_", "!`"];
+
+/// `request.name` is the skill's.
+pub fn archive(request: &Request, places: &Places, recorded: &[Part]) -> Result<Package, ShareError> {
+    let setup = match (request.scope, places.layout) {
+        (Scope::Project, Layout::Plugin) => {
+            Setup::of_sites(places, Files::default(), vec![Site::new(Layout::Plugin, &places.root)])
+        }
+        _ => own_setup(request.scope, places)?,
+    };
+    let name = request.name.as_str();
+    let skill = setup.skills().iter().find(|skill| skill.slug == name).ok_or_else(|| ShareError::NoSuchPart {
+        name: name.to_owned(),
+        known: setup.skills().iter().map(|skill| skill.slug.clone()).collect(),
+    })?;
+    let refusal = |why: String| ShareError::Unpackable(LeftOut::new(places.show(&skill.path), why));
+    let mut bundle = Bundle::new(request, &setup, &skill.site);
+    if bundle.admit(&skill.path).is_none() {
+        return Err(refusal(bundle.left_out.into_iter().map(|it| it.why).collect()));
+    }
+    let head = frontmatter::render(&portable_fields(skill, &mut bundle).map_err(refusal)?);
+    bundle.put_text(Path::new(name).join("SKILL.md"), head + skill.body());
+    add_rest_of_folder(&skill.path, Path::new(name), &mut bundle);
+    let (tests, count) = (Path::new(name).join("evals"), bundle.files.len());
+    bundle.files.retain(|place, _| !place.starts_with(&tests));
+    if bundle.files.len() < count {
+        bundle.leave(places.show(&skill.folder().join("evals")), "claude.ai runs no tests");
+    }
+    for placeholder in PLACEHOLDERS.iter().filter(|placeholder| skill.body().contains(**placeholder)) {
+        bundle.warn(format!("the body holds {placeholder}, which only Claude Code acts on"));
+    }
+    bundle.warn_of_paths(&skill.path, skill.body());
+    bundle.leave_project_files(&skill.path, skill.body());
+    bundle.count(Kind::Skill, name);
+
+    let bytes = zipped(&bundle).map_err(|error| refusal(error.to_string()))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(refusal(format!("its folder comes to more than {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    let is_file = request.out.extension().is_some_and(|ending| ending == "skill");
+    let file = if is_file { request.out.clone() } else { request.out.join(format!("{name}.skill")) };
+    let (placed, mut plan) = (Placed::by(&file, Scope::Project, recorded), Plan::new(format!("pack {name} --archive")));
+    placed.put(&mut plan, &file, Content { bytes: Bytes(bytes), executable: false });
+    plan.assign_to(&placed.owner);
+    Ok(bundle.into_package(plan))
+}
+
+fn portable_fields(skill: &Document, bundle: &mut Bundle) -> Result<Values, String> {
+    if let State::Broken { problem, .. } = &skill.frontmatter.state {
+        return Err(format!("its frontmatter is not valid YAML: {problem}"));
+    }
+    let fits = |text: &String| text.chars().count() <= DESCRIPTION_CHARS && !text.contains(['<', '>']);
+    let description = skill.frontmatter.text("description").filter(|text| !text.trim().is_empty() && fits(text));
+    let description = description
+        .ok_or(format!("upload needs a `description` of up to {DESCRIPTION_CHARS} characters, without < or >"))?;
+    let joined = skill.frontmatter.text("when_to_use").map(|when| format!("{description} {when}")).filter(fits);
+    let mut kept = Values::from_iter([("name".to_owned(), skill.slug.as_str().into())]);
+    for (key, value) in fields_of(skill) {
+        match key.as_str() {
+            "name" => {}
+            "when_to_use" if joined.is_some() => {
+                bundle.leave("`when_to_use`", "upload rejects it, so its text joins the description")
+            }
+            _ if fields::find(Kind::Skill, &key).is_some_and(|field| field.portable) => drop(kept.insert(key, value)),
+            _ => bundle.leave(format!("`{key}`"), "upload rejects a skill with this field"),
+        }
+    }
+    if skill.frontmatter.flag("disable-model-invocation") == Some(true) {
+        bundle.warn("on claude.ai, Claude can start this skill by itself");
+    }
+    kept.insert("description".into(), joined.unwrap_or(description).into());
+    Ok(kept)
+}
+
+/// With no dates in it, the same skill always gives the same bytes.
+fn zipped(bundle: &Bundle) -> zip::result::ZipResult<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (place, content) in &bundle.files {
+        let options = SimpleFileOptions::DEFAULT.unix_permissions(if content.executable { 0o755 } else { 0o644 });
+        archive.start_file(disk::slashed(place), options)?;
+        archive.write_all(&content.bytes.0)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}

@@ -1,0 +1,159 @@
+//! Turning a setup into a plugin, or one skill into an archive for claude.ai.
+
+mod archive;
+mod bundle;
+mod documents;
+mod evals;
+mod handlers;
+mod leftovers;
+mod manifest;
+mod names;
+mod paths;
+
+use std::path::PathBuf;
+
+pub use archive::archive;
+use bundle::Bundle;
+use clap::ValueEnum;
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::share::placed::Placed;
+use super::share::{LeftOut, ShareError, findings, require_accepted};
+use crate::change::plan::{Part, Plan, Preview};
+use crate::check::Diagnostic;
+use crate::claude::client::listing::Listing;
+use crate::claude::facts::{Kind, Scope};
+use crate::claude::project::{Files, Layout, Places, Setup, Site};
+use crate::format::name::Name;
+use crate::system::disk;
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub name: Name,
+    /// Absolute. The plugin's own folder, or the one that gets the archive.
+    pub out: PathBuf,
+    /// Whose setup it is: the project's or the user's.
+    pub scope: Scope,
+    /// Names and kinds. None stands for everything.
+    pub only: Vec<String>,
+    pub marketplace: bool,
+    pub description: Option<String>,
+    pub version: Option<String>,
+    pub author: Option<String>,
+    /// Files that may travel although they seem to hold a secret.
+    pub not_secret: Vec<PathBuf>,
+}
+
+impl Request {
+    pub fn new(name: Name, out: PathBuf) -> Self {
+        Self {
+            name,
+            out,
+            scope: Scope::Project,
+            only: Vec::new(),
+            marketplace: false,
+            description: None,
+            version: None,
+            author: None,
+            not_secret: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Packed {
+    pub kind: Kind,
+    pub name: String,
+}
+
+#[derive(Debug)]
+pub struct Package {
+    pub plan: Plan,
+    pub packed: Vec<Packed>,
+    pub left_out: Vec<LeftOut>,
+    /// What its users need, and what may not work for them.
+    pub warnings: Vec<String>,
+}
+
+/// Decides what `--only` lets through, and remembers what there was to choose from.
+struct Selection<'a> {
+    only: &'a [String],
+    used: IndexSet<&'a str>,
+    passed_over: IndexSet<String>,
+}
+
+impl Selection<'_> {
+    /// The first of `names` is the one that it is listed by.
+    fn takes(&mut self, kind: Kind, names: &[&str]) -> bool {
+        let names_kind = |word: &str| match word.trim_end_matches('s') {
+            "server" => kind == Kind::Mcp,
+            "style" => kind == Kind::OutputStyle,
+            singular => Kind::from_str(singular, false) == Ok(kind),
+        };
+        let fitting: Vec<_> =
+            self.only.iter().map(String::as_str).filter(|it| names.contains(it) || names_kind(it)).collect();
+        let is_taken = self.only.is_empty() || !fitting.is_empty();
+        self.used.extend(fitting);
+        self.passed_over.extend(names.first().filter(|_| !is_taken).map(ToString::to_string));
+        is_taken
+    }
+}
+
+/// The one site that is packed. What lies above it, or in the other scope, is not.
+fn own_setup(scope: Scope, places: &Places) -> Result<Setup, ShareError> {
+    let layout = if scope == Scope::User { Layout::Config } else { Layout::Project };
+    Ok(Setup::of_sites(places, Files::default(), vec![Site::new(layout, places.boundary(scope)?)]))
+}
+
+pub fn plugin(request: &Request, places: &Places, recorded: &[Part]) -> Result<Package, ShareError> {
+    let setup = own_setup(request.scope, places)?;
+    let site = &setup.sites[0];
+    let out = disk::real_path(&request.out).unwrap_or_else(|_| request.out.clone());
+    let is_under = |folder: &std::path::Path| out.starts_with(folder) || request.out.starts_with(folder);
+    if is_under(&site.setup_folder()) || site.root.starts_with(&out) {
+        return Err(ShareError::OutInsideSetup(disk::slashed(&request.out)));
+    }
+    let shared = || setup.settings().iter().filter(|file| file.scope != Scope::Local);
+    shared().try_for_each(|file| require_accepted(file, places))?;
+
+    let listing = Listing::of(&setup);
+    let mut selection = Selection { only: &request.only, used: IndexSet::new(), passed_over: IndexSet::new() };
+    let mut bundle = Bundle::new(request, &setup, site);
+    // Everything is chosen before anything is copied, since each part may refer to any other.
+    let documents = documents::choose(&listing, &mut selection, &mut bundle);
+    let servers = handlers::choose_servers(&mut selection, &mut bundle)?;
+    for document in &documents {
+        documents::add(document, &mut bundle);
+    }
+    handlers::add_servers(servers, &mut bundle);
+    let guards = handlers::add_hooks(shared(), &mut selection, &mut bundle);
+    if let Some(name) = request.only.iter().find(|name| !selection.used.contains(name.as_str())) {
+        let known = selection.passed_over.into_iter().chain(bundle.packed.into_iter().map(|it| it.name)).collect();
+        return Err(ShareError::NoSuchPart { name: name.clone(), known });
+    }
+    if bundle.packed.is_empty() {
+        let nothing = ShareError::NothingToPack(disk::slashed(&site.setup_folder()));
+        return Err(bundle.left_out.into_iter().next().map_or(nothing, ShareError::Unpackable));
+    }
+    bundle.left_out.extend(selection.passed_over.into_iter().map(|name| LeftOut::new(name, "not chosen")));
+    leftovers::list(&guards, &mut bundle);
+
+    let placed = Placed::by(&request.out, Scope::Project, recorded);
+    let mut plan = Plan::new(format!("pack {}", request.name));
+    std::mem::take(&mut bundle.files)
+        .into_iter()
+        .for_each(|(name, it)| placed.put(&mut plan, &request.out.join(name), it));
+    for (path, bytes) in placed.stale_files(&plan) {
+        plan.delete(path, bytes.0);
+    }
+    plan.assign_to(&placed.owner);
+    // Unassigned: once they are there, these two are their author's to edit.
+    manifest::add(request, &bundle.packed, places, &mut plan)?;
+    Ok(bundle.into_package(plan))
+}
+
+/// What `check` would say of the plugin.
+pub fn review(request: &Request, places: &Places, preview: &Preview) -> Vec<Diagnostic> {
+    findings(Site::new(Layout::Plugin, &request.out), places, preview.files())
+}

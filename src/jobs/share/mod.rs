@@ -1,0 +1,78 @@
+//! Moving a setup: into a plugin or an archive with `pack`, and into user scope with `deploy`.
+//!
+//! Whatever stays behind is listed with its reason, and never dropped in silence.
+
+pub(super) mod placed;
+pub(super) mod source;
+
+use serde::Serialize;
+
+use crate::check::{self, Diagnostic, Ignores, Options, Severity};
+use crate::claude::client::settings;
+use crate::claude::project::{Files, JsonFile, Layout, Places, PlacesError, Setup, Site};
+use crate::format::lines::Position;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct LeftOut {
+    pub what: String,
+    pub why: String,
+}
+
+impl LeftOut {
+    pub(super) fn new(what: impl Into<String>, why: impl ToString) -> Self {
+        Self { what: what.into(), why: why.to_string() }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ShareError {
+    #[error(transparent)]
+    Places(#[from] PlacesError),
+    #[error("Claude Code ignores all of {file}: {problem}\nMend that first; `claudegen check` shows how.")]
+    Rejected { file: String, problem: String },
+    #[error("{0} holds no CLAUDE.md, settings.json, rules/, skills/ or agents/ to deploy")]
+    NothingToDeploy(String),
+    #[error("{0} is user scope itself; name the repository that you keep it in")]
+    IsUserScope(String),
+    #[error("there is nothing to pack in {0}: no skill, subagent, hook, server, style or workflow that can travel")]
+    NothingToPack(String),
+    #[error("there is nothing called {name} to pack{}", if .known.is_empty() { String::new() } else { format!("; choose from {}", .known.join(", ")) })]
+    NoSuchPart { name: String, known: Vec<String> },
+    #[error("{0} is part of the setup that is being packed; give --out a folder of its own")]
+    OutInsideSetup(String),
+    #[error("{0} is reserved for Anthropic's marketplaces; choose another name")]
+    ReservedName(String),
+    #[error("can't pack {}: {}", .0.what, .0.why)]
+    Unpackable(LeftOut),
+}
+
+impl ShareError {
+    /// Whether the command line is at fault, rather than a file.
+    pub fn is_misuse(&self) -> bool {
+        !matches!(self, Self::Rejected { .. } | Self::Unpackable(_) | Self::NothingToPack(_))
+    }
+}
+
+/// Refuses a settings file that the client would ignore as a whole.
+pub(super) fn require_accepted(file: &JsonFile, places: &Places) -> Result<(), ShareError> {
+    let problem = match (&file.root, settings::rejection(file)) {
+        (Err(error), _) => error.to_string(),
+        (_, Some(fault)) => format!("{}: {}", Position::of(&file.text, fault.span.start), fault.problem),
+        _ => return Ok(()),
+    };
+    Err(ShareError::Rejected { file: places.show(&file.path), problem })
+}
+
+/// The errors and warnings on one plugin or mirror of user scope, taken by itself.
+pub(super) fn findings(site: Site, places: &Places, files: Files) -> Vec<Diagnostic> {
+    let options = Options { ignores: Ignores::load(places).unwrap_or_default(), ..Options::default() };
+    let (mut places, root) = (places.clone(), site.root.to_path_buf());
+    match site.layout {
+        Layout::Config => places.config = Some(root.clone()),
+        layout => places.layout = layout,
+    }
+    places.root = root.clone();
+    let mut found = check::run(&Setup::of_sites(&places, files, vec![site]), &[root], &options);
+    found.retain(|found| found.severity > Severity::Hint);
+    found
+}

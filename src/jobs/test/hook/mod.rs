@@ -1,0 +1,96 @@
+//! Hook tests: cases replayed against a project's actual settings, as the client would.
+//!
+//! claudegen's own hooks are rehearsed, so they start nothing. Any other command runs only with consent.
+
+mod consent;
+mod event;
+pub mod file;
+mod launch;
+mod replay;
+
+use std::path::PathBuf;
+
+pub use consent::Consents;
+use file::{Case, Expect};
+pub use replay::{Foreign, Replay};
+use serde::Serialize;
+
+use crate::claude::facts::{Kind, Scope};
+use crate::claude::project::Setup;
+
+/// One file of cases.
+#[derive(Clone, Debug)]
+pub struct TestFile {
+    pub name: String,
+    pub scope: Scope,
+    pub path: PathBuf,
+}
+
+/// The test files of the project, and of user scope, whose hooks apply here too.
+pub fn test_files(setup: &Setup) -> Vec<TestFile> {
+    let mut found = Vec::new();
+    for site in setup.sites.iter().filter(|site| site.scope == Scope::User || *site.root == setup.places.root) {
+        for entry in setup.files.list(&site.setup_folder().join("evals").join("hooks")) {
+            let Some(stem) = entry.path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")) else {
+                continue;
+            };
+            let name = stem.strip_suffix(".local").unwrap_or(stem).to_owned();
+            found.push(TestFile { name, scope: site.scope, path: entry.path });
+        }
+    }
+    found
+}
+
+#[derive(Debug, Serialize)]
+pub struct Suite {
+    pub name: String,
+    pub kind: Kind,
+    pub file: String,
+    pub passed: bool,
+    /// False if for some case the hooks were only looked for.
+    pub replayed: bool,
+    /// Why the file gave no cases.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CaseResult {
+    pub title: String,
+    #[serde(flatten)]
+    pub case: Case,
+    pub verdict: Verdict,
+    /// What the client would do, if the case was replayed.
+    pub outcome: Option<Expect>,
+    pub explanation: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Passed,
+    Failed,
+    /// A hook that could change the outcome was not run. This is no pass.
+    Skipped,
+    /// Its event can't block, so its hooks were only looked for, and found.
+    NotReplayed,
+}
+
+impl TestFile {
+    pub fn run(&self, setup: &Setup, replay: &mut Replay<'_>) -> Suite {
+        let text = setup.files.read_text(&self.path).map_err(|error| error.to_string());
+        let parsed = text.and_then(|text| file::parse(&text.unwrap_or_default()).map_err(|error| error.to_string()));
+        let cases: Vec<_> = parsed.iter().flatten().map(|(event, case)| replay.case(event, case)).collect();
+        let holds = |case: &CaseResult| matches!(case.verdict, Verdict::Passed | Verdict::NotReplayed);
+        Suite {
+            name: self.name.clone(),
+            kind: Kind::Hook,
+            file: setup.places.show(&self.path),
+            passed: parsed.is_ok() && cases.iter().all(holds),
+            replayed: cases.iter().all(|case| case.verdict != Verdict::NotReplayed),
+            error: parsed.err(),
+            cases,
+        }
+    }
+}

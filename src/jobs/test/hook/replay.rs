@@ -1,0 +1,242 @@
+//! Putting one case to the project's settings: permission rules first, then the hooks that match.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use rustc_hash::FxHashMap;
+
+use super::event::Sent;
+use super::file::{Case, Expect};
+use super::launch::{self, Launcher};
+use super::{CaseResult, Verdict};
+use crate::claude::client::hook_io::Decision;
+use crate::claude::client::hooks::{Hook, Source};
+use crate::claude::client::{calls, hook_answer, settings};
+use crate::claude::facts::events::Event;
+use crate::claude::project::Setup;
+use crate::format::terminal;
+use crate::runtime::hook::MISSING_NOTICE;
+use crate::system::process::Finished;
+use crate::system::state;
+
+/// A command that isn't claudegen's, which a test would like to run.
+#[derive(Debug)]
+pub struct Foreign {
+    pub command: String,
+    /// The file that declares it, as a person would name it.
+    pub file: String,
+    /// The `env` of the settings, which it would get.
+    pub variables: BTreeMap<String, String>,
+}
+
+impl Foreign {
+    /// What a yes is remembered for. Other variables, such as `PATH`, can make the same line run something else.
+    pub fn identity(&self) -> String {
+        let fingerprint = |(name, value)| format!("\0{}", state::fingerprint(format!("{name}={value}").as_bytes()));
+        self.command.clone() + &self.variables.iter().map(fingerprint).collect::<String>()
+    }
+}
+
+pub struct Replay<'a> {
+    setup: &'a Setup,
+    hooks: Vec<Hook<'a>>,
+    /// Why other hooks aren't among them.
+    unloaded: Vec<String>,
+    launcher: Launcher,
+    /// Whether to start the hooks that can't block as well.
+    starts_all: bool,
+    may_run: &'a mut dyn FnMut(&Foreign) -> bool,
+    answers: FxHashMap<String, bool>,
+}
+
+struct Said {
+    by: String,
+    text: String,
+}
+
+/// What came of one case.
+#[derive(Default)]
+struct Heard {
+    decisions: Vec<(Decision, Said)>,
+    context: Vec<Said>,
+    /// What stood in the way of a decision.
+    reasons: Vec<String>,
+    /// Hooks that the person didn't agree to.
+    refused: Vec<String>,
+    /// Handlers that only Claude Code can run.
+    out_of_reach: Vec<String>,
+}
+
+impl<'a> Replay<'a> {
+    /// `may_run` is asked once about each foreign command, when a case first needs it.
+    pub fn new(setup: &'a Setup, starts_all: bool, may_run: &'a mut dyn FnMut(&Foreign) -> bool) -> io::Result<Self> {
+        let (mut hooks, mut unloaded) = (Vec::new(), Vec::new());
+        for file in setup.settings() {
+            match settings::rejection(file) {
+                Some(fault) => unloaded.push(format!(
+                    "Claude Code ignores all of {}, because {}",
+                    setup.places.show(&file.path),
+                    fault.problem
+                )),
+                None => {
+                    hooks.extend(Source::Settings(file).hooks().filter(|it| it.text("command") != Some(MISSING_NOTICE)))
+                }
+            }
+        }
+        if let Some((file, _)) =
+            settings::effective(setup, &["disableAllHooks"]).filter(|(_, it)| it.as_bool() == Some(true))
+        {
+            unloaded.push(format!("`disableAllHooks` in {} switches every hook off", setup.places.show(&file.path)));
+            hooks.clear();
+        }
+        // Ours go first: once a call is denied, nobody else's command needs to run.
+        hooks.sort_by_key(|hook| !is_own(*hook));
+        let launcher = Launcher::new(setup)?;
+        Ok(Self { setup, hooks, unloaded, launcher, starts_all, may_run, answers: FxHashMap::default() })
+    }
+
+    /// Whether the client would need to find claudegen, which a replay doesn't.
+    pub fn calls_claudegen(&self) -> bool {
+        self.hooks.iter().copied().any(is_own)
+    }
+
+    pub(super) fn case(&mut self, event: &'static Event, case: &Case) -> CaseResult {
+        let sent = Sent::new(event, case, &self.setup.places);
+        let on_event = self.hooks.iter().copied().filter(|hook| hook.group.member.key == event.name);
+        let hooks: Vec<_> = on_event.filter(|hook| sent.miss(*hook, self.setup).is_none()).collect();
+        // With no hook to start, the outcome is known on any event.
+        let is_replayed = event.power.blocks() || self.starts_all || hooks.is_empty();
+        let (outcome, (verdict, explanation)) = if !event.power.blocks() && case.expect == [Expect::Block] {
+            (
+                None,
+                (
+                    Verdict::Failed,
+                    vec![format!("no hook on {} can block; it only hears what has happened", event.name)],
+                ),
+            )
+        } else if is_replayed && !case.expect.contains(&Expect::Run) {
+            let heard = self.hear(&sent, &hooks);
+            (Some(heard.outcome(event)), self.judge(&sent, heard))
+        } else if hooks.is_empty() && !case.wants_quiet() {
+            (None, (Verdict::Failed, self.misses(&sent, Vec::new())))
+        } else if case.expect.contains(&Expect::Run) {
+            (Some(Expect::Run), (Verdict::Passed, Vec::new()))
+        } else {
+            (None, (Verdict::NotReplayed, Vec::new()))
+        };
+        CaseResult { title: case.title(), case: case.clone(), verdict, outcome, explanation }
+    }
+
+    /// The verdict on a case that was replayed, and what explains it.
+    fn judge(&self, sent: &Sent<'_>, heard: Heard) -> (Verdict, Vec<String>) {
+        let (case, outcome) = (sent.case, heard.outcome(sent.event));
+        let said: Vec<_> = heard.decisions.into_iter().map(|(_, said)| said).chain(heard.context).collect();
+        let unsaid = case.says.as_ref().filter(|text| !said.iter().any(|said| said.text.contains(*text)));
+        // Nothing overrules a block. Any other outcome could still change with a hook that wasn't run.
+        let is_final = outcome == Expect::Block && unsaid.is_none();
+        let said = said
+            .into_iter()
+            .map(|Said { by, text }| format!("{by}{}{text}", if text.is_empty() { "" } else { " says: " }));
+        match unsaid {
+            _ if !is_final && !heard.refused.is_empty() => (Verdict::Skipped, heard.refused),
+            None if case.accepts(outcome) => (Verdict::Passed, Vec::new()),
+            _ if !is_final && !heard.out_of_reach.is_empty() => (Verdict::Skipped, heard.out_of_reach),
+            Some(text) if case.accepts(outcome) => {
+                (Verdict::Failed, said.chain([format!("nothing says {text:?}")]).collect())
+            }
+            _ if is_final || case.wants_quiet() => (Verdict::Failed, said.collect()),
+            _ => (Verdict::Failed, self.misses(sent, said.chain(heard.reasons).collect())),
+        }
+    }
+
+    fn hear(&mut self, sent: &Sent<'_>, hooks: &[Hook<'_>]) -> Heard {
+        let mut heard = Heard::default();
+        let call = sent.call().filter(|_| sent.event.name == "PreToolUse");
+        if let Some(entry) = call.and_then(|call| calls::deciding_rule(self.setup, call)) {
+            let file = self.setup.places.show(&entry.file.path);
+            heard.decisions.push((
+                entry.decision,
+                Said { by: format!("the rule `{}` in {file} covers it", entry.text), text: String::new() },
+            ));
+        }
+        for &hook in hooks {
+            if heard.outcome(sent.event) == Expect::Block && sent.case.says.is_none() {
+                break;
+            }
+            let name = self.name(hook);
+            match hook.launch() {
+                None => heard.out_of_reach.push(format!("{name} needs Claude Code itself, and can't be replayed")),
+                Some(_) if hook.is_async() && !self.starts_all => {
+                    heard.reasons.push(format!("{name} runs in the background, where it can't block"));
+                }
+                Some(launch) if !is_own(hook) && !self.has_consent(hook, launch::show(&launch)) => {
+                    heard.refused.push(format!("{name} was not run; --yes runs it"));
+                }
+                Some(launch) => heard.add(hook, &name, &self.launcher.run(hook, &launch, sent)),
+            }
+        }
+        heard
+    }
+
+    fn has_consent(&mut self, hook: Hook<'_>, command: String) -> bool {
+        let file = self.setup.places.show(hook.group.source.path());
+        let answer = self.answers.entry(command.clone());
+        *answer
+            .or_insert_with(|| (self.may_run)(&Foreign { command, file, variables: self.launcher.variables.clone() }))
+    }
+
+    /// The reasons already `found`, and why the other hooks that look meant for this case had no say in it.
+    fn misses(&self, sent: &Sent<'_>, found: Vec<String>) -> Vec<String> {
+        let missed = self.hooks.iter().filter_map(|&hook| {
+            let (name, event) = (self.name(hook), hook.group.member.key.as_str());
+            match sent.miss(hook, self.setup) {
+                Some(miss) if event == sent.event.name && !is_own(hook) => Some(format!("{name} {miss}")),
+                None if (sent.event.name, event) == ("PreToolUse", "PostToolUse") && !is_own(hook) => {
+                    Some(format!("{name} is on PostToolUse, when the tool has already run"))
+                }
+                _ if hook.group.event().is_none() => Some(format!("{name} is on {event:?}, which is no event")),
+                _ => None,
+            }
+        });
+        let mut reasons: Vec<_> = found.into_iter().chain(self.unloaded.iter().cloned()).chain(missed).collect();
+        if reasons.is_empty() {
+            reasons.push(format!("no permission rule and no {} hook acts on it", sent.event.name));
+        }
+        reasons
+    }
+
+    fn name(&self, hook: Hook<'_>) -> String {
+        let file = self.setup.places.show(hook.group.source.path());
+        match hook.launch() {
+            Some(launch) => format!("`{}` in {file}", terminal::excerpt(&launch::show(&launch), 60)),
+            None => format!("the {} hook in {file}", hook.text("type").unwrap_or("malformed")),
+        }
+    }
+}
+
+fn is_own(hook: Hook<'_>) -> bool {
+    hook.launch().as_ref().is_some_and(launch::is_own)
+}
+
+impl Heard {
+    fn add(&mut self, hook: Hook<'_>, name: &str, finished: &Finished) {
+        let (reply, slip) = hook_answer::read(hook, finished);
+        let said = |text| Said { by: name.to_owned(), text };
+        let decision = reply.decision.filter(|_| !hook.is_async());
+        self.decisions.extend(decision.map(|(decision, reason)| (decision, said(reason))));
+        self.context.extend(reply.context.map(said));
+        // Our own hooks are silent on purpose, and name their faults themselves.
+        self.reasons.extend(if is_own(hook) { reply.notice } else { slip.map(|slip| format!("{name} {slip}")) });
+    }
+
+    fn outcome(&self, event: &Event) -> Expect {
+        match self.decisions.iter().map(|(decision, _)| *decision).max() {
+            Some(Decision::Deny) if event.power.blocks() => Expect::Block,
+            Some(Decision::Deny) => Expect::Tell,
+            Some(Decision::Ask) => Expect::Ask,
+            Some(Decision::Allow) => Expect::Approve,
+            None if self.context.is_empty() => Expect::Silent,
+            None => Expect::Tell,
+        }
+    }
+}

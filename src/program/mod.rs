@@ -1,0 +1,3 @@
+//! Reading programs without running them.
+
+pub mod shell;

@@ -1,0 +1,44 @@
+//! Guards: a policy on files and commands, and the judging of tool calls against it.
+//!
+//! `trace` works out what a call would write, read and run, `judge` holds that against the policy, and the
+//! `tripwire` catches the edits that neither foresaw. They read the disk, and never run any part of a call.
+
+mod examples;
+mod install;
+mod judge;
+mod options;
+mod pattern;
+mod policy;
+mod reply;
+mod site;
+mod spellings;
+mod target;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod tripwire;
+mod watch;
+
+pub use examples::{Call, Example};
+pub use install::{NativeRules, Registration};
+pub use policy::{Action, Ban, Policy, PolicyError};
+pub use reply::BEFORE_A_CALL;
+pub use target::Target;
+
+use std::path::Path;
+
+use crate::claude::client::hook_io::HookInput;
+use crate::claude::project::Places;
+
+/// Whether the call would run this command, however it is spelt or wrapped.
+pub fn runs(input: &HookInput, command: &str) -> bool {
+    let ban = Ban { action: Action::Run, target: command.to_owned(), ask: false };
+    let (policy, site) = (Policy { bans: vec![ban], ..Policy::default() }, site::Site::of(input));
+    judge::judge(&policy, &watch::Watch::new(&policy, &site), input.call(), &site).breach.is_some()
+}
+
+/// Whether the policy has a ban on doing this to the file at an absolute path.
+pub fn protects(policy: &Policy, action: Action, file: &Path, places: &Places) -> bool {
+    let site = site::Site { root: places.root.clone(), cwd: places.cwd.clone(), home: places.home.clone() };
+    watch::Watch::new(policy, &site).ban(action, file).is_some()
+}

@@ -1,0 +1,268 @@
+//! Whether a program's run is the command that a ban or an exception names, however it is spelt.
+
+use std::path::{Path, PathBuf};
+
+use super::options::listed;
+use super::site::Site;
+use super::spellings::{FAMILIES, IMPLIED, SCRIPT_RUNNERS, SPELLINGS, SQL_CLIENTS, SQL_VERBS, VALUED, VERSIONED};
+use crate::format::glob::{self, Case, Glob};
+use crate::program::shell;
+use crate::system::disk;
+
+/// Stands in a value for text that can't be worked out. It is from Unicode's private use area.
+pub const UNKNOWN: &str = "\u{e000}";
+
+/// One run of one program.
+#[derive(Clone, Debug)]
+pub struct Invocation {
+    pub words: Vec<String>,
+    pub cwd: PathBuf,
+    /// What it reads, if it is a database's client.
+    pub sql: String,
+}
+
+impl Invocation {
+    /// Whether all that it works on comes from another program.
+    fn is_fed(&self) -> bool {
+        let mut arguments = self.words.iter().skip(1).take_while(|word| *word != "-s" && *word != "-");
+        arguments.all(|word| word.starts_with('-') || word.starts_with("/dev/") || word.contains(UNKNOWN))
+    }
+}
+
+/// The name that the tables know a program by.
+pub fn family(program: &str) -> &str {
+    let name = shell::program_name(program);
+    let name = name.split_once('@').map_or(name, |(package, _version)| package);
+    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let shared = FAMILIES.iter().find(|names| listed(names, name)).and_then(|names| names.split(' ').next());
+    shared.unwrap_or(if listed(VERSIONED, unversioned) { unversioned } else { name })
+}
+
+/// A command as typed in a policy. `curl | sh` has two parts.
+pub struct Pattern<'a> {
+    parts: Vec<Spelling>,
+    site: &'a Site,
+}
+
+impl<'a> Pattern<'a> {
+    /// A pattern that is not valid shell has no parts, and matches nothing.
+    pub fn new(typed: &str, site: &'a Site) -> Self {
+        let script = shell::parse(typed).unwrap_or_default();
+        let mut parts: Vec<_> =
+            script.simple_commands().iter().filter_map(|one| Spelling::of(&one.arguments())).collect();
+        if parts.len() > 1 {
+            parts.retain(|part| part.program != "cd");
+        }
+        Self { parts, site }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty()
+    }
+
+    /// The run that completes it, if every part is among these.
+    pub fn find<'r>(&self, runs: &'r [Invocation]) -> Option<&'r Invocation> {
+        let find = |(position, part): (usize, &Spelling)| {
+            // The `sh` of `curl | sh` is not one that runs a script of its own.
+            let may_be = |run: &&Invocation| position == 0 || !part.operands.is_empty() || run.is_fed();
+            runs.iter().filter(may_be).find(|run| part.is_sql_in(run) || self.fits(part, run, Fit::Loose))
+        };
+        self.parts.iter().enumerate().map(find).collect::<Option<Vec<_>>>()?.pop()
+    }
+
+    /// Whether the run is one of its parts, perhaps with more arguments.
+    pub fn excuses(&self, run: &Invocation) -> bool {
+        self.parts.iter().any(|part| self.fits(part, run, Fit::Close))
+    }
+
+    fn fits(&self, part: &Spelling, run: &Invocation, fit: Fit) -> bool {
+        let Some(program) = run.words.first() else { return false };
+        let is_same = |wanted: &str, word: &str| self.is_same(wanted, word, &run.cwd, fit);
+        let is_program = match fit {
+            Fit::Close if part.path.contains('/') => is_same(&part.path, program),
+            _ => wildcard_fits(&part.program, Spelling::program(program).0),
+        };
+        let Some(call) = is_program.then(|| Spelling::of(&run.words)).flatten() else { return false };
+        let is_narrow = !part.operands.is_empty() || !part.flags.is_empty();
+        if (fit == Fit::Loose && is_narrow && call.is_rehearsal())
+            || !part.flags.iter().all(|flag| call.flags.contains(flag))
+        {
+            return false;
+        }
+        // A subcommand must come first, or `git log push` would be a push. A file or a flag's value may stand anywhere.
+        let mut operands = call.operands.iter();
+        part.operands.iter().enumerate().all(|(position, wanted)| {
+            if wanted.may_be_value {
+                return call.operands.iter().any(|word| is_same(&wanted.text, &word.text));
+            }
+            let must_be_next = fit == Fit::Close || (position == 0 && !is_path(&wanted.text));
+            let next = operands.find(|word| is_same(&wanted.text, &word.text) || (must_be_next && !word.may_be_value));
+            next.is_some_and(|word| is_same(&wanted.text, &word.text))
+        })
+    }
+
+    fn is_same(&self, wanted: &str, word: &str, cwd: &Path, fit: Fit) -> bool {
+        let named = match (wanted.strip_prefix('~'), &self.site.home) {
+            (Some(rest), Some(home)) => home.join(rest.trim_start_matches('/')),
+            _ => self.site.root.join(wanted),
+        };
+        let is_same_file = disk::normalise(&named) == disk::normalise(&cwd.join(word));
+        if fit == Fit::Close && wanted.contains('/') && named.is_file() {
+            return is_same_file;
+        }
+        is_same_file || wildcard_fits(wanted, word)
+    }
+}
+
+/// A ban reaches as far as it can, and an exception no further than it must.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fit {
+    Loose,
+    Close,
+}
+
+fn is_path(word: &str) -> bool {
+    word.contains(['/', '.', '~', '*'])
+}
+
+/// Matches a wildcard whose `*` also crosses `/`.
+pub fn wildcard_fits(wanted: &str, word: &str) -> bool {
+    let flat = |text: &str| text.replace('/', "\u{1}");
+    wanted == word
+        || (glob::has_wildcard(wanted)
+            && Glob::new(&flat(wanted), Case::Sensitive).is_ok_and(|glob| glob.matches(&flat(word))))
+}
+
+/// A command in the one spelling that all of its spellings share.
+#[derive(Default)]
+struct Spelling {
+    path: String,
+    program: String,
+    subcommand: Option<String>,
+    /// Without their dashes.
+    flags: Vec<String>,
+    operands: Vec<Operand>,
+}
+
+struct Operand {
+    text: String,
+    /// It follows a flag that may take a value.
+    may_be_value: bool,
+}
+
+impl Spelling {
+    /// The program, and the subcommand that its name includes.
+    fn program(word: &str) -> (&str, Option<&str>) {
+        match family(word) {
+            "docker-compose" => ("docker", Some("compose")),
+            name => (name, None),
+        }
+    }
+
+    fn of(words: &[String]) -> Option<Self> {
+        let (path, arguments) = words.split_first()?;
+        let (program, included) = Self::program(path);
+        let mut spelling = Self { path: path.clone(), program: program.to_owned(), ..Self::default() };
+        let mut words = included.into_iter().chain(arguments.iter().map(String::as_str)).peekable();
+        let (mut after_flag, mut flags_ended) = (false, false);
+        while let Some(word) = words.next() {
+            if word == "--" {
+                (after_flag, flags_ended) = (false, true);
+            } else if word.starts_with('-') && word.len() > 1 && !flags_ended {
+                after_flag = spelling.add_flag(word, &mut words);
+            } else if word != "*" || words.peek().is_some() {
+                let is_filler = listed("run run-script", word) && listed(SCRIPT_RUNNERS, program);
+                if !(is_filler && words.peek().is_some()) {
+                    spelling.add_operand(word, after_flag);
+                }
+                after_flag = false;
+            }
+        }
+        let also =
+            IMPLIED.iter().find(|(of, flag, _)| spelling.is(of) && spelling.flags.iter().any(|given| given == flag));
+        spelling.operands.splice(..0, also.map(|(.., text)| Operand { text: (*text).to_owned(), may_be_value: true }));
+        Some(spelling)
+    }
+
+    /// Whether a table's row is about this program, as far as its arguments have been read.
+    fn is(&self, row: &str) -> bool {
+        let (program, subcommand) = row.split_once(' ').map_or((row, None), |(program, rest)| (program, Some(rest)));
+        program == self.program && (subcommand.is_none() || subcommand == self.subcommand.as_deref())
+    }
+
+    fn meaning(&self, word: &str) -> Option<&'static str> {
+        let row = SPELLINGS.iter().find(|(of, spellings, _)| (of.is_empty() || self.is(of)) && listed(spellings, word));
+        row.map(|(.., meaning)| *meaning)
+    }
+
+    fn add(&mut self, word: &str, may_be_value: bool) {
+        for word in self.meaning(word).map_or_else(|| vec![word], |meaning| meaning.split(' ').collect()) {
+            match word.strip_prefix('-') {
+                Some(flag) => self.flags.push(flag.trim_start_matches('-').to_owned()),
+                None => self.operands.push(Operand { text: word.to_owned(), may_be_value }),
+            }
+        }
+    }
+
+    /// Returns whether the next word may be its value.
+    fn add_flag<'w>(&mut self, word: &'w str, later: &mut impl Iterator<Item = &'w str>) -> bool {
+        let valued = VALUED.iter().rfind(|(of, _)| self.is(of)).map_or("", |(_, flags)| flags);
+        let (name, mut value) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
+        let is_short_valued = |end: usize| name.get(..end).is_some_and(|start| listed(valued, start));
+        let is_long = name.starts_with("--") || self.meaning(name).is_some() || (name.len() > 6 && !is_short_valued(2));
+        let mut last = name.to_owned();
+        if is_long {
+            self.add(name, false);
+        } else {
+            let mut letters = name.chars();
+            letters.next();
+            while let Some(letter) = letters.next() {
+                last = format!("-{letter}");
+                self.add(&last, false);
+                if listed(valued, &last) || listed(valued, &format!("{last}=")) {
+                    value = Some(letters.as_str()).filter(|rest| !rest.is_empty()).or(value);
+                    break;
+                }
+            }
+        }
+        match value.or_else(|| listed(valued, &last).then(|| later.next()).flatten()) {
+            Some(value) => self.operands.push(Operand { text: value.to_owned(), may_be_value: true }),
+            // Git's own flags are all in the table.
+            None => return self.program != "git",
+        }
+        false
+    }
+
+    fn add_operand(&mut self, word: &str, may_be_value: bool) {
+        if self.is("git push") {
+            // A refspec forces with `+`, deletes with an empty source, and names its destination last.
+            let signs = [('+', "force"), (':', "delete")].into_iter().filter(|(sign, _)| word.starts_with(*sign));
+            self.flags.extend(signs.map(|(_, flag)| flag.to_owned()));
+            let destination = word.rsplit([':', '+']).next().unwrap_or(word);
+            return self.add(destination.trim_start_matches("refs/heads/"), may_be_value);
+        }
+        self.add(word, may_be_value);
+        if self.subcommand.is_none() && !may_be_value {
+            self.subcommand = Some(word.to_owned());
+        }
+    }
+
+    /// Whether it only shows what it would do. Few programs can be trusted to know `--dry-run`.
+    fn is_rehearsal(&self) -> bool {
+        self.flags.iter().any(|flag| flag == "help" || (flag == "dry-run" && self.program == "git"))
+    }
+
+    fn is_sql_in(&self, run: &Invocation) -> bool {
+        let is_client = run.words.iter().any(|word| listed(SQL_CLIENTS, family(word)));
+        if !listed(SQL_VERBS, &self.program.to_uppercase()) || !is_client {
+            return false;
+        }
+        let wanted: Vec<_> = [&self.program].into_iter().chain(self.operands.iter().map(|word| &word.text)).collect();
+        let texts = run.words.iter().chain([&run.sql]);
+        let given: Vec<_> =
+            texts.flat_map(|text| text.split([' ', '\n', '\t', ';'])).filter(|word| !word.is_empty()).collect();
+        given
+            .windows(wanted.len())
+            .any(|run| run.iter().zip(&wanted).all(|(word, wanted)| word.eq_ignore_ascii_case(wanted)))
+    }
+}

@@ -1,0 +1,105 @@
+//! Finding out which kind of program a command runs, and handing it to what knows that kind.
+
+use super::{
+    Run, Tracer, archives, builtins, filters, find, git, interpreters, is_known, search, tasks, tools, transfer,
+    unknown, wrappers,
+};
+use crate::runtime::guard::options::listed;
+use crate::runtime::guard::pattern::{Invocation, family};
+use crate::runtime::guard::spellings::SQL_CLIENTS;
+
+/// Notes what a run would touch, and returns what it would print.
+type Handler = fn(&mut Tracer, Run) -> String;
+
+/// The programs that need more than a row in the tables of `wrappers`, `interpreters` or `tools`.
+#[rustfmt::skip]
+const HANDLERS: &[(&str, Handler)] = &[
+    ("cd pushd", builtins::cd),
+    ("popd", builtins::popd),
+    ("eval", builtins::eval),
+    ("trap", builtins::trap),
+    ("source .", builtins::source),
+    ("read", builtins::read),
+    ("mapfile readarray", builtins::mapfile),
+    ("set", builtins::set),
+    ("shift", builtins::shift),
+    ("alias", builtins::alias),
+    ("test [", builtins::test),
+    ("continue break return exit", builtins::leave),
+    ("unset", builtins::unset),
+    ("true false :", builtins::constant),
+    ("echo", filters::echo),
+    ("printf", filters::printf),
+    ("cat", filters::cat),
+    ("tee sponge", filters::tee),
+    ("ls", filters::ls),
+    ("head tail", filters::end),
+    ("tr", filters::tr),
+    ("cut awk", filters::column),
+    ("sed", filters::sed),
+    ("mktemp", filters::mktemp),
+    ("pwd dirname basename realpath readlink which", filters::path),
+    ("cp mv install rsync scp", transfer::copy),
+    ("ln", transfer::link),
+    ("rm rmdir unlink trash trash-put rimraf del-cli", transfer::remove),
+    ("mkdir touch", transfer::create),
+    ("dd", transfer::dd),
+    ("curl wget", transfer::download),
+    ("rename perl-rename", transfer::rename),
+    ("tar bsdtar gtar", archives::tar),
+    ("zip", archives::zip),
+    ("unzip", archives::unzip),
+    ("gzip gunzip bzip2 bunzip2 xz unxz", archives::compress),
+    ("patch", archives::patch),
+    ("grep egrep fgrep zgrep rg ag ack", search::grep),
+    ("find", find::find),
+    ("fd fdfind", find::fd),
+    ("xargs", wrappers::xargs),
+    ("parallel", wrappers::parallel),
+    ("git", git::git),
+    ("npm pnpm yarn bun", tasks::package_manager),
+    ("make gmake", tasks::make),
+];
+
+impl Tracer<'_> {
+    /// Traces a program with its arguments, and returns what it would print.
+    pub fn run(&mut self, words: &[String], stdin: &str) -> String {
+        let Some((program, arguments)) = words.split_first() else { return String::new() };
+        let run = Run { name: family(program), arguments, stdin };
+        if self.note_run(words, stdin) {
+            return unknown();
+        }
+        self.trace.writes_unseen |= !is_known(program);
+        self.deeper(|tracer| {
+            let handler = HANDLERS.iter().find(|(names, _)| listed(names, run.name));
+            let output = interpreters::executable(tracer, program, run)
+                .or_else(|| wrappers::unwrap(tracer, run))
+                .or_else(|| handler.map(|(_, handler)| handler(tracer, run)))
+                .or_else(|| interpreters::interpret(tracer, run))
+                .unwrap_or_else(|| tools::apply(tracer, run));
+            if !listed("test [ true false :", run.name) {
+                tracer.status = None;
+            }
+            output
+        })
+    }
+
+    /// Notes that a program runs, unless it is excepted. Returns whether it is.
+    pub fn note_run(&mut self, words: &[String], stdin: &str) -> bool {
+        let takes_sql = words.iter().any(|word| listed(SQL_CLIENTS, family(word)));
+        let sql = if takes_sql { stdin.to_owned() } else { String::new() };
+        let invocation = Invocation { words: words.to_vec(), cwd: self.shell.cwd.clone(), sql };
+        let is_excepted = self.exceptions.iter().any(|exception| exception.excuses(&invocation));
+        self.trace.has_exception |= is_excepted;
+        self.trace.runs.extend((!is_excepted).then_some(invocation));
+        is_excepted
+    }
+
+    /// Does some work in a child process that starts in `folder`, if there is one.
+    pub fn in_folder<T>(&mut self, folder: Option<&str>, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.in_subshell(|tracer| {
+            tracer.shell.cwd = tracer.path(folder.unwrap_or("."));
+            work(tracer)
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! Package managers and `make`: the scripts and recipes that they would run.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::files::join;
+use super::{Run, Tracer, UNKNOWN, interpreters, strings, tools, unknown};
+use crate::format::terminal::command_line;
+use crate::runtime::guard::options::{Options, listed};
+use crate::system::disk;
+
+const FOLDER_FLAGS: &str = "-C --dir --prefix --cwd";
+const VALUED: &str = "-C --dir --prefix --cwd --filter -F --workspace --package --loglevel --registry";
+
+/// The subcommands that run a program, and those that npm takes for the script of that name.
+const EXECUTING: &str = "exec dlx x";
+const NPM_SHORTHANDS: &str = "test start stop restart";
+
+/// What these managers do themselves. Any other word is a script, or else a program.
+const OWN_SUBCOMMANDS: &str = "install i add remove rm uninstall update up upgrade link unlink list ls why audit \
+    outdated publish pack init create config info view store dedupe prune patch import rebuild version help cache \
+      env set";
+
+#[derive(Deserialize)]
+struct Manifest {
+    #[serde(default)]
+    scripts: BTreeMap<String, String>,
+}
+
+pub fn package_manager(tracer: &mut Tracer, run: Run) -> String {
+    let outer = Options::leading(run.arguments, VALUED);
+    let Some(subcommand) = outer.operands.first() else {
+        return interpreters::interpret(tracer, run).unwrap_or_else(unknown);
+    };
+    let inner = Options::leading(outer.after(1), VALUED);
+    let is_npm = run.name == "npm";
+    let output = tracer.in_folder(outer.value(FOLDER_FLAGS).or(inner.value(FOLDER_FLAGS)), |tracer| {
+        let words = match subcommand.as_str() {
+            name if listed(EXECUTING, name) => {
+                let is_line = outer.has("-c --shell-mode") || inner.has("-c --shell-mode --call");
+                return Some(if is_line {
+                    tracer.source(&inner.operands.join(" "), run.stdin)
+                } else {
+                    tracer.run(&inner.operands, run.stdin)
+                });
+            }
+            "run" | "run-script" => &inner.operands,
+            name if listed(OWN_SUBCOMMANDS, name) || (is_npm && !listed(NPM_SHORTHANDS, name)) => {
+                return Some(unknown());
+            }
+            _ => &outer.operands,
+        };
+        let (name, arguments) = words.split_first()?;
+        package_script(tracer, name, arguments).or_else(|| match run.name {
+            "bun" if outer.flags.is_empty() => interpreters::interpret(tracer, Run { arguments: words, ..run }),
+            "bun" => interpreters::interpret(tracer, run),
+            _ => (!is_npm).then(|| tracer.run(words, run.stdin)),
+        })
+    });
+    output.unwrap_or_else(unknown)
+}
+
+/// Traces a script of the nearest package.json, if it has one of this name.
+pub fn package_script(tracer: &mut Tracer, name: &str, arguments: &[String]) -> Option<String> {
+    let folder =
+        tracer.shell.cwd.ancestors().map(disk::slashed).find(|folder| tracer.exists(&join(folder, "package.json")))?;
+    let file = join(&folder, "package.json");
+    let scripts = serde_json::from_str::<Manifest>(tracer.content(&file).trim_start_matches('\u{feff}')).ok()?.scripts;
+    let line = format!("{} {}", scripts.get(name)?, command_line(arguments.iter().filter(|word| *word != "--")));
+    let lines = [scripts.get(&format!("pre{name}")), Some(&line), scripts.get(&format!("post{name}"))];
+    for line in lines.into_iter().flatten() {
+        tracer.in_folder(Some(&folder), |tracer| tracer.in_script(&file, |tracer| tracer.source(line, UNKNOWN)));
+    }
+    Some(unknown())
+}
+
+pub fn make(tracer: &mut Tracer, run: Run) -> String {
+    let options = Options::parse(run.arguments, "-C --directory -f --file -j=");
+    if options.has("-n --dry-run --just-print -q") {
+        return tools::apply(tracer, run);
+    }
+    tracer.in_folder(options.value("-C --directory"), |tracer| {
+        let names = options
+            .value("-f --file")
+            .map_or_else(|| strings(&["GNUmakefile", "Makefile", "makefile"]), |file| strings(&[file]));
+        let Some(file) = names.iter().find(|name| tracer.exists(name)) else { return };
+        let text = tracer.content(file).replace("\r\n", "\n").replace("\\\n", " ");
+        let (assignments, goals): (Vec<_>, Vec<_>) =
+            options.operands.iter().map(String::as_str).partition(|word| word.contains('='));
+        let makefile = Makefile::parse(text.lines().chain(assignments));
+        for line in makefile.recipes(goals) {
+            tracer.in_subshell(|tracer| tracer.in_script(file, |tracer| tracer.source(&line, UNKNOWN)));
+        }
+    });
+    unknown()
+}
+
+/// The plain rules and variables of a makefile.
+#[derive(Default)]
+struct Makefile<'a> {
+    variables: BTreeMap<&'a str, &'a str>,
+    rules: Vec<Rule<'a>>,
+}
+
+struct Rule<'a> {
+    targets: &'a str,
+    prerequisites: &'a str,
+    recipe: Vec<&'a str>,
+}
+
+impl<'a> Makefile<'a> {
+    fn parse(lines: impl Iterator<Item = &'a str>) -> Self {
+        let mut makefile = Self { variables: [("MAKE", "make")].into(), rules: Vec::new() };
+        for line in lines.filter(|line| !line.starts_with('#')) {
+            if let Some(command) = line.strip_prefix('\t') {
+                let command = command.trim_start_matches(['@', '-', '+', '\t']);
+                makefile.rules.last_mut().into_iter().for_each(|rule| rule.recipe.push(command));
+            } else if let Some((name, value)) = line.split_once('=') {
+                makefile.variables.insert(name.trim_end_matches([':', '?', ' ']), value.trim());
+            } else if let Some((targets, prerequisites)) = line.split_once(':') {
+                makefile.rules.push(Rule { targets, prerequisites, recipe: Vec::new() });
+            }
+        }
+        makefile
+    }
+
+    /// The shell lines for these goals and all that they need.
+    fn recipes(&self, mut goals: Vec<&'a str>) -> Vec<String> {
+        if goals.is_empty() {
+            let first = self.rules.iter().find(|rule| !rule.targets.starts_with('.'));
+            goals.extend(first.and_then(|rule| rule.targets.split(' ').next()));
+        }
+        let (mut lines, mut waiting): (_, Vec<_>) = (Vec::new(), self.rules.iter().collect());
+        while let Some(goal) = goals.pop() {
+            for rule in waiting.extract_if(.., |rule| listed(rule.targets, goal)) {
+                goals.extend(rule.prerequisites.split_whitespace());
+                lines.extend(rule.recipe.iter().map(|line| self.expand(&line.replace("$@", goal))));
+            }
+        }
+        lines
+    }
+
+    fn expand(&self, line: &str) -> String {
+        let line = line.replace("$$", "\u{1}");
+        let mut pieces = line.split("$(");
+        let start = pieces.next().unwrap_or_default().to_owned();
+        let expanded = pieces.fold(start, |line, piece| {
+            let (name, rest) = piece.split_once(')').unwrap_or((piece, ""));
+            line + self.variables.get(name).filter(|value| !value.contains('$')).unwrap_or(&UNKNOWN) + rest
+        });
+        expanded.replace('\u{1}', "$")
+    }
+}

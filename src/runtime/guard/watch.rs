@@ -1,0 +1,191 @@
+//! The files that a policy protects: whether a path is one, and which ones a folder holds.
+
+use std::cell::{Cell, OnceCell};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::policy::{Action, Ban, Policy, PolicyError};
+use super::site::Site;
+use super::target::{Start, Target};
+use crate::format::glob::{self, Case, PathPattern};
+use crate::system::disk;
+
+/// The most folder entries that one search for protected files looks at.
+pub const MAX_ENTRIES: usize = 500_000;
+
+/// Folders that tools own. They are searched only for a pattern that names them.
+pub const TOOL_FOLDERS: &[&str] =
+    &[".git", "node_modules", "target", ".venv", "venv", "__pycache__", ".tox", ".next", ".gradle", ".terraform"];
+
+const CASE: Case = if cfg!(any(windows, target_os = "macos")) { Case::Ignored } else { Case::Sensitive };
+
+pub struct Watch<'a> {
+    areas: Vec<(&'a Ban, Area)>,
+    spared: Vec<Area>,
+    overflowed: Cell<bool>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(policy: &'a Policy, site: &Site) -> Self {
+        let on_files = policy.bans.iter().filter(|ban| ban.action != Action::Run);
+        let areas = on_files.flat_map(|ban| Area::all(&ban.target, site).into_iter().map(move |area| (ban, area)));
+        let spared = policy.spared.iter().flat_map(|path| Area::all(path, site));
+        Self { areas: areas.collect(), spared: spared.collect(), overflowed: Cell::new(false) }
+    }
+
+    fn is_spared(&self, path: &Path) -> bool {
+        self.spared.iter().any(|area| area.covers(path))
+    }
+
+    fn areas(&self, action: Action) -> impl Iterator<Item = &(&'a Ban, Area)> {
+        self.areas.iter().filter(move |(ban, _)| ban.action == action)
+    }
+
+    pub fn has(&self, action: Action) -> bool {
+        self.areas(action).next().is_some()
+    }
+
+    /// The strictest ban on doing this to the file at an absolute, normalised path.
+    pub fn ban(&self, action: Action, path: &Path) -> Option<&'a Ban> {
+        self.areas(action)
+            .filter(|(_, area)| area.covers(path) && !self.is_spared(path))
+            .map(|(ban, _)| *ban)
+            .min_by_key(|ban| ban.ask)
+    }
+
+    /// The protected files in a folder and below it, or everywhere.
+    pub fn files(&self, action: Action, folder: Option<&Path>) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        self.visit(action, folder, &mut |path, _| files.push(path));
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    /// Like [`Self::files`], in no order, and with each file's entry where a folder was listed to find it.
+    pub fn visit(&self, action: Action, folder: Option<&Path>, found: &mut impl FnMut(PathBuf, Option<&fs::DirEntry>)) {
+        let mut unless_spared = |path: PathBuf, entry: Option<&fs::DirEntry>| {
+            if !self.is_spared(&path) {
+                found(path, entry);
+            }
+        };
+        for (_, area) in self.areas(action) {
+            if !area.visit(folder.unwrap_or(&area.base), &mut unless_spared) {
+                self.overflowed.set(true);
+            }
+        }
+    }
+
+    /// Whether a search was cut short at [`MAX_ENTRIES`].
+    pub fn overflowed(&self) -> bool {
+        self.overflowed.get()
+    }
+
+    /// A pattern that was needed and turned out not to be one.
+    pub fn fault(&self) -> Option<PolicyError> {
+        self.areas.iter().find_map(|(_, area)| Some(area.compiled.get()?.as_ref().err()?.clone().into()))
+    }
+}
+
+/// A folder or file, and the pattern for what is protected below it.
+#[derive(Clone)]
+struct Area {
+    base: PathBuf,
+    /// In gitignore syntax. `None` protects the base and all that it holds.
+    pattern: Option<String>,
+    /// How many names deep the pattern reaches.
+    depth: usize,
+    /// Compiled on first use: most calls name nothing below the base.
+    compiled: OnceCell<Result<PathPattern, glob::GlobError>>,
+}
+
+impl Area {
+    /// Everywhere that a typed path stands for, also through symlinks.
+    fn all(typed: &str, site: &Site) -> Vec<Self> {
+        let mut areas = Vec::new();
+        for target in Target::all(typed).unwrap_or_default() {
+            let starts = match target.start {
+                Start::AnyDepth | Start::Project => site.roots().collect(),
+                Start::Home => site.home.as_deref().into_iter().collect(),
+                Start::Absolute => vec![Path::new("/")],
+            };
+            for area in starts.into_iter().map(|start| Self::new(start, &target)) {
+                let real = disk::real_path(&area.base).ok().filter(|real| *real != area.base);
+                areas.extend(real.map(|base| Self { base, ..area.clone() }));
+                areas.push(area);
+            }
+        }
+        areas
+    }
+
+    fn new(start: &Path, target: &Target) -> Self {
+        let (mut base, mut rest) = (start.to_owned(), target.pattern.trim_start_matches('/'));
+        if target.start == Start::AnyDepth {
+            return Self { base, pattern: Some(rest.to_owned()), depth: usize::MAX, compiled: OnceCell::new() };
+        }
+        while !rest.is_empty() {
+            let (name, after) = rest.split_once('/').unwrap_or((rest, ""));
+            // Brackets in a name that exists, such as a route's `[id]`, are not a wildcard.
+            if glob::has_wildcard(name) && !base.join(name).exists() {
+                break;
+            }
+            base.push(if name.ends_with(':') { format!("{name}/") } else { name.to_owned() });
+            rest = after;
+        }
+        let depth = if rest.contains("**") { usize::MAX } else { rest.split_terminator('/').count() };
+        let pattern = (!matches!(rest, "" | "*" | "**" | "**/*")).then(|| format!("/{rest}"));
+        Self { base: disk::normalise(&base), pattern, depth, compiled: OnceCell::new() }
+    }
+
+    fn covers(&self, path: &Path) -> bool {
+        path.strip_prefix(&self.base).is_ok_and(|relative| self.covers_relative(&disk::slashed(relative)))
+    }
+
+    fn covers_relative(&self, relative: &str) -> bool {
+        self.pattern.as_ref().is_none_or(|pattern| {
+            let compiled = self.compiled.get_or_init(|| PathPattern::new(pattern, CASE));
+            compiled.as_ref().is_ok_and(|pattern| pattern.covers(relative))
+        })
+    }
+
+    /// Returns whether it saw everything. Symlinks to folders are not followed.
+    fn visit(&self, folder: &Path, found: &mut impl FnMut(PathBuf, Option<&fs::DirEntry>)) -> bool {
+        let start = if self.base.starts_with(folder) { &self.base } else { folder };
+        let Ok(relative) = start.strip_prefix(&self.base) else { return true };
+        if start.is_file() && self.covers(start) {
+            found(start.to_owned(), None);
+        }
+        if relative.iter().any(|name| self.shuns(&name.to_string_lossy())) {
+            return true;
+        }
+        let prefix: String = relative.iter().map(|name| format!("{}/", name.to_string_lossy())).collect();
+        let (mut pending, mut seen) = (vec![(start.to_owned(), prefix)], 0);
+        while let Some((folder, prefix)) = pending.pop() {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                let name = entry.file_name();
+                let name = name.to_string_lossy();
+                let relative = [&prefix, &*name].concat();
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    let inside = relative + "/";
+                    pending.extend(self.enters(&name, &inside).then(|| (entry.path(), inside)));
+                } else if self.covers_relative(&relative) {
+                    found(entry.path(), Some(&entry));
+                }
+                seen += 1;
+                if seen > MAX_ENTRIES {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    fn enters(&self, name: &str, inside: &str) -> bool {
+        !self.shuns(name) && (inside.matches('/').count() < self.depth || self.covers_relative(inside))
+    }
+
+    fn shuns(&self, name: &str) -> bool {
+        TOOL_FOLDERS.contains(&name)
+            && !self.pattern.as_ref().is_some_and(|pattern| pattern.split('/').any(|part| part == name))
+    }
+}
