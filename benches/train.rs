@@ -19,12 +19,21 @@ fn main() -> Result<(), Box<dyn Error>> {
     let has_flag = |flag: &str| std::env::args().any(|argument| argument == flag);
     let sources = Sources::load(root)?;
     if has_flag("--validate") {
-        println!("{:<28} examples  top-1  top-2  confident  right then", "batch left out");
-        sources.batches.iter().for_each(|batch| validate(&sources, batch, has_flag("--errors")));
+        println!(
+            "{:<28} examples  top-1  top-2  confident  right then",
+            "batch left out"
+        );
+        sources
+            .batches
+            .iter()
+            .for_each(|batch| validate(&sources, batch, has_flag("--errors")));
     } else if has_flag("--bench") {
         let model = root.join("src/brief/model");
         fs::write(model.join("weights.bin"), sources.train(|_| true))?;
-        fs::write(root.join("src/language/lexicon/lexicon.bin"), &sources.lexicon)?;
+        fs::write(
+            root.join("src/language/lexicon/lexicon.bin"),
+            &sources.lexicon,
+        )?;
         fs::write(model.join("fingerprint.txt"), sources.fingerprint())?;
     }
     Ok(())
@@ -41,7 +50,12 @@ fn validate(sources: &Sources, batch: &Batch, print_errors: bool) {
         confident += usize::from(decision.confident);
         right_then += usize::from(decision.confident && is_right);
         if print_errors && !is_right {
-            eprintln!("{} taken for {}: {:?}", example.label, label(decision.kind), example.text);
+            eprintln!(
+                "{} taken for {}: {:?}",
+                example.label,
+                label(decision.kind),
+                example.text
+            );
         }
     }
     let all = batch.examples.len();

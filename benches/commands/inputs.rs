@@ -12,8 +12,18 @@ static SENTENCES: LazyLock<Vec<String>> = LazyLock::new(|| {
         include_str!("../../tests/corpus/card/typed-english.jsonl"),
         include_str!("../../tests/corpus/card/file-lines-2.jsonl"),
     ];
-    let rows = corpus.into_iter().flat_map(str::lines).map(|line| serde_json::from_str::<Value>(line).unwrap());
-    rows.map(|row| row["text"].as_str().unwrap().replace(['\n', '@', '!', '$', '`'], " ").replace("---", "")).collect()
+    let rows = corpus
+        .into_iter()
+        .flat_map(str::lines)
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    rows.map(|row| {
+        row["text"]
+            .as_str()
+            .unwrap()
+            .replace(['\n', '@', '!', '$', '`'], " ")
+            .replace("---", "")
+    })
+    .collect()
 });
 
 fn sentence(seed: usize) -> &'static str {
@@ -36,7 +46,8 @@ pub fn project(skills: usize) -> Sandbox {
     let sandbox = memory(40)
         .with(
             ".claude/settings.json",
-            json!({"permissions": {"deny": ["Read(.env)"]}, "skillListingBudgetFraction": 1}).to_string(),
+            json!({"permissions": {"deny": ["Read(.env)"]}, "skillListingBudgetFraction": 1})
+                .to_string(),
         )
         .with(
             ".claude/agents/reviewer.md",
@@ -45,8 +56,13 @@ pub fn project(skills: usize) -> Sandbox {
         // agnix takes quadratic time on this one rule.
         .with(".agnix.toml", "[rules]\ndisabled_rules = [\"CC-SK-025\"]\n");
     for skill in 0..skills {
-        let body = lines(20, |step| format!("{}. {}", step + 1, sentence(skill * 20 + step)));
-        let file = format!("---\nname: skill-{skill}\ndescription: {}\n---\n\n{body}", json!(text(skill)));
+        let body = lines(20, |step| {
+            format!("{}. {}", step + 1, sentence(skill * 20 + step))
+        });
+        let file = format!(
+            "---\nname: skill-{skill}\ndescription: {}\n---\n\n{body}",
+            json!(text(skill))
+        );
         sandbox.write(&format!(".claude/skills/skill-{skill}/SKILL.md"), file);
     }
     sandbox
@@ -55,20 +71,35 @@ pub fn project(skills: usize) -> Sandbox {
 pub fn tested(skills: usize) -> Sandbox {
     let sandbox = project(skills);
     for skill in 0..skills {
-        let cases: Value =
-            (0..20).map(|case| json!({"query": text(skill * 20 + case), "should_trigger": case < 10})).collect();
-        sandbox.write(&format!(".claude/skills/skill-{skill}/evals/trigger-evals.json"), cases.to_string());
+        let cases: Value = (0..20)
+            .map(|case| json!({"query": text(skill * 20 + case), "should_trigger": case < 10}))
+            .collect();
+        sandbox.write(
+            &format!(".claude/skills/skill-{skill}/evals/trigger-evals.json"),
+            cases.to_string(),
+        );
     }
     sandbox
 }
 
 pub fn memory(length: usize) -> Sandbox {
-    let line = |number| if number % 10 == 0 { format!("## Topic {number}") } else { format!("- {}", sentence(number)) };
+    let line = |number| {
+        if number % 10 == 0 {
+            format!("## Topic {number}")
+        } else {
+            format!("- {}", sentence(number))
+        }
+    };
     Sandbox::new().with("CLAUDE.md", lines(length, line))
 }
 
 pub fn batch() -> Sandbox {
-    Sandbox::new().with("batch.jsonl", lines(20_000, |number| json!({"text": sentence(number)}).to_string()))
+    Sandbox::new().with(
+        "batch.jsonl",
+        lines(20_000, |number| {
+            json!({"text": sentence(number)}).to_string()
+        }),
+    )
 }
 
 /// A shell call that is let through, so that the tripwire has to look at every protected file.
@@ -83,14 +114,23 @@ pub fn guarded(files: usize) -> Sandbox {
 pub fn history(prompts: usize) -> Sandbox {
     let sandbox = Sandbox::new();
     let row = |number: usize| json!({"display": text(number), "pastedContents": {}, "timestamp": number * 60_000, "project": sandbox.root, "sessionId": (number / 20).to_string()});
-    sandbox.write("~/.claude/history.jsonl", lines(prompts, |number| row(number).to_string()));
+    sandbox.write(
+        "~/.claude/history.jsonl",
+        lines(prompts, |number| row(number).to_string()),
+    );
     sandbox
 }
 
 /// 200 conversations of 5 MB, in which tool results take most of the room.
 pub fn transcripts() -> Sandbox {
-    let (sandbox, output) = (Sandbox::new(), lines(24, |number| sentence(number).to_owned()));
-    let folder = sandbox.root.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let (sandbox, output) = (
+        Sandbox::new(),
+        lines(24, |number| sentence(number).to_owned()),
+    );
+    let folder = sandbox
+        .root
+        .to_string_lossy()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     let result = json!({"type": "user", "cwd": sandbox.root, "message": {"content": [{"type": "tool_result", "content": output}]}, "toolUseResult": {"stdout": output}}).to_string();
     for session in 0..200 {
         let row = |number: usize| {
@@ -99,7 +139,10 @@ pub fn transcripts() -> Sandbox {
             _ => result.clone(),
         }
         };
-        sandbox.write(&format!("~/.claude/projects/{folder}/{session}.jsonl"), lines(5_200_000 / result.len(), row));
+        sandbox.write(
+            &format!("~/.claude/projects/{folder}/{session}.jsonl"),
+            lines(5_200_000 / result.len(), row),
+        );
     }
     sandbox
 }

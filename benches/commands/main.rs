@@ -20,12 +20,11 @@ use support::{BINARY, Sandbox};
 const BUDGET: Duration = Duration::from_secs(2);
 const RUNS: std::ops::Range<usize> = 3..200;
 
-const NEW_SKILL: &str =
-    "new skill plot --description 'Draws charts' --from 'Use matplotlib.' --trigger 'plot this' --yes";
+const NEW_SKILL: &str = "new skill plot --description 'Draws charts' --from 'Use matplotlib.' --trigger 'plot this' --yes";
 const GUARD: &str = "new hook --from 'never edit data/*.json' --yes";
-const JQ_HOOK: &str = r#"-c 'jq -r .tool_input.file_path | grep -q "^data/.*\.json$" && exit 2; exit 0'"#;
-const JQ_PROMPTS: &str =
-    r#"-c 'jq -r "select(.promptSource == \"typed\") | .message.content" ~/.claude/projects/*/*.jsonl'"#;
+const JQ_HOOK: &str =
+    r#"-c 'jq -r .tool_input.file_path | grep -q "^data/.*\.json$" && exit 2; exit 0'"#;
+const JQ_PROMPTS: &str = r#"-c 'jq -r "select(.promptSource == \"typed\") | .message.content" ~/.claude/projects/*/*.jsonl'"#;
 
 /// A program and its arguments.
 struct Invocation<'a>(&'a str, &'a str);
@@ -45,70 +44,230 @@ fn main() {
     let variable = |name| std::env::var(name).ok();
     let (claude, agnix) = (variable("CLAUDE_CODE_BINARY"), variable("AGNIX_BINARY"));
     let lint = || agnix.as_deref().map(|agnix| Invocation(agnix, "."));
-    let jq = |script| Command::new("jq").arg("--version").output().ok().map(|_| Invocation("/bin/sh", script));
-    let plain = |arguments| Case { arguments, ..Case::default() };
-    let undone = |arguments| Case { after: Some("undo"), ..plain(arguments) };
+    let jq = |script| {
+        Command::new("jq")
+            .arg("--version")
+            .output()
+            .ok()
+            .map(|_| Invocation("/bin/sh", script))
+    };
+    let plain = |arguments| Case {
+        arguments,
+        ..Case::default()
+    };
+    let undone = |arguments| Case {
+        after: Some("undo"),
+        ..plain(arguments)
+    };
     let (small, large) = (|| inputs::project(5), || inputs::project(2_000));
 
-    println!("| Command | Input | Median | Peak memory | Peer | Ratio |\n|---|---|--:|--:|--:|--:|");
-    let init = claude.as_deref().map(|claude| Invocation(claude, "plugin init plot --force"));
-    row("new skill", "5 skills", small, Case { peer: init, ..undone(NEW_SKILL) });
+    println!(
+        "| Command | Input | Median | Peak memory | Peer | Ratio |\n|---|---|--:|--:|--:|--:|"
+    );
+    let init = claude
+        .as_deref()
+        .map(|claude| Invocation(claude, "plugin init plot --force"));
+    row(
+        "new skill",
+        "5 skills",
+        small,
+        Case {
+            peer: init,
+            ..undone(NEW_SKILL)
+        },
+    );
     row("new skill", "2,000 skills", large, undone(NEW_SKILL));
     row("new hook", "5 skills", small, undone(GUARD));
-    row("new memory", "5 skills", small, undone("new memory --from 'Use tabs.' --yes"));
-    row("undo", "one skill", small, Case { before: Some(NEW_SKILL), ..plain("undo") });
-    row("remove", "one skill", small, Case { before: Some(NEW_SKILL), ..plain("remove plot --yes") });
-    row("classify", "one sentence", small, plain("classify 'keep your hands off vendor/'"));
+    row(
+        "new memory",
+        "5 skills",
+        small,
+        undone("new memory --from 'Use tabs.' --yes"),
+    );
+    row(
+        "undo",
+        "one skill",
+        small,
+        Case {
+            before: Some(NEW_SKILL),
+            ..plain("undo")
+        },
+    );
+    row(
+        "remove",
+        "one skill",
+        small,
+        Case {
+            before: Some(NEW_SKILL),
+            ..plain("remove plot --yes")
+        },
+    );
+    row(
+        "classify",
+        "one sentence",
+        small,
+        plain("classify 'keep your hands off vendor/'"),
+    );
     row(
         "classify --batch",
         "20,000 lines",
         inputs::batch,
-        Case { input: Some("batch.jsonl"), ..plain("classify --batch --format json") },
+        Case {
+            input: Some("batch.jsonl"),
+            ..plain("classify --batch --format json")
+        },
     );
-    for (label, files) in [("10 protected files", 10), ("10,000 protected files", 10_000)] {
-        let guard = || Case { input: Some("before.json"), ..plain("guard --no-edit data/*.json") };
-        row("guard", label, || inputs::guarded(files), Case { peer: jq(JQ_HOOK).filter(|_| files == 10), ..guard() });
+    for (label, files) in [
+        ("10 protected files", 10),
+        ("10,000 protected files", 10_000),
+    ] {
+        let guard = || Case {
+            input: Some("before.json"),
+            ..plain("guard --no-edit data/*.json")
+        };
+        row(
+            "guard",
+            label,
+            || inputs::guarded(files),
+            Case {
+                peer: jq(JQ_HOOK).filter(|_| files == 10),
+                ..guard()
+            },
+        );
     }
-    row("hook", "one call", || inputs::guarded(0), Case { input: Some("before.json"), ..plain("hook allow ls") });
-    for (label, skills) in [("5 skills", 5), ("200 skills", 200), ("2,000 skills", 2_000)] {
-        row("check", label, || inputs::project(skills), Case { peer: lint(), ..plain("check") });
+    row(
+        "hook",
+        "one call",
+        || inputs::guarded(0),
+        Case {
+            input: Some("before.json"),
+            ..plain("hook allow ls")
+        },
+    );
+    for (label, skills) in [
+        ("5 skills", 5),
+        ("200 skills", 200),
+        ("2,000 skills", 2_000),
+    ] {
+        row(
+            "check",
+            label,
+            || inputs::project(skills),
+            Case {
+                peer: lint(),
+                ..plain("check")
+            },
+        );
     }
-    for (label, skills) in [("5 skills, 20 prompts each", 5), ("200 skills, 20 prompts each", 200)] {
+    for (label, skills) in [
+        ("5 skills, 20 prompts each", 5),
+        ("200 skills, 20 prompts each", 200),
+    ] {
         row("test", label, || inputs::tested(skills), plain("test"));
     }
     row("context", "5 skills", small, plain("context"));
     row("context", "2,000 skills", large, plain("context"));
-    row("split", "200 lines", || inputs::memory(200), plain("split --dry-run"));
-    row("split", "5,000 lines", || inputs::memory(5_000), plain("split --dry-run"));
-    row("mine", "1,000 prompts", || inputs::history(1_000), plain("mine"));
-    row("mine", "100,000 prompts", || inputs::history(100_000), plain("mine"));
-    row("mine", "1 GB of transcripts", inputs::transcripts, Case { peer: jq(JQ_PROMPTS), ..plain("mine") });
+    row(
+        "split",
+        "200 lines",
+        || inputs::memory(200),
+        plain("split --dry-run"),
+    );
+    row(
+        "split",
+        "5,000 lines",
+        || inputs::memory(5_000),
+        plain("split --dry-run"),
+    );
+    row(
+        "mine",
+        "1,000 prompts",
+        || inputs::history(1_000),
+        plain("mine"),
+    );
+    row(
+        "mine",
+        "100,000 prompts",
+        || inputs::history(100_000),
+        plain("mine"),
+    );
+    row(
+        "mine",
+        "1 GB of transcripts",
+        inputs::transcripts,
+        Case {
+            peer: jq(JQ_PROMPTS),
+            ..plain("mine")
+        },
+    );
     for (label, skills) in [("5 skills", 5), ("200 skills", 200)] {
-        row("pack", label, || inputs::project(skills), undone("pack kit --out kit --yes"));
-        row("deploy", label, || inputs::project(skills), undone("deploy .claude --yes"));
+        row(
+            "pack",
+            label,
+            || inputs::project(skills),
+            undone("pack kit --out kit --yes"),
+        );
+        row(
+            "deploy",
+            label,
+            || inputs::project(skills),
+            undone("deploy .claude --yes"),
+        );
     }
     row("blueprints", "built in", small, plain("blueprints"));
 }
 
 fn row(command: &str, input: &str, prepare: impl Fn() -> Sandbox, case: Case<'_>) {
-    if std::env::args().skip(1).any(|filter| !filter.starts_with('-') && !command.contains(&filter)) {
+    if std::env::args()
+        .skip(1)
+        .any(|filter| !filter.starts_with('-') && !command.contains(&filter))
+    {
         return;
     }
     let sandbox = prepare();
     let own = Invocation(BINARY, case.arguments);
-    let (time, memory) = (median(&sandbox, &own, &case), peak_megabytes(&sandbox, &own, &case));
-    let peer = case.peer.as_ref().map(|peer| median(&sandbox, peer, &Case { input: case.input, ..Case::default() }));
+    let (time, memory) = (
+        median(&sandbox, &own, &case),
+        peak_megabytes(&sandbox, &own, &case),
+    );
+    let peer = case.peer.as_ref().map(|peer| {
+        median(
+            &sandbox,
+            peer,
+            &Case {
+                input: case.input,
+                ..Case::default()
+            },
+        )
+    });
     let milliseconds = |time: Duration| format!("{:.1} ms", time.as_secs_f64() * 1000.0);
-    let ratio = peer.map(|peer| format!("{:.1}×", (peer.div_duration_f64(time) * 10.0).floor() / 10.0));
-    let [memory, peer, ratio] =
-        [memory.map(|memory| format!("{memory} MB")), peer.map(milliseconds), ratio].map(Option::unwrap_or_default);
-    println!("| `{command}` | {input} | {} | {memory} | {peer} | {ratio} |", milliseconds(time));
+    let ratio = peer.map(|peer| {
+        format!(
+            "{:.1}×",
+            (peer.div_duration_f64(time) * 10.0).floor() / 10.0
+        )
+    });
+    let [memory, peer, ratio] = [
+        memory.map(|memory| format!("{memory} MB")),
+        peer.map(milliseconds),
+        ratio,
+    ]
+    .map(Option::unwrap_or_default);
+    println!(
+        "| `{command}` | {input} | {} | {memory} | {peer} | {ratio} |",
+        milliseconds(time)
+    );
 }
 
 fn median(sandbox: &Sandbox, invocation: &Invocation<'_>, case: &Case<'_>) -> Duration {
     let (start, mut times) = (Instant::now(), Vec::new());
     while times.len() < RUNS.start || (times.len() < RUNS.end && start.elapsed() < BUDGET) {
-        times.push(time_once(sandbox, sandbox.program(invocation.0), invocation, case));
+        times.push(time_once(
+            sandbox,
+            sandbox.program(invocation.0),
+            invocation,
+            case,
+        ));
     }
     times.sort();
     times[times.len() / 2]
@@ -116,10 +275,24 @@ fn median(sandbox: &Sandbox, invocation: &Invocation<'_>, case: &Case<'_>) -> Du
 
 fn peak_megabytes(sandbox: &Sandbox, invocation: &Invocation<'_>, case: &Case<'_>) -> Option<u64> {
     let (report, mut timed) = (sandbox.outside("memory"), sandbox.program("/usr/bin/time"));
-    Command::new("/usr/bin/time").arg("--version").output().ok().filter(|output| output.status.success())?;
-    timed.args(["-q", "-f", "%M", "-o"]).arg(&report).arg(invocation.0);
+    Command::new("/usr/bin/time")
+        .arg("--version")
+        .output()
+        .ok()
+        .filter(|output| output.status.success())?;
+    timed
+        .args(["-q", "-f", "%M", "-o"])
+        .arg(&report)
+        .arg(invocation.0);
     time_once(sandbox, timed, invocation, case);
-    Some(std::fs::read_to_string(report).ok()?.trim().parse::<u64>().ok()?.div_ceil(1000))
+    Some(
+        std::fs::read_to_string(report)
+            .ok()?
+            .trim()
+            .parse::<u64>()
+            .ok()?
+            .div_ceil(1000),
+    )
 }
 
 fn time_once(
@@ -129,13 +302,24 @@ fn time_once(
     case: &Case<'_>,
 ) -> Duration {
     case.before.map(|arguments| sandbox.ok(arguments));
-    let input = case.input.map_or_else(Stdio::null, |name| File::open(sandbox.path(name)).unwrap().into());
-    command.args(shlex::split(arguments).unwrap()).stdin(input).stdout(Stdio::null()).stderr(Stdio::null());
-    command.env("CLAUDE_PROJECT_DIR", &sandbox.root).env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
+    let input = case.input.map_or_else(Stdio::null, |name| {
+        File::open(sandbox.path(name)).unwrap().into()
+    });
+    command
+        .args(shlex::split(arguments).unwrap())
+        .stdin(input)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    command
+        .env("CLAUDE_PROJECT_DIR", &sandbox.root)
+        .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
     let start = Instant::now();
     let status = command.status().unwrap();
     let time = start.elapsed();
-    assert!(matches!(status.code(), Some(0 | 1)), "{arguments}: {status}");
+    assert!(
+        matches!(status.code(), Some(0 | 1)),
+        "{arguments}: {status}"
+    );
     case.after.map(|arguments| sandbox.ok(arguments));
     time
 }

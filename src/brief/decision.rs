@@ -61,11 +61,17 @@ pub struct Part {
 }
 
 impl Decision {
-    pub(super) fn of(text: &str, origin: Origin, lexicon: Lexicon<'_>, weights: Weights<'_>) -> Self {
+    pub(super) fn of(
+        text: &str,
+        origin: Origin,
+        lexicon: Lexicon<'_>,
+        weights: Weights<'_>,
+    ) -> Self {
         let reading = Reading::of(text, lexicon);
         let mut decision = Self::whole(&reading, origin, weights);
-        decision.parts =
-            parts::find(&reading, &decision, |part| Self::whole(&Reading::of(part, lexicon), origin, weights));
+        decision.parts = parts::find(&reading, &decision, |part| {
+            Self::whole(&Reading::of(part, lexicon), origin, weights)
+        });
         decision.confident &= decision.parts.is_empty();
         decision
     }
@@ -75,19 +81,27 @@ impl Decision {
         let features: Vec<Feature> = features::of(reading, &slots);
         let votes = weights.votes(&features);
         let scores = total(votes.iter().copied());
-        let is_long = reading.tokens.iter().filter(|token| token.shape != Shape::Sign && !token.is_break()).count()
+        let is_long = reading
+            .tokens
+            .iter()
+            .filter(|token| token.shape != Shape::Sign && !token.is_break())
+            .count()
             > SHORT_TOKENS;
         let scale = if is_long { LONG_TEXT_SCALE } else { 1.0 };
-        let shares: Row = softmax(std::array::from_fn(|at| scores[at] * scale + origin.prior(VERDICTS[at])));
+        let shares: Row = softmax(std::array::from_fn(|at| {
+            scores[at] * scale + origin.prior(VERDICTS[at])
+        }));
         let mut ranked: [usize; VERDICTS.len()] = std::array::from_fn(|at| at);
         ranked.sort_by(|&left, &right| shares[right].total_cmp(&shares[left]));
         let [best, second, ..] = ranked;
         let is_understood = language::is_known(reading, weights);
         let reasons = if is_understood {
-            let leads = features
-                .iter()
-                .zip(&votes)
-                .map(|(feature, vote)| (feature, vote[best] - (vote[second] + vote.iter().sum::<f32>() / 8.0) / 2.0));
+            let leads = features.iter().zip(&votes).map(|(feature, vote)| {
+                (
+                    feature,
+                    vote[best] - (vote[second] + vote.iter().sum::<f32>() / 8.0) / 2.0,
+                )
+            });
             reasons::explain(reading, &slots, leads, VERDICTS[best], VERDICTS[second])
         } else {
             vec![reasons::UNKNOWN_LANGUAGE.to_owned()]
@@ -96,7 +110,12 @@ impl Decision {
             kind: VERDICTS[best],
             confident: is_understood && shares[best] >= CONFIDENT,
             is_understood,
-            candidates: ranked.map(|at| Candidate { kind: VERDICTS[at], score: shares[at] }).to_vec(),
+            candidates: ranked
+                .map(|at| Candidate {
+                    kind: VERDICTS[at],
+                    score: shares[at],
+                })
+                .to_vec(),
             reasons,
             slots,
             parts: Vec::new(),

@@ -12,7 +12,12 @@ fn is_familiar(letter: char) -> bool {
 
 pub fn is_known(reading: &Reading<'_>, weights: Weights<'_>) -> bool {
     let (mut familiar, mut strange) = (0.0, 0.0);
-    for (index, token) in reading.tokens.iter().enumerate().filter(|(_, token)| !token.in_code) {
+    for (index, token) in reading
+        .tokens
+        .iter()
+        .enumerate()
+        .filter(|(_, token)| !token.in_code)
+    {
         let (word, concepts) = (reading.word(index), reading.at(index));
         match token.shape {
             Shape::Sign => familiar += 0.5,
@@ -24,9 +29,14 @@ pub fn is_known(reading: &Reading<'_>, weights: Weights<'_>) -> bool {
                     Concept::Technology,
                     Concept::Subcommand,
                 ]) => {}
-            Shape::Word if concepts.has(Concept::Foreign) || !word.chars().all(is_familiar) => strange += 3.0,
+            Shape::Word if concepts.has(Concept::Foreign) || !word.chars().all(is_familiar) => {
+                strange += 3.0
+            }
             Shape::Word if !concepts.is_empty() || weights.knows(word_key(word)) => familiar += 1.0,
-            Shape::Word if reading.typed(&(index..index + 1)).contains(|c: char| c.is_ascii_digit()) => {}
+            Shape::Word
+                if reading
+                    .typed(&(index..index + 1))
+                    .contains(|c: char| c.is_ascii_digit()) => {}
             Shape::Word => strange += 0.7,
             _ => {}
         }

@@ -14,24 +14,40 @@ const SHORTEST_PART: usize = 9;
 const STANDS_ALONE: f32 = 0.9;
 
 /// The text's instructions, if it has several that can't be written as one thing.
-pub fn find(reading: &Reading<'_>, whole: &Decision, decide: impl Fn(&str) -> Decision) -> Vec<Part> {
+pub fn find(
+    reading: &Reading<'_>,
+    whole: &Decision,
+    decide: impl Fn(&str) -> Decision,
+) -> Vec<Part> {
     let spans = pieces(reading, whole);
     if !(2..=MOST_PARTS).contains(&spans.len()) {
         return Vec::new();
     }
     let part = |span: &Span| {
         let text = tidy(&reading.text[span.clone()]);
-        Part { text: text.to_owned(), decision: decide(text) }
+        Part {
+            text: text.to_owned(),
+            decision: decide(text),
+        }
     };
     let parts: Vec<_> = spans.iter().map(part).collect();
-    let clear = || parts.iter().map(|part| &part.decision).filter(|decision| stands_alone(decision));
+    let clear = || {
+        parts
+            .iter()
+            .map(|part| &part.decision)
+            .filter(|decision| stands_alone(decision))
+    };
     let starts_line = |span: &Span| span.start == 0 || reading.text[..span.start].ends_with('\n');
     let is_list = spans.iter().all(starts_line);
     // In running text, a fact beside an instruction is its reason.
-    let mut homes = clear().filter(|decision| is_list || decision.kind != Some(Kind::Memory)).map(home);
+    let mut homes = clear()
+        .filter(|decision| is_list || decision.kind != Some(Kind::Memory))
+        .map(home);
     let first = homes.next();
     let differ = homes.any(|home| Some(home) != first);
-    let has_steps = reading.has(Concept::Procedure) || reading.has(Concept::Sequence) || clear().count() < parts.len();
+    let has_steps = reading.has(Concept::Procedure)
+        || reading.has(Concept::Sequence)
+        || clear().count() < parts.len();
     if !differ || (whole.kind == Some(Kind::Skill) && has_steps) {
         return Vec::new();
     }
@@ -42,16 +58,27 @@ pub fn find(reading: &Reading<'_>, whole: &Decision, decide: impl Fn(&str) -> De
     let mut joined: Vec<Span> = Vec::new();
     for (span, part) in spans.into_iter().zip(&parts) {
         match joined.last_mut() {
-            Some(last) if !stands_alone(&part.decision) || refers_back(&part.text) => last.end = span.end,
+            Some(last) if !stands_alone(&part.decision) || refers_back(&part.text) => {
+                last.end = span.end
+            }
             _ => joined.push(span),
         }
     }
-    if joined.len() > 1 { joined.iter().map(part).collect() } else { Vec::new() }
+    if joined.len() > 1 {
+        joined.iter().map(part).collect()
+    } else {
+        Vec::new()
+    }
 }
 
 /// Whether a piece is a whole instruction, unlike "never change anything" after "audit the code".
 fn stands_alone(decision: &Decision) -> bool {
-    let Slots { policies, moment, globs, .. } = &decision.slots;
+    let Slots {
+        policies,
+        moment,
+        globs,
+        ..
+    } = &decision.slots;
     let is_complete = match decision.kind {
         Some(Kind::Hook) => !policies.is_empty() || moment.is_some(),
         Some(Kind::Rule) => !globs.is_empty(),
@@ -62,12 +89,24 @@ fn stands_alone(decision: &Decision) -> bool {
 
 /// What would be written for the piece. One guard holds any number of bans, but each moment takes its own hook.
 fn home(decision: &Decision) -> impl PartialEq + use<> {
-    (decision.kind, decision.slots.moment.filter(|_| decision.kind == Some(Kind::Hook)))
+    (
+        decision.kind,
+        decision
+            .slots
+            .moment
+            .filter(|_| decision.kind == Some(Kind::Hook)),
+    )
 }
 
 fn refers_back(piece: &str) -> bool {
-    let openers = ["it ", "it's ", "its ", "they", "that ", "those ", "because ", "它", "因为", "因為"];
-    openers.iter().any(|opener| piece.get(..opener.len()).is_some_and(|start| start.eq_ignore_ascii_case(opener)))
+    let openers = [
+        "it ", "it's ", "its ", "they", "that ", "those ", "because ", "它", "因为", "因為",
+    ];
+    openers.iter().any(|opener| {
+        piece
+            .get(..opener.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(opener))
+    })
 }
 
 /// The lines and sentences. A hook's is also cut at ", and", and before what would otherwise pass for its reason.
@@ -75,29 +114,56 @@ fn pieces(reading: &Reading<'_>, whole: &Decision) -> Vec<Span> {
     let starts_anew = |comma: usize| {
         let rest = reading.text[reading.tokens[comma].span.end..].trim_start();
         reading.at(comma + 1).has(Concept::And)
-            || whole.slots.reason.as_ref().is_some_and(|reason| rest.starts_with(reason))
+            || whole
+                .slots
+                .reason
+                .as_ref()
+                .is_some_and(|reason| rest.starts_with(reason))
     };
     let is_end = |&index: &usize| match reading.tokens[index].shape {
         Shape::Comma => whole.kind == Some(Kind::Hook) && starts_anew(index),
         shape => shape == Shape::Stop,
     };
-    let ends = (0..reading.tokens.len()).filter(|&index| !reading.tokens[index].in_code).filter(is_end);
+    let ends = (0..reading.tokens.len())
+        .filter(|&index| !reading.tokens[index].in_code)
+        .filter(is_end);
     let mut start = 0;
-    let ends = ends.map(|index| reading.tokens[index].span.end).chain([reading.text.len()]);
+    let ends = ends
+        .map(|index| reading.tokens[index].span.end)
+        .chain([reading.text.len()]);
     // "1." ends no sentence.
     let spans = ends.filter_map(|end| {
         let piece = reading.text[start..end].trim();
         let is_number = piece.ends_with('.') && piece.trim_end_matches('.').parse::<u8>().is_ok();
         (!is_number).then(|| std::mem::replace(&mut start, end)..end)
     });
-    let is_instruction =
-        |text: &str| text.len() >= SHORTEST_PART && !text.starts_with('#') && !text.ends_with([':', '：']);
-    spans.filter(|span| is_instruction(tidy(&reading.text[span.clone()]))).collect()
+    let is_instruction = |text: &str| {
+        text.len() >= SHORTEST_PART && !text.starts_with('#') && !text.ends_with([':', '：'])
+    };
+    spans
+        .filter(|span| is_instruction(tidy(&reading.text[span.clone()])))
+        .collect()
 }
 
 /// The piece without its bullet and what joins it to its neighbours.
 fn tidy(piece: &str) -> &str {
-    let piece = list_item(piece).unwrap_or(piece).trim().trim_end_matches([',', '，', ';', '；']);
-    let joiners = ["and also ", "and ", "also, ", "also ", "Also, ", "Also ", "还有", "還有", "另外"];
-    joiners.iter().find_map(|joiner| piece.strip_prefix(joiner)).unwrap_or(piece)
+    let piece = list_item(piece)
+        .unwrap_or(piece)
+        .trim()
+        .trim_end_matches([',', '，', ';', '；']);
+    let joiners = [
+        "and also ",
+        "and ",
+        "also, ",
+        "also ",
+        "Also, ",
+        "Also ",
+        "还有",
+        "還有",
+        "另外",
+    ];
+    joiners
+        .iter()
+        .find_map(|joiner| piece.strip_prefix(joiner))
+        .unwrap_or(piece)
 }

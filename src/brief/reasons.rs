@@ -33,8 +33,17 @@ pub fn explain<'f>(
         .map(|phrase| (by_token[phrase.tokens.clone()].iter().sum::<f32>(), phrase))
         .collect();
     phrases.sort_by(|left, right| right.0.total_cmp(&left.0));
-    let least = phrases.first().map_or(0.0, |(lead, _)| lead * LEAST_SHARE).max(0.0);
-    phrases.truncate(phrases.iter().take(MOST_PHRASES).take_while(|(lead, _)| *lead > least).count());
+    let least = phrases
+        .first()
+        .map_or(0.0, |(lead, _)| lead * LEAST_SHARE)
+        .max(0.0);
+    phrases.truncate(
+        phrases
+            .iter()
+            .take(MOST_PHRASES)
+            .take_while(|(lead, _)| *lead > least)
+            .count(),
+    );
     phrases.sort_by_key(|(_, phrase)| phrase.tokens.start);
     let quote = |(_, phrase): &(f32, Phrase)| match phrase.meaning {
         Some(meaning) => format!("\"{}\" ({meaning})", reading.typed(&phrase.tokens)),
@@ -48,7 +57,11 @@ pub fn explain<'f>(
     let decided = (!evidence.is_empty()).then(|| format!("decided by {}", evidence.join(", ")));
     decided
         .into_iter()
-        .chain([format!("{} came second: {}", label(runner_up), shortfall(kind, runner_up, slots))])
+        .chain([format!(
+            "{} came second: {}",
+            label(runner_up),
+            shortfall(kind, runner_up, slots)
+        )])
         .collect()
 }
 
@@ -58,13 +71,21 @@ fn shortfall(kind: Option<Kind>, runner_up: Option<Kind>, slots: &Slots) -> Stri
         (Some(Kind::Hook), Some(Kind::Rule | Kind::Memory | Kind::Skill)) => {
             "Claude could ignore it there, and a program can enforce this"
         }
-        (Some(Kind::Rule), Some(Kind::Memory)) => "it would load in every session, and only some files need this",
-        (Some(Kind::Skill), Some(Kind::Memory)) => "it would load in every session, and only some tasks need this",
-        (Some(Kind::Memory), Some(Kind::Rule)) if slots.globs.is_empty() => "no folder or type of file is named",
+        (Some(Kind::Rule), Some(Kind::Memory)) => {
+            "it would load in every session, and only some files need this"
+        }
+        (Some(Kind::Skill), Some(Kind::Memory)) => {
+            "it would load in every session, and only some tasks need this"
+        }
+        (Some(Kind::Memory), Some(Kind::Rule)) if slots.globs.is_empty() => {
+            "no folder or type of file is named"
+        }
         (Some(Kind::Skill), Some(Kind::Subagent)) => {
             "it works out of sight, and this reads like steps to follow with you"
         }
-        (Some(Kind::Subagent), Some(Kind::Skill)) => "it would run in your conversation, and this can be done apart",
+        (Some(Kind::Subagent), Some(Kind::Skill)) => {
+            "it would run in your conversation, and this can be done apart"
+        }
         (Some(_), None) => "this looks specific enough to be needed again",
         _ => return format!("little here points to {}", facts(runner_up).needs),
     };
@@ -93,30 +114,65 @@ fn phrases(reading: &Reading<'_>, slots: &Slots) -> Vec<Phrase> {
     };
     let (mut phrases, mut index) = (Vec::new(), 0);
     while let Some(token) = reading.tokens.get(index) {
-        let command =
-            slots.commands.iter().find(|command| reading.text[token.span.start..].starts_with(command.as_str()));
-        let from = reading.marks.partition_point(|mark| mark.tokens.start < index);
-        let marks = reading.marks[from..].iter().take_while(|mark| mark.tokens.start == index);
-        let marks = marks.filter_map(|mark| Some((mark, mark.concepts.iter().find(|concept| !is_dull(concept))?)));
-        let mark = marks.max_by_key(|(mark, _)| (mark.tokens.len(), mark.concepts.meets(Concepts::GRAMMAR)));
+        let command = slots
+            .commands
+            .iter()
+            .find(|command| reading.text[token.span.start..].starts_with(command.as_str()));
+        let from = reading
+            .marks
+            .partition_point(|mark| mark.tokens.start < index);
+        let marks = reading.marks[from..]
+            .iter()
+            .take_while(|mark| mark.tokens.start == index);
+        let marks = marks.filter_map(|mark| {
+            Some((
+                mark,
+                mark.concepts.iter().find(|concept| !is_dull(concept))?,
+            ))
+        });
+        let mark = marks
+            .max_by_key(|(mark, _)| (mark.tokens.len(), mark.concepts.meets(Concepts::GRAMMAR)));
         let (length, meaning) = match (command, mark) {
             (Some(command), _) => {
                 let end = token.span.start + command.len();
-                (reading.tokens[index..].iter().take_while(|token| token.span.start < end).count(), Some("a command"))
+                (
+                    reading.tokens[index..]
+                        .iter()
+                        .take_while(|token| token.span.start < end)
+                        .count(),
+                    Some("a command"),
+                )
             }
             _ if token.shape == Shape::Path => (1, Some("a path")),
             (_, Some((mark, concept))) => (mark.tokens.len(), Some(concept.meaning())),
             _ if token.shape == Shape::Sign => {
-                let is_unknown = |at: &usize| reading.tokens[*at].shape == Shape::Sign && reading.at(*at).is_empty();
-                ((index..reading.tokens.len()).take(4).take_while(is_unknown).count().max(1), None)
+                let is_unknown = |at: &usize| {
+                    reading.tokens[*at].shape == Shape::Sign && reading.at(*at).is_empty()
+                };
+                (
+                    (index..reading.tokens.len())
+                        .take(4)
+                        .take_while(is_unknown)
+                        .count()
+                        .max(1),
+                    None,
+                )
             }
             _ => (1, None),
         };
         if meaning.is_some()
             || !(token.is_break()
-                || reading.at(index).has_any(&[Concept::Plain, Concept::And, Concept::Or, Concept::Via]))
+                || reading.at(index).has_any(&[
+                    Concept::Plain,
+                    Concept::And,
+                    Concept::Or,
+                    Concept::Via,
+                ]))
         {
-            phrases.push(Phrase { tokens: index..index + length, meaning });
+            phrases.push(Phrase {
+                tokens: index..index + length,
+                meaning,
+            });
         }
         index += length.max(1);
     }

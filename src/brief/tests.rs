@@ -32,8 +32,14 @@ fn plain_requests_are_confident() {
         ("Never edit dist/. It is built from src/.", "hook"),
         ("不要改data/*.json", "hook"),
         ("I keep pasting our release checklist", "skill"),
-        ("1. Bump the version\n2. Run the tests\n3. Tag and push", "skill"),
-        ("audit src against the README conventions, never edit", "subagent"),
+        (
+            "1. Bump the version\n2. Run the tests\n3. Tag and push",
+            "skill",
+        ),
+        (
+            "audit src against the README conventions, never edit",
+            "subagent",
+        ),
         ("I keep pasting Jira tickets", "mcp"),
         ("Use 2-space indentation.", "memory"),
         ("In src/api/**, validate every input with Zod.", "rule"),
@@ -42,7 +48,11 @@ fn plain_requests_are_confident() {
         ("write clean code", "none"),
     ] {
         let decision = classify(text);
-        assert_eq!((label(decision.kind), decision.confident), (kind, true), "{text}");
+        assert_eq!(
+            (label(decision.kind), decision.confident),
+            (kind, true),
+            "{text}"
+        );
     }
 }
 
@@ -68,23 +78,55 @@ fn a_language_that_it_does_not_know_is_never_confident() {
 
 #[test]
 fn several_instructions_are_answered_part_by_part() {
-    let kinds = |text| classify(text).parts.iter().map(|part| label(part.decision.kind)).collect::<Vec<_>>();
-    assert_eq!(kinds("- never read .env\n- answer in French\n- we use pnpm"), ["hook", "output-style", "memory"]);
-    assert_eq!(kinds("Never read .env. It holds live keys. Keep your answers short."), ["hook", "output-style"]);
-    assert_eq!(kinds("不要改data/*.json。回答要簡短。"), ["hook", "output-style"]);
-    assert_eq!(kinds("never edit data/*.json, and run prettier after every edit"), ["hook", "hook"]);
-    assert_eq!(kinds("never edit data/*.json, answer in French"), ["hook", "output-style"]);
+    let kinds = |text| {
+        classify(text)
+            .parts
+            .iter()
+            .map(|part| label(part.decision.kind))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        kinds("- never read .env\n- answer in French\n- we use pnpm"),
+        ["hook", "output-style", "memory"]
+    );
+    assert_eq!(
+        kinds("Never read .env. It holds live keys. Keep your answers short."),
+        ["hook", "output-style"]
+    );
+    assert_eq!(
+        kinds("不要改data/*.json。回答要簡短。"),
+        ["hook", "output-style"]
+    );
+    assert_eq!(
+        kinds("never edit data/*.json, and run prettier after every edit"),
+        ["hook", "hook"]
+    );
+    assert_eq!(
+        kinds("never edit data/*.json, answer in French"),
+        ["hook", "output-style"]
+    );
     assert!(kinds("Never read .env. Never run rm -rf.").is_empty());
-    assert!(kinds("Audit the code for dead exports and report back. Never edit anything.").is_empty());
+    assert!(
+        kinds("Audit the code for dead exports and report back. Never edit anything.").is_empty()
+    );
 }
 
 #[test]
 fn a_memory_file_leans_to_memory() {
-    let memory =
-        |decision: super::Decision| decision.candidates.iter().find(|it| it.kind == Some(Kind::Memory)).unwrap().score;
+    let memory = |decision: super::Decision| {
+        decision
+            .candidates
+            .iter()
+            .find(|it| it.kind == Some(Kind::Memory))
+            .unwrap()
+            .score
+    };
     let text = "Handlers return typed errors.";
     assert!(memory(classify_memory(text)) > memory(classify(text)));
-    assert_eq!(classify_memory("- Never run `git push --force`").kind, Some(Kind::Hook));
+    assert_eq!(
+        classify_memory("- Never run `git push --force`").kind,
+        Some(Kind::Hook)
+    );
 }
 
 #[test]

@@ -92,8 +92,15 @@ pub fn facts(kind: Option<Kind>) -> Facts {
 }
 
 /// Of two kinds, the earlier here has the sharper question.
-const ASKED_FIRST: [Kind; 7] =
-    [Kind::Mcp, Kind::Hook, Kind::OutputStyle, Kind::Subagent, Kind::Rule, Kind::Skill, Kind::Memory];
+const ASKED_FIRST: [Kind; 7] = [
+    Kind::Mcp,
+    Kind::Hook,
+    Kind::OutputStyle,
+    Kind::Subagent,
+    Kind::Rule,
+    Kind::Skill,
+    Kind::Memory,
+];
 
 /// The one question that separates two verdicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,9 +112,22 @@ pub struct Question {
 
 impl Question {
     pub fn between(one: Option<Kind>, other: Option<Kind>) -> Self {
-        let rank = |kind| ASKED_FIRST.iter().position(|&asked| Some(asked) == kind).unwrap_or(ASKED_FIRST.len());
-        let (yes, no) = if rank(one) <= rank(other) { (one, other) } else { (other, one) };
-        Self { text: facts(yes).question, yes, no }
+        let rank = |kind| {
+            ASKED_FIRST
+                .iter()
+                .position(|&asked| Some(asked) == kind)
+                .unwrap_or(ASKED_FIRST.len())
+        };
+        let (yes, no) = if rank(one) <= rank(other) {
+            (one, other)
+        } else {
+            (other, one)
+        };
+        Self {
+            text: facts(yes).question,
+            yes,
+            no,
+        }
     }
 }
 
@@ -119,10 +139,15 @@ impl Decision {
 
     /// The scope that the text most likely means.
     pub fn scope(&self) -> Scope {
-        let is_own = self.slots.cues.contains(&Cue::Personal) || self.slots.moment == Some(Moment::Waiting);
+        let is_own =
+            self.slots.cues.contains(&Cue::Personal) || self.slots.moment == Some(Moment::Waiting);
         match self.kind {
             Some(Kind::Hook) if self.slots.stance == Some(Stance::Allow) => Scope::Local,
-            Some(Kind::Hook | Kind::Memory | Kind::OutputStyle) if is_own && self.slots.paths.is_empty() => Scope::User,
+            Some(Kind::Hook | Kind::Memory | Kind::OutputStyle)
+                if is_own && self.slots.paths.is_empty() =>
+            {
+                Scope::User
+            }
             _ => Scope::Project,
         }
     }
@@ -131,16 +156,28 @@ impl Decision {
     pub fn pairings(&self) -> Vec<&'static str> {
         let has = |cue| self.slots.cues.contains(&cue);
         let is = |kind| self.kind == Some(kind);
-        let forbids = self.slots.policies.iter().any(|policy| policy.stance == Stance::Deny);
+        let forbids = self
+            .slots
+            .policies
+            .iter()
+            .any(|policy| policy.stance == Stance::Deny);
         let advice = [
-            (is(Kind::Hook) && forbids, "A line in CLAUDE.md with the reason saves Claude from trying: add --reason."),
+            (
+                is(Kind::Hook) && forbids,
+                "A line in CLAUDE.md with the reason saves Claude from trying: add --reason.",
+            ),
             (
                 (is(Kind::Memory) || is(Kind::Rule)) && forbids,
                 "If it must never happen, add a guard too: `claudegen new hook` with the same text.",
             ),
-            (is(Kind::Mcp), "A server gives the tools; a skill beside it can say how your team uses them."),
             (
-                is(Kind::Skill) && (has(Cue::Noisy) || has(Cue::Research)) && !has(Cue::NeedsHistory),
+                is(Kind::Mcp),
+                "A server gives the tools; a skill beside it can say how your team uses them.",
+            ),
+            (
+                is(Kind::Skill)
+                    && (has(Cue::Noisy) || has(Cue::Research))
+                    && !has(Cue::NeedsHistory),
                 "Fork the skill (--context fork) to keep its output out of the conversation.",
             ),
             (
@@ -152,11 +189,18 @@ impl Decision {
                 "A subagent sees none of the conversation. If the work needs it, make a skill instead.",
             ),
             (
-                has(Cue::ManyAgents) && (is(Kind::Subagent) || is(Kind::Skill) || self.kind.is_none()),
+                has(Cue::ManyAgents)
+                    && (is(Kind::Subagent) || is(Kind::Skill) || self.kind.is_none()),
                 "This may outgrow one subagent. A workflow runs many from a script: `claudegen new workflow`.",
             ),
-            (has(Cue::OneRun), "For one run only, write no file: start `claude --append-system-prompt TEXT`."),
+            (
+                has(Cue::OneRun),
+                "For one run only, write no file: start `claude --append-system-prompt TEXT`.",
+            ),
         ];
-        advice.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+        advice
+            .into_iter()
+            .filter_map(|(applies, text)| applies.then_some(text))
+            .collect()
     }
 }

@@ -54,27 +54,41 @@ impl<'a> Context<'a> {
 
     /// Those of the documents that could be read and on which findings are wanted.
     pub fn reported(&self, documents: &'a [Document]) -> impl Iterator<Item = &'a Document> {
-        documents.iter().filter(|document| document.unreadable.is_none() && self.reports(&document.path))
+        documents
+            .iter()
+            .filter(|document| document.unreadable.is_none() && self.reports(&document.path))
     }
 
     /// The reported documents that have one of these roles.
     pub fn subjects(&self, roles: &[Role]) -> impl Iterator<Item = Subject<'a>> {
         let all = self.subjects.get_or_init(|| {
-            let of =
-                |role: Role| self.reported(role.documents(self.setup)).map(move |document| Subject { role, document });
+            let of = |role: Role| {
+                self.reported(role.documents(self.setup))
+                    .map(move |document| Subject { role, document })
+            };
             Role::ALL.iter().copied().flat_map(of).collect()
         });
-        all.iter().copied().filter(|subject| roles.contains(&subject.role))
+        all.iter()
+            .copied()
+            .filter(|subject| roles.contains(&subject.role))
     }
 
     /// The sites in which anything is reported.
     pub fn sites(&self) -> impl Iterator<Item = &'a Site> {
-        self.setup.sites.iter().filter(|site| self.reaches(&site.root))
+        self.setup
+            .sites
+            .iter()
+            .filter(|site| self.reaches(&site.root))
     }
 
     /// Whether findings are wanted on this folder or on anything in it.
     pub fn reaches(&self, folder: &Path) -> bool {
-        self.reports(folder) || self.request.reported.iter().any(|path| path.starts_with(folder))
+        self.reports(folder)
+            || self
+                .request
+                .reported
+                .iter()
+                .any(|path| path.starts_with(folder))
     }
 
     pub fn listing(&self) -> &Listing<'a> {
@@ -83,19 +97,47 @@ impl<'a> Context<'a> {
 
     /// Empty for a plugin on its own, which has no memory.
     pub fn memory(&self) -> &Memory {
-        let has_memory = || self.setup.sites.iter().any(|site| site.layout != Layout::Plugin);
-        self.memory.get_or_init(|| if has_memory() { Memory::of(self.setup) } else { Memory::default() })
+        let has_memory = || {
+            self.setup
+                .sites
+                .iter()
+                .any(|site| site.layout != Layout::Plugin)
+        };
+        self.memory.get_or_init(|| {
+            if has_memory() {
+                Memory::of(self.setup)
+            } else {
+                Memory::default()
+            }
+        })
     }
 
     /// What a folder holds, each with its name as the disk spells it.
     pub fn list(&self, folder: &Path) -> Vec<(String, DirEntry)> {
-        let name = |entry: &DirEntry| entry.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.setup.files.list(folder).into_iter().map(|entry| (name(&entry), entry)).collect()
+        let name = |entry: &DirEntry| {
+            entry
+                .path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
+        };
+        self.setup
+            .files
+            .list(folder)
+            .into_iter()
+            .map(|entry| (name(&entry), entry))
+            .collect()
     }
 
     /// A file's text; empty if it is missing or unreadable.
     pub fn text(&self, path: &Path) -> String {
-        self.setup.files.read_text(path).ok().flatten().unwrap_or_default()
+        self.setup
+            .files
+            .read_text(path)
+            .ok()
+            .flatten()
+            .unwrap_or_default()
     }
 
     pub fn exists(&self, path: &Path) -> bool {

@@ -85,7 +85,10 @@ impl Excerpt {
         let secrets = secrets::find(line);
         let shown = |part: Span| {
             let (mut text, mut next) = (String::new(), part.start);
-            for secret in secrets.iter().filter(|secret| secret.start < part.end && part.start < secret.end) {
+            for secret in secrets
+                .iter()
+                .filter(|secret| secret.start < part.end && part.start < secret.end)
+            {
                 text.extend([&line[next..secret.start.max(next)], secrets::MASK]);
                 next = secret.end.clamp(next, part.end);
             }
@@ -95,18 +98,32 @@ impl Excerpt {
         let boundary = |offset| line.floor_char_boundary(offset);
         let start = boundary(marked.start);
         let end = boundary(marked.end.clamp(start, start + 2 * MARGIN));
-        let (from, to) = (boundary(start.saturating_sub(MARGIN)), boundary(end + MARGIN));
+        let (from, to) = (
+            boundary(start.saturating_sub(MARGIN)),
+            boundary(end + MARGIN),
+        );
         let cut = |is_cut| if is_cut { "…" } else { "" };
-        let (before, fault) = (cut(from > 0).to_owned() + &shown(from..start), shown(start..end));
+        let (before, fault) = (
+            cut(from > 0).to_owned() + &shown(from..start),
+            shown(start..end),
+        );
         let marked = before.len()..before.len() + fault.len();
-        Self { text: [&before, &fault, &shown(end..to), cut(to < line.len())].concat(), marked }
+        Self {
+            text: [&before, &fault, &shown(end..to), cut(to < line.len())].concat(),
+            marked,
+        }
     }
 }
 
 /// Puts findings in file order, each once.
 pub(super) fn sort(found: &mut Vec<Diagnostic>) {
     fn key(diagnostic: &Diagnostic) -> impl Ord {
-        (diagnostic.path.as_os_str(), diagnostic.position, diagnostic.rule, &diagnostic.message)
+        (
+            diagnostic.path.as_os_str(),
+            diagnostic.position,
+            diagnostic.rule,
+            &diagnostic.message,
+        )
     }
     found.sort_by(|a, b| key(a).cmp(&key(b)));
     found.dedup_by(|a, b| key(a) == key(b));

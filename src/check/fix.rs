@@ -38,17 +38,26 @@ enum Change {
 impl Fix {
     /// Replaces a span of the file that the finding is on.
     pub(super) fn replace(span: &Span, text: impl Into<String>) -> Self {
-        Self { safety: Safety::Safe, change: Change::Replace(span.clone(), text.into()) }
+        Self {
+            safety: Safety::Safe,
+            change: Change::Replace(span.clone(), text.into()),
+        }
     }
 
     /// Moves the file that the finding is on, unless something is in the way.
     pub(super) fn move_to(path: PathBuf) -> Self {
-        Self { safety: Safety::Safe, change: Change::MoveTo(path) }
+        Self {
+            safety: Safety::Safe,
+            change: Change::MoveTo(path),
+        }
     }
 
     /// Makes any edit to any file.
     pub(super) fn edit(path: &Path, edit: Edit) -> Self {
-        Self { safety: Safety::Safe, change: Change::Edit(path.to_owned(), edit) }
+        Self {
+            safety: Safety::Safe,
+            change: Change::Edit(path.to_owned(), edit),
+        }
     }
 
     /// Marks the fix as one that grants a tool or wakes something, and so needs its own flag.
@@ -57,7 +66,10 @@ impl Fix {
     }
 
     pub(super) fn waking_if(self, wakes: bool) -> Self {
-        Self { safety: if wakes { Safety::Unsafe } else { self.safety }, ..self }
+        Self {
+            safety: if wakes { Safety::Unsafe } else { self.safety },
+            ..self
+        }
     }
 }
 
@@ -77,17 +89,35 @@ pub fn plan_fixes(
     is_wanted: impl Fn(&Diagnostic) -> bool,
 ) -> Result<Fixed, PreviewError> {
     let mut files = Files::default();
-    let mut fixed = Fixed { plan: Plan::new("check --fix"), mended: Vec::new(), remaining: check(&files) };
+    let mut fixed = Fixed {
+        plan: Plan::new("check --fix"),
+        mended: Vec::new(),
+        remaining: check(&files),
+    };
     for _ in 0..MAX_ROUNDS {
         let mut by_file: BTreeMap<&Path, Vec<(&Diagnostic, &Change)>> = BTreeMap::new();
-        for diagnostic in fixed.remaining.iter().filter(|diagnostic| is_wanted(diagnostic)) {
-            let Some(Fix { change, .. }) = &diagnostic.fix else { continue };
-            let path = if let Change::Edit(path, _) = change { path } else { &diagnostic.path };
+        for diagnostic in fixed
+            .remaining
+            .iter()
+            .filter(|diagnostic| is_wanted(diagnostic))
+        {
+            let Some(Fix { change, .. }) = &diagnostic.fix else {
+                continue;
+            };
+            let path = if let Change::Edit(path, _) = change {
+                path
+            } else {
+                &diagnostic.path
+            };
             by_file.entry(path).or_default().push((diagnostic, change));
         }
         let steps_before = fixed.plan.steps.len();
         for (path, fixes) in by_file {
-            fixed.mended.extend(fix_file(&mut fixed.plan, &files, path, &fixes).into_iter().cloned());
+            fixed.mended.extend(
+                fix_file(&mut fixed.plan, &files, path, &fixes)
+                    .into_iter()
+                    .cloned(),
+            );
         }
         if fixed.plan.steps.len() == steps_before {
             break;
@@ -105,7 +135,9 @@ fn fix_file<'d>(
     path: &Path,
     fixes: &[(&'d Diagnostic, &Change)],
 ) -> Vec<&'d Diagnostic> {
-    let Ok(Some(bytes)) = files.read(path) else { return Vec::new() };
+    let Ok(Some(bytes)) = files.read(path) else {
+        return Vec::new();
+    };
     let mut mended = Vec::new();
     if let Ok(before) = str::from_utf8(&bytes) {
         let after;
@@ -116,17 +148,33 @@ fn fix_file<'d>(
     }
     // Only a change of mode can go with a rewrite. The others wait for the next round.
     let is_rewritten = !mended.is_empty();
-    let can_follow = |change: &Change| !is_rewritten || matches!(change, Change::Edit(_, Edit::SetExecutable(_)));
+    let can_follow = |change: &Change| {
+        !is_rewritten || matches!(change, Change::Edit(_, Edit::SetExecutable(_)))
+    };
     for (diagnostic, change) in fixes.iter().filter(|(_, change)| can_follow(change)) {
         match change {
-            Change::Edit(_, edit) if !plan.steps.iter().any(|step| step.path == path && step.edit == *edit) => {
+            Change::Edit(_, edit)
+                if !plan
+                    .steps
+                    .iter()
+                    .any(|step| step.path == path && step.edit == *edit) =>
+            {
                 plan.push(path, edit.clone());
                 mended.push(*diagnostic);
             }
-            Change::MoveTo(to) if mended.is_empty() && is_free(plan, files, to) && !path.is_symlink() => {
-                let executable = Content::read(path).is_ok_and(|content| content.is_some_and(|old| old.executable));
+            Change::MoveTo(to)
+                if mended.is_empty() && is_free(plan, files, to) && !path.is_symlink() =>
+            {
+                let executable = Content::read(path)
+                    .is_ok_and(|content| content.is_some_and(|old| old.executable));
                 plan.delete(path, bytes.clone());
-                plan.push(to, Edit::Create { bytes: Bytes(bytes), executable });
+                plan.push(
+                    to,
+                    Edit::Create {
+                        bytes: Bytes(bytes),
+                        executable,
+                    },
+                );
                 return vec![*diagnostic];
             }
             _ => {}
@@ -140,7 +188,11 @@ fn is_free(plan: &Plan, files: &Files, path: &Path) -> bool {
 }
 
 /// Makes the replacements from the last to the first, leaving out any that overlap or would break the file.
-fn replace_all<'d>(path: &Path, text: &str, fixes: &[(&'d Diagnostic, &Change)]) -> (String, Vec<&'d Diagnostic>) {
+fn replace_all<'d>(
+    path: &Path,
+    text: &str,
+    fixes: &[(&'d Diagnostic, &Change)],
+) -> (String, Vec<&'d Diagnostic>) {
     let mut replacements: Vec<_> = fixes
         .iter()
         .filter_map(|(diagnostic, change)| match change {

@@ -19,7 +19,9 @@ const FILE_MARK: &str = "claudegen: ignore-file ";
 pub enum IgnoresError {
     #[error("can't read {FILE}: {0}")]
     Unreadable(#[from] ReadError),
-    #[error("{FILE} should hold {{\"check\": {{\"ignore\": [RULE or {{\"rule\", \"file\", \"line\"}}]}}}}: {0}")]
+    #[error(
+        "{FILE} should hold {{\"check\": {{\"ignore\": [RULE or {{\"rule\", \"file\", \"line\"}}]}}}}: {0}"
+    )]
     Malformed(#[from] serde_json::Error),
     #[error("in {FILE}, {0}")]
     Glob(#[from] GlobError),
@@ -39,10 +41,18 @@ struct StoredCheck {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "an entry has another shape")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "an entry has another shape"
+)]
 enum StoredEntry {
     Everywhere(String),
-    Somewhere { rule: Option<String>, file: Option<String>, line: Option<String> },
+    Somewhere {
+        rule: Option<String>,
+        file: Option<String>,
+        line: Option<String>,
+    },
 }
 
 /// A finding is ignored when it meets every condition that is given.
@@ -63,7 +73,10 @@ pub struct Ignores {
 
 impl Ignores {
     pub(super) fn and_rules(mut self, rules: &[&str]) -> Self {
-        self.entries.extend(rules.iter().map(|rule| Entry { rule: Some((*rule).to_owned()), ..Entry::default() }));
+        self.entries.extend(rules.iter().map(|rule| Entry {
+            rule: Some((*rule).to_owned()),
+            ..Entry::default()
+        }));
         self
     }
 
@@ -74,41 +87,73 @@ impl Ignores {
             return Ok(Self::default());
         }
         let entry = |stored| match stored {
-            StoredEntry::Everywhere(rule) => Ok(Entry { rule: Some(rule), ..Entry::default() }),
-            StoredEntry::Somewhere { rule, file, line } => {
-                Ok(Entry { rule, line, file: file.map(|file| PathPattern::new(&file, Case::Sensitive)).transpose()? })
-            }
+            StoredEntry::Everywhere(rule) => Ok(Entry {
+                rule: Some(rule),
+                ..Entry::default()
+            }),
+            StoredEntry::Somewhere { rule, file, line } => Ok(Entry {
+                rule,
+                line,
+                file: file
+                    .map(|file| PathPattern::new(&file, Case::Sensitive))
+                    .transpose()?,
+            }),
         };
         let stored: Stored = serde_json::from_str(lines::without_bom(&text))?;
-        let entries = stored.check.ignore.into_iter().map(entry).collect::<Result<_, IgnoresError>>()?;
-        Ok(Self { root: places.root.clone(), entries })
+        let entries = stored
+            .check
+            .ignore
+            .into_iter()
+            .map(entry)
+            .collect::<Result<_, IgnoresError>>()?;
+        Ok(Self {
+            root: places.root.clone(),
+            entries,
+        })
     }
 
     pub fn switch_off(&mut self, rule: &Rule) {
-        self.entries.push(Entry { rule: Some(rule.name.to_owned()), ..Entry::default() });
+        self.entries.push(Entry {
+            rule: Some(rule.name.to_owned()),
+            ..Entry::default()
+        });
     }
 
     /// The names that no rule has, each with the rule it most looks like. They may belong to another release.
     pub fn unknown_rules(&self) -> impl Iterator<Item = (&str, Option<&'static str>)> {
-        let names =
-            self.entries.iter().filter_map(|entry| entry.rule.as_deref()).filter(|name| find_rule(name).is_none());
-        names.map(|name| (name, spelling::nearest(name, all_rules().map(|rule| rule.name))))
+        let names = self
+            .entries
+            .iter()
+            .filter_map(|entry| entry.rule.as_deref())
+            .filter(|name| find_rule(name).is_none());
+        names.map(|name| {
+            (
+                name,
+                spelling::nearest(name, all_rules().map(|rule| rule.name)),
+            )
+        })
     }
 
     pub(super) fn is_off(&self, rule: &Rule) -> bool {
-        self.of(rule).any(|entry| entry.file.is_none() && entry.line.is_none())
+        self.of(rule)
+            .any(|entry| entry.file.is_none() && entry.line.is_none())
     }
 
     pub(super) fn covers(&self, rule: &Rule, path: &Path, line: &str) -> bool {
         let file = || disk::slashed(path.strip_prefix(&self.root).unwrap_or(path));
         self.of(rule).any(|entry| {
-            entry.file.as_ref().is_none_or(|pattern| pattern.covers(&file()))
+            entry
+                .file
+                .as_ref()
+                .is_none_or(|pattern| pattern.covers(&file()))
                 && entry.line.as_ref().is_none_or(|text| line.contains(text))
         })
     }
 
     fn of(&self, rule: &Rule) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| entry.rule.as_ref().is_none_or(|name| name == rule.name))
+        self.entries
+            .iter()
+            .filter(|entry| entry.rule.as_ref().is_none_or(|name| name == rule.name))
     }
 }
 
@@ -116,11 +161,22 @@ impl Ignores {
 pub(super) fn by_comment(rule: &Rule, text: &str, start: usize) -> bool {
     let names_rule = |rest: &str| {
         let line = rest.lines().next().unwrap_or_default();
-        line.split([' ', ',', '\t']).any(|name| name.trim_end_matches("-->") == rule.name)
+        line.split([' ', ',', '\t'])
+            .any(|name| name.trim_end_matches("-->") == rule.name)
     };
-    let here = text[start..].lines().next().and_then(|line| line.split_once(LINE_MARK));
-    let above = text[..start].lines().next_back().and_then(|line| line.split_once(LINE_MARK));
+    let here = text[start..]
+        .lines()
+        .next()
+        .and_then(|line| line.split_once(LINE_MARK));
+    let above = text[..start]
+        .lines()
+        .next_back()
+        .and_then(|line| line.split_once(LINE_MARK));
     let above = above.filter(|(opening, _)| !opening.contains(char::is_alphanumeric));
     let whole = memchr::memmem::find_iter(text.as_bytes(), FILE_MARK).map(|offset| &text[offset..]);
-    here.into_iter().chain(above).map(|(_, rest)| rest).chain(whole).any(names_rule)
+    here.into_iter()
+        .chain(above)
+        .map(|(_, rest)| rest)
+        .chain(whole)
+        .any(names_rule)
 }

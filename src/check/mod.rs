@@ -57,15 +57,29 @@ pub fn run(setup: &Setup, reported: &[PathBuf], options: &Options) -> Vec<Diagno
 /// The findings that a plan would bring: those on the files it writes, less those that are there already.
 /// `after` is the setup with the plan laid over it, and the rules named in `except` are not run.
 pub fn planned(after: &Setup, preview: &Preview, except: &[&str]) -> Vec<Diagnostic> {
-    let written: Vec<_> =
-        preview.effective().filter(|change| change.after.is_some()).map(|change| change.path.clone()).collect();
-    let ignores = Ignores::load(&after.places).unwrap_or_default().and_rules(except);
-    let options = Options { ignores, ..Options::default() };
+    let written: Vec<_> = preview
+        .effective()
+        .filter(|change| change.after.is_some())
+        .map(|change| change.path.clone())
+        .collect();
+    let ignores = Ignores::load(&after.places)
+        .unwrap_or_default()
+        .and_rules(except);
+    let options = Options {
+        ignores,
+        ..Options::default()
+    };
     let mut found = run(after, &written, &options);
     if !found.is_empty() && preview.effective().any(|change| change.before.is_some()) {
-        let before = run(&Setup::discover(&after.places, Files::default()), &written, &options);
+        let before = run(
+            &Setup::discover(&after.places, Files::default()),
+            &written,
+            &options,
+        );
         found.retain(|new| {
-            !before.iter().any(|old| (old.rule, &old.path, &old.message) == (new.rule, &new.path, &new.message))
+            !before.iter().any(|old| {
+                (old.rule, &old.path, &old.message) == (new.rule, &new.path, &new.message)
+            })
         });
     }
     found

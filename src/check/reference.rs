@@ -7,24 +7,58 @@ use super::rule::ExampleFile;
 
 /// The rule's explanation and examples, in Markdown.
 pub fn explain(rule: &Rule) -> String {
-    let Rule { name, severity, summary, explanation, .. } = rule;
+    let Rule {
+        name,
+        severity,
+        summary,
+        explanation,
+        ..
+    } = rule;
     let example = |files: &[ExampleFile], shared: &[ExampleFile]| -> String {
-        files.iter().filter(|file| !shared.contains(file)).map(show).collect()
+        files
+            .iter()
+            .filter(|file| !shared.contains(file))
+            .map(show)
+            .collect()
     };
     let mended = Some(example(rule.good, rule.bad)).filter(|files| !files.is_empty());
     let mended = mended.unwrap_or_else(|| "\nThe file is gone.\n".to_owned());
     let (explanation, bad) = (explanation.trim(), example(rule.bad, &[]));
-    format!("### {name}\n\n{summary} ({severity})\n\n{explanation}\n\n**Bad**\n{bad}\n**Good**\n{mended}")
+    format!(
+        "### {name}\n\n{summary} ({severity})\n\n{explanation}\n\n**Bad**\n{bad}\n**Good**\n{mended}"
+    )
 }
 
 fn show(file: &ExampleFile) -> String {
-    let language = Path::new(file.path).extension().unwrap_or_default().to_string_lossy();
-    let mode = if file.is_executable { " (executable)" } else { "" };
-    let endings = if file.text.contains("\r\n") { " (with CRLF line endings)" } else { "" };
-    let repeats = if file.repeats > 1 { format!(" ({} times over)", file.repeats) } else { String::new() };
-    let fence = if file.text.contains("```") { "````" } else { "```" };
+    let language = Path::new(file.path)
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let mode = if file.is_executable {
+        " (executable)"
+    } else {
+        ""
+    };
+    let endings = if file.text.contains("\r\n") {
+        " (with CRLF line endings)"
+    } else {
+        ""
+    };
+    let repeats = if file.repeats > 1 {
+        format!(" ({} times over)", file.repeats)
+    } else {
+        String::new()
+    };
+    let fence = if file.text.contains("```") {
+        "````"
+    } else {
+        "```"
+    };
     let text = file.text.trim_end().replace("\r\n", "\n");
-    format!("\n`{}`{mode}{endings}{repeats}\n\n{fence}{language}\n{text}\n{fence}\n", file.path)
+    format!(
+        "\n`{}`{mode}{endings}{repeats}\n\n{fence}{language}\n{text}\n{fence}\n",
+        file.path
+    )
 }
 
 #[cfg(test)]
@@ -38,11 +72,28 @@ mod tests {
              Everything that [`claudegen check`](../check.md) looks for. `claudegen check --explain RULE` prints an entry.\n",
         );
         for group in GROUPS {
-            page += &format!("\n## {}\n\n| Rule | Severity | Finds |\n|---|---|---|\n", group.title);
-            for Rule { name, severity, summary, .. } in group.rules {
-                page += &format!("| [{name}](#{name}) | {severity} | {} |\n", summary.replace('|', "\\|"));
+            page += &format!(
+                "\n## {}\n\n| Rule | Severity | Finds |\n|---|---|---|\n",
+                group.title
+            );
+            for Rule {
+                name,
+                severity,
+                summary,
+                ..
+            } in group.rules
+            {
+                page += &format!(
+                    "| [{name}](#{name}) | {severity} | {} |\n",
+                    summary.replace('|', "\\|")
+                );
             }
-            page.extend(group.rules.iter().map(|rule| format!("\n{}", explain(rule))));
+            page.extend(
+                group
+                    .rules
+                    .iter()
+                    .map(|rule| format!("\n{}", explain(rule))),
+            );
         }
         page
     }
@@ -54,6 +105,10 @@ mod tests {
             std::fs::write(&path, page()).unwrap();
         }
         let stored = std::fs::read_to_string(&path).unwrap();
-        assert!(stored.lines().eq(page().lines()), "{} is stale; run `BLESS=1 cargo test`", path.display());
+        assert!(
+            stored.lines().eq(page().lines()),
+            "{} is stale; run `BLESS=1 cargo test`",
+            path.display()
+        );
     }
 }

@@ -19,7 +19,10 @@ pub(super) struct Source<'a> {
 
 impl<'a> From<&'a Document> for Source<'a> {
     fn from(document: &'a Document) -> Self {
-        Self { path: &document.path, text: &document.text }
+        Self {
+            path: &document.path,
+            text: &document.text,
+        }
     }
 }
 
@@ -31,13 +34,19 @@ impl<'a> From<Subject<'a>> for Source<'a> {
 
 impl<'a> From<&'a MemoryFile> for Source<'a> {
     fn from(file: &'a MemoryFile) -> Self {
-        Self { path: &file.path, text: &file.source }
+        Self {
+            path: &file.path,
+            text: &file.source,
+        }
     }
 }
 
 impl<'a> From<&'a JsonFile> for Source<'a> {
     fn from(file: &'a JsonFile) -> Self {
-        Self { path: &file.path, text: &file.text }
+        Self {
+            path: &file.path,
+            text: &file.text,
+        }
     }
 }
 
@@ -54,13 +63,26 @@ pub(super) struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(rule: &'static Rule, request: Request<'a>, found: &'a mut Vec<Diagnostic>) -> Self {
-        Self { rule, request, found, streak: 0 }
+        Self {
+            rule,
+            request,
+            found,
+            streak: 0,
+        }
     }
 
     /// A finding at a place in a file. The message names the cause and says what the client will do.
-    pub fn at<'s>(&mut self, source: impl Into<Source<'s>>, span: &Span, message: impl AsRef<str>) -> &mut Diagnostic {
+    pub fn at<'s>(
+        &mut self,
+        source: impl Into<Source<'s>>,
+        span: &Span,
+        message: impl AsRef<str>,
+    ) -> &mut Diagnostic {
         let Source { path, text } = source.into();
-        let is_same_file = self.found.last().is_some_and(|last| last.path.as_os_str() == path.as_os_str());
+        let is_same_file = self
+            .found
+            .last()
+            .is_some_and(|last| last.path.as_os_str() == path.as_os_str());
         self.streak = if is_same_file { self.streak + 1 } else { 0 };
         if self.streak > MOST_PLACES {
             let surplus = self.push(path, "", "");
@@ -76,7 +98,10 @@ impl<'a> Report<'a> {
         diagnostic.is_ignored |= is_ignored;
         if !diagnostic.is_ignored {
             diagnostic.position = Position::of(text, offset);
-            diagnostic.excerpt = Some(Excerpt::new(line, offset - start..span.end.saturating_sub(start)));
+            diagnostic.excerpt = Some(Excerpt::new(
+                line,
+                offset - start..span.end.saturating_sub(start),
+            ));
         }
         diagnostic
     }
@@ -96,7 +121,8 @@ impl<'a> Report<'a> {
             help: None,
             excerpt: None,
             fix: None,
-            is_ignored: !self.request.reports(path) || self.request.options.ignores.covers(self.rule, path, line),
+            is_ignored: !self.request.reports(path)
+                || self.request.options.ignores.covers(self.rule, path, line),
         })
     }
 }

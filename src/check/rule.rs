@@ -30,7 +30,12 @@ pub(super) struct ExampleFile {
 }
 
 pub(super) const fn file(path: &'static str, text: &'static str) -> ExampleFile {
-    ExampleFile { path, text, is_executable: false, repeats: 1 }
+    ExampleFile {
+        path,
+        text,
+        is_executable: false,
+        repeats: 1,
+    }
 }
 
 impl ExampleFile {
@@ -39,7 +44,10 @@ impl ExampleFile {
     }
 
     pub const fn executable(self) -> Self {
-        Self { is_executable: true, ..self }
+        Self {
+            is_executable: true,
+            ..self
+        }
     }
 }
 

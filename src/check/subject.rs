@@ -18,7 +18,13 @@ pub(super) enum Role {
 }
 
 impl Role {
-    pub const ALL: &[Self] = &[Self::Skill, Self::Command, Self::Agent, Self::Rule, Self::Style];
+    pub const ALL: &[Self] = &[
+        Self::Skill,
+        Self::Command,
+        Self::Agent,
+        Self::Rule,
+        Self::Style,
+    ];
     /// What `/name` starts.
     pub const INVOCABLE: &[Self] = &[Self::Skill, Self::Command];
 
@@ -80,28 +86,43 @@ impl<'a> Subject<'a> {
 
     /// A field's value as it stands in the file.
     pub fn written(self, field: &Member) -> &'a str {
-        self.document.text.get(field.node.span.clone()).unwrap_or_default()
+        self.document
+            .text
+            .get(field.node.span.clone())
+            .unwrap_or_default()
     }
 
     /// Where `item` stands in a field's value, or else where the field's key does.
     pub fn span_of(self, field: &Member, item: &str) -> Span {
-        let (written, is_inner) = (self.written(field), |c: char| c.is_alphanumeric() || c == '_');
+        let (written, is_inner) = (self.written(field), |c: char| {
+            c.is_alphanumeric() || c == '_'
+        });
         let is_whole = |&(at, _): &(usize, &str)| {
             !written[..at].ends_with(is_inner) && !written[at + item.len()..].starts_with(is_inner)
         };
-        let start = written.match_indices(item).find(is_whole).map(|(at, _)| field.node.span.start + at);
+        let start = written
+            .match_indices(item)
+            .find(is_whole)
+            .map(|(at, _)| field.node.span.start + at);
         start.map_or(field.key_span.clone(), |start| start..start + item.len())
     }
 
     /// The span of the first of these keys that it has, or else of its first line.
     pub fn span_of_key(self, keys: &[&str]) -> Span {
-        let first_line = || lines::with_spans(&self.text).next().map_or(0..0, |(span, _)| span);
-        keys.iter().find_map(|key| self.field(key)).map_or_else(first_line, |field| field.key_span.clone())
+        let first_line = || {
+            lines::with_spans(&self.text)
+                .next()
+                .map_or(0..0, |(span, _)| span)
+        };
+        keys.iter()
+            .find_map(|key| self.field(key))
+            .map_or_else(first_line, |field| field.key_span.clone())
     }
 
     /// The whole lines that a field takes up.
     pub fn lines_of(self, field: &Member) -> Span {
-        lines::line_start(&self.text, field.key_span.start)..lines::next_line_start(&self.text, field.node.span.end)
+        lines::line_start(&self.text, field.key_span.start)
+            ..lines::next_line_start(&self.text, field.node.span.end)
     }
 
     /// A span of the body, as a span of the file.
@@ -111,7 +132,9 @@ impl<'a> Subject<'a> {
 
     /// Whether the body has one of these bytes, which is far quicker to rule out than a phrase.
     pub fn body_has(self, bytes: &[u8]) -> bool {
-        bytes.iter().any(|byte| memchr::memchr(*byte, self.body().as_bytes()).is_some())
+        bytes
+            .iter()
+            .any(|byte| memchr::memchr(*byte, self.body().as_bytes()).is_some())
     }
 
     pub fn is_in_plugin(self) -> bool {
@@ -126,14 +149,18 @@ impl<'a> Subject<'a> {
     pub fn is_cut_by_fence(self) -> bool {
         let end = self.frontmatter.yaml.end;
         let is_meant_to_close = |(_, line): (Span, &str)| line.trim_end() == "---";
-        end > 0 && !self.text[..end].ends_with('\n') && lines::with_spans(&self.text[end + 1..]).any(is_meant_to_close)
+        end > 0
+            && !self.text[..end].ends_with('\n')
+            && lines::with_spans(&self.text[end + 1..]).any(is_meant_to_close)
     }
 
     /// What becomes of it when the client reads none of its fields, as a clause.
     pub fn fate_without_fields(self) -> &'static str {
         match self.role {
             Role::Skill | Role::Command => "Claude Code drops every field, description included",
-            Role::Agent if self.is_in_plugin() => "Claude Code loads this subagent with no description and every tool",
+            Role::Agent if self.is_in_plugin() => {
+                "Claude Code loads this subagent with no description and every tool"
+            }
             Role::Agent => "Claude Code skips this subagent",
             Role::Rule => "Claude Code loads this rule in every session",
             Role::Style => "Claude Code drops every field, name included",
@@ -143,7 +170,15 @@ impl<'a> Subject<'a> {
 
 /// Whether a file, once the client reads it, could grant a tool or run something.
 pub(super) fn could_wake(text: &str) -> bool {
-    ["allowed-tools", "hooks", "mcpServers", "permissionMode", "memory:", "!`", "```!"]
-        .iter()
-        .any(|mark| text.contains(mark))
+    [
+        "allowed-tools",
+        "hooks",
+        "mcpServers",
+        "permissionMode",
+        "memory:",
+        "!`",
+        "```!",
+    ]
+    .iter()
+    .any(|mark| text.contains(mark))
 }

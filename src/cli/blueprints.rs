@@ -35,7 +35,9 @@ enum Action {
     Show(Which),
 
     /// Copy a built-in one into your setup, to edit it there
-    #[command(before_help = "Example:\n  claudegen blueprints eject subagent/auditor --as security-auditor --yes")]
+    #[command(
+        before_help = "Example:\n  claudegen blueprints eject subagent/auditor --as security-auditor --yes"
+    )]
     Eject(Eject),
 }
 
@@ -84,23 +86,49 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
 
 fn rows(kind: Kind, setup: &Setup) -> Vec<Row> {
     let library = Library::of(kind, setup);
-    let row = |name: &str, origin, summary, error| Row { kind, name: name.to_owned(), origin, summary, error };
-    let usable = library
-        .usable()
-        .map(|it| row(&it.name, it.origin, Some(it.manifest.summary.clone()), blueprints::verify(it).err()));
-    usable.chain(library.broken().map(|it| row(&it.name, it.origin, None, Some(it.error.clone())))).collect()
+    let row = |name: &str, origin, summary, error| Row {
+        kind,
+        name: name.to_owned(),
+        origin,
+        summary,
+        error,
+    };
+    let usable = library.usable().map(|it| {
+        row(
+            &it.name,
+            it.origin,
+            Some(it.manifest.summary.clone()),
+            blueprints::verify(it).err(),
+        )
+    });
+    usable
+        .chain(
+            library
+                .broken()
+                .map(|it| row(&it.name, it.origin, None, Some(it.error.clone()))),
+        )
+        .collect()
 }
 
 fn list(only: Option<Kind>, setup: &Setup, session: &Session) -> Outcome {
-    let kinds = Kind::ALL.into_iter().filter(|kind| only.is_none_or(|only| only == *kind));
+    let kinds = Kind::ALL
+        .into_iter()
+        .filter(|kind| only.is_none_or(|only| only == *kind));
     let rows: Vec<_> = kinds.flat_map(|kind| rows(kind, setup)).collect();
     if session.is_json() {
         output::json(&json!({ "blueprints": rows }));
     } else {
-        let width = rows.iter().map(|row| terminal::width(&row.name)).max().unwrap_or(0).min(24);
+        let width = rows
+            .iter()
+            .map(|row| terminal::width(&row.name))
+            .max()
+            .unwrap_or(0)
+            .min(24);
         for same_kind in rows.chunk_by(|a, b| a.kind == b.kind) {
             output::result(paint(BOLD, same_kind[0].kind));
-            same_kind.iter().for_each(|row| output::result(line(row, width)));
+            same_kind
+                .iter()
+                .for_each(|row| output::result(line(row, width)));
         }
     }
     for stray in Library::strays(setup) {
@@ -111,18 +139,30 @@ fn list(only: Option<Kind>, setup: &Setup, session: &Session) -> Outcome {
         ));
     }
     let errors: Vec<_> = rows.iter().filter_map(|row| row.error.as_ref()).collect();
-    errors.iter().for_each(|error| output::error(&error.to_string()));
-    if errors.is_empty() { Outcome::Success } else { Outcome::Findings }
+    errors
+        .iter()
+        .for_each(|error| output::error(&error.to_string()));
+    if errors.is_empty() {
+        Outcome::Success
+    } else {
+        Outcome::Findings
+    }
 }
 
 fn line(row: &Row, width: usize) -> String {
     let marks = [
         (row.origin != Origin::BuiltIn).then(|| paint(DOUBT, format!("({})", row.origin))),
         row.error.as_ref().map(|_| paint(BAD, "broken")),
-        row.summary.as_ref().map(|summary| terminal::clean(summary).into_owned()),
+        row.summary
+            .as_ref()
+            .map(|summary| terminal::clean(summary).into_owned()),
     ];
     let name = format!("  {}  ", paint(TYPED, format!("{:<width$}", row.name)));
-    output::wrap(&marks.into_iter().flatten().collect::<Vec<_>>().join(" "), &name, &" ".repeat(width + 4))
+    output::wrap(
+        &marks.into_iter().flatten().collect::<Vec<_>>().join(" "),
+        &name,
+        &" ".repeat(width + 4),
+    )
 }
 
 impl Which {
@@ -139,10 +179,13 @@ impl Which {
         let full_names: Vec<_> = found.iter().map(full_name).collect();
         match (found.pop(), found.is_empty()) {
             (Some(blueprint), true) => Ok(blueprint),
-            (Some(_), false) => Err(Failure::misuse(format!("say which: {}", full_names.join(" or ")))),
-            (None, _) => {
-                Err(Failure::misuse(format!("there is no blueprint {typed}; `claudegen blueprints` lists them")))
-            }
+            (Some(_), false) => Err(Failure::misuse(format!(
+                "say which: {}",
+                full_names.join(" or ")
+            ))),
+            (None, _) => Err(Failure::misuse(format!(
+                "there is no blueprint {typed}; `claudegen blueprints` lists them"
+            ))),
         }
     }
 }
@@ -152,13 +195,24 @@ fn full_name(blueprint: &Blueprint) -> String {
 }
 
 fn show(blueprint: &Blueprint, session: &Session) -> Result<Outcome, Failure> {
-    let Blueprint { kind, name, origin, manifest, folder, files } = blueprint;
+    let Blueprint {
+        kind,
+        name,
+        origin,
+        manifest,
+        folder,
+        files,
+    } = blueprint;
     if session.is_json() {
         output::json(
             &json!({ "kind": kind, "name": name, "origin": origin, "summary": manifest.summary, "files": files }),
         );
     } else {
-        output::result(format!("{} {}", paint(BOLD, full_name(blueprint)), paint(DIM, format!("({origin})"))));
+        output::result(format!(
+            "{} {}",
+            paint(BOLD, full_name(blueprint)),
+            paint(DIM, format!("({origin})"))
+        ));
         for (file, text) in files {
             output::result(format!(
                 "\n{}\n{}",
@@ -175,13 +229,18 @@ fn eject(args: &Eject, session: &Session) -> Result<Outcome, Failure> {
     let (blueprint, places) = (args.which.find(Library::built_in)?, &session.places);
     let top = match args.scope {
         Scope::Local => {
-            return Err(Failure::misuse("blueprints have no local scope; use --scope project or --scope user"));
+            return Err(Failure::misuse(
+                "blueprints have no local scope; use --scope project or --scope user",
+            ));
         }
         Scope::User => places.setup_folder(Scope::User)?,
         // Also in a plugin, whose users have no use for its blueprints.
         Scope::Project => places.root.join(".claude"),
     };
-    let name = args.new_name.as_ref().map_or(blueprint.name.as_str(), Name::as_str);
+    let name = args
+        .new_name
+        .as_ref()
+        .map_or(blueprint.name.as_str(), Name::as_str);
     if name != blueprint.name && blueprints::is_known_by_name(&blueprint) {
         return Err(Failure::misuse(format!(
             "{} works only under its own name; leave out --as",
@@ -190,8 +249,14 @@ fn eject(args: &Eject, session: &Session) -> Result<Outcome, Failure> {
     }
     let folder = top.join(FOLDER).join(blueprint.kind.as_str()).join(name);
     let mut plan = Plan::new(format!("blueprints eject {}", full_name(&blueprint)));
-    let files = if name == blueprint.name { blueprint.files.clone() } else { blueprint.files_without_conditions() };
-    files.into_iter().for_each(|(file, text)| plan.create(folder.join(file), text));
+    let files = if name == blueprint.name {
+        blueprint.files.clone()
+    } else {
+        blueprint.files_without_conditions()
+    };
+    files
+        .into_iter()
+        .for_each(|(file, text)| plan.create(folder.join(file), text));
     let written = write::commit(&plan, args.write, session)?;
     if session.is_json() {
         output::json(
@@ -199,7 +264,10 @@ fn eject(args: &Eject, session: &Session) -> Result<Outcome, Failure> {
         );
     } else if written.written {
         let typed = format!("claudegen new {} --blueprint {name}", blueprint.kind);
-        output::result(format!("\nEdit it, and write from it with\n  {}", paint(TYPED, typed)));
+        output::result(format!(
+            "\nEdit it, and write from it with\n  {}",
+            paint(TYPED, typed)
+        ));
     }
     Ok(Outcome::Success)
 }

@@ -38,12 +38,20 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let places = &session.places;
-    let repository = dunce::canonicalize(session.absolute(&args.repository))
-        .map_err(|error| Failure::misuse(format!("can't read {}: {error}", args.repository.display())))?;
+    let repository = dunce::canonicalize(session.absolute(&args.repository)).map_err(|error| {
+        Failure::misuse(format!("can't read {}: {error}", args.repository.display()))
+    })?;
     let ledger = Ledger::read(&State::from_environment()?, places)?;
-    let Deployment { plan, findings, conflicting_keys, left_out, stale } =
-        deploy::plan(&repository, args.keep, places, ledger.parts()).map_err(refusal)?;
-    findings.iter().for_each(|found| output::aside(check::render(found, places)));
+    let Deployment {
+        plan,
+        findings,
+        conflicting_keys,
+        left_out,
+        stale,
+    } = deploy::plan(&repository, args.keep, places, ledger.parts()).map_err(refusal)?;
+    findings
+        .iter()
+        .for_each(|found| output::aside(check::render(found, places)));
     let diagnostics = check::entries(&findings, places);
     let refuse = |error: String| {
         if session.is_json() {
@@ -51,16 +59,27 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         }
         Failure::Refused(error)
     };
-    if !args.despite_errors && findings.iter().any(|found| found.severity == Severity::Error) {
-        let advice = "`claudegen check DIR --fix` mends some, and --despite-errors deploys it as it is";
-        return Err(refuse(format!("Claude Code would not obey all of this, so nothing was written; {advice}")));
+    if !args.despite_errors
+        && findings
+            .iter()
+            .any(|found| found.severity == Severity::Error)
+    {
+        let advice =
+            "`claudegen check DIR --fix` mends some, and --despite-errors deploys it as it is";
+        return Err(refuse(format!(
+            "Claude Code would not obey all of this, so nothing was written; {advice}"
+        )));
     }
     let is_blocked = !args.write.force && plan.preview(places)?.needs_force();
     let written = write::commit(&plan, args.write, session).map_err(|failure| match failure {
         Failure::Refused(reason) if is_blocked => {
-            let keys: String =
-                conflicting_keys.iter().map(|key| format!("`{key}` has another value in your settings\n")).collect();
-            refuse(format!("{keys}{reason} --keep leaves yours and deploys the rest."))
+            let keys: String = conflicting_keys
+                .iter()
+                .map(|key| format!("`{key}` has another value in your settings\n"))
+                .collect();
+            refuse(format!(
+                "{keys}{reason} --keep leaves yours and deploys the rest."
+            ))
         }
         other => other,
     })?;
@@ -75,8 +94,13 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     }
     print_left_out(&left_out);
     if !stale.is_empty() {
-        output::result(format!("\n{}", paint(BOLD, "No longer in the repository, and left in place")));
-        stale.iter().for_each(|what| output::result(format!("  {}", terminal::clean(what))));
+        output::result(format!(
+            "\n{}",
+            paint(BOLD, "No longer in the repository, and left in place")
+        ));
+        stale
+            .iter()
+            .for_each(|what| output::result(format!("  {}", terminal::clean(what))));
     }
     Ok(Outcome::Success)
 }

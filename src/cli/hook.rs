@@ -59,7 +59,12 @@ pub fn main() -> ExitCode {
         }
         Err(error) => {
             let text = error.to_string();
-            let problem = lines::flatten(text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default());
+            let problem = lines::flatten(
+                text.trim_start_matches("error: ")
+                    .split("\n\n")
+                    .next()
+                    .unwrap_or_default(),
+            );
             fault(&format!(
                 "{problem}. If a newer claudegen wrote it, upgrade this one ({})",
                 env!("CARGO_PKG_VERSION")
@@ -70,7 +75,9 @@ pub fn main() -> ExitCode {
 
 fn run(args: &Args) -> ExitCode {
     if io::stdin().is_terminal() {
-        output::error("this command is for Claude Code, which sends it an event; `claudegen test` tries a hook out");
+        output::error(
+            "this command is for Claude Code, which sends it an event; `claudegen test` tries a hook out",
+        );
         return ExitCode::FAILURE;
     }
     // Release builds abort on a panic, which the client would pass over in silence.
@@ -83,12 +90,20 @@ fn run(args: &Args) -> ExitCode {
             json.into_iter().for_each(output::result);
             ExitCode::SUCCESS
         }
-        Err(error) => fault(&args.name.as_ref().map_or_else(|| error.to_string(), |name| format!("{name}: {error}"))),
+        Err(error) => fault(
+            &args
+                .name
+                .as_ref()
+                .map_or_else(|| error.to_string(), |name| format!("{name}: {error}")),
+        ),
     }
 }
 
 fn answer(args: &Args) -> Result<Option<String>, Box<dyn std::error::Error>> {
-    let occasion = Occasion::new(HookInput::parse(&disk::read_stream(io::stdin())?)?, args.rehearse);
+    let occasion = Occasion::new(
+        HookInput::parse(&disk::read_stream(io::stdin())?)?,
+        args.rehearse,
+    );
     let reply = match &args.action {
         Action::Everyday(action) => action.answer(&occasion)?,
         Action::Check(_) => hook_check::answer(&occasion)?,
@@ -97,9 +112,16 @@ fn answer(args: &Args) -> Result<Option<String>, Box<dyn std::error::Error>> {
 }
 
 fn fault(problem: &str) -> ExitCode {
-    let message = format!("{PREFIX} a hook did not do its job: {}", terminal::clean(problem));
+    let message = format!(
+        "{PREFIX} a hook did not do its job: {}",
+        terminal::clean(problem)
+    );
     output::aside(&message);
     // A notice has the same shape on every event, so it needs no readable input.
-    Reply::default().with_notice(message).render("").into_iter().for_each(output::result);
+    Reply::default()
+        .with_notice(message)
+        .render("")
+        .into_iter()
+        .for_each(output::result);
     ExitCode::FAILURE
 }

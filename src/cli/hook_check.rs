@@ -9,7 +9,13 @@ use crate::claude::project::{Files, Layout, Places};
 use crate::runtime::hook::{Occasion, PREFIX, Rehearsal};
 use crate::system::disk;
 
-const FILE_NAMES: &[&str] = &["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "SKILL.md", ".mcp.json"];
+const FILE_NAMES: &[&str] = &[
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "AGENTS.md",
+    "SKILL.md",
+    ".mcp.json",
+];
 const FOLDER_NAMES: &[&str] = &[".claude", ".claude-plugin"];
 const MOST_SHOWN: usize = 20;
 /// A file that a shell command names counts as changed by it if it is no older than this.
@@ -35,16 +41,25 @@ pub fn answer(occasion: &Occasion) -> Result<Reply, Box<dyn std::error::Error>> 
             for file in &files {
                 targets.add(&places, file);
             }
-            let options = Options { ignores: Ignores::load(&places)?, ..Options::default() };
+            let options = Options {
+                ignores: Ignores::load(&places)?,
+                ..Options::default()
+            };
             let found = targets.check(&Files::default(), &options);
             let faults = found.iter().filter(|found| found.severity > Severity::Hint);
-            faults.take(MOST_SHOWN).map(|found| line(found, &places)).collect()
+            faults
+                .take(MOST_SHOWN)
+                .map(|found| line(found, &places))
+                .collect()
         }
     };
     if findings.is_empty() {
         return Ok(Reply::default());
     }
-    let text = format!("{PREFIX} the change is saved, but `claudegen check` finds:\n{}", findings.join("\n"));
+    let text = format!(
+        "{PREFIX} the change is saved, but `claudegen check` finds:\n{}",
+        findings.join("\n")
+    );
     Ok(Reply::decide(Decision::Deny, text))
 }
 
@@ -55,26 +70,53 @@ fn changed_files(occasion: &Occasion, places: &Places) -> Vec<PathBuf> {
         _ => disk::normalise(&occasion.root.join(&occasion.input.cwd).join(path)),
     };
     let is_fresh = |file: &PathBuf| {
-        let modified = file.metadata().ok().filter(|it| it.is_file()).and_then(|it| it.modified().ok());
+        let modified = file
+            .metadata()
+            .ok()
+            .filter(|it| it.is_file())
+            .and_then(|it| it.modified().ok());
         modified.is_some_and(|time| time.elapsed().unwrap_or_default() < JUST_NOW)
     };
     // Splitting, unlike parsing, also finds a path inside a `python -c` or a here-document.
-    let words = call.command().unwrap_or_default().split(|c: char| c.is_whitespace() || "\"'<>|&;(),=".contains(c));
-    let named = words.filter(|word| word.contains('.')).map(|word| absolute(Path::new(word))).filter(is_fresh);
-    call.edited_file().map(absolute).into_iter().chain(named).collect()
+    let words = call
+        .command()
+        .unwrap_or_default()
+        .split(|c: char| c.is_whitespace() || "\"'<>|&;(),=".contains(c));
+    let named = words
+        .filter(|word| word.contains('.'))
+        .map(|word| absolute(Path::new(word)))
+        .filter(is_fresh);
+    call.edited_file()
+        .map(absolute)
+        .into_iter()
+        .chain(named)
+        .collect()
 }
 
 fn is_read_by_the_client(file: &Path, places: &Places) -> bool {
-    let is_in_plugin =
-        |folder: &Path| Places::new(folder.to_owned(), places.home.clone(), None).layout == Layout::Plugin;
+    let is_in_plugin = |folder: &Path| {
+        Places::new(folder.to_owned(), places.home.clone(), None).layout == Layout::Plugin
+    };
     FILE_NAMES.iter().any(|name| file.ends_with(name))
-        || file.iter().any(|part| FOLDER_NAMES.iter().any(|name| part == *name))
-        || places.config.as_ref().is_some_and(|config| file.starts_with(config))
+        || file
+            .iter()
+            .any(|part| FOLDER_NAMES.iter().any(|name| part == *name))
+        || places
+            .config
+            .as_ref()
+            .is_some_and(|config| file.starts_with(config))
         || file.parent().is_some_and(is_in_plugin)
 }
 
 fn line(found: &Diagnostic, places: &Places) -> String {
-    let help = found.help.as_ref().map(|help| format!(". To mend it: {help}")).unwrap_or_default();
+    let help = found
+        .help
+        .as_ref()
+        .map(|help| format!(". To mend it: {help}"))
+        .unwrap_or_default();
     let (file, line) = (places.show(&found.path), found.position.line);
-    format!("{file}:{line}: {}[{}]: {}{help}", found.severity, found.rule, found.message)
+    format!(
+        "{file}:{line}: {}[{}]: {}{help}",
+        found.severity, found.rule, found.message
+    )
 }

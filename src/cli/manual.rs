@@ -30,13 +30,22 @@ pub fn man() -> Result<Outcome, Failure> {
     top.render_title(&mut page)?;
     top.render_name_section(&mut page)?;
     top.render_synopsis_section(&mut page)?;
-    for command in tree.get_subcommands().filter(|command| !command.is_hide_set()) {
+    for command in tree
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set())
+    {
         let (mut section, man) = (Vec::new(), clap_mangen::Man::new(command.clone()));
         man.render_synopsis_section(&mut section)?;
         man.render_description_section(&mut section)?;
         man.render_options_section(&mut section)?;
         let section = String::from_utf8(section)?.replace("\n.SH ", "\n.SS ");
-        page.extend(format!(".SH \"CLAUDEGEN {}\"\n{section}", command.get_name().to_uppercase()).bytes());
+        page.extend(
+            format!(
+                ".SH \"CLAUDEGEN {}\"\n{section}",
+                command.get_name().to_uppercase()
+            )
+            .bytes(),
+        );
     }
     output::result(String::from_utf8(page)?.trim_end());
     Ok(Outcome::Success)

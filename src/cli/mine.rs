@@ -49,25 +49,59 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    let config = session.places.boundary(Scope::User).map_err(Failure::misuse)?;
-    let history = read(&Sources::find(config, (!args.all).then_some(&session.places.root)))?;
+    let config = session
+        .places
+        .boundary(Scope::User)
+        .map_err(Failure::misuse)?;
+    let history = read(&Sources::find(
+        config,
+        (!args.all).then_some(&session.places.root),
+    ))?;
     let candidates = mine::candidates(&history, &session.setup(), args.limit.get());
-    let typed: usize = history.prompts.iter().map(|prompt| prompt.times.len()).sum();
+    let typed: usize = history
+        .prompts
+        .iter()
+        .map(|prompt| prompt.times.len())
+        .sum();
     if let Some(number) = args.pick {
-        let missing =
-            || Failure::misuse(format!("there is no candidate {number}; `claudegen mine` lists {}", candidates.len()));
-        return create(candidates.get(number.get() - 1).ok_or_else(missing)?, args, session);
+        let missing = || {
+            Failure::misuse(format!(
+                "there is no candidate {number}; `claudegen mine` lists {}",
+                candidates.len()
+            ))
+        };
+        return create(
+            candidates.get(number.get() - 1).ok_or_else(missing)?,
+            args,
+            session,
+        );
     }
     if session.is_json() {
-        output::json(&json!({ "candidates": candidates, "prompts": typed, "skipped_lines": history.skipped_lines }));
+        output::json(
+            &json!({ "candidates": candidates, "prompts": typed, "skipped_lines": history.skipped_lines }),
+        );
         return Ok(Outcome::Success);
     }
-    candidates.iter().enumerate().for_each(|(index, candidate)| output::result(describe(index + 1, candidate)));
-    let place = if args.all { "all projects" } else { "this project (--all reads every project)" };
-    let summary = format!("{} in {} from {place}.", count(candidates.len(), "repeat"), count(typed, "prompt"));
+    candidates
+        .iter()
+        .enumerate()
+        .for_each(|(index, candidate)| output::result(describe(index + 1, candidate)));
+    let place = if args.all {
+        "all projects"
+    } else {
+        "this project (--all reads every project)"
+    };
+    let summary = format!(
+        "{} in {} from {place}.",
+        count(candidates.len(), "repeat"),
+        count(typed, "prompt")
+    );
     output::result(output::wrap(&summary, "", ""));
     if history.skipped_lines > 0 {
-        output::note(&format!("skipped {} that could not be read", count(history.skipped_lines, "line")));
+        output::note(&format!(
+            "skipped {} that could not be read",
+            count(history.skipped_lines, "line")
+        ));
     }
     if candidates.is_empty() {
         return Ok(Outcome::Success);
@@ -75,21 +109,44 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     if !session.can_ask() || args.write.yes {
         output::result(format!(
             "To write one down: {}",
-            paint(TYPED, format!("claudegen mine{} --pick N", if args.all { " --all" } else { "" }))
+            paint(
+                TYPED,
+                format!(
+                    "claudegen mine{} --pick N",
+                    if args.all { " --all" } else { "" }
+                )
+            )
         ));
         return Ok(Outcome::Success);
     }
     let labels = candidates.iter().zip(1..).map(|(candidate, number)| {
-        format!("{number}. {}", terminal::excerpt(&candidate.instruction, output::columns() - 10))
+        format!(
+            "{number}. {}",
+            terminal::excerpt(&candidate.instruction, output::columns() - 10)
+        )
     });
-    let chosen = prompt::choose("Write one down?", labels.chain(["Not now".to_owned()]).collect(), 0)?;
-    candidates.get(chosen).map_or(Ok(Outcome::Success), |candidate| create(candidate, args, session))
+    let chosen = prompt::choose(
+        "Write one down?",
+        labels.chain(["Not now".to_owned()]).collect(),
+        0,
+    )?;
+    candidates
+        .get(chosen)
+        .map_or(Ok(Outcome::Success), |candidate| {
+            create(candidate, args, session)
+        })
 }
 
 fn read(sources: &Sources) -> Result<History, Failure> {
     let bytes = sources.bytes();
-    let bar = if bytes < BAR_FROM_BYTES { ProgressBar::hidden() } else { ProgressBar::new(bytes) };
-    bar.set_style(ProgressStyle::with_template("Reading {wide_bar} {bytes}/{total_bytes}")?);
+    let bar = if bytes < BAR_FROM_BYTES {
+        ProgressBar::hidden()
+    } else {
+        ProgressBar::new(bytes)
+    };
+    bar.set_style(ProgressStyle::with_template(
+        "Reading {wide_bar} {bytes}/{total_bytes}",
+    )?);
     let history = sources.read(&|read| bar.inc(read));
     bar.finish_and_clear();
     Ok(history)
@@ -98,7 +155,12 @@ fn read(sources: &Sources) -> Result<History, Failure> {
 fn describe(number: usize, candidate: &Candidate) -> String {
     const INDENT: &str = "    ";
     let line = |text: &str| terminal::excerpt(text, output::columns() - INDENT.len() - 2);
-    let Candidate { count: times, conversations, projects, .. } = *candidate;
+    let Candidate {
+        count: times,
+        conversations,
+        projects,
+        ..
+    } = *candidate;
     let mut lines = vec![
         format!("{number:>2}. {}", paint(BOLD, line(&candidate.instruction))),
         format!(
@@ -108,13 +170,25 @@ fn describe(number: usize, candidate: &Candidate) -> String {
             count(conversations, "conversation")
         ),
     ];
-    let others = candidate.examples.iter().filter(|example| **example != candidate.instruction).take(EXAMPLES_SHOWN);
-    lines.extend(others.map(|example| format!("{INDENT}{}", paint(DIM, format!("> {}", line(example))))));
+    let others = candidate
+        .examples
+        .iter()
+        .filter(|example| **example != candidate.instruction)
+        .take(EXAMPLES_SHOWN);
+    lines.extend(
+        others.map(|example| format!("{INDENT}{}", paint(DIM, format!("> {}", line(example))))),
+    );
     if projects > 1 {
-        lines.push(format!("{INDENT}Seen in {projects} projects, so user scope may suit it."));
+        lines.push(format!(
+            "{INDENT}Seen in {projects} projects, so user scope may suit it."
+        ));
     }
     if let Some(existing) = &candidate.existing {
-        let text = format!("{} exists, but you still retype it. {}", existing.file, advice(existing));
+        let text = format!(
+            "{} exists, but you still retype it. {}",
+            existing.file,
+            advice(existing)
+        );
         lines.push(output::wrap(&paint(DOUBT, text), INDENT, INDENT));
     }
     lines.join("\n") + "\n"
@@ -122,7 +196,9 @@ fn describe(number: usize, candidate: &Candidate) -> String {
 
 fn advice(existing: &Existing) -> &'static str {
     match existing.kind {
-        Kind::Skill | Kind::Subagent => "Its description may lack your words: `claudegen test --try` shows.",
+        Kind::Skill | Kind::Subagent => {
+            "Its description may lack your words: `claudegen test --try` shows."
+        }
         Kind::Hook => "It may not be working: `claudegen check` and `claudegen test` show.",
         Kind::OutputStyle => "It may not be selected: `claudegen check` shows.",
         _ => "A line is only advice: make it checkable, or enforce it with a hook.",
@@ -131,17 +207,26 @@ fn advice(existing: &Existing) -> &'static str {
 
 /// Enters the interview with the candidate filled in. Its real wordings become the trigger tests.
 fn create(candidate: &Candidate, args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    let (mut text, is_interview) = (candidate.instruction.clone(), session.can_ask() && !args.write.yes);
+    let (mut text, is_interview) = (
+        candidate.instruction.clone(),
+        session.can_ask() && !args.write.yes,
+    );
     // What was typed in passing may need tidying before it is kept.
     if is_interview && !text.contains('\n') {
         text = prompt::line("How should it read?", &text, None, |answer| {
-            if answer.is_empty() { Err("it is empty".to_owned()) } else { Ok(()) }
+            if answer.is_empty() {
+                Err("it is empty".to_owned())
+            } else {
+                Ok(())
+            }
         })?;
     }
     let kind = if is_interview {
         new::kind::confirm(&text)?
     } else {
-        candidate.kind.map_or_else(|| new::kind::decide(&text), Ok)?
+        candidate
+            .kind
+            .map_or_else(|| new::kind::decide(&text), Ok)?
     };
     let mut request = Request {
         classified: true,
@@ -151,8 +236,13 @@ fn create(candidate: &Candidate, args: &Args, session: &Session) -> Result<Outco
         ..Request::new(kind)
     };
     // A prompt to trigger on would let Claude start a skill that should wait for the person.
-    if kind == Kind::Subagent || (kind == Kind::Skill && !Slots::of(&text).cues.contains(&Cue::SideEffects)) {
-        let prompts = candidate.wordings.iter().map(|wording| terminal::excerpt(wording, TRIGGER_COLUMNS));
+    if kind == Kind::Subagent
+        || (kind == Kind::Skill && !Slots::of(&text).cues.contains(&Cue::SideEffects))
+    {
+        let prompts = candidate
+            .wordings
+            .iter()
+            .map(|wording| terminal::excerpt(wording, TRIGGER_COLUMNS));
         prompts.for_each(|prompt| request.answers.add("test-only", prompt));
     }
     new::generate(request, args.write, session)

@@ -34,14 +34,24 @@ use session::{Format, Session};
 
 /// Say it once: turn what you keep retyping to Claude Code into files that it obeys
 #[derive(Debug, Parser)]
-#[command(name = "claudegen", bin_name = "claudegen", version, max_term_width = 100)]
+#[command(
+    name = "claudegen",
+    bin_name = "claudegen",
+    version,
+    max_term_width = 100
+)]
 #[command(before_help = "Example:\n  claudegen new --from \"never edit data/*.json\" --yes")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
 
     /// Work as if started in DIR
-    #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
+    #[arg(
+        short = 'C',
+        value_name = "DIR",
+        global = true,
+        help_heading = "Global options"
+    )]
     directory: Option<PathBuf>,
 
     /// How to print results: text or json; for `check` also sarif or github, and for `test` junit
@@ -105,7 +115,9 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<Outcome, Failure> {
     let command = cli.command.unwrap_or_else(|| Command::New(Box::default()));
     if !command.prints(cli.format) {
-        return Err(Failure::misuse("this command has no such format; use --format text or --format json"));
+        return Err(Failure::misuse(
+            "this command has no such format; use --format text or --format json",
+        ));
     }
     let session = Session::start(cli.directory.as_deref(), cli.format)?;
     match command {
@@ -123,6 +135,8 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
         Command::Completions(args) => manual::completions(&args),
         Command::Man(_) => manual::man(),
         Command::Undo(args) => undo::run(&args, &session),
-        Command::Guard(_) | Command::Hook(_) => Err(Failure::refused("this command takes no global options")),
+        Command::Guard(_) | Command::Hook(_) => {
+            Err(Failure::refused("this command takes no global options"))
+        }
     }
 }

@@ -58,13 +58,20 @@ pub fn error(message: &str) {
 }
 
 fn labelled(label: &str, style: Style, message: &str) {
-    aside(wrap(&terminal::clean(message), &format!("{} ", paint(style, label)), "  "));
+    aside(wrap(
+        &terminal::clean(message),
+        &format!("{} ", paint(style, label)),
+        "  ",
+    ));
 }
 
 /// The terminal's width, else `COLUMNS`, or `None` when output is going to a program.
 fn terminal_columns() -> Option<usize> {
-    let measured = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
-    measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).map(|columns| columns.clamp(40, WIDEST))
+    let measured =
+        terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
+    measured
+        .or_else(|| std::env::var("COLUMNS").ok()?.parse().ok())
+        .map(|columns| columns.clamp(40, WIDEST))
 }
 
 /// The columns that tables and bars may fill.

@@ -33,7 +33,12 @@ pub struct Args {
     out: PathBuf,
 
     /// Pack only these: names, or kinds such as `skills` and `hooks`
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "archive")]
+    #[arg(
+        long,
+        value_name = "NAMES",
+        value_delimiter = ',',
+        conflicts_with = "archive"
+    )]
     only: Vec<String>,
 
     /// Add a marketplace file, so that the folder can be installed from
@@ -70,9 +75,14 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     if args.scope == Scope::Local {
-        return Err(Failure::misuse("local scope is never packed; use --scope project or --scope user"));
+        return Err(Failure::misuse(
+            "local scope is never packed; use --scope project or --scope user",
+        ));
     }
-    let (places, is_archive) = (&session.places, args.archive || args.out.extension().is_some_and(|it| it == "skill"));
+    let (places, is_archive) = (
+        &session.places,
+        args.archive || args.out.extension().is_some_and(|it| it == "skill"),
+    );
     let request = Request {
         scope: args.scope,
         only: args.only.clone(),
@@ -80,18 +90,45 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         description: args.description.clone(),
         version: args.version.clone(),
         author: args.author.clone(),
-        not_secret: args.not_secret.iter().map(|file| session.absolute(file)).collect(),
+        not_secret: args
+            .not_secret
+            .iter()
+            .map(|file| session.absolute(file))
+            .collect(),
         ..Request::new(args.name.clone(), session.absolute(&args.out))
     };
     let ledger = Ledger::read(&State::from_environment()?, places)?;
-    let make = if is_archive { pack::archive } else { pack::plugin };
-    let Package { plan, packed, left_out, mut warnings } = make(&request, places, ledger.parts()).map_err(refusal)?;
+    let make = if is_archive {
+        pack::archive
+    } else {
+        pack::plugin
+    };
+    let Package {
+        plan,
+        packed,
+        left_out,
+        mut warnings,
+    } = make(&request, places, ledger.parts()).map_err(refusal)?;
     let preview = plan.preview(places)?;
-    let findings = if is_archive { Vec::new() } else { pack::review(&request, places, &preview) };
-    if !is_archive && args.version.is_none() && preview.effective().any(|change| change.status() != Status::Create) {
-        warnings.push("those who installed the plugin get these changes only once you raise --version".to_owned());
+    let findings = if is_archive {
+        Vec::new()
+    } else {
+        pack::review(&request, places, &preview)
+    };
+    if !is_archive
+        && args.version.is_none()
+        && preview
+            .effective()
+            .any(|change| change.status() != Status::Create)
+    {
+        warnings.push(
+            "those who installed the plugin get these changes only once you raise --version"
+                .to_owned(),
+        );
     }
-    findings.iter().for_each(|found| output::aside(check::render(found, places)));
+    findings
+        .iter()
+        .for_each(|found| output::aside(check::render(found, places)));
     warnings.iter().for_each(|warning| output::warning(warning));
 
     let written = write::commit(&plan, args.write, session)?;
@@ -112,9 +149,21 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
 fn print_next(args: &Args) {
     let (out, plugin) = (args.out.to_string_lossy(), format!("{0}@{0}", args.name));
     // Without its dot, a relative path would be taken for a repository on GitHub.
-    let source = if out.starts_with('.') || args.out.is_absolute() { out.to_string() } else { format!("./{out}") };
-    let typed = |words: &[&str]| output::result(format!("    {}", paint(TYPED, terminal::command_line(words))));
-    output::result(format!("\n{}\n  To try it, in another project:", paint(BOLD, "Next")));
+    let source = if out.starts_with('.') || args.out.is_absolute() {
+        out.to_string()
+    } else {
+        format!("./{out}")
+    };
+    let typed = |words: &[&str]| {
+        output::result(format!(
+            "    {}",
+            paint(TYPED, terminal::command_line(words))
+        ))
+    };
+    output::result(format!(
+        "\n{}\n  To try it, in another project:",
+        paint(BOLD, "Next")
+    ));
     typed(&["claude", "--plugin-dir", &out]);
     if args.marketplace {
         output::result("  To install it, from this folder or a repository that holds it:");
@@ -124,18 +173,30 @@ fn print_next(args: &Args) {
 }
 
 pub(super) fn refusal(error: ShareError) -> Failure {
-    if error.is_misuse() { Failure::misuse(error) } else { error.into() }
+    if error.is_misuse() {
+        Failure::misuse(error)
+    } else {
+        error.into()
+    }
 }
 
 /// Each reason once, with all that it holds for.
 pub(super) fn print_left_out(left_out: &[LeftOut]) {
     let mut by_reason = IndexMap::<_, Vec<_>>::new();
-    left_out.iter().for_each(|it| by_reason.entry(&it.why).or_default().push(&it.what));
+    left_out
+        .iter()
+        .for_each(|it| by_reason.entry(&it.why).or_default().push(&it.what));
     if !by_reason.is_empty() {
         output::result(format!("\n{}", paint(BOLD, "Left out")));
     }
     for (why, things) in by_reason {
-        output::result(output::wrap(&format!("{}:", terminal::clean(why)), "  ", "  "));
-        things.iter().for_each(|what| output::result(format!("    {}", paint(BOLD, what))));
+        output::result(output::wrap(
+            &format!("{}:", terminal::clean(why)),
+            "  ",
+            "  ",
+        ));
+        things
+            .iter()
+            .for_each(|what| output::result(format!("    {}", paint(BOLD, what))));
     }
 }

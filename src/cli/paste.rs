@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste, Event, KeyCode, KeyEventKind, KeyModifiers};
+use crossterm::event::{
+    self, DisableBracketedPaste, EnableBracketedPaste, Event, KeyCode, KeyEventKind, KeyModifiers,
+};
 use crossterm::terminal::{self as screen, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 
@@ -56,7 +58,9 @@ impl Editor {
             match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
                 (KeyCode::Esc, _) | (KeyCode::Char('c' | 'd'), true) => return Ok(None),
                 (KeyCode::Enter, _) | (KeyCode::Char('j'), true) => {
-                    let text = lines::tidy(&[&*self.finished, &self.before_cursor, &self.after_cursor].concat());
+                    let text = lines::tidy(
+                        &[&*self.finished, &self.before_cursor, &self.after_cursor].concat(),
+                    );
                     if key.modifiers.contains(KeyModifiers::ALT) || event::poll(PASTE_GAP)? {
                         self.insert("\n")?;
                     } else if !text.is_empty() {
@@ -78,10 +82,16 @@ impl Editor {
             (KeyCode::Delete, _) if !after.is_empty() => drop(after.remove(0)),
             (KeyCode::Left, _) => after.insert_str(0, &String::from_iter(before.pop())),
             (KeyCode::Right, _) if !after.is_empty() => before.push(after.remove(0)),
-            (KeyCode::Home, _) | (KeyCode::Char('a'), true) => after.insert_str(0, &std::mem::take(before)),
-            (KeyCode::End, _) | (KeyCode::Char('e'), true) => before.push_str(&std::mem::take(after)),
+            (KeyCode::Home, _) | (KeyCode::Char('a'), true) => {
+                after.insert_str(0, &std::mem::take(before))
+            }
+            (KeyCode::End, _) | (KeyCode::Char('e'), true) => {
+                before.push_str(&std::mem::take(after))
+            }
             (KeyCode::Char('u'), true) => before.clear(),
-            (KeyCode::Char('w'), true) => before.truncate(before.trim_end().rfind(' ').map_or(0, |space| space + 1)),
+            (KeyCode::Char('w'), true) => {
+                before.truncate(before.trim_end().rfind(' ').map_or(0, |space| space + 1))
+            }
             _ => {}
         }
     }
@@ -100,13 +110,24 @@ impl Editor {
     }
 
     fn print_line(&self, line: &str) -> io::Result<()> {
-        queue!(io::stderr(), cursor::MoveToColumn(0), Clear(ClearType::CurrentLine))?;
-        write!(io::stderr(), "> {}", terminal::clean(line.trim_end_matches('\n')))
+        queue!(
+            io::stderr(),
+            cursor::MoveToColumn(0),
+            Clear(ClearType::CurrentLine)
+        )?;
+        write!(
+            io::stderr(),
+            "> {}",
+            terminal::clean(line.trim_end_matches('\n'))
+        )
     }
 
     /// Shows as much of the line as fits around the cursor.
     fn draw(&self) -> io::Result<()> {
-        let room = screen::size().map_or(80, |(columns, _)| usize::from(columns)).max(20) - 4;
+        let room = screen::size()
+            .map_or(80, |(columns, _)| usize::from(columns))
+            .max(20)
+            - 4;
         let fitting = |chars: &mut dyn Iterator<Item = char>, room: usize| -> Vec<char> {
             let mut used = 0;
             let shown = chars.map(|c| if c.is_control() { ' ' } else { c });
@@ -117,10 +138,18 @@ impl Editor {
                 })
                 .collect()
         };
-        let before: String = fitting(&mut self.before_cursor.chars().rev(), room).into_iter().rev().collect();
-        let after =
-            String::from_iter(fitting(&mut self.after_cursor.chars(), room - terminal::width(&before).min(room)));
+        let before: String = fitting(&mut self.before_cursor.chars().rev(), room)
+            .into_iter()
+            .rev()
+            .collect();
+        let after = String::from_iter(fitting(
+            &mut self.after_cursor.chars(),
+            room - terminal::width(&before).min(room),
+        ));
         self.print_line(&[&*before, &after].concat())?;
-        execute!(io::stderr(), cursor::MoveToColumn(u16::try_from(terminal::width(&before) + 2).unwrap_or(0)))
+        execute!(
+            io::stderr(),
+            cursor::MoveToColumn(u16::try_from(terminal::width(&before) + 2).unwrap_or(0))
+        )
     }
 }

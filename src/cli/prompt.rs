@@ -19,7 +19,11 @@ pub fn confirm(question: &str, default: bool) -> Result<bool, Failure> {
     confirm_with_help(question, default, None)
 }
 
-pub fn confirm_with_help(question: &str, default: bool, help: Option<&str>) -> Result<bool, Failure> {
+pub fn confirm_with_help(
+    question: &str,
+    default: bool,
+    help: Option<&str>,
+) -> Result<bool, Failure> {
     let mut confirm = Confirm::new(question).with_default(default);
     confirm.help_message = help;
     confirm.prompt().map_err(failure)
@@ -27,11 +31,25 @@ pub fn confirm_with_help(question: &str, default: bool, help: Option<&str>) -> R
 
 /// The index of the chosen option.
 pub fn choose(question: &str, options: Vec<impl Display>, start: usize) -> Result<usize, Failure> {
-    let select = Select::new(question, options).with_starting_cursor(start).with_page_size(10).without_filtering();
+    let select = Select::new(question, options)
+        .with_starting_cursor(start)
+        .with_page_size(10)
+        .without_filtering();
     // Of an option in columns, only the first is left on screen.
-    let select =
-        select.with_formatter(&|chosen| chosen.value.to_string().split("  ").next().unwrap_or_default().to_owned());
-    Ok(select.with_help_message("↑↓ to move, Enter to choose, Esc to cancel").raw_prompt().map_err(failure)?.index)
+    let select = select.with_formatter(&|chosen| {
+        chosen
+            .value
+            .to_string()
+            .split("  ")
+            .next()
+            .unwrap_or_default()
+            .to_owned()
+    });
+    Ok(select
+        .with_help_message("↑↓ to move, Enter to choose, Esc to cancel")
+        .raw_prompt()
+        .map_err(failure)?
+        .index)
 }
 
 /// One line, starting from `filled`, asked again until `check` finds no fault.
@@ -43,9 +61,14 @@ pub fn line(
 ) -> Result<String, Failure> {
     let filled = terminal::clean(filled);
     let validator = move |answer: &str| {
-        Ok(check(answer.trim()).map_or_else(|fault| Validation::Invalid(fault.into()), |()| Validation::Valid))
+        Ok(check(answer.trim()).map_or_else(
+            |fault| Validation::Invalid(fault.into()),
+            |()| Validation::Valid,
+        ))
     };
-    let mut text = Text::new(question).with_initial_value(&filled).with_validator(validator);
+    let mut text = Text::new(question)
+        .with_initial_value(&filled)
+        .with_validator(validator);
     text.help_message = help;
     Ok(text.prompt().map_err(failure)?.trim().to_owned())
 }

@@ -32,7 +32,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     if args.list {
         return list(&journal, session);
     }
-    let record = journal.latest()?.ok_or_else(|| Failure::refused("there is nothing to undo in this project"))?;
+    let record = journal
+        .latest()?
+        .ok_or_else(|| Failure::refused("there is nothing to undo in this project"))?;
     let plan = record.reversal();
     if args.skip {
         return skip(&record, args.write, session);
@@ -52,9 +54,19 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         };
     }
     // Taking back our own write loses nothing, so it needs no confirmation.
-    let written = write::commit_for(Purpose::Undo(&record), &plan, WriteArgs { yes: true, ..args.write }, session)?;
+    let written = write::commit_for(
+        Purpose::Undo(&record),
+        &plan,
+        WriteArgs {
+            yes: true,
+            ..args.write
+        },
+        session,
+    )?;
     if session.is_json() {
-        output::json(&json!({ "step": record.title, "written": written.written, "files": written.files }));
+        output::json(
+            &json!({ "step": record.title, "written": written.written, "files": written.files }),
+        );
     } else if !args.write.dry_run {
         output::result(format!("Undid {}.", paint(BOLD, &record.title)));
     }
@@ -66,22 +78,37 @@ fn obstacle(plan: &Plan, session: &Session) -> Option<String> {
     match plan.preview(&session.places) {
         Err(error) => Some(format!("{}: {}", error.file, error.source)),
         Ok(preview) => {
-            let conflict = preview.changes.iter().find(|change| change.status() == Status::Conflict)?;
-            Some(format!("{} holds something else now", session.places.show(&conflict.path)))
+            let conflict = preview
+                .changes
+                .iter()
+                .find(|change| change.status() == Status::Conflict)?;
+            Some(format!(
+                "{} holds something else now",
+                session.places.show(&conflict.path)
+            ))
         }
     }
 }
 
 fn skip(record: &Record, write: WriteArgs, session: &Session) -> Result<Outcome, Failure> {
     if !write.dry_run {
-        apply::land(&Plan::default(), &session.places, Purpose::Skip(record), false)?;
+        apply::land(
+            &Plan::default(),
+            &session.places,
+            Purpose::Skip(record),
+            false,
+        )?;
     }
     if session.is_json() {
         output::json(&json!({ "step": record.title, "written": false, "files": [] }));
     } else {
         output::result(format!(
             "{} {}.",
-            if write.dry_run { "Would skip" } else { "Skipped" },
+            if write.dry_run {
+                "Would skip"
+            } else {
+                "Skipped"
+            },
             paint(BOLD, &record.title)
         ));
     }
@@ -94,7 +121,11 @@ fn list(journal: &Journal, session: &Session) -> Result<Outcome, Failure> {
         let record = record?;
         steps.push((
             record.title,
-            record.changes.iter().map(|change| session.places.show(&change.path)).collect::<Vec<_>>(),
+            record
+                .changes
+                .iter()
+                .map(|change| session.places.show(&change.path))
+                .collect::<Vec<_>>(),
         ));
     }
     if session.is_json() {

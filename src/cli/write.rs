@@ -44,9 +44,17 @@ pub fn commit(plan: &Plan, args: WriteArgs, session: &Session) -> Result<Written
     commit_for(Purpose::Write, plan, args, session)
 }
 
-pub fn commit_for(purpose: Purpose<'_>, plan: &Plan, args: WriteArgs, session: &Session) -> Result<Written, Failure> {
+pub fn commit_for(
+    purpose: Purpose<'_>,
+    plan: &Plan,
+    args: WriteArgs,
+    session: &Session,
+) -> Result<Written, Failure> {
     let preview = plan.preview(&session.places)?;
-    let view = View { session, force: args.force };
+    let view = View {
+        session,
+        force: args.force,
+    };
     if preview.needs_force() && !args.force {
         view.print(&preview, |change| change.status() == Status::Conflict);
         return Err(view.refusal(&preview));
@@ -79,14 +87,25 @@ struct View<'a> {
 
 impl View<'_> {
     fn status(&self, change: &Change) -> Status {
-        if self.force { change.forced_status() } else { change.status() }
+        if self.force {
+            change.forced_status()
+        } else {
+            change.status()
+        }
     }
 
     fn text(&self, preview: &Preview, shows_diff: fn(&Change) -> bool) -> String {
         let file = |change: &Change| {
-            let diff = if shows_diff(change) { diff::render(change) } else { String::new() };
+            let diff = if shows_diff(change) {
+                diff::render(change)
+            } else {
+                String::new()
+            };
             let gap = if diff.is_empty() { "" } else { "\n" };
-            format!("{}\n{diff}{gap}", diff::status_line(change, self.status(change), &self.session.places))
+            format!(
+                "{}\n{diff}{gap}",
+                diff::status_line(change, self.status(change), &self.session.places)
+            )
         };
         preview.changes.iter().map(file).collect()
     }
@@ -107,22 +126,34 @@ impl View<'_> {
                 String::new()
             },
         };
-        Written { written, files: preview.changes.iter().map(file).collect() }
+        Written {
+            written,
+            files: preview.changes.iter().map(file).collect(),
+        }
     }
 
     fn refusal(&self, preview: &Preview) -> Failure {
         let show = |path| self.session.places.show(path);
-        let reasons = preview.changes.iter().filter_map(|change| match change.status() {
-            Status::Conflict => {
-                Some(format!("{} already holds something different; --force overwrites it", show(&change.path)))
-            }
-            Status::Outside => Some(format!(
-                "{} leads through a symlink to {}, outside the project; --force writes there",
-                show(&change.path),
-                show(&change.target)
-            )),
-            _ => None,
-        });
-        Failure::refused(reasons.chain(["Nothing was written.".to_owned()]).collect::<Vec<_>>().join("\n"))
+        let reasons = preview
+            .changes
+            .iter()
+            .filter_map(|change| match change.status() {
+                Status::Conflict => Some(format!(
+                    "{} already holds something different; --force overwrites it",
+                    show(&change.path)
+                )),
+                Status::Outside => Some(format!(
+                    "{} leads through a symlink to {}, outside the project; --force writes there",
+                    show(&change.path),
+                    show(&change.target)
+                )),
+                _ => None,
+            });
+        Failure::refused(
+            reasons
+                .chain(["Nothing was written.".to_owned()])
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
     }
 }

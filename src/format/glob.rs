@@ -27,7 +27,10 @@ impl Glob {
             .backslash_escape(true)
             .case_insensitive(case == Case::Ignored)
             .build()
-            .map_err(|fault| GlobError::Invalid { pattern: pattern.to_owned(), problem: fault.kind().to_string() })?;
+            .map_err(|fault| GlobError::Invalid {
+                pattern: pattern.to_owned(),
+                problem: fault.kind().to_string(),
+            })?;
         Ok(Self(glob.compile_matcher()))
     }
 
@@ -49,23 +52,35 @@ impl PathPattern {
     pub fn new(pattern: &str, case: Case) -> Result<Self, GlobError> {
         let trimmed = pattern.trim_end_matches('/');
         let depth = if trimmed.contains('/') { "" } else { "**/" };
-        let glob =
-            Glob::new(&[depth, trimmed.trim_start_matches('/')].concat(), case).map_err(|fault| match fault {
-                GlobError::Invalid { problem, .. } => GlobError::Invalid { pattern: pattern.to_owned(), problem },
+        let glob = Glob::new(&[depth, trimmed.trim_start_matches('/')].concat(), case).map_err(
+            |fault| match fault {
+                GlobError::Invalid { problem, .. } => GlobError::Invalid {
+                    pattern: pattern.to_owned(),
+                    problem,
+                },
                 other => other,
-            })?;
-        Ok(Self { glob, folders_only: pattern.ends_with('/') })
+            },
+        )?;
+        Ok(Self {
+            glob,
+            folders_only: pattern.ends_with('/'),
+        })
     }
 
     /// Whether the file at this relative path, written with forward slashes, is covered.
     pub fn covers(&self, path: &str) -> bool {
         let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        (!self.folders_only && self.glob.matches(path)) || folders.any(|folder| self.glob.matches(folder))
+        (!self.folders_only && self.glob.matches(path))
+            || folders.any(|folder| self.glob.matches(folder))
     }
 }
 
 /// Whether any of the patterns covers the path, once its braces are expanded within `limit`.
-pub fn any_covers(patterns: &[impl AsRef<str>], path: &str, limit: usize) -> Result<bool, GlobError> {
+pub fn any_covers(
+    patterns: &[impl AsRef<str>],
+    path: &str,
+    limit: usize,
+) -> Result<bool, GlobError> {
     for pattern in patterns {
         for expanded in expand_braces(pattern.as_ref(), limit)? {
             if PathPattern::new(&expanded, Case::Sensitive)?.covers(path) {
@@ -82,7 +97,9 @@ pub fn has_wildcard(text: &str) -> bool {
 
 /// A pattern that matches exactly `text`.
 pub fn escape(text: &str) -> String {
-    text.chars().flat_map(|c| "\\*?[]".contains(c).then_some('\\').into_iter().chain([c])).collect()
+    text.chars()
+        .flat_map(|c| "\\*?[]".contains(c).then_some('\\').into_iter().chain([c]))
+        .collect()
 }
 
 /// A path that a pattern without braces matches.
@@ -97,12 +114,21 @@ pub fn sample(pattern: &str) -> String {
             '\\' => sample.extend(chars.next()),
             '[' => {
                 let class: String = chars.by_ref().take_while(|c| *c != ']').collect();
-                sample.extend(class.chars().next().map(|c| if matches!(c, '!' | '^') { '_' } else { c }));
+                sample.extend(
+                    class
+                        .chars()
+                        .next()
+                        .map(|c| if matches!(c, '!' | '^') { '_' } else { c }),
+                );
             }
             c => sample.push(c),
         }
     }
-    if sample.ends_with('/') { sample + "example" } else { sample }
+    if sample.ends_with('/') {
+        sample + "example"
+    } else {
+        sample
+    }
 }
 
 fn escape_braces(pattern: &str) -> String {
@@ -130,7 +156,12 @@ pub fn expand_braces(pattern: &str, limit: usize) -> Result<Vec<String>, GlobErr
             return Err(GlobError::TooManyExpansions { limit });
         }
         let (before, after) = (&text[..marks[0]], &text[marks[marks.len() - 1] + 1..]);
-        pending.extend(marks.windows(2).rev().map(|pair| [before, &text[pair[0] + 1..pair[1]], after].concat()));
+        pending.extend(
+            marks
+                .windows(2)
+                .rev()
+                .map(|pair| [before, &text[pair[0] + 1..pair[1]], after].concat()),
+        );
     }
     Ok(done)
 }
@@ -146,8 +177,15 @@ fn first_group(text: &str) -> Option<Vec<usize>> {
             (b',', Some(marks)) => marks.push(offset),
             (b'}', Some(marks)) => {
                 marks.push(offset);
-                let encloses = |marks: &Vec<usize>| found.as_ref().is_none_or(|inner: &Vec<usize>| marks[0] < inner[0]);
-                found = open.pop().filter(|marks| marks.len() > 2 && encloses(marks)).or(found);
+                let encloses = |marks: &Vec<usize>| {
+                    found
+                        .as_ref()
+                        .is_none_or(|inner: &Vec<usize>| marks[0] < inner[0])
+                };
+                found = open
+                    .pop()
+                    .filter(|marks| marks.len() > 2 && encloses(marks))
+                    .or(found);
             }
             _ => {}
         }
@@ -177,7 +215,13 @@ mod tests {
             ("*.{a,b}", "x.a", false),
             (r"app/\[id\]/**", "app/[id]/page.tsx", true),
         ] {
-            assert_eq!(PathPattern::new(pattern, Case::Sensitive).unwrap().covers(path), covered, "{pattern} {path}");
+            assert_eq!(
+                PathPattern::new(pattern, Case::Sensitive)
+                    .unwrap()
+                    .covers(path),
+                covered,
+                "{pattern} {path}"
+            );
         }
     }
 
@@ -187,7 +231,10 @@ mod tests {
             expand_braces("{a,{b,c}}.{x,}{k}", 10).unwrap(),
             ["a.x{k}", "a.{k}", "b.x{k}", "b.{k}", "c.x{k}", "c.{k}"]
         );
-        assert_eq!(expand_braces(&"{a,b}".repeat(60), 1000), Err(GlobError::TooManyExpansions { limit: 1000 }));
+        assert_eq!(
+            expand_braces(&"{a,b}".repeat(60), 1000),
+            Err(GlobError::TooManyExpansions { limit: 1000 })
+        );
     }
 
     proptest! {

@@ -5,7 +5,8 @@ use super::{Span, markdown};
 /// The text for a CLAUDE.md or a rule: each `@path` is put in backticks.
 pub fn for_memory(text: &str) -> String {
     let quoted = markdown::imports(text).into_iter().flat_map(|import| {
-        let written = text[import.span.clone()].trim_end_matches(['.', ',', ';', ':', ')', '!', '?']);
+        let written =
+            text[import.span.clone()].trim_end_matches(['.', ',', ';', ':', ')', '!', '?']);
         let Span { start, .. } = import.span;
         // A backtick beside another would pair up wrongly; an escape has no partner.
         if written.contains('`') || written.len() == 1 {
@@ -25,26 +26,38 @@ pub fn for_skill(text: &str, has_arguments: bool) -> String {
 
 /// Like [`for_skill`], where `exists` knows of files such as `notes` that don't look like one.
 pub fn for_skill_among(text: &str, has_arguments: bool, exists: impl Fn(&str) -> bool) -> String {
-    let escapes = text.match_indices(['$', '!', '@']).filter_map(|(offset, mark)| {
-        let (before, after) = (&text[..offset], &text[offset + 1..]);
-        let starts_word = before.chars().next_back().is_none_or(|c| c.is_whitespace() || "。、？！".contains(c));
-        match mark {
-            "$" if !has_arguments && after.starts_with(|c: char| c.is_ascii_digit()) && !before.ends_with('\\') => {
-                Some((offset, '\\'))
+    let escapes = text
+        .match_indices(['$', '!', '@'])
+        .filter_map(|(offset, mark)| {
+            let (before, after) = (&text[..offset], &text[offset + 1..]);
+            let starts_word = before
+                .chars()
+                .next_back()
+                .is_none_or(|c| c.is_whitespace() || "。、？！".contains(c));
+            match mark {
+                "$" if !has_arguments
+                    && after.starts_with(|c: char| c.is_ascii_digit())
+                    && !before.ends_with('\\') =>
+                {
+                    Some((offset, '\\'))
+                }
+                "!" if starts_word && after.starts_with('`') => Some((offset, '\\')),
+                "!" if before.ends_with("```") => Some((offset, ' ')),
+                "@" if starts_word && may_name_a_file(after, &exists) => Some((offset, '\\')),
+                _ => None,
             }
-            "!" if starts_word && after.starts_with('`') => Some((offset, '\\')),
-            "!" if before.ends_with("```") => Some((offset, ' ')),
-            "@" if starts_word && may_name_a_file(after, &exists) => Some((offset, '\\')),
-            _ => None,
-        }
-    });
+        });
     insert(text, escapes)
 }
 
 /// Decorators and CSS rules are left readable: they attach nothing unless a file has that very name.
 fn may_name_a_file(after_mark: &str, exists: impl Fn(&str) -> bool) -> bool {
-    let word = after_mark.split(char::is_whitespace).next().unwrap_or_default();
-    let is_bare_file = word.ends_with("file") || (word.len() > 1 && word.chars().all(|c| c.is_ascii_uppercase()));
+    let word = after_mark
+        .split(char::is_whitespace)
+        .next()
+        .unwrap_or_default();
+    let is_bare_file =
+        word.ends_with("file") || (word.len() > 1 && word.chars().all(|c| c.is_ascii_uppercase()));
     let is_path = word.trim_end_matches('.').contains(['.', '/', '"']) && !word.contains('(');
     let name = word.trim_end_matches(|c: char| !c.is_alphanumeric());
     is_path || is_bare_file || (!name.is_empty() && exists(name))
@@ -80,7 +93,10 @@ mod tests {
 
     #[test]
     fn memory_quotes_a_path_and_not_its_full_stop() {
-        assert_eq!(for_memory("Use @types/node. See `@a` too."), "Use `@types/node`. See `@a` too.");
+        assert_eq!(
+            for_memory("Use @types/node. See `@a` too."),
+            "Use `@types/node`. See `@a` too."
+        );
     }
 
     proptest! {

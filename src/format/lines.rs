@@ -27,7 +27,11 @@ pub fn ending(text: &str) -> &'static str {
 
 /// A person's text with no byte order mark, plain line endings and no blank edges.
 pub fn tidy(text: &str) -> String {
-    without_bom(text).replace("\r\n", "\n").replace('\r', "\n").trim().to_owned()
+    without_bom(text)
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .trim()
+        .to_owned()
 }
 
 /// The text on one line, with single spaces.
@@ -49,13 +53,17 @@ pub fn with_spans(text: &str) -> impl Iterator<Item = (Span, &str)> {
 /// The offset at which the line holding `offset` starts.
 pub fn line_start(text: &str, offset: usize) -> usize {
     let before = &text[..text.floor_char_boundary(offset)];
-    before.rfind('\n').map_or(content_start(before), |newline| newline + 1)
+    before
+        .rfind('\n')
+        .map_or(content_start(before), |newline| newline + 1)
 }
 
 /// The offset just past the ending of the line holding `offset`.
 pub fn next_line_start(text: &str, offset: usize) -> usize {
     let offset = text.floor_char_boundary(offset);
-    text[offset..].find('\n').map_or(text.len(), |newline| offset + newline + 1)
+    text[offset..]
+        .find('\n')
+        .map_or(text.len(), |newline| offset + newline + 1)
 }
 
 /// The text with `span` replaced.
@@ -66,14 +74,27 @@ pub fn splice(text: &str, span: Span, replacement: &str) -> String {
 /// The text with `line` added last, or `None` if it has that line.
 pub fn with_line(text: &str, line: &str) -> Option<String> {
     let is_ended = without_bom(text).is_empty() || text.ends_with('\n');
-    let added = [text, if is_ended { "" } else { ending(text) }, line, ending(text)];
-    with_spans(text).all(|(_, held)| held.trim() != line).then(|| added.concat())
+    let added = [
+        text,
+        if is_ended { "" } else { ending(text) },
+        line,
+        ending(text),
+    ];
+    with_spans(text)
+        .all(|(_, held)| held.trim() != line)
+        .then(|| added.concat())
 }
 
 /// The text without the last line that equals `line`, or `None` if it has none.
 pub fn without_line(text: &str, line: &str) -> Option<String> {
-    let (span, _) = with_spans(text).filter(|(_, held)| held.trim() == line).last()?;
-    Some(splice(text, span.start..next_line_start(text, span.end), ""))
+    let (span, _) = with_spans(text)
+        .filter(|(_, held)| held.trim() == line)
+        .last()?;
+    Some(splice(
+        text,
+        span.start..next_line_start(text, span.end),
+        "",
+    ))
 }
 
 /// A place in a text as an editor shows it, counted from one.
@@ -105,7 +126,10 @@ mod tests {
 
     #[test]
     fn positions_count_characters_and_skip_the_bom() {
-        assert_eq!(Position::of("\u{feff}畫圖x", 9), Position { line: 1, column: 3 });
+        assert_eq!(
+            Position::of("\u{feff}畫圖x", 9),
+            Position { line: 1, column: 3 }
+        );
         assert_eq!(Position::of("a\r\nbc", 4), Position { line: 2, column: 2 });
         assert_eq!(Position::of("a", 99), Position { line: 1, column: 2 });
     }

@@ -38,7 +38,10 @@ impl Name {
     /// `name-2`, with the name cut short if the number needs the room.
     pub fn numbered(name: &str, number: usize) -> Self {
         let number = number.to_string();
-        Self::joined(&name[..name.floor_char_boundary(MAX_LENGTH - 1 - number.len())], &number)
+        Self::joined(
+            &name[..name.floor_char_boundary(MAX_LENGTH - 1 - number.len())],
+            &number,
+        )
     }
 
     pub fn as_str(&self) -> &str {
@@ -50,8 +53,12 @@ impl TryFrom<String> for Name {
     type Error = InvalidName;
 
     fn try_from(given: String) -> Result<Self, InvalidName> {
-        let is_word =
-            |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit());
+        let is_word = |word: &str| {
+            !word.is_empty()
+                && word
+                    .bytes()
+                    .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit())
+        };
         if given.len() <= MAX_LENGTH && given.split('-').all(is_word) {
             Ok(Self(given))
         } else {
@@ -80,10 +87,20 @@ mod tests {
 
     #[test]
     fn a_bad_name_is_refused_with_its_corrected_spelling() {
-        for (given, offered) in
-            [("My Skill", "my-skill"), ("../../etc", "etc"), ("a--b", "a-b"), ("畫圖", "release-notes")]
-        {
-            assert!(given.parse::<Name>().unwrap_err().to_string().ends_with(&format!("`{offered}`")), "{given}");
+        for (given, offered) in [
+            ("My Skill", "my-skill"),
+            ("../../etc", "etc"),
+            ("a--b", "a-b"),
+            ("畫圖", "release-notes"),
+        ] {
+            assert!(
+                given
+                    .parse::<Name>()
+                    .unwrap_err()
+                    .to_string()
+                    .ends_with(&format!("`{offered}`")),
+                "{given}"
+            );
         }
     }
 }

@@ -20,14 +20,17 @@ const SECRET_NAMES: &[&str] = &[
     "credential", "credentials", "authorization", "cookie", "密码", "密碼", "密钥", "金鑰", "パスワード",
 ];
 
-const STOCK_PASSWORDS: &[&str] = &["postgres", "password", "pass", "root", "test", "dev", "admin", "secret"];
+const STOCK_PASSWORDS: &[&str] = &[
+    "postgres", "password", "pass", "root", "test", "dev", "admin", "secret",
+];
 
 /// Whether a header, variable or flag with this name usually holds a secret.
 pub fn is_secret_name(name: &str) -> bool {
     let lower = name.to_lowercase();
     let last_word = lower.rsplit(['-', '_', '.']).next().unwrap_or_default();
     let folded = lower.replace(['-', '_'], "");
-    SECRET_NAMES.iter().any(|ending| folded.ends_with(ending)) || matches!(last_word, "key" | "pat" | "pass" | "auth")
+    SECRET_NAMES.iter().any(|ending| folded.ends_with(ending))
+        || matches!(last_word, "key" | "pat" | "pass" | "auth")
 }
 
 /// The spans of everything that looks like a credential, in order.
@@ -46,18 +49,25 @@ pub fn find(text: &str) -> Vec<Span> {
             named = Some(false);
         } else if matches!(token, "is" | "是" | "为" | "為" | "は") {
             named = assigned;
-        } else if is_known_token(token) || assigned.is_some_and(|assigned| is_value(token, assigned)) {
+        } else if is_known_token(token)
+            || assigned.is_some_and(|assigned| is_value(token, assigned))
+        {
             found.push(span);
             named = None;
         } else {
-            named = is_secret_name(token.trim_end_matches(['是', '为', '為', 'は'])).then_some(false);
+            named =
+                is_secret_name(token.trim_end_matches(['是', '为', '為', 'は'])).then_some(false);
         }
     }
     found.extend(url_passwords(text).chain(json_values(text)));
     found.sort_by_key(|span| span.start);
     found.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;
-        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+        kept.end = if overlaps {
+            kept.end.max(next.end)
+        } else {
+            kept.end
+        };
         overlaps
     });
     found
@@ -71,9 +81,14 @@ pub fn is_in_value(name: &str, value: &str) -> bool {
 
 /// Whether the whole value is the secret that its name announces, rather than a reference, a path or a mode.
 fn is_named_value(name: &str, value: &str) -> bool {
-    let value = ["Bearer ", "Basic ", "Token "].iter().find_map(|scheme| value.strip_prefix(scheme)).unwrap_or(value);
+    let value = ["Bearer ", "Basic ", "Token "]
+        .iter()
+        .find_map(|scheme| value.strip_prefix(scheme))
+        .unwrap_or(value);
     let is_reference = value.starts_with(['$', '%', '<', '{', '/', '.', '~', '-'])
-        || ["${", "://", " ", ".json", ".pem"].iter().any(|mark| value.contains(mark))
+        || ["${", "://", " ", ".json", ".pem"]
+            .iter()
+            .any(|mark| value.contains(mark))
         || (value.contains('_') && !value.contains(char::is_lowercase));
     if value.len() < 8 || is_reference || !is_secret_name(name) {
         return false;
@@ -88,17 +103,22 @@ fn is_named_value(name: &str, value: &str) -> bool {
 
 /// The secret strings among `"name": "value"` and `"--flag", "value"`, whatever characters they hold.
 fn json_values(text: &str) -> Vec<Span> {
-    let pieces =
-        text.split('"').scan(0, |start, piece| Some((std::mem::replace(start, *start + piece.len() + 1), piece)));
+    let pieces = text.split('"').scan(0, |start, piece| {
+        Some((std::mem::replace(start, *start + piece.len() + 1), piece))
+    });
     let secret = |window: &[(usize, &str)]| match *window {
         [(_, name), (_, gap), (start, value)] => {
-            let is_pair =
-                gap.trim().trim_end_matches(['[', ' ']) == ":" || (gap.trim() == "," && name.starts_with('-'));
+            let is_pair = gap.trim().trim_end_matches(['[', ' ']) == ":"
+                || (gap.trim() == "," && name.starts_with('-'));
             (is_pair && is_named_value(name, value)).then_some(start..start + value.len())
         }
         _ => None,
     };
-    pieces.collect::<Vec<_>>().windows(3).filter_map(secret).collect()
+    pieces
+        .collect::<Vec<_>>()
+        .windows(3)
+        .filter_map(secret)
+        .collect()
 }
 
 /// The text with every credential replaced by [`MASK`].
@@ -109,12 +129,20 @@ pub fn mask(text: &str) -> String {
 /// Like [`mask`], for private text, where any long random-looking word is taken for a credential too.
 pub fn mask_private(text: &str) -> String {
     let is_random = |word: &str| {
-        let changes = word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+        let changes = word
+            .as_bytes()
+            .windows(2)
+            .filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
         word.len() >= 20 && changes.count() >= 4
     };
     let masked = mask(text);
     let has_random_part = |token: &str| token.is_ascii() && token.split(['.', '/']).any(is_random);
-    replace(&masked, tokens(&masked).filter(|span| has_random_part(&masked[span.clone()])).collect())
+    replace(
+        &masked,
+        tokens(&masked)
+            .filter(|span| has_random_part(&masked[span.clone()]))
+            .collect(),
+    )
 }
 
 fn replace(text: &str, spans: Vec<Span>) -> String {
@@ -141,7 +169,12 @@ fn tokens(text: &str) -> impl Iterator<Item = Span> {
 }
 
 fn is_known_token(token: &str) -> bool {
-    let is_random = |rest: &str| rest.len() >= 12 && rest.bytes().any(|b| b.is_ascii_digit() || b.is_ascii_uppercase());
+    let is_random = |rest: &str| {
+        rest.len() >= 12
+            && rest
+                .bytes()
+                .any(|b| b.is_ascii_digit() || b.is_ascii_uppercase())
+    };
     token.len() >= 16
         && PREFIXES
             .iter()
@@ -152,7 +185,9 @@ fn is_known_token(token: &str) -> bool {
 fn is_placeholder(token: &str) -> bool {
     let lower = token.to_ascii_lowercase();
     token.starts_with('$')
-        || ["your", "xxx", "***", "placeholder", "changeme", "redacted"].iter().any(|mark| lower.contains(mark))
+        || ["your", "xxx", "***", "placeholder", "changeme", "redacted"]
+            .iter()
+            .any(|mark| lower.contains(mark))
 }
 
 /// Whether the token after a secret's name is its value, rather than prose, a path or code.
@@ -172,22 +207,33 @@ fn is_value(token: &str, assigned: bool) -> bool {
 fn private_keys(text: &str) -> Vec<Span> {
     let block = |start: usize| {
         let is_private = text[start..].lines().next()?.contains("PRIVATE KEY");
-        let footer = text[start..].find("-----END").map(|footer| start + footer + "-----END".len());
-        let end = footer.and_then(|footer| Some(footer + text[footer..].find("-----")? + "-----".len()));
+        let footer = text[start..]
+            .find("-----END")
+            .map(|footer| start + footer + "-----END".len());
+        let end =
+            footer.and_then(|footer| Some(footer + text[footer..].find("-----")? + "-----".len()));
         is_private.then(|| start..end.unwrap_or(text.len()))
     };
-    text.match_indices("-----BEGIN").take(64).filter_map(|(start, _)| block(start)).collect()
+    text.match_indices("-----BEGIN")
+        .take(64)
+        .filter_map(|(start, _)| block(start))
+        .collect()
 }
 
 fn url_passwords(text: &str) -> impl Iterator<Item = Span> {
-    text.match_indices("://").filter_map(|(scheme_end, separator)| {
-        let start = scheme_end + separator.len();
-        let authority = text[start..].split(|c: char| c == '/' || c.is_whitespace()).next()?;
-        let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
-        let start = start + user.len() + 1;
-        (!password.is_empty() && !is_placeholder(password) && !password.starts_with(['<', '[', '{']))
+    text.match_indices("://")
+        .filter_map(|(scheme_end, separator)| {
+            let start = scheme_end + separator.len();
+            let authority = text[start..]
+                .split(|c: char| c == '/' || c.is_whitespace())
+                .next()?;
+            let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
+            let start = start + user.len() + 1;
+            (!password.is_empty()
+                && !is_placeholder(password)
+                && !password.starts_with(['<', '[', '{']))
             .then(|| start..start + password.len())
-    })
+        })
 }
 
 #[cfg(test)]
@@ -202,12 +248,30 @@ mod tests {
         for (text, masked) in [
             (format!("use {token}."), "use [secret]."),
             (format!("金鑰{token}請用"), "金鑰[secret]請用"),
-            ("Authorization: Bearer abc123def456".into(), "Authorization: Bearer [secret]"),
-            ("DB_PASSWORD=hunter22 make".into(), "DB_PASSWORD=[secret] make"),
-            ("the password is hunter22".into(), "the password is [secret]"),
-            (r#""DB_PASSWORD": "correct&horse""#.into(), r#""DB_PASSWORD": "[secret]""#),
-            ("postgres://app:pa55@db/x".into(), "postgres://app:[secret]@db/x"),
-            ("https://x.test/mcp?api_key=f00dfeed99".into(), "https://x.test/mcp?api_key=[secret]"),
+            (
+                "Authorization: Bearer abc123def456".into(),
+                "Authorization: Bearer [secret]",
+            ),
+            (
+                "DB_PASSWORD=hunter22 make".into(),
+                "DB_PASSWORD=[secret] make",
+            ),
+            (
+                "the password is hunter22".into(),
+                "the password is [secret]",
+            ),
+            (
+                r#""DB_PASSWORD": "correct&horse""#.into(),
+                r#""DB_PASSWORD": "[secret]""#,
+            ),
+            (
+                "postgres://app:pa55@db/x".into(),
+                "postgres://app:[secret]@db/x",
+            ),
+            (
+                "https://x.test/mcp?api_key=f00dfeed99".into(),
+                "https://x.test/mcp?api_key=[secret]",
+            ),
         ] {
             assert_eq!(mask(&text), masked);
         }

@@ -5,9 +5,14 @@ pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let fold = |word: &str| word.replace(['-', '_', ' '], "").to_lowercase();
     let given = fold(given);
     let allowed = (given.len() / 4).min(2);
-    let near = known.into_iter().filter(|word| word.len().abs_diff(given.len()) <= allowed + 4);
+    let near = known
+        .into_iter()
+        .filter(|word| word.len().abs_diff(given.len()) <= allowed + 4);
     let scored = near.map(|word| (strsim::osa_distance(&given, &fold(word)), word));
-    scored.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance).map(|(_, word)| word)
+    scored
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, word)| word)
 }
 
 #[cfg(test)]
@@ -17,7 +22,10 @@ mod tests {
     #[test]
     fn a_slip_finds_its_word_and_a_stranger_finds_none() {
         assert_eq!(
-            nearest("disableModelInvokation", ["model", "disable-model-invocation"]),
+            nearest(
+                "disableModelInvokation",
+                ["model", "disable-model-invocation"]
+            ),
             Some("disable-model-invocation")
         );
         assert_eq!(nearest("tags", ["paths", "name"]), None);

@@ -7,12 +7,21 @@ use super::lines;
 /// Spells out the characters that would move the cursor, recolour the screen or reorder the line.
 pub fn clean(text: &str) -> Cow<'_, str> {
     let is_active = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        (c.is_control() && c != '\n' && c != '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     if !text.contains(is_active) {
         return text.into();
     }
-    text.chars().map(|c| if is_active(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if is_active(c) {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 /// The text on one clean line of at most `columns`, ending in `…` if it was cut.
@@ -51,7 +60,11 @@ pub fn command_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String
             format!("'{}'", word.replace('\'', r"'\''"))
         }
     };
-    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+    words
+        .into_iter()
+        .map(|word| quote(word.as_ref()))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[cfg(test)]

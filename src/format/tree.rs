@@ -40,7 +40,8 @@ impl Node {
 
     /// The value reached by following `keys` down through maps.
     pub fn at(&self, keys: &[impl AsRef<str>]) -> Option<&Node> {
-        keys.iter().try_fold(self, |node, key| node.get(key.as_ref()))
+        keys.iter()
+            .try_fold(self, |node, key| node.get(key.as_ref()))
     }
 
     /// A map's members in file order; none for any other value.
@@ -53,7 +54,11 @@ impl Node {
 
     /// The members that Claude Code reads: of each repeated key, the last.
     pub fn read_members(&self) -> impl Iterator<Item = &Member> {
-        self.members().iter().map(|member| (&member.key, member)).collect::<indexmap::IndexMap<_, _>>().into_values()
+        self.members()
+            .iter()
+            .map(|member| (&member.key, member))
+            .collect::<indexmap::IndexMap<_, _>>()
+            .into_values()
     }
 
     /// A list's items; none for any other value.
@@ -113,7 +118,10 @@ impl Node {
             Value::Number(number) => number.clone().into(),
             Value::Text(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
-            Value::Map(members) => members.iter().map(|member| (&member.key, member.node.to_json())).collect(),
+            Value::Map(members) => members
+                .iter()
+                .map(|member| (&member.key, member.node.to_json()))
+                .collect(),
         }
     }
 }

@@ -20,7 +20,8 @@ pub enum Form<'a> {
 impl Reference<'_> {
     /// Whether it was surely meant as a variable, unlike the `$x` of a password or the `%C3%` of a URL.
     pub fn is_deliberate(&self) -> bool {
-        matches!(self.form, Form::Braced(_)) || (self.name.len() >= 3 && !self.name.contains(char::is_lowercase))
+        matches!(self.form, Form::Braced(_))
+            || (self.name.len() >= 3 && !self.name.contains(char::is_lowercase))
     }
 }
 
@@ -30,18 +31,26 @@ pub fn find(text: &str) -> impl Iterator<Item = Reference<'_>> {
         let after = &text[start + 1..];
         let inner = after.strip_prefix('{').filter(|_| sign == "$");
         let rest = inner.unwrap_or(after);
-        let (name, rest) =
-            rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len()));
+        let (name, rest) = rest.split_at(
+            rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .unwrap_or(rest.len()),
+        );
         let (form, length) = match (sign, inner) {
             _ if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') => return None,
             ("%", _) => (Form::Percent, rest.starts_with('%').then_some(2)?),
             (_, None) => (Form::Bare, 1),
             (_, Some(_)) => {
-                let end = rest.find(['}', '$']).filter(|end| rest[*end..].starts_with('}'))?;
+                let end = rest
+                    .find(['}', '$'])
+                    .filter(|end| rest[*end..].starts_with('}'))?;
                 (Form::Braced(&rest[..end]), end + 3)
             }
         };
-        Some(Reference { span: start..start + name.len() + length, name, form })
+        Some(Reference {
+            span: start..start + name.len() + length,
+            name,
+            form,
+        })
     })
 }
 
@@ -55,7 +64,14 @@ mod tests {
     fn each_form_is_found() {
         let text = "畫$A/${B:-x}/%CD%/$1/50%";
         let found: Vec<_> = find(text).map(|it| (&text[it.span], it.form)).collect();
-        assert_eq!(found, [("$A", Form::Bare), ("${B:-x}", Form::Braced(":-x")), ("%CD%", Form::Percent)]);
+        assert_eq!(
+            found,
+            [
+                ("$A", Form::Bare),
+                ("${B:-x}", Form::Braced(":-x")),
+                ("%CD%", Form::Percent)
+            ]
+        );
     }
 
     proptest! {

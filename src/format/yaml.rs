@@ -20,13 +20,20 @@ pub struct YamlError {
 /// Reads YAML into a typed value.
 pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
     if memchr::memchr2_iter(b'[', b'{', text.as_bytes()).count() > MAX_BRACKETS {
-        return Err(YamlError { line: 1, problem: format!("more than {MAX_BRACKETS} brackets") });
+        return Err(YamlError {
+            line: 1,
+            problem: format!("more than {MAX_BRACKETS} brackets"),
+        });
     }
     serde_yaml::from_str(text).map_err(|fault| {
         let message = fault.to_string();
         YamlError {
             line: fault.location().map_or(1, |location| location.line()),
-            problem: message.split(" at line ").next().unwrap_or_default().to_owned(),
+            problem: message
+                .split(" at line ")
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
         }
     })
 }
@@ -34,7 +41,10 @@ pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, YamlError> {
 /// Keeps repeated keys, which serde_yaml's own value type refuses. Spans are left empty.
 impl<'de> de::Deserialize<'de> for Node {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Node { value: deserializer.deserialize_any(AnyValue)?, span: 0..0 })
+        Ok(Node {
+            value: deserializer.deserialize_any(AnyValue)?,
+            span: 0..0,
+        })
     }
 }
 
@@ -76,14 +86,22 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| list.next_element().transpose()).collect::<Result<_, _>>().map(Value::List)
+        std::iter::from_fn(|| list.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Value::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
         let mut members = Vec::new();
         while let Some((key, node)) = map.next_entry::<Node, Node>()? {
-            let key = key.as_str().map_or_else(|| key.to_json().to_string(), str::to_owned);
-            members.push(Member { key, key_span: 0..0, node });
+            let key = key
+                .as_str()
+                .map_or_else(|| key.to_json().to_string(), str::to_owned);
+            members.push(Member {
+                key,
+                key_span: 0..0,
+                node,
+            });
         }
         Ok(Value::Map(members))
     }

@@ -28,7 +28,10 @@ impl Key {
     /// The first slot to try, and the mark that tells this key from others there. An empty slot's mark is zero.
     fn place(self, slots: usize) -> (usize, [u8; MARK]) {
         let mixed = (self.0 ^ (self.0 >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((((mixed >> 32) * slots as u64) >> 32) as usize, (mixed as u32).max(1).to_le_bytes())
+        (
+            (((mixed >> 32) * slots as u64) >> 32) as usize,
+            (mixed as u32).max(1).to_le_bytes(),
+        )
     }
 }
 
@@ -44,8 +47,14 @@ impl<'a> Table<'a> {
     pub fn get(self, key: Key) -> Option<Value> {
         let (first, mark) = key.place(self.0.len());
         let (wrapped, onward) = self.0.split_at(first);
-        let mut filled = onward.iter().chain(wrapped).take_while(|slot| slot[..MARK] != [0; MARK]);
-        filled.find(|slot| slot[..MARK] == mark)?.last_chunk().copied()
+        let mut filled = onward
+            .iter()
+            .chain(wrapped)
+            .take_while(|slot| slot[..MARK] != [0; MARK]);
+        filled
+            .find(|slot| slot[..MARK] == mark)?
+            .last_chunk()
+            .copied()
     }
 }
 

@@ -28,19 +28,40 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     std::iter::from_fn(move || {
         let start = rest + text[rest..].find(char::is_alphanumeric)?;
         let unspaced = text[start..].starts_with(is_unspaced);
-        let goes_on =
-            |c: char| if is_unspaced(c) { unspaced } else { !unspaced && (c.is_alphanumeric() || is_accent(c)) };
+        let goes_on = |c: char| {
+            if is_unspaced(c) {
+                unspaced
+            } else {
+                !unspaced && (c.is_alphanumeric() || is_accent(c))
+            }
+        };
         // Most words are ASCII throughout, and need no decoding.
-        let plain = start + text[start..].bytes().take_while(u8::is_ascii_alphanumeric).count();
-        rest = text[plain..].find(|c| !goes_on(c)).map_or(text.len(), |length| plain + length);
-        Some(Word { text: &text[start..rest], span: start..rest, unspaced })
+        let plain = start
+            + text[start..]
+                .bytes()
+                .take_while(u8::is_ascii_alphanumeric)
+                .count();
+        rest = text[plain..]
+            .find(|c| !goes_on(c))
+            .map_or(text.len(), |length| plain + length);
+        Some(Word {
+            text: &text[start..rest],
+            span: start..rest,
+            unspaced,
+        })
     })
 }
 
 /// Each pair of neighbouring characters, or the text itself if it has only one.
 pub fn bigrams(text: &str) -> impl Iterator<Item = &str> {
-    let ends = text.char_indices().map(|(start, _)| start).skip(2).chain([text.len()]);
-    text.char_indices().zip(ends).map(|((start, _), end)| &text[start..end])
+    let ends = text
+        .char_indices()
+        .map(|(start, _)| start)
+        .skip(2)
+        .chain([text.len()]);
+    text.char_indices()
+        .zip(ends)
+        .map(|((start, _), end)| &text[start..end])
 }
 
 /// Whether a lower-case English word says nothing about the subject.
@@ -97,7 +118,9 @@ mod tests {
 
     #[test]
     fn a_decomposed_accent_stays_in_its_word() {
-        let found: Vec<_> = words("re\u{301}sume\u{301} \u{301}x").map(|word| word.text).collect();
+        let found: Vec<_> = words("re\u{301}sume\u{301} \u{301}x")
+            .map(|word| word.text)
+            .collect();
         assert_eq!(found, ["re\u{301}sume\u{301}", "x"]);
     }
 }

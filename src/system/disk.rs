@@ -32,7 +32,14 @@ impl From<io::Error> for ReadError {
 /// A file's bytes, or `None` if there is no such file. Never waits on a pipe.
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
     match fs::metadata(path) {
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
+            Ok(None)
+        }
         Err(error) => Err(error.into()),
         Ok(metadata) if !metadata.is_file() => Err(ReadError::NotAFile),
         Ok(metadata) if metadata.len() > MAX_FILE_BYTES => Err(ReadError::TooLarge),
@@ -49,7 +56,11 @@ pub fn read_text(path: &Path) -> Result<Option<String>, ReadError> {
 pub fn read_stream(stream: impl Read) -> Result<String, ReadError> {
     let mut bytes = Vec::new();
     stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { into_text(bytes) }
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        Err(ReadError::TooLarge)
+    } else {
+        into_text(bytes)
+    }
 }
 
 pub fn into_text(bytes: Vec<u8>) -> Result<String, ReadError> {
@@ -75,7 +86,10 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     match (dunce::canonicalize(path), path.parent(), path.file_name()) {
         (Err(error), Some(parent), Some(name)) if error.kind() == io::ErrorKind::NotFound => {
             let parent = real_path(parent)?;
-            fs::read_link(path).map_or_else(|_| Ok(parent.join(name)), |dangling| real_path(&parent.join(dangling)))
+            fs::read_link(path).map_or_else(
+                |_| Ok(parent.join(name)),
+                |dangling| real_path(&parent.join(dangling)),
+            )
         }
         (result, ..) => result,
     }
@@ -83,13 +97,20 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
 
 /// The path with forward slashes, as globs and reports want it on every platform.
 pub fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The way from a folder to a path, with forward slashes. Both are absolute and normalised.
 pub fn relative(folder: &Path, target: &Path) -> String {
-    let from = |(depth, top): (usize, &Path)| Some("../".repeat(depth) + &slashed(target.strip_prefix(top).ok()?));
-    folder.ancestors().enumerate().find_map(from).unwrap_or_else(|| slashed(target))
+    let from = |(depth, top): (usize, &Path)| {
+        Some("../".repeat(depth) + &slashed(target.strip_prefix(top).ok()?))
+    };
+    folder
+        .ancestors()
+        .enumerate()
+        .find_map(from)
+        .unwrap_or_else(|| slashed(target))
 }
 
 /// The patterns of an ignore file, which apply in `folder`. Unlike the library's own reader, it never waits on a pipe.
@@ -108,11 +129,18 @@ pub fn walk_unignored(
     keeps: fn(&ignore::DirEntry) -> bool,
 ) -> impl Iterator<Item = ignore::DirEntry> + use<> {
     // The walker opens a folder's `.gitignore` as it enters, and would wait on a pipe of that name.
-    let is_safe = |folder: &Path| fs::metadata(folder.join(".gitignore")).ok().is_none_or(|list| list.is_file());
+    let is_safe = |folder: &Path| {
+        fs::metadata(folder.join(".gitignore"))
+            .ok()
+            .is_none_or(|list| list.is_file())
+    };
     let mut walk = ignore::WalkBuilder::new(root);
-    walk.standard_filters(false).git_ignore(is_safe(root)).require_git(false);
+    walk.standard_filters(false)
+        .git_ignore(is_safe(root))
+        .require_git(false);
     walk.filter_entry(move |entry| {
-        keeps(entry) && (!entry.file_type().is_some_and(|kind| kind.is_dir()) || is_safe(entry.path()))
+        keeps(entry)
+            && (!entry.file_type().is_some_and(|kind| kind.is_dir()) || is_safe(entry.path()))
     });
     walk.build().flatten().skip(1)
 }
@@ -121,7 +149,9 @@ pub fn walk_unignored(
 pub fn project_files(root: &Path) -> impl Iterator<Item = String> {
     let walk = walk_unignored(root, |entry| entry.file_name() != ".git");
     let files = walk.filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
-    files.filter_map(move |entry| Some(slashed(entry.path().strip_prefix(root).ok()?).to_lowercase()))
+    files.filter_map(move |entry| {
+        Some(slashed(entry.path().strip_prefix(root).ok()?).to_lowercase())
+    })
 }
 
 /// Unix permission bits. Other platforms have none.
@@ -142,7 +172,9 @@ pub fn permissions(mode: u32) -> Option<fs::Permissions> {
 
 /// Whether the file can be run. Without permission bits, any file can.
 pub fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && mode(&metadata).is_none_or(|mode| mode & 0o111 != 0))
+    fs::metadata(path).is_ok_and(|metadata| {
+        metadata.is_file() && mode(&metadata).is_none_or(|mode| mode & 0o111 != 0)
+    })
 }
 
 /// A file's inode and the time of its last change of any kind, which no program can set back. Only Unix has them.
@@ -150,7 +182,10 @@ pub fn identity(metadata: &Metadata) -> [u64; 2] {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
-        [metadata.ino(), (metadata.ctime() << 30 | metadata.ctime_nsec()).cast_unsigned()]
+        [
+            metadata.ino(),
+            (metadata.ctime() << 30 | metadata.ctime_nsec()).cast_unsigned(),
+        ]
     }
     #[cfg(not(unix))]
     Some(metadata).map_or([0; 2], |_| [0; 2])

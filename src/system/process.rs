@@ -42,7 +42,11 @@ pub fn run(command: &mut Command, input: &[u8], deadline: Duration) -> io::Resul
     std::os::unix::process::CommandExt::process_group(command, 0);
     let mut child = {
         let mut running = running();
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
         running.push(child.id());
         child
     };
@@ -58,7 +62,9 @@ pub fn run(command: &mut Command, input: &[u8], deadline: Duration) -> io::Resul
         kill_tree(id);
     }
     let [stdout, stderr] = streams.map(|chunks| {
-        let bytes: Vec<u8> = std::iter::from_fn(|| chunks.recv_timeout(DRAIN).ok()).flatten().collect();
+        let bytes: Vec<u8> = std::iter::from_fn(|| chunks.recv_timeout(DRAIN).ok())
+            .flatten()
+            .collect();
         String::from_utf8_lossy(&bytes).into_owned()
     });
     running().retain(|running| *running != id);
@@ -67,12 +73,20 @@ pub fn run(command: &mut Command, input: &[u8], deadline: Duration) -> io::Resul
         Err(RecvTimeoutError::Timeout) => Ending::TimedOut,
         Err(RecvTimeoutError::Disconnected) => Ending::Killed,
     };
-    Ok(Finished { ending, stdout, stderr })
+    Ok(Finished {
+        ending,
+        stdout,
+        stderr,
+    })
 }
 
 /// A command line for the platform's own shell.
 pub fn shell(command_line: &str) -> Command {
-    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+    let (program, flag) = if cfg!(windows) {
+        ("cmd", "/C")
+    } else {
+        ("/bin/sh", "-c")
+    };
     let mut command = Command::new(program);
     command.args([flag, command_line]);
     command
@@ -117,7 +131,9 @@ fn kill_tree(id: u32) {
 
 #[cfg(not(unix))]
 fn kill_tree(id: u32) {
-    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output();
+    let _ = Command::new("taskkill")
+        .args(["/F", "/T", "/PID", &id.to_string()])
+        .output();
 }
 
 #[cfg(all(test, unix))]
@@ -126,12 +142,25 @@ mod tests {
 
     #[test]
     fn gives_input_and_collects_output() {
-        let done = run(&mut shell("cat; echo oops >&2; exit 3"), b"hello", Duration::from_secs(60)).unwrap();
-        assert_eq!((done.ending, done.stdout.as_str(), done.stderr.as_str()), (Ending::Exited(3), "hello", "oops\n"));
+        let done = run(
+            &mut shell("cat; echo oops >&2; exit 3"),
+            b"hello",
+            Duration::from_secs(60),
+        )
+        .unwrap();
+        assert_eq!(
+            (done.ending, done.stdout.as_str(), done.stderr.as_str()),
+            (Ending::Exited(3), "hello", "oops\n")
+        );
     }
 
     #[test]
     fn a_child_past_its_deadline_is_killed() {
-        assert_eq!(run(&mut shell("sleep 600"), b"", Duration::from_millis(20)).unwrap().ending, Ending::TimedOut);
+        assert_eq!(
+            run(&mut shell("sleep 600"), b"", Duration::from_millis(20))
+                .unwrap()
+                .ending,
+            Ending::TimedOut
+        );
     }
 }

@@ -8,7 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// An absolute path from the environment.
 pub fn path_variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).and_then(|value| std::path::absolute(value).ok())
+    std::env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .and_then(|value| std::path::absolute(value).ok())
 }
 
 /// The home folder, from the environment alone: a run without one must not fall back to the account's.
@@ -25,7 +27,8 @@ pub struct State(PathBuf);
 
 impl State {
     pub fn from_environment() -> Result<Self, NoStateFolder> {
-        let base = path_variable("XDG_STATE_HOME").or_else(|| Some(home()?.join(".local").join("state")));
+        let base =
+            path_variable("XDG_STATE_HOME").or_else(|| Some(home()?.join(".local").join("state")));
         Ok(Self(base.ok_or(NoStateFolder)?.join("claudegen")))
     }
 
@@ -35,7 +38,9 @@ impl State {
 
     /// The folder for what we know about one project.
     pub fn for_project(&self, root: &Path) -> PathBuf {
-        self.0.join("projects").join(fingerprint(root.as_os_str().as_encoded_bytes()))
+        self.0
+            .join("projects")
+            .join(fingerprint(root.as_os_str().as_encoded_bytes()))
     }
 }
 
@@ -65,7 +70,14 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Deletes a file that may be gone already.
 pub fn remove_if_present(path: &Path) -> io::Result<()> {
     match fs::remove_file(path) {
-        Err(error) if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Err(error),
+        Err(error)
+            if !matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
+            Err(error)
+        }
         _ => Ok(()),
     }
 }

@@ -14,7 +14,8 @@ const FIRST_KATAKANA: char = '\u{30a0}';
 /// Chosen for scripts that the table doesn't cover.
 const UNKNOWN_USUALNESS: f32 = 0.3;
 
-static TABLE: LazyLock<FxHashMap<&str, Background>> = LazyLock::new(|| rows().filter_map(row).collect());
+static TABLE: LazyLock<FxHashMap<&str, Background>> =
+    LazyLock::new(|| rows().filter_map(row).collect());
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Background {
@@ -31,22 +32,34 @@ pub fn of(term: &str) -> Background {
         None if term.bytes().all(|byte| byte.is_ascii_digit()) => (0.4, 0.0),
         None if term.is_ascii() => (0.97, 0.05),
         None if !term.starts_with(words::is_unspaced) => (0.97, UNKNOWN_USUALNESS),
-        None if term.chars().all(is_hiragana) || FILLER.contains(&term) => (0.15, UNKNOWN_USUALNESS),
-        None if term.contains(|c| is_hiragana(c) || PARTICLES.contains(c)) => (0.3, UNKNOWN_USUALNESS),
+        None if term.chars().all(is_hiragana) || FILLER.contains(&term) => {
+            (0.15, UNKNOWN_USUALNESS)
+        }
+        None if term.contains(|c| is_hiragana(c) || PARTICLES.contains(c)) => {
+            (0.3, UNKNOWN_USUALNESS)
+        }
         None => (0.65, UNKNOWN_USUALNESS),
     };
     Background { weight, usualness }
 }
 
 fn rows() -> impl Iterator<Item = &'static str> {
-    include_str!("background.txt").lines().filter(|line| !line.starts_with('#'))
+    include_str!("background.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
 }
 
 fn row(line: &str) -> Option<(&str, Background)> {
     let mut columns = line.split(' ');
     let stem = columns.next()?;
     let mut share = || Some(f32::from(columns.next()?.parse::<u8>().ok()?) / 100.0);
-    Some((stem, Background { weight: share()?, usualness: share()? }))
+    Some((
+        stem,
+        Background {
+            weight: share()?,
+            usualness: share()?,
+        },
+    ))
 }
 
 #[cfg(test)]

@@ -18,15 +18,21 @@ impl Cues {
             starting_with[first.to_ascii_uppercase() as usize] |= 1 << index;
             index += 1;
         }
-        Self { phrases, starting_with }
+        Self {
+            phrases,
+            starting_with,
+        }
     }
 
     /// Every place where a phrase starts, with the earliest phrase of the list that does.
     pub fn find_in(&self, text: &str) -> impl Iterator<Item = Span> {
         let bytes = text.as_bytes();
-        let can_start =
-            move |start: &usize| self.starting_with[usize::from(bytes[*start])] != 0 && is_edge(bytes, *start);
-        (0..bytes.len()).filter(can_start).filter_map(move |start| self.at(bytes, start))
+        let can_start = move |start: &usize| {
+            self.starting_with[usize::from(bytes[*start])] != 0 && is_edge(bytes, *start)
+        };
+        (0..bytes.len())
+            .filter(can_start)
+            .filter_map(move |start| self.at(bytes, start))
     }
 
     fn at(&self, bytes: &[u8], start: usize) -> Option<Span> {
@@ -34,7 +40,11 @@ impl Cues {
         while untried != 0 {
             let phrase = self.phrases[untried.trailing_zeros() as usize].as_bytes();
             let end = start + phrase.len();
-            if bytes.get(start..end).is_some_and(|found| found.eq_ignore_ascii_case(phrase)) && is_edge(bytes, end) {
+            if bytes
+                .get(start..end)
+                .is_some_and(|found| found.eq_ignore_ascii_case(phrase))
+                && is_edge(bytes, end)
+            {
                 return Some(start..end);
             }
             untried &= untried - 1;
@@ -59,6 +69,11 @@ mod tests {
     fn finds_whole_phrases_in_any_case_and_script() {
         let text = "Knot notes NOT For 圖不要not";
         let cues = Cues::new(&["not for", "not", "不要"]);
-        assert_eq!(cues.find_in(text).map(|span| &text[span]).collect::<Vec<_>>(), ["NOT For", "不要", "not"]);
+        assert_eq!(
+            cues.find_in(text)
+                .map(|span| &text[span])
+                .collect::<Vec<_>>(),
+            ["NOT For", "不要", "not"]
+        );
     }
 }

@@ -75,9 +75,22 @@ pub struct Estimate {
 impl Estimate {
     /// An outcome that doesn't depend on words.
     pub fn certain(fires: bool, basis: Basis) -> Self {
-        let (score, verdict) = if fires { (1.0, Verdict::Match) } else { (0.0, Verdict::NoMatch) };
+        let (score, verdict) = if fires {
+            (1.0, Verdict::Match)
+        } else {
+            (0.0, Verdict::NoMatch)
+        };
         let (matched, missing, excluded) = Default::default();
-        Self { score, verdict, basis, matched, missing, excluded, rival: None, beyond_name: 0.0 }
+        Self {
+            score,
+            verdict,
+            basis,
+            matched,
+            missing,
+            excluded,
+            rival: None,
+            beyond_name: 0.0,
+        }
     }
 
     pub(super) fn new(
@@ -89,15 +102,23 @@ impl Estimate {
         rival: Option<Rival>,
     ) -> Self {
         let has_every_term = shared.len() == prompt.terms.len();
-        let spelling = (has_every_term && !prompt.terms.is_empty()).then(|| profile::spelling(prompt.text));
-        let quoted_in = spelling.map(|it| profile.spellings().each_ref().map(|part| part.contains(&it)));
+        let spelling =
+            (has_every_term && !prompt.terms.is_empty()).then(|| profile::spelling(prompt.text));
+        let quoted_in = spelling.map(|it| {
+            profile
+                .spellings()
+                .each_ref()
+                .map(|part| part.contains(&it))
+        });
         let described = shared.iter().filter(|it| it.place == Place::Description);
         let is_foreign = profile.non_latin < FLUENT && prompt.non_latin > FOREIGN;
         let (basis, score) = match quoted_in.unwrap_or_default() {
             [true, _] if rival.is_some() => (Basis::Quoted, probability),
             [true, _] => (Basis::Quoted, probability.max(MATCH_FROM)),
             [_, true] => (Basis::Quoted, probability.min(NO_MATCH_UP_TO)),
-            _ if described.clone().map(|it| it.weight).sum::<f32>() >= EVIDENCE => (Basis::Description, probability),
+            _ if described.clone().map(|it| it.weight).sum::<f32>() >= EVIDENCE => {
+                (Basis::Description, probability)
+            }
             _ if is_foreign && profile.non_latin > 0.0 => (Basis::PartlyOtherScript, probability),
             _ if is_foreign => (Basis::OtherScript, probability),
             _ => (Basis::Thin, probability),
@@ -123,14 +144,21 @@ impl Estimate {
             matched: matched.words(prompt),
             missing: missing.words(prompt),
             excluded: excluded.words(prompt),
-            beyond_name: described.filter(|it| !profile.name.contains(&it.term)).map(|it| it.weight).sum(),
+            beyond_name: described
+                .filter(|it| !profile.name.contains(&it.term))
+                .map(|it| it.weight)
+                .sum(),
             rival,
         }
     }
 
     /// Whether the prompt gets to the entry by more than its name.
     pub fn reaches(&self) -> bool {
-        self.verdict != Verdict::NoMatch && matches!(self.basis, Basis::Description | Basis::Quoted | Basis::Command)
+        self.verdict != Verdict::NoMatch
+            && matches!(
+                self.basis,
+                Basis::Description | Basis::Quoted | Basis::Command
+            )
     }
 }
 
@@ -139,7 +167,14 @@ impl Estimate {
 struct Named(Vec<(TermId, Span)>);
 
 impl Named {
-    fn add(&mut self, &Token { term, written, offset }: &Token<'_>) {
+    fn add(
+        &mut self,
+        &Token {
+            term,
+            written,
+            offset,
+        }: &Token<'_>,
+    ) {
         let end = offset + written.len();
         if let Some((_, last)) = self.0.last_mut().filter(|(_, last)| offset < last.end) {
             last.end = end;
@@ -153,6 +188,9 @@ impl Named {
 
     /// As they were typed.
     fn words(self, prompt: &Prompt<'_>) -> Vec<String> {
-        self.0.into_iter().map(|(_, span)| prompt.text[span].to_owned()).collect()
+        self.0
+            .into_iter()
+            .map(|(_, span)| prompt.text[span].to_owned())
+            .collect()
     }
 }

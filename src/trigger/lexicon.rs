@@ -57,7 +57,11 @@ impl Lexicon {
         let mut tokens = Vec::with_capacity(text.len() / BYTES_PER_TOKEN);
         let mut push = |written, offset| {
             if let Some(term) = self.id_of(written) {
-                tokens.push(Token { term, written, offset });
+                tokens.push(Token {
+                    term,
+                    written,
+                    offset,
+                });
             }
         };
         for word in words::words(text) {
@@ -84,14 +88,20 @@ impl Lexicon {
     }
 
     /// Each term once, with the greatest of its weights, in order of first mention.
-    pub fn distinct(&mut self, terms: impl ExactSizeIterator<Item = (TermId, f32)>) -> Vec<(TermId, f32)> {
+    pub fn distinct(
+        &mut self,
+        terms: impl ExactSizeIterator<Item = (TermId, f32)>,
+    ) -> Vec<(TermId, f32)> {
         let mut distinct = Vec::with_capacity(terms.len());
         terms.for_each(|term| self.merger.add(&mut distinct, term, keep_greater));
         distinct
     }
 
     /// The grams of weighted terms, each with the greatest weight among the terms that hold it.
-    pub fn grams(&mut self, terms: impl ExactSizeIterator<Item = (TermId, f32)>) -> Vec<(GramId, f32)> {
+    pub fn grams(
+        &mut self,
+        terms: impl ExactSizeIterator<Item = (TermId, f32)>,
+    ) -> Vec<(GramId, f32)> {
         let mut weighted = Vec::with_capacity(terms.len() * BYTES_PER_TOKEN);
         for (id, weight) in terms {
             let Term { stem, grams, .. } = &mut self.terms[id];
@@ -99,23 +109,38 @@ impl Lexicon {
                 let next = self.grams.len();
                 *self.grams.entry(gram).or_insert(next)
             };
-            let grams = grams.get_or_insert_with(|| grams_of(stem).into_iter().map(number).collect());
-            grams.iter().for_each(|gram| self.merger.add(&mut weighted, (*gram, weight), keep_greater));
+            let grams =
+                grams.get_or_insert_with(|| grams_of(stem).into_iter().map(number).collect());
+            grams.iter().for_each(|gram| {
+                self.merger
+                    .add(&mut weighted, (*gram, weight), keep_greater)
+            });
         }
         weighted
     }
 
     fn id_of(&mut self, word: &str) -> Option<TermId> {
-        self.by_word.get(word).copied().unwrap_or_else(|| self.learn(word))
+        self.by_word
+            .get(word)
+            .copied()
+            .unwrap_or_else(|| self.learn(word))
     }
 
     fn learn(&mut self, word: &str) -> Option<TermId> {
         let mut folded = String::with_capacity(word.len());
         push_folded(&mut folded, word);
         let id = (!words::is_stop_word(&folded)).then(|| {
-            let stem = if word.starts_with(words::is_unspaced) { folded } else { words::stem(&folded) };
+            let stem = if word.starts_with(words::is_unspaced) {
+                folded
+            } else {
+                words::stem(&folded)
+            };
             *self.by_stem.entry(stem.into()).or_insert_with_key(|stem| {
-                self.terms.push(Term { stem: stem.clone(), background: background::of(stem), grams: None });
+                self.terms.push(Term {
+                    stem: stem.clone(),
+                    background: background::of(stem),
+                    grams: None,
+                });
                 self.terms.len() - 1
             })
         });
@@ -131,7 +156,11 @@ fn keep_greater(kept: &mut f32, other: f32) {
 /// A Han character carries meaning alone, so it is a gram by itself.
 fn grams_of(stem: &str) -> Vec<[char; GRAM_CHARS]> {
     if stem.starts_with(words::is_unspaced) {
-        return stem.chars().filter(|c| *c >= FIRST_HAN).map(|c| [c; GRAM_CHARS]).collect();
+        return stem
+            .chars()
+            .filter(|c| *c >= FIRST_HAN)
+            .map(|c| [c; GRAM_CHARS])
+            .collect();
     }
     let mut padded: Vec<_> = [' '].into_iter().chain(stem.chars()).chain([' ']).collect();
     padded.resize(padded.len().max(GRAM_CHARS), ' ');

@@ -7,7 +7,12 @@ pub struct Merger(Vec<u32>);
 
 impl Merger {
     /// Adds the item to `list`, or `merge`s it into the one with its number. Finish one list before the next.
-    pub fn add<T>(&mut self, list: &mut Vec<(usize, T)>, (number, item): (usize, T), merge: impl FnOnce(&mut T, T)) {
+    pub fn add<T>(
+        &mut self,
+        list: &mut Vec<(usize, T)>,
+        (number, item): (usize, T),
+        merge: impl FnOnce(&mut T, T),
+    ) {
         if number >= self.0.len() {
             self.0.resize(number + 1, 0);
         }

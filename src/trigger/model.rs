@@ -29,9 +29,21 @@ pub fn probability(
     contest: Contest,
 ) -> f32 {
     let (lead, siblings) = (contest.own - contest.best_sibling, contest.siblings as f32);
-    let is_wanted = |term| profile.place(term).is_some_and(|place| place != Place::RuledOut);
-    let ruled_out: f32 = shared.iter().filter(|it| it.place == Place::RuledOut).map(|it| it.weight * it.weight).sum();
-    let best_phrase = profile.phrases.iter().map(|phrase| phrase_fit(lexicon, shared, phrase)).fold(0.0, f32::max);
+    let is_wanted = |term| {
+        profile
+            .place(term)
+            .is_some_and(|place| place != Place::RuledOut)
+    };
+    let ruled_out: f32 = shared
+        .iter()
+        .filter(|it| it.place == Place::RuledOut)
+        .map(|it| it.weight * it.weight)
+        .sum();
+    let best_phrase = profile
+        .phrases
+        .iter()
+        .map(|phrase| phrase_fit(lexicon, shared, phrase))
+        .fold(0.0, f32::max);
     let features = [
         // Shared terms and grams, with less regard to the prompt's length than a cosine has.
         (0.94, contest.own * prompt.lengths.terms.sqrt()),
@@ -39,20 +51,39 @@ pub fn probability(
         (2.19, contest.own - contest.best_sibling.max(UNAIDED)),
         (2.07, lead.min(0.0)),
         // Coming first says more in a larger field.
-        (1.88, siblings / (siblings + HALF_CROWD) * (lead / CLOSE_CALL + 0.5).clamp(0.0, 1.0)),
+        (
+            1.88,
+            siblings / (siblings + HALF_CROWD) * (lead / CLOSE_CALL + 0.5).clamp(0.0, 1.0),
+        ),
         (-1.22, (ruled_out / prompt.lengths.terms).sqrt()),
         (0.81, best_phrase.sqrt()),
         // A prompt's first word is mostly its verb.
-        (0.18, f32::from(prompt.tokens.first().is_some_and(|token| is_wanted(token.term)))),
+        (
+            0.18,
+            f32::from(
+                prompt
+                    .tokens
+                    .first()
+                    .is_some_and(|token| is_wanted(token.term)),
+            ),
+        ),
     ];
-    let odds = BIAS + features.iter().map(|(weight, value)| weight * value).sum::<f32>();
+    let odds = BIAS
+        + features
+            .iter()
+            .map(|(weight, value)| weight * value)
+            .sum::<f32>();
     1.0 / (1.0 + (-odds).exp())
 }
 
 /// High when the prompt holds most of a telling phrase.
 fn phrase_fit(lexicon: &Lexicon, shared: &[Shared], phrase: &[TermId]) -> f32 {
     let weight = |term: &TermId| lexicon.weight(*term);
-    let shared: f32 =
-        shared.iter().map(|it| &it.term).filter(|term| phrase.binary_search(term).is_ok()).map(weight).sum();
+    let shared: f32 = shared
+        .iter()
+        .map(|it| &it.term)
+        .filter(|term| phrase.binary_search(term).is_ok())
+        .map(weight)
+        .sum();
     shared * shared / (phrase.iter().map(weight).sum::<f32>() + 0.5)
 }

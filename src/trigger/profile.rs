@@ -17,11 +17,19 @@ const SATURATION: f32 = 3.0;
 /// What a word counts for in a prompt that says it is not wanted.
 const DISCLAIMED: f32 = 0.3;
 /// Added under each length's root, so that a very short text isn't close to all that it touches.
-const ENTRY_PADDING: Lengths = Lengths { terms: 10.0, grams: 50.0 };
-const PROMPT_PADDING: Lengths = Lengths { terms: 1.0, grams: 4.0 };
+const ENTRY_PADDING: Lengths = Lengths {
+    terms: 10.0,
+    grams: 50.0,
+};
+const PROMPT_PADDING: Lengths = Lengths {
+    terms: 1.0,
+    grams: 4.0,
+};
 /// How much a word that no description would hold still adds to a prompt's length.
 const INCIDENTAL: f32 = 0.1;
-const PHRASE_BREAKS: [char; 15] = [',', ';', ':', '—', '(', ')', '，', '、', '；', '：', '"', '“', '”', '「', '」'];
+const PHRASE_BREAKS: [char; 15] = [
+    ',', ';', ':', '—', '(', ')', '，', '、', '；', '：', '"', '“', '”', '「', '」',
+];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Lengths {
@@ -56,8 +64,18 @@ impl Profile {
     pub fn new(lexicon: &mut Lexicon, name: &str, description: &str) -> Self {
         let description = description.replace("&lt;", "<").replace("&gt;", ">");
         let Clauses { wanted, unwanted } = Clauses::of(&description);
-        let mut ids = |text: &str| -> Vec<_> { lexicon.tokens(text).iter().map(|token| token.term).collect() };
-        let mut phrases: Vec<_> = wanted.iter().flat_map(|clause| clause.split(PHRASE_BREAKS)).map(&mut ids).collect();
+        let mut ids = |text: &str| -> Vec<_> {
+            lexicon
+                .tokens(text)
+                .iter()
+                .map(|token| token.term)
+                .collect()
+        };
+        let mut phrases: Vec<_> = wanted
+            .iter()
+            .flat_map(|clause| clause.split(PHRASE_BREAKS))
+            .map(&mut ids)
+            .collect();
         let name = ids(name);
 
         let mut terms = FxHashMap::default();
@@ -79,13 +97,21 @@ impl Profile {
             phrase.dedup();
         }
         let grams = lexicon.grams(terms.iter().map(|(term, (_, weight))| (*term, *weight)));
-        let described = terms.iter().filter(|(_, (place, _))| *place == Place::Description);
+        let described = terms
+            .iter()
+            .filter(|(_, (place, _))| *place == Place::Description);
         Self {
             lengths: Lengths {
-                terms: length(terms.values().map(|(_, weight)| *weight), ENTRY_PADDING.terms),
+                terms: length(
+                    terms.values().map(|(_, weight)| *weight),
+                    ENTRY_PADDING.terms,
+                ),
                 grams: length(grams.iter().map(|(_, weight)| *weight), ENTRY_PADDING.grams),
             },
-            non_latin: non_latin(lexicon, described.map(|(term, (_, weight))| (*term, *weight))),
+            non_latin: non_latin(
+                lexicon,
+                described.map(|(term, (_, weight))| (*term, *weight)),
+            ),
             description,
             spellings: OnceLock::new(),
             terms,
@@ -108,7 +134,13 @@ impl Profile {
     }
 
     pub fn shared_with(&self, prompt: &Prompt<'_>) -> Vec<Shared> {
-        let shared = |&(term, weight): &(TermId, f32)| Some(Shared { term, weight, place: self.place(term)? });
+        let shared = |&(term, weight): &(TermId, f32)| {
+            Some(Shared {
+                term,
+                weight,
+                place: self.place(term)?,
+            })
+        };
         prompt.terms.iter().filter_map(shared).collect()
     }
 }
@@ -130,19 +162,39 @@ impl<'t> Prompt<'t> {
         let (tokens, disclaimers) = (lexicon.tokens(text), clauses::disclaimers(text));
         let weighed = |Token { term, offset, .. }: &Token<'_>| {
             let next = disclaimers.get(disclaimers.partition_point(|span| span.end <= *offset));
-            let share = if next.is_some_and(|span| span.contains(offset)) { DISCLAIMED } else { 1.0 };
+            let share = if next.is_some_and(|span| span.contains(offset)) {
+                DISCLAIMED
+            } else {
+                1.0
+            };
             (*term, lexicon.weight(*term) * share)
         };
         let mentions: Vec<_> = tokens.iter().map(weighed).collect();
         let terms = lexicon.distinct(mentions.into_iter());
         let grams = lexicon.grams(terms.iter().copied());
 
-        let usualness = |term| INCIDENTAL + (1.0 - INCIDENTAL) * lexicon.term(term).background.usualness;
-        let telling = length(terms.iter().map(|(term, weight)| weight * usualness(*term).sqrt()), PROMPT_PADDING.terms);
-        let discount = telling / length(terms.iter().map(|(_, weight)| *weight), PROMPT_PADDING.terms);
-        let gram_length = length(grams.iter().map(|(_, weight)| *weight), PROMPT_PADDING.grams);
+        let usualness =
+            |term| INCIDENTAL + (1.0 - INCIDENTAL) * lexicon.term(term).background.usualness;
+        let telling = length(
+            terms
+                .iter()
+                .map(|(term, weight)| weight * usualness(*term).sqrt()),
+            PROMPT_PADDING.terms,
+        );
+        let discount = telling
+            / length(
+                terms.iter().map(|(_, weight)| *weight),
+                PROMPT_PADDING.terms,
+            );
+        let gram_length = length(
+            grams.iter().map(|(_, weight)| *weight),
+            PROMPT_PADDING.grams,
+        );
         Self {
-            lengths: Lengths { terms: telling, grams: gram_length * discount },
+            lengths: Lengths {
+                terms: telling,
+                grams: gram_length * discount,
+            },
             non_latin: non_latin(lexicon, terms.iter().copied()),
             text,
             tokens,
@@ -162,7 +214,14 @@ pub struct Shared {
 
 fn non_latin(lexicon: &Lexicon, terms: impl Iterator<Item = (TermId, f32)>) -> f32 {
     let (part, whole) = terms.fold((0.0, 0.5), |(part, whole), (term, weight)| {
-        (if lexicon.term(term).is_latin() { part } else { part + weight }, whole + weight)
+        (
+            if lexicon.term(term).is_latin() {
+                part
+            } else {
+                part + weight
+            },
+            whole + weight,
+        )
     });
     part / whole
 }

@@ -38,27 +38,45 @@ pub fn pairs<'a>(listing: &'a Listing<'a>) -> Vec<Rivalry<'a>> {
     let field = Field::new(listing);
     let mut pairs = in_batches(&Vec::from_iter(0..field.members.len()), |batch| {
         let mut sums = vec![0.0; field.members.len()];
-        let pair = |&index: &usize| field.closest(index, &mut sums).map(|other| (index.min(other), index.max(other)));
+        let pair = |&index: &usize| {
+            field
+                .closest(index, &mut sums)
+                .map(|other| (index.min(other), index.max(other)))
+        };
         batch.iter().filter_map(pair).collect()
     });
     pairs.sort_unstable();
     pairs.dedup();
-    in_batches(&pairs, |batch| batch.iter().filter_map(|&(first, second)| field.rivalry(first, second)).collect())
+    in_batches(&pairs, |batch| {
+        batch
+            .iter()
+            .filter_map(|&(first, second)| field.rivalry(first, second))
+            .collect()
+    })
 }
 
 /// Every rival of one entry, closest first.
 pub fn of<'a>(listing: &'a Listing<'a>, entry: &Entry<'_>) -> Vec<Rivalry<'a>> {
     let field = Field::new(listing);
-    let own = field.members.iter().position(|member| member.entry.document.path == entry.document.path);
+    let own = field
+        .members
+        .iter()
+        .position(|member| member.entry.document.path == entry.document.path);
     let others = (0..field.members.len()).filter(|other| Some(*other) != own);
-    let mut rivals: Vec<_> = others.filter_map(|other| field.rivalry(own?, other)).collect();
+    let mut rivals: Vec<_> = others
+        .filter_map(|other| field.rivalry(own?, other))
+        .collect();
     rivals.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
     rivals
 }
 
 /// The results of all batches, in order.
 fn in_batches<T: Sync, U: Send>(items: &[T], job: impl Fn(&[T]) -> Vec<U> + Sync + Send) -> Vec<U> {
-    if items.len() <= BATCH { job(items) } else { items.par_chunks(BATCH).flat_map_iter(job).collect() }
+    if items.len() <= BATCH {
+        job(items)
+    } else {
+        items.par_chunks(BATCH).flat_map_iter(job).collect()
+    }
 }
 
 struct Member<'a> {
@@ -86,67 +104,133 @@ impl<'a> Field<'a> {
         let (mut lexicon, mut merger) = (Lexicon::default(), Merger::default());
         let competes = |entry: &&Entry<'_>| {
             matches!(entry.standing, Standing::Listed | Standing::OverBudget)
-                && entry.document.frontmatter.fields.get("description").is_some()
+                && entry
+                    .document
+                    .frontmatter
+                    .fields
+                    .get("description")
+                    .is_some()
         };
         let entries: Vec<&'a Entry<'a>> = listing.entries().filter(competes).collect();
-        let clauses = in_batches(&entries, |batch| batch.iter().map(|&entry| Clauses::of(&entry.text)).collect());
+        let clauses = in_batches(&entries, |batch| {
+            batch
+                .iter()
+                .map(|&entry| Clauses::of(&entry.text))
+                .collect()
+        });
         let member = |(entry, clauses): (&'a Entry<'a>, Clauses<'a>)| {
             let mut tokens = Vec::new();
-            clauses.wanted.into_iter().for_each(|clause| tokens.append(&mut lexicon.tokens(clause)));
+            clauses
+                .wanted
+                .into_iter()
+                .for_each(|clause| tokens.append(&mut lexicon.tokens(clause)));
             // A rewording in Chinese keeps the characters and breaks their pairs.
-            let pairs = tokens.iter().filter(|token| token.written.starts_with(words::is_unspaced));
-            let characters = pairs.filter_map(|token| token.written.matches(words::is_unspaced).next());
-            let characters: Vec<_> = characters.flat_map(|character| lexicon.tokens(character)).collect();
+            let pairs = tokens
+                .iter()
+                .filter(|token| token.written.starts_with(words::is_unspaced));
+            let characters =
+                pairs.filter_map(|token| token.written.matches(words::is_unspaced).next());
+            let characters: Vec<_> = characters
+                .flat_map(|character| lexicon.tokens(character))
+                .collect();
             let mut terms = Vec::with_capacity(tokens.len());
             for &Token { term, written, .. } in tokens.iter().chain(&characters) {
-                merger.add(&mut terms, (term, Mention { written, weight: 1.0 }), |first, _| first.weight += 1.0);
+                merger.add(
+                    &mut terms,
+                    (
+                        term,
+                        Mention {
+                            written,
+                            weight: 1.0,
+                        },
+                    ),
+                    |first, _| first.weight += 1.0,
+                );
             }
             terms.sort_unstable_by_key(|(term, _)| *term);
             Member { entry, terms }
         };
-        let mut members: Vec<_> =
-            entries.into_iter().zip(clauses).map(member).filter(|it| it.terms.len() > 1).collect();
+        let mut members: Vec<_> = entries
+            .into_iter()
+            .zip(clauses)
+            .map(member)
+            .filter(|it| it.terms.len() > 1)
+            .collect();
 
         let mut counts = vec![0.0_f32; lexicon.len()];
-        members.iter().flat_map(|member| &member.terms).for_each(|(term, _)| counts[*term] += 1.0);
+        members
+            .iter()
+            .flat_map(|member| &member.terms)
+            .for_each(|(term, _)| counts[*term] += 1.0);
         // Wording that many entries share is their author's habit rather than their subject.
-        let rarity = |(term, count): (TermId, &f32)| lexicon.weight(term).powi(2) / (count / 3.0).max(1.0).sqrt();
+        let rarity = |(term, count): (TermId, &f32)| {
+            lexicon.weight(term).powi(2) / (count / 3.0).max(1.0).sqrt()
+        };
         let rarities: Vec<_> = counts.iter().enumerate().map(rarity).collect();
-        let mut holders: Vec<_> = counts.iter().map(|count| Vec::with_capacity(*count as usize)).collect();
+        let mut holders: Vec<_> = counts
+            .iter()
+            .map(|count| Vec::with_capacity(*count as usize))
+            .collect();
         for (index, Member { terms, .. }) in members.iter_mut().enumerate() {
-            terms.iter_mut().for_each(|(term, it)| it.weight = it.weight.sqrt() * rarities[*term]);
-            let length = terms.iter().map(|(_, it)| it.weight * it.weight).sum::<f32>().sqrt();
+            terms
+                .iter_mut()
+                .for_each(|(term, it)| it.weight = it.weight.sqrt() * rarities[*term]);
+            let length = terms
+                .iter()
+                .map(|(_, it)| it.weight * it.weight)
+                .sum::<f32>()
+                .sqrt();
             for (term, Mention { weight, .. }) in terms {
                 *weight /= length;
                 holders[*term].push((index, *weight));
             }
         }
-        Self { lexicon, members, holders }
+        Self {
+            lexicon,
+            members,
+            holders,
+        }
     }
 
     /// This member's closest rival, if it has any.
     fn closest(&self, index: usize, sums: &mut [f32]) -> Option<usize> {
         let finalists = self.finalists(index, sums).into_iter();
-        let mut rivals: Vec<_> = finalists.map(|other| (other, self.cosine(index, other))).collect();
+        let mut rivals: Vec<_> = finalists
+            .map(|other| (other, self.cosine(index, other)))
+            .collect();
         rivals.sort_by(|a, b| a.1.total_cmp(&b.1));
-        rivals.into_iter().rfind(|(other, cosine)| self.are_rivals(index, *other, *cosine)).map(|(other, _)| other)
+        rivals
+            .into_iter()
+            .rfind(|(other, cosine)| self.are_rivals(index, *other, *cosine))
+            .map(|(other, _)| other)
     }
 
     /// The members that share most of this one's rarest words. `sums` is all zeros before and after.
     fn finalists(&self, index: usize, sums: &mut [f32]) -> Vec<usize> {
         let terms = &self.members[index].terms;
-        let counted = terms.iter().zip(0_u32..).map(|((term, _), place)| (self.holders[*term].len() as u32, place));
+        let counted = terms
+            .iter()
+            .zip(0_u32..)
+            .map(|((term, _), place)| (self.holders[*term].len() as u32, place));
         let mut rarest: Vec<_> = counted.filter(|(holders, _)| *holders > 1).collect();
         rarest.sort_unstable();
         let visits = rarest.into_iter().flat_map(|(_, place)| {
             let (term, Mention { weight, .. }) = terms[place as usize];
             let holders = &self.holders[term];
             let own = holders.partition_point(|(holder, _)| *holder < index);
-            let start = own.saturating_sub(HOLDERS_PER_TERM / 2).min(holders.len().saturating_sub(HOLDERS_PER_TERM));
-            holders[start..].iter().take(HOLDERS_PER_TERM).map(move |(holder, theirs)| (*holder, weight * theirs))
+            let start = own
+                .saturating_sub(HOLDERS_PER_TERM / 2)
+                .min(holders.len().saturating_sub(HOLDERS_PER_TERM));
+            holders[start..]
+                .iter()
+                .take(HOLDERS_PER_TERM)
+                .map(move |(holder, theirs)| (*holder, weight * theirs))
         });
         let mut seen = Vec::with_capacity(HOLDERS_PER_ENTRY);
-        for (holder, product) in visits.filter(|(holder, _)| *holder != index).take(HOLDERS_PER_ENTRY) {
+        for (holder, product) in visits
+            .filter(|(holder, _)| *holder != index)
+            .take(HOLDERS_PER_ENTRY)
+        {
             seen.extend((sums[holder] == 0.0).then_some(holder));
             sums[holder] += product;
         }
@@ -180,7 +264,9 @@ impl<'a> Field<'a> {
     }
 
     fn are_rivals(&self, first: usize, second: usize, cosine: f32) -> bool {
-        let is_settled = || self.contrast(first, second) || self.defers(first, second) || self.defers(second, first);
+        let is_settled = || {
+            self.contrast(first, second) || self.defers(first, second) || self.defers(second, first)
+        };
         cosine >= RIVALS_FROM && !is_settled()
     }
 
@@ -188,29 +274,51 @@ impl<'a> Field<'a> {
     fn contrast(&self, first: usize, second: usize) -> bool {
         let [ours, theirs] = [first, second].map(|member| &self.members[member].terms);
         let has_telling_word = |own: &[(TermId, Mention<'_>)], other: &[(TermId, Mention<'_>)]| {
-            let is_own = |term: &TermId| other.binary_search_by_key(term, |(term, _)| *term).is_err();
-            own.iter().any(|(term, _)| self.lexicon.weight(*term) >= TELLING && is_own(term))
+            let is_own =
+                |term: &TermId| other.binary_search_by_key(term, |(term, _)| *term).is_err();
+            own.iter()
+                .any(|(term, _)| self.lexicon.weight(*term) >= TELLING && is_own(term))
         };
-        let differ_in_one_word = ours.len() == theirs.len() && self.shared(first, second).count() + 1 == ours.len();
+        let differ_in_one_word =
+            ours.len() == theirs.len() && self.shared(first, second).count() + 1 == ours.len();
         differ_in_one_word && (has_telling_word(ours, theirs) || has_telling_word(theirs, ours))
     }
 
     /// Whether one says when to use the other.
     fn defers(&self, from: usize, to: usize) -> bool {
-        let (text, name) = (&self.members[from].entry.text, self.members[to].entry.short_name());
-        let names_it =
-            |clause: &&str| clause.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').any(|it| it == name);
+        let (text, name) = (
+            &self.members[from].entry.text,
+            self.members[to].entry.short_name(),
+        );
+        let names_it = |clause: &&str| {
+            clause
+                .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+                .any(|it| it == name)
+        };
         text.contains(name) && Clauses::of(text).unwanted.iter().any(names_it)
     }
 
     fn rivalry(&self, first: usize, second: usize) -> Option<Rivalry<'a>> {
         let cosine = self.cosine(first, second);
-        let similarity = self.are_rivals(first, second, cosine).then_some(cosine.min(1.0))?;
+        let similarity = self
+            .are_rivals(first, second, cosine)
+            .then_some(cosine.min(1.0))?;
         let mut shared: Vec<_> = self.shared(first, second).collect();
         shared.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let whole_words = shared.iter().map(|(word, _)| *word).filter(|word| word.chars().nth(1).is_some());
-        let shared = whole_words.take(WORDS_NAMED).map(str::to_lowercase).collect();
-        Some(Rivalry { first: self.members[first].entry, second: self.members[second].entry, similarity, shared })
+        let whole_words = shared
+            .iter()
+            .map(|(word, _)| *word)
+            .filter(|word| word.chars().nth(1).is_some());
+        let shared = whole_words
+            .take(WORDS_NAMED)
+            .map(str::to_lowercase)
+            .collect();
+        Some(Rivalry {
+            first: self.members[first].entry,
+            second: self.members[second].entry,
+            similarity,
+            shared,
+        })
     }
 }
 
@@ -221,10 +329,16 @@ mod tests {
 
     fn rivals_among<T: AsRef<str>>(descriptions: impl IntoIterator<Item = T>) -> Vec<String> {
         let file = |(text, n): (T, u32)| {
-            (format!(".claude/skills/s{n:03}/SKILL.md"), format!("---\ndescription: {}\n---\n", text.as_ref()))
+            (
+                format!(".claude/skills/s{n:03}/SKILL.md"),
+                format!("---\ndescription: {}\n---\n", text.as_ref()),
+            )
         };
         let setup = setup_of(descriptions.into_iter().zip(0..).map(file));
-        pairs(&Listing::of(&setup)).iter().map(|pair| format!("{} {}", pair.first.name, pair.second.name)).collect()
+        pairs(&Listing::of(&setup))
+            .iter()
+            .map(|pair| format!("{} {}", pair.first.name, pair.second.name))
+            .collect()
     }
 
     #[test]
@@ -249,8 +363,14 @@ mod tests {
 
     #[test]
     fn a_shared_template_makes_no_rivals_and_hides_none() {
-        let templated =
-            |n| format!("Use this skill whenever the user wants to inspect or repair alpha{n} and beta{n} files.");
-        assert_eq!(rivals_among((0..300).chain([7]).map(templated)), ["s007 s300"]);
+        let templated = |n| {
+            format!(
+                "Use this skill whenever the user wants to inspect or repair alpha{n} and beta{n} files."
+            )
+        };
+        assert_eq!(
+            rivals_among((0..300).chain([7]).map(templated)),
+            ["s007 s300"]
+        );
     }
 }

@@ -67,13 +67,17 @@ struct Field<'t> {
 impl Field<'_> {
     /// The sibling that this candidate has to beat.
     fn closest_to(&self, index: usize) -> Option<usize> {
-        self.leaders.into_iter().flatten().find(|leader| *leader != index)
+        self.leaders
+            .into_iter()
+            .flatten()
+            .find(|leader| *leader != index)
     }
 }
 
 impl<'a> Scorer<'a> {
     pub fn new(listing: &'a Listing<'a>) -> Self {
-        let (mut lexicon, mut candidates, mut waiting) = (Lexicon::default(), Vec::new(), Vec::new());
+        let (mut lexicon, mut candidates, mut waiting) =
+            (Lexicon::default(), Vec::new(), Vec::new());
         let (mut terms, mut grams) = (Postings::default(), Postings::default());
         for entry in listing.entries() {
             let index = candidates.len();
@@ -86,26 +90,50 @@ impl<'a> Scorer<'a> {
                 }
                 _ => continue,
             };
-            let name = format!("{} {}", entry.short_name(), entry.alias.as_deref().unwrap_or_default());
+            let name = format!(
+                "{} {}",
+                entry.short_name(),
+                entry.alias.as_deref().unwrap_or_default()
+            );
             let profile = Profile::new(&mut lexicon, &name, text);
+            profile.terms.iter().for_each(|(term, (_, weight))| {
+                terms.add(*term, index, weight / profile.lengths.terms)
+            });
             profile
-                .terms
+                .grams
                 .iter()
-                .for_each(|(term, (_, weight))| terms.add(*term, index, weight / profile.lengths.terms));
-            profile.grams.iter().for_each(|(gram, weight)| grams.add(*gram, index, weight / profile.lengths.grams));
+                .for_each(|(gram, weight)| grams.add(*gram, index, weight / profile.lengths.grams));
             candidates.push(Candidate { entry, profile });
         }
-        let by_path = candidates.iter().zip(0..).map(|(it, index)| (it.entry.document.path.as_path(), index)).collect();
+        let by_path = candidates
+            .iter()
+            .zip(0..)
+            .map(|(it, index)| (it.entry.document.path.as_path(), index))
+            .collect();
         let (candidates, terms, grams) = (candidates.into(), terms.into(), grams.into());
-        Self { listing, lexicon, candidates, by_path, waiting, terms, grams }
+        Self {
+            listing,
+            lexicon,
+            candidates,
+            by_path,
+            waiting,
+            terms,
+            grams,
+        }
     }
 
     /// Whether the prompt would reach this entry, beside all the others.
     pub fn estimate(&mut self, entry: &Entry<'_>, prompt: &str) -> Estimate {
         if let Some(called) = self.called_by(prompt) {
             let is_own = called.document.path == entry.document.path;
-            let rival = (!is_own).then(|| Rival { name: called.name.clone(), tied: false });
-            return Estimate { rival, ..Estimate::certain(is_own, Basis::Command) };
+            let rival = (!is_own).then(|| Rival {
+                name: called.name.clone(),
+                tied: false,
+            });
+            return Estimate {
+                rival,
+                ..Estimate::certain(is_own, Basis::Command)
+            };
         }
         let field = self.measure(prompt);
         match self.by_path.get(entry.document.path.as_path()) {
@@ -120,10 +148,14 @@ impl<'a> Scorer<'a> {
             return vec![(called, Estimate::certain(true, Basis::Command))];
         }
         let field = self.measure(prompt);
-        let mut closest: Vec<_> = (0..self.candidates.len()).filter(|index| field.closeness[*index] > 0.0).collect();
+        let mut closest: Vec<_> = (0..self.candidates.len())
+            .filter(|index| field.closeness[*index] > 0.0)
+            .collect();
         closest.sort_by(|a, b| field.closeness[*b].total_cmp(&field.closeness[*a]));
-        let judged =
-            closest.into_iter().take(limit).map(|index| (self.candidates[index].entry, self.judge(&field, index)));
+        let judged = closest
+            .into_iter()
+            .take(limit)
+            .map(|index| (self.candidates[index].entry, self.judge(&field, index)));
         let mut ranked: Vec<_> = judged.collect();
         ranked.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
         ranked
@@ -131,14 +163,19 @@ impl<'a> Scorer<'a> {
 
     /// The skill that the prompt starts by `/name`.
     fn called_by(&self, prompt: &str) -> Option<&'a Entry<'a>> {
-        let name = prompt.strip_prefix('/')?.split(char::is_whitespace).next()?;
+        let name = prompt
+            .strip_prefix('/')?
+            .split(char::is_whitespace)
+            .next()?;
         self.listing.entries().find(|entry| {
             let is_callable = match &entry.standing {
                 Standing::Waiting { .. } => false,
                 Standing::Overridden { value } => value != "off",
                 _ => entry.kind == Kind::Skill && entry.loads(),
             };
-            is_callable && entry.answers_to(name) && entry.document.frontmatter.flag("user-invocable") != Some(false)
+            is_callable
+                && entry.answers_to(name)
+                && entry.document.frontmatter.flag("user-invocable") != Some(false)
         })
     }
 
@@ -146,15 +183,24 @@ impl<'a> Scorer<'a> {
         let prompt = Prompt::new(&mut self.lexicon, text);
         let mut closeness = vec![0.0; self.candidates.len()];
         for (term, weight) in &prompt.terms {
-            self.terms.accumulate(*term, weight / prompt.lengths.terms, &mut closeness);
+            self.terms
+                .accumulate(*term, weight / prompt.lengths.terms, &mut closeness);
         }
         for (gram, weight) in &prompt.grams {
-            self.grams.accumulate(*gram, weight / prompt.lengths.grams, &mut closeness);
+            self.grams
+                .accumulate(*gram, weight / prompt.lengths.grams, &mut closeness);
         }
         let mut visible = closeness.len();
-        let files: Vec<_> = if self.waiting.is_empty() { Vec::new() } else { file_names(text).collect() };
+        let files: Vec<_> = if self.waiting.is_empty() {
+            Vec::new()
+        } else {
+            file_names(text).collect()
+        };
         for (index, patterns) in &self.waiting {
-            if !files.iter().any(|file| patterns.iter().any(|pattern| pattern.covers(file))) {
+            if !files
+                .iter()
+                .any(|file| patterns.iter().any(|pattern| pattern.covers(file)))
+            {
                 closeness[*index] = -1.0;
                 visible -= 1;
             }
@@ -167,36 +213,67 @@ impl<'a> Scorer<'a> {
                 (leaders[1], to_beat[1]) = (Some(index), closeness);
             }
         }
-        Field { prompt, closeness, visible, leaders }
+        Field {
+            prompt,
+            closeness,
+            visible,
+            leaders,
+        }
     }
 
     fn judge(&self, field: &Field<'_>, index: usize) -> Estimate {
-        let chance =
-            |index: usize| self.probability(field, index, &self.candidates[index].profile.shared_with(&field.prompt));
+        let chance = |index: usize| {
+            self.probability(
+                field,
+                index,
+                &self.candidates[index].profile.shared_with(&field.prompt),
+            )
+        };
         let rival = field.closest_to(index).and_then(|sibling| {
             let ratio = (field.closeness[sibling] / field.closeness[index]).sqrt();
             let is_serious = ratio >= 1.0 - TIE && chance(sibling) >= 0.5;
-            is_serious.then(|| Rival { name: self.candidates[sibling].entry.name.clone(), tied: ratio <= 1.0 + TIE })
+            is_serious.then(|| Rival {
+                name: self.candidates[sibling].entry.name.clone(),
+                tied: ratio <= 1.0 + TIE,
+            })
         });
         let profile = &self.candidates[index].profile;
         let shared = profile.shared_with(&field.prompt);
-        Estimate::new(&self.lexicon, &field.prompt, profile, &shared, self.probability(field, index, &shared), rival)
+        Estimate::new(
+            &self.lexicon,
+            &field.prompt,
+            profile,
+            &shared,
+            self.probability(field, index, &shared),
+            rival,
+        )
     }
 
     fn probability(&self, field: &Field<'_>, index: usize, shared: &[Shared]) -> f32 {
         let contest = Contest {
             own: field.closeness[index].sqrt(),
-            best_sibling: field.closest_to(index).map_or(0.0, |sibling| field.closeness[sibling].sqrt()),
+            best_sibling: field
+                .closest_to(index)
+                .map_or(0.0, |sibling| field.closeness[sibling].sqrt()),
             siblings: field.visible - 1,
         };
-        model::probability(&self.lexicon, &field.prompt, &self.candidates[index].profile, shared, contest)
+        model::probability(
+            &self.lexicon,
+            &field.prompt,
+            &self.candidates[index].profile,
+            shared,
+            contest,
+        )
     }
 }
 
 /// The words of a prompt as paths: Claude would open a file that is named, and so wake a skill that waits for it.
 fn file_names(prompt: &str) -> impl Iterator<Item = &str> {
-    let is_in_path = |c: char| (c.is_alphanumeric() && !words::is_unspaced(c)) || "./_-[]".contains(c);
-    let names = prompt.split(move |c| !is_in_path(c)).map(|name| name.trim_start_matches("./").trim_end_matches('.'));
+    let is_in_path =
+        |c: char| (c.is_alphanumeric() && !words::is_unspaced(c)) || "./_-[]".contains(c);
+    let names = prompt
+        .split(move |c| !is_in_path(c))
+        .map(|name| name.trim_start_matches("./").trim_end_matches('.'));
     names.filter(|name| name.contains(['.', '/']) || name.starts_with(char::is_uppercase))
 }
 
@@ -207,54 +284,130 @@ mod tests {
     use crate::trigger::Verdict::{self, Match, NoMatch, Unsure};
 
     const SKILLS: [(&str, &str); 6] = [
-        ("plots", "description: Draws charts and graphs from CSV data. Do not use for maps or floor plans."),
-        ("notes", "description: Writes release notes from commits. Use for \"what shipped\" and changelogs."),
-        ("fanyi", "description: 將技術文件翻譯成英文，並保留程式碼區塊。"),
+        (
+            "plots",
+            "description: Draws charts and graphs from CSV data. Do not use for maps or floor plans.",
+        ),
+        (
+            "notes",
+            "description: Writes release notes from commits. Use for \"what shipped\" and changelogs.",
+        ),
+        (
+            "fanyi",
+            "description: 將技術文件翻譯成英文，並保留程式碼區塊。",
+        ),
         ("gijiroku", "description: 会議の議事録を作成して要約する。"),
-        ("schema", "description: Reviews database migrations for locking\npaths: '*.sql'"),
-        ("ship", "description: Deploys the site to production\ndisable-model-invocation: true"),
+        (
+            "schema",
+            "description: Reviews database migrations for locking\npaths: '*.sql'",
+        ),
+        (
+            "ship",
+            "description: Deploys the site to production\ndisable-model-invocation: true",
+        ),
     ];
 
     fn estimate(name: &str, prompt: &str) -> Estimate {
         estimate_among(SKILLS, name, prompt)
     }
 
-    fn estimate_among<const N: usize>(skills: [(&str, &str); N], name: &str, prompt: &str) -> Estimate {
-        let file = |(name, fields)| (format!(".claude/skills/{name}/SKILL.md"), format!("---\n{fields}\n---\n"));
+    fn estimate_among<const N: usize>(
+        skills: [(&str, &str); N],
+        name: &str,
+        prompt: &str,
+    ) -> Estimate {
+        let file = |(name, fields)| {
+            (
+                format!(".claude/skills/{name}/SKILL.md"),
+                format!("---\n{fields}\n---\n"),
+            )
+        };
         let setup = setup_of(skills.map(file));
         let listing = Listing::of(&setup);
-        Scorer::new(&listing).estimate(listing.entries().find(|entry| entry.name == name).unwrap(), prompt)
+        Scorer::new(&listing).estimate(
+            listing.entries().find(|entry| entry.name == name).unwrap(),
+            prompt,
+        )
     }
 
     #[test]
     fn verdicts_follow_what_the_model_is_shown() {
         let cases: [(_, _, Verdict, _); 12] = [
-            ("plots", "draw a chart of sales.csv", Match, Basis::Description),
+            (
+                "plots",
+                "draw a chart of sales.csv",
+                Match,
+                Basis::Description,
+            ),
             ("plots", "fix the login bug", NoMatch, Basis::Thin),
             ("plots", "a map of the floor plan", NoMatch, Basis::Thin),
             ("plots", "幫我畫一張圖表", Unsure, Basis::OtherScript),
             ("notes", "What shipped?", Match, Basis::Quoted),
-            ("fanyi", "幫我把這份文件翻譯成英文", Match, Basis::Description),
+            (
+                "fanyi",
+                "幫我把這份文件翻譯成英文",
+                Match,
+                Basis::Description,
+            ),
             ("fanyi", "幫我修這個登入錯誤", NoMatch, Basis::Thin),
-            ("gijiroku", "昨日の会議の議事録をまとめて", Match, Basis::Description),
-            ("schema", "review the database migration", NoMatch, Basis::Hidden),
-            ("schema", "review the database migration in db/007.sql.", Match, Basis::Description),
-            ("ship", "deploy the site to production", NoMatch, Basis::Hidden),
+            (
+                "gijiroku",
+                "昨日の会議の議事録をまとめて",
+                Match,
+                Basis::Description,
+            ),
+            (
+                "schema",
+                "review the database migration",
+                NoMatch,
+                Basis::Hidden,
+            ),
+            (
+                "schema",
+                "review the database migration in db/007.sql.",
+                Match,
+                Basis::Description,
+            ),
+            (
+                "ship",
+                "deploy the site to production",
+                NoMatch,
+                Basis::Hidden,
+            ),
             ("ship", "/ship now", Match, Basis::Command),
         ];
         for (name, prompt, verdict, basis) in cases {
             let found = estimate(name, prompt);
-            assert_eq!((found.verdict, found.basis), (verdict, basis), "{prompt}: {found:?}");
+            assert_eq!(
+                (found.verdict, found.basis),
+                (verdict, basis),
+                "{prompt}: {found:?}"
+            );
         }
     }
 
     #[test]
     fn another_spelling_of_the_same_words_scores_the_same() {
-        let skills = [("cv", "description: Rédige un résumé des réunions."), SKILLS[2]];
+        let skills = [
+            ("cv", "description: Rédige un résumé des réunions."),
+            SKILLS[2],
+        ];
         for (name, one, other) in [
-            ("cv", "le résumé de la réunion", "le re\u{301}sume\u{301} de la re\u{301}union"),
-            ("cv", "Rédige un résumé", "Re\u{301}dige un re\u{301}sume\u{301}"),
-            ("fanyi", "幫我把這份文件翻譯成英文", "帮我把这份文件翻译成英文"),
+            (
+                "cv",
+                "le résumé de la réunion",
+                "le re\u{301}sume\u{301} de la re\u{301}union",
+            ),
+            (
+                "cv",
+                "Rédige un résumé",
+                "Re\u{301}dige un re\u{301}sume\u{301}",
+            ),
+            (
+                "fanyi",
+                "幫我把這份文件翻譯成英文",
+                "帮我把这份文件翻译成英文",
+            ),
         ] {
             let [one, other] = [one, other].map(|prompt| estimate_among(skills, name, prompt));
             assert!(one.reaches());
@@ -265,9 +418,21 @@ mod tests {
     #[test]
     fn names_the_words_and_the_sibling_that_wins() {
         let found = estimate("plots", "Write release notes on the charts and maps");
-        assert_eq!((found.matched, found.excluded), (vec!["charts".to_owned()], vec!["maps".to_owned()]));
+        assert_eq!(
+            (found.matched, found.excluded),
+            (vec!["charts".to_owned()], vec!["maps".to_owned()])
+        );
         assert!(found.missing.contains(&"release".to_owned()));
-        assert_eq!(found.rival, Some(Rival { name: "notes".into(), tied: false }));
-        assert_eq!(estimate("fanyi", "請翻譯成英文給他").matched, ["翻譯成英文"]);
+        assert_eq!(
+            found.rival,
+            Some(Rival {
+                name: "notes".into(),
+                tied: false
+            })
+        );
+        assert_eq!(
+            estimate("fanyi", "請翻譯成英文給他").matched,
+            ["翻譯成英文"]
+        );
     }
 }

@@ -7,13 +7,19 @@ use crate::support::Sandbox;
 
 #[test]
 fn every_example_is_finished_clean_repeatable_and_undone() {
-    for blueprint in Kind::ALL.map(Library::built_in).iter().flat_map(Library::usable) {
-        for scope in
-            [Scope::Project, Scope::Local, Scope::User].into_iter().filter(|scope| blueprint.kind.has_scope(*scope))
+    for blueprint in Kind::ALL
+        .map(Library::built_in)
+        .iter()
+        .flat_map(Library::usable)
+    {
+        for scope in [Scope::Project, Scope::Local, Scope::User]
+            .into_iter()
+            .filter(|scope| blueprint.kind.has_scope(*scope))
         {
             let sandbox = Sandbox::new().with("~/.claude/CLAUDE.md", "");
             let before = sandbox.snapshot();
-            let example = shlex::try_join(blueprint.manifest.example.iter().map(String::as_str)).unwrap();
+            let example =
+                shlex::try_join(blueprint.manifest.example.iter().map(String::as_str)).unwrap();
             let command = format!(
                 "new {} {example} --blueprint {} --scope {scope} --yes --format json",
                 blueprint.kind, blueprint.name
@@ -24,13 +30,19 @@ fn every_example_is_finished_clean_repeatable_and_undone() {
             }
             for text in sandbox.snapshot().into_values().flatten() {
                 assert!(
-                    !["TODO", "{{ ", "{%"].iter().any(|placeholder| text.contains(placeholder)),
+                    !["TODO", "{{ ", "{%"]
+                        .iter()
+                        .any(|placeholder| text.contains(placeholder)),
                     "{command}\n{text}"
                 );
             }
             let findings = sandbox.run("check --format json").json();
             assert!(
-                findings["diagnostics"].as_array().unwrap().iter().all(|finding| finding["severity"] == "hint"),
+                findings["diagnostics"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .all(|finding| finding["severity"] == "hint"),
                 "{command}\n{findings:#}"
             );
             assert_eq!(sandbox.ok(&command).json()["written"], false, "{command}");

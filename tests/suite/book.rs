@@ -17,21 +17,31 @@ fn assert_current(name: &str, title: &str, body: &str) {
     if std::env::var_os("BLESS").is_some() {
         fs::write(&path, &page).unwrap();
     }
-    assert!(fs::read_to_string(&path).unwrap().lines().eq(page.lines()), "{name} is stale; run `BLESS=1 cargo test`");
+    assert!(
+        fs::read_to_string(&path).unwrap().lines().eq(page.lines()),
+        "{name} is stale; run `BLESS=1 cargo test`"
+    );
 }
 
 #[test]
 fn commands_are_current_and_each_help_opens_with_an_example() {
     let (sandbox, mut body) = (Sandbox::new(), String::new());
     let tree = claudegen::cli::command();
-    for name in [""]
-        .into_iter()
-        .chain(tree.get_subcommands().filter(|command| !command.is_hide_set()).map(|command| command.get_name()))
-    {
+    for name in [""].into_iter().chain(
+        tree.get_subcommands()
+            .filter(|command| !command.is_hide_set())
+            .map(|command| command.get_name()),
+    ) {
         let help = sandbox.ok(&format!("{name} --help")).stdout;
         assert!(help.starts_with("Example"), "{name}:\n{help}");
         let help: Vec<_> = help.lines().map(str::trim_end).collect();
-        write!(body, "\n## `{}`\n\n```text\n{}\n```\n", format!("claudegen {name}").trim(), help.join("\n")).unwrap();
+        write!(
+            body,
+            "\n## `{}`\n\n```text\n{}\n```\n",
+            format!("claudegen {name}").trim(),
+            help.join("\n")
+        )
+        .unwrap();
     }
     assert_current("commands.md", "Commands", &body);
 }
@@ -41,15 +51,30 @@ fn fields_are_current() {
     let mut body =
         "\nEach field can be set by its flag on `claudegen new`, and is validated there and by `claudegen check`.\n"
             .to_owned();
-    for kind in Kind::ALL.into_iter().filter(|kind| !fields::of(*kind).is_empty()) {
-        write!(body, "\n## {kind}\n\n| Field and flag | Value | Meaning |\n|---|---|---|\n").unwrap();
+    for kind in Kind::ALL
+        .into_iter()
+        .filter(|kind| !fields::of(*kind).is_empty())
+    {
+        write!(
+            body,
+            "\n## {kind}\n\n| Field and flag | Value | Meaning |\n|---|---|---|\n"
+        )
+        .unwrap();
         for field in fields::of(kind) {
             let notes = [
-                field.default.map(|default| format!(" Default `{default}`.")),
-                field.needs.map(|(key, values)| format!(" Needs `{key}`: {}.", values.join(" or "))),
+                field
+                    .default
+                    .map(|default| format!(" Default `{default}`.")),
+                field
+                    .needs
+                    .map(|(key, values)| format!(" Needs `{key}`: {}.", values.join(" or "))),
                 field.since.map(|version| format!(" Since {version}.")),
             ];
-            let flag = if field.key == "name" { "NAME".to_owned() } else { format!("--{}", field.flag()) };
+            let flag = if field.key == "name" {
+                "NAME".to_owned()
+            } else {
+                format!("--{}", field.flag())
+            };
             let notes: String = notes.into_iter().flatten().collect();
             writeln!(
                 body,
@@ -107,9 +132,14 @@ fn blueprints_are_current() {
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let slug = |title: &str| {
-        title.to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+        title
+            .to_lowercase()
+            .replace(' ', "-")
+            .replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
     };
-    let pages = files_under("book/src").into_iter().chain([checkout().join("README.md")]);
+    let pages = files_under("book/src")
+        .into_iter()
+        .chain([checkout().join("README.md")]);
     for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
         // These are included in the page of measurements, and link from there.
         let folder = if page.parent().unwrap().ends_with("measurements") {
@@ -118,18 +148,32 @@ fn every_link_leads_to_a_file_and_a_heading() {
             page.with_file_name("")
         };
         for (event, _) in markdown::events(&fs::read_to_string(&page).unwrap()) {
-            let Event::Start(Tag::Link { dest_url: link, .. } | Tag::Image { dest_url: link, .. }) = event else {
+            let Event::Start(Tag::Link { dest_url: link, .. } | Tag::Image { dest_url: link, .. }) =
+                event
+            else {
                 continue;
             };
             let (file, heading) = link.split_once('#').unwrap_or((&link, ""));
             if !link.contains("://") {
-                let mut text = fs::read_to_string(if file.is_empty() { page.clone() } else { folder.join(file) })
-                    .unwrap_or_else(|_| panic!("{}: {link}", page.display()));
-                for included in text.clone().split("{{#include ").skip(1).filter_map(|rest| rest.split_once("}}")) {
-                    text += &fs::read_to_string(checkout().join("book/src").join(included.0)).unwrap();
+                let mut text = fs::read_to_string(if file.is_empty() {
+                    page.clone()
+                } else {
+                    folder.join(file)
+                })
+                .unwrap_or_else(|_| panic!("{}: {link}", page.display()));
+                for included in text
+                    .clone()
+                    .split("{{#include ")
+                    .skip(1)
+                    .filter_map(|rest| rest.split_once("}}"))
+                {
+                    text +=
+                        &fs::read_to_string(checkout().join("book/src").join(included.0)).unwrap();
                 }
                 assert!(
-                    markdown::sections(&text).iter().any(|section| slug(section.title) == heading),
+                    markdown::sections(&text)
+                        .iter()
+                        .any(|section| slug(section.title) == heading),
                     "{}: {link}",
                     page.display()
                 );

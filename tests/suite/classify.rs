@@ -19,13 +19,26 @@ fn the_answer_says_what_why_what_it_costs_and_how_to_create_it() {
 #[test]
 fn the_printed_command_works_as_printed() {
     for (text, file) in [
-        ("don't edit data/*.json, it's \"$generated\"", ".claude/settings.json"),
+        (
+            "don't edit data/*.json, it's \"$generated\"",
+            ".claude/settings.json",
+        ),
         ("- Use 2-space indentation.", "CLAUDE.md"),
-        ("In src/api/**, validate every input with Zod.", ".claude/rules"),
+        (
+            "In src/api/**, validate every input with Zod.",
+            ".claude/rules",
+        ),
     ] {
         let sandbox = Sandbox::new();
-        let answer = sandbox.run_with_input("classify --format json", text).exits(0).json();
-        let arguments = answer["command"].as_str().unwrap().strip_prefix("claudegen ").unwrap();
+        let answer = sandbox
+            .run_with_input("classify --format json", text)
+            .exits(0)
+            .json();
+        let arguments = answer["command"]
+            .as_str()
+            .unwrap()
+            .strip_prefix("claudegen ")
+            .unwrap();
         sandbox.ok(&format!("{arguments} --yes"));
         assert!(sandbox.has(file), "{text}");
     }
@@ -33,11 +46,19 @@ fn the_printed_command_works_as_printed() {
 
 #[test]
 fn json_holds_paths_and_commands_only_as_typed() {
-    let answer = Sandbox::new().ok("classify --format json '不要改data/*.json，也不准强推'").json();
+    let answer = Sandbox::new()
+        .ok("classify --format json '不要改data/*.json，也不准强推'")
+        .json();
     assert_eq!(answer["kind"], "hook");
     assert_eq!(answer["candidates"][0]["kind"], "hook");
-    assert_eq!((&answer["paths"], &answer["commands"]), (&json!(["data/*.json"]), &json!([])));
-    assert_eq!(answer["policies"][1]["targets"], json!(["git push --force"]));
+    assert_eq!(
+        (&answer["paths"], &answer["commands"]),
+        (&json!(["data/*.json"]), &json!([]))
+    );
+    assert_eq!(
+        answer["policies"][1]["targets"],
+        json!(["git push --force"])
+    );
 }
 
 #[test]
@@ -52,31 +73,59 @@ fn an_unsure_answer_shows_two_and_the_question_between_them() {
 
 #[test]
 fn several_instructions_are_answered_one_by_one() {
-    let run = Sandbox::new().run_with_input("classify -", "\u{feff}- never read .env\r\n- answer in French\r\n");
-    run.exits(0).says("2 instructions").says("new hook --from 'never read .env'").says("new output-style");
+    let run = Sandbox::new().run_with_input(
+        "classify -",
+        "\u{feff}- never read .env\r\n- answer in French\r\n",
+    );
+    run.exits(0)
+        .says("2 instructions")
+        .says("new hook --from 'never read .env'")
+        .says("new output-style");
 }
 
 #[test]
 fn one_run_and_many_agents_get_their_own_advice() {
     let sandbox = Sandbox::new();
-    sandbox.ok("classify 'answer in French just for this session'").says("--append-system-prompt");
-    sandbox.ok("classify 'audit hundreds of files with one agent per package'").says("claudegen new workflow");
+    sandbox
+        .ok("classify 'answer in French just for this session'")
+        .says("--append-system-prompt");
+    sandbox
+        .ok("classify 'audit hundreds of files with one agent per package'")
+        .says("claudegen new workflow");
 }
 
 #[test]
 fn a_batch_keeps_its_results_in_step_with_its_lines() {
     let input =
         b"\xef\xbb\xbf{\"text\": \"never read .env\"}\r\n\n{\"txt\": 1}\n\xff\n{\"text\": \"be terse\", \"id\": 4}";
-    let run = Sandbox::new().run_with_input("classify --batch --format json", input).exits(1);
-    let results: Vec<Value> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let summary: Vec<_> = results.iter().map(|result| result.get("kind").unwrap_or(&result["line"]).clone()).collect();
-    assert_eq!(summary, [json!("hook"), json!(3), json!(4), json!("output-style")]);
+    let run = Sandbox::new()
+        .run_with_input("classify --batch --format json", input)
+        .exits(1);
+    let results: Vec<Value> = run
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    let summary: Vec<_> = results
+        .iter()
+        .map(|result| result.get("kind").unwrap_or(&result["line"]).clone())
+        .collect();
+    assert_eq!(
+        summary,
+        [json!("hook"), json!(3), json!(4), json!("output-style")]
+    );
 }
 
 #[test]
 fn no_text_is_misuse_and_escapes_never_reach_the_terminal() {
     let sandbox = Sandbox::new();
     sandbox.run("classify").exits(2).says("no text");
-    sandbox.run_with_input("classify", b"never \xff").exits(1).says("UTF-8");
-    sandbox.run_with_input("classify", "never run `rm \x1b[2J -rf`").exits(0).never_says("\x1b");
+    sandbox
+        .run_with_input("classify", b"never \xff")
+        .exits(1)
+        .says("UTF-8");
+    sandbox
+        .run_with_input("classify", "never run `rm \x1b[2J -rf`")
+        .exits(0)
+        .never_says("\x1b");
 }

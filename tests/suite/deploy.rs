@@ -38,30 +38,53 @@ pub fn dotfiles() -> Sandbox {
 fn it_merges_deletes_nothing_and_is_undone() {
     let sandbox = dotfiles();
     let before = sandbox.snapshot();
-    sandbox.ok("deploy dots --dry-run").says("+ Call me Captain.");
+    sandbox
+        .ok("deploy dots --dry-run")
+        .says("+ Call me Captain.");
     assert_eq!(sandbox.snapshot(), before);
     sandbox.ok(DEPLOY).says("README.md").says("skills/synced");
-    assert_eq!(sandbox.read_json(LIVE)["permissions"]["allow"], json!(["Bash(mkdir *)", "Bash(ls *)"]));
+    assert_eq!(
+        sandbox.read_json(LIVE)["permissions"]["allow"],
+        json!(["Bash(mkdir *)", "Bash(ls *)"])
+    );
     assert!(sandbox.read(LIVE).starts_with("\u{feff}{\r\n\t"));
-    assert_eq!(sandbox.read("~/.claude/skills/synced/web/SKILL.md"), "theirs");
+    assert_eq!(
+        sandbox.read("~/.claude/skills/synced/web/SKILL.md"),
+        "theirs"
+    );
     let has = |name| sandbox.has(&format!("~/.claude/{name}"));
-    assert_eq!(["rules/mine.md", "style.md", "scripts/note.sh"].map(has), [true; 3]);
+    assert_eq!(
+        ["rules/mine.md", "style.md", "scripts/note.sh"].map(has),
+        [true; 3]
+    );
     assert_eq!(["README.md", ".credentials.json"].map(has), [false; 2]);
-    assert_eq!(sandbox.ok("deploy dots --yes --format json").json()["written"], false);
+    assert_eq!(
+        sandbox.ok("deploy dots --yes --format json").json()["written"],
+        false
+    );
     sandbox.ok("undo");
     assert_eq!(sandbox.snapshot(), before);
 }
 
 #[test]
 fn what_differs_is_a_conflict_that_is_shown() {
-    let sandbox = dotfiles().with(LIVE, r#"{"model": "opus"}"#).with("~/.claude/CLAUDE.md", "Call me Al.\n");
+    let sandbox = dotfiles()
+        .with(LIVE, r#"{"model": "opus"}"#)
+        .with("~/.claude/CLAUDE.md", "Call me Al.\n");
     let before = sandbox.snapshot();
-    sandbox.run(DEPLOY).exits(1).says("`model` has another value").says("- Call me Al.");
+    sandbox
+        .run(DEPLOY)
+        .exits(1)
+        .says("`model` has another value")
+        .says("- Call me Al.");
     assert_eq!(sandbox.snapshot(), before);
     sandbox.ok("deploy dots --yes --keep").says("yours differs");
     assert!(sandbox.read_json(LIVE)["model"] == "opus" && sandbox.has("~/.claude/agents/judge.md"));
     sandbox.ok("deploy dots --yes --force");
-    assert!(sandbox.read_json(LIVE)["model"] == "sonnet" && sandbox.read("~/.claude/CLAUDE.md").contains("Captain"));
+    assert!(
+        sandbox.read_json(LIVE)["model"] == "sonnet"
+            && sandbox.read("~/.claude/CLAUDE.md").contains("Captain")
+    );
 }
 
 #[test]
@@ -75,34 +98,54 @@ fn a_changed_repository_updates_what_it_put_there_unless_that_was_edited() {
             json!({"model": model, "hooks": {"PostToolUse": [hook(command)]}}).to_string(),
         );
         sandbox.write("dots/rules/tests.md", model);
-        sandbox.ok(DEPLOY).says("agents/judge.md").says("Bash(touch *)");
+        sandbox
+            .ok(DEPLOY)
+            .says("agents/judge.md")
+            .says("Bash(touch *)");
         let live = sandbox.read_json(LIVE);
-        assert_eq!((&live["model"], &live["hooks"]["PostToolUse"]), (&json!(model), &json!([hook(command)])));
+        assert_eq!(
+            (&live["model"], &live["hooks"]["PostToolUse"]),
+            (&json!(model), &json!([hook(command)]))
+        );
         assert_eq!(sandbox.read("~/.claude/rules/tests.md"), model);
     }
-    assert!(sandbox.has("~/.claude/agents/judge.md") && sandbox.read(LIVE).contains("Bash(touch *)"));
+    assert!(
+        sandbox.has("~/.claude/agents/judge.md") && sandbox.read(LIVE).contains("Bash(touch *)")
+    );
     sandbox.write("~/.claude/rules/tests.md", "Edited here.");
     sandbox.write("dots/rules/tests.md", "Edited there.");
     sandbox.run(DEPLOY).exits(1).says("conflict");
-    sandbox.write("other/skills/plot/SKILL.md", "---\ndescription: Another repository's\n---\nPlot.\n");
+    sandbox.write(
+        "other/skills/plot/SKILL.md",
+        "---\ndescription: Another repository's\n---\nPlot.\n",
+    );
     sandbox.run("deploy other --yes").exits(1).says("conflict");
 }
 
 #[test]
 fn an_item_that_was_edited_or_removed_is_not_added_again() {
-    let settings =
-        |command, allow: &[&str]| json!({"permissions": {"allow": allow}, "hooks": {"PreToolUse": [hook(command)]}});
-    let (deployed, mine) = (settings("echo v1", &["Bash(ls *)"]), settings("echo mine", &[]));
+    let settings = |command, allow: &[&str]| json!({"permissions": {"allow": allow}, "hooks": {"PreToolUse": [hook(command)]}});
+    let (deployed, mine) = (
+        settings("echo v1", &["Bash(ls *)"]),
+        settings("echo mine", &[]),
+    );
     for history in [&["echo v1"][..], &["echo v1", "echo v2", "echo v1"]] {
         let sandbox = Sandbox::new();
         for command in history {
-            sandbox.write("dots/settings.json", settings(*command, &["Bash(ls *)"]).to_string());
+            sandbox.write(
+                "dots/settings.json",
+                settings(*command, &["Bash(ls *)"]).to_string(),
+            );
             sandbox.ok(DEPLOY).never_says("as you have it");
         }
         assert_eq!(sandbox.read_json(LIVE), deployed);
         sandbox.write(LIVE, mine.to_string());
         for _ in 0..2 {
-            sandbox.ok(DEPLOY).says("you changed or removed it").says("hooks.PreToolUse").says("Bash(ls *)");
+            sandbox
+                .ok(DEPLOY)
+                .says("you changed or removed it")
+                .says("hooks.PreToolUse")
+                .says("Bash(ls *)");
             assert_eq!(sandbox.read_json(LIVE), mine);
         }
         std::fs::remove_file(sandbox.path(LIVE)).unwrap();
@@ -114,23 +157,45 @@ fn an_item_that_was_edited_or_removed_is_not_added_again() {
 #[test]
 fn a_repository_that_would_not_be_obeyed_is_refused() {
     for (file, text, problem) in [
-        ("dots/settings.json", "{\"model\": \"opus\",}", "dots/settings.json"),
-        ("dots/agents/judge.md", "---\ndescription: Judge\n---\n", "agent-without-name"),
+        (
+            "dots/settings.json",
+            "{\"model\": \"opus\",}",
+            "dots/settings.json",
+        ),
+        (
+            "dots/agents/judge.md",
+            "---\ndescription: Judge\n---\n",
+            "agent-without-name",
+        ),
         (LIVE, "{ // mine\n}", "~/.claude/settings.json"),
     ] {
         let sandbox = dotfiles().with(file, text);
         let before = sandbox.snapshot();
-        sandbox.run("deploy dots --yes --force").exits(1).says(problem);
+        sandbox
+            .run("deploy dots --yes --force")
+            .exits(1)
+            .says(problem);
         assert_eq!(sandbox.snapshot(), before);
     }
-    dotfiles().run("deploy dots/scripts --yes").exits(2).says("holds no CLAUDE.md");
+    dotfiles()
+        .run("deploy dots/scripts --yes")
+        .exits(2)
+        .says("holds no CLAUDE.md");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_mirror_of_home_is_found_and_a_link_out_of_it_is_not_followed() {
-    let sandbox = Sandbox::new().with("home/.claude/rules/a.md", "Be brief.").with("~/private", "PRIVATE");
-    std::os::unix::fs::symlink(sandbox.path("~/private"), sandbox.path("home/.claude/rules/b.md")).unwrap();
-    sandbox.ok("deploy home --yes").says("leads out of the repository");
+    let sandbox = Sandbox::new()
+        .with("home/.claude/rules/a.md", "Be brief.")
+        .with("~/private", "PRIVATE");
+    std::os::unix::fs::symlink(
+        sandbox.path("~/private"),
+        sandbox.path("home/.claude/rules/b.md"),
+    )
+    .unwrap();
+    sandbox
+        .ok("deploy home --yes")
+        .says("leads out of the repository");
     assert!(sandbox.has("~/.claude/rules/a.md") && !sandbox.has("~/.claude/rules/b.md"));
 }

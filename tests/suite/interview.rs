@@ -5,7 +5,8 @@ use rexpect::session::{PtySession, spawn_command};
 use crate::support::{Run, Sandbox};
 
 const ENTER: &str = "\r";
-const CHECKLIST: &str = "Release checklist:\r1.\tRun the tests\r2. Bump the version\r3. git tag it and git push";
+const CHECKLIST: &str =
+    "Release checklist:\r1.\tRun the tests\r2. Bump the version\r3. git tag it and git push";
 
 fn start(sandbox: &Sandbox, arguments: &str) -> PtySession {
     let mut command = sandbox.command(arguments);
@@ -22,21 +23,34 @@ fn answer(terminal: &mut PtySession, question: &str, keys: &str) {
 
 #[test]
 fn a_pasted_checklist_becomes_a_skill_and_a_command_that_does_the_same() {
-    for paste in [CHECKLIST.to_owned(), format!("\x1b[200~{CHECKLIST}\x1b[201~")] {
+    for paste in [
+        CHECKLIST.to_owned(),
+        format!("\x1b[200~{CHECKLIST}\x1b[201~"),
+    ] {
         let sandbox = Sandbox::new();
         let mut terminal = start(&sandbox, "");
         answer(&mut terminal, "What do you keep retyping?", &paste);
         answer(&mut terminal, "git push", ENTER);
         answer(&mut terminal, "What should it become?", ENTER);
-        answer(&mut terminal, "What should it be called?", &format!("{}ship\r", "\x7f".repeat(40)));
-        for question in ["what does it do?", "Should only you be able to start this?", "Who is it for?", "Go ahead?"] {
+        answer(
+            &mut terminal,
+            "What should it be called?",
+            &format!("{}ship\r", "\x7f".repeat(40)),
+        );
+        for question in [
+            "what does it do?",
+            "Should only you be able to start this?",
+            "Who is it for?",
+            "Go ahead?",
+        ] {
             answer(&mut terminal, question, ENTER);
         }
         terminal.exp_string("To do the same from a script").unwrap();
         let command = terminal.exp_eof().unwrap();
         let skill = sandbox.read(".claude/skills/ship/SKILL.md");
         assert!(
-            skill.contains("disable-model-invocation: true") && skill.contains(&CHECKLIST.replace('\r', "\n")),
+            skill.contains("disable-model-invocation: true")
+                && skill.contains(&CHECKLIST.replace('\r', "\n")),
             "{skill}"
         );
 
@@ -81,16 +95,23 @@ fn a_refusal_hands_the_answers_back() {
     let sandbox = Sandbox::new().with(".claude/rules/api.md", "Mine.\n");
     let mut terminal = start(&sandbox, "new rule api --from 'Use Zod.' --scope project");
     answer(&mut terminal, "Which files is it for?", "src/api/**\r");
-    terminal.exp_string("claudegen new rule api --from 'Use Zod.' --paths 'src/api/**' --yes").unwrap();
+    terminal
+        .exp_string("claudegen new rule api --from 'Use Zod.' --paths 'src/api/**' --yes")
+        .unwrap();
     terminal.exp_string("To keep").unwrap();
 }
 
 #[test]
 fn several_instructions_are_taken_one_at_a_time() {
     let sandbox = Sandbox::new();
-    let mut terminal = start(&sandbox, "new --from 'Never edit data/*.json\nAnswer in at most three sentences.'");
+    let mut terminal = start(
+        &sandbox,
+        "new --from 'Never edit data/*.json\nAnswer in at most three sentences.'",
+    );
     answer(&mut terminal, "one at a time?", ENTER);
-    terminal.exp_string("1 of 2: Never edit data/*.json").unwrap();
+    terminal
+        .exp_string("1 of 2: Never edit data/*.json")
+        .unwrap();
     answer(&mut terminal, "What should it become?", "\x03");
     terminal.exp_string("Nothing was written").unwrap();
 }

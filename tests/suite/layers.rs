@@ -25,11 +25,28 @@ fn sources() -> impl Iterator<Item = (String, String, String)> {
         .filter(|file| file.extension().is_some_and(|extension| extension == "rs"))
         .filter_map(|file| {
             let relative = file.strip_prefix(checkout().join("src")).unwrap();
-            let module = relative.parent()?.iter().next()?.to_string_lossy().into_owned();
+            let module = relative
+                .parent()?
+                .iter()
+                .next()?
+                .to_string_lossy()
+                .into_owned();
             let text = fs::read_to_string(&file).unwrap();
-            let code = text.split("\nmod tests {").next()?.lines().filter(|line| !line.trim_start().starts_with("//"));
-            let is_tests = relative.iter().any(|part| part == "tests.rs" || part == "tests");
-            (!is_tests).then(|| (module, relative.display().to_string(), code.collect::<Vec<_>>().join("\n")))
+            let code = text
+                .split("\nmod tests {")
+                .next()?
+                .lines()
+                .filter(|line| !line.trim_start().starts_with("//"));
+            let is_tests = relative
+                .iter()
+                .any(|part| part == "tests.rs" || part == "tests");
+            (!is_tests).then(|| {
+                (
+                    module,
+                    relative.display().to_string(),
+                    code.collect::<Vec<_>>().join("\n"),
+                )
+            })
         })
 }
 
@@ -48,7 +65,10 @@ fn a_module_imports_only_from_its_own_layer_and_those_above() {
                 path.split(|c: char| !c.is_alphanumeric()).next()
             };
             for other in imported.unwrap().split(|c: char| !c.is_alphanumeric()) {
-                assert!(layer(other).is_none_or(|theirs| theirs <= own), "{file} imports {other}");
+                assert!(
+                    layer(other).is_none_or(|theirs| theirs <= own),
+                    "{file} imports {other}"
+                );
             }
         }
     }
@@ -66,7 +86,10 @@ fn each_way_out_of_the_program_has_one_owner() {
     ];
     for (module, file, code) in sources() {
         for (call, allowed) in owners {
-            assert!(!code.contains(call) || allowed.contains(&module.as_str()), "{file} uses {call}");
+            assert!(
+                !code.contains(call) || allowed.contains(&module.as_str()),
+                "{file} uses {call}"
+            );
         }
     }
 }

@@ -23,26 +23,42 @@ fn history<'a>(sandbox: &Sandbox, prompts: impl IntoIterator<Item = &'a str>) {
     let row = |(index, text)| json!({"display": text, "pastedContents": {}, "timestamp": index, "project": sandbox.root, "sessionId": format!("s{index}")});
     sandbox.write(
         "~/.claude/history.jsonl",
-        prompts.into_iter().enumerate().map(|prompt| format!("{}\n", row(prompt))).collect::<String>(),
+        prompts
+            .into_iter()
+            .enumerate()
+            .map(|prompt| format!("{}\n", row(prompt)))
+            .collect::<String>(),
     );
 }
 
 fn candidates(sandbox: &Sandbox, flags: &str) -> Vec<Value> {
-    sandbox.ok(&format!("mine --format json {flags}")).json()["candidates"].as_array().unwrap().clone()
+    sandbox.ok(&format!("mine --format json {flags}")).json()["candidates"]
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 #[test]
 fn planted_repeats_rise_above_one_offs_and_chatter() {
     let planted = include_str!("../corpus/mine/repeats.txt").replace('\r', "");
-    let repeats: Vec<Vec<_>> = planted.split("\n\n").skip(1).map(|block| block.lines().collect()).collect();
+    let repeats: Vec<Vec<_>> = planted
+        .split("\n\n")
+        .skip(1)
+        .map(|block| block.lines().collect())
+        .collect();
     let rows = include_str!("../corpus/card/typed-english.jsonl")
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let one_offs: Vec<_> = rows.filter(|row| row["label"] == "none").take(200).collect();
+    let one_offs: Vec<_> = rows
+        .filter(|row| row["label"] == "none")
+        .take(200)
+        .collect();
     for ten in repeats.chunks(10) {
         let sandbox = Sandbox::new();
-        let others =
-            one_offs.iter().map(|row| row["text"].as_str().unwrap()).chain(CHATTER.into_iter().cycle().take(120));
+        let others = one_offs
+            .iter()
+            .map(|row| row["text"].as_str().unwrap())
+            .chain(CHATTER.into_iter().cycle().take(120));
         history(&sandbox, ten.concat().into_iter().chain(others));
         let found = candidates(&sandbox, "");
         let holds = |candidate: &Value, wordings: &[&str]| {
@@ -53,10 +69,17 @@ fn planted_repeats_rise_above_one_offs_and_chatter() {
                 .filter(|example| wordings.contains(&example.as_str().unwrap()))
                 .count()
         };
-        let missed: Vec<_> =
-            ten.iter().filter(|wordings| found.iter().all(|candidate| holds(candidate, wordings) < 3)).collect();
+        let missed: Vec<_> = ten
+            .iter()
+            .filter(|wordings| found.iter().all(|candidate| holds(candidate, wordings) < 3))
+            .collect();
         assert!(missed.len() <= 2, "{missed:#?}\n{found:#?}");
-        assert!(found.iter().all(|candidate| holds(candidate, &CHATTER) == 0), "{found:#?}");
+        assert!(
+            found
+                .iter()
+                .all(|candidate| holds(candidate, &CHATTER) == 0),
+            "{found:#?}"
+        );
     }
 }
 
@@ -66,7 +89,9 @@ fn only_what_a_person_typed_counts_and_once_each() {
     history(&sandbox, [text]);
     let row = |id: &str, more: Value| {
         let mut row = json!({"type": "user", "uuid": id, "sessionId": "s0", "cwd": sandbox.root, "origin": {"kind": "human"}, "promptSource": "typed", "message": {"content": text}});
-        row.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        row.as_object_mut()
+            .unwrap()
+            .extend(more.as_object().unwrap().clone());
         format!("{row}\r\n")
     };
     let queued = json!({"type": "attachment", "attachment": {"type": "queued_command", "origin": {"kind": "human"}, "prompt": text}});
@@ -77,19 +102,34 @@ fn only_what_a_person_typed_counts_and_once_each() {
         row("meta", json!({"isMeta": true})),
         row("subagent", json!({"isSidechain": true})),
         row("script", json!({"promptSource": "sdk"})),
-        row("elsewhere", json!({"cwd": format!("{}-two", sandbox.root.display())})),
+        row(
+            "elsewhere",
+            json!({"cwd": format!("{}-two", sandbox.root.display())}),
+        ),
         "{\"type\": \"user\", \"torn\n\n".to_owned(),
     ];
-    let folder = sandbox.root.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    sandbox.write(&format!("~/.claude/projects/{folder}/s0.jsonl"), format!("\u{feff}{}", rows.concat()));
+    let folder = sandbox
+        .root
+        .to_string_lossy()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    sandbox.write(
+        &format!("~/.claude/projects/{folder}/s0.jsonl"),
+        format!("\u{feff}{}", rows.concat()),
+    );
     sandbox.write(
         &format!("~/.claude/projects/{folder}/a-fork.jsonl"),
         row("in-history-too", json!({"sessionId": "fork"})),
     );
     let before = sandbox.snapshot();
     let report = sandbox.ok("mine --format json").json();
-    assert_eq!((&report["candidates"][0]["count"], &report["skipped_lines"]), (&json!(3), &json!(1)));
-    sandbox.ok("mine --all").says("typed 4 times").says("Seen in 2 projects");
+    assert_eq!(
+        (&report["candidates"][0]["count"], &report["skipped_lines"]),
+        (&json!(3), &json!(1))
+    );
+    sandbox
+        .ok("mine --all")
+        .says("typed 4 times")
+        .says("Seen in 2 projects");
     assert_eq!(sandbox.snapshot(), before);
 }
 
@@ -100,22 +140,50 @@ fn a_paste_is_read_from_the_cache() {
     let row = |paste| json!({"display": "[Pasted text #1 +3 lines]", "pastedContents": {"1": paste}, "project": sandbox.root});
     sandbox.write(
         "~/.claude/history.jsonl",
-        format!("{}\n{}\n", row(json!({"content": list})), row(json!({"contentHash": "abc1"}))),
+        format!(
+            "{}\n{}\n",
+            row(json!({"content": list})),
+            row(json!({"contentHash": "abc1"}))
+        ),
     );
     let found = candidates(&sandbox, "");
-    assert_eq!((found.len(), &found[0]["text"], &found[0]["count"]), (1, &json!(list), &json!(2)));
+    assert_eq!(
+        (found.len(), &found[0]["text"], &found[0]["count"]),
+        (1, &json!(list), &json!(2))
+    );
 }
 
 #[test]
 fn what_the_setup_already_says_is_pointed_out() {
-    let sandbox = Sandbox::new().with("CLAUDE.md", "- Amounts are in cents.\n- Use pnpm, never npm.\n");
-    history(&sandbox, ["use pnpm, not npm", "pnpm here, never npm", "indent with tabs", "indent with tabs"]);
+    let sandbox = Sandbox::new().with(
+        "CLAUDE.md",
+        "- Amounts are in cents.\n- Use pnpm, never npm.\n",
+    );
+    history(
+        &sandbox,
+        [
+            "use pnpm, not npm",
+            "pnpm here, never npm",
+            "indent with tabs",
+            "indent with tabs",
+        ],
+    );
     let files: Vec<_> = candidates(&sandbox, "")
         .iter()
-        .map(|candidate| (candidate["text"].as_str().unwrap().contains("pnpm"), candidate["existing"]["file"].clone()))
+        .map(|candidate| {
+            (
+                candidate["text"].as_str().unwrap().contains("pnpm"),
+                candidate["existing"]["file"].clone(),
+            )
+        })
         .collect();
-    assert!(files.contains(&(true, json!("CLAUDE.md"))) && files.contains(&(false, Value::Null)), "{files:?}");
-    sandbox.ok("mine").says("CLAUDE.md exists, but you still retype it");
+    assert!(
+        files.contains(&(true, json!("CLAUDE.md"))) && files.contains(&(false, Value::Null)),
+        "{files:?}"
+    );
+    sandbox
+        .ok("mine")
+        .says("CLAUDE.md exists, but you still retype it");
 }
 
 #[test]
@@ -128,7 +196,18 @@ fn a_pick_is_written_with_its_wordings_as_tests_and_without_its_secret() {
     );
     history(&sandbox, [&*first, &second]);
     sandbox.ok("mine").never_says(secret).never_says("hunter22");
-    let written = sandbox.ok("mine --pick 1 --yes --format json").never_says(secret).never_says("hunter22").json();
-    assert_eq!(written["tests"]["cases"].as_array().unwrap().len(), 2, "{written:#}");
-    sandbox.run("mine --pick 2 --yes").exits(2).says("no candidate 2");
+    let written = sandbox
+        .ok("mine --pick 1 --yes --format json")
+        .never_says(secret)
+        .never_says("hunter22")
+        .json();
+    assert_eq!(
+        written["tests"]["cases"].as_array().unwrap().len(),
+        2,
+        "{written:#}"
+    );
+    sandbox
+        .run("mine --pick 2 --yes")
+        .exits(2)
+        .says("no candidate 2");
 }

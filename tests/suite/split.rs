@@ -7,11 +7,14 @@ pub const RELEASE: &str = "## Releasing\n\n1. Bump the version in package.json a
     2. Move the unreleased notes under a new heading in the changelog.\n\
     3. Run `git tag` with the version, and then `git push --tags`.\n\
     4. Watch the pipeline until it is green, and announce it.\n";
-const HANDLERS: &str = "## Handlers (`src/api/`)\n\n- Validate every input with Zod.\n- Return the shared envelope.\n";
+const HANDLERS: &str =
+    "## Handlers (`src/api/`)\n\n- Validate every input with Zod.\n- Return the shared envelope.\n";
 const SKILL: &str = ".claude/skills/releasing/SKILL.md";
 
 pub fn shop() -> Sandbox {
-    Sandbox::new().with("CLAUDE.md", [FACTS, RELEASE, HANDLERS].join("\n")).with("src/api/users.ts", "")
+    Sandbox::new()
+        .with("CLAUDE.md", [FACTS, RELEASE, HANDLERS].join("\n"))
+        .with("src/api/users.ts", "")
 }
 
 #[test]
@@ -24,7 +27,10 @@ fn confident_moves_are_made_once_and_undone_exactly() {
 
     sandbox.ok("split --yes").says("--accept no-edit-data-json");
     assert_eq!(sandbox.read("CLAUDE.md"), FACTS);
-    assert!(sandbox.read(SKILL).contains(RELEASE) && !sandbox.read(SKILL).contains("disable-model-invocation"));
+    assert!(
+        sandbox.read(SKILL).contains(RELEASE)
+            && !sandbox.read(SKILL).contains("disable-model-invocation")
+    );
     assert!(sandbox.read(".claude/rules/handlers.md").contains(HANDLERS));
     assert!(!sandbox.has(".claude/settings.json"));
     sandbox.ok("check");
@@ -48,9 +54,18 @@ fn an_order_for_the_whole_repository_does_not_go_into_a_rule_unasked() {
         ("Handlers commit their own transaction.", false),
     ] {
         let memory = format!("# Shop\n\n{section}- {line}\n");
-        let sandbox = Sandbox::new().with("CLAUDE.md", memory).with("src/api/users.ts", "");
+        let sandbox = Sandbox::new()
+            .with("CLAUDE.md", memory)
+            .with("src/api/users.ts", "");
         sandbox.ok("split --yes");
-        assert_eq!((sandbox.read("CLAUDE.md").contains(line), sandbox.has(".claude/rules")), (stays, !stays), "{line}");
+        assert_eq!(
+            (
+                sandbox.read("CLAUDE.md").contains(line),
+                sandbox.has(".claude/rules")
+            ),
+            (stays, !stays),
+            "{line}"
+        );
     }
 }
 
@@ -58,11 +73,22 @@ fn an_order_for_the_whole_repository_does_not_go_into_a_rule_unasked() {
 fn flags_take_and_leave_proposals() {
     let sandbox = shop();
     sandbox.run("split --yes --accept nothing").exits(2);
-    let report = sandbox.ok("split --yes --skip releasing --accept no-edit-data-json --format json").json();
-    let accepted: Vec<_> = report["proposals"].as_array().unwrap().iter().map(|it| it["accepted"] == true).collect();
+    let report = sandbox
+        .ok("split --yes --skip releasing --accept no-edit-data-json --format json")
+        .json();
+    let accepted: Vec<_> = report["proposals"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["accepted"] == true)
+        .collect();
     assert_eq!(accepted, [false, true, true]);
     assert_eq!(sandbox.read("CLAUDE.md"), [FACTS, RELEASE].join("\n"));
-    assert!(sandbox.read(".claude/settings.json").contains("Never edit data/*.json"));
+    assert!(
+        sandbox
+            .read(".claude/settings.json")
+            .contains("Never edit data/*.json")
+    );
     sandbox.ok("split --dry-run").never_says("guard");
 }
 
@@ -79,17 +105,33 @@ fn an_agents_file_is_split_only_when_it_is_named() {
 
 #[test]
 fn private_text_stays_private() {
-    let sandbox =
-        shop().with(".gitignore", "CLAUDE.md\n").with("CLAUDE.local.md", RELEASE).with("~/.claude/CLAUDE.md", RELEASE);
+    let sandbox = shop()
+        .with(".gitignore", "CLAUDE.md\n")
+        .with("CLAUDE.local.md", RELEASE)
+        .with("~/.claude/CLAUDE.md", RELEASE);
     sandbox.ok("split --yes").says("git ignores this file");
-    sandbox.run("split CLAUDE.local.md --yes").exits(1).says("no local scope");
+    sandbox
+        .run("split CLAUDE.local.md --yes")
+        .exits(1)
+        .says("no local scope");
     sandbox.ok("split --scope user --yes");
     assert!(sandbox.has(&format!("~/{SKILL}")) && !sandbox.has(".claude"));
 }
 
 #[test]
 fn a_file_that_is_missing_or_no_text_is_refused() {
-    Sandbox::new().run("split --yes").exits(1).says("no CLAUDE.md");
-    Sandbox::new().with("CLAUDE.md", b"caf\xe9").run("split --yes").exits(1).says("UTF-8");
-    Sandbox::new().with("CLAUDE.md/x", "").run("split --yes").exits(1).says("not a file");
+    Sandbox::new()
+        .run("split --yes")
+        .exits(1)
+        .says("no CLAUDE.md");
+    Sandbox::new()
+        .with("CLAUDE.md", b"caf\xe9")
+        .run("split --yes")
+        .exits(1)
+        .says("UTF-8");
+    Sandbox::new()
+        .with("CLAUDE.md/x", "")
+        .run("split --yes")
+        .exits(1)
+        .says("not a file");
 }

@@ -45,7 +45,8 @@ impl Sandbox {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        name.strip_prefix("~/").map_or_else(|| self.root.join(name), |name| self.home.join(name))
+        name.strip_prefix("~/")
+            .map_or_else(|| self.root.join(name), |name| self.home.join(name))
     }
 
     /// A path that is in neither the project nor the home folder.
@@ -75,19 +76,36 @@ impl Sandbox {
 
     /// Every file and folder of the project and of user scope, to compare before and after.
     pub fn snapshot(&self) -> BTreeMap<PathBuf, Option<String>> {
-        let walk = ignore::WalkBuilder::new(&self.root).add(self.path("~/.claude")).standard_filters(false).build();
-        let text = |path: &Path| path.is_file().then(|| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned());
-        walk.flatten().map(|entry| (entry.path().to_owned(), text(entry.path()))).collect()
+        let walk = ignore::WalkBuilder::new(&self.root)
+            .add(self.path("~/.claude"))
+            .standard_filters(false)
+            .build();
+        let text = |path: &Path| {
+            path.is_file()
+                .then(|| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned())
+        };
+        walk.flatten()
+            .map(|entry| (entry.path().to_owned(), text(entry.path())))
+            .collect()
     }
 
     pub fn search_path() -> OsString {
-        std::env::join_paths([Path::new(BINARY).parent().unwrap(), Path::new("/usr/bin"), Path::new("/bin")]).unwrap()
+        std::env::join_paths([
+            Path::new(BINARY).parent().unwrap(),
+            Path::new("/usr/bin"),
+            Path::new("/bin"),
+        ])
+        .unwrap()
     }
 
     /// A program to run in the project, with nothing of the caller's environment. claudegen is on its PATH.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env_clear().env("HOME", &self.home).env("PATH", Self::search_path());
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .env("HOME", &self.home)
+            .env("PATH", Self::search_path());
         command
     }
 
@@ -122,11 +140,20 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command, input: impl AsRef<[u8]>) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
         // A command may end without reading its input.
         std::thread::spawn(move || stdin.write_all(&input));
-        let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = child.wait_with_output().unwrap();
         Self {
             code: status.code(),
             stdout: String::from_utf8(stdout).unwrap(),
@@ -165,6 +192,7 @@ impl Run {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}:\n{}{}", self.stdout, self.stderr))
     }
 }

@@ -12,10 +12,17 @@ const IN_BILLING: [&str; 2] = ["README.md", "tutorial.md"];
 
 fn cases(sandbox: &Sandbox) -> TestCases {
     let cases = TestCases::new();
-    for (name, folder) in [("HOME", "~/"), ("CLAUDE_CONFIG_DIR", "~/.claude"), ("XDG_STATE_HOME", "~/.state")] {
+    for (name, folder) in [
+        ("HOME", "~/"),
+        ("CLAUDE_CONFIG_DIR", "~/.claude"),
+        ("XDG_STATE_HOME", "~/.state"),
+    ] {
         cases.env(name, sandbox.path(folder).to_string_lossy());
     }
-    cases.env("PATH", Sandbox::search_path().to_string_lossy()).env("NO_COLOR", "1").env("COLUMNS", "80");
+    cases
+        .env("PATH", Sandbox::search_path().to_string_lossy())
+        .env("NO_COLOR", "1")
+        .env("COLUMNS", "80");
     cases
 }
 
@@ -27,7 +34,9 @@ fn commands() {
 
 #[test]
 fn console_blocks() {
-    let pages = files_under("book/src").into_iter().chain([checkout().join("README.md")]);
+    let pages = files_under("book/src")
+        .into_iter()
+        .chain([checkout().join("README.md")]);
     pages
         .filter(|page| fs::read_to_string(page).is_ok_and(|text| text.contains("```console")))
         .for_each(|page| run_page(&page));
@@ -39,9 +48,15 @@ fn run_page(page: &Path) {
     let (copy, project) = (sandbox.path(name), name.replace(".md", ".in"));
     fs::copy(page, &copy).unwrap();
     fs::create_dir_all(sandbox.path(&project).join(".git")).unwrap();
-    for file in files_under("tests/billing").iter().filter(|_| IN_BILLING.contains(&name)) {
+    for file in files_under("tests/billing")
+        .iter()
+        .filter(|_| IN_BILLING.contains(&name))
+    {
         let relative = file.strip_prefix(checkout().join("tests/billing")).unwrap();
-        sandbox.write(&format!("{project}/{}", relative.display()), fs::read(file).unwrap());
+        sandbox.write(
+            &format!("{project}/{}", relative.display()),
+            fs::read(file).unwrap(),
+        );
     }
     cases(&sandbox).case(&copy).run();
     if std::env::var_os("TRYCMD").is_some_and(|mode| mode == "overwrite") {

@@ -6,13 +6,15 @@ use serde_json::json;
 
 use crate::support::{Run, Sandbox};
 
-const SERVERS: &str =
-    "\u{feff}{\r\n\t\"mcpServers\": {\r\n\t\t\"theirs\": {\"command\": \"x\"}\r\n\t},\r\n\t\"unknown\": 1.50\r\n}";
+const SERVERS: &str = "\u{feff}{\r\n\t\"mcpServers\": {\r\n\t\t\"theirs\": {\"command\": \"x\"}\r\n\t},\r\n\t\"unknown\": 1.50\r\n}";
 const ADD_SERVER: &str = "new mcp docs --url https://x.test/mcp --yes";
 const ADD_STYLE: &str = "new output-style terse --from 'Be brief.' --yes";
 
 fn steps(sandbox: &Sandbox) -> usize {
-    sandbox.ok("undo --list --format json").json()["steps"].as_array().unwrap().len()
+    sandbox.ok("undo --list --format json").json()["steps"]
+        .as_array()
+        .unwrap()
+        .len()
 }
 
 #[test]
@@ -20,12 +22,18 @@ fn an_edit_is_one_insertion_in_the_files_own_layout() {
     let sandbox = Sandbox::new().with(".mcp.json", SERVERS);
     sandbox.ok(ADD_SERVER);
     let added = ",\r\n\t\t\"docs\": {\r\n\t\t\t\"type\": \"http\",\r\n\t\t\t\"url\": \"https://x.test/mcp\"\r\n\t\t}";
-    assert_eq!(sandbox.read(".mcp.json"), SERVERS.replace("\"x\"}", &format!("\"x\"}}{added}")));
+    assert_eq!(
+        sandbox.read(".mcp.json"),
+        SERVERS.replace("\"x\"}", &format!("\"x\"}}{added}"))
+    );
 }
 
 #[test]
 fn a_second_run_changes_nothing_and_undo_restores_every_byte() {
-    let sandbox = Sandbox::new().with(".mcp.json", SERVERS).with("CLAUDE.md", "# Notes").with("AGENTS.md", "Hello");
+    let sandbox = Sandbox::new()
+        .with(".mcp.json", SERVERS)
+        .with("CLAUDE.md", "# Notes")
+        .with("AGENTS.md", "Hello");
     let mut states = Vec::new();
     for command in [
         ADD_SERVER,
@@ -34,12 +42,17 @@ fn a_second_run_changes_nothing_and_undo_restores_every_byte() {
         "new skill a --from 'Draw it.' --trigger draw --yes",
     ] {
         states.push(sandbox.snapshot());
-        sandbox.ok(&command.replace("--yes", "--dry-run")).says("+ ");
+        sandbox
+            .ok(&command.replace("--yes", "--dry-run"))
+            .says("+ ");
         assert_eq!(Some(&sandbox.snapshot()), states.last());
         sandbox.ok(command);
         let written = sandbox.snapshot();
         sandbox.ok(command).says("identical");
-        assert_eq!((sandbox.snapshot(), steps(&sandbox)), (written, states.len()));
+        assert_eq!(
+            (sandbox.snapshot(), steps(&sandbox)),
+            (written, states.len())
+        );
     }
     while let Some(state) = states.pop() {
         sandbox.ok("undo");
@@ -52,19 +65,28 @@ fn a_second_run_changes_nothing_and_undo_restores_every_byte() {
 fn only_force_overwrites_and_undo_brings_it_back() {
     let sandbox = Sandbox::new().with(".claude/output-styles/terse.md", "Mine");
     let before = sandbox.snapshot();
-    sandbox.run(ADD_STYLE).exits(1).says("conflict").says("--force");
+    sandbox
+        .run(ADD_STYLE)
+        .exits(1)
+        .says("conflict")
+        .says("--force");
     assert_eq!(sandbox.snapshot(), before);
     sandbox.ok(&format!("{ADD_STYLE} --force"));
-    assert!(sandbox.read(".claude/output-styles/terse.md").contains("Be brief."));
+    assert!(
+        sandbox
+            .read(".claude/output-styles/terse.md")
+            .contains("Be brief.")
+    );
     sandbox.ok("undo");
     assert_eq!(sandbox.snapshot(), before);
 }
 
 #[test]
 fn a_file_that_the_client_cannot_read_is_refused_with_its_place() {
-    for (settings, place) in
-        [("{\n  \"model\": \"opus\",\n}", "line 2, column 18"), ("{\n  \"model\": 3\n}", "line 2, column 12")]
-    {
+    for (settings, place) in [
+        ("{\n  \"model\": \"opus\",\n}", "line 2, column 18"),
+        ("{\n  \"model\": 3\n}", "line 2, column 12"),
+    ] {
         let sandbox = Sandbox::new().with(".claude/settings.local.json", settings);
         let before = sandbox.snapshot();
         sandbox.run(ADD_STYLE).exits(1).says(place);
@@ -80,7 +102,10 @@ fn undo_takes_only_our_part_out_of_a_file_that_has_changed() {
     rewritten["mcpServers"]["later"] = json!({"command": "y"});
     sandbox.write(".mcp.json", rewritten.to_string());
     sandbox.ok("undo");
-    assert_eq!(sandbox.read(".mcp.json"), r#"{"mcpServers":{"later":{"command":"y"}}}"#);
+    assert_eq!(
+        sandbox.read(".mcp.json"),
+        r#"{"mcpServers":{"later":{"command":"y"}}}"#
+    );
 }
 
 #[test]
@@ -98,9 +123,15 @@ fn undo_refuses_to_lose_later_work_and_offers_to_skip() {
 
 #[test]
 fn remove_takes_every_part_and_can_be_undone() {
-    let sandbox = Sandbox::new().with("CLAUDE.md", "# Notes\n").with(".gitignore", "*.local.*\n");
+    let sandbox = Sandbox::new()
+        .with("CLAUDE.md", "# Notes\n")
+        .with(".gitignore", "*.local.*\n");
     let before = sandbox.snapshot();
-    for command in [&format!("{ADD_SERVER} --with-skill"), ADD_STYLE, "new memory tabs --from 'Use tabs.' --yes"] {
+    for command in [
+        &format!("{ADD_SERVER} --with-skill"),
+        ADD_STYLE,
+        "new memory tabs --from 'Use tabs.' --yes",
+    ] {
         sandbox.ok(command);
     }
     let written = sandbox.snapshot();
@@ -108,7 +139,10 @@ fn remove_takes_every_part_and_can_be_undone() {
         sandbox.ok(&format!("remove {name} --yes"));
     }
     assert_eq!(sandbox.snapshot(), before);
-    sandbox.run("remove docs --yes").exits(1).says("nothing here is called docs");
+    sandbox
+        .run("remove docs --yes")
+        .exits(1)
+        .says("nothing here is called docs");
     (0..3).for_each(|_| drop(sandbox.ok("undo")));
     assert_eq!(sandbox.snapshot(), written);
 }
@@ -129,7 +163,11 @@ fn remove_deletes_a_persons_own_work_only_by_force() {
     sandbox.ok("new skill plot --from 'Draw it.' --yes");
     sandbox.write(".claude/skills/plot/notes.md", "Mine");
     #[cfg(unix)]
-    std::os::unix::fs::symlink(sandbox.path("README.md"), sandbox.path(".claude/skills/plot/linked.md")).unwrap();
+    std::os::unix::fs::symlink(
+        sandbox.path("README.md"),
+        sandbox.path(".claude/skills/plot/linked.md"),
+    )
+    .unwrap();
     sandbox.run("remove plot --yes").exits(1).says("notes.md");
     sandbox.ok("remove plot --yes --force");
     assert!(sandbox.has("README.md") && !sandbox.has(".claude/skills/plot/SKILL.md"));
@@ -139,18 +177,33 @@ fn remove_deletes_a_persons_own_work_only_by_force() {
 fn twenty_runs_at_once_lose_no_entry() {
     let sandbox = Sandbox::new().with(".mcp.json", SERVERS);
     let start = |number| {
-        sandbox.command(&format!("new mcp s{number} --url https://x.test --yes")).stdout(Stdio::null()).spawn().unwrap()
+        sandbox
+            .command(&format!("new mcp s{number} --url https://x.test --yes"))
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
     };
     for mut child in (0..20).map(start).collect::<Vec<_>>() {
         assert!(child.wait().unwrap().success());
     }
-    assert_eq!((sandbox.read_json(".mcp.json")["mcpServers"].as_object().unwrap().len(), steps(&sandbox)), (21, 20));
+    assert_eq!(
+        (
+            sandbox.read_json(".mcp.json")["mcpServers"]
+                .as_object()
+                .unwrap()
+                .len(),
+            steps(&sandbox)
+        ),
+        (21, 20)
+    );
 }
 
 #[test]
 fn without_a_home_nothing_is_written() {
     let sandbox = Sandbox::new();
-    Run::of(sandbox.command(ADD_SERVER).env_remove("HOME"), "").exits(1).says("set HOME");
+    Run::of(sandbox.command(ADD_SERVER).env_remove("HOME"), "")
+        .exits(1)
+        .says("set HOME");
     assert!(!sandbox.has(".mcp.json"));
 }
 
@@ -170,7 +223,11 @@ fn a_journal_of_the_first_format_still_undoes_and_removes() {
             ("journal/1.json", include_str!("../stored/journal-1.json")),
             ("ledger.json", include_str!("../stored/ledger-1.json")),
         ] {
-            std::fs::write(folder.join(file), stored.replace("ROOT", root.trim_matches('"'))).unwrap();
+            std::fs::write(
+                folder.join(file),
+                stored.replace("ROOT", root.trim_matches('"')),
+            )
+            .unwrap();
         }
         sandbox.ok(command);
         assert!(!sandbox.has("CLAUDE.md"));
@@ -188,24 +245,50 @@ mod unix {
     #[test]
     fn a_symlink_and_a_file_mode_stay_and_the_journal_is_private() {
         let sandbox = Sandbox::new().with("config/servers.json", SERVERS);
-        let mode = |name| fs::metadata(sandbox.path(name)).unwrap().permissions().mode() & 0o777;
-        fs::set_permissions(sandbox.path("config/servers.json"), fs::Permissions::from_mode(0o640)).unwrap();
+        let mode = |name| {
+            fs::metadata(sandbox.path(name))
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777
+        };
+        fs::set_permissions(
+            sandbox.path("config/servers.json"),
+            fs::Permissions::from_mode(0o640),
+        )
+        .unwrap();
         symlink("config/servers.json", sandbox.path(".mcp.json")).unwrap();
         sandbox.ok(ADD_SERVER).says("-> config/servers.json");
-        assert!(sandbox.path(".mcp.json").is_symlink() && sandbox.read("config/servers.json").contains("docs"));
-        assert_eq!((mode("config/servers.json"), mode("~/.local/state/claudegen")), (0o640, 0o700));
+        assert!(
+            sandbox.path(".mcp.json").is_symlink()
+                && sandbox.read("config/servers.json").contains("docs")
+        );
+        assert_eq!(
+            (
+                mode("config/servers.json"),
+                mode("~/.local/state/claudegen")
+            ),
+            (0o640, 0o700)
+        );
     }
 
     #[test]
     fn a_symlink_out_of_the_project_is_followed_only_by_force() {
-        for (link, target) in [(".claude", "../elsewhere"), (".claude", ".git"), (".gitignore", "../dangling")] {
+        for (link, target) in [
+            (".claude", "../elsewhere"),
+            (".claude", ".git"),
+            (".gitignore", "../dangling"),
+        ] {
             let sandbox = Sandbox::new();
             fs::create_dir(sandbox.outside("elsewhere")).unwrap();
             symlink(target, sandbox.path(link)).unwrap();
             let before = sandbox.snapshot();
             sandbox.run(ADD_STYLE).exits(1).says("outside the project");
             assert_eq!(sandbox.snapshot(), before);
-            assert!(!sandbox.outside("elsewhere/output-styles").exists() && !sandbox.outside("dangling").exists());
+            assert!(
+                !sandbox.outside("elsewhere/output-styles").exists()
+                    && !sandbox.outside("dangling").exists()
+            );
             sandbox.ok(&format!("{ADD_STYLE} --force"));
             sandbox.ok("undo");
             assert_eq!(sandbox.snapshot(), before);
@@ -216,13 +299,17 @@ mod unix {
     fn a_write_that_fails_or_is_killed_leaves_the_setup_whole() {
         let settings = json!({"note": "x".repeat(3000)}).to_string();
         // Past the size limit a write kills the process, or fails as on a full disk if the signal is ignored.
-        for (trap, blocks) in
-            ["", "trap '' XFSZ;"].into_iter().flat_map(|trap| [0, 4, 12, 16, 20].map(|blocks| (trap, blocks)))
+        for (trap, blocks) in ["", "trap '' XFSZ;"]
+            .into_iter()
+            .flat_map(|trap| [0, 4, 12, 16, 20].map(|blocks| (trap, blocks)))
         {
             let sandbox = Sandbox::new().with(".claude/settings.local.json", &settings);
             let before = sandbox.snapshot();
             let script = format!("{trap} ulimit -f {blocks}; exec \"$0\" {ADD_STYLE}");
-            assert_ne!(Run::of(sandbox.program("sh").args(["-c", &script, BINARY]), "").code, Some(0));
+            assert_ne!(
+                Run::of(sandbox.program("sh").args(["-c", &script, BINARY]), "").code,
+                Some(0)
+            );
             assert_eq!((steps(&sandbox), sandbox.snapshot()), (0, before));
         }
     }
@@ -230,7 +317,16 @@ mod unix {
     #[test]
     fn a_pipe_for_an_ignore_file_stalls_nothing_and_one_for_memory_is_reported() {
         let sandbox = Sandbox::new().with("src/a.ts", "");
-        Run::of(sandbox.program("mkfifo").args([".gitignore", "src/.gitignore", ".ignore", "CLAUDE.md"]), "").exits(0);
+        Run::of(
+            sandbox.program("mkfifo").args([
+                ".gitignore",
+                "src/.gitignore",
+                ".ignore",
+                "CLAUDE.md",
+            ]),
+            "",
+        )
+        .exits(0);
         sandbox.ok("new rule api --paths 'src/**' --from 'Use Zod.' --yes");
         sandbox.ok("context");
         sandbox.run("check").says("can't be loaded");
@@ -246,7 +342,10 @@ mod unix {
         ] {
             let sandbox = Sandbox::new();
             Run::of(sandbox.program("sh").args(["-c", prepare]), "").exits(0);
-            sandbox.run("new memory --from 'Use tabs.' --yes").exits(1).says(message);
+            sandbox
+                .run("new memory --from 'Use tabs.' --yes")
+                .exits(1)
+                .says(message);
         }
     }
 }

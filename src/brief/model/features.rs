@@ -54,9 +54,13 @@ pub fn of(reading: &Reading<'_>, slots: &Slots) -> Vec<Feature> {
     if is_document(reading.text) {
         found.in_document();
     }
-    let scales: [f32; GROUPS] =
-        std::array::from_fn(|group| GROUP_WEIGHTS[group] / (found.counts[group] as f32 + PADDING).sqrt());
-    found.all.iter_mut().for_each(|feature| feature.value = scales[feature.group as usize]);
+    let scales: [f32; GROUPS] = std::array::from_fn(|group| {
+        GROUP_WEIGHTS[group] / (found.counts[group] as f32 + PADDING).sqrt()
+    });
+    found
+        .all
+        .iter_mut()
+        .for_each(|feature| feature.value = scales[feature.group as usize]);
     found.all
 }
 
@@ -93,7 +97,12 @@ impl Features {
         let key = build(Key::EMPTY.byte(group as u8));
         if self.seen.insert(key) {
             self.counts[group as usize] += 1;
-            self.all.push(Feature { key, value: 1.0, group, token: token.and_then(|token| token.try_into().ok()) });
+            self.all.push(Feature {
+                key,
+                value: 1.0,
+                group,
+                token: token.and_then(|token| token.try_into().ok()),
+            });
         }
     }
 
@@ -107,17 +116,29 @@ impl Features {
             let general = general(reading, index);
             self.add(Group::Word, Some(index), |key| key.text(general));
             let before = Some(index.saturating_sub(1));
-            let is_sign_pair =
-                token.shape == Shape::Sign && index > 0 && reading.tokens[index - 1].shape == Shape::Sign;
-            let pair = if is_sign_pair { Group::Letters } else { Group::WordPair };
-            self.add(pair, before, |key| key.text(previous[1]).byte(b' ').text(general));
+            let is_sign_pair = token.shape == Shape::Sign
+                && index > 0
+                && reading.tokens[index - 1].shape == Shape::Sign;
+            let pair = if is_sign_pair {
+                Group::Letters
+            } else {
+                Group::WordPair
+            };
+            self.add(pair, before, |key| {
+                key.text(previous[1]).byte(b' ').text(general)
+            });
             match token.shape {
-                Shape::Sign if is_sign_pair => {
-                    self.add(Group::WordPair, before, |key| key.text(previous[0]).text(previous[1]).text(word))
-                }
+                Shape::Sign if is_sign_pair => self.add(Group::WordPair, before, |key| {
+                    key.text(previous[0]).text(previous[1]).text(word)
+                }),
                 Shape::Word if !token.in_code => {
                     padded.clear();
-                    padded.extend([b'<'].into_iter().chain(word.bytes().take(24)).chain([b'>']));
+                    padded.extend(
+                        [b'<']
+                            .into_iter()
+                            .chain(word.bytes().take(24))
+                            .chain([b'>']),
+                    );
                     for letters in LETTER_GROUPS.flat_map(|length| padded.windows(length)) {
                         self.add(Group::Letters, Some(index), |key| {
                             letters.iter().fold(key, |key, byte| key.byte(*byte))
@@ -125,8 +146,9 @@ impl Features {
                     }
                 }
                 Shape::Word | Shape::Path | Shape::Identifier | Shape::Flag => {
-                    for piece in
-                        word.split(|c: char| !c.is_alphanumeric() && c != '*').filter(|piece| !piece.is_empty())
+                    for piece in word
+                        .split(|c: char| !c.is_alphanumeric() && c != '*')
+                        .filter(|piece| !piece.is_empty())
                     {
                         self.add(Group::Word, Some(index), |key| key.byte(b'/').text(piece));
                     }
@@ -135,7 +157,9 @@ impl Features {
             }
             previous = [previous[1], general];
         }
-        self.add(Group::WordPair, None, |key| key.text(previous[1]).text(" $"));
+        self.add(Group::WordPair, None, |key| {
+            key.text(previous[1]).text(" $")
+        });
     }
 
     fn concepts(&mut self, reading: &Reading<'_>) {
@@ -152,12 +176,15 @@ impl Features {
         ]
         .into_iter()
         .collect();
-        let shapes = reading
-            .tokens
-            .iter()
-            .enumerate()
-            .filter(|(_, token)| matches!(token.shape, Shape::Path | Shape::Flag | Shape::Identifier | Shape::Url));
-        let is_prose = |mark: &&Mark| !reading.tokens[mark.tokens.start].in_code || mark.concepts.has(Concept::Program);
+        let shapes = reading.tokens.iter().enumerate().filter(|(_, token)| {
+            matches!(
+                token.shape,
+                Shape::Path | Shape::Flag | Shape::Identifier | Shape::Url
+            )
+        });
+        let is_prose = |mark: &&Mark| {
+            !reading.tokens[mark.tokens.start].in_code || mark.concepts.has(Concept::Program)
+        };
         let marks = reading.marks.iter().filter(is_prose).flat_map(|mark| {
             mark.concepts
                 .iter()
@@ -173,12 +200,22 @@ impl Features {
         let mut previous = START;
         for &(index, code) in &sequence {
             self.add(Group::Concept, Some(index), |key| key.byte(code));
-            self.add(Group::ConceptOrder, Some(index), |key| key.byte(previous).byte(code));
+            self.add(Group::ConceptOrder, Some(index), |key| {
+                key.byte(previous).byte(code)
+            });
             if present.iter().any(|&(_, other)| other == code) {
-                self.add(Group::Concept, Some(index), |key| key.byte(code).text("again"));
+                self.add(Group::Concept, Some(index), |key| {
+                    key.byte(code).text("again")
+                });
             }
-            for &(_, other) in present.iter().rev().take_while(|(at, _)| index - at <= PAIR_REACH) {
-                self.add(Group::ConceptPair, None, |key| key.byte(code.min(other)).byte(code.max(other)));
+            for &(_, other) in present
+                .iter()
+                .rev()
+                .take_while(|(at, _)| index - at <= PAIR_REACH)
+            {
+                self.add(Group::ConceptPair, None, |key| {
+                    key.byte(code.min(other)).byte(code.max(other))
+                });
             }
             present.push((index, code));
             previous = code;
@@ -193,12 +230,21 @@ impl Features {
             .trim_start_matches(['-', ' '])
             .strip_prefix("**")
             .and_then(|_| first_line.match_indices("**").nth(1));
-        let heading_end = if text.starts_with('#') { first_line.len() } else { label.map_or(0, |(end, _)| end) };
-        let heading = reading.tokens.partition_point(|token| token.span.start < heading_end).min(MOST_TOKENS);
-        let opening =
-            (heading..reading.tokens.len().min(MOST_TOKENS)).filter(|&index| !reading.tokens[index].is_break()).take(2);
-        for (group, index) in
-            (0..heading).map(|index| (Group::Heading, index)).chain(opening.map(|index| (Group::Opening, index)))
+        let heading_end = if text.starts_with('#') {
+            first_line.len()
+        } else {
+            label.map_or(0, |(end, _)| end)
+        };
+        let heading = reading
+            .tokens
+            .partition_point(|token| token.span.start < heading_end)
+            .min(MOST_TOKENS);
+        let opening = (heading..reading.tokens.len().min(MOST_TOKENS))
+            .filter(|&index| !reading.tokens[index].is_break())
+            .take(2);
+        for (group, index) in (0..heading)
+            .map(|index| (Group::Heading, index))
+            .chain(opening.map(|index| (Group::Opening, index)))
         {
             self.add(group, Some(index), |key| key.text(general(reading, index)));
             if reading.word(index).ends_with("ing") {
@@ -212,9 +258,13 @@ impl Features {
 
     fn in_document(&mut self) {
         for index in 0..self.all.len() {
-            let Feature { key, group, token, .. } = self.all[index];
+            let Feature {
+                key, group, token, ..
+            } = self.all[index];
             if matches!(group, Group::Concept | Group::Form) {
-                self.add(Group::InDocument, token.map(usize::from), |_| key.text(" in a document"));
+                self.add(Group::InDocument, token.map(usize::from), |_| {
+                    key.text(" in a document")
+                });
             }
         }
     }
@@ -223,29 +273,62 @@ impl Features {
     fn form(&mut self, reading: &Reading<'_>, slots: &Slots) {
         let text = reading.text.trim();
         let listed = || text.lines().filter(|line| list_item(line).is_some());
-        let numbered = listed().filter(|line| line.trim_start().starts_with(|c: char| c.is_ascii_digit())).count();
+        let numbered = listed()
+            .filter(|line| line.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+            .count();
         let stance = slots.stance.map_or(0, |stance| stance as usize + 1);
         let action = slots.action.map_or(0, |action| action as usize + 1);
-        let (has_paths, has_commands) = (usize::from(!slots.paths.is_empty()), usize::from(!slots.commands.is_empty()));
+        let (has_paths, has_commands) = (
+            usize::from(!slots.paths.is_empty()),
+            usize::from(!slots.commands.is_empty()),
+        );
         let moment = slots.moment.map_or(0, |moment| moment as usize + 1);
-        let first_path = reading.tokens.iter().position(|token| token.shape == Shape::Path);
+        let first_path = reading
+            .tokens
+            .iter()
+            .position(|token| token.shape == Shape::Path);
         let measures = [
             ("length", (text.len() / 12 + 1).ilog2() as usize),
             ("lines", text.lines().count().min(4)),
             ("bullets", (listed().count() - numbered).min(3)),
             ("numbers", numbered.min(3)),
-            ("commas", reading.tokens.iter().filter(|token| token.shape == Shape::Comma).count().min(4)),
+            (
+                "commas",
+                reading
+                    .tokens
+                    .iter()
+                    .filter(|token| token.shape == Shape::Comma)
+                    .count()
+                    .min(4),
+            ),
             ("heading", usize::from(text.starts_with('#'))),
             ("code block", usize::from(text.contains("```"))),
-            ("sentence", usize::from(text.starts_with(char::is_uppercase)) + 2 * usize::from(text.ends_with('.'))),
+            (
+                "sentence",
+                usize::from(text.starts_with(char::is_uppercase))
+                    + 2 * usize::from(text.ends_with('.')),
+            ),
             ("steps", slots.steps.len().min(5)),
-            ("policy", slots.policies.first().map_or(0, |_| stance * 4 + action)),
+            (
+                "policy",
+                slots.policies.first().map_or(0, |_| stance * 4 + action),
+            ),
             ("policies", slots.policies.len().min(1)),
             ("stance", stance * 4 + has_paths * 2 + has_commands),
             ("moment", moment * 2 + has_commands),
-            ("paths", slots.paths.len().min(3) * 2 + usize::from(slots.paths.iter().any(|path| path.contains('*')))),
-            ("globs", usize::from(!slots.globs.is_empty()) * 2 + has_paths),
-            ("first path", first_path.map_or(0, |index| 1 + usize::from(index > 3))),
+            (
+                "paths",
+                slots.paths.len().min(3) * 2
+                    + usize::from(slots.paths.iter().any(|path| path.contains('*'))),
+            ),
+            (
+                "globs",
+                usize::from(!slots.globs.is_empty()) * 2 + has_paths,
+            ),
+            (
+                "first path",
+                first_path.map_or(0, |index| 1 + usize::from(index > 3)),
+            ),
             ("commands", slots.commands.len().min(3)),
         ];
         for (name, measure) in measures.into_iter().filter(|(_, measure)| *measure > 0) {

@@ -53,7 +53,9 @@ impl<'a> Weights<'a> {
 }
 
 pub fn total(votes: impl IntoIterator<Item = Row>) -> Row {
-    votes.into_iter().fold(Row::default(), |sum, vote| std::array::from_fn(|verdict| sum[verdict] + vote[verdict]))
+    votes.into_iter().fold(Row::default(), |sum, vote| {
+        std::array::from_fn(|verdict| sum[verdict] + vote[verdict])
+    })
 }
 
 /// Scores as shares of one.

@@ -60,11 +60,17 @@ pub struct Sources {
 impl Sources {
     /// Reads the corpus and the lexicon of the checkout at `root`.
     pub fn load(root: &Path) -> Result<Self, Error> {
-        let phrases: Vec<_> =
-            read_all(&root.join("src/language/lexicon"), "txt")?.into_iter().map(|(_, text)| text).collect();
-        let batches =
-            read_all(&root.join("tests/corpus/card"), "jsonl")?.into_iter().map(|(path, text)| batch(&path, &text));
-        Ok(Self { batches: batches.collect::<Result<_, _>>()?, lexicon: lexicon::compile(&phrases.join("\n"))? })
+        let phrases: Vec<_> = read_all(&root.join("src/language/lexicon"), "txt")?
+            .into_iter()
+            .map(|(_, text)| text)
+            .collect();
+        let batches = read_all(&root.join("tests/corpus/card"), "jsonl")?
+            .into_iter()
+            .map(|(path, text)| batch(&path, &text));
+        Ok(Self {
+            batches: batches.collect::<Result<_, _>>()?,
+            lexicon: lexicon::compile(&phrases.join("\n"))?,
+        })
     }
 
     fn examples(&self) -> impl Iterator<Item = &Example> {
@@ -80,10 +86,23 @@ impl Sources {
     pub fn fingerprint(&self) -> String {
         let mut hash = Xxh3::new();
         hash.update(&self.lexicon);
-        hash.update(format!("{EPOCHS} {AVERAGED} {LEARNING_RATE} {DROPOUT} {MOST_FEATURES} {STEP}").as_bytes());
-        self.examples()
-            .for_each(|example| hash.update([&example.text, &example.label].map(String::as_str).concat().as_bytes()));
-        for feature in self.examples().step_by(FINGERPRINT_SAMPLE).flat_map(|example| self.features(&example.text)) {
+        hash.update(
+            format!("{EPOCHS} {AVERAGED} {LEARNING_RATE} {DROPOUT} {MOST_FEATURES} {STEP}")
+                .as_bytes(),
+        );
+        self.examples().for_each(|example| {
+            hash.update(
+                [&example.text, &example.label]
+                    .map(String::as_str)
+                    .concat()
+                    .as_bytes(),
+            )
+        });
+        for feature in self
+            .examples()
+            .step_by(FINGERPRINT_SAMPLE)
+            .flat_map(|example| self.features(&example.text))
+        {
             hash.update(&feature.key.to_bytes());
             hash.update(&feature.value.to_le_bytes());
         }
@@ -95,17 +114,33 @@ impl Sources {
         let mut columns = FxHashMap::<Key, usize>::default();
         let mut keys = Vec::new();
         let mut samples = Vec::new();
-        for example in self.batches.iter().filter(|batch| is_used(batch)).flat_map(|batch| &batch.examples) {
-            let mut column = |key| *columns.entry(key).or_insert_with(|| (keys.len(), keys.push(key)).0);
-            let values =
-                self.features(&example.text).iter().map(|feature| (column(feature.key), feature.value)).collect();
+        for example in self
+            .batches
+            .iter()
+            .filter(|batch| is_used(batch))
+            .flat_map(|batch| &batch.examples)
+        {
+            let mut column = |key| {
+                *columns
+                    .entry(key)
+                    .or_insert_with(|| (keys.len(), keys.push(key)).0)
+            };
+            let values = self
+                .features(&example.text)
+                .iter()
+                .map(|feature| (column(feature.key), feature.value))
+                .collect();
             samples.extend(verdict(&example.label).map(|verdict| Sample { values, verdict }));
         }
         let mut worth = vec![0.0; keys.len()];
-        samples.iter().flat_map(|sample| &sample.values).for_each(|&(column, value)| worth[column] += value);
+        samples
+            .iter()
+            .flat_map(|sample| &sample.values)
+            .for_each(|&(column, value)| worth[column] += value);
         let weights = descend(&mut samples, keys.len());
-        let mut ranked: Vec<_> =
-            (0..keys.len()).map(|column| (worth[column].sqrt() * spread(weights[column]), column)).collect();
+        let mut ranked: Vec<_> = (0..keys.len())
+            .map(|column| (worth[column].sqrt() * spread(weights[column]), column))
+            .collect();
         ranked.sort_by(|left, right| right.0.total_cmp(&left.0));
         let stored = |row: Row| row.map(|weight| ((weight / STEP).round() as i8).cast_unsigned());
         table::build(
@@ -119,7 +154,12 @@ impl Sources {
 
     /// What the card would say of a text with these weights.
     pub fn classify(&self, weights: &[u8], text: &str) -> Decision {
-        Decision::of(text, Origin::Typed, Lexicon::new(&self.lexicon), Weights::new(weights))
+        Decision::of(
+            text,
+            Origin::Typed,
+            Lexicon::new(&self.lexicon),
+            Weights::new(weights),
+        )
     }
 }
 
@@ -148,17 +188,25 @@ fn descend(samples: &mut [Sample], columns: usize) -> Vec<Row> {
                     .map(|&(column, value)| (column, value / (1.0 - DROPOUT))),
             );
             let mut errors =
-                softmax(total(shown.iter().map(|&(column, value)| weights[column].map(|weight| weight * value))));
+                softmax(total(shown.iter().map(|&(column, value)| {
+                    weights[column].map(|weight| weight * value)
+                })));
             errors[sample.verdict] -= 1.0;
             let size: f32 = errors.iter().map(|error| error * error).sum();
             for &(column, value) in &shown {
                 squares[column] += size * value * value;
                 let rate = LEARNING_RATE * value / squares[column].sqrt();
-                weights[column].iter_mut().zip(errors).for_each(|(weight, error)| *weight -= rate * error);
+                weights[column]
+                    .iter_mut()
+                    .zip(errors)
+                    .for_each(|(weight, error)| *weight -= rate * error);
             }
         }
         if epoch >= EPOCHS - AVERAGED {
-            let pairs = means.as_flattened_mut().iter_mut().zip(weights.as_flattened());
+            let pairs = means
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(weights.as_flattened());
             pairs.for_each(|(mean, weight)| *mean += weight / AVERAGED as f32);
         }
     }
@@ -174,7 +222,10 @@ struct Random(u64);
 
 impl Random {
     fn fraction(&mut self) -> f32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 40) as f32 / (1 << 24) as f32
     }
 }
@@ -185,16 +236,34 @@ fn verdict(name: &str) -> Option<usize> {
 
 fn batch(path: &Path, text: &str) -> Result<Batch, Error> {
     let example = |(number, line)| {
-        let example = serde_json::from_str::<Example>(line).ok().filter(|example| verdict(&example.label).is_some());
-        example.ok_or_else(|| Error::Example { path: path.to_owned(), line: number })
+        let example = serde_json::from_str::<Example>(line)
+            .ok()
+            .filter(|example| verdict(&example.label).is_some());
+        example.ok_or_else(|| Error::Example {
+            path: path.to_owned(),
+            line: number,
+        })
     };
-    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Batch { name, examples: (1..).zip(text.lines()).map(example).collect::<Result<_, _>>()? })
+    let name = path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    Ok(Batch {
+        name,
+        examples: (1..)
+            .zip(text.lines())
+            .map(example)
+            .collect::<Result<_, _>>()?,
+    })
 }
 
 /// The folder's files with this extension, in order of name.
 fn read_all(folder: &Path, extension: &str) -> Result<Vec<(PathBuf, String)>, Error> {
-    let entries = fs::read_dir(folder).map_err(|source| Error::File { path: folder.to_owned(), source })?;
+    let entries = fs::read_dir(folder).map_err(|source| Error::File {
+        path: folder.to_owned(),
+        source,
+    })?;
     let mut paths: Vec<_> = entries
         .flatten()
         .map(|entry| entry.path())

@@ -6,9 +6,20 @@ use super::{commands, paths};
 use crate::language::lexicon::{Concept, Concepts};
 use crate::language::reading::{Reading, Shape, Token};
 
-pub const VERBS: &[Concept] = &[Concept::Edit, Concept::Write, Concept::Read, Concept::Run, Concept::Use];
+pub const VERBS: &[Concept] = &[
+    Concept::Edit,
+    Concept::Write,
+    Concept::Read,
+    Concept::Run,
+    Concept::Use,
+];
 pub const NEGATIONS: &[Concept] = &[Concept::Not, Concept::Block, Concept::Needless];
-pub const CONDITIONS: &[Concept] = &[Concept::Without, Concept::Unless, Concept::Before, Concept::If];
+pub const CONDITIONS: &[Concept] = &[
+    Concept::Without,
+    Concept::Unless,
+    Concept::Before,
+    Concept::If,
+];
 pub const JOINERS: &[Concept] = &[Concept::And, Concept::Or];
 
 /// What a clause is made of. Common words are left out.
@@ -52,11 +63,19 @@ impl<'a> Item<'a> {
     }
 
     pub fn path(&self) -> Option<&'a str> {
-        if let What::Path(path) = self.what { Some(path) } else { None }
+        if let What::Path(path) = self.what {
+            Some(path)
+        } else {
+            None
+        }
     }
 
     pub fn command(&self) -> Option<&'a str> {
-        if let What::Command { text, .. } = self.what { Some(text) } else { None }
+        if let What::Command { text, .. } = self.what {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn is_in_words(&self) -> bool {
@@ -70,37 +89,68 @@ pub fn has(items: &[Item<'_>], concepts: &[Concept]) -> bool {
 
 pub fn items<'a>(reading: &Reading<'a>) -> Vec<Item<'a>> {
     let mut commands = commands::find(reading).into_iter().peekable();
-    let mut marks = reading.marks.iter().filter(|mark| mark.concepts.meets(Concepts::GRAMMAR)).peekable();
+    let mut marks = reading
+        .marks
+        .iter()
+        .filter(|mark| mark.concepts.meets(Concepts::GRAMMAR))
+        .peekable();
     let (mut items, mut index) = (Vec::new(), 0);
     while let Some(token) = reading.tokens.get(index) {
-        while commands.next_if(|command| command.tokens.start < index).is_some() {}
+        while commands
+            .next_if(|command| command.tokens.start < index)
+            .is_some()
+        {}
         while marks.next_if(|mark| mark.tokens.start < index).is_some() {}
-        let (what, tokens) = if let Some(command) = commands.next_if(|command| command.tokens.start == index) {
-            (Some(What::Command { text: command.text, in_words: command.in_words }), command.tokens)
-        } else if let Some((path, tokens)) = paths::at(reading, index) {
-            (Some(What::Path(path)), tokens)
-        } else if let Some(mark) = marks.next_if(|mark| mark.tokens.start == index && !token.in_code) {
-            let is_answer = matches!(reading.word(index), "no" | "tidak" | "tak")
-                && reading.tokens.get(index + 1).is_some_and(Token::is_break);
-            let is_idiom = mark.concepts.has(Concept::Idiom) || is_answer;
-            (Some(if is_idiom { What::Other } else { What::Grammar(mark.concepts) }), mark.tokens.clone())
-        } else {
-            let is_filler = reading.at(index).has_any(&[Concept::Plain, Concept::FileWord, Concept::FolderWord]);
-            let what = match token.shape {
-                Shape::Comma if !token.in_code => Some(What::Comma),
-                Shape::Stop => Some(What::Stop),
-                _ if token.shape == Shape::Word
-                    && reading.at(index).has(Concept::Check)
-                    && !reading.at(index).has(Concept::FileWord) =>
-                {
-                    Some(What::Other)
-                }
-                _ => (!is_filler).then_some(What::Other),
+        let (what, tokens) =
+            if let Some(command) = commands.next_if(|command| command.tokens.start == index) {
+                (
+                    Some(What::Command {
+                        text: command.text,
+                        in_words: command.in_words,
+                    }),
+                    command.tokens,
+                )
+            } else if let Some((path, tokens)) = paths::at(reading, index) {
+                (Some(What::Path(path)), tokens)
+            } else if let Some(mark) =
+                marks.next_if(|mark| mark.tokens.start == index && !token.in_code)
+            {
+                let is_answer = matches!(reading.word(index), "no" | "tidak" | "tak")
+                    && reading.tokens.get(index + 1).is_some_and(Token::is_break);
+                let is_idiom = mark.concepts.has(Concept::Idiom) || is_answer;
+                (
+                    Some(if is_idiom {
+                        What::Other
+                    } else {
+                        What::Grammar(mark.concepts)
+                    }),
+                    mark.tokens.clone(),
+                )
+            } else {
+                let is_filler = reading.at(index).has_any(&[
+                    Concept::Plain,
+                    Concept::FileWord,
+                    Concept::FolderWord,
+                ]);
+                let what = match token.shape {
+                    Shape::Comma if !token.in_code => Some(What::Comma),
+                    Shape::Stop => Some(What::Stop),
+                    _ if token.shape == Shape::Word
+                        && reading.at(index).has(Concept::Check)
+                        && !reading.at(index).has(Concept::FileWord) =>
+                    {
+                        Some(What::Other)
+                    }
+                    _ => (!is_filler).then_some(What::Other),
+                };
+                (what, index..index + 1)
             };
-            (what, index..index + 1)
-        };
         index = tokens.end;
-        items.extend(what.map(|what| Item { what, tokens, is_sign: token.shape == Shape::Sign }));
+        items.extend(what.map(|what| Item {
+            what,
+            tokens,
+            is_sign: token.shape == Shape::Sign,
+        }));
     }
     items
 }
@@ -123,19 +173,28 @@ pub fn split<'i, 'a>(items: &'i [Item<'a>], verb_final: bool) -> Vec<Clause<'i, 
     const MOST_ITEMS: usize = 200;
     let (mut clauses, mut start, mut sentence) = (Vec::new(), 0, 0);
     for (index, item) in items.iter().enumerate() {
-        let (so_far, rest) = (&items[start..index], &items[index + 1..items.len().min(index + MOST_ITEMS)]);
+        let (so_far, rest) = (
+            &items[start..index],
+            &items[index + 1..items.len().min(index + MOST_ITEMS)],
+        );
         let ends = match item.what {
             What::Stop => true,
             What::Comma => !is_in_list(so_far, rest),
             _ => so_far.len() >= MOST_ITEMS || starts_clause(so_far, item, rest, verb_final),
         };
         if ends {
-            clauses.extend((!so_far.is_empty()).then_some(Clause { items: so_far, sentence }));
+            clauses.extend((!so_far.is_empty()).then_some(Clause {
+                items: so_far,
+                sentence,
+            }));
             start = index + usize::from(item.is_break());
             sentence += usize::from(item.what == What::Stop);
         }
     }
-    clauses.extend((start < items.len()).then(|| Clause { items: &items[start..], sentence }));
+    clauses.extend((start < items.len()).then(|| Clause {
+        items: &items[start..],
+        sentence,
+    }));
     clauses
 }
 
@@ -147,35 +206,62 @@ fn up_to_break<'i, 'a>(items: &'i [Item<'a>]) -> &'i [Item<'a>] {
 fn is_in_list(so_far: &[Item<'_>], rest: &[Item<'_>]) -> bool {
     // "Never, ever" and "do not, whatever happens,".
     if !so_far.is_empty()
-        && so_far.iter().all(|item| item.is_break() || item.is(Concept::Not) && !item.is_sign && !item.is_any(VERBS))
+        && so_far.iter().all(|item| {
+            item.is_break() || item.is(Concept::Not) && !item.is_sign && !item.is_any(VERBS)
+        })
     {
         return true;
     }
     let next = up_to_break(rest);
     let has_joiner = next.first().is_some_and(|item| item.is_any(JOINERS));
-    let (Some(last), Some((first, after))) = (so_far.last(), next[usize::from(has_joiner)..].split_first()) else {
+    let (Some(last), Some((first, after))) =
+        (so_far.last(), next[usize::from(has_joiner)..].split_first())
+    else {
         return false;
     };
     // "Never commit, push, or deploy without asking": the condition at the end covers them all.
-    if last.is_in_words() && has(so_far, NEGATIONS) && (first.is_in_words() || has_joiner && next[0].is(Concept::Or)) {
+    if last.is_in_words()
+        && has(so_far, NEGATIONS)
+        && (first.is_in_words() || has_joiner && next[0].is(Concept::Or))
+    {
         return true;
     }
     if last.is_any(VERBS) && first.is_any(VERBS) {
         return !so_far.iter().any(Item::is_target);
     }
-    let is_subject = so_far.iter().all(|item| item.is_target() || item.is_break() || item.is_any(JOINERS));
-    let stands_alone =
-        after.first().is_none_or(|item| item.is_any(JOINERS) || item.is_any(CONDITIONS) || item.is(Concept::Because));
+    let is_subject = so_far
+        .iter()
+        .all(|item| item.is_target() || item.is_break() || item.is_any(JOINERS));
+    let stands_alone = after.first().is_none_or(|item| {
+        item.is_any(JOINERS) || item.is_any(CONDITIONS) || item.is(Concept::Because)
+    });
     let is_same_sort = last.path().is_some() == first.path().is_some();
-    let is_opened = !has(so_far, &[Concept::Before, Concept::After, Concept::InsteadOf, Concept::If])
-        || has(so_far, &[Concept::Ask]);
+    let is_opened = !has(
+        so_far,
+        &[
+            Concept::Before,
+            Concept::After,
+            Concept::InsteadOf,
+            Concept::If,
+        ],
+    ) || has(so_far, &[Concept::Ask]);
     last.is_target()
         && first.is_target()
-        && (is_subject || (is_same_sort && is_opened && (stands_alone || has_joiner && !has(after, NEGATIONS))))
+        && (is_subject
+            || (is_same_sort
+                && is_opened
+                && (stands_alone || has_joiner && !has(after, NEGATIONS))))
 }
 
-fn starts_clause(so_far: &[Item<'_>], item: &Item<'_>, rest: &[Item<'_>], verb_final: bool) -> bool {
-    let Some(last) = so_far.last() else { return false };
+fn starts_clause(
+    so_far: &[Item<'_>],
+    item: &Item<'_>,
+    rest: &[Item<'_>],
+    verb_final: bool,
+) -> bool {
+    let Some(last) = so_far.last() else {
+        return false;
+    };
     let target_before = so_far.iter().rfind(|item| item.is_target());
     let ahead = up_to_break(rest);
     let target_ahead = ahead.iter().find(|item| item.is_target());
@@ -186,7 +272,12 @@ fn starts_clause(so_far: &[Item<'_>], item: &Item<'_>, rest: &[Item<'_>], verb_f
         return true;
     }
     if verb_final {
-        let is_closed = last.is_any(&[Concept::Not, Concept::Block, Concept::InsteadOf, Concept::Except]);
+        let is_closed = last.is_any(&[
+            Concept::Not,
+            Concept::Block,
+            Concept::InsteadOf,
+            Concept::Except,
+        ]);
         return is_closed
             && target_before.is_some()
             && (item.is_target() || target_ahead.is_some())
@@ -203,16 +294,25 @@ fn starts_clause(so_far: &[Item<'_>], item: &Item<'_>, rest: &[Item<'_>], verb_f
         || item.is_any(&[Concept::Ask, Concept::Allow])
         || item.is(Concept::May) && has(so_far, VERBS)
     {
-        let is_topic =
-            !has(so_far, VERBS) && !has(so_far, NEGATIONS) && before.path().is_some() != ahead_target.path().is_some();
+        let is_topic = !has(so_far, VERBS)
+            && !has(so_far, NEGATIONS)
+            && before.path().is_some() != ahead_target.path().is_some();
         let goes_on = last.is_any(CONDITIONS) || last.is_any(NEGATIONS);
         let is_condition = item.is(Concept::Ask) && has(so_far, CONDITIONS);
         return !(is_topic || goes_on || is_condition);
     }
     // "never run npm use pnpm", with no comma.
-    let is_tied = last.is(Concept::Or) || last.is_any(CONDITIONS) || last.is_any(NEGATIONS) || last.is(Concept::Via);
+    let is_tied = last.is(Concept::Or)
+        || last.is_any(CONDITIONS)
+        || last.is_any(NEGATIONS)
+        || last.is(Concept::Via);
     let is_second_ban = last.is(Concept::And) && !item.is(Concept::Use);
     let is_purpose = before.command().is_some() && ahead_target.path().is_some();
     let is_negative = has(so_far, NEGATIONS) || has(so_far, &[Concept::InsteadOf]);
-    item.is_any(VERBS) && is_negative && !is_tied && !is_second_ban && !is_purpose && !has(so_far, CONDITIONS)
+    item.is_any(VERBS)
+        && is_negative
+        && !is_tied
+        && !is_second_ban
+        && !is_purpose
+        && !has(so_far, CONDITIONS)
 }

@@ -78,9 +78,13 @@ pub struct Command<'a> {
 pub fn find<'a>(reading: &Reading<'a>) -> Vec<Command<'a>> {
     let (mut found, mut index) = (Vec::new(), 0);
     while index < reading.tokens.len() {
-        let command = sql(reading, index).or_else(|| typed(reading, index)).or_else(|| in_words(reading, index));
+        let command = sql(reading, index)
+            .or_else(|| typed(reading, index))
+            .or_else(|| in_words(reading, index));
         let command = command.map(|command| with_branch(reading, command));
-        index = command.as_ref().map_or(index + 1, |command| command.tokens.end);
+        index = command
+            .as_ref()
+            .map_or(index + 1, |command| command.tokens.end);
         found.extend(command);
     }
     found
@@ -90,10 +94,27 @@ pub fn find<'a>(reading: &Reading<'a>) -> Vec<Command<'a>> {
 fn with_branch<'a>(reading: &Reading<'a>, command: Command<'a>) -> Command<'a> {
     let Range { start, end } = command.tokens;
     let before = start.saturating_sub(if reading.is_verb_final() { 8 } else { 0 })..start;
-    let after = (end..reading.tokens.len()).take(4).take_while(|&index| !reading.tokens[index].is_break());
-    let named = |index| Some((index, PUSHES.iter().find(|push| push.rsplit(' ').next() == Some(reading.word(index)))?));
-    match before.chain(after).filter(|_| command.text == "git push").find_map(named) {
-        Some((index, text)) => Command { text, tokens: start..end.max(index + 1), in_words: false },
+    let after = (end..reading.tokens.len())
+        .take(4)
+        .take_while(|&index| !reading.tokens[index].is_break());
+    let named = |index| {
+        Some((
+            index,
+            PUSHES
+                .iter()
+                .find(|push| push.rsplit(' ').next() == Some(reading.word(index)))?,
+        ))
+    };
+    match before
+        .chain(after)
+        .filter(|_| command.text == "git push")
+        .find_map(named)
+    {
+        Some((index, text)) => Command {
+            text,
+            tokens: start..end.max(index + 1),
+            in_words: false,
+        },
         None => command,
     }
 }
@@ -101,31 +122,53 @@ fn with_branch<'a>(reading: &Reading<'a>, command: Command<'a>) -> Command<'a> {
 /// A statement such as `DROP TABLE`, which a guard looks for in what a database's client is given.
 fn sql<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
     let is_pair = |(verb, object): (&str, &str)| {
-        reading.word(start) == verb && start + 1 < reading.tokens.len() && reading.word(start + 1) == object
+        reading.word(start) == verb
+            && start + 1 < reading.tokens.len()
+            && reading.word(start + 1) == object
     };
     let is_alone = reading.typed(&(start..start + 1)) == "TRUNCATE";
-    let tokens =
-        if STATEMENTS.into_iter().any(is_pair) { start..start + 2 } else { is_alone.then_some(start..start + 1)? };
+    let tokens = if STATEMENTS.into_iter().any(is_pair) {
+        start..start + 2
+    } else {
+        is_alone.then_some(start..start + 1)?
+    };
     let text = reading.typed(&tokens);
-    (reading.word(start) != "delete" || text.starts_with("DELETE")).then_some(Command { text, tokens, in_words: false })
+    (reading.word(start) != "delete" || text.starts_with("DELETE")).then_some(Command {
+        text,
+        tokens,
+        in_words: false,
+    })
 }
 
 fn in_words<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
     let first = reading.word(start);
     let end_of = |name: &&str| {
-        let mut words = name.starts_with(first).then(|| (start..).zip(name.split(' ')))?;
-        words.try_fold(start, |_, (at, word)| (at < reading.tokens.len() && reading.word(at) == word).then_some(at + 1))
+        let mut words = name
+            .starts_with(first)
+            .then(|| (start..).zip(name.split(' ')))?;
+        words.try_fold(start, |_, (at, word)| {
+            (at < reading.tokens.len() && reading.word(at) == word).then_some(at + 1)
+        })
     };
-    let (text, end) = IN_WORDS.iter().find_map(|(text, names)| Some((*text, names.iter().find_map(end_of)?)))?;
+    let (text, end) = IN_WORDS
+        .iter()
+        .find_map(|(text, names)| Some((*text, names.iter().find_map(end_of)?)))?;
     let names_a_thing = reading.at(start).has(Concept::Harmless)
         && reading.at(end).has(Concept::Harmless)
         && !reading.at(end).has(Concept::Before)
         && !reading.at(end).has(Concept::After);
-    (!names_a_thing).then_some(Command { text, tokens: start..end, in_words: true })
+    (!names_a_thing).then_some(Command {
+        text,
+        tokens: start..end,
+        in_words: true,
+    })
 }
 
 fn typed<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
-    let is_latin = matches!(reading.tokens[start].shape, Shape::Word | Shape::Path | Shape::Identifier);
+    let is_latin = matches!(
+        reading.tokens[start].shape,
+        Shape::Word | Shape::Path | Shape::Identifier
+    );
     if !is_latin || (start > 0 && reading.gap_before(start) == "-") {
         return None;
     }
@@ -138,11 +181,15 @@ fn typed<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
         return None;
     }
     let (mut last, mut has_subcommands, mut words) = (program, known.has(Concept::Multitool), 0);
-    while let Some(next) =
-        following(reading, last.end).filter(|next| belongs(reading, &last, next, has_subcommands, words))
+    while let Some(next) = following(reading, last.end)
+        .filter(|next| belongs(reading, &last, next, has_subcommands, words))
     {
         let is_tool = concepts(reading, &next).has(Concept::Multitool);
-        (has_subcommands, words) = if is_tool { (true, 0) } else { (has_subcommands, words + 1) };
+        (has_subcommands, words) = if is_tool {
+            (true, 0)
+        } else {
+            (has_subcommands, words + 1)
+        };
         last = next;
     }
     let is_piped = last.end + 1 < reading.tokens.len() && reading.word(last.end) == "|";
@@ -156,19 +203,34 @@ fn typed<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
             .typed(&last)
             .strip_suffix('s')
             .is_some_and(|word| reading.lexicon.word(word).has(Concept::Subcommand));
-    span.end -=
-        usize::from(is_plural && words == 1 && last.start == start + 1 && !TAKES_A_NAME.contains(&reading.word(start)));
-    span.end +=
-        lone_argument(&reading.text[span.end..], reading.tokens[last.start].shape == Shape::Flag || has_subcommands);
-    Some(Command { text: &reading.text[span], tokens: start..last.end, in_words: false })
+    span.end -= usize::from(
+        is_plural
+            && words == 1
+            && last.start == start + 1
+            && !TAKES_A_NAME.contains(&reading.word(start)),
+    );
+    span.end += lone_argument(
+        &reading.text[span.end..],
+        reading.tokens[last.start].shape == Shape::Flag || has_subcommands,
+    );
+    Some(Command {
+        text: &reading.text[span],
+        tokens: start..last.end,
+        in_words: false,
+    })
 }
 
 /// The length of a last argument that has no letters, as in `git add .` and `rm -rf /`.
 fn lone_argument(rest: &str, is_expected: bool) -> usize {
-    let ends = |after: &str| !after.starts_with(|c: char| c.is_ascii_alphanumeric() || "./*".contains(c));
+    let ends =
+        |after: &str| !after.starts_with(|c: char| c.is_ascii_alphanumeric() || "./*".contains(c));
     let is_next = |lone: &&str| is_expected && rest.strip_prefix(lone).is_some_and(ends);
-    let is_choice =
-        |lone: &str| lone == " /" && rest[lone.len()..].trim_start().starts_with(|c: char| c.is_ascii_alphabetic());
+    let is_choice = |lone: &str| {
+        lone == " /"
+            && rest[lone.len()..]
+                .trim_start()
+                .starts_with(|c: char| c.is_ascii_alphabetic())
+    };
     [" -- .", " ./...", " .", " /", " ~", " *"]
         .into_iter()
         .find(is_next)
@@ -178,8 +240,15 @@ fn lone_argument(rest: &str, is_expected: bool) -> usize {
 
 /// A command that fills a pair of backticks or quotes, or a line of a code block.
 fn quoted<'a>(reading: &Reading<'a>, program: &Range<usize>) -> Option<Command<'a>> {
-    let (from, in_code) = (reading.tokens[program.start].span.start, reading.tokens[program.start].in_code);
-    let closers: &[char] = match reading.text[..from].trim_end_matches("$ ").chars().next_back()? {
+    let (from, in_code) = (
+        reading.tokens[program.start].span.start,
+        reading.tokens[program.start].in_code,
+    );
+    let closers: &[char] = match reading.text[..from]
+        .trim_end_matches("$ ")
+        .chars()
+        .next_back()?
+    {
         '`' | '\n' if in_code && !reading.text[..from].ends_with("```") => &['`', '\n'],
         '"' | '“' if !in_code => &['"', '”', '\n'],
         '「' => &['」', '\n'],
@@ -187,74 +256,116 @@ fn quoted<'a>(reading: &Reading<'a>, program: &Range<usize>) -> Option<Command<'
     };
     let (inside, _) = reading.text[from..].split_once(closers)?;
     let text = inside.split(" #").next()?.trim_end();
-    let length =
-        reading.tokens[program.start..].iter().take_while(|token| token.span.start < from + text.len()).count();
+    let length = reading.tokens[program.start..]
+        .iter()
+        .take_while(|token| token.span.start < from + text.len())
+        .count();
     let tokens = program.start..program.start + length;
     let name = reading.typed(program);
-    let has_arguments = text.strip_prefix(name).is_some_and(|rest| rest.starts_with(' '));
+    let has_arguments = text
+        .strip_prefix(name)
+        .is_some_and(|rest| rest.starts_with(' '));
     let is_known = concepts(reading, program).has_any(&[Concept::Program, Concept::WordProgram]);
     let is_word = reading.tokens[program.start].shape == Shape::Word;
-    let has_flag = reading.tokens[tokens.clone()].iter().any(|token| token.shape == Shape::Flag);
+    let has_flag = reading.tokens[tokens.clone()]
+        .iter()
+        .any(|token| token.shape == Shape::Flag);
     let is_command = if in_code {
         (is_known && (has_arguments || text == name))
             || is_script(name)
             || (has_arguments
                 && (has_flag || !is_word && !text.contains(['=', '(']))
                 && !name.starts_with(char::is_uppercase))
-            || (follows_run(reading, program.start) && !name.starts_with(char::is_uppercase) && !text.contains('('))
+            || (follows_run(reading, program.start)
+                && !name.starts_with(char::is_uppercase)
+                && !text.contains('('))
     } else {
         is_known
             && has_arguments
             && text.is_ascii()
-            && !tokens.clone().any(|index| reading.at(index).has(Concept::Determiner))
+            && !tokens
+                .clone()
+                .any(|index| reading.at(index).has(Concept::Determiner))
     };
-    (is_command && length > 0).then_some(Command { text, tokens, in_words: false })
+    (is_command && length > 0).then_some(Command {
+        text,
+        tokens,
+        in_words: false,
+    })
 }
 
 fn is_program(reading: &Reading<'_>, program: &Range<usize>, known: Concepts) -> bool {
     let name = reading.typed(program);
     let next = following(reading, program.end);
     let next_shape = next.as_ref().map(|next| reading.tokens[next.start].shape);
-    let next_concepts = next.as_ref().map_or(Concepts::NONE, |next| concepts(reading, next));
+    let next_concepts = next
+        .as_ref()
+        .map_or(Concepts::NONE, |next| concepts(reading, next));
     let is_run = follows_run(reading, program.start);
     if reading.tokens[program.start].shape == Shape::Path {
-        let takes_arguments = name.starts_with("./") || name.starts_with("bin/") || name.ends_with(".py");
+        let takes_arguments =
+            name.starts_with("./") || name.starts_with("bin/") || name.ends_with(".py");
         let is_run = is_run
             || (program.end..program.end + 8).any(|index| {
-                reading.at(index).has(Concept::Run) && reading.tokens[index].shape == Shape::Sign && is_script(name)
+                reading.at(index).has(Concept::Run)
+                    && reading.tokens[index].shape == Shape::Sign
+                    && is_script(name)
             });
         return (is_run && !name.contains('*') && !name.ends_with('/'))
-            || (takes_arguments && (next_shape == Some(Shape::Flag) || next_concepts.has(Concept::Subcommand)))
+            || (takes_arguments
+                && (next_shape == Some(Shape::Flag) || next_concepts.has(Concept::Subcommand)))
             || (name.starts_with("./")
                 && is_script(name)
                 && !follows(reading, program.start, &[Concept::Edit, Concept::Read]));
     }
     if known.has(Concept::Program) {
-        let names_a_place = reading.at(program.end).has_any(&[Concept::FolderWord, Concept::FileWord]);
+        let names_a_place = reading
+            .at(program.end)
+            .has_any(&[Concept::FolderWord, Concept::FileWord]);
         return !names_a_place || next_concepts.has(Concept::Subcommand);
     }
     if known.has(Concept::WordProgram) {
         let is_common = reading.at(program.start).meets(Concepts::GRAMMAR)
-            || reading.at(program.start).has_any(&[Concept::Plain, Concept::Sequence]);
-        let is_used =
-            follows(reading, program.start, &[Concept::Use, Concept::InsteadOf, Concept::Block, Concept::Allow]);
+            || reading
+                .at(program.start)
+                .has_any(&[Concept::Plain, Concept::Sequence]);
+        let is_used = follows(
+            reading,
+            program.start,
+            &[
+                Concept::Use,
+                Concept::InsteadOf,
+                Concept::Block,
+                Concept::Allow,
+            ],
+        );
         return next_shape == Some(Shape::Flag)
-            || (next_shape == Some(Shape::Path) && matches!(name, "python" | "node" | "bash" | "sh" | "ruby" | "php"))
-            || (next_concepts.has(Concept::Multitool) && next_concepts.has(Concept::Program) && !is_common)
-            || (known.has(Concept::Multitool) && next_concepts.has(Concept::Subcommand) && (!is_common || is_run))
+            || (next_shape == Some(Shape::Path)
+                && matches!(name, "python" | "node" | "bash" | "sh" | "ruby" | "php"))
+            || (next_concepts.has(Concept::Multitool)
+                && next_concepts.has(Concept::Program)
+                && !is_common)
+            || (known.has(Concept::Multitool)
+                && next_concepts.has(Concept::Subcommand)
+                && (!is_common || is_run))
             || ((is_run || is_used) && !is_common)
             || (is_run && next.is_none())
             || (!is_common && reading.at(program.start).has(Concept::Formatter));
     }
-    let is_ordinary =
-        reading.at(program.start).has_any(&[Concept::Plain, Concept::Subcommand, Concept::Git, Concept::Check])
-            || reading.at(program.start).meets(Concepts::GRAMMAR);
+    let is_ordinary = reading.at(program.start).has_any(&[
+        Concept::Plain,
+        Concept::Subcommand,
+        Concept::Git,
+        Concept::Check,
+    ]) || reading.at(program.start).meets(Concepts::GRAMMAR);
     let looks_like_a_name = next_concepts.has(Concept::Subcommand) || name.ends_with("ctl");
     name.starts_with(|c: char| c.is_ascii_lowercase())
-        && (!is_ordinary || (program.len() > 1 && is_run && !reading.at(program.end - 1).has(Concept::Check)))
+        && (!is_ordinary
+            || (program.len() > 1 && is_run && !reading.at(program.end - 1).has(Concept::Check)))
         && (next_shape == Some(Shape::Flag)
             || (is_run
-                && (program.len() > 1 || looks_like_a_name && !reading.at(program.start).meets(Concepts::TOPICS))))
+                && (program.len() > 1
+                    || looks_like_a_name && !reading.at(program.start).meets(Concepts::TOPICS))))
 }
 
 /// Whether the word `next` is still part of the command, of which `words` have come since the program.
@@ -270,16 +381,23 @@ fn belongs(
     match reading.tokens[next.start].shape {
         Shape::Flag | Shape::Path | Shape::Identifier | Shape::Url => true,
         Shape::Number => {
-            previous.starts_with('-') || matches!(previous, "chmod" | "kill" | "sleep") || previous.starts_with("HEAD")
+            previous.starts_with('-')
+                || matches!(previous, "chmod" | "kill" | "sleep")
+                || previous.starts_with("HEAD")
         }
         Shape::Word => {
-            let is_prose = known.has(Concept::Plain) || (next.len() == 1 && around.meets(Concepts::GRAMMAR));
-            let is_last =
-                following(reading, next.end).is_none_or(|after| reading.tokens[after.start].shape == Shape::Flag);
+            let is_prose =
+                known.has(Concept::Plain) || (next.len() == 1 && around.meets(Concepts::GRAMMAR));
+            let is_last = following(reading, next.end)
+                .is_none_or(|after| reading.tokens[after.start].shape == Shape::Flag);
             let ends_phrase = is_last || reading.at(next.end).meets(Concepts::GRAMMAR);
-            let before_sign = reading.tokens.get(next.end).is_some_and(|token| token.shape == Shape::Sign);
+            let before_sign = reading
+                .tokens
+                .get(next.end)
+                .is_some_and(|token| token.shape == Shape::Sign);
             let is_adverb = reading.word(next.start).ends_with("ly");
-            let is_subcommand = known.has(Concept::Subcommand) && (!known.has(Concept::Plain) || words == 0 || is_last);
+            let is_subcommand = known.has(Concept::Subcommand)
+                && (!known.has(Concept::Plain) || words == 0 || is_last);
             (has_subcommands
                 && is_subcommand
                 && words < 4
@@ -297,7 +415,9 @@ fn belongs(
                     && !around.has(Concept::FileWord)
                     && reading.typed(next).is_ascii())
                 || (!is_prose && before_sign)
-                || (previous.starts_with('-') && known.has_any(&[Concept::FileName, Concept::Folder]) && ends_phrase)
+                || (previous.starts_with('-')
+                    && known.has_any(&[Concept::FileName, Concept::Folder])
+                    && ends_phrase)
         }
         Shape::Sign | Shape::Comma | Shape::Stop => false,
     }
@@ -305,7 +425,10 @@ fn belongs(
 
 /// The tokens of the word that starts at `index`, if only spaces part it from the one before.
 fn following(reading: &Reading<'_>, index: usize) -> Option<Range<usize>> {
-    let token = reading.tokens.get(index).filter(|token| !token.is_break() && token.shape != Shape::Sign)?;
+    let token = reading
+        .tokens
+        .get(index)
+        .filter(|token| !token.is_break() && token.shape != Shape::Sign)?;
     let gap = reading.gap_before(index);
     (!gap.is_empty() && gap.trim_matches(' ').is_empty() && token.span.end > token.span.start)
         .then(|| index..word_end(reading, index))
@@ -313,14 +436,21 @@ fn following(reading: &Reading<'_>, index: usize) -> Option<Range<usize>> {
 
 /// Where the word at `start` ends, counting `docker-compose` and `HEAD~1` as one.
 fn word_end(reading: &Reading<'_>, start: usize) -> usize {
-    let is_joined =
-        |&index: &usize| matches!(reading.gap_before(index), "-" | "~") && reading.tokens[index].shape != Shape::Sign;
-    start + 1 + (start + 1..reading.tokens.len()).take_while(is_joined).count()
+    let is_joined = |&index: &usize| {
+        matches!(reading.gap_before(index), "-" | "~") && reading.tokens[index].shape != Shape::Sign
+    };
+    start
+        + 1
+        + (start + 1..reading.tokens.len())
+            .take_while(is_joined)
+            .count()
 }
 
 /// What the lexicon says of exactly this word.
 fn concepts(reading: &Reading<'_>, word: &Range<usize>) -> Concepts {
-    reading.lexicon.phrase(word.clone().map(|index| reading.word(index)))
+    reading
+        .lexicon
+        .phrase(word.clone().map(|index| reading.word(index)))
 }
 
 fn follows(reading: &Reading<'_>, index: usize, concepts: &[Concept]) -> bool {

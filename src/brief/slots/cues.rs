@@ -18,11 +18,23 @@ const DIRECT: [(Concept, Cue); 6] = [
 ];
 
 /// Subcommands whose result others see.
-const EFFECTS: &[&str] =
-    &["commit", "push", "tag", "publish", "deploy", "apply", "upload", "release", "merge", "submit"];
+const EFFECTS: &[&str] = &[
+    "commit", "push", "tag", "publish", "deploy", "apply", "upload", "release", "merge", "submit",
+];
 /// What makes one of those only look.
-const LOOKING: &[&str] =
-    &["--dry-run", "--list", "-l", "list", "view", "--sort", "log", "describe", "diff", "show", "--contains"];
+const LOOKING: &[&str] = &[
+    "--dry-run",
+    "--list",
+    "-l",
+    "list",
+    "view",
+    "--sort",
+    "log",
+    "describe",
+    "diff",
+    "show",
+    "--contains",
+];
 
 /// A text this long holds its material, whatever else it says.
 const LONGEST_MENTION: usize = 240;
@@ -31,27 +43,47 @@ pub fn read(reading: &Reading<'_>, clauses: &[Clause<'_, '_>], steps: &[String])
     let worked_out = [
         (Cue::SideEffects, has_side_effects(reading, clauses)),
         (Cue::ReadOnly, is_read_only(reading, clauses)),
-        (Cue::NamesMaterial, steps.is_empty() && names_material(reading, clauses)),
-        (Cue::Reference, steps.is_empty() && reading.has(Concept::Reference)),
+        (
+            Cue::NamesMaterial,
+            steps.is_empty() && names_material(reading, clauses),
+        ),
+        (
+            Cue::Reference,
+            steps.is_empty() && reading.has(Concept::Reference),
+        ),
     ];
     let direct = DIRECT.map(|(concept, cue)| (cue, reading.has(concept)));
-    direct.into_iter().chain(worked_out).filter_map(|(cue, holds)| holds.then_some(cue)).collect()
+    direct
+        .into_iter()
+        .chain(worked_out)
+        .filter_map(|(cue, holds)| holds.then_some(cue))
+        .collect()
 }
 
 fn has_side_effects(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
     let verb_final = reading.is_verb_final();
     let mut is_listing = false;
     clauses.iter().enumerate().any(|(index, clause)| {
-        let sentence = clauses[..index].iter().rev().take_while(|earlier| earlier.sentence == clause.sentence);
+        let sentence = clauses[..index]
+            .iter()
+            .rev()
+            .take_while(|earlier| earlier.sentence == clause.sentence);
         // "Don't commit, tag or push" and "print these commands:" reach past their comma or colon.
-        let is_continued = clause.items.iter().all(|item| !item.is_any(&[Concept::Run, Concept::But, Concept::And]));
-        let is_short = clause.items.iter().filter(|item| item.what == What::Other).count() <= 1;
+        let is_continued = clause
+            .items
+            .iter()
+            .all(|item| !item.is_any(&[Concept::Run, Concept::But, Concept::And]));
+        let is_short = clause
+            .items
+            .iter()
+            .filter(|item| item.what == What::Other)
+            .count()
+            <= 1;
         let is_muted = is_continued
             && is_short
-            && sentence
-                .clone()
-                .take(3)
-                .any(|earlier| has(earlier.items, NEGATIONS) && has_effect(reading, earlier.items).is_some());
+            && sentence.clone().take(3).any(|earlier| {
+                has(earlier.items, NEGATIONS) && has_effect(reading, earlier.items).is_some()
+            });
         let is_code = reading.tokens[clause.tokens().start].in_code;
         if !is_code {
             let ends_in_colon = reading.text[reading.span(&clause.tokens()).end..]
@@ -62,19 +94,30 @@ fn has_side_effects(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
                 || has(clause.items, NEGATIONS) && !has(clause.items, &[Concept::Omit]);
             is_listing = (ends_in_colon && mutes) || (is_listing && has(clause.items, NEGATIONS));
         }
-        let Some(at) = has_effect(reading, clause.items).filter(|_| !(is_muted || is_code && is_listing)) else {
+        let Some(at) =
+            has_effect(reading, clause.items).filter(|_| !(is_muted || is_code && is_listing))
+        else {
             return false;
         };
         let is_sign = !reading.text[reading.span(&clause.tokens())].is_ascii();
-        let scope = if verb_final { &clause.items[at..] } else { &clause.items[..at] };
-        let since_joiner = scope.rsplit(|item| item.is(Concept::And) && !verb_final).next().unwrap_or_default();
+        let scope = if verb_final {
+            &clause.items[at..]
+        } else {
+            &clause.items[..at]
+        };
+        let since_joiner = scope
+            .rsplit(|item| item.is(Concept::And) && !verb_final)
+            .next()
+            .unwrap_or_default();
         let forbids = (has(scope, NEGATIONS)
             || has(scope, &[Concept::Without])
             || scope.last().is_some_and(|last| last.is(Concept::Before))
             || (is_sign || clause.items.len() <= at + 2) && has(&clause.items[at..], NEGATIONS))
             && !has(clause.items, &[Concept::Omit, Concept::Unless]);
         let prints = has(since_joiner, &[Concept::Print])
-            || (is_sign && has(&clause.items[at..], &[Concept::Print]) && clause.items[at].command().is_some());
+            || (is_sign
+                && has(&clause.items[at..], &[Concept::Print])
+                && clause.items[at].command().is_some());
         !forbids && !prints
     })
 }
@@ -82,10 +125,14 @@ fn has_side_effects(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
 /// The first item that commits, tags, deploys, publishes or sends.
 fn has_effect(reading: &Reading<'_>, items: &[Item<'_>]) -> Option<usize> {
     items.iter().position(|item| match item.what {
-        What::Command { text, in_words: false } => {
+        What::Command {
+            text,
+            in_words: false,
+        } => {
             let mut words = text.split([' ', ':', '/', '.', '=']);
-            words.clone().any(|word| EFFECTS.contains(&word) || (word == "create" && text.starts_with("gh ")))
-                && !words.any(|word| LOOKING.contains(&word))
+            words.clone().any(|word| {
+                EFFECTS.contains(&word) || (word == "create" && text.starts_with("gh "))
+            }) && !words.any(|word| LOOKING.contains(&word))
         }
         What::Path(_) => false,
         _ => {
@@ -101,9 +148,14 @@ fn has_effect(reading: &Reading<'_>, items: &[Item<'_>]) -> Option<usize> {
 fn is_read_only(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
     let is_change = |item: &Item<'_>| {
         item.is_any(&[Concept::Edit, Concept::Write])
-            || item.tokens.clone().any(|at| reading.at(at).has(Concept::Repair))
+            || item
+                .tokens
+                .clone()
+                .any(|at| reading.at(at).has(Concept::Repair))
     };
-    let forbids = |clause: &Clause<'_, '_>| has(clause.items, NEGATIONS) || has(clause.items, &[Concept::Without]);
+    let forbids = |clause: &Clause<'_, '_>| {
+        has(clause.items, NEGATIONS) || has(clause.items, &[Concept::Without])
+    };
     let changes = |clause: &&Clause<'_, '_>| clause.items.iter().any(is_change);
     // "Fix the tests but never edit src/" still changes something.
     let bans_all = clauses
@@ -112,26 +164,39 @@ fn is_read_only(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
         .any(|clause| forbids(clause) && !clause.items.iter().any(|item| item.path().is_some()));
     let repairs = |mark: &Mark| {
         clauses.iter().any(|clause| {
-            clause.tokens().contains(&mark.tokens.start) && !forbids(clause) && !has(clause.items, &[Concept::Print])
+            clause.tokens().contains(&mark.tokens.start)
+                && !forbids(clause)
+                && !has(clause.items, &[Concept::Print])
         })
     };
     let is_repairing = reading.find(Concept::Repair).any(repairs);
     let orders_a_change = |clause: &Clause<'_, '_>| {
-        let joined = clause.items.windows(2).filter(|pair| pair[0].is(Concept::And)).map(|pair| &pair[1]);
+        let joined = clause
+            .items
+            .windows(2)
+            .filter(|pair| pair[0].is(Concept::And))
+            .map(|pair| &pair[1]);
         !forbids(clause)
             && clause.items.iter().take(1).chain(joined).any(is_change)
             && !reading.at(clause.tokens().end - 1).has(Concept::Digest)
     };
     reading.has(Concept::ReadOnly)
-        || ((bans_all || reading.has(Concept::Audit)) && !is_repairing && !clauses.iter().any(orders_a_change))
+        || ((bans_all || reading.has(Concept::Audit))
+            && !is_repairing
+            && !clauses.iter().any(orders_a_change))
 }
 
 fn names_material(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
-    let names = [Concept::Procedure, Concept::Reference].into_iter().any(|concept| reading.has(concept));
+    let names = [Concept::Procedure, Concept::Reference]
+        .into_iter()
+        .any(|concept| reading.has(concept));
     let holds_it = reading.has(Concept::Sequence)
         || clauses.iter().any(|clause| {
             clause.items.iter().any(|item| item.path().is_some())
-                || clause.items.windows(2).any(|pair| pair[0].is(Concept::And) && pair[1].is_any(VERBS))
+                || clause
+                    .items
+                    .windows(2)
+                    .any(|pair| pair[0].is(Concept::And) && pair[1].is_any(VERBS))
         })
         || reading.text.trim().contains('\n')
         || reading.text.len() > LONGEST_MENTION

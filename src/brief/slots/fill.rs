@@ -19,7 +19,10 @@ impl Slots {
         let items = clauses::items(reading);
         let clauses = clauses::split(&items, reading.is_verb_final());
         let steps = steps::read(reading);
-        let url = reading.tokens.iter().find(|token| token.shape == Shape::Url);
+        let url = reading
+            .tokens
+            .iter()
+            .find(|token| token.shape == Shape::Url);
         let mut slots = Self {
             service: service(reading),
             url: url.map(|token| reading.text[token.span.clone()].to_owned()),
@@ -29,8 +32,15 @@ impl Slots {
         };
         let policies = policy::read(reading, &clauses);
         let moment = moment::read(reading, &clauses);
-        let asks = policies.all.first().is_some_and(|policy| policy.stance != Stance::Deny);
-        let is_gate = !asks && matches!(moment, Some((Moment::BeforeCommand | Moment::BeforeStop, _)));
+        let asks = policies
+            .all
+            .first()
+            .is_some_and(|policy| policy.stance != Stance::Deny);
+        let is_gate = !asks
+            && matches!(
+                moment,
+                Some((Moment::BeforeCommand | Moment::BeforeStop, _))
+            );
 
         let is_reminder = matches!(moment, Some((Moment::SessionStart | Moment::EachPrompt, _)));
         if policies.all.is_empty() || is_gate || is_reminder {
@@ -49,13 +59,25 @@ impl Slots {
     }
 
     fn fill_policies(&mut self, policies: Policies) {
-        let Some(first) = policies.all.first() else { return };
-        (self.stance, self.action) = (Some(first.stance), Some(first.action));
-        let alike = || policies.all.iter().filter(|policy| policy.stance == first.stance);
-        let targets = |runs: bool| {
-            alike().find(|policy| (policy.action == Action::Run) == runs).map(|policy| policy.targets.clone())
+        let Some(first) = policies.all.first() else {
+            return;
         };
-        (self.paths, self.commands) = (targets(false).unwrap_or_default(), targets(true).unwrap_or_default());
+        (self.stance, self.action) = (Some(first.stance), Some(first.action));
+        let alike = || {
+            policies
+                .all
+                .iter()
+                .filter(|policy| policy.stance == first.stance)
+        };
+        let targets = |runs: bool| {
+            alike()
+                .find(|policy| (policy.action == Action::Run) == runs)
+                .map(|policy| policy.targets.clone())
+        };
+        (self.paths, self.commands) = (
+            targets(false).unwrap_or_default(),
+            targets(true).unwrap_or_default(),
+        );
         (self.policies, self.exceptions) = (policies.all, policies.exceptions);
     }
 
@@ -67,14 +89,29 @@ impl Slots {
         moment: Option<(Moment, Option<&str>)>,
     ) {
         let gated = moment.and_then(|(_, gated)| gated);
-        let is_aside = |clause: &&Clause<'_, '_>| clause.items[0].is_any(&[Concept::Because, Concept::Except]);
-        let items = || clauses.iter().filter(|clause| !is_aside(clause)).flat_map(|clause| clause.items);
-        let typed = items().filter(|item| !item.is_in_words()).filter_map(Item::command);
-        self.commands = unique(typed.filter(|command| Some(*command) != gated).map(str::to_owned));
+        let is_aside =
+            |clause: &&Clause<'_, '_>| clause.items[0].is_any(&[Concept::Because, Concept::Except]);
+        let items = || {
+            clauses
+                .iter()
+                .filter(|clause| !is_aside(clause))
+                .flat_map(|clause| clause.items)
+        };
+        let typed = items()
+            .filter(|item| !item.is_in_words())
+            .filter_map(Item::command);
+        self.commands = unique(
+            typed
+                .filter(|command| Some(*command) != gated)
+                .map(str::to_owned),
+        );
         self.paths = unique(items().filter_map(Item::path).map(str::to_owned));
-        (self.moment, self.gated_command) = (moment.map(|(moment, _)| moment), gated.map(str::to_owned));
+        (self.moment, self.gated_command) =
+            (moment.map(|(moment, _)| moment), gated.map(str::to_owned));
         // A stance may stand beside paths or commands only if it is about them.
-        let has_exception = clauses.iter().any(|clause| has(clause.items, &[Concept::Except]));
+        let has_exception = clauses
+            .iter()
+            .any(|clause| has(clause.items, &[Concept::Except]));
         if moment.is_none() && self.paths.is_empty() && self.commands.is_empty() && !has_exception {
             self.stance = policies.first.map(|(stance, _)| stance);
             self.action = policies.first.and_then(|(_, action)| action);
@@ -86,12 +123,23 @@ impl Slots {
 fn scope(clauses: &[Clause<'_, '_>]) -> Vec<String> {
     let first_list = |sentence: &[Clause<'_, '_>]| {
         let items: Vec<_> = sentence.iter().flat_map(|clause| clause.items).collect();
-        let is_means =
-            |at: usize| at > 0 && items[at - 1].is_any(&[Concept::Via, Concept::Use, Concept::Not, Concept::Except]);
-        let first = (0..items.len()).find(|&at| items[at].path().is_some() && !is_means(at)).unwrap_or(items.len());
-        let list =
-            items[first..].iter().take_while(|item| item.path().is_some() || item.is_break() || item.is_any(JOINERS));
-        list.filter_map(|item| item.path().map(str::to_owned)).collect::<Vec<_>>()
+        let is_means = |at: usize| {
+            at > 0
+                && items[at - 1].is_any(&[
+                    Concept::Via,
+                    Concept::Use,
+                    Concept::Not,
+                    Concept::Except,
+                ])
+        };
+        let first = (0..items.len())
+            .find(|&at| items[at].path().is_some() && !is_means(at))
+            .unwrap_or(items.len());
+        let list = items[first..]
+            .iter()
+            .take_while(|item| item.path().is_some() || item.is_break() || item.is_any(JOINERS));
+        list.filter_map(|item| item.path().map(str::to_owned))
+            .collect::<Vec<_>>()
     };
     clauses
         .chunk_by(|one, next| one.sentence == next.sentence)
@@ -101,37 +149,58 @@ fn scope(clauses: &[Clause<'_, '_>]) -> Vec<String> {
 }
 
 fn unique(all: impl IntoIterator<Item = String>) -> Vec<String> {
-    all.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    all.into_iter()
+        .collect::<indexmap::IndexSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 fn service(reading: &Reading<'_>) -> Option<String> {
-    reading.find(Concept::Service).next().map(|mark| reading.typed(&mark.tokens).to_lowercase())
+    reading
+        .find(Concept::Service)
+        .next()
+        .map(|mark| reading.typed(&mark.tokens).to_lowercase())
 }
 
 /// What the text says after its rule, or else before it.
-fn reason(reading: &Reading<'_>, clauses: &[Clause<'_, '_>], rule: &Range<usize>) -> Option<String> {
+fn reason(
+    reading: &Reading<'_>,
+    clauses: &[Clause<'_, '_>],
+    rule: &Range<usize>,
+) -> Option<String> {
     let is_edge = |c: char| c.is_whitespace() || ",，.。;；:：!！—–-()（）".contains(c);
-    let next =
-        clauses.iter().position(|clause| clause.tokens().start >= rule.end && !clause.items[0].is(Concept::Except));
-    let offer = clauses
-        .iter()
-        .find(|clause| clause.tokens().end <= rule.start && has(clause.items, &[Concept::Use, Concept::Instead]));
+    let next = clauses.iter().position(|clause| {
+        clause.tokens().start >= rule.end && !clause.items[0].is(Concept::Except)
+    });
+    let offer = clauses.iter().find(|clause| {
+        clause.tokens().end <= rule.start && has(clause.items, &[Concept::Use, Concept::Instead])
+    });
     let text = match (next.map(|next| &clauses[next]), offer) {
         (Some(next), _)
-            if has(next.items, &[Concept::After, Concept::Before, Concept::Each]) && next.items[0].is(Concept::And) =>
+            if has(
+                next.items,
+                &[Concept::After, Concept::Before, Concept::Each],
+            ) && next.items[0].is(Concept::And) =>
         {
             return None;
         }
         (Some(next), _) => {
             let opener = &next.items[0];
             let is_filler = |at: &usize| !reading.tokens[*at].is_break();
-            let first = opener.tokens.start - (rule.end..opener.tokens.start).rev().take_while(is_filler).count();
+            let first = opener.tokens.start
+                - (rule.end..opener.tokens.start)
+                    .rev()
+                    .take_while(is_filler)
+                    .count();
             let start = if opener.is(Concept::Because) {
                 reading.span(&opener.tokens).end
             } else {
                 reading.span(&(first - 1..first)).end
             };
-            reading.text[start..].trim_start_matches(is_edge).lines().next()?
+            reading.text[start..]
+                .trim_start_matches(is_edge)
+                .lines()
+                .next()?
         }
         (None, Some(offer)) => &reading.text[..reading.tokens[offer.tokens().end].span.start],
         (None, None) => return None,

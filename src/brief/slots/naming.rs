@@ -57,8 +57,18 @@ pub fn name(reading: &Reading<'_>, slots: &Slots) -> Option<Name> {
             (Stance::Ask, _) => "ask",
             (Stance::Allow, _) => "allow",
         };
-        let words = policy.targets.first()?.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        return Name::from_words(&[verb].into_iter().chain(words.take(MOST_WORDS)).collect::<Vec<_>>().join(" "));
+        let words = policy
+            .targets
+            .first()?
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        return Name::from_words(
+            &[verb]
+                .into_iter()
+                .chain(words.take(MOST_WORDS))
+                .collect::<Vec<_>>()
+                .join(" "),
+        );
     }
     let is_telling = |&index: &usize| {
         let (shape, word) = (reading.tokens[index].shape, reading.word(index));
@@ -68,12 +78,21 @@ pub fn name(reading: &Reading<'_>, slots: &Slots) -> Option<Name> {
             && !is_stop_word(word)
             && !reading.at(index).has_any(FRAMING)
     };
-    let first = (0..reading.tokens.len()).find(is_telling).unwrap_or(reading.tokens.len());
-    let phrase = (first..reading.tokens.len()).take_while(|&index| !reading.tokens[index].is_break());
-    let own = phrase.filter(is_telling).flat_map(|index| reading.word(index).split(|c: char| !c.is_alphanumeric()));
+    let first = (0..reading.tokens.len())
+        .find(is_telling)
+        .unwrap_or(reading.tokens.len());
+    let phrase =
+        (first..reading.tokens.len()).take_while(|&index| !reading.tokens[index].is_break());
+    let own = phrase
+        .filter(is_telling)
+        .flat_map(|index| reading.word(index).split(|c: char| !c.is_alphanumeric()));
     let opening = reading.text.trim_start().lines().next().unwrap_or_default();
-    let translated =
-        TRANSLATIONS.iter().filter(|(_, words)| !opening.is_ascii() && words.iter().any(|word| opening.contains(word)));
-    let words = translated.map(|(english, _)| *english).chain(own).filter(|word| !word.is_empty());
+    let translated = TRANSLATIONS.iter().filter(|(_, words)| {
+        !opening.is_ascii() && words.iter().any(|word| opening.contains(word))
+    });
+    let words = translated
+        .map(|(english, _)| *english)
+        .chain(own)
+        .filter(|word| !word.is_empty());
     Name::from_words(&words.take(MOST_WORDS).collect::<Vec<_>>().join(" "))
 }

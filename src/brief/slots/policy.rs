@@ -19,13 +19,22 @@ pub struct Policies {
 
 pub fn read(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> Policies {
     let verb_final = reading.is_verb_final();
-    let stances: Vec<_> = clauses.iter().map(|clause| stance_of(clause, verb_final)).collect();
+    let stances: Vec<_> = clauses
+        .iter()
+        .map(|clause| stance_of(clause, verb_final))
+        .collect();
     let mut policies = Policies::default();
     for (index, clause) in clauses.iter().enumerate() {
         if has(clause.items, &[Concept::Except]) {
-            policies.exceptions.extend(excepted(reading, clause.items).iter().filter_map(target_text));
+            policies.exceptions.extend(
+                excepted(reading, clause.items)
+                    .iter()
+                    .filter_map(target_text),
+            );
         }
-        let Some(stance) = stances[index] else { continue };
+        let Some(stance) = stances[index] else {
+            continue;
+        };
         let own = governed(reading, clause.items, stance);
         let has_target = clause.items.iter().any(Item::is_target);
         let mut found = Vec::new();
@@ -33,11 +42,17 @@ pub fn read(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> Policies {
         if has_target {
             found.push((own, clause.items));
             // In "edit a, not b" the second clause has the first one's verb.
-            let previous = clauses[..index].last().filter(|previous| previous.sentence == clause.sentence);
-            let lends =
-                |previous: &&Clause<'_, '_>| has(previous.items, &[Concept::Edit, Concept::Read]) && !has(own, VERBS);
-            governor = previous.filter(lends).map_or(governor, |previous| previous.items);
-        } else if (stance::is_bare(clause.items) || has(clause.items, &[Concept::Block, Concept::Ask]))
+            let previous = clauses[..index]
+                .last()
+                .filter(|previous| previous.sentence == clause.sentence);
+            let lends = |previous: &&Clause<'_, '_>| {
+                has(previous.items, &[Concept::Edit, Concept::Read]) && !has(own, VERBS)
+            };
+            governor = previous
+                .filter(lends)
+                .map_or(governor, |previous| previous.items);
+        } else if (stance::is_bare(clause.items)
+            || has(clause.items, &[Concept::Block, Concept::Ask]))
             && !has_exception(&clauses[index..])
         {
             found.extend(
@@ -53,11 +68,22 @@ pub fn read(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> Policies {
         {
             continue;
         }
-        policies.first = policies.first.or_else(|| Some((stance, actions(own).first().copied())));
+        policies.first = policies
+            .first
+            .or_else(|| Some((stance, actions(own).first().copied())));
         for (targets, context) in found {
             if policies.add(reading, stance, targets, [context, governor]) {
-                let start = policies.tokens.as_ref().map_or(clause.tokens().start, |tokens| tokens.start);
-                policies.tokens = Some(start..clause.tokens().end.max(context[context.len() - 1].tokens.end));
+                let start = policies
+                    .tokens
+                    .as_ref()
+                    .map_or(clause.tokens().start, |tokens| tokens.start);
+                policies.tokens = Some(
+                    start
+                        ..clause
+                            .tokens()
+                            .end
+                            .max(context[context.len() - 1].tokens.end),
+                );
             }
         }
     }
@@ -83,17 +109,30 @@ pub fn read(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> Policies {
 
 /// Whether the first of the clauses is about everything else: "edits elsewhere are blocked".
 fn has_exception(clauses: &[Clause<'_, '_>]) -> bool {
-    has(clauses[0].items, &[Concept::Except]) || clauses.get(1).is_some_and(|next| next.items[0].is(Concept::Except))
+    has(clauses[0].items, &[Concept::Except])
+        || clauses
+            .get(1)
+            .is_some_and(|next| next.items[0].is(Concept::Except))
 }
 
 fn stance_of(clause: &Clause<'_, '_>, verb_final: bool) -> Option<Stance> {
     let is_aside = clause.items[0].is_any(&[Concept::Because, Concept::Except]);
     let stance = stance::of(clause.items, verb_final).filter(|_| !is_aside)?;
     // "Never commit without running the tests" is a gate, and no ban on committing.
-    let is_gate =
-        stance == Stance::Deny && has(clause.items, &[Concept::Without, Concept::Unless, Concept::Before]) && {
-            let condition = clause.items.iter().position(|item| item.is_any(CONDITIONS)).unwrap_or_default();
-            clause.items[condition..].iter().any(|item| item.command().is_some())
+    let is_gate = stance == Stance::Deny
+        && has(
+            clause.items,
+            &[Concept::Without, Concept::Unless, Concept::Before],
+        )
+        && {
+            let condition = clause
+                .items
+                .iter()
+                .position(|item| item.is_any(CONDITIONS))
+                .unwrap_or_default();
+            clause.items[condition..]
+                .iter()
+                .any(|item| item.command().is_some())
         };
     (!is_gate).then_some(stance)
 }
@@ -107,14 +146,32 @@ fn referents<'c, 'i, 'a>(
     let is_offer = |clause: &Clause<'_, '_>| {
         !has(clause.items, &[Concept::Complaint, Concept::If])
             && !clause.items[0].is_target()
-            && has(clause.items, &[Concept::Instead, Concept::Because, Concept::Except, Concept::Only, Concept::Use])
+            && has(
+                clause.items,
+                &[
+                    Concept::Instead,
+                    Concept::Because,
+                    Concept::Except,
+                    Concept::Only,
+                    Concept::Use,
+                ],
+            )
     };
     let has_target = |at: &usize| clauses[*at].items.iter().any(Item::is_target);
     let is_free = |at: &usize| stances[*at].is_none() && !is_offer(&clauses[*at]);
     let is_subject = |at: &usize| {
         let items = clauses[*at].items;
         items[0].is_target()
-            || has(items, &[Concept::Complaint, Concept::If, Concept::Edit, Concept::Read, Concept::Run])
+            || has(
+                items,
+                &[
+                    Concept::Complaint,
+                    Concept::If,
+                    Concept::Edit,
+                    Concept::Read,
+                    Concept::Run,
+                ],
+            )
             || has(clauses[index].items, &[Concept::Block])
     };
     let own = clauses[index].items;
@@ -122,59 +179,105 @@ fn referents<'c, 'i, 'a>(
         && own.iter().all(|item| item.what != What::Other)
         && !has(own, &[Concept::Ask]);
     // Of "X is generated from Y. Never edit it", the subject is meant.
-    let earlier =
-        (index.saturating_sub(4)..index).filter(has_target).filter(is_subject).filter(|at| is_free(at) || adds_a_verb);
+    let earlier = (index.saturating_sub(4)..index)
+        .filter(has_target)
+        .filter(is_subject)
+        .filter(|at| is_free(at) || adds_a_verb);
     let earlier = earlier.min_by_key(|&at| clauses[index].sentence - clauses[at].sentence);
     let is_listed = |at: &usize| {
         let items = clauses[*at].items;
         is_free(at)
-            && items.iter().find(|item| !item.is_any(&[Concept::May, Concept::Run])).is_some_and(Item::is_target)
+            && items
+                .iter()
+                .find(|item| !item.is_any(&[Concept::May, Concept::Run]))
+                .is_some_and(Item::is_target)
     };
     // A line of a list may go on to explain itself.
-    let is_comment = |at: &usize| clauses[*at].sentence == clauses[at - 1].sentence && at - 1 != index;
+    let is_comment =
+        |at: &usize| clauses[*at].sentence == clauses[at - 1].sentence && at - 1 != index;
     let later = (index + 1..clauses.len())
         .take_while(|at| earlier.is_none() && (is_listed(at) || is_comment(at)))
         .filter(|at| !is_comment(at));
-    earlier.into_iter().chain(later).map(|at| &clauses[at]).collect()
+    earlier
+        .into_iter()
+        .chain(later)
+        .map(|at| &clauses[at])
+        .collect()
 }
 
 /// The part of a clause that its stance is about, without conditions, means and exceptions.
-fn governed<'i, 'a>(reading: &Reading<'_>, items: &'i [Item<'a>], stance: Stance) -> &'i [Item<'a>] {
+fn governed<'i, 'a>(
+    reading: &Reading<'_>,
+    items: &'i [Item<'a>],
+    stance: Stance,
+) -> &'i [Item<'a>] {
     if let Some(at) = items.iter().position(|item| item.is(Concept::Except)) {
         let skipped = excepted(reading, items);
-        return if skipped.first().is_some_and(|first| first.tokens.start < items[at].tokens.start) {
+        return if skipped
+            .first()
+            .is_some_and(|first| first.tokens.start < items[at].tokens.start)
+        {
             &items[at + 1..]
         } else {
             &items[..at]
         };
     }
-    if let Some(at) = items.iter().position(|item| item.is(Concept::InsteadOf)).filter(|_| !has(items, NEGATIONS)) {
-        return if reading.is_verb_final() { &items[..at] } else { &items[at..] };
+    if let Some(at) = items
+        .iter()
+        .position(|item| item.is(Concept::InsteadOf))
+        .filter(|_| !has(items, NEGATIONS))
+    {
+        return if reading.is_verb_final() {
+            &items[..at]
+        } else {
+            &items[at..]
+        };
     }
-    let first_target = items.iter().position(Item::is_target).unwrap_or(items.len());
-    let is_cut = |item: &Item<'_>| item.is(Concept::Via) || (stance == Stance::Deny && item.is_any(CONDITIONS));
-    let cut = items[first_target..].iter().position(is_cut).filter(|_| !reading.is_verb_final());
+    let first_target = items
+        .iter()
+        .position(Item::is_target)
+        .unwrap_or(items.len());
+    let is_cut = |item: &Item<'_>| {
+        item.is(Concept::Via) || (stance == Stance::Deny && item.is_any(CONDITIONS))
+    };
+    let cut = items[first_target..]
+        .iter()
+        .position(is_cut)
+        .filter(|_| !reading.is_verb_final());
     &items[..cut.map_or(items.len(), |cut| first_target + cut)]
 }
 
 /// What an "except" in the clause is about. 以外 and 빼고 come after it.
 fn excepted<'i, 'a>(reading: &Reading<'_>, items: &'i [Item<'a>]) -> &'i [Item<'a>] {
-    let Some(at) = items.iter().position(|item| item.is(Concept::Except)) else { return &[] };
+    let Some(at) = items.iter().position(|item| item.is(Concept::Except)) else {
+        return &[];
+    };
     let comes_after = reading.is_verb_final() || reading.typed(&items[at].tokens).ends_with('外');
-    if comes_after { &items[..at] } else { &items[at..] }
+    if comes_after {
+        &items[..at]
+    } else {
+        &items[at..]
+    }
 }
 
 /// The item as a guard has to name it: `*.po` for ".po files", `rm -rf` for "rm with -rf".
 fn target(reading: &Reading<'_>, item: &Item<'_>) -> Option<String> {
-    let Some(command) = item.command() else { return Some(paths::widened(reading, item.path()?)) };
+    let Some(command) = item.command() else {
+        return Some(paths::widened(reading, item.path()?));
+    };
     let is_link = |at: &usize| {
-        reading.at(*at).has_any(&[Concept::Via, Concept::Determiner]) || matches!(reading.word(*at), "加" | "带")
+        reading
+            .at(*at)
+            .has_any(&[Concept::Via, Concept::Determiner])
+            || matches!(reading.word(*at), "加" | "带")
     };
     let next = (item.tokens.end..reading.tokens.len()).find(|at| !is_link(at));
-    Some(match next.filter(|&at| at > item.tokens.end && reading.tokens[at].shape == Shape::Flag) {
-        Some(flag) => format!("{command} {}", reading.typed(&(flag..flag + 1))),
-        None => command.to_owned(),
-    })
+    Some(
+        match next.filter(|&at| at > item.tokens.end && reading.tokens[at].shape == Shape::Flag) {
+            Some(flag) => format!("{command} {}", reading.typed(&(flag..flag + 1))),
+            None => command.to_owned(),
+        },
+    )
 }
 
 fn target_text(item: &Item<'_>) -> Option<String> {
@@ -186,7 +289,8 @@ fn actions(items: &[Item<'_>]) -> Vec<Action> {
     let named = |item: &Item<'_>| {
         [
             item.is(Concept::Read).then_some(Action::Read),
-            item.is_any(&[Concept::Edit, Concept::Write]).then_some(Action::Edit),
+            item.is_any(&[Concept::Edit, Concept::Write])
+                .then_some(Action::Edit),
         ]
     };
     let mut actions: Vec<_> = items.iter().flat_map(named).flatten().collect();
@@ -196,26 +300,47 @@ fn actions(items: &[Item<'_>]) -> Vec<Action> {
 
 impl Policies {
     /// Adds the targets among `items`, whose verb may be in either context. Says whether there were any.
-    fn add(&mut self, reading: &Reading<'_>, stance: Stance, items: &[Item<'_>], contexts: [&[Item<'_>]; 2]) -> bool {
+    fn add(
+        &mut self,
+        reading: &Reading<'_>,
+        stance: Stance,
+        items: &[Item<'_>],
+        contexts: [&[Item<'_>]; 2],
+    ) -> bool {
         let mut added = false;
-        let has_typed = items.iter().any(|item| item.command().is_some() && !item.is_in_words());
+        let has_typed = items
+            .iter()
+            .any(|item| item.command().is_some() && !item.is_in_words());
         for (at, item) in items.iter().enumerate() {
             let found = match item.what {
                 What::Path(_) => path_actions(reading, items, at, contexts),
                 What::Command { in_words, .. }
                     if is_run(reading, items, at)
-                        && !(in_words && has_typed && !items[..at].last().is_some_and(|last| last.is_any(JOINERS))) =>
+                        && !(in_words
+                            && has_typed
+                            && !items[..at].last().is_some_and(|last| last.is_any(JOINERS))) =>
                 {
                     vec![Action::Run]
                 }
                 _ => continue,
             };
-            for (action, target) in found.into_iter().filter_map(|action| Some((action, target(reading, item)?))) {
+            for (action, target) in found
+                .into_iter()
+                .filter_map(|action| Some((action, target(reading, item)?)))
+            {
                 added = true;
-                match self.all.iter_mut().find(|policy| (policy.stance, policy.action) == (stance, action)) {
+                match self
+                    .all
+                    .iter_mut()
+                    .find(|policy| (policy.stance, policy.action) == (stance, action))
+                {
                     Some(policy) if policy.targets.contains(&target) => {}
                     Some(policy) => policy.targets.push(target),
-                    None => self.all.push(Policy { stance, action, targets: vec![target] }),
+                    None => self.all.push(Policy {
+                        stance,
+                        action,
+                        targets: vec![target],
+                    }),
                 }
             }
         }
@@ -223,37 +348,78 @@ impl Policies {
     }
 
     /// Adds the files that "never edit lock files" names in words. Says whether there were any.
-    fn add_file_types(&mut self, reading: &Reading<'_>, stance: Stance, items: &[Item<'_>]) -> bool {
+    fn add_file_types(
+        &mut self,
+        reading: &Reading<'_>,
+        stance: Stance,
+        items: &[Item<'_>],
+    ) -> bool {
         let mut others = items.iter().filter(|item| item.what == What::Other);
-        let (Some(first), Some(last)) = (others.clone().next(), others.next_back()) else { return false };
+        let (Some(first), Some(last)) = (others.clone().next(), others.next_back()) else {
+            return false;
+        };
         let is_one_word = last.tokens.end - first.tokens.start <= if first.is_sign { 2 } else { 1 };
-        let targets = paths::globs(reading, first.tokens.start..reading.tokens.len().min(last.tokens.end + 1), &[]);
+        let targets = paths::globs(
+            reading,
+            first.tokens.start..reading.tokens.len().min(last.tokens.end + 1),
+            &[],
+        );
         let is_named = is_one_word && !targets.is_empty();
         if is_named {
-            self.all.extend(actions(items).into_iter().map(|action| Policy {
-                stance,
-                action,
-                targets: targets.clone(),
-            }));
-            self.tokens.get_or_insert(items[0].tokens.start..items[items.len() - 1].tokens.end);
+            self.all
+                .extend(actions(items).into_iter().map(|action| Policy {
+                    stance,
+                    action,
+                    targets: targets.clone(),
+                }));
+            self.tokens
+                .get_or_insert(items[0].tokens.start..items[items.len() - 1].tokens.end);
         }
         is_named
     }
 
     /// "It keeps editing X" wants that to stop, though it never says so.
-    fn add_complaint(&mut self, reading: &Reading<'_>, clauses: &[Clause<'_, '_>], stances: &[Option<Stance>]) {
-        let is_wish = clauses
-            .iter()
-            .any(|clause| has(clause.items, &[Concept::Omit, Concept::After, Concept::Before, Concept::Without]));
+    fn add_complaint(
+        &mut self,
+        reading: &Reading<'_>,
+        clauses: &[Clause<'_, '_>],
+        stances: &[Option<Stance>],
+    ) {
+        let is_wish = clauses.iter().any(|clause| {
+            has(
+                clause.items,
+                &[
+                    Concept::Omit,
+                    Concept::After,
+                    Concept::Before,
+                    Concept::Without,
+                ],
+            )
+        });
         let complains = |(clause, stance): &(&Clause<'_, '_>, &Option<Stance>)| {
             let is_order = clause.items[0].is_any(VERBS);
-            let is_about_a_check =
-                clause.tokens().any(|at| reading.at(at).has_any(&[Concept::Check, Concept::Formatter]));
+            let is_about_a_check = clause.tokens().any(|at| {
+                reading
+                    .at(at)
+                    .has_any(&[Concept::Check, Concept::Formatter])
+            });
             let has_deed = has(clause.items, &[Concept::Edit, Concept::Read]) || !is_about_a_check;
             stance.is_none() && has(clause.items, &[Concept::Complaint]) && has_deed && !is_order
         };
-        let Some((clause, _)) = clauses.iter().zip(stances).find(complains).filter(|_| !is_wish) else { return };
-        if self.add(reading, Stance::Deny, governed(reading, clause.items, Stance::Deny), [clause.items; 2]) {
+        let Some((clause, _)) = clauses
+            .iter()
+            .zip(stances)
+            .find(complains)
+            .filter(|_| !is_wish)
+        else {
+            return;
+        };
+        if self.add(
+            reading,
+            Stance::Deny,
+            governed(reading, clause.items, Stance::Deny),
+            [clause.items; 2],
+        ) {
             self.tokens = Some(clause.tokens());
         }
     }
@@ -267,26 +433,42 @@ fn path_actions(
     [context, governor]: [&[Item<'_>]; 2],
 ) -> Vec<Action> {
     let is_verbal = |item: &Item<'_>| item.is_any(VERBS);
-    let is_in_group = |item: &&Item<'_>| is_verbal(item) || item.is_any(JOINERS) || item.what == What::Comma;
-    let verb = items[..at].iter().rposition(is_verbal).filter(|_| !reading.is_verb_final());
+    let is_in_group =
+        |item: &&Item<'_>| is_verbal(item) || item.is_any(JOINERS) || item.what == What::Comma;
+    let verb = items[..at]
+        .iter()
+        .rposition(is_verbal)
+        .filter(|_| !reading.is_verb_final());
     let group = match verb {
-        Some(verb) => &items[verb + 1 - items[..=verb].iter().rev().take_while(is_in_group).count()..=verb],
+        Some(verb) => {
+            &items[verb + 1 - items[..=verb].iter().rev().take_while(is_in_group).count()..=verb]
+        }
         None => &items[at..],
     };
     // "Never write raw SQL in src/api" is about what is written there.
     let is_loose = !has(group, &[Concept::Edit, Concept::Read]);
-    let has_object =
-        items[verb.unwrap_or(0)..at].iter().any(|item| item.what == What::Other || item.command().is_some());
+    let has_object = items[verb.unwrap_or(0)..at]
+        .iter()
+        .any(|item| item.what == What::Other || item.command().is_some());
     if has(group, VERBS) && is_loose && (has_object || !has(group, &[Concept::Write])) {
         return Vec::new();
     }
     let is_borrowed = !std::ptr::eq(context, governor);
-    let candidates = [is_borrowed.then(|| actions(governor)), Some(actions(group)), Some(actions(context))];
-    let unspoken = has(governor, &[Concept::Block]) && !context.iter().any(|item| item.command().is_some());
+    let candidates = [
+        is_borrowed.then(|| actions(governor)),
+        Some(actions(group)),
+        Some(actions(context)),
+    ];
+    let unspoken =
+        has(governor, &[Concept::Block]) && !context.iter().any(|item| item.command().is_some());
     let mut pieces = reading.word(items[at].tokens.start).split(['/', '.', '*']);
-    let is_secret =
-        reading.has(Concept::Secret) || pieces.any(|piece| reading.lexicon.word(piece).has(Concept::Secret));
-    let fallback = if is_secret { vec![Action::Read, Action::Edit] } else { vec![Action::Edit] };
+    let is_secret = reading.has(Concept::Secret)
+        || pieces.any(|piece| reading.lexicon.word(piece).has(Concept::Secret));
+    let fallback = if is_secret {
+        vec![Action::Read, Action::Edit]
+    } else {
+        vec![Action::Edit]
+    };
     candidates
         .into_iter()
         .flatten()
@@ -298,8 +480,10 @@ fn path_actions(
 /// Whether the command at `at` is what is run, rather than a tool for editing or a word about something else.
 fn is_run(reading: &Reading<'_>, items: &[Item<'_>], at: usize) -> bool {
     let verb = items[..at].iter().rfind(|item| item.is_any(VERBS));
-    let is_about_files = items.iter().any(|item| item.path().is_some()) && has(items, &[Concept::Edit, Concept::Read]);
-    let is_listed = at > 0 && (items[at - 1].is_any(JOINERS) || at > 1 && items[at - 2].is_any(JOINERS));
+    let is_about_files = items.iter().any(|item| item.path().is_some())
+        && has(items, &[Concept::Edit, Concept::Read]);
+    let is_listed =
+        at > 0 && (items[at - 1].is_any(JOINERS) || at > 1 && items[at - 2].is_any(JOINERS));
     if is_about_files && !is_listed {
         return false;
     }
@@ -307,9 +491,12 @@ fn is_run(reading: &Reading<'_>, items: &[Item<'_>], at: usize) -> bool {
         // "Never commit secrets" and "never push to main" leave other commits and pushes alone.
         let is_object = |item: &Item<'_>| {
             item.path().is_some()
-                || (item.what == What::Other && !reading.at(item.tokens.start).has(Concept::Automatic))
+                || (item.what == What::Other
+                    && !reading.at(item.tokens.start).has(Concept::Automatic))
         };
-        let is_forceful = items[at].command().is_some_and(|command| command.contains("--"));
+        let is_forceful = items[at]
+            .command()
+            .is_some_and(|command| command.contains("--"));
         let before = at.checked_sub(1).filter(|_| reading.is_verb_final());
         let is_narrowed = reading.at(items[at].tokens.end).has(Concept::Via)
             || items.iter().any(|other| {
@@ -328,9 +515,14 @@ fn is_run(reading: &Reading<'_>, items: &[Item<'_>], at: usize) -> bool {
         return !has(&items[..at], &[Concept::Block])
             || has(&items[..at], &[Concept::Edit, Concept::Read, Concept::Run]);
     }
-    let verb =
-        verb.or_else(|| items[at..].iter().take_while(|item| !item.is(Concept::And)).find(|item| item.is_any(VERBS)));
+    let verb = verb.or_else(|| {
+        items[at..]
+            .iter()
+            .take_while(|item| !item.is(Concept::And))
+            .find(|item| item.is_any(VERBS))
+    });
     is_listed
-        || verb
-            .is_none_or(|verb| !verb.is_any(&[Concept::Edit, Concept::Read, Concept::Write]) || verb.is(Concept::Block))
+        || verb.is_none_or(|verb| {
+            !verb.is_any(&[Concept::Edit, Concept::Read, Concept::Write]) || verb.is(Concept::Block)
+        })
 }

@@ -15,20 +15,41 @@ pub fn list_item(line: &str) -> Option<&str> {
             .strip_prefix(['.', ')', '、', '）', '．'])
             .filter(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))?
     } else {
-        ["- ", "* ", "+ ", "•", "・", "[ ] "].into_iter().find_map(|bullet| line.strip_prefix(bullet))?
+        ["- ", "* ", "+ ", "•", "・", "[ ] "]
+            .into_iter()
+            .find_map(|bullet| line.strip_prefix(bullet))?
     };
-    Some(rest.trim().trim_start_matches("[ ] ").trim_start_matches("[x] ")).filter(|item| !item.is_empty())
+    Some(
+        rest.trim()
+            .trim_start_matches("[ ] ")
+            .trim_start_matches("[x] "),
+    )
+    .filter(|item| !item.is_empty())
 }
 
 pub fn read(reading: &Reading<'_>) -> Vec<String> {
-    let listed: Vec<_> = reading.text.lines().filter_map(list_item).map(str::to_owned).collect();
-    if listed.len() > 1 { listed } else { in_a_sentence(reading) }
+    let listed: Vec<_> = reading
+        .text
+        .lines()
+        .filter_map(list_item)
+        .map(str::to_owned)
+        .collect();
+    if listed.len() > 1 {
+        listed
+    } else {
+        in_a_sentence(reading)
+    }
 }
 
 /// "To release: bump the version, tag it, then publish" and "1) build 2) sign 3) upload".
 fn in_a_sentence(reading: &Reading<'_>) -> Vec<String> {
     let text = reading.text;
-    let breaks = || reading.tokens.iter().filter(|token| token.is_break() && !token.in_code);
+    let breaks = || {
+        reading
+            .tokens
+            .iter()
+            .filter(|token| token.is_break() && !token.in_code)
+    };
     let colon = breaks().find(|token| matches!(&text[token.span.clone()], ":" | "："));
     let has_arrows = text.contains('→') || text.contains(" -> ");
     let is_ordered = colon.is_some()
@@ -44,22 +65,38 @@ fn in_a_sentence(reading: &Reading<'_>) -> Vec<String> {
     let mut start = colon.map_or(0, |colon| colon.span.end);
     let mut steps = Vec::new();
     for (index, token) in reading.tokens.iter().enumerate() {
-        let is_then = matches!(reading.word(index), "then" | "lalu" | "kemudian" | "luego" | "dann" | "puis");
+        let is_then = matches!(
+            reading.word(index),
+            "then" | "lalu" | "kemudian" | "luego" | "dann" | "puis"
+        );
         let is_counter = token.shape == Shape::Number
             && text[token.span.end..].starts_with([')', '.', '、'])
             && token.span.len() == 1;
-        let is_bracket =
-            matches!(reading.word(index), "(" | "（" | "）") || reading.word(index) == ")" && token.span.start != start;
-        if token.span.start >= start && !token.in_code && !is_bracket && (token.is_break() || is_then || is_counter) {
+        let is_bracket = matches!(reading.word(index), "(" | "（" | "）")
+            || reading.word(index) == ")" && token.span.start != start;
+        if token.span.start >= start
+            && !token.in_code
+            && !is_bracket
+            && (token.is_break() || is_then || is_counter)
+        {
             steps.push(&text[start..token.span.start]);
             start = token.span.end;
         }
     }
     steps.push(&text[start..]);
     let tidy = |step: &str| {
-        Some(step.trim().trim_start_matches("and ").trim_end_matches(" and").to_owned())
-            .filter(|step| step.len() > 1 && step != "and")
+        Some(
+            step.trim()
+                .trim_start_matches("and ")
+                .trim_end_matches(" and")
+                .to_owned(),
+        )
+        .filter(|step| step.len() > 1 && step != "and")
     };
     let steps: Vec<_> = steps.into_iter().filter_map(tidy).collect();
-    if steps.len() >= FEWEST_IN_A_SENTENCE { steps } else { Vec::new() }
+    if steps.len() >= FEWEST_IN_A_SENTENCE {
+        steps
+    } else {
+        Vec::new()
+    }
 }

@@ -10,7 +10,11 @@ fn spelt(value: impl Serialize) -> String {
 }
 
 fn or_nothing(summary: String) -> String {
-    if summary.is_empty() { "nothing".to_owned() } else { summary }
+    if summary.is_empty() {
+        "nothing".to_owned()
+    } else {
+        summary
+    }
 }
 
 /// Fails with every line whose text `summary` doesn't sum up as the line says.
@@ -20,41 +24,87 @@ fn check(table: &str, summary: impl Fn(&Slots, &str) -> String) {
         let got = summary(&Slots::of(&text.replace("\\n", "\n")), wanted);
         (got != wanted).then(|| format!("{text}\n  wanted {wanted}\n     got {got}\n"))
     };
-    let wrong: String = table.lines().skip(1).map(|line| line.rsplit_once(" => ").unwrap()).filter_map(wrong).collect();
+    let wrong: String = table
+        .lines()
+        .skip(1)
+        .map(|line| line.rsplit_once(" => ").unwrap())
+        .filter_map(wrong)
+        .collect();
     assert!(wrong.is_empty(), "\n{wrong}");
 }
 
 #[test]
 fn policies_and_moments_have_the_right_polarity_and_targets() {
-    let policy =
-        |policy: &Policy| format!("{} {} {}", spelt(policy.stance), spelt(policy.action), policy.targets.join(" | "));
+    let policy = |policy: &Policy| {
+        format!(
+            "{} {} {}",
+            spelt(policy.stance),
+            spelt(policy.action),
+            policy.targets.join(" | ")
+        )
+    };
     let summary = |slots: &Slots, _: &str| {
         let when = match slots.moment {
-            Some(Moment::BeforeCommand) => format!("before {}", slots.gated_command.as_deref().unwrap()),
+            Some(Moment::BeforeCommand) => {
+                format!("before {}", slots.gated_command.as_deref().unwrap())
+            }
             Some(moment) => spelt(moment),
-            None => return or_nothing(slots.policies.iter().map(policy).collect::<Vec<_>>().join("; ")),
+            None => {
+                return or_nothing(
+                    slots
+                        .policies
+                        .iter()
+                        .map(policy)
+                        .collect::<Vec<_>>()
+                        .join("; "),
+                );
+            }
         };
-        format!("{when} {}", slots.commands.join(" | ")).trim_end().to_owned()
+        format!("{when} {}", slots.commands.join(" | "))
+            .trim_end()
+            .to_owned()
     };
-    check(include_str!("../../../tests/corpus/slots/batch-1.txt"), summary);
-    check(include_str!("../../../tests/corpus/slots/batch-2.txt"), summary);
-    check(include_str!("../../../tests/corpus/slots/batch-3.txt"), summary);
+    check(
+        include_str!("../../../tests/corpus/slots/batch-1.txt"),
+        summary,
+    );
+    check(
+        include_str!("../../../tests/corpus/slots/batch-2.txt"),
+        summary,
+    );
+    check(
+        include_str!("../../../tests/corpus/slots/batch-3.txt"),
+        summary,
+    );
 }
 
 #[test]
 fn cues_are_found_in_every_language() {
-    check(include_str!("../../../tests/corpus/slots/cues.txt"), |slots, wanted| {
-        let signed = |name: &str| {
-            let name = name.trim_start_matches(['+', '-']);
-            format!("{}{name}", if slots.cues.iter().any(|cue| spelt(cue) == name) { '+' } else { '-' })
-        };
-        wanted.split(' ').map(signed).collect::<Vec<_>>().join(" ")
-    });
+    check(
+        include_str!("../../../tests/corpus/slots/cues.txt"),
+        |slots, wanted| {
+            let signed = |name: &str| {
+                let name = name.trim_start_matches(['+', '-']);
+                format!(
+                    "{}{name}",
+                    if slots.cues.iter().any(|cue| spelt(cue) == name) {
+                        '+'
+                    } else {
+                        '-'
+                    }
+                )
+            };
+            wanted.split(' ').map(signed).collect::<Vec<_>>().join(" ")
+        },
+    );
 }
 
 #[test]
 fn globs_cover_where_a_text_applies() {
-    check(include_str!("../../../tests/corpus/slots/globs.txt"), |slots, _| or_nothing(slots.globs.join(" | ")));
+    check(
+        include_str!("../../../tests/corpus/slots/globs.txt"),
+        |slots, _| or_nothing(slots.globs.join(" | ")),
+    );
 }
 
 #[test]
@@ -62,9 +112,18 @@ fn a_reason_is_what_follows_or_what_is_offered_instead() {
     for (text, reason) in [
         ("never run npm, use pnpm", Some("use pnpm")),
         ("use pnpm, not npm", Some("use pnpm")),
-        ("never edit dist/ because it is built from src/.", Some("it is built from src/")),
-        ("不要改data/*.json，用scripts/migrate.py", Some("用scripts/migrate.py")),
-        ("never edit data/*.json, and run prettier after every edit", None),
+        (
+            "never edit dist/ because it is built from src/.",
+            Some("it is built from src/"),
+        ),
+        (
+            "不要改data/*.json，用scripts/migrate.py",
+            Some("用scripts/migrate.py"),
+        ),
+        (
+            "never edit data/*.json, and run prettier after every edit",
+            None,
+        ),
         ("never read .env", None),
     ] {
         assert_eq!(Slots::of(text).reason.as_deref(), reason, "{text}");
@@ -77,10 +136,25 @@ fn steps_services_and_names_are_picked_out() {
         Slots::of("To release: bump the version, tag it, then publish").steps,
         ["bump the version", "tag it", "publish"]
     );
-    assert_eq!(Slots::of("\u{feff}1. 更新版本号\r\n2. 打标签\r\n").steps, ["更新版本号", "打标签"]);
-    assert_eq!(Slots::of("每天都要貼Jira的工單").service.as_deref(), Some("jira"));
-    assert_eq!(Slots::of("I keep pasting our release checklist").name.unwrap().as_str(), "release-checklist");
-    assert_eq!(Slots::of("never edit data/*.json except data/local.json").exceptions, ["data/local.json"]);
+    assert_eq!(
+        Slots::of("\u{feff}1. 更新版本号\r\n2. 打标签\r\n").steps,
+        ["更新版本号", "打标签"]
+    );
+    assert_eq!(
+        Slots::of("每天都要貼Jira的工單").service.as_deref(),
+        Some("jira")
+    );
+    assert_eq!(
+        Slots::of("I keep pasting our release checklist")
+            .name
+            .unwrap()
+            .as_str(),
+        "release-checklist"
+    );
+    assert_eq!(
+        Slots::of("never edit data/*.json except data/local.json").exceptions,
+        ["data/local.json"]
+    );
 }
 
 proptest! {

@@ -39,12 +39,18 @@ fn is_same_step(a: &Part, b: &Part) -> bool {
 impl Ledger {
     pub fn read(state: &State, places: &Places) -> Result<Self, ApplyError> {
         let project_file = state.for_project(&places.root).join("ledger.json");
-        let user_file = state.for_project(places.config.as_ref().unwrap_or(&places.root)).join("user-ledger.json");
+        let user_file = state
+            .for_project(places.config.as_ref().unwrap_or(&places.root))
+            .join("user-ledger.json");
         let mut parts = Vec::new();
         for file in [&project_file, &user_file] {
             parts.extend(read_record::<Stored>(file)?.unwrap_or_default().parts);
         }
-        Ok(Self { project_file, user_file, parts })
+        Ok(Self {
+            project_file,
+            user_file,
+            parts,
+        })
     }
 
     /// Every part that we added, oldest first.
@@ -54,22 +60,40 @@ impl Ledger {
 
     /// The parts of `thing` that no other thing relies on, newest first.
     pub fn parts_only_of<'a>(&'a self, thing: &'a Thing) -> impl Iterator<Item = &'a Part> {
-        let is_shared =
-            move |part: &Part| self.parts.iter().any(|other| other.owner != *thing && is_same_step(part, other));
-        self.parts.iter().rev().filter(move |part| part.owner == *thing && !is_shared(part))
+        let is_shared = move |part: &Part| {
+            self.parts
+                .iter()
+                .any(|other| other.owner != *thing && is_same_step(part, other))
+        };
+        self.parts
+            .iter()
+            .rev()
+            .filter(move |part| part.owner == *thing && !is_shared(part))
     }
 
     pub(super) fn advance(&mut self, new_parts: &[Part], removed: Option<&Thing>) -> LedgerChange {
-        let removed = self.parts.extract_if(.., |part| Some(&part.owner) == removed).collect();
+        let removed = self
+            .parts
+            .extract_if(.., |part| Some(&part.owner) == removed)
+            .collect();
         let mut added = Vec::new();
         for part in new_parts {
             // A part that was there already is ours only if we put it there for another thing.
-            let inverse = part
-                .inverse
-                .clone()
-                .or_else(|| self.parts.iter().find(|known| is_same_step(part, known))?.inverse.clone());
-            let is_known = self.parts.iter().any(|known| known.owner == part.owner && is_same_step(part, known));
-            added.extend((inverse.is_some() && !is_known).then(|| Part { inverse, ..part.clone() }));
+            let inverse = part.inverse.clone().or_else(|| {
+                self.parts
+                    .iter()
+                    .find(|known| is_same_step(part, known))?
+                    .inverse
+                    .clone()
+            });
+            let is_known = self
+                .parts
+                .iter()
+                .any(|known| known.owner == part.owner && is_same_step(part, known));
+            added.extend((inverse.is_some() && !is_known).then(|| Part {
+                inverse,
+                ..part.clone()
+            }));
         }
         self.parts.extend(added.iter().cloned());
         LedgerChange { added, removed }
@@ -81,10 +105,19 @@ impl Ledger {
     }
 
     pub(super) fn save(self, transaction: &mut Transaction) -> Result<(), ApplyError> {
-        let (user, project): (Vec<_>, _) = self.parts.into_iter().partition(|part| part.owner.scope == Scope::User);
+        let (user, project): (Vec<_>, _) = self
+            .parts
+            .into_iter()
+            .partition(|part| part.owner.scope == Scope::User);
         for (file, parts) in [(self.user_file, user), (self.project_file, project)] {
             if !parts.is_empty() || file.exists() {
-                transaction.write_record(&file, Some(&Stored { format: Format::First, parts }))?;
+                transaction.write_record(
+                    &file,
+                    Some(&Stored {
+                        format: Format::First,
+                        parts,
+                    }),
+                )?;
             }
         }
         Ok(())

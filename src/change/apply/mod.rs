@@ -24,17 +24,24 @@ pub enum ApplyError {
     NoStateFolder(#[from] NoStateFolder),
     #[error(transparent)]
     Preview(#[from] PreviewError),
-    #[error("a file changed while claudegen was working, so nothing was written; run the command again")]
+    #[error(
+        "a file changed while claudegen was working, so nothing was written; run the command again"
+    )]
     Raced,
     #[error("can't write {file}: {source}; nothing was changed")]
     Write { file: String, source: io::Error },
-    #[error("claudegen's record {file} can't be read: {problem}; upgrade claudegen, or delete that file")]
+    #[error(
+        "claudegen's record {file} can't be read: {problem}; upgrade claudegen, or delete that file"
+    )]
     Record { file: String, problem: String },
 }
 
 impl ApplyError {
     fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Write { file: path.display().to_string(), source }
+        move |source| Self::Write {
+            file: path.display().to_string(),
+            source,
+        }
     }
 }
 
@@ -52,7 +59,12 @@ pub enum Purpose<'a> {
 }
 
 /// Writes the plan, and returns what it did. Without `force`, a plan that needs it is refused.
-pub fn land(plan: &Plan, places: &Places, purpose: Purpose<'_>, force: bool) -> Result<Preview, ApplyError> {
+pub fn land(
+    plan: &Plan,
+    places: &Places,
+    purpose: Purpose<'_>,
+    force: bool,
+) -> Result<Preview, ApplyError> {
     let state = State::from_environment()?;
     let _lock = lock(&state)?;
     transaction::recover(&state)?;
@@ -75,9 +87,19 @@ pub fn land(plan: &Plan, places: &Places, purpose: Purpose<'_>, force: bool) -> 
         }
         journal.pop(record, &mut transaction)?;
     } else if preview.effective().next().is_some() {
-        let removed = if let Purpose::Remove(thing) = purpose { Some(thing) } else { None };
+        let removed = if let Purpose::Remove(thing) = purpose {
+            Some(thing)
+        } else {
+            None
+        };
         let ledger_change = ledger.advance(&preview.parts, removed);
-        journal.push(&plan.title, &preview, transaction.new_folders(), ledger_change, &mut transaction)?;
+        journal.push(
+            &plan.title,
+            &preview,
+            transaction.new_folders(),
+            ledger_change,
+            &mut transaction,
+        )?;
     } else {
         return Ok(preview);
     }

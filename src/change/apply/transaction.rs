@@ -38,25 +38,52 @@ struct FileWrite {
 impl Transaction {
     pub fn write(&mut self, path: &Path, before: Option<Content>, after: Option<Content>) {
         if after.is_some() {
-            self.new_folders.extend(path.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned));
+            self.new_folders.extend(
+                path.ancestors()
+                    .skip(1)
+                    .take_while(|folder| !folder.exists())
+                    .map(Path::to_owned),
+            );
         }
-        let mode = fs::metadata(path).ok().and_then(|metadata| disk::mode(&metadata));
-        self.files.push(FileWrite { path: path.to_owned(), before, after, mode, is_record: false });
+        let mode = fs::metadata(path)
+            .ok()
+            .and_then(|metadata| disk::mode(&metadata));
+        self.files.push(FileWrite {
+            path: path.to_owned(),
+            before,
+            after,
+            mode,
+            is_record: false,
+        });
     }
 
     /// Replaces or deletes one of our own records along with the rest.
-    pub fn write_record(&mut self, path: &Path, record: Option<&impl Serialize>) -> Result<(), ApplyError> {
-        let content = |bytes| Content { bytes: Bytes(bytes), executable: false };
+    pub fn write_record(
+        &mut self,
+        path: &Path,
+        record: Option<&impl Serialize>,
+    ) -> Result<(), ApplyError> {
+        let content = |bytes| Content {
+            bytes: Bytes(bytes),
+            executable: false,
+        };
         let after = record
             .map(serde_json::to_vec)
             .transpose()
             .map_err(io::Error::from)
             .map_err(ApplyError::writing(path))?
             .map(content);
-        state::create_private_folder(path.parent().unwrap_or(path)).map_err(ApplyError::writing(path))?;
+        state::create_private_folder(path.parent().unwrap_or(path))
+            .map_err(ApplyError::writing(path))?;
         let before = fs::read(path).ok().map(content);
         if before != after {
-            self.files.push(FileWrite { path: path.to_owned(), before, after, mode: Some(0o600), is_record: true });
+            self.files.push(FileWrite {
+                path: path.to_owned(),
+                before,
+                after,
+                mode: Some(0o600),
+                is_record: true,
+            });
         }
         Ok(())
     }
@@ -67,8 +94,9 @@ impl Transaction {
 
     pub fn commit(self, state: &State) -> Result<(), ApplyError> {
         let pending = pending_path(state);
-        let recorded =
-            serde_json::to_vec(&self).map_err(io::Error::from).and_then(|bytes| state::write_private(&pending, &bytes));
+        let recorded = serde_json::to_vec(&self)
+            .map_err(io::Error::from)
+            .and_then(|bytes| state::write_private(&pending, &bytes));
         recorded.map_err(ApplyError::writing(&pending))?;
         let written = self.write_all();
         if written.is_err() {
@@ -88,7 +116,10 @@ impl Transaction {
                 .and_then(|()| file.stage(file.after.as_ref()))
                 .map_err(ApplyError::writing(&file.path))?;
         }
-        self.files.iter().try_for_each(|file| file.swap(file.after.as_ref()).map_err(ApplyError::writing(&file.path)))
+        self.files.iter().try_for_each(|file| {
+            file.swap(file.after.as_ref())
+                .map_err(ApplyError::writing(&file.path))
+        })
     }
 
     /// A file that someone has changed since we wrote it is theirs now, and stays.
@@ -98,7 +129,9 @@ impl Transaction {
             let _ = fs::remove_file(file.staged_path());
         }
         for file in &self.files {
-            if fs::read(&file.path).ok().as_ref() == file.after.as_ref().map(|content| &content.bytes.0) {
+            if fs::read(&file.path).ok().as_ref()
+                == file.after.as_ref().map(|content| &content.bytes.0)
+            {
                 file.stage(file.before.as_ref())
                     .and_then(|()| file.swap(file.before.as_ref()))
                     .map_err(ApplyError::writing(&file.path))?;
@@ -116,24 +149,43 @@ impl FileWrite {
 
     /// A rename would replace a read-only file, which its owner has asked that nobody do.
     fn refuse_read_only(&self) -> io::Result<()> {
-        let is_read_only = fs::metadata(&self.path).is_ok_and(|metadata| metadata.permissions().readonly());
-        if is_read_only { Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only")) } else { Ok(()) }
+        let is_read_only =
+            fs::metadata(&self.path).is_ok_and(|metadata| metadata.permissions().readonly());
+        if is_read_only {
+            Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "it is read-only",
+            ))
+        } else {
+            Ok(())
+        }
     }
 
     fn stage(&self, content: Option<&Content>) -> io::Result<()> {
-        let Some(content) = content else { return Ok(()) };
+        let Some(content) = content else {
+            return Ok(());
+        };
         let staged = self.staged_path();
         state::remove_if_present(&staged)?;
-        let mut file = OpenOptions::new().write(true).create_new(true).open(&staged)?;
+        let mut file = OpenOptions::new()
+            .write(true)
+            .create_new(true)
+            .open(&staged)?;
         self.set_mode(&file, content.executable)?;
         file.write_all(&content.bytes.0)?;
         // Only what replaces someone's file has anything to lose in a power cut.
-        if self.before.is_some() && !self.is_record { file.sync_data() } else { Ok(()) }
+        if self.before.is_some() && !self.is_record {
+            file.sync_data()
+        } else {
+            Ok(())
+        }
     }
 
     fn set_mode(&self, file: &File, executable: bool) -> io::Result<()> {
         let metadata = file.metadata()?;
-        let Some(mode) = self.mode.or(disk::mode(&metadata)) else { return Ok(()) };
+        let Some(mode) = self.mode.or(disk::mode(&metadata)) else {
+            return Ok(());
+        };
         let mode = match (executable, mode & 0o111 != 0) {
             (true, false) => mode | (mode & 0o444) >> 2,
             (false, true) => mode & !0o111,
@@ -161,7 +213,9 @@ pub(super) fn is_pending(state: &State) -> bool {
 /// Call with the lock held. Says whether there was anything to take back.
 pub(super) fn recover(state: &State) -> Result<bool, ApplyError> {
     let pending = pending_path(state);
-    let Some(transaction) = read_record::<Transaction>(&pending)? else { return Ok(false) };
+    let Some(transaction) = read_record::<Transaction>(&pending)? else {
+        return Ok(false);
+    };
     transaction.roll_back()?;
     fs::remove_file(&pending).map_err(ApplyError::writing(&pending))?;
     Ok(true)
@@ -182,9 +236,14 @@ pub(super) fn remove_emptied_folders(preview: &Preview, places: &Places) {
             .flatten()
             .any(|top| folder.starts_with(top) && folder != top)
     };
-    let deleted = preview.changes.iter().filter(|change| change.status() == Status::Delete);
-    let folders: BTreeSet<_> =
-        deleted.flat_map(|change| change.path.ancestors().skip(1).take_while(is_inside)).map(Path::to_owned).collect();
+    let deleted = preview
+        .changes
+        .iter()
+        .filter(|change| change.status() == Status::Delete);
+    let folders: BTreeSet<_> = deleted
+        .flat_map(|change| change.path.ancestors().skip(1).take_while(is_inside))
+        .map(Path::to_owned)
+        .collect();
     remove_empty_folders(&Vec::from_iter(folders));
 }
 
@@ -194,7 +253,12 @@ mod tests {
 
     #[test]
     fn a_write_cut_short_at_any_step_is_taken_back() {
-        let content = |text: &str| Some(Content { bytes: Bytes(text.into()), executable: false });
+        let content = |text: &str| {
+            Some(Content {
+                bytes: Bytes(text.into()),
+                executable: false,
+            })
+        };
         for steps_done in 0..=6 {
             let top = tempfile::tempdir().unwrap();
             let at = |name: &str| top.path().join(name);
@@ -204,7 +268,9 @@ mod tests {
                 ("deleted", content("old"), None),
                 ("a/b/created", None, content("new")),
             ] {
-                before.iter().for_each(|content| fs::write(at(name), &content.bytes.0).unwrap());
+                before
+                    .iter()
+                    .for_each(|content| fs::write(at(name), &content.bytes.0).unwrap());
                 transaction.write(&at(name), before, after);
             }
             fs::create_dir_all(at("a/b")).unwrap();
@@ -215,10 +281,18 @@ mod tests {
                 .chain(files.map(|file| file.swap(file.after.as_ref())));
             steps.take(steps_done).for_each(Result::unwrap);
 
-            let recorded: Transaction = serde_json::from_slice(&serde_json::to_vec(&transaction).unwrap()).unwrap();
+            let recorded: Transaction =
+                serde_json::from_slice(&serde_json::to_vec(&transaction).unwrap()).unwrap();
             recorded.roll_back().unwrap();
-            assert_eq!(fs::read_dir(top.path()).unwrap().count(), 2, "after {steps_done} steps");
-            assert_eq!(["edited", "deleted"].map(|name| fs::read_to_string(at(name)).unwrap()), ["old", "old"]);
+            assert_eq!(
+                fs::read_dir(top.path()).unwrap().count(),
+                2,
+                "after {steps_done} steps"
+            );
+            assert_eq!(
+                ["edited", "deleted"].map(|name| fs::read_to_string(at(name)).unwrap()),
+                ["old", "old"]
+            );
         }
     }
 }

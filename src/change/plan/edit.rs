@@ -41,7 +41,9 @@ impl Bytes {
     /// Whether the two differ at most by what an editor or a checkout does: a BOM and line endings.
     fn says_the_same(&self, other: &Self) -> bool {
         match (str::from_utf8(&self.0), str::from_utf8(&other.0)) {
-            (Ok(ours), Ok(theirs)) => lines::without_bom(ours).lines().eq(lines::without_bom(theirs).lines()),
+            (Ok(ours), Ok(theirs)) => lines::without_bom(ours)
+                .lines()
+                .eq(lines::without_bom(theirs).lines()),
             _ => self == other,
         }
     }
@@ -102,33 +104,77 @@ impl Edit {
     /// Makes the edit on a file's content, or returns `None` when there is nothing to do.
     pub(super) fn apply(&self, current: Option<&Content>) -> Result<Option<Applied>, EditError> {
         let executable = current.is_some_and(|content| content.executable);
-        let applied = |content, inverse| Applied { content, inverse, overwrote: false, is_emptied: false };
-        let holding = |bytes: &Bytes, executable| Some(Content { bytes: bytes.clone(), executable });
-        let text = || disk::into_text(current.map(|content| content.bytes.0.clone()).unwrap_or_default());
-        let edited = |text: String, inverse| applied(Some(Content { bytes: Bytes(text.into()), executable }), inverse);
-        let reduced = |text: String, inverse| Applied { is_emptied: text.is_empty(), ..edited(text, inverse) };
+        let applied = |content, inverse| Applied {
+            content,
+            inverse,
+            overwrote: false,
+            is_emptied: false,
+        };
+        let holding = |bytes: &Bytes, executable| {
+            Some(Content {
+                bytes: bytes.clone(),
+                executable,
+            })
+        };
+        let text = || {
+            disk::into_text(
+                current
+                    .map(|content| content.bytes.0.clone())
+                    .unwrap_or_default(),
+            )
+        };
+        let edited = |text: String, inverse| {
+            applied(
+                Some(Content {
+                    bytes: Bytes(text.into()),
+                    executable,
+                }),
+                inverse,
+            )
+        };
+        let reduced = |text: String, inverse| Applied {
+            is_emptied: text.is_empty(),
+            ..edited(text, inverse)
+        };
 
         Ok(match (self, current) {
-            (Self::Create { bytes, executable }, None) => {
-                Some(applied(holding(bytes, *executable), Self::Delete { bytes: bytes.clone() }))
-            }
+            (Self::Create { bytes, executable }, None) => Some(applied(
+                holding(bytes, *executable),
+                Self::Delete {
+                    bytes: bytes.clone(),
+                },
+            )),
             (Self::Create { bytes, .. }, Some(old)) if old.bytes.says_the_same(bytes) => None,
             (Self::Create { bytes, executable }, Some(old)) => Some(Applied {
                 content: holding(bytes, *executable || old.executable),
-                inverse: Self::Rewrite { from: bytes.clone(), to: old.bytes.clone() },
+                inverse: Self::Rewrite {
+                    from: bytes.clone(),
+                    to: old.bytes.clone(),
+                },
                 overwrote: true,
                 is_emptied: false,
             }),
             (Self::Rewrite { to, .. }, Some(old)) if old.bytes == *to => None,
-            (Self::Rewrite { from, to }, Some(old)) if old.bytes == *from => {
-                Some(applied(holding(to, executable), Self::Rewrite { from: to.clone(), to: from.clone() }))
-            }
-            (Self::Delete { bytes }, Some(old)) if old.bytes.says_the_same(bytes) => {
-                Some(applied(None, Self::Create { bytes: old.bytes.clone(), executable }))
-            }
-            (Self::SetExecutable(wanted), Some(old)) => {
-                (*wanted != executable).then(|| applied(holding(&old.bytes, *wanted), Self::SetExecutable(executable)))
-            }
+            (Self::Rewrite { from, to }, Some(old)) if old.bytes == *from => Some(applied(
+                holding(to, executable),
+                Self::Rewrite {
+                    from: to.clone(),
+                    to: from.clone(),
+                },
+            )),
+            (Self::Delete { bytes }, Some(old)) if old.bytes.says_the_same(bytes) => Some(applied(
+                None,
+                Self::Create {
+                    bytes: old.bytes.clone(),
+                    executable,
+                },
+            )),
+            (Self::SetExecutable(wanted), Some(old)) => (*wanted != executable).then(|| {
+                applied(
+                    holding(&old.bytes, *wanted),
+                    Self::SetExecutable(executable),
+                )
+            }),
             (
                 Self::Delete { .. }
                 | Self::RemoveEntry(_)
@@ -136,24 +182,32 @@ impl Edit {
                 | Self::Json(JsonEdit::RemoveItem { .. } | JsonEdit::RemoveKey { .. }),
                 None,
             ) => None,
-            (Self::Rewrite { .. } | Self::Delete { .. } | Self::SetExecutable(_), _) => return Err(EditError::Changed),
+            (Self::Rewrite { .. } | Self::Delete { .. } | Self::SetExecutable(_), _) => {
+                return Err(EditError::Changed);
+            }
             (Self::Json(edit), _) => edit.apply(&text()?)?.map(|done| {
-                let is_emptied = json::parse(&done.text).is_ok_and(|root| root.is_map() && root.members().is_empty());
-                Applied { overwrote: done.overwrote, is_emptied, ..edited(done.text, Self::Json(done.inverse)) }
+                let is_emptied = json::parse(&done.text)
+                    .is_ok_and(|root| root.is_map() && root.members().is_empty());
+                Applied {
+                    overwrote: done.overwrote,
+                    is_emptied,
+                    ..edited(done.text, Self::Json(done.inverse))
+                }
             }),
             (Self::AddEntry(entry), _) => {
                 let before = text()?;
-                entry.add_to(&before).map(|text| edited(text, Self::RemoveEntry(entry.as_added_to(&before))))
+                entry
+                    .add_to(&before)
+                    .map(|text| edited(text, Self::RemoveEntry(entry.as_added_to(&before))))
             }
-            (Self::RemoveEntry(entry), _) => {
-                Some(reduced(entry.remove_from(&text()?).ok_or(EditError::Changed)?, Self::AddEntry(entry.clone())))
-            }
-            (Self::AddLine(line), _) => {
-                lines::with_line(&text()?, line).map(|text| edited(text, Self::RemoveLine(line.clone())))
-            }
-            (Self::RemoveLine(line), _) => {
-                lines::without_line(&text()?, line).map(|text| reduced(text, Self::AddLine(line.clone())))
-            }
+            (Self::RemoveEntry(entry), _) => Some(reduced(
+                entry.remove_from(&text()?).ok_or(EditError::Changed)?,
+                Self::AddEntry(entry.clone()),
+            )),
+            (Self::AddLine(line), _) => lines::with_line(&text()?, line)
+                .map(|text| edited(text, Self::RemoveLine(line.clone()))),
+            (Self::RemoveLine(line), _) => lines::without_line(&text()?, line)
+                .map(|text| reduced(text, Self::AddLine(line.clone()))),
         })
     }
 }

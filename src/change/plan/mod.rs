@@ -40,26 +40,55 @@ pub struct Step {
 
 impl Plan {
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), steps: Vec::new() }
+        Self {
+            title: title.into(),
+            steps: Vec::new(),
+        }
     }
 
     pub fn push(&mut self, path: impl AsRef<Path>, edit: Edit) {
-        self.steps.push(Step { path: path.as_ref().to_owned(), edit, owner: None });
+        self.steps.push(Step {
+            path: path.as_ref().to_owned(),
+            edit,
+            owner: None,
+        });
     }
 
     /// Adds an ordinary file. A different one already there is a conflict.
     pub fn create(&mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) {
-        self.push(path, Edit::Create { bytes: Bytes(bytes.into()), executable: false });
+        self.push(
+            path,
+            Edit::Create {
+                bytes: Bytes(bytes.into()),
+                executable: false,
+            },
+        );
     }
 
     /// Changes a file that still holds `from`.
-    pub fn rewrite(&mut self, path: impl AsRef<Path>, from: impl Into<Vec<u8>>, to: impl Into<Vec<u8>>) {
-        self.push(path, Edit::Rewrite { from: Bytes(from.into()), to: Bytes(to.into()) });
+    pub fn rewrite(
+        &mut self,
+        path: impl AsRef<Path>,
+        from: impl Into<Vec<u8>>,
+        to: impl Into<Vec<u8>>,
+    ) {
+        self.push(
+            path,
+            Edit::Rewrite {
+                from: Bytes(from.into()),
+                to: Bytes(to.into()),
+            },
+        );
     }
 
     /// Deletes a file that still holds `bytes`.
     pub fn delete(&mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) {
-        self.push(path, Edit::Delete { bytes: Bytes(bytes.into()) });
+        self.push(
+            path,
+            Edit::Delete {
+                bytes: Bytes(bytes.into()),
+            },
+        );
     }
 
     pub fn edit_json(&mut self, path: impl AsRef<Path>, edit: JsonEdit) {
@@ -68,6 +97,8 @@ impl Plan {
 
     /// Makes every step so far a part of `thing`.
     pub fn assign_to(&mut self, thing: &Thing) {
-        self.steps.iter_mut().for_each(|step| step.owner = Some(thing.clone()));
+        self.steps
+            .iter_mut()
+            .for_each(|step| step.owner = Some(thing.clone()));
     }
 }

@@ -75,10 +75,14 @@ impl Change {
     fn open(places: &Places, path: &Path, target: PathBuf) -> Result<Self, ReadError> {
         let before = Content::read(&target)?;
         // A person's own configuration may link wherever they like; a cloned repository may not.
-        let is_own = places.config.as_ref().is_some_and(|config| path.starts_with(config));
+        let is_own = places
+            .config
+            .as_ref()
+            .is_some_and(|config| path.starts_with(config));
         let top = places.git_root.as_ref().unwrap_or(&places.root);
-        let is_inside =
-            target.strip_prefix(top).is_ok_and(|inside| !inside.iter().any(|name| name.eq_ignore_ascii_case(".git")));
+        let is_inside = target
+            .strip_prefix(top)
+            .is_ok_and(|inside| !inside.iter().any(|name| name.eq_ignore_ascii_case(".git")));
         let escapes = target != path && path.starts_with(top) && !is_own && !is_inside;
         Ok(Self {
             path: path.to_owned(),
@@ -95,8 +99,10 @@ impl Change {
 impl Content {
     /// What the disk holds at `path`.
     pub fn read(path: &Path) -> Result<Option<Self>, ReadError> {
-        Ok(disk::read(path)?
-            .map(|bytes| Self { bytes: Bytes(bytes), executable: cfg!(unix) && disk::is_executable(path) }))
+        Ok(disk::read(path)?.map(|bytes| Self {
+            bytes: Bytes(bytes),
+            executable: cfg!(unix) && disk::is_executable(path),
+        }))
     }
 }
 
@@ -128,29 +134,44 @@ impl Plan {
     pub fn preview(&self, places: &Places) -> Result<Preview, PreviewError> {
         let (mut changes, mut parts) = (IndexMap::new(), Vec::new());
         for step in &self.steps {
-            let inverse = make(step, places, &mut changes)
-                .map_err(|source| PreviewError { file: places.show(&step.path), source })?;
+            let inverse = make(step, places, &mut changes).map_err(|source| PreviewError {
+                file: places.show(&step.path),
+                source,
+            })?;
             parts.extend(step.owner.clone().map(|owner| Part {
                 owner,
                 path: step.path.clone(),
-                fingerprint: state::fingerprint(&serde_json::to_vec(&step.edit).unwrap_or_default()),
+                fingerprint: state::fingerprint(
+                    &serde_json::to_vec(&step.edit).unwrap_or_default(),
+                ),
                 inverse,
             }));
         }
-        Ok(Preview { changes: changes.into_values().collect(), parts })
+        Ok(Preview {
+            changes: changes.into_values().collect(),
+            parts,
+        })
     }
 }
 
 /// Makes one step's edit in `changes`, which are kept by target since two paths may lead to one file.
-fn make(step: &Step, places: &Places, changes: &mut IndexMap<PathBuf, Change>) -> Result<Option<Edit>, EditError> {
+fn make(
+    step: &Step,
+    places: &Places,
+    changes: &mut IndexMap<PathBuf, Change>,
+) -> Result<Option<Edit>, EditError> {
     let target = disk::real_path(&step.path).map_err(ReadError::from)?;
     let change = match changes.entry(target.clone()) {
         indexmap::map::Entry::Occupied(known) => known.into_mut(),
         indexmap::map::Entry::Vacant(new) => new.insert(Change::open(places, &step.path, target)?),
     };
-    let Some(applied) = step.edit.apply(change.after.as_ref())? else { return Ok(None) };
+    let Some(applied) = step.edit.apply(change.after.as_ref())? else {
+        return Ok(None);
+    };
     // An emptied file goes too, unless that would leave a link dangling.
-    change.after = applied.content.filter(|_| !applied.is_emptied || step.path.is_symlink());
+    change.after = applied
+        .content
+        .filter(|_| !applied.is_emptied || step.path.is_symlink());
     change.overwrites |= applied.overwrote;
     change.inverse.insert(0, applied.inverse.clone());
     Ok(Some(applied.inverse))
@@ -159,19 +180,24 @@ fn make(step: &Step, places: &Places, changes: &mut IndexMap<PathBuf, Change>) -
 impl Preview {
     /// The changes that would alter a file.
     pub fn effective(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(|change| change.status() != Status::Identical)
+        self.changes
+            .iter()
+            .filter(|change| change.status() != Status::Identical)
     }
 
     pub fn needs_force(&self) -> bool {
-        self.changes.iter().any(|change| change.status().needs_force())
+        self.changes
+            .iter()
+            .any(|change| change.status().needs_force())
     }
 
     /// The disk as it would be afterwards.
     pub fn files(&self) -> Files {
-        Files::overlaid(
-            self.changes
-                .iter()
-                .map(|change| (change.path.clone(), change.after.as_ref().map(|content| content.bytes.0.clone()))),
-        )
+        Files::overlaid(self.changes.iter().map(|change| {
+            (
+                change.path.clone(),
+                change.after.as_ref().map(|content| content.bytes.0.clone()),
+            )
+        }))
     }
 }

@@ -31,13 +31,20 @@ const LANGUAGES: &[(Language, &[&str], &[&str])] = &[
 
 impl Language {
     pub fn of_interpreter(program: &str) -> Option<Self> {
-        let name = shell::program_name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        LANGUAGES.iter().find(|(_, programs, _)| programs.contains(&name)).map(|(language, ..)| *language)
+        let name =
+            shell::program_name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        LANGUAGES
+            .iter()
+            .find(|(_, programs, _)| programs.contains(&name))
+            .map(|(language, ..)| *language)
     }
 
     pub fn of_file(path: &str) -> Option<Self> {
         let (_, extension) = path.rsplit_once('.')?;
-        LANGUAGES.iter().find(|(.., extensions)| extensions.contains(&extension)).map(|(language, ..)| *language)
+        LANGUAGES
+            .iter()
+            .find(|(.., extensions)| extensions.contains(&extension))
+            .map(|(language, ..)| *language)
     }
 }
 
@@ -151,7 +158,10 @@ impl Print {
         // A file's name says nothing, and `package-lock.json` would read as a parse failure.
         let text = self.text.to_lowercase().replace(".json", "");
         let says = |words: &[&str]| words.iter().any(|word| text.contains(word));
-        TONES.iter().find(|(_, words)| says(words)).map_or(Tone::Neutral, |(tone, _)| *tone)
+        TONES
+            .iter()
+            .find(|(_, words)| says(words))
+            .map_or(Tone::Neutral, |(tone, _)| *tone)
     }
 }
 
@@ -160,19 +170,37 @@ impl Code {
         match language {
             Language::Shell => shell_code::read(text, &shell::parse(&text.replace('\r', " "))),
             Language::Python | Language::Node => python_and_node::read(language, text),
-            Language::Other => Self { text: text.to_owned(), delegates: true, ..Self::default() },
+            Language::Other => Self {
+                text: text.to_owned(),
+                delegates: true,
+                ..Self::default()
+            },
         }
     }
 
     /// `None` for what is no text file, or is too long to be anything but a bundle.
     pub fn load(setup: &Setup, start: &Start) -> Option<Self> {
-        if start.path.metadata().is_ok_and(|file| file.len() > shell::MAX_BYTES as u64) {
+        if start
+            .path
+            .metadata()
+            .is_ok_and(|file| file.len() > shell::MAX_BYTES as u64)
+        {
             return None;
         }
-        let text = setup.files.read_text(&start.path).ok()?.filter(|text| !text.contains('\0'))?;
-        let language = shebang(&text).and_then(|line| line.split(' ').find_map(Language::of_interpreter));
-        let language = language.or_else(|| Language::of_file(&start.word)).unwrap_or_default();
-        Some(Self { file: Some(start.path.clone()), ..Self::read(language, &text) })
+        let text = setup
+            .files
+            .read_text(&start.path)
+            .ok()?
+            .filter(|text| !text.contains('\0'))?;
+        let language =
+            shebang(&text).and_then(|line| line.split(' ').find_map(Language::of_interpreter));
+        let language = language
+            .or_else(|| Language::of_file(&start.word))
+            .unwrap_or_default();
+        Some(Self {
+            file: Some(start.path.clone()),
+            ..Self::read(language, &text)
+        })
     }
 
     pub fn shebang(&self) -> Option<&str> {
@@ -185,14 +213,21 @@ impl Code {
 
     /// Whether its file's name says that it stops things, as `block-rm.sh` does.
     pub fn is_named_as_guard(&self) -> bool {
-        let stem = self.file.as_ref().and_then(|path| path.file_stem()?.to_str()).unwrap_or_default();
-        ["block", "deny", "protect", "prevent", "forbid"].contains(&stem.split(['-', '_']).next().unwrap_or_default())
+        let stem = self
+            .file
+            .as_ref()
+            .and_then(|path| path.file_stem()?.to_str())
+            .unwrap_or_default();
+        ["block", "deny", "protect", "prevent", "forbid"]
+            .contains(&stem.split(['-', '_']).next().unwrap_or_default())
     }
 
     /// Each place where the name stands as a whole word, and the text after it.
     pub fn uses<'a>(&'a self, name: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
         let (text, is_name) = (&self.bare, |c: char| c.is_alphanumeric() || c == '_');
-        let found = text.match_indices(name).map(move |(start, _)| (start, &text[start + name.len()..]));
+        let found = text
+            .match_indices(name)
+            .map(move |(start, _)| (start, &text[start + name.len()..]));
         found.filter(move |(start, rest)| {
             !text[..*start].ends_with(|c| is_name(c) || c == '.') && !rest.starts_with(is_name)
         })
@@ -208,32 +243,53 @@ impl Code {
 
     /// Where it plainly means to block, by exit status or by reply.
     pub fn block(&self) -> Option<&Span> {
-        let by_reply = || self.pairs().find(|pair| pair.blocks()).map(|pair| &pair.span);
+        let by_reply = || {
+            self.pairs()
+                .find(|pair| pair.blocks())
+                .map(|pair| &pair.span)
+        };
         self.exit_2().map(|exit| &exit.span).or_else(by_reply)
     }
 
     pub fn may_exit_2(&self) -> bool {
-        self.delegates || self.exits.iter().any(|exit| matches!(exit.status, Some(2) | None))
+        self.delegates
+            || self
+                .exits
+                .iter()
+                .any(|exit| matches!(exit.status, Some(2) | None))
     }
 
     /// Whether it has any means to block. Faults in a reply are not weighed here.
     pub fn may_block(&self) -> bool {
         self.may_exit_2()
             || self.mentions("ecision")
-            || self.pairs().any(|pair| pair.is("continue", "false") || pair.key == "updatedInput")
+            || self
+                .pairs()
+                .any(|pair| pair.is("continue", "false") || pair.key == "updatedInput")
     }
 
     /// The exit that follows a print in its own block.
     pub fn exit_after(&self, print: &Print) -> Option<&Exit> {
-        self.exits.iter().find(|exit| exit.block == print.block && exit.span.start >= print.span.start)
+        self.exits
+            .iter()
+            .find(|exit| exit.block == print.block && exit.span.start >= print.span.start)
     }
 
     /// The prints that lead up to an exit in its own block.
     pub fn prints_before(&self, exit: &Exit) -> impl Iterator<Item = &Print> {
-        self.prints.iter().filter(move |print| print.block == exit.block && print.span.start <= exit.span.start)
+        self.prints
+            .iter()
+            .filter(move |print| print.block == exit.block && print.span.start <= exit.span.start)
     }
 }
 
 fn shebang(text: &str) -> Option<&str> {
-    Some(lines::without_bom(text).trim_start().strip_prefix("#!")?.lines().next()?.trim())
+    Some(
+        lines::without_bom(text)
+            .trim_start()
+            .strip_prefix("#!")?
+            .lines()
+            .next()?
+            .trim(),
+    )
 }

@@ -10,12 +10,23 @@ use crate::program::shell::{self, Part, Script, Word};
 use crate::system::disk;
 
 /// Words that may stand before an interpreter or its script.
-const RUNNERS: &[&str] = &["env", "exec", "nohup", "timeout", "uv", "poetry", "pipenv", "npx", "bunx", "pnpm", "run"];
+const RUNNERS: &[&str] = &[
+    "env", "exec", "nohup", "timeout", "uv", "poetry", "pipenv", "npx", "bunx", "pnpm", "run",
+];
 /// Flags after which an interpreter takes code or a module in place of a script.
 const CODE_FLAGS: &[&str] = &["-c", "-e", "-lc", "-ec", "--eval", "-p", "-m"];
 /// Flags that change the folder in which a script is looked for.
 const FOLDER_FLAGS: &[&str] = &["--directory", "--cwd", "--prefix", "--dir", "-C"];
-const BUILT_FOLDERS: &[&str] = &["node_modules", "dist", "build", "out", "target", "vendor", ".venv", "venv"];
+const BUILT_FOLDERS: &[&str] = &[
+    "node_modules",
+    "dist",
+    "build",
+    "out",
+    "target",
+    "vendor",
+    ".venv",
+    "venv",
+];
 
 /// A script that a command line starts.
 #[derive(Debug)]
@@ -69,8 +80,15 @@ impl Command {
     }
 
     pub fn of_exec(program: &str, arguments: &[&str]) -> Self {
-        let words: Vec<_> = [program].iter().chain(arguments).map(|word| (*word).to_owned()).collect();
-        Self { quoting: vec![Quoting::Fine; words.len()], words }
+        let words: Vec<_> = [program]
+            .iter()
+            .chain(arguments)
+            .map(|word| (*word).to_owned())
+            .collect();
+        Self {
+            quoting: vec![Quoting::Fine; words.len()],
+            words,
+        }
     }
 }
 
@@ -93,17 +111,24 @@ pub fn script_among(words: &[String]) -> Option<Found<'_>> {
     for (index, word) in words.iter().enumerate() {
         let name = shell::program_name(word);
         let is_option = index > 0
-            && (word.starts_with('-') || word.contains('=') || word.starts_with(|c: char| c.is_ascii_digit()));
+            && (word.starts_with('-')
+                || word.contains('=')
+                || word.starts_with(|c: char| c.is_ascii_digit()));
         if Language::of_interpreter(name).is_some() || name == "uv" {
             interpreter = Some(name);
-        } else if CODE_FLAGS.iter().chain(FOLDER_FLAGS).any(|flag| word.split('=').next() == Some(flag)) {
+        } else if CODE_FLAGS
+            .iter()
+            .chain(FOLDER_FLAGS)
+            .any(|flag| word.split('=').next() == Some(flag))
+        {
             return None;
         } else if !RUNNERS.contains(&name) && !is_option {
             let is_script = match interpreter {
                 Some(_) => Language::of_file(word).is_some(),
                 None => {
                     word.contains('/')
-                        && (index == 0 || ["env", "exec", "nohup", "timeout"].contains(&words[0].as_str()))
+                        && (index == 0
+                            || ["env", "exec", "nohup", "timeout"].contains(&words[0].as_str()))
                 }
             };
             return is_script.then_some(Found { index, interpreter });
@@ -116,13 +141,15 @@ pub fn script_among(words: &[String]) -> Option<Found<'_>> {
 pub fn snippet_among(words: &[String]) -> Option<(Language, &str)> {
     words.windows(3).take(3).find_map(|it| {
         let language = Language::of_interpreter(&it[0])?;
-        (CODE_FLAGS.contains(&it[1].as_str()) && it[1] != "-m").then_some((language, it[2].as_str()))
+        (CODE_FLAGS.contains(&it[1].as_str()) && it[1] != "-m")
+            .then_some((language, it[2].as_str()))
     })
 }
 
 /// Whether a path leads through a folder that a build or an install makes.
 pub fn is_built(path: &str) -> bool {
-    path.split('/').any(|folder| BUILT_FOLDERS.contains(&folder))
+    path.split('/')
+        .any(|folder| BUILT_FOLDERS.contains(&folder))
 }
 
 pub fn starts(setup: &Setup, source: Source, commands: &[Command]) -> Vec<Start> {
@@ -154,7 +181,12 @@ pub fn starts(setup: &Setup, source: Source, commands: &[Command]) -> Vec<Start>
 }
 
 /// `None` for a path that depends on something unknown, such as the project in which a plugin is used.
-fn resolve(setup: &Setup, source: Source, word: &str, folder: Option<&(Anchor, PathBuf)>) -> Option<(Anchor, PathBuf)> {
+fn resolve(
+    setup: &Setup,
+    source: Source,
+    word: &str,
+    folder: Option<&(Anchor, PathBuf)>,
+) -> Option<(Anchor, PathBuf)> {
     let site = source.site();
     let own = |layout| (site.layout == layout).then(|| (Anchor::Own, site.root.to_path_buf()));
     let end = match word.as_bytes() {
@@ -164,10 +196,17 @@ fn resolve(setup: &Setup, source: Source, word: &str, folder: Option<&(Anchor, P
         _ => 0,
     };
     let (head, mut rest) = word.split_at(end);
-    let (anchor, base) = match (head.trim_start_matches(['$', '{']).split([':', '}']).next()?, source) {
+    let (anchor, base) = match (
+        head.trim_start_matches(['$', '{'])
+            .split([':', '}'])
+            .next()?,
+        source,
+    ) {
         ("", _) if rest.starts_with('/') => (Anchor::Machine, PathBuf::from("/")),
         ("", _) => folder?.clone(),
-        ("CLAUDE_PROJECT_DIR", _) if site.layout == Layout::Plugin => (Anchor::Relative, site.root.to_path_buf()),
+        ("CLAUDE_PROJECT_DIR", _) if site.layout == Layout::Plugin => {
+            (Anchor::Relative, site.root.to_path_buf())
+        }
         ("CLAUDE_PROJECT_DIR" | "(git rev-parse --show-toplevel)", _) => own(Layout::Project)?,
         // For the hooks of a skill outside a plugin, the client sets it to the skill's folder.
         ("CLAUDE_PLUGIN_ROOT", Source::Skill(skill)) if site.layout != Layout::Plugin => {
@@ -177,10 +216,16 @@ fn resolve(setup: &Setup, source: Source, word: &str, folder: Option<&(Anchor, P
         // A repository of dotfiles holds what will be `~/.claude`.
         ("HOME" | "~", _) => {
             let is_in = |folder: &Path, inner| setup.files.exists(&folder.join(inner));
-            let is_installed = setup.places.home.as_ref().is_some_and(|home| is_in(home, rest.trim_start_matches('/')));
+            let is_installed = setup
+                .places
+                .home
+                .as_ref()
+                .is_some_and(|home| is_in(home, rest.trim_start_matches('/')));
             let is_own = site.layout == Layout::Config && !is_installed;
             match rest.strip_prefix("/.claude/") {
-                Some(inner) if is_generated(setup, &site.setup_folder().join(inner)) => return None,
+                Some(inner) if is_generated(setup, &site.setup_folder().join(inner)) => {
+                    return None;
+                }
                 Some(inner) if is_own || is_in(&site.setup_folder(), inner) => {
                     rest = inner;
                     (Anchor::Own, site.setup_folder())
@@ -191,12 +236,23 @@ fn resolve(setup: &Setup, source: Source, word: &str, folder: Option<&(Anchor, P
         _ => return None,
     };
     let is_plain = !rest.contains(['$', '`', '*', '\\', ':', '{', '%']);
-    is_plain.then(|| (anchor, disk::normalise(&base.join(Path::new(rest.trim_start_matches('/'))))))
+    is_plain.then(|| {
+        (
+            anchor,
+            disk::normalise(&base.join(Path::new(rest.trim_start_matches('/')))),
+        )
+    })
 }
 
 /// Whether a dotfiles manager makes this file from one beside it, such as `executable_guard.sh` or `guard.sh.tmpl`.
 fn is_generated(setup: &Setup, path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let sources = [format!("executable_{name}"), format!("executable_{name}.tmpl"), format!("{name}.tmpl")];
-    sources.iter().any(|source| setup.files.exists(&path.with_file_name(source)))
+    let sources = [
+        format!("executable_{name}"),
+        format!("executable_{name}.tmpl"),
+        format!("{name}.tmpl"),
+    ];
+    sources
+        .iter()
+        .any(|source| setup.files.exists(&path.with_file_name(source)))
 }

@@ -23,7 +23,15 @@ use crate::claude::client::hooks::{Launch, Source};
 use crate::claude::project::Setup;
 use crate::program::shell;
 
-const FILE_TESTS: &[&str] = &["[ -f ", "[ -x ", "[ -e ", "[ -d ", "[ ! -", "test -", "command -v "];
+const FILE_TESTS: &[&str] = &[
+    "[ -f ",
+    "[ -x ",
+    "[ -e ",
+    "[ -d ",
+    "[ ! -",
+    "test -",
+    "command -v ",
+];
 
 /// Scripts that are read already, since several hooks often share one.
 pub(super) type Scripts = FxHashMap<PathBuf, Option<Arc<Code>>>;
@@ -50,15 +58,26 @@ impl Program {
                 tree.iter().flat_map(locate::Command::of_line).collect()
             }
         };
-        let snippets = commands.iter().filter_map(|command| locate::snippet_among(&command.words));
-        program.snippets = snippets.map(|(language, text)| Code::read(language, text)).collect();
+        let snippets = commands
+            .iter()
+            .filter_map(|command| locate::snippet_among(&command.words));
+        program.snippets = snippets
+            .map(|(language, text)| Code::read(language, text))
+            .collect();
         program.starts = locate::starts(setup, source, &commands);
-        let tests_files = program.line.as_ref().is_some_and(|line| FILE_TESTS.iter().any(|test| line.mentions(test)));
+        let tests_files = program
+            .line
+            .as_ref()
+            .is_some_and(|line| FILE_TESTS.iter().any(|test| line.mentions(test)));
         for start in &mut program.starts {
-            let needs_shell = start.word.starts_with(['~', '$']) && !start.word.starts_with("${CLAUDE_");
+            let needs_shell =
+                start.word.starts_with(['~', '$']) && !start.word.starts_with("${CLAUDE_");
             start.is_optional = tests_files || (needs_shell && program.line.is_none());
             let read = || Code::load(setup, start).map(Arc::new);
-            start.code = scripts.entry(start.path.clone()).or_insert_with(read).clone();
+            start.code = scripts
+                .entry(start.path.clone())
+                .or_insert_with(read)
+                .clone();
         }
         program
     }
@@ -71,7 +90,12 @@ impl Program {
     /// Whether the command line turns a script's failure into a block, as `guard.sh || exit 2` does.
     pub fn blocks_on_failure(&self) -> bool {
         let runs_code = !self.starts.is_empty() || !self.snippets.is_empty();
-        runs_code && self.line.iter().flat_map(|line| &line.exits).any(|exit| matches!(exit.status, Some(2) | None))
+        runs_code
+            && self
+                .line
+                .iter()
+                .flat_map(|line| &line.exits)
+                .any(|exit| matches!(exit.status, Some(2) | None))
     }
 }
 

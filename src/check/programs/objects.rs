@@ -35,7 +35,9 @@ impl Pair {
 
     /// Whether it is one of the decisions by which a reply blocks.
     pub fn blocks(&self) -> bool {
-        self.is("permissionDecision", "deny") || self.is("decision", "block") || self.is("behavior", "deny")
+        self.is("permissionDecision", "deny")
+            || self.is("decision", "block")
+            || self.is("behavior", "deny")
     }
 }
 
@@ -51,8 +53,14 @@ pub fn find(text: &str) -> Vec<Object> {
         match c {
             '\\' if rest.starts_with("\\n") => at += 1,
             '{' => {
-                let last_key = open.last().and_then(|outer| outer.pairs.last()).map(|pair| pair.key.clone());
-                open.push(Object { parent: last_key.filter(|_| previous == ':'), ..Object::default() });
+                let last_key = open
+                    .last()
+                    .and_then(|outer| outer.pairs.last())
+                    .map(|pair| pair.key.clone());
+                open.push(Object {
+                    parent: last_key.filter(|_| previous == ':'),
+                    ..Object::default()
+                });
             }
             '}' => found.extend(open.pop().filter(|object| !object.pairs.is_empty())),
             _ => {
@@ -71,21 +79,35 @@ pub fn find(text: &str) -> Vec<Object> {
 }
 
 fn word(text: &str) -> &str {
-    &text[..text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len())]
+    &text[..text
+        .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .unwrap_or(text.len())]
 }
 
 /// The `key: value` that the text starts with. The `${name:-default}` of a shell is none.
 fn pair(text: &str, start: usize) -> Option<Pair> {
     let key = Some(word(text)).filter(|key| !key.is_empty())?;
-    let after = text[key.len()..].trim_start_matches(QUOTES).trim_start().strip_prefix(':')?;
-    let after = Some(after).filter(|after| !after.starts_with(['-', '=', '+', '?']))?.trim_start();
+    let after = text[key.len()..]
+        .trim_start_matches(QUOTES)
+        .trim_start()
+        .strip_prefix(':')?;
+    let after = Some(after)
+        .filter(|after| !after.starts_with(['-', '=', '+', '?']))?
+        .trim_start();
     let unquoted = after.trim_start_matches(QUOTES);
     let value = word(unquoted);
     let value = match unquoted.len() < after.len() {
-        true => (!value.is_empty() && unquoted[value.len()..].starts_with(QUOTES)).then(|| value.to_owned()),
-        false => Some(value.to_ascii_lowercase()).filter(|value| value == "true" || value == "false"),
+        true => (!value.is_empty() && unquoted[value.len()..].starts_with(QUOTES))
+            .then(|| value.to_owned()),
+        false => {
+            Some(value.to_ascii_lowercase()).filter(|value| value == "true" || value == "false")
+        }
     };
-    Some(Pair { key: key.to_owned(), span: start..start + key.len(), value })
+    Some(Pair {
+        key: key.to_owned(),
+        span: start..start + key.len(),
+        value,
+    })
 }
 
 #[cfg(test)]
@@ -99,8 +121,14 @@ mod tests {
             "jq -n '{outer: {key: \"deny\", why: $x}}'",
             "print({'outer': {\n  'key': 'deny',\n  'why': f'{x}'}})",
         ] {
-            let inner = find(text).into_iter().find(|object| object.parent.as_deref() == Some("outer")).unwrap();
-            assert!(inner.pairs.len() == 2 && inner.pairs[0].is("key", "deny"), "{text}");
+            let inner = find(text)
+                .into_iter()
+                .find(|object| object.parent.as_deref() == Some("outer"))
+                .unwrap();
+            assert!(
+                inner.pairs.len() == 2 && inner.pairs[0].is("key", "deny"),
+                "{text}"
+            );
         }
     }
 }

@@ -49,18 +49,32 @@ pub fn read(language: Language, text: &str) -> Code {
         bare.replace_range(token.span.clone(), &" ".repeat(token.span.len()));
     }
     tokens.retain(|token| token.kind != Kind::Inert);
-    let reads_stdin =
-        ["stdin", "readFileSync(0", "input()", "fileinput", "open(0"].iter().any(|mark| bare.contains(mark));
-    let mut code =
-        Code { text: text.to_owned(), language, objects: objects::find(&bare), reads_stdin, bare, ..Code::default() };
+    let reads_stdin = ["stdin", "readFileSync(0", "input()", "fileinput", "open(0"]
+        .iter()
+        .any(|mark| bare.contains(mark));
+    let mut code = Code {
+        text: text.to_owned(),
+        language,
+        objects: objects::find(&bare),
+        reads_stdin,
+        bare,
+        ..Code::default()
+    };
 
     let status_function = tokens.windows(5).find_map(|it| {
-        (EXITS.contains(&it[0].text) && it[1].is("(") && it[3].is("(") && it[4].is(")")).then_some(it[2].text)
+        (EXITS.contains(&it[0].text) && it[1].is("(") && it[3].is("(") && it[4].is(")"))
+            .then_some(it[2].text)
     });
-    let status_function =
-        status_function.filter(|name| language == Language::Python && code.mentions(&format!("def {name}(")));
-    let catches = tokens.iter().any(|token| token.is("except") || token.is("catch"));
-    let statuses = Statuses { function: status_function, constants: constants(&tokens), catches };
+    let status_function = status_function
+        .filter(|name| language == Language::Python && code.mentions(&format!("def {name}(")));
+    let catches = tokens
+        .iter()
+        .any(|token| token.is("except") || token.is("catch"));
+    let statuses = Statuses {
+        function: status_function,
+        constants: constants(&tokens),
+        catches,
+    };
     for (index, block) in blocks(&tokens).into_iter().enumerate() {
         if tokens[index].kind == Kind::Word {
             read_output(&mut code, &tokens[index..], block, &statuses);
@@ -86,14 +100,29 @@ fn blocks<'a>(tokens: &[Token<'a>]) -> Vec<Block<'a>> {
         match token.text {
             _ if token.kind == Kind::String => {}
             "if" | "elif" | "else" | "for" | "while" | "case" => {
-                current = Block { id: index + 1, is_conditional: true, ..current }
+                current = Block {
+                    id: index + 1,
+                    is_conditional: true,
+                    ..current
+                }
             }
-            "except" | "catch" => current = Block { id: index + 1, is_conditional: true, is_on_error: true, ..current },
+            "except" | "catch" => {
+                current = Block {
+                    id: index + 1,
+                    is_conditional: true,
+                    is_on_error: true,
+                    ..current
+                }
+            }
             "try" => current.is_trapped |= catches_everything(&tokens[index..]),
             "def" | "function" => {
                 let function = tokens.get(index + 1).map_or("", |name| name.text);
-                current =
-                    Block { id: index + 1, function, is_conditional: !matches!(function, "main" | "("), ..current };
+                current = Block {
+                    id: index + 1,
+                    function,
+                    is_conditional: !matches!(function, "main" | "("),
+                    ..current
+                };
             }
             _ => {}
         }
@@ -104,13 +133,14 @@ fn blocks<'a>(tokens: &[Token<'a>]) -> Vec<Block<'a>> {
 
 /// Whether the first handler of the `try` that the tokens start with is a bare `except:` that doesn't raise again.
 fn catches_everything(tokens: &[Token]) -> bool {
-    let mut handler = tokens
-        .iter()
-        .take(LONGEST)
-        .skip(1)
-        .skip_while(|it| it.indent.is_none_or(|indent| Some(indent) > tokens[0].indent));
+    let mut handler = tokens.iter().take(LONGEST).skip(1).skip_while(|it| {
+        it.indent
+            .is_none_or(|indent| Some(indent) > tokens[0].indent)
+    });
     let is_bare = handler.next().is_some_and(|it| it.is("except"))
-        && handler.next().is_some_and(|it| it.is(":") || it.is("BaseException"));
+        && handler
+            .next()
+            .is_some_and(|it| it.is(":") || it.is("BaseException"));
     is_bare
         && handler
             .take_while(|it| it.indent.is_none() || it.indent > tokens[0].indent)
@@ -120,9 +150,12 @@ fn catches_everything(tokens: &[Token]) -> bool {
 /// The value of each name that is assigned a number once, and nothing else ever.
 fn constants<'a>(tokens: &[Token<'a>]) -> FxHashMap<&'a str, Option<u8>> {
     let mut found = FxHashMap::default();
-    for window in tokens.windows(4).filter(|it| it[0].kind == Kind::Word && it[1].is("=") && !it[2].is("=")) {
-        let is_constant =
-            !window[0].text.contains(char::is_lowercase) && (window[3].indent.is_some() || window[3].is(";"));
+    for window in tokens
+        .windows(4)
+        .filter(|it| it[0].kind == Kind::Word && it[1].is("=") && !it[2].is("="))
+    {
+        let is_constant = !window[0].text.contains(char::is_lowercase)
+            && (window[3].indent.is_some() || window[3].is(";"));
         found
             .entry(window[0].text)
             .and_modify(|value| *value = None)
@@ -141,16 +174,31 @@ struct Statuses<'a> {
 }
 
 fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statuses) {
-    let Block { id, is_conditional, is_on_error, .. } = block;
+    let Block {
+        id,
+        is_conditional,
+        is_on_error,
+        ..
+    } = block;
     let [first, rest @ ..] = tokens else { return };
     let is_call = |rest: &&[Token]| rest.first().is_some_and(|next| next.is("("));
     let print = |arguments: &[Token], stream| {
-        let strings = arguments.iter().filter(|token| token.kind == Kind::String).map(|token| token.text);
-        let (text, has) = (strings.collect::<Vec<_>>().join(" "), |word| arguments.iter().any(|token| token.is(word)));
+        let strings = arguments
+            .iter()
+            .filter(|token| token.kind == Kind::String)
+            .map(|token| token.text);
+        let (text, has) = (strings.collect::<Vec<_>>().join(" "), |word| {
+            arguments.iter().any(|token| token.is(word))
+        });
         let stream = match stream {
             _ if has("stderr") => Stream::Err,
             _ if has("stdout") => Stream::Out,
-            _ if arguments.windows(2).any(|it| it[0].is("file") && it[1].is("=")) => Stream::Elsewhere,
+            _ if arguments
+                .windows(2)
+                .any(|it| it[0].is("file") && it[1].is("=")) =>
+            {
+                Stream::Elsewhere
+            }
             stream => stream,
         };
         let is_literal_json = text.starts_with('{') && text.contains("\":");
@@ -166,27 +214,46 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
             _ => arguments.first().is_some_and(|token| token.is("{")),
         };
         let is_malformed = !is_json && is_object;
-        Print { text, span, stream, is_json: is_json || is_malformed, is_malformed, block: id, is_conditional }
+        Print {
+            text,
+            span,
+            stream,
+            is_json: is_json || is_malformed,
+            is_malformed,
+            block: id,
+            is_conditional,
+        }
     };
-    if let Some((call, stream)) =
-        PRINTS.iter().find_map(|(name, stream)| Some((after(tokens, name).filter(is_call)?, *stream)))
+    if let Some((call, stream)) = PRINTS
+        .iter()
+        .find_map(|(name, stream)| Some((after(tokens, name).filter(is_call)?, *stream)))
     {
         let found = print(enclosed(call), stream);
         return code.prints.push(found);
     }
     let to_line_end = |tokens: &[Token]| {
-        tokens.iter().take(LONGEST).take_while(|it| it.indent.is_none() && !it.is(";") && !it.is("}")).count()
+        tokens
+            .iter()
+            .take(LONGEST)
+            .take_while(|it| it.indent.is_none() && !it.is(";") && !it.is("}"))
+            .count()
     };
     let status = match rest {
         _ if EXITS.contains(&first.text) && is_call(&rest) => enclosed(rest),
         [sign, value @ ..] if first.is("exitCode") && sign.is("=") => &value[..to_line_end(value)],
-        _ if first.is("return") && statuses.function == Some(block.function) => &rest[..to_line_end(rest)],
+        _ if first.is("return") && statuses.function == Some(block.function) => {
+            &rest[..to_line_end(rest)]
+        }
         _ if first.is("assert") && code.language == Language::Python && !statuses.catches => {
             // With a message it is a verdict, unless it is about the type of a value.
             let claim = &rest[..to_line_end(rest)];
-            let is_about_type = claim.iter().any(|token| token.is("isinstance") || token.is("None"));
+            let is_about_type = claim
+                .iter()
+                .any(|token| token.is("isinstance") || token.is("None"));
             match claim {
-                [.., comma, message] if comma.is(",") && message.kind == Kind::String && !is_about_type => {
+                [.., comma, message]
+                    if comma.is(",") && message.kind == Kind::String && !is_about_type =>
+                {
                     std::slice::from_ref(message)
                 }
                 _ => return,
@@ -196,9 +263,9 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
         _ if (first.is("raise") || first.is("throw")) && !statuses.catches => {
             let thrown = &rest[..to_line_end(rest)];
             let message = thrown.iter().position(|token| token.kind == Kind::String);
-            let Some(start) =
-                message.filter(|_| !thrown[0].is("SystemExit") && print(thrown, Stream::Err).tone() >= Tone::Forbids)
-            else {
+            let Some(start) = message.filter(|_| {
+                !thrown[0].is("SystemExit") && print(thrown, Stream::Err).tone() >= Tone::Forbids
+            }) else {
                 return;
             };
             &thrown[start..]
@@ -213,7 +280,14 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
             (Some(1), message.span.clone())
         }
         [name, _, _] if Some(name.text) == statuses.function => return,
-        [number] => (number.text.parse().ok().or_else(|| *statuses.constants.get(number.text)?), number.span.clone()),
+        [number] => (
+            number
+                .text
+                .parse()
+                .ok()
+                .or_else(|| *statuses.constants.get(number.text)?),
+            number.span.clone(),
+        ),
         _ => (None, first.span.clone()),
     };
     code.exits.push(Exit {
@@ -222,15 +296,27 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
         block: id,
         is_conditional,
         is_on_error,
-        trap: (block.is_trapped && !first.is("_exit") && !first.is("return")).then_some("a bare `except:`"),
+        trap: (block.is_trapped && !first.is("_exit") && !first.is("return"))
+            .then_some("a bare `except:`"),
     });
 }
 
 fn read_surroundings(code: &mut Code, tokens: &[Token]) {
-    if let Some(name) = VARIABLE_READS.iter().find_map(|read| after(tokens, read)?.first()) {
-        code.variables.push(Variable { name: name.text.to_owned(), span: name.span.clone(), has_default: false });
+    if let Some(name) = VARIABLE_READS
+        .iter()
+        .find_map(|read| after(tokens, read)?.first())
+    {
+        code.variables.push(Variable {
+            name: name.text.to_owned(),
+            span: name.span.clone(),
+            has_default: false,
+        });
     }
-    let first_argument = if code.language == Language::Python { "1" } else { "2" };
+    let first_argument = if code.language == Language::Python {
+        "1"
+    } else {
+        "2"
+    };
     if after(tokens, &["argv", "[", first_argument]).is_some() {
         code.argument.get_or_insert(tokens[0].span.clone());
     }
@@ -240,9 +326,13 @@ fn read_surroundings(code: &mut Code, tokens: &[Token]) {
         {
             !PLAIN_MODULES.contains(&module.text)
         }
-        (Language::Node, [keyword, next @ ..]) if ["require", "import", "from"].contains(&keyword.text) => {
+        (Language::Node, [keyword, next @ ..])
+            if ["require", "import", "from"].contains(&keyword.text) =>
+        {
             let module = next.iter().take(2).find(|token| token.kind == Kind::String);
-            let is_computed = keyword.is("require") && next.first().is_some_and(|it| it.is("(")) && module.is_none();
+            let is_computed = keyword.is("require")
+                && next.first().is_some_and(|it| it.is("("))
+                && module.is_none();
             is_computed || module.is_some_and(|module| module.text.starts_with(['.', '@']))
         }
         _ => false,
@@ -252,30 +342,50 @@ fn read_surroundings(code: &mut Code, tokens: &[Token]) {
 /// Follows the variable that holds the parsed event, and those that are assigned a part of it.
 fn read_fields(code: &mut Code, tokens: &[Token]) {
     let is_parse = |tokens: &[Token]| {
-        [["json", ".", "load"], ["json", ".", "loads"], ["JSON", ".", "parse"]]
-            .iter()
-            .any(|name| after(tokens, name).is_some())
+        [
+            ["json", ".", "load"],
+            ["json", ".", "loads"],
+            ["JSON", ".", "parse"],
+        ]
+        .iter()
+        .any(|name| after(tokens, name).is_some())
     };
-    let is_sole_parse = code.reads_stdin && tokens.windows(3).filter(|it| is_parse(it)).count() == 1;
+    let is_sole_parse =
+        code.reads_stdin && tokens.windows(3).filter(|it| is_parse(it)).count() == 1;
     let mut paths: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
+    for (index, token) in tokens
+        .iter()
+        .enumerate()
+        .filter(|(_, token)| token.kind == Kind::Word)
+    {
         let (before, from_here) = tokens.split_at(index);
         let (mut path, rest) = if is_parse(from_here) {
             let source = enclosed(&from_here[3..]);
             let is_stdin = |it: &Token| {
-                it.text.ends_with("stdin") || (it.is("0") && source.iter().any(|it| it.is("readFileSync")))
+                it.text.ends_with("stdin")
+                    || (it.is("0") && source.iter().any(|it| it.is("readFileSync")))
             };
-            let is_variable =
-                !source.iter().any(|it| ["open", "read_text", "readFileSync", "stdout"].contains(&it.text));
-            let is_event = source.iter().any(is_stdin) || (is_sole_parse && is_variable && !from_here[2].is("load"));
+            let is_variable = !source
+                .iter()
+                .any(|it| ["open", "read_text", "readFileSync", "stdout"].contains(&it.text));
+            let is_event = source.iter().any(is_stdin)
+                || (is_sole_parse && is_variable && !from_here[2].is("load"));
             if !is_event {
                 continue;
             }
-            (Vec::new(), from_here.get(source.len() + 5..).unwrap_or_default())
-        } else if after(&from_here[1..], &["="]).is_some_and(|value| !value.first().is_some_and(|it| it.is("="))) {
+            (
+                Vec::new(),
+                from_here.get(source.len() + 5..).unwrap_or_default(),
+            )
+        } else if after(&from_here[1..], &["="])
+            .is_some_and(|value| !value.first().is_some_and(|it| it.is("=")))
+        {
             paths.remove(token.text);
             continue;
-        } else if let Some(path) = paths.get(token.text).filter(|_| !before.last().is_some_and(|it| it.is("."))) {
+        } else if let Some(path) = paths
+            .get(token.text)
+            .filter(|_| !before.last().is_some_and(|it| it.is(".")))
+        {
             (path.clone(), &from_here[1..])
         } else {
             continue;
@@ -285,10 +395,18 @@ fn read_fields(code: &mut Code, tokens: &[Token]) {
             code.fields.push((path.join("."), key.span.clone()));
         }
         match before {
-            [.., name, sign] if sign.is("=") && name.kind == Kind::Word => drop(paths.insert(name.text, path)),
+            [.., name, sign] if sign.is("=") && name.kind == Kind::Word => {
+                drop(paths.insert(name.text, path))
+            }
             [pattern @ .., brace, sign] if sign.is("=") && brace.is("}") => {
-                let names = pattern.rsplit(|it| it.is("{") || it.is("}")).next().unwrap_or_default();
-                for name in names.split(|it| it.is(",")).filter_map(|entry| entry.first()) {
+                let names = pattern
+                    .rsplit(|it| it.is("{") || it.is("}"))
+                    .next()
+                    .unwrap_or_default();
+                for name in names
+                    .split(|it| it.is(","))
+                    .filter_map(|entry| entry.first())
+                {
                     let inner = [&path[..], &[name.text]].concat();
                     code.fields.push((inner.join("."), name.span.clone()));
                     paths.insert(name.text, inner);
@@ -300,16 +418,26 @@ fn read_fields(code: &mut Code, tokens: &[Token]) {
 }
 
 /// The keys of a chain such as `["a"].get("b", {})` or `?.a.b`.
-fn keys<'t, 'a>(language: Language, mut rest: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
+fn keys<'t, 'a>(
+    language: Language,
+    mut rest: &'t [Token<'a>],
+) -> impl Iterator<Item = &'t Token<'a>> {
     std::iter::from_fn(move || {
         rest = after(rest, &["?"]).unwrap_or(rest);
         let (key, length) = match rest {
-            [open, key, close, ..] if open.is("[") && key.kind == Kind::String && close.is("]") => (key, 3),
+            [open, key, close, ..] if open.is("[") && key.kind == Kind::String && close.is("]") => {
+                (key, 3)
+            }
             [dot, get, call @ ..] if dot.is(".") && get.is("get") => {
                 let arguments = enclosed(call);
-                (arguments.first().filter(|key| key.kind == Kind::String)?, arguments.len() + 4)
+                (
+                    arguments.first().filter(|key| key.kind == Kind::String)?,
+                    arguments.len() + 4,
+                )
             }
-            [dot, key, next @ ..] if language == Language::Node && dot.is(".") && after(next, &["("]).is_none() => {
+            [dot, key, next @ ..]
+                if language == Language::Node && dot.is(".") && after(next, &["("]).is_none() =>
+            {
                 (key, 2)
             }
             _ => return None,

@@ -10,10 +10,26 @@ use crate::program::shell::{
 };
 
 /// Programs whose failure is the script's own trouble, and no verdict on the event.
-const PREPARATIONS: &[&str] = &["cd", "pushd", "command", "which", "type", "hash", "mkdir", "mktemp", "source", "."];
-const DECLARATIONS: &[&str] =
-    &["export", "local", "declare", "readonly", "typeset", "read", "mapfile", "readarray", "getopts"];
-const STDIN_READS: &[&str] = &["load(sys.stdin", "sys.stdin.read(", "process.stdin.on(", "readFileSync(0"];
+const PREPARATIONS: &[&str] = &[
+    "cd", "pushd", "command", "which", "type", "hash", "mkdir", "mktemp", "source", ".",
+];
+const DECLARATIONS: &[&str] = &[
+    "export",
+    "local",
+    "declare",
+    "readonly",
+    "typeset",
+    "read",
+    "mapfile",
+    "readarray",
+    "getopts",
+];
+const STDIN_READS: &[&str] = &[
+    "load(sys.stdin",
+    "sys.stdin.read(",
+    "process.stdin.on(",
+    "readFileSync(0",
+];
 const BASH_OPERATORS: &[&str] = &["//", "/", "^^", ",,", ":"];
 
 /// What surrounds a command.
@@ -43,7 +59,13 @@ struct Reader {
 }
 
 pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
-    let blank = |line: &str| if line.trim_start().starts_with('#') { " ".repeat(line.len()) } else { line.to_owned() };
+    let blank = |line: &str| {
+        if line.trim_start().starts_with('#') {
+            " ".repeat(line.len())
+        } else {
+            line.to_owned()
+        }
+    };
     let bare: String = text.split_inclusive('\n').map(blank).collect();
     let code = Code {
         text: text.to_owned(),
@@ -52,7 +74,10 @@ pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
         bare,
         ..Code::default()
     };
-    let mut reader = Reader { code, ..Reader::default() };
+    let mut reader = Reader {
+        code,
+        ..Reader::default()
+    };
     match tree {
         Ok(script) => reader.script(
             script,
@@ -69,31 +94,53 @@ pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
         Err(error) => {
             reader.code.delegates = true;
             if let ParseError::Syntax { line, problem } = error {
-                let span = lines::with_spans(text).take(*line).last().map_or(0..0, |(span, _)| span);
+                let span = lines::with_spans(text)
+                    .take(*line)
+                    .last()
+                    .map_or(0..0, |(span, _)| span);
                 reader.code.syntax_error = Some((problem.clone(), span));
             }
         }
     }
-    let Reader { mut code, assigned, .. } = reader;
+    let Reader {
+        mut code, assigned, ..
+    } = reader;
     code.verdict = tree.as_ref().ok().and_then(verdict::find).map(|words| {
-        let source = words.iter().map(|word| word.source.as_str()).collect::<Vec<_>>().join(" ");
-        code.bare.rfind(&source).map_or(0..0, |start| start..start + source.len())
+        let source = words
+            .iter()
+            .map(|word| word.source.as_str())
+            .collect::<Vec<_>>()
+            .join(" ");
+        code.bare
+            .rfind(&source)
+            .map_or(0..0, |start| start..start + source.len())
     });
     code.fields.truncate(MAX_FACTS);
-    code.variables.retain(|variable| !assigned.contains(&variable.name));
+    code.variables
+        .retain(|variable| !assigned.contains(&variable.name));
     code.reads_stdin |= code.mentions("/dev/stdin");
     // So may that of a program in another language, such as awk or jq.
     code.delegates |= code.exit_2().is_none()
-        && ["exit 2}", "exit 2 }", "exit 2;", "exit 2'", "exit(2)", "halt_error"]
-            .iter()
-            .any(|mark| code.mentions(mark));
+        && [
+            "exit 2}",
+            "exit 2 }",
+            "exit 2;",
+            "exit 2'",
+            "exit(2)",
+            "halt_error",
+        ]
+        .iter()
+        .any(|mark| code.mentions(mark));
     code
 }
 
 impl Reader {
     fn find(&self, text: &str) -> Span {
         let (bare, text) = (&self.code.bare, text.lines().next().unwrap_or_default());
-        let start = bare[self.cursor..].find(text).map(|offset| self.cursor + offset).or_else(|| bare.find(text));
+        let start = bare[self.cursor..]
+            .find(text)
+            .map(|offset| self.cursor + offset)
+            .or_else(|| bare.find(text));
         start.map_or(self.cursor..self.cursor, |start| start..start + text.len())
     }
 
@@ -101,7 +148,11 @@ impl Reader {
         self.blocks += 1;
         let prepares = |command: &&Simple| {
             let is_emptiness_test = command.words.iter().any(|word| word.source == "-z");
-            is_emptiness_test || command.words.first().is_some_and(|word| PREPARATIONS.contains(&word.source.as_str()))
+            is_emptiness_test
+                || command
+                    .words
+                    .first()
+                    .is_some_and(|word| PREPARATIONS.contains(&word.source.as_str()))
         };
         Place {
             block: self.blocks,
@@ -128,30 +179,58 @@ impl Reader {
             previous.clear();
             let mut has_event = place.has_event;
             for (index, command) in step.pipeline.iter().enumerate() {
-                let stream = if index + 1 < step.pipeline.len() { Stream::Elsewhere } else { place.stream };
+                let stream = if index + 1 < step.pipeline.len() {
+                    Stream::Elsewhere
+                } else {
+                    place.stream
+                };
                 let is_piped = index > 0;
                 has_event = match command {
                     Command::Simple(simple) => {
                         previous.push(simple);
                         self.simple(
                             simple,
-                            Place { stream, has_event: place.has_event && !is_piped, ..place },
+                            Place {
+                                stream,
+                                has_event: place.has_event && !is_piped,
+                                ..place
+                            },
                             has_event,
                         )
                     }
                     Command::Compound(compound, redirects) => {
-                        let inner =
-                            redirected(Place { stream, has_event: place.has_event && !is_piped, ..place }, redirects);
+                        let inner = redirected(
+                            Place {
+                                stream,
+                                has_event: place.has_event && !is_piped,
+                                ..place
+                            },
+                            redirects,
+                        );
                         let is_in_subshell = place.is_in_subshell
                             || step.pipeline.len() > 1
                             || matches!(compound, Compound::Subshell(_));
-                        self.compound(compound, Place { is_in_subshell, ..inner });
-                        redirects.iter().for_each(|redirect| self.parts(&redirect.target.parts, place));
+                        self.compound(
+                            compound,
+                            Place {
+                                is_in_subshell,
+                                ..inner
+                            },
+                        );
+                        redirects
+                            .iter()
+                            .for_each(|redirect| self.parts(&redirect.target.parts, place));
                         false
                     }
                     Command::Function { body, .. } => {
                         let inner = self.branch(place, &[]);
-                        self.script(body, Place { is_in_function: true, ..inner });
+                        self.script(
+                            body,
+                            Place {
+                                is_in_function: true,
+                                ..inner
+                            },
+                        );
                         false
                     }
                 };
@@ -164,7 +243,11 @@ impl Reader {
         words.iter().for_each(|word| self.parts(&word.parts, place));
         match compound {
             Compound::Group(body) | Compound::Subshell(body) => self.script(body, place),
-            Compound::If { condition, then, otherwise } => {
+            Compound::If {
+                condition,
+                then,
+                otherwise,
+            } => {
                 self.script(condition, place);
                 for body in [then, otherwise] {
                     let inner = self.branch(place, &condition.simple_commands());
@@ -188,24 +271,51 @@ impl Reader {
         for part in parts {
             match part {
                 Part::Bare(_) | Part::Quoted(_) => {}
-                Part::Parameter { name, operator, operand, .. } => {
+                Part::Parameter {
+                    name,
+                    operator,
+                    operand,
+                    ..
+                } => {
                     if BASH_OPERATORS.contains(operator) {
                         self.bashism("this kind of `${…}`", &format!("${{{name}{operator}"));
                     }
                     let braced = format!("${{{name}");
-                    let span = self.find(&if self.code.mentions(&braced) { braced } else { format!("${name}") });
+                    let span = self.find(&if self.code.mentions(&braced) {
+                        braced
+                    } else {
+                        format!("${name}")
+                    });
                     if name == "1" && !place.is_in_function && !self.code.mentions("set --") {
                         self.code.argument.get_or_insert(span);
                     } else if name.starts_with(char::is_alphabetic) {
-                        let has_default = operator.ends_with(['-', '=', '+']) && !operand.is_empty();
-                        self.code.variables.push(Variable { name: name.clone(), span, has_default });
+                        let has_default =
+                            operator.ends_with(['-', '=', '+']) && !operand.is_empty();
+                        self.code.variables.push(Variable {
+                            name: name.clone(),
+                            span,
+                            has_default,
+                        });
                     }
                     self.parts(operand, place);
                 }
-                Part::Substitution { script, .. } => self.script(script, Place { stream: Stream::Elsewhere, ..place }),
+                Part::Substitution { script, .. } => self.script(
+                    script,
+                    Place {
+                        stream: Stream::Elsewhere,
+                        ..place
+                    },
+                ),
                 Part::Process { script, source } => {
                     self.bashism("`<(…)`", source);
-                    self.script(script, Place { stream: Stream::Elsewhere, has_event: false, ..place });
+                    self.script(
+                        script,
+                        Place {
+                            stream: Stream::Elsewhere,
+                            has_event: false,
+                            ..place
+                        },
+                    );
                 }
                 Part::Arithmetic(inner) => self.parts(inner, place),
                 Part::Array(words) => {
@@ -218,32 +328,59 @@ impl Reader {
 
     /// Whether the command passes the event on down its pipe. `is_fed` says that the event comes in.
     fn simple(&mut self, simple: &Simple, outer: Place, is_fed: bool) -> bool {
-        let values = simple.assignments.iter().map(|assignment| &assignment.value);
+        let values = simple
+            .assignments
+            .iter()
+            .map(|assignment| &assignment.value);
         let targets = simple.redirects.iter().map(|redirect| &redirect.target);
-        values.chain(&simple.words).chain(targets).for_each(|word| self.parts(&word.parts, outer));
+        values
+            .chain(&simple.words)
+            .chain(targets)
+            .for_each(|word| self.parts(&word.parts, outer));
         for assignment in &simple.assignments {
             self.assigned.insert(assignment.name.clone());
             let value = assignment.value.text();
-            if ["$(cat)", "`cat`", "$(cat -)", "$(</dev/stdin)", "$(cat /dev/stdin)"].contains(&value.as_str())
+            if [
+                "$(cat)",
+                "`cat`",
+                "$(cat -)",
+                "$(</dev/stdin)",
+                "$(cat /dev/stdin)",
+            ]
+            .contains(&value.as_str())
                 && outer.has_event
             {
                 self.copies.push(format!("${}", assignment.name));
             }
         }
         let (place, arguments) = (redirected(outer, &simple.redirects), simple.arguments());
-        let Some((program, rest)) = arguments.split_first() else { return false };
-        let sources: Vec<_> = simple.words.iter().map(|word| word.source.as_str()).collect();
+        let Some((program, rest)) = arguments.split_first() else {
+            return false;
+        };
+        let sources: Vec<_> = simple
+            .words
+            .iter()
+            .map(|word| word.source.as_str())
+            .collect();
         let span = Some(self.find(&sources.join(" ")))
             .filter(|span| !span.is_empty())
             .unwrap_or_else(|| self.find(sources[0]));
-        let given =
-            simple.redirects.iter().find(|redirect| redirect.kind == RedirectKind::Text).map(|it| it.target.text());
+        let given = simple
+            .redirects
+            .iter()
+            .find(|redirect| redirect.kind == RedirectKind::Text)
+            .map(|it| it.target.text());
         let is_copy = |text: &String| self.copies.iter().any(|copy| copy == text.trim_end());
         let passes_copy = rest.last().is_some_and(is_copy);
-        let is_fed = given.as_ref().map_or(is_fed && place.has_event == outer.has_event, is_copy);
+        let is_fed = given
+            .as_ref()
+            .map_or(is_fed && place.has_event == outer.has_event, is_copy);
         if let Some(text) = &given {
             self.bashism("`<<<`", "<<<");
-            let is_interpreter = matches!(Language::of_interpreter(program), Some(Language::Python | Language::Node));
+            let is_interpreter = matches!(
+                Language::of_interpreter(program),
+                Some(Language::Python | Language::Node)
+            );
             let is_its_code = is_interpreter && rest.first().is_none_or(|script| script == "-");
             if is_its_code && STDIN_READS.iter().any(|read| text.contains(read)) {
                 self.code.displaced_read.get_or_insert(span.clone());
@@ -251,16 +388,27 @@ impl Reader {
         }
         self.note_effects(program, rest, &simple.words, place);
         self.cursor = span.end;
-        let operands = rest.iter().filter(|argument| !argument.starts_with('-')).count();
+        let operands = rest
+            .iter()
+            .filter(|argument| !argument.starts_with('-'))
+            .count();
         match program.as_str() {
             "exit" => self.exit(rest.first(), span, place),
             // The status of a function may become that of the script.
-            "return" if place.is_in_function && rest.first().is_some_and(|status| status != "0" && status != "1") => {
+            "return"
+                if place.is_in_function
+                    && rest
+                        .first()
+                        .is_some_and(|status| status != "0" && status != "1") =>
+            {
                 self.exit(None, span, place)
             }
             "echo" | "printf" => {
-                let words: Vec<_> =
-                    rest.iter().map(String::as_str).skip_while(|word| word.starts_with(['-', '%'])).collect();
+                let words: Vec<_> = rest
+                    .iter()
+                    .map(String::as_str)
+                    .skip_while(|word| word.starts_with(['-', '%']))
+                    .collect();
                 self.print(words.join(" "), span, place);
                 return passes_copy;
             }
@@ -282,18 +430,25 @@ impl Reader {
         match program {
             "exec" if rest.is_empty() => self.is_stdout_redirected |= place.stream != Stream::Out,
             "source" => self.bashism("`source`", "source "),
-            "set" if rest.iter().any(|option| option == "pipefail") => self.bashism("`pipefail`", "pipefail"),
-            "[" | "test" if rest.iter().any(|operator| operator == "==") => self.bashism("`==` in a test", "=="),
+            "set" if rest.iter().any(|option| option == "pipefail") => {
+                self.bashism("`pipefail`", "pipefail")
+            }
+            "[" | "test" if rest.iter().any(|operator| operator == "==") => {
+                self.bashism("`==` in a test", "==")
+            }
             _ if DECLARATIONS.contains(&program) => {
-                self.assigned
-                    .extend(words.iter().map(|word| word.assignment().map_or_else(|| word.text(), |it| it.name)));
+                self.assigned.extend(
+                    words
+                        .iter()
+                        .map(|word| word.assignment().map_or_else(|| word.text(), |it| it.name)),
+                );
             }
             _ => {}
         }
         let is_handover = ["source", ".", "eval", "trap", "uv", "npx", "bunx"].contains(&program)
             || (program == "exec" && !rest.is_empty());
-        let is_other_code =
-            program.contains(['/', '$']) || Language::of_interpreter(shell::program_name(program)).is_some();
+        let is_other_code = program.contains(['/', '$'])
+            || Language::of_interpreter(shell::program_name(program)).is_some();
         self.code.delegates |= is_handover || (is_other_code && place.stream == Stream::Out);
         self.code.reads_stdin |= (is_handover || is_other_code) && place.has_event;
     }
@@ -301,7 +456,12 @@ impl Reader {
     fn exit(&mut self, status: Option<&String>, span: Span, place: Place) {
         let written = status.filter(|status| self.code.bare[span.clone()].ends_with(*status));
         let span = written.map_or(span.start, |status| span.end - status.len())..span.end;
-        let Place { block, is_conditional, is_on_error, .. } = place;
+        let Place {
+            block,
+            is_conditional,
+            is_on_error,
+            ..
+        } = place;
         self.code.exits.push(Exit {
             status: status.and_then(|it| it.parse().ok()),
             span,
@@ -313,9 +473,15 @@ impl Reader {
     }
 
     fn print(&mut self, text: String, span: Span, place: Place) {
-        let stream = if self.is_stdout_redirected && place.stream == Stream::Out { Stream::Err } else { place.stream };
+        let stream = if self.is_stdout_redirected && place.stream == Stream::Out {
+            Stream::Err
+        } else {
+            place.stream
+        };
         let is_json = text.trim_start().starts_with('{');
-        let is_whole = text.trim_end().ends_with('}') && text.contains(':') && !text.contains(['$', '%', '`', '\\']);
+        let is_whole = text.trim_end().ends_with('}')
+            && text.contains(':')
+            && !text.contains(['$', '%', '`', '\\']);
         let is_malformed = is_json && is_whole && json::parse(&text).is_err();
         self.code.prints.push(Print {
             text,
@@ -341,7 +507,9 @@ impl Reader {
     }
 
     fn jq(&mut self, arguments: &[String], span: Span, place: Place, is_fed: bool) {
-        let Some(call) = jq::Call::parse(arguments) else { return };
+        let Some(call) = jq::Call::parse(arguments) else {
+            return;
+        };
         if call.filter.contains('{') {
             self.print("{".into(), span.clone(), place);
         }
@@ -349,8 +517,13 @@ impl Reader {
             self.drain(span.clone(), place);
         }
         for path in call.paths().filter(|_| call.reads_stdin && is_fed) {
-            let offset = self.code.bare[span.clone()].find(path).map(|offset| span.start + offset);
-            self.code.fields.push((path.to_owned(), offset.map_or(span.clone(), |start| start..start + path.len())));
+            let offset = self.code.bare[span.clone()]
+                .find(path)
+                .map(|offset| span.start + offset);
+            self.code.fields.push((
+                path.to_owned(),
+                offset.map_or(span.clone(), |start| start..start + path.len()),
+            ));
         }
     }
 }
@@ -361,7 +534,11 @@ fn redirected(mut place: Place, redirects: &[Redirect]) -> Place {
             (RedirectKind::Read | RedirectKind::Text, _) => place.has_event = false,
             (_, None | Some(1)) => {
                 let is_stderr = ["2", "/dev/stderr"].contains(&redirect.target.text().as_str());
-                place.stream = if is_stderr { Stream::Err } else { Stream::Elsewhere };
+                place.stream = if is_stderr {
+                    Stream::Err
+                } else {
+                    Stream::Elsewhere
+                };
             }
             _ => {}
         }

@@ -38,30 +38,51 @@ pub fn split(language: Language, text: &str) -> Vec<Token<'_>> {
     let is_python = language == Language::Python;
     let (mut tokens, mut at, mut last_live) = (Vec::<Token>::new(), 0, None::<usize>);
     while let Some(gap) = text[at..].find(|c: char| !c.is_whitespace()) {
-        let indent = text[at..at + gap].rfind('\n').map(|newline| gap - newline - 1).or((at == 0).then_some(gap));
+        let indent = text[at..at + gap]
+            .rfind('\n')
+            .map(|newline| gap - newline - 1)
+            .or((at == 0).then_some(gap));
         let (start, rest) = (at + gap, &text[at + gap..]);
         let previous = last_live.map(|index| &tokens[index]);
-        let expects_value =
-            previous.is_none_or(|it| it.is("return") || (it.kind == Kind::Mark && !")]}".contains(it.text)));
+        let expects_value = previous.is_none_or(|it| {
+            it.is("return") || (it.kind == Kind::Mark && !")]}".contains(it.text))
+        });
         let quote = ["\"\"\"", "'''", "\"", "'", "`"]
             .into_iter()
             .skip(if is_python { 0 } else { 2 })
             .find(|it| rest.starts_with(it));
-        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').unwrap_or(rest.len());
+        let word = rest
+            .find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$')
+            .unwrap_or(rest.len());
         let (kind, length, inner) = match quote {
             Some(quote) => {
                 let (inner, length) = quoted(rest, quote);
-                let is_docstring =
-                    quote.len() == 3 && indent.is_some() && previous.is_none_or(|it| !it.is("(") && !it.is(","));
-                (if is_docstring { Kind::Inert } else { Kind::String }, length, inner)
+                let is_docstring = quote.len() == 3
+                    && indent.is_some()
+                    && previous.is_none_or(|it| !it.is("(") && !it.is(","));
+                (
+                    if is_docstring {
+                        Kind::Inert
+                    } else {
+                        Kind::String
+                    },
+                    length,
+                    inner,
+                )
             }
-            None if rest.starts_with(if is_python { "#" } else { "//" }) || rest.starts_with("#!") => {
+            None if rest.starts_with(if is_python { "#" } else { "//" })
+                || rest.starts_with("#!") =>
+            {
                 (Kind::Inert, rest.find('\n').unwrap_or(rest.len()), "")
             }
-            None if !is_python && rest.starts_with("/*") => {
-                (Kind::Inert, rest.find("*/").map_or(rest.len(), |end| end + 2), "")
+            None if !is_python && rest.starts_with("/*") => (
+                Kind::Inert,
+                rest.find("*/").map_or(rest.len(), |end| end + 2),
+                "",
+            ),
+            None if !is_python && rest.starts_with('/') && expects_value => {
+                (Kind::Inert, quoted(rest, "/").1, "")
             }
-            None if !is_python && rest.starts_with('/') && expects_value => (Kind::Inert, quoted(rest, "/").1, ""),
             // The `f` of an f-string says nothing of use.
             None if is_python
                 && (1..=2).contains(&word)
@@ -71,11 +92,24 @@ pub fn split(language: Language, text: &str) -> Vec<Token<'_>> {
                 (Kind::Inert, word, "")
             }
             None if word > 0 => (Kind::Word, word, &rest[..word]),
-            None => (Kind::Mark, rest.ceil_char_boundary(1), &rest[..rest.ceil_char_boundary(1)]),
+            None => (
+                Kind::Mark,
+                rest.ceil_char_boundary(1),
+                &rest[..rest.ceil_char_boundary(1)],
+            ),
         };
         at = start + length;
-        last_live = if kind == Kind::Inert { last_live } else { Some(tokens.len()) };
-        tokens.push(Token { kind, text: inner, span: start..at, indent });
+        last_live = if kind == Kind::Inert {
+            last_live
+        } else {
+            Some(tokens.len())
+        };
+        tokens.push(Token {
+            kind,
+            text: inner,
+            span: start..at,
+            indent,
+        });
     }
     tokens
 }
@@ -104,11 +138,16 @@ pub fn enclosed<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
         }
         depth <= 0
     });
-    tokens.get(1..end.unwrap_or(tokens.len().min(LONGEST))).unwrap_or_default()
+    tokens
+        .get(1..end.unwrap_or(tokens.len().min(LONGEST)))
+        .unwrap_or_default()
 }
 
 /// The tokens after these words and marks, if they start with them.
 pub fn after<'t, 'a>(tokens: &'t [Token<'a>], start: &[&str]) -> Option<&'t [Token<'a>]> {
     let (head, tail) = tokens.split_at_checked(start.len())?;
-    head.iter().zip(start).all(|(token, text)| token.is(text)).then_some(tail)
+    head.iter()
+        .zip(start)
+        .all(|(token, text)| token.is(text))
+        .then_some(tail)
 }

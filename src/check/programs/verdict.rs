@@ -7,7 +7,11 @@ pub fn find(script: &Script) -> Option<&[Word]> {
     in_script(script, true, &mut false)
 }
 
-fn in_script<'a>(script: &'a Script, is_last: bool, stops_on_failure: &mut bool) -> Option<&'a [Word]> {
+fn in_script<'a>(
+    script: &'a Script,
+    is_last: bool,
+    stops_on_failure: &mut bool,
+) -> Option<&'a [Word]> {
     script.steps.iter().enumerate().find_map(|(index, step)| {
         let next = script.steps.get(index + 1);
         // A test before `&&` or `||` only chooses what runs next.
@@ -20,26 +24,44 @@ fn in_script<'a>(script: &'a Script, is_last: bool, stops_on_failure: &mut bool)
                 *stops_on_failure = errexit(simple).unwrap_or(*stops_on_failure);
                 (step.negated || is_test(simple)).then_some(&simple.words[..])
             }
-            Command::Compound(Compound::Test(words), _) => words.iter().any(is_comparison).then_some(&words[..]),
-            Command::Compound(Compound::If { then, otherwise, .. }, _) => {
-                return [then, otherwise].into_iter().find_map(|body| in_script(body, is_last, stops_on_failure));
+            Command::Compound(Compound::Test(words), _) => {
+                words.iter().any(is_comparison).then_some(&words[..])
+            }
+            Command::Compound(
+                Compound::If {
+                    then, otherwise, ..
+                },
+                _,
+            ) => {
+                return [then, otherwise]
+                    .into_iter()
+                    .find_map(|body| in_script(body, is_last, stops_on_failure));
             }
             Command::Compound(Compound::Case { arms, .. }, _) => {
-                return arms.iter().find_map(|arm| in_script(&arm.body, is_last, stops_on_failure));
+                return arms
+                    .iter()
+                    .find_map(|arm| in_script(&arm.body, is_last, stops_on_failure));
             }
             _ => None,
         };
         // After `||`, a test excuses a failure, as in `grep a || [ $? = 1 ]`.
-        test.filter(|_| step.when != When::AfterFailure && (is_last || (*stops_on_failure && !step.negated)))
+        test.filter(|_| {
+            step.when != When::AfterFailure && (is_last || (*stops_on_failure && !step.negated))
+        })
     })
 }
 
 /// What a `set` command makes of `-e`.
 fn errexit(command: &Simple) -> Option<bool> {
-    let (_, options) = command.words.split_first().filter(|(program, _)| program.source == "set")?;
+    let (_, options) = command
+        .words
+        .split_first()
+        .filter(|(program, _)| program.source == "set")?;
     options.iter().find_map(|word| match word.source.as_str() {
         "errexit" => Some(options[0].source.starts_with('-')),
-        flags => (flags.starts_with(['-', '+']) && flags.contains('e')).then(|| flags.starts_with('-')),
+        flags => {
+            (flags.starts_with(['-', '+']) && flags.contains('e')).then(|| flags.starts_with('-'))
+        }
     })
 }
 

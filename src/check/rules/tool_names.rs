@@ -40,13 +40,19 @@ pub(super) fn is_retired(name: &str) -> bool {
 
 /// What does a retired tool's job now; `None` for a tool that isn't retired.
 pub(super) fn successors(name: &str) -> Option<&'static [&'static str]> {
-    RETIRED.iter().find(|(old, _)| *old == name).map(|(_, successors)| *successors)
+    RETIRED
+        .iter()
+        .find(|(old, _)| *old == name)
+        .map(|(_, successors)| *successors)
 }
 
 /// The tool that goes by this name elsewhere.
 pub(super) fn own_name(name: &str) -> Option<&'static str> {
     let folded = name.replace(['_', '-', ' '], "").to_lowercase();
-    OTHER_NAMES.iter().find(|(names, _)| names.contains(&folded.as_str())).map(|(_, tool)| *tool)
+    OTHER_NAMES
+        .iter()
+        .find(|(names, _)| names.contains(&folded.as_str()))
+        .map(|(_, tool)| *tool)
 }
 
 /// `None` for a name that is right, or was once.
@@ -59,11 +65,17 @@ pub(super) fn judge(cx: &Context, name: &str) -> Option<Unknown> {
         return None;
     }
     if name.to_ascii_lowercase().starts_with("mcp") && name.contains(['_', ':', '.', '-', '/']) {
-        let problem = "a server's tools are named `mcp__server__tool`, with two underscores each time".into();
-        return Some(Unknown { problem, meant: None, severity: Severity::Error });
+        let problem =
+            "a server's tools are named `mcp__server__tool`, with two underscores each time".into();
+        return Some(Unknown {
+            problem,
+            meant: None,
+            severity: Severity::Error,
+        });
     }
     let meant = own_name(name).or_else(|| {
-        spelling::nearest(name, tools::BUILT_IN.iter().copied()).filter(|_| is_one_word || name.contains(['_', ' ']))
+        spelling::nearest(name, tools::BUILT_IN.iter().copied())
+            .filter(|_| is_one_word || name.contains(['_', ' ']))
     });
     let problem = match meant {
         Some(meant) if meant.eq_ignore_ascii_case(name) => {
@@ -75,21 +87,32 @@ pub(super) fn judge(cx: &Context, name: &str) -> Option<Unknown> {
     Some(Unknown {
         problem,
         meant: meant.map(str::to_owned),
-        severity: if is_sure { Severity::Error } else { Severity::Warning },
+        severity: if is_sure {
+            Severity::Error
+        } else {
+            Severity::Warning
+        },
     })
 }
 
 /// A server may come from user scope or a plugin that isn't in sight, so only a slip for a known one counts.
 fn judge_server(cx: &Context, name: &str, given: &str) -> Option<Unknown> {
-    let in_tool_names = |server: &str| server.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-    let known: Vec<_> = cx.servers().map(|(_, server)| in_tool_names(&server.key)).collect();
+    let in_tool_names =
+        |server: &str| server.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
+    let known: Vec<_> = cx
+        .servers()
+        .map(|(_, server)| in_tool_names(&server.key))
+        .collect();
     if given.contains('*') || known.iter().any(|server| server == given) {
         return None;
     }
     let meant = spelling::nearest(&in_tool_names(given), known.iter().map(String::as_str))?;
     Some(Unknown {
         problem: format!("the tools of that server start with `mcp__{meant}`, not `mcp__{given}`"),
-        meant: Some(format!("mcp__{meant}{}", &name["mcp__".len() + given.len()..])),
+        meant: Some(format!(
+            "mcp__{meant}{}",
+            &name["mcp__".len() + given.len()..]
+        )),
         severity: Severity::Warning,
     })
 }

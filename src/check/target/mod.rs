@@ -29,7 +29,11 @@ impl Targets {
     pub fn everything(places: &Places) -> Self {
         let mut targets = Self::default();
         let is_home = Some(&places.root) == places.home.as_ref();
-        for path in (!is_home).then_some(&places.root).into_iter().chain(&places.config) {
+        for path in (!is_home)
+            .then_some(&places.root)
+            .into_iter()
+            .chain(&places.config)
+        {
             targets.add(places, path);
         }
         targets
@@ -37,43 +41,82 @@ impl Targets {
 
     /// Adds a file or folder, and says whether it holds or belongs to any setup.
     pub fn add(&mut self, places: &Places, path: &Path) -> bool {
-        if places.config.as_ref().is_some_and(|config| path.starts_with(config)) {
+        if places
+            .config
+            .as_ref()
+            .is_some_and(|config| path.starts_with(config))
+        {
             // User scope is reported as this project sees it, where its rules and hooks take effect.
             self.push(places.clone(), None, path);
             return true;
         }
         let found = survey::around(path, places);
-        let git_root =
-            path.ancestors().find(|folder| folder.join(".git").exists() && Some(*folder) != places.home.as_deref());
-        for Found { root, layout, has_manifest, is_memory_only } in &found {
+        let git_root = path
+            .ancestors()
+            .find(|folder| folder.join(".git").exists() && Some(*folder) != places.home.as_deref());
+        for Found {
+            root,
+            layout,
+            has_manifest,
+            is_memory_only,
+        } in &found
+        {
             let places = Places {
                 cwd: root.clone(),
                 root: root.clone(),
-                layout: if *has_manifest || *layout == Layout::Plugin { Layout::Plugin } else { Layout::Project },
-                git_root: git_root.filter(|top| root.starts_with(top)).map(Path::to_owned),
+                layout: if *has_manifest || *layout == Layout::Plugin {
+                    Layout::Plugin
+                } else {
+                    Layout::Project
+                },
+                git_root: git_root
+                    .filter(|top| root.starts_with(top))
+                    .map(Path::to_owned),
                 home: places.home.clone(),
-                config: if *layout == Layout::Config { Some(root.clone()) } else { places.config.clone() },
+                config: if *layout == Layout::Config {
+                    Some(root.clone())
+                } else {
+                    places.config.clone()
+                },
             };
             let is_alone = *layout != Layout::Project || *is_memory_only;
-            self.push(places, is_alone.then_some(*layout), if root.starts_with(path) { root } else { path });
+            self.push(
+                places,
+                is_alone.then_some(*layout),
+                if root.starts_with(path) { root } else { path },
+            );
         }
         !found.is_empty()
     }
 
     fn push(&mut self, places: Places, only: Option<Layout>, reported: &Path) {
-        match self.0.iter_mut().find(|known| known.only == only && known.places.root == places.root) {
+        match self
+            .0
+            .iter_mut()
+            .find(|known| known.only == only && known.places.root == places.root)
+        {
             Some(known) => known.reported.push(reported.to_owned()),
-            None => self.0.push(Target { places, only, reported: vec![reported.to_owned()] }),
+            None => self.0.push(Target {
+                places,
+                only,
+                reported: vec![reported.to_owned()],
+            }),
         }
     }
 
     pub fn check(&self, files: &Files, options: &Options) -> Vec<Diagnostic> {
-        let check = |Target { places, only, reported }: &Target| {
+        let check = |Target {
+                         places,
+                         only,
+                         reported,
+                     }: &Target| {
             let files = files.remembering();
             // Most of what rules look for at the top isn't there, which one listing settles.
             files.list(&places.root);
             let setup = match only {
-                Some(layout) => Setup::of_sites(places, files, vec![Site::new(*layout, &places.root)]),
+                Some(layout) => {
+                    Setup::of_sites(places, files, vec![Site::new(*layout, &places.root)])
+                }
                 None => Setup::discover(places, files),
             };
             run(&setup, reported, options)

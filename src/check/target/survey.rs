@@ -14,9 +14,23 @@ use crate::system::disk;
 /// How many folders below the named one a setup is looked for.
 const MAX_DEPTH: usize = 8;
 /// Folders whose setups are other people's, or broken on purpose.
-const PASSED_OVER: &[&str] = &["node_modules", "vendor", "fixtures", "__fixtures__", "testdata", "test", "tests"];
+const PASSED_OVER: &[&str] = &[
+    "node_modules",
+    "vendor",
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+    "test",
+    "tests",
+];
 /// What dotfiles repositories call their copy of `~/.claude`.
-const MIRRORS: &[&str] = &["claude", "claude-code", "dot_claude", "dot-claude", "private_dot_claude"];
+const MIRRORS: &[&str] = &[
+    "claude",
+    "claude-code",
+    "dot_claude",
+    "dot-claude",
+    "private_dot_claude",
+];
 const MEMORY: &[&str] = &["CLAUDE.md", "CLAUDE.local.md"];
 
 #[derive(Debug)]
@@ -30,7 +44,12 @@ pub(super) struct Found {
 
 impl Found {
     fn plugin(root: &Path) -> Self {
-        Self { root: root.to_owned(), layout: Layout::Plugin, has_manifest: false, is_memory_only: false }
+        Self {
+            root: root.to_owned(),
+            layout: Layout::Plugin,
+            has_manifest: false,
+            is_memory_only: false,
+        }
     }
 }
 
@@ -41,18 +60,27 @@ struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     fn read(path: &'a Path) -> Self {
-        Self { path, entries: Files::default().list(path) }
+        Self {
+            path,
+            entries: Files::default().list(path),
+        }
     }
 
     fn has(&self, name: &str) -> bool {
-        self.entries.iter().any(|entry| is_named(&entry.path, &[name]))
+        self.entries
+            .iter()
+            .any(|entry| is_named(&entry.path, &[name]))
     }
 }
 
 /// The setup that `path` is a part of, and all those below it.
 pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
     let (mut found, mut lone_skill) = (Vec::new(), None);
-    for folder in path.ancestors().filter(|folder| folder.is_dir()).map(Folder::read) {
+    for folder in path
+        .ancestors()
+        .filter(|folder| folder.is_dir())
+        .map(Folder::read)
+    {
         if folder.path != path && Some(folder.path) == places.home.as_deref() {
             break;
         }
@@ -64,22 +92,30 @@ pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
         }
     }
     let holds = |it: &Found, skill: &Path| {
-        it.layout != Layout::Project || it.has_manifest || skill.starts_with(it.root.join(".claude"))
+        it.layout != Layout::Project
+            || it.has_manifest
+            || skill.starts_with(it.root.join(".claude"))
     };
     if let Some(skill) = lone_skill.filter(|skill| !found.iter().any(|it| holds(it, skill))) {
         found.push(Found::plugin(skill));
     }
-    let listed = found.first().map(|it| listed_plugins(&it.root)).unwrap_or_default();
+    let listed = found
+        .first()
+        .map(|it| listed_plugins(&it.root))
+        .unwrap_or_default();
     // What lies in `.claude` is that setup's own.
-    if !path
-        .ancestors()
-        .any(|folder| is_named(folder, &[".claude"]) && found.iter().any(|it| Some(&*it.root) == folder.parent()))
-    {
+    if !path.ancestors().any(|folder| {
+        is_named(folder, &[".claude"]) && found.iter().any(|it| Some(&*it.root) == folder.parent())
+    }) {
         descend(&Folder::read(path), 0, &mut Vec::new(), places, &mut found);
     }
     for folder in listed.iter().filter(|folder| folder.starts_with(path)) {
         found.retain(|it| !(it.is_memory_only && it.root.as_os_str() == folder.as_os_str()));
-        if !found.iter().any(|it| it.root.as_os_str() == folder.as_os_str()) && folder.is_dir() {
+        if !found
+            .iter()
+            .any(|it| it.root.as_os_str() == folder.as_os_str())
+            && folder.is_dir()
+        {
             found.push(Found::plugin(folder));
         }
     }
@@ -87,10 +123,20 @@ pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
 }
 
 /// Adds the setups below a folder, leaving out what git ignores. A plugin's own folders hold no further ones.
-fn descend(folder: &Folder, depth: usize, ignores: &mut Vec<Gitignore>, places: &Places, found: &mut Vec<Found>) {
+fn descend(
+    folder: &Folder,
+    depth: usize,
+    ignores: &mut Vec<Gitignore>,
+    places: &Places,
+    found: &mut Vec<Found>,
+) {
     let is_entered = |entry: &&DirEntry| {
         let is_own = Some(&entry.path) == places.config.as_ref();
-        entry.is_folder && !entry.is_symlink && !is_hidden(entry) && !is_own && !is_named(&entry.path, PASSED_OVER)
+        entry.is_folder
+            && !entry.is_symlink
+            && !is_hidden(entry)
+            && !is_own
+            && !is_named(&entry.path, PASSED_OVER)
     };
     let below: Vec<_> = folder.entries.iter().filter(is_entered).collect();
     if below.is_empty() || depth == MAX_DEPTH {
@@ -98,10 +144,17 @@ fn descend(folder: &Folder, depth: usize, ignores: &mut Vec<Gitignore>, places: 
     }
     let inherited = ignores.len();
     ignores.extend(
-        folder.has(".gitignore").then(|| disk::read_ignores(folder.path, &folder.path.join(".gitignore"))).flatten(),
+        folder
+            .has(".gitignore")
+            .then(|| disk::read_ignores(folder.path, &folder.path.join(".gitignore")))
+            .flatten(),
     );
     for DirEntry { path, .. } in below {
-        let verdict = ignores.iter().rev().map(|rules| rules.matched(path, true)).find(|verdict| !verdict.is_none());
+        let verdict = ignores
+            .iter()
+            .rev()
+            .map(|rules| rules.matched(path, true))
+            .find(|verdict| !verdict.is_none());
         if verdict.is_some_and(|verdict| verdict.is_ignore()) {
             continue;
         }
@@ -115,11 +168,15 @@ fn descend(folder: &Folder, depth: usize, ignores: &mut Vec<Gitignore>, places: 
 }
 
 fn is_hidden(entry: &DirEntry) -> bool {
-    entry.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    entry
+        .path
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 fn is_named(path: &Path, names: &[&str]) -> bool {
-    path.file_name().is_some_and(|name| names.iter().any(|known| name == *known))
+    path.file_name()
+        .is_some_and(|name| names.iter().any(|known| name == *known))
 }
 
 fn classify(folder: &Folder, may_be_flat: bool, is_top: bool) -> Vec<Found> {
@@ -127,55 +184,97 @@ fn classify(folder: &Folder, may_be_flat: bool, is_top: bool) -> Vec<Found> {
         return Vec::new();
     }
     // A stow package: `claude/.claude` is linked into the home folder, and has nothing visible beside it.
-    let is_package = !is_top && is_named(folder.path, MIRRORS) && folder.entries.iter().all(is_hidden);
+    let is_package =
+        !is_top && is_named(folder.path, MIRRORS) && folder.entries.iter().all(is_hidden);
     if is_package && folder.has(".claude") {
         let root = folder.path.join(".claude");
-        return vec![Found { root, layout: Layout::Config, has_manifest: false, is_memory_only: false }];
+        return vec![Found {
+            root,
+            layout: Layout::Config,
+            has_manifest: false,
+            is_memory_only: false,
+        }];
     }
     let flat = if folder.has(".claude-plugin") {
         Some(Layout::Plugin)
     } else if may_be_flat && looks_flat(folder) {
-        let is_in_marketplace = || folder.path.ancestors().take(4).any(|top| top.join(plugin::CATALOGUE).exists());
-        Some(if folder.path.join("hooks/hooks.json").exists() || is_in_marketplace() {
-            Layout::Plugin
-        } else {
-            Layout::Config
-        })
+        let is_in_marketplace = || {
+            folder
+                .path
+                .ancestors()
+                .take(4)
+                .any(|top| top.join(plugin::CATALOGUE).exists())
+        };
+        Some(
+            if folder.path.join("hooks/hooks.json").exists() || is_in_marketplace() {
+                Layout::Plugin
+            } else {
+                Layout::Config
+            },
+        )
     } else {
         None
     };
     let is_mirror = flat == Some(Layout::Config) && folder.has("settings.json");
-    let is_project =
-        folder.has(".claude") || (is_top && !is_mirror) || (flat.is_none() && may_be_flat && folder.has(".mcp.json"));
+    let is_project = folder.has(".claude")
+        || (is_top && !is_mirror)
+        || (flat.is_none() && may_be_flat && folder.has(".mcp.json"));
     // A project whose root is a plugin sees that plugin, so the two are checked together.
     let has_manifest = is_project && flat.is_some() && folder.path.join(plugin::MANIFEST).exists();
-    let is_memory_only = !is_project && flat.is_none() && MEMORY.iter().any(|name| folder.has(name));
-    let layouts =
-        flat.filter(|_| !has_manifest).into_iter().chain((is_project || is_memory_only).then_some(Layout::Project));
-    layouts.map(|layout| Found { root: folder.path.to_owned(), layout, has_manifest, is_memory_only }).collect()
+    let is_memory_only =
+        !is_project && flat.is_none() && MEMORY.iter().any(|name| folder.has(name));
+    let layouts = flat
+        .filter(|_| !has_manifest)
+        .into_iter()
+        .chain((is_project || is_memory_only).then_some(Layout::Project));
+    layouts
+        .map(|layout| Found {
+            root: folder.path.to_owned(),
+            layout,
+            has_manifest,
+            is_memory_only,
+        })
+        .collect()
 }
 
 /// Whether skills, subagents or settings lie at the top of the folder, as they do in `~/.claude`.
 fn looks_flat(top: &Folder) -> bool {
     let folder = top.path;
     let list = |name| {
-        let entries = if top.has(name) { Files::default().list(&folder.join(name)) } else { Vec::new() };
+        let entries = if top.has(name) {
+            Files::default().list(&folder.join(name))
+        } else {
+            Vec::new()
+        };
         entries.into_iter().map(|entry| entry.path)
     };
     let text = |path: &Path| disk::read_text(path).ok().flatten().unwrap_or_default();
     let is_described = |path: PathBuf| {
         path.extension().is_some_and(|ending| ending == "md")
-            && Frontmatter::parse(&text(&path)).text("description").is_some()
+            && Frontmatter::parse(&text(&path))
+                .text("description")
+                .is_some()
     };
     let has_settings = || {
         let text = text(&folder.join("settings.json"));
         let is_own = |key: &str| text.contains(&format!("\"{key}\""));
-        ["PreToolUse", "PostToolUse", "statusLine", "enabledPlugins", "outputStyle"].into_iter().any(is_own)
+        [
+            "PreToolUse",
+            "PostToolUse",
+            "statusLine",
+            "enabledPlugins",
+            "outputStyle",
+        ]
+        .into_iter()
+        .any(is_own)
             || (is_own("permissions") && ["allow", "deny", "ask"].into_iter().any(is_own))
             || (is_named(folder, MIRRORS) && settings::KEYS.iter().any(|key| is_own(key.name)))
     };
     list("skills").any(|skill| skill.join("SKILL.md").exists())
-        || ["agents", "commands", "output-styles"].into_iter().flat_map(list).any(is_described)
+        || ["agents", "commands", "output-styles"]
+            .into_iter()
+            .flat_map(list)
+            .any(is_described)
         || has_settings()
 }
 
@@ -191,9 +290,18 @@ fn listed_plugins(root: &Path) -> Vec<PathBuf> {
         #[serde(borrow)]
         source: Option<&'a serde_json::value::RawValue>,
     }
-    let text = disk::read_text(&root.join(plugin::CATALOGUE)).ok().flatten().unwrap_or_default();
-    let entries = serde_json::from_str(lines::without_bom(&text)).map_or(Vec::new(), |all: Catalogue| all.plugins);
-    let sources = entries.iter().filter_map(|entry| entry.source.filter(|source| source.get().starts_with('"')));
+    let text = disk::read_text(&root.join(plugin::CATALOGUE))
+        .ok()
+        .flatten()
+        .unwrap_or_default();
+    let entries = serde_json::from_str(lines::without_bom(&text))
+        .map_or(Vec::new(), |all: Catalogue| all.plugins);
+    let sources = entries
+        .iter()
+        .filter_map(|entry| entry.source.filter(|source| source.get().starts_with('"')));
     let paths = sources.filter_map(|source| serde_json::from_str::<String>(source.get()).ok());
-    paths.map(|path| disk::normalise(&root.join(path))).filter(|folder| folder != root).collect()
+    paths
+        .map(|path| disk::normalise(&root.join(path)))
+        .filter(|folder| folder != root)
+        .collect()
 }

@@ -42,7 +42,10 @@ impl HookInput {
     }
 
     pub fn call(&self) -> ToolCall<'_> {
-        ToolCall { name: &self.tool_name, input: &self.tool_input }
+        ToolCall {
+            name: &self.tool_name,
+            input: &self.tool_input,
+        }
     }
 }
 
@@ -60,12 +63,15 @@ impl<'a> ToolCall<'a> {
 
     /// The command line of a Bash, Monitor or PowerShell call.
     pub fn command(&self) -> Option<&'a str> {
-        self.text("command").filter(|_| tools::SHELLS.contains(&self.name))
+        self.text("command")
+            .filter(|_| tools::SHELLS.contains(&self.name))
     }
 
     /// The file that a Read, Edit, Write or NotebookEdit call names. The client makes it absolute.
     pub fn file(&self) -> Option<&'a Path> {
-        self.text("file_path").or_else(|| self.text("notebook_path")).map(Path::new)
+        self.text("file_path")
+            .or_else(|| self.text("notebook_path"))
+            .map(Path::new)
     }
 
     pub fn edited_file(&self) -> Option<&'a Path> {
@@ -98,21 +104,32 @@ pub struct Reply {
 
 impl Reply {
     pub fn decide(decision: Decision, reason: impl Into<String>) -> Self {
-        Self { decision: Some((decision, reason.into())), ..Self::default() }
+        Self {
+            decision: Some((decision, reason.into())),
+            ..Self::default()
+        }
     }
 
     pub fn with_context(self, text: impl Into<String>) -> Self {
-        Self { context: Some(text.into()), ..self }
+        Self {
+            context: Some(text.into()),
+            ..self
+        }
     }
 
     pub fn with_notice(self, text: impl Into<String>) -> Self {
-        Self { notice: Some(text.into()), ..self }
+        Self {
+            notice: Some(text.into()),
+            ..self
+        }
     }
 
     /// The JSON that says this on `event`, to print before exiting 0. `None` if there is nothing to say.
     pub fn render(&self, event: &str) -> Option<String> {
         let (mut top, mut specific) = (Map::new(), Map::new());
-        let set = |map: &mut Map<String, Value>, key: &str, value: Value| drop(map.insert(key.to_owned(), value));
+        let set = |map: &mut Map<String, Value>, key: &str, value: Value| {
+            drop(map.insert(key.to_owned(), value))
+        };
         match (&self.decision, event) {
             (Some((decision, reason)), "PreToolUse") => {
                 set(&mut specific, "permissionDecision", json!(decision));
@@ -131,7 +148,10 @@ impl Reply {
             set(&mut specific, "hookEventName", json!(event));
             set(&mut top, "hookSpecificOutput", specific.into());
         }
-        for (key, text) in [("systemMessage", &self.notice), ("terminalSequence", &self.terminal_sequence)] {
+        for (key, text) in [
+            ("systemMessage", &self.notice),
+            ("terminalSequence", &self.terminal_sequence),
+        ] {
             top.extend(text.as_ref().map(|text| (key.to_owned(), json!(text))));
         }
         (!top.is_empty()).then(|| Value::from(top).to_string())
@@ -147,17 +167,29 @@ mod tests {
         let text = r#"{"hook_event_name": "PreToolUse", "new": [1], "tool_name": "NotebookEdit",
             "tool_input": {"notebook_path": "/p/a.ipynb", "command": "x"}}"#;
         let input = HookInput::parse(text).unwrap();
-        assert_eq!((input.call().edited_file(), input.call().command()), (Some(Path::new("/p/a.ipynb")), None));
+        assert_eq!(
+            (input.call().edited_file(), input.call().command()),
+            (Some(Path::new("/p/a.ipynb")), None)
+        );
         assert!(HookInput::parse("{}").is_err());
     }
 
     #[test]
     fn a_denial_takes_the_shape_that_its_event_reads() {
-        let on = |event| serde_json::from_str::<Value>(&Reply::decide(Decision::Deny, "no").render(event).unwrap());
-        let specific =
-            json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "no"});
-        assert_eq!(on("PreToolUse").unwrap(), json!({"hookSpecificOutput": specific}));
-        assert_eq!(on("Stop").unwrap(), json!({"decision": "block", "reason": "no"}));
+        let on = |event| {
+            serde_json::from_str::<Value>(
+                &Reply::decide(Decision::Deny, "no").render(event).unwrap(),
+            )
+        };
+        let specific = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "no"});
+        assert_eq!(
+            on("PreToolUse").unwrap(),
+            json!({"hookSpecificOutput": specific})
+        );
+        assert_eq!(
+            on("Stop").unwrap(),
+            json!({"decision": "block", "reason": "no"})
+        );
         assert_eq!(Reply::default().render("Stop"), None);
     }
 }

@@ -26,8 +26,17 @@ pub enum Source<'a> {
 impl<'a> Source<'a> {
     /// Every file that can declare hooks: settings, lowest precedence first, then frontmatter.
     pub fn all(setup: &'a Setup) -> impl Iterator<Item = Self> {
-        let skills = setup.skills().iter().chain(setup.commands()).map(Self::Skill);
-        setup.settings().iter().map(Self::Settings).chain(skills).chain(setup.agents().iter().map(Self::Agent))
+        let skills = setup
+            .skills()
+            .iter()
+            .chain(setup.commands())
+            .map(Self::Skill);
+        setup
+            .settings()
+            .iter()
+            .map(Self::Settings)
+            .chain(skills)
+            .chain(setup.agents().iter().map(Self::Agent))
     }
 
     pub fn path(self) -> &'a Path {
@@ -63,16 +72,24 @@ impl<'a> Source<'a> {
     pub fn node(self) -> Option<&'a Node> {
         match self {
             Self::Settings(file) => file.at(&["hooks"]),
-            Self::Skill(document) | Self::Agent(document) => document.frontmatter.fields.get("hooks"),
+            Self::Skill(document) | Self::Agent(document) => {
+                document.frontmatter.fields.get("hooks")
+            }
         }
     }
 
     /// Its groups in file order. Of an event given twice, the client reads only the last.
     pub fn groups(self) -> impl Iterator<Item = Group<'a>> {
         let events = self.node().map_or(&[][..], Node::members);
-        let read: indexmap::IndexMap<_, _> = events.iter().map(|member| (&member.key, member)).collect();
-        read.into_values()
-            .flat_map(move |member| member.node.items().iter().map(move |node| Group { source: self, member, node }))
+        let read: indexmap::IndexMap<_, _> =
+            events.iter().map(|member| (&member.key, member)).collect();
+        read.into_values().flat_map(move |member| {
+            member.node.items().iter().map(move |node| Group {
+                source: self,
+                member,
+                node,
+            })
+        })
     }
 
     pub fn hooks(self) -> impl Iterator<Item = Hook<'a>> {
@@ -96,7 +113,10 @@ impl<'a> Group<'a> {
     }
 
     pub fn matcher_text(self) -> &'a str {
-        self.node.get("matcher").and_then(Node::as_str).unwrap_or_default()
+        self.node
+            .get("matcher")
+            .and_then(Node::as_str)
+            .unwrap_or_default()
     }
 
     pub fn matcher(self) -> Matcher<'a> {
@@ -104,7 +124,11 @@ impl<'a> Group<'a> {
     }
 
     pub fn hooks(self) -> impl Iterator<Item = Hook<'a>> {
-        self.node.get("hooks").map_or(&[][..], Node::items).iter().map(move |node| Hook { group: self, node })
+        self.node
+            .get("hooks")
+            .map_or(&[][..], Node::items)
+            .iter()
+            .map(move |node| Hook { group: self, node })
     }
 }
 
@@ -132,7 +156,10 @@ impl<'a> Launch<'a> {
     /// The arguments, if this is claudegen's own guard or hook runtime.
     pub fn claudegen_arguments(&self) -> Option<&[&'a str]> {
         match self {
-            Self::Exec { program: "claudegen", args } if matches!(args[..], ["guard" | "hook", ..]) => Some(args),
+            Self::Exec {
+                program: "claudegen",
+                args,
+            } if matches!(args[..], ["guard" | "hook", ..]) => Some(args),
             _ => None,
         }
     }
@@ -146,11 +173,14 @@ impl<'a> Hook<'a> {
 
     /// `None` for the other types of handler.
     pub fn launch(self) -> Option<Launch<'a>> {
-        let command = self.text("command").filter(|_| self.text("type") == Some("command"))?;
+        let command = self
+            .text("command")
+            .filter(|_| self.text("type") == Some("command"))?;
         Some(match (self.node.get("args"), self.text("shell")) {
-            (Some(args), _) => {
-                Launch::Exec { program: command, args: args.items().iter().filter_map(Node::as_str).collect() }
-            }
+            (Some(args), _) => Launch::Exec {
+                program: command,
+                args: args.items().iter().filter_map(Node::as_str).collect(),
+            },
             (None, Some("powershell")) => Launch::PowerShell(command),
             (None, _) => Launch::Shell(command),
         })
@@ -162,7 +192,9 @@ impl<'a> Hook<'a> {
     }
 
     pub fn is_async(self) -> bool {
-        ["async", "asyncRewake"].iter().any(|key| self.node.get(key).and_then(Node::as_bool) == Some(true))
+        ["async", "asyncRewake"]
+            .iter()
+            .any(|key| self.node.get(key).and_then(Node::as_bool) == Some(true))
     }
 
     /// Whether it is able to stop what its event announces.
@@ -172,13 +204,16 @@ impl<'a> Hook<'a> {
 
     /// Whether a crash, a timeout or a missing command blocks as well.
     pub fn fails_closed(self) -> bool {
-        self.text("onFailure") == Some("block") && !self.is_async() && self.group.event().is_some_and(can_fail_closed)
+        self.text("onFailure") == Some("block")
+            && !self.is_async()
+            && self.group.event().is_some_and(can_fail_closed)
     }
 }
 
 /// Whether `onFailure` has any effect on this event.
 pub fn can_fail_closed(event: &Event) -> bool {
-    event.power.blocks() && !["Stop", "SubagentStop", "TaskCompleted", "TeammateIdle"].contains(&event.name)
+    event.power.blocks()
+        && !["Stop", "SubagentStop", "TaskCompleted", "TeammateIdle"].contains(&event.name)
 }
 
 #[derive(Clone, Debug)]
@@ -198,8 +233,16 @@ impl<'a> Matcher<'a> {
     pub fn parse(text: &'a str) -> Self {
         if matches!(text, "" | "*") {
             Self::All
-        } else if text.chars().all(|c| c.is_ascii_alphanumeric() || "_- ,|".contains(c)) {
-            Self::Names(text.split([',', '|']).map(str::trim).filter(|name| !name.is_empty()).collect())
+        } else if text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_- ,|".contains(c))
+        {
+            Self::Names(
+                text.split([',', '|'])
+                    .map(str::trim)
+                    .filter(|name| !name.is_empty())
+                    .collect(),
+            )
         } else if text.len() > MAX_REGEX_BYTES {
             Self::Broken(format!("it is longer than {MAX_REGEX_BYTES} bytes"))
         } else {
@@ -208,7 +251,10 @@ impl<'a> Matcher<'a> {
                 Ok(_) if may_backtrack_for_long(text) => regex::bytes::RegexBuilder::new(text)
                     .unicode(false)
                     .build()
-                    .map_or_else(|_| Self::Broken("it is too tangled to test".into()), Self::Linear),
+                    .map_or_else(
+                        |_| Self::Broken("it is too tangled to test".into()),
+                        Self::Linear,
+                    ),
                 Ok(regex) => Self::Regex(regex),
             }
         }
@@ -234,7 +280,10 @@ impl<'a> Matcher<'a> {
 fn may_backtrack_for_long(pattern: &str) -> bool {
     let repeats = |text: &str| text.matches(['*', '+', '{']).count();
     let has_repeated_group = [")*", ")+", "){"].iter().any(|end| pattern.contains(end));
-    (has_repeated_group && repeats(pattern) > 1) || pattern.split('|').any(|alternative| repeats(alternative) > 4)
+    (has_repeated_group && repeats(pattern) > 1)
+        || pattern
+            .split('|')
+            .any(|alternative| repeats(alternative) > 4)
 }
 
 #[cfg(test)]
@@ -257,7 +306,11 @@ mod tests {
             ("mcp__db", "mcp__db__query", false),
             ("^mcp__(?!db__)", "mcp__web__get", true),
         ] {
-            assert_eq!(Matcher::parse(matcher).matches_tool(tool), matches, "{matcher} {tool}");
+            assert_eq!(
+                Matcher::parse(matcher).matches_tool(tool),
+                matches,
+                "{matcher} {tool}"
+            );
         }
     }
 
@@ -266,13 +319,26 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let settings = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "lost"}]}],
             "Stop": [{"hooks": [{"type": "command", "command": "a", "args": ["b"]}]}]}}"#;
-        let skill = "---\nhooks:\n  Stop:\n    - hooks:\n        - {type: command, command: c}\n---\n";
+        let skill =
+            "---\nhooks:\n  Stop:\n    - hooks:\n        - {type: command, command: c}\n---\n";
         let files = [("settings.json", settings), ("skills/s/SKILL.md", skill)]
             .map(|(name, text)| (root.path().join(".claude").join(name), Some(text.into())));
         let mut places = Places::new(root.path().to_owned(), None, None);
         places.root = root.path().to_owned();
         let setup = Setup::discover(&places, Files::overlaid(files));
-        let found: Vec<_> = Source::all(&setup).flat_map(Source::hooks).filter_map(Hook::launch).collect();
-        assert_eq!(found, [Launch::Exec { program: "a", args: vec!["b"] }, Launch::Shell("c")]);
+        let found: Vec<_> = Source::all(&setup)
+            .flat_map(Source::hooks)
+            .filter_map(Hook::launch)
+            .collect();
+        assert_eq!(
+            found,
+            [
+                Launch::Exec {
+                    program: "a",
+                    args: vec!["b"]
+                },
+                Launch::Shell("c")
+            ]
+        );
     }
 }

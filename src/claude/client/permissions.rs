@@ -10,11 +10,18 @@ use crate::format::tree::Node;
 use crate::system::disk;
 
 /// The keys of `permissions`, in the order that the client consults them.
-pub const LISTS: [(&str, Decision); 3] = [("deny", Decision::Deny), ("ask", Decision::Ask), ("allow", Decision::Allow)];
+pub const LISTS: [(&str, Decision); 3] = [
+    ("deny", Decision::Deny),
+    ("ask", Decision::Ask),
+    ("allow", Decision::Allow),
+];
 
 /// The key of the list that holds the rules for a decision.
 pub fn list_of(decision: Decision) -> &'static str {
-    LISTS.iter().find(|(_, listed)| *listed == decision).map_or("", |(key, _)| key)
+    LISTS
+        .iter()
+        .find(|(_, listed)| *listed == decision)
+        .map_or("", |(key, _)| key)
 }
 
 /// `Tool` or `Tool(specifier)`.
@@ -41,15 +48,23 @@ pub enum RuleError {
 impl<'a> Rule<'a> {
     pub fn parse(text: &'a str) -> Result<Self, RuleError> {
         let (tool, specifier) = match text.trim().split_once('(') {
-            Some((tool, rest)) => (tool, Some(rest.strip_suffix(')').ok_or(RuleError::Parentheses)?)),
+            Some((tool, rest)) => (
+                tool,
+                Some(rest.strip_suffix(')').ok_or(RuleError::Parentheses)?),
+            ),
             None => (text.trim(), None),
         };
         match (tool, specifier) {
             ("", _) => Err(RuleError::NoTool),
             _ if tool.contains(')') => Err(RuleError::Parentheses),
             (_, Some("")) => Err(RuleError::EmptySpecifier),
-            _ if tool.starts_with(char::is_lowercase) && !tool.contains(['_', '*']) => Err(RuleError::LowerCase),
-            _ => Ok(Self { tool, specifier: specifier.filter(|specifier| *specifier != "*") }),
+            _ if tool.starts_with(char::is_lowercase) && !tool.contains(['_', '*']) => {
+                Err(RuleError::LowerCase)
+            }
+            _ => Ok(Self {
+                tool,
+                specifier: specifier.filter(|specifier| *specifier != "*"),
+            }),
         }
     }
 
@@ -57,15 +72,24 @@ impl<'a> Rule<'a> {
     pub fn names_tool(&self, tool: &str) -> bool {
         let is_its_server = self.tool.starts_with("mcp__")
             && self.tool.matches("__").count() == 1
-            && tool.strip_prefix(self.tool).is_some_and(|rest| rest.starts_with("__"));
+            && tool
+                .strip_prefix(self.tool)
+                .is_some_and(|rest| rest.starts_with("__"));
         is_its_server || tools::names_of(tool).any(|name| wildcard_matches(self.tool, name))
     }
 
     /// Whether its specifier covers one simple command, such as `git push origin`.
     pub fn covers_command(&self, command: &str) -> bool {
-        let Some(pattern) = self.specifier else { return true };
-        match pattern.strip_suffix(" *").or_else(|| pattern.strip_suffix(":*")) {
-            Some(start) => wildcard_matches(start, command) || wildcard_matches(&format!("{start} *"), command),
+        let Some(pattern) = self.specifier else {
+            return true;
+        };
+        match pattern
+            .strip_suffix(" *")
+            .or_else(|| pattern.strip_suffix(":*"))
+        {
+            Some(start) => {
+                wildcard_matches(start, command) || wildcard_matches(&format!("{start} *"), command)
+            }
             None => wildcard_matches(pattern, command),
         }
     }
@@ -73,9 +97,15 @@ impl<'a> Rule<'a> {
     /// Its specifier, read as a path.
     pub fn path(&self) -> Option<RulePath<'a>> {
         let specifier = self.specifier?;
-        let prefixes = [("//", Anchor::Root), ("~/", Anchor::Home), ("/", Anchor::Source), ("./", Anchor::Start)];
-        let prefixed =
-            prefixes.into_iter().find_map(|(prefix, anchor)| Some((anchor, specifier.strip_prefix(prefix)?)));
+        let prefixes = [
+            ("//", Anchor::Root),
+            ("~/", Anchor::Home),
+            ("/", Anchor::Source),
+            ("./", Anchor::Start),
+        ];
+        let prefixed = prefixes
+            .into_iter()
+            .find_map(|(prefix, anchor)| Some((anchor, specifier.strip_prefix(prefix)?)));
         let (anchor, pattern) = prefixed.unwrap_or((Anchor::Start, specifier));
         Some(RulePath { anchor, pattern })
     }
@@ -84,7 +114,10 @@ impl<'a> Rule<'a> {
     pub fn covers_path(&self, file: &Path, decision: Decision, anchors: &Anchors) -> bool {
         self.path().is_none_or(|path| {
             let relative = anchors.relative(path.anchor, file);
-            relative.is_some_and(|relative| path.compile(decision).is_ok_and(|pattern| pattern.covers(&relative)))
+            relative.is_some_and(|relative| {
+                path.compile(decision)
+                    .is_ok_and(|pattern| pattern.covers(&relative))
+            })
         })
     }
 }
@@ -112,7 +145,10 @@ pub struct RulePath<'a> {
 impl RulePath<'_> {
     /// The pattern for paths below the anchor. `data/**` denies at any depth, but allows only at the top.
     pub fn compile(&self, decision: Decision) -> Result<PathPattern, GlobError> {
-        let is_one_folder = self.pattern.strip_suffix("/**").is_some_and(|folder| !folder.contains('/'));
+        let is_one_folder = self
+            .pattern
+            .strip_suffix("/**")
+            .is_some_and(|folder| !folder.contains('/'));
         let depth = match self.anchor {
             Anchor::Start if is_one_folder && decision != Decision::Allow => "**/",
             Anchor::Start => "",
@@ -134,8 +170,16 @@ impl Anchors {
     /// For a session started at the project's root.
     pub fn of(file: &JsonFile, places: &Places) -> Self {
         let has_own_folder = file.scope != Scope::Local && file.site.layout != Layout::Plugin;
-        let source = if has_own_folder { file.site.root.to_path_buf() } else { places.root.clone() };
-        Self { source, start: places.root.clone(), home: places.home.clone() }
+        let source = if has_own_folder {
+            file.site.root.to_path_buf()
+        } else {
+            places.root.clone()
+        };
+        Self {
+            source,
+            start: places.root.clone(),
+            home: places.home.clone(),
+        }
     }
 
     /// An absolute path as a pattern with this anchor sees it, if it lies below the anchor.
@@ -154,7 +198,9 @@ impl Anchors {
 pub fn from_root(path: &Path) -> String {
     let names = path.components().filter_map(|component| match component {
         Component::Prefix(prefix) => match prefix.kind() {
-            Prefix::Disk(letter) | Prefix::VerbatimDisk(letter) => Some(char::from(letter).to_lowercase().collect()),
+            Prefix::Disk(letter) | Prefix::VerbatimDisk(letter) => {
+                Some(char::from(letter).to_lowercase().collect())
+            }
             _ => None,
         },
         Component::Normal(name) => Some(name.to_string_lossy()),
@@ -180,18 +226,34 @@ impl<'a> Entry<'a> {
 
 /// A file's rules: deny, then ask, then allow. A plugin can't ship any.
 pub fn entries(file: &JsonFile) -> impl Iterator<Item = Entry<'_>> {
-    LISTS.into_iter().filter(|_| file.site.layout != Layout::Plugin).flat_map(move |(key, decision)| {
-        let nodes = file.at(&["permissions", key]).map_or(&[][..], Node::items);
-        nodes.iter().filter_map(move |node| Some(Entry { file, decision, node, text: node.as_str()? }))
-    })
+    LISTS
+        .into_iter()
+        .filter(|_| file.site.layout != Layout::Plugin)
+        .flat_map(move |(key, decision)| {
+            let nodes = file.at(&["permissions", key]).map_or(&[][..], Node::items);
+            nodes.iter().filter_map(move |node| {
+                Some(Entry {
+                    file,
+                    decision,
+                    node,
+                    text: node.as_str()?,
+                })
+            })
+        })
 }
 
 /// Whether the whole text matches a pattern in which `*` stands for anything, spaces and slashes included.
 pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
     let mut parts = pattern.split('*');
-    let Some(rest) = text.strip_prefix(parts.next().unwrap_or_default()) else { return false };
-    let Some(last) = parts.next_back() else { return rest.is_empty() };
-    parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)).is_some_and(|rest| rest.ends_with(last))
+    let Some(rest) = text.strip_prefix(parts.next().unwrap_or_default()) else {
+        return false;
+    };
+    let Some(last) = parts.next_back() else {
+        return rest.is_empty();
+    };
+    parts
+        .try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))
+        .is_some_and(|rest| rest.ends_with(last))
 }
 
 #[cfg(test)]
@@ -206,8 +268,17 @@ mod tests {
     fn a_malformed_rule_says_why() {
         assert_eq!(Rule::parse("Bash(npm"), Err(RuleError::Parentheses));
         assert_eq!(Rule::parse("bash(x)"), Err(RuleError::LowerCase));
-        assert_eq!(Rule::parse("Bash(*)"), Ok(Rule { tool: "Bash", specifier: None }));
-        assert!(rule("mcp__db").names_tool("mcp__db__query") && !rule("mcp__db").names_tool("mcp__dbx__query"));
+        assert_eq!(
+            Rule::parse("Bash(*)"),
+            Ok(Rule {
+                tool: "Bash",
+                specifier: None
+            })
+        );
+        assert!(
+            rule("mcp__db").names_tool("mcp__db__query")
+                && !rule("mcp__db").names_tool("mcp__dbx__query")
+        );
     }
 
     #[test]
@@ -221,13 +292,21 @@ mod tests {
             ("Bash(git * main)", "git push origin main", true),
             ("Bash(npm test)", "npm test -- x", false),
         ] {
-            assert_eq!(rule(text).covers_command(command), covered, "{text} {command}");
+            assert_eq!(
+                rule(text).covers_command(command),
+                covered,
+                "{text} {command}"
+            );
         }
     }
 
     #[test]
     fn a_path_starts_from_its_anchor() {
-        let anchors = Anchors { source: "/h/.claude".into(), start: "/p".into(), home: Some("/h".into()) };
+        let anchors = Anchors {
+            source: "/h/.claude".into(),
+            start: "/p".into(),
+            home: Some("/h".into()),
+        };
         for (text, decision, file, covered) in [
             ("Edit(/data/**)", Decision::Deny, "/p/data/a", false),
             ("Edit(//p/data/**)", Decision::Deny, "/p/data/a", true),
@@ -237,7 +316,11 @@ mod tests {
             ("Edit(./x.lock)", Decision::Deny, "/p/a/x.lock", true),
             ("Edit(*.{a,b})", Decision::Deny, "/p/x.a", false),
         ] {
-            assert_eq!(rule(text).covers_path(Path::new(file), decision, &anchors), covered, "{text} {file}");
+            assert_eq!(
+                rule(text).covers_path(Path::new(file), decision, &anchors),
+                covered,
+                "{text} {file}"
+            );
         }
     }
 }

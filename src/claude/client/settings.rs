@@ -32,17 +32,34 @@ impl From<Mismatch<'_>> for Fault {
 /// Why the client ignores this whole file, hooks and deny rules included; `None` if it reads it.
 pub fn rejection(file: &JsonFile) -> Option<Fault> {
     let (offset, problem) = match &file.root {
-        Ok(root) => return value_faults(file).into_iter().chain(hook_shape::of_file(root)).find(|it| it.is_fatal),
-        Err(JsonFileError::Syntax(error)) => (error.offset, format!("it is not valid JSON ({error})")),
+        Ok(root) => {
+            return value_faults(file)
+                .into_iter()
+                .chain(hook_shape::of_file(root))
+                .find(|it| it.is_fatal);
+        }
+        Err(JsonFileError::Syntax(error)) => {
+            (error.offset, format!("it is not valid JSON ({error})"))
+        }
         Err(JsonFileError::Unreadable(error)) => (0, error.to_string()),
     };
-    Some(Fault { span: offset..offset, problem, is_fatal: true, meant: None })
+    Some(Fault {
+        span: offset..offset,
+        problem,
+        is_fatal: true,
+        meant: None,
+    })
 }
 
 /// The values of known keys that lack their shape, outside `hooks`. A plugin's hook file has no such keys.
 pub fn value_faults(file: &JsonFile) -> Vec<Fault> {
-    let root = file.root.iter().filter(|_| file.site.layout != Layout::Plugin);
-    root.flat_map(|root| settings::FILE.mismatches("", root)).map(Fault::from).collect()
+    let root = file
+        .root
+        .iter()
+        .filter(|_| file.site.layout != Layout::Plugin);
+    root.flat_map(|root| settings::FILE.mismatches("", root))
+        .map(Fault::from)
+        .collect()
 }
 
 /// The settings files that the client reads, lowest precedence first, without plugins' hook files.
@@ -57,13 +74,16 @@ fn is_accepted(file: &JsonFile) -> bool {
 /// The value that wins for a key, and its file. Not for the lists that add up across scopes.
 pub fn effective<'a>(setup: &'a Setup, keys: &[&str]) -> Option<(&'a JsonFile, &'a Node)> {
     let known = || (1..=keys.len()).filter_map(|length| settings::find(&keys[..length]));
-    let fits = |node| settings::find(keys).is_none_or(|key| key.shape.mismatches("", node).is_empty());
-    let is_read = |file: &JsonFile| known().all(|key| is_read_in(key.reach, file.scope)) && is_accepted(file);
-    setup
-        .settings()
-        .iter()
-        .rev()
-        .find_map(|file| Some((file, file.at(keys).filter(|node| fits(node) && is_read(file))?)))
+    let fits =
+        |node| settings::find(keys).is_none_or(|key| key.shape.mismatches("", node).is_empty());
+    let is_read =
+        |file: &JsonFile| known().all(|key| is_read_in(key.reach, file.scope)) && is_accepted(file);
+    setup.settings().iter().rev().find_map(|file| {
+        Some((
+            file,
+            file.at(keys).filter(|node| fits(node) && is_read(file))?,
+        ))
+    })
 }
 
 pub fn is_read_in(reach: Reach, scope: Scope) -> bool {
@@ -99,23 +119,49 @@ mod tests {
             (r#"{"PreToolUse": [{"hooks": []}]}"#, true),
             (r#"{"hook": {"PreToolUse": [{"hooks": []}]}}"#, true),
             (r#"{"hooks": [{"event": "Stop"}]}"#, true),
-            (r#"{"hooks": {"PreToolUse": [{"hooks": [{"command": "x"}]}]}}"#, true),
-            (r#"{"hooks": {"Stop": [{"hooks": [{"command": "x"}]}]}}"#, false),
-            (r#"{"hooks": {"preToolUse": [{"hooks": [{"type": "command", "command": "x"}]}]}}"#, false),
-            (r#"{"hooks": null, "effortLevel": "max", "unheardOf": 1, "env": {"PORT": 80}}"#, false),
-            (r#"{"permissions": {"deny": [3, "bash("]}, "model": 3, "model": "opus"}"#, false),
+            (
+                r#"{"hooks": {"PreToolUse": [{"hooks": [{"command": "x"}]}]}}"#,
+                true,
+            ),
+            (
+                r#"{"hooks": {"Stop": [{"hooks": [{"command": "x"}]}]}}"#,
+                false,
+            ),
+            (
+                r#"{"hooks": {"preToolUse": [{"hooks": [{"type": "command", "command": "x"}]}]}}"#,
+                false,
+            ),
+            (
+                r#"{"hooks": null, "effortLevel": "max", "unheardOf": 1, "env": {"PORT": 80}}"#,
+                false,
+            ),
+            (
+                r#"{"permissions": {"deny": [3, "bash("]}, "model": 3, "model": "opus"}"#,
+                false,
+            ),
         ] {
-            assert_eq!(rejection(&setup(text, "{}").settings()[0]).is_some(), is_rejected, "{text}");
+            assert_eq!(
+                rejection(&setup(text, "{}").settings()[0]).is_some(),
+                is_rejected,
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn the_nearest_value_that_the_client_takes_wins() {
         let shared = r#"{"model": "a", "effortLevel": "low", "pluginConfigs": {"p": {}}}"#;
-        let value = |local, key| effective(&setup(shared, local), &[key]).map(|(_, node)| node.to_json());
+        let value =
+            |local, key| effective(&setup(shared, local), &[key]).map(|(_, node)| node.to_json());
         assert_eq!(value(r#"{"model": "b"}"#, "model"), Some("b".into()));
-        assert_eq!(value(r#"{"model": "b", "verbose": 1}"#, "model"), Some("a".into()));
-        assert_eq!(value(r#"{"effortLevel": "max"}"#, "effortLevel"), Some("low".into()));
+        assert_eq!(
+            value(r#"{"model": "b", "verbose": 1}"#, "model"),
+            Some("a".into())
+        );
+        assert_eq!(
+            value(r#"{"effortLevel": "max"}"#, "effortLevel"),
+            Some("low".into())
+        );
         assert_eq!(value("{}", "pluginConfigs"), None);
     }
 }

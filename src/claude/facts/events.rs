@@ -40,8 +40,18 @@ pub const HANDLER_TYPES: &[&str] = &["command", "http", "mcp_tool", "prompt", "a
 const WITHOUT_MODEL: &[&str] = &["command", "http", "mcp_tool"];
 const LOCAL: &[&str] = &["command", "mcp_tool"];
 
-const fn event(name: &'static str, subject: Subject, power: Power, handler_types: &'static [&'static str]) -> Event {
-    Event { name, subject, power, handler_types }
+const fn event(
+    name: &'static str,
+    subject: Subject,
+    power: Power,
+    handler_types: &'static [&'static str],
+) -> Event {
+    Event {
+        name,
+        subject,
+        power,
+        handler_types,
+    }
 }
 
 #[rustfmt::skip]
@@ -101,5 +111,8 @@ pub struct UnknownEvent {
 /// Like [`find`], for a name that a person typed.
 pub fn named(name: &str) -> Result<&'static Event, UnknownEvent> {
     let nearest = || crate::format::spelling::nearest(name, EVENTS.iter().map(|event| event.name));
-    find(name).ok_or_else(|| UnknownEvent { given: name.to_owned(), nearest: nearest() })
+    find(name).ok_or_else(|| UnknownEvent {
+        given: name.to_owned(),
+        nearest: nearest(),
+    })
 }

@@ -61,7 +61,11 @@ pub const SUBAGENT: &[Field] = &[
     Field::new("criticalSystemReminder_EXPERIMENTAL", Text, "A reminder repeated to it"),
 ];
 
-pub const RULE: &[Field] = &[Field::new("paths", Globs, "Load it only with matching files")];
+pub const RULE: &[Field] = &[Field::new(
+    "paths",
+    Globs,
+    "Load it only with matching files",
+)];
 
 #[rustfmt::skip]
 pub const OUTPUT_STYLE: &[Field] = &[

@@ -14,21 +14,36 @@ pub const BUILT_IN_COMMANDS: &[&str] = &[
     "workflow-authoring", "workflows",
 ];
 
-pub const BUILT_IN_AGENTS: &[&str] =
-    &["general-purpose", "Explore", "Plan", "claude", "claude-code-guide", "statusline-setup"];
+pub const BUILT_IN_AGENTS: &[&str] = &[
+    "general-purpose",
+    "Explore",
+    "Plan",
+    "claude",
+    "claude-code-guide",
+    "statusline-setup",
+];
 
-pub const BUILT_IN_STYLES: &[&str] = &["default", "Explanatory", "Learning", "Proactive", "Concise"];
+pub const BUILT_IN_STYLES: &[&str] =
+    &["default", "Explanatory", "Learning", "Proactive", "Concise"];
 
 /// The skill folder that the client fills from claude.ai.
 pub const SYNCED_SKILLS: &str = "synced";
 
-pub const RESERVED_SERVERS: &[&str] =
-    &["workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser"];
+pub const RESERVED_SERVERS: &[&str] = &[
+    "workspace",
+    "claude-in-chrome",
+    "computer-use",
+    "Claude Preview",
+    "Claude Browser",
+];
 
-pub const MODEL_ALIASES: &[&str] = &["inherit", "haiku", "sonnet", "opus", "fable", "default", "best", "opusplan"];
+pub const MODEL_ALIASES: &[&str] = &[
+    "inherit", "haiku", "sonnet", "opus", "fable", "default", "best", "opusplan",
+];
 
 /// Whether the text is a model alias or has the shape of a full id, on any provider.
 pub fn is_model(text: &str) -> bool {
     let name = text.trim_end_matches("[1m]");
-    MODEL_ALIASES.contains(&name) || (!name.contains(' ') && (name.contains("claude-") || name.starts_with("arn:")))
+    MODEL_ALIASES.contains(&name)
+        || (!name.contains(' ') && (name.contains("claude-") || name.starts_with("arn:")))
 }

@@ -7,17 +7,27 @@ pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 pub const CATALOGUE: &str = ".claude-plugin/marketplace.json";
 
 const PATHS: Shape = Either(&Text, &STRINGS);
-const PERSON: Shape = Object(&[key("name", Text).required(), key("email", Text), key("url", Text)]);
+const PERSON: Shape = Object(&[
+    key("name", Text).required(),
+    key("email", Text),
+    key("url", Text),
+]);
 /// A path, a list of paths and objects, or the configuration itself.
 const CONFIGURATION: Shape = Either(&Text, &Either(&List(&Any), &Map(&Any)));
 
 /// Language servers by name, as in `.lsp.json`.
-pub const LANGUAGE_SERVERS: Shape =
-    Map(&Object(&[key("command", Text).required(), key("extensionToLanguage", Map(&Text)).required()]));
+pub const LANGUAGE_SERVERS: Shape = Map(&Object(&[
+    key("command", Text).required(),
+    key("extensionToLanguage", Map(&Text)).required(),
+]));
 
 /// One option under `userConfig`. Unlike elsewhere, a key that isn't one of these fails the load.
 pub const USER_OPTION: &[Key] = &[
-    key("type", Choice(&["string", "number", "boolean", "directory", "file"])).required(),
+    key(
+        "type",
+        Choice(&["string", "number", "boolean", "directory", "file"]),
+    )
+    .required(),
     key("title", Text).required(),
     key("description", Text).required(),
     key("sensitive", Bool),
@@ -53,7 +63,10 @@ pub const MANIFEST_KEYS: &[Key] = &[
     key("outputStyles", PATHS),
     key("hooks", CONFIGURATION),
     key("mcpServers", CONFIGURATION),
-    key("lspServers", Either(&Text, &Either(&List(&Any), &LANGUAGE_SERVERS))),
+    key(
+        "lspServers",
+        Either(&Text, &Either(&List(&Any), &LANGUAGE_SERVERS)),
+    ),
 ];
 
 /// The keys that hold paths, each with the ending that its paths must have.
@@ -64,8 +77,12 @@ pub const PATH_KEYS: &[(&str, &str)] = &[
 ];
 
 /// The keys that take the place of a default folder rather than add to it, with that folder.
-pub const REPLACING_KEYS: &[(&str, &str)] =
-    &[("commands", "commands"), ("agents", "agents"), ("workflows", "workflows"), ("outputStyles", "output-styles")];
+pub const REPLACING_KEYS: &[(&str, &str)] = &[
+    ("commands", "commands"),
+    ("agents", "agents"),
+    ("workflows", "workflows"),
+    ("outputStyles", "output-styles"),
+];
 
 /// What the client looks for at a plugin's root.
 pub const PARTS: &[&str] = &[
@@ -84,8 +101,14 @@ pub const PARTS: &[&str] = &[
 pub const CATALOGUE_SHAPE: Shape = Object(&[
     key("name", Text).required(),
     key("owner", PERSON).required(),
-    key("plugins", List(&Object(&[key("name", Text).required(), key("source", Either(&Map(&Any), &Text)).required()])))
-        .required(),
+    key(
+        "plugins",
+        List(&Object(&[
+            key("name", Text).required(),
+            key("source", Either(&Map(&Any), &Text)).required(),
+        ])),
+    )
+    .required(),
 ]);
 
 /// The kinds of remote source, each with the keys that it requires.

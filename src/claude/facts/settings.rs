@@ -1,7 +1,9 @@
 //! The keys of a settings file: the shape of each, and the files from which the client takes it.
 
 use super::shape::Reach::{Managed, Personal, User};
-use super::shape::Shape::{Any, Bool, Choice, Either, Fraction, List, Map, Number, Object, Text, Whole};
+use super::shape::Shape::{
+    Any, Bool, Choice, Either, Fraction, List, Map, Number, Object, Text, Whole,
+};
 use super::shape::{Key, STRINGS, Shape, key};
 
 /// A whole settings file. The inside of `hooks` has rules of its own.
@@ -32,7 +34,10 @@ pub const RESERVED_VARIABLES: &[&str] = &[
 ];
 
 const DISABLE: Shape = Choice(&["disable"]);
-const COMMAND: Shape = Object(&[key("type", Choice(&["command"])).required(), key("command", Text).required()]);
+const COMMAND: Shape = Object(&[
+    key("type", Choice(&["command"])).required(),
+    key("command", Text).required(),
+]);
 /// The client drops an item that is no string, and keeps the rest.
 const RULES: Shape = List(&Any);
 
@@ -86,8 +91,11 @@ const WORKTREE: &[Key] = &[
     key("bgIsolation", Choice(&["worktree", "none"])).lenient().since(143), key("location", Text).lenient(),
 ];
 
-const MARKETPLACE: Shape =
-    Object(&[key("source", Map(&Any)).required(), key("autoUpdate", Bool), key("installLocation", Text)]);
+const MARKETPLACE: Shape = Object(&[
+    key("source", Map(&Any)).required(),
+    key("autoUpdate", Bool),
+    key("installLocation", Text),
+]);
 const SERVER_FILTERS: Shape = List(&Map(&Any));
 
 #[rustfmt::skip]
@@ -204,5 +212,10 @@ pub const KEYS: &[Key] = &[
 pub fn find(path: &[&str]) -> Option<&'static Key> {
     let (last, parents) = path.split_last()?;
     let named = |keys: &'static [Key], name: &str| keys.iter().find(|key| key.name == name);
-    named(parents.iter().try_fold(KEYS, |keys, name| Some(named(keys, name)?.shape.keys()))?, last)
+    named(
+        parents
+            .iter()
+            .try_fold(KEYS, |keys, name| Some(named(keys, name)?.shape.keys()))?,
+        last,
+    )
 }

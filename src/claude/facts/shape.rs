@@ -50,16 +50,29 @@ pub struct Key {
 }
 
 pub const fn key(name: &'static str, shape: Shape) -> Key {
-    Key { name, shape, is_required: false, is_lenient: false, reach: Reach::AnyFile, since: None }
+    Key {
+        name,
+        shape,
+        is_required: false,
+        is_lenient: false,
+        reach: Reach::AnyFile,
+        since: None,
+    }
 }
 
 impl Key {
     pub const fn required(self) -> Self {
-        Self { is_required: true, ..self }
+        Self {
+            is_required: true,
+            ..self
+        }
     }
 
     pub const fn lenient(self) -> Self {
-        Self { is_lenient: true, ..self }
+        Self {
+            is_lenient: true,
+            ..self
+        }
     }
 
     pub const fn only(self, reach: Reach) -> Self {
@@ -68,7 +81,10 @@ impl Key {
 
     /// The key arrived in release 2.1.`patch`.
     pub const fn since(self, patch: u32) -> Self {
-        Self { since: Some(Version(2, 1, patch)), ..self }
+        Self {
+            since: Some(Version(2, 1, patch)),
+            ..self
+        }
     }
 }
 
@@ -128,38 +144,68 @@ impl Shape {
 
     /// Every place at or below `node` that lacks its shape. `path` names the node in them.
     pub fn mismatches<'a>(self, path: &str, node: &'a Node) -> Vec<Mismatch<'a>> {
-        let here = |wanted, missing| Mismatch { path: path.to_owned(), node, wanted, missing, is_lenient: false };
-        let below = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+        let here = |wanted, missing| Mismatch {
+            path: path.to_owned(),
+            node,
+            wanted,
+            missing,
+            is_lenient: false,
+        };
+        let below = |key: &str| {
+            if path.is_empty() {
+                key.to_owned()
+            } else {
+                format!("{path}.{key}")
+            }
+        };
         let number = |test: &dyn Fn(f64) -> bool| node.as_f64().is_some_and(test);
         let fits = match (self, &node.value) {
             (Self::Any, _) | (Self::Text, Value::Text(_)) | (Self::Bool, Value::Bool(_)) => true,
             (Self::Number, Value::Number(_)) => true,
             (Self::Positive, _) => number(&|value| value > 0.0),
-            (Self::Whole(least), _) => number(&|value| value >= least.into() && value.fract() == 0.0),
+            (Self::Whole(least), _) => {
+                number(&|value| value >= least.into() && value.fract() == 0.0)
+            }
             (Self::Fraction, _) => number(&|value| (0.0..=1.0).contains(&value)),
             (Self::Choice(choices), Value::Text(text)) => choices.contains(&text.as_str()),
             (Self::Either(other, _), _) if other.mismatches(path, node).is_empty() => true,
             (Self::Either(_, usual), _) => return usual.mismatches(path, node),
             (Self::List(shape), Value::List(items)) => {
                 let each = items.iter().enumerate();
-                return each.flat_map(|(index, item)| shape.mismatches(&format!("{path}[{index}]"), item)).collect();
+                return each
+                    .flat_map(|(index, item)| shape.mismatches(&format!("{path}[{index}]"), item))
+                    .collect();
             }
             (Self::Map(shape), Value::Map(_)) => {
-                return node.read_members().flat_map(|it| shape.mismatches(&below(&it.key), &it.node)).collect();
+                return node
+                    .read_members()
+                    .flat_map(|it| shape.mismatches(&below(&it.key), &it.node))
+                    .collect();
             }
             (Self::Object(keys), Value::Map(_)) => {
                 let of_key = |key: &Key| match node.get(key.name) {
                     Some(value) => key.shape.mismatches(&below(key.name), value),
-                    None => key.is_required.then(|| here(key.shape, Some(key.name))).into_iter().collect(),
+                    None => key
+                        .is_required
+                        .then(|| here(key.shape, Some(key.name)))
+                        .into_iter()
+                        .collect(),
                 };
                 let graded = |key| {
-                    of_key(key).into_iter().map(|it| Mismatch { is_lenient: it.is_lenient || key.is_lenient, ..it })
+                    of_key(key).into_iter().map(|it| Mismatch {
+                        is_lenient: it.is_lenient || key.is_lenient,
+                        ..it
+                    })
                 };
                 return keys.iter().flat_map(graded).collect();
             }
             _ => false,
         };
-        if fits { Vec::new() } else { vec![here(self, None)] }
+        if fits {
+            Vec::new()
+        } else {
+            vec![here(self, None)]
+        }
     }
 }
 
@@ -169,7 +215,9 @@ impl Mismatch<'_> {
         let (path, wanted) = (&self.path, self.wanted.describe());
         let given = match (self.wanted, &self.node.value) {
             (Shape::Choice(_), Value::Text(text)) => format!("{text:?}"),
-            (Shape::Positive | Shape::Whole(_) | Shape::Fraction, Value::Number(number)) => number.to_string(),
+            (Shape::Positive | Shape::Whole(_) | Shape::Fraction, Value::Number(number)) => {
+                number.to_string()
+            }
             _ => self.node.type_name().to_owned(),
         };
         match self.missing {
@@ -187,12 +235,17 @@ impl Mismatch<'_> {
                 crate::format::spelling::nearest(text, choices.iter().copied())?.into()
             }
             (Shape::List(_), Value::Text(text)) => serde_json::json!([text]),
-            (Shape::Text, Value::Number(_) | Value::Bool(_)) => self.node.to_json().to_string().into(),
+            (Shape::Text, Value::Number(_) | Value::Bool(_)) => {
+                self.node.to_json().to_string().into()
+            }
             (_, Value::Text(text)) => serde_json::from_str(text).ok()?,
             _ => return None,
         };
         let text = serde_json::Value::to_string(&candidate);
-        self.wanted.mismatches("", &crate::format::json::parse(&text).ok()?).is_empty().then_some(text)
+        self.wanted
+            .mismatches("", &crate::format::json::parse(&text).ok()?)
+            .is_empty()
+            .then_some(text)
     }
 }
 
@@ -204,17 +257,40 @@ mod tests {
     #[test]
     fn a_mismatch_says_where_and_what_was_meant() {
         const LINE: Shape = Shape::Object(&[key("type", Shape::Choice(&["command"])).required()]);
-        const TOP: Shape = Shape::Object(&[key("days", Shape::Whole(1)), key("deny", STRINGS), key("line", LINE)]);
+        const TOP: Shape = Shape::Object(&[
+            key("days", Shape::Whole(1)),
+            key("deny", STRINGS),
+            key("line", LINE),
+        ]);
         for (text, problem, meant) in [
-            (r#"{"days": "30"}"#, "`days` must be a whole number from 1 up, not a string", Some("30")),
-            (r#"{"days": "0"}"#, "`days` must be a whole number from 1 up, not a string", None),
-            (r#"{"deny": "Bash"}"#, "`deny` must be a list of strings, not a string", Some(r#"["Bash"]"#)),
-            (r#"{"line": {}}"#, "`line` lacks `type`, which must be \"command\"", None),
+            (
+                r#"{"days": "30"}"#,
+                "`days` must be a whole number from 1 up, not a string",
+                Some("30"),
+            ),
+            (
+                r#"{"days": "0"}"#,
+                "`days` must be a whole number from 1 up, not a string",
+                None,
+            ),
+            (
+                r#"{"deny": "Bash"}"#,
+                "`deny` must be a list of strings, not a string",
+                Some(r#"["Bash"]"#),
+            ),
+            (
+                r#"{"line": {}}"#,
+                "`line` lacks `type`, which must be \"command\"",
+                None,
+            ),
             ("[]", "the file must hold an object, not a list", None),
         ] {
             let root = json::parse(text).unwrap();
             let found = &TOP.mismatches("", &root)[0];
-            assert_eq!((found.problem().as_str(), found.meant().as_deref()), (problem, meant));
+            assert_eq!(
+                (found.problem().as_str(), found.meant().as_deref()),
+                (problem, meant)
+            );
         }
     }
 }

@@ -28,6 +28,8 @@ pub fn is_known(name: &str) -> bool {
 
 /// The names that a tool answers to in a matcher or a rule: its own, and for two tools a second.
 pub fn names_of(tool: &str) -> impl Iterator<Item = &str> {
-    let second = [("Monitor", "Bash"), ("Agent", "Task")].into_iter().find(|(name, _)| *name == tool);
+    let second = [("Monitor", "Bash"), ("Agent", "Task")]
+        .into_iter()
+        .find(|(name, _)| *name == tool);
     std::iter::once(tool).chain(second.map(|(_, second)| second))
 }

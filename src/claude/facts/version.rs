@@ -19,7 +19,12 @@ impl FromStr for Version {
     type Err = InvalidVersion;
 
     fn from_str(text: &str) -> Result<Self, InvalidVersion> {
-        match text.trim_start_matches('v').split('.').map(str::parse).collect::<Vec<_>>()[..] {
+        match text
+            .trim_start_matches('v')
+            .split('.')
+            .map(str::parse)
+            .collect::<Vec<_>>()[..]
+        {
             [Ok(major), Ok(minor), Ok(patch)] => Ok(Self(major, minor, patch)),
             _ => Err(InvalidVersion),
         }

@@ -28,7 +28,14 @@ impl Document {
         let read = files.read_text(&path).transpose()?;
         let unreadable = read.as_ref().err().cloned();
         let text = read.unwrap_or_default();
-        Some(Self { site: site.clone(), path, slug, frontmatter: Frontmatter::parse(&text), text, unreadable })
+        Some(Self {
+            site: site.clone(),
+            path,
+            slug,
+            frontmatter: Frontmatter::parse(&text),
+            text,
+            unreadable,
+        })
     }
 
     pub fn body(&self) -> &str {
@@ -63,8 +70,17 @@ impl JsonFile {
     /// `None` if there is no such file.
     pub fn load(files: &Files, site: &Site, scope: Scope, path: PathBuf) -> Option<Self> {
         let read = files.read_text(&path).transpose()?;
-        let root = read.as_ref().map_err(|error| error.clone().into()).and_then(|text| Ok(json::parse(text)?));
-        Some(Self { site: site.clone(), scope, path, text: read.unwrap_or_default(), root })
+        let root = read
+            .as_ref()
+            .map_err(|error| error.clone().into())
+            .and_then(|text| Ok(json::parse(text)?));
+        Some(Self {
+            site: site.clone(),
+            scope,
+            path,
+            text: read.unwrap_or_default(),
+            root,
+        })
     }
 
     /// The value under these keys, if the file parses and has one.

@@ -36,13 +36,19 @@ pub struct DirEntry {
 
 impl Files {
     pub fn overlaid(overlay: impl IntoIterator<Item = (PathBuf, Option<Vec<u8>>)>) -> Self {
-        Self { overlay: overlay.into_iter().collect(), listed: None }
+        Self {
+            overlay: overlay.into_iter().collect(),
+            listed: None,
+        }
     }
 
     /// The same files, for a job during which nothing changes them. It lists each folder once, and asks the disk about
     /// no name that a listed folder lacks.
     pub fn remembering(&self) -> Self {
-        Self { overlay: self.overlay.clone(), listed: Some(Arc::default()) }
+        Self {
+            overlay: self.overlay.clone(),
+            listed: Some(Arc::default()),
+        }
     }
 
     pub fn read(&self, path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
@@ -56,12 +62,19 @@ impl Files {
     /// The text as Claude Code reads it, with any byte that isn't UTF-8 replaced.
     pub fn read_text(&self, path: &Path) -> Result<Option<String>, ReadError> {
         let lossy = |error: FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into_owned();
-        Ok(self.read(path)?.map(|bytes| String::from_utf8(bytes).unwrap_or_else(lossy)))
+        Ok(self
+            .read(path)?
+            .map(|bytes| String::from_utf8(bytes).unwrap_or_else(lossy)))
     }
 
     pub fn exists(&self, path: &Path) -> bool {
-        let is_there = || !self.is_known_absent(path) && (path.exists() || self.added_under(path).next().is_some());
-        self.overlay.get(path).map_or_else(is_there, Option::is_some)
+        let is_there = || {
+            !self.is_known_absent(path)
+                && (path.exists() || self.added_under(path).next().is_some())
+        };
+        self.overlay
+            .get(path)
+            .map_or_else(is_there, Option::is_some)
     }
 
     /// Whether the overlay, rather than the disk, says what this file holds.
@@ -71,11 +84,21 @@ impl Files {
 
     /// What a folder holds, sorted; nothing if it can't be read.
     pub fn list(&self, folder: &Path) -> Vec<DirEntry> {
-        let Some(listed) = &self.listed else { return self.list_afresh(folder) };
-        if let Some(entries) = listed.read().ok().and_then(|listed| listed.get(folder.as_os_str()).cloned()) {
+        let Some(listed) = &self.listed else {
+            return self.list_afresh(folder);
+        };
+        if let Some(entries) = listed
+            .read()
+            .ok()
+            .and_then(|listed| listed.get(folder.as_os_str()).cloned())
+        {
             return entries;
         }
-        let entries = if self.is_known_absent(folder) { Vec::new() } else { self.list_afresh(folder) };
+        let entries = if self.is_known_absent(folder) {
+            Vec::new()
+        } else {
+            self.list_afresh(folder)
+        };
         if let Ok(mut listed) = listed.write() {
             listed.insert(folder.into(), entries.clone());
         }
@@ -86,7 +109,9 @@ impl Files {
     fn is_known_absent(&self, path: &Path) -> bool {
         /// In a longer listing, asking the disk is quicker than looking.
         const MAX_ENTRIES: usize = 128;
-        let Some(listed) = self.listed.as_ref().and_then(|listed| listed.read().ok()) else { return false };
+        let Some(listed) = self.listed.as_ref().and_then(|listed| listed.read().ok()) else {
+            return false;
+        };
         let lacks = |step: &Path| {
             let entries = listed.get(step.parent()?.as_os_str())?;
             let (name, step) = (step.file_name()?, step.as_os_str());
@@ -94,7 +119,8 @@ impl Files {
             let ends_with_name = |entry: &DirEntry| {
                 let entry = entry.path.as_os_str().as_encoded_bytes();
                 entry.len() == step.len()
-                    && entry[step.len() - name.len()..].eq_ignore_ascii_case(name.as_encoded_bytes())
+                    && entry[step.len() - name.len()..]
+                        .eq_ignore_ascii_case(name.as_encoded_bytes())
             };
             Some(is_sure && !entries.iter().any(ends_with_name))
         };
@@ -102,18 +128,28 @@ impl Files {
     }
 
     fn list_afresh(&self, folder: &Path) -> Vec<DirEntry> {
-        let on_disk = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
-            let (path, file_type) = (entry.path(), entry.file_type().ok()?);
-            let (is_symlink, is_folder) = (file_type.is_symlink(), file_type.is_dir());
-            (!self.is_planned(&path)).then(|| DirEntry {
-                is_folder: is_folder || (is_symlink && path.is_dir()),
-                is_symlink,
-                path,
-            })
-        });
+        let on_disk = fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| {
+                let (path, file_type) = (entry.path(), entry.file_type().ok()?);
+                let (is_symlink, is_folder) = (file_type.is_symlink(), file_type.is_dir());
+                (!self.is_planned(&path)).then(|| DirEntry {
+                    is_folder: is_folder || (is_symlink && path.is_dir()),
+                    is_symlink,
+                    path,
+                })
+            });
         let added = self.added_under(folder).filter_map(|file| {
-            let path = file.ancestors().find(|ancestor| ancestor.parent() == Some(folder))?;
-            Some(DirEntry { path: path.to_owned(), is_folder: path != file, is_symlink: false })
+            let path = file
+                .ancestors()
+                .find(|ancestor| ancestor.parent() == Some(folder))?;
+            Some(DirEntry {
+                path: path.to_owned(),
+                is_folder: path != file,
+                is_symlink: false,
+            })
         });
         let mut entries: Vec<_> = on_disk.chain(added).collect();
         entries.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
@@ -143,7 +179,9 @@ impl Files {
     }
 
     fn added_under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
-        let after = self.overlay.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
+        let after = self
+            .overlay
+            .range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
         after
             .take_while(move |(path, _)| path.starts_with(folder))
             .filter(|(_, bytes)| bytes.is_some())
@@ -167,7 +205,9 @@ mod tests {
         let files = Files::overlaid([(at("gone"), None), (at("new/deep"), Some(b"x".to_vec()))]);
         for files in [files.remembering(), files] {
             assert_eq!(files.walk(top.path()), [at("kept"), at("new/deep")]);
-            assert!(files.exists(&at("new")) && files.exists(&at("kept")) && !files.exists(&at("gone")));
+            assert!(
+                files.exists(&at("new")) && files.exists(&at("kept")) && !files.exists(&at("gone"))
+            );
             assert_eq!(files.read(&at("never/there")), Ok(None));
         }
     }

@@ -9,10 +9,22 @@ use crate::system::disk;
 
 /// The paths inside the plugin that stand under the key for `folder`; `None` if the manifest has no such key.
 pub(super) fn declared(manifest: &JsonFile, folder: &str) -> Option<Vec<PathBuf>> {
-    let node = manifest.at(&[&folder.to_lower_camel_case()]).filter(|_| folder != "rules")?;
+    let node = manifest
+        .at(&[&folder.to_lower_camel_case()])
+        .filter(|_| folder != "rules")?;
     // Commands may also be an object of `{"source": path}`.
-    let sources = node.members().iter().filter_map(|command| command.node.get("source"));
-    let written = std::iter::once(node).chain(node.items()).chain(sources).filter_map(|path| path.as_str());
+    let sources = node
+        .members()
+        .iter()
+        .filter_map(|command| command.node.get("source"));
+    let written = std::iter::once(node)
+        .chain(node.items())
+        .chain(sources)
+        .filter_map(|path| path.as_str());
     let paths = written.map(|path| disk::normalise(&manifest.site.root.join(path)));
-    Some(paths.filter(|path| path.starts_with(&manifest.site.root)).collect())
+    Some(
+        paths
+            .filter(|path| path.starts_with(&manifest.site.root))
+            .collect(),
+    )
 }

@@ -43,22 +43,44 @@ impl Places {
     /// The places for someone working in `folder`, with this process's environment.
     pub fn find(folder: &Path) -> Result<Self, PlacesError> {
         let cwd = dunce::canonicalize(folder)
-            .and_then(|cwd| if cwd.is_dir() { Ok(cwd) } else { Err(io::ErrorKind::NotADirectory.into()) })
-            .map_err(|source| PlacesError::NoFolder { folder: folder.to_owned(), source })?;
+            .and_then(|cwd| {
+                if cwd.is_dir() {
+                    Ok(cwd)
+                } else {
+                    Err(io::ErrorKind::NotADirectory.into())
+                }
+            })
+            .map_err(|source| PlacesError::NoFolder {
+                folder: folder.to_owned(),
+                source,
+            })?;
         let home = state::home().map(|home| dunce::canonicalize(&home).unwrap_or(home));
-        Ok(Self::new(cwd, home, state::path_variable("CLAUDE_CONFIG_DIR")))
+        Ok(Self::new(
+            cwd,
+            home,
+            state::path_variable("CLAUDE_CONFIG_DIR"),
+        ))
     }
 
     /// The root is the nearest folder with a setup of its own, at or below the top of the repository.
     pub fn new(cwd: PathBuf, home: Option<PathBuf>, config: Option<PathBuf>) -> Self {
         // The home folder has a `.claude` too, but it is no project of the folders below it.
-        let upwards = || cwd.ancestors().take_while(|folder| *folder == cwd || Some(*folder) != home.as_deref());
-        let nearest = |marks: &[&str]| upwards().find(|folder| marks.iter().any(|mark| folder.join(mark).exists()));
+        let upwards = || {
+            cwd.ancestors()
+                .take_while(|folder| *folder == cwd || Some(*folder) != home.as_deref())
+        };
+        let nearest = |marks: &[&str]| {
+            upwards().find(|folder| marks.iter().any(|mark| folder.join(mark).exists()))
+        };
         let root = nearest(&[".git", ".claude", PLUGIN_MANIFEST])
             .or_else(|| nearest(&["CLAUDE.md", "AGENTS.md", ".mcp.json"]))
             .unwrap_or(&cwd);
         Self {
-            layout: if root.join(PLUGIN_MANIFEST).exists() { Layout::Plugin } else { Layout::Project },
+            layout: if root.join(PLUGIN_MANIFEST).exists() {
+                Layout::Plugin
+            } else {
+                Layout::Project
+            },
             root: root.to_owned(),
             git_root: nearest(&[".git"]).map(Path::to_owned),
             config: config.or_else(|| Some(home.as_ref()?.join(".claude"))),
@@ -78,8 +100,13 @@ impl Places {
     /// The folder that holds `skills/`, `agents/` and the rest.
     pub fn setup_folder(&self, scope: Scope) -> Result<PathBuf, PlacesError> {
         let top = self.boundary(scope)?;
-        let is_flat = scope == Scope::User || (scope == Scope::Project && self.layout == Layout::Plugin);
-        Ok(if is_flat { top.to_owned() } else { top.join(".claude") })
+        let is_flat =
+            scope == Scope::User || (scope == Scope::Project && self.layout == Layout::Plugin);
+        Ok(if is_flat {
+            top.to_owned()
+        } else {
+            top.join(".claude")
+        })
     }
 
     /// The file that holds this scope's hooks, and in a project its other settings.
@@ -94,18 +121,36 @@ impl Places {
     /// The file in which the client keeps user and local MCP servers, among much else.
     pub fn client_state_file(&self) -> Option<PathBuf> {
         let is_default = self.home.as_ref().map(|home| home.join(".claude")) == self.config;
-        Some(if is_default { self.home.as_ref() } else { self.config.as_ref() }?.join(".claude.json"))
+        Some(
+            if is_default {
+                self.home.as_ref()
+            } else {
+                self.config.as_ref()
+            }?
+            .join(".claude.json"),
+        )
     }
 
     /// The name of a project's folder under `projects/`. The client counts in UTF-16, so an emoji becomes two hyphens.
     pub fn history_folder_name(project: &Path) -> String {
-        let letter = |unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
-        project.to_string_lossy().encode_utf16().map(letter).collect()
+        let letter = |unit| {
+            u8::try_from(unit)
+                .ok()
+                .filter(u8::is_ascii_alphanumeric)
+                .map_or('-', char::from)
+        };
+        project
+            .to_string_lossy()
+            .encode_utf16()
+            .map(letter)
+            .collect()
     }
 
     /// The main file of a thing of this kind and name, or the file it would be added to.
     pub fn file_of(&self, kind: Kind, name: &str, scope: Scope) -> Result<PathBuf, PlacesError> {
-        let folder = self.setup_folder(scope)?.join(kind.folder().unwrap_or_default());
+        let folder = self
+            .setup_folder(scope)?
+            .join(kind.folder().unwrap_or_default());
         Ok(match kind {
             Kind::Skill => folder.join(name).join("SKILL.md"),
             Kind::Subagent | Kind::Rule | Kind::OutputStyle => folder.join(format!("{name}.md")),
@@ -114,8 +159,15 @@ impl Places {
             Kind::Mcp => self.root.join(".mcp.json"),
             Kind::Memory if scope == Scope::Local => self.root.join("CLAUDE.local.md"),
             Kind::Memory => {
-                let (plain, nested) = (self.boundary(scope)?.join("CLAUDE.md"), folder.join("CLAUDE.md"));
-                if nested.exists() && !plain.exists() { nested } else { plain }
+                let (plain, nested) = (
+                    self.boundary(scope)?.join("CLAUDE.md"),
+                    folder.join("CLAUDE.md"),
+                );
+                if nested.exists() && !plain.exists() {
+                    nested
+                } else {
+                    plain
+                }
             }
         })
     }
@@ -124,18 +176,29 @@ impl Places {
     pub fn tests_of(&self, kind: Kind, name: &str, scope: Scope) -> Result<PathBuf, PlacesError> {
         let folder = self.setup_folder(scope)?;
         Ok(match kind {
-            Kind::Skill => folder.join("skills").join(name).join("evals").join("trigger-evals.json"),
+            Kind::Skill => folder
+                .join("skills")
+                .join(name)
+                .join("evals")
+                .join("trigger-evals.json"),
             // The name marks the file as one to keep out of git, like the settings that it tests.
-            Kind::Hook if scope == Scope::Local => {
-                folder.join("evals").join("hooks").join(format!("{name}.local.json"))
-            }
-            _ => folder.join("evals").join(kind.folder().unwrap_or("hooks")).join(format!("{name}.json")),
+            Kind::Hook if scope == Scope::Local => folder
+                .join("evals")
+                .join("hooks")
+                .join(format!("{name}.local.json")),
+            _ => folder
+                .join("evals")
+                .join(kind.folder().unwrap_or("hooks"))
+                .join(format!("{name}.json")),
         })
     }
 
     /// A path as a person would name it: from the project's root, else from `~`.
     pub fn show(&self, path: &Path) -> String {
-        match (path.strip_prefix(&self.root), self.home.as_ref().map(|home| path.strip_prefix(home))) {
+        match (
+            path.strip_prefix(&self.root),
+            self.home.as_ref().map(|home| path.strip_prefix(home)),
+        ) {
             (Ok(relative), _) => disk::slashed(relative),
             (_, Some(Ok(relative))) => format!("~/{}", disk::slashed(relative)),
             _ => disk::slashed(path),

@@ -23,7 +23,15 @@ pub struct Site {
 
 impl Site {
     pub fn new(layout: Layout, root: &Path) -> Self {
-        Self { scope: if layout == Layout::Config { Scope::User } else { Scope::Project }, layout, root: root.into() }
+        Self {
+            scope: if layout == Layout::Config {
+                Scope::User
+            } else {
+                Scope::Project
+            },
+            layout,
+            root: root.into(),
+        }
     }
 
     /// The folder that holds `skills/`, `agents/` and the rest.
@@ -67,14 +75,26 @@ impl Setup {
             .map(|folder| Site::new(Layout::Project, folder))
             .collect();
         sites.retain(|site| Some(site.setup_folder()) != places.config);
-        sites.extend(places.config.as_deref().map(|config| Site::new(Layout::Config, config)));
+        sites.extend(
+            places
+                .config
+                .as_deref()
+                .map(|config| Site::new(Layout::Config, config)),
+        );
         sites.reverse();
-        sites.extend((places.layout == Layout::Plugin).then(|| Site::new(Layout::Plugin, &places.root)));
+        sites.extend(
+            (places.layout == Layout::Plugin).then(|| Site::new(Layout::Plugin, &places.root)),
+        );
         Self::of_sites(places, files, sites)
     }
 
     pub fn of_sites(places: &Places, files: Files, sites: Vec<Site>) -> Self {
-        Self { places: places.clone(), files, sites, read: ReadSoFar::default() }
+        Self {
+            places: places.clone(),
+            files,
+            sites,
+            read: ReadSoFar::default(),
+        }
     }
 
     pub fn skills(&self) -> &[Document] {
@@ -82,36 +102,58 @@ impl Setup {
             self.documents(|site| {
                 let default = site.setup_folder().join("skills");
                 let mut holders = self.declared(site, "skills").unwrap_or_default();
-                if site.layout == Layout::Plugin && holders.is_empty() && !self.files.exists(&default) {
+                if site.layout == Layout::Plugin
+                    && holders.is_empty()
+                    && !self.files.exists(&default)
+                {
                     holders.push(site.root.to_path_buf());
                 }
-                let (mut folders, mut holders): (Vec<_>, Vec<_>) =
-                    holders.into_iter().partition(|folder| self.files.exists(&folder.join("SKILL.md")));
+                let (mut folders, mut holders): (Vec<_>, Vec<_>) = holders
+                    .into_iter()
+                    .partition(|folder| self.files.exists(&folder.join("SKILL.md")));
                 holders.retain(|holder| *holder != *site.root);
-                let entries = holders.iter().chain([&default]).flat_map(|holder| self.files.list(holder));
-                folders.extend(entries.filter(|entry| entry.is_folder).map(|entry| entry.path));
+                let entries = holders
+                    .iter()
+                    .chain([&default])
+                    .flat_map(|holder| self.files.list(holder));
+                folders.extend(
+                    entries
+                        .filter(|entry| entry.is_folder)
+                        .map(|entry| entry.path),
+                );
                 folders.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
                 folders.dedup();
-                folders.into_iter().map(|folder| (folder.join("SKILL.md"), lossy(folder.file_name()))).collect()
+                folders
+                    .into_iter()
+                    .map(|folder| (folder.join("SKILL.md"), lossy(folder.file_name())))
+                    .collect()
             })
         })
     }
 
     /// Legacy command files, which the model sees as skills.
     pub fn commands(&self) -> &[Document] {
-        self.read.commands.get_or_init(|| self.markdown_under("commands", command_name))
+        self.read
+            .commands
+            .get_or_init(|| self.markdown_under("commands", command_name))
     }
 
     pub fn agents(&self) -> &[Document] {
-        self.read.agents.get_or_init(|| self.markdown_under("agents", stem))
+        self.read
+            .agents
+            .get_or_init(|| self.markdown_under("agents", stem))
     }
 
     pub fn rules(&self) -> &[Document] {
-        self.read.rules.get_or_init(|| self.markdown_under("rules", stem))
+        self.read
+            .rules
+            .get_or_init(|| self.markdown_under("rules", stem))
     }
 
     pub fn styles(&self) -> &[Document] {
-        self.read.styles.get_or_init(|| self.markdown_under("output-styles", stem))
+        self.read
+            .styles
+            .get_or_init(|| self.markdown_under("output-styles", stem))
     }
 
     /// Settings and plugin hook files, lowest precedence first. Shared settings above the root don't apply.
@@ -120,12 +162,16 @@ impl Setup {
             self.json_files(|site| match site.layout {
                 Layout::Config => &[(Scope::User, "settings.json")],
                 Layout::Plugin => &[(Scope::Project, "hooks/hooks.json")],
-                Layout::Project if *site.root != self.places.root && self.places.root.starts_with(&site.root) => {
+                Layout::Project
+                    if *site.root != self.places.root
+                        && self.places.root.starts_with(&site.root) =>
+                {
                     &[(Scope::Local, ".claude/settings.local.json")]
                 }
-                Layout::Project => {
-                    &[(Scope::Project, ".claude/settings.json"), (Scope::Local, ".claude/settings.local.json")]
-                }
+                Layout::Project => &[
+                    (Scope::Project, ".claude/settings.json"),
+                    (Scope::Local, ".claude/settings.local.json"),
+                ],
             })
         })
     }
@@ -133,8 +179,13 @@ impl Setup {
     /// The `.mcp.json` files.
     pub fn servers(&self) -> &[JsonFile] {
         self.read.servers.get_or_init(|| {
-            let mut found = self
-                .json_files(|site| if site.layout == Layout::Config { &[] } else { &[(Scope::Project, ".mcp.json")] });
+            let mut found = self.json_files(|site| {
+                if site.layout == Layout::Config {
+                    &[]
+                } else {
+                    &[(Scope::Project, ".mcp.json")]
+                }
+            });
             found.dedup_by(|later, earlier| {
                 later.path == earlier.path && {
                     std::mem::swap(later, earlier);
@@ -148,44 +199,70 @@ impl Setup {
     /// The `plugin.json` of each plugin that has one.
     pub fn manifests(&self) -> &[JsonFile] {
         self.read.manifests.get_or_init(|| {
-            self.json_files(
-                |site| if site.layout == Layout::Plugin { &[(Scope::Project, plugin::MANIFEST)] } else { &[] },
-            )
+            self.json_files(|site| {
+                if site.layout == Layout::Plugin {
+                    &[(Scope::Project, plugin::MANIFEST)]
+                } else {
+                    &[]
+                }
+            })
         })
     }
 
     /// The paths that a plugin's manifest names for the parts that otherwise go in `folder`.
     pub fn declared(&self, site: &Site, folder: &str) -> Option<Vec<PathBuf>> {
-        manifest::declared(self.manifests().iter().find(|manifest| manifest.site == *site)?, folder)
+        manifest::declared(
+            self.manifests()
+                .iter()
+                .find(|manifest| manifest.site == *site)?,
+            folder,
+        )
     }
 
-    fn json_files(&self, names: impl Fn(&Site) -> &'static [(Scope, &'static str)]) -> Vec<JsonFile> {
-        let wanted = self
-            .sites
-            .iter()
-            .flat_map(|site| names(site).iter().map(move |(scope, name)| (site, *scope, site.root.join(name))));
-        wanted.filter_map(|(site, scope, path)| JsonFile::load(&self.files, site, scope, path)).collect()
+    fn json_files(
+        &self,
+        names: impl Fn(&Site) -> &'static [(Scope, &'static str)],
+    ) -> Vec<JsonFile> {
+        let wanted = self.sites.iter().flat_map(|site| {
+            names(site)
+                .iter()
+                .map(move |(scope, name)| (site, *scope, site.root.join(name)))
+        });
+        wanted
+            .filter_map(|(site, scope, path)| JsonFile::load(&self.files, site, scope, path))
+            .collect()
     }
 
     fn markdown_under(&self, folder: &str, slug: fn(&Path) -> String) -> Vec<Document> {
         self.documents(|site| {
-            let tops = self.declared(site, folder).unwrap_or_else(|| vec![site.setup_folder().join(folder)]);
-            let is_markdown = |path: &Path| path.extension().is_some_and(|extension| extension == "md");
+            let tops = self
+                .declared(site, folder)
+                .unwrap_or_else(|| vec![site.setup_folder().join(folder)]);
+            let is_markdown =
+                |path: &Path| path.extension().is_some_and(|extension| extension == "md");
             let under = |top: &PathBuf| {
                 let (base, paths) = match top.parent().filter(|_| is_markdown(top)) {
                     Some(parent) => (parent, vec![top.clone()]),
                     None => (top.as_path(), self.files.walk(top)),
                 };
-                let named = |path: PathBuf| Some((path.clone(), slug(path.strip_prefix(base).ok()?)));
-                paths.into_iter().filter(|path| is_markdown(path)).filter_map(named).collect::<Vec<_>>()
+                let named =
+                    |path: PathBuf| Some((path.clone(), slug(path.strip_prefix(base).ok()?)));
+                paths
+                    .into_iter()
+                    .filter(|path| is_markdown(path))
+                    .filter_map(named)
+                    .collect::<Vec<_>>()
             };
             tops.iter().flat_map(under).collect()
         })
     }
 
     fn documents(&self, find: impl Fn(&Site) -> Vec<(PathBuf, String)>) -> Vec<Document> {
-        let found: Vec<_> =
-            self.sites.iter().flat_map(|site| find(site).into_iter().map(move |file| (site, file))).collect();
+        let found: Vec<_> = self
+            .sites
+            .iter()
+            .flat_map(|site| find(site).into_iter().map(move |file| (site, file)))
+            .collect();
         let load = |(site, (path, slug))| Document::load(&self.files, site, path, slug);
         if found.len() < PARALLEL_FROM {
             found.into_iter().filter_map(load).collect()
@@ -206,5 +283,7 @@ fn stem(path: &Path) -> String {
 /// `group/name.md` is `group:name`, and so is `group/name/SKILL.md`.
 fn command_name(path: &Path) -> String {
     let name = disk::slashed(&path.with_extension(""));
-    name.strip_suffix("/SKILL").unwrap_or(&name).replace('/', ":")
+    name.strip_suffix("/SKILL")
+        .unwrap_or(&name)
+        .replace('/', ":")
 }

@@ -10,8 +10,17 @@ pub fn annotation(found: &Diagnostic, places: &Places) -> String {
         Severity::Warning => "warning",
         Severity::Hint => "notice",
     };
-    let escape = |text: &str| terminal::clean(text).replace('%', "%25").replace('\n', "%0A");
-    let file = escape(&super::from_repository(&found.path, places)).replace(':', "%3A").replace(',', "%2C");
+    let escape = |text: &str| {
+        terminal::clean(text)
+            .replace('%', "%25")
+            .replace('\n', "%0A")
+    };
+    let file = escape(&super::from_repository(&found.path, places))
+        .replace(':', "%3A")
+        .replace(',', "%2C");
     let (line, column, rule) = (found.position.line, found.position.column, found.rule);
-    format!("::{level} file={file},line={line},col={column},title={rule}::{}", escape(&super::with_help(found)))
+    format!(
+        "::{level} file={file},line={line},col={column},title={rule}::{}",
+        escape(&super::with_help(found))
+    )
 }

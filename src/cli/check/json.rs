@@ -27,7 +27,10 @@ pub struct Entry<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(found: &'a [Diagnostic], written: Option<Written>, places: &Places) -> Self {
-        Self { diagnostics: entries(found, places), written }
+        Self {
+            diagnostics: entries(found, places),
+            written,
+        }
     }
 }
 
@@ -55,6 +58,11 @@ pub struct About {
 
 impl About {
     pub fn new(rule: &Rule) -> Self {
-        Self { rule: rule.name, severity: rule.severity, summary: rule.summary, explanation: check::explain(rule) }
+        Self {
+            rule: rule.name,
+            severity: rule.severity,
+            summary: rule.summary,
+            explanation: check::explain(rule),
+        }
     }
 }

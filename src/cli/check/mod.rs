@@ -70,9 +70,11 @@ pub struct Args {
 }
 
 fn rule(name: &str) -> Result<&'static Rule, String> {
-    check::find_rule(name).ok_or_else(|| match spelling::nearest(name, check::all_rules().map(|rule| rule.name)) {
-        Some(nearest) => format!("no such rule; did you mean `{nearest}`?"),
-        None => "no such rule; `claudegen check --list-rules` names them all".to_owned(),
+    check::find_rule(name).ok_or_else(|| {
+        match spelling::nearest(name, check::all_rules().map(|rule| rule.name)) {
+            Some(nearest) => format!("no such rule; did you mean `{nearest}`?"),
+            None => "no such rule; `claudegen check --list-rules` names them all".to_owned(),
+        }
     })
 }
 
@@ -94,19 +96,27 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     match session.format {
         Format::Json => output::json(&json::Report::new(&found, written, places)),
         Format::Sarif => output::json(&sarif::log(&found, places)),
-        Format::Github => found.iter().for_each(|found| output::result(github::annotation(found, places))),
+        Format::Github => found
+            .iter()
+            .for_each(|found| output::result(github::annotation(found, places))),
         Format::Text | Format::Junit => text::print(&found, places),
     }
-    Ok(if found.iter().any(|found| found.severity > Severity::Hint) { Outcome::Findings } else { Outcome::Success })
+    Ok(
+        if found.iter().any(|found| found.severity > Severity::Hint) {
+            Outcome::Findings
+        } else {
+            Outcome::Success
+        },
+    )
 }
 
 fn describe(only: Option<&'static Rule>, session: &Session) {
     match only {
         Some(rule) if session.is_json() => output::json(&json::About::new(rule)),
         Some(rule) => output::result(check::explain(rule).trim_start_matches("### ").trim_end()),
-        None if session.is_json() => {
-            output::json(&serde_json::json!({ "rules": check::all_rules().map(json::About::new).collect::<Vec<_>>() }))
-        }
+        None if session.is_json() => output::json(
+            &serde_json::json!({ "rules": check::all_rules().map(json::About::new).collect::<Vec<_>>() }),
+        ),
         None => text::print_rules(),
     }
 }
@@ -116,15 +126,25 @@ fn targets(args: &Args, session: &Session) -> Result<Targets, Failure> {
     let paths = match args.scope {
         Some(scope) => vec![places.boundary(scope).map_err(Failure::misuse)?.to_owned()],
         None if args.paths.is_empty() => return Ok(Targets::everything(places)),
-        None => args.paths.iter().map(|path| session.absolute(path)).collect(),
+        None => args
+            .paths
+            .iter()
+            .map(|path| session.absolute(path))
+            .collect(),
     };
     let mut targets = Targets::default();
     for path in paths {
         if args.scope.is_none() && path.symlink_metadata().is_err() {
-            return Err(Failure::misuse(format!("there is no {}", places.show(&path))));
+            return Err(Failure::misuse(format!(
+                "there is no {}",
+                places.show(&path)
+            )));
         }
         if !targets.add(places, &path) {
-            output::note(&format!("{} is no part of a Claude Code setup", places.show(&path)));
+            output::note(&format!(
+                "{} is no part of a Claude Code setup",
+                places.show(&path)
+            ));
         }
     }
     Ok(targets)
@@ -132,16 +152,29 @@ fn targets(args: &Args, session: &Session) -> Result<Targets, Failure> {
 
 fn options(args: &Args, session: &Session) -> Result<Options, Failure> {
     // A project that is named from outside keeps its own choice of rules.
-    let named =
-        args.paths.first().map(|path| session.absolute(path)).filter(|path| !path.starts_with(&session.places.root));
-    let other = named.and_then(|path| path.ancestors().find_map(|folder| Places::find(folder).ok()));
-    let mut ignores = Ignores::load(other.as_ref().unwrap_or(&session.places)).map_err(Failure::misuse)?;
+    let named = args
+        .paths
+        .first()
+        .map(|path| session.absolute(path))
+        .filter(|path| !path.starts_with(&session.places.root));
+    let other = named.and_then(|path| {
+        path.ancestors()
+            .find_map(|folder| Places::find(folder).ok())
+    });
+    let mut ignores =
+        Ignores::load(other.as_ref().unwrap_or(&session.places)).map_err(Failure::misuse)?;
     for (name, nearest) in ignores.unknown_rules() {
-        let guess = nearest.map_or(String::new(), |nearest| format!("; did you mean `{nearest}`?"));
+        let guess = nearest.map_or(String::new(), |nearest| {
+            format!("; did you mean `{nearest}`?")
+        });
         output::warning(&format!("there is no rule `{name}` to switch off{guess}"));
     }
     args.ignore.iter().for_each(|rule| ignores.switch_off(rule));
-    Ok(Options { client_version: args.client_version, portable: args.portable, ignores })
+    Ok(Options {
+        client_version: args.client_version,
+        portable: args.portable,
+        ignores,
+    })
 }
 
 /// Makes the fixes, and returns the findings that then stand.
@@ -151,15 +184,19 @@ fn fix(
     findings: impl Fn(&Files) -> Vec<Diagnostic>,
 ) -> Result<(Vec<Diagnostic>, Written), Failure> {
     if !matches!(session.format, Format::Text | Format::Json) {
-        return Err(Failure::misuse("--fix prints a diff, so it goes only with --format text or json"));
+        return Err(Failure::misuse(
+            "--fix prints a diff, so it goes only with --format text or json",
+        ));
     }
-    let limit = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+    let limit = if args.unsafe_fixes {
+        Safety::Unsafe
+    } else {
+        Safety::Safe
+    };
     // User scope is reported unasked, but only changed when it is named.
-    let spared = session
-        .places
-        .config
-        .as_ref()
-        .filter(|config| args.scope.is_none() && args.paths.is_empty() && **config != session.places.root);
+    let spared = session.places.config.as_ref().filter(|config| {
+        args.scope.is_none() && args.paths.is_empty() && **config != session.places.root
+    });
     let is_wanted = |found: &Diagnostic| {
         found.fix.as_ref().is_some_and(|fix| fix.safety <= limit)
             && !spared.is_some_and(|config| found.path.starts_with(config))
@@ -173,16 +210,31 @@ fn fix(
             terminal::count(fixed.mended.len(), "finding")
         ));
     }
-    Ok((if fixed.mended.is_empty() { fixed.remaining } else { findings(&Files::default()) }, written))
+    Ok((
+        if fixed.mended.is_empty() {
+            fixed.remaining
+        } else {
+            findings(&Files::default())
+        },
+        written,
+    ))
 }
 
 /// A path as GitHub wants it: from the top of the repository, which may be above the project.
 fn from_repository(path: &Path, places: &Places) -> String {
-    let inside = places.git_root.as_ref().and_then(|top| path.strip_prefix(top).ok());
+    let inside = places
+        .git_root
+        .as_ref()
+        .and_then(|top| path.strip_prefix(top).ok());
     inside.map_or_else(|| places.show(path), disk::slashed)
 }
 
 /// The message and the mend as one text, for formats that have one field for both.
 fn with_help(found: &Diagnostic) -> String {
-    found.help.iter().fold(found.message.clone(), |message, help| format!("{message}\nhelp: {help}"))
+    found
+        .help
+        .iter()
+        .fold(found.message.clone(), |message, help| {
+            format!("{message}\nhelp: {help}")
+        })
 }

@@ -7,7 +7,9 @@ use crate::claude::project::Places;
 use crate::system::disk;
 
 pub fn log(found: &[Diagnostic], places: &Places) -> Value {
-    let rules: Vec<_> = check::all_rules().filter(|rule| found.iter().any(|found| found.rule == rule.name)).collect();
+    let rules: Vec<_> = check::all_rules()
+        .filter(|rule| found.iter().any(|found| found.rule == rule.name))
+        .collect();
     let result = |found: &Diagnostic| {
         json!({
             "ruleId": found.rule,
@@ -55,12 +57,24 @@ fn level(severity: Severity) -> &'static str {
 
 /// Relative to the repository where the file is in it, and a `file:` address elsewhere.
 fn uri(found: &Diagnostic, places: &Places) -> String {
-    let is_inside = found.path.starts_with(places.git_root.as_ref().unwrap_or(&places.root));
-    let path = if is_inside { super::from_repository(&found.path, places) } else { disk::slashed(&found.path) };
+    let is_inside = found
+        .path
+        .starts_with(places.git_root.as_ref().unwrap_or(&places.root));
+    let path = if is_inside {
+        super::from_repository(&found.path, places)
+    } else {
+        disk::slashed(&found.path)
+    };
     let encode = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => {
+            char::from(byte).to_string()
+        }
         _ => format!("%{byte:02X}"),
     };
     let encoded: String = path.trim_start_matches('/').bytes().map(encode).collect();
-    if is_inside { encoded } else { format!("file:///{encoded}") }
+    if is_inside {
+        encoded
+    } else {
+        format!("file:///{encoded}")
+    }
 }

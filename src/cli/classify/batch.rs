@@ -20,19 +20,27 @@ struct Request {
 
 pub fn run() -> Result<Outcome, Failure> {
     if io::stdin().is_terminal() {
-        return Err(Failure::misuse("--batch reads JSON Lines from stdin, such as {\"text\": \"never read .env\"}"));
+        return Err(Failure::misuse(
+            "--batch reads JSON Lines from stdin, such as {\"text\": \"never read .env\"}",
+        ));
     }
     let mut input = BufReader::with_capacity(BUFFER_BYTES, io::stdin());
     let (mut outcome, mut read) = (Outcome::Success, 0);
     loop {
         let lines = lines_at_hand(&mut input, &mut read)?;
-        let asked = lines.par_iter().filter(|(_, line)| !line.trim_ascii().is_empty());
-        let results: Vec<_> =
-            asked.map(|(number, line)| answer(line).map_err(|error| fault(*number, &error))).collect();
+        let asked = lines
+            .par_iter()
+            .filter(|(_, line)| !line.trim_ascii().is_empty());
+        let results: Vec<_> = asked
+            .map(|(number, line)| answer(line).map_err(|error| fault(*number, &error)))
+            .collect();
         if results.iter().any(Result::is_err) {
             outcome = Outcome::Findings;
         }
-        let printed: String = results.iter().flat_map(|(Ok(line) | Err(line))| [line, "\n"]).collect();
+        let printed: String = results
+            .iter()
+            .flat_map(|(Ok(line) | Err(line))| [line, "\n"])
+            .collect();
         // A reader that has gone away, like `head`, is no error.
         if lines.is_empty() || io::stdout().write_all(printed.as_bytes()).is_err() {
             return Ok(outcome);
@@ -41,7 +49,10 @@ pub fn run() -> Result<Outcome, Failure> {
 }
 
 /// The next line and any others that have already come, each with its number.
-fn lines_at_hand(input: &mut BufReader<impl Read>, read: &mut usize) -> Result<Vec<(usize, Vec<u8>)>, Failure> {
+fn lines_at_hand(
+    input: &mut BufReader<impl Read>,
+    read: &mut usize,
+) -> Result<Vec<(usize, Vec<u8>)>, Failure> {
     let mut lines = Vec::new();
     while lines.is_empty() || input.buffer().contains(&b'\n') {
         let mut line = Vec::new();
@@ -51,7 +62,10 @@ fn lines_at_hand(input: &mut BufReader<impl Read>, read: &mut usize) -> Result<V
         }
         *read += 1;
         if length as u64 == MAX_FILE_BYTES {
-            return Err(Failure::refused(format!("line {read} is longer than {} MB", MAX_FILE_BYTES >> 20)));
+            return Err(Failure::refused(format!(
+                "line {read} is longer than {} MB",
+                MAX_FILE_BYTES >> 20
+            )));
         }
         lines.push((*read, line));
     }
@@ -59,9 +73,13 @@ fn lines_at_hand(input: &mut BufReader<impl Read>, read: &mut usize) -> Result<V
 }
 
 fn answer(line: &[u8]) -> Result<String, Box<dyn std::error::Error>> {
-    let request: Request = serde_json::from_str(lines::without_bom(str::from_utf8(line)?.trim_end()))?;
+    let request: Request =
+        serde_json::from_str(lines::without_bom(str::from_utf8(line)?.trim_end()))?;
     let text = lines::tidy(&request.text);
-    Ok(serde_json::to_string(&Answer::of(&text, &brief::classify(&text)))?)
+    Ok(serde_json::to_string(&Answer::of(
+        &text,
+        &brief::classify(&text),
+    ))?)
 }
 
 /// A bad line gets a result too, so that results stay in step with their lines.

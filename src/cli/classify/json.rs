@@ -61,17 +61,29 @@ struct Part<'a> {
 
 impl<'a> Answer<'a> {
     pub fn of(text: &str, decision: &'a Decision) -> Self {
-        let (slots, facts, question) = (&decision.slots, brief::facts(decision.kind), decision.question());
+        let (slots, facts, question) = (
+            &decision.slots,
+            brief::facts(decision.kind),
+            decision.question(),
+        );
         let typed = |own: &'a [String], are_commands: bool| {
-            let policies = slots.policies.iter().filter(|policy| (policy.action == Action::Run) == are_commands);
-            let all = own.iter().chain(policies.flat_map(|policy| &policy.targets));
+            let policies = slots
+                .policies
+                .iter()
+                .filter(|policy| (policy.action == Action::Run) == are_commands);
+            let all = own
+                .iter()
+                .chain(policies.flat_map(|policy| &policy.targets));
             all.filter_map(|target| as_typed(text, target)).collect()
         };
         let candidate = |candidate: &brief::Candidate| Candidate {
             kind: brief::label(candidate.kind),
             score: (f64::from(candidate.score) * 1000.0).round() / 1000.0,
         };
-        let part = |part: &'a brief::Part| Part { text: &part.text, answer: Self::of(&part.text, &part.decision) };
+        let part = |part: &'a brief::Part| Part {
+            text: &part.text,
+            answer: Self::of(&part.text, &part.decision),
+        };
         let is_whole = decision.parts.is_empty();
         Self {
             kind: brief::label(decision.kind),
@@ -98,7 +110,10 @@ impl<'a> Answer<'a> {
                 yes: brief::label(question.yes),
                 no: brief::label(question.no),
             }),
-            command: decision.kind.filter(|_| is_whole).map(|kind| verdict::command(text, kind, decision)),
+            command: decision
+                .kind
+                .filter(|_| is_whole)
+                .map(|kind| verdict::command(text, kind, decision)),
             parts: decision.parts.iter().map(part).collect(),
         }
     }
@@ -106,10 +121,17 @@ impl<'a> Answer<'a> {
 
 /// As much of a target as the text spells out: `git push` of `git push main` in "never git push to main".
 fn as_typed<'a>(text: &str, target: &'a str) -> Option<&'a str> {
-    let shorter = target.rsplit_once(' ').map(|(start, _)| start).filter(|start| start.contains(' '));
+    let shorter = target
+        .rsplit_once(' ')
+        .map(|(start, _)| start)
+        .filter(|start| start.contains(' '));
     [target]
         .into_iter()
         .chain(shorter)
-        .chain(target.strip_prefix('*').filter(|rest| rest.starts_with('.')))
+        .chain(
+            target
+                .strip_prefix('*')
+                .filter(|rest| rest.starts_with('.')),
+        )
         .find(|part| text.contains(part))
 }

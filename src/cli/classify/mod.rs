@@ -32,7 +32,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     }
     let text = match args.words.join(" ") {
         text if text == "-" || (args.words.is_empty() && !io::stdin().is_terminal()) => {
-            disk::read_stream(io::stdin()).map_err(|error| Failure::refused(format!("stdin: {error}")))?
+            disk::read_stream(io::stdin())
+                .map_err(|error| Failure::refused(format!("stdin: {error}")))?
         }
         text => text,
     };

@@ -16,25 +16,45 @@ pub fn answer(text: &str, decision: &Decision) -> String {
     }
     let part = |(number, part): (usize, &brief::Part)| {
         let quoted = terminal::excerpt(&part.text, output::columns() - 4);
-        format!("{}\n{}", paint(BOLD, format!("{number}. {quoted}")), single(&part.text, &part.decision))
+        format!(
+            "{}\n{}",
+            paint(BOLD, format!("{number}. {quoted}")),
+            single(&part.text, &part.decision)
+        )
     };
     let parts: Vec<_> = (1..).zip(&decision.parts).map(part).collect();
-    format!("This holds {} instructions.\n\n{}", parts.len(), parts.join("\n\n"))
+    format!(
+        "This holds {} instructions.\n\n{}",
+        parts.len(),
+        parts.join("\n\n")
+    )
 }
 
 fn single(text: &str, decision: &Decision) -> String {
     if !decision.confident {
         return unsure(text, decision);
     }
-    let create = |kind| format!("\n\nTo create it:\n  {}", paint(TYPED, command(text, kind, decision)));
+    let create = |kind| {
+        format!(
+            "\n\nTo create it:\n  {}",
+            paint(TYPED, command(text, kind, decision))
+        )
+    };
     explain(decision, decision.kind) + &decision.kind.map(create).unwrap_or_default()
 }
 
 /// What `kind` is for and what it costs. If it is the card's own verdict, also why, and what goes well with it.
 pub fn explain(decision: &Decision, kind: Option<Kind>) -> String {
     let (facts, is_own) = (brief::facts(kind), kind == decision.kind);
-    let mut rows =
-        vec![output::wrap(&format!("{}: {}", paint(GOOD.bold(), brief::label(kind)), facts.purpose), "", "  ")];
+    let mut rows = vec![output::wrap(
+        &format!(
+            "{}: {}",
+            paint(GOOD.bold(), brief::label(kind)),
+            facts.purpose
+        ),
+        "",
+        "  ",
+    )];
     if is_own {
         rows.extend(labelled("Why", &decision.reasons));
     }
@@ -45,9 +65,10 @@ pub fn explain(decision: &Decision, kind: Option<Kind>) -> String {
     }
     match decision.scope() {
         _ if !is_own || kind.is_none() => rows.extend(labelled("Goes to", &[facts.goes_to])),
-        Scope::Project => {
-            rows.extend(labelled("Scope", &[format!("project: everyone here, through {}", facts.goes_to)]))
-        }
+        Scope::Project => rows.extend(labelled(
+            "Scope",
+            &[format!("project: everyone here, through {}", facts.goes_to)],
+        )),
         Scope::Local => rows.extend(labelled("Scope", &["local: only you, in this project"])),
         Scope::User => rows.extend(labelled("Scope", &["user: only you, in every project"])),
     }
@@ -59,20 +80,39 @@ pub fn explain(decision: &Decision, kind: Option<Kind>) -> String {
 
 /// The two likeliest verdicts, and the question that separates them.
 fn unsure(text: &str, decision: &Decision) -> String {
-    let share =
-        |candidate: &brief::Candidate| format!("{} ({:.0}%)", brief::label(candidate.kind), candidate.score * 100.0);
+    let share = |candidate: &brief::Candidate| {
+        format!(
+            "{} ({:.0}%)",
+            brief::label(candidate.kind),
+            candidate.score * 100.0
+        )
+    };
     let likeliest: Vec<_> = decision.candidates.iter().take(2).map(share).collect();
-    let mut rows = vec![format!("{}: {}", paint(DOUBT.bold(), "unsure"), likeliest.join(" or "))];
+    let mut rows = vec![format!(
+        "{}: {}",
+        paint(DOUBT.bold(), "unsure"),
+        likeliest.join(" or ")
+    )];
     rows.extend(labelled("Why", &decision.reasons));
     rows.extend(labelled("Also", &decision.pairings()));
     let question = decision.question();
-    rows.push(format!("\n{}", output::wrap(&paint(BOLD, question.text), "", "")));
+    rows.push(format!(
+        "\n{}",
+        output::wrap(&paint(BOLD, question.text), "", "")
+    ));
     for (reply, kind) in [("Yes", question.yes), ("No", question.no)] {
         let facts = brief::facts(kind);
         let mut lines = vec![format!("{}: {}", brief::label(kind), facts.purpose)];
-        lines.extend(kind.map(|_| format!("loaded {}; enforced: {}", facts.loaded, facts.enforced)));
+        lines
+            .extend(kind.map(|_| format!("loaded {}; enforced: {}", facts.loaded, facts.enforced)));
         rows.extend(labelled(reply, &lines));
-        rows.extend(kind.map(|kind| format!("  {:LABEL_COLUMNS$}{}", "", paint(TYPED, command(text, kind, decision)))));
+        rows.extend(kind.map(|kind| {
+            format!(
+                "  {:LABEL_COLUMNS$}{}",
+                "",
+                paint(TYPED, command(text, kind, decision))
+            )
+        }));
     }
     rows.join("\n")
 }
@@ -91,7 +131,13 @@ fn labelled(label: &str, lines: &[impl AsRef<str>]) -> Vec<String> {
 
 /// The slots that this kind would use, so that a misreading shows before anything is written.
 fn understood(kind: Option<Kind>, slots: &Slots) -> Vec<String> {
-    let quoted = |targets: &[String]| targets.iter().map(|target| format!("`{target}`")).collect::<Vec<_>>().join(", ");
+    let quoted = |targets: &[String]| {
+        targets
+            .iter()
+            .map(|target| format!("`{target}`"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     let policy = |policy: &brief::Policy| {
         let stance = match policy.stance {
             Stance::Deny => "never",
@@ -115,9 +161,13 @@ fn understood(kind: Option<Kind>, slots: &Slots) -> Vec<String> {
             Moment::Waiting => "when Claude waits for you".to_owned(),
             Moment::BeforeCompaction => "before compaction".to_owned(),
         };
-        format!("{} {when}", quoted(&slots.commands)).trim_start().to_owned()
+        format!("{} {when}", quoted(&slots.commands))
+            .trim_start()
+            .to_owned()
     };
-    let listed = |lead: &str, items: &[String]| (!items.is_empty()).then(|| format!("{lead} {}", quoted(items)));
+    let listed = |lead: &str, items: &[String]| {
+        (!items.is_empty()).then(|| format!("{lead} {}", quoted(items)))
+    };
     match kind {
         Some(Kind::Hook) => slots
             .policies
@@ -127,7 +177,9 @@ fn understood(kind: Option<Kind>, slots: &Slots) -> Vec<String> {
             .chain(slots.moment.map(moment))
             .collect(),
         Some(Kind::Rule) => listed("for", &slots.globs).into_iter().collect(),
-        Some(Kind::Mcp) => listed("a server for", slots.service.as_slice()).into_iter().collect(),
+        Some(Kind::Mcp) => listed("a server for", slots.service.as_slice())
+            .into_iter()
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -142,7 +194,11 @@ pub fn command(text: &str, kind: Kind, decision: &Decision) -> String {
     // Standing alone, a text that starts with a dash would be taken for a flag.
     let joined = text.starts_with('-').then(|| format!("--from={text}"));
     if text.len() <= LONGEST_QUOTED && terminal::clean(text) == text {
-        words.extend(joined.as_deref().map_or(vec!["--from", text], |joined| vec![joined]));
+        words.extend(
+            joined
+                .as_deref()
+                .map_or(vec!["--from", text], |joined| vec![joined]),
+        );
     }
     terminal::command_line(words)
 }

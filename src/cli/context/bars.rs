@@ -15,25 +15,47 @@ pub fn heading(title: &str) {
 
 /// A full bar stands for `most` tokens. A note that doesn't fit beside the label goes under it.
 pub fn row(size: Option<usize>, most: usize, label: &str, note: Option<&str>) {
-    let eighths = (size.unwrap_or(0) * BAR_COLUMNS * 8).div_ceil(most.max(1)).min(BAR_COLUMNS * 8);
-    let bar = format!("{:BAR_COLUMNS$}", "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]);
+    let eighths = (size.unwrap_or(0) * BAR_COLUMNS * 8)
+        .div_ceil(most.max(1))
+        .min(BAR_COLUMNS * 8);
+    let bar = format!(
+        "{:BAR_COLUMNS$}",
+        "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
+    );
     let number = size.map_or("?".to_owned(), tokens::show);
-    let mut line = format!("{number:>NUMBER_COLUMNS$} {} {}", paint(GOOD, bar), terminal::clean(label));
+    let mut line = format!(
+        "{number:>NUMBER_COLUMNS$} {} {}",
+        paint(GOOD, bar),
+        terminal::clean(label)
+    );
     if let Some(note) = note {
         let indent = " ".repeat(NUMBER_COLUMNS + BAR_COLUMNS + 4);
-        let fits = indent.len() + terminal::width(label) + terminal::width(note) <= output::columns();
+        let fits =
+            indent.len() + terminal::width(label) + terminal::width(note) <= output::columns();
         let note = paint(DIM, note);
-        line += &if fits { format!("  {note}") } else { format!("\n{}", output::wrap(&note, &indent, &indent)) };
+        line += &if fits {
+            format!("  {note}")
+        } else {
+            format!("\n{}", output::wrap(&note, &indent, &indent))
+        };
     }
     output::result(line);
 }
 
 pub fn item(item: &Item, most: usize, places: &Places) {
-    row(item.tokens, most, &label(item, places), item.note.as_deref());
+    row(
+        item.tokens,
+        most,
+        &label(item, places),
+        item.note.as_deref(),
+    );
 }
 
 pub fn label(item: &Item, places: &Places) -> String {
-    let (path, name) = (places.show(&item.path), item.name.as_deref().unwrap_or_default());
+    let (path, name) = (
+        places.show(&item.path),
+        item.name.as_deref().unwrap_or_default(),
+    );
     match item.part {
         _ if item.load == Load::Never => path,
         Part::SkillDescription => format!("description of skill {name}"),
@@ -44,5 +66,9 @@ pub fn label(item: &Item, places: &Places) -> String {
 }
 
 pub fn most<'a>(items: impl IntoIterator<Item = &'a Item>) -> usize {
-    items.into_iter().filter_map(|item| item.tokens).max().unwrap_or(0)
+    items
+        .into_iter()
+        .filter_map(|item| item.tokens)
+        .max()
+        .unwrap_or(0)
 }

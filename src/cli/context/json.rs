@@ -10,7 +10,10 @@ use crate::claude::project::Places;
 use crate::jobs::context::{Applicable, ApplyingHook, ApplyingRule, Item, Load, Report};
 
 pub fn overview(report: &Report, budget: Option<usize>, places: &Places) -> Value {
-    let totals: IndexMap<_, _> = Load::ALL.into_iter().map(|load| (load, report.tokens(load))).collect();
+    let totals: IndexMap<_, _> = Load::ALL
+        .into_iter()
+        .map(|load| (load, report.tokens(load)))
+        .collect();
     json!({
         "estimated": true,
         "tokens": report.tokens(Load::Always),
@@ -21,9 +24,26 @@ pub fn overview(report: &Report, budget: Option<usize>, places: &Places) -> Valu
     })
 }
 
-pub fn file(path: &Path, found: &Applicable, tokens: usize, budget: Option<usize>, places: &Places) -> Value {
-    let rule = |ApplyingRule { decision, rule, tools, file }: &ApplyingRule| json!({"list": permissions::list_of(*decision), "rule": rule, "tools": tools, "file": places.show(file)});
-    let hook = |ApplyingHook { event, tools, handler, file, note }: &ApplyingHook| json!({"event": event, "tools": tools, "handler": handler, "file": places.show(file), "note": note});
+pub fn file(
+    path: &Path,
+    found: &Applicable,
+    tokens: usize,
+    budget: Option<usize>,
+    places: &Places,
+) -> Value {
+    let rule = |ApplyingRule {
+                    decision,
+                    rule,
+                    tools,
+                    file,
+                }: &ApplyingRule| json!({"list": permissions::list_of(*decision), "rule": rule, "tools": tools, "file": places.show(file)});
+    let hook = |ApplyingHook {
+                    event,
+                    tools,
+                    handler,
+                    file,
+                    note,
+                }: &ApplyingHook| json!({"event": event, "tools": tools, "handler": handler, "file": places.show(file), "note": note});
     json!({
         "path": places.show(path),
         "estimated": true,

@@ -15,7 +15,9 @@ use crate::system::disk;
 
 /// Show what loads when and at what cost, or what applies to one file
 #[derive(Debug, clap::Args)]
-#[command(before_help = "Examples:\n  claudegen context --budget 5000\n  claudegen context src/api/users.ts")]
+#[command(
+    before_help = "Examples:\n  claudegen context --budget 5000\n  claudegen context src/api/users.ts"
+)]
 pub struct Args {
     /// A file or folder, which need not exist yet
     path: Option<PathBuf>,
@@ -52,7 +54,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
             spent
         }
     };
-    let Some(budget) = args.budget.filter(|budget| spent > *budget) else { return Ok(Outcome::Success) };
+    let Some(budget) = args.budget.filter(|budget| spent > *budget) else {
+        return Ok(Outcome::Success);
+    };
     output::error(&format!(
         "about {} tokens load, which is over the budget of {}; `claudegen split` finds text that can load later",
         tokens::show(spent),
@@ -66,7 +70,11 @@ fn target(args: &Args, session: &Session) -> Option<PathBuf> {
     let (given, root) = (args.path.as_ref()?, &session.places.root);
     let path = session.absolute(given);
     // The project may have been named through a symlink.
-    let path = if path.starts_with(root) { path } else { disk::real_path(&path).unwrap_or(path) };
+    let path = if path.starts_with(root) {
+        path
+    } else {
+        disk::real_path(&path).unwrap_or(path)
+    };
     let is_folder = path.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator);
     (path != *root).then(|| if is_folder { path.join("*") } else { path })
 }

@@ -14,63 +14,121 @@ const SHOWN: usize = 8;
 pub fn print(report: &Report, all: bool, places: &Places) {
     let shown = if all { usize::MAX } else { SHOWN };
     let always = tokens::show(report.tokens(Load::Always));
-    output::result(paint(BOLD, format!("About {always} tokens load before you type a word.")));
+    output::result(paint(
+        BOLD,
+        format!("About {always} tokens load before you type a word."),
+    ));
     if places.cwd != places.root {
         let folder = places.show(&places.cwd);
-        say(&format!("That is for a session started in {folder}/, which doesn't read the root's shared settings."));
+        say(&format!(
+            "That is for a session started in {folder}/, which doesn't read the root's shared settings."
+        ));
     }
     output::result("");
-    let most = Load::ALL.into_iter().map(|load| report.tokens(load)).max().unwrap_or(0);
+    let most = Load::ALL
+        .into_iter()
+        .map(|load| report.tokens(load))
+        .max()
+        .unwrap_or(0);
     for load in Load::ALL {
         bars::row(Some(report.tokens(load)), most, load.label(), None);
     }
-    for load in Load::ALL.into_iter().filter(|load| report.loaded(*load).next().is_some()) {
+    for load in Load::ALL
+        .into_iter()
+        .filter(|load| report.loaded(*load).next().is_some())
+    {
         print_group(report, load, shown, places);
     }
-    if report.items.iter().any(|item| item.part == Part::SkillDescription) {
+    if report
+        .items
+        .iter()
+        .any(|item| item.part == Part::SkillDescription)
+    {
         bars::heading("Skill listing");
-        report.listings.iter().for_each(|listing| print_listing(listing, shown));
+        report
+            .listings
+            .iter()
+            .for_each(|listing| print_listing(listing, shown));
     }
     print_compaction(report, shown, places);
     let limits = "Token counts are estimates. They leave out Claude Code's own prompt, tools and\n\
         skills, installed plugins, and what is marked `?`.";
-    output::result(format!("\n{}", limits.lines().map(|line| paint(DIM, line)).collect::<Vec<_>>().join("\n")));
+    output::result(format!(
+        "\n{}",
+        limits
+            .lines()
+            .map(|line| paint(DIM, line))
+            .collect::<Vec<_>>()
+            .join("\n")
+    ));
 }
 
 fn print_group(report: &Report, load: Load, shown: usize, places: &Places) {
     bars::heading(load.label());
     let (most, mut named, mut rest) = (bars::most(report.loaded(load)), 0, Vec::new());
     for item in report.loaded(load) {
-        let is_one_of_many = item.name.is_some() && item.tokens.is_some() && item.part != Part::OutputStyle;
+        let is_one_of_many =
+            item.name.is_some() && item.tokens.is_some() && item.part != Part::OutputStyle;
         named += usize::from(is_one_of_many);
-        if is_one_of_many && named > shown { rest.extend(item.tokens) } else { bars::item(item, most, places) }
+        if is_one_of_many && named > shown {
+            rest.extend(item.tokens)
+        } else {
+            bars::item(item, most, places)
+        }
     }
     if !rest.is_empty() {
-        bars::row(Some(rest.iter().sum()), most, &format!("{} more", rest.len()), Some("--all lists them"));
+        bars::row(
+            Some(rest.iter().sum()),
+            most,
+            &format!("{} more", rest.len()),
+            Some("--all lists them"),
+        );
     }
 }
 
 fn print_listing(ListingUse { budget, dropped }: &ListingUse, shown: usize) {
-    let model = if budget.window == Window::Small { "200k" } else { "1M" };
+    let model = if budget.window == Window::Small {
+        "200k"
+    } else {
+        "1M"
+    };
     let [wanted, limit, bundled] = [budget.wanted, budget.limit, budget.bundled].map(tokens::show);
-    say(&format!("On a {model} model: {wanted} of {limit} characters ({bundled} are Claude Code's own)."));
+    say(&format!(
+        "On a {model} model: {wanted} of {limit} characters ({bundled} are Claude Code's own)."
+    ));
     if !dropped.is_empty() {
-        say(&format!("Over budget, so listed by name alone: {}.", names(dropped.clone(), shown)));
-        say(&format!("Shorten descriptions, or set `skillListingBudgetFraction` to {}.", budget.fraction_needed()));
+        say(&format!(
+            "Over budget, so listed by name alone: {}.",
+            names(dropped.clone(), shown)
+        ));
+        say(&format!(
+            "Shorten descriptions, or set `skillListingBudgetFraction` to {}.",
+            budget.fraction_needed()
+        ));
     }
 }
 
 fn print_compaction(report: &Report, shown: usize, places: &Places) {
-    let with = |fate| report.items.iter().filter(move |item| item.after_compaction() == Some(fate));
+    let with = |fate| {
+        report
+            .items
+            .iter()
+            .filter(move |item| item.after_compaction() == Some(fate))
+    };
     let (descriptions, files): (Vec<&Item>, _) =
         with(Compaction::Lost).partition(|it| it.part == Part::SkillDescription);
-    let cut: Vec<_> = with(Compaction::Cut).filter_map(|skill| skill.name.clone()).collect();
+    let cut: Vec<_> = with(Compaction::Cut)
+        .filter_map(|skill| skill.name.clone())
+        .collect();
     if descriptions.len() + files.len() + cut.len() > 0 {
         bars::heading("Doesn't come back after compaction");
     }
     if !files.is_empty() {
         let files = files.iter().map(|file| places.show(&file.path)).collect();
-        say(&format!("Until Claude reads a matching file again: {}.", names(files, shown)));
+        say(&format!(
+            "Until Claude reads a matching file again: {}.",
+            names(files, shown)
+        ));
     }
     if !descriptions.is_empty() {
         say(&format!(
@@ -80,14 +138,22 @@ fn print_compaction(report: &Report, shown: usize, places: &Places) {
     }
     if !cut.is_empty() {
         let limit = tokens::show(limits::COMPACTED_SKILL_TOKENS);
-        say(&format!("All past the first {limit} tokens of: {}.", names(cut, shown)));
+        say(&format!(
+            "All past the first {limit} tokens of: {}.",
+            names(cut, shown)
+        ));
     }
 }
 
 fn names(mut names: Vec<String>, shown: usize) -> String {
     let more = names.len().saturating_sub(shown);
     names.truncate(shown);
-    names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+    names.join(", ")
+        + &if more > 0 {
+            format!(" and {more} more")
+        } else {
+            String::new()
+        }
 }
 
 fn say(sentence: &str) {

@@ -8,7 +8,12 @@ use crate::claude::facts::field::{Field, Type};
 use crate::jobs::new::{Answers, options};
 
 /// Singular spellings, for flags that are given once a value.
-const ALIASES: [(&str, &str); 4] = [("headers", "header"), ("args", "arg"), ("paths", "path"), ("skills", "skill")];
+const ALIASES: [(&str, &str); 4] = [
+    ("headers", "header"),
+    ("args", "arg"),
+    ("paths", "path"),
+    ("skills", "skill"),
+];
 /// The flags that the short help shows; `--help` has them all.
 const EVERYDAY: [&str; 11] = [
     "description",
@@ -40,32 +45,53 @@ fn by_flag() -> IndexMap<String, Vec<(Kind, &'static Field)>> {
         Kind::Hook,
         Kind::Workflow,
     ] {
-        options::flags(kind).for_each(|field| flags.entry(field.flag()).or_default().push((kind, field)));
+        options::flags(kind)
+            .for_each(|field| flags.entry(field.flag()).or_default().push((kind, field)));
     }
     flags
 }
 
 fn argument(flag: String, uses: &[(Kind, &Field)]) -> Arg {
     let meaning = |same: &[(Kind, &Field)]| {
-        format!("{}: {}", same.iter().map(|(kind, _)| kind.as_str()).collect::<Vec<_>>().join(", "), same[0].1.help)
+        format!(
+            "{}: {}",
+            same.iter()
+                .map(|(kind, _)| kind.as_str())
+                .collect::<Vec<_>>()
+                .join(", "),
+            same[0].1.help
+        )
     };
     let (heading, help) = match uses {
         [(kind, field)] => (format!("For `new {kind}`"), field.help.to_owned()),
         _ => (
             "For several kinds".to_owned(),
-            uses.chunk_by(|a, b| a.1.help == b.1.help).map(meaning).collect::<Vec<_>>().join("\n"),
+            uses.chunk_by(|a, b| a.1.help == b.1.help)
+                .map(meaning)
+                .collect::<Vec<_>>()
+                .join("\n"),
         ),
     };
     let argument = Arg::new(flag.clone())
-        .aliases(ALIASES.iter().filter(|(plural, _)| *plural == flag).map(|(_, singular)| singular))
+        .aliases(
+            ALIASES
+                .iter()
+                .filter(|(plural, _)| *plural == flag)
+                .map(|(_, singular)| singular),
+        )
         .hide_short_help(!EVERYDAY.contains(&flag.as_str()))
         .long(flag)
         .action(ArgAction::Append)
         .help_heading(heading)
         .help(help);
     match uses[0].1.value_type {
-        Type::Bool => argument.num_args(0..=1).default_missing_value("true").value_name("BOOL"),
-        Type::Choice(choices) if uses.len() == 1 && choices.len() < 4 => argument.value_name(choices.join("|")),
+        Type::Bool => argument
+            .num_args(0..=1)
+            .default_missing_value("true")
+            .value_name("BOOL"),
+        Type::Choice(choices) if uses.len() == 1 && choices.len() < 4 => {
+            argument.value_name(choices.join("|"))
+        }
         Type::Integer { .. } => argument.value_name("N"),
         Type::Tools => argument.value_name("TOOLS"),
         Type::Globs => argument.value_name("GLOBS"),
@@ -79,7 +105,11 @@ fn argument(flag: String, uses: &[(Kind, &Field)]) -> Arg {
 
 impl clap::Args for FieldFlags {
     fn augment_args(command: Command) -> Command {
-        command.args(by_flag().into_iter().map(|(flag, uses)| argument(flag, &uses)))
+        command.args(
+            by_flag()
+                .into_iter()
+                .map(|(flag, uses)| argument(flag, &uses)),
+        )
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -91,7 +121,11 @@ impl FromArgMatches for FieldFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut answers = Answers::default();
         for flag in by_flag().keys() {
-            matches.get_many::<String>(flag).into_iter().flatten().for_each(|answer| answers.add(flag, answer));
+            matches
+                .get_many::<String>(flag)
+                .into_iter()
+                .flatten()
+                .for_each(|answer| answers.add(flag, answer));
         }
         Ok(Self(answers))
     }

@@ -13,8 +13,10 @@ use crate::jobs::new::{self, Form, Question, Request, Target};
 /// Each answer can change what is worth asking next, so the questions are worked out anew every time.
 pub fn complete(request: &mut Request, setup: &Setup) -> Result<(), Failure> {
     let mut asked = Vec::new();
-    while let Some(question) =
-        new::questions(request, setup).map_err(refusal)?.into_iter().find(|question| !asked.contains(&question.target))
+    while let Some(question) = new::questions(request, setup)
+        .map_err(refusal)?
+        .into_iter()
+        .find(|question| !asked.contains(&question.target))
     {
         for answer in ask(&question)? {
             record(request, &question.target, answer);
@@ -28,16 +30,28 @@ fn ask(question: &Question) -> Result<Vec<String>, Failure> {
     let (ask, help) = (question.ask.as_str(), question.help.as_deref());
     let mut answers = match &question.form {
         Form::Paste => vec![paste::ask(ask)?],
-        Form::YesNo { default } => vec![prompt::confirm_with_help(ask, *default, help)?.to_string()],
+        Form::YesNo { default } => {
+            vec![prompt::confirm_with_help(ask, *default, help)?.to_string()]
+        }
         Form::Choice { options, default } => {
-            let chosen = prompt::choose(ask, options.iter().map(|(_, label)| label).collect(), *default)?;
+            let chosen = prompt::choose(
+                ask,
+                options.iter().map(|(_, label)| label).collect(),
+                *default,
+            )?;
             vec![options[chosen].0.clone()]
         }
         Form::Line { filled, value_type } => {
             let check = |answer: &str| match question.target {
-                Target::Name => answer.parse::<Name>().map(drop).map_err(|error| error.to_string()),
+                Target::Name => answer
+                    .parse::<Name>()
+                    .map(drop)
+                    .map_err(|error| error.to_string()),
                 _ if answer.is_empty() && !question.required => Ok(()),
-                _ => value_type.parse(&[answer.to_owned()]).map(drop).map_err(|error| error.to_string()),
+                _ => value_type
+                    .parse(&[answer.to_owned()])
+                    .map(drop)
+                    .map_err(|error| error.to_string()),
             };
             vec![prompt::line(ask, filled, help, check)?]
         }
@@ -63,9 +77,14 @@ fn record(request: &mut Request, target: &Target, answer: String) {
             request.digest_text();
         }
         Target::Material => request.material = Some(answer),
-        Target::Address => {
-            request.answers.add(if answer.contains("://") && !answer.contains(' ') { "url" } else { "command" }, answer)
-        }
+        Target::Address => request.answers.add(
+            if answer.contains("://") && !answer.contains(' ') {
+                "url"
+            } else {
+                "command"
+            },
+            answer,
+        ),
         Target::Flag(key) | Target::Set(key) => request.answers.add(key, answer),
     }
 }

@@ -40,7 +40,12 @@ pub struct Args {
     name: Option<Name>,
 
     /// The same as NAME
-    #[arg(long = "name", value_name = "NAME", conflicts_with = "name", hide_short_help = true)]
+    #[arg(
+        long = "name",
+        value_name = "NAME",
+        conflicts_with = "name",
+        hide_short_help = true
+    )]
     name_flag: Option<Name>,
 
     /// The text that you keep retyping; `-` reads standard input
@@ -100,7 +105,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     }
     let text = text.map_or_else(|| paste::ask("What do you keep retyping?"), Ok)?;
     let is_one_thing = args.name_flag.is_some() || material.is_some() || session.is_json();
-    let instructions = if is_one_thing { vec![text] } else { kind::instructions(text)? };
+    let instructions = if is_one_thing {
+        vec![text]
+    } else {
+        kind::instructions(text)?
+    };
     for (index, instruction) in instructions.iter().enumerate() {
         if instructions.len() > 1 {
             let heading = format!("{} of {}: {instruction}", index + 1, instructions.len());
@@ -118,11 +127,25 @@ impl Args {
             Some("-") => Some(read(Path::new("-"), session)?),
             text => text.map(lines::tidy),
         };
-        let from_file = self.from_file.as_deref().map(|file| read(file, session)).transpose()?;
-        if [&from, &from_file].into_iter().flatten().any(String::is_empty) {
-            return Err(Failure::misuse("the text is empty; say what you keep retyping with --from or --from-file"));
+        let from_file = self
+            .from_file
+            .as_deref()
+            .map(|file| read(file, session))
+            .transpose()?;
+        if [&from, &from_file]
+            .into_iter()
+            .flatten()
+            .any(String::is_empty)
+        {
+            return Err(Failure::misuse(
+                "the text is empty; say what you keep retyping with --from or --from-file",
+            ));
         }
-        Ok(if from.is_some() { (from, from_file) } else { (from_file, None) })
+        Ok(if from.is_some() {
+            (from, from_file)
+        } else {
+            (from_file, None)
+        })
     }
 
     fn answers(&self) -> Result<Answers, Failure> {
@@ -134,7 +157,9 @@ impl Args {
         }
         if let [program, arguments @ ..] = self.command_line.as_slice() {
             answers.add("command", program);
-            arguments.iter().for_each(|argument| answers.add("args", argument));
+            arguments
+                .iter()
+                .for_each(|argument| answers.add("args", argument));
         }
         Ok(answers)
     }
@@ -145,7 +170,11 @@ fn is_interview(write: WriteArgs, session: &Session) -> bool {
 }
 
 /// Asks what the request leaves open, if a person is there, and writes it.
-pub fn generate(mut request: Request, write: WriteArgs, session: &Session) -> Result<Outcome, Failure> {
+pub fn generate(
+    mut request: Request,
+    write: WriteArgs,
+    session: &Session,
+) -> Result<Outcome, Failure> {
     let (setup, is_interview) = (session.setup(), is_interview(write, session));
     request.digest_text();
     if is_interview {
@@ -156,31 +185,42 @@ pub fn generate(mut request: Request, write: WriteArgs, session: &Session) -> Re
         match result {
             Ok(()) => output::result(replay::under("To do the same from a script", &request)),
             Err(Failure::Cancelled) => {}
-            Err(_) => output::aside(replay::under("Your answers, to change and run again", &request) + "\n"),
+            Err(_) => output::aside(
+                replay::under("Your answers, to change and run again", &request) + "\n",
+            ),
         }
     }
     result.map(|()| Outcome::Success)
 }
 
-fn land(request: &Request, setup: &Setup, write: WriteArgs, session: &Session) -> Result<(), Failure> {
+fn land(
+    request: &Request,
+    setup: &Setup,
+    write: WriteArgs,
+    session: &Session,
+) -> Result<(), Failure> {
     let is_interview = is_interview(write, session);
     let draft = draft(request, setup).map_err(|error| match error {
-        GenerateError::Missing(_) if !write.yes && !write.dry_run => {
-            Failure::misuse(format!("{error}\n--yes  (There is no terminal to confirm in)"))
-        }
+        GenerateError::Missing(_) if !write.yes && !write.dry_run => Failure::misuse(format!(
+            "{error}\n--yes  (There is no terminal to confirm in)"
+        )),
         error => refusal(error),
     })?;
     review::refuse_unseen_powers(&draft, request.blueprint.is_some(), write)?;
     let review = Review::of(&draft, setup, write.force)?;
-    review.warnings.iter().for_each(|warning| output::warning(warning));
+    review
+        .warnings
+        .iter()
+        .for_each(|warning| output::warning(warning));
     if is_interview && !session.is_json() {
         report::print_choices(&draft);
         output::aside("");
     }
     let written = write::commit(&draft.plan, write, session).map_err(|failure| match failure {
-        Failure::Refused(reason) if review.clashes => {
-            Failure::Refused(format!("{reason} To keep both, name this one: claudegen new {} NAME …", request.kind))
-        }
+        Failure::Refused(reason) if review.clashes => Failure::Refused(format!(
+            "{reason} To keep both, name this one: claudegen new {} NAME …",
+            request.kind
+        )),
         failure => failure,
     })?;
     if session.is_json() {
@@ -206,25 +246,48 @@ fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
         return Ok(draft);
     }
     // Landing reports a ledger that can't be read.
-    let ledger = State::from_environment().ok().and_then(|state| Ledger::read(&state, &setup.places).ok());
-    let (recorded, derived) = (ledger.as_ref().map_or(&[][..], Ledger::parts), draft.thing.name.clone());
+    let ledger = State::from_environment()
+        .ok()
+        .and_then(|state| Ledger::read(&state, &setup.places).ok());
+    let (recorded, derived) = (
+        ledger.as_ref().map_or(&[][..], Ledger::parts),
+        draft.thing.name.clone(),
+    );
     let mut number = 1;
     while new::memory::is_name_taken(&draft, recorded) {
         number += 1;
         let name = Some(Name::numbered(&derived, number));
-        draft = new::draft(&Request { name, ..request.clone() }, setup)?;
+        draft = new::draft(
+            &Request {
+                name,
+                ..request.clone()
+            },
+            setup,
+        )?;
     }
     Ok(draft)
 }
 
 fn refusal(error: GenerateError) -> Failure {
-    if error.is_misuse() { Failure::misuse(error) } else { error.into() }
+    if error.is_misuse() {
+        Failure::misuse(error)
+    } else {
+        error.into()
+    }
 }
 
 fn read(file: &Path, session: &Session) -> Result<String, Failure> {
-    let text =
-        if file == "-" { disk::read_stream(io::stdin()).map(Some) } else { disk::read_text(&session.absolute(file)) };
-    let unreadable =
-        |problem: &dyn std::fmt::Display| Failure::misuse(format!("can't read {}: {problem}", file.display()));
-    Ok(lines::tidy(&text.map_err(|error| unreadable(&error))?.ok_or_else(|| unreadable(&"there is no such file"))?))
+    let text = if file == "-" {
+        disk::read_stream(io::stdin()).map(Some)
+    } else {
+        disk::read_text(&session.absolute(file))
+    };
+    let unreadable = |problem: &dyn std::fmt::Display| {
+        Failure::misuse(format!("can't read {}: {problem}", file.display()))
+    };
+    Ok(lines::tidy(
+        &text
+            .map_err(|error| unreadable(&error))?
+            .ok_or_else(|| unreadable(&"there is no such file"))?,
+    ))
 }

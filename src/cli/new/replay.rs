@@ -7,14 +7,26 @@ use crate::format::{secrets, terminal};
 use crate::jobs::new::{Request, options};
 
 pub fn under(heading: &str, request: &Request) -> String {
-    format!("\n{}\n  {}", paint(BOLD, heading), paint(TYPED, command_line(request)))
+    format!(
+        "\n{}\n  {}",
+        paint(BOLD, heading),
+        paint(TYPED, command_line(request))
+    )
 }
 
 fn command_line(request: &Request) -> String {
-    let mut words = vec!["claudegen".to_owned(), "new".to_owned(), request.kind.to_string()];
+    let mut words = vec![
+        "claudegen".to_owned(),
+        "new".to_owned(),
+        request.kind.to_string(),
+    ];
     words.extend(request.name.as_ref().map(ToString::to_string));
     let mut flag = |flag: &str, value: Option<&str>| {
-        words.extend([Some(format!("--{flag}")), value.map(secrets::mask)].into_iter().flatten())
+        words.extend(
+            [Some(format!("--{flag}")), value.map(secrets::mask)]
+                .into_iter()
+                .flatten(),
+        )
     };
     if let Some(text) = request.material.as_deref().or(request.text.as_deref()) {
         flag("from", Some(text));
@@ -37,7 +49,11 @@ fn command_line(request: &Request) -> String {
         flag("scope", Some(&scope.to_string()));
     }
     flag("yes", None);
-    words.iter().map(|word| on_one_line(word)).collect::<Vec<_>>().join(" ")
+    words
+        .iter()
+        .map(|word| on_one_line(word))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A word with line breaks takes the `$'…'` quotes of bash and zsh.
@@ -45,5 +61,11 @@ fn on_one_line(word: &str) -> String {
     if !word.contains(['\n', '\t']) {
         return terminal::command_line([word]);
     }
-    format!("$'{}'", word.replace('\\', r"\\").replace('\'', r"\'").replace('\n', r"\n").replace('\t', r"\t"))
+    format!(
+        "$'{}'",
+        word.replace('\\', r"\\")
+            .replace('\'', r"\'")
+            .replace('\n', r"\n")
+            .replace('\t', r"\t")
+    )
 }

@@ -42,7 +42,11 @@ pub fn print_choices(draft: &Draft) {
     }
     for Choice { decision, reverse } in &draft.choices {
         output::result(output::wrap(
-            &format!("{} {}", terminal::clean(decision), paint(DIM, format!("To change: {reverse}"))),
+            &format!(
+                "{} {}",
+                terminal::clean(decision),
+                paint(DIM, format!("To change: {reverse}"))
+            ),
             "  - ",
             "    ",
         ));
@@ -50,9 +54,16 @@ pub fn print_choices(draft: &Draft) {
 }
 
 pub fn print_review(review: &Review) {
-    output::result(format!("\n{}", output::wrap(&terminal::clean(&review.cost.to_string()), "", "")));
+    output::result(format!(
+        "\n{}",
+        output::wrap(&terminal::clean(&review.cost.to_string()), "", "")
+    ));
     if let Some(suite) = &review.tests {
-        output::result(format!("\n{}\n{}", paint(BOLD, "Trigger tests (an offline estimate)"), test::brief(suite)));
+        output::result(format!(
+            "\n{}\n{}",
+            paint(BOLD, "Trigger tests (an offline estimate)"),
+            test::brief(suite)
+        ));
     }
 }
 
@@ -62,10 +73,16 @@ pub fn print_next(draft: &Draft) {
     }
     for Next { step, typed } in &draft.next {
         output::result(output::wrap(
-            &[&*terminal::clean(step), if typed.is_some() { ":" } else { "" }].concat(),
+            &[
+                &*terminal::clean(step),
+                if typed.is_some() { ":" } else { "" },
+            ]
+            .concat(),
             "  ",
             "  ",
         ));
-        typed.iter().for_each(|typed| output::result(format!("    {}", paint(TYPED, typed))));
+        typed
+            .iter()
+            .for_each(|typed| output::result(format!("    {}", paint(TYPED, typed))));
     }
 }

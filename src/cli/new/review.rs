@@ -34,33 +34,65 @@ impl Review {
         refuse_rejected_settings(&preview, setup)?;
         if !force && !draft.replaced.steps.is_empty() {
             let advice = "--force replaces it, and another name keeps both";
-            return Err(Failure::refused(format!("a different {kind} is already called {name}; {advice}")));
+            return Err(Failure::refused(format!(
+                "a different {kind} is already called {name}; {advice}"
+            )));
         }
         if !force && draft.thing.scope == Scope::Project {
             refuse_secrets(&preview, places)?;
         }
         let after = Setup::discover(places, preview.files());
         let mut warnings = [draft.warnings.clone(), findings(&preview, &after, force)?].concat();
-        warnings.extend(draft.powers.iter().map(|power| format!("the blueprint adds {}", shown(power))));
+        warnings.extend(
+            draft
+                .powers
+                .iter()
+                .map(|power| format!("the blueprint adds {}", shown(power))),
+        );
         let is_listed = matches!(kind, Kind::Skill | Kind::Subagent);
         if is_listed {
             warnings.extend(trigger::rivals_of(&after, kind, name));
         }
-        let tests = is_listed.then(|| trigger::suite_of(&after, kind, name)).flatten();
-        let clashes = !force && preview.changes.first().is_some_and(|change| change.status() == Status::Conflict);
-        Ok(Self { warnings, tests, cost: Addition::between(setup, &after), clashes })
+        let tests = is_listed
+            .then(|| trigger::suite_of(&after, kind, name))
+            .flatten();
+        let clashes = !force
+            && preview
+                .changes
+                .first()
+                .is_some_and(|change| change.status() == Status::Conflict);
+        Ok(Self {
+            warnings,
+            tests,
+            cost: Addition::between(setup, &after),
+            clashes,
+        })
     }
 }
 
 /// Under `--yes` nobody reads the diff, and a blueprint may have come with a clone.
-pub fn refuse_unseen_powers(draft: &Draft, is_named: bool, write: WriteArgs) -> Result<(), Failure> {
-    let unseen = draft.powers.iter().filter(|power| power.reach == Reach::Grants || !is_named);
+pub fn refuse_unseen_powers(
+    draft: &Draft,
+    is_named: bool,
+    write: WriteArgs,
+) -> Result<(), Failure> {
+    let unseen = draft
+        .powers
+        .iter()
+        .filter(|power| power.reach == Reach::Grants || !is_named);
     let listed: Vec<_> = unseen.map(shown).collect();
     if listed.is_empty() || !write.yes || write.dry_run || write.force {
         return Ok(());
     }
-    let grants = draft.powers.iter().any(|power| power.reach == Reach::Grants);
-    let flag = if grants { "--force".to_owned() } else { format!("--blueprint {}", draft.blueprint) };
+    let grants = draft
+        .powers
+        .iter()
+        .any(|power| power.reach == Reach::Grants);
+    let flag = if grants {
+        "--force".to_owned()
+    } else {
+        format!("--blueprint {}", draft.blueprint)
+    };
     Err(Failure::refused(format!(
         "the blueprint {} would add what you didn't ask for:\n{}\nNothing was written. If you want that, pass {flag}.",
         draft.blueprint,
@@ -73,9 +105,16 @@ fn shown(power: &Power) -> String {
 }
 
 fn refuse_rejected_settings(preview: &Preview, setup: &Setup) -> Result<(), Failure> {
-    let mut edited =
-        setup.settings().iter().filter(|file| preview.changes.iter().any(|change| change.path == file.path));
-    let Some((file, fault)) = edited.find_map(|file| Some((file, settings::rejection(file)?))) else { return Ok(()) };
+    let mut edited = setup.settings().iter().filter(|file| {
+        preview
+            .changes
+            .iter()
+            .any(|change| change.path == file.path)
+    });
+    let Some((file, fault)) = edited.find_map(|file| Some((file, settings::rejection(file)?)))
+    else {
+        return Ok(());
+    };
     Err(Failure::refused(format!(
         "Claude Code ignores all of {}, and would ignore this too: {}: {}\nMend that first; `claudegen check` shows how.",
         setup.places.show(&file.path),
@@ -91,7 +130,10 @@ fn refuse_secrets(preview: &Preview, places: &Places) -> Result<(), Failure> {
             .and_then(|content| str::from_utf8(&content.bytes.0).ok())
             .map_or(0, |text| secrets::find(text).len())
     };
-    let Some(change) = preview.effective().find(|change| count(&change.after) > count(&change.before)) else {
+    let Some(change) = preview
+        .effective()
+        .find(|change| count(&change.after) > count(&change.before))
+    else {
         return Ok(());
     };
     let file = places.show(&change.path);
@@ -105,10 +147,19 @@ fn findings(preview: &Preview, after: &Setup, force: bool) -> Result<Vec<String>
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
     // Rivals are looked for separately, since `check` may report a pair on the other file.
     for finding in check::planned(after, preview, &["rival-descriptions"]) {
-        let mend = finding.help.map(|help| format!("\n{help}")).unwrap_or_default();
-        let text = format!("{}: {}{mend}", after.places.show(&finding.path), finding.message);
+        let mend = finding
+            .help
+            .map(|help| format!("\n{help}"))
+            .unwrap_or_default();
+        let text = format!(
+            "{}: {}{mend}",
+            after.places.show(&finding.path),
+            finding.message
+        );
         match finding.severity {
-            Severity::Error if !force && !is_about_something_missing(finding.rule) => errors.push(text),
+            Severity::Error if !force && !is_about_something_missing(finding.rule) => {
+                errors.push(text)
+            }
             Severity::Error | Severity::Warning => warnings.push(text),
             Severity::Hint => {}
         }
@@ -116,7 +167,10 @@ fn findings(preview: &Preview, after: &Setup, force: bool) -> Result<Vec<String>
     if errors.is_empty() {
         return Ok(warnings);
     }
-    Err(Failure::refused(format!("Claude Code would not obey this, so nothing was written\n{}", errors.join("\n"))))
+    Err(Failure::refused(format!(
+        "Claude Code would not obey this, so nothing was written\n{}",
+        errors.join("\n")
+    )))
 }
 
 /// What a file refers to may simply be the next thing that its owner writes.

@@ -19,7 +19,9 @@ use crate::jobs::split::{self, Proposal, Source};
 ///
 /// It asks about each move. With --yes or --dry-run it takes the confident ones and those named by --accept.
 #[derive(Debug, clap::Args)]
-#[command(before_help = "Examples:\n  claudegen split\n  claudegen split --yes --accept release-process")]
+#[command(
+    before_help = "Examples:\n  claudegen split\n  claudegen split --yes --accept release-process"
+)]
 pub struct Args {
     /// One file that always loads, such as AGENTS.md or an import [default: the scope's CLAUDE.md]
     #[arg(conflicts_with = "scope")]
@@ -43,7 +45,13 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     // A plugin's CLAUDE.md is about working on it, so nothing may move into what the plugin ships.
-    let session = &Session { places: Places { layout: Layout::Project, ..session.places.clone() }, ..*session };
+    let session = &Session {
+        places: Places {
+            layout: Layout::Project,
+            ..session.places.clone()
+        },
+        ..*session
+    };
     let (setup, places) = (session.setup(), &session.places);
     let sources = match &args.file {
         Some(file) => vec![Source::named(&setup, &session.absolute(file))?],
@@ -58,7 +66,13 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let before = context::always(&setup);
     let change = Addition::between(&setup, &Setup::discover(places, preview.files()));
     let written = write::commit(&plan, args.write, session)?;
-    let outcome = report::Outcome { proposals: &proposals, accepted: &accepted, before, change, written };
+    let outcome = report::Outcome {
+        proposals: &proposals,
+        accepted: &accepted,
+        before,
+        change,
+        written,
+    };
     if session.is_json() {
         output::json(&outcome.json(places))
     } else {
@@ -72,8 +86,16 @@ fn choose<'p, 'a>(
     args: &Args,
     session: &Session,
 ) -> Result<Vec<&'p Proposal<'a>>, Failure> {
-    let names: Vec<_> = proposals.iter().map(|proposal| proposal.name.as_str()).collect();
-    if let Some(unknown) = args.accept.iter().chain(&args.skip).find(|name| !names.contains(&name.as_str())) {
+    let names: Vec<_> = proposals
+        .iter()
+        .map(|proposal| proposal.name.as_str())
+        .collect();
+    if let Some(unknown) = args
+        .accept
+        .iter()
+        .chain(&args.skip)
+        .find(|name| !names.contains(&name.as_str()))
+    {
         return Err(Failure::misuse(format!(
             "no proposal is called `{unknown}`; `claudegen split --dry-run` lists them"
         )));
@@ -82,7 +104,11 @@ fn choose<'p, 'a>(
     let mut accepted = Vec::new();
     for (proposal, name) in proposals.iter().zip(names) {
         let is_in = |list: &[String]| list.iter().any(|given| given == name);
-        let given = if is_in(&args.skip) { Some(false) } else { is_in(&args.accept).then_some(true) };
+        let given = if is_in(&args.skip) {
+            Some(false)
+        } else {
+            is_in(&args.accept).then_some(true)
+        };
         let is_taken = if asks && given.is_none() {
             output::aside(report::offer(proposal, &session.places));
             prompt::confirm(report::question(proposal), proposal.is_confident())?
@@ -105,8 +131,14 @@ fn choose<'p, 'a>(
 fn review(preview: &Preview, places: &Places, force: bool) -> Result<(), Failure> {
     let mut findings = check::planned(&Setup::discover(places, preview.files()), preview, &[]);
     findings.retain(|finding| finding.severity != Severity::Hint);
-    findings.iter().for_each(|finding| output::aside(super::check::render(finding, places)));
-    if !force && findings.iter().any(|finding| finding.severity == Severity::Error) {
+    findings
+        .iter()
+        .for_each(|finding| output::aside(super::check::render(finding, places)));
+    if !force
+        && findings
+            .iter()
+            .any(|finding| finding.severity == Severity::Error)
+    {
         return Err(Failure::refused(
             "nothing was written; --skip the proposal that brings this error, or pass --force",
         ));

@@ -20,17 +20,45 @@ pub fn entry(proposal: &Proposal<'_>, is_taken: bool, places: &Places) -> String
         (true, _) => paint(GOOD, "move "),
         (false, _) => paint(DOUBT, "maybe"),
     };
-    let doubts = if is_taken { Vec::new() } else { doubts(proposal) };
-    format!("{verdict} {}\n", [summary(proposal, places), doubts].concat().join("\n"))
+    let doubts = if is_taken {
+        Vec::new()
+    } else {
+        doubts(proposal)
+    };
+    format!(
+        "{verdict} {}\n",
+        [summary(proposal, places), doubts].concat().join("\n")
+    )
 }
 
 /// A proposal with the start of its text, to decide on.
 pub fn offer(proposal: &Proposal<'_>, places: &Places) -> String {
     let text = secrets::mask(proposal.text());
     let is_move = !matches!(proposal.destination, Destination::Guard { .. });
-    let lines = text.lines().skip(1).filter(|line| is_move && !line.trim().is_empty()).take(LINES_SHOWN);
-    let quoted = lines.map(|line| paint(DIM, format!("{INDENT}| {}", terminal::excerpt(line, output::columns() - 8))));
-    format!("\n{}", [summary(proposal, places), quoted.collect(), doubts(proposal)].concat().join("\n"))
+    let lines = text
+        .lines()
+        .skip(1)
+        .filter(|line| is_move && !line.trim().is_empty())
+        .take(LINES_SHOWN);
+    let quoted = lines.map(|line| {
+        paint(
+            DIM,
+            format!(
+                "{INDENT}| {}",
+                terminal::excerpt(line, output::columns() - 8)
+            ),
+        )
+    });
+    format!(
+        "\n{}",
+        [
+            summary(proposal, places),
+            quoted.collect(),
+            doubts(proposal)
+        ]
+        .concat()
+        .join("\n")
+    )
 }
 
 pub fn question(proposal: &Proposal<'_>) -> &'static str {
@@ -43,23 +71,50 @@ pub fn question(proposal: &Proposal<'_>) -> &'static str {
 
 fn summary(proposal: &Proposal<'_>, places: &Places) -> Vec<String> {
     let (first, last) = proposal.lines();
-    let (file, name) = (places.show(&proposal.source.path), paint(TYPED, &proposal.name));
-    let moves =
-        |kind| format!("{file}:{first}-{last} to {kind} {name}, saving about {} tokens", tokens::show(proposal.saves));
+    let (file, name) = (
+        places.show(&proposal.source.path),
+        paint(TYPED, &proposal.name),
+    );
+    let moves = |kind| {
+        format!(
+            "{file}:{first}-{last} to {kind} {name}, saving about {} tokens",
+            tokens::show(proposal.saves)
+        )
+    };
     let (what, detail) = match &proposal.destination {
-        Destination::Skill { description } => (moves("skill"), format!("Claude sees: {description}")),
-        Destination::Rule { paths } => (moves("rule"), format!("It loads with {}", paths.join(", "))),
+        Destination::Skill { description } => {
+            (moves("skill"), format!("Claude sees: {description}"))
+        }
+        Destination::Rule { paths } => {
+            (moves("rule"), format!("It loads with {}", paths.join(", ")))
+        }
         Destination::Guard { bans, .. } => {
-            let flags = bans.iter().flat_map(|(flag, target)| [format!("--{flag}"), target.clone()]);
-            (format!("{file}:{first} as guard {name}"), format!("It enforces {}", terminal::command_line(flags)))
+            let flags = bans
+                .iter()
+                .flat_map(|(flag, target)| [format!("--{flag}"), target.clone()]);
+            (
+                format!("{file}:{first} as guard {name}"),
+                format!("It enforces {}", terminal::command_line(flags)),
+            )
         }
     };
-    let title = terminal::excerpt(&secrets::mask(&proposal.title), output::columns() - INDENT.len());
-    vec![paint(BOLD, title), indented(&what), indented(&paint(DIM, detail))]
+    let title = terminal::excerpt(
+        &secrets::mask(&proposal.title),
+        output::columns() - INDENT.len(),
+    );
+    vec![
+        paint(BOLD, title),
+        indented(&what),
+        indented(&paint(DIM, detail)),
+    ]
 }
 
 fn doubts(proposal: &Proposal<'_>) -> Vec<String> {
-    proposal.doubts.iter().map(|doubt| indented(&paint(DOUBT, format!("But {doubt}.")))).collect()
+    proposal
+        .doubts
+        .iter()
+        .map(|doubt| indented(&paint(DOUBT, format!("But {doubt}."))))
+        .collect()
 }
 
 fn indented(text: &str) -> String {
@@ -81,26 +136,42 @@ impl Outcome<'_> {
     }
 
     fn is_accepted(&self, proposal: &Proposal<'_>) -> bool {
-        self.accepted.iter().any(|accepted| accepted.name == proposal.name)
+        self.accepted
+            .iter()
+            .any(|accepted| accepted.name == proposal.name)
     }
 
     pub fn print(&self) {
         let say = |text: &str| output::result(output::wrap(text, "", ""));
         if self.proposals.is_empty() {
-            return say("Nothing to move: no section is plainly for one task or for some files only.");
+            return say(
+                "Nothing to move: no section is plainly for one task or for some files only.",
+            );
         }
         if self.accepted.is_empty() {
             say("Nothing was moved.");
         } else {
             let (before, after) = (tokens::show(self.before), tokens::show(self.after()));
             say(&format!("\n{}", terminal::clean(&self.change.to_string())));
-            say(&format!("Always loaded: {before} tokens before, {after} after (estimates)."));
+            say(&format!(
+                "Always loaded: {before} tokens before, {after} after (estimates)."
+            ));
         }
-        if let Some(left) = self.proposals.iter().find(|proposal| !self.is_accepted(proposal)) {
-            say(&format!("To take one that was left, add {}.", paint(TYPED, format!("--accept {}", left.name))));
+        if let Some(left) = self
+            .proposals
+            .iter()
+            .find(|proposal| !self.is_accepted(proposal))
+        {
+            say(&format!(
+                "To take one that was left, add {}.",
+                paint(TYPED, format!("--accept {}", left.name))
+            ));
         }
         if self.written.written {
-            say(&format!("To take it all back: {}", paint(TYPED, "claudegen undo")));
+            say(&format!(
+                "To take it all back: {}",
+                paint(TYPED, "claudegen undo")
+            ));
         }
     }
 
@@ -123,7 +194,10 @@ impl Outcome<'_> {
                 Destination::Skill { description } => entry["description"] = json!(description),
                 Destination::Rule { paths } => entry["paths"] = json!(paths),
                 Destination::Guard { bans, .. } => {
-                    entry["bans"] = bans.iter().map(|(flag, target)| json!({"ban": flag, "target": target})).collect();
+                    entry["bans"] = bans
+                        .iter()
+                        .map(|(flag, target)| json!({"ban": flag, "target": target}))
+                        .collect();
                 }
             }
             entry

@@ -24,13 +24,19 @@ pub fn run(context: &Context<'_>) -> Result<Outcome, Failure> {
     let (subject, _) = context.only("--add")?;
     let sides = [(&context.args.add, true), (&context.args.add_not, false)];
     let cases = sides.into_iter().flat_map(|(queries, should_trigger)| {
-        queries.iter().map(move |query| Case { query: query.clone(), should_trigger })
+        queries.iter().map(move |query| Case {
+            query: query.clone(),
+            should_trigger,
+        })
     });
     let plan = subject.add(context.setup, &cases.collect::<Vec<_>>())?;
     let suite = suite_after(context, subject, &plan)?;
     let written = write::commit(&plan, context.write_args(true), context.session)?;
     if context.session.is_json() {
-        output::json(&Added { written, suites: Vec::from_iter(suite) });
+        output::json(&Added {
+            written,
+            suites: Vec::from_iter(suite),
+        });
     } else if let Some(suite) = suite {
         output::result(format!("\n{}", table::brief(&suite)));
     }
@@ -38,10 +44,20 @@ pub fn run(context: &Context<'_>) -> Result<Outcome, Failure> {
 }
 
 /// The subject's offline suite as it would be after the plan.
-pub fn suite_after(context: &Context<'_>, subject: &Subject<'_>, plan: &Plan) -> Result<Option<Suite>, Failure> {
+pub fn suite_after(
+    context: &Context<'_>,
+    subject: &Subject<'_>,
+    plan: &Plan,
+) -> Result<Option<Suite>, Failure> {
     let places = &context.session.places;
     let setup = Setup::discover(places, plan.preview(places)?.files());
     let listing = Listing::of(&setup);
-    let same = Subject::all(&setup, &listing).into_iter().find(|it| it.file == subject.file && it.has_tests());
-    Ok(same.and_then(|same| trigger::suites(&setup, &listing, &[&same], context.args.strict).pop()))
+    let same = Subject::all(&setup, &listing)
+        .into_iter()
+        .find(|it| it.file == subject.file && it.has_tests());
+    Ok(
+        same.and_then(|same| {
+            trigger::suites(&setup, &listing, &[&same], context.args.strict).pop()
+        }),
+    )
 }

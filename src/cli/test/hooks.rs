@@ -16,13 +16,20 @@ const INDENT: &str = "          ";
 /// Runs the files that the command line names, or all of the project's.
 pub fn run(context: &Context<'_>) -> Result<Vec<Suite>, Failure> {
     let names = &context.args.names;
-    let is_chosen =
-        |file: &&TestFile| if names.is_empty() { file.scope != Scope::User } else { names.contains(&file.name) };
+    let is_chosen = |file: &&TestFile| {
+        if names.is_empty() {
+            file.scope != Scope::User
+        } else {
+            names.contains(&file.name)
+        }
+    };
     let files: Vec<_> = context.hook_tests.iter().filter(is_chosen).collect();
     if files.is_empty() {
         return Ok(Vec::new());
     }
-    let consents = State::from_environment().ok().map(|state| Consents::of(&state, &context.setup.places.root));
+    let consents = State::from_environment()
+        .ok()
+        .map(|state| Consents::of(&state, &context.setup.places.root));
     let mut cancelled = None;
     let mut may_run = |foreign: &Foreign| {
         cancelled.is_none()
@@ -32,23 +39,39 @@ pub fn run(context: &Context<'_>) -> Result<Vec<Suite>, Failure> {
             })
     };
     let mut replay = Replay::new(context.setup, context.args.all_hooks, &mut may_run)?;
-    let suites = files.iter().map(|file| file.run(context.setup, &mut replay)).collect();
+    let suites = files
+        .iter()
+        .map(|file| file.run(context.setup, &mut replay))
+        .collect();
     if replay.calls_claudegen() {
         hook::path_warning().into_iter().for_each(output::warning);
     }
     cancelled.map_or(Ok(suites), Err)
 }
 
-fn agrees(context: &Context<'_>, consents: Option<&Consents>, foreign: &Foreign) -> Result<bool, Failure> {
+fn agrees(
+    context: &Context<'_>,
+    consents: Option<&Consents>,
+    foreign: &Foreign,
+) -> Result<bool, Failure> {
     if consents.is_some_and(|consents| consents.has(&foreign.identity())) {
         return Ok(true);
     }
-    let (file, command) = (terminal::clean(&foreign.file), paint(TYPED, secrets::mask(&foreign.command)));
-    output::aside(format!("A test needs to run this hook from {file}:\n  {command}"));
+    let (file, command) = (
+        terminal::clean(&foreign.file),
+        paint(TYPED, secrets::mask(&foreign.command)),
+    );
+    output::aside(format!(
+        "A test needs to run this hook from {file}:\n  {command}"
+    ));
     if !foreign.variables.is_empty() {
         // The values may be secrets.
         let names: Vec<_> = foreign.variables.keys().map(String::as_str).collect();
-        output::aside(output::wrap(&terminal::clean(&names.join(", ")), "  with the settings' env: ", "    "));
+        output::aside(output::wrap(
+            &terminal::clean(&names.join(", ")),
+            "  with the settings' env: ",
+            "    ",
+        ));
     }
     if context.args.yes || !context.session.can_ask() {
         return Ok(context.args.yes);
@@ -61,20 +84,40 @@ fn agrees(context: &Context<'_>, consents: Option<&Consents>, foreign: &Foreign)
 }
 
 pub fn status(suite: &Suite) -> Status {
-    if suite.passed && !suite.replayed { Status::Wired } else { Status::of(suite.passed) }
+    if suite.passed && !suite.replayed {
+        Status::Wired
+    } else {
+        Status::of(suite.passed)
+    }
 }
 
 pub fn text(suite: &Suite, detail: table::Detail) -> String {
-    let unplayed = suite.cases.iter().filter(|case| case.verdict == Verdict::NotReplayed).count();
+    let unplayed = suite
+        .cases
+        .iter()
+        .filter(|case| case.verdict == Verdict::NotReplayed)
+        .count();
     let mut summary = terminal::count(suite.cases.len(), "case");
     if unplayed > 0 {
         summary += &format!(", {unplayed} not replayed");
     }
-    let mut lines = vec![table::heading(status(suite), suite.kind, &suite.name, &summary)];
-    let error = suite.error.as_ref().map(|error| format!("{}: {error}", suite.file));
-    lines.extend(
-        error.map(|it| output::wrap(&terminal::clean(&it), &format!("  {} ", paint(BAD.bold(), "error:")), "    ")),
-    );
+    let mut lines = vec![table::heading(
+        status(suite),
+        suite.kind,
+        &suite.name,
+        &summary,
+    )];
+    let error = suite
+        .error
+        .as_ref()
+        .map(|error| format!("{}: {error}", suite.file));
+    lines.extend(error.map(|it| {
+        output::wrap(
+            &terminal::clean(&it),
+            &format!("  {} ", paint(BAD.bold(), "error:")),
+            "    ",
+        )
+    }));
     for case in &suite.cases {
         let (style, mark) = match case.verdict {
             Verdict::Failed => (BAD, "wrong"),
@@ -90,19 +133,29 @@ pub fn text(suite: &Suite, detail: table::Detail) -> String {
             paint(style, format!("{mark:<7}")),
             terminal::excerpt(&case.title, room)
         ));
-        lines.extend(reasons(case).map(|reason| output::wrap(&terminal::clean(&reason), INDENT, INDENT)));
+        lines.extend(
+            reasons(case).map(|reason| output::wrap(&terminal::clean(&reason), INDENT, INDENT)),
+        );
     }
     let gap = if lines.len() > 1 { "\n\n" } else { "\n" };
     lines.join("\n") + gap
 }
 
 fn wanted(result: &CaseResult) -> String {
-    result.case.expect.first().map(ToString::to_string).unwrap_or_default()
+    result
+        .case
+        .expect
+        .first()
+        .map(ToString::to_string)
+        .unwrap_or_default()
 }
 
 fn reasons(result: &CaseResult) -> impl Iterator<Item = String> {
     let outcome = result.outcome.filter(|_| result.verdict == Verdict::Failed);
-    outcome.map(|outcome| format!("The outcome is `{outcome}`.")).into_iter().chain(result.explanation.iter().cloned())
+    outcome
+        .map(|outcome| format!("The outcome is `{outcome}`."))
+        .into_iter()
+        .chain(result.explanation.iter().cloned())
 }
 
 impl From<&Suite> for junit::Suite {
@@ -114,9 +167,15 @@ impl From<&Suite> for junit::Suite {
                 Verdict::Failed => junit::Ending::Failed(detail.clone()),
                 // It fails the command, so the document has to fail as well.
                 Verdict::Skipped => junit::Ending::Error(detail.clone()),
-                Verdict::NotReplayed => junit::Ending::Skipped("its event can't block; --all-hooks replays it".into()),
+                Verdict::NotReplayed => {
+                    junit::Ending::Skipped("its event can't block; --all-hooks replays it".into())
+                }
             };
-            junit::Case { name: format!("{}: {}", wanted(result), result.title), ending, detail }
+            junit::Case {
+                name: format!("{}: {}", wanted(result), result.title),
+                ending,
+                detail,
+            }
         };
         let unread = suite.error.iter().map(|error| junit::Case {
             name: "the file of cases".to_owned(),
@@ -124,6 +183,11 @@ impl From<&Suite> for junit::Suite {
             detail: String::new(),
         });
         let cases = unread.chain(suite.cases.iter().map(case)).collect();
-        Self { name: suite.name.clone(), kind: suite.kind, file: suite.file.clone(), cases }
+        Self {
+            name: suite.name.clone(),
+            kind: suite.kind,
+            file: suite.file.clone(),
+            cases,
+        }
     }
 }

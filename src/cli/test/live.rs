@@ -66,7 +66,9 @@ pub struct Args {
 
 fn dollars(text: &str) -> Result<f64, &'static str> {
     let amount = text.trim_start_matches('$').parse().ok();
-    amount.filter(|amount: &f64| amount.is_finite() && *amount > 0.0).ok_or("give an amount above 0, such as 2.50")
+    amount
+        .filter(|amount: &f64| amount.is_finite() && *amount > 0.0)
+        .ok_or("give an amount above 0, such as 2.50")
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -77,19 +79,34 @@ pub struct Spent {
 
 impl fmt::Display for Spent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} to Claude, which reported a cost of ${:.4}.", count(self.calls, "call"), self.cost_usd)
+        write!(
+            f,
+            "{} to Claude, which reported a cost of ${:.4}.",
+            count(self.calls, "call"),
+            self.cost_usd
+        )
     }
 }
 
-pub fn run(context: &Context<'_>, subjects: &[&Subject<'_>], suites: &mut [Suite]) -> Result<Spent, Failure> {
-    let (prompts, runs) = (live::prompts(subjects, suites).len(), usize::from(context.args.live.runs));
+pub fn run(
+    context: &Context<'_>,
+    subjects: &[&Subject<'_>],
+    suites: &mut [Suite],
+) -> Result<Spent, Failure> {
+    let (prompts, runs) = (
+        live::prompts(subjects, suites).len(),
+        usize::from(context.args.live.runs),
+    );
     let calls = format!(
         "{} to Claude ({}, {} each)",
         count(prompts * runs, "call"),
         count(prompts, "prompt"),
         count(runs, "run")
     );
-    with_client(context, prompts * runs, &calls, |client| live::run(client, subjects, suites)).map(|((), spent)| spent)
+    with_client(context, prompts * runs, &calls, |client| {
+        live::run(client, subjects, suites)
+    })
+    .map(|((), spent)| spent)
 }
 
 pub fn suggest(context: &Context<'_>) -> Result<Outcome, Failure> {
@@ -98,10 +115,18 @@ pub fn suggest(context: &Context<'_>) -> Result<Outcome, Failure> {
     let ask = |client: &Client<'_>| live::suggest::suggest(client, context.listing, entry, &known);
     let (cases, spent) = with_client(context, 1, "1 call to Claude", ask)?;
     let cases = cases.inspect_err(|_| output::aside(spent))?;
-    let plan = (!cases.is_empty()).then(|| subject.add(context.setup, &cases)).transpose()?;
+    let plan = (!cases.is_empty())
+        .then(|| subject.add(context.setup, &cases))
+        .transpose()?;
     if !context.session.is_json() {
-        let suite = plan.as_ref().map(|plan| add::suite_after(context, subject, plan)).transpose()?.flatten();
-        let result = suite.as_ref().map_or_else(|| "Claude proposed nothing new.".to_owned(), table::brief);
+        let suite = plan
+            .as_ref()
+            .map(|plan| add::suite_after(context, subject, plan))
+            .transpose()?
+            .flatten();
+        let result = suite
+            .as_ref()
+            .map_or_else(|| "Claude proposed nothing new.".to_owned(), table::brief);
         output::result(format!("{result}\n\n{spent}\n"));
     }
     let written = offer(context, plan)?;
@@ -114,22 +139,36 @@ pub fn suggest(context: &Context<'_>) -> Result<Outcome, Failure> {
 }
 
 pub fn improve(context: &Context<'_>) -> Result<Outcome, Failure> {
-    let Context { args, setup, listing, .. } = context;
+    let Context {
+        args,
+        setup,
+        listing,
+        ..
+    } = context;
     let (subject, entry) = context.only("--improve")?;
     subject.cases(setup)?;
     let mut suites = trigger::suites(setup, listing, &[subject], args.strict);
     improve::admit(setup, entry, &suites[0])?;
     let pass = live::prompts(&[subject], &suites).len() * usize::from(args.live.runs);
     let most = pass + ROUNDS * (1 + pass);
-    let calls = format!("up to {most} calls to Claude ({pass} for the description and for each of {ROUNDS} rewrites)");
+    let calls = format!(
+        "up to {most} calls to Claude ({pass} for the description and for each of {ROUNDS} rewrites)"
+    );
     let (improvement, spent) = with_client(context, most, &calls, |client| {
         live::run(client, &[subject], &mut suites);
         improve::improve(client, setup, listing, entry, &suites[0])
     })?;
     let improvement = improvement.inspect_err(|_| output::aside(spent))?;
-    improvement.stopped.iter().for_each(|reason| output::warning(&format!("stopped early: {reason}")));
+    improvement
+        .stopped
+        .iter()
+        .for_each(|reason| output::warning(&format!("stopped early: {reason}")));
     if !context.session.is_json() {
-        output::result(format!("{}\n\n{}\n{spent}\n", table::brief(&suites[0]), trials(&improvement)));
+        output::result(format!(
+            "{}\n\n{}\n{spent}\n",
+            table::brief(&suites[0]),
+            trials(&improvement)
+        ));
     }
     let Written { written, files } = offer(context, improvement.plan(entry))?;
     if context.session.is_json() {
@@ -137,19 +176,40 @@ pub fn improve(context: &Context<'_>) -> Result<Outcome, Failure> {
             &json!({ "suites": suites, "improvement": improvement, "live": spent, "written": written, "files": files }),
         );
     }
-    Ok(if improvement.best.is_some() || suites[0].passed() { Outcome::Success } else { Outcome::Findings })
+    Ok(if improvement.best.is_some() || suites[0].passed() {
+        Outcome::Success
+    } else {
+        Outcome::Findings
+    })
 }
 
 fn trials(improvement: &Improvement) -> String {
     let row = |label: &str, trial: &Trial| {
-        let shares = format!("{label:<9}{:>8.0}%{:>9.0}%  ", trial.training * 100.0, trial.held_out * 100.0);
+        let shares = format!(
+            "{label:<9}{:>8.0}%{:>9.0}%  ",
+            trial.training * 100.0,
+            trial.held_out * 100.0
+        );
         let room = output::columns().saturating_sub(shares.len());
         shares + &terminal::excerpt(&trial.description, room)
     };
-    let mut lines = vec![paint(DIM, "right on  training  held out  description"), row("now", &improvement.original)];
-    lines.extend(improvement.rewrites.iter().enumerate().map(|(index, trial)| {
-        if improvement.best == Some(index) { paint(BOLD, row("best", trial)) } else { row("rewrite", trial) }
-    }));
+    let mut lines = vec![
+        paint(DIM, "right on  training  held out  description"),
+        row("now", &improvement.original),
+    ];
+    lines.extend(
+        improvement
+            .rewrites
+            .iter()
+            .enumerate()
+            .map(|(index, trial)| {
+                if improvement.best == Some(index) {
+                    paint(BOLD, row("best", trial))
+                } else {
+                    row("rewrite", trial)
+                }
+            }),
+    );
     lines.push(match improvement.best {
         Some(_) => String::new(),
         None => "\nNo rewrite does better, so the description stays.".to_owned(),
@@ -159,10 +219,22 @@ fn trials(improvement: &Improvement) -> String {
 
 /// `--yes` agrees to the spending alone. What Claude wrote goes in with `--write`, or once a person has seen it.
 fn offer(context: &Context<'_>, plan: Option<Plan>) -> Result<Written, Failure> {
-    let Some(plan) = plan else { return Ok(Written { written: false, files: Vec::new() }) };
+    let Some(plan) = plan else {
+        return Ok(Written {
+            written: false,
+            files: Vec::new(),
+        });
+    };
     let args = context.write_args(context.args.live.write);
     let is_only_shown = !args.yes && !context.session.can_ask();
-    let written = write::commit(&plan, WriteArgs { dry_run: args.dry_run || is_only_shown, ..args }, context.session)?;
+    let written = write::commit(
+        &plan,
+        WriteArgs {
+            dry_run: args.dry_run || is_only_shown,
+            ..args
+        },
+        context.session,
+    )?;
     if is_only_shown {
         output::note("nothing was written; --write applies what is offered");
     }
@@ -178,20 +250,29 @@ fn with_client<T>(
 ) -> Result<(T, Spent), Failure> {
     let (args, session) = (&context.args.live, context.session);
     if most > 0 {
-        let statement = format!("This makes {calls} on your account, and stops at ${}.", args.max_cost);
+        let statement = format!(
+            "This makes {calls} on your account, and stops at ${}.",
+            args.max_cost
+        );
         output::aside(output::wrap(&statement, "", ""));
         match (context.args.yes, session.can_ask()) {
             (true, _) => {}
             (false, true) if prompt::confirm("Go ahead?", false)? => {}
             (false, true) => return Err(Failure::Cancelled),
             (false, false) => {
-                return Err(Failure::misuse("there is no terminal to confirm in; pass --yes to make the calls"));
+                return Err(Failure::misuse(
+                    "there is no terminal to confirm in; pass --yes to make the calls",
+                ));
             }
         }
     }
     let is_path = args.claude.components().nth(1).is_some();
     let options = Options {
-        program: if is_path { session.absolute(&args.claude) } else { args.claude.clone() },
+        program: if is_path {
+            session.absolute(&args.claude)
+        } else {
+            args.claude.clone()
+        },
         model: args.model.clone(),
         runs: args.runs.into(),
         jobs: args.jobs.into(),

@@ -24,12 +24,15 @@ use crate::jobs::test::trigger::{self, Subject, Suite};
 
 /// With more suites than this, only the prompts that need attention are listed.
 const LISTED_IN_FULL: usize = 3;
-const NO_TESTS: &str = "found no tests, so nothing passed; start a suite with `claudegen test NAME --add PROMPT`";
+const NO_TESTS: &str =
+    "found no tests, so nothing passed; start a suite with `claudegen test NAME --add PROMPT`";
 
 /// Test that skills and subagents trigger, and that hooks block
 #[derive(Debug, clap::Args)]
-#[command(before_help = "Example:\n  claudegen test\n  claudegen test --try \"plot last month's sales\"\n  \
-    claudegen test charts --add \"plot last month's sales\"\n  claudegen test charts --live")]
+#[command(
+    before_help = "Example:\n  claudegen test\n  claudegen test --try \"plot last month's sales\"\n  \
+    claudegen test charts --add \"plot last month's sales\"\n  claudegen test charts --live"
+)]
 #[command(group = clap::ArgGroup::new("calls").args(["live", "suggest", "improve"]).multiple(true))]
 pub struct Args {
     /// The skills, subagents or hooks to test [default: all in this project]
@@ -82,7 +85,11 @@ pub struct Args {
 }
 
 fn prompt(text: &str) -> Result<String, &'static str> {
-    if text.trim().is_empty() { Err("a prompt needs some text") } else { Ok(text.to_owned()) }
+    if text.trim().is_empty() {
+        Err("a prompt needs some text")
+    } else {
+        Ok(text.to_owned())
+    }
 }
 
 /// What each of the command's jobs starts from.
@@ -141,12 +148,22 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let setup = session.setup();
     let listing = Listing::of(&setup);
     let (subjects, hook_tests) = (Subject::all(&setup, &listing), hook::test_files(&setup));
-    let context = Context { args, session, setup: &setup, listing: &listing, subjects, hook_tests };
+    let context = Context {
+        args,
+        session,
+        setup: &setup,
+        listing: &listing,
+        subjects,
+        hook_tests,
+    };
     let adds = !args.add.is_empty() || !args.add_not.is_empty();
-    let runs_suites = args.try_prompt.is_none() && !adds && !args.live.suggest && !args.live.improve;
+    let runs_suites =
+        args.try_prompt.is_none() && !adds && !args.live.suggest && !args.live.improve;
     match &args.try_prompt {
         _ if runs_suites => run_suites(&context),
-        _ if session.format == Format::Junit => Err(Failure::misuse("--format junit is only for running tests")),
+        _ if session.format == Format::Junit => {
+            Err(Failure::misuse("--format junit is only for running tests"))
+        }
         Some(prompt) => Ok(try_prompt::run(&context, prompt)),
         None if adds => add::run(&context),
         None if args.live.suggest => live::suggest(&context),
@@ -155,14 +172,26 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
 }
 
 fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
-    let Context { args, setup, listing, .. } = context;
-    if let Some(name) = args.names.iter().find(|name| args.live.live && context.is_hook(name)) {
+    let Context {
+        args,
+        setup,
+        listing,
+        ..
+    } = context;
+    if let Some(name) = args
+        .names
+        .iter()
+        .find(|name| args.live.live && context.is_hook(name))
+    {
         return Err(Failure::misuse(format!(
             "{name} is a hook test, and --live runs no hooks; test it without --live"
         )));
     }
-    let (subjects, untested): (Vec<_>, Vec<_>) = context.chosen()?.into_iter().partition(|it| it.has_tests());
-    let is_tested = |name: &&String| context.is_hook(name) || subjects.iter().any(|subject| subject.answers_to(name));
+    let (subjects, untested): (Vec<_>, Vec<_>) =
+        context.chosen()?.into_iter().partition(|it| it.has_tests());
+    let is_tested = |name: &&String| {
+        context.is_hook(name) || subjects.iter().any(|subject| subject.answers_to(name))
+    };
     if let Some(name) = args.names.iter().find(|name| !is_tested(name)) {
         return Err(Failure::refused(format!(
             "found no tests for {name}; add one with `claudegen test {name} --add PROMPT`"
@@ -174,13 +203,25 @@ fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
         trigger::compare(&mut suites, listing, &Listing::of(&earlier), revision);
     }
     let is_live = args.live.live && !suites.is_empty();
-    let live = is_live.then(|| live::run(context, &subjects, &mut suites)).transpose()?;
+    let live = is_live
+        .then(|| live::run(context, &subjects, &mut suites))
+        .transpose()?;
     // `--live` promises that no hook runs, and its `--yes` is about money.
-    let replayed = if args.live.live { Vec::new() } else { hooks::run(context)? };
+    let replayed = if args.live.live {
+        Vec::new()
+    } else {
+        hooks::run(context)?
+    };
     let replayed = replayed.into_iter().map(AnySuite::Hook);
-    let suites: Vec<_> = suites.into_iter().map(AnySuite::Trigger).chain(replayed).collect();
+    let suites: Vec<_> = suites
+        .into_iter()
+        .map(AnySuite::Trigger)
+        .chain(replayed)
+        .collect();
 
-    let untested = untested.into_iter().filter(|it| it.entry.and_then(Entry::line).is_some());
+    let untested = untested
+        .into_iter()
+        .filter(|it| it.entry.and_then(Entry::line).is_some());
     let report = Report {
         passed: !suites.is_empty() && suites.iter().all(|suite| suite.status() != Status::Failed),
         error: suites.is_empty().then_some(NO_TESTS),
@@ -190,12 +231,22 @@ fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
     };
     match context.session.format {
         Format::Json => output::json(&report),
-        Format::Junit => output::result(junit::render(&report.suites.iter().map(AnySuite::junit).collect::<Vec<_>>())),
+        Format::Junit => output::result(junit::render(
+            &report
+                .suites
+                .iter()
+                .map(AnySuite::junit)
+                .collect::<Vec<_>>(),
+        )),
         _ => print(&report, args),
     }
     match report.error {
         Some(error) => Err(Failure::refused(error)),
-        None => Ok(if report.passed { Outcome::Success } else { Outcome::Findings }),
+        None => Ok(if report.passed {
+            Outcome::Success
+        } else {
+            Outcome::Findings
+        }),
     }
 }
 
@@ -207,11 +258,23 @@ fn print(report: &Report, args: &Args) {
         1..=LISTED_IN_FULL => table::Detail::Prompts,
         _ => table::Detail::Trouble,
     };
-    let mut text: String = report.suites.iter().map(|suite| suite.text(detail)).collect();
-    let [passed, wired, failed] = [Status::Passed, Status::Wired, Status::Failed]
-        .map(|status| report.suites.iter().filter(|suite| suite.status() == status).count());
+    let mut text: String = report
+        .suites
+        .iter()
+        .map(|suite| suite.text(detail))
+        .collect();
+    let [passed, wired, failed] = [Status::Passed, Status::Wired, Status::Failed].map(|status| {
+        report
+            .suites
+            .iter()
+            .filter(|suite| suite.status() == status)
+            .count()
+    });
     text.truncate(text.trim_end().len());
-    output::result(format!("{text}\n\n{} passed, {failed} failed.", count(passed, "suite")));
+    output::result(format!(
+        "{text}\n\n{} passed, {failed} failed.",
+        count(passed, "suite")
+    ));
     if wired > 0 {
         output::result(format!(
             "{} only checked for a hook that is set to run; --all-hooks replays.",
@@ -219,11 +282,17 @@ fn print(report: &Report, args: &Args) {
         ));
     }
     if !report.untested.is_empty() {
-        output::result(table::one_line(&format!("No tests for: {}", report.untested.join(", "))));
+        output::result(table::one_line(&format!(
+            "No tests for: {}",
+            report.untested.join(", ")
+        )));
     }
     match &report.live {
         Some(spent) => output::result(spent),
-        None if report.suites.iter().all(|suite| matches!(suite, AnySuite::Hook(_))) => {}
+        None if report
+            .suites
+            .iter()
+            .all(|suite| matches!(suite, AnySuite::Hook(_))) => {}
         None => output::result(table::ESTIMATE_NOTICE),
     }
 }
@@ -232,18 +301,33 @@ impl<'a> Context<'a> {
     /// The subjects that the command line names, or all of the project's.
     fn chosen(&self) -> Result<Vec<&Subject<'a>>, Failure> {
         let (names, subjects) = (&self.args.names, self.subjects.iter());
-        if let Some(name) =
-            names.iter().find(|name| !self.is_hook(name) && !subjects.clone().any(|it| it.answers_to(name)))
+        if let Some(name) = names
+            .iter()
+            .find(|name| !self.is_hook(name) && !subjects.clone().any(|it| it.answers_to(name)))
         {
             let nearest = spelling::nearest(
                 name,
-                subjects.map(|it| it.name.as_str()).chain(self.hook_tests.iter().map(|it| it.name.as_str())),
+                subjects
+                    .map(|it| it.name.as_str())
+                    .chain(self.hook_tests.iter().map(|it| it.name.as_str())),
             );
-            let hint = nearest.map(|nearest| format!("; did you mean {nearest}?")).unwrap_or_default();
-            return Err(Failure::misuse(format!("there is no skill, subagent or hook test called {name}{hint}")));
+            let hint = nearest
+                .map(|nearest| format!("; did you mean {nearest}?"))
+                .unwrap_or_default();
+            return Err(Failure::misuse(format!(
+                "there is no skill, subagent or hook test called {name}{hint}"
+            )));
         }
         let is_named = |subject: &Subject<'_>| names.iter().any(|name| subject.answers_to(name));
-        Ok(subjects.filter(|it| if names.is_empty() { it.is_in_project() } else { is_named(it) }).collect())
+        Ok(subjects
+            .filter(|it| {
+                if names.is_empty() {
+                    it.is_in_project()
+                } else {
+                    is_named(it)
+                }
+            })
+            .collect())
     }
 
     fn is_hook(&self, name: &str) -> bool {
@@ -252,15 +336,24 @@ impl<'a> Context<'a> {
 
     /// The one skill or subagent that a flag works on. Among namesakes it is the one that loads.
     fn only(&self, flag: &str) -> Result<(&Subject<'a>, &'a Entry<'a>), Failure> {
-        let found = self.chosen()?.into_iter().filter_map(|subject| Some((subject, subject.entry?)));
+        let found = self
+            .chosen()?
+            .into_iter()
+            .filter_map(|subject| Some((subject, subject.entry?)));
         let (loaded, others): (Vec<_>, Vec<_>) = found.partition(|(_, entry)| entry.loads());
         match (&loaded[..], &others[..]) {
             ([only], _) | ([], [only]) => Ok(*only),
-            _ => Err(Failure::misuse(format!("{flag} works on one skill or subagent; give its name"))),
+            _ => Err(Failure::misuse(format!(
+                "{flag} works on one skill or subagent; give its name"
+            ))),
         }
     }
 
     fn write_args(&self, yes: bool) -> WriteArgs {
-        WriteArgs { dry_run: self.args.dry_run, yes, force: self.args.force }
+        WriteArgs {
+            dry_run: self.args.dry_run,
+            yes,
+            force: self.args.force,
+        }
     }
 }

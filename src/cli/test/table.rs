@@ -8,7 +8,8 @@ use crate::format::terminal;
 use crate::jobs::test::trigger::{CaseResult, Suite};
 use crate::trigger::{Basis, Estimate, Verdict};
 
-pub const ESTIMATE_NOTICE: &str = "Verdicts are estimated from shared words; --live asks the real Claude.";
+pub const ESTIMATE_NOTICE: &str =
+    "Verdicts are estimated from shared words; --live asks the real Claude.";
 const INDENT: &str = "        ";
 const SHOWN_COLUMNS: usize = 300;
 
@@ -46,26 +47,50 @@ pub fn heading(status: Status, kind: Kind, name: &str, summary: &str) -> String 
         Status::Wired => paint(DOUBT.bold(), "wired"),
         Status::Failed => paint(BAD.bold(), "FAIL "),
     };
-    format!("{status} {kind} {}  {}", paint(BOLD, name), paint(DIM, summary)).trim_end().to_owned()
+    format!(
+        "{status} {kind} {}  {}",
+        paint(BOLD, name),
+        paint(DIM, summary)
+    )
+    .trim_end()
+    .to_owned()
 }
 
 pub fn suite(suite: &Suite, detail: Detail) -> String {
-    let (failures, warnings, (reached, counted)) = (suite.failures(), suite.warnings(), suite.reach());
+    let (failures, warnings, (reached, counted)) =
+        (suite.failures(), suite.warnings(), suite.reach());
     let summary = match counted {
         0 => terminal::count(suite.cases.len(), "prompt"),
-        _ => format!("reached by {reached} of {}", terminal::count(counted, "prompt")),
+        _ => format!(
+            "reached by {reached} of {}",
+            terminal::count(counted, "prompt")
+        ),
     };
-    let mut lines = vec![heading(Status::of(failures.is_empty()), suite.kind, &suite.name, &summary)];
+    let mut lines = vec![heading(
+        Status::of(failures.is_empty()),
+        suite.kind,
+        &suite.name,
+        &summary,
+    )];
     let is_lost = |result: &CaseResult| result.case.should_trigger && !result.reaches();
-    let is_trouble = |result: &CaseResult| result.is_wrong() || (is_lost(result) && !failures.is_empty());
-    let listed: Vec<_> = suite.cases.iter().filter(|result| detail > Detail::Trouble || is_trouble(result)).collect();
+    let is_trouble =
+        |result: &CaseResult| result.is_wrong() || (is_lost(result) && !failures.is_empty());
+    let listed: Vec<_> = suite
+        .cases
+        .iter()
+        .filter(|result| detail > Detail::Trouble || is_trouble(result))
+        .collect();
     if let Some(first) = listed.first() {
         let live = if first.live.is_some() { "live   " } else { "" };
-        lines.push(paint(DIM, format!("{INDENT}want  {live}estimate       prompt")));
+        lines.push(paint(
+            DIM,
+            format!("{INDENT}want  {live}estimate       prompt"),
+        ));
     }
     for result in listed {
         lines.push(row(result));
-        let is_plain = result.verdict() != Verdict::Unsure && !result.is_wrong() && !is_lost(result);
+        let is_plain =
+            result.verdict() != Verdict::Unsure && !result.is_wrong() && !is_lost(result);
         let is_explained = detail == Detail::Words || !is_plain || result.proves_nothing();
         let explanation = explain(result);
         if is_explained && !explanation.is_empty() {
@@ -74,14 +99,37 @@ pub fn suite(suite: &Suite, detail: Detail) -> String {
         }
     }
     let labelled = |style: Style, label, text: &str| {
-        output::wrap(&terminal::clean(text), &format!("  {} ", paint(style, label)), "    ")
+        output::wrap(
+            &terminal::clean(text),
+            &format!("  {} ", paint(style, label)),
+            "    ",
+        )
     };
-    lines.extend(failures.iter().map(|problem| labelled(BAD.bold(), "error:", &problem.to_string())));
-    lines.extend(warnings.iter().map(|problem| labelled(DOUBT.bold(), "warning:", &problem.to_string())));
-    let is_wording_at_fault =
-        !failures.is_empty() && suite.cases.iter().any(|it| is_lost(it) && it.verdict() != Verdict::Error);
-    if let Some(shown) = suite.shown.as_ref().filter(|_| is_wording_at_fault || detail == Detail::Words) {
-        lines.push(labelled(BOLD, "Claude sees:", &terminal::excerpt(shown.trim_start_matches("- "), SHOWN_COLUMNS)));
+    lines.extend(
+        failures
+            .iter()
+            .map(|problem| labelled(BAD.bold(), "error:", &problem.to_string())),
+    );
+    lines.extend(
+        warnings
+            .iter()
+            .map(|problem| labelled(DOUBT.bold(), "warning:", &problem.to_string())),
+    );
+    let is_wording_at_fault = !failures.is_empty()
+        && suite
+            .cases
+            .iter()
+            .any(|it| is_lost(it) && it.verdict() != Verdict::Error);
+    if let Some(shown) = suite
+        .shown
+        .as_ref()
+        .filter(|_| is_wording_at_fault || detail == Detail::Words)
+    {
+        lines.push(labelled(
+            BOLD,
+            "Claude sees:",
+            &terminal::excerpt(shown.trim_start_matches("- "), SHOWN_COLUMNS),
+        ));
     }
     let gap = if lines.len() > 1 { "\n\n" } else { "\n" };
     lines.join("\n") + gap
@@ -95,14 +143,26 @@ fn row(result: &CaseResult) -> String {
         _ if result.proves_nothing() => (DIM, "-"),
         _ => (GOOD, "ok"),
     };
-    let want = if result.case.should_trigger { "yes" } else { "no" };
+    let want = if result.case.should_trigger {
+        "yes"
+    } else {
+        "no"
+    };
     let live = result.live.as_ref().map(|rate| match rate.answered {
         0 => format!("{:<7}", "-"),
         answered => format!("{:<7}", format!("{}/{answered}", rate.triggered)),
     });
-    let columns = format!("{want:<6}{}{}  ", live.unwrap_or_default(), verdict(&result.estimate));
+    let columns = format!(
+        "{want:<6}{}{}  ",
+        live.unwrap_or_default(),
+        verdict(&result.estimate)
+    );
     let room = output::columns().saturating_sub(INDENT.len() + columns.len());
-    format!("  {} {columns}{}", paint(style, format!("{mark:<5}")), terminal::excerpt(&result.case.query, room))
+    format!(
+        "  {} {columns}{}",
+        paint(style, format!("{mark:<5}")),
+        terminal::excerpt(&result.case.query, room)
+    )
 }
 
 /// The verdict and its score, always of one width.
@@ -119,7 +179,9 @@ pub fn verdict(estimate: &Estimate) -> String {
 pub fn explain(result: &CaseResult) -> String {
     match &result.live {
         Some(rate) if rate.verdict == Verdict::Error => String::new(),
-        Some(rate) if !rate.others.is_empty() => format!("Claude called {}", rate.others.join(", ")),
+        Some(rate) if !rate.others.is_empty() => {
+            format!("Claude called {}", rate.others.join(", "))
+        }
         _ => reasons(&result.estimate),
     }
 }
@@ -129,17 +191,39 @@ pub fn reasons(estimate: &Estimate) -> String {
         Basis::Quoted => Some("quoted in the description, so it proves nothing"),
         Basis::Command => Some("it starts a skill by name"),
         Basis::OtherScript => Some("the description has no words in this language"),
-        Basis::PartlyOtherScript => Some("the description has too few words in this language to tell"),
+        Basis::PartlyOtherScript => {
+            Some("the description has too few words in this language to tell")
+        }
         Basis::Thin if !estimate.matched.is_empty() => Some("only its name or common words match"),
         Basis::Description | Basis::Thin | Basis::Hidden => None,
     };
-    let rival =
-        estimate.rival.iter().map(|it| format!("{} {}", if it.tied { "ties with" } else { "goes to" }, it.name));
-    let lists = [("matched", &estimate.matched), ("ruled out", &estimate.excluded), ("missing", &estimate.missing)];
+    let rival = estimate.rival.iter().map(|it| {
+        format!(
+            "{} {}",
+            if it.tied { "ties with" } else { "goes to" },
+            it.name
+        )
+    });
+    let lists = [
+        ("matched", &estimate.matched),
+        ("ruled out", &estimate.excluded),
+        ("missing", &estimate.missing),
+    ];
     let words_help = !matches!(estimate.basis, Basis::Quoted | Basis::OtherScript);
-    let lists = lists.into_iter().filter(|(_, words)| words_help && !words.is_empty());
-    let lists = lists.map(|(label, words)| format!("{label}: {}", terminal::excerpt(&words.join(", "), SHOWN_COLUMNS)));
-    rival.chain(basis.map(str::to_owned)).chain(lists).collect::<Vec<_>>().join("; ")
+    let lists = lists
+        .into_iter()
+        .filter(|(_, words)| words_help && !words.is_empty());
+    let lists = lists.map(|(label, words)| {
+        format!(
+            "{label}: {}",
+            terminal::excerpt(&words.join(", "), SHOWN_COLUMNS)
+        )
+    });
+    rival
+        .chain(basis.map(str::to_owned))
+        .chain(lists)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 pub fn one_line(text: &str) -> String {

@@ -38,26 +38,56 @@ pub enum State {
 
 impl Frontmatter {
     pub fn parse(text: &str) -> Self {
-        let mut fields = Node { value: Value::Map(Vec::new()), span: 0..0 };
+        let mut fields = Node {
+            value: Value::Map(Vec::new()),
+            span: 0..0,
+        };
         let Some(span) = fenced(text) else {
-            return Self { state: State::Absent, fields, yaml: 0..0, body_start: lines::content_start(text) };
+            return Self {
+                state: State::Absent,
+                fields,
+                yaml: 0..0,
+                body_start: lines::content_start(text),
+            };
         };
         let source = &text[span.clone()];
         let state = match read(source) {
             Ok((node, state)) => {
-                fields.value = if node.is_map() { node.value } else { fields.value };
+                fields.value = if node.is_map() {
+                    node.value
+                } else {
+                    fields.value
+                };
                 state
             }
             Err(YamlError { line, problem }) => {
-                let start = lines::with_spans(source).take(line).last().map_or(0, |(line, _)| line.start);
-                State::Broken { offset: span.start + start, problem }
+                let start = lines::with_spans(source)
+                    .take(line)
+                    .last()
+                    .map_or(0, |(line, _)| line.start);
+                State::Broken {
+                    offset: span.start + start,
+                    problem,
+                }
             }
         };
         locate(&mut fields, source, span.start);
         let after = &text[span.end + "---".len()..];
-        let is_alone = after.lines().next().is_none_or(|rest| rest.trim().is_empty());
-        let body_start = if is_alone { lines::next_line_start(text, span.end) } else { text.len() - after.len() };
-        Self { state, fields, yaml: span, body_start }
+        let is_alone = after
+            .lines()
+            .next()
+            .is_none_or(|rest| rest.trim().is_empty());
+        let body_start = if is_alone {
+            lines::next_line_start(text, span.end)
+        } else {
+            text.len() - after.len()
+        };
+        Self {
+            state,
+            fields,
+            yaml: span,
+            body_start,
+        }
     }
 
     /// A field as text. The client shows a number or a boolean as it would be written.
@@ -81,8 +111,14 @@ impl Frontmatter {
 
     fn split(&self, key: &str, is_separator: fn(char) -> bool) -> Option<Vec<String>> {
         let node = self.fields.get(key)?;
-        let values = scalar(node).into_iter().chain(node.items().iter().filter_map(scalar));
-        Some(values.flat_map(|value| split_list(&value, is_separator)).collect())
+        let values = scalar(node)
+            .into_iter()
+            .chain(node.items().iter().filter_map(scalar));
+        Some(
+            values
+                .flat_map(|value| split_list(&value, is_separator))
+                .collect(),
+        )
     }
 }
 
@@ -106,7 +142,11 @@ pub fn split_list(text: &str, is_separator: fn(char) -> bool) -> Vec<String> {
         }
         depth == 0 && is_separator(c)
     });
-    items.map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
+    items
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 fn scalar(node: &Node) -> Option<String> {
@@ -126,7 +166,10 @@ fn fenced(text: &str) -> Option<Span> {
 
 fn read(source: &str) -> Result<(Node, State), YamlError> {
     if source.len() > MAX_BYTES {
-        return Err(YamlError { line: 1, problem: format!("longer than {} KiB", MAX_BYTES / 1024) });
+        return Err(YamlError {
+            line: 1,
+            problem: format!("longer than {} KiB", MAX_BYTES / 1024),
+        });
     }
     let (node, state) = match yaml::from_str::<Node>(source) {
         Ok(node) => (node, State::Parsed),
@@ -137,14 +180,18 @@ fn read(source: &str) -> Result<(Node, State), YamlError> {
     };
     // serde_yaml takes prose for one long string, and lets a quoted value wrap to the margin. The client does neither.
     match source.lines().position(is_stray) {
-        Some(index) => Err(YamlError { line: index + 1, problem: "expected `key: value`".to_owned() }),
+        Some(index) => Err(YamlError {
+            line: index + 1,
+            problem: "expected `key: value`".to_owned(),
+        }),
         None => Ok((node, state)),
     }
 }
 
 /// Whether a line starts at the margin and yet is no field, list item or comment.
 pub fn is_stray(line: &str) -> bool {
-    line.starts_with(|c: char| !c.is_whitespace() && !"#-.{}]?:".contains(c)) && key_and_value(line).is_none()
+    line.starts_with(|c: char| !c.is_whitespace() && !"#-.{}]?:".contains(c))
+        && key_and_value(line).is_none()
 }
 
 /// Splits a top-level `key: value` line.
@@ -152,22 +199,34 @@ pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
     let key = key.trim_end().trim_matches(['"', '\'']);
     let is_key = !key.is_empty() && !key.starts_with([' ', '\t', '#']) && !key.starts_with("- ");
-    (is_key && value.chars().next().is_none_or(|c| c.is_ascii_whitespace())).then(|| (key, value.trim()))
+    (is_key && value.chars().next().is_none_or(|c| c.is_ascii_whitespace()))
+        .then(|| (key, value.trim()))
 }
 
 /// Turns leading tabs into spaces, and quotes a one-line value that YAML would trip over.
 ///
 /// Like the client, it also quotes the `|` or `>` that opens a block, so a file with a block is never mended.
 fn repair(line: &str) -> String {
-    let is_quoted = |value: &str| ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
-    let is_risky = |value: &str| {
-        value.contains(['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`']) || value.contains(": ")
+    let is_quoted = |value: &str| {
+        ['"', '\'']
+            .iter()
+            .any(|&quote| value.starts_with(quote) && value.ends_with(quote))
     };
-    let is_plain = |key: &str| key.chars().all(|c| c.is_ascii_alphabetic() || c == '-' || c == '_');
+    let is_risky = |value: &str| {
+        value.contains([
+            '{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`',
+        ]) || value.contains(": ")
+    };
+    let is_plain = |key: &str| {
+        key.chars()
+            .all(|c| c.is_ascii_alphabetic() || c == '-' || c == '_')
+    };
     let line = &line.replace(|c: char| c.is_control() && c != '\t', " ");
     let is_list = |value: &str| value.starts_with('[') && yaml::from_str::<Node>(value).is_ok();
     match key_and_value(line) {
-        Some((key, value)) if is_plain(key) && is_risky(value) && !is_quoted(value) && !is_list(value) => {
+        Some((key, value))
+            if is_plain(key) && is_risky(value) && !is_quoted(value) && !is_list(value) =>
+        {
             format!("{key}: {}", serde_json::Value::from(value))
         }
         _ => {
@@ -181,22 +240,32 @@ fn repair(line: &str) -> String {
 fn locate(fields: &mut Node, source: &str, shift: usize) {
     let mut written: Vec<(&str, Span, Span)> = Vec::new();
     for (span, line) in lines::with_spans(source) {
-        let (start, end) = (span.start + shift, span.start + shift + line.trim_end().len());
+        let (start, end) = (
+            span.start + shift,
+            span.start + shift + line.trim_end().len(),
+        );
         match (key_and_value(line), written.last_mut()) {
-            (Some((key, value)), _) => {
-                written.push((key, start..start + line.find(':').unwrap_or(0), end - value.len()..end))
+            (Some((key, value)), _) => written.push((
+                key,
+                start..start + line.find(':').unwrap_or(0),
+                end - value.len()..end,
+            )),
+            (None, Some((_, _, value))) if !line.trim().is_empty() && !line.starts_with('#') => {
+                value.end = end
             }
-            (None, Some((_, _, value))) if !line.trim().is_empty() && !line.starts_with('#') => value.end = end,
             (None, _) => {}
         }
     }
     fields.span = shift..shift + source.len();
-    let Value::Map(members) = &mut fields.value else { return };
+    let Value::Map(members) = &mut fields.value else {
+        return;
+    };
     let mut rest = written.as_slice();
     for member in members {
         let index = rest.iter().position(|(key, ..)| *key == member.key);
-        let (key_span, span) =
-            index.map_or((shift..shift, shift..shift), |index| (rest[index].1.clone(), rest[index].2.clone()));
+        let (key_span, span) = index.map_or((shift..shift, shift..shift), |index| {
+            (rest[index].1.clone(), rest[index].2.clone())
+        });
         rest = &rest[index.map_or(0, |index| index + 1)..];
         member.key_span = key_span;
         spread(&mut member.node, &span);
@@ -229,7 +298,10 @@ mod tests {
     fn repairs_and_cuts_what_the_client_does() {
         for (yaml, seen) in [
             ("description: Use when: asked", Some("Use when: asked")),
-            ("description: `x` first\nargument-hint: [a] [b]", Some("`x` first")),
+            (
+                "description: `x` first\nargument-hint: [a] [b]",
+                Some("`x` first"),
+            ),
             ("description: Fix issue #12", Some("Fix issue")),
             ("description: one --- two", Some("one")),
             ("description: a\ndescription: b", Some("b")),
@@ -252,8 +324,14 @@ mod tests {
     fn finds_fields_and_body_in_a_file_saved_on_windows() {
         let text = "\u{feff}--- \r\nname: a\r\ntools:\r\n  - Read\r\n  - Bash(git add *), Grep\r\n---\r\nBody";
         let parsed = Frontmatter::parse(text);
-        assert_eq!(parsed.words("tools").unwrap(), ["Read", "Bash(git add *)", "Grep"]);
-        assert_eq!(&text[parsed.fields.member("tools").unwrap().key_span.clone()], "tools");
+        assert_eq!(
+            parsed.words("tools").unwrap(),
+            ["Read", "Bash(git add *)", "Grep"]
+        );
+        assert_eq!(
+            &text[parsed.fields.member("tools").unwrap().key_span.clone()],
+            "tools"
+        );
         assert_eq!(&text[parsed.fields.get("name").unwrap().span.clone()], "a");
         assert_eq!(&text[parsed.body_start..], "Body");
     }

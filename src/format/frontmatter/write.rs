@@ -19,7 +19,10 @@ pub fn render_value(value: &Value) -> String {
         Value::String(text) => quote(text),
         Value::Array(items) => {
             let item = |item: &Value| item.as_str().map_or_else(|| render_value(item), quote);
-            format!("[{}]", items.iter().map(item).collect::<Vec<_>>().join(", "))
+            format!(
+                "[{}]",
+                items.iter().map(item).collect::<Vec<_>>().join(", ")
+            )
         }
         other => other.to_string().replace("---", "-\\u002d-"),
     }
@@ -44,7 +47,10 @@ fn members(fields: &Map<String, Value>) -> Vec<String> {
 fn nested(value: &Value) -> Option<Vec<String>> {
     let item = |item: &Value| {
         let lines = nested(item).unwrap_or_else(|| vec![render_value(item) + "\n"]);
-        lines.into_iter().enumerate().map(|(index, line)| format!("{} {line}", if index == 0 { '-' } else { ' ' }))
+        lines
+            .into_iter()
+            .enumerate()
+            .map(|(index, line)| format!("{} {line}", if index == 0 { '-' } else { ' ' }))
     };
     match value {
         Value::Object(fields) if !fields.is_empty() => Some(members(fields)),
@@ -58,8 +64,12 @@ fn is_plain(text: &str) -> bool {
     text.starts_with(char::is_alphabetic)
         && !text.ends_with(' ')
         && !text.contains("---")
-        && text.chars().all(|c| c.is_alphanumeric() || " .,;_-/()'?，。、".contains(c))
-        && !KEYWORDS.iter().any(|keyword| text.eq_ignore_ascii_case(keyword))
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || " .,;_-/()'?，。、".contains(c))
+        && !KEYWORDS
+            .iter()
+            .any(|keyword| text.eq_ignore_ascii_case(keyword))
 }
 
 fn quote(text: &str) -> String {
@@ -70,7 +80,12 @@ fn quote(text: &str) -> String {
             '\n' => quoted.push_str("\\n"),
             // The client ends the frontmatter at any `---`, even inside quotes.
             '-' if quoted.ends_with("--") => quoted.push_str("\\u002d"),
-            _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') => {
+            _ if c.is_control()
+                || matches!(
+                    c,
+                    '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+                ) =>
+            {
                 let _ = write!(quoted, "\\u{:04x}", u32::from(c));
             }
             _ => quoted.push(c),

@@ -16,11 +16,23 @@ pub enum JsonEdit {
     /// Adds a key. Another value already there is a conflict.
     Insert { at: Vec<String>, value: Value },
     /// Changes a key that still holds `from`.
-    Replace { at: Vec<String>, from: Value, to: Value },
+    Replace {
+        at: Vec<String>,
+        from: Value,
+        to: Value,
+    },
     /// Takes an item out of a list, and then up to `prune` containers that this leaves empty.
-    RemoveItem { at: Vec<String>, value: Value, prune: usize },
+    RemoveItem {
+        at: Vec<String>,
+        value: Value,
+        prune: usize,
+    },
     /// Takes out a key that still holds `value`, and prunes likewise.
-    RemoveKey { at: Vec<String>, value: Value, prune: usize },
+    RemoveKey {
+        at: Vec<String>,
+        value: Value,
+        prune: usize,
+    },
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -28,7 +40,12 @@ pub enum JsonEditError {
     #[error("{0}")]
     Syntax(#[from] SyntaxError),
     #[error("{position}: {place} is {found}, where Claude Code expects {wanted}")]
-    WrongType { place: String, position: Position, found: &'static str, wanted: &'static str },
+    WrongType {
+        place: String,
+        position: Position,
+        found: &'static str,
+        wanted: &'static str,
+    },
     #[error("`{key}` is no longer what claudegen wrote")]
     Changed { key: String },
 }
@@ -48,11 +65,17 @@ fn owned(keys: &[&str]) -> Vec<String> {
 
 impl JsonEdit {
     pub fn append(at: &[&str], value: impl Into<Value>) -> Self {
-        Self::Append { at: owned(at), value: value.into() }
+        Self::Append {
+            at: owned(at),
+            value: value.into(),
+        }
     }
 
     pub fn insert(at: &[&str], value: impl Into<Value>) -> Self {
-        Self::Insert { at: owned(at), value: value.into() }
+        Self::Insert {
+            at: owned(at),
+            value: value.into(),
+        }
     }
 
     /// The edits that merge a tree into a file: lists are united, and any other value is inserted.
@@ -61,12 +84,21 @@ impl JsonEdit {
             match value {
                 Value::Object(members) => members
                     .iter()
-                    .flat_map(|(key, value)| under([&at[..], std::slice::from_ref(key)].concat(), value))
+                    .flat_map(|(key, value)| {
+                        under([&at[..], std::slice::from_ref(key)].concat(), value)
+                    })
                     .collect(),
-                Value::Array(items) => {
-                    items.iter().map(|item| JsonEdit::Append { at: at.clone(), value: item.clone() }).collect()
-                }
-                _ => vec![JsonEdit::Insert { at, value: value.clone() }],
+                Value::Array(items) => items
+                    .iter()
+                    .map(|item| JsonEdit::Append {
+                        at: at.clone(),
+                        value: item.clone(),
+                    })
+                    .collect(),
+                _ => vec![JsonEdit::Insert {
+                    at,
+                    value: value.clone(),
+                }],
             }
         }
         under(Vec::new(), tree)
@@ -81,29 +113,55 @@ impl JsonEdit {
         } else {
             text
         };
-        let file = File { text, root: parse(text)? };
+        let file = File {
+            text,
+            root: parse(text)?,
+        };
         match self {
             Self::Append { at, value } => file.append(at, value),
             Self::Insert { at, value } => file.insert(at, value),
             Self::Replace { at, from, to } => match file.root.at(at) {
                 Some(node) if node.to_json() == *to => Ok(None),
-                Some(node) if node.to_json() == *from => Ok(Some(file.replace(at, node, to, false))),
+                Some(node) if node.to_json() == *from => {
+                    Ok(Some(file.replace(at, node, to, false)))
+                }
                 _ => Err(changed(at)),
             },
             Self::RemoveItem { at, value, prune } => {
                 let list = file.root.at(at).ok_or_else(|| changed(at))?;
-                let index = list.items().iter().rposition(|item| item.to_json() == *value);
+                let index = list
+                    .items()
+                    .iter()
+                    .rposition(|item| item.to_json() == *value);
                 let text = splice::remove(text, list, index.ok_or_else(|| changed(at))?);
-                let inverse = Self::Append { at: at.clone(), value: value.clone() };
-                Ok(Some(Edited { text: prune_empty(text, at, *prune)?, inverse, overwrote: false }))
+                let inverse = Self::Append {
+                    at: at.clone(),
+                    value: value.clone(),
+                };
+                Ok(Some(Edited {
+                    text: prune_empty(text, at, *prune)?,
+                    inverse,
+                    overwrote: false,
+                }))
             }
             Self::RemoveKey { at, value, prune } => match file.root.at(at) {
                 None => Ok(None),
                 Some(node) if node.to_json() == *value => {
                     let parent = &at[..at.len().saturating_sub(1)];
-                    let text = prune_empty(file.without_key(at).ok_or_else(|| changed(at))?, parent, *prune)?;
-                    let inverse = Self::Insert { at: at.clone(), value: value.clone() };
-                    Ok(Some(Edited { text, inverse, overwrote: false }))
+                    let text = prune_empty(
+                        file.without_key(at).ok_or_else(|| changed(at))?,
+                        parent,
+                        *prune,
+                    )?;
+                    let inverse = Self::Insert {
+                        at: at.clone(),
+                        value: value.clone(),
+                    };
+                    Ok(Some(Edited {
+                        text,
+                        inverse,
+                        overwrote: false,
+                    }))
                 }
                 Some(_) => Err(changed(at)),
             },
@@ -117,9 +175,14 @@ fn changed(at: &[String]) -> JsonEditError {
 
 fn prune_empty(mut text: String, at: &[String], levels: usize) -> Result<String, SyntaxError> {
     for depth in (1..=at.len()).rev().take(levels) {
-        let file = File { text: &text, root: parse(&text)? };
-        let is_empty =
-            file.root.at(&at[..depth]).is_some_and(|node| node.items().is_empty() && node.members().is_empty());
+        let file = File {
+            text: &text,
+            root: parse(&text)?,
+        };
+        let is_empty = file
+            .root
+            .at(&at[..depth])
+            .is_some_and(|node| node.items().is_empty() && node.members().is_empty());
         match file.without_key(&at[..depth]).filter(|_| is_empty) {
             Some(pruned) => text = pruned,
             None => break,
@@ -150,7 +213,11 @@ impl File<'_> {
     }
 
     fn wrong_type(&self, at: &[String], node: &Node, wanted: &'static str) -> JsonEditError {
-        let place = if at.is_empty() { "the file".to_owned() } else { format!("`{}`", at.join(".")) };
+        let place = if at.is_empty() {
+            "the file".to_owned()
+        } else {
+            format!("`{}`", at.join("."))
+        };
         JsonEditError::WrongType {
             place,
             position: Position::of(self.text, node.span.start),
@@ -161,7 +228,9 @@ impl File<'_> {
 
     /// Adds `leaf` under the keys that `parent` lacks.
     fn graft(&self, parent: &Node, key: &str, deeper: &[String], leaf: Value) -> String {
-        let value = deeper.iter().rfold(leaf, |inner, key| Value::from_iter([(key, inner)]));
+        let value = deeper
+            .iter()
+            .rfold(leaf, |inner, key| Value::from_iter([(key, inner)]));
         splice::insert(self.text, parent, Some(key), &value)
     }
 
@@ -173,8 +242,16 @@ impl File<'_> {
             None if node.items().iter().any(|item| item.to_json() == *value) => return Ok(None),
             None => splice::insert(self.text, node, None, value),
         };
-        let inverse = JsonEdit::RemoveItem { at: at.to_vec(), value: value.clone(), prune: at.len() - depth };
-        Ok(Some(Edited { text, inverse, overwrote: false }))
+        let inverse = JsonEdit::RemoveItem {
+            at: at.to_vec(),
+            value: value.clone(),
+            prune: at.len() - depth,
+        };
+        Ok(Some(Edited {
+            text,
+            inverse,
+            overwrote: false,
+        }))
     }
 
     fn insert(&self, at: &[String], value: &Value) -> Result<Option<Edited>, JsonEditError> {
@@ -182,7 +259,11 @@ impl File<'_> {
         Ok(match at[depth..].split_first() {
             Some((key, deeper)) => Some(Edited {
                 text: self.graft(node, key, deeper, value.clone()),
-                inverse: JsonEdit::RemoveKey { at: at.to_vec(), value: value.clone(), prune: deeper.len() },
+                inverse: JsonEdit::RemoveKey {
+                    at: at.to_vec(),
+                    value: value.clone(),
+                    prune: deeper.len(),
+                },
                 overwrote: false,
             }),
             None if node.to_json() == *value => None,
@@ -191,14 +272,25 @@ impl File<'_> {
     }
 
     fn replace(&self, at: &[String], node: &Node, value: &Value, overwrote: bool) -> Edited {
-        let inverse = JsonEdit::Replace { at: at.to_vec(), from: value.clone(), to: node.to_json() };
-        Edited { text: splice::replace(self.text, node, value), inverse, overwrote }
+        let inverse = JsonEdit::Replace {
+            at: at.to_vec(),
+            from: value.clone(),
+            to: node.to_json(),
+        };
+        Edited {
+            text: splice::replace(self.text, node, value),
+            inverse,
+            overwrote,
+        }
     }
 
     fn without_key(&self, at: &[String]) -> Option<String> {
         let (key, parents) = at.split_last()?;
         let parent = self.root.at(parents)?;
-        let index = parent.members().iter().rposition(|member| member.key == *key)?;
+        let index = parent
+            .members()
+            .iter()
+            .rposition(|member| member.key == *key)?;
         Some(splice::remove(self.text, parent, index))
     }
 }
@@ -225,7 +317,11 @@ mod tests {
             "{\n  \"permissions\": {\n    \"deny\": [\n      \"X\"\n    ]\n  }\n}\n"
         );
         assert_eq!(
-            edited("\u{feff}{\r\n\t\"a\": 1\r\n}", &JsonEdit::insert(&["b", "c"], 2)).text,
+            edited(
+                "\u{feff}{\r\n\t\"a\": 1\r\n}",
+                &JsonEdit::insert(&["b", "c"], 2)
+            )
+            .text,
             "\u{feff}{\r\n\t\"a\": 1,\r\n\t\"b\": {\r\n\t\t\"c\": 2\r\n\t}\r\n}"
         );
         assert_eq!(
@@ -236,12 +332,17 @@ mod tests {
 
     #[test]
     fn edits_the_repeated_key_that_the_client_reads() {
-        assert_eq!(edited(r#"{"a": [1], "a": [2]}"#, &JsonEdit::append(&["a"], 3)).text, r#"{"a": [1], "a": [2, 3]}"#);
+        assert_eq!(
+            edited(r#"{"a": [1], "a": [2]}"#, &JsonEdit::append(&["a"], 3)).text,
+            r#"{"a": [1], "a": [2, 3]}"#
+        );
     }
 
     #[test]
     fn never_replaces_a_value_of_another_type() {
-        let error = deny("X").apply("{\"permissions\": {\n\"deny\": \"A\"}}").unwrap_err();
+        let error = deny("X")
+            .apply("{\"permissions\": {\n\"deny\": \"A\"}}")
+            .unwrap_err();
         assert_eq!(
             error.to_string(),
             "line 2, column 9: `permissions.deny` is a string, where Claude Code expects a list"

@@ -43,22 +43,41 @@ pub fn parse(text: &str) -> Result<Node, SyntaxError> {
     let parsed = jsonc_parser::parse_to_ast(content, &CollectOptions::default(), &STRICT)
         .map_err(|fault| error(fault.range().start, fault.kind().to_string().to_lowercase()))?;
     let Some(value) = parsed.value else {
-        return Ok(Node { value: Value::Map(Vec::new()), span: shift..shift });
+        return Ok(Node {
+            value: Value::Map(Vec::new()),
+            span: shift..shift,
+        });
     };
     // Even at its strictest, jsonc-parser lets raw control characters and Unicode spaces through.
     serde_json::from_str::<serde::de::IgnoredAny>(content).map_err(|fault| {
         let line = lines::with_spans(content).nth(fault.line().saturating_sub(1));
         let offset = line.map_or(0, |(span, _)| span.start) + fault.column().saturating_sub(1);
         let message = fault.to_string();
-        error(offset, message.split(" at line ").next().unwrap_or_default().to_owned())
+        error(
+            offset,
+            message
+                .split(" at line ")
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
+        )
     })?;
     Ok(convert(value, shift))
 }
 
 /// What a file means, were comments and trailing commas allowed.
 pub fn parse_extended(text: &str) -> Option<Node> {
-    let options = ParseOptions { allow_comments: true, allow_trailing_commas: true, ..STRICT };
-    let parsed = jsonc_parser::parse_to_ast(lines::without_bom(text), &CollectOptions::default(), &options).ok()?;
+    let options = ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        ..STRICT
+    };
+    let parsed = jsonc_parser::parse_to_ast(
+        lines::without_bom(text),
+        &CollectOptions::default(),
+        &options,
+    )
+    .ok()?;
     Some(convert(parsed.value?, lines::content_start(text)))
 }
 
@@ -70,7 +89,9 @@ pub fn without_extensions(text: &str) -> Option<String> {
     while let Some(token) = scanner.scan().ok()? {
         let span = scanner.token_start() + shift..scanner.token_end() + shift;
         match token {
-            Token::CommentLine(_) | Token::CommentBlock(_) => cuts.push(text[..span.start].trim_end().len()..span.end),
+            Token::CommentLine(_) | Token::CommentBlock(_) => {
+                cuts.push(text[..span.start].trim_end().len()..span.end)
+            }
             Token::CloseBrace | Token::CloseBracket => cuts.extend(comma.take()),
             _ => comma = (token == Token::Comma).then_some(span),
         }
@@ -91,7 +112,13 @@ fn convert(value: ast::Value<'_>, shift: usize) -> Node {
         ast::Value::BooleanLit(literal) => Value::Bool(literal.value),
         ast::Value::NumberLit(literal) => literal.value.parse().map_or(Value::Null, Value::Number),
         ast::Value::StringLit(literal) => Value::Text(literal.value.into_owned()),
-        ast::Value::Array(array) => Value::List(array.elements.into_iter().map(|item| convert(item, shift)).collect()),
+        ast::Value::Array(array) => Value::List(
+            array
+                .elements
+                .into_iter()
+                .map(|item| convert(item, shift))
+                .collect(),
+        ),
         ast::Value::Object(object) => {
             let member = |property: ast::ObjectProp<'_>| Member {
                 key_span: property.name.start() + shift..property.name.end() + shift,
@@ -115,7 +142,12 @@ mod tests {
 
     #[test]
     fn refuses_what_the_client_refuses_and_says_where() {
-        for (text, line) in [("{\n\"a\": 1,\n}", 2), ("{\n// no\n}", 2), ("{\"a\":\n\"\t\"}", 2), ("{} {}", 1)] {
+        for (text, line) in [
+            ("{\n\"a\": 1,\n}", 2),
+            ("{\n// no\n}", 2),
+            ("{\"a\":\n\"\t\"}", 2),
+            ("{} {}", 1),
+        ] {
             assert_eq!(parse(text).unwrap_err().position.line, line, "{text}");
         }
         assert!(parse(&"[".repeat(100_000)).is_err());
@@ -124,7 +156,10 @@ mod tests {
     #[test]
     fn comments_and_trailing_commas_can_be_taken_out() {
         let text = "{\r\n  // why\r\n  \"a\": [\"//,]\", /* b */], // c\r\n}";
-        assert_eq!(without_extensions(text).unwrap(), "{\r\n  \"a\": [\"//,]\"]\r\n}");
+        assert_eq!(
+            without_extensions(text).unwrap(),
+            "{\r\n  \"a\": [\"//,]\"]\r\n}"
+        );
         assert_eq!(without_extensions("{a: 1,}"), None);
     }
 

@@ -8,7 +8,8 @@ use crate::format::{Span, lines};
 
 pub(super) fn pretty(value: &impl Serialize, indent: &str) -> String {
     let mut bytes = Vec::new();
-    let mut writer = Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(indent.as_bytes()));
+    let mut writer =
+        Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(indent.as_bytes()));
     // Only a map with keys that aren't strings can fail, and we have none.
     let _ = value.serialize(&mut writer);
     String::from_utf8(bytes).unwrap_or_default()
@@ -16,8 +17,13 @@ pub(super) fn pretty(value: &impl Serialize, indent: &str) -> String {
 
 /// The spans of a list's items, or of a map's members with their keys.
 fn entries(container: &Node) -> Vec<Span> {
-    let members = container.members().iter().map(|member| member.key_span.start..member.node.span.end);
-    members.chain(container.items().iter().map(|item| item.span.clone())).collect()
+    let members = container
+        .members()
+        .iter()
+        .map(|member| member.key_span.start..member.node.span.end);
+    members
+        .chain(container.items().iter().map(|item| item.span.clone()))
+        .collect()
 }
 
 fn indent_at(text: &str, offset: usize) -> &str {
@@ -27,9 +33,14 @@ fn indent_at(text: &str, offset: usize) -> &str {
 
 /// One level of the file's indentation.
 fn indent_unit(text: &str) -> &str {
-    let mut indents =
-        text.lines().map(|line| line.split(|c| c != ' ' && c != '\t').next().filter(|_| !line.trim().is_empty()));
-    indents.find_map(|indent| indent.filter(|indent| !indent.is_empty())).unwrap_or("  ")
+    let mut indents = text.lines().map(|line| {
+        line.split(|c| c != ' ' && c != '\t')
+            .next()
+            .filter(|_| !line.trim().is_empty())
+    });
+    indents
+        .find_map(|indent| indent.filter(|indent| !indent.is_empty()))
+        .unwrap_or("  ")
 }
 
 /// `value` spread over lines, to start on a line that is indented by `indent`.
@@ -38,28 +49,55 @@ fn block(text: &str, value: &serde_json::Value, indent: &str) -> String {
 }
 
 /// Adds a last entry to `container`: a member if there is a `key`, else an item. A pure insertion.
-pub(super) fn insert(text: &str, container: &Node, key: Option<&str>, value: &serde_json::Value) -> String {
-    let label = key.map(|key| format!("{}: ", serde_json::Value::from(key))).unwrap_or_default();
+pub(super) fn insert(
+    text: &str,
+    container: &Node,
+    key: Option<&str>,
+    value: &serde_json::Value,
+) -> String {
+    let label = key
+        .map(|key| format!("{}: ", serde_json::Value::from(key)))
+        .unwrap_or_default();
     let newline = lines::ending(text);
     let (at, addition) = match entries(container).pop() {
-        Some(last) if lines::line_start(text, last.start) + indent_at(text, last.start).len() == last.start => {
+        Some(last)
+            if lines::line_start(text, last.start) + indent_at(text, last.start).len()
+                == last.start =>
+        {
             let indent = indent_at(text, last.start);
-            (last.end, format!(",{newline}{indent}{label}{}", block(text, value, indent)))
+            (
+                last.end,
+                format!(",{newline}{indent}{label}{}", block(text, value, indent)),
+            )
         }
         Some(last) => (last.end, format!(", {label}{value}")),
         None => {
             let outer = indent_at(text, container.span.start);
             let indent = [outer, indent_unit(text)].concat();
             let is_open = text[container.span.clone()].contains('\n');
-            let close = if is_open { String::new() } else { [newline, outer].concat() };
-            (container.span.start + 1, format!("{newline}{indent}{label}{}{close}", block(text, value, &indent)))
+            let close = if is_open {
+                String::new()
+            } else {
+                [newline, outer].concat()
+            };
+            (
+                container.span.start + 1,
+                format!(
+                    "{newline}{indent}{label}{}{close}",
+                    block(text, value, &indent)
+                ),
+            )
         }
     };
     lines::splice(text, at..at, &addition)
 }
 
 pub(super) fn replace(text: &str, node: &Node, value: &serde_json::Value) -> String {
-    lines::splice(text, node.span.clone(), &block(text, value, indent_at(text, node.span.start)))
+    lines::splice(
+        text,
+        node.span.clone(),
+        &block(text, value, indent_at(text, node.span.start)),
+    )
 }
 
 /// Takes the entry at `index` out of `container`, with one comma.

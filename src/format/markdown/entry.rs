@@ -17,9 +17,16 @@ pub struct Entry {
 
 /// What a line says, whatever its bullet, emphasis, spacing, case and full stop.
 pub fn entry_text(line: &str) -> String {
-    let line = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
-    let line = ["- ", "* ", "+ ", ". ", ") "].iter().find_map(|bullet| line.strip_prefix(bullet)).unwrap_or(line);
-    lines::flatten(&line.replace("**", "").replace('`', "")).trim_end_matches(['.', '。']).to_lowercase()
+    let line = line
+        .trim_start()
+        .trim_start_matches(|c: char| c.is_ascii_digit());
+    let line = ["- ", "* ", "+ ", ". ", ") "]
+        .iter()
+        .find_map(|bullet| line.strip_prefix(bullet))
+        .unwrap_or(line);
+    lines::flatten(&line.replace("**", "").replace('`', ""))
+        .trim_end_matches(['.', '。'])
+        .to_lowercase()
 }
 
 impl Entry {
@@ -27,14 +34,28 @@ impl Entry {
     pub fn add_to(&self, file: &str) -> Option<String> {
         let code = code_spans(file);
         // An entry may itself start with code.
-        let is_quoted = |start| is_within(&code, start) && code.iter().all(|span| span.start != start);
-        if self.find(file, entry_text).any(|span| !is_quoted(span.start)) {
+        let is_quoted =
+            |start| is_within(&code, start) && code.iter().all(|span| span.start != start);
+        if self
+            .find(file, entry_text)
+            .any(|span| !is_quoted(span.start))
+        {
             return None;
         }
         let (at, addition) = self.insertion(&file[..unclosed_block(file).unwrap_or(file.len())]);
         let before = lines::without_bom(&file[..at]);
-        let line_break = if before.is_empty() || before.ends_with('\n') { "" } else { "\n" };
-        Some(lines::splice(file, at..at, &[line_break, &addition].concat().replace('\n', lines::ending(file))))
+        let line_break = if before.is_empty() || before.ends_with('\n') {
+            ""
+        } else {
+            "\n"
+        };
+        Some(lines::splice(
+            file,
+            at..at,
+            &[line_break, &addition]
+                .concat()
+                .replace('\n', lines::ending(file)),
+        ))
     }
 
     /// Where the entry goes, and the text that goes there.
@@ -45,16 +66,35 @@ impl Entry {
             Some(section) => {
                 let content = file[..section.span.end].trim_end();
                 let last_line = &content[lines::line_start(content, content.len())..];
-                let is_item = |line: &str| ["- ", "* ", "+ ", "  "].iter().any(|start| line.starts_with(start));
-                let gap = if is_item(last_line) && is_item(&self.text) { "" } else { "\n" };
-                (lines::next_line_start(file, content.len()), format!("{gap}{}\n", self.text))
+                let is_item = |line: &str| {
+                    ["- ", "* ", "+ ", "  "]
+                        .iter()
+                        .any(|start| line.starts_with(start))
+                };
+                let gap = if is_item(last_line) && is_item(&self.text) {
+                    ""
+                } else {
+                    "\n"
+                };
+                (
+                    lines::next_line_start(file, content.len()),
+                    format!("{gap}{}\n", self.text),
+                )
             }
-            None if lines::without_bom(file).trim().is_empty() => {
-                (file.len(), format!("{}{heading}{}\n", self.preamble, self.text))
-            }
+            None if lines::without_bom(file).trim().is_empty() => (
+                file.len(),
+                format!("{}{heading}{}\n", self.preamble, self.text),
+            ),
             None => {
                 let is_spaced = file.ends_with("\n\n") || file.ends_with("\n\r\n");
-                (file.len(), format!("{}{heading}{}\n", if is_spaced { "" } else { "\n" }, self.text))
+                (
+                    file.len(),
+                    format!(
+                        "{}{heading}{}\n",
+                        if is_spaced { "" } else { "\n" },
+                        self.text
+                    ),
+                )
             }
         }
     }
@@ -65,8 +105,16 @@ impl Entry {
         let is_blank = lines::without_bom(file).trim().is_empty();
         Self {
             text: self.text.clone(),
-            heading: if has_heading { String::new() } else { self.heading.clone() },
-            preamble: if is_blank { self.preamble.clone() } else { String::new() },
+            heading: if has_heading {
+                String::new()
+            } else {
+                self.heading.clone()
+            },
+            preamble: if is_blank {
+                self.preamble.clone()
+            } else {
+                String::new()
+            },
         }
     }
 
@@ -78,33 +126,61 @@ impl Entry {
     /// `None` when the entry isn't there word for word.
     pub fn remove_from(&self, file: &str) -> Option<String> {
         let mut span = self.find(file, |line| line.trim_end().to_owned()).last()?;
-        let (before, end) = (file[..span.start].trim_end(), lines::next_line_start(file, span.end));
+        let (before, end) = (
+            file[..span.start].trim_end(),
+            lines::next_line_start(file, span.end),
+        );
         // An entry that stands alone takes the blank line before it along.
-        if !before.is_empty() && file[end..].lines().next().is_none_or(|next| next.trim().is_empty()) {
+        if !before.is_empty()
+            && file[end..]
+                .lines()
+                .next()
+                .is_none_or(|next| next.trim().is_empty())
+        {
             span.start = lines::next_line_start(file, before.len());
         }
         let mut rest = lines::splice(file, span.start..end, "");
         let all = sections(&rest);
         let emptied = all.iter().enumerate().find_map(|(index, section)| {
-            let has_subsections = all.get(index + 1).is_some_and(|next| next.level > section.level);
-            (self.is_home(section) && !has_subsections && rest[section.body.clone()].trim().is_empty())
-                .then(|| section.span.clone())
+            let has_subsections = all
+                .get(index + 1)
+                .is_some_and(|next| next.level > section.level);
+            (self.is_home(section)
+                && !has_subsections
+                && rest[section.body.clone()].trim().is_empty())
+            .then(|| section.span.clone())
         });
         if let Some(section) = emptied {
             let before = rest[..section.start].trim_end();
             let is_last = section.end == rest.len() && !lines::without_bom(before).is_empty();
-            let start = if is_last { lines::next_line_start(&rest, before.len()) } else { section.start };
+            let start = if is_last {
+                lines::next_line_start(&rest, before.len())
+            } else {
+                section.start
+            };
             rest.replace_range(start..section.end, "");
         }
-        Some(if !self.preamble.is_empty() && lines::tidy(&rest) == self.preamble.trim() { String::new() } else { rest })
+        Some(
+            if !self.preamble.is_empty() && lines::tidy(&rest) == self.preamble.trim() {
+                String::new()
+            } else {
+                rest
+            },
+        )
     }
 
     /// Where the file holds this entry's lines in a row, compared through `key`.
     fn find(&self, file: &str, key: fn(&str) -> String) -> impl Iterator<Item = Span> {
         let wanted: Vec<_> = self.text.lines().map(key).collect();
-        let held: Vec<_> = lines::with_spans(file).map(|(span, line)| (span, key(line))).collect();
-        let runs = held.windows(wanted.len().max(1)).filter(|run| run.iter().map(|(_, line)| line).eq(&wanted));
-        runs.map(|run| run[0].0.start..run[run.len() - 1].0.end).collect::<Vec<_>>().into_iter()
+        let held: Vec<_> = lines::with_spans(file)
+            .map(|(span, line)| (span, key(line)))
+            .collect();
+        let runs = held
+            .windows(wanted.len().max(1))
+            .filter(|run| run.iter().map(|(_, line)| line).eq(&wanted));
+        runs.map(|run| run[0].0.start..run[run.len() - 1].0.end)
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 }
 
@@ -115,7 +191,11 @@ mod tests {
     use super::*;
 
     fn entry() -> Entry {
-        Entry { text: "- Use tabs.".into(), heading: "Style".into(), preamble: "@AGENTS.md\n\n".into() }
+        Entry {
+            text: "- Use tabs.".into(),
+            heading: "Style".into(),
+            preamble: "@AGENTS.md\n\n".into(),
+        }
     }
 
     #[test]
@@ -124,10 +204,16 @@ mod tests {
             ("", "@AGENTS.md\n\n## Style\n\n- Use tabs.\n"),
             ("# Style\n", "# Style\n\n- Use tabs.\n"),
             ("# A\n", "# A\n\n## Style\n\n- Use tabs.\n"),
-            ("## Style\r\n- One\r\n\r\n## B\r\n", "## Style\r\n- One\r\n- Use tabs.\r\n\r\n## B\r\n"),
+            (
+                "## Style\r\n- One\r\n\r\n## B\r\n",
+                "## Style\r\n- One\r\n- Use tabs.\r\n\r\n## B\r\n",
+            ),
         ] {
             assert_eq!(entry().add_to(before).unwrap(), after);
-            assert_eq!(entry().as_added_to(before).remove_from(after).unwrap(), before);
+            assert_eq!(
+                entry().as_added_to(before).remove_from(after).unwrap(),
+                before
+            );
         }
     }
 
@@ -138,19 +224,28 @@ mod tests {
 
     #[test]
     fn an_entry_that_is_code_is_added_once() {
-        let entry = Entry { text: "```sh\nmake\n```".into(), ..entry() };
+        let entry = Entry {
+            text: "```sh\nmake\n```".into(),
+            ..entry()
+        };
         assert_eq!(entry.add_to(&entry.add_to("# A\n").unwrap()), None);
     }
 
     #[test]
     fn stays_out_of_a_fence_that_is_never_closed() {
-        assert_eq!(entry().add_to("## Style\n\n```js\na\n").unwrap(), "## Style\n\n- Use tabs.\n\n```js\na\n");
+        assert_eq!(
+            entry().add_to("## Style\n\n```js\na\n").unwrap(),
+            "## Style\n\n- Use tabs.\n\n```js\na\n"
+        );
     }
 
     #[test]
     fn the_preamble_stays_while_anything_else_does() {
         let file = "@AGENTS.md\n\n## Style\n\n- Use tabs.\n- Mine\n";
-        assert_eq!(entry().remove_from(file).unwrap(), "@AGENTS.md\n\n## Style\n\n- Mine\n");
+        assert_eq!(
+            entry().remove_from(file).unwrap(),
+            "@AGENTS.md\n\n## Style\n\n- Mine\n"
+        );
     }
 
     proptest! {

@@ -20,16 +20,28 @@ pub struct Section<'a> {
 /// Markdown events with their spans in `text`.
 pub fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span)> {
     let shift = lines::content_start(text);
-    let parser = Parser::new_ext(lines::without_bom(text), Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
-    parser.into_offset_iter().map(move |(event, span)| (event, span.start + shift..span.end + shift))
+    let parser = Parser::new_ext(
+        lines::without_bom(text),
+        Options::ENABLE_YAML_STYLE_METADATA_BLOCKS,
+    );
+    parser
+        .into_offset_iter()
+        .map(move |(event, span)| (event, span.start + shift..span.end + shift))
 }
 
 /// The sections in order, which together cover the text. The first has no heading and may be empty.
 pub fn sections(text: &str) -> Vec<Section<'_>> {
     let rest = lines::content_start(text)..text.len();
-    let mut sections = vec![Section { level: 0, title: "", span: rest.clone(), body: rest }];
+    let mut sections = vec![Section {
+        level: 0,
+        title: "",
+        span: rest.clone(),
+        body: rest,
+    }];
     for (event, span) in events(text) {
-        let Event::Start(Tag::Heading { level, .. }) = event else { continue };
+        let Event::Start(Tag::Heading { level, .. }) = event else {
+            continue;
+        };
         let start = lines::line_start(text, span.start);
         if !text[start..span.start].trim().is_empty() {
             continue;
@@ -37,30 +49,52 @@ pub fn sections(text: &str) -> Vec<Section<'_>> {
         if let Some(previous) = sections.last_mut() {
             (previous.span.end, previous.body.end) = (start, start);
         }
-        let title = text[span.clone()].lines().next().unwrap_or_default().trim().trim_start_matches('#').trim();
+        let title = text[span.clone()]
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .trim_start_matches('#')
+            .trim();
         let body = lines::next_line_start(text, span.end - 1)..text.len();
-        sections.push(Section { level: level as usize, title, span: start..text.len(), body });
+        sections.push(Section {
+            level: level as usize,
+            title,
+            span: start..text.len(),
+            body,
+        });
     }
     sections
 }
 
 /// The spans of code blocks, inline code and HTML blocks, in order: where Claude Code looks for no import.
 pub fn code_spans(text: &str) -> Vec<Span> {
-    let is_code =
-        |event: &Event<'_>| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock));
-    events(text).filter(|(event, _)| is_code(event)).map(|(_, span)| span).collect()
+    let is_code = |event: &Event<'_>| {
+        matches!(
+            event,
+            Event::Code(_) | Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock)
+        )
+    };
+    events(text)
+        .filter(|(event, _)| is_code(event))
+        .map(|(_, span)| span)
+        .collect()
 }
 
 /// The start of a code fence or a comment that is never closed, and so would swallow whatever came after the text.
 pub fn unclosed_block(text: &str) -> Option<usize> {
     let probed = format!("{text}\n\nmore");
-    let block = code_spans(&probed).pop().filter(|span| span.end == probed.len())?;
+    let block = code_spans(&probed)
+        .pop()
+        .filter(|span| span.end == probed.len())?;
     Some(lines::line_start(text, block.start))
 }
 
 /// Whether `offset` lies in one of the ordered `spans`.
 pub fn is_within(spans: &[Span], offset: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(&offset))
+    spans
+        .get(spans.partition_point(|span| span.end <= offset))
+        .is_some_and(|span| span.contains(&offset))
 }
 
 /// An `@path` that Claude Code would try to load.
@@ -83,11 +117,20 @@ pub fn imports(text: &str) -> Vec<Import> {
         let is_import = before.chars().next_back().is_none_or(char::is_whitespace)
             && rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "._-~/".contains(c))
             && !is_within(&code, start);
-        let is_end = |&(offset, c): &(usize, char)| c.is_whitespace() && !(c == ' ' && rest[..offset].ends_with('\\'));
-        let length = is_import.then(|| rest.char_indices().find(is_end).map_or(rest.len(), |(offset, _)| offset))?;
+        let is_end = |&(offset, c): &(usize, char)| {
+            c.is_whitespace() && !(c == ' ' && rest[..offset].ends_with('\\'))
+        };
+        let length = is_import.then(|| {
+            rest.char_indices()
+                .find(is_end)
+                .map_or(rest.len(), |(offset, _)| offset)
+        })?;
         let written = rest[..length].split("](").next()?.trim_end_matches('*');
         let path = written.split('#').next()?.replace("\\ ", " ");
-        Some(Import { path, span: start..start + 1 + written.len() })
+        Some(Import {
+            path,
+            span: start..start + 1 + written.len(),
+        })
     };
     text.match_indices('@').filter_map(import).collect()
 }
@@ -100,15 +143,23 @@ mod tests {
 
     #[test]
     fn a_comment_in_code_is_no_heading() {
-        let titles: Vec<_> =
-            sections("\u{feff}# A\r\n```sh\n# no\n```\nB\n-\n").iter().map(|s| (s.level, s.title)).collect();
+        let titles: Vec<_> = sections("\u{feff}# A\r\n```sh\n# no\n```\nB\n-\n")
+            .iter()
+            .map(|s| (s.level, s.title))
+            .collect();
         assert_eq!(titles, [(0, ""), (1, "A"), (2, "B")]);
     }
 
     #[test]
     fn imports_skip_code_and_addresses() {
         let found = imports("@a.md and **@b/c\\ d.md#x** but not `@e`, me@f.test or\n\n    @g\n");
-        assert_eq!(found.iter().map(|import| import.path.as_str()).collect::<Vec<_>>(), ["a.md", "b/c d.md"]);
+        assert_eq!(
+            found
+                .iter()
+                .map(|import| import.path.as_str())
+                .collect::<Vec<_>>(),
+            ["a.md", "b/c d.md"]
+        );
     }
 
     proptest! {

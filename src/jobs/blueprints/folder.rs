@@ -17,9 +17,10 @@ pub(super) fn embedded(folder: &Dir<'_>) -> BTreeMap<String, String> {
     let (mut files, mut pending) = (BTreeMap::new(), Vec::from_iter(folder.entries()));
     while let Some(entry) = pending.pop() {
         match (entry, entry.path().strip_prefix(folder.path())) {
-            (DirEntry::File(file), Ok(path)) => {
-                files.extend(file.contents_utf8().map(|text| (disk::slashed(path), plain(text))))
-            }
+            (DirEntry::File(file), Ok(path)) => files.extend(
+                file.contents_utf8()
+                    .map(|text| (disk::slashed(path), plain(text))),
+            ),
             _ => pending.extend(entry.children()),
         }
     }
@@ -27,13 +28,23 @@ pub(super) fn embedded(folder: &Dir<'_>) -> BTreeMap<String, String> {
 }
 
 /// Hidden files and the blueprint's own README are no part of it.
-pub(super) fn read(folder: &Path, origin: Origin, setup: &Setup) -> Result<BTreeMap<String, String>, BlueprintError> {
+pub(super) fn read(
+    folder: &Path,
+    origin: Origin,
+    setup: &Setup,
+) -> Result<BTreeMap<String, String>, BlueprintError> {
     let places = &setup.places;
-    let fault =
-        |path: &Path, problem: &str| BlueprintError { file: places.show(path), line: 1, problem: problem.into() };
+    let fault = |path: &Path, problem: &str| BlueprintError {
+        file: places.show(path),
+        line: 1,
+        problem: problem.into(),
+    };
     let real = |path: &Path| disk::real_path(path).map_err(|error| fault(path, &error.to_string()));
     // A link to anywhere else would copy that file into what is generated. Dotfile managers link file by file.
-    let tops = [real(folder)?, real(&folder.join(MANIFEST))?.with_file_name("")];
+    let tops = [
+        real(folder)?,
+        real(&folder.join(MANIFEST))?.with_file_name(""),
+    ];
     let project = places.git_root.as_ref().unwrap_or(&places.root);
     let tops = match origin {
         Origin::Project if tops[0].starts_with(project) => &tops[..1],
@@ -50,12 +61,17 @@ pub(super) fn read(folder: &Path, origin: Origin, setup: &Setup) -> Result<BTree
         if !tops.iter().any(|top| target.starts_with(top)) {
             return Err(fault(&path, "it is a link that leads out of the blueprint"));
         }
-        let text = disk::read_text(&path).map_err(|error| fault(&path, &error.to_string()))?.unwrap_or_default();
+        let text = disk::read_text(&path)
+            .map_err(|error| fault(&path, &error.to_string()))?
+            .unwrap_or_default();
         bytes += text.len();
         if files.len() == MAX_FILES || bytes > MAX_BYTES {
             return Err(fault(
                 &path,
-                &format!("a blueprint holds at most {MAX_FILES} files and {} MiB", MAX_BYTES >> 20),
+                &format!(
+                    "a blueprint holds at most {MAX_FILES} files and {} MiB",
+                    MAX_BYTES >> 20
+                ),
             ));
         }
         files.insert(name, plain(&text));

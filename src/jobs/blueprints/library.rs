@@ -35,10 +35,25 @@ pub struct Library {
 impl Library {
     pub fn built_in(kind: Kind) -> Self {
         let mut library = Self::default();
-        for embedded in EMBEDDED.get_dir(kind.as_str()).into_iter().flat_map(Dir::dirs) {
-            let name = embedded.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        for embedded in EMBEDDED
+            .get_dir(kind.as_str())
+            .into_iter()
+            .flat_map(Dir::dirs)
+        {
+            let name = embedded
+                .path()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
             let shown = format!("{FOLDER}/{}", disk::slashed(embedded.path()));
-            let parsed = Blueprint::parse(kind, name.clone(), Origin::BuiltIn, shown, folder::embedded(embedded));
+            let parsed = Blueprint::parse(
+                kind,
+                name.clone(),
+                Origin::BuiltIn,
+                shown,
+                folder::embedded(embedded),
+            );
             library.add(name, Origin::BuiltIn, parsed);
         }
         library
@@ -52,7 +67,8 @@ impl Library {
             for (name, path) in folders_in(setup, holder) {
                 let files = folder::read(&path, origin, setup);
                 let shown = setup.places.show(&path);
-                let parsed = files.and_then(|files| Blueprint::parse(kind, name.clone(), origin, shown, files));
+                let parsed = files
+                    .and_then(|files| Blueprint::parse(kind, name.clone(), origin, shown, files));
                 library.add(name, origin, parsed);
             }
         }
@@ -61,7 +77,9 @@ impl Library {
 
     /// The folders that stand where a kind's should, and are named after none.
     pub fn strays(setup: &Setup) -> impl Iterator<Item = PathBuf> {
-        kind_folders(setup).filter(|(_, _, kind)| kind.is_none()).map(|(_, path, _)| path)
+        kind_folders(setup)
+            .filter(|(_, _, kind)| kind.is_none())
+            .map(|(_, path, _)| path)
     }
 
     fn add(&mut self, name: String, origin: Origin, parsed: Result<Blueprint, BlueprintError>) {
@@ -70,13 +88,22 @@ impl Library {
                 self.broken.remove(&name);
                 self.readable.insert(name, blueprint);
             }
-            Err(error) => drop(self.broken.insert(name.clone(), Broken { name, origin, error })),
+            Err(error) => drop(self.broken.insert(
+                name.clone(),
+                Broken {
+                    name,
+                    origin,
+                    error,
+                },
+            )),
         }
     }
 
     /// Those that can be used, by name.
     pub fn usable(&self) -> impl Iterator<Item = &Blueprint> {
-        self.readable.values().filter(|blueprint| !self.broken.contains_key(&blueprint.name))
+        self.readable
+            .values()
+            .filter(|blueprint| !self.broken.contains_key(&blueprint.name))
     }
 
     pub fn broken(&self) -> impl Iterator<Item = &Broken> {
@@ -84,30 +111,65 @@ impl Library {
     }
 
     pub fn named(&self, name: &str) -> Result<Option<&Blueprint>, BlueprintError> {
-        self.broken.get(name).map_or(Ok(self.readable.get(name)), |broken| Err(broken.error.clone()))
+        self.broken
+            .get(name)
+            .map_or(Ok(self.readable.get(name)), |broken| {
+                Err(broken.error.clone())
+            })
     }
 
     /// The blueprint whose most specific condition holds.
-    pub fn choose(&self, slots: &Slots, given: &Values) -> Result<Option<&Blueprint>, BlueprintError> {
+    pub fn choose(
+        &self,
+        slots: &Slots,
+        given: &Values,
+    ) -> Result<Option<&Blueprint>, BlueprintError> {
         let ranked = self.readable.values().filter_map(|blueprint| {
-            let weight = blueprint.manifest.when.iter().filter_map(|it| it.weight(slots, given)).max()?;
-            Some(((weight, blueprint.manifest.priority, blueprint.origin), blueprint))
+            let weight = blueprint
+                .manifest
+                .when
+                .iter()
+                .filter_map(|it| it.weight(slots, given))
+                .max()?;
+            Some((
+                (weight, blueprint.manifest.priority, blueprint.origin),
+                blueprint,
+            ))
         });
-        ranked.max_by_key(|(rank, _)| *rank).map_or(Ok(None), |(_, blueprint)| self.named(&blueprint.name))
+        ranked
+            .max_by_key(|(rank, _)| *rank)
+            .map_or(Ok(None), |(_, blueprint)| self.named(&blueprint.name))
     }
 }
 
 /// Each `blueprints/KIND`, in the order of overriding.
 fn kind_folders(setup: &Setup) -> impl Iterator<Item = (Origin, PathBuf, Option<Kind>)> {
-    setup.sites.iter().filter(|site| site.layout != Layout::Plugin).flat_map(|site| {
-        let origin = if site.layout == Layout::Config { Origin::User } else { Origin::Project };
-        folders_in(setup, site.setup_folder().join(FOLDER))
-            .map(move |(name, path)| (origin, path, Kind::from_str(&name, false).ok()))
-    })
+    setup
+        .sites
+        .iter()
+        .filter(|site| site.layout != Layout::Plugin)
+        .flat_map(|site| {
+            let origin = if site.layout == Layout::Config {
+                Origin::User
+            } else {
+                Origin::Project
+            };
+            folders_in(setup, site.setup_folder().join(FOLDER))
+                .map(move |(name, path)| (origin, path, Kind::from_str(&name, false).ok()))
+        })
 }
 
 fn folders_in(setup: &Setup, holder: PathBuf) -> impl Iterator<Item = (String, PathBuf)> + use<> {
-    let folders = setup.files.list(&holder).into_iter().filter(|entry| entry.is_folder);
-    let named = folders.filter_map(|entry| Some((entry.path.file_name()?.to_string_lossy().into_owned(), entry.path)));
+    let folders = setup
+        .files
+        .list(&holder)
+        .into_iter()
+        .filter(|entry| entry.is_folder);
+    let named = folders.filter_map(|entry| {
+        Some((
+            entry.path.file_name()?.to_string_lossy().into_owned(),
+            entry.path,
+        ))
+    });
     named.filter(|(name, _)| !name.starts_with('.'))
 }

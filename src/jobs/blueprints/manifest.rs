@@ -85,7 +85,9 @@ impl Condition {
     /// How specific the condition is, if it holds. What a person gave outweighs what their text suggests.
     pub(super) fn weight(&self, slots: &Slots, given: &Values) -> Option<usize> {
         let text = |key| given.get(key).and_then(|value| value.as_str());
-        let names = |service: &String| slots.service.as_ref() == Some(service) || text("name") == Some(service);
+        let names = |service: &String| {
+            slots.service.as_ref() == Some(service) || text("name") == Some(service)
+        };
         let words_found = self.words_in(text("text").or(text("description")).unwrap_or_default());
         let tests = [
             (!self.words.is_empty()).then_some(words_found > 0),
@@ -94,9 +96,13 @@ impl Condition {
             self.moment.map(|moment| slots.moment == Some(moment)),
             self.service.as_ref().map(names),
             self.given.as_ref().map(|key| given.contains_key(key)),
-            self.lines.map(|lines| text("text").is_some_and(|text| text.lines().count() >= lines)),
+            self.lines
+                .map(|lines| text("text").is_some_and(|text| text.lines().count() >= lines)),
         ];
-        let results = tests.into_iter().flatten().chain(self.cues.iter().map(|cue| slots.cues.contains(cue)));
+        let results = tests
+            .into_iter()
+            .flatten()
+            .chain(self.cues.iter().map(|cue| slots.cues.contains(cue)));
         let held: usize = results.map(|holds| holds.then_some(1)).sum::<Option<_>>()?;
         Some(held + words_found.saturating_sub(1) + if self.given.is_some() { 100 } else { 0 })
     }
@@ -106,10 +112,13 @@ impl Condition {
             return 0;
         }
         let text = lines::flatten(text).to_lowercase();
-        let is_inside_word = |at: usize| text[..at].ends_with(|c: char| c.is_alphanumeric() && !words::is_unspaced(c));
+        let is_inside_word = |at: usize| {
+            text[..at].ends_with(|c: char| c.is_alphanumeric() && !words::is_unspaced(c))
+        };
         let has = |word: &&String| {
             let is_unspaced = word.starts_with(words::is_unspaced);
-            text.match_indices(&word.to_lowercase()).any(|(at, _)| is_unspaced || !is_inside_word(at))
+            text.match_indices(&word.to_lowercase())
+                .any(|(at, _)| is_unspaced || !is_inside_word(at))
         };
         self.words.iter().filter(has).count()
     }
@@ -151,7 +160,10 @@ impl Question {
 
     /// Holds typed, supplied and default answers to the same constraint.
     pub fn parse(&self, given: &[String]) -> Result<serde_json::Value, ValueError> {
-        match given.iter().find(|answer| !self.choices.is_empty() && !self.choices.contains(answer)) {
+        match given
+            .iter()
+            .find(|answer| !self.choices.is_empty() && !self.choices.contains(answer))
+        {
             Some(stray) => Err(ValueError::Unexpected {
                 given: stray.clone(),
                 wanted: format!("one of {}", self.choices.join(", ")),

@@ -76,36 +76,62 @@ impl Blueprint {
         folder: String,
         files: BTreeMap<String, String>,
     ) -> Result<Self, BlueprintError> {
-        let fault = |line, problem| BlueprintError { file: format!("{folder}/{MANIFEST}"), line, problem };
-        let source = files.get(MANIFEST).ok_or_else(|| fault(1, "a blueprint needs this file".to_owned()))?;
-        let manifest: Manifest = yaml::from_str(source).map_err(|error| fault(error.line, error.problem))?;
-        Ok(Self { kind, name, origin, manifest, folder, files })
+        let fault = |line, problem| BlueprintError {
+            file: format!("{folder}/{MANIFEST}"),
+            line,
+            problem,
+        };
+        let source = files
+            .get(MANIFEST)
+            .ok_or_else(|| fault(1, "a blueprint needs this file".to_owned()))?;
+        let manifest: Manifest =
+            yaml::from_str(source).map_err(|error| fault(error.line, error.problem))?;
+        Ok(Self {
+            kind,
+            name,
+            origin,
+            manifest,
+            folder,
+            files,
+        })
     }
 
     /// A fault in the manifest, at the line of its key, or else the first line that holds the text.
     pub fn fault(&self, key: &str, problem: String) -> BlueprintError {
         let source = self.files.get(MANIFEST).map_or("", String::as_str);
         let line_of = |text: &str| {
-            source
-                .lines()
-                .position(|line| line.contains(text) && !line.starts_with("summary:") && !line.starts_with('#'))
+            source.lines().position(|line| {
+                line.contains(text) && !line.starts_with("summary:") && !line.starts_with('#')
+            })
         };
-        let line = line_of(&format!("{key}:")).or_else(|| line_of(key)).map_or(1, |index| index + 1);
+        let line = line_of(&format!("{key}:"))
+            .or_else(|| line_of(key))
+            .map_or(1, |index| index + 1);
         self.fault_in(MANIFEST, line, problem)
     }
 
     fn fault_in(&self, file: &str, line: usize, problem: String) -> BlueprintError {
-        BlueprintError { file: format!("{}/{file}", self.folder), line, problem }
+        BlueprintError {
+            file: format!("{}/{file}", self.folder),
+            line,
+            problem,
+        }
     }
 
     /// The manifest's fields with their answers filled in, held to the same types as flags are.
     pub fn fields(&self, values: &Values) -> Result<Values, BlueprintError> {
         let typed = |(key, shape): (&String, &Shape)| {
             let Some(field) = fields::find(self.kind, key) else {
-                return Some(Err(self.fault(key, format!("a {} has no field `{key}`", self.kind))));
+                return Some(Err(
+                    self.fault(key, format!("a {} has no field `{key}`", self.kind))
+                ));
             };
             let value = shape::typed(&shape.fill(values)?, field.value_type);
-            Some(value.map(|value| (key.clone(), value)).map_err(|error| self.fault(key, format!("`{key}`: {error}"))))
+            Some(
+                value
+                    .map(|value| (key.clone(), value))
+                    .map_err(|error| self.fault(key, format!("`{key}`: {error}"))),
+            )
         };
         self.manifest.fields.iter().filter_map(typed).collect()
     }
@@ -113,8 +139,13 @@ impl Blueprint {
     /// Whether it is whole without a text from the person, since it has a body and none of its templates shows one.
     pub fn is_self_contained(&self) -> bool {
         let shows_text = |file: &str| {
-            let Ok(template) = self.template(file) else { return true };
-            template.variables().iter().any(|(name, _)| ["text", "material"].contains(&name.as_str()))
+            let Ok(template) = self.template(file) else {
+                return true;
+            };
+            template
+                .variables()
+                .iter()
+                .any(|(name, _)| ["text", "material"].contains(&name.as_str()))
         };
         self.files.contains_key(BODY) && !self.templates().any(shows_text)
     }
@@ -149,22 +180,34 @@ impl Blueprint {
     }
 
     fn extras(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.files.iter().filter(|(file, _)| ![MANIFEST, BODY].contains(&file.as_str()))
+        self.files
+            .iter()
+            .filter(|(file, _)| ![MANIFEST, BODY].contains(&file.as_str()))
     }
 
     fn templates(&self) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str).filter(|file| file.ends_with(TEMPLATE_ENDING))
+        self.files
+            .keys()
+            .map(String::as_str)
+            .filter(|file| file.ends_with(TEMPLATE_ENDING))
     }
 
     fn template(&self, file: &str) -> Result<Template<'_>, BlueprintError> {
-        let absent = || self.fault_in(file, 1, format!("a blueprint for a {} needs this file", self.kind));
+        let absent = || {
+            self.fault_in(
+                file,
+                1,
+                format!("a blueprint for a {} needs this file", self.kind),
+            )
+        };
         Template::compile(self.files.get(file).ok_or_else(absent)?)
             .map_err(|TemplateError { line, problem }| self.fault_in(file, line, problem))
     }
 
     fn render(&self, file: &str, values: &Values) -> Result<String, BlueprintError> {
         let rendered = self.template(file)?.render(values);
-        let text = rendered.map_err(|TemplateError { line, problem }| self.fault_in(file, line, problem))?;
+        let text = rendered
+            .map_err(|TemplateError { line, problem }| self.fault_in(file, line, problem))?;
         Ok(text.trim().to_owned() + "\n")
     }
 }

@@ -26,15 +26,23 @@ impl Shape {
             Self::Literal(value) => Some(value.clone()),
             Self::Answer { answer } => values.get(answer).filter(|value| !value.is_null()).cloned(),
             Self::List(items) => {
-                let spliced = items.iter().flat_map(|item| match (item, item.fill(values)) {
-                    (Self::Answer { .. }, Some(Value::Array(answers))) => answers,
-                    (_, filled) => filled.into_iter().collect(),
-                });
-                Some(spliced.collect::<Vec<_>>()).filter(|filled| !filled.is_empty()).map(Value::Array)
+                let spliced = items
+                    .iter()
+                    .flat_map(|item| match (item, item.fill(values)) {
+                        (Self::Answer { .. }, Some(Value::Array(answers))) => answers,
+                        (_, filled) => filled.into_iter().collect(),
+                    });
+                Some(spliced.collect::<Vec<_>>())
+                    .filter(|filled| !filled.is_empty())
+                    .map(Value::Array)
             }
             Self::Map(members) => {
-                let filled = members.iter().filter_map(|(key, shape)| Some((key.clone(), shape.fill(values)?)));
-                Some(filled.collect::<Values>()).filter(|filled| !filled.is_empty()).map(Value::Object)
+                let filled = members
+                    .iter()
+                    .filter_map(|(key, shape)| Some((key.clone(), shape.fill(values)?)));
+                Some(filled.collect::<Values>())
+                    .filter(|filled| !filled.is_empty())
+                    .map(Value::Object)
             }
         }
     }
@@ -56,14 +64,26 @@ impl Shape {
 
 /// The value as a field of this type takes it, by way of the flags that would have given it.
 pub(super) fn typed(value: &Value, value_type: Type) -> Result<Value, ValueError> {
-    let spelt = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let spelt = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    };
     let given = match (value, value_type) {
-        (_, Type::Tree) | (Value::String(_) | Value::Bool(_) | Value::Number(_), _) => vec![spelt(value)],
-        (Value::Object(members), Type::Pairs) => {
-            members.iter().map(|(key, it)| format!("{key}={}", spelt(it))).collect()
+        (_, Type::Tree) | (Value::String(_) | Value::Bool(_) | Value::Number(_), _) => {
+            vec![spelt(value)]
         }
+        (Value::Object(members), Type::Pairs) => members
+            .iter()
+            .map(|(key, it)| format!("{key}={}", spelt(it)))
+            .collect(),
         (Value::Array(items), _) if value_type.is_repeatable() => items.iter().map(spelt).collect(),
-        _ => return Err(ValueError::Unexpected { given: spelt(value), wanted: value_type.describe() }),
+        _ => {
+            return Err(ValueError::Unexpected {
+                given: spelt(value),
+                wanted: value_type.describe(),
+            });
+        }
     };
     value_type.parse(&given)
 }
@@ -76,10 +96,14 @@ mod tests {
 
     #[test]
     fn answers_keep_their_type_and_gaps_close() {
-        let shape: Shape =
-            crate::format::yaml::from_str("{args: [run, {answer: more}], n: {answer: n}, gone: [{answer: absent}]}")
-                .unwrap();
+        let shape: Shape = crate::format::yaml::from_str(
+            "{args: [run, {answer: more}], n: {answer: n}, gone: [{answer: absent}]}",
+        )
+        .unwrap();
         let values = json!({"more": ["{{ a }}", "b"], "n": 3});
-        assert_eq!(shape.fill(values.as_object().unwrap()), Some(json!({"args": ["run", "{{ a }}", "b"], "n": 3})));
+        assert_eq!(
+            shape.fill(values.as_object().unwrap()),
+            Some(json!({"args": ["run", "{{ a }}", "b"], "n": 3}))
+        );
     }
 }

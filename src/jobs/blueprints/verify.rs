@@ -11,7 +11,11 @@ use crate::format::spelling;
 impl Blueprint {
     /// `provided` are the names that its kind's generator gives a value, to which its own questions add.
     pub fn verify(&self, provided: impl IntoIterator<Item = String>) -> Result<(), BlueprintError> {
-        let own = self.manifest.questions.iter().map(|question| question.key.clone());
+        let own = self
+            .manifest
+            .questions
+            .iter()
+            .map(|question| question.key.clone());
         let known: Vec<_> = provided.into_iter().chain(own).collect();
         self.verify_files()?;
         self.verify_manifest(&known)?;
@@ -36,7 +40,9 @@ impl Blueprint {
         for (file, _) in self.extras() {
             let path = Path::new(file.strip_suffix(TEMPLATE_ENDING).unwrap_or(file));
             let problem = match self.kind {
-                Kind::Skill if path == "SKILL.md" => format!("SKILL.md comes from {BODY} and the manifest's `fields`"),
+                Kind::Skill if path == "SKILL.md" => {
+                    format!("SKILL.md comes from {BODY} and the manifest's `fields`")
+                }
                 Kind::Skill | Kind::Hook => continue,
                 _ => "only a skill or a hook can bring more files".to_owned(),
             };
@@ -49,24 +55,58 @@ impl Blueprint {
         let manifest = &self.manifest;
         self.fields(&Values::new())?;
         for question in &manifest.questions {
-            let default = question.default.clone().filter(|default| !default.is_empty());
+            let default = question
+                .default
+                .clone()
+                .filter(|default| !default.is_empty());
             let problem = match default.and_then(|default| question.parse(&[default]).err()) {
-                _ if ["name", "title", "text"].contains(&question.key.as_str()) => "that key is taken".to_owned(),
+                _ if ["name", "title", "text"].contains(&question.key.as_str()) => {
+                    "that key is taken".to_owned()
+                }
                 Some(error) => format!("its default: {error}"),
                 None => continue,
             };
-            return Err(self.fault(&format!("key: {}", question.key), format!("`{}`: {problem}", question.key)));
+            return Err(self.fault(
+                &format!("key: {}", question.key),
+                format!("`{}`: {problem}", question.key),
+            ));
         }
-        if let Some(key) = manifest.decisions.keys().find(|key| !manifest.fields.contains_key(*key)) {
-            return Err(self.fault(key, format!("there is a decision on `{key}`, which is not in `fields`")));
+        if let Some(key) = manifest
+            .decisions
+            .keys()
+            .find(|key| !manifest.fields.contains_key(*key))
+        {
+            return Err(self.fault(
+                key,
+                format!("there is a decision on `{key}`, which is not in `fields`"),
+            ));
         }
-        if manifest.settings.as_ref().is_some_and(|settings| !settings.is_map()) {
-            return Err(self.fault("settings", "`settings` must be a map, shaped like settings.json".to_owned()));
+        if manifest
+            .settings
+            .as_ref()
+            .is_some_and(|settings| !settings.is_map())
+        {
+            return Err(self.fault(
+                "settings",
+                "`settings` must be a map, shaped like settings.json".to_owned(),
+            ));
         }
-        let shapes = manifest.fields.values().chain(&manifest.settings).chain(&manifest.hook.tests);
-        let answers = shapes.flat_map(|shape| shape.answers()).map(|name| ("answer", name));
-        let givens = manifest.when.iter().filter_map(|condition| Some(("given", condition.given.as_deref()?)));
-        match answers.chain(givens).find(|(_, name)| !known.iter().any(|known| known == name)) {
+        let shapes = manifest
+            .fields
+            .values()
+            .chain(&manifest.settings)
+            .chain(&manifest.hook.tests);
+        let answers = shapes
+            .flat_map(|shape| shape.answers())
+            .map(|name| ("answer", name));
+        let givens = manifest
+            .when
+            .iter()
+            .filter_map(|condition| Some(("given", condition.given.as_deref()?)));
+        match answers
+            .chain(givens)
+            .find(|(_, name)| !known.iter().any(|known| known == name))
+        {
             Some((key, name)) => Err(self.fault(&format!("{key}: {name}"), unknown(name, known))),
             None => Ok(()),
         }

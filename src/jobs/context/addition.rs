@@ -24,12 +24,18 @@ impl Addition {
         let [(old_items, old_off), (new_items, mut pushed_off)] = [before, after].map(|setup| {
             let listing = Listing::of(setup);
             let items = inventory::texts(setup, &Memory::of(setup), &listing, &setup.places);
-            (items, listing.over_budget().map(|skill| skill.name.clone()).collect::<Vec<_>>())
+            (
+                items,
+                listing
+                    .over_budget()
+                    .map(|skill| skill.name.clone())
+                    .collect::<Vec<_>>(),
+            )
         });
         pushed_off.retain(|name| !old_off.contains(name));
         let gain = |load| {
-            let [old, new] =
-                [&old_items, &new_items].map(|items| item::total(items.iter().filter(|it| it.load == load)));
+            let [old, new] = [&old_items, &new_items]
+                .map(|items| item::total(items.iter().filter(|it| it.load == load)));
             new.cast_signed() - old.cast_signed()
         };
         Self {
@@ -64,7 +70,11 @@ impl fmt::Display for Addition {
             write!(f, ", and loads about {}", later.join(" and "))?;
         }
         if !self.pushed_off.is_empty() {
-            write!(f, ". The skill listing is full, so Claude sees no description of {}", self.pushed_off.join(", "))?;
+            write!(
+                f,
+                ". The skill listing is full, so Claude sees no description of {}",
+                self.pushed_off.join(", ")
+            )?;
         }
         write!(f, ".")
     }

@@ -56,7 +56,11 @@ impl Applicable {
         let listing = Listing::of(setup);
         let target = Target::new(setup, file);
         Self {
-            memory: memory.files.iter().map(|held| inventory::memory_file(held, &setup.places)).collect(),
+            memory: memory
+                .files
+                .iter()
+                .map(|held| inventory::memory_file(held, &setup.places))
+                .collect(),
             skills: skills(setup, &listing, file),
             permissions: target.permissions(),
             hooks: target.hooks(&listing),
@@ -64,20 +68,37 @@ impl Applicable {
     }
 
     pub fn tokens_brought_in(&self) -> usize {
-        item::total(self.memory.iter().chain(&self.skills).filter(|item| item.load == Load::WithFile))
+        item::total(
+            self.memory
+                .iter()
+                .chain(&self.skills)
+                .filter(|item| item.load == Load::WithFile),
+        )
     }
 }
 
 fn skills(setup: &Setup, listing: &Listing<'_>, file: &Path) -> Vec<Item> {
     let root = &setup.places.root;
     let wakes = |skill: &&Entry<'_>| {
-        let trigger = Trigger { folder: root.clone(), filter: PathFilter::of(&skill.document.frontmatter) };
+        let trigger = Trigger {
+            folder: root.clone(),
+            filter: PathFilter::of(&skill.document.frontmatter),
+        };
         matches!(skill.standing, Standing::Waiting { .. }) && trigger.fires_for(file)
     };
-    let folders: Vec<_> = memory::folders_between(root, file).into_iter().map(Path::to_owned).collect();
+    let folders: Vec<_> = memory::folders_between(root, file)
+        .into_iter()
+        .map(Path::to_owned)
+        .collect();
     let mut nested = inventory::of_subfolders(setup, &folders, &setup.places);
     nested.retain(|item| item.load == Load::WithFile);
-    listing.skills.iter().filter(wakes).filter_map(inventory::line).chain(nested).collect()
+    listing
+        .skills
+        .iter()
+        .filter(wakes)
+        .filter_map(inventory::line)
+        .chain(nested)
+        .collect()
 }
 
 /// The file, as the calls that read and change it.
@@ -90,46 +111,103 @@ struct Target<'a> {
 
 impl<'a> Target<'a> {
     fn new(setup: &'a Setup, file: &'a Path) -> Self {
-        let is_notebook = file.extension().is_some_and(|extension| extension == "ipynb");
-        let tools: &[_] = if is_notebook { &["Read", "NotebookEdit", "Write"] } else { &["Read", "Edit", "Write"] };
-        Self { setup, file, tools, input: Map::from_iter([("file_path".to_owned(), file.to_string_lossy().into())]) }
+        let is_notebook = file
+            .extension()
+            .is_some_and(|extension| extension == "ipynb");
+        let tools: &[_] = if is_notebook {
+            &["Read", "NotebookEdit", "Write"]
+        } else {
+            &["Read", "Edit", "Write"]
+        };
+        Self {
+            setup,
+            file,
+            tools,
+            input: Map::from_iter([("file_path".to_owned(), file.to_string_lossy().into())]),
+        }
     }
 
     fn tools_where(&self, applies: impl Fn(ToolCall<'_>) -> bool) -> Vec<&'static str> {
-        self.tools.iter().copied().filter(|name| applies(ToolCall { name, input: &self.input })).collect()
+        self.tools
+            .iter()
+            .copied()
+            .filter(|name| {
+                applies(ToolCall {
+                    name,
+                    input: &self.input,
+                })
+            })
+            .collect()
     }
 
     fn permissions(&self) -> Vec<ApplyingRule> {
-        let applying = settings::accepted(self.setup).flat_map(permissions::entries).filter_map(|entry| {
-            let (rule, anchors) = (entry.rule().ok()?, Anchors::of(entry.file, &self.setup.places));
-            let tools = self.tools_where(|call| calls::covers_call(&rule, entry.decision, call, &anchors));
-            let (decision, rule, file) = (entry.decision, entry.text.to_owned(), entry.file.path.clone());
-            (!tools.is_empty()).then_some(ApplyingRule { decision, rule, tools, file })
-        });
+        let applying = settings::accepted(self.setup)
+            .flat_map(permissions::entries)
+            .filter_map(|entry| {
+                let (rule, anchors) = (
+                    entry.rule().ok()?,
+                    Anchors::of(entry.file, &self.setup.places),
+                );
+                let tools = self
+                    .tools_where(|call| calls::covers_call(&rule, entry.decision, call, &anchors));
+                let (decision, rule, file) = (
+                    entry.decision,
+                    entry.text.to_owned(),
+                    entry.file.path.clone(),
+                );
+                (!tools.is_empty()).then_some(ApplyingRule {
+                    decision,
+                    rule,
+                    tools,
+                    file,
+                })
+            });
         let mut applying: Vec<_> = applying.collect();
         applying.sort_by_key(|rule| std::cmp::Reverse(rule.decision));
         applying
     }
 
     fn hooks(&self, listing: &Listing<'_>) -> Vec<ApplyingHook> {
-        let in_settings = inventory::hook_files(self.setup).map(|file| (Source::Settings(file), None));
-        let in_frontmatter = listing.entries().filter(|entry| entry.loads()).map(|entry| match entry.kind {
-            Kind::Skill => (Source::Skill(entry.document), Some(format!("after /{}", entry.name))),
-            _ => (Source::Agent(entry.document), Some(format!("inside {}", entry.name))),
-        });
-        let sources = in_settings.chain(in_frontmatter.filter(|_| !inventory::are_hooks_off(self.setup)));
-        let hooks = sources.flat_map(|(source, note)| source.hooks().map(move |hook| (hook, note.clone())));
-        hooks.filter_map(|(hook, note)| self.hook(hook, note)).collect()
+        let in_settings =
+            inventory::hook_files(self.setup).map(|file| (Source::Settings(file), None));
+        let in_frontmatter =
+            listing
+                .entries()
+                .filter(|entry| entry.loads())
+                .map(|entry| match entry.kind {
+                    Kind::Skill => (
+                        Source::Skill(entry.document),
+                        Some(format!("after /{}", entry.name)),
+                    ),
+                    _ => (
+                        Source::Agent(entry.document),
+                        Some(format!("inside {}", entry.name)),
+                    ),
+                });
+        let sources =
+            in_settings.chain(in_frontmatter.filter(|_| !inventory::are_hooks_off(self.setup)));
+        let hooks =
+            sources.flat_map(|(source, note)| source.hooks().map(move |hook| (hook, note.clone())));
+        hooks
+            .filter_map(|(hook, note)| self.hook(hook, note))
+            .collect()
     }
 
     fn hook(&self, hook: Hook<'_>, note: Option<String>) -> Option<ApplyingHook> {
         let (event, matcher) = (hook.group.event()?, hook.group.matcher());
         let is_on_tools = event.subject == Subject::Tool;
         let tools = self.tools_where(|call| {
-            is_on_tools && matcher.matches_tool(call.name) && self.meets_if(hook, call) && self.concerns(hook, call)
+            is_on_tools
+                && matcher.matches_tool(call.name)
+                && self.meets_if(hook, call)
+                && self.concerns(hook, call)
         });
         let is_watched = event.name == "FileChanged"
-            && hook.group.matcher_text().split('|').any(|name| self.file.file_name().is_some_and(|own| own == name));
+            && hook
+                .group
+                .matcher_text()
+                .split('|')
+                .any(|name| self.file.file_name().is_some_and(|own| own == name));
         let file = hook.group.source.path().to_owned();
         (is_watched || !tools.is_empty()).then(|| ApplyingHook {
             event: event.name,
@@ -144,10 +222,15 @@ impl<'a> Target<'a> {
         let places = &self.setup.places;
         let anchors = match hook.group.source {
             Source::Settings(file) => Anchors::of(file, places),
-            _ => Anchors { source: places.root.clone(), start: places.root.clone(), home: places.home.clone() },
+            _ => Anchors {
+                source: places.root.clone(),
+                start: places.root.clone(),
+                home: places.home.clone(),
+            },
         };
-        hook.condition()
-            .is_none_or(|it| Rule::parse(it).is_ok_and(|rule| calls::meets_condition(&rule, call, &anchors)))
+        hook.condition().is_none_or(|it| {
+            Rule::parse(it).is_ok_and(|rule| calls::meets_condition(&rule, call, &anchors))
+        })
     }
 
     /// What claudegen's own hooks are about stands in their arguments. Any other may care about any file.
@@ -155,16 +238,27 @@ impl<'a> Target<'a> {
         let launch = hook.launch();
         match launch.as_ref().and_then(Launch::claudegen_arguments) {
             Some(["guard", arguments @ ..]) => {
-                let actions = [Action::Read].into_iter().chain(call.edited_file().map(|_| Action::Edit));
+                let actions = [Action::Read]
+                    .into_iter()
+                    .chain(call.edited_file().map(|_| Action::Edit));
                 let (policy, _) = Policy::from_arguments(arguments);
-                actions.into_iter().any(|action| guard::protects(&policy, action, self.file, &self.setup.places))
+                actions
+                    .into_iter()
+                    .any(|action| guard::protects(&policy, action, self.file, &self.setup.places))
             }
             Some(["hook", "on-edit", arguments @ ..]) => {
-                let patterns: Vec<_> =
-                    arguments.windows(2).filter(|pair| pair[0] == "--paths").map(|pair| pair[1]).collect();
-                let inside = self.file.strip_prefix(&self.setup.places.root).map(disk::slashed);
+                let patterns: Vec<_> = arguments
+                    .windows(2)
+                    .filter(|pair| pair[0] == "--paths")
+                    .map(|pair| pair[1])
+                    .collect();
+                let inside = self
+                    .file
+                    .strip_prefix(&self.setup.places.root)
+                    .map(disk::slashed);
                 inside.is_ok_and(|name| {
-                    patterns.is_empty() || glob::any_covers(&patterns, &name, limits::BRACE_EXPANSIONS) == Ok(true)
+                    patterns.is_empty()
+                        || glob::any_covers(&patterns, &name, limits::BRACE_EXPANSIONS) == Ok(true)
                 })
             }
             _ => true,
@@ -175,7 +269,9 @@ impl<'a> Target<'a> {
 fn handler(hook: Hook<'_>) -> String {
     match hook.launch() {
         Some(Launch::Shell(line) | Launch::PowerShell(line)) => line.to_owned(),
-        Some(Launch::Exec { program, args }) => terminal::command_line([program].into_iter().chain(args)),
+        Some(Launch::Exec { program, args }) => {
+            terminal::command_line([program].into_iter().chain(args))
+        }
         None => ["type", "url", "server", "tool", "prompt"]
             .map(|key| hook.text(key))
             .into_iter()

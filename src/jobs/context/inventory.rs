@@ -16,31 +16,71 @@ const CONTEXT_EVENTS: [&str; 2] = ["SessionStart", "UserPromptSubmit"];
 
 /// All that is text, and so has a size: memory, rules, skills, commands, subagents and styles.
 pub fn texts(setup: &Setup, memory: &Memory, listing: &Listing<'_>, places: &Places) -> Vec<Item> {
-    let listed = listing.entries().flat_map(|entry| line(entry).into_iter().chain([body(entry, places)]));
-    of_memory(setup, memory, places).into_iter().chain(listed).chain(styles(setup)).collect()
+    let listed = listing
+        .entries()
+        .flat_map(|entry| line(entry).into_iter().chain([body(entry, places)]));
+    of_memory(setup, memory, places)
+        .into_iter()
+        .chain(listed)
+        .chain(styles(setup))
+        .collect()
 }
 
 fn of_memory(setup: &Setup, memory: &Memory, places: &Places) -> Vec<Item> {
     // Most `@words` that lead nowhere are package names and handles.
-    let was_meant = |file: &&Skipped| file.why != Skip::Missing || file.path.extension().is_some_and(|it| it == "md");
+    let was_meant = |file: &&Skipped| {
+        file.why != Skip::Missing || file.path.extension().is_some_and(|it| it == "md")
+    };
     let skipped = memory.skipped.iter().filter(was_meant).map(|file| {
-        let is_sound = matches!(file.why, Skip::Excluded { .. } | Skip::Displaced { .. } | Skip::TooDeep);
-        let text = is_sound.then(|| setup.files.read_text(&file.path).ok()?).flatten();
-        let item = Item::new(Load::Never, part(&file.origin), file.scope, &file.path, text.as_deref());
-        Item { note: Some(file.why.to_string()), ..item }
+        let is_sound = matches!(
+            file.why,
+            Skip::Excluded { .. } | Skip::Displaced { .. } | Skip::TooDeep
+        );
+        let text = is_sound
+            .then(|| setup.files.read_text(&file.path).ok()?)
+            .flatten();
+        let item = Item::new(
+            Load::Never,
+            part(&file.origin),
+            file.scope,
+            &file.path,
+            text.as_deref(),
+        );
+        Item {
+            note: Some(file.why.to_string()),
+            ..item
+        }
     });
-    memory.files.iter().map(|file| memory_file(file, places)).chain(skipped).collect()
+    memory
+        .files
+        .iter()
+        .map(|file| memory_file(file, places))
+        .chain(skipped)
+        .collect()
 }
 
 pub fn memory_file(file: &MemoryFile, places: &Places) -> Item {
-    let load = if file.trigger.is_some() { Load::WithFile } else { Load::Always };
+    let load = if file.trigger.is_some() {
+        Load::WithFile
+    } else {
+        Load::Always
+    };
     let note = match (&file.origin, &file.trigger) {
         (Origin::Import(at), _) => Some(format!("imported by {}", places.show(&at.file))),
         (_, Some(trigger)) => Some(occasion(trigger, places)),
         (Origin::Managed, _) => Some("from your organisation".to_owned()),
         _ => None,
     };
-    Item { note, ..Item::new(load, part(&file.origin), file.scope, &file.path, Some(&file.text)) }
+    Item {
+        note,
+        ..Item::new(
+            load,
+            part(&file.origin),
+            file.scope,
+            &file.path,
+            Some(&file.text),
+        )
+    }
 }
 
 fn part(origin: &Origin) -> Part {
@@ -53,7 +93,10 @@ fn part(origin: &Origin) -> Part {
 }
 
 fn occasion(trigger: &Trigger, places: &Places) -> String {
-    let files = trigger.filter.as_ref().map_or("files".to_owned(), |filter| filter.0.join(", "));
+    let files = trigger
+        .filter
+        .as_ref()
+        .map_or("files".to_owned(), |filter| filter.0.join(", "));
     match places.show(&trigger.folder) {
         folder if folder.is_empty() => format!("with {files}"),
         folder => format!("with {files} in {folder}/"),
@@ -61,81 +104,170 @@ fn occasion(trigger: &Trigger, places: &Places) -> String {
 }
 
 pub fn line(entry: &Entry<'_>) -> Option<Item> {
-    let part = if entry.kind == Kind::Skill { Part::SkillDescription } else { Part::SubagentDescription };
+    let part = if entry.kind == Kind::Skill {
+        Part::SkillDescription
+    } else {
+        Part::SubagentDescription
+    };
     let (load, text, note) = match &entry.standing {
-        Standing::Waiting { paths } => (Load::WithFile, entry.full_line(), Some(format!("with {}", paths.join(", ")))),
+        Standing::Waiting { paths } => (
+            Load::WithFile,
+            entry.full_line(),
+            Some(format!("with {}", paths.join(", "))),
+        ),
         Standing::Listed => (Load::Always, entry.line()?, None),
         _ => (Load::Always, entry.line()?, Some("name only".to_owned())),
     };
-    Some(Item { note, ..of_document(load, part, entry.document, &entry.name, &text) })
+    Some(Item {
+        note,
+        ..of_document(load, part, entry.document, &entry.name, &text)
+    })
 }
 
 fn body(entry: &Entry<'_>, places: &Places) -> Item {
     let document = entry.document;
-    let part = if entry.kind == Kind::Skill { Part::Skill } else { Part::Subagent };
-    let is_apart = part == Part::Subagent || document.frontmatter.text("context").is_some_and(|it| it == "fork");
-    let load = if is_apart { Load::OwnContext } else { Load::OnTask };
+    let part = if entry.kind == Kind::Skill {
+        Part::Skill
+    } else {
+        Part::Subagent
+    };
+    let is_apart = part == Part::Subagent
+        || document
+            .frontmatter
+            .text("context")
+            .is_some_and(|it| it == "fork");
+    let load = if is_apart {
+        Load::OwnContext
+    } else {
+        Load::OnTask
+    };
     let (load, note) = match &entry.standing {
-        Standing::Overridden { value } if value == "off" => (Load::Never, entry.standing.reason(places)),
+        Standing::Overridden { value } if value == "off" => {
+            (Load::Never, entry.standing.reason(places))
+        }
         Standing::UserOnly | Standing::Undescribed | Standing::Overridden { .. } => {
             (load, Some("only you can start it".to_owned()))
         }
         Standing::Denied { .. } | Standing::Shadowed { .. } | Standing::Skipped(_) => {
             (Load::Never, entry.standing.reason(places))
         }
-        Standing::Listed | Standing::OverBudget | Standing::NameOnly | Standing::Waiting { .. } => (load, None),
+        Standing::Listed | Standing::OverBudget | Standing::NameOnly | Standing::Waiting { .. } => {
+            (load, None)
+        }
     };
-    Item { note, ..of_document(load, part, document, &entry.name, document.body().trim()) }
+    Item {
+        note,
+        ..of_document(load, part, document, &entry.name, document.body().trim())
+    }
 }
 
 fn of_document(load: Load, part: Part, document: &Document, name: &str, text: &str) -> Item {
-    Item { name: Some(name.to_owned()), ..Item::new(load, part, document.site.scope, &document.path, Some(text)) }
+    Item {
+        name: Some(name.to_owned()),
+        ..Item::new(load, part, document.site.scope, &document.path, Some(text))
+    }
 }
 
 /// The skills of these subfolders, which are listed once Claude touches a file there.
 pub fn of_subfolders(setup: &Setup, folders: &[PathBuf], places: &Places) -> Vec<Item> {
     let of_folder = |folder: &PathBuf| {
-        let own = Setup::of_sites(&setup.places, setup.files.clone(), vec![Site::new(Layout::Project, folder)]);
+        let own = Setup::of_sites(
+            &setup.places,
+            setup.files.clone(),
+            vec![Site::new(Layout::Project, folder)],
+        );
         let listing = Listing::of(&own);
-        let note = occasion(&Trigger { folder: folder.clone(), filter: None }, places);
-        let waiting = |item: Item| Item { load: Load::WithFile, note: item.note.or(Some(note.clone())), ..item };
-        let skills = listing.skills.iter().filter(|entry| own.skills().iter().any(|it| it.path == entry.document.path));
-        skills.flat_map(|entry| line(entry).map(waiting).into_iter().chain([body(entry, places)])).collect::<Vec<_>>()
+        let note = occasion(
+            &Trigger {
+                folder: folder.clone(),
+                filter: None,
+            },
+            places,
+        );
+        let waiting = |item: Item| Item {
+            load: Load::WithFile,
+            note: item.note.or(Some(note.clone())),
+            ..item
+        };
+        let skills = listing
+            .skills
+            .iter()
+            .filter(|entry| own.skills().iter().any(|it| it.path == entry.document.path));
+        skills
+            .flat_map(|entry| {
+                line(entry)
+                    .map(waiting)
+                    .into_iter()
+                    .chain([body(entry, places)])
+            })
+            .collect::<Vec<_>>()
     };
-    folders.iter().filter(|folder| setup.files.exists(&folder.join(".claude/skills"))).flat_map(of_folder).collect()
+    folders
+        .iter()
+        .filter(|folder| setup.files.exists(&folder.join(".claude/skills")))
+        .flat_map(of_folder)
+        .collect()
 }
 
 fn styles(setup: &Setup) -> Vec<Item> {
-    let name = |style: &Document| style.frontmatter.text("name").unwrap_or_else(|| style.slug.clone());
+    let name = |style: &Document| {
+        style
+            .frontmatter
+            .text("name")
+            .unwrap_or_else(|| style.slug.clone())
+    };
     let chosen = settings::effective(setup, &["outputStyle"]).and_then(|(_, node)| node.as_str());
-    let selected = setup.styles().iter().rfind(|style| chosen == Some(&name(style))).map(|style| &style.path);
+    let selected = setup
+        .styles()
+        .iter()
+        .rfind(|style| chosen == Some(&name(style)))
+        .map(|style| &style.path);
     let item = |style: &Document| {
-        let item = of_document(Load::Always, Part::OutputStyle, style, &name(style), style.body().trim());
+        let item = of_document(
+            Load::Always,
+            Part::OutputStyle,
+            style,
+            &name(style),
+            style.body().trim(),
+        );
         if selected == Some(&style.path) {
             return item;
         }
-        Item { load: Load::Never, note: Some("`outputStyle` doesn't select it".to_owned()), ..item }
+        Item {
+            load: Load::Never,
+            note: Some("`outputStyle` doesn't select it".to_owned()),
+            ..item
+        }
     };
     setup.styles().iter().map(item).collect()
 }
 
 pub fn are_hooks_off(setup: &Setup) -> bool {
-    settings::effective(setup, &["disableAllHooks"]).is_some_and(|(_, node)| node.as_bool() == Some(true))
+    settings::effective(setup, &["disableAllHooks"])
+        .is_some_and(|(_, node)| node.as_bool() == Some(true))
 }
 
 /// The files whose hooks run.
 pub fn hook_files(setup: &Setup) -> impl Iterator<Item = &JsonFile> {
     let are_off = are_hooks_off(setup);
-    setup.settings().iter().filter(move |file| !are_off && settings::rejection(file).is_none())
+    setup
+        .settings()
+        .iter()
+        .filter(move |file| !are_off && settings::rejection(file).is_none())
 }
 
 /// Hooks and servers, whose cost only running them would tell.
 pub fn configuration(setup: &Setup) -> Vec<Item> {
     let mut items = Vec::new();
     for file in hook_files(setup) {
-        let groups = Source::Settings(file).groups().filter(|group| group.event().is_some());
-        let (speaking, silent): (Vec<_>, Vec<_>) = groups.partition(|it| CONTEXT_EVENTS.contains(&&*it.member.key));
-        let count = |groups: Vec<Group<'_>>| Some(groups.into_iter().flat_map(Group::hooks).count()).filter(|n| *n > 0);
+        let groups = Source::Settings(file)
+            .groups()
+            .filter(|group| group.event().is_some());
+        let (speaking, silent): (Vec<_>, Vec<_>) =
+            groups.partition(|it| CONTEXT_EVENTS.contains(&&*it.member.key));
+        let count = |groups: Vec<Group<'_>>| {
+            Some(groups.into_iter().flat_map(Group::hooks).count()).filter(|n| *n > 0)
+        };
         items.extend(count(speaking).map(|count| Item {
             note: Some(format!("the output of {}", terminal::count(count, "hook"))),
             ..Item::new(Load::Always, Part::Hook, file.scope, &file.path, None)
@@ -146,8 +278,15 @@ pub fn configuration(setup: &Setup) -> Vec<Item> {
         }));
     }
     for file in setup.servers() {
-        for server in file.at(&["mcpServers"]).into_iter().flat_map(|servers| servers.read_members()) {
-            let is_eager = server.node.get("alwaysLoad").is_some_and(|node| node.as_bool() == Some(true));
+        for server in file
+            .at(&["mcpServers"])
+            .into_iter()
+            .flat_map(|servers| servers.read_members())
+        {
+            let is_eager = server
+                .node
+                .get("alwaysLoad")
+                .is_some_and(|node| node.as_bool() == Some(true));
             let load = if is_eager { Load::Always } else { Load::OnTask };
             items.push(Item {
                 name: Some(server.key.clone()),

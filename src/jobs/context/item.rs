@@ -19,7 +19,13 @@ pub enum Load {
 }
 
 impl Load {
-    pub const ALL: [Self; 5] = [Self::Always, Self::WithFile, Self::OnTask, Self::OwnContext, Self::Never];
+    pub const ALL: [Self; 5] = [
+        Self::Always,
+        Self::WithFile,
+        Self::OnTask,
+        Self::OwnContext,
+        Self::Never,
+    ];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -74,8 +80,22 @@ pub struct Item {
 }
 
 impl Item {
-    pub(super) fn new(load: Load, part: Part, scope: Scope, path: &Path, text: Option<&str>) -> Self {
-        Self { load, part, scope, path: path.to_owned(), name: None, tokens: text.map(tokens::estimate), note: None }
+    pub(super) fn new(
+        load: Load,
+        part: Part,
+        scope: Scope,
+        path: &Path,
+        text: Option<&str>,
+    ) -> Self {
+        Self {
+            load,
+            part,
+            scope,
+            path: path.to_owned(),
+            name: None,
+            tokens: text.map(tokens::estimate),
+            note: None,
+        }
     }
 
     /// `None` for what is never in the conversation, or isn't known.

@@ -35,14 +35,23 @@ pub struct ListingUse {
 
 impl ListingUse {
     fn of(listing: &Listing<'_>) -> Self {
-        Self { budget: listing.budget, dropped: listing.over_budget().map(|skill| skill.name.clone()).collect() }
+        Self {
+            budget: listing.budget,
+            dropped: listing
+                .over_budget()
+                .map(|skill| skill.name.clone())
+                .collect(),
+        }
     }
 }
 
 impl Report {
     /// For a session started in the working folder, which need not be the project's root.
     pub fn of(project: &Setup) -> Self {
-        let places = Places { root: project.places.cwd.clone(), ..project.places.clone() };
+        let places = Places {
+            root: project.places.cwd.clone(),
+            ..project.places.clone()
+        };
         let setup = Setup::of_sites(&places, project.files.clone(), project.sites.clone());
         let folders = memory::subfolders(&places.root);
         let memory = Memory::with_folders(&setup, folders.iter().map(AsRef::as_ref));
@@ -72,7 +81,12 @@ impl Report {
 
 /// The tokens that every session at the project's root starts with.
 pub fn always(setup: &Setup) -> usize {
-    let items = inventory::texts(setup, &Memory::of(setup), &Listing::of(setup), &setup.places);
+    let items = inventory::texts(
+        setup,
+        &Memory::of(setup),
+        &Listing::of(setup),
+        &setup.places,
+    );
     item::total(items.iter().filter(|item| item.load == Load::Always))
 }
 

@@ -15,7 +15,11 @@ pub fn estimate(text: &str) -> usize {
 
 /// `12,345`.
 pub fn show(number: usize) -> String {
-    if number < 1_000 { number.to_string() } else { format!("{},{:03}", show(number / 1_000), number % 1_000) }
+    if number < 1_000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", show(number / 1_000), number % 1_000)
+    }
 }
 
 #[cfg(test)]
@@ -24,7 +28,14 @@ mod tests {
 
     #[test]
     fn a_chinese_character_costs_more_than_a_letter_and_a_line_ending_costs_the_same() {
-        assert_eq!([estimate("fourteen bytes"), estimate("畫一張圖"), estimate("")], [4, 4, 0]);
+        assert_eq!(
+            [
+                estimate("fourteen bytes"),
+                estimate("畫一張圖"),
+                estimate("")
+            ],
+            [4, 4, 0]
+        );
         assert_eq!(estimate(&"a\r\n".repeat(9)), estimate(&"a\n".repeat(9)));
     }
 

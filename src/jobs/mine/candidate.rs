@@ -60,8 +60,16 @@ struct Repeat<'a> {
 }
 
 /// The best candidates, each with the centre of its group.
-pub fn rank(groups: &[Group], wordings: &[Wording<'_>], history: &History, limit: usize) -> Vec<(Candidate, Vector)> {
-    let mut repeats: Vec<_> = groups.par_iter().filter_map(|group| Repeat::of(group, wordings, history)).collect();
+pub fn rank(
+    groups: &[Group],
+    wordings: &[Wording<'_>],
+    history: &History,
+    limit: usize,
+) -> Vec<(Candidate, Vector)> {
+    let mut repeats: Vec<_> = groups
+        .par_iter()
+        .filter_map(|group| Repeat::of(group, wordings, history))
+        .collect();
     repeats.sort_by(|a, b| b.worth.total_cmp(&a.worth));
     repeats.truncate(limit.saturating_mul(SHORTLIST_FACTOR));
     let mut judged: Vec<_> = repeats.into_par_iter().filter_map(Repeat::judged).collect();
@@ -86,10 +94,14 @@ impl<'a> Repeat<'a> {
             return None;
         }
         let centre = group.centre(|member| &all[member].vector);
-        let mut scored: Vec<_> =
-            group.members.iter().map(|member| (all[*member].vector.cosine(centre), &all[*member])).collect();
-        let typicality =
-            |(cosine, wording): &(f32, &Wording<'_>)| cosine + if wording.is_whole_prompt { 0.15 } else { 0.0 };
+        let mut scored: Vec<_> = group
+            .members
+            .iter()
+            .map(|member| (all[*member].vector.cosine(centre), &all[*member]))
+            .collect();
+        let typicality = |(cosine, wording): &(f32, &Wording<'_>)| {
+            cosine + if wording.is_whole_prompt { 0.15 } else { 0.0 }
+        };
         scored.sort_by(|a, b| typicality(b).total_cmp(&typicality(a)));
         let likeness = scored.iter().map(|(cosine, _)| cosine).sum::<f32>() / scored.len() as f32;
         let wordings: Vec<_> = scored.into_iter().map(|(_, wording)| wording).collect();
@@ -99,31 +111,58 @@ impl<'a> Repeat<'a> {
             .chain(wordings.iter().flat_map(|wording| &wording.prompts))
             .copied()
             .collect();
-        let mut repeat = Self { centre, wordings, prompts, worth: 0.0 };
+        let mut repeat = Self {
+            centre,
+            wordings,
+            prompts,
+            worth: 0.0,
+        };
 
         // Each factor levels off, so that a trifle typed fifty times doesn't bury a checklist pasted four times.
         let (count, conversations, _) = repeat.spread(history);
         let typing = (repeat.wordings[0].text.len() as f32 + 8.0).ln();
-        repeat.worth = (count as f32).ln() * (1.0 + (conversations as f32).ln()).sqrt() * typing * likeness;
+        repeat.worth =
+            (count as f32).ln() * (1.0 + (conversations as f32).ln()).sqrt() * typing * likeness;
         Some(repeat)
     }
 
     /// How many times, in how many conversations and projects.
     fn spread(&self, history: &History) -> (usize, usize, usize) {
-        let times = || self.prompts.iter().flat_map(|prompt| &history.prompts[*prompt].times);
+        let times = || {
+            self.prompts
+                .iter()
+                .flat_map(|prompt| &history.prompts[*prompt].times)
+        };
         let conversations: FxHashSet<_> = times().map(|time| time.conversation).collect();
-        (times().count(), conversations.len(), times().map(|time| time.project).collect::<FxHashSet<_>>().len())
+        (
+            times().count(),
+            conversations.len(),
+            times()
+                .map(|time| time.project)
+                .collect::<FxHashSet<_>>()
+                .len(),
+        )
     }
 
     /// The repeat with its kind, by the card's vote over its wordings; `None` for a nudge.
     fn judged(mut self) -> Option<(Self, Option<Kind>)> {
-        let decisions: Vec<_> =
-            self.wordings.iter().take(EXAMPLES).map(|wording| brief::classify(wording.text)).collect();
+        let decisions: Vec<_> = self
+            .wordings
+            .iter()
+            .take(EXAMPLES)
+            .map(|wording| brief::classify(wording.text))
+            .collect();
         let votes = || decisions.iter().flat_map(|decision| &decision.candidates);
         let share = |kind| {
-            votes().filter(|vote| vote.kind == kind).map(|vote| vote.score).sum::<f32>() / decisions.len() as f32
+            votes()
+                .filter(|vote| vote.kind == kind)
+                .map(|vote| vote.score)
+                .sum::<f32>()
+                / decisions.len() as f32
         };
-        let kind = votes().map(|vote| vote.kind).max_by(|a, b| share(*a).total_cmp(&share(*b)))?;
+        let kind = votes()
+            .map(|vote| vote.kind)
+            .max_by(|a, b| share(*a).total_cmp(&share(*b)))?;
         self.worth *= ONE_OFF_SHARE.max(1.0 - share(None));
 
         let is_foreign = decisions.iter().all(|decision| !decision.is_understood);
@@ -137,12 +176,21 @@ impl<'a> Repeat<'a> {
 
     /// Whether no wording has more words than this.
     fn is_within(&self, most: usize) -> bool {
-        let length = |word: words::Word<'_>| if word.unspaced { word.text.chars().count().div_ceil(2) } else { 1 };
-        self.wordings.iter().all(|wording| words::words(wording.text).map(length).sum::<usize>() <= most)
+        let length = |word: words::Word<'_>| {
+            if word.unspaced {
+                word.text.chars().count().div_ceil(2)
+            } else {
+                1
+            }
+        };
+        self.wordings
+            .iter()
+            .all(|wording| words::words(wording.text).map(length).sum::<usize>() <= most)
     }
 
     fn is_part_of(&self, better: &Self) -> bool {
-        self.prompts.intersection(&better.prompts).count() as f32 >= SAME_REPEAT * self.prompts.len() as f32
+        self.prompts.intersection(&better.prompts).count() as f32
+            >= SAME_REPEAT * self.prompts.len() as f32
     }
 
     fn candidate(&self, kind: Option<Kind>, history: &History) -> Candidate {
@@ -155,11 +203,20 @@ impl<'a> Repeat<'a> {
         // A clause may have been cut from the name that gives its secret away, so it must survive in the masked whole.
         let safe = |wording: &&Wording<'_>| {
             let whole = secrets::mask_private(&history.prompts[wording.prompts[0]].text);
-            if whole.contains(wording.text) { wording.text.to_owned() } else { whole }
+            if whole.contains(wording.text) {
+                wording.text.to_owned()
+            } else {
+                whole
+            }
         };
         let mut seen = FxHashSet::default();
-        let wordings: Vec<_> =
-            self.wordings.iter().filter(|wording| seen.insert(wording.prompts[0])).take(EXAMPLES).map(safe).collect();
+        let wordings: Vec<_> = self
+            .wordings
+            .iter()
+            .filter(|wording| seen.insert(wording.prompts[0]))
+            .take(EXAMPLES)
+            .map(safe)
+            .collect();
         let (count, conversations, projects) = self.spread(history);
         Candidate {
             text: examples[0].clone(),
@@ -184,13 +241,42 @@ mod tests {
 
     #[test]
     fn a_nudge_in_an_unknown_language_is_left_out_and_a_correction_is_not() {
-        let texts = ["फिर से कोशिश करो", "torna-ho a provar", "jaribu tena", "werkt nog steeds niet", "käytä pnpm"];
-        let times = || (0..3).map(|conversation| Time { conversation, project: 0 }).collect();
-        let prompts = texts.map(|text| Prompt { text: text.to_owned(), times: times() }).into();
-        let history = History { prompts, skipped_lines: 0 };
+        let texts = [
+            "फिर से कोशिश करो",
+            "torna-ho a provar",
+            "jaribu tena",
+            "werkt nog steeds niet",
+            "käytä pnpm",
+        ];
+        let times = || {
+            (0..3)
+                .map(|conversation| Time {
+                    conversation,
+                    project: 0,
+                })
+                .collect()
+        };
+        let prompts = texts
+            .map(|text| Prompt {
+                text: text.to_owned(),
+                times: times(),
+            })
+            .into();
+        let history = History {
+            prompts,
+            skipped_lines: 0,
+        };
         let wordings = wording::collect(&history.prompts, &mut Terms::default());
-        let groups = group::similar(&wordings.iter().map(|wording| &wording.vector).collect::<Vec<_>>());
-        let found: Vec<_> = rank(&groups, &wordings, &history, 15).into_iter().map(|(found, _)| found.text).collect();
+        let groups = group::similar(
+            &wordings
+                .iter()
+                .map(|wording| &wording.vector)
+                .collect::<Vec<_>>(),
+        );
+        let found: Vec<_> = rank(&groups, &wordings, &history, 15)
+            .into_iter()
+            .map(|(found, _)| found.text)
+            .collect();
         assert_eq!(found, ["käytä pnpm"]);
     }
 }

@@ -27,11 +27,20 @@ pub fn of(text: &str) -> Vec<&str> {
     }
     let mut clauses = sentences.clone();
     // An instruction is tacked on at one end, so only the first and the last sentence are cut further.
-    sentences.drain(1.min(sentences.len())..sentences.len().saturating_sub(1).max(1.min(sentences.len())));
+    sentences.drain(
+        1.min(sentences.len())
+            ..sentences
+                .len()
+                .saturating_sub(1)
+                .max(1.min(sentences.len())),
+    );
     for sentence in sentences {
         let joints = sentence.char_indices().filter(|&(offset, c)| {
             matches!(c, ',' | '，' | '、' | ':' | '：')
-                || (c == ' ' && JOINTS.iter().any(|joint| sentence[offset..].starts_with(joint)))
+                || (c == ' '
+                    && JOINTS
+                        .iter()
+                        .any(|joint| sentence[offset..].starts_with(joint)))
         });
         let mut offsets: Vec<_> = joints.map(|(offset, _)| offset).collect();
         offsets.dedup_by(|next, kept| *next <= *kept + 1);
@@ -46,8 +55,9 @@ pub fn of(text: &str) -> Vec<&str> {
 
 fn sentences(text: &str) -> Vec<&str> {
     let (mut sentences, mut start) = (Vec::new(), 0);
-    for (offset, mark) in text.match_indices(['.', '!', '?', ';', '\n', '。', '！', '？', '；', '(', '（', '—'])
-    {
+    for (offset, mark) in text.match_indices([
+        '.', '!', '?', ';', '\n', '。', '！', '？', '；', '(', '（', '—',
+    ]) {
         let end = offset + mark.len();
         let is_inside_word = match mark {
             "." | "!" | "?" | ";" => !text[end..].starts_with(char::is_whitespace),
@@ -66,11 +76,18 @@ fn sentences(text: &str) -> Vec<&str> {
 
 /// The clause without the marks and the joining word at its edges.
 fn trim(clause: &str) -> &str {
-    let mut clause = clause.trim_end_matches(|c: char| c.is_whitespace() || ".!?。！？)）".contains(c));
+    let mut clause =
+        clause.trim_end_matches(|c: char| c.is_whitespace() || ".!?。！？)）".contains(c));
     loop {
         clause = clause.trim_start_matches(|c: char| c.is_whitespace() || ",，、:：".contains(c));
-        let leads = ["and ", "but ", "also ", "also,", "btw ", "btw,", "oh ", "plus ", "- ", "-- ", "then "];
-        match leads.iter().find(|lead| clause.get(..lead.len()).is_some_and(|start| start.eq_ignore_ascii_case(lead))) {
+        let leads = [
+            "and ", "but ", "also ", "also,", "btw ", "btw,", "oh ", "plus ", "- ", "-- ", "then ",
+        ];
+        match leads.iter().find(|lead| {
+            clause
+                .get(..lead.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(lead))
+        }) {
             Some(lead) => clause = &clause[lead.len()..],
             None => return clause,
         }
@@ -85,9 +102,12 @@ mod tests {
 
     #[test]
     fn an_instruction_is_found_on_the_end_of_a_request() {
-        for text in
-            ["Fix a.ts. Also, use pnpm", "fix a.ts, and use pnpm.", "fix run() (use pnpm)", "修好登入，use pnpm"]
-        {
+        for text in [
+            "Fix a.ts. Also, use pnpm",
+            "fix a.ts, and use pnpm.",
+            "fix run() (use pnpm)",
+            "修好登入，use pnpm",
+        ] {
             assert!(of(text).contains(&"use pnpm"), "{text}: {:?}", of(text));
         }
     }

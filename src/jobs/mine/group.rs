@@ -31,7 +31,10 @@ impl Vector {
     pub fn new(weights: Vec<(Term, f32)>) -> Self {
         let mut vector = Self::unscaled(weights);
         let length = std::mem::replace(&mut vector.length, 1.0);
-        vector.weights.iter_mut().for_each(|(_, weight)| *weight /= length);
+        vector
+            .weights
+            .iter_mut()
+            .for_each(|(_, weight)| *weight /= length);
         vector
     }
 
@@ -42,19 +45,27 @@ impl Vector {
             weights.sort_unstable_by_key(|(term, _)| *term);
         }
         Self {
-            length: weights.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt().max(f32::EPSILON),
+            length: weights
+                .iter()
+                .map(|(_, weight)| weight * weight)
+                .sum::<f32>()
+                .sqrt()
+                .max(f32::EPSILON),
             weights,
         }
     }
 
     /// The dot product, and how many terms went into it.
     fn shared(&self, other: &Self) -> (f32, usize) {
-        let (mut ours, mut theirs, mut dot, mut count) = (&self.weights[..], &other.weights[..], 0.0, 0);
+        let (mut ours, mut theirs, mut dot, mut count) =
+            (&self.weights[..], &other.weights[..], 0.0, 0);
         while let ([a, our_rest @ ..], [b, their_rest @ ..]) = (ours, theirs) {
             match a.0.cmp(&b.0) {
                 Ordering::Less => ours = our_rest,
                 Ordering::Greater => theirs = their_rest,
-                Ordering::Equal => (ours, theirs, dot, count) = (our_rest, their_rest, dot + a.1 * b.1, count + 1),
+                Ordering::Equal => {
+                    (ours, theirs, dot, count) = (our_rest, their_rest, dot + a.1 * b.1, count + 1)
+                }
             }
         }
         (dot, count)
@@ -86,14 +97,22 @@ pub struct Group {
 
 impl Group {
     pub fn centre<'a>(&'a self, vector_of: impl Fn(usize) -> &'a Vector) -> &'a Vector {
-        if let [only] = self.members[..] { vector_of(only) } else { &self.sum }
+        if let [only] = self.members[..] {
+            vector_of(only)
+        } else {
+            &self.sum
+        }
     }
 }
 
 /// Every vector in exactly one group. The closest pairs are joined first.
 pub fn similar(vectors: &[&Vector]) -> Vec<Group> {
-    let mut groups: Vec<_> =
-        (0..vectors.len()).map(|index| Group { members: vec![index], sum: Vector::default() }).collect();
+    let mut groups: Vec<_> = (0..vectors.len())
+        .map(|index| Group {
+            members: vec![index],
+            sum: Vector::default(),
+        })
+        .collect();
     let mut group_of: Vec<_> = (0..vectors.len()).collect();
     for (_, a, b) in links(vectors) {
         let (mut small, mut large) = (group_of[a as usize], group_of[b as usize]);
@@ -103,8 +122,12 @@ pub fn similar(vectors: &[&Vector]) -> Vec<Group> {
         if groups[small].members.len() > groups[large].members.len() {
             (small, large) = (large, small);
         }
-        let [ours, theirs] = [small, large].map(|group| groups[group].centre(|member| vectors[member]));
-        let (dot, pairs) = (ours.shared(theirs).0, groups[small].members.len() * groups[large].members.len());
+        let [ours, theirs] =
+            [small, large].map(|group| groups[group].centre(|member| vectors[member]));
+        let (dot, pairs) = (
+            ours.shared(theirs).0,
+            groups[small].members.len() * groups[large].members.len(),
+        );
         if dot >= COHERENT * pairs as f32 && dot >= ALIKE * ours.length * theirs.length {
             groups[large].sum = ours.plus(theirs);
             let moved = std::mem::take(&mut groups[small]).members;
@@ -125,36 +148,59 @@ fn links(vectors: &[&Vector]) -> Vec<(f32, u32, u32)> {
             holders[*term as usize].push(index);
         }
     }
-    let most = if vectors.len() > CROWD { MOST_COMPARED / 2 } else { MOST_COMPARED };
+    let most = if vectors.len() > CROWD {
+        MOST_COMPARED / 2
+    } else {
+        MOST_COMPARED
+    };
     let nearest = |(index, vector): (usize, &&Vector)| {
         let mut links: Vec<_> = neighbours(index as u32, vector, &holders, most)
             .into_iter()
             .filter_map(|other| {
                 let (cosine, shared) = vector.shared(vectors[other as usize]);
-                (cosine >= if shared > 1 { COHERENT } else { ALIKE_BY_ONE_TERM }).then_some((
-                    cosine,
-                    index as u32,
-                    other,
-                ))
+                (cosine
+                    >= if shared > 1 {
+                        COHERENT
+                    } else {
+                        ALIKE_BY_ONE_TERM
+                    })
+                .then_some((cosine, index as u32, other))
             })
             .collect();
         links.sort_by(|a, b| b.0.total_cmp(&a.0));
         links.into_iter().take(MOST_LINKS)
     };
-    let mut links: Vec<_> = vectors.par_iter().enumerate().flat_map_iter(nearest).collect();
+    let mut links: Vec<_> = vectors
+        .par_iter()
+        .enumerate()
+        .flat_map_iter(nearest)
+        .collect();
     links.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
     links
 }
 
 fn neighbours(index: u32, vector: &Vector, holders: &[Vec<u32>], most: usize) -> Vec<u32> {
-    let mut lists: Vec<_> = vector.weights.iter().map(|(term, _)| &holders[*term as usize][..]).collect();
+    let mut lists: Vec<_> = vector
+        .weights
+        .iter()
+        .map(|(term, _)| &holders[*term as usize][..])
+        .collect();
     lists.sort_unstable_by_key(|list| list.len());
     let mut found = Vec::with_capacity(most);
     for list in lists {
         let room = most - found.len();
-        let start =
-            if list.len() > room { list.partition_point(|other| *other < index).saturating_sub(room / 2) } else { 0 };
-        found.extend(list[start..].iter().filter(|other| **other != index).take(room));
+        let start = if list.len() > room {
+            list.partition_point(|other| *other < index)
+                .saturating_sub(room / 2)
+        } else {
+            0
+        };
+        found.extend(
+            list[start..]
+                .iter()
+                .filter(|other| **other != index)
+                .take(room),
+        );
         if found.len() == most {
             break;
         }

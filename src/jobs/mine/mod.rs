@@ -25,8 +25,19 @@ use crate::claude::project::Setup;
 pub fn candidates(history: &History, setup: &Setup, limit: usize) -> Vec<Candidate> {
     let mut terms = terms::Terms::default();
     let wordings = wording::collect(&history.prompts, &mut terms);
-    let groups = group::similar(&wordings.iter().map(|wording| &wording.vector).collect::<Vec<_>>());
+    let groups = group::similar(
+        &wordings
+            .iter()
+            .map(|wording| &wording.vector)
+            .collect::<Vec<_>>(),
+    );
     let ranked = candidate::rank(&groups, &wordings, history, limit);
     let passages = coverage::Passages::of(setup, &mut terms);
-    ranked.into_iter().map(|(candidate, core)| Candidate { existing: passages.covering(&core), ..candidate }).collect()
+    ranked
+        .into_iter()
+        .map(|(candidate, core)| Candidate {
+            existing: passages.covering(&core),
+            ..candidate
+        })
+        .collect()
 }

@@ -33,7 +33,10 @@ pub struct Terms {
 impl Terms {
     /// The distinct terms of a text, in order of their numbers. Chatter has none.
     pub fn of(&mut self, text: &str) -> Vec<Term> {
-        let (text, mut terms) = (folded(&text[..text.floor_char_boundary(COMPARED_BYTES)]), Vec::new());
+        let (text, mut terms) = (
+            folded(&text[..text.floor_char_boundary(COMPARED_BYTES)]),
+            Vec::new(),
+        );
         for word in words::words(&text) {
             if word.unspaced {
                 self.push_unspaced(word.text, &mut terms);
@@ -60,25 +63,39 @@ impl Terms {
 
     fn of_word(&mut self, word: &str) -> Option<Term> {
         let stem = words::stem(word);
-        match self.vocabulary.get(word).or(self.vocabulary.get(&stem).filter(|meaning| *meaning != Meaning::Filler)) {
+        match self.vocabulary.get(word).or(self
+            .vocabulary
+            .get(&stem)
+            .filter(|meaning| *meaning != Meaning::Filler))
+        {
             Some(meaning) => self.of_meaning(meaning),
             None => {
-                let length =
-                    if word.starts_with(|c| ('가'..='힣').contains(&c)) { HANGUL_STEM_CHARS } else { STEM_CHARS };
+                let length = if word.starts_with(|c| ('가'..='힣').contains(&c)) {
+                    HANGUL_STEM_CHARS
+                } else {
+                    STEM_CHARS
+                };
                 let is_number = word.contains(|c: char| c.is_ascii_digit());
-                let term: String = stem.chars().take(if is_number { usize::MAX } else { length }).collect();
+                let term: String = stem
+                    .chars()
+                    .take(if is_number { usize::MAX } else { length })
+                    .collect();
                 Some(self.number(&term, || background::of(&stem).weight))
             }
         }
     }
 
     fn of_meaning(&mut self, meaning: Meaning) -> Option<Term> {
-        let Meaning::Same(word) = meaning else { return None };
+        let Meaning::Same(word) = meaning else {
+            return None;
+        };
         let weight = || {
             if word == NEGATION {
                 NEGATION_WEIGHT
             } else {
-                background::of(&words::stem(word)).weight.max(SYNONYM_WEIGHT)
+                background::of(&words::stem(word))
+                    .weight
+                    .max(SYNONYM_WEIGHT)
             }
         };
         Some(self.number(word, weight))
@@ -106,7 +123,10 @@ impl Terms {
     }
 
     fn number(&mut self, term: &str, weight: impl FnOnce() -> f32) -> Term {
-        self.weights.get_index_of(term).unwrap_or_else(|| self.weights.insert_full(term.to_owned(), weight()).0) as Term
+        self.weights
+            .get_index_of(term)
+            .unwrap_or_else(|| self.weights.insert_full(term.to_owned(), weight()).0)
+            as Term
     }
 }
 
@@ -128,6 +148,9 @@ mod tests {
         ] {
             assert!(terms.of(chatter).is_empty(), "{chatter}");
         }
-        assert_eq!(terms.of("Don’t touch the tests"), terms.of("請不要修改測試"));
+        assert_eq!(
+            terms.of("Don’t touch the tests"),
+            terms.of("請不要修改測試")
+        );
     }
 }

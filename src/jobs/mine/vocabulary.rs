@@ -25,8 +25,11 @@ impl Default for Vocabulary {
             .filter(|line| !line.starts_with('#'))
             .filter_map(|line| line.split_once(' '))
         {
-            let meaning =
-                if label == "filler" { Meaning::Filler } else { Meaning::Same(line.split(' ').next().unwrap_or(line)) };
+            let meaning = if label == "filler" {
+                Meaning::Filler
+            } else {
+                Meaning::Same(line.split(' ').next().unwrap_or(line))
+            };
             for word in line.split(' ').map(folded) {
                 entries.extend((meaning != Meaning::Filler).then(|| (words::stem(&word), meaning)));
                 entries.insert(word, meaning);
@@ -39,13 +42,20 @@ impl Default for Vocabulary {
 impl Vocabulary {
     /// The meaning of a folded word.
     pub fn get(&self, word: &str) -> Option<Meaning> {
-        self.0.get(word).copied().or_else(|| words::is_stop_word(word).then_some(Meaning::Filler))
+        self.0
+            .get(word)
+            .copied()
+            .or_else(|| words::is_stop_word(word).then_some(Meaning::Filler))
     }
 
     /// The length in bytes and the meaning of the longest entry that unspaced text starts with.
     pub fn longest_prefix(&self, text: &str) -> Option<(usize, Meaning)> {
-        let ends = text.char_indices().take(LONGEST).map(|(start, c)| start + c.len_utf8());
-        ends.filter_map(|end| Some((end, *self.0.get(&text[..end])?))).last()
+        let ends = text
+            .char_indices()
+            .take(LONGEST)
+            .map(|(start, c)| start + c.len_utf8());
+        ends.filter_map(|end| Some((end, *self.0.get(&text[..end])?)))
+            .last()
     }
 }
 

@@ -30,22 +30,35 @@ pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>>
     let mut number = |own: Vec<Term>, text, is_whole_prompt| {
         let entry = (own.len() >= FEWEST_TERMS).then(|| wordings.entry(own))?;
         let number = entry.index();
-        entry.or_insert_with(|| Wording { text, is_whole_prompt, prompts: Vec::new(), vector: Vector::default() });
+        entry.or_insert_with(|| Wording {
+            text,
+            is_whole_prompt,
+            prompts: Vec::new(),
+            vector: Vector::default(),
+        });
         Some(number)
     };
     let mut uses = Vec::new();
     for (index, prompt) in prompts.iter().enumerate() {
         let own = terms.of(&prompt.text);
         prompts_with.resize(terms.count(), 0);
-        own.iter().for_each(|term| prompts_with[*term as usize] += 1);
+        own.iter()
+            .for_each(|term| prompts_with[*term as usize] += 1);
         uses.extend(number(own, prompt.text.as_str(), true).map(|wording| (wording, index)));
     }
-    let cut: Vec<_> = prompts.par_iter().map(|prompt| clauses::of(&prompt.text)).collect();
+    let cut: Vec<_> = prompts
+        .par_iter()
+        .map(|prompt| clauses::of(&prompt.text))
+        .collect();
     let mut seen = FxHashMap::default();
-    for (index, clause) in
-        cut.into_iter().enumerate().flat_map(|(index, all)| all.into_iter().map(move |one| (index, one)))
+    for (index, clause) in cut
+        .into_iter()
+        .enumerate()
+        .flat_map(|(index, all)| all.into_iter().map(move |one| (index, one)))
     {
-        let wording = *seen.entry(clause).or_insert_with(|| number(terms.of(clause), clause, false));
+        let wording = *seen
+            .entry(clause)
+            .or_insert_with(|| number(terms.of(clause), clause, false));
         uses.extend(wording.map(|wording| (wording, index)));
     }
     for (wording, index) in uses {
@@ -56,13 +69,24 @@ pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>>
     // The most retyped words must stay telling, so rarity in the history only tempers a term's general weight.
     let total = prompts.len() as f32 + 20.0;
     let weight = |term: Term| {
-        let count = prompts_with.get(term as usize).map_or(1, |count| (*count).max(1));
+        let count = prompts_with
+            .get(term as usize)
+            .map_or(1, |count| (*count).max(1));
         let rarity = (total / count as f32).ln() / total.ln();
-        terms.weight(term) * if count == 1 { LONE_TERM_SHARE } else { rarity.sqrt() }
+        terms.weight(term)
+            * if count == 1 {
+                LONE_TERM_SHARE
+            } else {
+                rarity.sqrt()
+            }
     };
     let weights: Vec<_> = (0..terms.count() as Term).map(weight).collect();
     let finish = |(own, wording): (Vec<Term>, _)| Wording {
-        vector: Vector::new(own.into_iter().map(|term| (term, weights[term as usize])).collect()),
+        vector: Vector::new(
+            own.into_iter()
+                .map(|term| (term, weights[term as usize]))
+                .collect(),
+        ),
         ..wording
     };
     wordings.into_iter().map(finish).collect()

@@ -10,7 +10,10 @@ pub struct Answers(IndexMap<String, Vec<String>>);
 
 impl Answers {
     pub fn add(&mut self, flag: &str, answer: impl Into<String>) {
-        self.0.entry(flag.to_owned()).or_default().push(answer.into());
+        self.0
+            .entry(flag.to_owned())
+            .or_default()
+            .push(answer.into());
     }
 
     pub fn all(&self, flag: &str) -> &[String] {
@@ -31,6 +34,8 @@ impl Answers {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[String])> {
-        self.0.iter().map(|(flag, answers)| (flag.as_str(), answers.as_slice()))
+        self.0
+            .iter()
+            .map(|(flag, answers)| (flag.as_str(), answers.as_slice()))
     }
 }

@@ -12,8 +12,18 @@ const STEP_COLUMNS: usize = 70;
 const STEPS_NAMED: usize = 5;
 
 /// Opening lines that would suit any task.
-const EMPTY_TITLES: &[&str] =
-    &["steps", "instructions", "checklist", "procedure", "task", "todo", "do this", "步骤", "步驟", "手順"];
+const EMPTY_TITLES: &[&str] = &[
+    "steps",
+    "instructions",
+    "checklist",
+    "procedure",
+    "task",
+    "todo",
+    "do this",
+    "步骤",
+    "步驟",
+    "手順",
+];
 
 pub(super) fn title(name: &Name) -> String {
     capitalised(&name.as_str().replace('-', " "))
@@ -22,9 +32,18 @@ pub(super) fn title(name: &Name) -> String {
 /// The description that the person or the blueprint gave, or one that leads with the task in the person's own words.
 pub(super) fn description(job: &Job<'_>) -> String {
     let fields = job.fields();
-    match job.request.answers.last("description").or_else(|| fields.get("description")?.as_str()) {
+    match job
+        .request
+        .answers
+        .last("description")
+        .or_else(|| fields.get("description")?.as_str())
+    {
         Some(given) => given.to_owned(),
-        None => summary(job.request.text.as_deref().unwrap_or_default(), &job.slots.steps, &job.name),
+        None => summary(
+            job.request.text.as_deref().unwrap_or_default(),
+            &job.slots.steps,
+            &job.name,
+        ),
     }
 }
 
@@ -32,7 +51,9 @@ pub(super) fn description(job: &Job<'_>) -> String {
 pub(super) fn prose(text: &str) -> String {
     let (mut prose, mut copied) = (String::new(), 0);
     for (event, span) in markdown::events(text) {
-        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)) | Tag::MetadataBlock(_)) = event {
+        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)) | Tag::MetadataBlock(_)) =
+            event
+        {
             prose.push_str(&text[copied..span.start]);
             copied = span.end;
         }
@@ -46,20 +67,37 @@ pub(super) fn prose(text: &str) -> String {
 fn summary(text: &str, steps: &[String], name: &Name) -> String {
     let text = prose(text);
     let opening = text.lines().next().unwrap_or_default();
-    let opens_with_step = steps.first().is_some_and(|step| opening.contains(step.lines().next().unwrap_or_default()));
+    let opens_with_step = steps
+        .first()
+        .is_some_and(|step| opening.contains(step.lines().next().unwrap_or_default()));
     let summary = match steps {
         [_, _, ..] if !opens_with_step => format!("{}: {}", task(opening), listed(steps)),
-        [first, _, ..] if text.contains('\n') && is_named_after(first, name) => capitalised(&listed(steps)),
+        [first, _, ..] if text.contains('\n') && is_named_after(first, name) => {
+            capitalised(&listed(steps))
+        }
         [_, _, ..] if text.contains('\n') => format!("{}: {}", title(name), listed(steps)),
         _ => introduction(&text),
     };
-    let summary = if summary.is_empty() { title(name) } else { whole_sentences(&summary) };
-    if summary.ends_with(|c: char| c.is_ascii_alphanumeric()) { summary + "." } else { summary }
+    let summary = if summary.is_empty() {
+        title(name)
+    } else {
+        whole_sentences(&summary)
+    };
+    if summary.ends_with(|c: char| c.is_ascii_alphanumeric()) {
+        summary + "."
+    } else {
+        summary
+    }
 }
 
 fn listed(steps: &[String]) -> String {
     let brief = |step: &String| terminal::excerpt(&plain(first_sentence(step)), STEP_COLUMNS);
-    steps.iter().take(STEPS_NAMED).map(brief).collect::<Vec<_>>().join("; ")
+    steps
+        .iter()
+        .take(STEPS_NAMED)
+        .map(brief)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 fn is_named_after(step: &str, name: &Name) -> bool {
@@ -70,7 +108,9 @@ fn is_named_after(step: &str, name: &Name) -> bool {
 /// The first paragraph, after the heading if there is one.
 fn introduction(text: &str) -> String {
     let (heading, rest) = match text.split_once('\n') {
-        Some((heading, rest)) if heading.starts_with('#') => (Some(task(heading)), rest.trim_start()),
+        Some((heading, rest)) if heading.starts_with('#') => {
+            (Some(task(heading)), rest.trim_start())
+        }
         _ => (None, text),
     };
     let paragraph = rest.split("\n\n").next().unwrap_or_default();
@@ -87,7 +127,9 @@ fn task(line: &str) -> String {
 
 fn plain(text: &str) -> String {
     let text = lines::flatten(&text.replace("**", ""));
-    text.trim_start_matches(['#', '-', '*', ' ']).trim_end_matches([':', '：', '.', '。', ' ']).to_owned()
+    text.trim_start_matches(['#', '-', '*', ' '])
+        .trim_end_matches([':', '：', '.', '。', ' '])
+        .to_owned()
 }
 
 pub(super) fn first_sentence(text: &str) -> &str {
@@ -102,18 +144,24 @@ fn whole_sentences(text: &str) -> String {
         columns <= DESCRIPTION_COLUMNS
     };
     let fitting: String = text.split_sentence_bounds().take_while(fits).collect();
-    if fitting.is_empty() { terminal::excerpt(text, DESCRIPTION_COLUMNS) } else { fitting.trim_end().to_owned() }
+    if fitting.is_empty() {
+        terminal::excerpt(text, DESCRIPTION_COLUMNS)
+    } else {
+        fitting.trim_end().to_owned()
+    }
 }
 
 /// Only an ordinary word gets a capital: `src/api` and `iOS` stay as they are.
 pub(super) fn capitalised(text: &str) -> String {
-    let is_word =
-        text.split([' ', ',', ':']).next().is_some_and(|word| word.chars().all(|c| c.is_lowercase() || c == '-'));
-    let mut chars = text.chars();
-    chars
+    let is_word = text
+        .split([' ', ',', ':'])
         .next()
-        .filter(|_| is_word)
-        .map_or_else(|| text.to_owned(), |first| first.to_uppercase().chain(chars).collect())
+        .is_some_and(|word| word.chars().all(|c| c.is_lowercase() || c == '-'));
+    let mut chars = text.chars();
+    chars.next().filter(|_| is_word).map_or_else(
+        || text.to_owned(),
+        |first| first.to_uppercase().chain(chars).collect(),
+    )
 }
 
 #[cfg(test)]
@@ -124,16 +172,47 @@ mod tests {
     fn a_description_leads_with_the_task() {
         let steps = ["Run the tests.".to_owned(), "Tag it".to_owned()];
         for (text, steps, expected) in [
-            ("please audit src, never edit", &[][..], "Audit src, never edit."),
-            ("I keep pasting our release checklist", &steps, "Release checklist: Run the tests; Tag it."),
-            ("1. Run the tests.\n2. Tag it", &steps, "Cut version: Run the tests; Tag it."),
-            ("# Tax codes\n\nWhich code each country uses.\n\nMore.", &[], "Tax codes: Which code each country uses."),
+            (
+                "please audit src, never edit",
+                &[][..],
+                "Audit src, never edit.",
+            ),
+            (
+                "I keep pasting our release checklist",
+                &steps,
+                "Release checklist: Run the tests; Tag it.",
+            ),
+            (
+                "1. Run the tests.\n2. Tag it",
+                &steps,
+                "Cut version: Run the tests; Tag it.",
+            ),
+            (
+                "# Tax codes\n\nWhich code each country uses.\n\nMore.",
+                &[],
+                "Tax codes: Which code each country uses.",
+            ),
             ("請幫我畫一張圖", &[], "畫一張圖"),
-            ("Steps:\n1. Run the tests.\n2. Tag it", &steps, "Cut version: Run the tests; Tag it."),
-            ("```sh\nmake\n```\nFix issue $ARGUMENTS now", &[], "Fix issue now."),
-            ("In Python files, paste no secrets", &[], "In Python files, paste no secrets."),
+            (
+                "Steps:\n1. Run the tests.\n2. Tag it",
+                &steps,
+                "Cut version: Run the tests; Tag it.",
+            ),
+            (
+                "```sh\nmake\n```\nFix issue $ARGUMENTS now",
+                &[],
+                "Fix issue now.",
+            ),
+            (
+                "In Python files, paste no secrets",
+                &[],
+                "In Python files, paste no secrets.",
+            ),
         ] {
-            assert_eq!(summary(text, steps, &"cut-version".parse().unwrap()), expected);
+            assert_eq!(
+                summary(text, steps, &"cut-version".parse().unwrap()),
+                expected
+            );
         }
     }
 }

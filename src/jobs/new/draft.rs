@@ -45,7 +45,11 @@ pub struct Next {
 
 impl Draft {
     pub(super) fn new(job: &Job<'_>) -> Self {
-        let thing = Thing { kind: job.request.kind, name: job.name.to_string(), scope: job.scope };
+        let thing = Thing {
+            kind: job.request.kind,
+            name: job.name.to_string(),
+            scope: job.scope,
+        };
         let plan = Plan::new(format!("new {} {}", thing.kind, thing.name));
         Self {
             thing,
@@ -60,7 +64,10 @@ impl Draft {
     }
 
     pub(super) fn decide(&mut self, decision: impl Into<String>, reverse: impl Into<String>) {
-        self.choices.push(Choice { decision: decision.into(), reverse: reverse.into() });
+        self.choices.push(Choice {
+            decision: decision.into(),
+            reverse: reverse.into(),
+        });
     }
 
     pub(super) fn warn(&mut self, warning: impl Into<String>) {
@@ -68,7 +75,10 @@ impl Draft {
     }
 
     pub(super) fn then(&mut self, step: impl Into<String>, typed: Option<String>) {
-        self.next.push(Next { step: step.into(), typed });
+        self.next.push(Next {
+            step: step.into(),
+            typed,
+        });
     }
 
     /// Adds the thing's main file: its frontmatter, and its body from the blueprint.
@@ -84,7 +94,11 @@ impl Draft {
             self.warn("the text's own frontmatter stays in the body, where it sets nothing; each field has a flag");
         }
         // With no frontmatter before it, a body that opens with `---` would be taken for some.
-        let gap = if head.is_empty() && !body.starts_with("---") { "" } else { "\n" };
+        let gap = if head.is_empty() && !body.starts_with("---") {
+            ""
+        } else {
+            "\n"
+        };
         self.plan.create(job.file()?, [&head, gap, &body].concat());
         Ok(())
     }
@@ -92,21 +106,40 @@ impl Draft {
     /// Adds a file that can be run if it says what runs it.
     pub(super) fn add_file(&mut self, path: &Path, content: impl Into<Vec<u8>>) {
         let bytes = content.into();
-        self.plan.push(path, Edit::Create { executable: bytes.starts_with(b"#!"), bytes: Bytes(bytes) });
+        self.plan.push(
+            path,
+            Edit::Create {
+                executable: bytes.starts_with(b"#!"),
+                bytes: Bytes(bytes),
+            },
+        );
     }
 
     /// Adds what the blueprint's manifest asks for, whatever the kind.
     pub(super) fn finish(&mut self, job: &Job<'_>) -> Result<(), GenerateError> {
         let manifest = &job.blueprint.manifest;
         for (key, decision) in &manifest.decisions {
-            let field = fields::find(job.request.kind, key).filter(|field| !job.request.answers.has(&field.flag()));
+            let field = fields::find(job.request.kind, key)
+                .filter(|field| !job.request.answers.has(&field.flag()));
             let Some(field) = field else { continue };
-            let is_on = job.fields().get(field.key).is_some_and(|value| value == true);
-            self.decide(decision, format!("--{}{}", field.flag(), if is_on { "=false" } else { "" }));
+            let is_on = job
+                .fields()
+                .get(field.key)
+                .is_some_and(|value| value == true);
+            self.decide(
+                decision,
+                format!("--{}{}", field.flag(), if is_on { "=false" } else { "" }),
+            );
         }
-        if let Some(settings) = manifest.settings.as_ref().and_then(|shape| shape.fill(&job.values)) {
+        if let Some(settings) = manifest
+            .settings
+            .as_ref()
+            .and_then(|shape| shape.fill(&job.values))
+        {
             let file = job.setup.places.settings_file(job.scope)?;
-            JsonEdit::merging(&settings).into_iter().for_each(|edit| self.plan.edit_json(&file, edit));
+            JsonEdit::merging(&settings)
+                .into_iter()
+                .for_each(|edit| self.plan.edit_json(&file, edit));
         }
         if let Some(step) = &manifest.next {
             self.then(step, None);
@@ -118,13 +151,21 @@ impl Draft {
             }
         }
         if job.blueprint.origin != Origin::BuiltIn {
-            self.decide(format!("It follows the blueprint in {}.", job.blueprint.folder), "--blueprint");
+            self.decide(
+                format!("It follows the blueprint in {}.", job.blueprint.folder),
+                "--blueprint",
+            );
             self.powers.extend(blueprints::powers(job, &self.plan));
         }
         if job.request.text.is_some() && job.blueprint.is_self_contained() {
-            self.warn(format!("the blueprint {} has a text of its own, so yours is not in the body", self.blueprint));
+            self.warn(format!(
+                "the blueprint {} has a text of its own, so yours is not in the body",
+                self.blueprint
+            ));
         }
-        job.passed_over.iter().for_each(|fault| self.warn(format!("a broken blueprint was passed over: {fault}")));
+        job.passed_over
+            .iter()
+            .for_each(|fault| self.warn(format!("a broken blueprint was passed over: {fault}")));
         self.plan.assign_to(&self.thing);
         // Unassigned, or removing the thing would bring back what it replaced.
         self.plan.steps.extend(self.replaced.steps.iter().cloned());
@@ -136,13 +177,22 @@ impl Draft {
 
 /// The fields in the order of the spec, without those equal to their default. One that can't take effect is refused.
 pub(super) fn finished_fields(kind: Kind, fields: &Values) -> Result<Values, GenerateError> {
-    let set = fields::of(kind).iter().filter_map(|field| Some((field, fields.get(field.key)?)));
+    let set = fields::of(kind)
+        .iter()
+        .filter_map(|field| Some((field, fields.get(field.key)?)));
     set.filter(|(field, value)| !field.is_default(value))
         .map(|(field, value)| match field.needs {
             Some((key, values))
-                if !fields.get(key).and_then(|other| other.as_str()).is_some_and(|other| values.contains(&other)) =>
+                if !fields
+                    .get(key)
+                    .and_then(|other| other.as_str())
+                    .is_some_and(|other| values.contains(&other)) =>
             {
-                Err(GenerateError::Needs { flag: field.flag(), key, values })
+                Err(GenerateError::Needs {
+                    flag: field.flag(),
+                    key,
+                    values,
+                })
             }
             _ => Ok((field.key.to_owned(), value.clone())),
         })

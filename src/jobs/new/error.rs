@@ -13,9 +13,17 @@ pub enum GenerateError {
     #[error("--{flag}: {source}")]
     BadValue { flag: String, source: ValueError },
     #[error("--{flag} does nothing for a {kind}{}", .instead.as_ref().map_or(String::new(), |instead| format!("; it takes {instead}")))]
-    NotForKind { flag: String, kind: Kind, instead: Option<String> },
+    NotForKind {
+        flag: String,
+        kind: Kind,
+        instead: Option<String>,
+    },
     #[error("--{flag} has no effect unless `{key}` is {}", .values.join(" or "))]
-    Needs { flag: String, key: &'static str, values: &'static [&'static str] },
+    Needs {
+        flag: String,
+        key: &'static str,
+        values: &'static [&'static str],
+    },
     /// The answers are each valid, and together would make a file that doesn't work.
     #[error("{0}")]
     Unworkable(String),
@@ -24,7 +32,11 @@ pub enum GenerateError {
     #[error("a plugin can't carry a {0}; run this in a project, or use --scope user")]
     NotInPlugin(Kind),
     #[error("there is no {kind} blueprint {name:?}; choose from {}", .known.join(", "))]
-    NoSuchBlueprint { kind: Kind, name: String, known: Vec<String> },
+    NoSuchBlueprint {
+        kind: Kind,
+        name: String,
+        known: Vec<String>,
+    },
     #[error(transparent)]
     Places(#[from] PlacesError),
     #[error(transparent)]

@@ -44,16 +44,22 @@ pub(super) fn instruction(text: &str) -> &str {
         let said = after(after(text, HABITS)?, SAYINGS)?;
         Some(after(said, JOINTS).unwrap_or(said))
     };
-    repeatedly(text, |text| after(text, OPENERS).or_else(|| complaint(text)))
+    repeatedly(text, |text| {
+        after(text, OPENERS).or_else(|| complaint(text))
+    })
 }
 
 /// The task itself, without what frames it either.
 pub(super) fn task(text: &str) -> &str {
-    repeatedly(instruction(text), |text| after(text, FRAMES).map(instruction))
+    repeatedly(instruction(text), |text| {
+        after(text, FRAMES).map(instruction)
+    })
 }
 
 fn repeatedly<'a>(text: &'a str, strip: impl Fn(&'a str) -> Option<&'a str>) -> &'a str {
-    std::iter::successors(Some(text), |text| strip(text)).last().unwrap_or(text)
+    std::iter::successors(Some(text), |text| strip(text))
+        .last()
+        .unwrap_or(text)
 }
 
 /// What follows the first of the phrases that the text starts with, if anything does.
@@ -61,7 +67,8 @@ pub(super) fn after<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
     phrases.iter().find_map(|phrase| {
         let (start, rest) = text.split_at_checked(phrase.len())?;
         let is_mark = |c: char| c.is_whitespace() || ",:，：".contains(c);
-        let ends_word = rest.starts_with(is_mark) || phrase.ends_with(|c| is_mark(c) || words::is_unspaced(c));
+        let ends_word =
+            rest.starts_with(is_mark) || phrase.ends_with(|c| is_mark(c) || words::is_unspaced(c));
         let rest = rest.trim_start_matches(is_mark);
         (ends_word && !rest.is_empty() && start.to_lowercase() == *phrase).then_some(rest)
     })
@@ -80,7 +87,12 @@ mod tests {
         ] {
             assert_eq!(instruction(text), expected);
         }
-        for text in ["I keep secrets in Vault", "Paste the output into Slack", "Remember the last tab", "to-do lists"] {
+        for text in [
+            "I keep secrets in Vault",
+            "Paste the output into Slack",
+            "Remember the last tab",
+            "to-do lists",
+        ] {
             assert_eq!(task(text), text);
         }
     }

@@ -96,7 +96,8 @@ pub fn questions(request: &Request, setup: &Setup) -> Result<Vec<Question>, Gene
 fn open_questions(job: &Job<'_>) -> Vec<Question> {
     let mut questions = (generator(job.request.kind).questions)(job);
     questions.extend(job.blueprint.manifest.questions.iter().map(Question::from));
-    let is_for_nothing = |question: &Question| question.target == Target::Text && job.blueprint.is_self_contained();
+    let is_for_nothing =
+        |question: &Question| question.target == Target::Text && job.blueprint.is_self_contained();
     questions.retain(|question| !question.is_answered(job.request) && !is_for_nothing(question));
     questions
 }
@@ -104,7 +105,10 @@ fn open_questions(job: &Job<'_>) -> Vec<Question> {
 /// The plan for a request, with every question it leaves open decided by default.
 pub fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
     let job = Job::new(request, setup)?;
-    let missing: Vec<_> = open_questions(&job).into_iter().filter(|question| question.required).collect();
+    let missing: Vec<_> = open_questions(&job)
+        .into_iter()
+        .filter(|question| question.required)
+        .collect();
     if !missing.is_empty() {
         return Err(GenerateError::Missing(missing));
     }

@@ -10,26 +10,48 @@ use crate::jobs::blueprints::Blueprint;
 use crate::system::state;
 
 /// What says when a task comes up, and not what it is.
-const OCCASIONS: &[&str] = &["when i ask for", "when i ask you to", "when i ask to", "when i say", "when asked to"];
+const OCCASIONS: &[&str] = &[
+    "when i ask for",
+    "when i ask you to",
+    "when i ask to",
+    "when i say",
+    "when asked to",
+];
 /// Without its negation, a name would say the opposite of its text.
 const NEGATIONS: &[&str] = &["no", "never", "don't", "do not", "avoid"];
 
 pub(super) fn derive(request: &Request, slots: &Slots, blueprint: &Blueprint) -> Name {
-    let is_preset = blueprint.manifest.fields.keys().any(|key| key == "url" || key == "command");
+    let is_preset = blueprint
+        .manifest
+        .fields
+        .keys()
+        .any(|key| key == "url" || key == "command");
     let named = match request.kind {
         Kind::Mcp if is_preset => Name::from_words(&blueprint.name),
         Kind::Mcp => super::mcp::name(request, slots),
         Kind::Hook => super::hook::name(request, slots, blueprint),
-        _ if request.text.is_none() && blueprint.is_self_contained() => Name::from_words(&blueprint.name),
-        _ => request.text.as_deref().and_then(of_task).or_else(|| slots.name.clone()),
+        _ if request.text.is_none() && blueprint.is_self_contained() => {
+            Name::from_words(&blueprint.name)
+        }
+        _ => request
+            .text
+            .as_deref()
+            .and_then(of_task)
+            .or_else(|| slots.name.clone()),
     };
     // A text with no Latin word still gets the same name every time.
     let name = named.unwrap_or_else(|| {
-        let fingerprint = state::fingerprint(request.text.as_deref().unwrap_or_default().as_bytes());
+        let fingerprint =
+            state::fingerprint(request.text.as_deref().unwrap_or_default().as_bytes());
         Name::joined(request.kind.as_str(), &fingerprint[..6])
     });
-    let is_built_in = names::BUILT_IN_COMMANDS.contains(&name.as_str()) || name.as_str() == names::SYNCED_SKILLS;
-    if request.kind == Kind::Skill && is_built_in { Name::joined("our", name.as_str()) } else { name }
+    let is_built_in =
+        names::BUILT_IN_COMMANDS.contains(&name.as_str()) || name.as_str() == names::SYNCED_SKILLS;
+    if request.kind == Kind::Skill && is_built_in {
+        Name::joined("our", name.as_str())
+    } else {
+        name
+    }
 }
 
 /// From the task's first clause alone, since a later "never edit" would make it a guard's name.
@@ -37,10 +59,17 @@ fn of_task(text: &str) -> Option<Name> {
     let prose = describe::prose(text);
     let task = lead_in::task(prose.lines().next()?);
     let task = lead_in::after(task, OCCASIONS).unwrap_or(task);
-    let clause = task.split([',', ';', '，', '：']).next()?.split(": ").next()?;
+    let clause = task
+        .split([',', ';', '，', '：'])
+        .next()?
+        .split(": ")
+        .next()?;
     let name = Slots::of(clause).name?;
     let negation = lead_in::after(clause, NEGATIONS).map(|_| "no");
-    let words: IndexSet<_> = negation.into_iter().chain(name.as_str().split('-')).collect();
+    let words: IndexSet<_> = negation
+        .into_iter()
+        .chain(name.as_str().split('-'))
+        .collect();
     Name::from_words(&Vec::from_iter(words).join(" "))
 }
 
@@ -51,10 +80,19 @@ mod tests {
     #[test]
     fn a_name_says_the_task_and_not_how_it_was_put() {
         for (text, name) in [
-            ("Hey Claude, could you please write a PR description?", "write-pr-description"),
+            (
+                "Hey Claude, could you please write a PR description?",
+                "write-pr-description",
+            ),
             ("When I ask for a changelog, read the commits", "changelog"),
-            ("Steps:\n1. Open the Figma export\n2. Convert the icons", "open-figma"),
-            ("```bash\nkubectl get pods\n```\nDebug staging.", "debug-staging"),
+            (
+                "Steps:\n1. Open the Figma export\n2. Convert the icons",
+                "open-figma",
+            ),
+            (
+                "```bash\nkubectl get pods\n```\nDebug staging.",
+                "debug-staging",
+            ),
             ("no emojis, no flattery", "no-emojis"),
             ("For tests under tests/e2e, use data-testid", "tests-e2e"),
         ] {

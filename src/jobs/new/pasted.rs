@@ -12,11 +12,17 @@ impl Request {
         let Some(text) = self.text.take() else { return };
         self.text = Some(match self.kind {
             // "I keep telling you that" would be read in every session from now on.
-            Kind::Memory | Kind::Rule | Kind::OutputStyle if self.classified => match lead_in::instruction(&text) {
-                instruction if instruction.len() < text.len() => describe::capitalised(instruction),
-                _ => text,
-            },
-            Kind::Skill | Kind::Subagent | Kind::OutputStyle => self.adopt_frontmatter(&text).unwrap_or(text),
+            Kind::Memory | Kind::Rule | Kind::OutputStyle if self.classified => {
+                match lead_in::instruction(&text) {
+                    instruction if instruction.len() < text.len() => {
+                        describe::capitalised(instruction)
+                    }
+                    _ => text,
+                }
+            }
+            Kind::Skill | Kind::Subagent | Kind::OutputStyle => {
+                self.adopt_frontmatter(&text).unwrap_or(text)
+            }
             _ => text,
         });
     }
@@ -25,13 +31,20 @@ impl Request {
     /// One that grants or runs something needs its flag.
     fn adopt_frontmatter(&mut self, text: &str) -> Option<String> {
         let frontmatter = Frontmatter::parse(text);
-        frontmatter.text("description").filter(|_| !self.answers.has("description"))?;
+        frontmatter
+            .text("description")
+            .filter(|_| !self.answers.has("description"))?;
         let mut adopted = 0;
-        for (field, answers) in fields::of(self.kind).iter().filter_map(|it| Some((it, answers(&frontmatter, it)?))) {
+        for (field, answers) in fields::of(self.kind)
+            .iter()
+            .filter_map(|it| Some((it, answers(&frontmatter, it)?)))
+        {
             if field.key == "name" {
                 self.name = self.name.take().or_else(|| answers.concat().parse().ok());
             } else if !self.answers.has(&field.flag()) {
-                answers.into_iter().for_each(|answer| self.answers.add(&field.flag(), answer));
+                answers
+                    .into_iter()
+                    .for_each(|answer| self.answers.add(&field.flag(), answer));
             }
             adopted += 1;
         }

@@ -54,11 +54,24 @@ pub struct Question {
 
 impl Question {
     pub fn new(target: Target, ask: &str, form: Form) -> Self {
-        Self { target, ask: ask.to_owned(), help: None, form, required: false }
+        Self {
+            target,
+            ask: ask.to_owned(),
+            help: None,
+            form,
+            required: false,
+        }
     }
 
     pub fn line(flag: &str, ask: &str, filled: impl Into<String>, value_type: Type) -> Self {
-        Self::new(Target::Flag(flag.to_owned()), ask, Form::Line { filled: filled.into(), value_type })
+        Self::new(
+            Target::Flag(flag.to_owned()),
+            ask,
+            Form::Line {
+                filled: filled.into(),
+                value_type,
+            },
+        )
     }
 
     pub fn yes_no(flag: &str, ask: &str, default: bool) -> Self {
@@ -66,11 +79,17 @@ impl Question {
     }
 
     pub fn help(self, help: &str) -> Self {
-        Self { help: Some(help.to_owned()), ..self }
+        Self {
+            help: Some(help.to_owned()),
+            ..self
+        }
     }
 
     pub fn required(self) -> Self {
-        Self { required: true, ..self }
+        Self {
+            required: true,
+            ..self
+        }
     }
 
     /// How a script answers it.
@@ -92,7 +111,14 @@ impl Question {
         let (Target::Blueprint, Form::Choice { options, .. }) = (&self.target, &self.form) else {
             return String::new();
         };
-        format!(" [{}]", options.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "))
+        format!(
+            " [{}]",
+            options
+                .iter()
+                .map(|(name, _)| name.as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
+        )
     }
 
     pub(super) fn is_answered(&self, request: &Request) -> bool {
@@ -113,12 +139,25 @@ impl From<&blueprints::Question> for Question {
         let default = question.default.clone().unwrap_or_default();
         let form = match question.value_type() {
             _ if !question.choices.is_empty() => Form::Choice {
-                default: question.choices.iter().position(|choice| *choice == default).unwrap_or(0),
-                options: question.choices.iter().map(|choice| (choice.clone(), choice.clone())).collect(),
+                default: question
+                    .choices
+                    .iter()
+                    .position(|choice| *choice == default)
+                    .unwrap_or(0),
+                options: question
+                    .choices
+                    .iter()
+                    .map(|choice| (choice.clone(), choice.clone()))
+                    .collect(),
             },
-            Type::Bool => Form::YesNo { default: question.parse(&[default]).is_ok_and(|value| value == true) },
+            Type::Bool => Form::YesNo {
+                default: question.parse(&[default]).is_ok_and(|value| value == true),
+            },
             Type::Strings => Form::Lines,
-            value_type => Form::Line { filled: default, value_type },
+            value_type => Form::Line {
+                filled: default,
+                value_type,
+            },
         };
         Self {
             required: question.default.is_none(),
@@ -131,9 +170,16 @@ impl From<&blueprints::Question> for Question {
 impl Job<'_> {
     /// Asks for the text, or for the material that a classified text only names.
     pub(super) fn ask_text(&self, ask: &str) -> Question {
-        let only_names_it = self.request.classified && self.request.kind == Kind::Skill && self.has(Cue::NamesMaterial);
+        let only_names_it = self.request.classified
+            && self.request.kind == Kind::Skill
+            && self.has(Cue::NamesMaterial);
         if only_names_it {
-            Question::new(Target::Material, "That names it. Paste the text itself:", Form::Paste).required()
+            Question::new(
+                Target::Material,
+                "That names it. Paste the text itself:",
+                Form::Paste,
+            )
+            .required()
         } else {
             Question::new(Target::Text, ask, Form::Paste).required()
         }
@@ -143,13 +189,21 @@ impl Job<'_> {
         Question::new(
             Target::Name,
             "What should it be called?",
-            Form::Line { filled: self.name.to_string(), value_type: Type::Text },
+            Form::Line {
+                filled: self.name.to_string(),
+                value_type: Type::Text,
+            },
         )
     }
 
     pub(super) fn ask_description(&self) -> Question {
-        Question::line("description", "In one sentence, what does it do?", describe::description(self), Type::Text)
-            .help("Claude picks it by this sentence, so lead with the task")
+        Question::line(
+            "description",
+            "In one sentence, what does it do?",
+            describe::description(self),
+            Type::Text,
+        )
+        .help("Claude picks it by this sentence, so lead with the task")
     }
 
     pub(super) fn ask_scope(&self) -> Question {
@@ -163,13 +217,26 @@ impl Job<'_> {
             .filter(|(scope, _)| self.request.kind.has_scope(*scope))
             .map(|(scope, label)| (scope.to_string(), (*label).to_owned()))
             .collect();
-        let default = if self.has(Cue::Personal) || self.request.is_personal { options.len() - 1 } else { 0 };
-        Question::new(Target::Scope, "Who is it for?", Form::Choice { options, default })
+        let default = if self.has(Cue::Personal) || self.request.is_personal {
+            options.len() - 1
+        } else {
+            0
+        };
+        Question::new(
+            Target::Scope,
+            "Who is it for?",
+            Form::Choice { options, default },
+        )
     }
 
     /// Asks only when the text holds something that the client would act on.
     pub(super) fn ask_expand(&self) -> Option<Question> {
-        let question = Question::yes_no("expand", "Should the $1, !`command` or @path in the text take effect?", false);
-        (self.inert(self.text()) != self.text()).then(|| question.help("If not, Claude reads it as plain text"))
+        let question = Question::yes_no(
+            "expand",
+            "Should the $1, !`command` or @path in the text take effect?",
+            false,
+        );
+        (self.inert(self.text()) != self.text())
+            .then(|| question.help("If not, Claude reads it as plain text"))
     }
 }

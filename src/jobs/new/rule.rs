@@ -6,8 +6,13 @@ use crate::claude::facts::field::Type;
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
-    let paths = Question::line("paths", "Which files is it for?", job.slots.globs.join(", "), Type::Globs)
-        .help("Globs such as src/api/** or *.sql");
+    let paths = Question::line(
+        "paths",
+        "Which files is it for?",
+        job.slots.globs.join(", "),
+        Type::Globs,
+    )
+    .help("Globs such as src/api/** or *.sql");
     let is_unknown = job.request.classified && job.slots.globs.is_empty();
     let mut questions = vec![
         job.ask_text("What is the convention?"),
@@ -24,15 +29,27 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     if !fields.contains_key("paths") {
         match Type::Globs.parse(&job.slots.globs) {
             Ok(globs) => {
-                draft.decide(format!("It loads with {}, which the text names.", job.slots.globs.join(", ")), "--paths");
+                draft.decide(
+                    format!(
+                        "It loads with {}, which the text names.",
+                        job.slots.globs.join(", ")
+                    ),
+                    "--paths",
+                );
                 fields.insert("paths".into(), globs);
             }
-            Err(_) => draft.decide("It loads in every session, since the text names no files.", "--paths"),
+            Err(_) => draft.decide(
+                "It loads in every session, since the text names no files.",
+                "--paths",
+            ),
         }
     }
     let values = job.template_values([
         ("has_heading", job.text().starts_with('#').into()),
-        ("text", memory::without_imports(job, job.text(), draft).into()),
+        (
+            "text",
+            memory::without_imports(job, job.text(), draft).into(),
+        ),
     ]);
     draft.add_document(job, &fields, &values)?;
     if fields.contains_key("paths") {

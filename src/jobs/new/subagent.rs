@@ -8,13 +8,26 @@ use crate::jobs::blueprints::Library;
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
-    let mut questions =
-        vec![job.ask_text("What should it do? Type or paste its task:"), job.ask_name(), job.ask_description()];
+    let mut questions = vec![
+        job.ask_text("What should it do? Type or paste its task:"),
+        job.ask_name(),
+        job.ask_description(),
+    ];
     if !job.request.answers.has("tools") {
         let library = Library::of(Kind::Subagent, job.setup);
-        let default = library.usable().position(|blueprint| blueprint.name == job.blueprint.name).unwrap_or(0);
-        let options = library.usable().map(|it| (it.name.clone(), it.manifest.summary.clone())).collect();
-        questions.push(Question::new(Target::Blueprint, "What may it do?", Form::Choice { options, default }));
+        let default = library
+            .usable()
+            .position(|blueprint| blueprint.name == job.blueprint.name)
+            .unwrap_or(0);
+        let options = library
+            .usable()
+            .map(|it| (it.name.clone(), it.manifest.summary.clone()))
+            .collect();
+        questions.push(Question::new(
+            Target::Blueprint,
+            "What may it do?",
+            Form::Choice { options, default },
+        ));
     }
     questions.extend(prompts::questions(job));
     questions.push(job.ask_scope());
@@ -24,8 +37,13 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let task = describe::description(job);
     // A subagent has no `when_to_use`, so its description is all that can show the triggers.
-    let stop = if task.ends_with(|c: char| c.is_alphanumeric()) { "." } else { "" };
-    let description = prompts::shown(job).map_or_else(|| task.clone(), |shown| format!("{task}{stop} {shown}"));
+    let stop = if task.ends_with(|c: char| c.is_alphanumeric()) {
+        "."
+    } else {
+        ""
+    };
+    let description =
+        prompts::shown(job).map_or_else(|| task.clone(), |shown| format!("{task}{stop} {shown}"));
     if description.contains("\\n") {
         draft.warn(
             "Claude Code shows `\\n` in a subagent's description as a line break, and offers no way to escape it",
@@ -40,7 +58,12 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     fields.insert("description".into(), description.into());
     for key in ["tools", "disallowedTools"] {
         if let Some(tools) = fields.get_mut(key) {
-            let names: Vec<_> = tools.as_array().into_iter().flatten().filter_map(|tool| tool.as_str()).collect();
+            let names: Vec<_> = tools
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(|tool| tool.as_str())
+                .collect();
             *tools = names.join(", ").into();
         }
     }

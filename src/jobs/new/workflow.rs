@@ -12,49 +12,95 @@ pub(super) const GENERATOR: Generator = Generator { questions, write };
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
     let library = Library::of(Kind::Workflow, job.setup);
-    let options: Vec<_> = library.usable().map(|it| (it.name.clone(), it.manifest.summary.clone())).collect();
-    let default = options.iter().position(|(name, _)| *name == job.blueprint.name).unwrap_or(0);
+    let options: Vec<_> = library
+        .usable()
+        .map(|it| (it.name.clone(), it.manifest.summary.clone()))
+        .collect();
+    let default = options
+        .iter()
+        .position(|(name, _)| *name == job.blueprint.name)
+        .unwrap_or(0);
     let task = job.ask_text("What should the subagents get done?");
     let is_described = job.request.answers.has("description");
     let mut questions = Vec::from_iter((!is_described).then_some(task));
-    questions.push(Question::new(Target::Blueprint, "How should they go about it?", Form::Choice { options, default }));
+    questions.push(Question::new(
+        Target::Blueprint,
+        "How should they go about it?",
+        Form::Choice { options, default },
+    ));
     questions.extend([job.ask_name(), job.ask_description(), job.ask_scope()]);
     questions
 }
 
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let description = describe::description(job);
-    let task = if job.text().is_empty() { description.as_str() } else { job.text() };
+    let task = if job.text().is_empty() {
+        description.as_str()
+    } else {
+        job.text()
+    };
     // Every text reaches the template as a literal, so no template can let one run as code.
     let as_code = |(key, value): (String, Value)| match value {
         Value::Bool(_) | Value::Number(_) => (key, value),
         _ => (key, literal(&value).into()),
     };
-    let values: Values = job.template_values([("text", task.into())]).into_iter().map(as_code).collect();
+    let values: Values = job
+        .template_values([("text", task.into())])
+        .into_iter()
+        .map(as_code)
+        .collect();
     let body = job.blueprint.body(&values)?;
-    draft.plan.create(job.file()?, format!("{}\n{body}", meta(job.name.as_str(), &description, &body)));
+    draft.plan.create(
+        job.file()?,
+        format!("{}\n{body}", meta(job.name.as_str(), &description, &body)),
+    );
 
     if job.request.blueprint.is_none() {
-        let pattern = format!("Its pattern is {}. {}.", job.blueprint.name, job.blueprint.manifest.summary);
+        let pattern = format!(
+            "Its pattern is {}. {}.",
+            job.blueprint.name, job.blueprint.manifest.summary
+        );
         draft.decide(pattern, "--blueprint");
     }
-    let questions = job.blueprint.manifest.questions.iter().filter(|it| !job.request.answers.has(&it.key));
-    for (question, default) in questions.filter_map(|it| Some((it, it.default.as_ref().filter(|it| !it.is_empty())?))) {
-        draft.decide(format!("{} {default}.", question.ask), format!("--set {}=VALUE", question.key));
+    let questions = job
+        .blueprint
+        .manifest
+        .questions
+        .iter()
+        .filter(|it| !job.request.answers.has(&it.key));
+    for (question, default) in
+        questions.filter_map(|it| Some((it, it.default.as_ref().filter(|it| !it.is_empty())?)))
+    {
+        draft.decide(
+            format!("{} {default}.", question.ask),
+            format!("--set {}=VALUE", question.key),
+        );
     }
     let name = job.name.as_str();
-    if names::BUILT_IN_COMMANDS.contains(&name) || job.setup.skills().iter().any(|skill| skill.slug == name) {
-        draft.warn(format!("there is a /{name} already; another name keeps the two apart"));
+    if names::BUILT_IN_COMMANDS.contains(&name)
+        || job.setup.skills().iter().any(|skill| skill.slug == name)
+    {
+        draft.warn(format!(
+            "there is a /{name} already; another name keeps the two apart"
+        ));
     }
-    draft.then("Each run starts many subagents. In Claude Code, type", Some(format!("/{}", job.command_name())));
+    draft.then(
+        "Each run starts many subagents. In Claude Code, type",
+        Some(format!("/{}", job.command_name())),
+    );
     Ok(())
 }
 
 /// The block that the client requires first, and as a pure literal. It lists the phases that the body starts.
 fn meta(name: &str, description: &str, body: &str) -> String {
-    let titles = body.lines().filter_map(|line| line.trim().strip_prefix("phase('")?.strip_suffix("')"));
+    let titles = body
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("phase('")?.strip_suffix("')"));
     let titles: indexmap::IndexSet<_> = titles.collect();
-    let phases: Vec<_> = titles.into_iter().map(|title| format!("{{ title: {} }}", literal(&title.into()))).collect();
+    let phases: Vec<_> = titles
+        .into_iter()
+        .map(|title| format!("{{ title: {} }}", literal(&title.into())))
+        .collect();
     format!(
         "export const meta = {{\n  name: {},\n  description: {},\n  phases: [{}],\n}}\n",
         literal(&name.into()),
@@ -69,10 +115,17 @@ fn literal(value: &Value) -> String {
         c.is_control()
             || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
     };
-    value.to_string().chars().fold(String::new(), |mut code, c| {
-        let _ = if is_unseen(c) { write!(code, "\\u{:04x}", u32::from(c)) } else { code.write_char(c) };
-        code
-    })
+    value
+        .to_string()
+        .chars()
+        .fold(String::new(), |mut code, c| {
+            let _ = if is_unseen(c) {
+                write!(code, "\\u{:04x}", u32::from(c))
+            } else {
+                code.write_char(c)
+            };
+            code
+        })
 }
 
 #[cfg(test)]

@@ -23,22 +23,38 @@ const DESCRIPTION_CHARS: usize = 1_024;
 const PLACEHOLDERS: &[&str] = &["$ARGUMENTS", "${CLAUDE_", "!`"];
 
 /// `request.name` is the skill's.
-pub fn archive(request: &Request, places: &Places, recorded: &[Part]) -> Result<Package, ShareError> {
+pub fn archive(
+    request: &Request,
+    places: &Places,
+    recorded: &[Part],
+) -> Result<Package, ShareError> {
     let setup = match (request.scope, places.layout) {
-        (Scope::Project, Layout::Plugin) => {
-            Setup::of_sites(places, Files::default(), vec![Site::new(Layout::Plugin, &places.root)])
-        }
+        (Scope::Project, Layout::Plugin) => Setup::of_sites(
+            places,
+            Files::default(),
+            vec![Site::new(Layout::Plugin, &places.root)],
+        ),
         _ => own_setup(request.scope, places)?,
     };
     let name = request.name.as_str();
-    let skill = setup.skills().iter().find(|skill| skill.slug == name).ok_or_else(|| ShareError::NoSuchPart {
-        name: name.to_owned(),
-        known: setup.skills().iter().map(|skill| skill.slug.clone()).collect(),
-    })?;
+    let skill = setup
+        .skills()
+        .iter()
+        .find(|skill| skill.slug == name)
+        .ok_or_else(|| ShareError::NoSuchPart {
+            name: name.to_owned(),
+            known: setup
+                .skills()
+                .iter()
+                .map(|skill| skill.slug.clone())
+                .collect(),
+        })?;
     let refusal = |why: String| ShareError::Unpackable(LeftOut::new(places.show(&skill.path), why));
     let mut bundle = Bundle::new(request, &setup, &skill.site);
     if bundle.admit(&skill.path).is_none() {
-        return Err(refusal(bundle.left_out.into_iter().map(|it| it.why).collect()));
+        return Err(refusal(
+            bundle.left_out.into_iter().map(|it| it.why).collect(),
+        ));
     }
     let head = frontmatter::render(&portable_fields(skill, &mut bundle).map_err(refusal)?);
     bundle.put_text(Path::new(name).join("SKILL.md"), head + skill.body());
@@ -46,10 +62,18 @@ pub fn archive(request: &Request, places: &Places, recorded: &[Part]) -> Result<
     let (tests, count) = (Path::new(name).join("evals"), bundle.files.len());
     bundle.files.retain(|place, _| !place.starts_with(&tests));
     if bundle.files.len() < count {
-        bundle.leave(places.show(&skill.folder().join("evals")), "claude.ai runs no tests");
+        bundle.leave(
+            places.show(&skill.folder().join("evals")),
+            "claude.ai runs no tests",
+        );
     }
-    for placeholder in PLACEHOLDERS.iter().filter(|placeholder| skill.body().contains(**placeholder)) {
-        bundle.warn(format!("the body holds {placeholder}, which only Claude Code acts on"));
+    for placeholder in PLACEHOLDERS
+        .iter()
+        .filter(|placeholder| skill.body().contains(**placeholder))
+    {
+        bundle.warn(format!(
+            "the body holds {placeholder}, which only Claude Code acts on"
+        ));
     }
     bundle.warn_of_paths(&skill.path, skill.body());
     bundle.leave_project_files(&skill.path, skill.body());
@@ -57,12 +81,32 @@ pub fn archive(request: &Request, places: &Places, recorded: &[Part]) -> Result<
 
     let bytes = zipped(&bundle).map_err(|error| refusal(error.to_string()))?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(refusal(format!("its folder comes to more than {} MiB", MAX_FILE_BYTES >> 20)));
+        return Err(refusal(format!(
+            "its folder comes to more than {} MiB",
+            MAX_FILE_BYTES >> 20
+        )));
     }
-    let is_file = request.out.extension().is_some_and(|ending| ending == "skill");
-    let file = if is_file { request.out.clone() } else { request.out.join(format!("{name}.skill")) };
-    let (placed, mut plan) = (Placed::by(&file, Scope::Project, recorded), Plan::new(format!("pack {name} --archive")));
-    placed.put(&mut plan, &file, Content { bytes: Bytes(bytes), executable: false });
+    let is_file = request
+        .out
+        .extension()
+        .is_some_and(|ending| ending == "skill");
+    let file = if is_file {
+        request.out.clone()
+    } else {
+        request.out.join(format!("{name}.skill"))
+    };
+    let (placed, mut plan) = (
+        Placed::by(&file, Scope::Project, recorded),
+        Plan::new(format!("pack {name} --archive")),
+    );
+    placed.put(
+        &mut plan,
+        &file,
+        Content {
+            bytes: Bytes(bytes),
+            executable: false,
+        },
+    );
     plan.assign_to(&placed.owner);
     Ok(bundle.into_package(plan))
 }
@@ -71,19 +115,31 @@ fn portable_fields(skill: &Document, bundle: &mut Bundle) -> Result<Values, Stri
     if let State::Broken { problem, .. } = &skill.frontmatter.state {
         return Err(format!("its frontmatter is not valid YAML: {problem}"));
     }
-    let fits = |text: &String| text.chars().count() <= DESCRIPTION_CHARS && !text.contains(['<', '>']);
-    let description = skill.frontmatter.text("description").filter(|text| !text.trim().is_empty() && fits(text));
-    let description = description
-        .ok_or(format!("upload needs a `description` of up to {DESCRIPTION_CHARS} characters, without < or >"))?;
-    let joined = skill.frontmatter.text("when_to_use").map(|when| format!("{description} {when}")).filter(fits);
+    let fits =
+        |text: &String| text.chars().count() <= DESCRIPTION_CHARS && !text.contains(['<', '>']);
+    let description = skill
+        .frontmatter
+        .text("description")
+        .filter(|text| !text.trim().is_empty() && fits(text));
+    let description = description.ok_or(format!(
+        "upload needs a `description` of up to {DESCRIPTION_CHARS} characters, without < or >"
+    ))?;
+    let joined = skill
+        .frontmatter
+        .text("when_to_use")
+        .map(|when| format!("{description} {when}"))
+        .filter(fits);
     let mut kept = Values::from_iter([("name".to_owned(), skill.slug.as_str().into())]);
     for (key, value) in fields_of(skill) {
         match key.as_str() {
             "name" => {}
-            "when_to_use" if joined.is_some() => {
-                bundle.leave("`when_to_use`", "upload rejects it, so its text joins the description")
+            "when_to_use" if joined.is_some() => bundle.leave(
+                "`when_to_use`",
+                "upload rejects it, so its text joins the description",
+            ),
+            _ if fields::find(Kind::Skill, &key).is_some_and(|field| field.portable) => {
+                drop(kept.insert(key, value))
             }
-            _ if fields::find(Kind::Skill, &key).is_some_and(|field| field.portable) => drop(kept.insert(key, value)),
             _ => bundle.leave(format!("`{key}`"), "upload rejects a skill with this field"),
         }
     }
@@ -98,7 +154,11 @@ fn portable_fields(skill: &Document, bundle: &mut Bundle) -> Result<Values, Stri
 fn zipped(bundle: &Bundle) -> zip::result::ZipResult<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (place, content) in &bundle.files {
-        let options = SimpleFileOptions::DEFAULT.unix_permissions(if content.executable { 0o755 } else { 0o644 });
+        let options = SimpleFileOptions::DEFAULT.unix_permissions(if content.executable {
+            0o755
+        } else {
+            0o644
+        });
         archive.start_file(disk::slashed(place), options)?;
         archive.write_all(&content.bytes.0)?;
     }

@@ -18,7 +18,9 @@ use crate::jobs::share::source::{self, Obstacle};
 use crate::system::disk;
 
 /// Parts of a file's name, between dots, that mark it as one person's or one machine's.
-const PERSONAL_ENDINGS: &[&str] = &["local", "env", "envrc", "log", "pem", "p12", "pfx", "netrc", "npmrc", "pypirc"];
+const PERSONAL_ENDINGS: &[&str] = &[
+    "local", "env", "envrc", "log", "pem", "p12", "pfx", "netrc", "npmrc", "pypirc",
+];
 const SAMPLE_ENDINGS: &[&str] = &["example", "sample", "template"];
 
 pub(super) struct Bundle<'a> {
@@ -73,10 +75,16 @@ impl<'a> Bundle<'a> {
     pub fn admit(&mut self, path: &Path) -> Option<Content> {
         // A linked folder is listed once, rather than file by file.
         let placed = |obstacle| {
-            let link = path.ancestors().find(|it| it.is_symlink()).filter(|_| matches!(obstacle, Obstacle::Outside));
+            let link = path
+                .ancestors()
+                .find(|it| it.is_symlink())
+                .filter(|_| matches!(obstacle, Obstacle::Outside));
             (link.unwrap_or(path), obstacle)
         };
-        self.examine(path).map_err(placed).map_err(|(path, obstacle)| self.leave(self.show(path), obstacle)).ok()
+        self.examine(path)
+            .map_err(placed)
+            .map_err(|(path, obstacle)| self.leave(self.show(path), obstacle))
+            .ok()
     }
 
     fn examine(&mut self, path: &Path) -> Result<Content, Obstacle> {
@@ -85,7 +93,11 @@ impl<'a> Bundle<'a> {
         if is_personal(path) || is_personal(&real) {
             return Err(Obstacle::Personal);
         }
-        if self.ignores.as_mut().is_some_and(|ignores| ignores.covers(path)) {
+        if self
+            .ignores
+            .as_mut()
+            .is_some_and(|ignores| ignores.covers(path))
+        {
             return Err(Obstacle::Ignored);
         }
         let text = str::from_utf8(&content.bytes.0).unwrap_or_default();
@@ -97,16 +109,32 @@ impl<'a> Bundle<'a> {
 
     /// Where a text from this file seems to hold a secret, unless the person has said that the file has none.
     pub fn first_secret(&self, path: &Path, text: &str) -> Option<usize> {
-        let is_cleared = self.request.not_secret.iter().any(|cleared| path.starts_with(cleared));
-        secrets::find(text).first().map(|span| span.start).filter(|_| !is_cleared)
+        let is_cleared = self
+            .request
+            .not_secret
+            .iter()
+            .any(|cleared| path.starts_with(cleared));
+        secrets::find(text)
+            .first()
+            .map(|span| span.start)
+            .filter(|_| !is_cleared)
     }
 
     pub fn put_text(&mut self, name: impl Into<PathBuf>, text: impl Into<Vec<u8>>) {
-        self.files.insert(name.into(), Content { bytes: Bytes(text.into()), executable: false });
+        self.files.insert(
+            name.into(),
+            Content {
+                bytes: Bytes(text.into()),
+                executable: false,
+            },
+        );
     }
 
     pub fn count(&mut self, kind: Kind, name: &str) {
-        self.packed.insert(Packed { kind, name: name.to_owned() });
+        self.packed.insert(Packed {
+            kind,
+            name: name.to_owned(),
+        });
     }
 
     pub fn leave(&mut self, what: impl Into<String>, why: impl ToString) {
@@ -128,7 +156,11 @@ impl<'a> Bundle<'a> {
 }
 
 pub(super) fn is_personal(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     let has = |endings: &[&str]| name.split('.').skip(1).any(|part| endings.contains(&part));
     has(PERSONAL_ENDINGS) && !has(SAMPLE_ENDINGS)
 }

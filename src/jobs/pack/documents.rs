@@ -38,16 +38,47 @@ pub(super) fn choose<'a>(
     bundle: &mut Bundle<'a>,
 ) -> Vec<Chosen<'a>> {
     let (setup, top) = (bundle.setup, bundle.site.setup_folder());
-    let listed =
-        listing.entries().map(|it| (it.kind, it.name.clone(), it.document.path.clone(), Some(it.document), Some(it)));
-    let styles = setup.styles().iter().map(|it| (Kind::OutputStyle, it.slug.clone(), it.path.clone(), Some(it), None));
-    let scripts = setup.files.list(&top.join("workflows")).into_iter().map(|entry| entry.path);
+    let listed = listing.entries().map(|it| {
+        (
+            it.kind,
+            it.name.clone(),
+            it.document.path.clone(),
+            Some(it.document),
+            Some(it),
+        )
+    });
+    let styles = setup.styles().iter().map(|it| {
+        (
+            Kind::OutputStyle,
+            it.slug.clone(),
+            it.path.clone(),
+            Some(it),
+            None,
+        )
+    });
+    let scripts = setup
+        .files
+        .list(&top.join("workflows"))
+        .into_iter()
+        .map(|entry| entry.path);
     let workflows = scripts
         .filter(|path| path.extension().is_some_and(|ending| ending == "js"))
-        .filter_map(|path| Some((Kind::Workflow, path.file_stem()?.to_string_lossy().into_owned(), path, None, None)));
+        .filter_map(|path| {
+            Some((
+                Kind::Workflow,
+                path.file_stem()?.to_string_lossy().into_owned(),
+                path,
+                None,
+                None,
+            ))
+        });
     let (mut chosen, mut known) = (Vec::new(), FxHashSet::default());
     for (kind, name, path, document, entry) in listed.chain(styles).chain(workflows) {
-        known.insert(if path.starts_with(top.join("skills")) { path.with_file_name("") } else { path.clone() });
+        known.insert(if path.starts_with(top.join("skills")) {
+            path.with_file_name("")
+        } else {
+            path.clone()
+        });
         if !selection.takes(kind, &[&name]) {
             continue;
         }
@@ -55,18 +86,40 @@ pub(super) fn choose<'a>(
             bundle.leave(bundle.show(&path), why);
             continue;
         }
-        let Some(content) = bundle.admit(&path) else { continue };
+        let Some(content) = bundle.admit(&path) else {
+            continue;
+        };
         // In a plugin, a subagent's subfolder would become part of its name.
         let place = match kind {
-            Kind::Subagent => Path::new("agents").join(format!("{}.md", name.replace(['/', '\\'], "-"))),
+            Kind::Subagent => {
+                Path::new("agents").join(format!("{}.md", name.replace(['/', '\\'], "-")))
+            }
             _ => path.strip_prefix(&top).unwrap_or(&path).to_owned(),
         };
-        let whole = |path: &Path| if is_skill_folder(&place) { path.with_file_name("") } else { path.to_owned() };
+        let whole = |path: &Path| {
+            if is_skill_folder(&place) {
+                path.with_file_name("")
+            } else {
+                path.to_owned()
+            }
+        };
         bundle.chosen.push((whole(&path), whole(&place)));
         bundle.names.add(kind, &name);
-        chosen.push(Chosen { kind, name, path, place, content, document, entry });
+        chosen.push(Chosen {
+            kind,
+            name,
+            path,
+            place,
+            content,
+            document,
+            entry,
+        });
     }
-    let all = FOLDERS.iter().map(|name| top.join(name)).filter(|it| it.is_dir()).flat_map(|it| source::paths_at(&it));
+    let all = FOLDERS
+        .iter()
+        .map(|name| top.join(name))
+        .filter(|it| it.is_dir())
+        .flat_map(|it| source::paths_at(&it));
     for stray in all.filter(|path| !path.ancestors().any(|place| known.contains(place))) {
         bundle.leave(bundle.show(&stray), "Claude Code doesn't load it");
     }
@@ -79,7 +132,10 @@ fn is_skill_folder(place: &Path) -> bool {
 
 /// Why it doesn't work where it is, and so would not in the plugin.
 fn fault(document: Option<&Document>, entry: Option<&Entry>, bundle: &Bundle) -> Option<String> {
-    match (&document?.frontmatter.state, entry.map(|entry| &entry.standing)) {
+    match (
+        &document?.frontmatter.state,
+        entry.map(|entry| &entry.standing),
+    ) {
         (_, Some(standing @ (Standing::Skipped(_) | Standing::Shadowed { .. }))) => {
             standing.reason(&bundle.setup.places)
         }
@@ -113,35 +169,60 @@ pub(super) fn add(chosen: &Chosen, bundle: &mut Bundle) {
 /// Every file of a skill but its main one.
 pub(super) fn add_rest_of_folder(main: &Path, place: &Path, bundle: &mut Bundle) {
     let folder = main.with_file_name("");
-    for path in source::paths_at(&folder).iter().filter(|path| *path != main) {
-        let Some(mut content) = bundle.admit(path) else { continue };
+    for path in source::paths_at(&folder)
+        .iter()
+        .filter(|path| *path != main)
+    {
+        let Some(mut content) = bundle.admit(path) else {
+            continue;
+        };
         if let Ok(text) = str::from_utf8(&content.bytes.0) {
             bundle.warn_of_paths(path, text);
             content.bytes = Bytes(bundle.names.in_text(text).into());
         }
-        bundle.files.insert(place.join(path.strip_prefix(&folder).unwrap_or(path)), content);
+        bundle.files.insert(
+            place.join(path.strip_prefix(&folder).unwrap_or(path)),
+            content,
+        );
     }
 }
 
 pub(super) fn fields_of(document: &Document) -> Values {
-    document.frontmatter.fields.read_members().map(|member| (member.key.clone(), member.node.to_json())).collect()
+    document
+        .frontmatter
+        .fields
+        .read_members()
+        .map(|member| (member.key.clone(), member.node.to_json()))
+        .collect()
 }
 
 /// The frontmatter keeps its bytes unless a field has to change, or the validator would not take it.
 fn relocated(chosen: &Chosen, document: &Document, bundle: &mut Bundle) -> String {
     let original = fields_of(document);
     let mut fields = original.clone();
-    for key in IGNORED_IN_PLUGIN_AGENTS.iter().filter(|_| chosen.kind == Kind::Subagent) {
+    for key in IGNORED_IN_PLUGIN_AGENTS
+        .iter()
+        .filter(|_| chosen.kind == Kind::Subagent)
+    {
         if fields.shift_remove(*key).is_some() {
-            bundle.leave(format!("`{key}` of the subagent {}", chosen.name), "Claude Code ignores it in a plugin");
+            bundle.leave(
+                format!("`{key}` of the subagent {}", chosen.name),
+                "Claude Code ignores it in a plugin",
+            );
         }
     }
     for (key, value) in &mut fields {
         match key.as_str() {
             "hooks" => {
                 // Outside a plugin, the client gives a skill's hooks the skill's folder under this name.
-                let folder = format!("{ROOT}/{}", disk::slashed(chosen.place.parent().unwrap_or(&chosen.place)));
-                change_texts(value, &mut |text| text.replace(ROOT, &folder).replace("$CLAUDE_PLUGIN_ROOT", &folder));
+                let folder = format!(
+                    "{ROOT}/{}",
+                    disk::slashed(chosen.place.parent().unwrap_or(&chosen.place))
+                );
+                change_texts(value, &mut |text| {
+                    text.replace(ROOT, &folder)
+                        .replace("$CLAUDE_PLUGIN_ROOT", &folder)
+                });
                 *value = handlers::relocated_events(value, &document.path, bundle).into();
             }
             "agent" => change_texts(value, &mut |name| bundle.names.scoped(Kind::Subagent, name)),
@@ -159,7 +240,10 @@ fn relocated(chosen: &Chosen, document: &Document, bundle: &mut Bundle) -> Strin
         }
     }
     // A plugin's skill without a description is hidden from the model, where a project's is listed by its first line.
-    if let Some(entry) = chosen.entry.filter(|_| document.frontmatter.text("description").is_none()) {
+    if let Some(entry) = chosen
+        .entry
+        .filter(|_| document.frontmatter.text("description").is_none())
+    {
         fields.insert("description".into(), entry.text.as_str().into());
     }
     let head = match document.frontmatter.state {
@@ -180,7 +264,9 @@ pub(super) fn change_texts(value: &mut Value, change: &mut impl FnMut(&str) -> S
     match value {
         Value::String(text) => *text = change(text),
         Value::Array(items) => items.iter_mut().for_each(|item| change_texts(item, change)),
-        Value::Object(members) => members.values_mut().for_each(|member| change_texts(member, change)),
+        Value::Object(members) => members
+            .values_mut()
+            .for_each(|member| change_texts(member, change)),
         _ => {}
     }
 }

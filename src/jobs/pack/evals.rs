@@ -26,17 +26,26 @@ pub(super) fn add(entry: &Entry, bundle: &mut Bundle) {
     };
     // It may have further test files, which are listed with the rest of its folder.
     cases.retain(|case| bundle.first_secret(&subject.file, &case.query).is_none());
-    if let Some(place) = subject.file.strip_prefix(bundle.site.setup_folder()).ok().filter(|it| it.starts_with("evals"))
+    if let Some(place) = subject
+        .file
+        .strip_prefix(bundle.site.setup_folder())
+        .ok()
+        .filter(|it| it.starts_with("evals"))
     {
         bundle.put_text(place, cases::render(&cases));
     }
     if entry.standing == Standing::UserOnly {
-        return bundle.leave(format!("the eval cases of {}", entry.name), "only a person can start it");
+        return bundle.leave(
+            format!("the eval cases of {}", entry.name),
+            "only a person can start it",
+        );
     }
     let stem = Name::joined(entry.kind.as_str(), &entry.name);
     let free = (1..).map(|number| Path::new("evals").join(format!("{stem}-{number}")));
-    let folders: Vec<_> =
-        free.filter(|it| !bundle.files.contains_key(&it.join("prompt.md"))).take(cases.len()).collect();
+    let folders: Vec<_> = free
+        .filter(|it| !bundle.files.contains_key(&it.join("prompt.md")))
+        .take(cases.len())
+        .collect();
     for (case, folder) in cases.iter().zip(folders) {
         let (prompt, grader) = eval_case(case, entry, bundle.request.name.as_str());
         bundle.put_text(folder.join("prompt.md"), prompt);
@@ -45,15 +54,33 @@ pub(super) fn add(entry: &Entry, bundle: &mut Bundle) {
 }
 
 fn eval_case(case: &Case, entry: &Entry, plugin: &str) -> (String, String) {
-    let (tool, key) = if entry.kind == Kind::Subagent { ("Agent", "subagent_type") } else { ("Skill", "skill") };
-    let names: Vec<_> =
-        [&entry.name].into_iter().chain(&entry.alias).map(|name| regex::escape(name).replace("\\-", "-")).collect();
+    let (tool, key) = if entry.kind == Kind::Subagent {
+        ("Agent", "subagent_type")
+    } else {
+        ("Skill", "skill")
+    };
+    let names: Vec<_> = [&entry.name]
+        .into_iter()
+        .chain(&entry.alias)
+        .map(|name| regex::escape(name).replace("\\-", "-"))
+        .collect();
     let input = format!(r#""{key}"\s*:\s*"({plugin}:)?({})""#, names.join("|"));
-    let prompt = json!({"tags": ["trigger", entry.name], "max_turns": MAX_TURNS, "allowed_tools": [tool]});
+    let prompt =
+        json!({"tags": ["trigger", entry.name], "max_turns": MAX_TURNS, "allowed_tools": [tool]});
     let grader = match case.should_trigger {
         true => json!({"type": "tool_used", "tool": tool, "input_match": input}),
-        false => json!({"type": "tool_used", "tool": tool, "input_match": input, "min": 0, "max": 0, "arm": "both"}),
+        false => {
+            json!({"type": "tool_used", "tool": tool, "input_match": input, "min": 0, "max": 0, "arm": "both"})
+        }
     };
-    let head = |fields: &Value| fields.as_object().map(frontmatter::render).unwrap_or_default();
-    (format!("{}\n{}\n", head(&prompt), case.query), head(&grader))
+    let head = |fields: &Value| {
+        fields
+            .as_object()
+            .map(frontmatter::render)
+            .unwrap_or_default()
+    };
+    (
+        format!("{}\n{}\n", head(&prompt), case.query),
+        head(&grader),
+    )
 }

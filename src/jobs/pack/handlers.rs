@@ -23,13 +23,22 @@ const HOOKS_FILE: &str = "hooks/hooks.json";
 const SERVERS_FILE: &str = ".mcp.json";
 const SUBAGENT_EVENTS: &[&str] = &["SubagentStart", "SubagentStop"];
 
-pub(super) fn choose_servers(selection: &mut Selection, bundle: &mut Bundle) -> Result<Values, ShareError> {
+pub(super) fn choose_servers(
+    selection: &mut Selection,
+    bundle: &mut Bundle,
+) -> Result<Values, ShareError> {
     let mut servers = Values::new();
     for file in bundle.setup.servers() {
         if let Err(error) = &file.root {
-            return Err(ShareError::Rejected { file: bundle.show(&file.path), problem: error.to_string() });
+            return Err(ShareError::Rejected {
+                file: bundle.show(&file.path),
+                problem: error.to_string(),
+            });
         }
-        let members = file.at(&["mcpServers"]).into_iter().flat_map(|servers| servers.read_members());
+        let members = file
+            .at(&["mcpServers"])
+            .into_iter()
+            .flat_map(|servers| servers.read_members());
         for server in members.filter(|server| selection.takes(Kind::Mcp, &[&server.key])) {
             bundle.names.add(Kind::Mcp, &server.key);
             servers.insert(server.key.clone(), server.node.to_json());
@@ -45,7 +54,10 @@ pub(super) fn add_servers(mut servers: Values, bundle: &mut Bundle) {
             return false;
         };
         for variable in variables::replace_secrets(entry, &Name::joined(name, "")) {
-            bundle.leave(format!("a secret of the server {name}"), format!("its users set {variable} to their own"));
+            bundle.leave(
+                format!("a secret of the server {name}"),
+                format!("its users set {variable} to their own"),
+            );
         }
         if relocate_command(entry, false, bundle).is_none() {
             bundle.leave(format!("the server {name}"), "its script can't travel");
@@ -55,13 +67,18 @@ pub(super) fn add_servers(mut servers: Values, bundle: &mut Bundle) {
             change_texts(env, &mut |text| bundle.relocate(text, Syntax::Prose).text);
         }
         if let Some(helper) = entry.get_mut("headersHelper") {
-            change_texts(helper, &mut |line| bundle.relocate(line, Syntax::Shell).text);
+            change_texts(helper, &mut |line| {
+                bundle.relocate(line, Syntax::Shell).text
+            });
         }
         bundle.count(Kind::Mcp, name);
         true
     });
     if !servers.is_empty() {
-        bundle.put_text(SERVERS_FILE, json::render(&json!({ "mcpServers": servers })));
+        bundle.put_text(
+            SERVERS_FILE,
+            json::render(&json!({ "mcpServers": servers })),
+        );
     }
 }
 
@@ -74,17 +91,30 @@ pub(super) fn add_hooks<'a>(
     let (mut events, mut guards, mut calls_claudegen) = (Values::new(), Vec::new(), false);
     for group in files.flat_map(|file| Source::Settings(file).groups()) {
         let (event, mut handlers) = (&group.member.key, Vec::new());
-        for hook in group.hooks().filter(|hook| hook.text("command") != Some(MISSING_NOTICE)) {
+        for hook in group
+            .hooks()
+            .filter(|hook| hook.text("command") != Some(MISSING_NOTICE))
+        {
             let name = name_of(hook);
             if !selection.takes(Kind::Hook, &[&name, event]) {
                 continue;
             }
-            let Some(handler) = relocated_handler(&hook.node.to_json(), event, group.source.path(), bundle) else {
+            let Some(handler) =
+                relocated_handler(&hook.node.to_json(), event, group.source.path(), bundle)
+            else {
                 continue;
             };
-            if let Some(arguments) = hook.launch().as_ref().and_then(|launch| launch.claudegen_arguments()) {
+            if let Some(arguments) = hook
+                .launch()
+                .as_ref()
+                .and_then(|launch| launch.claudegen_arguments())
+            {
                 calls_claudegen = true;
-                guards.extend(arguments.strip_prefix(&["guard"]).map(|rest| Policy::from_arguments(rest).0));
+                guards.extend(
+                    arguments
+                        .strip_prefix(&["guard"])
+                        .map(|rest| Policy::from_arguments(rest).0),
+                );
             }
             handlers.push(handler);
             bundle.count(Kind::Hook, &name);
@@ -93,7 +123,13 @@ pub(super) fn add_hooks<'a>(
     }
     if calls_claudegen {
         let notice = json!({"type": "command", "command": MISSING_NOTICE});
-        add_group(&mut events, "SessionStart", &json!({"matcher": "startup"}), vec![notice], bundle);
+        add_group(
+            &mut events,
+            "SessionStart",
+            &json!({"matcher": "startup"}),
+            vec![notice],
+            bundle,
+        );
         bundle
             .warn("some hooks call claudegen, so the plugin's users need it on their PATH; they are told if it isn't");
     }
@@ -106,25 +142,53 @@ pub(super) fn add_hooks<'a>(
 
 /// The name that claudegen gave it, else its script's, else its event's.
 fn name_of(hook: Hook) -> String {
-    let arguments = || hook.node.get("args").into_iter().flat_map(|args| args.items()).filter_map(|it| it.as_str());
-    let given =
-        arguments().skip_while(|word| *word != "--name").nth(1).filter(|_| hook.text("command") == Some("claudegen"));
-    let mut words = hook.text("command").unwrap_or_default().split([' ', '"', '\'']).chain(arguments());
-    let script = words.find(|word| word.contains("hooks/")).and_then(|word| Path::new(word).file_stem()?.to_str());
-    given.or(script).unwrap_or(&hook.group.member.key).to_owned()
+    let arguments = || {
+        hook.node
+            .get("args")
+            .into_iter()
+            .flat_map(|args| args.items())
+            .filter_map(|it| it.as_str())
+    };
+    let given = arguments()
+        .skip_while(|word| *word != "--name")
+        .nth(1)
+        .filter(|_| hook.text("command") == Some("claudegen"));
+    let mut words = hook
+        .text("command")
+        .unwrap_or_default()
+        .split([' ', '"', '\''])
+        .chain(arguments());
+    let script = words
+        .find(|word| word.contains("hooks/"))
+        .and_then(|word| Path::new(word).file_stem()?.to_str());
+    given
+        .or(script)
+        .unwrap_or(&hook.group.member.key)
+        .to_owned()
 }
 
 fn add_tests(bundle: &mut Bundle) {
     let folder = Path::new("evals").join("hooks");
-    for entry in bundle.setup.files.list(&bundle.site.setup_folder().join(&folder)) {
-        let is_of_packed =
-            bundle.packed.iter().any(|it| it.kind == Kind::Hook && entry.path.ends_with(format!("{}.json", it.name)));
+    for entry in bundle
+        .setup
+        .files
+        .list(&bundle.site.setup_folder().join(&folder))
+    {
+        let is_of_packed = bundle
+            .packed
+            .iter()
+            .any(|it| it.kind == Kind::Hook && entry.path.ends_with(format!("{}.json", it.name)));
         if (is_of_packed || bundle.request.only.is_empty())
             && !is_personal(&entry.path)
             && let Some(content) = bundle.admit(&entry.path)
         {
-            let text = bundle.names.in_text(&String::from_utf8_lossy(&content.bytes.0));
-            bundle.put_text(folder.join(entry.path.file_name().unwrap_or_default()), text);
+            let text = bundle
+                .names
+                .in_text(&String::from_utf8_lossy(&content.bytes.0));
+            bundle.put_text(
+                folder.join(entry.path.file_name().unwrap_or_default()),
+                text,
+            );
         }
     }
 }
@@ -135,35 +199,56 @@ pub(super) fn relocated_events(original: &Value, file: &Path, bundle: &mut Bundl
     for (event, groups) in original.as_object().into_iter().flatten() {
         for group in groups.as_array().into_iter().flatten() {
             let handlers = group["hooks"].as_array().into_iter().flatten();
-            let handlers = handlers.filter_map(|handler| relocated_handler(handler, event, file, bundle)).collect();
+            let handlers = handlers
+                .filter_map(|handler| relocated_handler(handler, event, file, bundle))
+                .collect();
             add_group(&mut events, event, group, handlers, bundle);
         }
     }
     events
 }
 
-fn add_group(events: &mut Values, event: &str, original: &Value, handlers: Vec<Value>, bundle: &Bundle) {
+fn add_group(
+    events: &mut Values,
+    event: &str,
+    original: &Value,
+    handlers: Vec<Value>,
+    bundle: &Bundle,
+) {
     if handlers.is_empty() {
         return;
     }
-    let matcher = original["matcher"].as_str().map(|text| match Matcher::parse(text) {
-        // The colon of a scoped name makes the matcher a regular expression.
-        Matcher::Names(names) if SUBAGENT_EVENTS.contains(&event) => {
-            format!(
-                "^({})$",
-                names.iter().map(|name| bundle.names.scoped(Kind::Subagent, name)).collect::<Vec<_>>().join("|")
-            )
-        }
-        _ => bundle.names.in_text(text),
-    });
-    let group =
-        matcher.map(|matcher| ("matcher", matcher.into())).into_iter().chain([("hooks", Value::Array(handlers))]);
+    let matcher = original["matcher"]
+        .as_str()
+        .map(|text| match Matcher::parse(text) {
+            // The colon of a scoped name makes the matcher a regular expression.
+            Matcher::Names(names) if SUBAGENT_EVENTS.contains(&event) => {
+                format!(
+                    "^({})$",
+                    names
+                        .iter()
+                        .map(|name| bundle.names.scoped(Kind::Subagent, name))
+                        .collect::<Vec<_>>()
+                        .join("|")
+                )
+            }
+            _ => bundle.names.in_text(text),
+        });
+    let group = matcher
+        .map(|matcher| ("matcher", matcher.into()))
+        .into_iter()
+        .chain([("hooks", Value::Array(handlers))]);
     if let Value::Array(groups) = events.entry(event).or_insert(json!([])) {
         groups.push(group.collect());
     }
 }
 
-fn relocated_handler(original: &Value, event: &str, file: &Path, bundle: &mut Bundle) -> Option<Value> {
+fn relocated_handler(
+    original: &Value,
+    event: &str,
+    file: &Path,
+    bundle: &mut Bundle,
+) -> Option<Value> {
     let mut handler = original.as_object().cloned().unwrap_or_default();
     let is_guard = original["command"] == "claudegen" && original["args"][0] == "guard";
     let has_shell = !handler.contains_key("args") && original["shell"] != "powershell";
@@ -191,18 +276,31 @@ fn relocated_handler(original: &Value, event: &str, file: &Path, bundle: &mut Bu
 /// Rewrites `command` and `args`. `None` if they run a script of the setup that can't travel.
 fn relocate_command(entry: &mut Values, has_shell: bool, bundle: &mut Bundle) -> Option<()> {
     let (mut earlier, mut is_stranded) = (String::new(), false);
-    let own_root = format!("{}/", crate::system::disk::slashed(&bundle.setup.places.root));
+    let own_root = format!(
+        "{}/",
+        crate::system::disk::slashed(&bundle.setup.places.root)
+    );
     let mut relocate = |text: &str| {
         let is_line = has_shell
             || (earlier.starts_with("claudegen hook") && earlier.ends_with("--run "))
             || earlier.ends_with("sh -c ");
-        let relocated = bundle.relocate(text, if is_line { Syntax::Shell } else { Syntax::Word(&earlier) });
+        let relocated = bundle.relocate(
+            text,
+            if is_line {
+                Syntax::Shell
+            } else {
+                Syntax::Word(&earlier)
+            },
+        );
         is_stranded |= relocated.is_stranded;
         earlier.extend([text, " "]);
         relocated.text.replace(&own_root, "${CLAUDE_PROJECT_DIR}/")
     };
     for key in ["command", "args"] {
-        entry.get_mut(key).into_iter().for_each(|value| change_texts(value, &mut relocate));
+        entry
+            .get_mut(key)
+            .into_iter()
+            .for_each(|value| change_texts(value, &mut relocate));
     }
     (!is_stranded).then_some(())
 }

@@ -15,10 +15,14 @@ pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
     list_settings(guards, bundle);
     let (setup, site) = (bundle.setup, bundle.site);
     for rule in setup.rules() {
-        bundle.leave(bundle.show(&rule.path), "a plugin can't carry rules; a skill with `paths` comes close");
+        bundle.leave(
+            bundle.show(&rule.path),
+            "a plugin can't carry rules; a skill with `paths` comes close",
+        );
     }
     let top = site.setup_folder();
-    let memory = [&*site.root, &top].map(|folder| MEMORY_FILES.iter().map(|name| folder.join(name)));
+    let memory =
+        [&*site.root, &top].map(|folder| MEMORY_FILES.iter().map(|name| folder.join(name)));
     for path in memory.into_iter().flatten().filter(|path| path.exists()) {
         let why = if is_personal(&path) {
             "it is personal"
@@ -28,10 +32,17 @@ pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
         bundle.leave(bundle.show(&path), why);
     }
     if site.layout == Layout::Config {
-        return bundle.leave("any MCP servers in user scope", "Claude Code keeps them in a file of its own");
+        return bundle.leave(
+            "any MCP servers in user scope",
+            "Claude Code keeps them in a file of its own",
+        );
     }
-    let is_listed =
-        |name: &str| ["settings.json", "rules", "evals", "worktrees"].iter().chain(MEMORY_FILES).any(|it| *it == name);
+    let is_listed = |name: &str| {
+        ["settings.json", "rules", "evals", "worktrees"]
+            .iter()
+            .chain(MEMORY_FILES)
+            .any(|it| *it == name)
+    };
     let entries = setup.files.list(&top).into_iter().map(|entry| entry.path);
     for entry in entries.filter(|path| !source::is_litter(path)) {
         let name = entry.file_name().unwrap_or_default().to_string_lossy();
@@ -40,13 +51,24 @@ pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
         }
         let mut rest = source::paths_at(&entry);
         let count = rest.len();
-        rest.retain(|path| path.strip_prefix(&top).is_ok_and(|place| !bundle.files.contains_key(place)));
-        for path in if rest.len() == count && count > 1 { vec![entry.clone()] } else { rest } {
+        rest.retain(|path| {
+            path.strip_prefix(&top)
+                .is_ok_and(|place| !bundle.files.contains_key(place))
+        });
+        for path in if rest.len() == count && count > 1 {
+            vec![entry.clone()]
+        } else {
+            rest
+        } {
             let what = bundle.show(&path);
             if bundle.left_out.iter().all(|known| known.what != what) {
                 bundle.leave(
                     what,
-                    if is_personal(&path) { "it is personal" } else { "nothing in the plugin refers to it" },
+                    if is_personal(&path) {
+                        "it is personal"
+                    } else {
+                        "nothing in the plugin refers to it"
+                    },
                 );
             }
         }
@@ -54,21 +76,55 @@ pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
 }
 
 fn list_settings(guards: &[Policy], bundle: &mut Bundle) {
-    for file in bundle.setup.settings().iter().filter(|file| file.scope != Scope::Local) {
-        let backing: Vec<_> = guards.iter().flat_map(|guard| guard.native_rules(file.scope).rules).collect();
+    for file in bundle
+        .setup
+        .settings()
+        .iter()
+        .filter(|file| file.scope != Scope::Local)
+    {
+        let backing: Vec<_> = guards
+            .iter()
+            .flat_map(|guard| guard.native_rules(file.scope).rules)
+            .collect();
         for entry in permissions::entries(file) {
-            let why = match backing.iter().any(|(decision, rule)| *decision == entry.decision && rule == entry.text) {
-                true => "a plugin can't carry permission rules; the packed guard's hook enforces these",
-                false => "a plugin can't carry permission rules; its users have to add these to their settings",
+            let why = match backing
+                .iter()
+                .any(|(decision, rule)| *decision == entry.decision && rule == entry.text)
+            {
+                true => {
+                    "a plugin can't carry permission rules; the packed guard's hook enforces these"
+                }
+                false => {
+                    "a plugin can't carry permission rules; its users have to add these to their settings"
+                }
             };
-            bundle.leave(format!("{} {}", permissions::list_of(entry.decision), secrets::mask(entry.text)), why);
+            bundle.leave(
+                format!(
+                    "{} {}",
+                    permissions::list_of(entry.decision),
+                    secrets::mask(entry.text)
+                ),
+                why,
+            );
         }
-        let keys =
-            |at: &[&str]| file.at(at).map_or(&[][..], |node| node.members()).iter().map(|member| member.key.clone());
-        let others = keys(&["permissions"]).filter(|key| permissions::LISTS.iter().all(|(list, _)| list != key));
-        let top_level = keys(&[]).filter(|key| !["hooks", "permissions", "$schema"].contains(&key.as_str()));
-        for key in others.map(|key| format!("permissions.{key}")).chain(top_level) {
-            bundle.leave(format!("`{key}` in {}", bundle.show(&file.path)), "a plugin can't carry settings");
+        let keys = |at: &[&str]| {
+            file.at(at)
+                .map_or(&[][..], |node| node.members())
+                .iter()
+                .map(|member| member.key.clone())
+        };
+        let others = keys(&["permissions"])
+            .filter(|key| permissions::LISTS.iter().all(|(list, _)| list != key));
+        let top_level =
+            keys(&[]).filter(|key| !["hooks", "permissions", "$schema"].contains(&key.as_str()));
+        for key in others
+            .map(|key| format!("permissions.{key}"))
+            .chain(top_level)
+        {
+            bundle.leave(
+                format!("`{key}` in {}", bundle.show(&file.path)),
+                "a plugin can't carry settings",
+            );
         }
     }
 }

@@ -23,33 +23,66 @@ pub(super) fn add(
     plan: &mut Plan,
 ) -> Result<(), ShareError> {
     let (name, file) = (request.name.as_str(), request.out.join(MANIFEST));
-    let existing = disk::read_text(&file).ok().flatten().map(|text| json::parse(&text)).transpose();
-    let existing =
-        existing.map_err(|error| ShareError::Rejected { file: places.show(&file), problem: error.to_string() })?;
+    let existing = disk::read_text(&file)
+        .ok()
+        .flatten()
+        .map(|text| json::parse(&text))
+        .transpose();
+    let existing = existing.map_err(|error| ShareError::Rejected {
+        file: places.show(&file),
+        problem: error.to_string(),
+    })?;
     let mut settle = |at: &[&str], given: Option<&str>, default: String| -> Value {
-        let old = existing.as_ref().and_then(|root| root.at(at)).map(|node| node.to_json());
-        let to = given.map(Value::from).or(old.clone()).unwrap_or(default.into());
+        let old = existing
+            .as_ref()
+            .and_then(|root| root.at(at))
+            .map(|node| node.to_json());
+        let to = given
+            .map(Value::from)
+            .or(old.clone())
+            .unwrap_or(default.into());
         let edit = match old.filter(|_| at != ["name"]) {
-            Some(from) => JsonEdit::Replace { at: at.iter().map(ToString::to_string).collect(), from, to: to.clone() },
+            Some(from) => JsonEdit::Replace {
+                at: at.iter().map(ToString::to_string).collect(),
+                from,
+                to: to.clone(),
+            },
             None => JsonEdit::insert(at, to.clone()),
         };
         plan.edit_json(&file, edit);
         to
     };
     settle(&["name"], Some(name), String::new());
-    settle(&["version"], request.version.as_deref(), FIRST_VERSION.to_owned());
-    let description = settle(&["description"], request.description.as_deref(), contents(packed));
-    let author = settle(&["author", "name"], request.author.as_deref(), format!("The {name} authors"));
+    settle(
+        &["version"],
+        request.version.as_deref(),
+        FIRST_VERSION.to_owned(),
+    );
+    let description = settle(
+        &["description"],
+        request.description.as_deref(),
+        contents(packed),
+    );
+    let author = settle(
+        &["author", "name"],
+        request.author.as_deref(),
+        format!("The {name} authors"),
+    );
     if !request.marketplace {
         return Ok(());
     }
     if RESERVED_MARKETPLACES.contains(&name) {
         return Err(ShareError::ReservedName(name.to_owned()));
     }
-    let (file, entry) =
-        (request.out.join(CATALOGUE), json!({"name": name, "source": "./", "description": description}));
-    let listed =
-        disk::read_text(&file).ok().flatten().and_then(|text| json::parse(&text).ok()).map(|root| root.to_json());
+    let (file, entry) = (
+        request.out.join(CATALOGUE),
+        json!({"name": name, "source": "./", "description": description}),
+    );
+    let listed = disk::read_text(&file)
+        .ok()
+        .flatten()
+        .and_then(|text| json::parse(&text).ok())
+        .map(|root| root.to_json());
     match listed {
         None => plan.create(
             file,
@@ -64,6 +97,9 @@ pub(super) fn add(
 }
 
 fn contents(packed: &IndexSet<Packed>) -> String {
-    let parts: Vec<_> = packed.iter().map(|part| format!("{} ({})", part.name, part.kind)).collect();
+    let parts: Vec<_> = packed
+        .iter()
+        .map(|part| format!("{} ({})", part.name, part.kind))
+        .collect();
     terminal::excerpt(&format!("Adds {}", parts.join(", ")), DESCRIPTION_COLUMNS)
 }

@@ -91,34 +91,61 @@ impl Selection<'_> {
             "style" => kind == Kind::OutputStyle,
             singular => Kind::from_str(singular, false) == Ok(kind),
         };
-        let fitting: Vec<_> =
-            self.only.iter().map(String::as_str).filter(|it| names.contains(it) || names_kind(it)).collect();
+        let fitting: Vec<_> = self
+            .only
+            .iter()
+            .map(String::as_str)
+            .filter(|it| names.contains(it) || names_kind(it))
+            .collect();
         let is_taken = self.only.is_empty() || !fitting.is_empty();
         self.used.extend(fitting);
-        self.passed_over.extend(names.first().filter(|_| !is_taken).map(ToString::to_string));
+        self.passed_over
+            .extend(names.first().filter(|_| !is_taken).map(ToString::to_string));
         is_taken
     }
 }
 
 /// The one site that is packed. What lies above it, or in the other scope, is not.
 fn own_setup(scope: Scope, places: &Places) -> Result<Setup, ShareError> {
-    let layout = if scope == Scope::User { Layout::Config } else { Layout::Project };
-    Ok(Setup::of_sites(places, Files::default(), vec![Site::new(layout, places.boundary(scope)?)]))
+    let layout = if scope == Scope::User {
+        Layout::Config
+    } else {
+        Layout::Project
+    };
+    Ok(Setup::of_sites(
+        places,
+        Files::default(),
+        vec![Site::new(layout, places.boundary(scope)?)],
+    ))
 }
 
-pub fn plugin(request: &Request, places: &Places, recorded: &[Part]) -> Result<Package, ShareError> {
+pub fn plugin(
+    request: &Request,
+    places: &Places,
+    recorded: &[Part],
+) -> Result<Package, ShareError> {
     let setup = own_setup(request.scope, places)?;
     let site = &setup.sites[0];
     let out = disk::real_path(&request.out).unwrap_or_else(|_| request.out.clone());
-    let is_under = |folder: &std::path::Path| out.starts_with(folder) || request.out.starts_with(folder);
+    let is_under =
+        |folder: &std::path::Path| out.starts_with(folder) || request.out.starts_with(folder);
     if is_under(&site.setup_folder()) || site.root.starts_with(&out) {
         return Err(ShareError::OutInsideSetup(disk::slashed(&request.out)));
     }
-    let shared = || setup.settings().iter().filter(|file| file.scope != Scope::Local);
+    let shared = || {
+        setup
+            .settings()
+            .iter()
+            .filter(|file| file.scope != Scope::Local)
+    };
     shared().try_for_each(|file| require_accepted(file, places))?;
 
     let listing = Listing::of(&setup);
-    let mut selection = Selection { only: &request.only, used: IndexSet::new(), passed_over: IndexSet::new() };
+    let mut selection = Selection {
+        only: &request.only,
+        used: IndexSet::new(),
+        passed_over: IndexSet::new(),
+    };
     let mut bundle = Bundle::new(request, &setup, site);
     // Everything is chosen before anything is copied, since each part may refer to any other.
     let documents = documents::choose(&listing, &mut selection, &mut bundle);
@@ -128,15 +155,35 @@ pub fn plugin(request: &Request, places: &Places, recorded: &[Part]) -> Result<P
     }
     handlers::add_servers(servers, &mut bundle);
     let guards = handlers::add_hooks(shared(), &mut selection, &mut bundle);
-    if let Some(name) = request.only.iter().find(|name| !selection.used.contains(name.as_str())) {
-        let known = selection.passed_over.into_iter().chain(bundle.packed.into_iter().map(|it| it.name)).collect();
-        return Err(ShareError::NoSuchPart { name: name.clone(), known });
+    if let Some(name) = request
+        .only
+        .iter()
+        .find(|name| !selection.used.contains(name.as_str()))
+    {
+        let known = selection
+            .passed_over
+            .into_iter()
+            .chain(bundle.packed.into_iter().map(|it| it.name))
+            .collect();
+        return Err(ShareError::NoSuchPart {
+            name: name.clone(),
+            known,
+        });
     }
     if bundle.packed.is_empty() {
         let nothing = ShareError::NothingToPack(disk::slashed(&site.setup_folder()));
-        return Err(bundle.left_out.into_iter().next().map_or(nothing, ShareError::Unpackable));
+        return Err(bundle
+            .left_out
+            .into_iter()
+            .next()
+            .map_or(nothing, ShareError::Unpackable));
     }
-    bundle.left_out.extend(selection.passed_over.into_iter().map(|name| LeftOut::new(name, "not chosen")));
+    bundle.left_out.extend(
+        selection
+            .passed_over
+            .into_iter()
+            .map(|name| LeftOut::new(name, "not chosen")),
+    );
     leftovers::list(&guards, &mut bundle);
 
     let placed = Placed::by(&request.out, Scope::Project, recorded);
@@ -155,5 +202,9 @@ pub fn plugin(request: &Request, places: &Places, recorded: &[Part]) -> Result<P
 
 /// What `check` would say of the plugin.
 pub fn review(request: &Request, places: &Places, preview: &Preview) -> Vec<Diagnostic> {
-    findings(Site::new(Layout::Plugin, &request.out), places, preview.files())
+    findings(
+        Site::new(Layout::Plugin, &request.out),
+        places,
+        preview.files(),
+    )
 }

@@ -9,7 +9,10 @@ pub(super) struct Names {
 
 impl Names {
     pub fn new(plugin: &str) -> Self {
-        Self { plugin: plugin.to_owned(), known: Vec::new() }
+        Self {
+            plugin: plugin.to_owned(),
+            known: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, kind: Kind, name: &str) {
@@ -17,7 +20,10 @@ impl Names {
     }
 
     fn of_kind(&self, wanted: Kind) -> impl Iterator<Item = &str> {
-        self.known.iter().filter(move |(kind, _)| *kind == wanted).map(|(_, name)| name.as_str())
+        self.known
+            .iter()
+            .filter(move |(kind, _)| *kind == wanted)
+            .map(|(_, name)| name.as_str())
     }
 
     /// What the thing is called once packed. One that isn't packed keeps its name.
@@ -34,10 +40,13 @@ impl Names {
         let mut text = text.to_owned();
         for server in self.of_kind(Kind::Mcp) {
             let spelt = server.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-            let (old, new) = (format!("mcp__{spelt}"), format!("mcp__plugin_{}_{spelt}", self.plugin));
+            let (old, new) = (
+                format!("mcp__{spelt}"),
+                format!("mcp__plugin_{}_{spelt}", self.plugin),
+            );
             let renamed = |(index, rest): (usize, &str)| {
-                let is_longer =
-                    !rest.starts_with("__") && rest.starts_with(|c: char| c.is_alphanumeric() || "-_".contains(c));
+                let is_longer = !rest.starts_with("__")
+                    && rest.starts_with(|c: char| c.is_alphanumeric() || "-_".contains(c));
                 [
                     if index == 0 {
                         ""
@@ -53,7 +62,10 @@ impl Names {
             text = text.split(&old).enumerate().map(renamed).collect();
         }
         if text.contains("agentType") {
-            for (agent, quote) in self.of_kind(Kind::Subagent).flat_map(|agent| [(agent, '\''), (agent, '"')]) {
+            for (agent, quote) in self
+                .of_kind(Kind::Subagent)
+                .flat_map(|agent| [(agent, '\''), (agent, '"')])
+            {
                 let spelt = |name: &str| format!("agentType: {quote}{name}{quote}");
                 text = text.replace(&spelt(agent), &spelt(&self.scoped(Kind::Subagent, agent)));
             }
@@ -72,7 +84,9 @@ mod tests {
         names.add(Kind::Mcp, "db");
         names.add(Kind::Subagent, "judge");
         assert_eq!(
-            names.in_text("mcp__db__query, mcp__db, mcp__db2__query {agentType: 'judge'} {agentType: 'Plan'}"),
+            names.in_text(
+                "mcp__db__query, mcp__db, mcp__db2__query {agentType: 'judge'} {agentType: 'Plan'}"
+            ),
             "mcp__plugin_kit_db__query, mcp__plugin_kit_db, mcp__db2__query {agentType: 'kit:judge'} {agentType: 'Plan'}"
         );
     }

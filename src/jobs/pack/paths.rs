@@ -53,34 +53,69 @@ struct Reference {
 
 impl Bundle<'_> {
     pub fn relocate(&mut self, text: &str, syntax: Syntax) -> Relocated {
-        let (mut relocated, mut copied) = (Relocated { text: String::new(), is_stranded: false }, 0);
+        let (mut relocated, mut copied) = (
+            Relocated {
+                text: String::new(),
+                is_stranded: false,
+            },
+            0,
+        );
         let own_root = format!("{}/", disk::slashed(&self.site.root));
-        let known = if self.site.layout == Layout::Config { USER_PREFIXES } else { PROJECT_PREFIXES };
-        let prefixes: Vec<_> = [own_root.as_str()].into_iter().chain(known.iter().copied()).collect();
-        for (at, _) in text.char_indices().filter(|(at, _)| starts_a_word(text, *at)) {
-            let Some(reference) = (at >= copied).then(|| self.reference_at(text, at, &prefixes, syntax)).flatten()
+        let known = if self.site.layout == Layout::Config {
+            USER_PREFIXES
+        } else {
+            PROJECT_PREFIXES
+        };
+        let prefixes: Vec<_> = [own_root.as_str()]
+            .into_iter()
+            .chain(known.iter().copied())
+            .collect();
+        for (at, _) in text
+            .char_indices()
+            .filter(|(at, _)| starts_a_word(text, *at))
+        {
+            let Some(reference) = (at >= copied)
+                .then(|| self.reference_at(text, at, &prefixes, syntax))
+                .flatten()
             else {
                 continue;
             };
             let Some(place) = self.carry(&reference.path) else {
-                relocated.is_stranded |= reference.is_run && reference.path.starts_with(self.site.setup_folder());
+                relocated.is_stranded |=
+                    reference.is_run && reference.path.starts_with(self.site.setup_folder());
                 continue;
             };
-            let root = if syntax == Syntax::Shell { quoted_root(&text[..at]) } else { ROOT.to_owned() };
-            relocated.text.extend([&text[copied..at], &root, "/", &disk::slashed(&place)]);
+            let root = if syntax == Syntax::Shell {
+                quoted_root(&text[..at])
+            } else {
+                ROOT.to_owned()
+            };
+            relocated
+                .text
+                .extend([&text[copied..at], &root, "/", &disk::slashed(&place)]);
             copied = at + reference.length;
         }
         relocated.text = self.names.in_text(&(relocated.text + &text[copied..]));
         relocated
     }
 
-    fn reference_at(&self, text: &str, at: usize, prefixes: &[&str], syntax: Syntax) -> Option<Reference> {
-        let (prefix, rest) = prefixes.iter().find_map(|prefix| Some((prefix, text[at..].strip_prefix(prefix)?)))?;
+    fn reference_at(
+        &self,
+        text: &str,
+        at: usize,
+        prefixes: &[&str],
+        syntax: Syntax,
+    ) -> Option<Reference> {
+        let (prefix, rest) = prefixes
+            .iter()
+            .find_map(|prefix| Some((prefix, text[at..].strip_prefix(prefix)?)))?;
         let is_in_setup = self.site.layout == Layout::Config || rest.starts_with(".claude/");
         if syntax == Syntax::Prose && !is_in_setup {
             return None;
         }
-        let name = ends_of_path(rest).map(|end| &rest[..end]).find(|name| self.site.root.join(name).exists())?;
+        let name = ends_of_path(rest)
+            .map(|end| &rest[..end])
+            .find(|name| self.site.root.join(name).exists())?;
         let path = disk::normalise(&self.site.root.join(name));
         let before = if let Syntax::Word(earlier) = syntax {
             format!("{earlier} {}", &text[..at])
@@ -88,22 +123,38 @@ impl Bundle<'_> {
             last_line(&text[..at]).to_owned()
         };
         let is_run = syntax != Syntax::Prose && path.is_file() && is_run(&before, name);
-        let is_written = syntax == Syntax::Shell && before.trim_end_matches([' ', '"', '\'']).ends_with('>');
+        let is_written =
+            syntax == Syntax::Shell && before.trim_end_matches([' ', '"', '\'']).ends_with('>');
         let travels = match path.strip_prefix(self.site.setup_folder()) {
             _ if self.place_among_chosen(&path).is_some() => true,
             Ok(inside) if path.is_dir() => syntax != Syntax::Prose && inside.starts_with("hooks"),
             Ok(inside) => {
-                !is_written && !source::is_state(inside) && !THEIR_OWN.iter().any(|own| inside.starts_with(own))
+                !is_written
+                    && !source::is_state(inside)
+                    && !THEIR_OWN.iter().any(|own| inside.starts_with(own))
             }
-            Err(_) => is_run && path.starts_with(&self.site.root) && !path.ancestors().any(source::is_installed),
+            Err(_) => {
+                is_run
+                    && path.starts_with(&self.site.root)
+                    && !path.ancestors().any(source::is_installed)
+            }
         };
-        travels.then(|| Reference { length: prefix.len() + name.len(), path, is_run })
+        travels.then(|| Reference {
+            length: prefix.len() + name.len(),
+            path,
+            is_run,
+        })
     }
 
     fn place_among_chosen(&self, path: &Path) -> Option<PathBuf> {
-        self.chosen
-            .iter()
-            .find_map(|(source, place)| Some(place.iter().chain(path.strip_prefix(source).ok()?).collect()))
+        self.chosen.iter().find_map(|(source, place)| {
+            Some(
+                place
+                    .iter()
+                    .chain(path.strip_prefix(source).ok()?)
+                    .collect(),
+            )
+        })
     }
 
     /// Packs a file or folder that something refers to, and gives its place.
@@ -113,13 +164,19 @@ impl Bundle<'_> {
         }
         let place = match path.strip_prefix(self.site.setup_folder()) {
             // In its usual place, the client would load a part that was not chosen.
-            Ok(inside) if inside.starts_with("hooks") || !plugin::PARTS.iter().any(|it| inside.starts_with(it)) => {
+            Ok(inside)
+                if inside.starts_with("hooks")
+                    || !plugin::PARTS.iter().any(|it| inside.starts_with(it)) =>
+            {
                 inside.to_owned()
             }
             _ => Path::new(OTHER_FILES).join(path.strip_prefix(&self.site.root).ok()?),
         };
         if path.is_dir() {
-            source::paths_at(path).iter().filter(|file| file.is_file()).for_each(|file| drop(self.carry(file)));
+            source::paths_at(path)
+                .iter()
+                .filter(|file| file.is_file())
+                .for_each(|file| drop(self.carry(file)));
         } else if !self.files.contains_key(&place) {
             let content = self.admit(path)?;
             // It goes in first, since two scripts may name each other.
@@ -130,40 +187,82 @@ impl Bundle<'_> {
     }
 
     fn finish_script(&mut self, path: &Path, place: &Path, content: Content) {
-        let Ok(text) = str::from_utf8(&content.bytes.0) else { return };
+        let Ok(text) = str::from_utf8(&content.bytes.0) else {
+            return;
+        };
         let language = Language::of_file(&path.to_string_lossy());
         if language.is_some() || text.starts_with("#!") {
-            neighbours_used(path, text, self.site).iter().for_each(|neighbour| drop(self.carry(neighbour)));
+            neighbours_used(path, text, self.site)
+                .iter()
+                .for_each(|neighbour| drop(self.carry(neighbour)));
         }
         // The client gives a hook the plugin's folder as a variable, which only a shell spells as we do.
-        let is_shell =
-            language.map_or(text.lines().next().is_some_and(|line| line.ends_with("sh")), |it| it == Language::Shell);
-        let text = if is_shell { self.relocate(text, Syntax::Shell).text } else { self.names.in_text(text) };
+        let is_shell = language.map_or(
+            text.lines().next().is_some_and(|line| line.ends_with("sh")),
+            |it| it == Language::Shell,
+        );
+        let text = if is_shell {
+            self.relocate(text, Syntax::Shell).text
+        } else {
+            self.names.in_text(text)
+        };
         if !path.starts_with(self.site.setup_folder()) {
             let file = self.show(path);
-            self.warn(format!("{file} is copied from the project, without any packages that it needs"));
+            self.warn(format!(
+                "{file} is copied from the project, without any packages that it needs"
+            ));
         }
         self.warn_of_paths(path, &text);
-        self.files.insert(place.to_owned(), Content { bytes: Bytes(text.into()), ..content });
+        self.files.insert(
+            place.to_owned(),
+            Content {
+                bytes: Bytes(text.into()),
+                ..content
+            },
+        );
     }
 
     /// Lists the project's files outside the setup that a skill names, which its users won't have.
     pub fn leave_project_files(&mut self, skill: &Path, text: &str) {
-        let (root, setup, folder) = (self.site.root.to_path_buf(), self.site.setup_folder(), skill.with_file_name(""));
-        let why = format!("{} names it, but it lies outside that skill's folder", self.show(skill));
+        let (root, setup, folder) = (
+            self.site.root.to_path_buf(),
+            self.site.setup_folder(),
+            skill.with_file_name(""),
+        );
+        let why = format!(
+            "{} names it, but it lies outside that skill's folder",
+            self.show(skill)
+        );
         let mut read = 0;
-        for (at, _) in text.char_indices().filter(|(at, _)| starts_a_word(text, *at)) {
-            let rest = PROJECT_PREFIXES.iter().find_map(|prefix| text[at..].strip_prefix(prefix)).unwrap_or_default();
-            let word = rest[..rest.floor_char_boundary(LONGEST_PATH)].split(char::is_whitespace).next();
+        for (at, _) in text
+            .char_indices()
+            .filter(|(at, _)| starts_a_word(text, *at))
+        {
+            let rest = PROJECT_PREFIXES
+                .iter()
+                .find_map(|prefix| text[at..].strip_prefix(prefix))
+                .unwrap_or_default();
+            let word = rest[..rest.floor_char_boundary(LONGEST_PATH)]
+                .split(char::is_whitespace)
+                .next();
             // A plain word is no path, even if a file is called that.
-            if at < read || !word.is_some_and(|word| word.trim_end_matches('.').contains(['/', '.'])) {
+            if at < read
+                || !word.is_some_and(|word| word.trim_end_matches('.').contains(['/', '.']))
+            {
                 continue;
             }
             let file_at = |end: usize| {
-                let mut places = [&folder, &root].into_iter().map(|base| disk::normalise(&base.join(&rest[..end])));
-                Some((end, places.find(|path| path.starts_with(&root) && path.is_file())?))
+                let mut places = [&folder, &root]
+                    .into_iter()
+                    .map(|base| disk::normalise(&base.join(&rest[..end])));
+                Some((
+                    end,
+                    places.find(|path| path.starts_with(&root) && path.is_file())?,
+                ))
             };
-            let Some((end, path)) = ends_of_path(rest).find_map(file_at) else { continue };
+            let Some((end, path)) = ends_of_path(rest).find_map(file_at) else {
+                continue;
+            };
             read = text.len() - rest.len() + end;
             if !path.starts_with(&setup) && !path.starts_with(&folder) {
                 self.leave(self.show(&path), &why);
@@ -181,7 +280,10 @@ impl Bundle<'_> {
             (!THEIR_OWN.iter().any(|own| name.starts_with(own))).then_some(name)
         });
         if let Some(name) = named {
-            self.warn(format!("{} names .claude/{name}, which its users won't have there", self.show(file)));
+            self.warn(format!(
+                "{} names .claude/{name}, which its users won't have there",
+                self.show(file)
+            ));
         }
     }
 }
@@ -192,37 +294,58 @@ fn last_line(text: &str) -> &str {
 
 fn starts_a_word(text: &str, at: usize) -> bool {
     let is_inside = |c: char| c.is_ascii_alphanumeric() || "/.-_~${}\\".contains(c);
-    !text[..at].trim_end_matches(['"', '\'']).ends_with(is_inside) && !text[at..].starts_with(char::is_whitespace)
+    !text[..at]
+        .trim_end_matches(['"', '\''])
+        .ends_with(is_inside)
+        && !text[at..].starts_with(char::is_whitespace)
 }
 
 /// Where a path at the start of the text may end, longest first: it may hold spaces, or close a sentence.
 fn ends_of_path(text: &str) -> impl Iterator<Item = usize> {
     let text = &text[..text.floor_char_boundary(LONGEST_PATH)];
-    let text = text.split(['\n', '\r', '"', '\'', '`', ';', '|', '&', '<', '>']).next().unwrap_or_default();
+    let text = text
+        .split(['\n', '\r', '"', '\'', '`', ';', '|', '&', '<', '>'])
+        .next()
+        .unwrap_or_default();
     let may_end = move |end: &usize| {
         let after = text[*end..].trim_start_matches(['/', '.']);
         *end > 0
             && !text[..*end].ends_with(['/', '.'])
             && !after.starts_with(|c: char| c.is_alphanumeric() || "-_$*{".contains(c))
     };
-    text.char_indices().map(|(at, _)| at).chain([text.len()]).rev().filter(may_end)
+    text.char_indices()
+        .map(|(at, _)| at)
+        .chain([text.len()])
+        .rev()
+        .filter(may_end)
 }
 
 /// Whether the file is the program of the command that `before` leads up to, or the script of its interpreter.
 fn is_run(before: &str, name: &str) -> bool {
-    let command = before.rsplit([';', '&', '|', '(']).next().unwrap_or_default().replace(['"', '\''], " ");
-    let words =
-        command.split_whitespace().skip_while(|word| ["if", "then", "do", "!"].contains(word) || word.contains('='));
-    let words: Vec<_> = words.map(str::to_owned).chain([format!("./{name}")]).collect();
+    let command = before
+        .rsplit([';', '&', '|', '('])
+        .next()
+        .unwrap_or_default()
+        .replace(['"', '\''], " ");
+    let words = command
+        .split_whitespace()
+        .skip_while(|word| ["if", "then", "do", "!"].contains(word) || word.contains('='));
+    let words: Vec<_> = words
+        .map(str::to_owned)
+        .chain([format!("./{name}")])
+        .collect();
     script_among(&words).is_some_and(|script| script.index + 1 == words.len())
 }
 
 /// The variable in double quotes, since a plugin's folder may have a space in it.
 fn quoted_root(before: &str) -> String {
-    let open = last_line(before).chars().filter(|c| "\"'".contains(*c)).fold(None, |open, quote| match open {
-        None => Some(quote),
-        Some(open) => (open != quote).then_some(open),
-    });
+    let open = last_line(before)
+        .chars()
+        .filter(|c| "\"'".contains(*c))
+        .fold(None, |open, quote| match open {
+            None => Some(quote),
+            Some(open) => (open != quote).then_some(open),
+        });
     match open {
         None => format!("\"{ROOT}\""),
         Some('"') => ROOT.to_owned(),
@@ -233,22 +356,41 @@ fn quoted_root(before: &str) -> String {
 /// The files and folders beside a script that it names, or imports as modules.
 fn neighbours_used(script: &Path, text: &str, site: &Site) -> Vec<PathBuf> {
     let words = |line: &'_ str| -> Vec<String> {
-        line.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).map(str::to_owned).collect()
+        line.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c))
+            .map(str::to_owned)
+            .collect()
     };
     let is_import = |words: &Vec<String>| {
-        words.iter().any(|word| ["import", "require", "require_relative"].contains(&word.as_str()))
+        words
+            .iter()
+            .any(|word| ["import", "require", "require_relative"].contains(&word.as_str()))
     };
-    let imported: Vec<_> = text.lines().map(words).filter(is_import).flatten().collect();
+    let imported: Vec<_> = text
+        .lines()
+        .map(words)
+        .filter(is_import)
+        .flatten()
+        .collect();
     let folder = script.parent().unwrap_or(script);
     let is_used = |path: &PathBuf| {
-        let [name, stem] = [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().to_string_lossy());
+        let [name, stem] =
+            [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().to_string_lossy());
         let is_code = Language::of_file(&name).is_some();
         let is_module = (is_code || path.is_dir()) && imported.iter().any(|word| *word == stem);
-        let is_named = if path.is_dir() { text.contains(&format!("/{name}/")) } else { text.contains(&*name) };
+        let is_named = if path.is_dir() {
+            text.contains(&format!("/{name}/"))
+        } else {
+            text.contains(&*name)
+        };
         // At the top of a project or a setup, whatever else a script names is what it works on.
-        (is_module || is_named) && (is_code || (*folder != *site.root && folder != site.setup_folder()))
+        (is_module || is_named)
+            && (is_code || (*folder != *site.root && folder != site.setup_folder()))
     };
-    let beside = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let beside = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
     let is_part = |path: &PathBuf| {
         path != script
             && !source::is_litter(path)
@@ -272,22 +414,35 @@ mod tests {
     fn relocated(text: &str, syntax: Syntax) -> String {
         let top = tempfile::tempdir().unwrap();
         let root = dunce::canonicalize(top.path()).unwrap();
-        for name in
-            [".claude/hooks/a b.sh", ".claude/settings.json", ".claude/seen.txt", "tools/lint.js", "data/x.json"]
-        {
+        for name in [
+            ".claude/hooks/a b.sh",
+            ".claude/settings.json",
+            ".claude/seen.txt",
+            "tools/lint.js",
+            "data/x.json",
+        ] {
             std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
             std::fs::write(root.join(name), "").unwrap();
         }
         let request = Request::new("kit".parse().unwrap(), root.join("out"));
         let setup = own_setup(Scope::Project, &Places::new(root, None, None)).unwrap();
-        Bundle::new(&request, &setup, &setup.sites[0]).relocate(text, syntax).text.replace(ROOT, "$R")
+        Bundle::new(&request, &setup, &setup.sites[0])
+            .relocate(text, syntax)
+            .text
+            .replace(ROOT, "$R")
     }
 
     #[test]
     fn what_is_run_moves_and_what_it_works_on_stays() {
         for (line, expected) in [
-            (r#""$CLAUDE_PROJECT_DIR/.claude/hooks/a b.sh" x"#, r#""$R/hooks/a b.sh" x"#),
-            (r#"sh '.claude/hooks/a b.sh'"#, r#"sh ''"$R"'/hooks/a b.sh'"#),
+            (
+                r#""$CLAUDE_PROJECT_DIR/.claude/hooks/a b.sh" x"#,
+                r#""$R/hooks/a b.sh" x"#,
+            ),
+            (
+                r#"sh '.claude/hooks/a b.sh'"#,
+                r#"sh ''"$R"'/hooks/a b.sh'"#,
+            ),
             (
                 r#"cd x && node "$CLAUDE_PROJECT_DIR"/tools/lint.js data/x.json"#,
                 r#"cd x && node "$R"/files/tools/lint.js data/x.json"#,
@@ -295,9 +450,15 @@ mod tests {
             ("eslint tools/lint.js >> .claude/seen.txt", ""),
             ("jq . .claude/settings.json ~/.claude/seen.txt", ""),
         ] {
-            assert_eq!(relocated(line, Syntax::Shell), if expected.is_empty() { line } else { expected });
+            assert_eq!(
+                relocated(line, Syntax::Shell),
+                if expected.is_empty() { line } else { expected }
+            );
         }
-        assert_eq!(relocated("./tools/lint.js", Syntax::Word("node")), "$R/files/tools/lint.js");
+        assert_eq!(
+            relocated("./tools/lint.js", Syntax::Word("node")),
+            "$R/files/tools/lint.js"
+        );
         assert_eq!(
             relocated("Run node tools/lint.js, 看.claude/seen.txt.", Syntax::Prose),
             "Run node tools/lint.js, 看$R/seen.txt."

@@ -20,7 +20,10 @@ pub struct LeftOut {
 
 impl LeftOut {
     pub(super) fn new(what: impl Into<String>, why: impl ToString) -> Self {
-        Self { what: what.into(), why: why.to_string() }
+        Self {
+            what: what.into(),
+            why: why.to_string(),
+        }
     }
 }
 
@@ -28,13 +31,17 @@ impl LeftOut {
 pub enum ShareError {
     #[error(transparent)]
     Places(#[from] PlacesError),
-    #[error("Claude Code ignores all of {file}: {problem}\nMend that first; `claudegen check` shows how.")]
+    #[error(
+        "Claude Code ignores all of {file}: {problem}\nMend that first; `claudegen check` shows how."
+    )]
     Rejected { file: String, problem: String },
     #[error("{0} holds no CLAUDE.md, settings.json, rules/, skills/ or agents/ to deploy")]
     NothingToDeploy(String),
     #[error("{0} is user scope itself; name the repository that you keep it in")]
     IsUserScope(String),
-    #[error("there is nothing to pack in {0}: no skill, subagent, hook, server, style or workflow that can travel")]
+    #[error(
+        "there is nothing to pack in {0}: no skill, subagent, hook, server, style or workflow that can travel"
+    )]
     NothingToPack(String),
     #[error("there is nothing called {name} to pack{}", if .known.is_empty() { String::new() } else { format!("; choose from {}", .known.join(", ")) })]
     NoSuchPart { name: String, known: Vec<String> },
@@ -49,7 +56,10 @@ pub enum ShareError {
 impl ShareError {
     /// Whether the command line is at fault, rather than a file.
     pub fn is_misuse(&self) -> bool {
-        !matches!(self, Self::Rejected { .. } | Self::Unpackable(_) | Self::NothingToPack(_))
+        !matches!(
+            self,
+            Self::Rejected { .. } | Self::Unpackable(_) | Self::NothingToPack(_)
+        )
     }
 }
 
@@ -57,22 +67,36 @@ impl ShareError {
 pub(super) fn require_accepted(file: &JsonFile, places: &Places) -> Result<(), ShareError> {
     let problem = match (&file.root, settings::rejection(file)) {
         (Err(error), _) => error.to_string(),
-        (_, Some(fault)) => format!("{}: {}", Position::of(&file.text, fault.span.start), fault.problem),
+        (_, Some(fault)) => format!(
+            "{}: {}",
+            Position::of(&file.text, fault.span.start),
+            fault.problem
+        ),
         _ => return Ok(()),
     };
-    Err(ShareError::Rejected { file: places.show(&file.path), problem })
+    Err(ShareError::Rejected {
+        file: places.show(&file.path),
+        problem,
+    })
 }
 
 /// The errors and warnings on one plugin or mirror of user scope, taken by itself.
 pub(super) fn findings(site: Site, places: &Places, files: Files) -> Vec<Diagnostic> {
-    let options = Options { ignores: Ignores::load(places).unwrap_or_default(), ..Options::default() };
+    let options = Options {
+        ignores: Ignores::load(places).unwrap_or_default(),
+        ..Options::default()
+    };
     let (mut places, root) = (places.clone(), site.root.to_path_buf());
     match site.layout {
         Layout::Config => places.config = Some(root.clone()),
         layout => places.layout = layout,
     }
     places.root = root.clone();
-    let mut found = check::run(&Setup::of_sites(&places, files, vec![site]), &[root], &options);
+    let mut found = check::run(
+        &Setup::of_sites(&places, files, vec![site]),
+        &[root],
+        &options,
+    );
     found.retain(|found| found.severity > Severity::Hint);
     found
 }

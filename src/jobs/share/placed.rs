@@ -19,10 +19,17 @@ pub struct Placed<'a> {
 impl<'a> Placed<'a> {
     /// The ledger knows a repository or a plugin by its folder, which no generated thing can have for a name.
     pub fn by(folder: &Path, scope: Scope, recorded: &'a [Part]) -> Self {
-        let owner = Thing { kind: Kind::Memory, name: disk::slashed(folder), scope };
+        let owner = Thing {
+            kind: Kind::Memory,
+            name: disk::slashed(folder),
+            scope,
+        };
         let mut inverses = BTreeMap::<_, Vec<_>>::new();
         for part in recorded.iter().filter(|part| part.owner == owner) {
-            inverses.entry(part.path.as_path()).or_default().extend(&part.inverse);
+            inverses
+                .entry(part.path.as_path())
+                .or_default()
+                .extend(&part.inverse);
         }
         Self { owner, inverses }
     }
@@ -41,8 +48,16 @@ impl<'a> Placed<'a> {
     pub fn put(&self, plan: &mut Plan, path: &Path, new: Content) {
         let (old, executable) = (Content::read(path).ok().flatten(), new.executable);
         match &old {
-            Some(old) if self.wrote(path, &old.bytes) => plan.rewrite(path, old.bytes.0.clone(), new.bytes.0),
-            _ => plan.push(path, Edit::Create { bytes: new.bytes, executable }),
+            Some(old) if self.wrote(path, &old.bytes) => {
+                plan.rewrite(path, old.bytes.0.clone(), new.bytes.0)
+            }
+            _ => plan.push(
+                path,
+                Edit::Create {
+                    bytes: new.bytes,
+                    executable,
+                },
+            ),
         }
         if executable && old.is_some_and(|old| !old.executable) {
             plan.push(path, Edit::SetExecutable(true));
@@ -51,18 +66,28 @@ impl<'a> Placed<'a> {
 
     /// The files that are still as we wrote them, and that the plan no longer has.
     pub fn stale_files(&self, plan: &Plan) -> Vec<(&'a Path, Bytes)> {
-        let planned: rustc_hash::FxHashSet<_> = plan.steps.iter().map(|step| step.path.as_path()).collect();
-        let unplanned = self.inverses.keys().copied().filter(|path| !planned.contains(path));
+        let planned: rustc_hash::FxHashSet<_> =
+            plan.steps.iter().map(|step| step.path.as_path()).collect();
+        let unplanned = self
+            .inverses
+            .keys()
+            .copied()
+            .filter(|path| !planned.contains(path));
         let there = unplanned.filter_map(|path| Some((path, Content::read(path).ok()??.bytes)));
-        there.filter(|(path, bytes)| self.wrote(path, bytes)).collect()
+        there
+            .filter(|(path, bytes)| self.wrote(path, bytes))
+            .collect()
     }
 
     /// Each value that we gave a key of a JSON file, with the keys that lead to it.
     pub fn values(&self, path: &Path) -> impl Iterator<Item = (&'a [String], &'a Value)> {
         self.at(path).filter_map(|edit| match edit {
-            Edit::Json(JsonEdit::RemoveKey { at, value, .. } | JsonEdit::Replace { at, from: value, .. }) => {
-                Some((&at[..], value))
-            }
+            Edit::Json(
+                JsonEdit::RemoveKey { at, value, .. }
+                | JsonEdit::Replace {
+                    at, from: value, ..
+                },
+            ) => Some((&at[..], value)),
             _ => None,
         })
     }

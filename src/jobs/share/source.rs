@@ -7,7 +7,14 @@ use crate::claude::project::Files;
 use crate::system::disk::{self, ReadError};
 
 /// Nobody would miss these, so they are not even listed.
-const LITTER: &[&str] = &[".git", ".DS_Store", "Thumbs.db", "__pycache__", ".pytest_cache", ".gitkeep"];
+const LITTER: &[&str] = &[
+    ".git",
+    ".DS_Store",
+    "Thumbs.db",
+    "__pycache__",
+    ".pytest_cache",
+    ".gitkeep",
+];
 const INSTALLED: &[&str] = &["node_modules", ".venv", "venv"];
 /// What Claude Code and its hooks keep in a setup folder as they run.
 #[rustfmt::skip]
@@ -45,7 +52,8 @@ pub fn is_installed(path: &Path) -> bool {
 
 /// Whether a path inside a setup folder stays behind even when a file names it, as `.credentials.json` must.
 pub fn is_state(inside: &Path) -> bool {
-    inside.as_os_str().as_encoded_bytes().starts_with(b".") || STATE.iter().any(|name| inside.starts_with(name))
+    inside.as_os_str().as_encoded_bytes().starts_with(b".")
+        || STATE.iter().any(|name| inside.starts_with(name))
 }
 
 /// The file at `top`, or those under it. A folder of installed packages stands for all that is in it.
@@ -58,7 +66,11 @@ pub fn paths_at(top: &Path) -> Vec<PathBuf> {
         let installed = inside().filter(|folder| is_installed(folder)).last();
         (!inside().any(is_litter)).then(|| installed.unwrap_or(file).to_owned())
     };
-    let mut paths: Vec<_> = Files::default().walk(top).iter().filter_map(|file| entry(file)).collect();
+    let mut paths: Vec<_> = Files::default()
+        .walk(top)
+        .iter()
+        .filter_map(|file| entry(file))
+        .collect();
     paths.dedup();
     paths
 }
@@ -68,7 +80,10 @@ pub fn read(path: &Path, boundary: &Path) -> Result<Content, Obstacle> {
     if is_installed(path) {
         return Err(Obstacle::Installed);
     }
-    if !disk::real_path(path).map_err(ReadError::from)?.starts_with(boundary) {
+    if !disk::real_path(path)
+        .map_err(ReadError::from)?
+        .starts_with(boundary)
+    {
         return Err(Obstacle::Outside);
     }
     Content::read(path)?.ok_or(Obstacle::Dangling)

@@ -16,21 +16,45 @@ const REFERENCE_FILE: &str = "references/reference.md";
 
 /// The new files belong to no generated thing: `remove` would delete the only copy of their text.
 pub fn plan(setup: &Setup, accepted: &[&Proposal<'_>]) -> Result<Plan, SplitError> {
-    let (guards, moves): (Vec<&Proposal<'_>>, Vec<_>) =
-        accepted.iter().partition(|it| it.destination.kind() == Kind::Hook);
+    let (guards, moves): (Vec<&Proposal<'_>>, Vec<_>) = accepted
+        .iter()
+        .partition(|it| it.destination.kind() == Kind::Hook);
     let mut plan = Plan::new("split");
     for moves in moves.chunk_by(|a, b| a.source.path == b.source.path) {
         let source = moves[0].source;
-        let files: Vec<_> = moves.iter().map(|it| home(it, setup)).collect::<Result<_, _>>()?;
+        let files: Vec<_> = moves
+            .iter()
+            .map(|it| home(it, setup))
+            .collect::<Result<_, _>>()?;
         let anchored = |(it, file): (&&Proposal<'_>, &PathBuf)| {
-            links::anchors(it.text()).into_iter().map(|anchor| (anchor, file.clone())).collect::<Vec<_>>()
+            links::anchors(it.text())
+                .into_iter()
+                .map(|anchor| (anchor, file.clone()))
+                .collect::<Vec<_>>()
         };
         let homes: Vec<_> = moves.iter().zip(&files).flat_map(anchored).collect();
-        let rest = Move { source, to: &source.path, homes: &homes }.with_links(&remainder(source, moves));
+        let rest = Move {
+            source,
+            to: &source.path,
+            homes: &homes,
+        }
+        .with_links(&remainder(source, moves));
         plan.rewrite(&source.path, source.text.as_str(), rest);
         for (proposal, to) in moves.iter().zip(&files) {
-            let steps = moved(proposal, &Move { source, to, homes: &homes }, setup)?.plan.steps;
-            steps.into_iter().for_each(|step| plan.push(step.path, step.edit));
+            let steps = moved(
+                proposal,
+                &Move {
+                    source,
+                    to,
+                    homes: &homes,
+                },
+                setup,
+            )?
+            .plan
+            .steps;
+            steps
+                .into_iter()
+                .for_each(|step| plan.push(step.path, step.edit));
         }
     }
     for proposal in guards {
@@ -43,7 +67,10 @@ pub fn plan(setup: &Setup, accepted: &[&Proposal<'_>]) -> Result<Plan, SplitErro
 fn remainder(source: &Source, moves: &[&Proposal<'_>]) -> String {
     let cut = |text: String, it: &&Proposal<'_>| lines::splice(&text, it.span.clone(), "");
     let mut rest = moves.iter().rev().fold(source.text.clone(), cut);
-    if moves.last().is_some_and(|last| last.span.end == source.text.len()) {
+    if moves
+        .last()
+        .is_some_and(|last| last.span.end == source.text.len())
+    {
         rest.truncate(lines::next_line_start(&rest, rest.trim_end().len()));
     }
     rest
@@ -51,14 +78,26 @@ fn remainder(source: &Source, moves: &[&Proposal<'_>]) -> String {
 
 fn needs_reference_file(proposal: &Proposal<'_>) -> bool {
     let is_long = proposal.text().lines().count() > limits::SKILL_BODY_LINES * 4 / 5;
-    proposal.destination.kind() == Kind::Skill && (is_long || doubt::has_skill_variables(proposal.text()))
+    proposal.destination.kind() == Kind::Skill
+        && (is_long || doubt::has_skill_variables(proposal.text()))
 }
 
 /// The file that will hold the text.
 fn home(proposal: &Proposal<'_>, setup: &Setup) -> Result<PathBuf, SplitError> {
-    let main = setup.places.file_of(proposal.destination.kind(), proposal.name.as_str(), proposal.source.scope);
-    let main = main.map_err(|error| SplitError::Generate { name: proposal.name.to_string(), source: error.into() })?;
-    Ok(if needs_reference_file(proposal) { main.with_file_name(REFERENCE_FILE) } else { main })
+    let main = setup.places.file_of(
+        proposal.destination.kind(),
+        proposal.name.as_str(),
+        proposal.source.scope,
+    );
+    let main = main.map_err(|error| SplitError::Generate {
+        name: proposal.name.to_string(),
+        source: error.into(),
+    })?;
+    Ok(if needs_reference_file(proposal) {
+        main.with_file_name(REFERENCE_FILE)
+    } else {
+        main
+    })
 }
 
 fn moved(proposal: &Proposal<'_>, place: &Move<'_>, setup: &Setup) -> Result<Draft, SplitError> {
@@ -69,44 +108,79 @@ fn moved(proposal: &Proposal<'_>, place: &Move<'_>, setup: &Setup) -> Result<Dra
     let (blueprint, text) = match &proposal.destination {
         Destination::Skill { .. } if needs_reference_file(proposal) => {
             // Nothing is imported into a file that Claude reads for itself.
-            let link = |file: &Path| format!("[{}](<{}>)", setup.places.show(file), disk::relative(folder, file));
+            let link = |file: &Path| {
+                format!(
+                    "[{}](<{}>)",
+                    setup.places.show(file),
+                    disk::relative(folder, file)
+                )
+            };
             ("reference", place.with_imports(&text, link, str::to_owned))
         }
         Destination::Skill { .. } => {
             // A skill's `@path` starts from where the session did, not from the skill.
-            let from_start = |file: &Path| match setup.places.home.as_ref().map(|home| file.strip_prefix(home)) {
-                Some(Ok(inside)) if place.source.scope == Scope::User => import(format!("~/{}", disk::slashed(inside))),
+            let from_start = |file: &Path| match setup
+                .places
+                .home
+                .as_ref()
+                .map(|home| file.strip_prefix(home))
+            {
+                Some(Ok(inside)) if place.source.scope == Scope::User => {
+                    import(format!("~/{}", disk::slashed(inside)))
+                }
                 _ if place.source.scope == Scope::User => import(disk::slashed(file)),
                 _ => import(disk::relative(&setup.places.root, file)),
             };
-            ("procedure", place.with_imports(&text, from_start, |rest| inert::for_skill(rest, false)))
+            (
+                "procedure",
+                place.with_imports(&text, from_start, |rest| inert::for_skill(rest, false)),
+            )
         }
-        _ => ("convention", place.with_imports(&text, |file| import(disk::relative(folder, file)), str::to_owned)),
+        _ => (
+            "convention",
+            place.with_imports(
+                &text,
+                |file| import(disk::relative(folder, file)),
+                str::to_owned,
+            ),
+        ),
     };
     // The text is ready, so the generator must not escape it again.
     request.answers.add("expand", "true");
     (request.blueprint, request.material) = (Some(blueprint.to_owned()), Some(text.clone()));
     let draft = draft(&request, proposal, setup)?;
-    let holds_text =
-        |edit: &Edit| matches!(edit, Edit::Create { bytes, .. } if String::from_utf8_lossy(&bytes.0).contains(&text));
-    if draft.plan.steps.iter().any(|step| step.path == place.to && holds_text(&step.edit)) {
+    let holds_text = |edit: &Edit| matches!(edit, Edit::Create { bytes, .. } if String::from_utf8_lossy(&bytes.0).contains(&text));
+    if draft
+        .plan
+        .steps
+        .iter()
+        .any(|step| step.path == place.to && holds_text(&step.edit))
+    {
         Ok(draft)
     } else {
-        Err(SplitError::LosesText { blueprint: blueprint.to_owned(), title: proposal.title.clone() })
+        Err(SplitError::LosesText {
+            blueprint: blueprint.to_owned(),
+            title: proposal.title.clone(),
+        })
     }
 }
 
 /// The sentence stays where it is as the reason, so the guard adds no line of its own.
 pub(super) fn guard(proposal: &Proposal<'_>, setup: &Setup) -> Result<Plan, SplitError> {
     let mut plan = draft(&request(proposal), proposal, setup)?.plan;
-    plan.steps.retain(|step| !matches!(step.edit, Edit::AddEntry(_)));
+    plan.steps
+        .retain(|step| !matches!(step.edit, Edit::AddEntry(_)));
     Ok(plan)
 }
 
 fn request(proposal: &Proposal<'_>) -> Request {
     let (name, scope) = (Some(proposal.name.clone()), Some(proposal.source.scope));
-    let mut request =
-        Request { name, scope, text: Some(proposal.title.clone()), ..Request::new(proposal.destination.kind()) };
+    let mut request = Request {
+        name,
+        scope,
+        text: Some(proposal.title.clone()),
+        ..Request::new(proposal.destination.kind())
+    };
     let answers = &mut request.answers;
     match &proposal.destination {
         Destination::Skill { description } => {
@@ -117,8 +191,11 @@ fn request(proposal: &Proposal<'_>) -> Request {
         }
         Destination::Rule { paths } => paths.iter().for_each(|path| answers.add("paths", path)),
         Destination::Guard { bans, exceptions } => {
-            bans.iter().for_each(|(flag, target)| answers.add(flag, target));
-            exceptions.iter().for_each(|command| answers.add("except", command));
+            bans.iter()
+                .for_each(|(flag, target)| answers.add(flag, target));
+            exceptions
+                .iter()
+                .for_each(|command| answers.add("except", command));
             answers.add("reason", &proposal.title);
             (request.text, request.blueprint) = (None, Some("guard".to_owned()));
         }
@@ -127,5 +204,8 @@ fn request(proposal: &Proposal<'_>) -> Request {
 }
 
 fn draft(request: &Request, proposal: &Proposal<'_>, setup: &Setup) -> Result<Draft, SplitError> {
-    new::draft(request, setup).map_err(|source| SplitError::Generate { name: proposal.name.to_string(), source })
+    new::draft(request, setup).map_err(|source| SplitError::Generate {
+        name: proposal.name.to_string(),
+        source,
+    })
 }

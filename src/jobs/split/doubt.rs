@@ -11,7 +11,17 @@ use crate::format::{inert, markdown, secrets};
 use crate::language::words;
 
 /// How an author shouts a rule.
-const SHOUTS: [&str; 9] = ["NEVER", "ALWAYS", "CRITICAL", "IMPORTANT", "DO NOT", "严禁", "嚴禁", "禁止", "絶対"];
+const SHOUTS: [&str; 9] = [
+    "NEVER",
+    "ALWAYS",
+    "CRITICAL",
+    "IMPORTANT",
+    "DO NOT",
+    "严禁",
+    "嚴禁",
+    "禁止",
+    "絶対",
+];
 /// What a line says when it holds beyond the files of its section.
 #[rustfmt::skip]
 const EVERYWHERE: &[&str] = &[
@@ -53,13 +63,31 @@ pub fn about(topic: &Topic<'_>, above: &[&str], kind: Kind, source: &Source) -> 
     let text = topic.text;
     let is_skill = kind == Kind::Skill;
     // A rule comes back with its files, so only a ban on a command, or an order for all files, is out of place in one.
-    let is_hidden = |ban: &Ban| is_skill || ban.targets.iter().any(|(_, action, _)| *action == Action::Run);
+    let is_hidden = |ban: &Ban| {
+        is_skill
+            || ban
+                .targets
+                .iter()
+                .any(|(_, action, _)| *action == Action::Run)
+    };
     let is_emphatic = || {
-        above.iter().copied().chain(topic.titles()).any(headings::is_insistent)
+        above
+            .iter()
+            .copied()
+            .chain(topic.titles())
+            .any(headings::is_insistent)
             || SHOUTS.iter().any(|shout| text.contains(shout))
     };
-    let is_general = || outline::statements(text).into_iter().any(|span| holds_everywhere(&text[span]));
-    let insists = (if is_skill { is_emphatic() } else { is_general() }) || ban::find(text).iter().any(is_hidden);
+    let is_general = || {
+        outline::statements(text)
+            .into_iter()
+            .any(|span| holds_everywhere(&text[span]))
+    };
+    let insists = (if is_skill {
+        is_emphatic()
+    } else {
+        is_general()
+    }) || ban::find(text).iter().any(is_hidden);
     let has_html = markdown::events(text).any(|(event, _)| match event {
         Event::InlineHtml(html) => html.starts_with("<!--"),
         event => event == Event::Start(Tag::HtmlBlock),
@@ -67,23 +95,40 @@ pub fn about(topic: &Topic<'_>, above: &[&str], kind: Kind, source: &Source) -> 
     let checks = [
         (insists, Doubt::Insists),
         (links::depend_on_place(text, source), Doubt::Links),
-        (is_skill && links::outside_imports(text, source).any(needs_escapes), Doubt::Escapes),
+        (
+            is_skill && links::outside_imports(text, source).any(needs_escapes),
+            Doubt::Escapes,
+        ),
         (is_referred_to(topic, source), Doubt::ReferredTo),
         (has_html || is_in_marked_block(topic, source), Doubt::Html),
         (!secrets::find(text).is_empty(), Doubt::Secret),
         (source.is_private, Doubt::Private),
     ];
-    let found = checks.into_iter().filter_map(|(holds, doubt)| holds.then_some(doubt));
+    let found = checks
+        .into_iter()
+        .filter_map(|(holds, doubt)| holds.then_some(doubt));
     found.chain(source.shared_as.map(Doubt::Shared)).collect()
 }
 
 /// Whether it is shouted or a ban, and reaches beyond any one set of paths.
 fn holds_everywhere(statement: &str) -> bool {
     let lower = statement.to_lowercase();
-    let spaced = format!(" {} ", words::words(&lower).map(|word| word.text).collect::<Vec<_>>().join(" "));
-    let is_shouted = SHOUTS.iter().any(|shout| statement.contains(shout)) || statement.contains("MUST");
-    let is_ban = ban::has_forbidding_word(&spaced) || ban::has_forbidding_word(&lower) || lower.starts_with("no ");
-    (is_shouted || is_ban) && EVERYWHERE.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")))
+    let spaced = format!(
+        " {} ",
+        words::words(&lower)
+            .map(|word| word.text)
+            .collect::<Vec<_>>()
+            .join(" ")
+    );
+    let is_shouted =
+        SHOUTS.iter().any(|shout| statement.contains(shout)) || statement.contains("MUST");
+    let is_ban = ban::has_forbidding_word(&spaced)
+        || ban::has_forbidding_word(&lower)
+        || lower.starts_with("no ");
+    (is_shouted || is_ban)
+        && EVERYWHERE
+            .iter()
+            .any(|phrase| spaced.contains(&format!(" {phrase} ")))
 }
 
 fn needs_escapes(text: &str) -> bool {
@@ -99,8 +144,14 @@ pub fn has_skill_variables(text: &str) -> bool {
 fn is_referred_to(topic: &Topic<'_>, source: &Source) -> bool {
     let anchors = links::anchors(topic.text);
     let title = outline::plain(topic.title).to_lowercase();
-    let mentions = ["\"", "“", "「", "see ", "see the ", "see **", "§ "].map(|before| format!("{before}{title}"));
-    [&source.text[..topic.span.start], &source.text[topic.span.end..]].into_iter().any(|rest| {
+    let mentions = ["\"", "“", "「", "see ", "see the ", "see **", "§ "]
+        .map(|before| format!("{before}{title}"));
+    [
+        &source.text[..topic.span.start],
+        &source.text[topic.span.end..],
+    ]
+    .into_iter()
+    .any(|rest| {
         let lower = rest.to_lowercase();
         links::anchors_used(rest).any(|anchor| anchors.contains(&anchor))
             || mentions.iter().any(|it| lower.contains(it))
@@ -109,6 +160,12 @@ fn is_referred_to(topic: &Topic<'_>, source: &Source) -> bool {
 
 /// Tools that keep a part of the file up to date put it between two comments.
 fn is_in_marked_block(topic: &Topic<'_>, source: &Source) -> bool {
-    let last = source.text[..topic.span.start].rsplit_once("<!--").and_then(|(_, rest)| rest.split_once("-->"));
-    last.is_some_and(|(comment, _)| ["start", "begin"].iter().any(|mark| comment.to_lowercase().contains(mark)))
+    let last = source.text[..topic.span.start]
+        .rsplit_once("<!--")
+        .and_then(|(_, rest)| rest.split_once("-->"));
+    last.is_some_and(|(comment, _)| {
+        ["start", "begin"]
+            .iter()
+            .any(|mark| comment.to_lowercase().contains(mark))
+    })
 }

@@ -25,8 +25,18 @@ pub enum Content {
     Mixed,
 }
 
-const fn occasion(name: &'static str, content: Content, when: &'static str, keywords: &'static str) -> Occasion {
-    Occasion { name, when, content, keywords }
+const fn occasion(
+    name: &'static str,
+    content: Content,
+    when: &'static str,
+    keywords: &'static str,
+) -> Occasion {
+    Occasion {
+        name,
+        when,
+        content,
+        keywords,
+    }
 }
 
 /// For a section whose title is the task.
@@ -78,7 +88,9 @@ const INSISTENT: &str = "critical important mandatory always never must required
     重要 必须 必須 禁止 务必 務必 严禁 注意 규칙 필수 obligatoire obligatorio obrigatóri wichtig важно";
 
 pub fn occasion_of(title: &str) -> Option<&'static Occasion> {
-    OCCASIONS.iter().find(|occasion| has(title, occasion.keywords))
+    OCCASIONS
+        .iter()
+        .find(|occasion| has(title, occasion.keywords))
 }
 
 pub fn is_orienting(title: &str) -> bool {
@@ -95,8 +107,16 @@ pub fn is_insistent(title: &str) -> bool {
 
 fn has(title: &str, keywords: &str) -> bool {
     // A word in a path or in code names a thing of the project, not the work.
-    let prose = title.split('`').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
-    let spaced: String = words::words(&prose).flat_map(|word| ["_", word.text]).chain(["_"]).collect();
+    let prose = title
+        .split('`')
+        .step_by(2)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase();
+    let spaced: String = words::words(&prose)
+        .flat_map(|word| ["_", word.text])
+        .chain(["_"])
+        .collect();
     keywords.split_whitespace().any(|keyword| {
         spaced
             .match_indices(keyword)

@@ -24,8 +24,13 @@ pub use source::{Source, SourceError};
 #[derive(Debug, thiserror::Error)]
 pub enum SplitError {
     #[error("can't write {name}: {source}")]
-    Generate { name: String, source: crate::jobs::new::GenerateError },
-    #[error("the blueprint `{blueprint}` leaves out some of \"{title}\"; make your copy of it print the whole text")]
+    Generate {
+        name: String,
+        source: crate::jobs::new::GenerateError,
+    },
+    #[error(
+        "the blueprint `{blueprint}` leaves out some of \"{title}\"; make your copy of it print the whole text"
+    )]
     LosesText { blueprint: String, title: String },
 }
 

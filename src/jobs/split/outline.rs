@@ -20,7 +20,8 @@ pub fn topics(text: &str) -> Vec<Topic<'_>> {
     let sections = markdown::sections(text);
     let mut topics = nest(text, &sections[1..]);
     let is_title = topics.first().is_some_and(|first| {
-        sections[1].level == 1 && (topics.len() == 1 || first.lead.trim().is_empty() || !first.children.is_empty())
+        sections[1].level == 1
+            && (topics.len() == 1 || first.lead.trim().is_empty() || !first.children.is_empty())
     });
     if is_title {
         let title = topics.remove(0);
@@ -32,10 +33,17 @@ pub fn topics(text: &str) -> Vec<Topic<'_>> {
 fn nest<'a>(text: &'a str, sections: &[markdown::Section<'a>]) -> Vec<Topic<'a>> {
     let (mut topics, mut rest) = (Vec::new(), sections);
     while let [first, later @ ..] = rest {
-        let (under, after) = later.split_at(later.iter().take_while(|it| it.level > first.level).count());
+        let (under, after) =
+            later.split_at(later.iter().take_while(|it| it.level > first.level).count());
         let span = first.span.start..under.last().unwrap_or(first).span.end;
         let (lead, children) = (&text[first.body.clone()], nest(text, under));
-        topics.push(Topic { title: first.title, text: &text[span.clone()], span, lead, children });
+        topics.push(Topic {
+            title: first.title,
+            text: &text[span.clone()],
+            span,
+            lead,
+            children,
+        });
         rest = after;
     }
     topics
@@ -44,18 +52,26 @@ fn nest<'a>(text: &'a str, sections: &[markdown::Section<'a>]) -> Vec<Topic<'a>>
 impl<'a> Topic<'a> {
     /// Its own title and those of all the topics under it.
     pub fn titles(&self) -> Vec<&'a str> {
-        [self.title].into_iter().chain(self.children.iter().flat_map(Self::titles)).collect()
+        [self.title]
+            .into_iter()
+            .chain(self.children.iter().flat_map(Self::titles))
+            .collect()
     }
 
     /// The first line of each item of its numbered lists.
     pub fn steps(&self) -> Vec<&'a str> {
         let is_numbered = |line: &&str| line.starts_with(|c: char| c.is_ascii_digit());
-        let items = markdown::events(self.text).filter(|(event, _)| *event == Event::Start(Tag::Item));
-        items.filter_map(|(_, span)| self.text[span].trim_start().lines().next()).filter(is_numbered).collect()
+        let items =
+            markdown::events(self.text).filter(|(event, _)| *event == Event::Start(Tag::Item));
+        items
+            .filter_map(|(_, span)| self.text[span].trim_start().lines().next())
+            .filter(is_numbered)
+            .collect()
     }
 
     pub fn has_code(&self) -> bool {
-        markdown::events(self.text).any(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
+        markdown::events(self.text)
+            .any(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
     }
 }
 
@@ -65,17 +81,24 @@ pub fn statements(text: &str) -> Vec<Span> {
     let mut in_prose = false;
     for (event, span) in markdown::events(text) {
         match event {
-            Event::Start(Tag::Paragraph | Tag::Item) | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
+            Event::Start(Tag::Paragraph | Tag::Item)
+            | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
                 found.extend(open.take());
                 in_prose = matches!(event, Event::Start(_));
             }
             Event::Start(
-                Tag::List(_) | Tag::CodeBlock(_) | Tag::Heading { .. } | Tag::HtmlBlock | Tag::BlockQuote(_),
+                Tag::List(_)
+                | Tag::CodeBlock(_)
+                | Tag::Heading { .. }
+                | Tag::HtmlBlock
+                | Tag::BlockQuote(_),
             ) => {
                 found.extend(open.take());
                 in_prose = false;
             }
-            _ if in_prose => open = Some(open.map_or(span.clone(), |open| open.start..open.end.max(span.end))),
+            _ if in_prose => {
+                open = Some(open.map_or(span.clone(), |open| open.start..open.end.max(span.end)))
+            }
             _ => {}
         }
     }
@@ -92,6 +115,9 @@ pub fn plain(line: &str) -> String {
     });
     let is_decoration = |c: char| c.is_whitespace() || (!c.is_ascii() && !c.is_alphanumeric());
     lines::flatten(
-        words.collect::<String>().trim_start_matches(is_decoration).trim_end_matches([':', '：', '.', '。', ' ']),
+        words
+            .collect::<String>()
+            .trim_start_matches(is_decoration)
+            .trim_end_matches([':', '：', '.', '。', ' ']),
     )
 }

@@ -58,6 +58,9 @@ impl<'a> Proposal<'a> {
     /// Its first and last line, counted from one.
     pub fn lines(&self) -> (usize, usize) {
         let first = lines::Position::of(&self.source.text, self.span.start).line;
-        (first, first + self.text().trim_end().lines().count().saturating_sub(1))
+        (
+            first,
+            first + self.text().trim_end().lines().count().saturating_sub(1),
+        )
     }
 }

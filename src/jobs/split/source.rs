@@ -9,8 +9,13 @@ use crate::jobs::new::local;
 use crate::system::disk::{self, ReadError};
 
 /// What other coding tools read. One of these may be a link to the CLAUDE.md, or a pointer to it.
-const OF_OTHER_TOOLS: [&str; 5] =
-    ["AGENTS.md", "GEMINI.md", ".cursorrules", ".windsurfrules", ".github/copilot-instructions.md"];
+const OF_OTHER_TOOLS: [&str; 5] = [
+    "AGENTS.md",
+    "GEMINI.md",
+    ".cursorrules",
+    ".windsurfrules",
+    ".github/copilot-instructions.md",
+];
 /// The largest file that is split. An overgrown CLAUDE.md is a tenth of this.
 const MAX_BYTES: usize = 1024 * 1024;
 /// A file of up to this size that names another only points to it.
@@ -32,9 +37,13 @@ pub struct Source {
 pub enum SourceError {
     #[error("there is no CLAUDE.md in {0} scope; `claudegen context` shows what loads")]
     NoMemory(Scope),
-    #[error("skills and rules have no local scope, so a move would share what CLAUDE.local.md keeps private")]
+    #[error(
+        "skills and rules have no local scope, so a move would share what CLAUDE.local.md keeps private"
+    )]
     Local,
-    #[error("{0} isn't a file of this project or of yours that every session loads; `claudegen context` shows those")]
+    #[error(
+        "{0} isn't a file of this project or of yours that every session loads; `claudegen context` shows those"
+    )]
     NotLoaded(String),
     #[error("Claude Code doesn't load {file}: {why}")]
     Skipped { file: String, why: Skip },
@@ -52,13 +61,29 @@ impl Source {
         }
         let memory = Memory::of(setup);
         let is_main = |path: &Path| path.ends_with("CLAUDE.md") || path.ends_with("AGENTS.md");
-        let is_wanted = |path: &Path, own| own == scope && is_main(path) && is_writable(setup, path, scope);
-        let files = memory.at_start().filter(|file| is_wanted(&file.path, file.scope));
-        let sources: Vec<_> = files.map(|file| Self::read(setup, file)).collect::<Result<_, _>>()?;
-        match memory.skipped.iter().find(|file| is_wanted(&file.path, file.scope)) {
+        let is_wanted =
+            |path: &Path, own| own == scope && is_main(path) && is_writable(setup, path, scope);
+        let files = memory
+            .at_start()
+            .filter(|file| is_wanted(&file.path, file.scope));
+        let sources: Vec<_> = files
+            .map(|file| Self::read(setup, file))
+            .collect::<Result<_, _>>()?;
+        match memory
+            .skipped
+            .iter()
+            .find(|file| is_wanted(&file.path, file.scope))
+        {
             _ if !sources.is_empty() => Ok(sources),
-            Some(file) => Err(SourceError::Skipped { file: setup.places.show(&file.path), why: file.why.clone() }),
-            None if setup.places.file_of(Kind::Memory, "", scope).is_ok_and(|it| setup.files.exists(&it)) => {
+            Some(file) => Err(SourceError::Skipped {
+                file: setup.places.show(&file.path),
+                why: file.why.clone(),
+            }),
+            None if setup
+                .places
+                .file_of(Kind::Memory, "", scope)
+                .is_ok_and(|it| setup.files.exists(&it)) =>
+            {
                 Ok(sources)
             }
             None => Err(SourceError::NoMemory(scope)),
@@ -67,14 +92,22 @@ impl Source {
 
     /// One file that the person named, by its absolute path.
     pub fn named(setup: &Setup, path: &Path) -> Result<Self, SourceError> {
-        let (memory, real) = (Memory::of(setup), disk::real_path(path).unwrap_or_else(|_| path.to_owned()));
-        let file = memory.at_start().find(|file| file.real_path == real && file.origin != Origin::Auto);
+        let (memory, real) = (
+            Memory::of(setup),
+            disk::real_path(path).unwrap_or_else(|_| path.to_owned()),
+        );
+        let file = memory
+            .at_start()
+            .find(|file| file.real_path == real && file.origin != Origin::Auto);
         match file.filter(|file| is_writable(setup, &file.path, file.scope)) {
             Some(file) if file.scope == Scope::Local => Err(SourceError::Local),
             Some(file) => {
                 let source = Self::read(setup, file)?;
                 let is_asked_for = path.file_name().is_some_and(|name| name != "CLAUDE.md");
-                Ok(Self { shared_as: source.shared_as.filter(|_| !is_asked_for), ..source })
+                Ok(Self {
+                    shared_as: source.shared_as.filter(|_| !is_asked_for),
+                    ..source
+                })
             }
             None => Err(SourceError::NotLoaded(setup.places.show(path))),
         }
@@ -85,20 +118,42 @@ impl Source {
         if file.source.len() > MAX_BYTES {
             return Err(SourceError::TooLarge(places.show(&file.path)));
         }
-        let text = setup.files.read(&file.path).and_then(|bytes| disk::into_text(bytes.unwrap_or_default()));
+        let text = setup
+            .files
+            .read(&file.path)
+            .and_then(|bytes| disk::into_text(bytes.unwrap_or_default()));
         let is_read_through = |name: &&str| {
             let other = places.root.join(name);
-            let text = setup.files.read_text(&other).ok().flatten().unwrap_or_default();
-            let points_here = text.len() <= POINTER_BYTES && text.contains(&places.show(&file.path));
+            let text = setup
+                .files
+                .read_text(&other)
+                .ok()
+                .flatten()
+                .unwrap_or_default();
+            let points_here =
+                text.len() <= POINTER_BYTES && text.contains(&places.show(&file.path));
             points_here
-                || [&file.path, &file.real_path].iter().any(|own| own.ends_with(name))
+                || [&file.path, &file.real_path]
+                    .iter()
+                    .any(|own| own.ends_with(name))
                 || disk::real_path(&other).is_ok_and(|it| it == file.real_path)
         };
-        let top = places.git_root.as_ref().filter(|_| file.scope == Scope::Project);
+        let top = places
+            .git_root
+            .as_ref()
+            .filter(|_| file.scope == Scope::Project);
         Ok(Self {
-            path: if is_writable(setup, &file.real_path, file.scope) { &file.real_path } else { &file.path }.clone(),
+            path: if is_writable(setup, &file.real_path, file.scope) {
+                &file.real_path
+            } else {
+                &file.path
+            }
+            .clone(),
             scope: file.scope,
-            text: text.map_err(|source| SourceError::Unreadable { file: places.show(&file.path), source })?,
+            text: text.map_err(|source| SourceError::Unreadable {
+                file: places.show(&file.path),
+                source,
+            })?,
             shared_as: OF_OTHER_TOOLS.into_iter().find(is_read_through),
             is_private: top.is_some_and(|top| local::is_ignored(&file.path, top)),
         })
@@ -110,5 +165,8 @@ impl Source {
 }
 
 fn is_writable(setup: &Setup, path: &Path, scope: Scope) -> bool {
-    setup.places.boundary(scope).is_ok_and(|top| path.starts_with(top))
+    setup
+        .places
+        .boundary(scope)
+        .is_ok_and(|top| path.starts_with(top))
 }

@@ -142,7 +142,10 @@ concepts! {
 impl Concept {
     /// The concept that the lexicon's source calls by this name.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|concept| format!("{concept:?}").to_kebab_case() == name)
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|concept| format!("{concept:?}").to_kebab_case() == name)
     }
 }
 
@@ -202,6 +205,10 @@ impl Concepts {
 
 impl FromIterator<Concept> for Concepts {
     fn from_iter<I: IntoIterator<Item = Concept>>(concepts: I) -> Self {
-        Self(concepts.into_iter().fold(0, |bits, concept| bits | (1 << concept as u8)))
+        Self(
+            concepts
+                .into_iter()
+                .fold(0, |bits, concept| bits | (1 << concept as u8)),
+        )
     }
 }

@@ -21,7 +21,9 @@ const MOST_ALTERNATIVES: usize = 1000;
 const GOES_ON: u8 = u8::MAX;
 
 #[derive(Debug, thiserror::Error)]
-#[error("the lexicon can't hold `{0}`: look for a misspelt concept, a stray brace or too many concepts on one phrase")]
+#[error(
+    "the lexicon can't hold `{0}`: look for a misspelt concept, a stray brace or too many concepts on one phrase"
+)]
 pub struct BadEntry(String);
 
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +45,9 @@ impl<'a> Lexicon<'a> {
     pub fn phrase<'w>(self, words: impl IntoIterator<Item = &'w str>) -> Concepts {
         let mut words = words.into_iter();
         let first = Key::EMPTY.text(words.next().unwrap_or_default());
-        self.0.get(words.fold(first, |key, word| key.byte(b' ').text(word))).map_or(Concepts::NONE, concepts)
+        self.0
+            .get(words.fold(first, |key, word| key.byte(b' ').text(word)))
+            .map_or(Concepts::NONE, concepts)
     }
 
     /// The leftmost, longest phrases of each layer. Only topics may overlap.
@@ -57,8 +61,15 @@ impl<'a> Lexicon<'a> {
             for (layer, free_from) in Concepts::LAYERS.into_iter().zip(&mut free_from) {
                 let longest = found.iter().rfind(|(_, concepts)| concepts.meets(layer));
                 if let Some(&(end, concepts)) = longest.filter(|_| start >= *free_from) {
-                    marks.push(Mark { tokens: start..end, concepts: concepts.within(layer) });
-                    *free_from = if layer == Concepts::TOPICS { start } else { end };
+                    marks.push(Mark {
+                        tokens: start..end,
+                        concepts: concepts.within(layer),
+                    });
+                    *free_from = if layer == Concepts::TOPICS {
+                        start
+                    } else {
+                        end
+                    };
                 }
             }
         }
@@ -73,7 +84,11 @@ impl<'a> Lexicon<'a> {
             for (length, byte) in (1..).zip(reading.word(index).bytes()) {
                 key = key.byte(byte);
                 if has_endings && length >= SHORTEST_STEM {
-                    found.extend(self.0.get(key.byte(b'*')).map(|stem| (index + 1, concepts(stem))));
+                    found.extend(
+                        self.0
+                            .get(key.byte(b'*'))
+                            .map(|stem| (index + 1, concepts(stem))),
+                    );
                 }
             }
             let Some(entry) = self.0.get(key) else { return };
@@ -87,17 +102,30 @@ impl<'a> Lexicon<'a> {
 }
 
 fn concepts(entry: Value) -> Concepts {
-    entry.into_iter().filter_map(|code| Concept::ALL.get(usize::from(code).checked_sub(1)?).copied()).collect()
+    entry
+        .into_iter()
+        .filter_map(|code| Concept::ALL.get(usize::from(code).checked_sub(1)?).copied())
+        .collect()
 }
 
 /// The table for the text of the source files.
 pub fn compile(source: &str) -> Result<Vec<u8>, BadEntry> {
     let mut entries = BTreeMap::<Key, Value>::new();
     let mut codes = Vec::new();
-    for line in source.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        if let Some(names) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+    for line in source
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
+        if let Some(names) = line
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'))
+        {
             let code = |name| Concept::named(name).map(|concept| concept as u8 + 1);
-            codes = names.split(' ').map(code).collect::<Option<_>>().ok_or_else(|| BadEntry(line.to_owned()))?;
+            codes = names
+                .split(' ')
+                .map(code)
+                .collect::<Option<_>>()
+                .ok_or_else(|| BadEntry(line.to_owned()))?;
             continue;
         }
         for pattern in line.split(", ") {
@@ -112,18 +140,28 @@ pub fn compile(source: &str) -> Result<Vec<u8>, BadEntry> {
 
 fn add(entries: &mut BTreeMap<Key, Value>, phrase: &str, codes: &[u8]) -> Option<()> {
     let mut note = |key: Key, code: u8| {
-        let free = entries.entry(key).or_default().iter_mut().find(|held| **held == code || **held == 0);
+        let free = entries
+            .entry(key)
+            .or_default()
+            .iter_mut()
+            .find(|held| **held == code || **held == 0);
         free.map(|place| *place = code)
     };
     let stem = phrase.strip_suffix('*');
     let reading = Reading::of(stem.unwrap_or(phrase), Lexicon::new(&[]));
-    let last = reading.tokens.len().checked_sub(1).filter(|_| !phrase.contains(['{', '}', ',']))?;
+    let last = reading
+        .tokens
+        .len()
+        .checked_sub(1)
+        .filter(|_| !phrase.contains(['{', '}', ',']))?;
     let mut key = Key::EMPTY;
     for index in 0..last {
         key = key.text(reading.word(index));
         note(key, GOES_ON)?;
         key = key.byte(b' ');
     }
-    key = key.text(reading.word(last)).text(if stem.is_some() { "*" } else { "" });
+    key = key
+        .text(reading.word(last))
+        .text(if stem.is_some() { "*" } else { "" });
     codes.iter().try_for_each(|&code| note(key, code))
 }

@@ -22,7 +22,9 @@ pub fn push_folded(folded: &mut String, text: &str) {
 fn simplified(c: char) -> Option<char> {
     let mut bytes = [0; 4];
     let wanted = c.encode_utf8(&mut bytes).as_bytes();
-    let pair = SIMPLIFIED.binary_search_by(|pair| pair[..3].cmp(wanted)).ok()?;
+    let pair = SIMPLIFIED
+        .binary_search_by(|pair| pair[..3].cmp(wanted))
+        .ok()?;
     str::from_utf8(&SIMPLIFIED[pair][3..6]).ok()?.chars().next()
 }
 

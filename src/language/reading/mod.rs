@@ -71,7 +71,15 @@ impl<'a> Reading<'a> {
         let (tokens, folded) = scan::scan(text, lexicon);
         let covering = vec![Concepts::NONE; tokens.len()];
         let verb_final = text.contains(|c| matches!(c, 'ぁ'..='ヺ' | '가'..='힣'));
-        let mut reading = Self { text, tokens, marks: Vec::new(), lexicon, covering, folded, verb_final };
+        let mut reading = Self {
+            text,
+            tokens,
+            marks: Vec::new(),
+            lexicon,
+            covering,
+            folded,
+            verb_final,
+        };
         reading.marks = lexicon.marks(&reading);
         for mark in &reading.marks {
             for concepts in &mut reading.covering[mark.tokens.clone()] {
@@ -97,8 +105,14 @@ impl<'a> Reading<'a> {
 
     /// What stands between the token and the one before it.
     pub fn gap_before(&self, index: usize) -> &'a str {
-        let start = index.checked_sub(1).map_or(0, |previous| self.tokens[previous].span.end);
-        &self.text[start..self.tokens.get(index).map_or(self.text.len(), |token| token.span.start)]
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |previous| self.tokens[previous].span.end);
+        &self.text[start
+            ..self
+                .tokens
+                .get(index)
+                .map_or(self.text.len(), |token| token.span.start)]
     }
 
     /// The concepts of the token, or none if there is no such token.
@@ -107,7 +121,9 @@ impl<'a> Reading<'a> {
     }
 
     pub fn find(&self, concept: Concept) -> impl Iterator<Item = &Mark> {
-        self.marks.iter().filter(move |mark| mark.concepts.has(concept))
+        self.marks
+            .iter()
+            .filter(move |mark| mark.concepts.has(concept))
     }
 
     pub fn has(&self, concept: Concept) -> bool {

@@ -17,8 +17,17 @@ fn is_sign(c: char) -> bool {
 
 /// The tokens, and the folded spellings that they point into.
 pub fn scan(text: &str, lexicon: Lexicon<'_>) -> (Vec<Token>, String) {
-    let (tokens, folded) = (Vec::with_capacity(text.len() / 3), String::with_capacity(text.len()));
-    let mut scanner = Scanner { text, lexicon, tokens, folded, code_end: 0 };
+    let (tokens, folded) = (
+        Vec::with_capacity(text.len() / 3),
+        String::with_capacity(text.len()),
+    );
+    let mut scanner = Scanner {
+        text,
+        lexicon,
+        tokens,
+        folded,
+        code_end: 0,
+    };
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
         at = scanner.step(at, c);
@@ -41,16 +50,23 @@ impl Scanner<'_> {
         let next = at + c.len_utf8();
         if let Some(path) = self.enclosed_path(at, c) {
             self.push(path.clone(), Shape::Path);
-            return if c == ' ' || c == '`' { self.open_code(at, path.end) } else { path.end };
+            return if c == ' ' || c == '`' {
+                self.open_code(at, path.end)
+            } else {
+                path.end
+            };
         }
         match c {
             '`' => return self.open_code(at, next),
             _ if is_sign(c) => self.push(at..next, Shape::Sign),
-            ',' | '，' | '、' | ':' | '：' | '(' | ')' | '（' | '）' | '—' | '–' | '→' | '|' => {
+            ',' | '，' | '、' | ':' | '：' | '(' | ')' | '（' | '）' | '—' | '–' | '→' | '|' =>
+            {
                 self.push(at..next, Shape::Comma);
             }
             '\n' if self.is_wrapped(at) => {}
-            '\n' | ';' | '；' | '。' | '!' | '！' | '?' | '？' | '…' => self.push(at..next, Shape::Stop),
+            '\n' | ';' | '；' | '。' | '!' | '！' | '?' | '？' | '…' => {
+                self.push(at..next, Shape::Stop)
+            }
             _ if is_chunk_part(c) => return self.chunk(at),
             _ => {}
         }
@@ -60,9 +76,17 @@ impl Scanner<'_> {
     /// Whether the line break at `at` only wraps a sentence.
     fn is_wrapped(&self, at: usize) -> bool {
         let (before, after) = (&self.text[..at], &self.text[at + 1..]);
-        let is_full = before.rsplit('\n').next().is_some_and(|line| line.len() >= SHORTEST_WRAPPED_LINE);
-        let goes_on = after.trim_start_matches(' ').starts_with(|c: char| c.is_lowercase() || c == '`');
-        goes_on && (is_full || after.starts_with(' ')) && at >= self.code_end && !after.trim_start().starts_with("```")
+        let is_full = before
+            .rsplit('\n')
+            .next()
+            .is_some_and(|line| line.len() >= SHORTEST_WRAPPED_LINE);
+        let goes_on = after
+            .trim_start_matches(' ')
+            .starts_with(|c: char| c.is_lowercase() || c == '`');
+        goes_on
+            && (is_full || after.starts_with(' '))
+            && at >= self.code_end
+            && !after.trim_start().starts_with("```")
     }
 
     /// Notes where the code opened by any backticks at `at` ends, and returns the later of their end and `next`.
@@ -71,8 +95,14 @@ impl Scanner<'_> {
         let start = self.text.len() - inside.len();
         if start > at && at >= self.code_end {
             let fence = &self.text[at..start];
-            let reach = if fence.len() > 2 { inside } else { inside.lines().next().unwrap_or_default() };
-            self.code_end = reach.find(fence).map_or(0, |length| start + length + fence.len());
+            let reach = if fence.len() > 2 {
+                inside
+            } else {
+                inside.lines().next().unwrap_or_default()
+            };
+            self.code_end = reach
+                .find(fence)
+                .map_or(0, |length| start + length + fence.len());
         }
         next.max(start)
     }
@@ -89,16 +119,22 @@ impl Scanner<'_> {
         let inside = self.text[start..].split([close, '\n']).next()?;
         let (first, _) = inside.split_once('/').or_else(|| inside.rsplit_once('.'))?;
         let is_odd = if open == ' ' {
-            (1..=4).contains(&first.chars().count()) && first.chars().all(is_sign) && inside.contains('/')
+            (1..=4).contains(&first.chars().count())
+                && first.chars().all(is_sign)
+                && inside.contains('/')
         } else {
-            inside.contains(|c| c == ' ' || is_sign(c)) && self.text[start + inside.len()..].starts_with(close)
+            inside.contains(|c| c == ' ' || is_sign(c))
+                && self.text[start + inside.len()..].starts_with(close)
         };
-        let is_name = |word: &str| !word.is_empty() && word.chars().all(|c| is_sign(c) || is_chunk_part(c));
+        let is_name =
+            |word: &str| !word.is_empty() && word.chars().all(|c| is_sign(c) || is_chunk_part(c));
         let mut words = inside.split(' ');
         let is_path = is_odd
             && at >= self.code_end
             && (inside.ends_with(['/', '*']) || self.has_extension(inside))
-            && words.clone().all(|word| is_name(word) && !word.starts_with(['-', '.']))
+            && words
+                .clone()
+                .all(|word| is_name(word) && !word.starts_with(['-', '.']))
             && words.clone().count() <= 4
             && words.next().is_some_and(|word| {
                 word == inside
@@ -131,12 +167,20 @@ impl Scanner<'_> {
         while let Some(c) = rest[length..].chars().next() {
             let (before, after) = (&rest[..length], &rest[length + c.len_utf8()..]);
             let belongs = match c {
-                '(' if before.ends_with('/') && after.starts_with(char::is_alphabetic) => closer.replace(')').is_none(),
+                '(' if before.ends_with('/') && after.starts_with(char::is_alphabetic) => {
+                    closer.replace(')').is_none()
+                }
                 '{' => closer.replace('}').is_none(),
-                '[' if before.ends_with(['/', '.', '[']) => closer.replace(']').is_none_or(|outer| outer == ']'),
-                ')' | '}' | ']' if closer == Some(c) => after.starts_with(c) || closer.take().is_some(),
+                '[' if before.ends_with(['/', '.', '[']) => {
+                    closer.replace(']').is_none_or(|outer| outer == ']')
+                }
+                ')' | '}' | ']' if closer == Some(c) => {
+                    after.starts_with(c) || closer.take().is_some()
+                }
                 ',' => closer == Some('}'),
-                '\'' | '’' => before.ends_with(char::is_alphabetic) && after.starts_with(char::is_alphabetic),
+                '\'' | '’' => {
+                    before.ends_with(char::is_alphabetic) && after.starts_with(char::is_alphabetic)
+                }
                 ':' | '?' => after.starts_with(|c| is_chunk_part(c) && c != '*'),
                 _ if is_sign(c) && before.ends_with('/') => {
                     let name = self.native_name(&rest[length..]);
@@ -158,14 +202,20 @@ impl Scanner<'_> {
 
     /// The length of a Chinese file or folder name at the start of `rest`, or zero if that is prose.
     fn native_name(&self, rest: &str) -> usize {
-        let length: usize =
-            rest.chars().take(LONGEST_NATIVE_NAME).take_while(|&c| is_sign(c)).map(char::len_utf8).sum();
+        let length: usize = rest
+            .chars()
+            .take(LONGEST_NATIVE_NAME)
+            .take_while(|&c| is_sign(c))
+            .map(char::len_utf8)
+            .sum();
         let (name, after) = rest.split_at(length);
-        let is_prose = name
-            .starts_with(['下', '里', '裡', '裏', '中', '内', '內', '底', '和', '或', '跟', '目', 'と', 'や'])
-            || name.contains(['的', 'の', '의']);
-        let goes_on =
-            after.starts_with('/') || after.strip_prefix('.').is_some_and(|end| end.starts_with(char::is_alphabetic));
+        let is_prose = name.starts_with([
+            '下', '里', '裡', '裏', '中', '内', '內', '底', '和', '或', '跟', '目', 'と', 'や',
+        ]) || name.contains(['的', 'の', '의']);
+        let goes_on = after.starts_with('/')
+            || after
+                .strip_prefix('.')
+                .is_some_and(|end| end.starts_with(char::is_alphabetic));
         if goes_on && !is_prose { length } else { 0 }
     }
 
@@ -178,7 +228,10 @@ impl Scanner<'_> {
         if chunk.contains("://") {
             Some(Shape::Url)
         } else if chunk.starts_with('-') {
-            chunk.trim_start_matches('-').starts_with(char::is_alphanumeric).then_some(Shape::Flag)
+            chunk
+                .trim_start_matches('-')
+                .starts_with(char::is_alphanumeric)
+                .then_some(Shape::Flag)
         } else if !has_letter {
             chunk.contains(char::is_numeric).then_some(Shape::Number)
         } else if chunk.contains(['/', '\\']) && !chunk.starts_with('@') {
@@ -188,28 +241,43 @@ impl Scanner<'_> {
         } else if chunk.starts_with('.') || chunk.contains('*') || self.has_extension(chunk) {
             Some(Shape::Path)
         } else {
-            chunk.contains(['.', '_', '=', ':', '$', '@', '+', '#']).then_some(Shape::Identifier)
+            chunk
+                .contains(['.', '_', '=', ':', '$', '@', '+', '#'])
+                .then_some(Shape::Identifier)
         }
     }
 
     fn has_extension(&self, name: &str) -> bool {
-        name.rfind('.').is_some_and(|dot| self.lexicon.word(&name[dot..]).has(Concept::Extension))
+        name.rfind('.')
+            .is_some_and(|dot| self.lexicon.word(&name[dot..]).has(Concept::Extension))
     }
 
     /// Whether the slashes mean "or", as in `npm/yarn`, `read/write` and `CI/CD`.
     fn is_choice(&self, chunk: &str) -> bool {
         let mut words = chunk.split('/');
-        let is_known = |word: &str| word.starts_with(char::is_uppercase) || !self.lexicon.word(word).is_empty();
-        words.clone().all(|word| !word.is_empty() && word.chars().all(char::is_alphabetic) && is_known(word))
-            && words.next().is_some_and(|first| !self.lexicon.word(first).has(Concept::Folder))
+        let is_known = |word: &str| {
+            word.starts_with(char::is_uppercase) || !self.lexicon.word(word).is_empty()
+        };
+        words
+            .clone()
+            .all(|word| !word.is_empty() && word.chars().all(char::is_alphabetic) && is_known(word))
+            && words
+                .next()
+                .is_some_and(|first| !self.lexicon.word(first).has(Concept::Folder))
     }
 
     fn words(&mut self, span: Span) {
         let mut start = span.start;
-        for piece in self.text[span].split_inclusive(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’') {
+        for piece in
+            self.text[span].split_inclusive(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’')
+        {
             let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
             if !word.is_empty() {
-                let shape = if word.chars().all(char::is_numeric) { Shape::Number } else { Shape::Word };
+                let shape = if word.chars().all(char::is_numeric) {
+                    Shape::Number
+                } else {
+                    Shape::Word
+                };
                 self.push(start..start + word.len(), shape);
             }
             start += piece.len();
@@ -220,7 +288,12 @@ impl Scanner<'_> {
         let start = self.folded.len();
         push_folded(&mut self.folded, &self.text[span.clone()]);
         let in_code = span.start < self.code_end;
-        self.tokens.push(Token { span, folded: start..self.folded.len(), shape, in_code });
+        self.tokens.push(Token {
+            span,
+            folded: start..self.folded.len(),
+            shape,
+            in_code,
+        });
     }
 }
 
@@ -230,13 +303,28 @@ fn is_chunk_part(c: char) -> bool {
 
 /// The chunk without Markdown emphasis and the sentence's full stop.
 fn trimmed(raw: &str) -> Span {
-    let bold =
-        raw.strip_prefix("**").filter(|rest| !rest.starts_with('/') && (!rest.starts_with('.') || rest.contains("**")));
-    let is_italic = |rest: &&str| rest.trim_end_matches(['*', '_', '.']).chars().all(char::is_alphabetic);
-    let rest = bold.or_else(|| raw.strip_prefix('*').filter(is_italic)).unwrap_or(raw);
-    let rest = if rest.starts_with("...") { rest.trim_start_matches('.') } else { rest };
+    let bold = raw
+        .strip_prefix("**")
+        .filter(|rest| !rest.starts_with('/') && (!rest.starts_with('.') || rest.contains("**")));
+    let is_italic = |rest: &&str| {
+        rest.trim_end_matches(['*', '_', '.'])
+            .chars()
+            .all(char::is_alphabetic)
+    };
+    let rest = bold
+        .or_else(|| raw.strip_prefix('*').filter(is_italic))
+        .unwrap_or(raw);
+    let rest = if rest.starts_with("...") {
+        rest.trim_start_matches('.')
+    } else {
+        rest
+    };
     let start = raw.len() - rest.len();
-    let rest = if rest.ends_with("/...") { rest } else { rest.trim_end_matches('.') };
+    let rest = if rest.ends_with("/...") {
+        rest
+    } else {
+        rest.trim_end_matches('.')
+    };
     let rest = match rest.strip_suffix("**") {
         Some(inner) if start > 0 || !inner.ends_with('/') => inner.trim_end_matches('.'),
         _ if start > 0 => rest.trim_end_matches('*'),

@@ -10,7 +10,10 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-pub use syntax::{Arm, Assignment, Command, Compound, Part, Redirect, RedirectKind, Script, Simple, Step, When, Word};
+pub use syntax::{
+    Arm, Assignment, Command, Compound, Part, Redirect, RedirectKind, Script, Simple, Step, When,
+    Word,
+};
 pub use word::unescape;
 
 pub const MAX_BYTES: usize = 256 * 1024;
@@ -46,7 +49,9 @@ pub fn parse(source: &str) -> Result<Script, ParseError> {
         .stack_size((128 << 20) + source.len() * 4096)
         .spawn(move || sender.send(lower::script(&owned, 0)))
         .map_err(|_| ParseError::TooLong)?;
-    receiver.recv_timeout(PATIENCE).unwrap_or(Err(ParseError::TooTangled))
+    receiver
+        .recv_timeout(PATIENCE)
+        .unwrap_or(Err(ParseError::TooTangled))
 }
 
 /// Roughly how deeply `$(` and `${` nest, which is what the parser's time grows with.
@@ -65,7 +70,10 @@ fn expansion_depth(source: &str) -> usize {
 /// The name that a program goes by: `git` for `/usr/bin/git` and for `C:\bin\git.exe`.
 pub fn program_name(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    [".exe", ".cmd", ".bat"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
+    [".exe", ".cmd", ".bat"]
+        .iter()
+        .find_map(|suffix| name.strip_suffix(suffix))
+        .unwrap_or(name)
 }
 
 #[cfg(test)]
@@ -75,21 +83,47 @@ mod tests {
     use super::*;
 
     fn commands(source: &str) -> Vec<String> {
-        parse(source).unwrap().simple_commands().iter().map(|command| command.arguments().join("·")).collect()
+        parse(source)
+            .unwrap()
+            .simple_commands()
+            .iter()
+            .map(|command| command.arguments().join("·"))
+            .collect()
     }
 
     #[test]
     fn every_simple_command_is_listed() {
         for (source, expected) in [
-            ("a 'b c' && d\\ e | f \"g $H\"; i &", &["a·b c", "d e", "f·g $H", "i"][..]),
-            ("X=$(a) b `c \\`d\\``", &["a", "d", "c·`d`", "b·`c \\`d\\``"]),
-            ("if a; then b; elif c; then d; else e; fi", &["a", "b", "c", "d", "e"]),
+            (
+                "a 'b c' && d\\ e | f \"g $H\"; i &",
+                &["a·b c", "d e", "f·g $H", "i"][..],
+            ),
+            (
+                "X=$(a) b `c \\`d\\``",
+                &["a", "d", "c·`d`", "b·`c \\`d\\``"],
+            ),
+            (
+                "if a; then b; elif c; then d; else e; fi",
+                &["a", "b", "c", "d", "e"],
+            ),
             ("for x in $(a); do b; done > >(c)", &["a", "b", "c"]),
-            ("f() { a; }; case $(b) in x) c;; esac; [[ -n $(d) ]]", &["a", "b", "c", "d"]),
-            ("a <<E\n$(b ')') \"x\nE\nc <<'E'\n$(d)\nE", &["b·)", "a", "c"]),
-            ("x=(1 \"$(a)\"); y=${z:-$(b)}$((1 + $(c)))", &["a", "", "b", "c", ""]),
+            (
+                "f() { a; }; case $(b) in x) c;; esac; [[ -n $(d) ]]",
+                &["a", "b", "c", "d"],
+            ),
+            (
+                "a <<E\n$(b ')') \"x\nE\nc <<'E'\n$(d)\nE",
+                &["b·)", "a", "c"],
+            ),
+            (
+                "x=(1 \"$(a)\"); y=${z:-$(b)}$((1 + $(c)))",
+                &["a", "", "b", "c", ""],
+            ),
             ("x=$(y=$(z=$(w=$(畫))))", &["畫", "", "", "", ""]),
-            ("x=\"$(cat <<'E'\nit's 1) \"\nE\n)$(case a in a) b;; esac)\"", &["cat", "b", ""]),
+            (
+                "x=\"$(cat <<'E'\nit's 1) \"\nE\n)$(case a in a) b;; esac)\"",
+                &["cat", "b", ""],
+            ),
             ("! time a $'b\\tc' # d", &["a·b\tc"]),
         ] {
             assert_eq!(commands(source), expected, "{source}");
@@ -99,17 +133,35 @@ mod tests {
     #[test]
     fn steps_know_what_they_wait_for() {
         let script = parse("a && b || c; d &\ne").unwrap();
-        let steps: Vec<_> = script.steps.iter().map(|step| (step.when, step.background)).collect();
+        let steps: Vec<_> = script
+            .steps
+            .iter()
+            .map(|step| (step.when, step.background))
+            .collect();
         let (always, passed, failed) = (When::Always, When::AfterSuccess, When::AfterFailure);
-        assert_eq!(steps, [(always, false), (passed, false), (failed, false), (always, true), (always, false)]);
+        assert_eq!(
+            steps,
+            [
+                (always, false),
+                (passed, false),
+                (failed, false),
+                (always, true),
+                (always, false)
+            ]
+        );
     }
 
     #[test]
     fn bombs_are_refused() {
-        for opener in ["$(", "${x:-", "(", "{ ", "! ", "if ", "$((", "\"$(", "[[ ! ", "$(( -", "a=(", "@("] {
+        for opener in [
+            "$(", "${x:-", "(", "{ ", "! ", "if ", "$((", "\"$(", "[[ ! ", "$(( -", "a=(", "@(",
+        ] {
             assert!(parse(&opener.repeat(3000)).is_err(), "{opener}");
         }
-        assert_eq!(parse(&format!("{}a{}", "( ".repeat(200), " )".repeat(200))), Err(ParseError::TooDeep));
+        assert_eq!(
+            parse(&format!("{}a{}", "( ".repeat(200), " )".repeat(200))),
+            Err(ParseError::TooDeep)
+        );
         assert_eq!(parse(&"a".repeat(MAX_BYTES + 1)), Err(ParseError::TooLong));
         assert_eq!(parse(&["a"; 2001].join(" && ")).unwrap().steps.len(), 2001);
     }

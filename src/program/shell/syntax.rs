@@ -112,9 +112,19 @@ pub enum Part {
     /// Text that stands for itself, without its quotes and escapes.
     Quoted(String),
     /// `$name`, or `${name[index]` `operator` `operand}`.
-    Parameter { name: String, index: Option<String>, operator: &'static str, operand: Vec<Part>, quoted: bool },
+    Parameter {
+        name: String,
+        index: Option<String>,
+        operator: &'static str,
+        operand: Vec<Part>,
+        quoted: bool,
+    },
     /// `$(…)` or backticks.
-    Substitution { source: String, script: Script, quoted: bool },
+    Substitution {
+        source: String,
+        script: Script,
+        quoted: bool,
+    },
     /// `<(…)` or `>(…)`.
     Process { source: String, script: Script },
     /// `$((…))`, as its inner parts.
@@ -136,16 +146,24 @@ impl Script {
         for command in self.steps.iter().flat_map(|step| &step.pipeline) {
             match command {
                 Command::Simple(simple) => {
-                    let values = simple.assignments.iter().map(|assignment| &assignment.value);
+                    let values = simple
+                        .assignments
+                        .iter()
+                        .map(|assignment| &assignment.value);
                     let targets = simple.redirects.iter().map(|redirect| &redirect.target);
-                    values.chain(&simple.words).chain(targets).for_each(|word| collect(&word.parts, found));
+                    values
+                        .chain(&simple.words)
+                        .chain(targets)
+                        .for_each(|word| collect(&word.parts, found));
                     found.push(simple);
                 }
                 Command::Compound(compound, redirects) => {
                     let (words, scripts) = compound.children();
                     words.iter().for_each(|word| collect(&word.parts, found));
                     scripts.into_iter().for_each(|script| script.collect(found));
-                    redirects.iter().for_each(|redirect| collect(&redirect.target.parts, found));
+                    redirects
+                        .iter()
+                        .for_each(|redirect| collect(&redirect.target.parts, found));
                 }
                 Command::Function { body, .. } => body.collect(found),
             }
@@ -157,8 +175,12 @@ fn collect<'a>(parts: &'a [Part], found: &mut Vec<&'a Simple>) {
     for part in parts {
         match part {
             Part::Bare(_) | Part::Quoted(_) => {}
-            Part::Parameter { operand: inner, .. } | Part::Arithmetic(inner) => collect(inner, found),
-            Part::Substitution { script, .. } | Part::Process { script, .. } => script.collect(found),
+            Part::Parameter { operand: inner, .. } | Part::Arithmetic(inner) => {
+                collect(inner, found)
+            }
+            Part::Substitution { script, .. } | Part::Process { script, .. } => {
+                script.collect(found)
+            }
             Part::Array(words) => words.iter().for_each(|word| collect(&word.parts, found)),
         }
     }
@@ -169,10 +191,17 @@ impl Compound {
     pub fn children(&self) -> (&[Word], Vec<&Script>) {
         match self {
             Self::Group(body) | Self::Subshell(body) => (&[], vec![body]),
-            Self::If { condition, then, otherwise } => (&[], vec![condition, then, otherwise]),
+            Self::If {
+                condition,
+                then,
+                otherwise,
+            } => (&[], vec![condition, then, otherwise]),
             Self::While { condition, body } => (&[], vec![condition, body]),
             Self::For { words, body, .. } => (words, vec![body]),
-            Self::Case { subject, arms } => (std::slice::from_ref(subject), arms.iter().map(|arm| &arm.body).collect()),
+            Self::Case { subject, arms } => (
+                std::slice::from_ref(subject),
+                arms.iter().map(|arm| &arm.body).collect(),
+            ),
             Self::Test(words) => (words, Vec::new()),
         }
     }
@@ -193,12 +222,17 @@ impl Word {
 
     /// The word without its quotes, unless it holds an expansion.
     pub fn literal(&self) -> Option<String> {
-        self.parts.iter().all(|part| matches!(part, Part::Bare(_) | Part::Quoted(_))).then(|| self.text())
+        self.parts
+            .iter()
+            .all(|part| matches!(part, Part::Bare(_) | Part::Quoted(_)))
+            .then(|| self.text())
     }
 
     /// The word read as `NAME=value` or `NAME+=value`, as `export` and `local` read their arguments.
     pub fn assignment(&self) -> Option<Assignment> {
-        let (Part::Bare(first), rest) = self.parts.split_first()? else { return None };
+        let (Part::Bare(first), rest) = self.parts.split_first()? else {
+            return None;
+        };
         let (left, value) = first.split_once('=')?;
         let name = left.split(['[', '+']).next()?;
         if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
@@ -206,8 +240,15 @@ impl Word {
         }
         let first = (!value.is_empty()).then(|| Part::Bare(value.to_owned()));
         let source = self.source.split_once('=')?.1.to_owned();
-        let value = Self { source, parts: first.into_iter().chain(rest.iter().cloned()).collect() };
-        Some(Assignment { name: name.to_owned(), append: left.ends_with('+'), value })
+        let value = Self {
+            source,
+            parts: first.into_iter().chain(rest.iter().cloned()).collect(),
+        };
+        Some(Assignment {
+            name: name.to_owned(),
+            append: left.ends_with('+'),
+            value,
+        })
     }
 }
 
@@ -215,13 +256,30 @@ fn text(parts: &[Part]) -> String {
     let piece = |part: &Part| match part {
         Part::Bare(text) | Part::Quoted(text) => text.clone(),
         Part::Substitution { source, .. } | Part::Process { source, .. } => source.clone(),
-        Part::Parameter { name, index: None, operator: "", .. } => format!("${name}"),
-        Part::Parameter { name, index, operator, operand, .. } => {
-            let index = index.as_ref().map(|index| format!("[{index}]")).unwrap_or_default();
+        Part::Parameter {
+            name,
+            index: None,
+            operator: "",
+            ..
+        } => format!("${name}"),
+        Part::Parameter {
+            name,
+            index,
+            operator,
+            operand,
+            ..
+        } => {
+            let index = index
+                .as_ref()
+                .map(|index| format!("[{index}]"))
+                .unwrap_or_default();
             format!("${{{name}{index}{operator}{}}}", text(operand))
         }
         Part::Arithmetic(inner) => format!("$(({}))", text(inner)),
-        Part::Array(words) => format!("({})", words.iter().map(Word::text).collect::<Vec<_>>().join(" ")),
+        Part::Array(words) => format!(
+            "({})",
+            words.iter().map(Word::text).collect::<Vec<_>>().join(" ")
+        ),
     };
     parts.iter().map(piece).collect()
 }

@@ -6,20 +6,39 @@ use super::{MAX_DEPTH, ParseError, lower};
 type Result<T> = std::result::Result<T, ParseError>;
 
 /// What may follow the name in `${…}`, longest first.
-const OPERATORS: &[&str] =
-    &[":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,", "-", "=", "?", "+", "#", "%", "/", "^", ",", ":", "@"];
+const OPERATORS: &[&str] = &[
+    ":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,", "-", "=", "?", "+", "#", "%", "/", "^",
+    ",", ":", "@",
+];
 
 pub fn split(source: &str, depth: usize) -> Result<Word> {
-    Ok(Word { source: source.to_owned(), parts: Scanner { rest: source, depth }.parts(false, None)? })
+    Ok(Word {
+        source: source.to_owned(),
+        parts: Scanner {
+            rest: source,
+            depth,
+        }
+        .parts(false, None)?,
+    })
 }
 
 /// The body of a here-document, in which expansions are live and quotes are not.
 pub fn document(source: &str, depth: usize) -> Result<Word> {
-    Ok(Word { source: source.to_owned(), parts: Scanner { rest: source, depth }.parts(true, None)? })
+    Ok(Word {
+        source: source.to_owned(),
+        parts: Scanner {
+            rest: source,
+            depth,
+        }
+        .parts(true, None)?,
+    })
 }
 
 pub fn verbatim(source: &str) -> Word {
-    Word { source: source.to_owned(), parts: vec![Part::Quoted(source.to_owned())] }
+    Word {
+        source: source.to_owned(),
+        parts: vec![Part::Quoted(source.to_owned())],
+    }
 }
 
 /// Resolves backslash escapes as `$'…'`, `printf` and most languages' strings do.
@@ -56,7 +75,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(prefix)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     /// The text before `end`, which is a character boundary. The character there is dropped.
@@ -86,18 +108,32 @@ impl<'a> Scanner<'a> {
             match c {
                 '\\' => match self.next() {
                     Some('\n') => {}
-                    Some(c) if !quoted || "$`\\".contains(c) || Some(c) == closer => push(&mut parts, c, true),
-                    other => ['\\'].into_iter().chain(other).for_each(|c| push(&mut parts, c, true)),
+                    Some(c) if !quoted || "$`\\".contains(c) || Some(c) == closer => {
+                        push(&mut parts, c, true)
+                    }
+                    other => ['\\']
+                        .into_iter()
+                        .chain(other)
+                        .for_each(|c| push(&mut parts, c, true)),
                 },
-                '\'' if !quoted => parts.push(Part::Quoted(self.take(self.rest.find('\'')).to_owned())),
+                '\'' if !quoted => {
+                    parts.push(Part::Quoted(self.take(self.rest.find('\'')).to_owned()))
+                }
                 '"' if !quoted || closer == Some('}') => match self.parts(true, Some('"'))? {
                     inner if inner.is_empty() => parts.push(Part::Quoted(String::new())),
                     inner => parts.extend(inner),
                 },
                 '`' => {
-                    let inner = self.take_to_unescaped('`').replace("\\`", "`").replace("\\$", "$");
+                    let inner = self
+                        .take_to_unescaped('`')
+                        .replace("\\`", "`")
+                        .replace("\\$", "$");
                     let source = format!("`{}`", inner.replace('`', "\\`"));
-                    parts.push(Part::Substitution { source, script: self.lenient_script(&inner)?, quoted });
+                    parts.push(Part::Substitution {
+                        source,
+                        script: self.lenient_script(&inner)?,
+                        quoted,
+                    });
                 }
                 '$' => match self.dollar(quoted)? {
                     Some(part) => parts.push(part),
@@ -106,9 +142,14 @@ impl<'a> Scanner<'a> {
                 },
                 '<' | '>' if !quoted && self.eat("(") => {
                     let inner = self.take(lower::closing_parenthesis(self.rest));
-                    parts.push(Part::Process { source: format!("{c}({inner})"), script: self.lenient_script(inner)? });
+                    parts.push(Part::Process {
+                        source: format!("{c}({inner})"),
+                        script: self.lenient_script(inner)?,
+                    });
                 }
-                '(' if !quoted && matches!(&parts[..], [Part::Bare(name)] if name.ends_with('=')) => {
+                '(' if !quoted
+                    && matches!(&parts[..], [Part::Bare(name)] if name.ends_with('=')) =>
+                {
                     parts.push(self.array()?);
                 }
                 c => push(&mut parts, c, quoted),
@@ -129,7 +170,12 @@ impl<'a> Scanner<'a> {
     fn array(&mut self) -> Result<Part> {
         let elements = self.take(self.rest.rfind(')'));
         let script = self.lenient_script(&format!(": {elements}"))?;
-        let words = match script.steps.into_iter().flat_map(|step| step.pipeline).next() {
+        let words = match script
+            .steps
+            .into_iter()
+            .flat_map(|step| step.pipeline)
+            .next()
+        {
             Some(Command::Simple(simple)) => simple.words.into_iter().skip(1).collect(),
             _ => Vec::new(),
         };
@@ -149,24 +195,50 @@ impl<'a> Scanner<'a> {
         if self.eat("(") {
             let inner = self.take(lower::closing_parenthesis(self.rest));
             let script = self.lenient_script(inner)?;
-            return Ok(Some(Part::Substitution { source: format!("$({inner})"), script, quoted }));
+            return Ok(Some(Part::Substitution {
+                source: format!("$({inner})"),
+                script,
+                quoted,
+            }));
         }
         let braced = self.eat("{");
         let name = self.name(braced).to_owned();
         if !braced {
-            let plain = |name| Part::Parameter { name, index: None, operator: "", operand: Vec::new(), quoted };
+            let plain = |name| Part::Parameter {
+                name,
+                index: None,
+                operator: "",
+                operand: Vec::new(),
+                quoted,
+            };
             return Ok((!name.is_empty()).then(|| plain(name)));
         }
-        let index = self.eat("[").then(|| self.take(self.rest.find(']')).to_owned());
-        let operator = OPERATORS.iter().copied().find(|operator| self.eat(operator)).unwrap_or_default();
-        Ok(Some(Part::Parameter { name, index, operator, operand: self.parts(quoted, Some('}'))?, quoted }))
+        let index = self
+            .eat("[")
+            .then(|| self.take(self.rest.find(']')).to_owned());
+        let operator = OPERATORS
+            .iter()
+            .copied()
+            .find(|operator| self.eat(operator))
+            .unwrap_or_default();
+        Ok(Some(Part::Parameter {
+            name,
+            index,
+            operator,
+            operand: self.parts(quoted, Some('}'))?,
+            quoted,
+        }))
     }
 
     /// A parameter's name. In braces it keeps the `#` of a length and the `!` of an indirection.
     fn name(&mut self, braced: bool) -> &'a str {
         let bytes = self.rest.as_bytes();
-        let run =
-            |from: usize| from + bytes[from..].iter().take_while(|b| b.is_ascii_alphanumeric() || **b == b'_').count();
+        let run = |from: usize| {
+            from + bytes[from..]
+                .iter()
+                .take_while(|b| b.is_ascii_alphanumeric() || **b == b'_')
+                .count()
+        };
         let length = match bytes.first() {
             Some(b'#' | b'!') if braced => run(1),
             Some(b'0'..=b'9') if !braced => 1,

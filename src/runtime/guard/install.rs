@@ -11,8 +11,8 @@ use crate::program::shell;
 
 /// The programs whose file arguments the client holds against `Edit` and `Read` rules.
 const KNOWN_TO_THE_CLIENT: &[&str] = &[
-    "awk", "cat", "cp", "cut", "diff", "grep", "head", "jq", "mkdir", "mv", "rg", "rm", "sed", "sort", "tail", "tee",
-    "touch", "uniq", "wc",
+    "awk", "cat", "cp", "cut", "diff", "grep", "head", "jq", "mkdir", "mv", "rg", "rm", "sed",
+    "sort", "tail", "tee", "touch", "uniq", "wc",
 ];
 
 /// One place where the hook goes. The handler is the same in each.
@@ -37,14 +37,26 @@ impl Policy {
         judged.extend(tools::EDITING.iter().filter(|_| edits || reads));
         judged.extend(["Read", "Grep"].iter().filter(|_| reads));
         if !edits {
-            return vec![Registration { event: "PreToolUse", matcher: judged.join("|") }];
+            return vec![Registration {
+                event: "PreToolUse",
+                matcher: judged.join("|"),
+            }];
         }
         // Nothing can tell what a server's tool will write, but the tripwire can tell what it wrote.
         let with_servers = |names: &[&str]| format!("^({}|mcp__.*)$", names.join("|"));
         vec![
-            Registration { event: "PreToolUse", matcher: with_servers(&judged) },
-            Registration { event: "PostToolUse", matcher: with_servers(tools::SHELLS) },
-            Registration { event: "PostToolUseFailure", matcher: with_servers(tools::SHELLS) },
+            Registration {
+                event: "PreToolUse",
+                matcher: with_servers(&judged),
+            },
+            Registration {
+                event: "PostToolUse",
+                matcher: with_servers(tools::SHELLS),
+            },
+            Registration {
+                event: "PostToolUseFailure",
+                matcher: with_servers(tools::SHELLS),
+            },
         ]
     }
 
@@ -52,7 +64,11 @@ impl Policy {
     pub fn native_rules(&self, scope: Scope) -> NativeRules {
         let mut native = NativeRules::default();
         for ban in &self.bans {
-            let rules = if ban.action == Action::Run { self.command_rules(ban) } else { self.path_rules(ban, scope) };
+            let rules = if ban.action == Action::Run {
+                self.command_rules(ban)
+            } else {
+                self.path_rules(ban, scope)
+            };
             match rules {
                 Ok(rules) => native.rules.extend(rules.into_iter().map(|rule| (ban.decision(), rule))),
                 Err(why) => native.losses.push(format!(
@@ -65,29 +81,54 @@ impl Policy {
 
     fn path_rules(&self, ban: &Ban, scope: Scope) -> Result<Vec<String>, String> {
         let is_known = |words: &Vec<String>| {
-            words.first().is_some_and(|program| KNOWN_TO_THE_CLIENT.contains(&shell::program_name(program)))
+            words
+                .first()
+                .is_some_and(|program| KNOWN_TO_THE_CLIENT.contains(&shell::program_name(program)))
         };
-        let known = self.exceptions.iter().find(|command| commands(command).iter().any(is_known));
+        let known = self
+            .exceptions
+            .iter()
+            .find(|command| commands(command).iter().any(is_known));
         if let Some(excepted) = known.or(self.spared.first()) {
             return Err(format!("it would also stop `{excepted}`"));
         }
-        let tool = if ban.action == Action::Edit { "Edit" } else { "Read" };
-        let rule = |target: &Target| Some(format!("{tool}({})", target.specifier(scope == Scope::Project)?));
-        let rules: Option<_> = Target::all(&ban.target).unwrap_or_default().iter().map(rule).collect();
+        let tool = if ban.action == Action::Edit {
+            "Edit"
+        } else {
+            "Read"
+        };
+        let rule = |target: &Target| {
+            Some(format!(
+                "{tool}({})",
+                target.specifier(scope == Scope::Project)?
+            ))
+        };
+        let rules: Option<_> = Target::all(&ban.target)
+            .unwrap_or_default()
+            .iter()
+            .map(rule)
+            .collect();
         rules.ok_or_else(|| format!("a rule in {scope} settings can't be anchored there"))
     }
 
     fn command_rules(&self, ban: &Ban) -> Result<Vec<String>, String> {
-        let [words] = &commands(&ban.target)[..] else { return Err("a rule sees one command at a time".into()) };
+        let [words] = &commands(&ban.target)[..] else {
+            return Err("a rule sees one command at a time".into());
+        };
         if words.first().is_some_and(|verb| listed(SQL_VERBS, verb)) {
             return Err("a rule can't see into SQL".into());
         }
         let command = words.join(" ");
         let rule = format!("Bash({} *)", command.trim_end_matches(" *"));
         let overlaps = |excepted: &Vec<String>| {
-            words.starts_with(excepted) || Rule::parse(&rule).is_ok_and(|rule| rule.covers_command(&excepted.join(" ")))
+            words.starts_with(excepted)
+                || Rule::parse(&rule).is_ok_and(|rule| rule.covers_command(&excepted.join(" ")))
         };
-        match self.exceptions.iter().find(|exception| commands(exception).iter().any(overlaps)) {
+        match self
+            .exceptions
+            .iter()
+            .find(|exception| commands(exception).iter().any(overlaps))
+        {
             Some(exception) => Err(format!("it would also stop `{exception}`")),
             None => Ok(vec![rule]),
         }
@@ -95,7 +136,12 @@ impl Policy {
 }
 
 fn commands(line: &str) -> Vec<Vec<String>> {
-    shell::parse(line).unwrap_or_default().simple_commands().iter().map(|command| command.arguments()).collect()
+    shell::parse(line)
+        .unwrap_or_default()
+        .simple_commands()
+        .iter()
+        .map(|command| command.arguments())
+        .collect()
 }
 
 #[cfg(test)]
@@ -108,7 +154,11 @@ mod tests {
             ("data/*.json", "Edit(/data/*.json)", "Edit(./data/*.json)"),
             ("dist/**", "Edit(/dist/**)", ""),
             ("./Makefile", "Edit(/Makefile)", ""),
-            ("**/*.{lock,sum}", "Edit(*.lock) Edit(*.sum)", "Edit(*.lock) Edit(*.sum)"),
+            (
+                "**/*.{lock,sum}",
+                "Edit(*.lock) Edit(*.sum)",
+                "Edit(*.lock) Edit(*.sum)",
+            ),
             ("~/.ssh/", "Edit(~/.ssh/)", "Edit(~/.ssh/)"),
             ("/etc/hosts", "Edit(//etc/hosts)", "Edit(//etc/hosts)"),
             ("../shared/x", "", ""),
@@ -116,18 +166,35 @@ mod tests {
             for (scope, expected) in [(Scope::Project, shared), (Scope::User, personal)] {
                 let native = Policy::of(&format!("--no-edit '{typed}'")).native_rules(scope);
                 let rules: Vec<_> = native.rules.into_iter().map(|(_, rule)| rule).collect();
-                assert_eq!((rules.join(" ").as_str(), native.losses.is_empty()), (expected, !expected.is_empty()));
+                assert_eq!(
+                    (rules.join(" ").as_str(), native.losses.is_empty()),
+                    (expected, !expected.is_empty())
+                );
             }
         }
     }
 
     #[test]
     fn a_rule_that_would_stop_an_exception_is_left_out() {
-        let native =
-            Policy::of("--no-run npm --ask-run 'git commit' --except 'npm audit'").native_rules(Scope::Project);
-        assert_eq!(native.rules, [(Decision::Ask, "Bash(git commit *)".to_owned())]);
+        let native = Policy::of("--no-run npm --ask-run 'git commit' --except 'npm audit'")
+            .native_rules(Scope::Project);
+        assert_eq!(
+            native.rules,
+            [(Decision::Ask, "Bash(git commit *)".to_owned())]
+        );
         assert!(native.losses[0].contains("would also stop `npm audit`"));
-        assert_eq!(Policy::of("--no-edit a/b --except 'cp seed a/b'").native_rules(Scope::Project).rules, []);
-        assert_eq!(Policy::of("--no-edit a/b --except 'node seed.js'").native_rules(Scope::Project).rules.len(), 1);
+        assert_eq!(
+            Policy::of("--no-edit a/b --except 'cp seed a/b'")
+                .native_rules(Scope::Project)
+                .rules,
+            []
+        );
+        assert_eq!(
+            Policy::of("--no-edit a/b --except 'node seed.js'")
+                .native_rules(Scope::Project)
+                .rules
+                .len(),
+            1
+        );
     }
 }

@@ -23,7 +23,12 @@ pub struct Breach<'a> {
     pub subject: String,
 }
 
-pub fn judge<'a>(policy: &'a Policy, watch: &Watch<'a>, call: ToolCall, site: &Site) -> Judgement<'a> {
+pub fn judge<'a>(
+    policy: &'a Policy,
+    watch: &Watch<'a>,
+    call: ToolCall,
+    site: &Site,
+) -> Judgement<'a> {
     let mut fault = None;
     let mut pattern = |typed: &String| {
         let pattern = Pattern::new(typed, site);
@@ -33,16 +38,37 @@ pub fn judge<'a>(policy: &'a Policy, watch: &Watch<'a>, call: ToolCall, site: &S
         pattern
     };
     let for_commands = |_: &&String| call.command().is_some();
-    let exceptions: Vec<_> = policy.exceptions.iter().filter(for_commands).map(&mut pattern).collect();
+    let exceptions: Vec<_> = policy
+        .exceptions
+        .iter()
+        .filter(for_commands)
+        .map(&mut pattern)
+        .collect();
     let trace = trace::of(call, site, watch, &exceptions);
 
-    let touches = trace.touches.iter().filter_map(|(action, path)| Some((watch.ban(*action, path)?, path)));
-    let touch = touches.min_by_key(|(ban, _)| ban.ask).map(|(ban, path)| (ban, site.show(path)));
-    let commands = policy.bans.iter().filter(|ban| ban.action == Action::Run && !trace.runs.is_empty());
-    let runs = commands.filter_map(|ban| Some((ban, pattern(&ban.target).find(&trace.runs)?.words.join(" "))));
+    let touches = trace
+        .touches
+        .iter()
+        .filter_map(|(action, path)| Some((watch.ban(*action, path)?, path)));
+    let touch = touches
+        .min_by_key(|(ban, _)| ban.ask)
+        .map(|(ban, path)| (ban, site.show(path)));
+    let commands = policy
+        .bans
+        .iter()
+        .filter(|ban| ban.action == Action::Run && !trace.runs.is_empty());
+    let runs = commands
+        .filter_map(|ban| Some((ban, pattern(&ban.target).find(&trace.runs)?.words.join(" "))));
     let breach = touch.into_iter().chain(runs).min_by_key(|(ban, _)| ban.ask);
-    let breach =
-        breach.map(|(ban, subject)| Breach { ban, subject: terminal::excerpt(&subject.replace(UNKNOWN, "…"), 160) });
+    let breach = breach.map(|(ban, subject)| Breach {
+        ban,
+        subject: terminal::excerpt(&subject.replace(UNKNOWN, "…"), 160),
+    });
     let is_excused = trace.has_exception && !trace.writes_unseen;
-    Judgement { breach, is_excused, fault: fault.or_else(|| watch.fault()), gap: trace.gap }
+    Judgement {
+        breach,
+        is_excused,
+        fault: fault.or_else(|| watch.fault()),
+        gap: trace.gap,
+    }
 }

@@ -32,13 +32,34 @@ use crate::claude::project::Places;
 
 /// Whether the call would run this command, however it is spelt or wrapped.
 pub fn runs(input: &HookInput, command: &str) -> bool {
-    let ban = Ban { action: Action::Run, target: command.to_owned(), ask: false };
-    let (policy, site) = (Policy { bans: vec![ban], ..Policy::default() }, site::Site::of(input));
-    judge::judge(&policy, &watch::Watch::new(&policy, &site), input.call(), &site).breach.is_some()
+    let ban = Ban {
+        action: Action::Run,
+        target: command.to_owned(),
+        ask: false,
+    };
+    let (policy, site) = (
+        Policy {
+            bans: vec![ban],
+            ..Policy::default()
+        },
+        site::Site::of(input),
+    );
+    judge::judge(
+        &policy,
+        &watch::Watch::new(&policy, &site),
+        input.call(),
+        &site,
+    )
+    .breach
+    .is_some()
 }
 
 /// Whether the policy has a ban on doing this to the file at an absolute path.
 pub fn protects(policy: &Policy, action: Action, file: &Path, places: &Places) -> bool {
-    let site = site::Site { root: places.root.clone(), cwd: places.cwd.clone(), home: places.home.clone() };
+    let site = site::Site {
+        root: places.root.clone(),
+        cwd: places.cwd.clone(),
+        home: places.home.clone(),
+    };
     watch::Watch::new(policy, &site).ban(action, file).is_some()
 }

@@ -42,9 +42,12 @@ impl Options {
             } else if listed(valued, word) {
                 options.flags.push((word.clone(), words.next().cloned()));
             } else if word.starts_with("--") {
-                let (flag, value) =
-                    word.split_once('=').map_or((word.as_str(), None), |(flag, value)| (flag, Some(value)));
-                options.flags.push((flag.to_owned(), value.map(str::to_owned)));
+                let (flag, value) = word
+                    .split_once('=')
+                    .map_or((word.as_str(), None), |(flag, value)| (flag, Some(value)));
+                options
+                    .flags
+                    .push((flag.to_owned(), value.map(str::to_owned)));
             } else {
                 options.read_cluster(word, valued, &mut words);
             }
@@ -53,7 +56,12 @@ impl Options {
         options
     }
 
-    fn read_cluster<'a>(&mut self, word: &str, valued: &str, later: &mut impl Iterator<Item = &'a String>) {
+    fn read_cluster<'a>(
+        &mut self,
+        word: &str,
+        valued: &str,
+        later: &mut impl Iterator<Item = &'a String>,
+    ) {
         let mut letters = word.chars();
         letters.next();
         while let Some(letter) = letters.next() {
@@ -77,7 +85,10 @@ impl Options {
     }
 
     pub fn values<'a>(&'a self, flags: &'a str) -> impl Iterator<Item = &'a str> {
-        self.flags.iter().filter(move |(flag, _)| listed(flags, flag)).filter_map(|(_, value)| value.as_deref())
+        self.flags
+            .iter()
+            .filter(move |(flag, _)| listed(flags, flag))
+            .filter_map(|(_, value)| value.as_deref())
     }
 
     pub fn value<'a>(&'a self, flags: &'a str) -> Option<&'a str> {

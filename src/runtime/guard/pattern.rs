@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::options::listed;
 use super::site::Site;
-use super::spellings::{FAMILIES, IMPLIED, SCRIPT_RUNNERS, SPELLINGS, SQL_CLIENTS, SQL_VERBS, VALUED, VERSIONED};
+use super::spellings::{
+    FAMILIES, IMPLIED, SCRIPT_RUNNERS, SPELLINGS, SQL_CLIENTS, SQL_VERBS, VALUED, VERSIONED,
+};
 use crate::format::glob::{self, Case, Glob};
 use crate::program::shell;
 use crate::system::disk;
@@ -24,18 +26,33 @@ pub struct Invocation {
 impl Invocation {
     /// Whether all that it works on comes from another program.
     fn is_fed(&self) -> bool {
-        let mut arguments = self.words.iter().skip(1).take_while(|word| *word != "-s" && *word != "-");
-        arguments.all(|word| word.starts_with('-') || word.starts_with("/dev/") || word.contains(UNKNOWN))
+        let mut arguments = self
+            .words
+            .iter()
+            .skip(1)
+            .take_while(|word| *word != "-s" && *word != "-");
+        arguments.all(|word| {
+            word.starts_with('-') || word.starts_with("/dev/") || word.contains(UNKNOWN)
+        })
     }
 }
 
 /// The name that the tables know a program by.
 pub fn family(program: &str) -> &str {
     let name = shell::program_name(program);
-    let name = name.split_once('@').map_or(name, |(package, _version)| package);
+    let name = name
+        .split_once('@')
+        .map_or(name, |(package, _version)| package);
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let shared = FAMILIES.iter().find(|names| listed(names, name)).and_then(|names| names.split(' ').next());
-    shared.unwrap_or(if listed(VERSIONED, unversioned) { unversioned } else { name })
+    let shared = FAMILIES
+        .iter()
+        .find(|names| listed(names, name))
+        .and_then(|names| names.split(' ').next());
+    shared.unwrap_or(if listed(VERSIONED, unversioned) {
+        unversioned
+    } else {
+        name
+    })
 }
 
 /// A command as typed in a policy. `curl | sh` has two parts.
@@ -48,8 +65,11 @@ impl<'a> Pattern<'a> {
     /// A pattern that is not valid shell has no parts, and matches nothing.
     pub fn new(typed: &str, site: &'a Site) -> Self {
         let script = shell::parse(typed).unwrap_or_default();
-        let mut parts: Vec<_> =
-            script.simple_commands().iter().filter_map(|one| Spelling::of(&one.arguments())).collect();
+        let mut parts: Vec<_> = script
+            .simple_commands()
+            .iter()
+            .filter_map(|one| Spelling::of(&one.arguments()))
+            .collect();
         if parts.len() > 1 {
             parts.retain(|part| part.program != "cd");
         }
@@ -64,25 +84,39 @@ impl<'a> Pattern<'a> {
     pub fn find<'r>(&self, runs: &'r [Invocation]) -> Option<&'r Invocation> {
         let find = |(position, part): (usize, &Spelling)| {
             // The `sh` of `curl | sh` is not one that runs a script of its own.
-            let may_be = |run: &&Invocation| position == 0 || !part.operands.is_empty() || run.is_fed();
-            runs.iter().filter(may_be).find(|run| part.is_sql_in(run) || self.fits(part, run, Fit::Loose))
+            let may_be =
+                |run: &&Invocation| position == 0 || !part.operands.is_empty() || run.is_fed();
+            runs.iter()
+                .filter(may_be)
+                .find(|run| part.is_sql_in(run) || self.fits(part, run, Fit::Loose))
         };
-        self.parts.iter().enumerate().map(find).collect::<Option<Vec<_>>>()?.pop()
+        self.parts
+            .iter()
+            .enumerate()
+            .map(find)
+            .collect::<Option<Vec<_>>>()?
+            .pop()
     }
 
     /// Whether the run is one of its parts, perhaps with more arguments.
     pub fn excuses(&self, run: &Invocation) -> bool {
-        self.parts.iter().any(|part| self.fits(part, run, Fit::Close))
+        self.parts
+            .iter()
+            .any(|part| self.fits(part, run, Fit::Close))
     }
 
     fn fits(&self, part: &Spelling, run: &Invocation, fit: Fit) -> bool {
-        let Some(program) = run.words.first() else { return false };
+        let Some(program) = run.words.first() else {
+            return false;
+        };
         let is_same = |wanted: &str, word: &str| self.is_same(wanted, word, &run.cwd, fit);
         let is_program = match fit {
             Fit::Close if part.path.contains('/') => is_same(&part.path, program),
             _ => wildcard_fits(&part.program, Spelling::program(program).0),
         };
-        let Some(call) = is_program.then(|| Spelling::of(&run.words)).flatten() else { return false };
+        let Some(call) = is_program.then(|| Spelling::of(&run.words)).flatten() else {
+            return false;
+        };
         let is_narrow = !part.operands.is_empty() || !part.flags.is_empty();
         if (fit == Fit::Loose && is_narrow && call.is_rehearsal())
             || !part.flags.iter().all(|flag| call.flags.contains(flag))
@@ -93,10 +127,15 @@ impl<'a> Pattern<'a> {
         let mut operands = call.operands.iter();
         part.operands.iter().enumerate().all(|(position, wanted)| {
             if wanted.may_be_value {
-                return call.operands.iter().any(|word| is_same(&wanted.text, &word.text));
+                return call
+                    .operands
+                    .iter()
+                    .any(|word| is_same(&wanted.text, &word.text));
             }
             let must_be_next = fit == Fit::Close || (position == 0 && !is_path(&wanted.text));
-            let next = operands.find(|word| is_same(&wanted.text, &word.text) || (must_be_next && !word.may_be_value));
+            let next = operands.find(|word| {
+                is_same(&wanted.text, &word.text) || (must_be_next && !word.may_be_value)
+            });
             next.is_some_and(|word| is_same(&wanted.text, &word.text))
         })
     }
@@ -130,7 +169,8 @@ pub fn wildcard_fits(wanted: &str, word: &str) -> bool {
     let flat = |text: &str| text.replace('/', "\u{1}");
     wanted == word
         || (glob::has_wildcard(wanted)
-            && Glob::new(&flat(wanted), Case::Sensitive).is_ok_and(|glob| glob.matches(&flat(word))))
+            && Glob::new(&flat(wanted), Case::Sensitive)
+                .is_ok_and(|glob| glob.matches(&flat(word))))
 }
 
 /// A command in the one spelling that all of its spellings share.
@@ -162,8 +202,15 @@ impl Spelling {
     fn of(words: &[String]) -> Option<Self> {
         let (path, arguments) = words.split_first()?;
         let (program, included) = Self::program(path);
-        let mut spelling = Self { path: path.clone(), program: program.to_owned(), ..Self::default() };
-        let mut words = included.into_iter().chain(arguments.iter().map(String::as_str)).peekable();
+        let mut spelling = Self {
+            path: path.clone(),
+            program: program.to_owned(),
+            ..Self::default()
+        };
+        let mut words = included
+            .into_iter()
+            .chain(arguments.iter().map(String::as_str))
+            .peekable();
         let (mut after_flag, mut flags_ended) = (false, false);
         while let Some(word) = words.next() {
             if word == "--" {
@@ -178,38 +225,64 @@ impl Spelling {
                 after_flag = false;
             }
         }
-        let also =
-            IMPLIED.iter().find(|(of, flag, _)| spelling.is(of) && spelling.flags.iter().any(|given| given == flag));
-        spelling.operands.splice(..0, also.map(|(.., text)| Operand { text: (*text).to_owned(), may_be_value: true }));
+        let also = IMPLIED.iter().find(|(of, flag, _)| {
+            spelling.is(of) && spelling.flags.iter().any(|given| given == flag)
+        });
+        spelling.operands.splice(
+            ..0,
+            also.map(|(.., text)| Operand {
+                text: (*text).to_owned(),
+                may_be_value: true,
+            }),
+        );
         Some(spelling)
     }
 
     /// Whether a table's row is about this program, as far as its arguments have been read.
     fn is(&self, row: &str) -> bool {
-        let (program, subcommand) = row.split_once(' ').map_or((row, None), |(program, rest)| (program, Some(rest)));
-        program == self.program && (subcommand.is_none() || subcommand == self.subcommand.as_deref())
+        let (program, subcommand) = row
+            .split_once(' ')
+            .map_or((row, None), |(program, rest)| (program, Some(rest)));
+        program == self.program
+            && (subcommand.is_none() || subcommand == self.subcommand.as_deref())
     }
 
     fn meaning(&self, word: &str) -> Option<&'static str> {
-        let row = SPELLINGS.iter().find(|(of, spellings, _)| (of.is_empty() || self.is(of)) && listed(spellings, word));
+        let row = SPELLINGS
+            .iter()
+            .find(|(of, spellings, _)| (of.is_empty() || self.is(of)) && listed(spellings, word));
         row.map(|(.., meaning)| *meaning)
     }
 
     fn add(&mut self, word: &str, may_be_value: bool) {
-        for word in self.meaning(word).map_or_else(|| vec![word], |meaning| meaning.split(' ').collect()) {
+        for word in self
+            .meaning(word)
+            .map_or_else(|| vec![word], |meaning| meaning.split(' ').collect())
+        {
             match word.strip_prefix('-') {
                 Some(flag) => self.flags.push(flag.trim_start_matches('-').to_owned()),
-                None => self.operands.push(Operand { text: word.to_owned(), may_be_value }),
+                None => self.operands.push(Operand {
+                    text: word.to_owned(),
+                    may_be_value,
+                }),
             }
         }
     }
 
     /// Returns whether the next word may be its value.
     fn add_flag<'w>(&mut self, word: &'w str, later: &mut impl Iterator<Item = &'w str>) -> bool {
-        let valued = VALUED.iter().rfind(|(of, _)| self.is(of)).map_or("", |(_, flags)| flags);
-        let (name, mut value) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
-        let is_short_valued = |end: usize| name.get(..end).is_some_and(|start| listed(valued, start));
-        let is_long = name.starts_with("--") || self.meaning(name).is_some() || (name.len() > 6 && !is_short_valued(2));
+        let valued = VALUED
+            .iter()
+            .rfind(|(of, _)| self.is(of))
+            .map_or("", |(_, flags)| flags);
+        let (name, mut value) = word
+            .split_once('=')
+            .map_or((word, None), |(name, value)| (name, Some(value)));
+        let is_short_valued =
+            |end: usize| name.get(..end).is_some_and(|start| listed(valued, start));
+        let is_long = name.starts_with("--")
+            || self.meaning(name).is_some()
+            || (name.len() > 6 && !is_short_valued(2));
         let mut last = name.to_owned();
         if is_long {
             self.add(name, false);
@@ -220,13 +293,18 @@ impl Spelling {
                 last = format!("-{letter}");
                 self.add(&last, false);
                 if listed(valued, &last) || listed(valued, &format!("{last}=")) {
-                    value = Some(letters.as_str()).filter(|rest| !rest.is_empty()).or(value);
+                    value = Some(letters.as_str())
+                        .filter(|rest| !rest.is_empty())
+                        .or(value);
                     break;
                 }
             }
         }
         match value.or_else(|| listed(valued, &last).then(|| later.next()).flatten()) {
-            Some(value) => self.operands.push(Operand { text: value.to_owned(), may_be_value: true }),
+            Some(value) => self.operands.push(Operand {
+                text: value.to_owned(),
+                may_be_value: true,
+            }),
             // Git's own flags are all in the table.
             None => return self.program != "git",
         }
@@ -236,7 +314,9 @@ impl Spelling {
     fn add_operand(&mut self, word: &str, may_be_value: bool) {
         if self.is("git push") {
             // A refspec forces with `+`, deletes with an empty source, and names its destination last.
-            let signs = [('+', "force"), (':', "delete")].into_iter().filter(|(sign, _)| word.starts_with(*sign));
+            let signs = [('+', "force"), (':', "delete")]
+                .into_iter()
+                .filter(|(sign, _)| word.starts_with(*sign));
             self.flags.extend(signs.map(|(_, flag)| flag.to_owned()));
             let destination = word.rsplit([':', '+']).next().unwrap_or(word);
             return self.add(destination.trim_start_matches("refs/heads/"), may_be_value);
@@ -249,20 +329,32 @@ impl Spelling {
 
     /// Whether it only shows what it would do. Few programs can be trusted to know `--dry-run`.
     fn is_rehearsal(&self) -> bool {
-        self.flags.iter().any(|flag| flag == "help" || (flag == "dry-run" && self.program == "git"))
+        self.flags
+            .iter()
+            .any(|flag| flag == "help" || (flag == "dry-run" && self.program == "git"))
     }
 
     fn is_sql_in(&self, run: &Invocation) -> bool {
-        let is_client = run.words.iter().any(|word| listed(SQL_CLIENTS, family(word)));
+        let is_client = run
+            .words
+            .iter()
+            .any(|word| listed(SQL_CLIENTS, family(word)));
         if !listed(SQL_VERBS, &self.program.to_uppercase()) || !is_client {
             return false;
         }
-        let wanted: Vec<_> = [&self.program].into_iter().chain(self.operands.iter().map(|word| &word.text)).collect();
+        let wanted: Vec<_> = [&self.program]
+            .into_iter()
+            .chain(self.operands.iter().map(|word| &word.text))
+            .collect();
         let texts = run.words.iter().chain([&run.sql]);
-        let given: Vec<_> =
-            texts.flat_map(|text| text.split([' ', '\n', '\t', ';'])).filter(|word| !word.is_empty()).collect();
-        given
-            .windows(wanted.len())
-            .any(|run| run.iter().zip(&wanted).all(|(word, wanted)| word.eq_ignore_ascii_case(wanted)))
+        let given: Vec<_> = texts
+            .flat_map(|text| text.split([' ', '\n', '\t', ';']))
+            .filter(|word| !word.is_empty())
+            .collect();
+        given.windows(wanted.len()).any(|run| {
+            run.iter()
+                .zip(&wanted)
+                .all(|(word, wanted)| word.eq_ignore_ascii_case(wanted))
+        })
     }
 }

@@ -70,8 +70,14 @@ impl Policy {
             .chain(self.exceptions.iter().map(|command| ("--except", command)))
             .chain(self.spared.iter().map(|path| ("--except-path", path)))
             .chain(self.reason.iter().map(|reason| ("--reason", reason)));
-        let words = pairs.flat_map(|(flag, value)| [flag, value]).chain(self.strict.then_some("--strict"));
-        ["guard"].into_iter().chain(words).map(str::to_owned).collect()
+        let words = pairs
+            .flat_map(|(flag, value)| [flag, value])
+            .chain(self.strict.then_some("--strict"));
+        ["guard"]
+            .into_iter()
+            .chain(words)
+            .map(str::to_owned)
+            .collect()
     }
 
     /// Reads the arguments that follow `guard`. What is understood still holds when something else is not,
@@ -80,14 +86,26 @@ impl Policy {
         let (mut policy, mut faults) = (Self::default(), Vec::new());
         let mut words = arguments.iter().map(AsRef::as_ref);
         while let Some(word) = words.next() {
-            let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
+            let (flag, attached) = word
+                .split_once('=')
+                .map_or((word, None), |(flag, value)| (flag, Some(value)));
             let mut value = || {
-                let value = attached.or_else(|| words.next()).filter(|value| !value.trim().is_empty());
-                faults.extend(value.is_none().then(|| PolicyError::MissingValue(flag.to_owned())));
+                let value = attached
+                    .or_else(|| words.next())
+                    .filter(|value| !value.trim().is_empty());
+                faults.extend(
+                    value
+                        .is_none()
+                        .then(|| PolicyError::MissingValue(flag.to_owned())),
+                );
                 value.map(str::to_owned)
             };
             match (flag, BAN_FLAGS.iter().find(|(known, ..)| *known == flag)) {
-                (_, Some(&(_, action, ask))) => policy.bans.extend(value().map(|target| Ban { action, target, ask })),
+                (_, Some(&(_, action, ask))) => policy.bans.extend(value().map(|target| Ban {
+                    action,
+                    target,
+                    ask,
+                })),
                 ("--name", _) => policy.name = value(),
                 ("--except", _) => policy.exceptions.extend(value()),
                 ("--except-path", _) => policy.spared.extend(value()),
@@ -102,14 +120,25 @@ impl Policy {
 
     /// Whether every path and command in it can be understood.
     pub fn validate(&self) -> Result<(), PolicyError> {
-        let (commands, paths): (Vec<_>, Vec<_>) = self.bans.iter().partition(|ban| ban.action == Action::Run);
+        let (commands, paths): (Vec<_>, Vec<_>) =
+            self.bans.iter().partition(|ban| ban.action == Action::Run);
         for path in paths.iter().map(|ban| &ban.target).chain(&self.spared) {
             Target::all(path)?.iter().try_for_each(Target::validate)?;
         }
         let is_command = |text: &str| {
-            shell::parse(text).is_ok_and(|script| script.simple_commands().iter().any(|one| !one.words.is_empty()))
+            shell::parse(text).is_ok_and(|script| {
+                script
+                    .simple_commands()
+                    .iter()
+                    .any(|one| !one.words.is_empty())
+            })
         };
-        match commands.iter().map(|ban| &ban.target).chain(&self.exceptions).find(|text| !is_command(text)) {
+        match commands
+            .iter()
+            .map(|ban| &ban.target)
+            .chain(&self.exceptions)
+            .find(|text| !is_command(text))
+        {
             Some(text) => Err(PolicyError::Command(text.clone())),
             None if self.bans.is_empty() => Err(PolicyError::NoBans),
             None => Ok(()),
@@ -123,11 +152,17 @@ impl Policy {
 
 impl Ban {
     pub fn decision(&self) -> Decision {
-        if self.ask { Decision::Ask } else { Decision::Deny }
+        if self.ask {
+            Decision::Ask
+        } else {
+            Decision::Deny
+        }
     }
 
     fn flag(&self) -> &'static str {
-        let row = BAN_FLAGS.iter().find(|(_, action, ask)| (*action, *ask) == (self.action, self.ask));
+        let row = BAN_FLAGS
+            .iter()
+            .find(|(_, action, ask)| (*action, *ask) == (self.action, self.ask));
         row.map_or("", |(flag, ..)| flag)
     }
 }
@@ -168,7 +203,12 @@ mod tests {
         let stored = "--name n --no-edit a --no-read b --no-run c --ask-edit d --ask-read e --ask-run f \
             --except g --reason h --strict";
         let policy = Policy::of(stored);
-        let bans = policy.bans.iter().map(Ban::to_string).collect::<Vec<_>>().join(", ");
+        let bans = policy
+            .bans
+            .iter()
+            .map(Ban::to_string)
+            .collect::<Vec<_>>()
+            .join(", ");
         let meant = "never edit `a`, never read `b`, never run `c`, \
             ask before editing `d`, ask before reading `e`, ask before running `f`";
         assert_eq!(bans, meant);
@@ -177,15 +217,25 @@ mod tests {
 
     #[test]
     fn an_unknown_argument_costs_nothing_else() {
-        let (policy, fault) = Policy::from_arguments(&["--no-fetch", "x", "--no-run=npm", "--strict"]);
+        let (policy, fault) =
+            Policy::from_arguments(&["--no-fetch", "x", "--no-run=npm", "--strict"]);
         assert_eq!(policy, Policy::of("--no-run npm --strict"));
-        assert_eq!(fault, Some(PolicyError::UnknownArgument("--no-fetch".into())));
+        assert_eq!(
+            fault,
+            Some(PolicyError::UnknownArgument("--no-fetch".into()))
+        );
     }
 
     #[test]
     fn a_target_that_makes_no_sense_is_refused() {
-        assert!(matches!(Policy::of("--no-edit 'a/[b'").validate(), Err(PolicyError::Path(_))));
-        assert!(matches!(Policy::of("--no-run \"it's\"").validate(), Err(PolicyError::Command(_))));
+        assert!(matches!(
+            Policy::of("--no-edit 'a/[b'").validate(),
+            Err(PolicyError::Path(_))
+        ));
+        assert!(matches!(
+            Policy::of("--no-run \"it's\"").validate(),
+            Err(PolicyError::Command(_))
+        ));
     }
 
     proptest! {

@@ -25,12 +25,17 @@ enum Fault {
     Policy(#[from] PolicyError),
     #[error(transparent)]
     Gap(#[from] Gap),
-    #[error("there are more than {MAX_ENTRIES} files to search for protected ones; anchor the path at a folder")]
+    #[error(
+        "there are more than {MAX_ENTRIES} files to search for protected ones; anchor the path at a folder"
+    )]
     TooManyFiles,
     #[error("the tripwire is off: {0}")]
     NoState(#[from] NoStateFolder),
     #[error("the tripwire can't use its folder {}: {source}", folder.display())]
-    Tripwire { folder: PathBuf, source: std::io::Error },
+    Tripwire {
+        folder: PathBuf,
+        source: std::io::Error,
+    },
 }
 
 impl Policy {
@@ -47,7 +52,10 @@ impl Policy {
 
     /// The answer when the guard could not do its job: both Claude and the person hear of it.
     pub fn admit(&self, fault: &dyn Display, event: &str) -> Reply {
-        let guard = self.name.as_ref().map_or_else(|| "a guard".to_owned(), |name| format!("the guard `{name}`"));
+        let guard = self.name.as_ref().map_or_else(
+            || "a guard".to_owned(),
+            |name| format!("the guard `{name}`"),
+        );
         let fault = terminal::excerpt(&fault.to_string(), 400);
         let text = format!("{PREFIX} {guard} could not fully check this call: {fault}.");
         if self.strict && event == BEFORE_A_CALL {
@@ -55,7 +63,10 @@ impl Policy {
             Reply::decide(Decision::Deny, &text).with_notice(text)
         } else {
             Reply::default()
-                .with_context(format!("{text} Its rule holds all the same: {}.", self.rules()))
+                .with_context(format!(
+                    "{text} Its rule holds all the same: {}.",
+                    self.rules()
+                ))
                 .with_notice(text)
         }
     }
@@ -73,14 +84,23 @@ impl Policy {
             return Ok(Reply::decide(Decision::Deny, self.explain(breach)));
         }
         // An edit that the person approves is no news to them.
-        let is_expected = judgement.is_excused || breach.is_some_and(|breach| breach.ban.action == Action::Edit);
-        let unset = if is_expected { None } else { self.with_tripwire(input, |wire| wire.set(watch)).err() };
+        let is_expected =
+            judgement.is_excused || breach.is_some_and(|breach| breach.ban.action == Action::Edit);
+        let unset = if is_expected {
+            None
+        } else {
+            self.with_tripwire(input, |wire| wire.set(watch)).err()
+        };
         let fault = (misread.or(judgement.fault).map(Fault::from))
             .or(judgement.gap.map(Fault::from))
             .or(unset)
             .or(watch.overflowed().then_some(Fault::TooManyFiles));
-        let mut reply = fault.map(|fault| self.admit(&fault, BEFORE_A_CALL)).unwrap_or_default();
-        reply.decision = reply.decision.or_else(|| Some((Decision::Ask, self.explain(breach?))));
+        let mut reply = fault
+            .map(|fault| self.admit(&fault, BEFORE_A_CALL))
+            .unwrap_or_default();
+        reply.decision = reply
+            .decision
+            .or_else(|| Some((Decision::Ask, self.explain(breach?))));
         Ok(reply)
     }
 
@@ -98,12 +118,20 @@ impl Policy {
             format!("{} was {verb}", terminal::excerpt(&site.show(path), 200))
         };
         let mut named: Vec<_> = changes.iter().take(MAX_FILES_NAMED).map(show).collect();
-        named
-            .extend((changes.len() > named.len()).then(|| format!("and so were {} more", changes.len() - named.len())));
-        let text = format!("{PREFIX} {} during this call. The rule is: {}.", named.join(", "), self.rules());
+        named.extend(
+            (changes.len() > named.len())
+                .then(|| format!("and so were {} more", changes.len() - named.len())),
+        );
+        let text = format!(
+            "{PREFIX} {} during this call. The rule is: {}.",
+            named.join(", "),
+            self.rules()
+        );
         let advice = "Nothing was reverted. Tell the user what happened, and don't change it again, even to undo it.";
         let context = format!("{text}{} {advice}", self.guidance());
-        Ok(Reply::default().with_context(context).with_notice(text + " Nothing was reverted."))
+        Ok(Reply::default()
+            .with_context(context)
+            .with_notice(text + " Nothing was reverted."))
     }
 
     /// The file tools say exactly what they write, so only other calls have a tripwire.
@@ -112,13 +140,16 @@ impl Policy {
         input: &HookInput,
         work: impl FnOnce(&Tripwire) -> std::io::Result<T>,
     ) -> Result<T, Fault> {
-        let is_opaque = tools::SHELLS.contains(&input.tool_name.as_str()) || input.tool_name.starts_with("mcp__");
+        let is_opaque = tools::SHELLS.contains(&input.tool_name.as_str())
+            || input.tool_name.starts_with("mcp__");
         if !is_opaque || !self.covers(Action::Edit) || input.tool_use_id.is_empty() {
             return Ok(T::default());
         }
         let state = State::from_environment()?;
-        work(&Tripwire::new(&state, self, input))
-            .map_err(|source| Fault::Tripwire { folder: state.folder().to_owned(), source })
+        work(&Tripwire::new(&state, self, input)).map_err(|source| Fault::Tripwire {
+            folder: state.folder().to_owned(),
+            source,
+        })
     }
 
     fn explain(&self, Breach { ban, subject }: &Breach) -> String {
@@ -127,19 +158,33 @@ impl Policy {
             Action::Read => format!("read {subject}"),
             Action::Run => format!("run `{subject}`"),
         };
-        let advice =
-            if ban.ask { "" } else { " Don't look for a way round the rule; if it is in the way, tell the user." };
-        format!("{PREFIX} this call would {deed}. The rule is: {ban}.{}{advice}", self.guidance())
+        let advice = if ban.ask {
+            ""
+        } else {
+            " Don't look for a way round the rule; if it is in the way, tell the user."
+        };
+        format!(
+            "{PREFIX} this call would {deed}. The rule is: {ban}.{}{advice}",
+            self.guidance()
+        )
     }
 
     fn rules(&self) -> String {
-        self.bans.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
+        self.bans
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     /// The reason and the exceptions, as sentences that each start with a space.
     fn guidance(&self) -> String {
-        let reason = self.reason.as_ref().map(|reason| format!(" Reason: {}.", reason.trim_end_matches(['.', '。'])));
-        let allowed = (!self.exceptions.is_empty()).then(|| format!(" Allowed: `{}`.", self.exceptions.join("`, `")));
+        let reason = self
+            .reason
+            .as_ref()
+            .map(|reason| format!(" Reason: {}.", reason.trim_end_matches(['.', '。'])));
+        let allowed = (!self.exceptions.is_empty())
+            .then(|| format!(" Allowed: `{}`.", self.exceptions.join("`, `")));
         reason.into_iter().chain(allowed).collect()
     }
 }

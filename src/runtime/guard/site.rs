@@ -21,16 +21,28 @@ impl Site {
         let cwd = real(std::path::absolute(input.cwd.join(".")).unwrap_or_default());
         let start = state::path_variable("CLAUDE_PROJECT_DIR").map_or_else(|| cwd.clone(), real);
         let home = state::home().map(real);
-        Self { root: Places::new(start, home.clone(), None).root, cwd, home }
+        Self {
+            root: Places::new(start, home.clone(), None).root,
+            cwd,
+            home,
+        }
     }
 
     /// The project's root, and that of the git worktree which the session has moved into, if it has.
     pub fn roots(&self) -> impl Iterator<Item = &Path> {
         let is_worktree = |folder: &&Path| {
-            let link = disk::read_text(&folder.join(".git")).ok().flatten().unwrap_or_default();
-            Path::new(link.trim_start_matches("gitdir:").trim()).starts_with(self.root.join(".git/worktrees"))
+            let link = disk::read_text(&folder.join(".git"))
+                .ok()
+                .flatten()
+                .unwrap_or_default();
+            Path::new(link.trim_start_matches("gitdir:").trim())
+                .starts_with(self.root.join(".git/worktrees"))
         };
-        let worktree = self.cwd.ancestors().take_while(|folder| *folder != self.root).find(is_worktree);
+        let worktree = self
+            .cwd
+            .ancestors()
+            .take_while(|folder| *folder != self.root)
+            .find(is_worktree);
         [self.root.as_path()].into_iter().chain(worktree)
     }
 

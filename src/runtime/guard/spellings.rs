@@ -1,7 +1,13 @@
 //! The different ways to spell one program, subcommand or flag.
 
 /// Programs that stand for one another. The first is the name that they share.
-pub const FAMILIES: &[&str] = &["sh bash zsh dash ksh", "node nodejs", "sed gsed", "awk gawk mawk", "pwsh powershell"];
+pub const FAMILIES: &[&str] = &[
+    "sh bash zsh dash ksh",
+    "node nodejs",
+    "sed gsed",
+    "awk gawk mawk",
+    "pwsh powershell",
+];
 
 /// Programs that also come with a version in their name: `python3.12`, `pip3`.
 pub const VERSIONED: &str = "python pip ruby perl php";
@@ -90,5 +96,7 @@ pub const SPELLINGS: &[(&str, &str, &str)] = &[
 ];
 
 /// A subcommand, a flag of it, and the other subcommand that the two amount to.
-pub const IMPLIED: &[(&str, &str, &str)] =
-    &[("terraform apply", "destroy", "destroy"), ("tofu apply", "destroy", "destroy")];
+pub const IMPLIED: &[(&str, &str, &str)] = &[
+    ("terraform apply", "destroy", "destroy"),
+    ("tofu apply", "destroy", "destroy"),
+];

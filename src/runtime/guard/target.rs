@@ -30,12 +30,17 @@ impl Target {
     /// One target for each expansion of the braces.
     pub fn all(typed: &str) -> Result<Vec<Self>, GlobError> {
         let typed = typed.trim().replace(std::path::MAIN_SEPARATOR, "/");
-        Ok(glob::expand_braces(&typed, MAX_BRACE_EXPANSIONS)?.iter().map(|text| Self::new(text)).collect())
+        Ok(glob::expand_braces(&typed, MAX_BRACE_EXPANSIONS)?
+            .iter()
+            .map(|text| Self::new(text))
+            .collect())
     }
 
     fn new(text: &str) -> Self {
         let is_one_name = |text: &str| !text.trim_end_matches('/').contains('/');
-        let in_home = ["~/", "$HOME/", "${HOME}/"].iter().find_map(|prefix| text.strip_prefix(prefix));
+        let in_home = ["~/", "$HOME/", "${HOME}/"]
+            .iter()
+            .find_map(|prefix| text.strip_prefix(prefix));
         let (start, pattern) = match (in_home, text.strip_prefix("**/")) {
             (Some(rest), _) => (Start::Home, rest),
             (_, Some(name)) if is_one_name(name) => (Start::AnyDepth, name),
@@ -44,7 +49,10 @@ impl Target {
             _ if is_one_name(text) => (Start::AnyDepth, text),
             _ => (Start::Project, text.trim_start_matches("./")),
         };
-        Self { start, pattern: pattern.to_owned() }
+        Self {
+            start,
+            pattern: pattern.to_owned(),
+        }
     }
 
     pub fn validate(&self) -> Result<(), GlobError> {
@@ -55,7 +63,10 @@ impl Target {
     /// the project's root. Elsewhere `./` is the closest, and it would match `./name` and `./name/**` at any depth.
     pub fn specifier(&self, in_shared_settings: bool) -> Option<String> {
         let pattern = &self.pattern;
-        let is_one_name = !pattern.trim_end_matches("/**").trim_end_matches('/').contains('/');
+        let is_one_name = !pattern
+            .trim_end_matches("/**")
+            .trim_end_matches('/')
+            .contains('/');
         match self.start {
             Start::AnyDepth => Some(pattern.clone()),
             Start::Home => Some(format!("~/{pattern}")),
@@ -68,6 +79,10 @@ impl Target {
 
     /// A path that it covers: from the project's root, from `~/`, or absolute.
     pub fn sample(&self) -> String {
-        [if self.start == Start::Home { "~/" } else { "" }, &glob::sample(&self.pattern)].concat()
+        [
+            if self.start == Start::Home { "~/" } else { "" },
+            &glob::sample(&self.pattern),
+        ]
+        .concat()
     }
 }

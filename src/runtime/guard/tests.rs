@@ -33,16 +33,52 @@ impl Project {
         }
         let folder = tempfile::tempdir().unwrap();
         let top = dunce::canonicalize(folder.path()).unwrap();
-        let site = Site { root: top.join("project"), cwd: top.join("project"), home: Some(top.join("home")) };
-        let project = Self { _folder: folder, site };
-        let fixture: Fixture = serde_json::from_slice(&fs::read(format!("{CORPUS}/fixture.json")).unwrap()).unwrap();
-        let mut index = [*b"DIRC", 2_u32.to_be_bytes(), (fixture.files.len() as u32 - 1).to_be_bytes()].concat();
+        let site = Site {
+            root: top.join("project"),
+            cwd: top.join("project"),
+            home: Some(top.join("home")),
+        };
+        let project = Self {
+            _folder: folder,
+            site,
+        };
+        let fixture: Fixture =
+            serde_json::from_slice(&fs::read(format!("{CORPUS}/fixture.json")).unwrap()).unwrap();
+        let mut index = [
+            *b"DIRC",
+            2_u32.to_be_bytes(),
+            (fixture.files.len() as u32 - 1).to_be_bytes(),
+        ]
+        .concat();
         for (name, text) in &fixture.files {
             project.write(name, text);
-            let time = fs::metadata(project.site.root.join(name)).unwrap().modified().unwrap();
-            let size = if name == "data/customers.json" { 3 } else { text.len() as u32 };
-            let numbers = [0, 0, time.duration_since(UNIX_EPOCH).unwrap().as_secs() as u32, 0, 0, 0, 0, 0, 0, size];
-            let mut entry = [numbers.map(u32::to_be_bytes).as_flattened(), &[0; 22], name.as_bytes()].concat();
+            let time = fs::metadata(project.site.root.join(name))
+                .unwrap()
+                .modified()
+                .unwrap();
+            let size = if name == "data/customers.json" {
+                3
+            } else {
+                text.len() as u32
+            };
+            let numbers = [
+                0,
+                0,
+                time.duration_since(UNIX_EPOCH).unwrap().as_secs() as u32,
+                0,
+                0,
+                0,
+                0,
+                0,
+                0,
+                size,
+            ];
+            let mut entry = [
+                numbers.map(u32::to_be_bytes).as_flattened(),
+                &[0; 22],
+                name.as_bytes(),
+            ]
+            .concat();
             entry.resize((entry.len() + 8) & !7, 0);
             index.extend(entry.into_iter().filter(|_| name != ".env"));
         }
@@ -61,8 +97,19 @@ impl Project {
     fn judge(&self, policy: &Policy, name: &str, input: &Value) -> (Option<Decision>, Option<Gap>) {
         let root = crate::system::disk::slashed(&self.site.root);
         let input = serde_json::from_str(&input.to_string().replace("{root}", &root)).unwrap();
-        let judgement = judge(policy, &Watch::new(policy, &self.site), ToolCall { name, input: &input }, &self.site);
-        (judgement.breach.map(|breach| breach.ban.decision()), judgement.gap)
+        let judgement = judge(
+            policy,
+            &Watch::new(policy, &self.site),
+            ToolCall {
+                name,
+                input: &input,
+            },
+            &self.site,
+        );
+        (
+            judgement.breach.map(|breach| breach.ban.decision()),
+            judgement.gap,
+        )
     }
 
     /// Each row is a policy, the commands that it stops and those that it lets through, a line each.
@@ -70,10 +117,16 @@ impl Project {
     fn holds(&self, tool: &str, rows: &[(&str, &str, &str)]) {
         let mut wrong = Vec::new();
         for (policy, stopped, passed) in rows {
-            for (command, is_stopped) in
-                stopped.lines().map(|line| (line, true)).chain(passed.lines().map(|line| (line, false)))
+            for (command, is_stopped) in stopped
+                .lines()
+                .map(|line| (line, true))
+                .chain(passed.lines().map(|line| (line, false)))
             {
-                let (decision, gap) = self.judge(&Policy::of(policy), tool, &json!({"command": command.trim()}));
+                let (decision, gap) = self.judge(
+                    &Policy::of(policy),
+                    tool,
+                    &json!({"command": command.trim()}),
+                );
                 wrong.extend(
                     (decision.is_some() != is_stopped || gap.is_some())
                         .then(|| format!("{policy}: {}", command.trim())),
@@ -90,9 +143,14 @@ fn the_corpus_is_judged_as_labelled() {
     let corpus = fs::read_to_string(format!("{CORPUS}/calls.jsonl")).unwrap();
     let is_wrong = |line: &&str| {
         let case: Value = serde_json::from_str(line).unwrap();
-        let (decision, gap) = project.judge(&policy, case["call"]["name"].as_str().unwrap(), &case["call"]["input"]);
+        let (decision, gap) = project.judge(
+            &policy,
+            case["call"]["name"].as_str().unwrap(),
+            &case["call"]["input"],
+        );
         // A known limit stays marked as one only for as long as it is one.
-        gap.is_some() || (decision.is_some() == (case["verdict"] == "block")) == (case["limit"] == true)
+        gap.is_some()
+            || (decision.is_some() == (case["verdict"] == "block")) == (case["limit"] == true)
     };
     let wrong: Vec<_> = corpus.lines().filter(is_wrong).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -252,15 +310,31 @@ fn the_other_tools_are_judged_too() {
     let (project, policy) = (Project::new(), Policy::of(FOUR_POLICIES));
     for (tool, input, is_stopped) in [
         ("Monitor", json!({"command": "tail -f .env"}), true),
-        ("NotebookEdit", json!({"notebook_path": "{root}/data/a.json"}), true),
+        (
+            "NotebookEdit",
+            json!({"notebook_path": "{root}/data/a.json"}),
+            true,
+        ),
         ("Edit", json!({"file_path": "{root}/.env"}), true),
         ("Write", json!({"file_path": "{root}/src/.env"}), false),
         ("Grep", json!({"pattern": "KEY", "path": ".env"}), true),
-        ("Grep", json!({"pattern": "key", "-i": true, "glob": ".env*", "output_mode": "content"}), true),
+        (
+            "Grep",
+            json!({"pattern": "key", "-i": true, "glob": ".env*", "output_mode": "content"}),
+            true,
+        ),
         ("Grep", json!({"pattern": "KEY", "glob": ".env*"}), false),
-        ("Grep", json!({"pattern": "KEY", "output_mode": "content"}), false),
+        (
+            "Grep",
+            json!({"pattern": "KEY", "output_mode": "content"}),
+            false,
+        ),
     ] {
-        assert_eq!(project.judge(&policy, tool, &input).0.is_some(), is_stopped, "{tool} {input}");
+        assert_eq!(
+            project.judge(&policy, tool, &input).0.is_some(),
+            is_stopped,
+            "{tool} {input}"
+        );
     }
 }
 
@@ -292,23 +366,41 @@ fn a_policy_passes_its_own_examples() {
             Call::Read(path) => ("Read", file(path)),
             Call::Write(path) => ("Write", file(path)),
         };
-        assert_eq!(project.judge(&policy, tool, &input), (example.decision, None), "{input}");
+        assert_eq!(
+            project.judge(&policy, tool, &input),
+            (example.decision, None),
+            "{input}"
+        );
     }
 }
 
 #[test]
 fn a_call_without_end_is_given_up_and_says_so() {
     let (project, policy) = (Project::new(), Policy::of(FOUR_POLICIES));
-    let loops = format!("{}:{}", "for a in 1 2 3 4 5 6 7 8; do ".repeat(12), "; done".repeat(12));
-    for command in [loops, "env ".repeat(200), format!("echo {}", "{a,b}".repeat(40)), "x='eval $x'; eval $x".into()] {
+    let loops = format!(
+        "{}:{}",
+        "for a in 1 2 3 4 5 6 7 8; do ".repeat(12),
+        "; done".repeat(12)
+    );
+    for command in [
+        loops,
+        "env ".repeat(200),
+        format!("echo {}", "{a,b}".repeat(40)),
+        "x='eval $x'; eval $x".into(),
+    ] {
         assert_eq!(
-            project.judge(&policy, "Bash", &json!({"command": command})).1,
+            project
+                .judge(&policy, "Bash", &json!({"command": command}))
+                .1,
             Some(Gap::TooIntricate),
             "{command}"
         );
     }
     let doubling = format!("x=ab; {} f() {{ f; f; }}; f; npm i", "x=$x$x; ".repeat(60));
-    assert_eq!(project.judge(&policy, "Bash", &json!({"command": doubling})), (Some(Decision::Deny), None));
+    assert_eq!(
+        project.judge(&policy, "Bash", &json!({"command": doubling})),
+        (Some(Decision::Deny), None)
+    );
 }
 
 /// Splices calls of the corpus and odd fragments into each other. For a long run, set `GUARD_FUZZ_CASES`.
@@ -316,12 +408,23 @@ fn a_call_without_end_is_given_up_and_says_so() {
 fn no_call_makes_the_judge_panic() {
     let (project, policy) = (Project::new(), Policy::of(FOUR_POLICIES));
     let corpus = fs::read_to_string(format!("{CORPUS}/calls.jsonl")).unwrap();
-    let command =
-        |line| Some(serde_json::from_str::<Value>(line).ok()?["call"]["input"]["command"].as_str()?.to_owned());
+    let command = |line| {
+        Some(
+            serde_json::from_str::<Value>(line).ok()?["call"]["input"]["command"]
+                .as_str()?
+                .to_owned(),
+        )
+    };
     let known = || prop::sample::select(corpus.lines().filter_map(command).collect::<Vec<_>>());
     let odd = r#"([$'"`\\(){}\[\]<>|&;#*~=:%/!, \n\x00畫é-]|\$\(|\$\{|<<E\n|\.\.|--|[0-9]){0,6}"#;
-    let splices =
-        prop::collection::vec((any::<prop::sample::Index>(), 0..4_usize, prop_oneof![3 => odd, 1 => known()]), 1..4);
+    let splices = prop::collection::vec(
+        (
+            any::<prop::sample::Index>(),
+            0..4_usize,
+            prop_oneof![3 => odd, 1 => known()],
+        ),
+        1..4,
+    );
     let cases = std::env::var("GUARD_FUZZ_CASES").map_or(200, |cases| cases.parse().unwrap());
     proptest!(ProptestConfig { cases, ..crate::testing::seeded() }, |(base in known(), splices in splices)| {
         let mut chars: Vec<_> = base.chars().collect();

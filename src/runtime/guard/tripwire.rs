@@ -46,20 +46,36 @@ struct Stamp {
 
 impl Tripwire {
     pub fn new(state: &State, policy: &Policy, input: &HookInput) -> Self {
-        let key = [input.session_id.clone(), input.tool_use_id.clone(), policy.arguments().join("\0")].join("\0");
-        Self(state.folder().join("tripwire").join(state::fingerprint(key.as_bytes())))
+        let key = [
+            input.session_id.clone(),
+            input.tool_use_id.clone(),
+            policy.arguments().join("\0"),
+        ]
+        .join("\0");
+        Self(
+            state
+                .folder()
+                .join("tripwire")
+                .join(state::fingerprint(key.as_bytes())),
+        )
     }
 
     pub fn set(&self, watch: &Watch) -> io::Result<()> {
         let mut snapshot = snapshot(watch);
-        let total = snapshot.values().fold(0_u64, |total, stamp| total.saturating_add(stamp.size));
+        let total = snapshot
+            .values()
+            .fold(0_u64, |total, stamp| total.saturating_add(stamp.size));
         if snapshot.len() <= MAX_HASHED_FILES && total <= MAX_HASHED_BYTES {
-            snapshot.iter_mut().for_each(|(path, stamp)| stamp.content = content(path));
+            snapshot
+                .iter_mut()
+                .for_each(|(path, stamp)| stamp.content = content(path));
         }
         let mut bytes = Vec::new();
         for (path, stamp) in &snapshot {
             bytes.extend(
-                [path.len() as u64, stamp.size, stamp.status, stamp.content].map(u64::to_le_bytes).as_flattened(),
+                [path.len() as u64, stamp.size, stamp.status, stamp.content]
+                    .map(u64::to_le_bytes)
+                    .as_flattened(),
             );
             bytes.extend(path);
         }
@@ -80,7 +96,9 @@ impl Tripwire {
             let (path, before) = record(&mut rest).ok_or(io::ErrorKind::InvalidData)?;
             let is_same = |after: Stamp| {
                 after.status == before.status
-                    || (before.content != 0 && after.size == before.size && content(path) == before.content)
+                    || (before.content != 0
+                        && after.size == before.size
+                        && content(path) == before.content)
             };
             match now.remove(path) {
                 Some(after) if is_same(after) => {}
@@ -94,23 +112,43 @@ impl Tripwire {
     }
 
     fn sweep(&self) {
-        let entries: Vec<_> =
-            self.0.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten().collect();
+        let entries: Vec<_> = self
+            .0
+            .parent()
+            .and_then(|folder| fs::read_dir(folder).ok())
+            .into_iter()
+            .flatten()
+            .flatten()
+            .collect();
         if entries.len() > MAX_SNAPSHOTS {
             let mut aged: Vec<_> = entries
                 .iter()
-                .map(|entry| (entry.metadata().and_then(|data| data.modified()).ok(), entry.path()))
+                .map(|entry| {
+                    (
+                        entry.metadata().and_then(|data| data.modified()).ok(),
+                        entry.path(),
+                    )
+                })
                 .collect();
             aged.sort();
             // Another guard may be sweeping too.
-            aged.iter().take(MAX_SNAPSHOTS / 2).for_each(|(_, path)| drop(fs::remove_file(path)));
+            aged.iter()
+                .take(MAX_SNAPSHOTS / 2)
+                .for_each(|(_, path)| drop(fs::remove_file(path)));
         }
     }
 }
 
 fn record<'a>(rest: &mut &'a [u8]) -> Option<(&'a [u8], Stamp)> {
     let mut number = || Some(u64::from_le_bytes(rest.split_off(..8)?.try_into().ok()?));
-    let (length, stamp) = (number()?, Stamp { size: number()?, status: number()?, content: number()? });
+    let (length, stamp) = (
+        number()?,
+        Stamp {
+            size: number()?,
+            status: number()?,
+            content: number()?,
+        },
+    );
     Some((rest.split_off(..usize::try_from(length).ok()?)?, stamp))
 }
 
@@ -118,9 +156,18 @@ fn snapshot(watch: &Watch) -> Snapshot {
     let mut snapshot = Snapshot::default();
     watch.visit(Action::Edit, None, &mut |path, entry| {
         // Asking the entry saves the kernel a walk down the path, but it would not follow a symlink.
-        let listed = entry.and_then(|entry| entry.metadata().ok()).filter(|data| !data.is_symlink());
-        if let Some(data) = listed.or_else(|| fs::metadata(&path).ok()).filter(Metadata::is_file) {
-            let stamp = Stamp { size: data.len(), status: status(&data), content: 0 };
+        let listed = entry
+            .and_then(|entry| entry.metadata().ok())
+            .filter(|data| !data.is_symlink());
+        if let Some(data) = listed
+            .or_else(|| fs::metadata(&path).ok())
+            .filter(Metadata::is_file)
+        {
+            let stamp = Stamp {
+                size: data.len(),
+                status: status(&data),
+                content: 0,
+            };
             snapshot.insert(path.into_os_string().into_encoded_bytes(), stamp);
         }
     });
@@ -128,17 +175,30 @@ fn snapshot(watch: &Watch) -> Snapshot {
 }
 
 fn status(data: &Metadata) -> u64 {
-    let modified = data.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+    let modified = data
+        .modified()
+        .ok()
+        .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+        .unwrap_or_default();
     let [inode, changed] = disk::identity(data);
     xxh3_64(
-        [data.len(), modified.as_secs(), modified.subsec_nanos().into(), inode, changed]
-            .map(u64::to_le_bytes)
-            .as_flattened(),
+        [
+            data.len(),
+            modified.as_secs(),
+            modified.subsec_nanos().into(),
+            inode,
+            changed,
+        ]
+        .map(u64::to_le_bytes)
+        .as_flattened(),
     )
 }
 
 fn content(path: &[u8]) -> u64 {
-    disk::read(&to_path(path)).ok().flatten().map_or(0, |bytes| xxh3_64(&bytes))
+    disk::read(&to_path(path))
+        .ok()
+        .flatten()
+        .map_or(0, |bytes| xxh3_64(&bytes))
 }
 
 fn to_path(bytes: &[u8]) -> PathBuf {

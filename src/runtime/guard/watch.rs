@@ -14,10 +14,24 @@ use crate::system::disk;
 pub const MAX_ENTRIES: usize = 500_000;
 
 /// Folders that tools own. They are searched only for a pattern that names them.
-pub const TOOL_FOLDERS: &[&str] =
-    &[".git", "node_modules", "target", ".venv", "venv", "__pycache__", ".tox", ".next", ".gradle", ".terraform"];
+pub const TOOL_FOLDERS: &[&str] = &[
+    ".git",
+    "node_modules",
+    "target",
+    ".venv",
+    "venv",
+    "__pycache__",
+    ".tox",
+    ".next",
+    ".gradle",
+    ".terraform",
+];
 
-const CASE: Case = if cfg!(any(windows, target_os = "macos")) { Case::Ignored } else { Case::Sensitive };
+const CASE: Case = if cfg!(any(windows, target_os = "macos")) {
+    Case::Ignored
+} else {
+    Case::Sensitive
+};
 
 pub struct Watch<'a> {
     areas: Vec<(&'a Ban, Area)>,
@@ -28,9 +42,17 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn new(policy: &'a Policy, site: &Site) -> Self {
         let on_files = policy.bans.iter().filter(|ban| ban.action != Action::Run);
-        let areas = on_files.flat_map(|ban| Area::all(&ban.target, site).into_iter().map(move |area| (ban, area)));
+        let areas = on_files.flat_map(|ban| {
+            Area::all(&ban.target, site)
+                .into_iter()
+                .map(move |area| (ban, area))
+        });
         let spared = policy.spared.iter().flat_map(|path| Area::all(path, site));
-        Self { areas: areas.collect(), spared: spared.collect(), overflowed: Cell::new(false) }
+        Self {
+            areas: areas.collect(),
+            spared: spared.collect(),
+            overflowed: Cell::new(false),
+        }
     }
 
     fn is_spared(&self, path: &Path) -> bool {
@@ -38,7 +60,9 @@ impl<'a> Watch<'a> {
     }
 
     fn areas(&self, action: Action) -> impl Iterator<Item = &(&'a Ban, Area)> {
-        self.areas.iter().filter(move |(ban, _)| ban.action == action)
+        self.areas
+            .iter()
+            .filter(move |(ban, _)| ban.action == action)
     }
 
     pub fn has(&self, action: Action) -> bool {
@@ -63,7 +87,12 @@ impl<'a> Watch<'a> {
     }
 
     /// Like [`Self::files`], in no order, and with each file's entry where a folder was listed to find it.
-    pub fn visit(&self, action: Action, folder: Option<&Path>, found: &mut impl FnMut(PathBuf, Option<&fs::DirEntry>)) {
+    pub fn visit(
+        &self,
+        action: Action,
+        folder: Option<&Path>,
+        found: &mut impl FnMut(PathBuf, Option<&fs::DirEntry>),
+    ) {
         let mut unless_spared = |path: PathBuf, entry: Option<&fs::DirEntry>| {
             if !self.is_spared(&path) {
                 found(path, entry);
@@ -83,7 +112,9 @@ impl<'a> Watch<'a> {
 
     /// A pattern that was needed and turned out not to be one.
     pub fn fault(&self) -> Option<PolicyError> {
-        self.areas.iter().find_map(|(_, area)| Some(area.compiled.get()?.as_ref().err()?.clone().into()))
+        self.areas
+            .iter()
+            .find_map(|(_, area)| Some(area.compiled.get()?.as_ref().err()?.clone().into()))
     }
 }
 
@@ -110,8 +141,13 @@ impl Area {
                 Start::Absolute => vec![Path::new("/")],
             };
             for area in starts.into_iter().map(|start| Self::new(start, &target)) {
-                let real = disk::real_path(&area.base).ok().filter(|real| *real != area.base);
-                areas.extend(real.map(|base| Self { base, ..area.clone() }));
+                let real = disk::real_path(&area.base)
+                    .ok()
+                    .filter(|real| *real != area.base);
+                areas.extend(real.map(|base| Self {
+                    base,
+                    ..area.clone()
+                }));
                 areas.push(area);
             }
         }
@@ -121,7 +157,12 @@ impl Area {
     fn new(start: &Path, target: &Target) -> Self {
         let (mut base, mut rest) = (start.to_owned(), target.pattern.trim_start_matches('/'));
         if target.start == Start::AnyDepth {
-            return Self { base, pattern: Some(rest.to_owned()), depth: usize::MAX, compiled: OnceCell::new() };
+            return Self {
+                base,
+                pattern: Some(rest.to_owned()),
+                depth: usize::MAX,
+                compiled: OnceCell::new(),
+            };
         }
         while !rest.is_empty() {
             let (name, after) = rest.split_once('/').unwrap_or((rest, ""));
@@ -129,36 +170,66 @@ impl Area {
             if glob::has_wildcard(name) && !base.join(name).exists() {
                 break;
             }
-            base.push(if name.ends_with(':') { format!("{name}/") } else { name.to_owned() });
+            base.push(if name.ends_with(':') {
+                format!("{name}/")
+            } else {
+                name.to_owned()
+            });
             rest = after;
         }
-        let depth = if rest.contains("**") { usize::MAX } else { rest.split_terminator('/').count() };
+        let depth = if rest.contains("**") {
+            usize::MAX
+        } else {
+            rest.split_terminator('/').count()
+        };
         let pattern = (!matches!(rest, "" | "*" | "**" | "**/*")).then(|| format!("/{rest}"));
-        Self { base: disk::normalise(&base), pattern, depth, compiled: OnceCell::new() }
+        Self {
+            base: disk::normalise(&base),
+            pattern,
+            depth,
+            compiled: OnceCell::new(),
+        }
     }
 
     fn covers(&self, path: &Path) -> bool {
-        path.strip_prefix(&self.base).is_ok_and(|relative| self.covers_relative(&disk::slashed(relative)))
+        path.strip_prefix(&self.base)
+            .is_ok_and(|relative| self.covers_relative(&disk::slashed(relative)))
     }
 
     fn covers_relative(&self, relative: &str) -> bool {
         self.pattern.as_ref().is_none_or(|pattern| {
-            let compiled = self.compiled.get_or_init(|| PathPattern::new(pattern, CASE));
-            compiled.as_ref().is_ok_and(|pattern| pattern.covers(relative))
+            let compiled = self
+                .compiled
+                .get_or_init(|| PathPattern::new(pattern, CASE));
+            compiled
+                .as_ref()
+                .is_ok_and(|pattern| pattern.covers(relative))
         })
     }
 
     /// Returns whether it saw everything. Symlinks to folders are not followed.
     fn visit(&self, folder: &Path, found: &mut impl FnMut(PathBuf, Option<&fs::DirEntry>)) -> bool {
-        let start = if self.base.starts_with(folder) { &self.base } else { folder };
-        let Ok(relative) = start.strip_prefix(&self.base) else { return true };
+        let start = if self.base.starts_with(folder) {
+            &self.base
+        } else {
+            folder
+        };
+        let Ok(relative) = start.strip_prefix(&self.base) else {
+            return true;
+        };
         if start.is_file() && self.covers(start) {
             found(start.to_owned(), None);
         }
-        if relative.iter().any(|name| self.shuns(&name.to_string_lossy())) {
+        if relative
+            .iter()
+            .any(|name| self.shuns(&name.to_string_lossy()))
+        {
             return true;
         }
-        let prefix: String = relative.iter().map(|name| format!("{}/", name.to_string_lossy())).collect();
+        let prefix: String = relative
+            .iter()
+            .map(|name| format!("{}/", name.to_string_lossy()))
+            .collect();
         let (mut pending, mut seen) = (vec![(start.to_owned(), prefix)], 0);
         while let Some((folder, prefix)) = pending.pop() {
             for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -181,11 +252,15 @@ impl Area {
     }
 
     fn enters(&self, name: &str, inside: &str) -> bool {
-        !self.shuns(name) && (inside.matches('/').count() < self.depth || self.covers_relative(inside))
+        !self.shuns(name)
+            && (inside.matches('/').count() < self.depth || self.covers_relative(inside))
     }
 
     fn shuns(&self, name: &str) -> bool {
         TOOL_FOLDERS.contains(&name)
-            && !self.pattern.as_ref().is_some_and(|pattern| pattern.split('/').any(|part| part == name))
+            && !self
+                .pattern
+                .as_ref()
+                .is_some_and(|pattern| pattern.split('/').any(|part| part == name))
     }
 }

@@ -16,11 +16,24 @@ pub struct Approve {
 
 impl Approve {
     pub fn answer(&self, occasion: &Occasion) -> Reply {
-        let line = occasion.input.call().command().filter(|_| occasion.input.tool_name == "Bash");
-        let script = line.and_then(|line| shell::parse(line).ok()).unwrap_or_default();
-        let mut commands = script.steps.iter().flat_map(|step| &step.pipeline).peekable();
+        let line = occasion
+            .input
+            .call()
+            .command()
+            .filter(|_| occasion.input.tool_name == "Bash");
+        let script = line
+            .and_then(|line| shell::parse(line).ok())
+            .unwrap_or_default();
+        let mut commands = script
+            .steps
+            .iter()
+            .flat_map(|step| &step.pipeline)
+            .peekable();
         if commands.peek().is_some() && commands.all(|command| self.covers(command)) {
-            Reply::decide(Decision::Allow, format!("{PREFIX} this command is approved in advance"))
+            Reply::decide(
+                Decision::Allow,
+                format!("{PREFIX} this command is approved in advance"),
+            )
         } else {
             Reply::default()
         }
@@ -28,13 +41,30 @@ impl Approve {
 
     /// An assignment, an expansion or a redirect to a file could make a named command do something else.
     fn covers(&self, command: &Command) -> bool {
-        let Command::Simple(simple) = command else { return false };
+        let Command::Simple(simple) = command else {
+            return false;
+        };
         let is_descriptor = |word: &Word| matches!(&word.parts[..], [Part::Bare(text)] if text.parse::<u8>().is_ok());
         let is_plain = simple.assignments.is_empty()
             && simple.words.iter().all(|word| word.literal().is_some())
-            && simple.redirects.iter().all(|it| it.kind == RedirectKind::Duplicate && is_descriptor(&it.target));
+            && simple
+                .redirects
+                .iter()
+                .all(|it| it.kind == RedirectKind::Duplicate && is_descriptor(&it.target));
         // As typed, so that a quoted space can't pass for the end of a word.
-        let typed = simple.words.iter().map(|word| word.source.as_str()).collect::<Vec<_>>().join(" ");
-        is_plain && self.patterns.iter().any(|it| Rule { tool: "Bash", specifier: Some(it) }.covers_command(&typed))
+        let typed = simple
+            .words
+            .iter()
+            .map(|word| word.source.as_str())
+            .collect::<Vec<_>>()
+            .join(" ");
+        is_plain
+            && self.patterns.iter().any(|it| {
+                Rule {
+                    tool: "Bash",
+                    specifier: Some(it),
+                }
+                .covers_command(&typed)
+            })
     }
 }

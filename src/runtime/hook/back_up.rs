@@ -19,7 +19,10 @@ impl BackUp {
         if let (Some(transcript), None) = (&occasion.input.transcript_path, occasion.rehearsal) {
             // A transcript can hold secrets, so its copy never goes inside a project.
             let project = occasion.root.file_name().unwrap_or_default();
-            let folder = State::from_environment()?.folder().join("transcripts").join(project);
+            let folder = State::from_environment()?
+                .folder()
+                .join("transcripts")
+                .join(project);
             copy(transcript, &folder).map_err(|source| HookError::BackUp { folder, source })?;
         }
         Ok(Reply::default())
@@ -34,7 +37,13 @@ fn copy(transcript: &Path, folder: &Path) -> io::Result<()> {
     state::create_private_folder(folder)?;
     let mut staged = tempfile::NamedTempFile::new_in(folder)?;
     io::copy(&mut File::open(transcript)?, staged.as_file_mut())?;
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-    staged.persist_noclobber(folder.join(format!("{now}-{}", transcript.file_name().unwrap_or_default().display())))?;
+    let now = SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_millis();
+    staged.persist_noclobber(folder.join(format!(
+        "{now}-{}",
+        transcript.file_name().unwrap_or_default().display()
+    )))?;
     Ok(())
 }

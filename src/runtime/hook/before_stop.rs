@@ -17,12 +17,14 @@ impl BeforeStop {
         match self.job.output(occasion, &[]) {
             Ok(_) => Reply::default(),
             // Claude has had its turn. A failure that it can't fix would otherwise keep it going round.
-            Err(failed) if occasion.input.stop_hook_active => {
-                Reply::default().with_notice(format!("{PREFIX} Claude has stopped, although {failed}."))
-            }
+            Err(failed) if occasion.input.stop_hook_active => Reply::default()
+                .with_notice(format!("{PREFIX} Claude has stopped, although {failed}.")),
             Err(failed) => Reply::decide(
                 Decision::Deny,
-                format!("{PREFIX} before you finish, fix this or say why you can't. {}", failed.in_full()),
+                format!(
+                    "{PREFIX} before you finish, fix this or say why you can't. {}",
+                    failed.in_full()
+                ),
             ),
         }
     }

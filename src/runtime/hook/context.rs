@@ -34,8 +34,12 @@ impl Context {
     pub fn answer(&self, occasion: &Occasion) -> Result<Reply, HookError> {
         let (mut parts, mut failures) = (self.say.clone(), Vec::new());
         for path in &self.file {
-            let text = disk::read_text(&occasion.root.join(path))
-                .map_err(|source| HookError::Unreadable { path: path.clone(), source })?;
+            let text = disk::read_text(&occasion.root.join(path)).map_err(|source| {
+                HookError::Unreadable {
+                    path: path.clone(),
+                    source,
+                }
+            })?;
             let text = text.or_else(|| occasion.rehearsal.map(|_| "(its content)".to_owned()));
             parts.extend(text.map(|text| format!("{}:\n{}", path.display(), lines::tidy(&text))));
         }
@@ -46,6 +50,10 @@ impl Context {
             }
         }
         let joined = |texts: Vec<String>| (!texts.is_empty()).then(|| texts.join("\n\n"));
-        Ok(Reply { context: joined(parts), notice: joined(failures), ..Reply::default() })
+        Ok(Reply {
+            context: joined(parts),
+            notice: joined(failures),
+            ..Reply::default()
+        })
     }
 }

@@ -35,25 +35,42 @@ pub struct Failed {
 impl Failed {
     /// The failure with what the command printed.
     pub fn in_full(&self) -> String {
-        if self.output.is_empty() { format!("{self}.") } else { format!("{self}:\n\n{}", self.output) }
+        if self.output.is_empty() {
+            format!("{self}.")
+        } else {
+            format!("{self}:\n\n{}", self.output)
+        }
     }
 }
 
 impl Job {
     pub fn of(command: &str, timeout: u64) -> Self {
-        Self { run: command.to_owned(), timeout }
+        Self {
+            run: command.to_owned(),
+            timeout,
+        }
     }
 
     /// Runs it with these variables set, and gives its standard output.
-    pub fn output(&self, occasion: &Occasion, variables: &[(&str, &OsStr)]) -> Result<String, Failed> {
-        let failed = |how: String, output: &str| Failed { command: self.run.clone(), how, output: both_ends(output) };
+    pub fn output(
+        &self,
+        occasion: &Occasion,
+        variables: &[(&str, &OsStr)],
+    ) -> Result<String, Failed> {
+        let failed = |how: String, output: &str| Failed {
+            command: self.run.clone(),
+            how,
+            output: both_ends(output),
+        };
         match occasion.rehearsal {
             Some(Rehearsal::Passes) => return Ok("(its output)".to_owned()),
             Some(Rehearsal::Fails) => return Err(failed("failed".to_owned(), "")),
             None => {}
         }
         let mut command = process::shell(&with_file_variable(&self.run));
-        command.current_dir(&occasion.root).envs(variables.iter().copied());
+        command
+            .current_dir(&occasion.root)
+            .envs(variables.iter().copied());
         let finished = process::run(&mut command, b"", Duration::from_secs(self.timeout))
             .map_err(|error| failed(format!("could not start ({error})"), ""))?;
         let how = match finished.ending {
@@ -62,13 +79,20 @@ impl Job {
             Ending::Killed => "was killed".to_owned(),
             Ending::TimedOut => format!("was still running after {} s", self.timeout),
         };
-        Err(failed(how, &[finished.stdout.trim_end(), &finished.stderr].join("\n")))
+        Err(failed(
+            how,
+            &[finished.stdout.trim_end(), &finished.stderr].join("\n"),
+        ))
     }
 }
 
 /// The command with a variable for its placeholder, quoted to suit where it stands. The shell never parses the name.
 fn with_file_variable(command: &str) -> String {
-    let variable = if cfg!(windows) { "%CLAUDEGEN_FILE%" } else { "${CLAUDEGEN_FILE}" };
+    let variable = if cfg!(windows) {
+        "%CLAUDEGEN_FILE%"
+    } else {
+        "${CLAUDEGEN_FILE}"
+    };
     let (mut line, mut quote, mut is_escaped) = (String::new(), None, false);
     for (index, piece) in command.split(FILE_PLACEHOLDER).enumerate() {
         match quote {
@@ -96,8 +120,16 @@ pub fn both_ends(output: &str) -> String {
     if plain.len() <= 2 * KEPT_BYTES {
         return plain;
     }
-    let (head, tail) = (plain.floor_char_boundary(KEPT_BYTES), plain.ceil_char_boundary(plain.len() - KEPT_BYTES));
-    format!("{}\n[{} bytes left out]\n{}", &plain[..head], tail - head, &plain[tail..])
+    let (head, tail) = (
+        plain.floor_char_boundary(KEPT_BYTES),
+        plain.ceil_char_boundary(plain.len() - KEPT_BYTES),
+    );
+    format!(
+        "{}\n[{} bytes left out]\n{}",
+        &plain[..head],
+        tail - head,
+        &plain[tail..]
+    )
 }
 
 #[cfg(all(test, unix))]
@@ -107,8 +139,16 @@ mod tests {
     #[test]
     fn a_file_name_stays_text_however_the_placeholder_is_quoted() {
         let name = "a b'\"$(echo x)`echo y`*畫";
-        for command in ["printf %s {file}", "printf %s \"{file}\"", "printf %s '{file}'", r"x=\'; printf %s {file}"] {
-            let output = process::shell(&with_file_variable(command)).env("CLAUDEGEN_FILE", name).output().unwrap();
+        for command in [
+            "printf %s {file}",
+            "printf %s \"{file}\"",
+            "printf %s '{file}'",
+            r"x=\'; printf %s {file}",
+        ] {
+            let output = process::shell(&with_file_variable(command))
+                .env("CLAUDEGEN_FILE", name)
+                .output()
+                .unwrap();
             assert_eq!(String::from_utf8_lossy(&output.stdout), name, "{command}");
         }
     }

@@ -38,8 +38,10 @@ pub const MISSING_NOTICE: &str = concat!(
 pub fn path_warning() -> Option<&'static str> {
     let program = format!("claudegen{}", env::consts::EXE_SUFFIX);
     let folders = env::var_os("PATH").unwrap_or_default();
-    let is_found = env::split_paths(&folders).any(|folder| disk::is_executable(&folder.join(&program)));
-    (!is_found).then_some("claudegen is not on your PATH, and Claude Code can't run its hooks until it is")
+    let is_found =
+        env::split_paths(&folders).any(|folder| disk::is_executable(&folder.join(&program)));
+    (!is_found)
+        .then_some("claudegen is not on your PATH, and Claude Code can't run its hooks until it is")
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -90,19 +92,31 @@ impl Occasion {
     pub fn new(input: HookInput, rehearsal: Option<Rehearsal>) -> Self {
         let project = state::path_variable("CLAUDE_PROJECT_DIR");
         // In a linked worktree the files to test are that worktree's, though the project's folder stays the same.
-        let worktree = input.cwd.ancestors().find(|folder| is_linked_worktree(folder));
+        let worktree = input
+            .cwd
+            .ancestors()
+            .find(|folder| is_linked_worktree(folder));
         let root = match (worktree, project) {
-            (Some(worktree), Some(project)) if !project.starts_with(worktree) => worktree.to_owned(),
+            (Some(worktree), Some(project)) if !project.starts_with(worktree) => {
+                worktree.to_owned()
+            }
             (_, Some(project)) => project,
             (_, None) => PathBuf::from(".").join(&input.cwd),
         };
-        Self { root: dunce::canonicalize(&root).unwrap_or(root), input, rehearsal }
+        Self {
+            root: dunce::canonicalize(&root).unwrap_or(root),
+            input,
+            rehearsal,
+        }
     }
 }
 
 /// A submodule has a `.git` file too, but that one points into `modules`.
 fn is_linked_worktree(folder: &Path) -> bool {
-    let link = disk::read_text(&folder.join(".git")).ok().flatten().unwrap_or_default();
+    let link = disk::read_text(&folder.join(".git"))
+        .ok()
+        .flatten()
+        .unwrap_or_default();
     link.trim_end().rsplit('/').nth(1) == Some("worktrees")
 }
 

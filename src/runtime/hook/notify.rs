@@ -30,30 +30,55 @@ pub struct Notify {
 
 impl Notify {
     pub fn answer(&self, occasion: &Occasion) -> Result<Reply, HookError> {
-        let project = occasion.root.file_name().unwrap_or_default().to_string_lossy();
-        let news = occasion.input.message.as_deref().unwrap_or("Claude has finished");
+        let project = occasion
+            .root
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let news = occasion
+            .input
+            .message
+            .as_deref()
+            .unwrap_or("Claude has finished");
         let message = terminal::excerpt(&format!("{project}: {news}"), 200);
         if let Some(command) = &self.run {
-            Job::of(command, self.timeout).output(occasion, &[("CLAUDEGEN_MESSAGE", message.as_ref())])?;
+            Job::of(command, self.timeout)
+                .output(occasion, &[("CLAUDEGEN_MESSAGE", message.as_ref())])?;
             return Ok(Reply::default());
         }
         let is_shown = occasion.rehearsal.is_none() && show_on_desktop(&message);
-        let sequence = if is_shown { BELL.to_owned() } else { terminal_notification(&message) + BELL };
-        Ok(Reply { terminal_sequence: Some(sequence), ..Reply::default() })
+        let sequence = if is_shown {
+            BELL.to_owned()
+        } else {
+            terminal_notification(&message) + BELL
+        };
+        Ok(Reply {
+            terminal_sequence: Some(sequence),
+            ..Reply::default()
+        })
     }
 }
 
 fn show_on_desktop(message: &str) -> bool {
-    const SCRIPT: &str = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
-    let (program, options) =
-        if cfg!(target_os = "macos") { ("osascript", &["-e", SCRIPT][..]) } else { ("notify-send", &["--"][..]) };
+    const SCRIPT: &str =
+        "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
+    let (program, options) = if cfg!(target_os = "macos") {
+        ("osascript", &["-e", SCRIPT][..])
+    } else {
+        ("notify-send", &["--"][..])
+    };
     let mut command = Command::new(program);
     command.args(options).args([TITLE, message]);
-    process::run(&mut command, b"", Duration::from_secs(PATIENCE)).is_ok_and(|finished| finished.succeeded())
+    process::run(&mut command, b"", Duration::from_secs(PATIENCE))
+        .is_ok_and(|finished| finished.succeeded())
 }
 
 /// Kitty has a sequence of its own. Most other terminals that can notify take OSC 9.
 fn terminal_notification(message: &str) -> String {
-    let opener = if env::var_os("KITTY_WINDOW_ID").is_some() { "99;;" } else { "9;" };
+    let opener = if env::var_os("KITTY_WINDOW_ID").is_some() {
+        "99;;"
+    } else {
+        "9;"
+    };
     format!("\x1b]{opener}{TITLE} in {message}{BELL}")
 }

@@ -9,7 +9,9 @@ use crate::system::disk;
 
 /// Run a command after Claude edits a file, and show Claude if it fails (PostToolUse)
 #[derive(Debug, clap::Args)]
-#[command(before_help = "Example:\n  claudegen hook on-edit --run \"ruff format {file}\" --paths \"*.py\"")]
+#[command(
+    before_help = "Example:\n  claudegen hook on-edit --run \"ruff format {file}\" --paths \"*.py\""
+)]
 pub struct OnEdit {
     #[command(flatten)]
     job: Job,
@@ -21,18 +23,32 @@ pub struct OnEdit {
 
 impl OnEdit {
     pub fn answer(&self, occasion: &Occasion) -> Result<Reply, HookError> {
-        let Some(file) = occasion.input.call().edited_file() else { return Ok(Reply::default()) };
+        let Some(file) = occasion.input.call().edited_file() else {
+            return Ok(Reply::default());
+        };
         let file = occasion.root.join(file);
         let real = disk::real_path(&file).unwrap_or_else(|_| file.clone());
         // Claude also writes plans and notes outside the project, which are not the project's to format.
-        let inside = [&real, &file].into_iter().find_map(|path| path.strip_prefix(&occasion.root).ok());
-        let Some(name) = inside.map(disk::slashed) else { return Ok(Reply::default()) };
+        let inside = [&real, &file]
+            .into_iter()
+            .find_map(|path| path.strip_prefix(&occasion.root).ok());
+        let Some(name) = inside.map(disk::slashed) else {
+            return Ok(Reply::default());
+        };
         if !self.paths.is_empty() && !glob::any_covers(&self.paths, &name, BRACE_EXPANSIONS)? {
             return Ok(Reply::default());
         }
-        Ok(match self.job.output(occasion, &[("CLAUDEGEN_FILE", file.as_os_str())]) {
-            Ok(_) => Reply::default(),
-            Err(failed) => Reply::decide(Decision::Deny, format!("{PREFIX} {name} is saved, but {}", failed.in_full())),
-        })
+        Ok(
+            match self
+                .job
+                .output(occasion, &[("CLAUDEGEN_FILE", file.as_os_str())])
+            {
+                Ok(_) => Reply::default(),
+                Err(failed) => Reply::decide(
+                    Decision::Deny,
+                    format!("{PREFIX} {name} is saved, but {}", failed.in_full()),
+                ),
+            },
+        )
     }
 }

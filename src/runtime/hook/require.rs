@@ -7,7 +7,9 @@ use crate::runtime::guard;
 
 /// Deny a command unless another passes first (PreToolUse)
 #[derive(Debug, clap::Args)]
-#[command(before_help = "Example:\n  claudegen hook require --run \"npm test\" --before \"git commit\"")]
+#[command(
+    before_help = "Example:\n  claudegen hook require --run \"npm test\" --before \"git commit\""
+)]
 pub struct Require {
     #[command(flatten)]
     job: Job,
@@ -19,14 +21,19 @@ pub struct Require {
 
 impl Require {
     pub fn answer(&self, occasion: &Occasion) -> Reply {
-        let Some(gated) = self.before.iter().find(|command| guard::runs(&occasion.input, command)) else {
+        let Some(gated) = self
+            .before
+            .iter()
+            .find(|command| guard::runs(&occasion.input, command))
+        else {
             return Reply::default();
         };
         match self.job.output(occasion, &[]) {
             Ok(_) => Reply::default(),
-            Err(failed) => {
-                Reply::decide(Decision::Deny, format!("{PREFIX} fix this before `{gated}`. {}", failed.in_full()))
-            }
+            Err(failed) => Reply::decide(
+                Decision::Deny,
+                format!("{PREFIX} fix this before `{gated}`. {}", failed.in_full()),
+            ),
         }
     }
 }

@@ -6,14 +6,18 @@ use super::harness::{Answer, Model, Request, bash, call, isolated, write};
 use crate::support::Sandbox;
 use crate::team_blueprints::with_stored_sample;
 
-const AWKWARD: &str = "Look at `a` ${b} \"c\" 'd' C:\\new */ Date.now() import('x') {{ e }}\n畫一張圖";
+const AWKWARD: &str =
+    "Look at `a` ${b} \"c\" 'd' C:\\new */ Date.now() import('x') {{ e }}\n畫一張圖";
 
 /// A value that fits a schema. Lists hold three different items.
 fn fitting(schema: &Value, flag: bool) -> Value {
     match schema["type"].as_str().unwrap() {
-        "object" => {
-            schema["properties"].as_object().unwrap().iter().map(|(key, it)| (key, fitting(it, flag))).collect()
-        }
+        "object" => schema["properties"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(key, it)| (key, fitting(it, flag)))
+            .collect(),
         "array" => json!(["one", "two", "three"]),
         "boolean" => flag.into(),
         "number" => 7.into(),
@@ -27,9 +31,14 @@ fn playing_along(name: &str, flag: bool) -> Model {
     Model::answering(move |request: &Request| {
         let mut tools = request.0["tools"].as_array().into_iter().flatten();
         let has_answered = request.0["messages"].to_string().contains("\"tool_use\"");
-        match tools.find(|tool| tool["name"] == "StructuredOutput").filter(|_| !has_answered) {
+        match tools
+            .find(|tool| tool["name"] == "StructuredOutput")
+            .filter(|_| !has_answered)
+        {
             Some(tool) => call("StructuredOutput", fitting(&tool["input_schema"], flag)),
-            None => start.take_if(|_| request.tools().contains(&"Workflow")).unwrap_or(Answer::Text("WORK".into())),
+            None => start
+                .take_if(|_| request.tools().contains(&"Workflow"))
+                .unwrap_or(Answer::Text("WORK".into())),
         }
     })
 }
@@ -39,7 +48,12 @@ fn playing_along(name: &str, flag: bool) -> Model {
 fn every_workflow_pattern_runs_to_its_result_with_the_text_intact() {
     isolated(|client| {
         for (pattern, flag, agents, result) in [
-            ("classify", true, 7, r#""item":"three","category":"one","reason":"because","outcome":"WORK""#),
+            (
+                "classify",
+                true,
+                7,
+                r#""item":"three","category":"one","reason":"because","outcome":"WORK""#,
+            ),
             ("fan-out", true, 5, r#""summary":"WORK","failed":[]"#),
             ("verify", true, 10, r#""refuted":[],"unverified":[]"#),
             ("verify", false, 10, r#""confirmed":[]"#),
@@ -49,8 +63,12 @@ fn every_workflow_pattern_runs_to_its_result_with_the_text_intact() {
             ("loop", false, 4, r#""stopped":"no progress""#),
         ] {
             let sandbox = Sandbox::new().with("task.txt", AWKWARD);
-            sandbox.ok(&format!("new workflow ours --blueprint {pattern} --from-file task.txt --yes"));
-            let session = client.session(&sandbox).env("CLAUDE_CODE_WORKFLOW_PREFIX_STAGGER_MS", "0");
+            sandbox.ok(&format!(
+                "new workflow ours --blueprint {pattern} --from-file task.txt --yes"
+            ));
+            let session = client
+                .session(&sandbox)
+                .env("CLAUDE_CODE_WORKFLOW_PREFIX_STAGGER_MS", "0");
             let seen = session.run_against(&playing_along("ours", flag));
             assert!(seen.loaded("slash_commands").contains(&"ours"), "{pattern}");
             // The client indents a subagent's prompt.
@@ -58,7 +76,8 @@ fn every_workflow_pattern_runs_to_its_result_with_the_text_intact() {
                 seen.model_saw(line);
             }
             seen.model_saw(r#"For this run: ["INPUT"]"#);
-            seen.model_saw(result).model_saw(&format!("<agent_count>{agents}</agent_count>"));
+            seen.model_saw(result)
+                .model_saw(&format!("<agent_count>{agents}</agent_count>"));
         }
     });
 }
@@ -70,7 +89,11 @@ fn what_a_teams_blueprints_write_is_obeyed() {
         let sandbox = with_stored_sample(|text| text);
         sandbox.ok("new skill restart --blueprint runbook --from 'Restart the pods.' --set service=billing --yes");
         sandbox.ok("new hook --blueprint journal --yes");
-        client.session(&sandbox).prompt("/restart").run([bash("echo hello")]).model_saw("# Restart (billing, silver)");
+        client
+            .session(&sandbox)
+            .prompt("/restart")
+            .run([bash("echo hello")])
+            .model_saw("# Restart (billing, silver)");
         assert!(sandbox.read("journal.log").contains("echo hello"));
     });
 }
@@ -85,12 +108,22 @@ fn claude_can_use_claudegen_and_is_told_what_it_gets_wrong_by_hand() {
         let seen = client.session(&sandbox).run([
             call("Skill", json!({"skill": "claudegen"})),
             bash("claudegen new memory --from 'Amounts are in cents.' --yes --format json"),
-            write(sandbox.path("src/a.md"), "---\ndescription: Reviews code\n---\n"),
-            write(sandbox.path(".claude/agents/a.md"), "---\ndescription: Reviews code\n---\nReview.\n"),
+            write(
+                sandbox.path("src/a.md"),
+                "---\ndescription: Reviews code\n---\n",
+            ),
+            write(
+                sandbox.path(".claude/agents/a.md"),
+                "---\ndescription: Reviews code\n---\nReview.\n",
+            ),
             bash("echo '{\"mcpServers\": {},}' > .mcp.json"),
         ]);
         seen.model_saw("claudegen check --format json");
-        assert!(sandbox.read("CLAUDE.md").contains("in cents") && !seen.requests[3].text().contains("claudegen hook:"));
-        seen.model_saw(".claude/agents/a.md:1: error[agent-without-name]").model_saw(".mcp.json:1: error[");
+        assert!(
+            sandbox.read("CLAUDE.md").contains("in cents")
+                && !seen.requests[3].text().contains("claudegen hook:")
+        );
+        seen.model_saw(".claude/agents/a.md:1: error[agent-without-name]")
+            .model_saw(".mcp.json:1: error[");
     });
 }

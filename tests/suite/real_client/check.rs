@@ -27,16 +27,24 @@ const SHAPES: &[&str] = &[
 ];
 
 fn has_error(sandbox: &Sandbox, path: &str) -> bool {
-    sandbox.run(&format!("check {path}")).stdout.contains("error[")
+    sandbox
+        .run(&format!("check {path}"))
+        .stdout
+        .contains("error[")
 }
 
 #[test]
 #[ignore = "needs the real client"]
 fn a_description_reaches_the_model_unless_there_is_an_error() {
     isolated(|client| {
-        let (sandbox, path) = (Sandbox::new(), |index| format!(".claude/skills/s{index}/SKILL.md"));
+        let (sandbox, path) = (Sandbox::new(), |index| {
+            format!(".claude/skills/s{index}/SKILL.md")
+        });
         for (index, shape) in SHAPES.iter().enumerate() {
-            sandbox.write(&path(index), shape.replace("END", &format!("end{index}z")) + "\nBody\n");
+            sandbox.write(
+                &path(index),
+                shape.replace("END", &format!("end{index}z")) + "\nBody\n",
+            );
         }
         let seen = client.session(&sandbox).run([]);
         for (index, shape) in SHAPES.iter().enumerate() {
@@ -63,14 +71,27 @@ fn a_plugin_loads_unless_its_manifest_has_an_error() {
         ];
         let sandbox = Sandbox::new();
         for (index, key) in keys.iter().enumerate() {
-            sandbox.write(&format!("p{index}/.claude-plugin/plugin.json"), format!(r#"{{"name": "p{index}", {key}}}"#));
-            sandbox.write(&format!("p{index}/skills/s/SKILL.md"), "---\ndescription: A skill.\n---\nBody\n");
+            sandbox.write(
+                &format!("p{index}/.claude-plugin/plugin.json"),
+                format!(r#"{{"name": "p{index}", {key}}}"#),
+            );
+            sandbox.write(
+                &format!("p{index}/skills/s/SKILL.md"),
+                "---\ndescription: A skill.\n---\nBody\n",
+            );
         }
-        let folders = (0..keys.len()).flat_map(|index| ["--plugin-dir".to_owned(), format!("p{index}")]);
+        let folders =
+            (0..keys.len()).flat_map(|index| ["--plugin-dir".to_owned(), format!("p{index}")]);
         let seen = client.session(&sandbox).args(folders).run([]);
         for (index, key) in keys.iter().enumerate() {
-            let is_loaded = seen.loaded("slash_commands").contains(&&*format!("p{index}:s"));
-            assert_eq!(has_error(&sandbox, &format!("p{index}")), !is_loaded, "{key}");
+            let is_loaded = seen
+                .loaded("slash_commands")
+                .contains(&&*format!("p{index}:s"));
+            assert_eq!(
+                has_error(&sandbox, &format!("p{index}")),
+                !is_loaded,
+                "{key}"
+            );
         }
     });
 }

@@ -16,7 +16,11 @@ fn assert_agreement(cases: impl IntoIterator<Item = (Value, bool)>) {
             println!("{settings}\n{found}");
             if blocks {
                 seen.refused(0, "");
-                assert!(findings.iter().all(|it| !it["message"].as_str().unwrap().contains("whole file")));
+                assert!(
+                    findings
+                        .iter()
+                        .all(|it| !it["message"].as_str().unwrap().contains("whole file"))
+                );
             } else {
                 seen.ran(0);
                 assert!(findings.iter().any(|it| it["severity"] != "hint"));
@@ -40,13 +44,20 @@ fn only_some_faults_switch_off_the_whole_file() {
         ("hooks", json!([{"event": "Stop"}]), false),
         ("hooks", json!({"PreToolUse": untyped}), false),
         ("hook", json!({"PreToolUse": untyped}), false),
-        ("hooks", json!({"Stop": untyped, "preToolUse": untyped}), true),
+        (
+            "hooks",
+            json!({"Stop": untyped, "preToolUse": untyped}),
+            true,
+        ),
         ("effortLevel", json!("max"), true),
         ("env", json!({"PORT": 80}), true),
     ];
-    assert_agreement(
-        cases.map(|(key, value, blocks)| (json!({"permissions": {"deny": ["Bash(echo hi)"]}, key: value}), blocks)),
-    );
+    assert_agreement(cases.map(|(key, value, blocks)| {
+        (
+            json!({"permissions": {"deny": ["Bash(echo hi)"]}, key: value}),
+            blocks,
+        )
+    }));
 }
 
 #[test]
@@ -60,14 +71,15 @@ fn a_rule_in_a_foreign_syntax_denies_nothing() {
         ("Bash(ec*:*)", false),
         ("Bash(command:echo *)", false),
     ];
-    assert_agreement(cases.map(|(rule, blocks)| (json!({"permissions": {"deny": [rule]}}), blocks)));
+    assert_agreement(
+        cases.map(|(rule, blocks)| (json!({"permissions": {"deny": [rule]}}), blocks)),
+    );
 }
 
 #[test]
 #[ignore = "needs the real client"]
 fn a_guard_blocks_by_status_2_or_by_a_reply_alone_on_stdout() {
-    let reply =
-        |decision| json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": decision}});
+    let reply = |decision| json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": decision}});
     let deny = reply("deny");
     let cases = [
         (format!("echo '{deny}'; exit 1"), true),
@@ -76,12 +88,18 @@ fn a_guard_blocks_by_status_2_or_by_a_reply_alone_on_stdout() {
         (format!("echo '{}'", reply("block")), false),
         (r#"echo '{"decision": "deny"}'"#.into(), false),
         ("grep -q echo && (exit 2); exit 0".into(), false),
-        (r#"echo "$CLAUDE_TOOL_INPUT" | grep -q echo && exit 2"#.into(), false),
+        (
+            r#"echo "$CLAUDE_TOOL_INPUT" | grep -q echo && exit 2"#.into(),
+            false,
+        ),
         (r#"true "${CLAUDE_PLUGIN_ROOT}"; exit 2"#.into(), false),
     ];
-    assert_agreement(
-        cases.map(|(command, blocks)| (guard("Bash", json!({"type": "command", "command": command})), blocks)),
-    );
+    assert_agreement(cases.map(|(command, blocks)| {
+        (
+            guard("Bash", json!({"type": "command", "command": command})),
+            blocks,
+        )
+    }));
 }
 
 #[test]
@@ -96,6 +114,12 @@ fn a_matcher_and_an_if_are_dead_when_check_says_so() {
         ("Bash", "*", false),
     ];
     assert_agreement(cases.map(|(matcher, condition, blocks)| {
-        (guard(matcher, json!({"type": "command", "command": "exit 2", "if": condition})), blocks)
+        (
+            guard(
+                matcher,
+                json!({"type": "command", "command": "exit 2", "if": condition}),
+            ),
+            blocks,
+        )
     }));
 }

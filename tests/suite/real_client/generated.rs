@@ -12,24 +12,34 @@ fn skill(name: &str) -> Answer {
 }
 
 fn delegate(name: &str) -> Answer {
-    call("Agent", json!({"subagent_type": name, "description": "go", "prompt": "go", "run_in_background": false}))
+    call(
+        "Agent",
+        json!({"subagent_type": name, "description": "go", "prompt": "go", "run_in_background": false}),
+    )
 }
 
 #[test]
 #[ignore = "needs the real client"]
 fn descriptions_and_pasted_text_reach_the_model_as_text() {
     isolated(|client| {
-        let sandbox = Sandbox::new()
-            .with("notes.md", "PRIVATE")
-            .with("paste.txt", "echo $1 then\n!`touch ran`\n```!\ntouch ran\n```\nsee @notes.md");
+        let sandbox = Sandbox::new().with("notes.md", "PRIVATE").with(
+            "paste.txt",
+            "echo $1 then\n!`touch ran`\n```!\ntouch ran\n```\nsee @notes.md",
+        );
         sandbox
             .ok(&format!("new skill odd --description 'S {AWKWARD}' --from-file paste.txt --trigger 'plot it' --yes"));
-        sandbox.ok(&format!("new subagent odder --description 'A {AWKWARD}' --from 'Translate.' --scope user --yes"));
+        sandbox.ok(&format!(
+            "new subagent odder --description 'A {AWKWARD}' --from 'Translate.' --scope user --yes"
+        ));
         sandbox.ok("new memory --from 'Never load @notes.md by yourself.' --yes");
         let seen = client.session(&sandbox).run([skill("odd")]);
-        seen.model_saw(&format!("- odd: S {AWKWARD} - Use when asked something like \"plot it\"."))
-            .model_saw(&format!("- odder: A {AWKWARD}"));
-        seen.model_saw("echo $1 then").model_saw("Never load `@notes.md`").model_never_saw("PRIVATE");
+        seen.model_saw(&format!(
+            "- odd: S {AWKWARD} - Use when asked something like \"plot it\"."
+        ))
+        .model_saw(&format!("- odder: A {AWKWARD}"));
+        seen.model_saw("echo $1 then")
+            .model_saw("Never load `@notes.md`")
+            .model_never_saw("PRIVATE");
         assert!(!sandbox.has("ran"));
     });
 }
@@ -38,14 +48,21 @@ fn descriptions_and_pasted_text_reach_the_model_as_text() {
 #[ignore = "needs the real client"]
 fn a_user_only_skill_is_hidden_from_the_model_and_runs_for_the_person() {
     isolated(|client| {
-        let sandbox = Sandbox::new().with("list.txt", "1. Bump to $ARGUMENTS\n2. git tag it and git push");
+        let sandbox = Sandbox::new().with(
+            "list.txt",
+            "1. Bump to $ARGUMENTS\n2. git tag it and git push",
+        );
         sandbox.ok("new skill release --description 'Cuts a version' --from-file list.txt --yes");
         client
             .session(&sandbox)
             .run([skill("release")])
             .refused(0, "disable-model-invocation")
             .model_never_saw("Cuts a version");
-        client.session(&sandbox).prompt("/release 1.2.0").run([]).model_saw("Bump to 1.2.0");
+        client
+            .session(&sandbox)
+            .prompt("/release 1.2.0")
+            .run([])
+            .model_saw("Bump to 1.2.0");
     });
 }
 
@@ -58,7 +75,12 @@ fn reference_script_and_forked_skills_work() {
         sandbox.ok("new skill count --script 'tools/count it.sh' --from 'Count the rows.' --yes");
         sandbox
             .ok("new skill scan --context fork --description 'Scans licences' --from 'Look at every licence.' --yes");
-        let run_script = format!("bash \"{}\"", sandbox.path(".claude/skills/count/scripts/count it.sh").display());
+        let run_script = format!(
+            "bash \"{}\"",
+            sandbox
+                .path(".claude/skills/count/scripts/count it.sh")
+                .display()
+        );
         let reference = read(sandbox.path(".claude/skills/codes/references/reference.md"));
         let seen = client.session(&sandbox).prompt("HISTORY").run([
             skill("codes"),
@@ -87,13 +109,21 @@ fn each_subagent_gets_its_task_and_only_its_tools() {
         for (blueprint, tools) in [
             ("auditor", &["Glob", "Grep", "Read"][..]),
             ("runner", &["Bash", "Read"]),
-            ("researcher", &["Glob", "Grep", "Read", "WebFetch", "WebSearch"]),
+            (
+                "researcher",
+                &["Glob", "Grep", "Read", "WebFetch", "WebSearch"],
+            ),
             ("general", &[]),
         ] {
             sandbox.ok(&format!("new subagent {blueprint} --blueprint {blueprint} --description 'The {blueprint}' --from 'Task of {blueprint}' --yes"));
-            let seen = client.session(&sandbox).run([delegate(blueprint), write(sandbox.path(blueprint), "")]);
-            let own =
-                seen.requests.iter().find(|request| request.text().contains(&format!("Task of {blueprint}"))).unwrap();
+            let seen = client
+                .session(&sandbox)
+                .run([delegate(blueprint), write(sandbox.path(blueprint), "")]);
+            let own = seen
+                .requests
+                .iter()
+                .find(|request| request.text().contains(&format!("Task of {blueprint}")))
+                .unwrap();
             let mut offered = own.tools();
             offered.sort_unstable();
             assert!(tools.is_empty() || offered == tools, "{offered:?}");
@@ -106,8 +136,10 @@ fn each_subagent_gets_its_task_and_only_its_tools() {
 #[ignore = "needs the real client"]
 fn memory_rules_and_a_style_load_when_they_should() {
     isolated(|client| {
-        let sandbox =
-            Sandbox::new().with("AGENTS.md", "Amounts are in cents.").with("src/api/a.ts", "").with("src/b.ts", "");
+        let sandbox = Sandbox::new()
+            .with("AGENTS.md", "Amounts are in cents.")
+            .with("src/api/a.ts", "")
+            .with("src/b.ts", "");
         sandbox.ok("new memory --from 'Call me Captain.' --scope local --yes");
         sandbox.ok("new memory --from 'Prefer rebasing.' --scope user --yes");
         client
@@ -117,14 +149,21 @@ fn memory_rules_and_a_style_load_when_they_should() {
             .model_saw("Call me Captain.")
             .model_saw("Prefer rebasing.");
         sandbox.ok("new memory --from 'Use 2-space indentation.' --yes");
-        sandbox.ok("new rule api --paths './src/api/**' --from 'Validate every input with Zod.' --yes");
+        sandbox.ok(
+            "new rule api --paths './src/api/**' --from 'Validate every input with Zod.' --yes",
+        );
         sandbox.ok("new output-style terse --from 'Answer in at most three sentences.' --yes");
-        let seen = client.session(&sandbox).run(["src/b.ts", "src/api/a.ts"].map(|file| read(sandbox.path(file))));
+        let seen = client
+            .session(&sandbox)
+            .run(["src/b.ts", "src/api/a.ts"].map(|file| read(sandbox.path(file))));
         seen.model_saw("Amounts are in cents.")
             .model_saw("Use 2-space indentation.")
             .model_saw("Answer in at most three sentences.");
         assert_eq!(
-            seen.requests.iter().map(|request| request.text().contains("with Zod")).collect::<Vec<_>>(),
+            seen.requests
+                .iter()
+                .map(|request| request.text().contains("with Zod"))
+                .collect::<Vec<_>>(),
             [false, false, true]
         );
     });
@@ -134,12 +173,21 @@ fn memory_rules_and_a_style_load_when_they_should() {
 #[ignore = "needs the real client"]
 fn memory_keeps_the_agents_files_of_subfolders_on() {
     isolated(|client| {
-        let sandbox = Sandbox::new().with("web/AGENTS.md", "Use React.").with("web/a.ts", "");
+        let sandbox = Sandbox::new()
+            .with("web/AGENTS.md", "Use React.")
+            .with("web/a.ts", "");
         sandbox.ok("new memory --from 'Use tabs.' --yes");
         sandbox.ok("new memory --from 'Call me Captain.' --scope local --yes");
-        let seen = client.session(&sandbox).run([read(sandbox.path("web/a.ts"))]);
-        seen.model_saw("Use tabs.").model_saw("Call me Captain.").model_saw("Use React.");
-        assert_eq!(sandbox.read(".gitignore"), ".claude/rules/memory.local.md\n");
+        let seen = client
+            .session(&sandbox)
+            .run([read(sandbox.path("web/a.ts"))]);
+        seen.model_saw("Use tabs.")
+            .model_saw("Call me Captain.")
+            .model_saw("Use React.");
+        assert_eq!(
+            sandbox.read(".gitignore"),
+            ".claude/rules/memory.local.md\n"
+        );
     });
 }
 
@@ -153,18 +201,50 @@ fn servers_connect_with_their_secrets_in_variables() {
             "new mcp remote --url {} --header 'Authorization: Bearer literal' --with-skill --yes",
             remote.url
         ));
-        sandbox.ok(&format!("new mcp near --command {} --env TOKEN=literal --yes", program.display()));
+        sandbox.ok(&format!(
+            "new mcp near --command {} --env TOKEN=literal --yes",
+            program.display()
+        ));
         for (name, how) in [
-            ("mine", format!("--scope user --command {} --env TOKEN=x", program.display())),
-            ("here", format!("--scope local --url {} --header Authorization=$TOKEN --timeout 5000", remote.url)),
+            (
+                "mine",
+                format!("--scope user --command {} --env TOKEN=x", program.display()),
+            ),
+            (
+                "here",
+                format!(
+                    "--scope local --url {} --header Authorization=$TOKEN --timeout 5000",
+                    remote.url
+                ),
+            ),
         ] {
-            let printed = sandbox.ok(&format!("new mcp {name} {how} --yes --format json")).json();
-            client.run(&sandbox, printed["next"][0]["type"].as_str().unwrap().trim_start_matches("claude ")).exits(0);
+            let printed = sandbox
+                .ok(&format!("new mcp {name} {how} --yes --format json"))
+                .json();
+            client
+                .run(
+                    &sandbox,
+                    printed["next"][0]["type"]
+                        .as_str()
+                        .unwrap()
+                        .trim_start_matches("claude "),
+                )
+                .exits(0);
         }
         let echo = |server| call(&format!("mcp__{server}__echo"), json!({"text": "hi"}));
-        let calls = ["remote", "near", "mine", "here"].map(echo).into_iter().chain([skill("use-remote")]);
-        let seen = client.session(&sandbox).env("REMOTE_TOKEN", "r").env("TOKEN", "t").run(calls);
-        assert_eq!([0, 1, 2, 3].map(|index| seen.ran(index)), ["hi Bearer r", "hi t", "hi t", "hi t"]);
+        let calls = ["remote", "near", "mine", "here"]
+            .map(echo)
+            .into_iter()
+            .chain([skill("use-remote")]);
+        let seen = client
+            .session(&sandbox)
+            .env("REMOTE_TOKEN", "r")
+            .env("TOKEN", "t")
+            .run(calls);
+        assert_eq!(
+            [0, 1, 2, 3].map(|index| seen.ran(index)),
+            ["hi Bearer r", "hi t", "hi t", "hi t"]
+        );
         seen.model_saw("`mcp__remote__`");
     });
 }
@@ -174,12 +254,26 @@ fn servers_connect_with_their_secrets_in_variables() {
 fn the_client_reads_every_preset() {
     isolated(|client| {
         let sandbox = Sandbox::new();
-        let presets = ["atlassian", "claude-docs", "context7", "github", "linear", "notion", "playwright", "sentry"];
+        let presets = [
+            "atlassian",
+            "claude-docs",
+            "context7",
+            "github",
+            "linear",
+            "notion",
+            "playwright",
+            "sentry",
+        ];
         for preset in presets {
             sandbox.ok(&format!("new mcp {preset} --yes"));
         }
         // They are not approved, so the client lists them and connects to none.
         let listed = client.run(&sandbox, "mcp list").exits(0);
-        assert_eq!(listed.stdout.matches("Pending approval").count(), presets.len(), "{}", listed.stdout);
+        assert_eq!(
+            listed.stdout.matches("Pending approval").count(),
+            presets.len(),
+            "{}",
+            listed.stdout
+        );
     });
 }

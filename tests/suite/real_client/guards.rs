@@ -21,9 +21,15 @@ fn the_tripwire_tells_claude_and_the_person_even_when_the_command_fails() {
         for ending in ["", "; exit 3"] {
             let sandbox = Sandbox::new().with("data/a.json", "1");
             sandbox.ok("new hook --from 'never edit data/*.json' --yes");
-            let seen = client.session(&sandbox).run([bash(&format!("{HIDDEN_EDIT}{ending}"))]);
+            let seen = client
+                .session(&sandbox)
+                .run([bash(&format!("{HIDDEN_EDIT}{ending}"))]);
             seen.model_saw("claudegen guard: data/a.json was changed");
-            assert!(seen.notices().concat().contains("data/a.json was changed"), "{:#?}", seen.events);
+            assert!(
+                seen.notices().concat().contains("data/a.json was changed"),
+                "{:#?}",
+                seen.events
+            );
             assert_eq!(sandbox.read("data/a.json"), "2\n");
         }
     });
@@ -33,7 +39,9 @@ fn the_tripwire_tells_claude_and_the_person_even_when_the_command_fails() {
 #[ignore = "needs the real client"]
 fn the_sanctioned_command_runs_in_peace() {
     isolated(|client| {
-        let sandbox = Sandbox::new().with("data/a.json", "1").with("migrate.sh", "echo 2 > data/a.json");
+        let sandbox = Sandbox::new()
+            .with("data/a.json", "1")
+            .with("migrate.sh", "echo 2 > data/a.json");
         sandbox.ok("new hook --from 'never edit data/*.json' --except 'sh migrate.sh' --yes");
         let seen = client.session(&sandbox).run([bash("sh ./migrate.sh")]);
         seen.model_never_saw("claudegen guard:");
@@ -46,7 +54,10 @@ fn the_sanctioned_command_runs_in_peace() {
 fn a_question_that_nobody_answers_stops_the_call() {
     isolated(|client| {
         let sandbox = with_guard(&["guard", "--ask-run", "touch"]);
-        client.session(&sandbox).run([bash("sh -c 'touch made'")]).refused(0, "ask before running `touch`");
+        client
+            .session(&sandbox)
+            .run([bash("sh -c 'touch made'")])
+            .refused(0, "ask before running `touch`");
         assert!(!sandbox.has("made"));
     });
 }
@@ -56,8 +67,15 @@ fn a_question_that_nobody_answers_stops_the_call() {
 fn a_newer_argument_is_told_and_the_rest_still_holds() {
     isolated(|client| {
         let sandbox = with_guard(&["guard", "--no-fetch", "example.com", "--no-run", "touch"]);
-        let seen = client.session(&sandbox).run([bash("echo fine"), bash("touch made")]);
-        assert_eq!(seen.refused(1, "never run `touch`").model_saw("`--no-fetch`").ran(0), "fine");
+        let seen = client
+            .session(&sandbox)
+            .run([bash("echo fine"), bash("touch made")]);
+        assert_eq!(
+            seen.refused(1, "never run `touch`")
+                .model_saw("`--no-fetch`")
+                .ran(0),
+            "fine"
+        );
         assert!(seen.notices().concat().contains("update claudegen"));
     });
 }
@@ -72,6 +90,9 @@ fn a_command_that_cannot_be_parsed_is_told_or_when_strict_denied() {
         assert_eq!(seen.model_saw("nested more than").ran(0), "fine");
         assert!(seen.notices().concat().contains("could not fully check"));
         let sandbox = with_guard(&["guard", "--no-run", "touch", "--strict"]);
-        client.session(&sandbox).run([bash(&deep)]).refused(0, "It is strict");
+        client
+            .session(&sandbox)
+            .run([bash(&deep)])
+            .refused(0, "It is strict");
     });
 }

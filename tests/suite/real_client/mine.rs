@@ -28,12 +28,18 @@ fn typed_and_pasted_prompts_count_once_each() {
         });
         let mut command = sandbox.program(&client.path);
         model.connect(&mut command).env("TERM", "xterm");
-        let mut terminal = rexpect::session::spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap();
+        let mut terminal =
+            rexpect::session::spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap();
         terminal.exp_string("effort").unwrap();
 
-        let list: String = (1..=40).map(|step| format!("{step}. restore backup table number {step}\n")).collect();
+        let list: String = (1..=40)
+            .map(|step| format!("{step}. restore backup table number {step}\n"))
+            .collect();
         let paste = format!("\x1b[200~{list}\x1b[201~");
-        for (keys, turn) in [CORRECTION, CORRECTION, &paste, "yes", &paste, CORRECTION].into_iter().zip(1..) {
+        for (keys, turn) in [CORRECTION, CORRECTION, &paste, "yes", &paste, CORRECTION]
+            .into_iter()
+            .zip(1..)
+        {
             for keys in [keys, "\r"] {
                 terminal.send(keys).and_then(|_| terminal.flush()).unwrap();
                 // Keys that arrive together are taken for a paste, Enter included.
@@ -51,10 +57,18 @@ fn typed_and_pasted_prompts_count_once_each() {
             .as_array()
             .unwrap()
             .iter()
-            .map(|candidate| (candidate["count"].as_u64().unwrap(), candidate["text"].as_str().unwrap()));
+            .map(|candidate| {
+                (
+                    candidate["count"].as_u64().unwrap(),
+                    candidate["text"].as_str().unwrap(),
+                )
+            });
         let mut found: Vec<_> = found.collect();
         found.sort_unstable();
         assert_eq!(found, [(2, list.trim()), (3, CORRECTION)], "{report:#}");
-        assert_eq!((&report["prompts"], &report["skipped_lines"]), (&json!(6), &json!(0)));
+        assert_eq!(
+            (&report["prompts"], &report["skipped_lines"]),
+            (&json!(6), &json!(0))
+        );
     });
 }

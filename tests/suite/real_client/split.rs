@@ -19,7 +19,9 @@ fn moved_text_comes_back_on_its_occasion() {
         ];
         let seen = client.session(&sandbox).run(calls);
         let first = seen.requests[0].text();
-        assert!(first.contains("- releasing: Releasing") && first.contains("Never edit `data/*.json`"));
+        assert!(
+            first.contains("- releasing: Releasing") && first.contains("Never edit `data/*.json`")
+        );
         assert!(!first.contains("announce it") && !first.contains("with Zod"));
         seen.model_saw(RELEASE.trim_end()).model_saw("with Zod");
         assert!(seen.results[2].is_error && !sandbox.has("data/a.json"));
@@ -39,8 +41,13 @@ fn imports_and_dollars_still_mean_the_same() {
             .with("docs/api.md", "USE ZOD");
         sandbox.ok("split --yes").says("Nothing was moved");
         sandbox.ok("split --yes --accept releasing,handlers");
-        let seen = client.session(&sandbox).run([call("Skill", json!({"skill": "releasing", "args": "one two"}))]);
+        let seen = client.session(&sandbox).run([call(
+            "Skill",
+            json!({"skill": "releasing", "args": "one two"}),
+        )]);
         assert!(!seen.requests[0].text().contains("SIGN TAGS"));
-        seen.model_saw("`./tag.sh $1`").model_saw("SIGN TAGS").model_saw("USE ZOD");
+        seen.model_saw("`./tag.sh $1`")
+            .model_saw("SIGN TAGS")
+            .model_saw("USE ZOD");
     });
 }

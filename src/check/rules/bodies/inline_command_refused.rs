@@ -42,16 +42,24 @@ const NEEDS_PERMISSION: &[&str] = &[
     "terraform", "aws", "gcloud", "psql", "touch", "mkdir", "rm", "mv", "cp", "claude",
 ];
 const OPENS_A_FILE: &[&str] = &["cat", "head", "bash", "sh", "node", "python", "python3"];
-const GIT_WRITES: &[&str] =
-    &["add", "commit", "push", "pull", "fetch", "checkout", "switch", "merge", "rebase", "reset", "clone"];
+const GIT_WRITES: &[&str] = &[
+    "add", "commit", "push", "pull", "fetch", "checkout", "switch", "merge", "rebase", "reset",
+    "clone",
+];
 
 fn check(cx: &Context, report: &mut Report) {
-    let mode = || settings::effective(cx.setup, &["permissions", "defaultMode"]).and_then(|(_, node)| node.as_str());
-    for skill in
-        cx.subjects(Role::INVOCABLE).filter(|skill| skill.frontmatter.text("shell").as_deref() != Some("powershell"))
+    let mode = || {
+        settings::effective(cx.setup, &["permissions", "defaultMode"])
+            .and_then(|(_, node)| node.as_str())
+    };
+    for skill in cx
+        .subjects(Role::INVOCABLE)
+        .filter(|skill| skill.frontmatter.text("shell").as_deref() != Some("powershell"))
     {
         let commands = inline_commands(skill.body());
-        let fault = commands.iter().find_map(|span| Some((span, refusal(cx, skill, &skill.body()[span.clone()])?)));
+        let fault = commands
+            .iter()
+            .find_map(|span| Some((span, refusal(cx, skill, &skill.body()[span.clone()])?)));
         if let Some((span, (cause, mend))) = fault.filter(|_| mode() != Some("bypassPermissions")) {
             report
                 .at(
@@ -66,23 +74,38 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn inline_commands(body: &str) -> Vec<Span> {
     let closed = |start: usize, end: &str| Some(start..start + body[start..].find(end)?);
-    let at_marks = memchr::memchr_iter(b'!', body.as_bytes()).filter_map(|at| match (&body[..at], &body[at + 1..]) {
-        (before, _) if before.ends_with("```") => closed(at + 1, "```"),
-        (before, after) if after.starts_with('`') && before.chars().next_back().is_none_or(char::is_whitespace) => {
-            closed(at + 2, "`")
+    let at_marks = memchr::memchr_iter(b'!', body.as_bytes()).filter_map(|at| {
+        match (&body[..at], &body[at + 1..]) {
+            (before, _) if before.ends_with("```") => closed(at + 1, "```"),
+            (before, after)
+                if after.starts_with('`')
+                    && before.chars().next_back().is_none_or(char::is_whitespace) =>
+            {
+                closed(at + 2, "`")
+            }
+            _ => None,
         }
-        _ => None,
     });
-    at_marks.filter(|span| !span.is_empty()).take(MOST_PLACES).collect()
+    at_marks
+        .filter(|span| !span.is_empty())
+        .take(MOST_PLACES)
+        .collect()
 }
 
 /// Why the command line would be refused, and the mend.
 fn refusal(cx: &Context, skill: Subject, source: &str) -> Option<(String, String)> {
     let script = shell::parse(source).ok()?;
     let granted = skill.frontmatter.words("allowed-tools").unwrap_or_default();
-    let configured: Vec<_> =
-        settings::accepted(cx.setup).flat_map(permissions::entries).map(|entry| (entry.decision, entry.text)).collect();
-    let rules = || configured.iter().copied().chain(granted.iter().map(|rule| (Decision::Allow, rule.as_str())));
+    let configured: Vec<_> = settings::accepted(cx.setup)
+        .flat_map(permissions::entries)
+        .map(|entry| (entry.decision, entry.text))
+        .collect();
+    let rules = || {
+        configured
+            .iter()
+            .copied()
+            .chain(granted.iter().map(|rule| (Decision::Allow, rule.as_str())))
+    };
     script.simple_commands().into_iter().find_map(|command| {
         let words = command.arguments();
         let typed = command.words.iter().map(|word| word.source.as_str()).collect::<Vec<_>>().join(" ");

@@ -8,5 +8,9 @@ use super::prelude::Group;
 
 pub(super) const GROUP: Group = Group {
     title: "Skills' bodies",
-    rules: &[positional_argument::RULE, dead_placeholder::RULE, inline_command_refused::RULE],
+    rules: &[
+        positional_argument::RULE,
+        dead_placeholder::RULE,
+        inline_command_refused::RULE,
+    ],
 };

@@ -23,17 +23,25 @@ the shell sees it. Write `\\$1` to keep one.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for skill in cx.subjects(Role::INVOCABLE).filter(|skill| skill.body_has(b"$")) {
+    for skill in cx
+        .subjects(Role::INVOCABLE)
+        .filter(|skill| skill.body_has(b"$"))
+    {
         let body = skill.body();
         let uses = |mark: &'static str| {
-            memchr::memmem::find_iter(body.as_bytes(), mark).take(MOST_PLACES).filter(|at| is_argument(body, *at))
+            memchr::memmem::find_iter(body.as_bytes(), mark)
+                .take(MOST_PLACES)
+                .filter(|at| is_argument(body, *at))
         };
-        let Some(first) = uses("$1").next() else { continue };
+        let Some(first) = uses("$1").next() else {
+            continue;
+        };
         let code = markdown::code_spans(body);
         let in_prose = uses("$1").find(|at| !markdown::is_within(&code, *at));
         let takes_all = body.contains("$ARGUMENTS");
-        let has_first =
-            uses("$0").next().is_some() || body.contains("$ARGUMENTS[0]") || skill.field("arguments").is_some();
+        let has_first = uses("$0").next().is_some()
+            || body.contains("$ARGUMENTS[0]")
+            || skill.field("arguments").is_some();
         let takes_arguments = skill.field("argument-hint").is_some() || skill.role == Role::Command;
         let is_shell_own = |at: &usize| {
             let line = &body[lines::line_start(body, *at)..*at];
@@ -54,19 +62,27 @@ fn check(cx: &Context, report: &mut Report) {
                 "count from `$0`, or name the arguments in `arguments`",
             ),
         };
-        report.at(skill, &skill.in_body(at..at + 2), message).help(mend);
+        report
+            .at(skill, &skill.in_body(at..at + 2), message)
+            .help(mend);
     }
 }
 
 /// Whether the `$` and digit at `at` are neither escaped, a sum of money, nor a field in awk or a parameter in SQL.
 fn is_argument(body: &str, at: usize) -> bool {
     let (line, after) = (&body[lines::line_start(body, at)..at], &body[at + 2..]);
-    let is_sum = after.trim_start_matches(['.', ',', '-', '–', '$']).starts_with(|c: char| c.is_ascii_digit())
+    let is_sum = after
+        .trim_start_matches(['.', ',', '-', '–', '$'])
+        .starts_with(|c: char| c.is_ascii_digit())
         || after.starts_with(char::is_alphanumeric)
-        || [" million", " billion", " per ", "/mo"].iter().any(|unit| after.starts_with(unit));
+        || [" million", " billion", " per ", "/mo"]
+            .iter()
+            .any(|unit| after.starts_with(unit));
     !is_sum
         && !line.ends_with('\\')
-        && !["awk", "print", "WHERE", "VALUES", "replace("].iter().any(|word| line.contains(word))
+        && !["awk", "print", "WHERE", "VALUES", "replace("]
+            .iter()
+            .any(|word| line.contains(word))
 }
 
 #[cfg(test)]
@@ -84,7 +100,10 @@ mod tests {
             ("Use $ARGUMENTS.\n```sh\nname=\"$1\"\n```", "even in code"),
         ] {
             let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

@@ -32,10 +32,14 @@ Review the diff.
 fn check(cx: &Context, report: &mut Report) {
     for agent in cx.subjects(&[Role::Agent]) {
         for (key, effect) in [("tools", "gets"), ("disallowedTools", "loses")] {
-            let (Some(field), Some(listed)) = (agent.field(key), agent.frontmatter.words(key)) else { continue };
+            let (Some(field), Some(listed)) = (agent.field(key), agent.frontmatter.words(key))
+            else {
+                continue;
+            };
             let is_narrowed = |rule: &&String| {
                 let name = tools::name_of(rule);
-                let is_whole_too = rule.ends_with("(*)") || listed.iter().any(|other| other == name);
+                let is_whole_too =
+                    rule.ends_with("(*)") || listed.iter().any(|other| other == name);
                 rule.ends_with(')')
                     && tools::BUILT_IN.contains(&name)
                     && !["Agent", "Task"].contains(&name)
@@ -46,9 +50,9 @@ fn check(cx: &Context, report: &mut Report) {
                     "the pattern in `{rule}` is ignored, so this subagent {effect} all of {}",
                     tools::name_of(rule)
                 );
-                report
-                    .at(agent, &agent.span_of(field, rule), message)
-                    .help("name the whole tool, and limit it with a deny rule or a PreToolUse hook");
+                report.at(agent, &agent.span_of(field, rule), message).help(
+                    "name the whole tool, and limit it with a deny rule or a PreToolUse hook",
+                );
             }
         }
     }

@@ -75,19 +75,41 @@ const BORROWED: &[(&[Role], &[&str], Mend)] = {
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
-        for field in subject.fields().iter().filter(|field| fields::find(subject.role.kind(), &field.key).is_none()) {
-            if let Some(mend) = mend_for(subject.role, &field.key).filter(|_| slip_for(subject, &field.key).is_none()) {
+        for field in subject
+            .fields()
+            .iter()
+            .filter(|field| fields::find(subject.role.kind(), &field.key).is_none())
+        {
+            if let Some(mend) = mend_for(subject.role, &field.key)
+                .filter(|_| slip_for(subject, &field.key).is_none())
+            {
                 describe(report, subject, field, mend);
             }
         }
-        let nested = subject.field("metadata").map_or(&[][..], |metadata| metadata.node.members());
+        let nested = subject
+            .field("metadata")
+            .map_or(&[][..], |metadata| metadata.node.members());
         for field in nested.iter().filter(|field| {
-            ["disable-model-invocation", "user-invocable", "allowed-tools", "paths"].contains(&&*field.key)
+            [
+                "disable-model-invocation",
+                "user-invocable",
+                "allowed-tools",
+                "paths",
+            ]
+            .contains(&&*field.key)
         }) {
             if subject.role == Role::Skill && subject.field(&field.key).is_none() {
-                let span = subject.field("metadata").map_or(0..0, |metadata| subject.span_of(metadata, &field.key));
-                let message = format!("Claude Code reads nothing under `metadata`, so this `{}` is ignored", field.key);
-                report.at(subject, &span, message).severity(Severity::Warning).help("move it to the top level");
+                let span = subject
+                    .field("metadata")
+                    .map_or(0..0, |metadata| subject.span_of(metadata, &field.key));
+                let message = format!(
+                    "Claude Code reads nothing under `metadata`, so this `{}` is ignored",
+                    field.key
+                );
+                report
+                    .at(subject, &span, message)
+                    .severity(Severity::Warning)
+                    .help("move it to the top level");
             }
         }
     }
@@ -95,23 +117,40 @@ fn check(cx: &Context, report: &mut Report) {
 
 pub(super) fn mend_for(role: Role, key: &str) -> Option<Mend> {
     let key = fold(key);
-    BORROWED.iter().find(|(roles, keys, _)| roles.contains(&role) && keys.contains(&&*key)).map(|(.., mend)| *mend)
+    BORROWED
+        .iter()
+        .find(|(roles, keys, _)| roles.contains(&role) && keys.contains(&&*key))
+        .map(|(.., mend)| *mend)
 }
 
 fn describe(report: &mut Report, subject: Subject, field: &Member, mend: Mend) {
     let (key, role) = (&field.key, subject.role);
     let (effect, help) = match mend {
-        Mend::Rename(meant) => (consequence(subject, meant), format!("rename it to `{meant}`")),
+        Mend::Rename(meant) => (
+            consequence(subject, meant),
+            format!("rename it to `{meant}`"),
+        ),
         Mend::Use("allowed-tools") => (
             ", which keeps every tool",
             "`allowed-tools` pre-approves tools, and `disallowed-tools` removes them".to_owned(),
         ),
-        Mend::Use(meant) => (consequence(subject, meant), format!("use `{meant}` instead")),
+        Mend::Use(meant) => (
+            consequence(subject, meant),
+            format!("use `{meant}` instead"),
+        ),
         Mend::Advice(advice) => ("", advice.to_owned()),
     };
-    let found = report.at(subject, &field.key_span, format!("Claude Code ignores `{key}` in this {role}{effect}"));
+    let found = report.at(
+        subject,
+        &field.key_span,
+        format!("Claude Code ignores `{key}` in this {role}{effect}"),
+    );
     found.help(help);
-    let is_blank = subject.frontmatter.list(key).is_some_and(|items| items.is_empty()) && !field.node.is_map();
+    let is_blank = subject
+        .frontmatter
+        .list(key)
+        .is_some_and(|items| items.is_empty())
+        && !field.node.is_map();
     let is_always = role == Role::Rule
         && (subject.frontmatter.flag("alwaysApply") == Some(true)
             || matches!(subject.written(field), "always" | "always_on"));
@@ -119,7 +158,8 @@ fn describe(report: &mut Report, subject: Subject, field: &Member, mend: Mend) {
     match mend {
         // The file is shared with another product, and says the same thing to both.
         Mend::Rename(meant) | Mend::Use(meant)
-            if is_moot || (subject.field(meant).is_some() && meant != "description" && !is_always) =>
+            if is_moot
+                || (subject.field(meant).is_some() && meant != "description" && !is_always) =>
         {
             found.severity(Severity::Hint)
         }
@@ -137,14 +177,24 @@ mod tests {
     #[test]
     fn a_field_that_changes_nothing_is_only_a_hint() {
         for (given, wanted) in [
-            ("globs: \"*.ts\"", "error: Claude Code ignores `globs` in this rule, so it loads in every session"),
+            (
+                "globs: \"*.ts\"",
+                "error: Claude Code ignores `globs` in this rule, so it loads in every session",
+            ),
             ("globs: \"*.ts\"\npaths: \"*.ts\"", "hint"),
             ("alwaysApply: true", "hint"),
             ("alwaysApply: false", "warning"),
             ("description: API", ""),
         ] {
-            let found = findings(&RULE, &[(".claude/rules/api.md", &format!("---\n{given}\n---\n"))]).concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            let found = findings(
+                &RULE,
+                &[(".claude/rules/api.md", &format!("---\n{given}\n---\n"))],
+            )
+            .concat();
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

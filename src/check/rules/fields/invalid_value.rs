@@ -29,15 +29,21 @@ API as it stands, which only a gateway may accept.",
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
         for field in subject.fields() {
-            let Some(known) = fields::find(subject.role.kind(), &field.key) else { continue };
-            let is_last = subject.field(&field.key).is_some_and(|last| std::ptr::eq(last, field));
+            let Some(known) = fields::find(subject.role.kind(), &field.key) else {
+                continue;
+            };
+            let is_last = subject
+                .field(&field.key)
+                .is_some_and(|last| std::ptr::eq(last, field));
             if !is_last || fits(subject, field, known.value_type) {
                 continue;
             }
             let (key, text) = (&field.key, subject.frontmatter.text(&field.key));
             let given = text
                 .as_ref()
-                .map_or(field.node.type_name().to_owned(), |text| format!("`{}`", terminal::excerpt(text, 40)));
+                .map_or(field.node.type_name().to_owned(), |text| {
+                    format!("`{}`", terminal::excerpt(text, 40))
+                });
             let choices = match known.value_type {
                 Type::Choice(choices) | Type::ChoiceOrInteger(choices) => choices,
                 Type::Model => names::MODEL_ALIASES,
@@ -45,21 +51,34 @@ fn check(cx: &Context, report: &mut Report) {
                 _ => &[],
             };
             let meant = text.as_deref().and_then(|text| {
-                spelling::nearest(text, choices.iter().copied())
-                    .or(choices.iter().copied().find(|choice| text.starts_with(choice) && *choice == "fork"))
+                spelling::nearest(text, choices.iter().copied()).or(choices
+                    .iter()
+                    .copied()
+                    .find(|choice| text.starts_with(choice) && *choice == "fork"))
             });
             let (severity, effect) = match (known.value_type, key.as_str()) {
-                (Type::Model, _) if meant.is_none() => {
-                    (Severity::Warning, "is not a Claude model, so its requests fail unless a gateway serves it")
-                }
-                (Type::Model, _) => (Severity::Error, "is not a Claude model, so its requests fail"),
-                (_, "color") => (Severity::Warning, "is not a colour that Claude Code has, so it is ignored"),
-                (_, "description") => {
-                    (Severity::Error, "is not text, so Claude is shown the body's first line instead")
-                }
+                (Type::Model, _) if meant.is_none() => (
+                    Severity::Warning,
+                    "is not a Claude model, so its requests fail unless a gateway serves it",
+                ),
+                (Type::Model, _) => (
+                    Severity::Error,
+                    "is not a Claude model, so its requests fail",
+                ),
+                (_, "color") => (
+                    Severity::Warning,
+                    "is not a colour that Claude Code has, so it is ignored",
+                ),
+                (_, "description") => (
+                    Severity::Error,
+                    "is not text, so Claude is shown the body's first line instead",
+                ),
                 (_, "tools") => (Severity::Error, "names no tool, so the subagent gets none"),
                 (_, "mcpServers") => (Severity::Error, "is not a list, so Claude Code ignores it"),
-                _ => (Severity::Error, "is not a value it takes, so Claude Code ignores it"),
+                _ => (
+                    Severity::Error,
+                    "is not a value it takes, so Claude Code ignores it",
+                ),
             };
             let wanted = if key == "mcpServers" {
                 "a list of names, or of `- name: {definition}`".to_owned()
@@ -68,9 +87,16 @@ fn check(cx: &Context, report: &mut Report) {
             };
             let wakes = ["permissionMode", "memory"].contains(&key.as_str());
             report
-                .at(subject, &field.node.span, format!("`{key}` is {given}, which {effect}"))
+                .at(
+                    subject,
+                    &field.node.span,
+                    format!("`{key}` is {given}, which {effect}"),
+                )
                 .severity(severity)
-                .help(meant.map_or_else(|| format!("it must be {wanted}"), |meant| format!("write `{meant}`")))
+                .help(meant.map_or_else(
+                    || format!("it must be {wanted}"),
+                    |meant| format!("write `{meant}`"),
+                ))
                 .fix(meant.map(|meant| Fix::replace(&field.node.span, meant).waking_if(wakes)));
         }
     }
@@ -78,7 +104,10 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn fits(subject: Subject, field: &Member, value_type: Type) -> bool {
     let (node, text) = (&field.node, subject.frontmatter.text(&field.key));
-    let is = |test: &dyn Fn(&str) -> bool| text.as_deref().is_some_and(|text| text.is_empty() || test(text));
+    let is = |test: &dyn Fn(&str) -> bool| {
+        text.as_deref()
+            .is_some_and(|text| text.is_empty() || test(text))
+    };
     match (value_type, field.key.as_str()) {
         _ if node.value == Value::Null => true,
         // These are free in form, or have rules of their own.
@@ -89,13 +118,17 @@ fn fits(subject: Subject, field: &Member, value_type: Type) -> bool {
         (_, "context") if text.as_deref() == Some("inline") => true,
         (Type::Text, _) => text.is_some(),
         (Type::Bool, _) => is(&|text| frontmatter::parse_bool(text).is_some()),
-        (Type::Integer { min }, _) => is(&|text| text.parse().is_ok_and(|number: u64| number >= min)),
+        (Type::Integer { min }, _) => {
+            is(&|text| text.parse().is_ok_and(|number: u64| number >= min))
+        }
         (Type::Choice(choices), "effort") | (Type::ChoiceOrInteger(choices), _) => {
             is(&|text| choices.contains(&&*text.to_lowercase()) || text.parse::<u64>().is_ok())
         }
         (Type::Choice(choices), _) => is(&|text| choices.contains(&text)),
         (Type::Model, _) => is(&|text| names::is_model(&text.to_lowercase())),
-        (Type::Names | Type::Strings | Type::Tools | Type::Globs, _) => node.as_str().is_some() || node.is_list(),
+        (Type::Names | Type::Strings | Type::Tools | Type::Globs, _) => {
+            node.as_str().is_some() || node.is_list()
+        }
     }
 }
 
@@ -116,10 +149,16 @@ mod tests {
         ] {
             let found = findings(
                 &RULE,
-                &[(".claude/agents/reviewer.md", &format!("---\nname: a\ndescription: b\n{given}\n---\n"))],
+                &[(
+                    ".claude/agents/reviewer.md",
+                    &format!("---\nname: a\ndescription: b\n{given}\n---\n"),
+                )],
             )
             .concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

@@ -26,17 +26,32 @@ works.",
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
         for field in subject.fields() {
-            let Some(meant) = slip_for(subject, &field.key) else { continue };
+            let Some(meant) = slip_for(subject, &field.key) else {
+                continue;
+            };
             let is_default = fields::find(subject.role.kind(), meant)
                 .is_some_and(|known| known.default == Some(subject.written(field)));
-            let effect = if is_default { "" } else { consequence(subject, meant) };
-            let message = format!("Claude Code reads `{meant}` and ignores `{}`{effect}", field.key);
+            let effect = if is_default {
+                ""
+            } else {
+                consequence(subject, meant)
+            };
+            let message = format!(
+                "Claude Code reads `{meant}` and ignores `{}`{effect}",
+                field.key
+            );
             let found = report.at(subject, &field.key_span, message);
             if subject.field(meant).is_some() {
                 found.severity(Severity::Hint).help("remove it");
             } else {
-                found.severity(if is_default { Severity::Warning } else { Severity::Error });
-                found.help(format!("rename it to `{meant}`")).fix(rename(subject, field, meant));
+                found.severity(if is_default {
+                    Severity::Warning
+                } else {
+                    Severity::Error
+                });
+                found
+                    .help(format!("rename it to `{meant}`"))
+                    .fix(rename(subject, field, meant));
             }
         }
     }
@@ -59,9 +74,18 @@ mod tests {
             ("agents", ""),
             ("content", ""),
         ] {
-            let found =
-                findings(&RULE, &[(".claude/skills/changelog/SKILL.md", &format!("---\n{given}: x\n---\n"))]).concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            let found = findings(
+                &RULE,
+                &[(
+                    ".claude/skills/changelog/SKILL.md",
+                    &format!("---\n{given}: x\n---\n"),
+                )],
+            )
+            .concat();
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

@@ -40,8 +40,9 @@ pub(super) const GROUP: Group = Group {
 };
 
 /// Words that are a letter away from a field and yet mean something else.
-const NO_SLIPS: &[&str] =
-    &["mode", "models", "agents", "content", "contexts", "names", "licence", "role", "goals", "hook"];
+const NO_SLIPS: &[&str] = &[
+    "mode", "models", "agents", "content", "contexts", "names", "licence", "role", "goals", "hook",
+];
 
 /// A key in lower case, without separators.
 fn fold(key: &str) -> String {
@@ -50,14 +51,17 @@ fn fold(key: &str) -> String {
 
 /// The field that an unknown key is a slip for.
 fn slip_for(subject: Subject, key: &str) -> Option<&'static str> {
-    let known = fields::of(subject.role.kind()).iter().map(|field| field.key);
+    let known = fields::of(subject.role.kind())
+        .iter()
+        .map(|field| field.key);
     if known.clone().any(|known| known == key)
         || NO_SLIPS.contains(&key)
         || (subject.role == Role::Agent && fold(key) == "allowedtools")
     {
         return None;
     }
-    spelling::nearest(key, known).filter(|meant| !["license", "metadata", "compatibility"].contains(meant))
+    spelling::nearest(key, known)
+        .filter(|meant| !["license", "metadata", "compatibility"].contains(meant))
 }
 
 /// What follows from the lack of a field, as the end of a sentence.
@@ -77,6 +81,13 @@ fn consequence(subject: Subject, lacking: &str) -> &'static str {
 fn rename(subject: Subject, field: &Member, key: &str) -> Fix {
     // A subagent that gets its name or description loads for the first time.
     let is_loading = subject.role == Role::Agent && ["name", "description"].contains(&key);
-    let wakes = ["allowed-tools", "hooks", "mcpServers", "permissionMode", "memory"].contains(&key);
+    let wakes = [
+        "allowed-tools",
+        "hooks",
+        "mcpServers",
+        "permissionMode",
+        "memory",
+    ]
+    .contains(&key);
     Fix::replace(&field.key_span, key).waking_if(wakes || (is_loading && could_wake(&subject.text)))
 }

@@ -32,27 +32,51 @@ const AGENTS_MD: Version = Version(2, 1, 277);
 const NO_CRLF_REPAIR: Version = Version(2, 1, 240);
 
 fn check(cx: &Context, report: &mut Report) {
-    let Some(client) = cx.options.client_version else { return };
+    let Some(client) = cx.options.client_version else {
+        return;
+    };
     let mut lacks = |source: Source, span, what: &str, since: Version| {
         if client < since {
             let message = format!("Claude Code {client} ignores {what}, which arrived in {since}");
-            report.at(source, &span, message).help(format!("do without it, or require {since}"));
+            report
+                .at(source, &span, message)
+                .help(format!("do without it, or require {since}"));
         }
     };
     for subject in cx.subjects(Role::ALL) {
         for field in subject.fields() {
-            let Some(known) = fields::find(subject.role.kind(), &field.key) else { continue };
+            let Some(known) = fields::find(subject.role.kind(), &field.key) else {
+                continue;
+            };
             if let Some(since) = known.since {
-                lacks(subject.into(), field.key_span.clone(), &format!("`{}`", field.key), since);
+                lacks(
+                    subject.into(),
+                    field.key_span.clone(),
+                    &format!("`{}`", field.key),
+                    since,
+                );
             }
-            let is_loose =
-                |text: String| !["true", "false"].contains(&&*text) && subject.frontmatter.flag(&field.key).is_some();
-            if known.value_type == Type::Bool && subject.frontmatter.text(&field.key).is_some_and(is_loose) {
-                lacks(subject.into(), field.node.span.clone(), "this spelling of a boolean", LOOSE_BOOLEANS);
+            let is_loose = |text: String| {
+                !["true", "false"].contains(&&*text)
+                    && subject.frontmatter.flag(&field.key).is_some()
+            };
+            if known.value_type == Type::Bool
+                && subject.frontmatter.text(&field.key).is_some_and(is_loose)
+            {
+                lacks(
+                    subject.into(),
+                    field.node.span.clone(),
+                    "this spelling of a boolean",
+                    LOOSE_BOOLEANS,
+                );
             }
         }
         let variable = "${CLAUDE_PROJECT_DIR}";
-        if let Some(at) = subject.body().find(variable).filter(|_| Role::INVOCABLE.contains(&subject.role)) {
+        if let Some(at) = subject
+            .body()
+            .find(variable)
+            .filter(|_| Role::INVOCABLE.contains(&subject.role))
+        {
             lacks(
                 subject.into(),
                 subject.in_body(at..at + variable.len()),
@@ -62,16 +86,36 @@ fn check(cx: &Context, report: &mut Report) {
         }
     }
     for manifest in cx.setup.manifests() {
-        for (key, since) in plugin::MANIFEST_KEYS.iter().filter_map(|key| Some((key.name, key.since?))) {
+        for (key, since) in plugin::MANIFEST_KEYS
+            .iter()
+            .filter_map(|key| Some((key.name, key.since?)))
+        {
             if let Some(node) = manifest.at(&[key]) {
-                lacks(manifest.into(), node.span.clone(), &format!("`{key}`"), since);
+                lacks(
+                    manifest.into(),
+                    node.span.clone(),
+                    &format!("`{key}`"),
+                    since,
+                );
             }
         }
     }
     for site in cx.sites().filter(|site| site.layout == Layout::Project) {
         let path = site.root.join("AGENTS.md");
-        if cx.exists(&path) && !["CLAUDE.md", ".claude/CLAUDE.md"].iter().any(|name| cx.exists(&site.root.join(name))) {
-            lacks(Source { path: &path, text: &cx.text(&path) }, 0..0, "AGENTS.md", AGENTS_MD);
+        if cx.exists(&path)
+            && !["CLAUDE.md", ".claude/CLAUDE.md"]
+                .iter()
+                .any(|name| cx.exists(&site.root.join(name)))
+        {
+            lacks(
+                Source {
+                    path: &path,
+                    text: &cx.text(&path),
+                },
+                0..0,
+                "AGENTS.md",
+                AGENTS_MD,
+            );
         }
     }
     for subject in cx.subjects(Role::ALL).filter(|_| client <= NO_CRLF_REPAIR) {

@@ -23,16 +23,32 @@ up.",
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
-        for field in subject.fields().iter().filter(|field| fields::find(subject.role.kind(), &field.key).is_some()) {
-            let Some(last) = subject.field(&field.key).filter(|last| !std::ptr::eq(*last, field)) else { continue };
+        for field in subject
+            .fields()
+            .iter()
+            .filter(|field| fields::find(subject.role.kind(), &field.key).is_some())
+        {
+            let Some(last) = subject
+                .field(&field.key)
+                .filter(|last| !std::ptr::eq(*last, field))
+            else {
+                continue;
+            };
             let is_same = last.node.to_json() == field.node.to_json();
             report
                 .at(
                     subject,
                     &field.key_span,
-                    format!("`{}` is given again below, so Claude Code drops this one", field.key),
+                    format!(
+                        "`{}` is given again below, so Claude Code drops this one",
+                        field.key
+                    ),
                 )
-                .severity(if is_same { Severity::Hint } else { Severity::Error })
+                .severity(if is_same {
+                    Severity::Hint
+                } else {
+                    Severity::Error
+                })
                 .help("keep one")
                 .fix(is_same.then(|| Fix::replace(&subject.lines_of(field), "")));
         }

@@ -24,7 +24,13 @@ or inside quotes, so the rest of that value and every later field are lost.",
     check,
 };
 
-const PROSE: &[&str] = &["description", "when_to_use", "argument-hint", "name", "initialPrompt"];
+const PROSE: &[&str] = &[
+    "description",
+    "when_to_use",
+    "argument-hint",
+    "name",
+    "initialPrompt",
+];
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
@@ -36,25 +42,43 @@ fn check(cx: &Context, report: &mut Report) {
             } else {
                 "the rest of the value and every later field are lost"
             };
-            let length = subject.text[at..].bytes().take_while(|byte| *byte == b'-').count();
+            let length = subject.text[at..]
+                .bytes()
+                .take_while(|byte| *byte == b'-')
+                .count();
             let is_prose = subject.text[..at].ends_with(' ') && length == 3;
             report
-                .at(subject, &(at..at + length), format!("Claude Code ends the frontmatter at this `---`, so {fate}"))
+                .at(
+                    subject,
+                    &(at..at + length),
+                    format!("Claude Code ends the frontmatter at this `---`, so {fate}"),
+                )
                 .help("write a dash or two hyphens instead")
-                .fix(is_prose.then(|| Fix::replace(&(at..at + length), "--").waking_if(could_wake(&subject.text))));
+                .fix(is_prose.then(|| {
+                    Fix::replace(&(at..at + length), "--").waking_if(could_wake(&subject.text))
+                }));
         }
-        for field in subject.fields().iter().filter(|field| PROSE.contains(&&*field.key)) {
+        for field in subject
+            .fields()
+            .iter()
+            .filter(|field| PROSE.contains(&&*field.key))
+        {
             let written = subject.written(field);
-            let (read, is_plain) =
-                (field.node.as_str().unwrap_or_default(), !written.starts_with(['"', '\'', '|', '>', '[']));
-            let Some(lost) =
-                written.strip_prefix(read).map(str::trim_start).filter(|lost| is_plain && lost.starts_with('#'))
+            let (read, is_plain) = (
+                field.node.as_str().unwrap_or_default(),
+                !written.starts_with(['"', '\'', '|', '>', '[']),
+            );
+            let Some(lost) = written
+                .strip_prefix(read)
+                .map(str::trim_start)
+                .filter(|lost| is_plain && lost.starts_with('#'))
             else {
                 continue;
             };
             // A space after the `#`, following a whole sentence or a name, is how people write a comment.
             let is_comment = lost.starts_with("# ")
-                && (field.key != "description" && field.key != "when_to_use" || read.ends_with(['.', '。']));
+                && (field.key != "description" && field.key != "when_to_use"
+                    || read.ends_with(['.', '。']));
             if is_comment || lost.contains("claudegen:") {
                 continue;
             }
@@ -66,7 +90,10 @@ fn check(cx: &Context, report: &mut Report) {
             report
                 .at(subject, &(span.end - lost.len()..span.end), message)
                 .help("put the value in double quotes")
-                .fix((!written.contains('\n')).then(|| Fix::replace(span, frontmatter::render_value(&written.into()))));
+                .fix(
+                    (!written.contains('\n'))
+                        .then(|| Fix::replace(span, frontmatter::render_value(&written.into()))),
+                );
         }
     }
 }
@@ -86,9 +113,18 @@ mod tests {
             ("description: Writes C# code", ""),
             ("description: Use when: issue #12", ""),
         ] {
-            let found =
-                findings(&RULE, &[(".claude/skills/changelog/SKILL.md", &format!("---\n{given}\n---\n"))]).concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            let found = findings(
+                &RULE,
+                &[(
+                    ".claude/skills/changelog/SKILL.md",
+                    &format!("---\n{given}\n---\n"),
+                )],
+            )
+            .concat();
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

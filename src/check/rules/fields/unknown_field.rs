@@ -37,10 +37,22 @@ fn check(cx: &Context, report: &mut Report) {
                 && slip_for(subject, key).is_none()
                 && borrowed_field::mend_for(subject.role, key).is_none()
         };
-        let unknown: Vec<_> = subject.fields().iter().filter(|field| is_unknown(&field.key)).collect();
+        let unknown: Vec<_> = subject
+            .fields()
+            .iter()
+            .filter(|field| is_unknown(&field.key))
+            .collect();
         if let Some(first) = unknown.first() {
-            let keys = unknown.iter().map(|field| field.key.as_str()).collect::<Vec<_>>().join("`, `");
-            let message = format!("Claude Code {} doesn't read `{keys}` in this {}", Version::PROBED, subject.role);
+            let keys = unknown
+                .iter()
+                .map(|field| field.key.as_str())
+                .collect::<Vec<_>>()
+                .join("`, `");
+            let message = format!(
+                "Claude Code {} doesn't read `{keys}` in this {}",
+                Version::PROBED,
+                subject.role
+            );
             report
                 .at(subject, &first.key_span, message)
                 .help("remove it, unless it is for another tool or a later release");

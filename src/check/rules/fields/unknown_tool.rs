@@ -32,7 +32,9 @@ const ALIASES: &[&str] = &["KillShell"];
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(&[Role::Skill, Role::Command, Role::Agent]) {
-        let lists = fields::of(subject.role.kind()).iter().filter(|field| field.value_type == Type::Tools);
+        let lists = fields::of(subject.role.kind())
+            .iter()
+            .filter(|field| field.value_type == Type::Tools);
         for field in lists.filter_map(|list| subject.field(list.key)) {
             check_list(report, subject, field);
         }
@@ -47,23 +49,41 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
         .take_while(|name| *name != "#")
         .collect();
     let is_grant = !field.key.starts_with("dis");
-    if let Some(rule) = listed.iter().find(|rule| rule.contains('(') && !rule.contains(')')) {
-        let message =
-            format!("`{}(` is never closed, so it and the tools after it match nothing", tools::name_of(rule));
-        report.at(subject, &subject.span_of(field, rule), message).help("add the `)`");
+    if let Some(rule) = listed
+        .iter()
+        .find(|rule| rule.contains('(') && !rule.contains(')'))
+    {
+        let message = format!(
+            "`{}(` is never closed, so it and the tools after it match nothing",
+            tools::name_of(rule)
+        );
+        report
+            .at(subject, &subject.span_of(field, rule), message)
+            .help("add the `)`");
     }
     let is_known = |name: &str| tools::is_known(name) || ALIASES.contains(&name);
     let effect = match field.key.as_str() {
-        "tools" if !names.iter().any(|name| is_known(name)) => "the subagent has no tool and can't start",
+        "tools" if !names.iter().any(|name| is_known(name)) => {
+            "the subagent has no tool and can't start"
+        }
         "tools" => "the subagent goes without",
         _ if is_grant => "nothing is granted",
         _ => "nothing is taken away",
     };
     let (mut retired, mut strange) = (Vec::new(), Vec::new());
-    for name in names.iter().copied().filter(|name| !is_known(name) && !name.is_empty()) {
+    for name in names
+        .iter()
+        .copied()
+        .filter(|name| !is_known(name) && !name.is_empty())
+    {
         let slip = spelling::nearest(name, tools::BUILT_IN.iter().copied());
-        match (tool_names::successors(name), slip.or_else(|| tool_names::own_name(name))) {
-            (Some(new), _) if new.is_empty() || new.iter().any(|tool| names.contains(tool)) => retired.push(name),
+        match (
+            tool_names::successors(name),
+            slip.or_else(|| tool_names::own_name(name)),
+        ) {
+            (Some(new), _) if new.is_empty() || new.iter().any(|tool| names.contains(tool)) => {
+                retired.push(name)
+            }
             (Some(new), _) => {
                 let message = format!("Claude Code no longer has `{name}`, so {effect}");
                 report
@@ -73,10 +93,14 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
             }
             (None, Some(meant)) => {
                 let span = subject.span_of(field, name);
-                let fix =
-                    (slip.is_some() && span != field.key_span).then(|| Fix::replace(&span, meant).waking_if(is_grant));
+                let fix = (slip.is_some() && span != field.key_span)
+                    .then(|| Fix::replace(&span, meant).waking_if(is_grant));
                 report
-                    .at(subject, &span, format!("Claude Code has no tool `{name}`, so {effect}"))
+                    .at(
+                        subject,
+                        &span,
+                        format!("Claude Code has no tool `{name}`, so {effect}"),
+                    )
                     .help(format!("write `{meant}`"))
                     .fix(fix);
             }
@@ -85,11 +109,16 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
     }
     if let Some(first) = retired.first() {
         let message = format!("Claude Code no longer has `{}`", retired.join("`, `"));
-        report.at(subject, &subject.span_of(field, first), message).severity(Severity::Hint).help("remove it");
+        report
+            .at(subject, &subject.span_of(field, first), message)
+            .severity(Severity::Hint)
+            .help("remove it");
     }
     if let Some(first) = strange.first() {
         let may_be_new = |name: &&str| {
-            name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphanumeric) && *name != "All"
+            name.starts_with(char::is_uppercase)
+                && name.chars().all(char::is_alphanumeric)
+                && *name != "All"
         };
         let mend = if first.eq_ignore_ascii_case("all") {
             "leave the field out for every tool"
@@ -100,9 +129,16 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
             .at(
                 subject,
                 &subject.span_of(field, first),
-                format!("Claude Code has no tool `{}`, so {effect}", strange.join("`, `")),
+                format!(
+                    "Claude Code has no tool `{}`, so {effect}",
+                    strange.join("`, `")
+                ),
             )
-            .severity(if strange.iter().all(may_be_new) { Severity::Warning } else { Severity::Error })
+            .severity(if strange.iter().all(may_be_new) {
+                Severity::Warning
+            } else {
+                Severity::Error
+            })
             .help(mend);
     }
 }
@@ -125,10 +161,16 @@ mod tests {
         ] {
             let found = findings(
                 &RULE,
-                &[(".claude/agents/reviewer.md", &format!("---\nname: a\ndescription: b\ntools: {given}\n---\n"))],
+                &[(
+                    ".claude/agents/reviewer.md",
+                    &format!("---\nname: a\ndescription: b\ntools: {given}\n---\n"),
+                )],
             )
             .concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

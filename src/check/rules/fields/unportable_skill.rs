@@ -31,31 +31,48 @@ const LENGTHS: &[(&str, usize)] = &[("description", 1_024), ("compatibility", 50
 fn check(cx: &Context, report: &mut Report) {
     for skill in cx.subjects(&[Role::Skill]).filter(|_| cx.options.portable) {
         let mut say = |key: &str, message: String, mend: &str| {
-            report.at(skill, &skill.span_of_key(&[key]), message).help(mend);
+            report
+                .at(skill, &skill.span_of_key(&[key]), message)
+                .help(mend);
         };
-        for field in skill
-            .fields()
-            .iter()
-            .filter(|field| !fields::find(Kind::Skill, &field.key).is_some_and(|known| known.portable))
-        {
+        for field in skill.fields().iter().filter(|field| {
+            !fields::find(Kind::Skill, &field.key).is_some_and(|known| known.portable)
+        }) {
             say(
                 &field.key,
-                format!("`{}` is not in the Agent Skills spec, so an upload is refused", field.key),
+                format!(
+                    "`{}` is not in the Agent Skills spec, so an upload is refused",
+                    field.key
+                ),
                 "remove it, or move it under `metadata`",
             );
         }
-        if skill.frontmatter.text("name").is_none_or(|name| name != skill.slug || name.parse::<Name>().is_err()) {
+        if skill
+            .frontmatter
+            .text("name")
+            .is_none_or(|name| name != skill.slug || name.parse::<Name>().is_err())
+        {
             let message = "the Agent Skills spec requires a `name` that equals the folder's, in lower-case letters, digits and hyphens";
             say("name", message.to_owned(), "give both the same such name");
         }
         if skill.frontmatter.text("description").is_none() {
-            say("description", "the Agent Skills spec requires a `description`".to_owned(), "add one");
+            say(
+                "description",
+                "the Agent Skills spec requires a `description`".to_owned(),
+                "add one",
+            );
         }
-        for (key, most) in LENGTHS
-            .iter()
-            .filter(|(key, most)| skill.frontmatter.text(key).is_some_and(|text| text.chars().count() > *most))
-        {
-            say(key, format!("the Agent Skills spec allows `{key}` {most} characters"), "shorten it");
+        for (key, most) in LENGTHS.iter().filter(|(key, most)| {
+            skill
+                .frontmatter
+                .text(key)
+                .is_some_and(|text| text.chars().count() > *most)
+        }) {
+            say(
+                key,
+                format!("the Agent Skills spec allows `{key}` {most} characters"),
+                "shorten it",
+            );
         }
         if skill.frontmatter.state == State::Repaired {
             say(

@@ -15,12 +15,18 @@ pub const RULE: Rule = Rule {
 The pattern is valid, but nothing here has such a path, so it loads nothing yet.
 Files that git ignores are not counted.",
     bad: &[
-        file(".claude/rules/api.md", "---\npaths: [\"source/**\"]\n---\nValidate every request.\n"),
+        file(
+            ".claude/rules/api.md",
+            "---\npaths: [\"source/**\"]\n---\nValidate every request.\n",
+        ),
         file("src/api.ts", "export {};\n"),
     ],
     good: &[
         file("src/api.ts", "export {};\n"),
-        file(".claude/rules/api.md", "---\npaths: [\"src/**\"]\n---\nValidate every request.\n"),
+        file(
+            ".claude/rules/api.md",
+            "---\npaths: [\"src/**\"]\n---\nValidate every request.\n",
+        ),
     ],
     check,
 };
@@ -31,12 +37,18 @@ const MAX_FILES: usize = 20_000;
 fn check(cx: &Context, report: &mut Report) {
     for site in cx.sites().filter(|site| site.layout == Layout::Project) {
         let mut unmatched = Vec::new();
-        for (subject, field, patterns) in patterns(cx).filter(|(subject, ..)| subject.site == *site) {
-            let live: Vec<_> = patterns.iter().filter(|pattern| dead_glob::fault(subject, pattern).is_none()).collect();
-            let expanded = live
+        for (subject, field, patterns) in patterns(cx).filter(|(subject, ..)| subject.site == *site)
+        {
+            let live: Vec<_> = patterns
                 .iter()
-                .flat_map(|pattern| glob::expand_braces(pattern, limits::BRACE_EXPANSIONS).unwrap_or_default());
-            let expanded: Vec<_> = expanded.map(|pattern| Lazy::new(pattern.replace(". ", "."))).collect();
+                .filter(|pattern| dead_glob::fault(subject, pattern).is_none())
+                .collect();
+            let expanded = live.iter().flat_map(|pattern| {
+                glob::expand_braces(pattern, limits::BRACE_EXPANSIONS).unwrap_or_default()
+            });
+            let expanded: Vec<_> = expanded
+                .map(|pattern| Lazy::new(pattern.replace(". ", ".")))
+                .collect();
             unmatched.extend((!expanded.is_empty()).then_some((subject, field, expanded)));
         }
         let mut files = disk::project_files(&site.root);
@@ -53,7 +65,8 @@ fn check(cx: &Context, report: &mut Report) {
                 }
                 break;
             };
-            unmatched.retain(|(.., patterns)| !patterns.iter().any(|pattern| pattern.covers(&file)));
+            unmatched
+                .retain(|(.., patterns)| !patterns.iter().any(|pattern| pattern.covers(&file)));
         }
     }
 }
@@ -67,14 +80,31 @@ struct Lazy {
 
 impl Lazy {
     fn new(text: String) -> Self {
-        let plain = text.split(['[', '\\']).next().unwrap_or_default().to_lowercase();
-        let literals = plain.split(['*', '?', '/']).filter(|part| !part.is_empty()).map(str::to_owned).collect();
-        Self { text, literals, compiled: Default::default() }
+        let plain = text
+            .split(['[', '\\'])
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
+        let literals = plain
+            .split(['*', '?', '/'])
+            .filter(|part| !part.is_empty())
+            .map(str::to_owned)
+            .collect();
+        Self {
+            text,
+            literals,
+            compiled: Default::default(),
+        }
     }
 
     fn covers(&self, path: &str) -> bool {
-        let compiled = || self.compiled.get_or_init(|| PathPattern::new(&self.text, Case::Ignored).ok());
+        let compiled = || {
+            self.compiled
+                .get_or_init(|| PathPattern::new(&self.text, Case::Ignored).ok())
+        };
         self.literals.iter().all(|literal| path.contains(literal))
-            && compiled().as_ref().is_some_and(|pattern| pattern.covers(path))
+            && compiled()
+                .as_ref()
+                .is_some_and(|pattern| pattern.covers(path))
     }
 }

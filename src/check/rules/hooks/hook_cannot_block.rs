@@ -36,25 +36,37 @@ fi"#
 };
 
 /// Words with which feedback asks Claude to mend what has happened.
-const MENDING: &[&str] = &["fix", "revert", "undo", "remove", "restore", "replace", "rewrite"];
+const MENDING: &[&str] = &[
+    "fix", "revert", "undo", "remove", "restore", "replace", "rewrite",
+];
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, _, code) in dedicated_code(cx) {
-        let (name, Some(span)) = (event.name, code.block()) else { continue };
+        let (name, Some(span)) = (event.name, code.block()) else {
+            continue;
+        };
         let wakes = hook.node.get("asyncRewake").and_then(|node| node.as_bool()) == Some(true);
         match event.power {
-            Power::Blocks | Power::BlocksByJson if hook.is_async() && (!wakes || name == "PreToolUse") => {
+            Power::Blocks | Power::BlocksByJson
+                if hook.is_async() && (!wakes || name == "PreToolUse") =>
+            {
                 at_field(
                     report,
                     hook,
                     "command",
                     "this hook is async, so it runs in the background and can never block",
                 )
-                .severity(if wakes { Severity::Warning } else { Severity::Error })
+                .severity(if wakes {
+                    Severity::Warning
+                } else {
+                    Severity::Error
+                })
                 .help("remove `async`, so that Claude Code waits for its verdict");
             }
             Power::BlocksByJson
-                if name == "PermissionRequest" && !code.mentions("behavior") && code.exit_2().is_some() =>
+                if name == "PermissionRequest"
+                    && !code.mentions("behavior")
+                    && code.exit_2().is_some() =>
             {
                 in_code(
                     cx,
@@ -85,7 +97,9 @@ fn check(cx: &Context, report: &mut Report) {
                     hook,
                     code,
                     span,
-                    format!("{name} can't be blocked, so the action goes ahead and Claude isn't told"),
+                    format!(
+                        "{name} can't be blocked, so the action goes ahead and Claude isn't told"
+                    ),
                 )
                 .severity(Severity::Warning)
                 .help("use an event that can block, such as PreToolUse, UserPromptSubmit or Stop");
@@ -97,11 +111,26 @@ fn check(cx: &Context, report: &mut Report) {
 
 /// Whether the code means to prevent, rather than to have a fault mended. What a command has done can't be mended.
 fn is_ban(code: &Code, is_on_commands: bool) -> bool {
-    let asks_to_mend =
-        code.prints.iter().any(|print| MENDING.iter().any(|word| print.text.to_lowercase().contains(word)));
-    let reads_content =
-        ["grep", "content", "new_string", "open(", "read_text", "readFile"].iter().any(|mark| code.mentions(mark));
-    let least = if is_on_commands || !reads_content { Tone::Forbids } else { Tone::Refuses };
+    let asks_to_mend = code.prints.iter().any(|print| {
+        MENDING
+            .iter()
+            .any(|word| print.text.to_lowercase().contains(word))
+    });
+    let reads_content = [
+        "grep",
+        "content",
+        "new_string",
+        "open(",
+        "read_text",
+        "readFile",
+    ]
+    .iter()
+    .any(|mark| code.mentions(mark));
+    let least = if is_on_commands || !reads_content {
+        Tone::Forbids
+    } else {
+        Tone::Refuses
+    };
     // A reply that blocks holds the word itself.
     let says_so = code.prints.iter().any(|print| print.tone() >= least);
     !asks_to_mend && (says_so || code.is_named_as_guard())
@@ -118,11 +147,31 @@ mod tests {
             &RULE,
             &[
                 ("PostToolUse Edit", r#"make lint >&2 || exit 2"#, ""),
-                ("PostToolUse Edit", r#"grep -q TODO a && echo "TODO is not allowed; remove it" >&2 && exit 2"#, ""),
-                ("PreToolUse", r#""command": "grep -q rm && exit 2", "async": true"#, "async"),
-                ("Stop", r#""command": "make test || exit 2", "asyncRewake": true"#, ""),
-                ("PermissionRequest", r#"grep -q rm && exit 2"#, "ignores exit"),
-                ("SessionStart", r#"test -f .env || exit 2"#, "can't be blocked"),
+                (
+                    "PostToolUse Edit",
+                    r#"grep -q TODO a && echo "TODO is not allowed; remove it" >&2 && exit 2"#,
+                    "",
+                ),
+                (
+                    "PreToolUse",
+                    r#""command": "grep -q rm && exit 2", "async": true"#,
+                    "async",
+                ),
+                (
+                    "Stop",
+                    r#""command": "make test || exit 2", "asyncRewake": true"#,
+                    "",
+                ),
+                (
+                    "PermissionRequest",
+                    r#"grep -q rm && exit 2"#,
+                    "ignores exit",
+                ),
+                (
+                    "SessionStart",
+                    r#"test -f .env || exit 2"#,
+                    "can't be blocked",
+                ),
             ],
         );
     }

@@ -17,20 +17,40 @@ pub const RULE: Rule = Rule {
 `if` holds exactly one permission rule, and is tested only on tool events. It
 goes by the tool's own name, so `Edit(*.ts)` doesn't fire for `Write`. For
 several conditions, repeat the handler.",
-    bad: &[hook!("PreToolUse", "Bash", r#""type": "command", "command": "make lint", "if": "git commit""#)],
-    good: &[hook!("PreToolUse", "Bash", r#""type": "command", "command": "make lint", "if": "Bash(git commit *)""#)],
+    bad: &[hook!(
+        "PreToolUse",
+        "Bash",
+        r#""type": "command", "command": "make lint", "if": "git commit""#
+    )],
+    good: &[hook!(
+        "PreToolUse",
+        "Bash",
+        r#""type": "command", "command": "make lint", "if": "Bash(git commit *)""#
+    )],
     check,
 };
 
-const ONE_RULE: &str = "write one rule, such as `Bash(git commit *)`, and repeat the handler for each further one";
+const ONE_RULE: &str =
+    "write one rule, such as `Bash(git commit *)`, and repeat the handler for each further one";
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event) in cx.hooks() {
-        let Some(text) = hook.condition().filter(|text| !text.is_empty()) else { continue };
+        let Some(text) = hook.condition().filter(|text| !text.is_empty()) else {
+            continue;
+        };
         if let Some((problem, mend, severity)) = diagnose(cx, hook, event, text) {
-            at_field(report, hook, "if", format!("{problem}, so this hook never runs")).severity(severity).help(mend);
+            at_field(
+                report,
+                hook,
+                "if",
+                format!("{problem}, so this hook never runs"),
+            )
+            .severity(severity)
+            .help(mend);
         } else if let Some((missed, specifier)) = missed_tool(cx, hook, text) {
-            let message = format!("an `if` goes by the tool's own name, so this hook doesn't run for {missed}");
+            let message = format!(
+                "an `if` goes by the tool's own name, so this hook doesn't run for {missed}"
+            );
             at_field(report, hook, "if", message)
                 .severity(Severity::Warning)
                 .help(format!("repeat the handler with `{missed}({specifier})`"));
@@ -38,19 +58,37 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
-fn diagnose(cx: &Context, hook: Hook, event: &Event, text: &str) -> Option<(String, String, Severity)> {
+fn diagnose(
+    cx: &Context,
+    hook: Hook,
+    event: &Event,
+    text: &str,
+) -> Option<(String, String, Severity)> {
     let error = |problem: String, mend: &str| Some((problem, mend.to_owned(), Severity::Error));
     if event.subject != Subject::Tool && event.name != "PreSkillShellCommand" {
-        return error(format!("`if` is met only on tool events, and {} is none", event.name), "remove the `if`");
+        return error(
+            format!(
+                "`if` is met only on tool events, and {} is none",
+                event.name
+            ),
+            "remove the `if`",
+        );
     }
     let rule = match permissions::Rule::parse(text) {
         Ok(rule) if !rule.tool.contains(['|', ',', ' ']) && rule.tool != "*" => rule,
-        _ => return error(format!("`if` takes one permission rule, which `{text}` is not"), ONE_RULE),
+        _ => {
+            return error(
+                format!("`if` takes one permission rule, which `{text}` is not"),
+                ONE_RULE,
+            );
+        }
     };
     if let Some(unknown) = tool_names::judge(cx, rule.tool) {
         return Some((
             unknown.problem,
-            unknown.meant.map_or(ONE_RULE.into(), |meant| format!("write `{meant}`")),
+            unknown
+                .meant
+                .map_or(ONE_RULE.into(), |meant| format!("write `{meant}`")),
             unknown.severity,
         ));
     }
@@ -63,20 +101,35 @@ fn diagnose(cx: &Context, hook: Hook, event: &Event, text: &str) -> Option<(Stri
     }
     let matcher = hook.group.matcher();
     let is_excluded = tools::BUILT_IN.contains(&rule.tool)
-        && !tools::BUILT_IN.iter().any(|tool| rule.names_tool(tool) && matcher.matches_tool(tool))
-        && tools::BUILT_IN.iter().any(|tool| matcher.matches_tool(tool))
+        && !tools::BUILT_IN
+            .iter()
+            .any(|tool| rule.names_tool(tool) && matcher.matches_tool(tool))
+        && tools::BUILT_IN
+            .iter()
+            .any(|tool| matcher.matches_tool(tool))
         && !["Task", "Agent"].contains(&rule.tool);
     is_excluded.then_some(())?;
-    error(format!("`if` is about {}, which the matcher leaves out", rule.tool), "make the two name the same tool")
+    error(
+        format!("`if` is about {}, which the matcher leaves out", rule.tool),
+        "make the two name the same tool",
+    )
 }
 
 /// The one of Edit and Write that the matcher names, and that no `if` of the same command is about.
 fn missed_tool<'a>(cx: &Context, hook: Hook, text: &'a str) -> Option<(&'static str, &'a str)> {
     let rule = permissions::Rule::parse(text).ok()?;
-    let other = [("Edit", "Write"), ("Write", "Edit")].into_iter().find(|(tool, _)| *tool == rule.tool)?.1;
-    let is_twin =
-        |it: Hook| it.launch() == hook.launch() && it.condition().is_none_or(|text| tools::name_of(text) == other);
-    let is_missed = hook.group.matcher_text().contains(other) && !cx.hooks().any(|(it, _)| is_twin(it));
+    let other = [("Edit", "Write"), ("Write", "Edit")]
+        .into_iter()
+        .find(|(tool, _)| *tool == rule.tool)?
+        .1;
+    let is_twin = |it: Hook| {
+        it.launch() == hook.launch()
+            && it
+                .condition()
+                .is_none_or(|text| tools::name_of(text) == other)
+    };
+    let is_missed =
+        hook.group.matcher_text().contains(other) && !cx.hooks().any(|(it, _)| is_twin(it));
     is_missed.then_some((other, rule.specifier?))
 }
 
@@ -90,13 +143,41 @@ mod tests {
         assert_findings(
             &RULE,
             &[
-                ("Stop", r#""command": "a", "if": "Bash(git *)""#, "only on tool events"),
-                ("PostToolUse Edit|Write", r#""command": "a", "if": "Edit(*.ts)|Write(*.ts)""#, "several rules"),
-                ("PostToolUse Write", r#""command": "a", "if": "Write(*.{ts,js})""#, "braces"),
-                ("PreToolUse Edit", r#""command": "a", "if": "Bash(git *)""#, "leaves out"),
-                ("PostToolUse Edit|Write", r#""command": "a", "if": "Edit(*.ts)""#, "for Write"),
-                ("PostToolUse Write", r#""command": "a", "if": "Write(./*.ts)""#, ""),
-                ("PreToolUse", r#""command": "a", "if": "Bash(git commit:*)""#, ""),
+                (
+                    "Stop",
+                    r#""command": "a", "if": "Bash(git *)""#,
+                    "only on tool events",
+                ),
+                (
+                    "PostToolUse Edit|Write",
+                    r#""command": "a", "if": "Edit(*.ts)|Write(*.ts)""#,
+                    "several rules",
+                ),
+                (
+                    "PostToolUse Write",
+                    r#""command": "a", "if": "Write(*.{ts,js})""#,
+                    "braces",
+                ),
+                (
+                    "PreToolUse Edit",
+                    r#""command": "a", "if": "Bash(git *)""#,
+                    "leaves out",
+                ),
+                (
+                    "PostToolUse Edit|Write",
+                    r#""command": "a", "if": "Edit(*.ts)""#,
+                    "for Write",
+                ),
+                (
+                    "PostToolUse Write",
+                    r#""command": "a", "if": "Write(./*.ts)""#,
+                    "",
+                ),
+                (
+                    "PreToolUse",
+                    r#""command": "a", "if": "Bash(git commit:*)""#,
+                    "",
+                ),
             ],
         );
     }

@@ -26,7 +26,10 @@ is a hint, or a warning where settings let shell commands run unasked. One
 fi"#
         ),
     ],
-    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Edit(migrations/**)"]}}"#)],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Edit(migrations/**)"]}}"#,
+    )],
     check,
 };
 
@@ -39,16 +42,22 @@ fn check(cx: &Context, report: &mut Report) {
             .flat_map(permissions::entries)
             .filter_map(|entry| Some((entry.decision, entry.rule().ok()?)))
     };
-    let guards =
-        |tool| cx.hooks().filter(move |(hook, on)| on.name == "PreToolUse" && hook.group.matcher().matches_tool(tool));
+    let guards = |tool| {
+        cx.hooks().filter(move |(hook, on)| {
+            on.name == "PreToolUse" && hook.group.matcher().matches_tool(tool)
+        })
+    };
     let is_shell_covered = LazyCell::new(|| {
         rules().any(|(decision, rule)| decision == Decision::Deny && rule.tool == "Edit")
             || guards("Bash").any(|(hook, _)| hook.can_block())
     });
     for (hook, event, _, code) in dedicated_code(cx) {
         // A guard on what is written, or on creating a file, is rightly about one tool.
-        let judges_content =
-            ["content", "creat", "Creat", "_string", "exists", "-e ", "-f "].iter().any(|mark| code.mentions(mark));
+        let judges_content = [
+            "content", "creat", "Creat", "_string", "exists", "-e ", "-f ",
+        ]
+        .iter()
+        .any(|mark| code.mentions(mark));
         if event.name != "PreToolUse"
             || code.block().is_none()
             || !code.mentions("file_path")
@@ -57,10 +66,12 @@ fn check(cx: &Context, report: &mut Report) {
         {
             continue;
         }
-        let (matcher, Some(node)) = (hook.group.matcher(), hook.group.node.get("matcher")) else { continue };
-        let missed = match ["Edit", "Write"]
-            .map(|tool| matcher.matches(tool) || guards(tool).any(|(other, _)| other.launch() == hook.launch()))
-        {
+        let (matcher, Some(node)) = (hook.group.matcher(), hook.group.node.get("matcher")) else {
+            continue;
+        };
+        let missed = match ["Edit", "Write"].map(|tool| {
+            matcher.matches(tool) || guards(tool).any(|(other, _)| other.launch() == hook.launch())
+        }) {
             _ if !matcher.matches("Edit") && !matcher.matches("Write") => continue,
             [true, false] => Some("Write"),
             [false, true] => Some("Edit"),
@@ -71,17 +82,23 @@ fn check(cx: &Context, report: &mut Report) {
                 report,
                 hook.group.source,
                 node,
-                format!("this guard doesn't watch {missed}, which can change the same files unchecked"),
+                format!(
+                    "this guard doesn't watch {missed}, which can change the same files unchecked"
+                ),
             )
             .help("write the matcher `Edit|Write`");
-        } else if hook.group.matcher_text().contains("NotebookEdit") && !code.mentions("notebook_path") {
+        } else if hook.group.matcher_text().contains("NotebookEdit")
+            && !code.mentions("notebook_path")
+        {
             let message = "this guard never reads `notebook_path`, so NotebookEdit gets past it";
-            at(report, hook.group.source, node, message).help("read `notebook_path` where `file_path` is missing");
+            at(report, hook.group.source, node, message)
+                .help("read `notebook_path` where `file_path` is missing");
         } else if !*is_shell_covered {
             let opens = |rule: permissions::Rule| {
                 rule.tool == "Bash" && WRITERS.iter().any(|command| rule.covers_command(command))
             };
-            let is_open = rules().any(|(decision, rule)| decision == Decision::Allow && opens(rule));
+            let is_open =
+                rules().any(|(decision, rule)| decision == Decision::Allow && opens(rule));
             at(
                 report,
                 hook.group.source,

@@ -13,20 +13,35 @@ pub const RULE: Rule = Rule {
 Off Windows a hook's command is run by `/bin/sh`, even with `\"shell\": \"bash\"`.
 On Debian and Ubuntu that is dash, where `[[` is a missing command and `<<<` a
 syntax error.",
-    bad: &[hook!("Stop", "", r#""type": "command", "command": "[[ -f Makefile ]] && make test""#)],
-    good: &[hook!("Stop", "", r#""type": "command", "command": "[ -f Makefile ] && make test""#)],
+    bad: &[hook!(
+        "Stop",
+        "",
+        r#""type": "command", "command": "[[ -f Makefile ]] && make test""#
+    )],
+    good: &[hook!(
+        "Stop",
+        "",
+        r#""type": "command", "command": "[ -f Makefile ] && make test""#
+    )],
     check,
 };
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, _, program) in cx.programs() {
-        let scripts =
-            program.starts.iter().filter(|start| is_run_by_sh(start)).filter_map(|start| start.code.as_deref());
+        let scripts = program
+            .starts
+            .iter()
+            .filter(|start| is_run_by_sh(start))
+            .filter_map(|start| start.code.as_deref());
         for code in program.line.iter().chain(scripts) {
-            let Some((what, span)) = &code.bashism else { continue };
+            let Some((what, span)) = &code.bashism else {
+                continue;
+            };
             let mend = match code.file {
                 Some(_) => "start the script with `#!/usr/bin/env bash`, and don't hand it to `sh`",
-                None => "write it in POSIX shell, or move it to a script that starts with `#!/usr/bin/env bash`",
+                None => {
+                    "write it in POSIX shell, or move it to a script that starts with `#!/usr/bin/env bash`"
+                }
             };
             let message = format!(
                 "{what} needs bash, but /bin/sh runs this, so it fails where that is dash, as on Debian and Ubuntu"
@@ -37,8 +52,16 @@ fn check(cx: &Context, report: &mut Report) {
 }
 
 fn is_run_by_sh(start: &Start) -> bool {
-    let shebang = start.code.as_ref().and_then(|code| code.shebang()).and_then(|line| line.split(' ').next_back());
-    start.interpreter.as_deref().or(shebang).is_none_or(|program| shell::program_name(program) == "sh")
+    let shebang = start
+        .code
+        .as_ref()
+        .and_then(|code| code.shebang())
+        .and_then(|line| line.split(' ').next_back());
+    start
+        .interpreter
+        .as_deref()
+        .or(shebang)
+        .is_none_or(|program| shell::program_name(program) == "sh")
 }
 
 #[cfg(test)]

@@ -15,8 +15,16 @@ pub const RULE: Rule = Rule {
 events, and `SessionStart` and `Setup` take only `command` and `mcp_tool`.
 `disableAllHooks` switches off the hooks of every scope,
 and `allowedHttpHookUrls` every HTTP hook that it doesn't cover.",
-    bad: &[hook!("SessionStart", "startup", r#""type": "prompt", "prompt": "Summarise the open work.""#)],
-    good: &[hook!("SessionStart", "startup", r#""type": "command", "command": "git status --short""#)],
+    bad: &[hook!(
+        "SessionStart",
+        "startup",
+        r#""type": "prompt", "prompt": "Summarise the open work.""#
+    )],
+    good: &[hook!(
+        "SessionStart",
+        "startup",
+        r#""type": "command", "command": "git status --short""#
+    )],
     check,
 };
 
@@ -28,15 +36,30 @@ fn check(cx: &Context, report: &mut Report) {
                 report,
                 hook,
                 "type",
-                format!("{} doesn't support `{kind}` handlers, so this one never runs", event.name),
+                format!(
+                    "{} doesn't support `{kind}` handlers, so this one never runs",
+                    event.name
+                ),
             )
             .help(format!("use one of {}", event.handler_types.join(", ")));
         }
-        if kind == "command" && hook.text("command").is_some_and(|command| command.trim().is_empty()) {
-            at_field(report, hook, "command", "this command is empty, so the hook does nothing")
-                .help("fill it in, or remove the hook");
+        if kind == "command"
+            && hook
+                .text("command")
+                .is_some_and(|command| command.trim().is_empty())
+        {
+            at_field(
+                report,
+                hook,
+                "command",
+                "this command is empty, so the hook does nothing",
+            )
+            .help("fill it in, or remove the hook");
         }
-        if let Some(url) = hook.text("url").filter(|url| kind == "http" && !is_allowed(cx, url)) {
+        if let Some(url) = hook
+            .text("url")
+            .filter(|url| kind == "http" && !is_allowed(cx, url))
+        {
             at_field(
                 report,
                 hook,
@@ -44,11 +67,15 @@ fn check(cx: &Context, report: &mut Report) {
                 "no pattern in `allowedHttpHookUrls` covers this address, so the hook never runs",
             )
             .severity(Severity::Warning)
-            .help(format!("add `{}` to that list", url.split('?').next().unwrap_or(url)));
+            .help(format!(
+                "add `{}` to that list",
+                url.split('?').next().unwrap_or(url)
+            ));
         }
         let is_in_frontmatter = !matches!(hook.group.source, hooks::Source::Settings(_));
-        let is_only_at_start =
-            ["compact", "clear", "resume"].iter().all(|source| !hook.group.matcher().matches(source));
+        let is_only_at_start = ["compact", "clear", "resume"]
+            .iter()
+            .all(|source| !hook.group.matcher().matches(source));
         if is_in_frontmatter
             && event.name == "SessionStart"
             && (is_only_at_start || hook.group.matcher_text().is_empty())
@@ -66,8 +93,13 @@ fn check(cx: &Context, report: &mut Report) {
             })
             .help("move this hook to settings");
         }
-        let Some(given) = hook.text("server").filter(|_| kind == "mcp_tool") else { continue };
-        let servers: Vec<_> = cx.servers().map(|(_, server)| server.key.as_str()).collect();
+        let Some(given) = hook.text("server").filter(|_| kind == "mcp_tool") else {
+            continue;
+        };
+        let servers: Vec<_> = cx
+            .servers()
+            .map(|(_, server)| server.key.as_str())
+            .collect();
         if hook.group.source.site().layout == Layout::Plugin && servers.contains(&given) {
             at_field(
                 report,
@@ -86,7 +118,9 @@ fn check(cx: &Context, report: &mut Report) {
                 format!("`.mcp.json` has no server `{given}`, so this hook fails without blocking"),
             )
             .severity(Severity::Warning)
-            .help(meant.map_or("name a configured server".into(), |meant| format!("write `{meant}`")));
+            .help(meant.map_or("name a configured server".into(), |meant| {
+                format!("write `{meant}`")
+            }));
         }
     }
     if let Some((hook, _)) = cx.hooks().next()
@@ -97,14 +131,25 @@ fn check(cx: &Context, report: &mut Report) {
             "`disableAllHooks` is on, so no hook runs, those in {} included",
             cx.show(hook.group.source.path())
         );
-        report.at(file, &node.span, message).severity(Severity::Warning).help("remove it");
+        report
+            .at(file, &node.span, message)
+            .severity(Severity::Warning)
+            .help("remove it");
     }
 }
 
 /// The lists of all scopes add up, and with none every address is allowed.
 fn is_allowed(cx: &Context, url: &str) -> bool {
-    let lists: Vec<_> = cx.settings_files().filter_map(|file| file.at(&["allowedHttpHookUrls"])).collect();
-    let mut patterns = lists.iter().flat_map(|list| list.items()).filter_map(|pattern| pattern.as_str());
+    let lists: Vec<_> = cx
+        .settings_files()
+        .filter_map(|file| file.at(&["allowedHttpHookUrls"]))
+        .collect();
+    let mut patterns = lists
+        .iter()
+        .flat_map(|list| list.items())
+        .filter_map(|pattern| pattern.as_str());
     lists.is_empty()
-        || patterns.any(|pattern| permissions::wildcard_matches(&pattern.to_lowercase(), &url.to_lowercase()))
+        || patterns.any(|pattern| {
+            permissions::wildcard_matches(&pattern.to_lowercase(), &url.to_lowercase())
+        })
 }

@@ -39,8 +39,14 @@ fi"#
 const CONTEXT_EVENTS: &[&str] = &["SessionStart", "UserPromptSubmit", "UserPromptExpansion"];
 
 /// The events on which people most often expect Claude to read stdout.
-const UNHEARD_EVENTS: &[&str] =
-    &["PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SubagentStop", "SubagentStart"];
+const UNHEARD_EVENTS: &[&str] = &[
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "Stop",
+    "SubagentStop",
+    "SubagentStart",
+];
 
 type Lost<'a> = (&'a Print, String, &'static str);
 
@@ -59,9 +65,16 @@ fn check(cx: &Context, report: &mut Report) {
                 .map(str::trim)
                 .filter(|line| !line.is_empty() && !line.starts_with("set ") && *line != "exit 0")
         };
-        let only_exports = lines()
-            .all(|line| (line.starts_with("export ") || line.starts_with("source ")) && !line.contains([';', '&']));
-        if let Some(start) = code.bare.find("export ").or(code.bare.find("/activate")).filter(|_| only_exports) {
+        let only_exports = lines().all(|line| {
+            (line.starts_with("export ") || line.starts_with("source "))
+                && !line.contains([';', '&'])
+        });
+        if let Some(start) = code
+            .bare
+            .find("export ")
+            .or(code.bare.find("/activate"))
+            .filter(|_| only_exports)
+        {
             in_code(
                 cx,
                 report,
@@ -82,12 +95,13 @@ fn is_prose(print: &Print) -> bool {
 
 /// A reply on stderr, or with prose beside it.
 fn reply(code: &Code) -> Option<Lost<'_>> {
-    let is_reply = |print: &&Print| print.is_json && (code.block().is_some() || code.mentions("hookSpecificOutput"));
-    let mut replies = code
-        .prints
-        .iter()
-        .filter(is_reply)
-        .filter(|print| code.exit_after(print).is_none_or(|exit| exit.status != Some(2)));
+    let is_reply = |print: &&Print| {
+        print.is_json && (code.block().is_some() || code.mentions("hookSpecificOutput"))
+    };
+    let mut replies = code.prints.iter().filter(is_reply).filter(|print| {
+        code.exit_after(print)
+            .is_none_or(|exit| exit.status != Some(2))
+    });
     replies.find_map(|reply| {
         if reply.stream == Stream::Err
             && !code.may_exit_2()
@@ -113,7 +127,11 @@ fn reason<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
     let is_silent = !code.mentions("stderr")
         && code.prints.iter().all(|print| print.stream != Stream::Err)
         && !code.mentions(">&2");
-    let mut before = code.exits.iter().filter(|exit| exit.status == Some(2)).flat_map(|exit| code.prints_before(exit));
+    let mut before = code
+        .exits
+        .iter()
+        .filter(|exit| exit.status == Some(2))
+        .flat_map(|exit| code.prints_before(exit));
     let print = before.find(|print| print.stream == Stream::Out && is_prose(print))?;
     let message = "on exit 2 Claude is shown stderr only, so it never sees this reason";
     (is_silent && matches!(event.power, Power::Blocks | Power::Comments))
@@ -122,17 +140,29 @@ fn reason<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
 
 /// A complaint about what a tool did, followed by the status that shows it to the user alone.
 fn feedback<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
-    let failures = code.exits.iter().filter(|exit| exit.status == Some(1) && !exit.is_on_error);
+    let failures = code
+        .exits
+        .iter()
+        .filter(|exit| exit.status == Some(1) && !exit.is_on_error);
     let print = failures
         .flat_map(|exit| code.prints_before(exit))
         .find(|print| is_prose(print) && print.tone() != Tone::Lenient)?;
-    let message = format!("after exit 1 on {} only the user is told, so Claude never sees this", event.name);
-    (event.power == Power::Comments && !code.may_block()).then_some((print, message, "print it to stderr and exit 2"))
+    let message = format!(
+        "after exit 1 on {} only the user is told, so Claude never sees this",
+        event.name
+    );
+    (event.power == Power::Comments && !code.may_block()).then_some((
+        print,
+        message,
+        "print it to stderr and exit 2",
+    ))
 }
 
 /// Code that does nothing but print a sentence that nobody is shown.
 fn advice<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
-    let [print] = &code.prints[..] else { return None };
+    let [print] = &code.prints[..] else {
+        return None;
+    };
     let is_heard = print.stream == Stream::Out && CONTEXT_EVENTS.contains(&event.name);
     let is_expected = UNHEARD_EVENTS.contains(&event.name) || CONTEXT_EVENTS.contains(&event.name);
     let is_whole_job = code.language == Language::Shell
@@ -140,7 +170,8 @@ fn advice<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
         && !code.bare.contains(['|', ';'])
         && !code.mentions("&&");
     // On stderr it is most likely meant for the debug log, unless stdout would have been heard.
-    let is_whole_job = is_whole_job && (print.stream == Stream::Out || CONTEXT_EVENTS.contains(&event.name));
+    let is_whole_job =
+        is_whole_job && (print.stream == Stream::Out || CONTEXT_EVENTS.contains(&event.name));
     let is_reminder = ["remember", "reminder", "don't forget", "make sure"]
         .iter()
         .any(|word| print.text.to_lowercase().contains(word));
@@ -149,11 +180,20 @@ fn advice<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
         && print.stream != Stream::Elsewhere
         && !code.may_block()
         && code.exits.iter().all(|exit| exit.status == Some(0));
-    let stream = if print.stream == Stream::Out { "stdout" } else { "stderr" };
-    let message =
-        format!("on {}, the {stream} of a hook that exits 0 goes to the debug log, so nobody sees this", event.name);
+    let stream = if print.stream == Stream::Out {
+        "stdout"
+    } else {
+        "stderr"
+    };
+    let message = format!(
+        "on {}, the {stream} of a hook that exits 0 goes to the debug log, so nobody sees this",
+        event.name
+    );
     let mend = "reply with `hookSpecificOutput.additionalContext` for Claude, or `systemMessage` for the user";
-    (is_lost && is_prose(print) && words::words(&print.text).nth(3).is_some() && (is_whole_job || is_reminder))
+    (is_lost
+        && is_prose(print)
+        && words::words(&print.text).nth(3).is_some()
+        && (is_whole_job || is_reminder))
         .then_some((print, message, mend))
 }
 
@@ -167,15 +207,31 @@ mod tests {
         assert_findings(
             &RULE,
             &[
-                ("PreToolUse", r#"echo '{"decision": "block"}' >&2"#, "stdout only"),
+                (
+                    "PreToolUse",
+                    r#"echo '{"decision": "block"}' >&2"#,
+                    "stdout only",
+                ),
                 (
                     "PreToolUse",
                     r#"echo Checking it; if grep -q rm; then echo '{"decision": "block"}'; fi"#,
                     "shares stdout",
                 ),
-                ("PreToolUse", r#"if grep -q rm; then echo '{"decision": "block"}'; else echo All clear; fi"#, ""),
-                ("PostToolUse", r#"echo "Run the tests after each edit""#, "debug log"),
-                ("SessionStart", r#"echo "Run the tests after each edit""#, ""),
+                (
+                    "PreToolUse",
+                    r#"if grep -q rm; then echo '{"decision": "block"}'; else echo All clear; fi"#,
+                    "",
+                ),
+                (
+                    "PostToolUse",
+                    r#"echo "Run the tests after each edit""#,
+                    "debug log",
+                ),
+                (
+                    "SessionStart",
+                    r#"echo "Run the tests after each edit""#,
+                    "",
+                ),
                 ("PostToolUse", r#"echo "Edited a file just now" >> log"#, ""),
             ],
         );

@@ -65,12 +65,19 @@ const PARAMETERS: &[(&str, &[&str])] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, _, code) in dedicated_code(cx) {
-        let found = code.fields.iter().find_map(|(path, span)| Some((at_top(event, code, path)?, span)));
+        let found = code
+            .fields
+            .iter()
+            .find_map(|(path, span)| Some((at_top(event, code, path)?, span)));
         if let Some(((message, mend), span)) = found.or_else(|| in_tool_input(cx, hook, code)) {
             // Outside a guard, it may be no more than a detail of a log line.
             let is_vital = code.block().is_some() || code.fields.len() == 1;
             in_code(cx, report, hook, code, span, message)
-                .severity(if is_vital { Severity::Error } else { Severity::Warning })
+                .severity(if is_vital {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                })
                 .help(mend);
         }
     }
@@ -86,30 +93,59 @@ fn at_top(event: &Event, code: &Code, path: &str) -> Option<(String, String)> {
     let message = format!("the {name} event has no `{top}`, so this is always empty");
     if ["tool_name", "tool_input", "tool_response"].contains(&top) {
         let is_general = code.mentions("hook_event_name") || has(top);
-        return (!is_general).then(|| (message, "use the event that has it, such as PostToolUse".into()));
+        return (!is_general).then(|| {
+            (
+                message,
+                "use the event that has it, such as PostToolUse".into(),
+            )
+        });
     }
-    let (_, meant) = MISTAKEN.iter().find(|(names, meant)| names.contains(&top) && has(meant))?;
-    let reads_both = code.fields.iter().any(|(other, _)| other.starts_with(meant))
+    let (_, meant) = MISTAKEN
+        .iter()
+        .find(|(names, meant)| names.contains(&top) && has(meant))?;
+    let reads_both = code
+        .fields
+        .iter()
+        .any(|(other, _)| other.starts_with(meant))
         || (meant.contains('_') && code.mentions(meant.split('.').next()?));
     (!reads_both && name != "PreSkillShellCommand").then(|| (message, format!("read `{meant}`")))
 }
 
 /// A parameter that no matched tool has, where the code reads none that one has.
-fn in_tool_input<'c>(cx: &Context, hook: Hook, code: &'c Code) -> Option<((String, String), &'c Span)> {
-    let Matcher::Names(tools) = hook.group.matcher() else { return None };
-    let known = tools.iter().map(|tool| Some(PARAMETERS.iter().find(|(name, _)| name == tool)?.1));
-    let known = known.collect::<Option<Vec<_>>>()?.concat();
-    let read = code
-        .fields
+fn in_tool_input<'c>(
+    cx: &Context,
+    hook: Hook,
+    code: &'c Code,
+) -> Option<((String, String), &'c Span)> {
+    let Matcher::Names(tools) = hook.group.matcher() else {
+        return None;
+    };
+    let known = tools
         .iter()
-        .filter_map(|(path, span)| Some((path.strip_prefix("tool_input.")?.split('.').next()?, span)));
+        .map(|tool| Some(PARAMETERS.iter().find(|(name, _)| name == tool)?.1));
+    let known = known.collect::<Option<Vec<_>>>()?.concat();
+    let read = code.fields.iter().filter_map(|(path, span)| {
+        Some((path.strip_prefix("tool_input.")?.split('.').next()?, span))
+    });
     let read: Vec<_> = read.collect();
     let is_wrong = read.iter().all(|(name, _)| !known.contains(name))
         && !code.mentions(&format!("\"{}\"", known.first()?))
         && cx.uses(code).len() <= 1;
     let (name, span) = read.first().filter(|_| is_wrong)?;
-    let message = format!("{} has no `tool_input.{name}`, so this is always empty", tools.join(" or "));
-    Some(((message, format!("read `tool_input.{}`, or change the matcher", known.first()?)), span))
+    let message = format!(
+        "{} has no `tool_input.{name}`, so this is always empty",
+        tools.join(" or ")
+    );
+    Some((
+        (
+            message,
+            format!(
+                "read `tool_input.{}`, or change the matcher",
+                known.first()?
+            ),
+        ),
+        span,
+    ))
 }
 
 #[cfg(test)]
@@ -151,7 +187,11 @@ const { toolName } = JSON.parse(fs.readFileSync(0, "utf8"))"#,
                 ),
                 ("PreToolUse", r#"jq .tool_response"#, "no `tool_response`"),
                 ("UserPromptSubmit", r#"jq -r .user_prompt"#, "user_prompt"),
-                ("PreToolUse Edit", r#"jq '.tool_input.file_path // .tool_input.path // .path'"#, ""),
+                (
+                    "PreToolUse Edit",
+                    r#"jq '.tool_input.file_path // .tool_input.path // .path'"#,
+                    "",
+                ),
                 ("PreToolUse Bash", r#"jq '.tool_input | .command'"#, ""),
                 ("PreToolUse Bash", r#"jq .command package.json"#, ""),
             ],

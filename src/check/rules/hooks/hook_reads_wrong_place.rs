@@ -44,14 +44,20 @@ const SHORT_PARTS: &[&str] = &[
     "MESSAGE", "SESSION_ID", "TRANSCRIPT_PATH", "MODEL",
 ];
 
-const INVENTED_ROOTS: &[&str] =
-    &["CLAUDE_PROJECT_ROOT", "CLAUDE_PROJECT_PATH", "CLAUDE_WORKING_DIR", "CLAUDE_CWD", "CLAUDE_WORKSPACE"];
+const INVENTED_ROOTS: &[&str] = &[
+    "CLAUDE_PROJECT_ROOT",
+    "CLAUDE_PROJECT_PATH",
+    "CLAUDE_WORKING_DIR",
+    "CLAUDE_CWD",
+    "CLAUDE_WORKSPACE",
+];
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
         let command = hook.text("command").unwrap_or_default();
         let is_set = |name: &str| {
-            command.contains(&format!("{name}=")) || settings::effective(cx.setup, &["env", name]).is_some()
+            command.contains(&format!("{name}="))
+                || settings::effective(cx.setup, &["env", name]).is_some()
         };
         for code in program.codes() {
             // With a second source, the variable may be a fallback for another product.
@@ -60,17 +66,28 @@ fn check(cx: &Context, report: &mut Report) {
             } else {
                 !code.fields.is_empty() || code.mentions("cat")
             };
-            let unset =
-                code.variables.iter().filter(|it| is_invented(&it.name, code) && !(it.has_default && has_other_source));
-            if let Some(variable) = unset.filter(|it| !is_set(&it.name)).min_by_key(|it| it.has_default) {
-                let (name, is_root) = (&variable.name, INVENTED_ROOTS.contains(&variable.name.as_str()));
+            let unset = code
+                .variables
+                .iter()
+                .filter(|it| is_invented(&it.name, code) && !(it.has_default && has_other_source));
+            if let Some(variable) = unset
+                .filter(|it| !is_set(&it.name))
+                .min_by_key(|it| it.has_default)
+            {
+                let (name, is_root) = (
+                    &variable.name,
+                    INVENTED_ROOTS.contains(&variable.name.as_str()),
+                );
                 let has_fallback = variable.has_default || code.language != Language::Shell;
-                let is_minor = has_fallback && (is_root || name.ends_with("SESSION_ID") || name.ends_with("MODEL"));
+                let is_minor = has_fallback
+                    && (is_root || name.ends_with("SESSION_ID") || name.ends_with("MODEL"));
                 let severity = match has_other_source {
                     _ if is_minor => Severity::Hint,
                     true if code.file.is_some() => Severity::Hint,
                     false
-                        if name.starts_with("CLAUDE_") && !variable.has_default && code.language == Language::Shell =>
+                        if name.starts_with("CLAUDE_")
+                            && !variable.has_default
+                            && code.language == Language::Shell =>
                     {
                         Severity::Error
                     }
@@ -85,26 +102,36 @@ fn check(cx: &Context, report: &mut Report) {
                     format!("Claude Code sets no `{name}` for a hook, so it is always empty"),
                 )
                 .severity(severity)
-                .help(if is_root { "use `CLAUDE_PROJECT_DIR`" } else { FROM_STDIN });
+                .help(if is_root {
+                    "use `CLAUDE_PROJECT_DIR`"
+                } else {
+                    FROM_STDIN
+                });
             }
-            let env_file = code.variables.iter().find(|it| it.name == "CLAUDE_ENV_FILE");
-            if let Some(variable) = env_file.filter(|_| !WITH_ENV_FILE.contains(&event.name) && !cx.is_shared(code)) {
+            let env_file = code
+                .variables
+                .iter()
+                .find(|it| it.name == "CLAUDE_ENV_FILE");
+            if let Some(variable) =
+                env_file.filter(|_| !WITH_ENV_FILE.contains(&event.name) && !cx.is_shared(code))
+            {
                 in_code(
                     cx,
                     report,
                     hook,
                     code,
                     &variable.span,
-                    format!("`CLAUDE_ENV_FILE` is not set on {}, so nothing is exported", event.name),
+                    format!(
+                        "`CLAUDE_ENV_FILE` is not set on {}, so nothing is exported",
+                        event.name
+                    ),
                 )
                 .severity(Severity::Warning)
                 .help("move this to a SessionStart hook");
             }
-            if let Some(span) = code
-                .argument
-                .as_ref()
-                .filter(|_| (!code.reads_stdin || code.file.is_none()) && !has_arguments(program, code))
-            {
+            if let Some(span) = code.argument.as_ref().filter(|_| {
+                (!code.reads_stdin || code.file.is_none()) && !has_arguments(program, code)
+            }) {
                 in_code(
                     cx,
                     report,
@@ -117,8 +144,15 @@ fn check(cx: &Context, report: &mut Report) {
                 .help(FROM_STDIN);
             }
             if let Some(span) = &code.second_read {
-                in_code(cx, report, hook, code, span, "stdin has already been read to its end, so this reads nothing")
-                    .help("keep the event with `input=$(cat)`, and pipe `$input` to each reader");
+                in_code(
+                    cx,
+                    report,
+                    hook,
+                    code,
+                    span,
+                    "stdin has already been read to its end, so this reads nothing",
+                )
+                .help("keep the event with `input=$(cat)`, and pipe `$input` to each reader");
             }
             if let Some(span) = &code.displaced_read {
                 let message = "the here-document takes the place of stdin, so this code can't read the event there";
@@ -126,7 +160,10 @@ fn check(cx: &Context, report: &mut Report) {
                     .severity(Severity::Warning)
                     .help("move the code to a file of its own, or pass it with `-c` or `-e`");
             }
-            if let Some(start) = ["< /dev/tty", "</dev/tty"].iter().find_map(|read| code.bare.find(read)) {
+            if let Some(start) = ["< /dev/tty", "</dev/tty"]
+                .iter()
+                .find_map(|read| code.bare.find(read))
+            {
                 in_code(
                     cx,
                     report,
@@ -144,7 +181,9 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn is_invented(name: &str, code: &Code) -> bool {
     let (part, is_inline) = (name.strip_prefix("CLAUDE_"), code.file.is_none());
-    let short = part.map(str::to_owned).or_else(|| is_inline.then(|| name.to_ascii_uppercase()));
+    let short = part
+        .map(str::to_owned)
+        .or_else(|| is_inline.then(|| name.to_ascii_uppercase()));
     let long = short.as_deref().unwrap_or(name);
     INVENTED_ROOTS.contains(&name)
         || EVENT_PARTS.iter().any(|start| long.starts_with(start))
@@ -154,8 +193,14 @@ fn is_invented(name: &str, code: &Code) -> bool {
 /// A snippet may be given arguments by `xargs`, so it counts as having them.
 fn has_arguments(program: &Program, code: &Code) -> bool {
     match &code.file {
-        Some(path) => program.starts.iter().any(|start| start.path == *path && start.has_arguments),
-        None => !program.line.as_ref().is_some_and(|line| std::ptr::eq(line, code)),
+        Some(path) => program
+            .starts
+            .iter()
+            .any(|start| start.path == *path && start.has_arguments),
+        None => !program
+            .line
+            .as_ref()
+            .is_some_and(|line| std::ptr::eq(line, code)),
     }
 }
 
@@ -196,7 +241,11 @@ const path = process.argv[2]"#,
                     "no arguments",
                 ),
                 ("PostToolUse", r#"black $FILE"#, "sets no `FILE`"),
-                ("PostToolUse", r#"jq -r .tool_input.file_path | { read FILE; black "$FILE"; }"#, ""),
+                (
+                    "PostToolUse",
+                    r#"jq -r .tool_input.file_path | { read FILE; black "$FILE"; }"#,
+                    "",
+                ),
                 (
                     "PreToolUse",
                     r#"#!/bin/bash

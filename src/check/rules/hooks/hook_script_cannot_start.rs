@@ -26,7 +26,11 @@ blocks every matching call.",
 fn check(cx: &Context, report: &mut Report) {
     for (hook, _, program) in cx.programs() {
         let is_exec = matches!(hook.launch(), Some(Launch::Exec { .. }));
-        for (start, code) in program.starts.iter().filter_map(|start| Some((start, start.code.as_deref()?))) {
+        for (start, code) in program
+            .starts
+            .iter()
+            .filter_map(|start| Some((start, start.code.as_deref()?)))
+        {
             if let Some((message, mend, mended)) = diagnose(start, code, is_exec) {
                 let first_line = 0..code.text.find(['\r', '\n']).unwrap_or(code.text.len());
                 in_code(cx, report, hook, code, &first_line, message)
@@ -34,9 +38,14 @@ fn check(cx: &Context, report: &mut Report) {
                     .fix(mended.and_then(|text| edit_code(cx, code, &(0..code.text.len()), text)));
             }
         }
-        for code in program.codes().filter(|code| code.shebang().is_none_or(|line| !line.contains("zsh"))) {
+        for code in program
+            .codes()
+            .filter(|code| code.shebang().is_none_or(|line| !line.contains("zsh")))
+        {
             if let Some((problem, span)) = &code.syntax_error {
-                let message = format!("this is not valid shell ({problem}), so it exits 2 and does nothing else");
+                let message = format!(
+                    "this is not valid shell ({problem}), so it exits 2 and does nothing else"
+                );
                 in_code(cx, report, hook, code, span, message)
                     .severity(Severity::Warning)
                     .help("check it with `bash -n`");
@@ -46,7 +55,11 @@ fn check(cx: &Context, report: &mut Report) {
 }
 
 /// The message, the mend, and the mended script.
-fn diagnose(start: &Start, code: &Code, is_exec: bool) -> Option<(String, &'static str, Option<String>)> {
+fn diagnose(
+    start: &Start,
+    code: &Code,
+    is_exec: bool,
+) -> Option<(String, &'static str, Option<String>)> {
     let (text, is_direct) = (&code.text, start.interpreter.is_none());
     let is_shell = code.language == Language::Shell;
     let has_crlf = lines::ending(text) == "\r\n" && !cfg!(windows);
@@ -64,16 +77,26 @@ fn diagnose(start: &Start, code: &Code, is_exec: bool) -> Option<(String, &'stat
             Some(text.replace("\r\n", "\n")),
         ));
     }
-    let given = start.interpreter.as_deref().and_then(Language::of_interpreter);
-    if given.is_some_and(|given| given != code.language && given != Language::Other && code.language != Language::Other)
-        && Language::of_file(&start.word) == Some(code.language)
+    let given = start
+        .interpreter
+        .as_deref()
+        .and_then(Language::of_interpreter);
+    if given.is_some_and(|given| {
+        given != code.language && given != Language::Other && code.language != Language::Other
+    }) && Language::of_file(&start.word) == Some(code.language)
     {
-        let message =
-            format!("this script is given to `{}`, which can't read its language", start.interpreter.as_deref()?);
+        let message = format!(
+            "this script is given to `{}`, which can't read its language",
+            start.interpreter.as_deref()?
+        );
         return Some((message, "start it with its own interpreter", None));
     }
     let needs_shebang = is_direct && !text.starts_with("#!") && !cfg!(windows);
-    let outcome = if is_exec { "it fails to start" } else { "/bin/sh runs it and fails" };
+    let outcome = if is_exec {
+        "it fails to start"
+    } else {
+        "/bin/sh runs it and fails"
+    };
     match code.shebang() {
         _ if !needs_shebang => None,
         Some(_) if is_exec || !is_shell || code.bashism.is_some() => Some((

@@ -12,21 +12,44 @@ pub const RULE: Rule = Rule {
     explanation: "\
 Claude Code runs a hook as a program, from top to bottom. It calls no `main` and
 no exported function, so such a script exits 0 having done nothing.",
-    bad: &[hook!("PostToolUse", "Edit|Write"), script!("main() { make fmt; }")],
-    good: &[hook!("PostToolUse", "Edit|Write"), script!("main() { make fmt; }\nmain")],
+    bad: &[
+        hook!("PostToolUse", "Edit|Write"),
+        script!("main() { make fmt; }"),
+    ],
+    good: &[
+        hook!("PostToolUse", "Edit|Write"),
+        script!("main() { make fmt; }\nmain"),
+    ],
     check,
 };
 
 const EXPORTS: &[&str] = &["module.exports", "export default"];
 
 fn check(cx: &Context, report: &mut Report) {
-    for (hook, code) in cx.programs().flat_map(|(hook, _, program)| program.codes().map(move |code| (hook, code))) {
+    for (hook, code) in cx
+        .programs()
+        .flat_map(|(hook, _, program)| program.codes().map(move |code| (hook, code)))
+    {
         if let Some(span) = uncalled_main(code) {
-            in_code(cx, report, hook, code, &span, "nothing calls `main`, so the hook never does its work")
-                .help("call it at the end of the script");
+            in_code(
+                cx,
+                report,
+                hook,
+                code,
+                &span,
+                "nothing calls `main`, so the hook never does its work",
+            )
+            .help("call it at the end of the script");
         } else if let Some(span) = sole_export(code) {
-            in_code(cx, report, hook, code, &span, "Claude Code calls no exported function, so the hook does nothing")
-                .help("read the event from stdin, and answer with an exit status or JSON on stdout");
+            in_code(
+                cx,
+                report,
+                hook,
+                code,
+                &span,
+                "Claude Code calls no exported function, so the hook does nothing",
+            )
+            .help("read the event from stdin, and answer with an exit status or JSON on stdout");
         }
     }
 }
@@ -45,10 +68,17 @@ fn uncalled_main(code: &Code) -> Option<Span> {
 }
 
 fn sole_export(code: &Code) -> Option<Span> {
-    let is_inert = !code.reads_stdin && !code.delegates && !code.mentions("require.main") && !code.mentions("argv");
-    let found = EXPORTS.iter().find_map(|mark| code.bare.find(mark).map(|start| start..start + mark.len()))?;
+    let is_inert = !code.reads_stdin
+        && !code.delegates
+        && !code.mentions("require.main")
+        && !code.mentions("argv");
+    let found = EXPORTS
+        .iter()
+        .find_map(|mark| code.bare.find(mark).map(|start| start..start + mark.len()))?;
     let value = code.bare[found.end..].trim_start_matches([' ', '=']);
-    let is_function = ["async", "function", "("].iter().any(|opening| value.starts_with(opening));
+    let is_function = ["async", "function", "("]
+        .iter()
+        .any(|opening| value.starts_with(opening));
     (code.language == Language::Node && is_inert && is_function).then_some(found)
 }
 
@@ -62,11 +92,31 @@ mod tests {
         assert_findings(
             &RULE,
             &[
-                ("Stop", "#!/usr/bin/env python3\ndef main():\n    exit(2)", "nothing calls"),
-                ("Stop", "#!/usr/bin/env python3\ndef main():\n    exit(2)\nrun(main)", ""),
-                ("Stop", "#!/usr/bin/env node\n(async function main() { go() })()", ""),
-                ("Stop", "#!/usr/bin/env node\nmodule.exports = async (event) => false", "no exported function"),
-                ("Stop", "#!/usr/bin/env node\ngo()\nmodule.exports = { go }", ""),
+                (
+                    "Stop",
+                    "#!/usr/bin/env python3\ndef main():\n    exit(2)",
+                    "nothing calls",
+                ),
+                (
+                    "Stop",
+                    "#!/usr/bin/env python3\ndef main():\n    exit(2)\nrun(main)",
+                    "",
+                ),
+                (
+                    "Stop",
+                    "#!/usr/bin/env node\n(async function main() { go() })()",
+                    "",
+                ),
+                (
+                    "Stop",
+                    "#!/usr/bin/env node\nmodule.exports = async (event) => false",
+                    "no exported function",
+                ),
+                (
+                    "Stop",
+                    "#!/usr/bin/env node\ngo()\nmodule.exports = { go }",
+                    "",
+                ),
             ],
         );
     }

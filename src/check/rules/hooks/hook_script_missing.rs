@@ -23,9 +23,16 @@ which may exist on another machine, is a warning.",
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
-        let first = hook.text("command").and_then(|command| command.split(' ').next()).unwrap_or_default();
+        let first = hook
+            .text("command")
+            .and_then(|command| command.split(' ').next())
+            .unwrap_or_default();
         let site = hook.group.source.site();
-        let mut beside = [site.root.join(first), site.setup_folder().join("hooks").join(first)].into_iter();
+        let mut beside = [
+            site.root.join(first),
+            site.setup_folder().join("hooks").join(first),
+        ]
+        .into_iter();
         if !first.contains('/')
             && Language::of_file(first).is_some()
             && let Some(path) = beside.find(|path| cx.exists(path))
@@ -40,9 +47,14 @@ fn check(cx: &Context, report: &mut Report) {
             .help(format!("point it at {}", cx.show(&path)));
         }
         for (start, severity) in missing(cx, hook.group.source, program) {
-            let is_python = start.interpreter.as_deref().is_some_and(|name| name.starts_with("py") || name == "uv");
+            let is_python = start
+                .interpreter
+                .as_deref()
+                .is_some_and(|name| name.starts_with("py") || name == "uv");
             let effect = match event.power {
-                Power::Blocks if is_python || hook.fails_closed() || program.blocks_on_failure() => {
+                Power::Blocks
+                    if is_python || hook.fails_closed() || program.blocks_on_failure() =>
+                {
                     "and blocks every time"
                 }
                 Power::Blocks => "and blocks nothing",
@@ -52,19 +64,38 @@ fn check(cx: &Context, report: &mut Report) {
                 report,
                 hook,
                 "command",
-                format!("the script {} does not exist, so the hook fails {effect}", cx.show(&start.path)),
+                format!(
+                    "the script {} does not exist, so the hook fails {effect}",
+                    cx.show(&start.path)
+                ),
             )
             .severity(severity)
             .help(mend(cx, hook.group.source, start));
         }
     }
-    for (file, key) in cx.settings_files().flat_map(|file| ["statusLine", "fileSuggestion"].map(|key| (file, key))) {
-        let (source, Some(node)) = (hooks::Source::Settings(file), file.at(&[key, "command"])) else { continue };
-        let program =
-            Program::read(cx.setup, source, &Launch::Shell(node.as_str().unwrap_or_default()), &mut Default::default());
+    for (file, key) in cx
+        .settings_files()
+        .flat_map(|file| ["statusLine", "fileSuggestion"].map(|key| (file, key)))
+    {
+        let (source, Some(node)) = (hooks::Source::Settings(file), file.at(&[key, "command"]))
+        else {
+            continue;
+        };
+        let program = Program::read(
+            cx.setup,
+            source,
+            &Launch::Shell(node.as_str().unwrap_or_default()),
+            &mut Default::default(),
+        );
         for (start, severity) in missing(cx, source, &program) {
-            let message = format!("the script {} does not exist, so `{key}` shows nothing", cx.show(&start.path));
-            report.at(file, &node.span, message).severity(severity).help(mend(cx, source, start));
+            let message = format!(
+                "the script {} does not exist, so `{key}` shows nothing",
+                cx.show(&start.path)
+            );
+            report
+                .at(file, &node.span, message)
+                .severity(severity)
+                .help(mend(cx, source, start));
         }
     }
 }
@@ -74,7 +105,10 @@ fn missing<'a>(
     source: hooks::Source,
     program: &'a Program,
 ) -> impl Iterator<Item = (&'a Start, Severity)> {
-    let absent = program.starts.iter().filter(|start| !start.is_optional && !cx.setup.files.exists(&start.path));
+    let absent = program
+        .starts
+        .iter()
+        .filter(|start| !start.is_optional && !cx.setup.files.exists(&start.path));
     absent.filter_map(move |start| {
         let severity = match start.anchor {
             // A relative path outside a project is about whichever project is open.
@@ -89,14 +123,22 @@ fn missing<'a>(
 
 fn mend(cx: &Context, source: hooks::Source, start: &Start) -> String {
     let name = start.path.file_name().unwrap_or_default().to_string_lossy();
-    let folders = [start.path.parent(), source.path().parent()].into_iter().flatten();
-    let mut near =
-        folders.flat_map(|folder| ["", "hooks", "scripts"].map(|inner| folder.join(inner))).filter_map(|folder| {
+    let folders = [start.path.parent(), source.path().parent()]
+        .into_iter()
+        .flatten();
+    let mut near = folders
+        .flat_map(|folder| ["", "hooks", "scripts"].map(|inner| folder.join(inner)))
+        .filter_map(|folder| {
             let entries = cx.setup.files.list(&folder);
-            let names = entries.iter().filter_map(|entry| entry.path.file_name()?.to_str());
+            let names = entries
+                .iter()
+                .filter_map(|entry| entry.path.file_name()?.to_str());
             Some(folder.join(spelling::nearest(&name, names)?))
         });
-    near.next().map_or("correct the path, or add the script".into(), |path| format!("point it at {}", cx.show(&path)))
+    near.next()
+        .map_or("correct the path, or add the script".into(), |path| {
+            format!("point it at {}", cx.show(&path))
+        })
 }
 
 #[cfg(test)]
@@ -109,8 +151,16 @@ mod tests {
         assert_findings(
             &RULE,
             &[
-                ("PreToolUse", r#"uv run --quiet $CLAUDE_PROJECT_DIR/guard.py"#, "blocks every time"),
-                ("Stop", r#""command": "node", "args": ["${CLAUDE_PROJECT_DIR}/a.js"]"#, "does not exist"),
+                (
+                    "PreToolUse",
+                    r#"uv run --quiet $CLAUDE_PROJECT_DIR/guard.py"#,
+                    "blocks every time",
+                ),
+                (
+                    "Stop",
+                    r#""command": "node", "args": ["${CLAUDE_PROJECT_DIR}/a.js"]"#,
+                    "does not exist",
+                ),
                 ("Stop", r#"cd "$CLAUDE_PROJECT_DIR" && ./hook"#, ""),
                 ("Stop", r#"[ -x ./a.sh ] && ./a.sh"#, ""),
                 ("Stop", r#"python3 -m tools.check src/a.py"#, ""),

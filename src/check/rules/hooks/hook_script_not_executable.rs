@@ -13,7 +13,10 @@ pub const RULE: Rule = Rule {
 The shell refuses to start it. That counts as a failure, not as a block, so a
 guard lets everything through. A script given to an interpreter, as in `bash
 guard.sh`, needs no execute bit.",
-    bad: &[hook!("PostToolUse", "Edit|Write"), file(".claude/hooks/guard.sh", "#!/bin/bash\nmake fmt\n")],
+    bad: &[
+        hook!("PostToolUse", "Edit|Write"),
+        file(".claude/hooks/guard.sh", "#!/bin/bash\nmake fmt\n"),
+    ],
     good: &[hook!("PostToolUse", "Edit|Write"), script!(r#"make fmt"#)],
     check,
 };
@@ -21,9 +24,14 @@ guard.sh`, needs no execute bit.",
 fn check(cx: &Context, report: &mut Report) {
     // Without permission bits, no file lacks them.
     for (hook, _, program) in cx.programs().filter(|_| cfg!(unix)) {
-        let sets_mode = hook.text("command").is_some_and(|command| command.contains("chmod "));
-        for path in
-            program.starts.iter().filter(|start| start.interpreter.is_none() && !sets_mode).map(|start| &start.path)
+        let sets_mode = hook
+            .text("command")
+            .is_some_and(|command| command.contains("chmod "));
+        for path in program
+            .starts
+            .iter()
+            .filter(|start| start.interpreter.is_none() && !sets_mode)
+            .map(|start| &start.path)
         {
             if path.is_file() && !cx.setup.files.is_planned(path) && !disk::is_executable(path) {
                 let shown = cx.show(path);
@@ -31,10 +39,15 @@ fn check(cx: &Context, report: &mut Report) {
                     report,
                     hook,
                     "command",
-                    format!("{shown} is not executable, so the hook fails to start and blocks nothing"),
+                    format!(
+                        "{shown} is not executable, so the hook fails to start and blocks nothing"
+                    ),
                 )
                 .help(format!("run `chmod +x {shown}`"))
-                .fix(cx.reports(path).then(|| Fix::edit(path, Edit::SetExecutable(true)).waking()));
+                .fix(
+                    cx.reports(path)
+                        .then(|| Fix::edit(path, Edit::SetExecutable(true)).waking()),
+                );
             }
         }
     }

@@ -16,7 +16,11 @@ Hooks run in Claude's current folder. Once Claude has run `cd`, a relative path
 names nothing, and a guard lets everything through. In a plugin or in user
 settings it never names the script that was meant.",
     bad: &[
-        hook!("PostToolUse", "Edit|Write", r#""type": "command", "command": ".claude/hooks/guard.sh""#),
+        hook!(
+            "PostToolUse",
+            "Edit|Write",
+            r#""type": "command", "command": ".claude/hooks/guard.sh""#
+        ),
         script!("make fmt"),
     ],
     good: &[hook!("PostToolUse", "Edit|Write"), script!(r#"make fmt"#)],
@@ -26,19 +30,37 @@ settings it never names the script that was meant.",
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
         let source = hook.group.source;
-        for start in program.starts.iter().filter(|it| it.anchor == Anchor::Relative && cx.setup.files.exists(&it.path))
+        for start in program
+            .starts
+            .iter()
+            .filter(|it| it.anchor == Anchor::Relative && cx.setup.files.exists(&it.path))
         {
             let (base, effect, severity) = match source.site().layout {
                 // These events come before Claude can have changed folder.
-                Layout::Project if ["SessionStart", "Setup"].contains(&event.name) => {
-                    ("${CLAUDE_PROJECT_DIR}", "in any other folder", Severity::Hint)
-                }
-                Layout::Project => ("${CLAUDE_PROJECT_DIR}", "once Claude has run `cd`", Severity::Warning),
-                Layout::Plugin => ("${CLAUDE_PLUGIN_ROOT}", "outside the plugin's own folder", Severity::Error),
+                Layout::Project if ["SessionStart", "Setup"].contains(&event.name) => (
+                    "${CLAUDE_PROJECT_DIR}",
+                    "in any other folder",
+                    Severity::Hint,
+                ),
+                Layout::Project => (
+                    "${CLAUDE_PROJECT_DIR}",
+                    "once Claude has run `cd`",
+                    Severity::Warning,
+                ),
+                Layout::Plugin => (
+                    "${CLAUDE_PLUGIN_ROOT}",
+                    "outside the plugin's own folder",
+                    Severity::Error,
+                ),
                 Layout::Config => ("$HOME/.claude", "in any project", Severity::Warning),
             };
             let (word, command) = (&start.word, hook.text("command").unwrap_or_default());
-            let inner = disk::slashed(start.path.strip_prefix(&source.site().root).unwrap_or(&start.path));
+            let inner = disk::slashed(
+                start
+                    .path
+                    .strip_prefix(&source.site().root)
+                    .unwrap_or(&start.path),
+            );
             let path = format!("{base}/{inner}");
             let is_plain = matches!(hook.launch(), Some(Launch::Shell(_)))
                 && !command.contains(['"', '\''])

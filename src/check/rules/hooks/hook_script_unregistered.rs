@@ -14,8 +14,13 @@ pub const RULE: Rule = Rule {
     explanation: "\
 Unlike git, Claude Code runs nothing for being in a `hooks` folder. A script
 runs only when a hook in settings names it.",
-    bad: &[script!("jq -r .tool_input.file_path | xargs prettier --write")],
-    good: &[hook!("PostToolUse", "Edit|Write"), script!(r#"jq -r .tool_input.file_path | xargs prettier --write"#)],
+    bad: &[script!(
+        "jq -r .tool_input.file_path | xargs prettier --write"
+    )],
+    good: &[
+        hook!("PostToolUse", "Edit|Write"),
+        script!(r#"jq -r .tool_input.file_path | xargs prettier --write"#),
+    ],
     check,
 };
 
@@ -29,19 +34,36 @@ fn check(cx: &Context, report: &mut Report) {
     }
     for site in cx.sites().filter(|site| site.layout == Layout::Project) {
         let entries = cx.list(&site.setup_folder().join("hooks"));
-        let strays = cx.list(&site.setup_folder()).into_iter().filter(|(name, _)| name != "settings.json");
-        if entries.iter().cloned().chain(strays).any(|(name, _)| is_hook_file(&name)) {
+        let strays = cx
+            .list(&site.setup_folder())
+            .into_iter()
+            .filter(|(name, _)| name != "settings.json");
+        if entries
+            .iter()
+            .cloned()
+            .chain(strays)
+            .any(|(name, _)| is_hook_file(&name))
+        {
             continue;
         }
         let is_hook = |name: &str, path| {
-            let is_named_after_event =
-                spelling::nearest(name.split('.').next().unwrap_or(name), EVENTS.iter().map(|event| event.name))
-                    .is_some();
-            Language::of_file(name).is_some() && (is_named_after_event || cx.text(path).contains("tool_input"))
+            let is_named_after_event = spelling::nearest(
+                name.split('.').next().unwrap_or(name),
+                EVENTS.iter().map(|event| event.name),
+            )
+            .is_some();
+            Language::of_file(name).is_some()
+                && (is_named_after_event || cx.text(path).contains("tool_input"))
         };
-        if let Some((_, entry)) = entries.iter().find(|(name, entry)| is_hook(name, &entry.path)) {
+        if let Some((_, entry)) = entries
+            .iter()
+            .find(|(name, entry)| is_hook(name, &entry.path))
+        {
             report
-                .file(&entry.path, "no hook in settings names this script, so Claude Code never runs it")
+                .file(
+                    &entry.path,
+                    "no hook in settings names this script, so Claude Code never runs it",
+                )
                 .help("declare it under `hooks` in .claude/settings.json");
         }
     }

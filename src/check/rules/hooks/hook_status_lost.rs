@@ -33,24 +33,44 @@ exit 0"#
 const ENDINGS: &[&str] = &["|| true", "|| :", "|| exit 0", "; exit 0", "; true", " &"];
 
 fn check(cx: &Context, report: &mut Report) {
-    for (hook, _, program, code) in dedicated_code(cx).filter(|(_, event, ..)| event.power == Power::Blocks) {
-        let Some(exit) = code.exit_2().filter(|_| !program.blocks_on_failure() && !code.mentions("ecision")) else {
+    for (hook, _, program, code) in
+        dedicated_code(cx).filter(|(_, event, ..)| event.power == Power::Blocks)
+    {
+        let Some(exit) = code
+            .exit_2()
+            .filter(|_| !program.blocks_on_failure() && !code.mentions("ecision"))
+        else {
             continue;
         };
         let (command, start) = (
             hook.text("command").unwrap_or_default().trim_end(),
-            program.starts.iter().find(|start| Some(&start.path) == code.file.as_ref()),
+            program
+                .starts
+                .iter()
+                .find(|start| Some(&start.path) == code.file.as_ref()),
         );
         let name = start.and_then(|start| start.path.file_name()?.to_str());
-        let after = name.and_then(|name| command.rsplit_once(name)).map_or("", |(_, after)| after);
+        let after = name
+            .and_then(|name| command.rsplit_once(name))
+            .map_or("", |(_, after)| after);
         let pipe = after.contains(" | ").then_some("|");
-        if let Some(ending) = ENDINGS.iter().copied().find(|ending| after.ends_with(ending)).or(pipe) {
-            let message =
-                format!("`{}` after the script throws away its exit status 2, so it never blocks", ending.trim());
-            at_field(report, hook, "command", message).help("let the script be the last thing that the command runs");
+        if let Some(ending) = ENDINGS
+            .iter()
+            .copied()
+            .find(|ending| after.ends_with(ending))
+            .or(pipe)
+        {
+            let message = format!(
+                "`{}` after the script throws away its exit status 2, so it never blocks",
+                ending.trim()
+            );
+            at_field(report, hook, "command", message)
+                .help("let the script be the last thing that the command runs");
         } else if let Some(trap) = exit.trap.filter(|_| is_always_trapped(code)) {
             let mend = match code.language {
-                Language::Shell => "group with `{ …; }`, and feed a loop with `<` rather than a pipe",
+                Language::Shell => {
+                    "group with `{ …; }`, and feed a loop with `<` rather than a pipe"
+                }
                 _ => "write `except Exception:`",
             };
             in_code(
@@ -68,9 +88,15 @@ fn check(cx: &Context, report: &mut Report) {
 
 /// A subshell's status still counts if it is the script's last, or if the script acts on it.
 fn is_always_trapped(code: &Code) -> bool {
-    let is_overwritten = code.exits.last().is_some_and(|last| last.status == Some(0) && !last.is_conditional)
+    let is_overwritten = code
+        .exits
+        .last()
+        .is_some_and(|last| last.status == Some(0) && !last.is_conditional)
         && !code.mentions("set -e");
-    code.exits.iter().filter(|exit| matches!(exit.status, Some(2) | None)).all(|exit| exit.trap.is_some())
+    code.exits
+        .iter()
+        .filter(|exit| matches!(exit.status, Some(2) | None))
+        .all(|exit| exit.trap.is_some())
         && (code.language != Language::Shell || is_overwritten)
 }
 
@@ -84,9 +110,21 @@ mod tests {
         assert_findings(
             &RULE,
             &[
-                ("PreToolUse", "#!/usr/bin/env python3\ntry:\n    exit(2)\nexcept:\n    pass", "bare `except:`"),
-                ("PreToolUse", "#!/usr/bin/env python3\ntry:\n    exit(2)\nexcept Exception:\n    pass", ""),
-                ("PreToolUse", "cat | while read l; do exit 2; done; exit 0", "subshell"),
+                (
+                    "PreToolUse",
+                    "#!/usr/bin/env python3\ntry:\n    exit(2)\nexcept:\n    pass",
+                    "bare `except:`",
+                ),
+                (
+                    "PreToolUse",
+                    "#!/usr/bin/env python3\ntry:\n    exit(2)\nexcept Exception:\n    pass",
+                    "",
+                ),
+                (
+                    "PreToolUse",
+                    "cat | while read l; do exit 2; done; exit 0",
+                    "subshell",
+                ),
                 ("PreToolUse", "grep -qv rm || (exit 2)", ""),
             ],
         );

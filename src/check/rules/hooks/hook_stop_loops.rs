@@ -31,24 +31,28 @@ exit 2"#
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for (hook, _, _, code) in
-        dedicated_code(cx).filter(|(hook, event, ..)| event.name.ends_with("Stop") && !hook.is_async())
+    for (hook, _, _, code) in dedicated_code(cx)
+        .filter(|(hook, event, ..)| event.name.ends_with("Stop") && !hook.is_async())
     {
         let is_once = hook.node.get("once").is_some();
-        let Some(span) = code.block().filter(|_| !code.mentions("stop_hook_active") && !code.delegates && !is_once)
+        let Some(span) = code
+            .block()
+            .filter(|_| !code.mentions("stop_hook_active") && !code.delegates && !is_once)
         else {
             continue;
         };
-        let has_way_out =
-            code.exits.iter().any(|exit| exit.is_conditional) || code.mentions("return") || code.mentions("select(");
+        let has_way_out = code.exits.iter().any(|exit| exit.is_conditional)
+            || code.mentions("return")
+            || code.mentions("select(");
         let is_certain = !has_way_out
             && code.prints.iter().all(|print| !print.is_conditional)
             && !code.mentions("set -e")
             && !code.mentions("if ");
         let (message, severity) = match is_certain {
-            true => {
-                ("this blocks every stop, so Claude loops until it is overridden after eight rounds", Severity::Warning)
-            }
+            true => (
+                "this blocks every stop, so Claude loops until it is overridden after eight rounds",
+                Severity::Warning,
+            ),
             false => (
                 "this blocks a stop without checking `stop_hook_active`, so Claude may loop up to eight times",
                 Severity::Hint,

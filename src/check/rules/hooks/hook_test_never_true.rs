@@ -33,29 +33,56 @@ if [[ "$file" == */secrets/* ]]; then exit 2; fi"#
 
 /// What may follow a variable that is tested from its start against a literal.
 const SHELL_TESTS: &[&str] = &[" == ", " = ", " =~ ^", " in"];
-const OTHER_TESTS: &[&str] = &[" === ", " == ", " !== ", " != ", ".startswith(", ".startsWith(", " in "];
+const OTHER_TESTS: &[&str] = &[
+    " === ",
+    " == ",
+    " !== ",
+    " != ",
+    ".startswith(",
+    ".startsWith(",
+    " in ",
+];
 /// What closes the look-up of a key.
 const KEY_ENDINGS: &[&str] = &["]", ")", ", \"\")", ", '')"];
 
 /// Signs that an assignment does more than copy the field.
-const CONVERSIONS: &[&str] =
-    &["rel", "name(", "basename", ".name", "replace", "sed ", "trimstr", "sub(", "split", "ower", "case", "| tr"];
+const CONVERSIONS: &[&str] = &[
+    "rel", "name(", "basename", ".name", "replace", "sed ", "trimstr", "sub(", "split", "ower",
+    "case", "| tr",
+];
 
 fn check(cx: &Context, report: &mut Report) {
-    for (hook, code) in cx.programs().flat_map(|(hook, _, program)| program.codes().map(move |code| (hook, code))) {
-        for (path, read) in code.fields.iter().filter(|(path, _)| path.ends_with("_path") || path == "tool_name") {
-            let (variable, assignment, tests) = match (test_in_place(code, read), holder(code, read)) {
-                (Some(test), _) => (path.rsplit('.').next().unwrap_or(path), "", vec![test]),
-                (None, Some((variable, assignment))) => (variable, assignment, tests_of(code, variable)),
-                (None, None) => continue,
+    for (hook, code) in cx
+        .programs()
+        .flat_map(|(hook, _, program)| program.codes().map(move |code| (hook, code)))
+    {
+        for (path, read) in code
+            .fields
+            .iter()
+            .filter(|(path, _)| path.ends_with("_path") || path == "tool_name")
+        {
+            let (variable, assignment, tests) =
+                match (test_in_place(code, read), holder(code, read)) {
+                    (Some(test), _) => (path.rsplit('.').next().unwrap_or(path), "", vec![test]),
+                    (None, Some((variable, assignment))) => {
+                        (variable, assignment, tests_of(code, variable))
+                    }
+                    (None, None) => continue,
+                };
+            let Some((literal, span)) = tests.first() else {
+                continue;
             };
-            let Some((literal, span)) = tests.first() else { continue };
             let keeps_quotes = code.language == Language::Shell
-                && !assignment.split(' ').any(|word| word.starts_with('-') && word.contains(['r', 'j']))
+                && !assignment
+                    .split(' ')
+                    .any(|word| word.starts_with('-') && word.contains(['r', 'j']))
                 && !assignment.contains("xargs")
-                && !code.bare[span.end..].trim_start_matches(['"', '}']).starts_with(" | ");
+                && !code.bare[span.end..]
+                    .trim_start_matches(['"', '}'])
+                    .starts_with(" | ");
             let is_relative = |(literal, _): &(&str, Span)| {
-                literal.starts_with(|c: char| c.is_alphanumeric() || c == '.') && !literal.starts_with(".*")
+                literal.starts_with(|c: char| c.is_alphanumeric() || c == '.')
+                    && !literal.starts_with(".*")
             };
             let (message, mend): (String, String) = match tools::BUILT_IN
                 .iter()
@@ -76,42 +103,70 @@ fn check(cx: &Context, report: &mut Report) {
                 }
                 _ => continue,
             };
-            in_code(cx, report, hook, code, span, format!("{message}, so this never matches")).help(mend);
+            in_code(
+                cx,
+                report,
+                hook,
+                code,
+                span,
+                format!("{message}, so this never matches"),
+            )
+            .help(mend);
         }
     }
 }
 
 /// The variable that is assigned the field as it is, and nothing else; and that assignment.
 fn holder<'a>(code: &'a Code, read: &Span) -> Option<(&'a str, &'a str)> {
-    let line =
-        code.bare.get(lines::line_start(&code.text, read.start)..lines::next_line_start(&code.text, read.start))?;
+    let line = code.bare.get(
+        lines::line_start(&code.text, read.start)..lines::next_line_start(&code.text, read.start),
+    )?;
     let (left, value) = line.split_once('=')?;
-    let variable =
-        left.split_whitespace().next_back().filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
-    let is_assigned = |rest: &str| rest.trim_start().starts_with('=') && !rest.trim_start().starts_with("==");
-    let assignments =
-        code.uses(variable).filter(|(start, rest)| is_assigned(rest) && !code.bare[..*start].ends_with('$')).count();
+    let variable = left
+        .split_whitespace()
+        .next_back()
+        .filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
+    let is_assigned =
+        |rest: &str| rest.trim_start().starts_with('=') && !rest.trim_start().starts_with("==");
+    let assignments = code
+        .uses(variable)
+        .filter(|(start, rest)| is_assigned(rest) && !code.bare[..*start].ends_with('$'))
+        .count();
     let value = value.split(';').next()?;
-    (assignments == 1 && !CONVERSIONS.iter().any(|mark| value.contains(mark))).then_some((variable, value))
+    (assignments == 1 && !CONVERSIONS.iter().any(|mark| value.contains(mark)))
+        .then_some((variable, value))
 }
 
 /// The literal that a value is tested against from its start, given the text that follows the value.
 fn tested_against(language: Language, rest: &str) -> Option<&str> {
-    let (rest, is_shell) = (rest.trim_start_matches(['"', '}']), language == Language::Shell);
+    let (rest, is_shell) = (
+        rest.trim_start_matches(['"', '}']),
+        language == Language::Shell,
+    );
     let operators = if is_shell { SHELL_TESTS } else { OTHER_TESTS };
     let operand = match operators.iter().find_map(|test| rest.strip_prefix(test)) {
         Some(operand) => operand.trim_start(),
         None => return anchored_grep(rest).filter(|_| is_shell),
     };
     let operand = operand.trim_start_matches(|c| c == '(' || (!is_shell && "[{".contains(c)));
-    let literal = operand.trim_start_matches(['"', '\'']).split(ends_literal).next()?;
-    ((is_shell || operand.starts_with(['"', '\''])) && !["", "null", "None"].contains(&literal)).then_some(literal)
+    let literal = operand
+        .trim_start_matches(['"', '\''])
+        .split(ends_literal)
+        .next()?;
+    ((is_shell || operand.starts_with(['"', '\''])) && !["", "null", "None"].contains(&literal))
+        .then_some(literal)
 }
 
 /// The `secrets/` of `| grep -q '^secrets/'`.
 fn anchored_grep(rest: &str) -> Option<&str> {
-    let pattern = rest.strip_prefix(" | grep ")?.split(' ').find(|word| !word.starts_with('-'))?;
-    let anchored = pattern.trim_start_matches(['"', '\'']).strip_prefix('^').filter(|it| !it.contains('|'))?;
+    let pattern = rest
+        .strip_prefix(" | grep ")?
+        .split(' ')
+        .find(|word| !word.starts_with('-'))?;
+    let anchored = pattern
+        .trim_start_matches(['"', '\''])
+        .strip_prefix('^')
+        .filter(|it| !it.contains('|'))?;
     anchored.trim_start_matches('\\').split(ends_literal).next()
 }
 
@@ -120,22 +175,42 @@ fn ends_literal(c: char) -> bool {
 }
 
 fn tests_of<'a>(code: &'a Code, variable: &'a str) -> Vec<(&'a str, Span)> {
-    let is_read = |start: usize| code.language != Language::Shell || code.bare[..start].ends_with(['$', '{']);
-    let test = |(start, rest)| Some((tested_against(code.language, rest)?, start..start + variable.len()));
-    code.uses(variable).filter(|(start, _)| is_read(*start)).filter_map(test).collect()
+    let is_read =
+        |start: usize| code.language != Language::Shell || code.bare[..start].ends_with(['$', '{']);
+    let test = |(start, rest)| {
+        Some((
+            tested_against(code.language, rest)?,
+            start..start + variable.len(),
+        ))
+    };
+    code.uses(variable)
+        .filter(|(start, _)| is_read(*start))
+        .filter_map(test)
+        .collect()
 }
 
 /// A test of the field right where Python or Node reads it, as in `event["tool_name"] == "bash"`.
 fn test_in_place<'a>(code: &'a Code, read: &Span) -> Option<(&'a str, Span)> {
-    let rest = code.bare.get(read.end..).filter(|_| code.language != Language::Shell)?;
+    let rest = code
+        .bare
+        .get(read.end..)
+        .filter(|_| code.language != Language::Shell)?;
     let is_key = code.bare[read.clone()].ends_with(['"', '\'']);
-    let rest = if is_key { KEY_ENDINGS.iter().find_map(|ending| rest.strip_prefix(ending))? } else { rest };
+    let rest = if is_key {
+        KEY_ENDINGS
+            .iter()
+            .find_map(|ending| rest.strip_prefix(ending))?
+    } else {
+        rest
+    };
     Some((tested_against(code.language, rest)?, read.clone()))
 }
 
 /// Whether a second test, which can match, is about the same name.
 fn is_tested_otherwise(code: &Code, variable: &str, literal: &str) -> bool {
-    let name = literal.trim_start_matches("./").trim_end_matches(['*', '/']);
+    let name = literal
+        .trim_start_matches("./")
+        .trim_end_matches(['*', '/']);
     code.mentions(&format!("/{name}")) && !literal.starts_with("./")
         || code.mentions(&format!("{variable}.ends")) && literal.starts_with('.')
 }
@@ -160,10 +235,26 @@ mod tests {
                     "#!/usr/bin/env python3\nif json.load(sys.stdin)['tool_name'] == 'bash': go()",
                     "`Bash`",
                 ),
-                ("PreToolUse", "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\necho $f | grep -q '^db/'", "absolute"),
-                ("PreToolUse", "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\necho $f | grep -qE '^db|x'", ""),
-                ("PreToolUse", "#!/bin/sh\nt=$(jq .tool_name)\n[ \"$t\" = Bash ] && exit 2", "keeps the quotes"),
-                ("PreToolUse", "#!/bin/sh\nt=$(jq -r .tool_name)\n[ \"$t\" = bash ] && exit 2", "is called `Bash`"),
+                (
+                    "PreToolUse",
+                    "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\necho $f | grep -q '^db/'",
+                    "absolute",
+                ),
+                (
+                    "PreToolUse",
+                    "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\necho $f | grep -qE '^db|x'",
+                    "",
+                ),
+                (
+                    "PreToolUse",
+                    "#!/bin/sh\nt=$(jq .tool_name)\n[ \"$t\" = Bash ] && exit 2",
+                    "keeps the quotes",
+                ),
+                (
+                    "PreToolUse",
+                    "#!/bin/sh\nt=$(jq -r .tool_name)\n[ \"$t\" = bash ] && exit 2",
+                    "is called `Bash`",
+                ),
                 (
                     "PreToolUse",
                     "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\ncase \"$f\" in db/*|*/db/*) exit 2;; esac",

@@ -14,8 +14,16 @@ pub const RULE: Rule = Rule {
 Event names are case-sensitive, and the client skips any that it doesn't know.
 There is none for commits or edits: those are `PreToolUse` or `PostToolUse` with
 a matcher.",
-    bad: &[hook!("postToolUse", "Edit|Write", r#""type": "command", "command": "make fmt""#)],
-    good: &[hook!("PostToolUse", "Edit|Write", r#""type": "command", "command": "make fmt""#)],
+    bad: &[hook!(
+        "postToolUse",
+        "Edit|Write",
+        r#""type": "command", "command": "make fmt""#
+    )],
+    good: &[hook!(
+        "PostToolUse",
+        "Edit|Write",
+        r#""type": "command", "command": "make fmt""#
+    )],
     check,
 };
 
@@ -36,24 +44,49 @@ const JOBS: &[(&[&str], &str)] = &[
 fn check(cx: &Context, report: &mut Report) {
     for source in cx.hook_sources() {
         let members = source.node().into_iter().flat_map(Node::read_members);
-        for member in members.filter(|it| events::find(&it.key).is_none() && it.key.starts_with(char::is_alphabetic)) {
-            let (name, lower) = (&member.key, member.key.to_lowercase().replace(['-', '_'], ""));
+        for member in members
+            .filter(|it| events::find(&it.key).is_none() && it.key.starts_with(char::is_alphabetic))
+        {
+            let (name, lower) = (
+                &member.key,
+                member.key.to_lowercase().replace(['-', '_'], ""),
+            );
             let holds_nothing = member.node.items().is_empty() && member.node.members().is_empty();
             // A wrapper too many is a fault of shape, and a description is a comment.
             if name == "hooks"
-                || (holds_nothing && (member.node.is_list() || ["description", "comment"].contains(&&*lower)))
+                || (holds_nothing
+                    && (member.node.is_list() || ["description", "comment"].contains(&&*lower)))
             {
                 continue;
             }
             let meant = spelling::nearest(name, EVENTS.iter().map(|event| event.name));
-            let job =
-                JOBS.iter().find(|(parts, _)| parts.iter().any(|part| lower.contains(part))).map(|(_, mend)| *mend);
-            let is_free = |meant: &&str| source.node().is_some_and(|hooks| hooks.get(meant).is_none());
-            at_key(report, source, member, format!("Claude Code has no hook event `{name}`, so these hooks never run"))
-                .help(meant.map_or(job.unwrap_or("use an event such as `PreToolUse` or `Stop`").into(), |meant| {
-                    format!("write `{meant}`")
-                }))
-                .fix(meant.filter(is_free).and_then(|meant| rewrite(source, &member.key_span, name, meant)));
+            let job = JOBS
+                .iter()
+                .find(|(parts, _)| parts.iter().any(|part| lower.contains(part)))
+                .map(|(_, mend)| *mend);
+            let is_free = |meant: &&str| {
+                source
+                    .node()
+                    .is_some_and(|hooks| hooks.get(meant).is_none())
+            };
+            at_key(
+                report,
+                source,
+                member,
+                format!("Claude Code has no hook event `{name}`, so these hooks never run"),
+            )
+            .help(
+                meant.map_or(
+                    job.unwrap_or("use an event such as `PreToolUse` or `Stop`")
+                        .into(),
+                    |meant| format!("write `{meant}`"),
+                ),
+            )
+            .fix(
+                meant
+                    .filter(is_free)
+                    .and_then(|meant| rewrite(source, &member.key_span, name, meant)),
+            );
         }
     }
 }

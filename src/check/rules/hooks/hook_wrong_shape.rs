@@ -23,7 +23,11 @@ event only that entry is dropped.",
   {"matcher": "Bash", "type": "command", "command": "audit-log"}
 ]}}"#,
     )],
-    good: &[hook!("PreToolUse", "Bash", r#""type": "command", "command": "audit-log""#)],
+    good: &[hook!(
+        "PreToolUse",
+        "Bash",
+        r#""type": "command", "command": "audit-log""#
+    )],
     check,
 };
 
@@ -38,23 +42,47 @@ fn check(cx: &Context, report: &mut Report) {
             _ => source.node().map(hook_shape::of_events).unwrap_or_default(),
         };
         let is_no_object = source.node().is_some_and(|hooks| !hooks.is_map());
-        if let Some(list) = source.node().filter(|hooks| hooks.is_list() && hooks.items().is_empty())
+        if let Some(list) = source
+            .node()
+            .filter(|hooks| hooks.is_list() && hooks.items().is_empty())
             && matches!(source, hooks::Source::Agent(_))
         {
-            at_span(report, source, &list.span, "`hooks` is a list, not an object, so Claude Code skips this subagent")
-                .help("remove the field");
+            at_span(
+                report,
+                source,
+                &list.span,
+                "`hooks` is a list, not an object, so Claude Code skips this subagent",
+            )
+            .help("remove the field");
         }
         for fault in faults {
             let effect = match source {
-                hooks::Source::Agent(_) if fault.is_fatal || is_no_object => "so Claude Code skips this subagent",
+                hooks::Source::Agent(_) if fault.is_fatal || is_no_object => {
+                    "so Claude Code skips this subagent"
+                }
                 _ if !fault.is_fatal => "so it never runs",
                 hooks::Source::Settings(file) if file.site.layout != Layout::Plugin => WHOLE_FILE,
                 _ => "which switches off every hook in this file",
             };
             let is_json = matches!(source, hooks::Source::Settings(_));
-            at_span(report, source, &fault.span, format!("{}, {effect}", fault.problem))
-                .help(fault.meant.as_ref().map_or(SHAPE.into(), |meant| format!("write {meant}")))
-                .fix(fault.meant.filter(|_| is_json).map(|meant| Fix::replace(&fault.span, meant).waking()));
+            at_span(
+                report,
+                source,
+                &fault.span,
+                format!("{}, {effect}", fault.problem),
+            )
+            .help(
+                fault
+                    .meant
+                    .as_ref()
+                    .map_or(SHAPE.into(), |meant| format!("write {meant}")),
+            )
+            .fix(
+                fault
+                    .meant
+                    .filter(|_| is_json)
+                    .map(|meant| Fix::replace(&fault.span, meant).waking()),
+            );
         }
     }
 }
@@ -69,11 +97,23 @@ mod tests {
         assert_findings(
             &RULE,
             &[
-                ("PreToolUse", r#""command": "a", "timeout": "5""#, "whole file"),
+                (
+                    "PreToolUse",
+                    r#""command": "a", "timeout": "5""#,
+                    "whole file",
+                ),
                 ("Stop", r#""command": "a", "timeout": "5""#, "never runs"),
-                ("PreToolUse", r#""command": "a", "onFailure": "deny""#, "whole file"),
+                (
+                    "PreToolUse",
+                    r#""command": "a", "onFailure": "deny""#,
+                    "whole file",
+                ),
                 ("PreToolUse", r#""script": "a""#, "needs `command`"),
-                ("PreToolUse", r#""command": "a", "timeout": 0.5, "url": 3"#, ""),
+                (
+                    "PreToolUse",
+                    r#""command": "a", "timeout": 0.5, "url": 3"#,
+                    "",
+                ),
             ],
         );
     }

@@ -69,7 +69,11 @@ pub(super) const GROUP: Group = Group {
 /// An example's settings with one hook. Without a handler, it runs the example's `script!`.
 macro_rules! hook {
     ($event:literal, $matcher:literal) => {
-        hook!($event, $matcher, r#""type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#)
+        hook!(
+            $event,
+            $matcher,
+            r#""type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#
+        )
     };
     ($event:literal, $matcher:literal, $handler:literal) => {
         file(
@@ -90,19 +94,35 @@ use hook;
 
 macro_rules! script {
     ($body:literal) => {
-        file(".claude/hooks/guard.sh", concat!("#!/bin/bash\n", $body, "\n")).executable()
+        file(
+            ".claude/hooks/guard.sh",
+            concat!("#!/bin/bash\n", $body, "\n"),
+        )
+        .executable()
     };
 }
 use script;
 
 /// The groups on events that exist.
 fn groups<'a>(cx: &'a Context) -> impl Iterator<Item = (hooks::Group<'a>, &'static Event)> {
-    cx.hook_sources().flat_map(hooks::Source::groups).filter_map(|group| Some((group, group.event()?)))
+    cx.hook_sources()
+        .flat_map(hooks::Source::groups)
+        .filter_map(|group| Some((group, group.event()?)))
 }
 
 /// Reports on a node of a file that declares hooks.
-fn at<'r>(report: &'r mut Report, source: hooks::Source, node: &Node, message: impl AsRef<str>) -> &'r mut Diagnostic {
-    at_span(report, source, &narrow(source, &node.span, node.as_str()), message)
+fn at<'r>(
+    report: &'r mut Report,
+    source: hooks::Source,
+    node: &Node,
+    message: impl AsRef<str>,
+) -> &'r mut Diagnostic {
+    at_span(
+        report,
+        source,
+        &narrow(source, &node.span, node.as_str()),
+        message,
+    )
 }
 
 fn at_key<'r>(
@@ -111,7 +131,12 @@ fn at_key<'r>(
     member: &Member,
     message: impl AsRef<str>,
 ) -> &'r mut Diagnostic {
-    at_span(report, source, &narrow(source, &member.key_span, Some(&member.key)), message)
+    at_span(
+        report,
+        source,
+        &narrow(source, &member.key_span, Some(&member.key)),
+        message,
+    )
 }
 
 fn at_span<'r>(
@@ -120,12 +145,29 @@ fn at_span<'r>(
     span: &Span,
     message: impl AsRef<str>,
 ) -> &'r mut Diagnostic {
-    report.at(Source { path: source.path(), text: source.text() }, span, message)
+    report.at(
+        Source {
+            path: source.path(),
+            text: source.text(),
+        },
+        span,
+        message,
+    )
 }
 
 /// Reports on one of a handler's fields.
-fn at_field<'r>(report: &'r mut Report, hook: Hook, key: &str, message: impl AsRef<str>) -> &'r mut Diagnostic {
-    at(report, hook.group.source, hook.node.get(key).unwrap_or(hook.node), message)
+fn at_field<'r>(
+    report: &'r mut Report,
+    hook: Hook,
+    key: &str,
+    message: impl AsRef<str>,
+) -> &'r mut Diagnostic {
+    at(
+        report,
+        hook.group.source,
+        hook.node.get(key).unwrap_or(hook.node),
+        message,
+    )
 }
 
 /// Reports on a place in a script, or on the hook's command if the code stands there or its file wasn't asked about.
@@ -138,22 +180,44 @@ fn in_code<'r>(
     message: impl AsRef<str>,
 ) -> &'r mut Diagnostic {
     match code.file.as_deref() {
-        Some(path) if cx.reports(path) => report.at(Source { path, text: &code.text }, span, message),
-        Some(path) => at_field(report, hook, "command", format!("in {}: {}", cx.show(path), message.as_ref())),
+        Some(path) if cx.reports(path) => report.at(
+            Source {
+                path,
+                text: &code.text,
+            },
+            span,
+            message,
+        ),
+        Some(path) => at_field(
+            report,
+            hook,
+            "command",
+            format!("in {}: {}", cx.show(path), message.as_ref()),
+        ),
         None => at_field(report, hook, "command", message),
     }
 }
 
 /// Replaces a span of a script, if [`in_code`] reports on that script.
 fn edit_code(cx: &Context, code: &Code, span: &Span, text: impl Into<String>) -> Option<Fix> {
-    code.file.as_deref().filter(|path| cx.reports(path)).map(|_| Fix::replace(span, text).waking())
+    code.file
+        .as_deref()
+        .filter(|path| cx.reports(path))
+        .map(|_| Fix::replace(span, text).waking())
 }
 
 /// In frontmatter every span is that of the whole `hooks` value, so the text is looked for inside it.
 fn narrow(source: hooks::Source, span: &Span, text: Option<&str>) -> Span {
     let text = text.filter(|_| !matches!(source, hooks::Source::Settings(_)));
-    let whole = source.node().map_or(span.clone(), |hooks| hooks.span.clone());
-    let found = text.and_then(|text| Some((whole.start + source.text().get(whole)?.find(text)?, text.len())));
+    let whole = source
+        .node()
+        .map_or(span.clone(), |hooks| hooks.span.clone());
+    let found = text.and_then(|text| {
+        Some((
+            whole.start + source.text().get(whole)?.find(text)?,
+            text.len(),
+        ))
+    });
     found.map_or(span.clone(), |(start, length)| start..start + length)
 }
 
@@ -162,15 +226,27 @@ fn rewrite(source: hooks::Source, span: &Span, old: &str, new: &str) -> Option<F
     if matches!(source, hooks::Source::Settings(_)) {
         return Some(respell(span, new).waking());
     }
-    let is_sole = source.text().get(source.node()?.span.clone())?.matches(old).count() == 1;
-    let is_plain = new.chars().all(|c| c.is_ascii_alphanumeric() || "|_".contains(c));
+    let is_sole = source
+        .text()
+        .get(source.node()?.span.clone())?
+        .matches(old)
+        .count()
+        == 1;
+    let is_plain = new
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "|_".contains(c));
     (is_sole && is_plain).then(|| Fix::replace(&narrow(source, span, Some(old)), new).waking())
 }
 
 /// Each piece of code that serves one event alone. Code that serves several may mean any part for another.
-fn dedicated_code<'a>(cx: &'a Context) -> impl Iterator<Item = (Hook<'a>, &'static Event, &'a Program, &'a Code)> {
+fn dedicated_code<'a>(
+    cx: &'a Context,
+) -> impl Iterator<Item = (Hook<'a>, &'static Event, &'a Program, &'a Code)> {
     cx.programs().flat_map(move |(hook, event, program)| {
-        program.codes().filter(move |code| !cx.is_shared(code)).map(move |code| (hook, event, program, code))
+        program
+            .codes()
+            .filter(move |code| !cx.is_shared(code))
+            .map(move |code| (hook, event, program, code))
     })
 }
 
@@ -185,11 +261,22 @@ mod tests {
     pub fn assert_findings(rule: &Rule, cases: &[(&str, &str, &str)]) {
         for (on, handler, words) in cases {
             let (event, matcher) = on.split_once(' ').unwrap_or((on, ""));
-            let command = if handler.starts_with("#!") { "\"$CLAUDE_PROJECT_DIR\"/hook" } else { handler };
+            let command = if handler.starts_with("#!") {
+                "\"$CLAUDE_PROJECT_DIR\"/hook"
+            } else {
+                handler
+            };
             let members = serde_json::from_str(&format!("{{\"type\": \"command\", {handler}}}"));
-            let node = members.unwrap_or_else(|_| serde_json::json!({"type": "command", "command": command}));
-            let settings = serde_json::json!({"hooks": {event: [{"matcher": matcher, "hooks": [node]}]}}).to_string();
-            assert_finding(rule, &[(".claude/settings.json", &settings), ("hook", handler)], words);
+            let node = members
+                .unwrap_or_else(|_| serde_json::json!({"type": "command", "command": command}));
+            let settings =
+                serde_json::json!({"hooks": {event: [{"matcher": matcher, "hooks": [node]}]}})
+                    .to_string();
+            assert_finding(
+                rule,
+                &[(".claude/settings.json", &settings), ("hook", handler)],
+                words,
+            );
         }
     }
 }

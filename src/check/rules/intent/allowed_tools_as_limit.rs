@@ -34,21 +34,33 @@ const FREE: &[&str] = &["Read", "Grep", "Glob"];
 
 fn check(cx: &Context, report: &mut Report) {
     for skill in cx.subjects(Role::INVOCABLE) {
-        let (Some(field), Some(listed)) = (skill.field("allowed-tools"), skill.frontmatter.words("allowed-tools"))
-        else {
+        let (Some(field), Some(listed)) = (
+            skill.field("allowed-tools"),
+            skill.frontmatter.words("allowed-tools"),
+        ) else {
             continue;
         };
         let is_limited = skill.field("disallowed-tools").is_some()
             || skill.field("hooks").is_some()
             || (skill.is_forked() && skill.field("agent").is_some());
-        if is_limited || listed.iter().any(|rule| rule == "Bash" || tools::EDITING.contains(&tools::name_of(rule))) {
+        if is_limited
+            || listed
+                .iter()
+                .any(|rule| rule == "Bash" || tools::EDITING.contains(&tools::name_of(rule)))
+        {
             continue;
         }
-        let (severity, sign) = match read_only::claim(skill).or_else(|| read_only::tool_limit(skill)) {
-            Some(claim) => (Severity::Warning, format!("this {} says \"{}\", but ", skill.role, claim.words)),
-            None if listed.iter().all(|tool| FREE.contains(&&**tool)) => (Severity::Hint, String::new()),
-            None => continue,
-        };
+        let (severity, sign) =
+            match read_only::claim(skill).or_else(|| read_only::tool_limit(skill)) {
+                Some(claim) => (
+                    Severity::Warning,
+                    format!("this {} says \"{}\", but ", skill.role, claim.words),
+                ),
+                None if listed.iter().all(|tool| FREE.contains(&&**tool)) => {
+                    (Severity::Hint, String::new())
+                }
+                None => continue,
+            };
         report
             .at(
                 skill,

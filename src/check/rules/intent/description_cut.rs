@@ -17,7 +17,10 @@ which is often the part that says when to use the skill.",
             ".claude/skills/changelog/SKILL.md",
             "---\ndescription: Drafts the changelog. Use before a release.\n---\nList the commits.\n",
         ),
-        file(".claude/settings.json", r#"{"skillListingMaxDescChars": 24}"#),
+        file(
+            ".claude/settings.json",
+            r#"{"skillListingMaxDescChars": 24}"#,
+        ),
     ],
     good: &[
         file(
@@ -30,10 +33,22 @@ which is often the part that says when to use the skill.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    let is_shown =
-        |standing: &Standing| matches!(standing, Standing::Listed | Standing::OverBudget | Standing::Waiting { .. });
-    for entry in cx.listing().skills.iter().filter(|entry| !entry.cut.is_empty() && is_shown(&entry.standing)) {
-        let skill = Subject { role: Role::Skill, document: entry.document };
+    let is_shown = |standing: &Standing| {
+        matches!(
+            standing,
+            Standing::Listed | Standing::OverBudget | Standing::Waiting { .. }
+        )
+    };
+    for entry in cx
+        .listing()
+        .skills
+        .iter()
+        .filter(|entry| !entry.cut.is_empty() && is_shown(&entry.standing))
+    {
+        let skill = Subject {
+            role: Role::Skill,
+            document: entry.document,
+        };
         let message = format!(
             "the listing cuts this description at {} characters, so Claude never sees the last {}, from \"{}\"",
             entry.text.chars().count(),

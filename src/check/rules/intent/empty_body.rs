@@ -9,7 +9,10 @@ pub const RULE: Rule = Rule {
     explanation: "\
 The body is what Claude is given: a skill's steps, a subagent's system prompt, a
 rule's or style's text. Frontmatter alone tells it nothing.",
-    bad: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews a diff.\n---\n")],
+    bad: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\ndescription: Reviews a diff.\n---\n",
+    )],
     good: &[file(
         ".claude/agents/reviewer.md",
         "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n",
@@ -18,12 +21,22 @@ rule's or style's text. Frontmatter alone tells it nothing.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for subject in cx.subjects(Role::ALL).filter(|subject| subject.body().trim().is_empty()) {
+    for subject in cx
+        .subjects(Role::ALL)
+        .filter(|subject| subject.body().trim().is_empty())
+    {
         // These can do a job by their fields alone.
-        let has_a_job = ["hooks", "skills", "initialPrompt"].iter().any(|key| subject.field(key).is_some());
+        let has_a_job = ["hooks", "skills", "initialPrompt"]
+            .iter()
+            .any(|key| subject.field(key).is_some());
         if !has_a_job {
-            let message = format!("this {} has no body, so Claude gets no instructions from it", subject.role);
-            report.at(subject, &subject.span_of_key(&[]), message).help("write them below the frontmatter");
+            let message = format!(
+                "this {} has no body, so Claude gets no instructions from it",
+                subject.role
+            );
+            report
+                .at(subject, &subject.span_of_key(&[]), message)
+                .help("write them below the frontmatter");
         }
     }
 }

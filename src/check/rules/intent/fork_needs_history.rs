@@ -35,9 +35,14 @@ const NEEDS_HISTORY: &[&str] = &[
 ];
 
 fn check(cx: &Context, report: &mut Report) {
-    for skill in cx.subjects(Role::INVOCABLE).filter(|skill| skill.is_forked()) {
+    for skill in cx
+        .subjects(Role::INVOCABLE)
+        .filter(|skill| skill.is_forked())
+    {
         let body = skill.body();
-        if let Some(span) = phrases::find(body, NEEDS_HISTORY).find(|span| !phrases::is_negated(body, span)) {
+        if let Some(span) =
+            phrases::find(body, NEEDS_HISTORY).find(|span| !phrases::is_negated(body, span))
+        {
             let message = format!(
                 "this says \"{}\", but `context: fork` runs it with no conversation history and no way to ask",
                 &body[span.clone()]

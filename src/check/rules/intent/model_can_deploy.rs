@@ -38,16 +38,29 @@ disable-model-invocation: true
 };
 
 /// What a skill's name, or the first word of its description, says when shipping is its whole job.
-const SHIPPING: &[&str] =
-    &["deploy", "deploys", "publish", "publishes", "release", "releases", "ship", "ships", "rollout"];
+const SHIPPING: &[&str] = &[
+    "deploy",
+    "deploys",
+    "publish",
+    "publishes",
+    "release",
+    "releases",
+    "ship",
+    "ships",
+    "rollout",
+];
 const SHIPPING_UNSPACED: &[&str] = &["部署", "發布", "发布", "デプロイ"];
 /// Words in a name that make it a skill about shipping, rather than one that ships.
 #[rustfmt::skip]
 const ABOUT: &[&str] = &["note", "notes", "checklist", "check", "guide", "patterns", "review", "status", "plan", "docs", "audit", "readiness"];
 
 fn check(cx: &Context, report: &mut Report) {
-    let is_startable =
-        |entry: &&Entry| matches!(entry.standing, Standing::Listed | Standing::OverBudget | Standing::Waiting { .. });
+    let is_startable = |entry: &&Entry| {
+        matches!(
+            entry.standing,
+            Standing::Listed | Standing::OverBudget | Standing::Waiting { .. }
+        )
+    };
     for entry in cx
         .listing()
         .skills
@@ -55,8 +68,14 @@ fn check(cx: &Context, report: &mut Report) {
         .filter(is_startable)
         .filter(|entry| is_shipping(entry) && cx.reports(&entry.document.path))
     {
-        let skill = Subject { role: Role::Skill, document: entry.document };
-        let is_decided = skill.fields().iter().any(|field| field.key.to_lowercase().ends_with("invocation"));
+        let skill = Subject {
+            role: Role::Skill,
+            document: entry.document,
+        };
+        let is_decided = skill
+            .fields()
+            .iter()
+            .any(|field| field.key.to_lowercase().ends_with("invocation"));
         if is_decided
             || skill.frontmatter.flag("user-invocable") == Some(false)
             || !Slots::of(skill.body()).cues.contains(&Cue::SideEffects)
@@ -68,9 +87,16 @@ fn check(cx: &Context, report: &mut Report) {
             .at(
                 skill,
                 &skill.span_of_key(&["description"]),
-                format!("`{}` has side effects, and Claude can start it whenever it seems to fit", entry.name),
+                format!(
+                    "`{}` has side effects, and Claude can start it whenever it seems to fit",
+                    entry.name
+                ),
             )
-            .severity(if is_tested { Severity::Hint } else { Severity::Warning })
+            .severity(if is_tested {
+                Severity::Hint
+            } else {
+                Severity::Warning
+            })
             .help("add `disable-model-invocation: true`, so that only you can");
     }
 }
@@ -78,10 +104,18 @@ fn check(cx: &Context, report: &mut Report) {
 fn is_shipping(entry: &Entry) -> bool {
     let name = || entry.document.slug.split(['-', '_', ':']);
     let is_described_so = words::words(&entry.text).next().is_some_and(|first| {
-        SHIPPING.iter().any(|verb| first.text.eq_ignore_ascii_case(verb))
-            || SHIPPING_UNSPACED.iter().any(|verb| first.text.starts_with(verb))
+        SHIPPING
+            .iter()
+            .any(|verb| first.text.eq_ignore_ascii_case(verb))
+            || SHIPPING_UNSPACED
+                .iter()
+                .any(|verb| first.text.starts_with(verb))
     });
-    let says_so = || words::words(&entry.text).take(8).any(|word| ["deploys", "publishes"].contains(&word.text));
+    let says_so = || {
+        words::words(&entry.text)
+            .take(8)
+            .any(|word| ["deploys", "publishes"].contains(&word.text))
+    };
     (is_described_so || says_so() || name().any(|word| SHIPPING.contains(&word)))
         && !name().any(|word| ABOUT.contains(&word))
 }

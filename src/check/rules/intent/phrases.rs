@@ -14,7 +14,9 @@ pub(super) fn find(text: &str, phrases: &[&str]) -> impl Iterator<Item = Span> {
         !lower[..span.start].ends_with(is_letter) && !lower[span.end..].starts_with(is_letter)
     };
     let spans = phrases.iter().flat_map(|phrase| {
-        memchr::memmem::find_iter(lower.as_bytes(), phrase).take(MOST_PLACES).map(|at| at..at + phrase.len())
+        memchr::memmem::find_iter(lower.as_bytes(), phrase)
+            .take(MOST_PLACES)
+            .map(|at| at..at + phrase.len())
     });
     let mut spans: Vec<_> = spans.filter(is_whole).collect();
     spans.sort_by_key(|span| span.start);
@@ -32,5 +34,7 @@ pub(super) fn lead_in(text: &str, span: &Span) -> String {
 
 pub(super) fn is_negated(text: &str, span: &Span) -> bool {
     let before = lead_in(text, span);
-    ["not ", "n't ", "no ", "never ", "without "].iter().any(|word| before.contains(word))
+    ["not ", "n't ", "no ", "never ", "without "]
+        .iter()
+        .any(|word| before.contains(word))
 }

@@ -34,19 +34,33 @@ fn check(cx: &Context, report: &mut Report) {
     for agent in cx.subjects(&[Role::Agent]) {
         let fields = &agent.frontmatter;
         let is_guarded = !agent.is_in_plugin()
-            && (agent.field("hooks").is_some() || fields.text("permissionMode").as_deref() == Some("plan"));
+            && (agent.field("hooks").is_some()
+                || fields.text("permissionMode").as_deref() == Some("plan"));
         // A misnamed list of tools has a rule of its own.
         let is_misnamed = agent.field("tools").is_none()
-            && agent.fields().iter().any(|field| field.key.to_lowercase().starts_with("allowed"));
+            && agent
+                .fields()
+                .iter()
+                .any(|field| field.key.to_lowercase().starts_with("allowed"));
         if is_guarded || is_misnamed || agent.field("description").is_none() {
             continue;
         }
-        let (listed, refused) = (fields.words("tools"), fields.words("disallowedTools").unwrap_or_default());
-        let names = |list: &[String], tool: &str| list.iter().any(|rule| [tool, "*"].contains(&tools::name_of(rule)));
-        let has = |tool: &str| listed.as_ref().is_none_or(|listed| names(listed, tool)) && !names(&refused, tool);
-        let remembers = agent.field("memory").is_some() && !(names(&refused, "Write") && names(&refused, "Edit"));
-        let Some(claim) =
-            (has("Edit") || has("Write") || has("Bash") || remembers).then(|| read_only::claim(agent)).flatten()
+        let (listed, refused) = (
+            fields.words("tools"),
+            fields.words("disallowedTools").unwrap_or_default(),
+        );
+        let names = |list: &[String], tool: &str| {
+            list.iter()
+                .any(|rule| [tool, "*"].contains(&tools::name_of(rule)))
+        };
+        let has = |tool: &str| {
+            listed.as_ref().is_none_or(|listed| names(listed, tool)) && !names(&refused, tool)
+        };
+        let remembers = agent.field("memory").is_some()
+            && !(names(&refused, "Write") && names(&refused, "Edit"));
+        let Some(claim) = (has("Edit") || has("Write") || has("Bash") || remembers)
+            .then(|| read_only::claim(agent))
+            .flatten()
         else {
             continue;
         };
@@ -59,12 +73,30 @@ fn check(cx: &Context, report: &mut Report) {
             )
         } else if has("Edit") || has("Write") {
             // Write alone may be there for its report.
-            let severity = if has("Edit") || claim.is_in_description { Severity::Warning } else { Severity::Hint };
-            (severity, "tools", "its `tools` let it change files", "take Edit and Write out of `tools`")
+            let severity = if has("Edit") || claim.is_in_description {
+                Severity::Warning
+            } else {
+                Severity::Hint
+            };
+            (
+                severity,
+                "tools",
+                "its `tools` let it change files",
+                "take Edit and Write out of `tools`",
+            )
         } else if remembers {
-            (Severity::Warning, "memory", "`memory` gives it Write and Edit", "remove `memory`")
+            (
+                Severity::Warning,
+                "memory",
+                "`memory` gives it Write and Edit",
+                "remove `memory`",
+            )
         } else {
-            let severity = if claim.is_in_description { Severity::Warning } else { Severity::Hint };
+            let severity = if claim.is_in_description {
+                Severity::Warning
+            } else {
+                Severity::Hint
+            };
             (
                 severity,
                 "tools",
@@ -74,7 +106,11 @@ fn check(cx: &Context, report: &mut Report) {
         };
         let span = agent.span_of_key(&[key, "disallowedTools", "description"]);
         report
-            .at(agent, &span, format!("this subagent says \"{}\", but {cause}", claim.words))
+            .at(
+                agent,
+                &span,
+                format!("this subagent says \"{}\", but {cause}", claim.words),
+            )
             .severity(severity)
             .help(mend);
     }
@@ -88,16 +124,37 @@ mod tests {
     #[test]
     fn weighs_the_claim_against_the_tools() {
         for (given, wanted) in [
-            ("description: Audits.\n---\nNever modify any files.", "no `tools` field"),
-            ("description: Read-only audit.\ntools: Read\nmemory: user\n---", "`memory`"),
-            ("description: 唯讀稽核\ntools: Read, Edit\n---", "change files"),
+            (
+                "description: Audits.\n---\nNever modify any files.",
+                "no `tools` field",
+            ),
+            (
+                "description: Read-only audit.\ntools: Read\nmemory: user\n---",
+                "`memory`",
+            ),
+            (
+                "description: 唯讀稽核\ntools: Read, Edit\n---",
+                "change files",
+            ),
             ("description: Read-only audit.\ntools: Read, Grep\n---", ""),
-            ("description: Fixes tests.\n---\nDo not edit files in vendor/.", ""),
+            (
+                "description: Fixes tests.\n---\nDo not edit files in vendor/.",
+                "",
+            ),
             ("description: Marks fields read-only.\n---", ""),
         ] {
-            let found =
-                findings(&RULE, &[(".claude/agents/reviewer.md", &format!("---\nname: a\n{given}\n"))]).concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            let found = findings(
+                &RULE,
+                &[(
+                    ".claude/agents/reviewer.md",
+                    &format!("---\nname: a\n{given}\n"),
+                )],
+            )
+            .concat();
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

@@ -45,21 +45,41 @@ const SHARED_WORDS: usize = 3;
 fn check(cx: &Context, report: &mut Report) {
     let listing = cx.listing();
     let can_compete = listing.skills.len() > 1 || listing.agents.len() > 1;
-    if !can_compete || cx.subjects(&[Role::Skill, Role::Command, Role::Agent]).next().is_none() {
+    if !can_compete
+        || cx
+            .subjects(&[Role::Skill, Role::Command, Role::Agent])
+            .next()
+            .is_none()
+    {
         return;
     }
     // A skill that hands its job to a subagent is meant to be like it.
-    for pair in rivals::pairs(listing).iter().filter(|pair| pair.first.kind == pair.second.kind) {
-        let (own, other) =
-            if cx.reports(&pair.second.document.path) { (pair.second, pair.first) } else { (pair.first, pair.second) };
+    for pair in rivals::pairs(listing)
+        .iter()
+        .filter(|pair| pair.first.kind == pair.second.kind)
+    {
+        let (own, other) = if cx.reports(&pair.second.document.path) {
+            (pair.second, pair.first)
+        } else {
+            (pair.first, pair.second)
+        };
         let is_same = own.text == other.text;
         if pair.shared.len() < SHARED_WORDS && !is_same {
             continue;
         }
-        let close = if own.kind == Kind::Skill { CLOSE_SKILLS } else { CLOSE_SUBAGENTS };
-        let is_close =
-            is_same || (pair.similarity >= close && pair.shared.len() > SHARED_WORDS && !are_variants(own, other));
-        let subject = Subject { role: Role::Skill, document: own.document };
+        let close = if own.kind == Kind::Skill {
+            CLOSE_SKILLS
+        } else {
+            CLOSE_SUBAGENTS
+        };
+        let is_close = is_same
+            || (pair.similarity >= close
+                && pair.shared.len() > SHARED_WORDS
+                && !are_variants(own, other));
+        let subject = Subject {
+            role: Role::Skill,
+            document: own.document,
+        };
         let (name, other_name, shared) = (&own.name, &other.name, pair.shared.join(", "));
         report
             .at(
@@ -74,6 +94,13 @@ fn check(cx: &Context, report: &mut Report) {
 
 /// Whether the names differ in one word of several, as those of a family that is alike on purpose do.
 fn are_variants(one: &Entry, other: &Entry) -> bool {
-    let [one, other] = [one, other].map(|entry| entry.short_name().split(['-', '_', ':']).collect::<Vec<_>>());
-    one.len() == other.len() && one.len() > 2 && one.iter().zip(&other).filter(|(a, b)| a != b).count() == 1
+    let [one, other] = [one, other].map(|entry| {
+        entry
+            .short_name()
+            .split(['-', '_', ':'])
+            .collect::<Vec<_>>()
+    });
+    one.len() == other.len()
+        && one.len() > 2
+        && one.iter().zip(&other).filter(|(a, b)| a != b).count() == 1
 }

@@ -13,7 +13,10 @@ pub const RULE: Rule = Rule {
     explanation: "\
 Without a `description`, the listing shows the first line of the body. When that
 is a bare heading, Claude has next to nothing to match a request against.",
-    bad: &[file(".claude/skills/changelog/SKILL.md", "# Changelog\n\nList the commits.\n")],
+    bad: &[file(
+        ".claude/skills/changelog/SKILL.md",
+        "# Changelog\n\nList the commits.\n",
+    )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
         "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
@@ -26,9 +29,14 @@ const ENOUGH_TERMS: usize = 5;
 
 fn check(cx: &Context, report: &mut Report) {
     for skill in cx.subjects(&[Role::Skill]) {
-        let is_given =
-            |key| skill.field(key).is_some_and(|field| !skill.written(field).trim_matches(['"', '\'']).is_empty());
-        let is_lost = || matches!(skill.frontmatter.state, State::Broken { .. }) || stray_fields(skill).is_some();
+        let is_given = |key| {
+            skill
+                .field(key)
+                .is_some_and(|field| !skill.written(field).trim_matches(['"', '\'']).is_empty())
+        };
+        let is_lost = || {
+            matches!(skill.frontmatter.state, State::Broken { .. }) || stray_fields(skill).is_some()
+        };
         if is_given("description")
             || is_given("when_to_use")
             || skill.frontmatter.flag("disable-model-invocation") == Some(true)
@@ -58,7 +66,11 @@ fn check(cx: &Context, report: &mut Report) {
         );
         report
             .at(skill, &skill.span_of_key(&["description"]), message)
-            .severity(if words::terms(line).len() < ENOUGH_TERMS { Severity::Warning } else { Severity::Hint })
+            .severity(if words::terms(line).len() < ENOUGH_TERMS {
+                Severity::Warning
+            } else {
+                Severity::Hint
+            })
             .help("add a `description` that says what it does and when to use it");
     }
 }

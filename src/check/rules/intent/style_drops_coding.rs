@@ -16,13 +16,19 @@ Write `false` to show that this is meant.",
     ],
     good: &[
         file(".claude/settings.json", r#"{"outputStyle": "brief"}"#),
-        file(".claude/output-styles/brief.md", "---\nkeep-coding-instructions: true\n---\nBe brief.\n"),
+        file(
+            ".claude/output-styles/brief.md",
+            "---\nkeep-coding-instructions: true\n---\nBe brief.\n",
+        ),
     ],
     check,
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for style in cx.subjects(&[Role::Style]).filter(|style| style.field("keep-coding-instructions").is_none()) {
+    for style in cx
+        .subjects(&[Role::Style])
+        .filter(|style| style.field("keep-coding-instructions").is_none())
+    {
         report
             .at(
                 style,

@@ -29,15 +29,21 @@ List the commits.
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for skill in
-        cx.subjects(Role::INVOCABLE).filter(|skill| skill.frontmatter.flag("disable-model-invocation") == Some(true))
+    for skill in cx
+        .subjects(Role::INVOCABLE)
+        .filter(|skill| skill.frontmatter.flag("disable-model-invocation") == Some(true))
     {
         if skill.frontmatter.flag("user-invocable") == Some(false) {
             let message = "with `disable-model-invocation: true` and `user-invocable: false`, neither Claude nor you can start this";
-            report.at(skill, &skill.span_of_key(&["user-invocable"]), message).help("remove one of the two");
+            report
+                .at(skill, &skill.span_of_key(&["user-invocable"]), message)
+                .help("remove one of the two");
         } else if skill.role == Role::Skill
             && !skill.is_in_plugin()
-            && skill.frontmatter.list("paths").is_some_and(|paths| paths.iter().any(|path| path != "**"))
+            && skill
+                .frontmatter
+                .list("paths")
+                .is_some_and(|paths| paths.iter().any(|path| path != "**"))
         {
             let message = format!(
                 "only you can start this skill, yet `paths` makes `/{}` fail until a matching file is touched",

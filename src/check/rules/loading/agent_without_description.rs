@@ -13,7 +13,10 @@ Claude chooses a subagent by its description, and Claude Code skips one that has
 none, or whose description is a list or a number. In a plugin it loads,
 described only as \"Agent from NAME plugin\". Even a README in a plugin's
 `agents/` does.",
-    bad: &[file(".claude/agents/reviewer.md", "---\nname: reviewer\n---\nReview the diff.\n")],
+    bad: &[file(
+        ".claude/agents/reviewer.md",
+        "---\nname: reviewer\n---\nReview the diff.\n",
+    )],
     good: &[file(
         ".claude/agents/reviewer.md",
         "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n",
@@ -25,7 +28,11 @@ fn check(cx: &Context, report: &mut Report) {
     for agent in cx.subjects(&[Role::Agent]) {
         let problem = match agent.field("description").map(|field| &field.node) {
             Some(node) if node.as_str().is_some_and(|text| !text.trim().is_empty()) => continue,
-            _ if matches!(agent.frontmatter.state, State::Broken { .. }) || stray_fields(agent).is_some() => continue,
+            _ if matches!(agent.frontmatter.state, State::Broken { .. })
+                || stray_fields(agent).is_some() =>
+            {
+                continue;
+            }
             Some(node) if node.is_list() || node.is_map() || node.as_f64().is_some() => {
                 format!("`description` is {}, not text", node.type_name())
             }
@@ -44,7 +51,13 @@ fn check(cx: &Context, report: &mut Report) {
                 .severity(if is_notes { Severity::Hint } else { Severity::Warning })
                 .help(if is_notes { "move it out of `agents/`" } else { mend });
         } else if agent.field("name").is_some() {
-            report.at(agent, &span, format!("{problem}, so Claude Code skips this subagent")).help(mend);
+            report
+                .at(
+                    agent,
+                    &span,
+                    format!("{problem}, so Claude Code skips this subagent"),
+                )
+                .help(mend);
         }
     }
 }

@@ -14,7 +14,10 @@ pub const RULE: Rule = Rule {
 A subagent is known by its `name` field, never by its file name. Without one,
 Claude Code takes the file for notes and says nothing. Only in a plugin does the
 file name stand in.",
-    bad: &[file(".claude/agents/reviewer.md", "---\ndescription: Reviews a diff.\n---\nReview the diff.\n")],
+    bad: &[file(
+        ".claude/agents/reviewer.md",
+        "---\ndescription: Reviews a diff.\n---\nReview the diff.\n",
+    )],
     good: &[file(
         ".claude/agents/reviewer.md",
         "---\nname: reviewer\ndescription: Reviews a diff.\n---\nReview the diff.\n",
@@ -23,7 +26,10 @@ file name stand in.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for agent in cx.subjects(&[Role::Agent]).filter(|agent| !agent.is_in_plugin() && !is_documentation(&agent.path)) {
+    for agent in cx
+        .subjects(&[Role::Agent])
+        .filter(|agent| !agent.is_in_plugin() && !is_documentation(&agent.path))
+    {
         let name = frontmatter::render_value(&agent.slug.as_str().into());
         let span = agent.span_of_key(&["name"]);
         match (&agent.frontmatter.state, agent.field("name")) {
@@ -38,15 +44,29 @@ fn check(cx: &Context, report: &mut Report) {
             (_, Some(field)) if field.node.as_str().is_some_and(|name| !name.is_empty()) => {}
             (_, Some(_)) => {
                 report
-                    .at(agent, &span, "`name` is empty or not text, so Claude Code skips this subagent")
+                    .at(
+                        agent,
+                        &span,
+                        "`name` is empty or not text, so Claude Code skips this subagent",
+                    )
                     .help(format!("write `name: {name}`"));
             }
             (_, None) => {
                 let top = agent.frontmatter.yaml.start;
-                let fix = Fix::replace(&(top..top), format!("name: {name}{}", lines::ending(&agent.text)));
-                let is_misspelt = agent.fields().iter().any(|field| field.key.eq_ignore_ascii_case("name"));
+                let fix = Fix::replace(
+                    &(top..top),
+                    format!("name: {name}{}", lines::ending(&agent.text)),
+                );
+                let is_misspelt = agent
+                    .fields()
+                    .iter()
+                    .any(|field| field.key.eq_ignore_ascii_case("name"));
                 report
-                    .at(agent, &span, "this subagent has no `name`, so Claude Code skips it")
+                    .at(
+                        agent,
+                        &span,
+                        "this subagent has no `name`, so Claude Code skips it",
+                    )
                     .help(format!("add `name: {name}`"))
                     .fix((!is_misspelt).then(|| fix.waking_if(could_wake(&agent.text))));
             }
@@ -58,5 +78,10 @@ fn check(cx: &Context, report: &mut Report) {
 fn is_material(cx: &Context, file: Subject) -> bool {
     let name = format!("{}.md", file.slug);
     let is_prompt = file.text.contains("You are") || file.folder().ends_with("agents");
-    !is_prompt || cx.setup.agents().iter().any(|agent| agent.path != file.path && agent.text.contains(&name))
+    !is_prompt
+        || cx
+            .setup
+            .agents()
+            .iter()
+            .any(|agent| agent.path != file.path && agent.text.contains(&name))
 }

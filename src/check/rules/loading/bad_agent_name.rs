@@ -24,16 +24,28 @@ spaces are unusual but work.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for entry in cx.listing().agents.iter().filter(|entry| entry.standing == Standing::Skipped(Skip::BadName)) {
-        let Some(node) = entry.document.frontmatter.fields.get("name") else { continue };
+    for entry in cx
+        .listing()
+        .agents
+        .iter()
+        .filter(|entry| entry.standing == Standing::Skipped(Skip::BadName))
+    {
+        let Some(node) = entry.document.frontmatter.fields.get("name") else {
+            continue;
+        };
         let cause = match &entry.name {
             name if name.contains(':') => "holds `:`, which is kept for plugins",
             name if name.starts_with('-') => "starts with `-`",
             _ => "is too long",
         };
-        let better = Name::from_words(&entry.name).map_or("reviewer".to_owned(), |name| name.to_string());
+        let better =
+            Name::from_words(&entry.name).map_or("reviewer".to_owned(), |name| name.to_string());
         report
-            .at(entry.document, &node.span, format!("the name {cause}, so Claude Code skips this subagent"))
+            .at(
+                entry.document,
+                &node.span,
+                format!("the name {cause}, so Claude Code skips this subagent"),
+            )
             .help(format!("use a name such as `{better}`"));
     }
 }

@@ -38,19 +38,30 @@ struct Diagnosis {
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
-        let State::Broken { offset, problem } = &subject.frontmatter.state else { continue };
+        let State::Broken { offset, problem } = &subject.frontmatter.state else {
+            continue;
+        };
         // A `---` inside a value is the cause, and has a rule of its own.
         if subject.is_cut_by_fence() {
             continue;
         }
-        let Diagnosis { span, cause, mend, replacement } = diagnose(subject).unwrap_or_else(|| Diagnosis {
+        let Diagnosis {
+            span,
+            cause,
+            mend,
+            replacement,
+        } = diagnose(subject).unwrap_or_else(|| Diagnosis {
             span: *offset..lines::next_line_start(&subject.text, *offset),
             cause: problem.clone(),
             mend: "put the value in double quotes, on one line",
             replacement: None,
         });
-        let fix = replacement.map(|text| Fix::replace(&span, text).waking_if(could_wake(&subject.text)));
-        let message = format!("the frontmatter is not valid YAML ({cause}), so {}", subject.fate_without_fields());
+        let fix =
+            replacement.map(|text| Fix::replace(&span, text).waking_if(could_wake(&subject.text)));
+        let message = format!(
+            "the frontmatter is not valid YAML ({cause}), so {}",
+            subject.fate_without_fields()
+        );
         report.at(subject, &span, message).help(mend).fix(fix);
     }
 }
@@ -58,28 +69,47 @@ fn check(cx: &Context, report: &mut Report) {
 /// The first of the usual slips that the YAML has.
 fn diagnose(subject: Subject) -> Option<Diagnosis> {
     let yaml = &subject.frontmatter.yaml;
-    let all: Vec<_> = lines::with_spans(&subject.text[..yaml.end]).skip(1).collect();
-    let opens_block =
-        |line: &str| frontmatter::key_and_value(line).is_some_and(|(_, value)| value.starts_with(['|', '>']));
+    let all: Vec<_> = lines::with_spans(&subject.text[..yaml.end])
+        .skip(1)
+        .collect();
+    let opens_block = |line: &str| {
+        frontmatter::key_and_value(line).is_some_and(|(_, value)| value.starts_with(['|', '>']))
+    };
     let has_block = all.iter().any(|(_, line)| opens_block(line));
     let (mut is_in_block, mut is_in_text) = (false, false);
     all.iter().enumerate().find_map(|(index, (span, line))| {
         let found = |cause: &str, mend, replacement| {
-            Some(Diagnosis { span: span.clone(), cause: cause.to_owned(), mend, replacement })
+            Some(Diagnosis {
+                span: span.clone(),
+                cause: cause.to_owned(),
+                mend,
+                replacement,
+            })
         };
         let quoted = |value: &str| {
-            Some(line.trim_end().strip_suffix(value)?.to_owned() + &frontmatter::render_value(&value.into()))
+            Some(
+                line.trim_end().strip_suffix(value)?.to_owned()
+                    + &frontmatter::render_value(&value.into()),
+            )
         };
         if frontmatter::is_stray(line) {
-            let key = line.split([':', '：']).next().filter(|key| key.len() < line.len() && !key.contains(' '));
-            let follows_gap = index > 0 && (all[index - 1].1.trim().is_empty() || all[index - 1].1.starts_with('#'));
+            let key = line
+                .split([':', '：'])
+                .next()
+                .filter(|key| key.len() < line.len() && !key.contains(' '));
+            let follows_gap = index > 0
+                && (all[index - 1].1.trim().is_empty() || all[index - 1].1.starts_with('#'));
             return match key {
                 _ if follows_gap => found(
                     "it runs on into prose, as if it was never closed",
                     "end the fields with a `---` line, or indent this text",
                     None,
                 ),
-                Some(_) => found("a key needs a plain colon and a space after it", "write `key: value`", None),
+                Some(_) => found(
+                    "a key needs a plain colon and a space after it",
+                    "write `key: value`",
+                    None,
+                ),
                 None if is_in_text || is_in_block => {
                     let indented = Some(format!("  {line}"));
                     found(
@@ -88,11 +118,18 @@ fn diagnose(subject: Subject) -> Option<Diagnosis> {
                         indented,
                     )
                 }
-                None => found("this line is not `key: value`", "close the frontmatter above it with `---`", None),
+                None => found(
+                    "this line is not `key: value`",
+                    "close the frontmatter above it with `---`",
+                    None,
+                ),
             };
         }
         let Some((_, value)) = frontmatter::key_and_value(line) else {
-            let item = line.trim().strip_prefix("- ").filter(|item| item.starts_with(['*', '@', '`', '%']));
+            let item = line
+                .trim()
+                .strip_prefix("- ")
+                .filter(|item| item.starts_with(['*', '@', '`', '%']));
             return match item {
                 _ if is_in_block => None,
                 Some(item) => found(
@@ -100,16 +137,22 @@ fn diagnose(subject: Subject) -> Option<Diagnosis> {
                     "put the item in double quotes",
                     quoted(item),
                 ),
-                None if is_in_text && line.contains(": ") => {
-                    found("a value that wraps holds `: `", "quote the value, or open it with `>`", None)
-                }
+                None if is_in_text && line.contains(": ") => found(
+                    "a value that wraps holds `: `",
+                    "quote the value, or open it with `>`",
+                    None,
+                ),
                 None => None,
             };
         };
         (is_in_block, is_in_text) = (opens_block(line), !value.is_empty());
-        let wraps =
-            all.get(index + 1).is_some_and(|(_, next)| next.starts_with([' ', '\t']) && !next.trim().is_empty());
-        match (value.starts_with(['"', '\'']), yaml::from_str::<Node>(line).is_ok()) {
+        let wraps = all
+            .get(index + 1)
+            .is_some_and(|(_, next)| next.starts_with([' ', '\t']) && !next.trim().is_empty());
+        match (
+            value.starts_with(['"', '\'']),
+            yaml::from_str::<Node>(line).is_ok(),
+        ) {
             (_, true) => None,
             (true, _) if wraps => None,
             (true, _) => found(
@@ -117,10 +160,16 @@ fn diagnose(subject: Subject) -> Option<Diagnosis> {
                 "put one pair of quotes round the value, and escape those inside it",
                 None,
             ),
-            _ if wraps => found("a value that wraps holds `: `", "quote the value, or open it with `>`", None),
-            _ if has_block || !value.contains(": ") && value.ends_with(':') => {
-                found("this value needs quotes", "put the value in double quotes", quoted(value))
-            }
+            _ if wraps => found(
+                "a value that wraps holds `: `",
+                "quote the value, or open it with `>`",
+                None,
+            ),
+            _ if has_block || !value.contains(": ") && value.ends_with(':') => found(
+                "this value needs quotes",
+                "put the value in double quotes",
+                quoted(value),
+            ),
             _ => None,
         }
     })
@@ -138,12 +187,24 @@ mod tests {
             ("description: \"Deploy\" the app", "quotes don't enclose"),
             ("description:Drafts", "a space after"),
             ("paths:\n  - **/*.ts", "list item"),
-            ("description: >\n  Folded\nargument-hint: [a] [b]", "needs quotes"),
+            (
+                "description: >\n  Folded\nargument-hint: [a] [b]",
+                "needs quotes",
+            ),
             ("description: Use when: asked", ""),
         ] {
-            let found =
-                findings(&RULE, &[(".claude/skills/changelog/SKILL.md", &format!("---\n{given}\n---\n"))]).concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            let found = findings(
+                &RULE,
+                &[(
+                    ".claude/skills/changelog/SKILL.md",
+                    &format!("---\n{given}\n---\n"),
+                )],
+            )
+            .concat();
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

@@ -11,8 +11,14 @@ pub const RULE: Rule = Rule {
 Under one name there is room for one command. A skill called `compact` or
 `clear` takes the place of the built-in one or loses to it. Replacing a bundled
 skill such as `code-review` or `verify` is supported, so that is only a hint.",
-    bad: &[file(".claude/commands/compact.md", "Shorten this function.\n")],
-    good: &[file(".claude/commands/shorten.md", "Shorten this function.\n")],
+    bad: &[file(
+        ".claude/commands/compact.md",
+        "Shorten this function.\n",
+    )],
+    good: &[file(
+        ".claude/commands/shorten.md",
+        "Shorten this function.\n",
+    )],
     check,
 };
 
@@ -24,7 +30,10 @@ const ESSENTIAL: &[&str] = &[
 ];
 
 fn check(cx: &Context, report: &mut Report) {
-    for skill in cx.subjects(Role::INVOCABLE).filter(|skill| !skill.is_in_plugin()) {
+    for skill in cx
+        .subjects(Role::INVOCABLE)
+        .filter(|skill| !skill.is_in_plugin())
+    {
         let name = skill.slug.as_str();
         if names::BUILT_IN_COMMANDS.contains(&name) {
             report

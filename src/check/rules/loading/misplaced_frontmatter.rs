@@ -38,12 +38,20 @@ List the commits.
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for subject in cx.subjects(Role::ALL).filter(|subject| !is_documentation(&subject.path)) {
-        let Some(field) = stray_fields(subject) else { continue };
+    for subject in cx
+        .subjects(Role::ALL)
+        .filter(|subject| !is_documentation(&subject.path))
+    {
+        let Some(field) = stray_fields(subject) else {
+            continue;
+        };
         let text = &subject.text;
-        let is_rule_line =
-            |line: &str| line.trim().chars().count() > 1 && line.trim().chars().all(|c| "-—–+=".contains(c));
-        let opening = lines::with_spans(&text[..field.start]).filter(|(_, line)| is_rule_line(line)).last();
+        let is_rule_line = |line: &str| {
+            line.trim().chars().count() > 1 && line.trim().chars().all(|c| "-—–+=".contains(c))
+        };
+        let opening = lines::with_spans(&text[..field.start])
+            .filter(|(_, line)| is_rule_line(line))
+            .last();
         let (span, cause, mend, fix) = match opening {
             None => (
                 field,
@@ -51,14 +59,27 @@ fn check(cx: &Context, report: &mut Report) {
                 "make `---` the first line, and end the fields with another",
                 None,
             ),
-            Some((span, line)) if line.trim() == "+++" => {
-                (span, "frontmatter is YAML between `---` lines, not TOML", "write `---` and `key: value`", None)
-            }
-            Some((span, line)) if line.trim() != "---" => {
-                (span, "frontmatter opens with exactly three hyphens", "write `---`", None)
-            }
-            Some((span, line)) if span.start == lines::content_start(text) && line.starts_with('-') => {
-                (span, "the frontmatter is never closed", "end the fields with a `---` line", None)
+            Some((span, line)) if line.trim() == "+++" => (
+                span,
+                "frontmatter is YAML between `---` lines, not TOML",
+                "write `---` and `key: value`",
+                None,
+            ),
+            Some((span, line)) if line.trim() != "---" => (
+                span,
+                "frontmatter opens with exactly three hyphens",
+                "write `---`",
+                None,
+            ),
+            Some((span, line))
+                if span.start == lines::content_start(text) && line.starts_with('-') =>
+            {
+                (
+                    span,
+                    "the frontmatter is never closed",
+                    "end the fields with a `---` line",
+                    None,
+                )
             }
             Some((span, _)) => {
                 let fix = hoist(text, &span).map(|fix| fix.waking_if(could_wake(text)));
@@ -70,18 +91,33 @@ fn check(cx: &Context, report: &mut Report) {
                 )
             }
         };
-        report.at(subject, &span, format!("{cause}, so {}", subject.fate_without_fields())).help(mend).fix(fix);
+        report
+            .at(
+                subject,
+                &span,
+                format!("{cause}, so {}", subject.fate_without_fields()),
+            )
+            .help(mend)
+            .fix(fix);
     }
 }
 
 /// Moves what stands above the frontmatter to below it.
 fn hoist(text: &str, opening: &Span) -> Option<Fix> {
     let top = lines::content_start(text);
-    let (closing, _) =
-        lines::with_spans(text).find(|(span, line)| span.start > opening.end && line.trim_end() == "---")?;
-    let (above, fenced) = (text[top..opening.start].trim(), text[opening.start..closing.end].trim_start());
-    let gap = if above.is_empty() { "" } else { lines::ending(text) };
-    (!above.contains("```")).then(|| Fix::replace(&(top..closing.end), [fenced, gap, above].concat()))
+    let (closing, _) = lines::with_spans(text)
+        .find(|(span, line)| span.start > opening.end && line.trim_end() == "---")?;
+    let (above, fenced) = (
+        text[top..opening.start].trim(),
+        text[opening.start..closing.end].trim_start(),
+    );
+    let gap = if above.is_empty() {
+        ""
+    } else {
+        lines::ending(text)
+    };
+    (!above.contains("```"))
+        .then(|| Fix::replace(&(top..closing.end), [fenced, gap, above].concat()))
 }
 
 #[cfg(test)]
@@ -100,7 +136,10 @@ mod tests {
             ("# A\n\nWrite this:\n\n```yaml\nname: a\n```\n", ""),
         ] {
             let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

@@ -20,7 +20,10 @@ Claude Code reads a skill from exactly one place: a file called `SKILL.md`, in
 capitals, in a folder directly under `.claude/skills`. It passes over a loose
 Markdown file, `skill.md`, a skill inside a category folder, the folder name
 `synced`, and other agents' folders such as `.agents/skills`.",
-    bad: &[file(".claude/skills/changelog.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n")],
+    bad: &[file(
+        ".claude/skills/changelog.md",
+        "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
+    )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
         "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
@@ -33,18 +36,37 @@ const OTHER_AGENTS: &[&str] = &[".agents/skills", ".agent/skills"];
 /// Folders that skills are moved into so that they stop loading.
 const PUT_AWAY: &[&str] = &["archive", "archived", "disabled", "deprecated"];
 /// What shows that a repository's `skills/` is there to be shared, rather than to be loaded in place.
-const SHARED_MARKS: &[&str] = &[".claude-plugin", "README.md", "CLAUDE.md", "settings.json", "agents", "commands"];
+const SHARED_MARKS: &[&str] = &[
+    ".claude-plugin",
+    "README.md",
+    "CLAUDE.md",
+    "settings.json",
+    "agents",
+    "commands",
+];
 
 fn check(cx: &Context, report: &mut Report) {
-    let loaded: FxHashSet<_> = cx.setup.skills().iter().map(|skill| skill.folder().as_os_str()).collect();
+    let loaded: FxHashSet<_> = cx
+        .setup
+        .skills()
+        .iter()
+        .map(|skill| skill.folder().as_os_str())
+        .collect();
     for site in cx.sites() {
         let home = site.setup_folder().join("skills");
-        for (name, entry) in cx.list(&home).into_iter().filter(|(_, entry)| cx.reaches(&entry.path)) {
+        for (name, entry) in cx
+            .list(&home)
+            .into_iter()
+            .filter(|(_, entry)| cx.reaches(&entry.path))
+        {
             let is_loaded = loaded.contains(entry.path.as_os_str());
             if name.eq_ignore_ascii_case(names::SYNCED_SKILLS) && site.layout != Layout::Plugin {
                 if is_loaded {
-                    let message = "the folder name `synced` is reserved, so Claude Code skips this skill";
-                    report.file(&entry.path.join("SKILL.md"), message).help("rename the folder");
+                    let message =
+                        "the folder name `synced` is reserved, so Claude Code skips this skill";
+                    report
+                        .file(&entry.path.join("SKILL.md"), message)
+                        .help("rename the folder");
                 }
             } else if !entry.is_folder {
                 loose_file(cx, report, &home, &entry.path);
@@ -72,20 +94,36 @@ fn check(cx: &Context, report: &mut Report) {
 }
 
 fn loose_file(cx: &Context, report: &mut Report, home: &Path, path: &Path) {
-    let is_archive = path.extension().is_some_and(|ending| ending == "zip" || ending == "skill");
+    let is_archive = path
+        .extension()
+        .is_some_and(|ending| ending == "zip" || ending == "skill");
     if is_archive && !cx.exists(&path.with_extension("")) {
-        report.file(path, "Claude Code doesn't unpack a skill's archive, so this never loads").help("unpack it here");
+        report
+            .file(
+                path,
+                "Claude Code doesn't unpack a skill's archive, so this never loads",
+            )
+            .help("unpack it here");
     }
-    if is_archive || path.extension().is_none_or(|ending| ending != "md") || is_documentation(path) {
+    if is_archive || path.extension().is_none_or(|ending| ending != "md") || is_documentation(path)
+    {
         return;
     }
     let text = cx.text(path);
     let fields = Frontmatter::parse(&text);
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let name = fields.text("name").filter(|_| stem.eq_ignore_ascii_case("skill")).unwrap_or(stem.into_owned());
+    let name = fields
+        .text("name")
+        .filter(|_| stem.eq_ignore_ascii_case("skill"))
+        .unwrap_or(stem.into_owned());
     let name = name.replace(['/', '\\', '.'], "-");
     let is_surely_one = fields.text("description").is_some();
-    let is_material = || cx.setup.skills().iter().any(|skill| skill.text.contains(&format!("{name}.md")));
+    let is_material = || {
+        cx.setup
+            .skills()
+            .iter()
+            .any(|skill| skill.text.contains(&format!("{name}.md")))
+    };
     if is_surely_one || !is_material() {
         let message = "a skill needs a folder of its own with a `SKILL.md`, so Claude Code never loads this loose file";
         let found = report.file(path, message);
@@ -107,7 +145,12 @@ fn unloaded_folder(
     loaded: &FxHashSet<&std::ffi::OsStr>,
 ) {
     let files = cx.setup.files.walk(folder);
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = |path: &Path| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
     let own = || files.iter().filter(|path| path.parent() == Some(folder));
     let is_near = |path: &&PathBuf| {
         let name = name(path).to_lowercase();
@@ -115,29 +158,56 @@ fn unloaded_folder(
             || ["skills.md", "skill", "skill.txt", "skill.markdown"].contains(&&*name)
     };
     let is_described = |path: &&PathBuf| {
-        name(path).ends_with(".md") && Frontmatter::parse(&cx.text(path)).text("description").is_some()
+        name(path).ends_with(".md")
+            && Frontmatter::parse(&cx.text(path))
+                .text("description")
+                .is_some()
     };
     if let Some(path) = own().find(is_near).or_else(|| own().find(is_described)) {
-        let message = format!("Claude Code reads only `SKILL.md`, in capitals, so it never loads `{}`", name(path));
+        let message = format!(
+            "Claude Code reads only `SKILL.md`, in capitals, so it never loads `{}`",
+            name(path)
+        );
         let fix = Fix::move_to(folder.join("SKILL.md")).waking_if(could_wake(&cx.text(path)));
-        report.file(path, message).help("rename it to `SKILL.md`").fix(fix);
+        report
+            .file(path, message)
+            .help("rename it to `SKILL.md`")
+            .fix(fix);
         return;
     }
-    let deep: Vec<_> =
-        files.iter().filter(|path| path.ends_with("SKILL.md")).filter_map(|path| path.parent()).collect();
-    for skill in deep
+    let deep: Vec<_> = files
         .iter()
-        .filter(|skill| !loaded.contains(skill.as_os_str()) && !cx.exists(&home.join(name(skill)).join("SKILL.md")))
-    {
-        let message =
-            format!("skills are read one folder deep, so Claude Code never loads this one inside `{}/`", name(folder));
+        .filter(|path| path.ends_with("SKILL.md"))
+        .filter_map(|path| path.parent())
+        .collect();
+    for skill in deep.iter().filter(|skill| {
+        !loaded.contains(skill.as_os_str()) && !cx.exists(&home.join(name(skill)).join("SKILL.md"))
+    }) {
+        let message = format!(
+            "skills are read one folder deep, so Claude Code never loads this one inside `{}/`",
+            name(folder)
+        );
         let mend = format!("move its folder to {}", cx.show(&home.join(name(skill))));
         report.file(&skill.join("SKILL.md"), message).help(mend);
     }
-    let is_material = || cx.setup.skills().iter().any(|skill| skill.text.contains(&format!("{}/", name(folder))));
-    if let Some(path) = own().find(|path| name(path).ends_with(".md")).filter(|_| deep.is_empty() && !is_material()) {
+    let is_material = || {
+        cx.setup
+            .skills()
+            .iter()
+            .any(|skill| skill.text.contains(&format!("{}/", name(folder))))
+    };
+    if let Some(path) = own()
+        .find(|path| name(path).ends_with(".md"))
+        .filter(|_| deep.is_empty() && !is_material())
+    {
         report
-            .file(path, format!("`{}/` has no `SKILL.md`, so Claude Code loads no skill from it", name(folder)))
+            .file(
+                path,
+                format!(
+                    "`{}/` has no `SKILL.md`, so Claude Code loads no skill from it",
+                    name(folder)
+                ),
+            )
             .severity(Severity::Warning)
             .help("name the skill's main file `SKILL.md`");
     }
@@ -145,8 +215,14 @@ fn unloaded_folder(
 
 /// Skills in a folder that the client doesn't read, and that nothing it does read stands for.
 fn elsewhere(cx: &Context, report: &mut Report, site: &Site) {
-    let is_shared = SHARED_MARKS.iter().any(|mark| cx.exists(&site.root.join(mark)));
-    for folder in OTHER_AGENTS.iter().chain(&[".claude"]).chain((!is_shared).then_some(&"skills")) {
+    let is_shared = SHARED_MARKS
+        .iter()
+        .any(|mark| cx.exists(&site.root.join(mark)));
+    for folder in OTHER_AGENTS
+        .iter()
+        .chain(&[".claude"])
+        .chain((!is_shared).then_some(&"skills"))
+    {
         for (name, entry) in cx.list(&site.root.join(folder)) {
             let path = entry.path.join("SKILL.md");
             if name != "skills"
@@ -183,7 +259,12 @@ mod tests {
             (".agents/skills/a/SKILL.md", "in `.agents/skills/`"),
             (".claude/a/SKILL.md", "in `.claude/`"),
         ] {
-            assert!(findings(&RULE, &[(path, "---\ndescription: a\n---\n")]).concat().contains(cause), "{path}");
+            assert!(
+                findings(&RULE, &[(path, "---\ndescription: a\n---\n")])
+                    .concat()
+                    .contains(cause),
+                "{path}"
+            );
         }
     }
 
@@ -191,7 +272,10 @@ mod tests {
     fn leaves_notes_and_a_plugin_among_the_skills_alone() {
         let files = [
             (".claude/skills/README.md", "# Skills"),
-            (".claude/skills/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#),
+            (
+                ".claude/skills/kit/.claude-plugin/plugin.json",
+                r#"{"name": "kit"}"#,
+            ),
             (".claude/skills/kit/skills/a/SKILL.md", "A"),
         ];
         assert_eq!(findings(&RULE, &files), [""; 0]);

@@ -39,10 +39,13 @@ pub(super) const GROUP: Group = Group {
 /// Whether the file's name says that it is for people to read.
 pub(super) fn is_documentation(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let is_shouted = stem != "SKILL" && stem.contains(char::is_uppercase) && !stem.contains(char::is_lowercase);
+    let is_shouted =
+        stem != "SKILL" && stem.contains(char::is_uppercase) && !stem.contains(char::is_lowercase);
     is_shouted
         || stem.starts_with('_')
-        || ["readme", "index", "template"].iter().any(|name| stem.to_lowercase().starts_with(name))
+        || ["readme", "index", "template"]
+            .iter()
+            .any(|name| stem.to_lowercase().starts_with(name))
 }
 
 /// The first line of fields that open a file in which the client finds no frontmatter.
@@ -53,12 +56,19 @@ pub(super) fn stray_fields(subject: Subject) -> Option<Span> {
         return None;
     }
     let is_field = |line| {
-        let in_toml = || str::split_once(line, " = ").filter(|_| subject.text.starts_with("+++")).map(|(key, _)| key);
+        let in_toml = || {
+            str::split_once(line, " = ")
+                .filter(|_| subject.text.starts_with("+++"))
+                .map(|(key, _)| key)
+        };
         let key = in_toml().or_else(|| frontmatter::key_and_value(line).map(|(key, _)| key));
         key.is_some_and(|key| fields::find(subject.role.kind(), key).is_some())
     };
     let (mut is_first, mut is_fenced) = (true, false);
-    for (span, line) in lines::with_spans(&subject.text).take(REACH).filter(|(_, line)| !line.trim().is_empty()) {
+    for (span, line) in lines::with_spans(&subject.text)
+        .take(REACH)
+        .filter(|(_, line)| !line.trim().is_empty())
+    {
         if is_field(line.trim_start()) && (is_first || is_fenced) {
             return Some(span);
         }
@@ -68,7 +78,12 @@ pub(super) fn stray_fields(subject: Subject) -> Option<Span> {
             true if !is_first => return None,
             true => {}
             false if is_rule_line => is_fenced = true,
-            false => (is_first, is_fenced) = (false, is_fenced && frontmatter::key_and_value(line).is_some()),
+            false => {
+                (is_first, is_fenced) = (
+                    false,
+                    is_fenced && frontmatter::key_and_value(line).is_some(),
+                )
+            }
         }
     }
     None

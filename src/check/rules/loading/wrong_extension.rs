@@ -18,20 +18,31 @@ as YAML or JSON are passed over.",
     check,
 };
 
-const FOLDERS: &[(&str, Role)] =
-    &[("agents", Role::Agent), ("commands", Role::Command), ("rules", Role::Rule), ("output-styles", Role::Style)];
+const FOLDERS: &[(&str, Role)] = &[
+    ("agents", Role::Agent),
+    ("commands", Role::Command),
+    ("rules", Role::Rule),
+    ("output-styles", Role::Style),
+];
 /// Endings of files that only need renaming.
 const PROSE: &[&str] = &["md", "mdc", "mdx", "markdown", "txt", ""];
 const DATA: &[&str] = &["yaml", "yml", "json", "toml"];
 
 fn check(cx: &Context, report: &mut Report) {
-    for (site, (folder, role)) in cx.sites().flat_map(|site| FOLDERS.iter().map(move |folder| (site, folder))) {
+    for (site, (folder, role)) in cx
+        .sites()
+        .flat_map(|site| FOLDERS.iter().map(move |folder| (site, folder)))
+    {
         if site.layout == Layout::Plugin && *role == Role::Rule {
             continue;
         }
         for path in cx.setup.files.walk(&site.setup_folder().join(folder)) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            let ending = path
+                .extension()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase();
             let is_prose = PROSE.contains(&&*ending);
             if name.ends_with(".md")
                 || name.starts_with('.')
@@ -41,15 +52,22 @@ fn check(cx: &Context, report: &mut Report) {
                 continue;
             }
             let stem = path.with_extension("");
-            let meant =
-                if stem.extension().is_some_and(|inner| inner == "md") { stem } else { path.with_extension("md") };
+            let meant = if stem.extension().is_some_and(|inner| inner == "md") {
+                stem
+            } else {
+                path.with_extension("md")
+            };
             let text = cx.text(&path);
             let is_definition = if is_prose {
                 !text.starts_with("#!")
             } else {
                 text.contains("description") && (text.contains("prompt") || text.contains("tools"))
             };
-            let is_material = || role.documents(cx.setup).iter().any(|document| document.text.contains(&*name));
+            let is_material = || {
+                role.documents(cx.setup)
+                    .iter()
+                    .any(|document| document.text.contains(&*name))
+            };
             if !is_definition || cx.exists(&meant) || is_material() {
                 continue;
             }
@@ -62,7 +80,9 @@ fn check(cx: &Context, report: &mut Report) {
                     .help(format!("rename it to {}", cx.show(&meant)))
                     .fix(Fix::move_to(meant).waking_if(could_wake(&text)));
             } else {
-                found.severity(Severity::Warning).help("write it as Markdown with frontmatter");
+                found
+                    .severity(Severity::Warning)
+                    .help("write it as Markdown with frontmatter");
             }
         }
     }

@@ -41,8 +41,16 @@ fn check(cx: &Context, report: &mut Report) {
         );
     }
     for file in cx.hook_files().filter(|file| file.scope == Scope::Project) {
-        for node in ["env", "hooks", "permissions", "mcpServers"].iter().filter_map(|key| file.at(&[key])) {
-            search(report, file, node, "move it to .claude/settings.local.json or your shell, and rotate the secret");
+        for node in ["env", "hooks", "permissions", "mcpServers"]
+            .iter()
+            .filter_map(|key| file.at(&[key]))
+        {
+            search(
+                report,
+                file,
+                node,
+                "move it to .claude/settings.local.json or your shell, and rotate the secret",
+            );
         }
     }
 }
@@ -50,20 +58,33 @@ fn check(cx: &Context, report: &mut Report) {
 fn search(report: &mut Report, file: &JsonFile, top: &Node, mend: &str) {
     let mut pending = vec![("", top)];
     while let Some((name, node)) = pending.pop() {
-        if node.as_str().is_some_and(|value| secrets::is_in_value(name, value)) {
+        if node
+            .as_str()
+            .is_some_and(|value| secrets::is_in_value(name, value))
+        {
             let holder = if name.is_empty() || !secrets::find(name).is_empty() {
                 "this value".into()
             } else {
                 format!("`{name}`")
             };
-            let message = format!("{holder} holds a literal secret, in a file that is meant to be committed");
+            let message =
+                format!("{holder} holds a literal secret, in a file that is meant to be committed");
             report.at(file, &node.span, message).conceal().help(mend);
         }
-        pending.extend(node.members().iter().map(|member| (member.key.as_str(), &member.node)));
+        pending.extend(
+            node.members()
+                .iter()
+                .map(|member| (member.key.as_str(), &member.node)),
+        );
         // In a list of arguments, a flag names the value after it.
-        let flags =
-            node.items().iter().map(|item| item.as_str().filter(|text| text.starts_with('-') && !text.contains('=')));
-        let names = [None].into_iter().chain(flags).map(Option::unwrap_or_default);
+        let flags = node.items().iter().map(|item| {
+            item.as_str()
+                .filter(|text| text.starts_with('-') && !text.contains('='))
+        });
+        let names = [None]
+            .into_iter()
+            .chain(flags)
+            .map(Option::unwrap_or_default);
         pending.extend(names.zip(node.items()));
     }
 }
@@ -78,9 +99,18 @@ mod tests {
         assert_findings(
             &RULE,
             &[
-                (r#""command": "a", "args": ["--api-key", "f00dfeed99aa"]"#, "`--api-key` holds"),
-                (r#""command": "a", "args": ["postgres://app:s3cr3tpw@db.test/x"]"#, "this value holds"),
-                (r#""command": "a", "env": {"DB_PASSWORD": "correcthorse"}"#, "literal secret"),
+                (
+                    r#""command": "a", "args": ["--api-key", "f00dfeed99aa"]"#,
+                    "`--api-key` holds",
+                ),
+                (
+                    r#""command": "a", "args": ["postgres://app:s3cr3tpw@db.test/x"]"#,
+                    "this value holds",
+                ),
+                (
+                    r#""command": "a", "env": {"DB_PASSWORD": "correcthorse"}"#,
+                    "literal secret",
+                ),
                 (
                     r#""command": "a", "env": {"TOKEN": "${TOKEN:-}", "KEY_FILE": "./key.pem", "API_KEY": "your-key"}"#,
                     "",

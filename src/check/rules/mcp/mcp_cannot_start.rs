@@ -51,11 +51,12 @@ fn check(cx: &Context, report: &mut Report) {
                 && first_word != text
                 && (!first_word.contains(['/', '\\', '$']) || text.contains(" -"))
             {
-                let message =
-                    format!("`command` is taken whole as a program's name, so the server `{name}` fails to start");
-                report
-                    .at(file, &node.span, message)
-                    .help(format!("keep `{first_word}` in `command`, and move the rest to `args`"));
+                let message = format!(
+                    "`command` is taken whole as a program's name, so the server `{name}` fails to start"
+                );
+                report.at(file, &node.span, message).help(format!(
+                    "keep `{first_word}` in `command`, and move the rest to `args`"
+                ));
             } else if field == "args"
                 && entry.get(field).is_some_and(Node::is_list)
                 && text.starts_with('-')
@@ -66,20 +67,35 @@ fn check(cx: &Context, report: &mut Report) {
                     .at(
                         file,
                         &node.span,
-                        format!("this item reaches the server `{name}` as one argument, space included"),
+                        format!(
+                            "this item reaches the server `{name}` as one argument, space included"
+                        ),
                     )
                     .severity(Severity::Warning)
                     .help("give the flag and its value an item each");
-            } else if field == "url" && !is_local && !text.is_empty() && !text.starts_with('$') && !text.contains("://")
+            } else if field == "url"
+                && !is_local
+                && !text.is_empty()
+                && !text.starts_with('$')
+                && !text.contains("://")
             {
-                let message = format!("`url` lacks its scheme, so the server `{name}` fails to connect");
-                report.at(file, &node.span, message).help("start it with `https://`");
-            } else if field == "url" && !is_local && text.starts_with("ws") && transport(entry) != "ws" {
+                let message =
+                    format!("`url` lacks its scheme, so the server `{name}` fails to connect");
+                report
+                    .at(file, &node.span, message)
+                    .help("start it with `https://`");
+            } else if field == "url"
+                && !is_local
+                && text.starts_with("ws")
+                && transport(entry) != "ws"
+            {
                 let message = format!(
                     "this is a WebSocket address, so the server `{name}` fails to connect over `{}`",
                     transport(entry)
                 );
-                report.at(file, &node.span, message).help("set `type` to `ws`");
+                report
+                    .at(file, &node.span, message)
+                    .help("set `type` to `ws`");
             }
         }
         if is_local {
@@ -91,13 +107,26 @@ fn check(cx: &Context, report: &mut Report) {
 /// Looks for the file that the entry starts, if it is one of the project's or the plugin's own.
 fn check_script(cx: &Context, report: &mut Report, file: &JsonFile, entry: &Node) -> Option<()> {
     let command = entry.get("command")?;
-    let nodes: Vec<_> = [command].into_iter().chain(entry.get("args").map_or(&[][..], Node::items)).collect();
-    let words: Vec<_> = nodes.iter().map(|node| node.as_str().map(str::to_owned)).collect::<Option<_>>()?;
+    let nodes: Vec<_> = [command]
+        .into_iter()
+        .chain(entry.get("args").map_or(&[][..], Node::items))
+        .collect();
+    let words: Vec<_> = nodes
+        .iter()
+        .map(|node| node.as_str().map(str::to_owned))
+        .collect::<Option<_>>()?;
     let index = programs::script_among(&words)?.index;
-    let (word, span, is_plugin) = (&words[index], &nodes[index].span, file.site.layout == Layout::Plugin);
-    let own = word.strip_prefix("${CLAUDE_PLUGIN_ROOT}/").filter(|_| is_plugin);
-    let relative =
-        own.or(Some(word)).filter(|path| !path.starts_with(['/', '~']) && !path.contains(['$', ':', ' ', '\\']))?;
+    let (word, span, is_plugin) = (
+        &words[index],
+        &nodes[index].span,
+        file.site.layout == Layout::Plugin,
+    );
+    let own = word
+        .strip_prefix("${CLAUDE_PLUGIN_ROOT}/")
+        .filter(|_| is_plugin);
+    let relative = own
+        .or(Some(word))
+        .filter(|path| !path.starts_with(['/', '~']) && !path.contains(['$', ':', ' ', '\\']))?;
     let exists = cx.setup.files.exists(&file.site.root.join(relative));
     if is_plugin && own.is_none() {
         (exists && entry.get("cwd").is_none()).then_some(())?;
@@ -112,7 +141,11 @@ fn check_script(cx: &Context, report: &mut Report, file: &JsonFile, entry: &Node
             .help("start the path with `${CLAUDE_PLUGIN_ROOT}/`");
     } else if !exists && !is_built(relative) {
         report
-            .at(file, span, format!("`{word}` does not exist, so the server fails to start"))
+            .at(
+                file,
+                span,
+                format!("`{word}` does not exist, so the server fails to start"),
+            )
             .help("correct the path");
     }
     Some(())
@@ -130,8 +163,14 @@ mod tests {
             &[
                 (r#""command": "/Applications/My App/server""#, ""),
                 (r#""command": "node", "args": ["dist/index.js"]"#, ""),
-                (r#""command": "node", "args": ["tools/server.js"]"#, "does not exist"),
-                (r#""command": "uvx", "args": ["--from notes"]"#, "one argument"),
+                (
+                    r#""command": "node", "args": ["tools/server.js"]"#,
+                    "does not exist",
+                ),
+                (
+                    r#""command": "uvx", "args": ["--from notes"]"#,
+                    "one argument",
+                ),
                 (r#""type": "http", "url": "localhost:3000/mcp""#, "scheme"),
                 (r#""type": "http", "url": "${NOTES_URL}/mcp""#, ""),
             ],

@@ -42,23 +42,39 @@ fn check(cx: &Context, report: &mut Report) {
         let (right, is_user) = (site.root.join(".mcp.json"), site.layout == Layout::Config);
         let mut folders = vec![site.root.to_path_buf(), site.setup_folder()];
         folders.dedup();
-        let paths = folders.iter().flat_map(|folder| NAMES.iter().map(|name| folder.join(name)));
+        let paths = folders
+            .iter()
+            .flat_map(|folder| NAMES.iter().map(|name| folder.join(name)));
         let is_read = |path: &std::path::PathBuf| {
             cx.server_files().any(|file| file.path == *path)
                 || Some(path) == cx.setup.places.client_state_file().as_ref()
         };
         for path in paths.filter(|path| cx.reports(path) && !is_read(path)) {
-            let Some(file) = JsonFile::load(&cx.setup.files, site, site.scope, path) else { continue };
-            if file.at(&["mcpServers"]).is_none_or(|servers| servers.members().is_empty()) {
+            let Some(file) = JsonFile::load(&cx.setup.files, site, site.scope, path) else {
+                continue;
+            };
+            if file
+                .at(&["mcpServers"])
+                .is_none_or(|servers| servers.members().is_empty())
+            {
                 continue;
             }
             // Any other name may be meant for `--mcp-config` or for another product.
-            let severity = match (file.path.ends_with(".mcp.json"), cx.setup.files.exists(&right)) {
+            let severity = match (
+                file.path.ends_with(".mcp.json"),
+                cx.setup.files.exists(&right),
+            ) {
                 (true, _) => Severity::Error,
-                (false, false) if !file.path.to_string_lossy().ends_with("config.json") => Severity::Warning,
+                (false, false) if !file.path.to_string_lossy().ends_with("config.json") => {
+                    Severity::Warning
+                }
                 _ => Severity::Hint,
             };
-            let place = if is_user { "added with `claude mcp add --scope user`" } else { "in `.mcp.json` at the root" };
+            let place = if is_user {
+                "added with `claude mcp add --scope user`"
+            } else {
+                "in `.mcp.json` at the root"
+            };
             report
                 .file(
                     &file.path,

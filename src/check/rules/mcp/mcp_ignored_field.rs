@@ -48,11 +48,19 @@ const BORROWED: &[(&[&str], &str, &str)] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for (file, server) in cx.servers() {
-        let members = server.node.read_members().filter(|member| !changes_nothing(member));
+        let members = server
+            .node
+            .read_members()
+            .filter(|member| !changes_nothing(member));
         // Plugins are often written for several products at once.
-        for member in members.filter(|member| file.site.layout != Layout::Plugin || member.key != "cwd") {
+        for member in
+            members.filter(|member| file.site.layout != Layout::Plugin || member.key != "cwd")
+        {
             if let Some((message, mend, fix)) = diagnose(&server.node, member) {
-                report.at(file, &member.key_span, message).help(mend).fix(fix);
+                report
+                    .at(file, &member.key_span, message)
+                    .help(mend)
+                    .fix(fix);
             }
         }
     }
@@ -72,19 +80,32 @@ fn changes_nothing(member: &Member) -> bool {
 fn diagnose(entry: &Node, member: &Member) -> Option<(String, String, Option<Fix>)> {
     let (key, kind) = (member.key.as_str(), transport(entry));
     if let Some((_, effect, mend)) = BORROWED.iter().find(|(keys, ..)| keys.contains(&key)) {
-        return Some((format!("Claude Code has no `{key}` for a server, so {effect}"), (*mend).into(), None));
+        return Some((
+            format!("Claude Code has no `{key}` for a server, so {effect}"),
+            (*mend).into(),
+            None,
+        ));
     }
     let Some(field) = fields::find(Kind::Mcp, key) else {
         let meant = spelling::nearest(key, fields::SERVER.iter().map(|field| field.key))?;
-        let fix = entry.get(meant).is_none().then(|| respell(&member.key_span, meant).waking());
+        let fix = entry
+            .get(meant)
+            .is_none()
+            .then(|| respell(&member.key_span, meant).waking());
         return Some((
             format!("`{key}` is no field of a server, so Claude Code ignores it"),
             format!("write `{meant}`"),
             fix,
         ));
     };
-    if let Some(seconds) = member.node.as_f64().filter(|timeout| key == "timeout" && (1.0..1000.0).contains(timeout)) {
-        let message = format!("`timeout` is in milliseconds, and Claude Code ignores {seconds} as it is below 1000");
+    if let Some(seconds) = member
+        .node
+        .as_f64()
+        .filter(|timeout| key == "timeout" && (1.0..1000.0).contains(timeout))
+    {
+        let message = format!(
+            "`timeout` is in milliseconds, and Claude Code ignores {seconds} as it is below 1000"
+        );
         let meant = (seconds * 1000.0).to_string();
         return Some((
             message,
@@ -93,11 +114,26 @@ fn diagnose(entry: &Node, member: &Member) -> Option<(String, String, Option<Fix
         ));
     }
     // An entry that lacks its main field is dropped, which another rule reports.
-    let is_loaded = entry.get(if kind == "stdio" { "command" } else { "url" }).is_some()
-        && fields::SERVER.iter().filter_map(|field| field.needs).any(|(_, kinds)| kinds.contains(&kind));
-    field.needs.filter(|(_, kinds)| is_loaded && !kinds.contains(&kind))?;
-    let mend = if key == "env" { "pass credentials under `headers`" } else { "remove it, or change `type`" };
-    Some((format!("`{key}` has no effect on a server of type `{kind}`"), mend.into(), None))
+    let is_loaded = entry
+        .get(if kind == "stdio" { "command" } else { "url" })
+        .is_some()
+        && fields::SERVER
+            .iter()
+            .filter_map(|field| field.needs)
+            .any(|(_, kinds)| kinds.contains(&kind));
+    field
+        .needs
+        .filter(|(_, kinds)| is_loaded && !kinds.contains(&kind))?;
+    let mend = if key == "env" {
+        "pass credentials under `headers`"
+    } else {
+        "remove it, or change `type`"
+    };
+    Some((
+        format!("`{key}` has no effect on a server of type `{kind}`"),
+        mend.into(),
+        None,
+    ))
 }
 
 #[cfg(test)]
@@ -110,7 +146,10 @@ mod tests {
         assert_findings(
             &RULE,
             &[
-                (r#""command": "a", "disabled": false, "autoApprove": [], "description": "x""#, ""),
+                (
+                    r#""command": "a", "disabled": false, "autoApprove": [], "description": "x""#,
+                    "",
+                ),
                 (r#""command": "a", "timeout": 30"#, "milliseconds"),
                 (r#""command": "a", "headers": {"X": "y"}"#, "no effect"),
                 (r#""command": "a", "Args": ["b"]"#, "no field"),

@@ -21,7 +21,10 @@ approves or blocks nothing, and a server in both lists stays off.",
   "command": "npx", "args": ["-y", "notes-mcp"]
 }}}"#,
         ),
-        file(".claude/settings.json", r#"{"disabledMcpjsonServers": ["Notes"]}"#),
+        file(
+            ".claude/settings.json",
+            r#"{"disabledMcpjsonServers": ["Notes"]}"#,
+        ),
     ],
     good: &[
         file(
@@ -30,7 +33,10 @@ approves or blocks nothing, and a server in both lists stays off.",
   "command": "npx", "args": ["-y", "notes-mcp"]
 }}}"#,
         ),
-        file(".claude/settings.json", r#"{"disabledMcpjsonServers": ["notes"]}"#),
+        file(
+            ".claude/settings.json",
+            r#"{"disabledMcpjsonServers": ["notes"]}"#,
+        ),
     ],
     check,
 };
@@ -39,11 +45,18 @@ const ENABLED: &str = "enabledMcpjsonServers";
 const DISABLED: &str = "disabledMcpjsonServers";
 
 fn check(cx: &Context, report: &mut Report) {
-    let servers: Vec<_> = cx.servers().map(|(_, server)| server.key.as_str()).collect();
+    let servers: Vec<_> = cx
+        .servers()
+        .map(|(_, server)| server.key.as_str())
+        .collect();
     // User settings serve every project, so they may name any server.
-    for file in cx.settings_files().filter(|file| file.scope != Scope::User && !servers.is_empty()) {
-        for (list, (name, node)) in
-            [ENABLED, DISABLED].into_iter().flat_map(|list| names(file, list).map(move |it| (list, it)))
+    for file in cx
+        .settings_files()
+        .filter(|file| file.scope != Scope::User && !servers.is_empty())
+    {
+        for (list, (name, node)) in [ENABLED, DISABLED]
+            .into_iter()
+            .flat_map(|list| names(file, list).map(move |it| (list, it)))
         {
             if !servers.contains(&name) {
                 let meant = spelling::nearest(name, servers.iter().copied());
@@ -56,13 +69,22 @@ fn check(cx: &Context, report: &mut Report) {
                     .help(meant.map_or("remove it, or correct the name".into(), |meant| format!("write `{meant}`")))
                     .fix(meant.map(|meant| respell(&node.span, meant).waking()));
             } else if list == ENABLED && names(file, DISABLED).any(|(other, _)| other == name) {
-                let message = format!("`{name}` is in `{DISABLED}` as well, which wins, so it never starts");
-                report.at(file, &node.span, message).help("remove it from one of the lists");
+                let message =
+                    format!("`{name}` is in `{DISABLED}` as well, which wins, so it never starts");
+                report
+                    .at(file, &node.span, message)
+                    .help("remove it from one of the lists");
             }
         }
     }
 }
 
-fn names<'a>(file: &'a JsonFile, list: &str) -> impl Iterator<Item = (&'a str, &'a Node)> + use<'a> {
-    file.at(&[list]).map_or(&[][..], Node::items).iter().filter_map(|node| Some((node.as_str()?, node)))
+fn names<'a>(
+    file: &'a JsonFile,
+    list: &str,
+) -> impl Iterator<Item = (&'a str, &'a Node)> + use<'a> {
+    file.at(&[list])
+        .map_or(&[][..], Node::items)
+        .iter()
+        .filter_map(|node| Some((node.as_str()?, node)))
 }

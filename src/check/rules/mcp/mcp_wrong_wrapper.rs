@@ -14,25 +14,49 @@ pub const RULE: Rule = Rule {
 A project's `.mcp.json` holds one object, `mcpServers`, with a key for each
 server. VS Code's `servers`, a list, or no wrapper at all loads nothing. Only a
 plugin may leave the wrapper out.",
-    bad: &[file(".mcp.json", r#"{"servers": {"notes": {"command": "notes-mcp"}}}"#)],
-    good: &[file(".mcp.json", r#"{"mcpServers": {"notes": {"command": "notes-mcp"}}}"#)],
+    bad: &[file(
+        ".mcp.json",
+        r#"{"servers": {"notes": {"command": "notes-mcp"}}}"#,
+    )],
+    good: &[file(
+        ".mcp.json",
+        r#"{"mcpServers": {"notes": {"command": "notes-mcp"}}}"#,
+    )],
     check,
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for file in cx.server_files().filter(|file| !declared::is_manifest(file)) {
+    for file in cx
+        .server_files()
+        .filter(|file| !declared::is_manifest(file))
+    {
         let Ok(root) = &file.root else { continue };
-        if let Some(servers) = root.get("mcpServers").or(Some(root)).filter(|servers| !servers.is_map()) {
-            let message = format!("`mcpServers` must be an object, not {}, so no server starts", servers.type_name());
-            report.at(file, &servers.span, message).help("give each server its name as a key under `mcpServers`");
+        if let Some(servers) = root
+            .get("mcpServers")
+            .or(Some(root))
+            .filter(|servers| !servers.is_map())
+        {
+            let message = format!(
+                "`mcpServers` must be an object, not {}, so no server starts",
+                servers.type_name()
+            );
+            report
+                .at(file, &servers.span, message)
+                .help("give each server its name as a key under `mcpServers`");
         }
         let has_wrapper = root.get("mcpServers").is_some();
         let may_be_bare = file.site.layout == Layout::Plugin && !has_wrapper;
-        for member in root.read_members().filter(|member| member.key != "mcpServers") {
+        for member in root
+            .read_members()
+            .filter(|member| member.key != "mcpServers")
+        {
             let (key, span) = (&member.key, &member.key_span);
             if is_entry(&member.node) && !may_be_bare {
-                let message = format!("the server `{key}` is not under `mcpServers`, so it never starts");
-                report.at(file, span, message).help("put it inside `\"mcpServers\": {…}`");
+                let message =
+                    format!("the server `{key}` is not under `mcpServers`, so it never starts");
+                report
+                    .at(file, span, message)
+                    .help("put it inside `\"mcpServers\": {…}`");
             } else if !has_wrapper && !is_entry(&member.node) && holds_entries(&member.node) {
                 report
                     .at(file, span, format!("the top-level key must be `mcpServers`, not `{key}`, so no server starts"))
@@ -51,10 +75,15 @@ fn check(cx: &Context, report: &mut Report) {
 }
 
 fn is_entry(node: &Node) -> bool {
-    ["command", "url"].iter().any(|key| node.get(key).is_some_and(|value| !value.is_map()))
+    ["command", "url"]
+        .iter()
+        .any(|key| node.get(key).is_some_and(|value| !value.is_map()))
 }
 
 pub(super) fn holds_entries(node: &Node) -> bool {
-    let mut inner = node.items().iter().chain(node.members().iter().map(|member| &member.node));
+    let mut inner = node
+        .items()
+        .iter()
+        .chain(node.members().iter().map(|member| &member.node));
     inner.any(|inner| is_entry(inner) || holds_entries(inner))
 }

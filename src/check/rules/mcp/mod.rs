@@ -33,11 +33,18 @@ fn transport(entry: &Node) -> &str {
 
 /// The strings of an entry that the client expands and passes on, each with the name that it goes by.
 fn strings(entry: &Node) -> impl Iterator<Item = (&str, &Node, &str)> {
-    let fields =
-        ["command", "args", "env", "url", "headers"].into_iter().filter_map(|key| Some((key, entry.get(key)?)));
+    let fields = ["command", "args", "env", "url", "headers"]
+        .into_iter()
+        .filter_map(|key| Some((key, entry.get(key)?)));
     let named = fields.flat_map(|(key, node)| {
-        let members = node.read_members().map(|member| (member.key.as_str(), &member.node));
-        node.items().iter().chain([node]).map(move |node| (key, node)).chain(members)
+        let members = node
+            .read_members()
+            .map(|member| (member.key.as_str(), &member.node));
+        node.items()
+            .iter()
+            .chain([node])
+            .map(move |node| (key, node))
+            .chain(members)
     });
     named.filter_map(|(name, node)| Some((name, node, node.as_str()?)))
 }
@@ -50,7 +57,14 @@ mod tests {
     /// Each case is the members of one server's entry, and words of the finding; no words for no finding.
     pub fn assert_findings(rule: &Rule, cases: &[(&str, &str)]) {
         for (entry, words) in cases {
-            assert_finding(rule, &[(".mcp.json", &format!(r#"{{"mcpServers": {{"notes": {{{entry}}}}}}}"#))], words);
+            assert_finding(
+                rule,
+                &[(
+                    ".mcp.json",
+                    &format!(r#"{{"mcpServers": {{"notes": {{{entry}}}}}}}"#),
+                )],
+                words,
+            );
         }
     }
 }

@@ -21,7 +21,9 @@ loads only for its task.",
 };
 
 /// Only lines with one of these are put to the decision card, which keeps a check instant.
-const BANS: &[&str] = &["never", "do not", "don't", "must not", "禁止", "不要", "不得", "絕不", "绝不"];
+const BANS: &[&str] = &[
+    "never", "do not", "don't", "must not", "禁止", "不要", "不得", "絕不", "绝不",
+];
 /// A longer line says several things, and is no text to make one hook from.
 const LONGEST_BAN: usize = 160;
 const STEPS_OF_A_PROCEDURE: usize = 4;
@@ -34,7 +36,9 @@ fn check(cx: &Context, report: &mut Report) {
         let code = markdown::code_spans(text);
         let is_prose = |span: &Span| !markdown::is_within(&code, span.start);
         let bans = lines::with_spans(text).filter(|(span, line)| is_prose(span) && is_ban(line));
-        let bans = bans.take(MOST_PLACES).filter(|(_, line)| wants_a_hook(cx, line));
+        let bans = bans
+            .take(MOST_PLACES)
+            .filter(|(_, line)| wants_a_hook(cx, line));
         for (span, line) in bans.take(MOST_A_FILE) {
             let command = terminal::command_line([
                 "claudegen",
@@ -44,16 +48,27 @@ fn check(cx: &Context, report: &mut Report) {
                 line.trim_start_matches(['-', ' ']).trim_end(),
             ]);
             report
-                .at(file, &span, "Claude can overlook this in a memory file, and a hook would enforce it")
+                .at(
+                    file,
+                    &span,
+                    "Claude can overlook this in a memory file, and a hook would enforce it",
+                )
                 .help(format!("run: {command}"));
         }
         let is_procedure = |section: &markdown::Section| {
-            let is_step = |line: &&str| line.split_once(". ").is_some_and(|(number, _)| number.parse::<u8>().is_ok());
+            let is_step = |line: &&str| {
+                line.split_once(". ")
+                    .is_some_and(|(number, _)| number.parse::<u8>().is_ok())
+            };
             let source = &text[section.span.clone()];
             source.lines().filter(is_step).count() >= STEPS_OF_A_PROCEDURE
                 && brief::classify_memory(source).kind == Some(Kind::Skill)
         };
-        for section in markdown::sections(text).into_iter().filter(is_procedure).take(MOST_A_FILE) {
+        for section in markdown::sections(text)
+            .into_iter()
+            .filter(is_procedure)
+            .take(MOST_A_FILE)
+        {
             report
                 .at(
                     file,
@@ -69,7 +84,10 @@ fn check(cx: &Context, report: &mut Report) {
 fn is_ban(line: &str) -> bool {
     let lower = line.to_lowercase();
     let is_one_thing = line.len() <= LONGEST_BAN && !line.starts_with('|');
-    is_one_thing && BANS.iter().any(|ban| lower.contains(ban)) && !lower.contains("hook") && !lower.contains("enforced")
+    is_one_thing
+        && BANS.iter().any(|ban| lower.contains(ban))
+        && !lower.contains("hook")
+        && !lower.contains("enforced")
 }
 
 /// Whether a hook could enforce the ban, and no hook or deny rule names its paths or commands yet.
@@ -78,11 +96,17 @@ fn wants_a_hook(cx: &Context, line: &str) -> bool {
     let is_guarded = |target: &String| {
         let stem = target.trim_start_matches("./").trim_end_matches(['/', '*']);
         let guards = |file| {
-            [&["hooks"][..], &["permissions", "deny"], &["permissions", "ask"]]
-                .map(|keys| (file, JsonFile::at(file, keys)))
+            [
+                &["hooks"][..],
+                &["permissions", "deny"],
+                &["permissions", "ask"],
+            ]
+            .map(|keys| (file, JsonFile::at(file, keys)))
         };
         let mut guards = cx.settings_files().flat_map(guards);
-        guards.any(|(file, node)| node.is_some_and(|node| file.text[node.span.clone()].contains(stem)))
+        guards.any(|(file, node)| {
+            node.is_some_and(|node| file.text[node.span.clone()].contains(stem))
+        })
     };
     let mut targets = slots.paths.iter().chain(&slots.commands).peekable();
     kind == Some(Kind::Hook)
@@ -98,7 +122,16 @@ mod tests {
 
     #[test]
     fn a_ban_that_is_enforced_may_stay_as_its_reason() {
-        let settings = (".claude/settings.json", r#"{"permissions": {"deny": ["Edit(/data/**)"]}}"#);
-        assert!(findings(&RULE, &[("CLAUDE.md", "- Never edit files in `data/`."), settings]).is_empty());
+        let settings = (
+            ".claude/settings.json",
+            r#"{"permissions": {"deny": ["Edit(/data/**)"]}}"#,
+        );
+        assert!(
+            findings(
+                &RULE,
+                &[("CLAUDE.md", "- Never edit files in `data/`."), settings]
+            )
+            .is_empty()
+        );
     }
 }

@@ -20,7 +20,10 @@ line keeps both.",
     ],
     good: &[
         file("AGENTS.md", "Run `npm test` after a change.\n"),
-        file("CLAUDE.local.md", "@AGENTS.md\n\nMy database is on port 5433.\n"),
+        file(
+            "CLAUDE.local.md",
+            "@AGENTS.md\n\nMy database is on port 5433.\n",
+        ),
     ],
     check,
 };
@@ -30,7 +33,9 @@ const SAME_FROM: f32 = 0.7;
 
 fn check(cx: &Context, report: &mut Report) {
     for skipped in &cx.memory().skipped {
-        let Skip::Displaced { by } = &skipped.why else { continue };
+        let Skip::Displaced { by } = &skipped.why else {
+            continue;
+        };
         let (own, other) = (cx.text(&skipped.path), cx.text(by));
         if own.trim().is_empty()
             || own.contains("CLAUDE.md") && !other.contains("AGENTS.md")
@@ -38,25 +43,39 @@ fn check(cx: &Context, report: &mut Report) {
         {
             continue;
         }
-        let Some((folder, inside)) =
-            by.ancestors().skip(1).find_map(|folder| Some((folder, skipped.path.strip_prefix(folder).ok()?)))
+        let Some((folder, inside)) = by
+            .ancestors()
+            .skip(1)
+            .find_map(|folder| Some((folder, skipped.path.strip_prefix(folder).ok()?)))
         else {
             continue;
         };
-        let up = by.strip_prefix(folder).map_or(0, |below| below.components().count() - 1);
+        let up = by
+            .strip_prefix(folder)
+            .map_or(0, |below| below.components().count() - 1);
         let line = format!("@{}{}", "../".repeat(up), disk::slashed(inside));
         let (name, by_name) = (cx.show(&skipped.path), cx.show(by));
         // One that tells Claude to go and read the other has done most of the job.
-        let severity = if other.contains("AGENTS.md") { Severity::Hint } else { Severity::Warning };
+        let severity = if other.contains("AGENTS.md") {
+            Severity::Hint
+        } else {
+            Severity::Warning
+        };
         let mend = format!("add the line `{line}` to {by_name}");
         report
-            .file(by, format!("because this file exists, Claude Code doesn't read {name}"))
+            .file(
+                by,
+                format!("because this file exists, Claude Code doesn't read {name}"),
+            )
             .severity(severity)
             .help(&mend)
             .fix(Fix::edit(by, Edit::AddLine(line)));
         if severity == Severity::Warning {
             report
-                .file(&skipped.path, format!("{by_name} displaces this file, so Claude Code doesn't read it"))
+                .file(
+                    &skipped.path,
+                    format!("{by_name} displaces this file, so Claude Code doesn't read it"),
+                )
                 .help(mend);
         }
     }

@@ -31,7 +31,10 @@ fn check(cx: &Context, report: &mut Report) {
             )
             .help("`claudegen split` moves what only some tasks need");
     }
-    for skill in cx.subjects(Role::INVOCABLE).filter(|skill| count(skill.body()) > limits::SKILL_BODY_LINES) {
+    for skill in cx
+        .subjects(Role::INVOCABLE)
+        .filter(|skill| count(skill.body()) > limits::SKILL_BODY_LINES)
+    {
         report
             .file(
                 &skill.path,

@@ -22,14 +22,25 @@ fn check(cx: &Context, report: &mut Report) {
     for site in cx.sites().filter(|site| site.layout != Layout::Plugin) {
         let mut folders = vec![site.root.to_path_buf(), site.setup_folder()];
         folders.dedup();
-        for (name, entry) in folders.iter().flat_map(|folder| cx.list(folder)).filter(|(_, entry)| !entry.is_folder) {
+        for (name, entry) in folders
+            .iter()
+            .flat_map(|folder| cx.list(folder))
+            .filter(|(_, entry)| !entry.is_folder)
+        {
             let is_at_top = entry.path.parent() == Some(&site.root);
-            let Some((meant, severity)) = meant(site, &name, is_at_top) else { continue };
+            let Some((meant, severity)) = meant(site, &name, is_at_top) else {
+                continue;
+            };
             let text = cx.text(&entry.path);
             // On a disk that ignores case, the file is found under the right name as well, and that is no copy.
-            let is_copy =
-                |file: &MemoryFile| file.source == text && !file.path.as_os_str().eq_ignore_ascii_case(&entry.path);
-            let is_loaded = cx.memory().files.iter().any(|file| file.path == entry.path || is_copy(file));
+            let is_copy = |file: &MemoryFile| {
+                file.source == text && !file.path.as_os_str().eq_ignore_ascii_case(&entry.path)
+            };
+            let is_loaded = cx
+                .memory()
+                .files
+                .iter()
+                .any(|file| file.path == entry.path || is_copy(file));
             if !is_loaded && !text.trim().is_empty() {
                 let to = site.root.join(meant);
                 report
@@ -46,22 +57,44 @@ fn check(cx: &Context, report: &mut Report) {
             }
         }
     }
-    for skipped in cx.memory().skipped.iter().filter(|skipped| matches!(skipped.why, Skip::TooLarge)) {
+    for skipped in cx
+        .memory()
+        .skipped
+        .iter()
+        .filter(|skipped| matches!(skipped.why, Skip::TooLarge))
+    {
         report
-            .file(&skipped.path, format!("Claude Code skips this file, because {}", skipped.why))
+            .file(
+                &skipped.path,
+                format!("Claude Code skips this file, because {}", skipped.why),
+            )
             .help("`claudegen split` moves parts of it out");
     }
     let is_memory = |origin: &Origin| matches!(origin, Origin::ClaudeMd | Origin::AgentsMd);
-    for skipped in
-        cx.memory().skipped.iter().filter(|it| matches!(it.why, Skip::Unreadable(_)) && is_memory(&it.origin))
+    for skipped in cx
+        .memory()
+        .skipped
+        .iter()
+        .filter(|it| matches!(it.why, Skip::Unreadable(_)) && is_memory(&it.origin))
     {
         report
-            .file(&skipped.path, format!("this file can't be loaded: {}", skipped.why))
+            .file(
+                &skipped.path,
+                format!("this file can't be loaded: {}", skipped.why),
+            )
             .help("make it an ordinary text file");
     }
-    for file in cx.memory().files.iter().filter(|file| file.source.bytes().take(16).any(|byte| byte == 0)) {
+    for file in cx
+        .memory()
+        .files
+        .iter()
+        .filter(|file| file.source.bytes().take(16).any(|byte| byte == 0))
+    {
         report
-            .file(&file.path, "this file is UTF-16, which Claude Code reads as UTF-8, so Claude gets noise")
+            .file(
+                &file.path,
+                "this file is UTF-16, which Claude Code reads as UTF-8, so Claude gets noise",
+            )
             .help("save it as UTF-8");
     }
 }
@@ -73,13 +106,26 @@ fn meant(site: &Site, name: &str, is_at_top: bool) -> Option<(&'static str, Seve
     match (name, lower.trim_start_matches('.').trim_end_matches(".txt")) {
         ("CLAUDE.md" | "AGENTS.md", _) => None,
         ("CLAUDE.local.md", _) if is_at_top && is_project => None,
-        (_, "claude.local.md" | "claude.md.local" | "agents.local.md") => {
-            Some((if is_project { "CLAUDE.local.md" } else { "CLAUDE.md" }, Severity::Error))
+        (_, "claude.local.md" | "claude.md.local" | "agents.local.md") => Some((
+            if is_project {
+                "CLAUDE.local.md"
+            } else {
+                "CLAUDE.md"
+            },
+            Severity::Error,
+        )),
+        (_, "claude.md" | "claude.md.md" | "claude.mdc" | "claude.markdown") => {
+            Some(("CLAUDE.md", Severity::Error))
         }
-        (_, "claude.md" | "claude.md.md" | "claude.mdc" | "claude.markdown") => Some(("CLAUDE.md", Severity::Error)),
-        (_, "claude" | "clauderules") if name.contains('.') => Some(("CLAUDE.md", Severity::Warning)),
-        (_, "agents.md" | "agent.md") if is_at_top && is_project => Some(("AGENTS.md", Severity::Warning)),
-        (_, "instructions.md" | "rules.md" | "memory.md") if !is_at_top => Some(("CLAUDE.md", Severity::Hint)),
+        (_, "claude" | "clauderules") if name.contains('.') => {
+            Some(("CLAUDE.md", Severity::Warning))
+        }
+        (_, "agents.md" | "agent.md") if is_at_top && is_project => {
+            Some(("AGENTS.md", Severity::Warning))
+        }
+        (_, "instructions.md" | "rules.md" | "memory.md") if !is_at_top => {
+            Some(("CLAUDE.md", Severity::Hint))
+        }
         _ => None,
     }
 }

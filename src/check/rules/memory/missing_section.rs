@@ -17,14 +17,20 @@ pub const RULE: Rule = Rule {
 `(project: Testing)` or `(CLAUDE.md: Testing)` to one of the project's. When the
 heading is renamed, the reference leads nowhere.",
     bad: &[
-        file("~/.claude/CLAUDE.md", "# Secrets\n\nKeep keys in the vault.\n"),
+        file(
+            "~/.claude/CLAUDE.md",
+            "# Secrets\n\nKeep keys in the vault.\n",
+        ),
         file(
             ".claude/skills/changelog/SKILL.md",
             "---\ndescription: Drafts the changelog.\n---\nLeave out internal hosts (global: Security).\n",
         ),
     ],
     good: &[
-        file("~/.claude/CLAUDE.md", "# Secrets\n\nKeep keys in the vault.\n"),
+        file(
+            "~/.claude/CLAUDE.md",
+            "# Secrets\n\nKeep keys in the vault.\n",
+        ),
         file(
             ".claude/skills/changelog/SKILL.md",
             "---\ndescription: Drafts the changelog.\n---\nLeave out internal hosts (global: Secrets).\n",
@@ -49,14 +55,30 @@ const OPENINGS: &[(&str, Whose)] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     let all_headings = LazyCell::new(|| {
-        let files = cx.memory().files.iter().filter(|file| file.origin != Origin::Auto);
-        let owned = |file: &MemoryFile| if file.scope == Scope::User { Whose::User } else { Whose::Project };
+        let files = cx
+            .memory()
+            .files
+            .iter()
+            .filter(|file| file.origin != Origin::Auto);
+        let owned = |file: &MemoryFile| {
+            if file.scope == Scope::User {
+                Whose::User
+            } else {
+                Whose::Project
+            }
+        };
         files
-            .flat_map(|file| markdown::sections(&file.source).into_iter().map(|it| (owned(file), it.title)))
+            .flat_map(|file| {
+                markdown::sections(&file.source)
+                    .into_iter()
+                    .map(|it| (owned(file), it.title))
+            })
             .collect::<Vec<_>>()
     });
-    let documents =
-        cx.subjects(Role::ALL).map(|subject| Source { path: &subject.document.path, text: &subject.document.text });
+    let documents = cx.subjects(Role::ALL).map(|subject| Source {
+        path: &subject.document.path,
+        text: &subject.document.text,
+    });
     for source in documents.chain(super::instructions(cx).map(Source::from)) {
         let code = LazyCell::new(|| markdown::code_spans(source.text));
         for (span, whose, wanted) in
@@ -68,10 +90,15 @@ fn check(cx: &Context, report: &mut Report) {
                     .filter(|(owner, _)| [*owner, Whose::Either].contains(&whose))
                     .map(|(_, title)| *title)
             };
-            let is_there =
-                |part: &str| headings().any(|heading| heading.to_lowercase().contains(&part.trim().to_lowercase()));
+            let is_there = |part: &str| {
+                headings()
+                    .any(|heading| heading.to_lowercase().contains(&part.trim().to_lowercase()))
+            };
             // With no such file here, as in CI, there is nothing to hold it against.
-            if headings().next().is_none() || is_there(wanted) || wanted.split([',', '>', '/']).all(is_there) {
+            if headings().next().is_none()
+                || is_there(wanted)
+                || wanted.split([',', '>', '/']).all(is_there)
+            {
                 continue;
             }
             let file = match whose {
@@ -81,9 +108,15 @@ fn check(cx: &Context, report: &mut Report) {
             };
             let nearest = spelling::nearest(wanted, headings());
             report
-                .at(source, &span, format!("{file} has no heading \"{wanted}\", so this reference leads nowhere"))
+                .at(
+                    source,
+                    &span,
+                    format!("{file} has no heading \"{wanted}\", so this reference leads nowhere"),
+                )
                 .help(
-                    nearest.map_or("name a heading that it has".to_owned(), |heading| format!("write \"{heading}\"")),
+                    nearest.map_or("name a heading that it has".to_owned(), |heading| {
+                        format!("write \"{heading}\"")
+                    }),
                 );
         }
     }
@@ -92,9 +125,17 @@ fn check(cx: &Context, report: &mut Report) {
 /// Each reference, with the heading that it names.
 fn references(text: &str) -> impl Iterator<Item = (Span, Whose, &str)> {
     memchr::memchr_iter(b'(', text.as_bytes()).filter_map(|at| {
-        let (opening, whose) = OPENINGS.iter().find(|(opening, _)| text[at..].starts_with(opening))?;
+        let (opening, whose) = OPENINGS
+            .iter()
+            .find(|(opening, _)| text[at..].starts_with(opening))?;
         let start = at + opening.len();
         let end = start + text[start..].find([')', '(', '\n'])?;
-        text[end..].starts_with(')').then(|| (at..end + 1, *whose, text[start..end].trim_matches(['"', '`', '#', ' '])))
+        text[end..].starts_with(')').then(|| {
+            (
+                at..end + 1,
+                *whose,
+                text[start..end].trim_matches(['"', '`', '#', ' ']),
+            )
+        })
     })
 }

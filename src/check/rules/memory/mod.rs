@@ -31,8 +31,7 @@ fn instructions<'c>(cx: &'c Context) -> impl Iterator<Item = &'c MemoryFile> {
         Origin::Import(_) => file.path.ends_with("AGENTS.md"),
         Origin::Managed | Origin::Rule | Origin::Auto => false,
     };
-    cx.memory()
-        .files
-        .iter()
-        .filter(move |file| is_instructions(file) && file.trigger.is_none() && cx.reports(&file.path))
+    cx.memory().files.iter().filter(move |file| {
+        is_instructions(file) && file.trigger.is_none() && cx.reports(&file.path)
+    })
 }

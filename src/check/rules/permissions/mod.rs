@@ -41,11 +41,19 @@ pub(super) struct Flaw {
 
 impl Flaw {
     fn new(problem: impl Into<String>, mend: impl Into<String>) -> Self {
-        Self { problem: problem.into(), mend: mend.into(), meant: None }
+        Self {
+            problem: problem.into(),
+            mend: mend.into(),
+            meant: None,
+        }
     }
 
     fn meaning(problem: impl Into<String>, meant: String) -> Self {
-        Self { problem: problem.into(), mend: format!("write `{meant}`"), meant: Some(meant) }
+        Self {
+            problem: problem.into(),
+            mend: format!("write `{meant}`"),
+            meant: Some(meant),
+        }
     }
 
     /// A mended deny or ask rule only takes rights away, so that fix is safe.
@@ -55,10 +63,15 @@ impl Flaw {
             Decision::Ask => "asks about",
             _ => "denies",
         };
-        let fix =
-            self.meant.map(|meant| respell(&entry.node.span, &meant).waking_if(entry.decision == Decision::Allow));
+        let fix = self.meant.map(|meant| {
+            respell(&entry.node.span, &meant).waking_if(entry.decision == Decision::Allow)
+        });
         report
-            .at(entry.file, &entry.node.span, format!("`{}` {effect} nothing: {}", entry.text, self.problem))
+            .at(
+                entry.file,
+                &entry.node.span,
+                format!("`{}` {effect} nothing: {}", entry.text, self.problem),
+            )
             .help(self.mend)
             .fix(fix)
     }

@@ -14,8 +14,14 @@ pub const RULE: Rule = Rule {
 In a command, `*` is the only wildcard and `:*` works only at the end. A path
 follows gitignore syntax. Neither knows regular expressions, braces, lists or
 variables, and each part of a compound command is allowed on its own.",
-    bad: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Read(*.{pem,key})"]}}"#)],
-    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Read(*.pem)", "Read(*.key)"]}}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Read(*.{pem,key})"]}}"#,
+    )],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Read(*.pem)", "Read(*.key)"]}}"#,
+    )],
     check,
 };
 
@@ -44,17 +50,29 @@ pub fn flaw(rule: permissions::Rule, decision: Decision) -> Option<(Flaw, Severi
     });
     match rule.tool {
         _ if is_several => Some((
-            Flaw::new("several rules are joined in one, and read as a single pattern", ONE_EACH),
+            Flaw::new(
+                "several rules are joined in one, and read as a single pattern",
+                ONE_EACH,
+            ),
             Severity::Error,
         )),
-        "Bash" | "PowerShell" => Some((in_command(rule.tool, pattern, decision)?, Severity::Warning)),
-        "Read" | "Edit" | "Write" => Some((in_path(rule, pattern, decision)?, Severity::Error)),
-        "WebFetch" if pattern.contains([',', '|', '{']) => {
-            Some((Flaw::new("a rule holds one host, not a list", ONE_EACH), Severity::Error))
+        "Bash" | "PowerShell" => {
+            Some((in_command(rule.tool, pattern, decision)?, Severity::Warning))
         }
+        "Read" | "Edit" | "Write" => Some((in_path(rule, pattern, decision)?, Severity::Error)),
+        "WebFetch" if pattern.contains([',', '|', '{']) => Some((
+            Flaw::new("a rule holds one host, not a list", ONE_EACH),
+            Severity::Error,
+        )),
         "Skill" => {
-            let meant = format!("Skill({})", pattern.strip_suffix("/SKILL.md")?.rsplit('/').next()?);
-            Some((Flaw::meaning("a Skill rule takes a name, not a path", meant), Severity::Error))
+            let meant = format!(
+                "Skill({})",
+                pattern.strip_suffix("/SKILL.md")?.rsplit('/').next()?
+            );
+            Some((
+                Flaw::meaning("a Skill rule takes a name, not a path", meant),
+                Severity::Error,
+            ))
         }
         _ => None,
     }
@@ -75,28 +93,41 @@ fn in_command(tool: &str, pattern: &str, decision: Decision) -> Option<Flaw> {
     if pattern.contains(['"', '\'']) {
         return None;
     }
-    let has_operator = [" && ", " || ", " | ", "; "].iter().any(|operator| pattern.contains(operator));
+    let has_operator = [" && ", " || ", " | ", "; "]
+        .iter()
+        .any(|operator| pattern.contains(operator));
     let is_regex = pattern.starts_with('^')
-        || ["\\s", "\\b", ".+"].iter().any(|mark| pattern.contains(mark))
+        || ["\\s", "\\b", ".+"]
+            .iter()
+            .any(|mark| pattern.contains(mark))
         || has_regex_star(pattern);
     match pattern.strip_suffix(":*") {
         _ if is_list(pattern) => Some(Flaw::new("a rule holds one pattern, not a list", ONE_EACH)),
-        Some(prefix) if prefix.contains('*') && !prefix.ends_with('\\') => {
-            meaning("before a closing `:*`, another `*` is literal", &format!("{}*", prefix.trim_end_matches('*')))
-        }
-        Some(prefix) if prefix.ends_with(' ') => {
-            meaning("the space before `:*` must then be doubled", &format!("{prefix}*"))
-        }
+        Some(prefix) if prefix.contains('*') && !prefix.ends_with('\\') => meaning(
+            "before a closing `:*`, another `*` is literal",
+            &format!("{}*", prefix.trim_end_matches('*')),
+        ),
+        Some(prefix) if prefix.ends_with(' ') => meaning(
+            "the space before `:*` must then be doubled",
+            &format!("{prefix}*"),
+        ),
         None if has_inner_prefix_mark(pattern) => meaning(
             "`:*` is a wildcard only at the end, and here its colon is literal",
             &pattern.replacen(":*", " *", 1),
         ),
-        _ if is_regex => Some(Flaw::new("a rule is no regular expression", "use `*` as the only wildcard")),
-        _ if decision == Decision::Allow && has_operator && pattern.contains(" *") => Some(Flaw::new(
-            "each part of a compound command is checked on its own, so no part matches it",
-            "allow each command in a rule of its own",
+        _ if is_regex => Some(Flaw::new(
+            "a rule is no regular expression",
+            "use `*` as the only wildcard",
         )),
-        _ if decision != Decision::Allow && has_braces(pattern) => Some(Flaw::new("braces are not expanded", ONE_EACH)),
+        _ if decision == Decision::Allow && has_operator && pattern.contains(" *") => {
+            Some(Flaw::new(
+                "each part of a compound command is checked on its own, so no part matches it",
+                "allow each command in a rule of its own",
+            ))
+        }
+        _ if decision != Decision::Allow && has_braces(pattern) => {
+            Some(Flaw::new("braces are not expanded", ONE_EACH))
+        }
 
         _ => None,
     }
@@ -107,40 +138,61 @@ fn has_inner_prefix_mark(pattern: &str) -> bool {
     let program = pattern.split(' ').next().unwrap_or_default();
     pattern.split(' ').enumerate().any(|(index, word)| {
         let is_subcommand = index == 1 && WITH_SUBCOMMANDS.contains(&program);
-        word.ends_with(":*") && (index == 0 || is_subcommand || (word.starts_with('-') && !word.contains('=')))
+        word.ends_with(":*")
+            && (index == 0 || is_subcommand || (word.starts_with('-') && !word.contains('=')))
     })
 }
 
 /// `git push.*` is a regex, while `cat .env.*` and `rm -rf .*` are about file names.
 fn has_regex_star(pattern: &str) -> bool {
     let words: Vec<_> = pattern.split(' ').collect();
-    let is_plain = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphabetic() || c == '-');
-    let is_about_files = ["rm", "cat", "ls", "cp", "mv", "find", "chmod", "less", "head", "tail"].contains(&words[0]);
+    let is_plain =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphabetic() || c == '-');
+    let is_about_files = [
+        "rm", "cat", "ls", "cp", "mv", "find", "chmod", "less", "head", "tail",
+    ]
+    .contains(&words[0]);
     pattern.starts_with(".*")
         || words.iter().any(|word| {
-            word.split_once(".*").is_some_and(|(before, _)| match before {
-                "" => !is_about_files && !pattern.starts_with("git add"),
-                before => is_plain(before) && (!is_about_files || before.starts_with('-')),
-            })
+            word.split_once(".*")
+                .is_some_and(|(before, _)| match before {
+                    "" => !is_about_files && !pattern.starts_with("git add"),
+                    before => is_plain(before) && (!is_about_files || before.starts_with('-')),
+                })
         })
 }
 
 /// Commands joined by commas, as in `git add:*, git commit:*`.
 fn is_list(pattern: &str) -> bool {
-    let is_alternation =
-        pattern.split(' ').next().is_some_and(|first| first.contains('|') && !first.contains(['*', '/']));
+    let is_alternation = pattern
+        .split(' ')
+        .next()
+        .is_some_and(|first| first.contains('|') && !first.contains(['*', '/']));
     pattern.contains("*,") || pattern.contains(":*|") || is_alternation
 }
 
 fn has_braces(pattern: &str) -> bool {
-    pattern.split('{').skip(1).any(|rest| rest.split_once('}').is_some_and(|(inner, _)| inner.contains(',')))
+    pattern.split('{').skip(1).any(|rest| {
+        rest.split_once('}')
+            .is_some_and(|(inner, _)| inner.contains(','))
+    })
 }
 
 fn in_path(rule: permissions::Rule, pattern: &str, decision: Decision) -> Option<Flaw> {
-    let meaning = |problem: &str, meant: String| Some(Flaw::meaning(problem, format!("{}({meant})", rule.tool)));
-    let is_windows = pattern.split('\\').skip(1).any(|rest| rest.starts_with(|c: char| c.is_alphanumeric()));
-    if let Some(variable) = variables::find(pattern).find(|it| it.span.start == 0 && it.is_deliberate()) {
-        let (problem, rest) = ("variables are not expanded in a rule", &pattern[variable.span.end..]);
+    let meaning = |problem: &str, meant: String| {
+        Some(Flaw::meaning(problem, format!("{}({meant})", rule.tool)))
+    };
+    let is_windows = pattern
+        .split('\\')
+        .skip(1)
+        .any(|rest| rest.starts_with(|c: char| c.is_alphanumeric()));
+    if let Some(variable) =
+        variables::find(pattern).find(|it| it.span.start == 0 && it.is_deliberate())
+    {
+        let (problem, rest) = (
+            "variables are not expanded in a rule",
+            &pattern[variable.span.end..],
+        );
         return match variable.name {
             "HOME" => meaning(problem, format!("~{rest}")),
             "CLAUDE_PROJECT_DIR" | "PWD" => meaning(problem, format!(".{rest}")),
@@ -148,22 +200,40 @@ fn in_path(rule: permissions::Rule, pattern: &str, decision: Decision) -> Option
         };
     }
     if has_braces(pattern) {
-        Some(Flaw::new("braces are not expanded, but read as part of one name", ONE_EACH))
+        Some(Flaw::new(
+            "braces are not expanded, but read as part of one name",
+            ONE_EACH,
+        ))
     } else if pattern.contains(", ") || pattern.contains('|') || pattern.contains(",*") {
         Some(Flaw::new("a rule holds one pattern, not a list", ONE_EACH))
     } else if pattern.starts_with(' ') {
-        meaning("the space counts as part of the path", pattern.trim().into())
+        meaning(
+            "the space counts as part of the path",
+            pattern.trim().into(),
+        )
     } else if pattern.starts_with('^')
         || (pattern.contains("\\.") && (pattern.contains(".*") || pattern.ends_with('$')))
     {
-        Some(Flaw::new("a path is a gitignore pattern, not a regular expression", "use `*` and `**`"))
+        Some(Flaw::new(
+            "a path is a gitignore pattern, not a regular expression",
+            "use `*` and `**`",
+        ))
     } else if pattern.starts_with("../") {
-        Some(Flaw::new("a pattern can't leave its anchor through `..`", "start the path with `//` or `~/`"))
+        Some(Flaw::new(
+            "a pattern can't leave its anchor through `..`",
+            "start the path with `//` or `~/`",
+        ))
     } else if is_windows && pattern.as_bytes().get(1) != Some(&b':') {
-        meaning("a backslash escapes the next character, and separates no folders", pattern.replace('\\', "/"))
+        meaning(
+            "a backslash escapes the next character, and separates no folders",
+            pattern.replace('\\', "/"),
+        )
     } else if pattern.contains('[') {
         let error = rule.path()?.compile(decision).err()?;
-        Some(Flaw::new(error.to_string(), "write a literal bracket as `\\[`"))
+        Some(Flaw::new(
+            error.to_string(),
+            "write a literal bracket as `\\[`",
+        ))
     } else {
         None
     }

@@ -40,18 +40,41 @@ struct Strict<'a> {
 }
 
 fn check(cx: &Context, report: &mut Report) {
-    let accepted: Vec<_> = settings::accepted(cx.setup).map(|file| &file.path).collect();
-    let rules: Vec<_> = well_formed(cx).filter(|(entry, _)| accepted.contains(&&entry.file.path)).collect();
-    let strict = rules.iter().filter(|(entry, _)| entry.decision != Decision::Allow);
-    let strict: Vec<_> = strict.map(|&(entry, rule)| Strict { entry, rule, pattern: Default::default() }).collect();
+    let accepted: Vec<_> = settings::accepted(cx.setup)
+        .map(|file| &file.path)
+        .collect();
+    let rules: Vec<_> = well_formed(cx)
+        .filter(|(entry, _)| accepted.contains(&&entry.file.path))
+        .collect();
+    let strict = rules
+        .iter()
+        .filter(|(entry, _)| entry.decision != Decision::Allow);
+    let strict: Vec<_> = strict
+        .map(|&(entry, rule)| Strict {
+            entry,
+            rule,
+            pattern: Default::default(),
+        })
+        .collect();
     // An exclusion reopens paths, so with one about, no path is known to be covered.
-    let has_exclusion = strict.iter().any(|it| it.rule.specifier.is_some_and(|path| path.starts_with('!')));
-    for (entry, rule) in
-        rules.iter().filter(|(entry, _)| entry.decision != Decision::Deny && cx.reports(&entry.file.path))
+    let has_exclusion = strict
+        .iter()
+        .any(|it| it.rule.specifier.is_some_and(|path| path.starts_with('!')));
+    for (entry, rule) in rules
+        .iter()
+        .filter(|(entry, _)| entry.decision != Decision::Deny && cx.reports(&entry.file.path))
     {
-        let mut stricter = strict.iter().filter(|it| it.entry.decision != entry.decision);
-        if let Some(Strict { entry: wider, .. }) = stricter.find(|it| it.covers(entry, rule, has_exclusion)) {
-            let list = if wider.decision == Decision::Deny { "deny" } else { "ask" };
+        let mut stricter = strict
+            .iter()
+            .filter(|it| it.entry.decision != entry.decision);
+        if let Some(Strict { entry: wider, .. }) =
+            stricter.find(|it| it.covers(entry, rule, has_exclusion))
+        {
+            let list = if wider.decision == Decision::Deny {
+                "deny"
+            } else {
+                "ask"
+            };
             let place = if wider.file.path == entry.file.path {
                 String::new()
             } else {
@@ -74,28 +97,46 @@ impl Strict<'_> {
         let wide = self.rule;
         match (wide.specifier, narrow.specifier) {
             // A server's name stands for all its tools.
-            (None, _) if narrow.tool.matches("__").count() == 1 => wide.names_tool(&format!("{}__*", narrow.tool)),
+            (None, _) if narrow.tool.matches("__").count() == 1 => {
+                wide.names_tool(&format!("{}__*", narrow.tool))
+            }
             (None, _) => wide.names_tool(narrow.tool),
             (Some(_), None) => false,
             _ if wide.tool != narrow.tool => false,
-            (_, Some(command)) if ["Bash", "PowerShell"].contains(&wide.tool) => {
-                wide.covers_command(&command.strip_suffix(":*").map_or(command.into(), |start| format!("{start} *")))
+            (_, Some(command)) if ["Bash", "PowerShell"].contains(&wide.tool) => wide
+                .covers_command(
+                    &command
+                        .strip_suffix(":*")
+                        .map_or(command.into(), |start| format!("{start} *")),
+                ),
+            _ if ["Read", "Edit"].contains(&wide.tool) => {
+                !has_exclusion && self.covers_path(entry, narrow)
             }
-            _ if ["Read", "Edit"].contains(&wide.tool) => !has_exclusion && self.covers_path(entry, narrow),
             (Some(wide), Some(narrow)) => wide == narrow || wide == "domain:*",
         }
     }
 
     fn covers_path(&self, entry: &Entry, narrow: &permissions::Rule) -> bool {
-        let (Some(wide), Some(narrow)) = (self.rule.path(), narrow.path()) else { return false };
+        let (Some(wide), Some(narrow)) = (self.rule.path(), narrow.path()) else {
+            return false;
+        };
         let is_same_start = wide.anchor == narrow.anchor
             && (wide.anchor != Anchor::Source || self.entry.file.scope == entry.file.scope);
-        let pattern = || self.pattern.get_or_init(|| wide.compile(Decision::Deny).ok());
+        let pattern = || {
+            self.pattern
+                .get_or_init(|| wide.compile(Decision::Deny).ok())
+        };
         // Compiling is costly, and a pattern can cover only what holds its longest literal run.
-        let literal = wide.pattern.split(['*', '?', '/', '[', ']']).max_by_key(|run| run.len()).unwrap_or_default();
+        let literal = wide
+            .pattern
+            .split(['*', '?', '/', '[', ']'])
+            .max_by_key(|run| run.len())
+            .unwrap_or_default();
         is_same_start
             && narrow.pattern.contains(literal)
-            && pattern().as_ref().is_some_and(|pattern| pattern.covers(&narrow.pattern.replace("**", "*/*")))
+            && pattern()
+                .as_ref()
+                .is_some_and(|pattern| pattern.covers(&narrow.pattern.replace("**", "*/*")))
     }
 }
 
@@ -115,7 +156,8 @@ mod tests {
             ("Bash(git push)", "Bash(git push *)", ""),
             ("Edit(src/*.lock)", "Edit(src/**)", ""),
         ] {
-            let settings = serde_json::json!({"permissions": {"deny": [deny], "allow": [allow]}}).to_string();
+            let settings =
+                serde_json::json!({"permissions": {"deny": [deny], "allow": [allow]}}).to_string();
             assert_finding(&RULE, &[(".claude/settings.json", &settings)], words);
         }
     }

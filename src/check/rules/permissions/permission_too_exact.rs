@@ -13,8 +13,14 @@ pub const RULE: Rule = Rule {
 Without a `*`, a rule covers one exact command line. `Bash(rm -rf)` doesn't stop
 `rm -rf build`. A closing ` *` covers the command with and without further
 arguments.",
-    bad: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Bash(rm -rf)"]}}"#)],
-    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Bash(rm -rf *)"]}}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Bash(rm -rf)"]}}"#,
+    )],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Bash(rm -rf *)"]}}"#,
+    )],
     check,
 };
 
@@ -27,17 +33,28 @@ const INCOMPLETE: &[&str] = &[
 ];
 
 fn check(cx: &Context, report: &mut Report) {
-    let strict: Vec<_> =
-        well_formed(cx).filter(|(entry, rule)| entry.decision != Decision::Allow && rule.tool == "Bash").collect();
+    let strict: Vec<_> = well_formed(cx)
+        .filter(|(entry, rule)| entry.decision != Decision::Allow && rule.tool == "Bash")
+        .collect();
     for (entry, rule) in &strict {
-        let Some(command) = rule.specifier.filter(|command| !command.contains('*')) else { continue };
-        let operands: Vec<_> = command.split(' ').filter(|word| !word.starts_with('-')).collect();
+        let Some(command) = rule.specifier.filter(|command| !command.contains('*')) else {
+            continue;
+        };
+        let operands: Vec<_> = command
+            .split(' ')
+            .filter(|word| !word.starts_with('-'))
+            .collect();
         let longer = format!("{command} x");
         if INCOMPLETE.contains(&operands.join(" ").as_str())
-            && !strict.iter().any(|(_, other)| other.covers_command(&longer))
+            && !strict
+                .iter()
+                .any(|(_, other)| other.covers_command(&longer))
         {
             let (message, meant) = (
-                format!("`{}` covers only that exact command, so `{command} …` gets past it", entry.text),
+                format!(
+                    "`{}` covers only that exact command, so `{command} …` gets past it",
+                    entry.text
+                ),
                 format!("Bash({command} *)"),
             );
             report

@@ -14,27 +14,56 @@ A rule covers a tool only under its exact name. A server's tools are
 `mcp__server__tool`, where the server's name has `_` for each character that is
 no letter, digit or hyphen, and the only wildcard is `*`. A name that resembles
 no known tool is a warning, since the tool may be newer than claudegen.",
-    bad: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Shell(git push *)"]}}"#)],
-    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Bash(git push *)"]}}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Shell(git push *)"]}}"#,
+    )],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Bash(git push *)"]}}"#,
+    )],
     check,
 };
 
 fn check(cx: &Context, report: &mut Report) {
     for (entry, rule) in well_formed(cx) {
         let tool = rule.tool;
-        let (flaw, severity) = if let Some(server) = tool.strip_suffix("__.*").filter(|_| tool.starts_with("mcp__")) {
+        let (flaw, severity) = if let Some(server) = tool
+            .strip_suffix("__.*")
+            .filter(|_| tool.starts_with("mcp__"))
+        {
             (
-                Flaw::meaning("`.*` is a regex, which a rule reads as a literal dot", format!("{server}__*")),
+                Flaw::meaning(
+                    "`.*` is a regex, which a rule reads as a literal dot",
+                    format!("{server}__*"),
+                ),
                 Severity::Error,
             )
-        } else if let Some(Unknown { problem, meant, severity }) = tool_names::judge(cx, tool) {
+        } else if let Some(Unknown {
+            problem,
+            meant,
+            severity,
+        }) = tool_names::judge(cx, tool)
+        {
             let flaw = match meant {
                 Some(meant) => Flaw::meaning(problem, entry.text.replacen(tool, &meant, 1)),
-                None => Flaw::new(problem, "name one tool a rule, as in `Bash(git push *)` or `Read(./.env)`"),
+                None => Flaw::new(
+                    problem,
+                    "name one tool a rule, as in `Bash(git push *)` or `Read(./.env)`",
+                ),
             };
             (flaw, severity)
-        } else if tool_names::is_retired(tool) && rule.specifier.is_none() && entry.decision != Decision::Allow {
-            (Flaw::new(format!("Claude Code no longer has the tool `{tool}`"), "remove it"), Severity::Hint)
+        } else if tool_names::is_retired(tool)
+            && rule.specifier.is_none()
+            && entry.decision != Decision::Allow
+        {
+            (
+                Flaw::new(
+                    format!("Claude Code no longer has the tool `{tool}`"),
+                    "remove it",
+                ),
+                Severity::Hint,
+            )
         } else {
             continue;
         };

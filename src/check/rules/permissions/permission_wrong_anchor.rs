@@ -14,8 +14,14 @@ pub const RULE: Rule = Rule {
 One leading slash anchors a path at the project's root, and in user settings at
 `~/.claude`. An absolute path takes two: `//etc/**`. A path in whichever project
 is open takes none.",
-    bad: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Read(/etc/**)"]}}"#)],
-    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Read(//etc/**)"]}}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Read(/etc/**)"]}}"#,
+    )],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Read(//etc/**)"]}}"#,
+    )],
     check,
 };
 
@@ -57,15 +63,25 @@ const CONFIG_ENTRIES: &[&str] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for (entry, rule) in well_formed(cx).filter(|(_, rule)| ["Read", "Edit"].contains(&rule.tool)) {
-        let Some(path) = rule.path().filter(|path| path.anchor == Anchor::Source) else { continue };
-        let (pattern, first) = (path.pattern, path.pattern.split('/').next().unwrap_or_default());
+        let Some(path) = rule.path().filter(|path| path.anchor == Anchor::Source) else {
+            continue;
+        };
+        let (pattern, first) = (
+            path.pattern,
+            path.pattern.split('/').next().unwrap_or_default(),
+        );
         let anchor = Anchors::of(entry.file, &cx.setup.places).source;
         if !glob::has_wildcard(first) && cx.setup.files.exists(&anchor.join(first)) {
             continue;
         }
         let is_user = entry.file.scope == Scope::User;
-        let is_this_project = format!("/{pattern}").starts_with(&*cx.setup.places.root.to_string_lossy());
-        let start = if is_user { "~/.claude" } else { "the project's root" };
+        let is_this_project =
+            format!("/{pattern}").starts_with(&*cx.setup.places.root.to_string_lossy());
+        let start = if is_user {
+            "~/.claude"
+        } else {
+            "the project's root"
+        };
         let (intent, meant) = if SYSTEM_FOLDERS.contains(&first) || is_this_project {
             ("the root of the file system", format!("//{pattern}"))
         } else if is_user && !CONFIG_ENTRIES.contains(&first) {
@@ -86,8 +102,23 @@ mod tests {
     #[test]
     fn the_anchor_depends_on_the_file_and_on_what_is_there() {
         let rule = |path| format!(r#"{{"permissions": {{"deny": ["Edit({path})"]}}}}"#);
-        assert_finding(&RULE, &[("~/.claude/settings.json", &rule("/secrets/**"))], "at ~/.claude");
-        assert_finding(&RULE, &[(".claude/settings.json", &rule("/secrets/**"))], "");
-        assert_finding(&RULE, &[(".claude/settings.json", &rule("/etc/**")), ("etc/app.conf", "")], "");
+        assert_finding(
+            &RULE,
+            &[("~/.claude/settings.json", &rule("/secrets/**"))],
+            "at ~/.claude",
+        );
+        assert_finding(
+            &RULE,
+            &[(".claude/settings.json", &rule("/secrets/**"))],
+            "",
+        );
+        assert_finding(
+            &RULE,
+            &[
+                (".claude/settings.json", &rule("/etc/**")),
+                ("etc/app.conf", ""),
+            ],
+            "",
+        );
     }
 }

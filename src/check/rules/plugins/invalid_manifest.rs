@@ -17,8 +17,14 @@ pub const RULE: Rule = Rule {
 wrong type under most keys fails the whole plugin. Under descriptive keys such
 as `author` and `keywords`, 2.1.358 drops the value, while earlier releases
 refuse the plugin. Unknown keys are ignored.",
-    bad: &[file(".claude-plugin/plugin.json", r#"{"name": "team tools"}"#)],
-    good: &[file(".claude-plugin/plugin.json", r#"{"name": "team-tools"}"#)],
+    bad: &[file(
+        ".claude-plugin/plugin.json",
+        r#"{"name": "team tools"}"#,
+    )],
+    good: &[file(
+        ".claude-plugin/plugin.json",
+        r#"{"name": "team-tools"}"#,
+    )],
     check,
 };
 
@@ -26,10 +32,15 @@ const FAILS: &str = "so the whole plugin fails to load";
 
 fn check(cx: &Context, report: &mut Report) {
     for manifest in cx.setup.manifests() {
-        let Some(root) = parsed(report, manifest, FAILS) else { continue };
+        let Some(root) = parsed(report, manifest, FAILS) else {
+            continue;
+        };
         for mismatch in Shape::Object(plugin::MANIFEST_KEYS).mismatches("", root) {
             let (severity, effect) = match mismatch.is_lenient {
-                true => (Severity::Warning, "so Claude Code drops it, and earlier releases refuse the plugin"),
+                true => (
+                    Severity::Warning,
+                    "so Claude Code drops it, and earlier releases refuse the plugin",
+                ),
                 false => (Severity::Error, FAILS),
             };
             let (span, meant) = (&mismatch.node.span, mismatch.meant());
@@ -37,7 +48,10 @@ fn check(cx: &Context, report: &mut Report) {
                 .at(
                     manifest,
                     span,
-                    format!("{}, {effect}", mismatch.problem().replace("`` lacks", "the manifest lacks")),
+                    format!(
+                        "{}, {effect}",
+                        mismatch.problem().replace("`` lacks", "the manifest lacks")
+                    ),
                 )
                 .severity(severity)
                 .help(meant.as_ref().map_or_else(
@@ -51,19 +65,32 @@ fn check(cx: &Context, report: &mut Report) {
                 .at(
                     manifest,
                     &name.span,
-                    format!("a plugin's name can't be empty or hold a space, `:`, `@` or `/`, {FAILS}"),
+                    format!(
+                        "a plugin's name can't be empty or hold a space, `:`, `@` or `/`, {FAILS}"
+                    ),
                 )
                 .help("write it in kebab-case");
         }
         slips(report, manifest, root);
         user_options(report, manifest, root);
     }
-    for site in cx.sites().filter(|site| site.layout == crate::claude::project::Layout::Plugin) {
-        let Some(file) = JsonFile::load(&cx.setup.files, site, Scope::Project, site.root.join(".lsp.json")) else {
+    for site in cx
+        .sites()
+        .filter(|site| site.layout == crate::claude::project::Layout::Plugin)
+    {
+        let Some(file) = JsonFile::load(
+            &cx.setup.files,
+            site,
+            Scope::Project,
+            site.root.join(".lsp.json"),
+        ) else {
             continue;
         };
         let root = parsed(report, &file, "so no language server starts");
-        for mismatch in root.iter().flat_map(|root| plugin::LANGUAGE_SERVERS.mismatches("", root)) {
+        for mismatch in root
+            .iter()
+            .flat_map(|root| plugin::LANGUAGE_SERVERS.mismatches("", root))
+        {
             let message = format!("{}, so this language server is skipped", mismatch.problem());
             report
                 .at(&file, &mismatch.node.span, message)
@@ -74,39 +101,64 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn slips(report: &mut Report, manifest: &JsonFile, root: &Node) {
     let known = || plugin::MANIFEST_KEYS.iter().map(|key| key.name);
-    for member in root.members().iter().filter(|member| known().all(|key| key != member.key)) {
-        let meant = spelling::nearest(&member.key, known()).or((member.key == "mcp").then_some("mcpServers"));
+    for member in root
+        .members()
+        .iter()
+        .filter(|member| known().all(|key| key != member.key))
+    {
+        let meant = spelling::nearest(&member.key, known())
+            .or((member.key == "mcp").then_some("mcpServers"));
         let (message, mend) = match meant.filter(|meant| root.get(meant).is_none()) {
-            Some(meant) => {
-                (format!("Claude Code reads `{meant}` and ignores `{}`", member.key), format!("rename it to `{meant}`"))
-            }
+            Some(meant) => (
+                format!("Claude Code reads `{meant}` and ignores `{}`", member.key),
+                format!("rename it to `{meant}`"),
+            ),
             None if ["rules", "permissions", "env"].contains(&&*member.key) => (
-                format!("a plugin can't ship `{}`, so Claude Code ignores this key", member.key),
+                format!(
+                    "a plugin can't ship `{}`, so Claude Code ignores this key",
+                    member.key
+                ),
                 "use a skill or a hook instead".to_owned(),
             ),
             None => continue,
         };
-        report.at(manifest, &member.key_span, message).severity(Severity::Warning).help(mend);
+        report
+            .at(manifest, &member.key_span, message)
+            .severity(Severity::Warning)
+            .help(mend);
     }
 }
 
 fn user_options(report: &mut Report, manifest: &JsonFile, root: &Node) {
     for option in root.get("userConfig").map_or(&[][..], Node::members) {
         if option.key.starts_with(|c: char| c.is_ascii_digit())
-            || !option.key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            || !option
+                .key
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || c == '_')
         {
             report
-                .at(manifest, &option.key_span, format!("a `userConfig` key must be an identifier, {FAILS}"))
+                .at(
+                    manifest,
+                    &option.key_span,
+                    format!("a `userConfig` key must be an identifier, {FAILS}"),
+                )
                 .help("use letters, digits and `_`");
         }
-        for member in
-            option.node.members().iter().filter(|member| plugin::USER_OPTION.iter().all(|key| key.name != member.key))
+        for member in option
+            .node
+            .members()
+            .iter()
+            .filter(|member| plugin::USER_OPTION.iter().all(|key| key.name != member.key))
         {
             let message = format!(
                 "a `userConfig` option has no `{}`, and an unknown key there fails the whole plugin",
                 member.key
             );
-            report.at(manifest, &member.key_span, message).severity(Severity::Warning).help("remove it");
+            report
+                .at(manifest, &member.key_span, message)
+                .severity(Severity::Warning)
+                .help("remove it");
         }
     }
 }
@@ -124,10 +176,16 @@ mod tests {
             ("{\"name\": \"a\", \"version\": 1}", "error"),
             ("{\"name\": \"a\", \"author\": \"me\"}", "warning"),
             ("{\"name\": \"a\", \"mcp_servers\": {}}", "`mcpServers`"),
-            ("{\"name\": \"A\", \"category\": \"x\", \"commands\": {\"a\": {}}}", ""),
+            (
+                "{\"name\": \"A\", \"category\": \"x\", \"commands\": {\"a\": {}}}",
+                "",
+            ),
         ] {
             let found = findings(&RULE, &[(".claude-plugin/plugin.json", given)]).concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

@@ -32,12 +32,15 @@ fn parsed<'a>(report: &mut Report, file: &'a JsonFile, effect: &str) -> Option<&
                 format!("this is not strict JSON ({}), {effect}", error.problem),
             )
             .help("remove comments and trailing commas, and check the quotes"),
-        Err(error) => report.file(&file.path, format!("{error}, {effect}")).help("put a JSON file in its place"),
+        Err(error) => report
+            .file(&file.path, format!("{error}, {effect}"))
+            .help("put a JSON file in its place"),
     };
     None
 }
 
 fn is_bad_name(name: &Node) -> bool {
-    name.as_str()
-        .is_some_and(|name| name.is_empty() || name.contains(|c: char| c.is_whitespace() || ":@/\\".contains(c)))
+    name.as_str().is_some_and(|name| {
+        name.is_empty() || name.contains(|c: char| c.is_whitespace() || ":@/\\".contains(c))
+    })
 }

@@ -29,11 +29,23 @@ subagent, with every tool.",
 fn check(cx: &Context, report: &mut Report) {
     let known = std::cell::LazyCell::new(|| Names::of(cx, &cx.listing().agents));
     let mut require = |source: Source, span: &Span, name: &str, effect: &str| {
-        if names::BUILT_IN_AGENTS.contains(&name) || known.find(name).is_some() || known.may_be_elsewhere(name) {
+        if names::BUILT_IN_AGENTS.contains(&name)
+            || known.find(name).is_some()
+            || known.may_be_elsewhere(name)
+        {
             return;
         }
-        let found = report.at(source, span, format!("there is no subagent `{name}`, so {effect}"));
-        let by_file = || cx.listing().agents.iter().find(|agent| agent.loads() && agent.document.slug == name);
+        let found = report.at(
+            source,
+            span,
+            format!("there is no subagent `{name}`, so {effect}"),
+        );
+        let by_file = || {
+            cx.listing()
+                .agents
+                .iter()
+                .find(|agent| agent.loads() && agent.document.slug == name)
+        };
         match spelling::nearest(name, names::BUILT_IN_AGENTS.iter().copied())
             .or_else(|| by_file().map(|agent| &*agent.name))
         {
@@ -41,27 +53,45 @@ fn check(cx: &Context, report: &mut Report) {
             None => known.suggest(found, name, None),
         }
     };
-    for skill in cx.subjects(Role::INVOCABLE).filter(|skill| skill.is_forked()) {
+    for skill in cx
+        .subjects(Role::INVOCABLE)
+        .filter(|skill| skill.is_forked())
+    {
         if let Some((field, name)) = skill.field("agent").zip(skill.frontmatter.text("agent")) {
-            require(skill.into(), &field.node.span, &name, "the fork runs in the general-purpose one");
+            require(
+                skill.into(),
+                &field.node.span,
+                &name,
+                "the fork runs in the general-purpose one",
+            );
         }
     }
     for agent in cx.subjects(&[Role::Agent]) {
-        let Some(field) = agent.field("tools") else { continue };
+        let Some(field) = agent.field("tools") else {
+            continue;
+        };
         for rule in agent.frontmatter.words("tools").unwrap_or_default() {
-            let inside =
-                rule.strip_prefix("Agent(").or(rule.strip_prefix("Task(")).and_then(|rest| rest.strip_suffix(')'));
+            let inside = rule
+                .strip_prefix("Agent(")
+                .or(rule.strip_prefix("Task("))
+                .and_then(|rest| rest.strip_suffix(')'));
             for name in frontmatter::split_list(inside.unwrap_or_default(), |c| c == ',')
                 .iter()
                 .filter(|name| !name.contains('*'))
             {
-                require(agent.into(), &agent.span_of(field, name), name, "it can't be started");
+                require(
+                    agent.into(),
+                    &agent.span_of(field, name),
+                    name,
+                    "it can't be started",
+                );
             }
         }
     }
     for file in settings::accepted(cx.setup) {
-        if let Some((node, name)) =
-            file.at(&["agent"]).and_then(|node| Some((node, node.as_str().filter(|name| !name.is_empty())?)))
+        if let Some((node, name)) = file
+            .at(&["agent"])
+            .and_then(|node| Some((node, node.as_str().filter(|name| !name.is_empty())?)))
         {
             require(file.into(), &node.span, name, "sessions start without it");
         }

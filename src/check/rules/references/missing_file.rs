@@ -29,7 +29,10 @@ installed as a copy of its own folder, so it can't reach anything outside that."
             ".claude/skills/changelog/SKILL.md",
             "---\ndescription: Drafts the changelog.\n---\nFollow [the format](references/format.md).\n",
         ),
-        file(".claude/skills/changelog/references/format.md", "One line a change.\n"),
+        file(
+            ".claude/skills/changelog/references/format.md",
+            "One line a change.\n",
+        ),
     ],
     check,
 };
@@ -37,8 +40,10 @@ installed as a copy of its own folder, so it can't reach anything outside that."
 /// The folders that a skill's own material conventionally lies in. Projects have all but the first as well.
 const BUNDLED: &[&str] = &["references/", "scripts/", "assets/", "templates/"];
 /// Words that show a path to be an illustration, or a file that is yet to be made.
-const NOT_A_POINTER: &[&str] =
-    &["example", "e.g.", "such as", "creat", "writ", "generat", "save", "output", "if ", "optional", "add ", "rm "];
+const NOT_A_POINTER: &[&str] = &[
+    "example", "e.g.", "such as", "creat", "writ", "generat", "save", "output", "if ", "optional",
+    "add ", "rm ",
+];
 /// A text that names these teaches how to write skills or plugins, and the paths in it are its reader's.
 const TEACHING: &[&str] = &["SKILL.md", "plugin.json", "hooks.json"];
 
@@ -53,25 +58,47 @@ fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(&[Role::Skill, Role::Command, Role::Agent]) {
         let (body, mut seen) = (subject.body(), FxHashSet::default());
         let is_teaching = LazyCell::new(|| {
-            TEACHING.iter().map(|name| memmem::find_iter(body.as_bytes(), name).count()).sum::<usize>() > 1
+            TEACHING
+                .iter()
+                .map(|name| memmem::find_iter(body.as_bytes(), name).count())
+                .sum::<usize>()
+                > 1
         });
-        let (samples, code) = (LazyCell::new(|| samples(body)), LazyCell::new(|| markdown::code_spans(body)));
-        for Pointer { span, path, is_link } in pointers(cx, subject) {
+        let (samples, code) = (
+            LazyCell::new(|| samples(body)),
+            LazyCell::new(|| markdown::code_spans(body)),
+        );
+        for Pointer {
+            span,
+            path,
+            is_link,
+        } in pointers(cx, subject)
+        {
             let written = &body[span.clone()];
-            let leaves_plugin = written.starts_with("${CLAUDE_PLUGIN_ROOT}") && !path.starts_with(&subject.site.root);
-            if (!is_link && *is_teaching) || !seen.insert(path.clone()) || (!leaves_plugin && cx.exists(&path)) {
+            let leaves_plugin = written.starts_with("${CLAUDE_PLUGIN_ROOT}")
+                && !path.starts_with(&subject.site.root);
+            if (!is_link && *is_teaching)
+                || !seen.insert(path.clone())
+                || (!leaves_plugin && cx.exists(&path))
+            {
                 continue;
             }
             // A path may also be meant from the top of the project or plugin.
-            let is_elsewhere = !written.starts_with('$') && cx.exists(&subject.site.root.join(written));
+            let is_elsewhere =
+                !written.starts_with('$') && cx.exists(&subject.site.root.join(written));
             let is_quoted = || is_link && markdown::is_within(&code, span.start);
-            if is_elsewhere || is_illustration(body, &span) || markdown::is_within(&samples, span.start) || is_quoted()
+            if is_elsewhere
+                || is_illustration(body, &span)
+                || markdown::is_within(&samples, span.start)
+                || is_quoted()
             {
                 continue;
             }
             let (message, mend) = if leaves_plugin {
                 (
-                    format!("`{written}` is outside the plugin, so an installed copy doesn't have it"),
+                    format!(
+                        "`{written}` is outside the plugin, so an installed copy doesn't have it"
+                    ),
                     "move the file into the plugin",
                 )
             } else {
@@ -80,7 +107,9 @@ fn check(cx: &Context, report: &mut Report) {
                     "correct the path, or add the file",
                 )
             };
-            report.at(subject, &subject.in_body(span), message).help(mend);
+            report
+                .at(subject, &subject.in_body(span), message)
+                .help(mend);
         }
     }
 }
@@ -89,31 +118,57 @@ fn check(cx: &Context, report: &mut Report) {
 fn pointers(cx: &Context, subject: Subject) -> Vec<Pointer> {
     let (body, is_skill, mut found) = (subject.body(), subject.role == Role::Skill, Vec::new());
     let mut push = |start: usize, prefix: usize, base: &Path, is_link| {
-        let rest = body[start + prefix..].split(|c: char| c.is_whitespace() || "`\"'),;#|".contains(c)).next();
-        if let Some(relative) = rest.map(|rest| rest.trim_end_matches(['.', ':'])).filter(|rest| is_file_name(rest)) {
+        let rest = body[start + prefix..]
+            .split(|c: char| c.is_whitespace() || "`\"'),;#|".contains(c))
+            .next();
+        if let Some(relative) = rest
+            .map(|rest| rest.trim_end_matches(['.', ':']))
+            .filter(|rest| is_file_name(rest))
+        {
             let path = disk::normalise(&base.join(relative.replace("%20", " ")));
-            found.push(Pointer { span: start..start + prefix + relative.len(), path, is_link });
+            found.push(Pointer {
+                span: start..start + prefix + relative.len(),
+                path,
+                is_link,
+            });
         }
     };
     for at in memchr::memchr3_iter(b']', b'/', b'@', body.as_bytes()) {
         let (before, after) = body.split_at(at + 1);
-        let variable = |name: &str| before.ends_with(name).then(|| (before.len() - name.len(), name.len()));
+        let variable = |name: &str| {
+            before
+                .ends_with(name)
+                .then(|| (before.len() - name.len(), name.len()))
+        };
         if is_skill && before.ends_with(']') && after.starts_with('(') {
             push(at + 2, 0, subject.folder(), true);
         } else if before.ends_with(" @") || before.ends_with("\n@") {
-            let is_document =
-                after.split_whitespace().next().is_some_and(|word| word.trim_end_matches(['.', ',']).ends_with(".md"));
-            if is_document && subject.role == Role::Command && subject.site.layout == Layout::Project {
+            let is_document = after
+                .split_whitespace()
+                .next()
+                .is_some_and(|word| word.trim_end_matches(['.', ',']).ends_with(".md"));
+            if is_document
+                && subject.role == Role::Command
+                && subject.site.layout == Layout::Project
+            {
                 push(at + 1, 0, &subject.site.root, true);
             }
-        } else if let Some((start, length)) = variable("${CLAUDE_SKILL_DIR}/").filter(|_| is_skill) {
+        } else if let Some((start, length)) = variable("${CLAUDE_SKILL_DIR}/").filter(|_| is_skill)
+        {
             push(start, length, subject.folder(), false);
-        } else if let Some((start, length)) = variable("${CLAUDE_PLUGIN_ROOT}/").filter(|_| subject.is_in_plugin()) {
+        } else if let Some((start, length)) =
+            variable("${CLAUDE_PLUGIN_ROOT}/").filter(|_| subject.is_in_plugin())
+        {
             push(start, length, &subject.site.root, false);
-        } else if let Some(folder) = BUNDLED.iter().find(|folder| is_skill && before.ends_with(**folder)) {
+        } else if let Some(folder) = BUNDLED
+            .iter()
+            .find(|folder| is_skill && before.ends_with(**folder))
+        {
             let start = before.len() - folder.len();
             let is_in_project = subject.site.layout == Layout::Project && *folder == "scripts/";
-            let is_own = || *folder == BUNDLED[0] || is_in_project || cx.exists(&subject.folder().join(folder));
+            let is_own = || {
+                *folder == BUNDLED[0] || is_in_project || cx.exists(&subject.folder().join(folder))
+            };
             if body[..start].trim_end_matches("./").ends_with(['`', ' ']) && is_own() {
                 push(start, 0, subject.folder(), false);
             }
@@ -127,23 +182,32 @@ fn samples(body: &str) -> Vec<Span> {
     let is_sample = |(event, span): &(Event, Span)| {
         let language = body[span.clone()].trim_start_matches(['`', ' ']);
         matches!(event, Event::Start(Tag::CodeBlock(_)))
-            && !["bash", "sh", "!"].iter().any(|name| language.starts_with(name))
+            && !["bash", "sh", "!"]
+                .iter()
+                .any(|name| language.starts_with(name))
     };
-    markdown::events(body).filter(is_sample).map(|(_, span)| span).collect()
+    markdown::events(body)
+        .filter(is_sample)
+        .map(|(_, span)| span)
+        .collect()
 }
 
 /// Whether the text is a relative path to one file, with no placeholder in it.
 fn is_file_name(text: &str) -> bool {
-    let ending = Path::new(text).extension().and_then(|ending| ending.to_str());
+    let ending = Path::new(text)
+        .extension()
+        .and_then(|ending| ending.to_str());
     ending.is_some_and(|ending| {
         ending.len() <= 5
             && ending.starts_with(|c: char| c.is_ascii_lowercase())
             && !["com", "org", "io"].contains(&ending)
     }) && !text.starts_with(['/', '~'])
         && !text.contains([':', '$', '{', '<', '[', '*', '…', '?', '@'])
-        && !["...", "tmp/", "path/to", "XXX", "NNN", "YYYY", "foo", "your-", "my-"]
-            .iter()
-            .any(|mark| text.contains(mark))
+        && ![
+            "...", "tmp/", "path/to", "XXX", "NNN", "YYYY", "foo", "your-", "my-",
+        ]
+        .iter()
+        .any(|mark| text.contains(mark))
 }
 
 fn is_illustration(body: &str, span: &Span) -> bool {
@@ -160,14 +224,23 @@ mod tests {
     #[test]
     fn reads_links_variables_and_bundled_paths() {
         for (given, wanted) in [
-            ("Run `python ${CLAUDE_SKILL_DIR}/scripts/a.py`.", "scripts/a.py"),
+            (
+                "Run `python ${CLAUDE_SKILL_DIR}/scripts/a.py`.",
+                "scripts/a.py",
+            ),
             ("Read `references/a.md` first.", "references/a.md"),
-            ("See [the docs](https://example.com/a.md) and [below](#b).", ""),
+            (
+                "See [the docs](https://example.com/a.md) and [below](#b).",
+                "",
+            ),
             ("Write the result to `assets/out.png`.", ""),
             ("```md\n[a](b.md)\n```", ""),
         ] {
             let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
-            assert!(found.contains(wanted) && found.is_empty() == wanted.is_empty(), "{given}: {found}");
+            assert!(
+                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
+                "{given}: {found}"
+            );
         }
     }
 }

@@ -25,10 +25,16 @@ tools: Read, mcp__githb__get_issue
 Review the diff.
 ",
         ),
-        file(".mcp.json", r#"{"mcpServers": {"github": {"type": "http", "url": "https://example.com/mcp"}}}"#),
+        file(
+            ".mcp.json",
+            r#"{"mcpServers": {"github": {"type": "http", "url": "https://example.com/mcp"}}}"#,
+        ),
     ],
     good: &[
-        file(".mcp.json", r#"{"mcpServers": {"github": {"type": "http", "url": "https://example.com/mcp"}}}"#),
+        file(
+            ".mcp.json",
+            r#"{"mcpServers": {"github": {"type": "http", "url": "https://example.com/mcp"}}}"#,
+        ),
         file(
             ".claude/agents/reviewer.md",
             "\
@@ -46,25 +52,45 @@ Review the diff.
 
 fn check(cx: &Context, report: &mut Report) {
     let keys = |file: &'_ JsonFile| -> Vec<String> {
-        let servers = file.at(&["mcpServers"]).or(file.at(&[]).filter(|_| file.site.layout == Layout::Plugin));
-        servers.iter().flat_map(|servers| servers.members()).map(|server| server.key.clone()).collect()
+        let servers = file
+            .at(&["mcpServers"])
+            .or(file.at(&[]).filter(|_| file.site.layout == Layout::Plugin));
+        servers
+            .iter()
+            .flat_map(|servers| servers.members())
+            .map(|server| server.key.clone())
+            .collect()
     };
     let known: Vec<_> = cx.setup.servers().iter().flat_map(keys).collect();
     for subject in cx.subjects(&[Role::Skill, Role::Command, Role::Agent]) {
-        for field in ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"]
-            .iter()
-            .filter_map(|key| subject.field(key))
+        for field in [
+            "tools",
+            "disallowedTools",
+            "allowed-tools",
+            "disallowed-tools",
+        ]
+        .iter()
+        .filter_map(|key| subject.field(key))
         {
             let listed = subject.frontmatter.words(&field.key).unwrap_or_default();
             let has_scoped = listed.iter().any(|tool| tool.starts_with("mcp__plugin_"));
             let fault = listed.iter().find_map(|tool| {
                 let server = tool.strip_prefix("mcp__")?.split("__").next()?;
                 let meant = spelling::nearest(server, known.iter().map(String::as_str))?;
-                match (subject.is_in_plugin(), meant.replace(['.', ' '], "_") == server) {
-                    (true, true) if !has_scoped => {
-                        Some((tool, format!("a plugin's server is called `plugin_PLUGIN_{server}` in tool names")))
-                    }
-                    (false, false) => Some((tool, format!("the server in `.mcp.json` is called `{meant}`"))),
+                match (
+                    subject.is_in_plugin(),
+                    meant.replace(['.', ' '], "_") == server,
+                ) {
+                    (true, true) if !has_scoped => Some((
+                        tool,
+                        format!(
+                            "a plugin's server is called `plugin_PLUGIN_{server}` in tool names"
+                        ),
+                    )),
+                    (false, false) => Some((
+                        tool,
+                        format!("the server in `.mcp.json` is called `{meant}`"),
+                    )),
                     _ => None,
                 }
             });
@@ -78,18 +104,25 @@ fn check(cx: &Context, report: &mut Report) {
                     .help("use that name");
             }
         }
-        let Some(field) =
-            subject.field("mcpServers").filter(|_| subject.role == Role::Agent && !subject.is_in_plugin())
+        let Some(field) = subject
+            .field("mcpServers")
+            .filter(|_| subject.role == Role::Agent && !subject.is_in_plugin())
         else {
             continue;
         };
         let named = field.node.items().iter().filter_map(|item| item.as_str());
-        for name in named.filter(|name| !name.contains(':') && !known.iter().any(|key| key == name)) {
+        for name in named.filter(|name| !name.contains(':') && !known.iter().any(|key| key == name))
+        {
             // A person's own servers are in the client's state file, among much else.
-            let is_personal =
-                cx.setup.places.client_state_file().is_some_and(|path| cx.text(&path).contains(&format!("\"{name}\"")));
+            let is_personal = cx
+                .setup
+                .places
+                .client_state_file()
+                .is_some_and(|path| cx.text(&path).contains(&format!("\"{name}\"")));
             if !is_personal && subject.site.scope != Scope::User {
-                let message = format!("no MCP server is called `{name}` here, so this subagent starts without it");
+                let message = format!(
+                    "no MCP server is called `{name}` here, so this subagent starts without it"
+                );
                 report
                     .at(subject, &subject.span_of(field, name), message)
                     .help("add it to `.mcp.json`, or define it in this list");

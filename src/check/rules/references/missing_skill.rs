@@ -20,10 +20,16 @@ it may come from a plugin or from a teammate's own skills.",
             ".claude/agents/reviewer.md",
             "---\nname: reviewer\ndescription: Reviews a diff.\nskills: [changelogs]\n---\nReview the diff.\n",
         ),
-        file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n"),
+        file(
+            ".claude/skills/changelog/SKILL.md",
+            "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
+        ),
     ],
     good: &[
-        file(".claude/skills/changelog/SKILL.md", "---\ndescription: Drafts the changelog.\n---\nList the commits.\n"),
+        file(
+            ".claude/skills/changelog/SKILL.md",
+            "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
+        ),
         file(
             ".claude/agents/reviewer.md",
             "---\nname: reviewer\ndescription: Reviews a diff.\nskills: [changelog]\n---\nReview the diff.\n",
@@ -35,18 +41,23 @@ it may come from a plugin or from a teammate's own skills.",
 fn check(cx: &Context, report: &mut Report) {
     let known = std::cell::LazyCell::new(|| Names::of(cx, &cx.listing().skills));
     for agent in cx.subjects(&[Role::Agent]) {
-        let Some(field) = agent.field("skills") else { continue };
+        let Some(field) = agent.field("skills") else {
+            continue;
+        };
         for name in agent.frontmatter.words("skills").unwrap_or_default() {
             let span = agent.span_of(field, &name);
             match known.find(&name) {
                 Some(skill) if skill.standing == Standing::UserOnly => {
-                    let message =
-                        format!("`{name}` has `disable-model-invocation`, so it is not preloaded into this subagent");
+                    let message = format!(
+                        "`{name}` has `disable-model-invocation`, so it is not preloaded into this subagent"
+                    );
                     report
                         .at(agent, &span, message)
                         .help("remove that field from the skill, or the skill from this list");
                 }
-                None if !known.may_be_elsewhere(&name) && !names::BUILT_IN_COMMANDS.contains(&&*name) => {
+                None if !known.may_be_elsewhere(&name)
+                    && !names::BUILT_IN_COMMANDS.contains(&&*name) =>
+                {
                     let found = report.at(
                         agent,
                         &span,
@@ -59,11 +70,15 @@ fn check(cx: &Context, report: &mut Report) {
         }
     }
     for file in settings::accepted(cx.setup).filter(|file| file.scope != Scope::User) {
-        for entry in file.at(&["skillOverrides"]).map_or(&[][..], |overrides| overrides.members()) {
+        for entry in file
+            .at(&["skillOverrides"])
+            .map_or(&[][..], |overrides| overrides.members())
+        {
             let name = &entry.key;
             if name.contains(':') && known.find(name).is_none() {
-                let message =
-                    format!("`skillOverrides` doesn't apply to a plugin's skills, so `{name}` stays as it is");
+                let message = format!(
+                    "`skillOverrides` doesn't apply to a plugin's skills, so `{name}` stays as it is"
+                );
                 report
                     .at(file, &entry.key_span, message)
                     .severity(Severity::Warning)

@@ -25,5 +25,8 @@ pub(super) const GROUP: Group = Group {
 
 /// What `outputStyle` must equal to select a style.
 pub(super) fn style_name(style: &Document) -> String {
-    style.frontmatter.text("name").unwrap_or_else(|| style.slug.clone())
+    style
+        .frontmatter
+        .text("name")
+        .unwrap_or_else(|| style.slug.clone())
 }

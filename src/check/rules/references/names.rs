@@ -20,20 +20,34 @@ impl<'a> Names<'a> {
     pub fn of(cx: &Context, entries: &'a [Entry<'a>]) -> Self {
         let loaded = || entries.iter().filter(|entry| entry.loads());
         let names = |entry: &'a Entry<'a>| {
-            [&*entry.name, entry.short_name()].into_iter().chain(entry.alias.as_deref()).map(move |name| (name, entry))
+            [&*entry.name, entry.short_name()]
+                .into_iter()
+                .chain(entry.alias.as_deref())
+                .map(move |name| (name, entry))
         };
         let in_plugins = loaded().filter(|entry| entry.document.site.layout == Layout::Plugin);
         Self {
             entries: loaded().flat_map(names).collect(),
-            plugins: in_plugins.filter_map(|entry| Some(entry.name.split_once(':')?.0)).collect(),
-            has_unseen_plugins: settings::accepted(cx.setup).any(|file| file.at(&["enabledPlugins"]).is_some()),
+            plugins: in_plugins
+                .filter_map(|entry| Some(entry.name.split_once(':')?.0))
+                .collect(),
+            has_unseen_plugins: settings::accepted(cx.setup)
+                .any(|file| file.at(&["enabledPlugins"]).is_some()),
         }
     }
 
     pub fn find(&self, name: &str) -> Option<&'a Entry<'a>> {
-        let unscoped =
-            || name.split_once(':').filter(|(plugin, _)| self.plugins.contains(plugin))?.1.rsplit(':').next();
-        self.entries.get(name).or_else(|| self.entries.get(unscoped()?)).copied()
+        let unscoped = || {
+            name.split_once(':')
+                .filter(|(plugin, _)| self.plugins.contains(plugin))?
+                .1
+                .rsplit(':')
+                .next()
+        };
+        self.entries
+            .get(name)
+            .or_else(|| self.entries.get(unscoped()?))
+            .copied()
     }
 
     /// Whether the name could belong to a plugin that can't be seen from here.
@@ -53,10 +67,12 @@ impl<'a> Names<'a> {
     /// Offers the name that was meant, with a fix if it stands at `span`. With none near, the finding is less sure.
     pub fn suggest(&self, found: &mut Diagnostic, name: &str, span: Option<&Span>) {
         match self.nearest(name) {
-            Some(meant) => {
-                found.help(format!("write `{meant}`")).fix(span.map(|span| Fix::replace(span, meant).waking()))
-            }
-            None => found.severity(Severity::Warning).help("add it, or remove the name"),
+            Some(meant) => found
+                .help(format!("write `{meant}`"))
+                .fix(span.map(|span| Fix::replace(span, meant).waking())),
+            None => found
+                .severity(Severity::Warning)
+                .help("add it, or remove the name"),
         };
     }
 }

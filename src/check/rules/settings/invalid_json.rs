@@ -13,21 +13,40 @@ pub const RULE: Rule = Rule {
 Claude Code reads these files as strict JSON. One comment or trailing comma
 switches off the whole file, with its hooks and deny rules, and `claude -p` says
 nothing.",
-    bad: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Read(./.env)",]}}"#)],
-    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Read(./.env)"]}}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Read(./.env)",]}}"#,
+    )],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Read(./.env)"]}}"#,
+    )],
     check,
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    let servers = cx.server_files().map(|file| (file, "which switches off the whole file: none of its servers starts"));
-    for (file, effect) in cx.hook_files().map(|file| (file, WHOLE_FILE)).chain(servers) {
+    let servers = cx.server_files().map(|file| {
+        (
+            file,
+            "which switches off the whole file: none of its servers starts",
+        )
+    });
+    for (file, effect) in cx
+        .hook_files()
+        .map(|file| (file, WHOLE_FILE))
+        .chain(servers)
+    {
         match &file.root {
             Ok(_) => {}
             Err(JsonFileError::Unreadable(error)) => {
-                report.file(&file.path, format!("{error}, {effect}")).help("put a readable JSON file in its place");
+                report
+                    .file(&file.path, format!("{error}, {effect}"))
+                    .help("put a readable JSON file in its place");
             }
             Err(JsonFileError::Syntax(_)) if file.text.contains('\0') => {
-                report.file(&file.path, format!("this file is not UTF-8 text, {effect}")).help("save it as UTF-8");
+                report
+                    .file(&file.path, format!("this file is not UTF-8 text, {effect}"))
+                    .help("save it as UTF-8");
             }
             Err(JsonFileError::Syntax(error)) => {
                 let strict = json::without_extensions(&file.text);
@@ -36,11 +55,15 @@ fn check(cx: &Context, report: &mut Report) {
                     None => "mend the JSON at this place",
                 };
                 report
-                    .at(file, &(error.offset..error.offset + 1), format!("invalid JSON ({}), {effect}", error.problem))
+                    .at(
+                        file,
+                        &(error.offset..error.offset + 1),
+                        format!("invalid JSON ({}), {effect}", error.problem),
+                    )
                     .help(mend)
-                    .fix(
-                        strict.map(|text| Fix::replace(&(0..file.text.len()), text).waking_if(could_wake(&file.text))),
-                    );
+                    .fix(strict.map(|text| {
+                        Fix::replace(&(0..file.text.len()), text).waking_if(could_wake(&file.text))
+                    }));
             }
         }
     }

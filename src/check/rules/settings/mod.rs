@@ -66,10 +66,21 @@ fn settings_of(root: &Node) -> Vec<Setting<'_>> {
     let (mut found, mut pending) = (Vec::new(), vec![(String::new(), root, KEYS)]);
     while let Some((prefix, parent, siblings)) = pending.pop() {
         for member in parent.read_members() {
-            let (path, key) = (prefix.clone() + &member.key, siblings.iter().find(|key| key.name == member.key));
-            let inner = key.map(|key| key.shape.keys()).filter(|inner| !inner.is_empty());
+            let (path, key) = (
+                prefix.clone() + &member.key,
+                siblings.iter().find(|key| key.name == member.key),
+            );
+            let inner = key
+                .map(|key| key.shape.keys())
+                .filter(|inner| !inner.is_empty());
             pending.extend(inner.map(|inner| (format!("{path}."), &member.node, inner)));
-            found.push(Setting { path, member, parent, siblings, key });
+            found.push(Setting {
+                path,
+                member,
+                parent,
+                siblings,
+                key,
+            });
         }
     }
     found

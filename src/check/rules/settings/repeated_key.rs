@@ -19,7 +19,10 @@ Of a repeated key the client keeps only the last value. A second `hooks` or
   "deny": ["Bash(git push *)"]
 }}"#,
     )],
-    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Read(./.env)", "Bash(git push *)"]}}"#)],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Read(./.env)", "Bash(git push *)"]}}"#,
+    )],
     check,
 };
 
@@ -34,14 +37,26 @@ fn check(cx: &Context, report: &mut Report) {
                 if last.span == member.node.span || !member.key.starts_with(char::is_alphanumeric) {
                     continue;
                 }
-                let message = format!("`{}` is repeated below, and the last replaces this one", member.key);
-                let is_harmless = last.to_json() == member.node.to_json() || member.key == "comment";
+                let message = format!(
+                    "`{}` is repeated below, and the last replaces this one",
+                    member.key
+                );
+                let is_harmless =
+                    last.to_json() == member.node.to_json() || member.key == "comment";
                 report
                     .at(file, &member.key_span, message)
-                    .severity(if is_harmless { Severity::Hint } else { Severity::Error })
+                    .severity(if is_harmless {
+                        Severity::Hint
+                    } else {
+                        Severity::Error
+                    })
                     .help("merge the two into one");
             }
-            pending.extend(node.items().iter().chain(node.read_members().map(|member| &member.node)));
+            pending.extend(
+                node.items()
+                    .iter()
+                    .chain(node.read_members().map(|member| &member.node)),
+            );
         }
     }
 }

@@ -12,24 +12,38 @@ pub const RULE: Rule = Rule {
 For most known keys, a value of the wrong type or outside its choices switches
 off the whole file, with its hooks and deny rules. A few keys, such as
 `effortLevel`, are dropped alone.",
-    bad: &[file(".claude/settings.json", r#"{"cleanupPeriodDays": "30"}"#)],
-    good: &[file(".claude/settings.json", r#"{"cleanupPeriodDays": 30}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"cleanupPeriodDays": "30"}"#,
+    )],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"cleanupPeriodDays": 30}"#,
+    )],
     check,
 };
 
 fn check(cx: &Context, report: &mut Report) {
     for file in cx.settings_files() {
         for fault in settings::value_faults(file) {
-            let effect = if fault.is_fatal { WHOLE_FILE } else { "so Claude Code drops this setting" };
+            let effect = if fault.is_fatal {
+                WHOLE_FILE
+            } else {
+                "so Claude Code drops this setting"
+            };
             report
                 .at(file, &fault.span, format!("{}, {effect}", fault.problem))
                 .help(
                     fault
                         .meant
                         .as_ref()
-                        .map_or("give it such a value, or remove it".into(), |meant| format!("write {meant}")),
+                        .map_or("give it such a value, or remove it".into(), |meant| {
+                            format!("write {meant}")
+                        }),
                 )
-                .fix(fault.meant.map(|meant| Fix::replace(&fault.span, meant).waking_if(could_wake(&file.text))));
+                .fix(fault.meant.map(|meant| {
+                    Fix::replace(&fault.span, meant).waking_if(could_wake(&file.text))
+                }));
         }
     }
 }

@@ -13,8 +13,14 @@ pub const RULE: Rule = Rule {
 The client accepts the file, but this value can't do its job: a plugin without
 its marketplace, a relative path where only absolute ones match, or a model that
 doesn't exist.",
-    bad: &[file(".claude/settings.json", r#"{"enabledPlugins": {"formatter": true}}"#)],
-    good: &[file(".claude/settings.json", r#"{"enabledPlugins": {"formatter@team-tools": true}}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"enabledPlugins": {"formatter": true}}"#,
+    )],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"enabledPlugins": {"formatter@team-tools": true}}"#,
+    )],
     check,
 };
 
@@ -65,11 +71,30 @@ const CASES: &[Case] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for file in cx.settings_files() {
-        for (case, node) in CASES.iter().filter_map(|case| Some((case, file.at(&[case.key])?))) {
-            let strings = node.items().iter().chain([node]).filter_map(|it| Some((Node::as_str(it)?, &it.span)));
-            let keys = node.members().iter().map(|member| (member.key.as_str(), &member.key_span));
-            for (text, span) in strings.chain(keys).filter(|(text, _)| !text.is_empty() && (case.is_dead)(text)) {
-                report.at(file, span, format!("`{text}` in `{}` {}", case.key, case.effect)).help(case.mend);
+        for (case, node) in CASES
+            .iter()
+            .filter_map(|case| Some((case, file.at(&[case.key])?)))
+        {
+            let strings = node
+                .items()
+                .iter()
+                .chain([node])
+                .filter_map(|it| Some((Node::as_str(it)?, &it.span)));
+            let keys = node
+                .members()
+                .iter()
+                .map(|member| (member.key.as_str(), &member.key_span));
+            for (text, span) in strings
+                .chain(keys)
+                .filter(|(text, _)| !text.is_empty() && (case.is_dead)(text))
+            {
+                report
+                    .at(
+                        file,
+                        span,
+                        format!("`{text}` in `{}` {}", case.key, case.effect),
+                    )
+                    .help(case.mend);
             }
         }
     }

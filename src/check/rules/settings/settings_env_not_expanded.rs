@@ -11,8 +11,14 @@ pub const RULE: Rule = Rule {
     explanation: "\
 Values under `env` are used as written. `${HOME}/x` stays that text, and
 `$PATH:bin` replaces the real `PATH`.",
-    bad: &[file(".claude/settings.json", r#"{"env": {"BUILD_CACHE": "${HOME}/.cache/shop"}}"#)],
-    good: &[file(".claude/settings.json", r#"{"env": {"BUILD_CACHE": "/var/cache/shop"}}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"env": {"BUILD_CACHE": "${HOME}/.cache/shop"}}"#,
+    )],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"env": {"BUILD_CACHE": "/var/cache/shop"}}"#,
+    )],
     check,
 };
 
@@ -20,16 +26,23 @@ fn check(cx: &Context, report: &mut Report) {
     for file in cx.settings_files() {
         for variable in file.at(&["env"]).into_iter().flat_map(Node::read_members) {
             let value = variable.node.as_str().unwrap_or_default();
-            let reference = variables::find(value).find(|it| it.is_deliberate()).map(|it| &value[it.span]);
+            let reference = variables::find(value)
+                .find(|it| it.is_deliberate())
+                .map(|it| &value[it.span]);
             let tilde = (value.starts_with("~/") || value.contains(":~/")).then_some("~");
-            let Some(literal) = reference.or(tilde).or(value.contains("$(").then_some("$(…)")) else { continue };
+            let Some(literal) = reference
+                .or(tilde)
+                .or(value.contains("$(").then_some("$(…)"))
+            else {
+                continue;
+            };
             let message = format!(
                 "values under `env` are not expanded, so `{}` holds the literal text `{literal}`",
                 variable.key
             );
-            report
-                .at(file, &variable.node.span, message)
-                .help("write the value out, or export it to `$CLAUDE_ENV_FILE` from a SessionStart hook");
+            report.at(file, &variable.node.span, message).help(
+                "write the value out, or export it to `$CLAUDE_ENV_FILE` from a SessionStart hook",
+            );
         }
     }
 }

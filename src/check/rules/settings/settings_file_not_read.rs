@@ -17,8 +17,14 @@ A project's settings and hooks are read from `.claude/settings.json` and
 `.claude/settings.local.json`, and from nowhere else. Only a plugin has a
 `hooks/hooks.json`, and its `settings.json` takes only `agent` and
 `subagentStatusLine`. There is no `.claudeignore`.",
-    bad: &[file(".claude/setting.json", r#"{"permissions": {"deny": ["Read(./.env)"]}}"#)],
-    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Read(./.env)"]}}"#)],
+    bad: &[file(
+        ".claude/setting.json",
+        r#"{"permissions": {"deny": ["Read(./.env)"]}}"#,
+    )],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Read(./.env)"]}}"#,
+    )],
     check,
 };
 
@@ -26,7 +32,9 @@ const NAMES: [&str; 2] = ["settings.json", "settings.local.json"];
 const PLUGIN_KEYS: &[&str] = &["agent", "subagentStatusLine"];
 
 /// Names that say on their own that the file is a copy, kept on purpose.
-const COPIES: &[&str] = &["example", "sample", "template", "bak", "orig", "old", "dist", "schema"];
+const COPIES: &[&str] = &[
+    "example", "sample", "template", "bak", "orig", "old", "dist", "schema",
+];
 
 fn check(cx: &Context, report: &mut Report) {
     for site in &cx.setup.sites {
@@ -34,14 +42,26 @@ fn check(cx: &Context, report: &mut Report) {
             check_plugin(cx, report, site);
             continue;
         }
-        for path in candidates(cx, site).into_iter().filter(|path| cx.reports(path)) {
-            let Some(severity) = gravity(cx, site, &path) else { continue };
-            let is_movable = path.extension().is_some_and(|extension| extension == "json");
+        for path in candidates(cx, site)
+            .into_iter()
+            .filter(|path| cx.reports(path))
+        {
+            let Some(severity) = gravity(cx, site, &path) else {
+                continue;
+            };
+            let is_movable = path
+                .extension()
+                .is_some_and(|extension| extension == "json");
             let is_personal = file_name(&path).contains("local") && site.layout == Layout::Project;
             let right = site.setup_folder().join(NAMES[usize::from(is_personal)]);
             let shown = cx.show(&right);
             report
-                .file(&path, format!("Claude Code never reads this file: settings and hooks belong in {shown}"))
+                .file(
+                    &path,
+                    format!(
+                        "Claude Code never reads this file: settings and hooks belong in {shown}"
+                    ),
+                )
                 .severity(severity)
                 .help(format!("move what it holds into {shown}"))
                 .fix(is_movable.then(|| Fix::move_to(right).waking()));
@@ -58,9 +78,21 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn candidates(cx: &Context, site: &Site) -> Vec<PathBuf> {
     let folder = site.setup_folder();
-    let entries = cx.setup.files.list(&folder).into_iter().filter(|entry| !entry.is_folder);
-    let read = if site.layout == Layout::Project { &NAMES[..] } else { &NAMES[..1] };
-    let mut found: Vec<_> = entries.map(|entry| entry.path).filter(|path| !read.contains(&&*file_name(path))).collect();
+    let entries = cx
+        .setup
+        .files
+        .list(&folder)
+        .into_iter()
+        .filter(|entry| !entry.is_folder);
+    let read = if site.layout == Layout::Project {
+        &NAMES[..]
+    } else {
+        &NAMES[..1]
+    };
+    let mut found: Vec<_> = entries
+        .map(|entry| entry.path)
+        .filter(|path| !read.contains(&&*file_name(path)))
+        .collect();
     // A plugin's own files lie at the top of its repository, and the home folder's `.claude` is a project's too.
     if site.layout == Layout::Config {
         found.retain(|path| file_name(path) != NAMES[1]);
@@ -69,10 +101,18 @@ fn candidates(cx: &Context, site: &Site) -> Vec<PathBuf> {
         found.extend(["hooks/hooks.json", "hooks/settings.json"].map(|name| folder.join(name)));
     }
     if site.layout == Layout::Project && cx.setup.places.home.as_deref() != Some(&site.root) {
-        found.extend([".claude.json", "claude.json", ".claude-settings.json"].map(|name| site.root.join(name)));
+        found.extend(
+            [".claude.json", "claude.json", ".claude-settings.json"]
+                .map(|name| site.root.join(name)),
+        );
         // Without a `.claude` beside them, these would be the files of a repository of dotfiles.
         let is_misplaced = cx.exists(&folder) && !cx.exists(&folder.join(NAMES[0]));
-        found.extend(NAMES.iter().filter(|_| is_misplaced).map(|name| site.root.join(name)));
+        found.extend(
+            NAMES
+                .iter()
+                .filter(|_| is_misplaced)
+                .map(|name| site.root.join(name)),
+        );
     }
     found
 }
@@ -82,8 +122,20 @@ fn gravity(cx: &Context, site: &Site, path: &Path) -> Option<Severity> {
     let name = file_name(path).to_lowercase();
     let (stem, extension) = name.rsplit_once('.')?;
     let parts = || stem.split(['.', '-', '_']).filter(|part| !part.is_empty());
-    let is_usual =
-        |part| spelling::nearest(part, ["settings", "local", "hooks", "permissions", "config", "claude"]).is_some();
+    let is_usual = |part| {
+        spelling::nearest(
+            part,
+            [
+                "settings",
+                "local",
+                "hooks",
+                "permissions",
+                "config",
+                "claude",
+            ],
+        )
+        .is_some()
+    };
     let is_client_state = site.layout == Layout::Config && name == ".claude.json";
     if is_client_state || parts().any(|part| COPIES.contains(&part)) || !parts().all(is_usual) {
         return None;
@@ -91,28 +143,51 @@ fn gravity(cx: &Context, site: &Site, path: &Path) -> Option<Severity> {
     if ["jsonc", "json5", "yaml", "yml", "toml"].contains(&extension) {
         return stem.starts_with("settings").then_some(Severity::Warning);
     }
-    let file = JsonFile::load(&cx.setup.files, site, site.scope, path.to_owned()).filter(|_| extension == "json")?;
-    let is_setting = |key: &str| events::find(key).is_some() || ["hooks", "permissions", "allowedTools"].contains(&key);
-    let is_named_so =
-        |key: &str| stem.contains("sett") && path.starts_with(site.setup_folder()) && settings::find(&[key]).is_some();
-    file.root.ok()?.members().iter().any(|it| is_setting(&it.key) || is_named_so(&it.key)).then_some(Severity::Error)
+    let file = JsonFile::load(&cx.setup.files, site, site.scope, path.to_owned())
+        .filter(|_| extension == "json")?;
+    let is_setting = |key: &str| {
+        events::find(key).is_some() || ["hooks", "permissions", "allowedTools"].contains(&key)
+    };
+    let is_named_so = |key: &str| {
+        stem.contains("sett")
+            && path.starts_with(site.setup_folder())
+            && settings::find(&[key]).is_some()
+    };
+    file.root
+        .ok()?
+        .members()
+        .iter()
+        .any(|it| is_setting(&it.key) || is_named_so(&it.key))
+        .then_some(Severity::Error)
 }
 
 fn check_plugin(cx: &Context, report: &mut Report, site: &Site) {
     let load = |name| JsonFile::load(&cx.setup.files, site, site.scope, site.root.join(name));
     if let Some(file) = load(NAMES[0]) {
         let members = file.root.iter().flat_map(|root| root.read_members());
-        for member in members.filter(|it| settings::find(&[&it.key]).is_some_and(|key| !key.name.starts_with('$'))) {
+        for member in members
+            .filter(|it| settings::find(&[&it.key]).is_some_and(|key| !key.name.starts_with('$')))
+        {
             if !PLUGIN_KEYS.contains(&member.key.as_str()) {
-                let message = format!("a plugin's settings.json can't set `{}`, so Claude Code ignores it", member.key);
+                let message = format!(
+                    "a plugin's settings.json can't set `{}`, so Claude Code ignores it",
+                    member.key
+                );
                 report
                     .at(&file, &member.key_span, message)
                     .help("put hooks in hooks/hooks.json, and other settings in the project that uses the plugin");
             }
         }
     }
-    let is_declared = |file: &JsonFile| cx.hook_files().any(|it| it.path == file.path || declared::is_manifest(it));
-    for file in ["hooks.json", "hooks/hook.json"].into_iter().filter_map(load).filter(|file| !is_declared(file)) {
+    let is_declared = |file: &JsonFile| {
+        cx.hook_files()
+            .any(|it| it.path == file.path || declared::is_manifest(it))
+    };
+    for file in ["hooks.json", "hooks/hook.json"]
+        .into_iter()
+        .filter_map(load)
+        .filter(|file| !is_declared(file))
+    {
         let right = site.root.join("hooks/hooks.json");
         // Beside the real file, it is most likely another product's.
         if !cx.setup.files.exists(&right) {

@@ -11,7 +11,10 @@ pub const RULE: Rule = Rule {
     explanation: "\
 An older client passes over a key that it doesn't know yet, and rejects the
 whole file for a value that it doesn't know yet.",
-    bad: &[file(".claude/settings.json", r#"{"workflowSizeGuideline": "small"}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"workflowSizeGuideline": "small"}"#,
+    )],
     good: &[file(".claude/settings.json", r#"{"language": "japanese"}"#)],
     check,
 };
@@ -19,10 +22,13 @@ whole file for a value that it doesn't know yet.",
 const MANUAL_MODE_SINCE: Version = Version(2, 1, 200);
 
 fn check(cx: &Context, report: &mut Report) {
-    let Some(client) = cx.options.client_version else { return };
+    let Some(client) = cx.options.client_version else {
+        return;
+    };
     for file in cx.settings_files() {
         for setting in file.root.iter().flat_map(settings_of) {
-            let (what, since, effect) = match (setting.path.as_str(), setting.member.node.as_str()) {
+            let (what, since, effect) = match (setting.path.as_str(), setting.member.node.as_str())
+            {
                 ("permissions.defaultMode", Some("manual")) => {
                     ("manual", Some(MANUAL_MODE_SINCE), "rejects the whole file")
                 }

@@ -13,8 +13,14 @@ pub const RULE: Rule = Rule {
 The client passes over a key that it doesn't know. A known slip is an error, a
 near miss a warning, and any other key only a hint, since it may be newer than
 claudegen.",
-    bad: &[file(".claude/settings.json", r#"{"permission": {"deny": ["Read(./.env)"]}}"#)],
-    good: &[file(".claude/settings.json", r#"{"permissions": {"deny": ["Read(./.env)"]}}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"permission": {"deny": ["Read(./.env)"]}}"#,
+    )],
+    good: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Read(./.env)"]}}"#,
+    )],
     check,
 };
 
@@ -43,15 +49,30 @@ const BORROWED: &[(&[&str], &str)] = &[
 ];
 
 /// The objects between which keys are most often mixed up.
-const LEVELS: &[&[&str]] = &[&[], &["permissions"], &["sandbox"], &["sandbox", "network"], &["sandbox", "filesystem"]];
+const LEVELS: &[&[&str]] = &[
+    &[],
+    &["permissions"],
+    &["sandbox"],
+    &["sandbox", "network"],
+    &["sandbox", "filesystem"],
+];
 
 fn check(cx: &Context, report: &mut Report) {
     for file in cx.settings_files() {
-        for setting in file.root.iter().flat_map(settings_of).filter(|setting| setting.key.is_none()) {
+        for setting in file
+            .root
+            .iter()
+            .flat_map(settings_of)
+            .filter(|setting| setting.key.is_none())
+        {
             let name = setting.member.key.as_str();
             // Other rules say more about events and about the keys of `.claude.json`.
-            let is_elsewhere = events::find(name).is_some() || settings::CLIENT_STATE_KEYS.contains(&name);
-            if is_elsewhere || !name.starts_with(char::is_alphabetic) || matches!(name, "comment" | "description") {
+            let is_elsewhere =
+                events::find(name).is_some() || settings::CLIENT_STATE_KEYS.contains(&name);
+            if is_elsewhere
+                || !name.starts_with(char::is_alphabetic)
+                || matches!(name, "comment" | "description")
+            {
                 continue;
             }
             let (severity, mend, fix) = diagnose(&setting);
@@ -62,7 +83,11 @@ fn check(cx: &Context, report: &mut Report) {
                     setting.path
                 ),
             };
-            report.at(file, &setting.member.key_span, message).severity(severity).help(mend).fix(fix);
+            report
+                .at(file, &setting.member.key_span, message)
+                .severity(severity)
+                .help(mend)
+                .fix(fix);
         }
     }
 }
@@ -86,10 +111,26 @@ fn diagnose(setting: &Setting) -> (Severity, String, Option<Fix>) {
             let wakes = could_wake(&format!("{meant} {}", setting.member.node.to_json()));
             respell(&setting.member.key_span, meant).waking_if(wakes)
         });
-        return (if is_same_word { Severity::Error } else { Severity::Warning }, format!("write `{meant}`"), fix);
+        return (
+            if is_same_word {
+                Severity::Error
+            } else {
+                Severity::Warning
+            },
+            format!("write `{meant}`"),
+            fix,
+        );
     }
     if name.contains('_') && !name.contains(char::is_lowercase) {
-        return (Severity::Warning, "move the variable under `env`".into(), None);
+        return (
+            Severity::Warning,
+            "move the variable under `env`".into(),
+            None,
+        );
     }
-    (Severity::Hint, "remove it, unless a newer Claude Code or another tool reads it".into(), None)
+    (
+        Severity::Hint,
+        "remove it, unless a newer Claude Code or another tool reads it".into(),
+        None,
+    )
 }

@@ -17,8 +17,14 @@ pub const RULE: Rule = Rule {
 Some keys are read only from managed settings, from user settings or from
 `~/.claude.json`, so that a cloned repository can't set them. Anywhere else they
 have no effect.",
-    bad: &[file(".claude/settings.json", r#"{"permissions": {"defaultMode": "auto"}}"#)],
-    good: &[file("~/.claude/settings.json", r#"{"permissions": {"defaultMode": "auto"}}"#)],
+    bad: &[file(
+        ".claude/settings.json",
+        r#"{"permissions": {"defaultMode": "auto"}}"#,
+    )],
+    good: &[file(
+        "~/.claude/settings.json",
+        r#"{"permissions": {"defaultMode": "auto"}}"#,
+    )],
     check,
 };
 
@@ -27,9 +33,13 @@ const USER_FILE: &str = "~/.claude/settings.json";
 fn check(cx: &Context, report: &mut Report) {
     for file in cx.settings_files() {
         for (span, what, place) in misplaced(file) {
-            let message =
-                format!("{what} has no effect in {} settings: Claude Code reads it only from {place}", file.scope);
-            report.at(file, span, message).help(format!("move it to {place}"));
+            let message = format!(
+                "{what} has no effect in {} settings: Claude Code reads it only from {place}",
+                file.scope
+            );
+            report
+                .at(file, span, message)
+                .help(format!("move it to {place}"));
         }
     }
 }
@@ -38,18 +48,32 @@ fn check(cx: &Context, report: &mut Report) {
 fn misplaced(file: &JsonFile) -> Vec<(&Span, String, &'static str)> {
     let mut found = Vec::new();
     for setting in file.root.iter().flat_map(settings_of) {
-        let place = match setting.key.map(|key| key.reach).filter(|reach| !is_read_in(*reach, file.scope)) {
+        let place = match setting
+            .key
+            .map(|key| key.reach)
+            .filter(|reach| !is_read_in(*reach, file.scope))
+        {
             Some(Reach::Managed) => "managed settings",
             Some(Reach::Personal) => "user or local settings",
             Some(_) => USER_FILE,
-            None if settings::CLIENT_STATE_KEYS.contains(&setting.path.as_str()) => "~/.claude.json",
+            None if settings::CLIENT_STATE_KEYS.contains(&setting.path.as_str()) => {
+                "~/.claude.json"
+            }
             None => continue,
         };
-        found.push((&setting.member.key_span, format!("`{}`", setting.path), place));
+        found.push((
+            &setting.member.key_span,
+            format!("`{}`", setting.path),
+            place,
+        ));
     }
     let is_user = file.scope == Scope::User;
-    if let Some(node) = file.at(&["permissions", "defaultMode"]).filter(|_| !is_user)
-        && let Some(mode) = node.as_str().filter(|mode| settings::USER_ONLY_MODES.contains(mode))
+    if let Some(node) = file
+        .at(&["permissions", "defaultMode"])
+        .filter(|_| !is_user)
+        && let Some(mode) = node
+            .as_str()
+            .filter(|mode| settings::USER_ONLY_MODES.contains(mode))
     {
         found.push((&node.span, format!("the `defaultMode` {mode}"), USER_FILE));
     }

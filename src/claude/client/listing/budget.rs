@@ -11,8 +11,16 @@ const BUNDLED_CHARS: usize = 6_317;
 /// What is left of that with `disableBundledSkills`.
 const UNREMOVABLE_CHARS: usize = 276;
 /// Parts of the ids of models with a 200k context.
-const SMALL_MODELS: [&str; 8] =
-    ["claude-3", "haiku-4", "sonnet-4", "opus-4-0", "opus-4-1", "opus-4-2025", "opus-4-5", "opus-4-6"];
+const SMALL_MODELS: [&str; 8] = [
+    "claude-3",
+    "haiku-4",
+    "sonnet-4",
+    "opus-4-0",
+    "opus-4-1",
+    "opus-4-2025",
+    "opus-4-5",
+    "opus-4-6",
+];
 
 /// The size of a model's context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -27,8 +35,14 @@ pub enum Window {
 
 impl Window {
     pub fn of_model(model: Option<&str>) -> Self {
-        let is_older = |model: &str| !model.ends_with("[1m]") && SMALL_MODELS.iter().any(|id| model.contains(id));
-        if model.is_some_and(is_older) { Self::Small } else { Self::Large }
+        let is_older = |model: &str| {
+            !model.ends_with("[1m]") && SMALL_MODELS.iter().any(|id| model.contains(id))
+        };
+        if model.is_some_and(is_older) {
+            Self::Small
+        } else {
+            Self::Large
+        }
     }
 
     /// How many characters the client reckons that it holds.
@@ -58,19 +72,34 @@ impl Budget {
     pub(super) fn share_out(setup: &Setup, window: Window, skills: &mut [Entry<'_>]) -> Self {
         let number = |keys: &[&str]| {
             let node = setting(setup, keys)?;
-            node.as_f64().or_else(|| node.as_str()?.trim().parse().ok()).filter(|number| *number > 0.0)
+            node.as_f64()
+                .or_else(|| node.as_str()?.trim().parse().ok())
+                .filter(|number| *number > 0.0)
         };
         let limit = number(&["env", "SLASH_COMMAND_TOOL_CHAR_BUDGET"]).unwrap_or_else(|| {
-            window.characters() * number(&["skillListingBudgetFraction"]).unwrap_or(DEFAULT_FRACTION)
+            window.characters()
+                * number(&["skillListingBudgetFraction"]).unwrap_or(DEFAULT_FRACTION)
         }) as usize;
-        let is_bare = setting(setup, &["disableBundledSkills"]).and_then(Node::as_bool) == Some(true);
-        let bundled = if is_bare { UNREMOVABLE_CHARS } else { BUNDLED_CHARS };
+        let is_bare =
+            setting(setup, &["disableBundledSkills"]).and_then(Node::as_bool) == Some(true);
+        let bundled = if is_bare {
+            UNREMOVABLE_CHARS
+        } else {
+            BUNDLED_CHARS
+        };
 
-        let named = skills.iter().filter(|skill| matches!(skill.standing, Standing::Listed | Standing::NameOnly));
-        let lines: usize = named.map(|skill| terminal::width(&skill.name_line()) + "\n".len()).sum();
+        let named = skills
+            .iter()
+            .filter(|skill| matches!(skill.standing, Standing::Listed | Standing::NameOnly));
+        let lines: usize = named
+            .map(|skill| terminal::width(&skill.name_line()) + "\n".len())
+            .sum();
         let mut used = (bundled + lines).saturating_sub("\n".len());
         let mut wanted = used;
-        for skill in skills.iter_mut().filter(|skill| skill.standing == Standing::Listed) {
+        for skill in skills
+            .iter_mut()
+            .filter(|skill| skill.standing == Standing::Listed)
+        {
             let cost = ": ".len() + terminal::width(&skill.text);
             wanted += cost;
             if used + cost <= limit {
@@ -79,7 +108,13 @@ impl Budget {
                 skill.standing = Standing::OverBudget;
             }
         }
-        Self { window, limit, bundled, wanted, used }
+        Self {
+            window,
+            limit,
+            bundled,
+            wanted,
+            used,
+        }
     }
 
     /// The smallest `skillListingBudgetFraction`, in whole percents, at which everything fits.

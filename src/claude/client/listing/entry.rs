@@ -86,11 +86,22 @@ impl Standing {
     pub fn reason(&self, places: &Places) -> Option<String> {
         Some(match self {
             Self::Listed => return None,
-            Self::OverBudget => "the skill listing is over its budget, so only its name is shown".to_owned(),
-            Self::NameOnly => "`skillOverrides` has it as `name-only`, so only its name is shown".to_owned(),
-            Self::Waiting { paths } => format!("it is hidden until Claude reads or writes {}", paths.join(" or ")),
-            Self::UserOnly => "it has `disable-model-invocation`, so only you can start it".to_owned(),
-            Self::Undescribed => "it is in a plugin and has no `description`, so only you can start it".to_owned(),
+            Self::OverBudget => {
+                "the skill listing is over its budget, so only its name is shown".to_owned()
+            }
+            Self::NameOnly => {
+                "`skillOverrides` has it as `name-only`, so only its name is shown".to_owned()
+            }
+            Self::Waiting { paths } => format!(
+                "it is hidden until Claude reads or writes {}",
+                paths.join(" or ")
+            ),
+            Self::UserOnly => {
+                "it has `disable-model-invocation`, so only you can start it".to_owned()
+            }
+            Self::Undescribed => {
+                "it is in a plugin and has no `description`, so only you can start it".to_owned()
+            }
             Self::Overridden { value } => format!("`skillOverrides` has it as `{value}`"),
             Self::Denied { rule } => format!("the deny rule `{rule}` refuses it"),
             Self::Shadowed { by } => format!("{} has the same name and wins", places.show(by)),
@@ -102,7 +113,10 @@ impl Standing {
 impl<'a> Entry<'a> {
     pub(super) fn skill(document: &'a Document, plugin: Option<&str>, cap: usize) -> Self {
         let mut entry = Self::invocable(document, plugin, cap, "Skill");
-        entry.alias = document.frontmatter.text("name").filter(|name| !name.is_empty() && *name != document.slug);
+        entry.alias = document
+            .frontmatter
+            .text("name")
+            .filter(|name| !name.is_empty() && *name != document.slug);
         // The client ignores `paths` in a plugin.
         let filter = PathFilter::of(&document.frontmatter).filter(|_| plugin.is_none());
         if document.slug == names::SYNCED_SKILLS && plugin.is_none() {
@@ -117,28 +131,63 @@ impl<'a> Entry<'a> {
         Self::invocable(document, plugin, cap, "Custom command")
     }
 
-    fn invocable(document: &'a Document, plugin: Option<&str>, cap: usize, last_resort: &str) -> Self {
-        let field = |key| document.frontmatter.text(key).map(|text| one_line(&text)).filter(|text| !text.is_empty());
-        let mut text = field("description").or_else(|| first_line(document.body())).unwrap_or(last_resort.to_owned());
+    fn invocable(
+        document: &'a Document,
+        plugin: Option<&str>,
+        cap: usize,
+        last_resort: &str,
+    ) -> Self {
+        let field = |key| {
+            document
+                .frontmatter
+                .text(key)
+                .map(|text| one_line(&text))
+                .filter(|text| !text.is_empty())
+        };
+        let mut text = field("description")
+            .or_else(|| first_line(document.body()))
+            .unwrap_or(last_resort.to_owned());
         text.extend(field("when_to_use").map(|more| format!(" - {more}")));
         let mut text = text.replace('<', "&lt;").replace('>', "&gt;");
         let cut = cut_to(&mut text, cap, "…");
         let standing = match &document.unreadable {
             Some(error) => Standing::Skipped(Skip::Unreadable(error.clone())),
-            None if document.frontmatter.flag("disable-model-invocation") == Some(true) => Standing::UserOnly,
-            None if plugin.is_some() && field("description").or_else(|| field("when_to_use")).is_none() => {
+            None if document.frontmatter.flag("disable-model-invocation") == Some(true) => {
+                Standing::UserOnly
+            }
+            None if plugin.is_some()
+                && field("description")
+                    .or_else(|| field("when_to_use"))
+                    .is_none() =>
+            {
                 Standing::Undescribed
             }
             None => Standing::Listed,
         };
-        Self { kind: Kind::Skill, document, name: prefixed(plugin, &document.slug), alias: None, text, cut, standing }
+        Self {
+            kind: Kind::Skill,
+            document,
+            name: prefixed(plugin, &document.slug),
+            alias: None,
+            text,
+            cut,
+            standing,
+        }
     }
 
     pub(super) fn agent(document: &'a Document, plugin: Option<&str>) -> Self {
-        let field = |key| document.frontmatter.fields.get(key).and_then(Node::as_str).filter(|text| !text.is_empty());
+        let field = |key| {
+            document
+                .frontmatter
+                .fields
+                .get(key)
+                .and_then(Node::as_str)
+                .filter(|text| !text.is_empty())
+        };
         let (name, description) = (field("name"), field("description"));
-        let is_bad =
-            |name: &str| name.starts_with('-') || name.contains(':') || name.chars().count() > AGENT_NAME_CHARS;
+        let is_bad = |name: &str| {
+            name.starts_with('-') || name.contains(':') || name.chars().count() > AGENT_NAME_CHARS
+        };
         let hooks = document.frontmatter.fields.get("hooks");
         let skip = match (&document.unreadable, &document.frontmatter.state) {
             (Some(error), _) => Some(Skip::Unreadable(error.clone())),
@@ -149,15 +198,22 @@ impl<'a> Entry<'a> {
             _ if name.is_none() => Some(Skip::NoName),
             _ if name.is_some_and(is_bad) => Some(Skip::BadName),
             _ if description.is_none() => Some(Skip::NoDescription),
-            _ => hooks.is_some_and(|hooks| !hook_shape::of_events(hooks).is_empty()).then_some(Skip::BrokenHooks),
+            _ => hooks
+                .is_some_and(|hooks| !hook_shape::of_events(hooks).is_empty())
+                .then_some(Skip::BrokenHooks),
         };
-        let stock = || plugin.map(|plugin| format!("Agent from {plugin} plugin")).unwrap_or_default();
+        let stock = || {
+            plugin
+                .map(|plugin| format!("Agent from {plugin} plugin"))
+                .unwrap_or_default()
+        };
         Self {
             kind: Kind::Subagent,
             document,
             name: prefixed(
                 plugin,
-                &(plugin.map(|_| groups(document)).unwrap_or_default() + name.unwrap_or(&document.slug)),
+                &(plugin.map(|_| groups(document)).unwrap_or_default()
+                    + name.unwrap_or(&document.slug)),
             ),
             alias: None,
             text: description.map_or_else(stock, |text| text.replace("\\n", "\n")),
@@ -168,13 +224,19 @@ impl<'a> Entry<'a> {
 
     /// Whether the client keeps it at all, for the model or for `/name`.
     pub fn loads(&self) -> bool {
-        !matches!(self.standing, Standing::Shadowed { .. } | Standing::Skipped(_))
+        !matches!(
+            self.standing,
+            Standing::Shadowed { .. } | Standing::Skipped(_)
+        )
     }
 
     /// The name without its plugin's.
     pub fn short_name(&self) -> &str {
         let in_plugin = self.document.site.layout == Layout::Plugin;
-        self.name.split_once(':').filter(|_| in_plugin).map_or(&self.name, |(_, name)| name)
+        self.name
+            .split_once(':')
+            .filter(|_| in_plugin)
+            .map_or(&self.name, |(_, name)| name)
     }
 
     /// Whether a person or the model would mean it by this name.
@@ -184,7 +246,9 @@ impl<'a> Entry<'a> {
     }
 
     fn plugin_prefix(&self) -> &str {
-        self.name.strip_suffix(self.short_name()).unwrap_or_default()
+        self.name
+            .strip_suffix(self.short_name())
+            .unwrap_or_default()
     }
 
     /// Its line in the first turn's listing, if it has one.
@@ -199,7 +263,11 @@ impl<'a> Entry<'a> {
 
     /// The line that it has when nothing holds it back.
     pub fn full_line(&self) -> String {
-        let tools = if self.kind == Kind::Subagent { format!(" (Tools: {})", self.tools()) } else { String::new() };
+        let tools = if self.kind == Kind::Subagent {
+            format!(" (Tools: {})", self.tools())
+        } else {
+            String::new()
+        };
         format!("{}: {}{tools}", self.name_line(), self.text)
     }
 
@@ -218,7 +286,11 @@ impl<'a> Entry<'a> {
             return format!("All tools{except}{}", refused.join(", "));
         }
         allowed.retain(|tool| !refused.contains(tool));
-        if allowed.is_empty() { "None".to_owned() } else { allowed.join(", ") }
+        if allowed.is_empty() {
+            "None".to_owned()
+        } else {
+            allowed.join(", ")
+        }
     }
 }
 
@@ -228,8 +300,14 @@ fn prefixed(plugin: Option<&str>, name: &str) -> String {
 
 /// The folders between `agents/` and the file, each with a colon after it.
 fn groups(agent: &Document) -> String {
-    let folders = agent.folder().strip_prefix(agent.site.setup_folder().join("agents"));
-    folders.into_iter().flatten().map(|folder| format!("{}:", folder.display())).collect()
+    let folders = agent
+        .folder()
+        .strip_prefix(agent.site.setup_folder().join("agents"));
+    folders
+        .into_iter()
+        .flatten()
+        .map(|folder| format!("{}:", folder.display()))
+        .collect()
 }
 
 /// Each run of line breaks becomes a space. Other spacing stays.
@@ -245,7 +323,12 @@ fn one_line(text: &str) -> String {
 fn first_line(body: &str) -> Option<String> {
     let line = body.lines().map(str::trim).find(|line| !line.is_empty())?;
     let heading = line.trim_start_matches('#');
-    let mut line = if heading.starts_with(char::is_whitespace) { heading.trim_start() } else { line }.to_owned();
+    let mut line = if heading.starts_with(char::is_whitespace) {
+        heading.trim_start()
+    } else {
+        line
+    }
+    .to_owned();
     cut_to(&mut line, FIRST_LINE_CHARS, "...");
     Some(line)
 }
@@ -256,7 +339,8 @@ fn cut_to(text: &mut String, limit: usize, mark: &str) -> String {
         return String::new();
     }
     let offset = |index| text.char_indices().nth(index).map(|(offset, _)| offset);
-    let Some(end) = offset(limit).and_then(|_| offset(limit.saturating_sub(mark.chars().count()))) else {
+    let Some(end) = offset(limit).and_then(|_| offset(limit.saturating_sub(mark.chars().count())))
+    else {
         return String::new();
     };
     let cut = text.split_off(end);

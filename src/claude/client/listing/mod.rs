@@ -26,34 +26,57 @@ pub struct Listing<'a> {
 impl<'a> Listing<'a> {
     /// The listing for the model that the settings select.
     pub fn of(setup: &'a Setup) -> Self {
-        Self::in_window(setup, Window::of_model(setting(setup, &["model"]).and_then(Node::as_str)))
+        Self::in_window(
+            setup,
+            Window::of_model(setting(setup, &["model"]).and_then(Node::as_str)),
+        )
     }
 
     pub fn in_window(setup: &'a Setup, window: Window) -> Self {
-        let cap = setting(setup, &["skillListingMaxDescChars"]).and_then(Node::as_f64).filter(|cap| *cap >= 1.0);
+        let cap = setting(setup, &["skillListingMaxDescChars"])
+            .and_then(Node::as_f64)
+            .filter(|cap| *cap >= 1.0);
         let cap = cap.map_or(limits::LISTING_ENTRY_CHARS, |cap| cap as usize);
         let plugins = plugin_names(setup);
-        let plugin =
-            |document: &Document| plugins.iter().find(|(site, _)| **site == document.site).map(|(_, name)| &**name);
+        let plugin = |document: &Document| {
+            plugins
+                .iter()
+                .find(|(site, _)| **site == document.site)
+                .map(|(_, name)| &**name)
+        };
 
-        let skills = user_then_nearest(setup.skills()).map(|skill| Entry::skill(skill, plugin(skill), cap));
-        let commands = user_then_nearest(setup.commands()).map(|file| Entry::command(file, plugin(file), cap));
+        let skills =
+            user_then_nearest(setup.skills()).map(|skill| Entry::skill(skill, plugin(skill), cap));
+        let commands =
+            user_then_nearest(setup.commands()).map(|file| Entry::command(file, plugin(file), cap));
         let mut skills: Vec<_> = skills.chain(commands).collect();
         shadow(skills.iter_mut());
         // Among subagents the last wins: the project's over the user's, and the nearest folder's over the rest.
-        let mut agents: Vec<_> = setup.agents().iter().map(|agent| Entry::agent(agent, plugin(agent))).collect();
+        let mut agents: Vec<_> = setup
+            .agents()
+            .iter()
+            .map(|agent| Entry::agent(agent, plugin(agent)))
+            .collect();
         shadow(agents.iter_mut().rev());
 
         override_standings(setup, &mut skills);
         let budget = Budget::share_out(setup, window, &mut skills);
         // A denied skill is still listed, and so has had its share.
         let denied = denied_rules(setup);
-        for entry in skills.iter_mut().chain(&mut agents).filter(|entry| entry.loads()) {
+        for entry in skills
+            .iter_mut()
+            .chain(&mut agents)
+            .filter(|entry| entry.loads())
+        {
             if let Some(standing) = denial(entry, &denied) {
                 entry.standing = standing;
             }
         }
-        Self { skills, agents, budget }
+        Self {
+            skills,
+            agents,
+            budget,
+        }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry<'a>> {
@@ -62,7 +85,9 @@ impl<'a> Listing<'a> {
 
     /// The skills whose descriptions don't fit.
     pub fn over_budget(&self) -> impl Iterator<Item = &Entry<'a>> {
-        self.skills.iter().filter(|entry| entry.standing == Standing::OverBudget)
+        self.skills
+            .iter()
+            .filter(|entry| entry.standing == Standing::OverBudget)
     }
 }
 
@@ -75,19 +100,44 @@ fn user_then_nearest(documents: &[Document]) -> impl Iterator<Item = &Document> 
     let mut sorted: Vec<_> = documents.iter().collect();
     sorted.sort_by_cached_key(|Document { site, slug, .. }| {
         let depth = site.root.components().count();
-        (site.scope != Scope::User, site.layout == Layout::Plugin, std::cmp::Reverse(depth), slug.to_lowercase())
+        (
+            site.scope != Scope::User,
+            site.layout == Layout::Plugin,
+            std::cmp::Reverse(depth),
+            slug.to_lowercase(),
+        )
     });
     sorted.into_iter()
 }
 
 fn plugin_names(setup: &Setup) -> Vec<(&Site, String)> {
     let name = |site: &Site| {
-        let manifest = setup.files.read_text(&site.root.join(".claude-plugin/plugin.json")).ok()??;
-        Some(json::parse(&manifest).ok()?.get("name")?.as_str()?.to_owned())
+        let manifest = setup
+            .files
+            .read_text(&site.root.join(".claude-plugin/plugin.json"))
+            .ok()??;
+        Some(
+            json::parse(&manifest)
+                .ok()?
+                .get("name")?
+                .as_str()?
+                .to_owned(),
+        )
     };
-    let folder = |site: &Site| site.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let plugins = setup.sites.iter().filter(|site| site.layout == Layout::Plugin);
-    plugins.map(|site| (site, name(site).unwrap_or_else(|| folder(site)))).collect()
+    let folder = |site: &Site| {
+        site.root
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let plugins = setup
+        .sites
+        .iter()
+        .filter(|site| site.layout == Layout::Plugin);
+    plugins
+        .map(|site| (site, name(site).unwrap_or_else(|| folder(site))))
+        .collect()
 }
 
 /// Gives each name to the first entry that claims it.
@@ -96,33 +146,54 @@ fn shadow<'e, 'a: 'e>(entries: impl Iterator<Item = &'e mut Entry<'a>>) {
     for entry in entries.filter(|entry| entry.loads()) {
         let holder: &Document = holders.entry(entry.name.clone()).or_insert(entry.document);
         if holder.path != entry.document.path {
-            entry.standing = Standing::Shadowed { by: holder.path.clone() };
+            entry.standing = Standing::Shadowed {
+                by: holder.path.clone(),
+            };
         }
     }
 }
 
 fn denied_rules(setup: &Setup) -> Vec<&str> {
     let lists = settings::accepted(setup).filter_map(|file| file.at(&["permissions", "deny"]));
-    lists.flat_map(Node::items).filter_map(Node::as_str).collect()
+    lists
+        .flat_map(Node::items)
+        .filter_map(Node::as_str)
+        .collect()
 }
 
 fn denial(entry: &Entry<'_>, denied: &[&str]) -> Option<Standing> {
-    let tools: &[&str] = if entry.kind == Kind::Skill { &["Skill"] } else { &["Agent", "Task"] };
+    let tools: &[&str] = if entry.kind == Kind::Skill {
+        &["Skill"]
+    } else {
+        &["Agent", "Task"]
+    };
     let covers = |rule: &&&str| {
-        let (tool, name) = rule.strip_suffix(')').and_then(|rule| rule.split_once('(')).unwrap_or((rule, &entry.name));
+        let (tool, name) = rule
+            .strip_suffix(')')
+            .and_then(|rule| rule.split_once('('))
+            .unwrap_or((rule, &entry.name));
         tools.contains(&tool) && name.trim_end_matches(" *") == entry.name
     };
-    denied.iter().find(covers).map(|rule| Standing::Denied { rule: (*rule).to_owned() })
+    denied.iter().find(covers).map(|rule| Standing::Denied {
+        rule: (*rule).to_owned(),
+    })
 }
 
 fn override_standings(setup: &Setup, skills: &mut [Entry<'_>]) {
     let maps = settings::accepted(setup).filter_map(|file| file.at(&["skillOverrides"]));
-    let overrides: FxHashMap<_, _> =
-        maps.flat_map(Node::members).map(|it| (it.key.as_str(), it.node.as_str())).collect();
-    for skill in skills.iter_mut().filter(|skill| skill.loads() && skill.document.site.layout != Layout::Plugin) {
+    let overrides: FxHashMap<_, _> = maps
+        .flat_map(Node::members)
+        .map(|it| (it.key.as_str(), it.node.as_str()))
+        .collect();
+    for skill in skills
+        .iter_mut()
+        .filter(|skill| skill.loads() && skill.document.site.layout != Layout::Plugin)
+    {
         skill.standing = match overrides.get(skill.name.as_str()).copied().flatten() {
             Some("name-only") if skill.standing == Standing::Listed => Standing::NameOnly,
-            Some(value @ ("off" | "user-invocable-only")) => Standing::Overridden { value: value.to_owned() },
+            Some(value @ ("off" | "user-invocable-only")) => Standing::Overridden {
+                value: value.to_owned(),
+            },
             _ => continue,
         };
     }

@@ -12,29 +12,49 @@ use crate::system::disk;
 /// The index, unless the settings switch auto memory off.
 pub fn index(setup: &Setup) -> Option<PathBuf> {
     let setting = |keys: &[&str]| settings::effective(setup, keys).map(|(_, node)| node);
-    let switch = setting(&["env", "CLAUDE_CODE_DISABLE_AUTO_MEMORY"]).and_then(|node| node.as_str());
-    let is_off = switch
-        .and_then(frontmatter::parse_bool)
-        .unwrap_or_else(|| setting(&["autoMemoryEnabled"]).is_some_and(|node| node.as_bool() == Some(false)));
+    let switch =
+        setting(&["env", "CLAUDE_CODE_DISABLE_AUTO_MEMORY"]).and_then(|node| node.as_str());
+    let is_off = switch.and_then(frontmatter::parse_bool).unwrap_or_else(|| {
+        setting(&["autoMemoryEnabled"]).is_some_and(|node| node.as_bool() == Some(false))
+    });
     let places = &setup.places;
     let chosen = setting(&["autoMemoryDirectory"])
-        .and_then(|node| content::import_target(node.as_str()?, Path::new(""), places.home.as_deref()))
+        .and_then(|node| {
+            content::import_target(node.as_str()?, Path::new(""), places.home.as_deref())
+        })
         .filter(|folder| folder.is_absolute());
     let default = || {
         let top = places.git_root.as_deref().unwrap_or(&places.root);
         let repository = main_worktree(top).unwrap_or_else(|| top.to_owned());
-        Some(places.config.as_ref()?.join("projects").join(Places::history_folder_name(&repository)).join("memory"))
+        Some(
+            places
+                .config
+                .as_ref()?
+                .join("projects")
+                .join(Places::history_folder_name(&repository))
+                .join("memory"),
+        )
     };
-    Some(chosen.or_else(default).filter(|_| !is_off)?.join("MEMORY.md"))
+    Some(
+        chosen
+            .or_else(default)
+            .filter(|_| !is_off)?
+            .join("MEMORY.md"),
+    )
 }
 
 /// The lines of the index that fit.
 pub fn loaded_part(text: &str) -> &str {
-    let ends = text.split_inclusive('\n').take(limits::AUTO_MEMORY_LINES).scan(0, |end, line| {
-        *end += line.len();
-        Some(*end)
-    });
-    let end = ends.take_while(|end| *end <= limits::AUTO_MEMORY_BYTES).last();
+    let ends = text
+        .split_inclusive('\n')
+        .take(limits::AUTO_MEMORY_LINES)
+        .scan(0, |end, line| {
+            *end += line.len();
+            Some(*end)
+        });
+    let end = ends
+        .take_while(|end| *end <= limits::AUTO_MEMORY_BYTES)
+        .last();
     text[..end.unwrap_or_else(|| text.floor_char_boundary(limits::AUTO_MEMORY_BYTES))].trim_end()
 }
 
@@ -42,6 +62,8 @@ pub fn loaded_part(text: &str) -> &str {
 fn main_worktree(top: &Path) -> Option<PathBuf> {
     let link = disk::read_text(&top.join(".git")).ok()??;
     let own = disk::normalise(&top.join(link.strip_prefix("gitdir:")?.trim()));
-    let worktrees = own.parent().filter(|folder| folder.ends_with(".git/worktrees"))?;
+    let worktrees = own
+        .parent()
+        .filter(|folder| folder.ends_with(".git/worktrees"))?;
     worktrees.ancestors().nth(2).map(Path::to_owned)
 }

@@ -18,12 +18,18 @@ const TEXT_EXTENSIONS: &str = "md txt text json yaml yml toml xml csv html htm c
 pub const SENTENCE_ENDS: [char; 7] = ['.', ',', ';', ':', '!', '?', ')'];
 
 pub fn is_importable(path: &Path) -> bool {
-    path.extension().is_none_or(|given| TEXT_EXTENSIONS.split(' ').any(|known| given.eq_ignore_ascii_case(known)))
+    path.extension().is_none_or(|given| {
+        TEXT_EXTENSIONS
+            .split(' ')
+            .any(|known| given.eq_ignore_ascii_case(known))
+    })
 }
 
 /// The file that `@written` names from this folder. `None` for `~/` with no home folder.
 pub fn import_target(written: &str, folder: &Path, home: Option<&Path>) -> Option<PathBuf> {
-    let (base, rest) = written.strip_prefix("~/").map_or((Some(folder), written), |rest| (home, rest));
+    let (base, rest) = written
+        .strip_prefix("~/")
+        .map_or((Some(folder), written), |rest| (home, rest));
     Some(disk::normalise(&base?.join(rest)))
 }
 
@@ -34,7 +40,10 @@ pub fn without_comments(body: &str) -> String {
     }
     let (mut kept, mut done, mut depth) = (String::new(), 0, 0_usize);
     for (event, span) in markdown::events(body) {
-        if depth == 0 && event == Event::Start(Tag::HtmlBlock) && body[span.clone()].trim_start().starts_with("<!--") {
+        if depth == 0
+            && event == Event::Start(Tag::HtmlBlock)
+            && body[span.clone()].trim_start().starts_with("<!--")
+        {
             kept.push_str(&body[done..span.start]);
             let mut rest = &body[span.clone()];
             while let Some((before, after)) = around_comment(rest) {

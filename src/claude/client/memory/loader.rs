@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{ImportedAt, Memory, MemoryFile, Origin, PathFilter, Skip, Skipped, Trigger, auto, content};
+use super::{
+    ImportedAt, Memory, MemoryFile, Origin, PathFilter, Skip, Skipped, Trigger, auto, content,
+};
 use crate::claude::client::settings;
 use crate::claude::facts::{Scope, limits};
 use crate::claude::project::Setup;
@@ -19,7 +21,12 @@ pub const FOLDER_MARKS: [&str; 4] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"
 const SHARED: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
 const LOCAL: &str = "CLAUDE.local.md";
 const FALLBACKS: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
-const INSTRUCTION_FILES: [&str; 4] = ["pluginConfigs", "cc-plugin-agents-md@builtin", "options", "instructionFiles"];
+const INSTRUCTION_FILES: [&str; 4] = [
+    "pluginConfigs",
+    "cc-plugin-agents-md@builtin",
+    "options",
+    "instructionFiles",
+];
 const MANAGED: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode/CLAUDE.md"
 } else if cfg!(windows) {
@@ -52,13 +59,19 @@ struct Chain<'a> {
 
 impl Chain<'_> {
     fn of(scope: Scope) -> Self {
-        Self { scope, inside: None, rule_base: None, hops: 0 }
+        Self {
+            scope,
+            inside: None,
+            rule_base: None,
+            hops: 0,
+        }
     }
 }
 
 impl<'a> Loader<'a> {
     pub fn start(setup: &'a Setup) -> Self {
-        let mode = settings::effective(setup, &INSTRUCTION_FILES).and_then(|(_, node)| node.as_str());
+        let mode =
+            settings::effective(setup, &INSTRUCTION_FILES).and_then(|(_, node)| node.as_str());
         let mut loader = Self {
             memory: Memory::default(),
             setup,
@@ -72,11 +85,20 @@ impl<'a> Loader<'a> {
         loader.load(MANAGED.into(), Origin::Managed, user);
         if let Some(config) = &setup.places.config {
             loader.load(config.join("CLAUDE.md"), Origin::ClaudeMd, user);
-            loader.load_rules(&config.join("rules"), Chain { rule_base: Some(root), ..user });
+            loader.load_rules(
+                &config.join("rules"),
+                Chain {
+                    rule_base: Some(root),
+                    ..user
+                },
+            );
         }
         let mut folders: Vec<_> = root.ancestors().collect();
         folders.reverse();
-        let found: Vec<_> = folders.iter().filter_map(|folder| loader.load_folder(folder, None)).collect();
+        let found: Vec<_> = folders
+            .iter()
+            .filter_map(|folder| loader.load_folder(folder, None))
+            .collect();
         loader.displacer = found.into_iter().next_back();
         for folder in folders {
             loader.load_fallbacks(folder, None, loader.displacer.clone());
@@ -95,21 +117,50 @@ impl<'a> Loader<'a> {
 
     /// Returns the CLAUDE.md, if the folder has one that loads.
     fn load_folder(&mut self, folder: &Path, inside: Option<&Path>) -> Option<PathBuf> {
-        let (shared, first) = (Chain { inside, ..Chain::of(Scope::Project) }, self.memory.files.len());
+        let (shared, first) = (
+            Chain {
+                inside,
+                ..Chain::of(Scope::Project)
+            },
+            self.memory.files.len(),
+        );
         for name in SHARED {
             self.load(folder.join(name), Origin::ClaudeMd, shared);
         }
         let rules = folder.join(".claude");
         if Some(&rules) != self.setup.places.config.as_ref() {
-            self.load_rules(&rules.join("rules"), Chain { rule_base: Some(folder), ..shared });
+            self.load_rules(
+                &rules.join("rules"),
+                Chain {
+                    rule_base: Some(folder),
+                    ..shared
+                },
+            );
         }
-        self.load(folder.join(LOCAL), Origin::ClaudeMd, Chain { scope: Scope::Local, ..shared });
-        self.memory.files[first..].iter().find(|file| file.origin == Origin::ClaudeMd).map(|file| file.path.clone())
+        self.load(
+            folder.join(LOCAL),
+            Origin::ClaudeMd,
+            Chain {
+                scope: Scope::Local,
+                ..shared
+            },
+        );
+        self.memory.files[first..]
+            .iter()
+            .find(|file| file.origin == Origin::ClaudeMd)
+            .map(|file| file.path.clone())
     }
 
     fn load_fallbacks(&mut self, folder: &Path, inside: Option<&Path>, displacer: Option<PathBuf>) {
-        let chain = Chain { inside, ..Chain::of(Scope::Project) };
-        for path in FALLBACKS.map(|name| folder.join(name)).into_iter().filter(|path| self.setup.files.exists(path)) {
+        let chain = Chain {
+            inside,
+            ..Chain::of(Scope::Project)
+        };
+        for path in FALLBACKS
+            .map(|name| folder.join(name))
+            .into_iter()
+            .filter(|path| self.setup.files.exists(path))
+        {
             let real = real(&path);
             match displacer.clone().filter(|_| !self.reads_both) {
                 None => self.load(path, Origin::AgentsMd, chain),
@@ -134,8 +185,17 @@ impl<'a> Loader<'a> {
             }
             return;
         }
-        let (real_path, folder) = (real(&path), chain.inside.map(|it| Trigger { folder: it.to_owned(), filter: None }));
-        if [None, folder.clone()].into_iter().any(|trigger| self.seen.contains(&(real_path.clone(), trigger))) {
+        let (real_path, folder) = (
+            real(&path),
+            chain.inside.map(|it| Trigger {
+                folder: it.to_owned(),
+                filter: None,
+            }),
+        );
+        if [None, folder.clone()]
+            .into_iter()
+            .any(|trigger| self.seen.contains(&(real_path.clone(), trigger)))
+        {
             return;
         }
         let source = match self.read(&path, &real_path, &origin, chain) {
@@ -144,39 +204,83 @@ impl<'a> Loader<'a> {
         };
         let frontmatter = Frontmatter::parse(&source);
         let filtered = chain.rule_base.zip(PathFilter::of(&frontmatter));
-        let trigger =
-            filtered.map(|(base, filter)| Trigger { folder: base.to_owned(), filter: Some(filter) }).or(folder);
-        let mut text = content::without_comments(lines::without_bom(&source[frontmatter.body_start..]));
+        let trigger = filtered
+            .map(|(base, filter)| Trigger {
+                folder: base.to_owned(),
+                filter: Some(filter),
+            })
+            .or(folder);
+        let mut text =
+            content::without_comments(lines::without_bom(&source[frontmatter.body_start..]));
         if text.is_empty() || !self.seen.insert((real_path.clone(), trigger.clone())) {
             return;
         }
         let mut imports = markdown::imports(&source);
-        imports.retain(|import| origin != Origin::Auto && import.span.start >= frontmatter.body_start);
+        imports
+            .retain(|import| origin != Origin::Auto && import.span.start >= frontmatter.body_start);
         if origin == Origin::Auto {
             text = auto::loaded_part(&text).to_owned();
         }
-        let (file, from) = (path.clone(), real_path.parent().unwrap_or(&real_path).to_owned());
-        self.memory.files.push(MemoryFile { path, real_path, scope: chain.scope, origin, source, text, trigger });
+        let (file, from) = (
+            path.clone(),
+            real_path.parent().unwrap_or(&real_path).to_owned(),
+        );
+        self.memory.files.push(MemoryFile {
+            path,
+            real_path,
+            scope: chain.scope,
+            origin,
+            source,
+            text,
+            trigger,
+        });
         for import in imports {
             if let Some(target) = self.import_target(&import.path, &from) {
-                let origin = Origin::Import(ImportedAt { file: file.clone(), span: import.span });
-                self.load(target, origin, Chain { hops: chain.hops + 1, ..chain });
+                let origin = Origin::Import(ImportedAt {
+                    file: file.clone(),
+                    span: import.span,
+                });
+                self.load(
+                    target,
+                    origin,
+                    Chain {
+                        hops: chain.hops + 1,
+                        ..chain
+                    },
+                );
             }
         }
     }
 
     /// An import may end a sentence: the client tries it again without the punctuation.
     fn import_target(&self, written: &str, folder: &Path) -> Option<PathBuf> {
-        let target = |written| content::import_target(written, folder, self.setup.places.home.as_deref());
+        let target =
+            |written| content::import_target(written, folder, self.setup.places.home.as_deref());
         let bare = written.trim_end_matches(content::SENTENCE_ENDS);
-        target(written).filter(|path| self.setup.files.exists(path)).or_else(|| target(bare))
+        target(written)
+            .filter(|path| self.setup.files.exists(path))
+            .or_else(|| target(bare))
     }
 
-    fn read(&self, path: &Path, real_path: &Path, origin: &Origin, chain: Chain<'_>) -> Result<String, Skip> {
-        let is_excluded = |glob: &Glob| [path, real_path].iter().any(|path| glob.matches(&disk::slashed(path)));
+    fn read(
+        &self,
+        path: &Path,
+        real_path: &Path,
+        origin: &Origin,
+        chain: Chain<'_>,
+    ) -> Result<String, Skip> {
+        let is_excluded = |glob: &Glob| {
+            [path, real_path]
+                .iter()
+                .any(|path| glob.matches(&disk::slashed(path)))
+        };
         let exclusion = self.excludes.iter().find(|(_, glob)| is_excluded(glob));
-        if let Some((pattern, _)) = exclusion.filter(|_| !matches!(origin, Origin::Managed | Origin::Auto)) {
-            return Err(Skip::Excluded { pattern: (*pattern).to_owned() });
+        if let Some((pattern, _)) =
+            exclusion.filter(|_| !matches!(origin, Origin::Managed | Origin::Auto))
+        {
+            return Err(Skip::Excluded {
+                pattern: (*pattern).to_owned(),
+            });
         }
         if chain.hops > limits::IMPORT_HOPS {
             return Err(Skip::TooDeep);
@@ -185,19 +289,36 @@ impl<'a> Loader<'a> {
             return Err(Skip::NotText);
         }
         let is_led_away = chain.hops > 0 || (*origin == Origin::Rule && path != real_path);
-        let is_outside = chain.scope != Scope::User && !real_path.starts_with(&self.setup.places.root);
+        let is_outside =
+            chain.scope != Scope::User && !real_path.starts_with(&self.setup.places.root);
         if is_led_away
             && is_outside
-            && !*self.may_leave_project.get_or_init(|| approves_outside(self.setup) == Some(true))
+            && !*self
+                .may_leave_project
+                .get_or_init(|| approves_outside(self.setup) == Some(true))
         {
             return Err(Skip::Outside);
         }
-        let source = self.setup.files.read_text(path).map_err(Skip::Unreadable)?.unwrap_or_default();
-        if source.len() > limits::MEMORY_BYTES { Err(Skip::TooLarge) } else { Ok(source) }
+        let source = self
+            .setup
+            .files
+            .read_text(path)
+            .map_err(Skip::Unreadable)?
+            .unwrap_or_default();
+        if source.len() > limits::MEMORY_BYTES {
+            Err(Skip::TooLarge)
+        } else {
+            Ok(source)
+        }
     }
 
     fn skip(&mut self, path: PathBuf, origin: Origin, chain: Chain<'_>, why: Skip) {
-        self.memory.skipped.push(Skipped { path, scope: chain.scope, origin, why });
+        self.memory.skipped.push(Skipped {
+            path,
+            scope: chain.scope,
+            origin,
+            why,
+        });
     }
 }
 
@@ -208,10 +329,14 @@ fn real(path: &Path) -> PathBuf {
 /// `claudeMdExcludes` adds up across scopes, and is matched against absolute paths.
 fn excludes(setup: &Setup) -> Vec<(&str, Glob)> {
     let lists = settings::accepted(setup).filter_map(|file| file.at(&["claudeMdExcludes"]));
-    let patterns = lists.flat_map(|list| list.items()).filter_map(|item| item.as_str());
+    let patterns = lists
+        .flat_map(|list| list.items())
+        .filter_map(|item| item.as_str());
     let globs = |pattern| {
         let expanded = glob::expand_braces(pattern, limits::BRACE_EXPANSIONS).unwrap_or_default();
-        expanded.into_iter().filter_map(move |one| Some((pattern, Glob::new(&one, Case::Sensitive).ok()?)))
+        expanded
+            .into_iter()
+            .filter_map(move |one| Some((pattern, Glob::new(&one, Case::Sensitive).ok()?)))
     };
     patterns.flat_map(globs).collect()
 }
@@ -221,6 +346,10 @@ fn approves_outside(setup: &Setup) -> Option<bool> {
     let places = &setup.places;
     let state = setup.files.read(&places.client_state_file()?).ok()??;
     let state: serde_json::Value = serde_json::from_slice(&state).ok()?;
-    let project = state.get("projects")?.get(disk::slashed(places.git_root.as_ref().unwrap_or(&places.root)))?;
-    project.get("hasClaudeMdExternalIncludesApproved")?.as_bool()
+    let project = state.get("projects")?.get(disk::slashed(
+        places.git_root.as_ref().unwrap_or(&places.root),
+    ))?;
+    project
+        .get("hasClaudeMdExternalIncludesApproved")?
+        .as_bool()
 }

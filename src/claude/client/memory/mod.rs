@@ -42,7 +42,10 @@ impl Memory {
 
     /// Like [`Self::of`], with every subfolder that git doesn't ignore. It walks the whole project.
     pub fn everywhere(setup: &Setup) -> Self {
-        Self::with_folders(setup, subfolders(&setup.places.root).iter().map(PathBuf::as_path))
+        Self::with_folders(
+            setup,
+            subfolders(&setup.places.root).iter().map(PathBuf::as_path),
+        )
     }
 
     /// What is loaded once Claude has read or written the file at this absolute path, and nothing else.
@@ -65,7 +68,11 @@ impl Memory {
 
 /// The folders that lead from the root down to a file, without the root.
 pub fn folders_between<'a>(root: &Path, file: &'a Path) -> Vec<&'a Path> {
-    let mut folders: Vec<_> = file.ancestors().skip(1).filter(|it| it.starts_with(root) && *it != root).collect();
+    let mut folders: Vec<_> = file
+        .ancestors()
+        .skip(1)
+        .filter(|it| it.starts_with(root) && *it != root)
+        .collect();
     folders.reverse();
     folders
 }
@@ -74,11 +81,21 @@ pub fn folders_between<'a>(root: &Path, file: &'a Path) -> Vec<&'a Path> {
 pub fn subfolders(root: &Path) -> Vec<PathBuf> {
     let is_looked_into = |entry: &ignore::DirEntry| {
         entry.file_type().is_some_and(|kind| kind.is_dir())
-            && !matches!(entry.file_name().to_str(), Some(".git" | ".claude" | "node_modules"))
+            && !matches!(
+                entry.file_name().to_str(),
+                Some(".git" | ".claude" | "node_modules")
+            )
     };
     let walk = disk::walk_unignored(root, is_looked_into);
-    let has_memory = |folder: &PathBuf| loader::FOLDER_MARKS.iter().any(|name| folder.join(name).exists());
-    let mut folders: Vec<_> = walk.map(ignore::DirEntry::into_path).filter(has_memory).collect();
+    let has_memory = |folder: &PathBuf| {
+        loader::FOLDER_MARKS
+            .iter()
+            .any(|name| folder.join(name).exists())
+    };
+    let mut folders: Vec<_> = walk
+        .map(ignore::DirEntry::into_path)
+        .filter(has_memory)
+        .collect();
     folders.sort();
     folders
 }

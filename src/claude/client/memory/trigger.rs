@@ -16,7 +16,11 @@ pub struct Trigger {
 
 impl Trigger {
     pub fn fires_for(&self, file: &Path) -> bool {
-        let passes = |inside| self.filter.as_ref().is_none_or(|filter| filter.covers(&disk::slashed(inside)));
+        let passes = |inside| {
+            self.filter
+                .as_ref()
+                .is_none_or(|filter| filter.covers(&disk::slashed(inside)))
+        };
         file.strip_prefix(&self.folder).is_ok_and(passes)
     }
 }
@@ -29,7 +33,10 @@ impl PathFilter {
     /// `None` if the field holds nothing back.
     pub fn of(frontmatter: &Frontmatter) -> Option<Self> {
         let patterns = frontmatter.list("paths")?;
-        patterns.iter().any(|pattern| !matches!(folder_form(pattern), "" | "**")).then_some(Self(patterns))
+        patterns
+            .iter()
+            .any(|pattern| !matches!(folder_form(pattern), "" | "**"))
+            .then_some(Self(patterns))
     }
 
     /// Whether a relative path with forward slashes matches.
@@ -39,7 +46,11 @@ impl PathFilter {
 
     /// The patterns as the client reads them, without the broken ones.
     pub fn patterns(&self) -> impl Iterator<Item = PathPattern> {
-        let expanded = self.0.iter().flat_map(|it| glob::expand_braces(it, limits::BRACE_EXPANSIONS)).flatten();
+        let expanded = self
+            .0
+            .iter()
+            .flat_map(|it| glob::expand_braces(it, limits::BRACE_EXPANSIONS))
+            .flatten();
         expanded.flat_map(|pattern| PathPattern::new(folder_form(&pattern), Case::Ignored))
     }
 }

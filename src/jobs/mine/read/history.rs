@@ -30,22 +30,35 @@ struct Paste {
 }
 
 pub(super) fn parse(line: &[u8], config: &Path) -> Line {
-    let Ok(row) = serde_json::from_slice::<Submission>(line) else { return Line::Unreadable };
+    let Ok(row) = serde_json::from_slice::<Submission>(line) else {
+        return Line::Unreadable;
+    };
     let mut pieces = row.display.split(PASTE_MARK);
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (label, after) = piece.split_once(']').unwrap_or(("", piece));
-        let paste = label.split(' ').next().and_then(|number| row.pasted_contents.get(number));
-        text.extend([&paste.and_then(|paste| paste.text(config)).unwrap_or_default(), after]);
+        let paste = label
+            .split(' ')
+            .next()
+            .and_then(|number| row.pasted_contents.get(number));
+        text.extend([
+            &paste
+                .and_then(|paste| paste.text(config))
+                .unwrap_or_default(),
+            after,
+        ]);
     }
     typed(&text, row.session_id, row.project, None)
 }
 
 impl Paste {
     fn text(&self, config: &Path) -> Option<String> {
-        let hash = self.content_hash.as_ref().filter(|hash| hash.bytes().all(|byte| byte.is_ascii_alphanumeric()));
-        self.content
-            .clone()
-            .or_else(|| disk::read_text(&config.join("paste-cache").join(format!("{}.txt", hash?))).ok()?)
+        let hash = self
+            .content_hash
+            .as_ref()
+            .filter(|hash| hash.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+        self.content.clone().or_else(|| {
+            disk::read_text(&config.join("paste-cache").join(format!("{}.txt", hash?))).ok()?
+        })
     }
 }

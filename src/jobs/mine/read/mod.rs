@@ -66,21 +66,43 @@ pub struct Sources {
 
 impl Sources {
     pub fn find(config: &Path, project: Option<&Path>) -> Self {
-        let wanted =
-            project.map(|root| Places::history_folder_name(root).chars().take(FOLDER_NAME_CHARS).collect::<String>());
+        let wanted = project.map(|root| {
+            Places::history_folder_name(root)
+                .chars()
+                .take(FOLDER_NAME_CHARS)
+                .collect::<String>()
+        });
         // A folder's name is lossy, so it only narrows the search: each row says where it was typed.
-        let may_hold =
-            |name: &str| wanted.as_ref().is_none_or(|wanted| name.starts_with(wanted) || wanted.starts_with(name));
+        let may_hold = |name: &str| {
+            wanted
+                .as_ref()
+                .is_none_or(|wanted| name.starts_with(wanted) || wanted.starts_with(name))
+        };
         let files = Files::default();
         let folders = files
             .list(&config.join("projects"))
             .into_iter()
-            .filter(|folder| may_hold(&folder.path.file_name().unwrap_or_default().to_string_lossy()));
+            .filter(|folder| {
+                may_hold(
+                    &folder
+                        .path
+                        .file_name()
+                        .unwrap_or_default()
+                        .to_string_lossy(),
+                )
+            });
         let transcripts = folders
             .flat_map(|folder| files.list(&folder.path))
             .map(|entry| entry.path)
-            .filter(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
-        Self { config: config.to_owned(), project: project.map(Path::to_owned), transcripts: transcripts.collect() }
+            .filter(|path| {
+                path.extension()
+                    .is_some_and(|extension| extension == "jsonl")
+            });
+        Self {
+            config: config.to_owned(),
+            project: project.map(Path::to_owned),
+            transcripts: transcripts.collect(),
+        }
     }
 
     /// How much there is to read.
@@ -95,7 +117,11 @@ impl Sources {
     /// Calls `advance` with each further number of bytes read.
     pub fn read(&self, advance: &(dyn Fn(u64) + Sync)) -> History {
         let ((submitted, skipped), transcripts) = rayon::join(
-            || self.rows(&self.history_file(), advance, |line| history::parse(line, &self.config)),
+            || {
+                self.rows(&self.history_file(), advance, |line| {
+                    history::parse(line, &self.config)
+                })
+            },
             || {
                 self.transcripts
                     .par_iter()
@@ -103,9 +129,19 @@ impl Sources {
                     .collect::<Vec<_>>()
             },
         );
-        let skipped_lines = skipped + transcripts.iter().map(|(_, skipped)| skipped).sum::<usize>();
-        let unrecorded = not_in_history(transcripts.into_iter().flat_map(|(rows, _)| rows), &submitted);
-        History { prompts: by_text(submitted.into_iter().chain(unrecorded)), skipped_lines }
+        let skipped_lines = skipped
+            + transcripts
+                .iter()
+                .map(|(_, skipped)| skipped)
+                .sum::<usize>();
+        let unrecorded = not_in_history(
+            transcripts.into_iter().flat_map(|(rows, _)| rows),
+            &submitted,
+        );
+        History {
+            prompts: by_text(submitted.into_iter().chain(unrecorded)),
+            skipped_lines,
+        }
     }
 
     fn history_file(&self) -> PathBuf {
@@ -113,17 +149,36 @@ impl Sources {
     }
 
     /// A file's rows for the project, and how many lines were unreadable.
-    fn rows(&self, path: &Path, advance: &dyn Fn(u64), parse: impl Fn(&[u8]) -> Line) -> (Vec<Row>, usize) {
+    fn rows(
+        &self,
+        path: &Path,
+        advance: &dyn Fn(u64),
+        parse: impl Fn(&[u8]) -> Line,
+    ) -> (Vec<Row>, usize) {
         let (mut rows, mut skipped, mut line, mut unreported) = (Vec::new(), 0, Vec::new(), 0);
         let Some(file) = path.is_file().then(|| File::open(path).ok()).flatten() else {
             return (rows, usize::from(path.exists()));
         };
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, file);
-        while let Ok(length @ 1..) = reader.by_ref().take(MAX_FILE_BYTES).read_until(b'\n', &mut line) {
-            let content = line.strip_prefix(BOM.as_bytes()).unwrap_or(&line).trim_ascii();
-            match if content.starts_with(b"{") && content.ends_with(b"}") { parse(content) } else { Line::Unreadable } {
+        while let Ok(length @ 1..) = reader
+            .by_ref()
+            .take(MAX_FILE_BYTES)
+            .read_until(b'\n', &mut line)
+        {
+            let content = line
+                .strip_prefix(BOM.as_bytes())
+                .unwrap_or(&line)
+                .trim_ascii();
+            match if content.starts_with(b"{") && content.ends_with(b"}") {
+                parse(content)
+            } else {
+                Line::Unreadable
+            } {
                 Line::Typed(row)
-                    if self.project.as_ref().is_none_or(|root| Path::new(&row.folder).starts_with(root)) =>
+                    if self
+                        .project
+                        .as_ref()
+                        .is_none_or(|root| Path::new(&row.folder).starts_with(root)) =>
                 {
                     rows.push(row)
                 }
@@ -145,7 +200,10 @@ impl Sources {
 fn not_in_history(transcribed: impl Iterator<Item = Row>, submitted: &[Row]) -> Vec<Row> {
     let mut copies = IndexMap::<_, Vec<Row>, FxBuildHasher>::default();
     for (index, row) in transcribed.enumerate() {
-        copies.entry(row.id.clone().ok_or(index)).or_default().push(row);
+        copies
+            .entry(row.id.clone().ok_or(index))
+            .or_default()
+            .push(row);
     }
     if copies.is_empty() {
         return Vec::new();
@@ -153,13 +211,28 @@ fn not_in_history(transcribed: impl Iterator<Item = Row>, submitted: &[Row]) -> 
     // The two files space a paste differently.
     let key = |conversation: &str, text: &str| {
         xxhash_rust::xxh3::xxh3_64(
-            [conversation].into_iter().chain(text.split_whitespace()).collect::<String>().as_bytes(),
+            [conversation]
+                .into_iter()
+                .chain(text.split_whitespace())
+                .collect::<String>()
+                .as_bytes(),
         )
     };
     let mut unmatched = FxHashMap::<u64, usize>::default();
-    submitted.iter().for_each(|row| *unmatched.entry(key(&row.conversation, &row.text)).or_default() += 1);
-    let mut take = |key| unmatched.get_mut(&key).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-    let mut is_known = |row: &Row| take(key(&row.conversation, &row.text)) || take(key("", &row.text));
+    submitted.iter().for_each(|row| {
+        *unmatched
+            .entry(key(&row.conversation, &row.text))
+            .or_default() += 1
+    });
+    let mut take = |key| {
+        unmatched
+            .get_mut(&key)
+            .filter(|left| **left > 0)
+            .map(|left| *left -= 1)
+            .is_some()
+    };
+    let mut is_known =
+        |row: &Row| take(key(&row.conversation, &row.text)) || take(key("", &row.text));
     copies
         .into_values()
         .filter(|copies| !copies.iter().any(&mut is_known))
@@ -169,7 +242,8 @@ fn not_in_history(transcribed: impl Iterator<Item = Row>, submitted: &[Row]) -> 
 
 fn by_text(rows: impl Iterator<Item = Row>) -> Vec<Prompt> {
     let mut prompts = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
-    let [mut conversations, mut projects] = [(); 2].map(|()| IndexSet::<String, FxBuildHasher>::default());
+    let [mut conversations, mut projects] =
+        [(); 2].map(|()| IndexSet::<String, FxBuildHasher>::default());
     for row in rows {
         let time = Time {
             conversation: conversations.insert_full(row.conversation).0,
@@ -185,20 +259,48 @@ fn by_text(rows: impl Iterator<Item = Row>) -> Vec<Prompt> {
             .map_or_else(|| PathBuf::from(folder), Path::to_owned)
     };
     let mut tops = IndexSet::<PathBuf, FxBuildHasher>::default();
-    let numbers: Vec<_> = projects.iter().map(|folder| tops.insert_full(top(folder)).0).collect();
-    prompts.values_mut().flatten().for_each(|time| time.project = numbers[time.project]);
-    prompts.into_iter().map(|(text, times)| Prompt { text, times }).collect()
+    let numbers: Vec<_> = projects
+        .iter()
+        .map(|folder| tops.insert_full(top(folder)).0)
+        .collect();
+    prompts
+        .values_mut()
+        .flatten()
+        .for_each(|time| time.project = numbers[time.project]);
+    prompts
+        .into_iter()
+        .map(|(text, times)| Prompt { text, times })
+        .collect()
 }
 
 /// The row for a text, unless it is a slash command, a shell line or one of the client's own tags.
 fn typed(text: &str, conversation: String, folder: String, id: Option<String>) -> Line {
-    const TAGS: [&str; 5] = ["<command-", "<local-command-", "<bash-", "<task-notification>", "[Request interrupted"];
+    const TAGS: [&str; 5] = [
+        "<command-",
+        "<local-command-",
+        "<bash-",
+        "<task-notification>",
+        "[Request interrupted",
+    ];
     let text = text.trim();
-    let is_command = text
-        .strip_prefix('/')
-        .is_some_and(|rest| !rest.split(char::is_whitespace).next().unwrap_or_default().contains(['/', '.']));
-    if text.is_empty() || is_command || text.starts_with('!') || TAGS.iter().any(|tag| text.starts_with(tag)) {
+    let is_command = text.strip_prefix('/').is_some_and(|rest| {
+        !rest
+            .split(char::is_whitespace)
+            .next()
+            .unwrap_or_default()
+            .contains(['/', '.'])
+    });
+    if text.is_empty()
+        || is_command
+        || text.starts_with('!')
+        || TAGS.iter().any(|tag| text.starts_with(tag))
+    {
         return Line::Other;
     }
-    Line::Typed(Row { text: text.to_owned(), conversation, folder, id })
+    Line::Typed(Row {
+        text: text.to_owned(),
+        conversation,
+        folder,
+        id,
+    })
 }

@@ -64,7 +64,9 @@ pub(super) fn parse(line: &[u8], file: &Path) -> Line {
     if HUMAN.find(line).is_none() {
         return Line::Other;
     }
-    let Ok(event) = serde_json::from_slice::<Event>(line) else { return Line::Unreadable };
+    let Ok(event) = serde_json::from_slice::<Event>(line) else {
+        return Line::Unreadable;
+    };
     let (origin, content) = match (event.kind.as_str(), event.submitted, event.queued) {
         ("user", Some(submitted), _) => (event.origin, submitted.content),
         ("attachment", _, Some(queued)) => (queued.origin, queued.prompt),
@@ -74,24 +76,42 @@ pub(super) fn parse(line: &[u8], file: &Path) -> Line {
         || event.is_sidechain
         || event.is_compact_summary
         || event.prompt_source.is_some_and(|source| source == "sdk");
-    let text = match content.filter(|_| !is_injected && origin.is_some_and(|origin| origin.kind == "human")) {
+    let text = match content
+        .filter(|_| !is_injected && origin.is_some_and(|origin| origin.kind == "human"))
+    {
         Some(Content::Text(text)) => text,
-        Some(Content::Blocks(blocks)) => {
-            blocks.into_iter().filter_map(|block| block.text).collect::<Vec<_>>().join("\n")
-        }
+        Some(Content::Blocks(blocks)) => blocks
+            .into_iter()
+            .filter_map(|block| block.text)
+            .collect::<Vec<_>>()
+            .join("\n"),
         None => return Line::Other,
     };
-    let conversation =
-        event.session_id.unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-    typed(&without_paste_tags(&text), conversation, event.cwd, event.uuid)
+    let conversation = event.session_id.unwrap_or_else(|| {
+        file.file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    });
+    typed(
+        &without_paste_tags(&text),
+        conversation,
+        event.cwd,
+        event.uuid,
+    )
 }
 
 fn without_paste_tags(text: &str) -> String {
     let mut pieces = text.split("pasted_content");
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        match (plain.strip_suffix("</").or(plain.strip_suffix('<')), piece.split_once('>')) {
-            (Some(before), Some((_, after))) => plain = [before.strip_suffix('\n').unwrap_or(before), after].concat(),
+        match (
+            plain.strip_suffix("</").or(plain.strip_suffix('<')),
+            piece.split_once('>'),
+        ) {
+            (Some(before), Some((_, after))) => {
+                plain = [before.strip_suffix('\n').unwrap_or(before), after].concat()
+            }
             _ => plain.extend(["pasted_content", piece]),
         }
     }

@@ -32,11 +32,17 @@ const WHOLE_PROJECT: &[&str] = &[
 
 /// Work that people name without its command: its name as a script, and the words for it.
 const CHORES: &[(&str, &[&str])] = &[
-    ("test", &["test", "测试", "測試", "テスト", "prueba", "테스트"]),
+    (
+        "test",
+        &["test", "测试", "測試", "テスト", "prueba", "테스트"],
+    ),
     ("lint", &["lint"]),
     ("format", &["format", "格式化"]),
     ("typecheck", &["typecheck", "type check", "type-check"]),
-    ("build", &["build", "compile", "构建", "建置", "编译", "編譯"]),
+    (
+        "build",
+        &["build", "compile", "构建", "建置", "编译", "編譯"],
+    ),
 ];
 
 /// The command for a chore in a project that has this file. `package.json` names its own.
@@ -47,23 +53,40 @@ const PROJECT_COMMANDS: &[(&str, &str, &str)] = &[
     ("go.mod", "build", "go build ./..."), ("pytest.ini", "test", "pytest"), ("pyproject.toml", "test", "pytest"),
 ];
 
-const LOCK_FILES: &[(&str, &str)] = &[("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn"), ("bun.lock", "bun")];
+const LOCK_FILES: &[(&str, &str)] = &[
+    ("pnpm-lock.yaml", "pnpm"),
+    ("yarn.lock", "yarn"),
+    ("bun.lock", "bun"),
+];
 
 /// The chores that a text in lower case names.
 pub(super) fn chores(text: &str) -> Vec<&'static str> {
     // "Tests" names one, and "latest" doesn't.
     let starts_a_word = |word: &&str| {
-        text.match_indices(word)
-            .any(|(at, _)| !word.is_ascii() || !text[..at].ends_with(|c: char| c.is_ascii_alphabetic()))
+        text.match_indices(word).any(|(at, _)| {
+            !word.is_ascii() || !text[..at].ends_with(|c: char| c.is_ascii_alphabetic())
+        })
     };
-    CHORES.iter().filter(|(_, words)| words.iter().any(starts_a_word)).map(|(chore, _)| *chore).collect()
+    CHORES
+        .iter()
+        .filter(|(_, words)| words.iter().any(starts_a_word))
+        .map(|(chore, _)| *chore)
+        .collect()
 }
 
 pub(super) fn for_chore(chore: &str, setup: &Setup) -> Option<String> {
     let has = |file: &str| setup.files.exists(&setup.places.root.join(file));
-    let package = setup.files.read_text(&setup.places.root.join("package.json")).ok().flatten().unwrap_or_default();
+    let package = setup
+        .files
+        .read_text(&setup.places.root.join("package.json"))
+        .ok()
+        .flatten()
+        .unwrap_or_default();
     if json::parse(&package).is_ok_and(|package| package.at(&["scripts", chore]).is_some()) {
-        let manager = LOCK_FILES.iter().find(|(file, _)| has(file)).map_or("npm", |(_, manager)| manager);
+        let manager = LOCK_FILES
+            .iter()
+            .find(|(file, _)| has(file))
+            .map_or("npm", |(_, manager)| manager);
         return Some(format!("{manager} run {chore}"));
     }
     PROJECT_COMMANDS
@@ -80,7 +103,10 @@ fn file_tool(command: &str) -> Option<&'static (&'static str, &'static str, &'st
 
 /// The globs of the files that a line understands. None, which means all, unless we know each of its commands.
 pub(super) fn understood_files(line: &str) -> Vec<String> {
-    let globs: Option<IndexSet<_>> = line.split("&&").map(|command| Some(file_tool(command)?.2)).collect();
+    let globs: Option<IndexSet<_>> = line
+        .split("&&")
+        .map(|command| Some(file_tool(command)?.2))
+        .collect();
     globs.into_iter().flatten().map(str::to_owned).collect()
 }
 
@@ -89,20 +115,32 @@ pub(super) fn on_edited_file(line: &str, setup: &Setup) -> String {
     if line.contains(FILE_PLACEHOLDER) || line.contains(['|', ';', '>', '#', '\n']) {
         return line.to_owned();
     }
-    line.split(" && ").map(|command| with_file(command, setup)).collect::<Vec<_>>().join(" && ")
+    line.split(" && ")
+        .map(|command| with_file(command, setup))
+        .collect::<Vec<_>>()
+        .join(" && ")
 }
 
 fn with_file(command: &str, setup: &Setup) -> String {
-    let (tool, words) = (file_tool(command), Vec::from_iter(command.split_whitespace()));
+    let (tool, words) = (
+        file_tool(command),
+        Vec::from_iter(command.split_whitespace()),
+    );
     let first = words.first().copied().unwrap_or_default();
     let program = tool.map_or(first, |(name, ..)| name);
     // A tool that npm installed for the project is not on the PATH.
     let is_local = tool.is_some()
         && first == program
-        && setup.files.exists(&setup.places.root.join("node_modules/.bin").join(first));
+        && setup
+            .files
+            .exists(&setup.places.root.join("node_modules/.bin").join(first));
     let runner = if is_local { "npx --no-install " } else { "" };
-    let options = tool.filter(|(name, ..)| words.last() == Some(name)).map_or("", |(_, options, _)| options);
-    let names_its_files = words.iter().any(|word| matches!(*word, "." | "./..." | "cd") || word.ends_with('/'));
+    let options = tool
+        .filter(|(name, ..)| words.last() == Some(name))
+        .map_or("", |(_, options, _)| options);
+    let names_its_files = words
+        .iter()
+        .any(|word| matches!(*word, "." | "./..." | "cd") || word.ends_with('/'));
     let file = if WHOLE_PROJECT.contains(&program) || names_its_files {
         String::new()
     } else {
@@ -121,7 +159,10 @@ mod tests {
         for (typed, meant) in [
             ("prettier", "prettier --write {file}"),
             ("eslint --fix", "npx --no-install eslint --fix {file}"),
-            ("pnpm exec biome format && ./mine", "pnpm exec biome format {file} && ./mine {file}"),
+            (
+                "pnpm exec biome format && ./mine",
+                "pnpm exec biome format {file} && ./mine {file}",
+            ),
             ("npm run lint", "npm run lint"),
             ("black .", "black ."),
             ("./mine | head", "./mine | head"),
@@ -132,8 +173,17 @@ mod tests {
 
     #[test]
     fn a_chore_gets_the_project_s_own_command() {
-        let setup = crate::testing::setup_of([("package.json", r#"{"scripts": {"test": "x"}}"#), ("yarn.lock", "")]);
+        let setup = crate::testing::setup_of([
+            ("package.json", r#"{"scripts": {"test": "x"}}"#),
+            ("yarn.lock", ""),
+        ]);
         assert_eq!(chores("the latest information, and 單元測試"), ["test"]);
-        assert_eq!((for_chore("test", &setup).as_deref(), for_chore("lint", &setup)), (Some("yarn run test"), None));
+        assert_eq!(
+            (
+                for_chore("test", &setup).as_deref(),
+                for_chore("lint", &setup)
+            ),
+            (Some("yarn run test"), None)
+        );
     }
 }

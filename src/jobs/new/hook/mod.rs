@@ -46,7 +46,8 @@ struct Parts {
 
 impl Parts {
     fn add_handler(&mut self, event: &str, matcher: &str, handler: Values) {
-        self.groups.push((event.to_owned(), group(matcher, handler.into())));
+        self.groups
+            .push((event.to_owned(), group(matcher, handler.into())));
     }
 }
 
@@ -75,8 +76,14 @@ pub(super) fn name(request: &Request, slots: &Slots, blueprint: &Blueprint) -> O
     if words.is_ascii() && name.as_str().len() <= NAME_BYTES {
         return Some(name);
     }
-    let start = name.as_str().get(..NAME_BYTES).and_then(|start| Some(start.rsplit_once('-')?.0));
-    Some(Name::joined(start.unwrap_or(name.as_str()), &state::fingerprint(words.as_bytes())[..6]))
+    let start = name
+        .as_str()
+        .get(..NAME_BYTES)
+        .and_then(|start| Some(start.rsplit_once('-')?.0));
+    Some(Name::joined(
+        start.unwrap_or(name.as_str()),
+        &state::fingerprint(words.as_bytes())[..6],
+    ))
 }
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
@@ -87,14 +94,29 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
 
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let recipe = recipe(&job.blueprint);
-    let is_its_question = |flag: &str| job.blueprint.manifest.questions.iter().any(|question| question.key == flag);
-    if let Some((flag, _)) = job.request.answers.iter().find(|(it, _)| !(recipe.takes)(job, it) && !is_its_question(it))
+    let is_its_question = |flag: &str| {
+        job.blueprint
+            .manifest
+            .questions
+            .iter()
+            .any(|question| question.key == flag)
+    };
+    if let Some((flag, _)) = job
+        .request
+        .answers
+        .iter()
+        .find(|(it, _)| !(recipe.takes)(job, it) && !is_its_question(it))
     {
-        return Err(GenerateError::Unworkable(format!("--{flag} does nothing for a `{}` hook", job.blueprint.name)));
+        return Err(GenerateError::Unworkable(format!(
+            "--{flag} does nothing for a `{}` hook",
+            job.blueprint.name
+        )));
     }
-    if job.slots.is_declined && job.blueprint.manifest.hook.action.is_some() && job.request.blueprint.is_none() {
-        let advice =
-            "`claudegen remove NAME` takes out a hook that does it, and `claudegen new memory` tells Claude not to";
+    if job.slots.is_declined
+        && job.blueprint.manifest.hook.action.is_some()
+        && job.request.blueprint.is_none()
+    {
+        let advice = "`claudegen remove NAME` takes out a hook that does it, and `claudegen new memory` tells Claude not to";
         return Err(GenerateError::Unworkable(format!(
             "the text asks for this not to happen, so no hook fits; {advice}"
         )));
@@ -104,26 +126,57 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let places = &job.setup.places;
     let settings = job.file()?;
     for (event, group) in &parts.groups {
-        draft.plan.edit_json(&settings, JsonEdit::append(&["hooks", event], group.clone()));
+        draft.plan.edit_json(
+            &settings,
+            JsonEdit::append(&["hooks", event], group.clone()),
+        );
     }
-    if parts.groups.iter().any(|(_, group)| group["hooks"][0]["command"] == "claudegen") {
-        draft.plan.edit_json(&settings, JsonEdit::append(&["hooks", "SessionStart"], missing_notice()));
-        draft.warnings.extend(hook::path_warning().map(str::to_owned));
+    if parts
+        .groups
+        .iter()
+        .any(|(_, group)| group["hooks"][0]["command"] == "claudegen")
+    {
+        draft.plan.edit_json(
+            &settings,
+            JsonEdit::append(&["hooks", "SessionStart"], missing_notice()),
+        );
+        draft
+            .warnings
+            .extend(hook::path_warning().map(str::to_owned));
     }
     for (decision, rule) in &parts.rules {
-        draft
-            .plan
-            .edit_json(&settings, JsonEdit::append(&["permissions", permissions::list_of(*decision)], rule.as_str()));
+        draft.plan.edit_json(
+            &settings,
+            JsonEdit::append(
+                &["permissions", permissions::list_of(*decision)],
+                rule.as_str(),
+            ),
+        );
     }
     if let Some(line) = &parts.memory_line {
-        memory::add_line(&mut draft.plan, job.setup, job.scope, line, Some(guard::HEADING))?;
+        memory::add_line(
+            &mut draft.plan,
+            job.setup,
+            job.scope,
+            line,
+            Some(guard::HEADING),
+        )?;
     }
     if !parts.cases.is_empty() {
-        draft.plan.create(places.tests_of(Kind::Hook, job.name.as_str(), job.scope)?, file::render(&parts.cases));
-        draft.then("To replay its tests against your settings", Some(format!("claudegen test {}", job.name)));
+        draft.plan.create(
+            places.tests_of(Kind::Hook, job.name.as_str(), job.scope)?,
+            file::render(&parts.cases),
+        );
+        draft.then(
+            "To replay its tests against your settings",
+            Some(format!("claudegen test {}", job.name)),
+        );
     }
     if job.scope == Scope::Project && !is_in_plugin(job) {
-        draft.then("Start Claude Code in the project's root: from a subfolder it skips shared settings.", None);
+        draft.then(
+            "Start Claude Code in the project's root: from a subfolder it skips shared settings.",
+            None,
+        );
     }
     draft.replaced = installed::removal(&draft.thing, job.setup, &parts);
     Ok(())
@@ -131,14 +184,22 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
 
 /// One hook has one moment, so an instruction for another would be lost without a word.
 fn warn_of_other_hooks(job: &Job<'_>, draft: &mut Draft) {
-    let parts = job.request.text.iter().flat_map(|text| brief::classify(text).parts).map(|part| part.text);
+    let parts = job
+        .request
+        .text
+        .iter()
+        .flat_map(|text| brief::classify(text).parts)
+        .map(|part| part.text);
     // What follows a ban is taken for its reason, even when it is the next instruction.
     let is_another = |text: &String| {
         let slots = Slots::of(text);
         (slots.moment.is_some() || !slots.policies.is_empty()) && slots.moment != job.slots.moment
     };
     if let Some(text) = parts.chain(job.slots.reason.clone()).find(is_another) {
-        draft.warn(format!("this part is not enforced, and needs a hook of its own: {}", terminal::excerpt(&text, 80)));
+        draft.warn(format!(
+            "this part is not enforced, and needs a hook of its own: {}",
+            terminal::excerpt(&text, 80)
+        ));
     }
 }
 
@@ -147,12 +208,19 @@ fn is_in_plugin(job: &Job<'_>) -> bool {
 }
 
 fn group(matcher: &str, handler: Value) -> Value {
-    if matcher.is_empty() { json!({"hooks": [handler]}) } else { json!({"matcher": matcher, "hooks": [handler]}) }
+    if matcher.is_empty() {
+        json!({"hooks": [handler]})
+    } else {
+        json!({"matcher": matcher, "hooks": [handler]})
+    }
 }
 
 /// The one entry that all hooks which call claudegen share.
 fn missing_notice() -> Value {
-    group("startup", json!({"type": "command", "command": MISSING_NOTICE}))
+    group(
+        "startup",
+        json!({"type": "command", "command": MISSING_NOTICE}),
+    )
 }
 
 /// The handler fields that suit a hook which calls claudegen.
@@ -161,11 +229,21 @@ const OWN_FIELDS: &[&str] = &["timeout", "status-message", "on-failure", "strict
 /// An exec-form handler that calls claudegen, with the fields that the person set.
 fn own_handler(job: &Job<'_>, event: &str, args: Vec<String>) -> Values {
     let mut handler = Values::from_iter(
-        [("type", json!("command")), ("command", json!("claudegen")), ("args", json!(args))]
-            .map(|(key, value)| (key.to_owned(), value)),
+        [
+            ("type", json!("command")),
+            ("command", json!("claudegen")),
+            ("args", json!(args)),
+        ]
+        .map(|(key, value)| (key.to_owned(), value)),
     );
-    handler.extend(job.fields().into_iter().filter(|(key, _)| key == "timeout" || key == "statusMessage"));
-    handler.extend((is_strict(job) && event == "PreToolUse").then(|| ("onFailure".to_owned(), json!("block"))));
+    handler.extend(
+        job.fields()
+            .into_iter()
+            .filter(|(key, _)| key == "timeout" || key == "statusMessage"),
+    );
+    handler.extend(
+        (is_strict(job) && event == "PreToolUse").then(|| ("onFailure".to_owned(), json!("block"))),
+    );
     handler
 }
 
@@ -181,6 +259,9 @@ fn explain_strictness(job: &Job<'_>, draft: &mut Draft) {
              for anyone who lacks its program",
         );
     } else if !job.request.answers.has("strict") {
-        draft.decide("If claudegen is missing or fails, the person is told and the call goes ahead.", "--strict");
+        draft.decide(
+            "If claudegen is missing or fails, the person is told and the call goes ahead.",
+            "--strict",
+        );
     }
 }

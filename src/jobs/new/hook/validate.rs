@@ -14,14 +14,27 @@ pub(super) fn event(name: &str) -> Result<&'static Event, GenerateError> {
     events::named(name).map_err(|error| GenerateError::Unworkable(error.to_string()))
 }
 
-pub(super) fn handler(event: &Event, matcher: &str, handler: &Values, scope: Scope) -> Result<(), GenerateError> {
+pub(super) fn handler(
+    event: &Event,
+    matcher: &str,
+    handler: &Values,
+    scope: Scope,
+) -> Result<(), GenerateError> {
     let has = |key| handler.contains_key(key);
     let is_async = has("async") || has("asyncRewake");
     let url = handler.get("url").and_then(Value::as_str);
-    let mut headers = handler.get("headers").and_then(Value::as_object).into_iter().flatten();
-    let is_secret =
-        |(name, value): (&String, &Value)| secrets::is_secret_name(name) && !value.to_string().contains('$');
-    let line = handler.get("command").and_then(Value::as_str).filter(|_| !has("args") && !has("shell"));
+    let mut headers = handler
+        .get("headers")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten();
+    let is_secret = |(name, value): (&String, &Value)| {
+        secrets::is_secret_name(name) && !value.to_string().contains('$')
+    };
+    let line = handler
+        .get("command")
+        .and_then(Value::as_str)
+        .filter(|_| !has("args") && !has("shell"));
     let faults = [
         (
             line.is_some_and(|line| shell::parse(line).is_err()),
@@ -32,7 +45,10 @@ pub(super) fn handler(event: &Event, matcher: &str, handler: &Values, scope: Sco
             "this event ignores a matcher; leave it out",
         ),
         (has("once"), "--once works only in a skill's own hooks"),
-        (has("args") && has("shell"), "--shell has no effect with --args, which use no shell"),
+        (
+            has("args") && has("shell"),
+            "--shell has no effect with --args, which use no shell",
+        ),
         (
             has("onFailure") && (is_async || !hooks::can_fail_closed(event)),
             "failing closed has no effect on this event, or in the background",
@@ -47,5 +63,7 @@ pub(super) fn handler(event: &Event, matcher: &str, handler: &Values, scope: Sco
         ),
     ];
     let fault = faults.into_iter().find(|(holds, _)| *holds);
-    fault.map_or(Ok(()), |(_, problem)| Err(GenerateError::Unworkable(problem.to_owned())))
+    fault.map_or(Ok(()), |(_, problem)| {
+        Err(GenerateError::Unworkable(problem.to_owned()))
+    })
 }

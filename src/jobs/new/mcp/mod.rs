@@ -27,7 +27,11 @@ const FILLER: &[&str] = &[
 pub(super) fn name(request: &Request, slots: &Slots) -> Option<Name> {
     let answers = &request.answers;
     let source = answers.last("url").map_or_else(
-        || [answers.all("command"), answers.all("args")].concat().join(" "),
+        || {
+            [answers.all("command"), answers.all("args")]
+                .concat()
+                .join(" ")
+        },
         |url| url.rsplit('@').next().unwrap_or(url).to_owned(),
     );
     let telling = words::words(&source)
@@ -40,21 +44,53 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
     let fields = job.fields();
     let mut questions = Vec::new();
     if !fields.contains_key("url") && !fields.contains_key("command") {
-        let address = Form::Line { filled: job.slots.url.clone().unwrap_or_default(), value_type: Type::Text };
-        let question =
-            Question::new(Target::Address, "What is the server's URL, or the command that starts it?", address);
-        questions.push(question.help("Its maker's docs give one or the other").required());
+        let address = Form::Line {
+            filled: job.slots.url.clone().unwrap_or_default(),
+            value_type: Type::Text,
+        };
+        let question = Question::new(
+            Target::Address,
+            "What is the server's URL, or the command that starts it?",
+            address,
+        );
+        questions.push(
+            question
+                .help("Its maker's docs give one or the other")
+                .required(),
+        );
     }
     // A text that mentions a service doesn't say which server to trust with it.
-    let is_guessed = job.request.classified && !["url", "command"].iter().any(|flag| job.request.answers.has(flag));
+    let is_guessed = job.request.classified
+        && !["url", "command"]
+            .iter()
+            .any(|flag| job.request.answers.has(flag));
     if is_guessed && questions.is_empty() {
-        let preset = format!("The preset `{}`: {}", job.blueprint.name, job.blueprint.manifest.summary);
-        let options = vec![(job.blueprint.name.clone(), preset), ("http".to_owned(), "Another server".to_owned())];
-        questions
-            .push(Question::new(Target::Blueprint, "Which server?", Form::Choice { options, default: 0 }).required());
+        let preset = format!(
+            "The preset `{}`: {}",
+            job.blueprint.name, job.blueprint.manifest.summary
+        );
+        let options = vec![
+            (job.blueprint.name.clone(), preset),
+            ("http".to_owned(), "Another server".to_owned()),
+        ];
+        questions.push(
+            Question::new(
+                Target::Blueprint,
+                "Which server?",
+                Form::Choice {
+                    options,
+                    default: 0,
+                },
+            )
+            .required(),
+        );
     }
     questions.push(job.ask_name());
-    questions.push(Question::yes_no("with-skill", "Add a skill that tells Claude when to use it?", false));
+    questions.push(Question::yes_no(
+        "with-skill",
+        "Add a skill that tells Claude when to use it?",
+        false,
+    ));
     questions.push(job.ask_scope());
     questions
 }
@@ -76,7 +112,10 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     }
     let entry = finished_fields(Kind::Mcp, &entry)?;
     if job.scope == Scope::Project {
-        draft.plan.edit_json(job.file()?, JsonEdit::insert(&["mcpServers", name], entry.clone()));
+        draft.plan.edit_json(
+            job.file()?,
+            JsonEdit::insert(&["mcpServers", name], entry.clone()),
+        );
     } else {
         draft.then(
             format!(
@@ -87,13 +126,21 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         );
     }
     for variable in variables::required(&entry) {
-        draft.then(format!("Set {variable} in the shell that starts Claude Code."), None);
+        draft.then(
+            format!("Set {variable} in the shell that starts Claude Code."),
+            None,
+        );
     }
-    draft.then("In Claude Code, approve the server and sign in if it asks", Some("/mcp".to_owned()));
+    draft.then(
+        "In Claude Code, approve the server and sign in if it asks",
+        Some("/mcp".to_owned()),
+    );
     if job.is_on("with-skill") {
         add_companion(job, draft)?;
     } else if prompts::are_given(job) {
-        return Err(GenerateError::Unworkable("prompts start a skill and not a server; add --with-skill".to_owned()));
+        return Err(GenerateError::Unworkable(
+            "prompts start a skill and not a server; add --with-skill".to_owned(),
+        ));
     }
     Ok(())
 }
@@ -103,12 +150,20 @@ fn entry(job: &Job<'_>) -> Result<Values, GenerateError> {
     let text = |entry: &Values, key| entry.get(key).and_then(Value::as_str).map(str::to_owned);
     match (text(&entry, "url"), text(&entry, "command")) {
         (Some(_), Some(_)) => {
-            return Err(GenerateError::Unworkable("a server has either --url or --command, not both".to_owned()));
+            return Err(GenerateError::Unworkable(
+                "a server has either --url or --command, not both".to_owned(),
+            ));
         }
         (Some(url), None) => {
             let transport = match url.split_once("://") {
-                Some(("http" | "https", rest)) if rest.trim_end_matches('/').ends_with("/sse") => "sse",
-                Some(("http" | "https", rest)) if !rest.is_empty() && !rest.contains(char::is_whitespace) => "http",
+                Some(("http" | "https", rest)) if rest.trim_end_matches('/').ends_with("/sse") => {
+                    "sse"
+                }
+                Some(("http" | "https", rest))
+                    if !rest.is_empty() && !rest.contains(char::is_whitespace) =>
+                {
+                    "http"
+                }
                 Some(("ws" | "wss", _)) => "ws",
                 _ if url.starts_with("${") => "http",
                 _ => {
@@ -130,33 +185,54 @@ fn entry(job: &Job<'_>) -> Result<Values, GenerateError> {
 /// The client starts `command` with no shell, so what a shell would do with a command line is done here.
 fn split_command(job: &Job<'_>, line: &str, entry: &mut Values) {
     let is_program = job.setup.places.root.join(line).is_file() || line.contains(":\\");
-    let words = shlex::split(line).filter(|_| !is_program).unwrap_or_else(|| vec![line.to_owned()]);
-    let from_home = |word: String| word.strip_prefix("~/").map(|rest| format!("${{HOME}}/{rest}")).unwrap_or(word);
+    let words = shlex::split(line)
+        .filter(|_| !is_program)
+        .unwrap_or_else(|| vec![line.to_owned()]);
+    let from_home = |word: String| {
+        word.strip_prefix("~/")
+            .map(|rest| format!("${{HOME}}/{rest}"))
+            .unwrap_or(word)
+    };
     let mut words = words.into_iter().map(from_home).peekable();
     while let Some((name, value)) = words.peek().and_then(|word| assignment(word)) {
         entry.entry("env").or_insert_with(|| Values::new().into())[name] = value.into();
         words.next();
     }
     entry.insert("command".into(), words.next().unwrap_or_default().into());
-    let given = entry.get("args").and_then(Value::as_array).into_iter().flatten().cloned();
+    let given = entry
+        .get("args")
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
+        .cloned();
     let args: Vec<_> = words.map(Value::from).chain(given).collect();
     entry.extend((!args.is_empty()).then(|| ("args".to_owned(), args.into())));
 }
 
 /// The two sides of `NAME=value`.
 fn assignment(word: &str) -> Option<(&str, &str)> {
-    word.split_once('=').filter(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+    word.split_once('=').filter(|(name, _)| {
+        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+    })
 }
 
 /// The `claude mcp` command that adds the entry.
 fn add_command(job: &Job<'_>, entry: &Values) -> String {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let pairs = |key, flag: &'static str, joint: &'static str| {
-        let pairs = entry.get(key).and_then(Value::as_object).into_iter().flatten();
-        pairs.flat_map(move |(name, value)| [flag.to_owned(), format!("{name}{joint}{}", text(value))])
+        let pairs = entry
+            .get(key)
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten();
+        pairs.flat_map(move |(name, value)| {
+            [flag.to_owned(), format!("{name}{joint}{}", text(value))]
+        })
     };
     let transport = entry.get("type").map(text).unwrap_or_default();
-    let is_plain = entry.keys().all(|key| ["type", "url", "headers", "command", "args", "env"].contains(&key.as_str()))
+    let is_plain = entry
+        .keys()
+        .all(|key| ["type", "url", "headers", "command", "args", "env"].contains(&key.as_str()))
         && ["http", "sse", "stdio"].contains(&transport.as_str());
     let scope = job.scope.to_string();
     if !is_plain {
@@ -170,39 +246,79 @@ fn add_command(job: &Job<'_>, entry: &Values) -> String {
             &Value::from(entry.clone()).to_string(),
         ]);
     }
-    let mut words = ["claude", "mcp", "add", "--scope", &scope, "--transport", &transport, job.name.as_str()]
-        .map(str::to_owned)
-        .to_vec();
+    let mut words = [
+        "claude",
+        "mcp",
+        "add",
+        "--scope",
+        &scope,
+        "--transport",
+        &transport,
+        job.name.as_str(),
+    ]
+    .map(str::to_owned)
+    .to_vec();
     words.extend(entry.get("url").map(text));
     words.extend(pairs("headers", "--header", ": ").chain(pairs("env", "--env", "=")));
-    words.extend(entry.get("command").into_iter().flat_map(|command| ["--".to_owned(), text(command)]));
-    words.extend(entry.get("args").and_then(Value::as_array).into_iter().flatten().map(text));
+    words.extend(
+        entry
+            .get("command")
+            .into_iter()
+            .flat_map(|command| ["--".to_owned(), text(command)]),
+    );
+    words.extend(
+        entry
+            .get("args")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .map(text),
+    );
     terminal::command_line(words)
 }
 
 fn add_companion(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let answers = &job.request.answers;
-    let purpose = answers
-        .last("description")
-        .map_or_else(|| format!("Look things up in {}", job.name), |given| given.trim_end_matches('.').to_owned());
+    let purpose = answers.last("description").map_or_else(
+        || format!("Look things up in {}", job.name),
+        |given| given.trim_end_matches('.').to_owned(),
+    );
     let mut request = Request {
         name: Some(Name::joined("use", job.name.as_str())),
-        scope: Some(if job.scope == Scope::Project { Scope::Project } else { Scope::User }),
+        scope: Some(if job.scope == Scope::Project {
+            Scope::Project
+        } else {
+            Scope::User
+        }),
         blueprint: Some("server-guide".to_owned()),
-        text: Some(job.request.text.clone().unwrap_or_else(|| format!("{purpose}."))),
+        text: Some(
+            job.request
+                .text
+                .clone()
+                .unwrap_or_else(|| format!("{purpose}.")),
+        ),
         ..Request::new(Kind::Skill)
     };
     request.answers.add("server", job.name.as_str());
     request.answers.add("disable-model-invocation", "false");
     request.answers.add(
         "description",
-        format!("{purpose}, through the {} MCP server, instead of asking the user to paste it.", job.name),
+        format!(
+            "{purpose}, through the {} MCP server, instead of asking the user to paste it.",
+            job.name
+        ),
     );
     for flag in prompts::FLAGS {
-        answers.all(flag).iter().for_each(|prompt| request.answers.add(flag, prompt));
+        answers
+            .all(flag)
+            .iter()
+            .for_each(|prompt| request.answers.add(flag, prompt));
     }
     if job.scope == Scope::Local {
-        draft.decide("The skill is in user scope, since skills have no local one.", "--with-skill=false");
+        draft.decide(
+            "The skill is in user scope, since skills have no local one.",
+            "--with-skill=false",
+        );
     }
     let companion = super::draft(&request, job.setup)?;
     draft.plan.steps.extend(companion.plan.steps);

@@ -12,7 +12,10 @@ const SHORTEST_KEY: usize = 28;
 
 /// Puts `${VARIABLE}` in the place of every literal secret, and returns the variables.
 pub fn replace_secrets(entry: &mut Values, server: &Name) -> Vec<String> {
-    let mut replacer = Replacer { server: server.as_str(), variables: Vec::new() };
+    let mut replacer = Replacer {
+        server: server.as_str(),
+        variables: Vec::new(),
+    };
     for (field, value) in entry {
         replacer.visit(field, field, value);
     }
@@ -24,7 +27,10 @@ pub(super) fn required(entry: &Values) -> Vec<String> {
     let text = Value::from(entry.clone()).to_string();
     let is_always_set = |name: &str| name == "HOME" || name.starts_with("CLAUDE_");
     let plain = variables::find(&text).filter(|reference| reference.form == Form::Braced(""));
-    let names: indexmap::IndexSet<_> = plain.map(|it| it.name).filter(|name| !is_always_set(name)).collect();
+    let names: indexmap::IndexSet<_> = plain
+        .map(|it| it.name)
+        .filter(|name| !is_always_set(name))
+        .collect();
     names.into_iter().map(str::to_owned).collect()
 }
 
@@ -37,7 +43,9 @@ impl Replacer<'_> {
     /// `label` is the header, variable or flag that the value belongs to.
     fn visit(&mut self, field: &str, label: &str, value: &mut Value) {
         match value {
-            Value::Object(members) => members.iter_mut().for_each(|(key, value)| self.visit(field, key, value)),
+            Value::Object(members) => members
+                .iter_mut()
+                .for_each(|(key, value)| self.visit(field, key, value)),
             Value::Array(items) => {
                 let mut flag = String::new();
                 for item in items {
@@ -66,9 +74,18 @@ impl Replacer<'_> {
     /// `${TOKEN:-abc}` gives the secret away as surely as `abc` does.
     fn drop_secret_defaults(&mut self, label: &str, text: &mut String) {
         let original = text.clone();
-        for reference in variables::find(&original).collect::<Vec<_>>().into_iter().rev() {
-            let has_default = matches!(reference.form, Form::Braced(rest) if rest.len() > ":-".len());
-            if has_default && [label, reference.name].into_iter().any(secrets::is_secret_name) {
+        for reference in variables::find(&original)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+        {
+            let has_default =
+                matches!(reference.form, Form::Braced(rest) if rest.len() > ":-".len());
+            if has_default
+                && [label, reference.name]
+                    .into_iter()
+                    .any(secrets::is_secret_name)
+            {
                 *text = lines::splice(text, reference.span, &format!("${{{}}}", reference.name));
                 self.variables.push(reference.name.to_owned());
             }
@@ -79,11 +96,24 @@ impl Replacer<'_> {
         let base = match field {
             "env" if is_whole => label.to_owned(),
             _ => {
-                format!("{}_TOKEN", self.server.trim_start_matches(|c: char| !c.is_alphabetic()).to_shouty_snake_case())
+                format!(
+                    "{}_TOKEN",
+                    self.server
+                        .trim_start_matches(|c: char| !c.is_alphabetic())
+                        .to_shouty_snake_case()
+                )
             }
         };
-        let uses = self.variables.iter().filter(|variable| variable.starts_with(&base)).count();
-        self.variables.push(if uses == 0 { base } else { format!("{base}_{}", uses + 1) });
+        let uses = self
+            .variables
+            .iter()
+            .filter(|variable| variable.starts_with(&base))
+            .count();
+        self.variables.push(if uses == 0 {
+            base
+        } else {
+            format!("{base}_{}", uses + 1)
+        });
         self.variables[self.variables.len() - 1].clone()
     }
 }
@@ -95,13 +125,20 @@ fn secret_spans(label: &str, text: &str) -> Vec<Span> {
             .iter()
             .find_map(|scheme| value.strip_prefix(scheme))
             .unwrap_or(value);
-        let is_literal = secrets::is_secret_name(name) && !credential.is_empty() && !credential.contains("${");
+        let is_literal =
+            secrets::is_secret_name(name) && !credential.is_empty() && !credential.contains("${");
         is_literal.then(|| start + value.len() - credential.len()..start + value.len())
     };
     let header = || {
-        let (name, value) =
-            text.split_once(':').filter(|(name, value)| !name.contains(' ') && !value.starts_with("//"))?;
-        literal(name, text.len() - value.trim_start().len(), value.trim_start()).filter(|_| !name.contains("${"))
+        let (name, value) = text
+            .split_once(':')
+            .filter(|(name, value)| !name.contains(' ') && !value.starts_with("//"))?;
+        literal(
+            name,
+            text.len() - value.trim_start().len(),
+            value.trim_start(),
+        )
+        .filter(|_| !name.contains("${"))
     };
     if let Some(span) = literal(label, 0, text).or_else(header) {
         return vec![span];
@@ -110,13 +147,21 @@ fn secret_spans(label: &str, text: &str) -> Vec<Span> {
     let assignments = text.split_inclusive(['?', '&']).filter_map(|part| {
         start += part.len();
         let (name, value) = part.split_once('=')?;
-        literal(name, start - value.len(), value.trim_end_matches(['?', '&']))
+        literal(
+            name,
+            start - value.len(),
+            value.trim_end_matches(['?', '&']),
+        )
     });
     let mut spans: Vec<_> = assignments.collect();
     let found = secrets::find(text)
         .into_iter()
         .chain(key_in_address(text))
-        .filter(|found| spans.iter().all(|span| found.end <= span.start || span.end <= found.start));
+        .filter(|found| {
+            spans
+                .iter()
+                .all(|span| found.end <= span.start || span.end <= found.start)
+        });
     spans.extend(found.collect::<Vec<_>>());
     spans.sort_by_key(|span| span.start);
     spans.dedup_by(|next, kept| next.start < kept.end);
@@ -129,7 +174,13 @@ fn key_in_address(text: &str) -> Option<Span> {
     let is_key = |part: &&str| {
         let has = |test: fn(&u8) -> bool| part.as_bytes().iter().any(test);
         part.len() >= SHORTEST_KEY
-            && [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit].into_iter().all(has)
+            && [
+                u8::is_ascii_lowercase,
+                u8::is_ascii_uppercase,
+                u8::is_ascii_digit,
+            ]
+            .into_iter()
+            .all(has)
             && !part.contains(['$', '.', ' '])
     };
     let key = path.split('?').next()?.split('/').find(is_key)?;
@@ -139,11 +190,15 @@ fn key_in_address(text: &str) -> Option<Span> {
 /// The client expands `${NAME}` and leaves `$NAME` as it is.
 fn with_braces(text: &str) -> String {
     let starts_value = |start: usize| start == 0 || text[..start].ends_with([' ', '=', ':']);
-    let bare =
-        variables::find(text).filter(|it| it.form == Form::Bare && it.is_deliberate() && starts_value(it.span.start));
-    let braced =
-        |text: String, it: variables::Reference<'_>| lines::splice(&text, it.span, &format!("${{{}}}", it.name));
-    bare.collect::<Vec<_>>().into_iter().rev().fold(text.to_owned(), braced)
+    let bare = variables::find(text)
+        .filter(|it| it.form == Form::Bare && it.is_deliberate() && starts_value(it.span.start));
+    let braced = |text: String, it: variables::Reference<'_>| {
+        lines::splice(&text, it.span, &format!("${{{}}}", it.name))
+    };
+    bare.collect::<Vec<_>>()
+        .into_iter()
+        .rev()
+        .fold(text.to_owned(), braced)
 }
 
 #[cfg(test)]
@@ -175,10 +230,19 @@ mod tests {
         for (given, written) in [
             ("${API_KEY:-abc}", "${API_KEY}"),
             ("${REGION:-eu}", "${REGION:-eu}"),
-            ("Authorization: Bearer abc", "Authorization: Bearer ${X_TOKEN}"),
+            (
+                "Authorization: Bearer abc",
+                "Authorization: Bearer ${X_TOKEN}",
+            ),
             ("--api-key=$MY_KEY", "--api-key=${MY_KEY}"),
-            ("https://x.test/s/NjQ3ZDk4YTAtZjE2Yi00YzM5LWE3ZTEt/mcp", "https://x.test/s/${X_TOKEN}/mcp"),
-            ("https://x.test/0123456789abcdef0123456789abcdef", "https://x.test/0123456789abcdef0123456789abcdef"),
+            (
+                "https://x.test/s/NjQ3ZDk4YTAtZjE2Yi00YzM5LWE3ZTEt/mcp",
+                "https://x.test/s/${X_TOKEN}/mcp",
+            ),
+            (
+                "https://x.test/0123456789abcdef0123456789abcdef",
+                "https://x.test/0123456789abcdef0123456789abcdef",
+            ),
         ] {
             let mut entry = json!({"args": [given]});
             replace_secrets(entry.as_object_mut().unwrap(), &"x".parse().unwrap());

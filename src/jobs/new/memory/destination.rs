@@ -29,8 +29,14 @@ impl Destination {
         let places = &setup.places;
         let file = places.file_of(Kind::Memory, "", scope)?;
         let has_text = |file: &Path| !lines::without_bom(&read(setup, file)).trim().is_empty();
-        if scope == Scope::User || has_text(&file) || has_text(&places.file_of(Kind::Memory, "", Scope::Project)?) {
-            return Ok(Self { file, care: Care::None });
+        if scope == Scope::User
+            || has_text(&file)
+            || has_text(&places.file_of(Kind::Memory, "", Scope::Project)?)
+        {
+            return Ok(Self {
+                file,
+                care: Care::None,
+            });
         }
         let displaced = agents_files(setup);
         let is_in_subfolder = |file: &PathBuf| {
@@ -38,17 +44,36 @@ impl Destination {
                 .is_ok_and(|inside| inside.iter().filter(|part| *part != ".claude").count() > 1)
         };
         if displaced.iter().any(is_in_subfolder) {
-            let name = if scope == Scope::Local { "memory.local" } else { "memory" };
-            return Ok(Self { file: places.file_of(Kind::Rule, name, Scope::Project)?, care: Care::AvoidsMemoryFile });
+            let name = if scope == Scope::Local {
+                "memory.local"
+            } else {
+                "memory"
+            };
+            return Ok(Self {
+                file: places.file_of(Kind::Rule, name, Scope::Project)?,
+                care: Care::AvoidsMemoryFile,
+            });
         }
-        Ok(Self { file, care: if displaced.is_empty() { Care::None } else { Care::Imports(displaced) } })
+        Ok(Self {
+            file,
+            care: if displaced.is_empty() {
+                Care::None
+            } else {
+                Care::Imports(displaced)
+            },
+        })
     }
 
     /// What the file must start with.
     pub(super) fn preamble(&self) -> String {
-        let Care::Imports(files) = &self.care else { return String::new() };
+        let Care::Imports(files) = &self.care else {
+            return String::new();
+        };
         let folder = self.file.parent().unwrap_or(&self.file);
-        files.iter().map(|file| format!("@{}\n", disk::relative(folder, file).replace(' ', "\\ "))).collect::<String>()
+        files
+            .iter()
+            .map(|file| format!("@{}\n", disk::relative(folder, file).replace(' ', "\\ ")))
+            .collect::<String>()
             + "\n"
     }
 }
@@ -59,11 +84,19 @@ fn agents_files(setup: &Setup) -> Vec<PathBuf> {
     let places = &setup.places;
     let top = places.git_root.as_ref().unwrap_or(&places.root);
     let names = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
-    let above = top.ancestors().skip(1).flat_map(|folder| names.map(|name| folder.join(name)));
+    let above = top
+        .ancestors()
+        .skip(1)
+        .flat_map(|folder| names.map(|name| folder.join(name)));
     let loaded_without = |hidden: Vec<PathBuf>| {
         let files = Files::overlaid(hidden.into_iter().map(|file| (file, None)));
-        let loaded = Memory::everywhere(&Setup::discover(places, files)).files.into_iter();
-        loaded.filter(|file| matches!(file.origin, Origin::AgentsMd)).map(|file| file.path).collect::<Vec<_>>()
+        let loaded = Memory::everywhere(&Setup::discover(places, files))
+            .files
+            .into_iter();
+        loaded
+            .filter(|file| matches!(file.origin, Origin::AgentsMd))
+            .map(|file| file.path)
+            .collect::<Vec<_>>()
     };
     let local = places.root.join("CLAUDE.local.md");
     let here = loaded_without(vec![local.clone()]);
@@ -71,9 +104,17 @@ fn agents_files(setup: &Setup) -> Vec<PathBuf> {
     if !here.is_empty() || above.is_empty() {
         return here;
     }
-    loaded_without([above, vec![local]].concat()).into_iter().filter(|file| file.starts_with(top)).collect()
+    loaded_without([above, vec![local]].concat())
+        .into_iter()
+        .filter(|file| file.starts_with(top))
+        .collect()
 }
 
 pub(super) fn read(setup: &Setup, file: &Path) -> String {
-    setup.files.read_text(file).ok().flatten().unwrap_or_default()
+    setup
+        .files
+        .read_text(file)
+        .ok()
+        .flatten()
+        .unwrap_or_default()
 }

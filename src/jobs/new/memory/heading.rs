@@ -42,7 +42,12 @@ const GENERAL: Topic = Topic {
 /// The title of the section of `file` that suits `line` best, or a title for a new one.
 pub(super) fn fitting(file: &str, line: &str) -> String {
     let said = words::terms(line);
-    let shared = |known: &[String], text: &str| words::terms(text).iter().filter(|term| known.contains(term)).count();
+    let shared = |known: &[String], text: &str| {
+        words::terms(text)
+            .iter()
+            .filter(|term| known.contains(term))
+            .count()
+    };
     let topic = TOPICS
         .iter()
         .rev()
@@ -54,14 +59,23 @@ pub(super) fn fitting(file: &str, line: &str) -> String {
 
     let sections = markdown::sections(file);
     // A lone top heading is the file's title, which says nothing about its subject.
-    let is_title =
-        |level| level == 1 && sections.iter().filter(|section| section.level == 1).count() == 1 && sections.len() > 2;
-    let scored = sections.iter().rev().filter(|section| section.level > 0 && !is_title(section.level)).map(|section| {
-        (
-            4 * shared(&titles, section.title) + 3 * shared(&said, section.title) + shared(&general, section.title),
-            section.title,
-        )
-    });
+    let is_title = |level| {
+        level == 1
+            && sections.iter().filter(|section| section.level == 1).count() == 1
+            && sections.len() > 2
+    };
+    let scored = sections
+        .iter()
+        .rev()
+        .filter(|section| section.level > 0 && !is_title(section.level))
+        .map(|section| {
+            (
+                4 * shared(&titles, section.title)
+                    + 3 * shared(&said, section.title)
+                    + shared(&general, section.title),
+                section.title,
+            )
+        });
     scored
         .filter(|(score, _)| *score > 0)
         .max_by_key(|(score, _)| *score)

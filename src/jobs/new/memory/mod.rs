@@ -24,7 +24,8 @@ const SIMILAR: f32 = 0.5;
 const SIMILAR_SHOWN: usize = 3;
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
-    let mut questions = vec![job.ask_text("What should Claude always know? One checkable sentence works best:")];
+    let mut questions =
+        vec![job.ask_text("What should Claude always know? One checkable sentence works best:")];
     questions.extend(job.ask_expand());
     questions.push(job.ask_scope());
     questions
@@ -32,9 +33,16 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
 
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let bullet = without_imports(job, &as_block(job.text()), draft);
-    let line = job.blueprint.body(&job.template_values([("text", bullet.into())]))?;
-    let destination =
-        add_line(&mut draft.plan, job.setup, job.scope, line.trim_end(), job.request.answers.last("heading"))?;
+    let line = job
+        .blueprint
+        .body(&job.template_values([("text", bullet.into())]))?;
+    let destination = add_line(
+        &mut draft.plan,
+        job.setup,
+        job.scope,
+        line.trim_end(),
+        job.request.answers.last("heading"),
+    )?;
     match destination.care {
         Care::None => {}
         Care::Imports(_) => draft.decide(
@@ -50,15 +58,27 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     if job.has(Cue::Personal) && job.request.scope.is_none() {
         draft.warn("this reads like a personal preference; --scope user or --scope local keeps it from your teammates");
     }
-    draft.then("Claude reads it from your next session. To see it there, type", Some("/memory".to_owned()));
-    let scope = if job.scope == Scope::User { " --scope user" } else { "" };
-    draft.then("To take it out again", Some(format!("claudegen remove {}{scope}", job.name)));
+    draft.then(
+        "Claude reads it from your next session. To see it there, type",
+        Some("/memory".to_owned()),
+    );
+    let scope = if job.scope == Scope::User {
+        " --scope user"
+    } else {
+        ""
+    };
+    draft.then(
+        "To take it out again",
+        Some(format!("claudegen remove {}{scope}", job.name)),
+    );
     Ok(())
 }
 
 /// The text as a bullet, unless it is a Markdown block already and one that ends.
 fn as_block(text: &str) -> String {
-    let is_block = ["# ", "## ", "### ", "|", "> ", "- ", "* ", "1. ", "```"].iter().any(|mark| text.starts_with(mark));
+    let is_block = ["# ", "## ", "### ", "|", "> ", "- ", "* ", "1. ", "```"]
+        .iter()
+        .any(|mark| text.starts_with(mark));
     if is_block && markdown::unclosed_block(text).is_none() {
         return text.to_owned();
     }
@@ -67,9 +87,16 @@ fn as_block(text: &str) -> String {
 
 /// The text with no `@path` in it that would become an import, unless that was asked for.
 pub(super) fn without_imports(job: &Job<'_>, text: &str, draft: &mut Draft) -> String {
-    let inert = if job.is_on("expand") { text.to_owned() } else { job.inert(text) };
+    let inert = if job.is_on("expand") {
+        text.to_owned()
+    } else {
+        job.inert(text)
+    };
     if inert != text && !job.request.answers.has("expand") {
-        draft.decide("The @path in the text is put in backticks, so it imports nothing.", "--expand");
+        draft.decide(
+            "The @path in the text is put in backticks, so it imports nothing.",
+            "--expand",
+        );
     }
     inert
 }
@@ -86,14 +113,24 @@ pub fn add_line(
     let fitting = || heading::fitting(&destination::read(setup, &destination.file), text);
     let mut entry = Entry {
         text: text.to_owned(),
-        heading: heading.map_or_else(fitting, |given| lines::flatten(given.trim_start_matches('#'))),
+        heading: heading.map_or_else(fitting, |given| {
+            lines::flatten(given.trim_start_matches('#'))
+        }),
         preamble: destination.preamble(),
     };
-    let reaches = |loaded: Scope| loaded == scope || (loaded, scope) == (Scope::Project, Scope::Local);
-    if let Some(holder) =
-        Memory::of(setup).at_start().find(|file| reaches(file.scope) && entry.add_to(&file.source).is_none())
+    let reaches =
+        |loaded: Scope| loaded == scope || (loaded, scope) == (Scope::Project, Scope::Local);
+    if let Some(holder) = Memory::of(setup)
+        .at_start()
+        .find(|file| reaches(file.scope) && entry.add_to(&file.source).is_none())
     {
-        (destination, entry.preamble) = (Destination { file: holder.path.clone(), care: Care::None }, String::new());
+        (destination, entry.preamble) = (
+            Destination {
+                file: holder.path.clone(),
+                care: Care::None,
+            },
+            String::new(),
+        );
     }
     plan.push(&destination.file, Edit::AddEntry(entry));
     Ok(destination)
@@ -106,24 +143,34 @@ pub fn is_name_taken(draft: &Draft, recorded: &[Part]) -> bool {
         edits.any(|edit| matches!(edit, Edit::AddEntry(entry) if entry_text(&entry.text) == entry_text(text)))
     };
     let is_other = |part: &Part| matches!(&part.inverse, Some(Edit::RemoveEntry(entry)) if !is_own(&entry.text));
-    recorded.iter().any(|part| part.owner == draft.thing && is_other(part))
+    recorded
+        .iter()
+        .any(|part| part.owner == draft.thing && is_other(part))
 }
 
 /// Shows lines from every loaded scope that may restate or contradict the new one.
 fn warn_of_similar_lines(job: &Job<'_>, own_file: &Path, draft: &mut Draft) {
     let (memory, wanted) = (Memory::of(job.setup), entry_text(job.text()));
-    let all_lines = memory
-        .files
-        .iter()
-        .flat_map(|file| file.source.lines().zip(1..).map(move |(line, number)| (file, number, line)));
-    let others = all_lines
-        .filter(|(file, _, line)| !line.starts_with('#') && (file.path != own_file || entry_text(line) != wanted));
+    let all_lines = memory.files.iter().flat_map(|file| {
+        file.source
+            .lines()
+            .zip(1..)
+            .map(move |(line, number)| (file, number, line))
+    });
+    let others = all_lines.filter(|(file, _, line)| {
+        !line.starts_with('#') && (file.path != own_file || entry_text(line) != wanted)
+    });
     let overlap = words::overlap_with(job.text());
-    let mut similar: Vec<_> =
-        others.map(|place| (overlap(place.2), place)).filter(|(score, _)| *score >= SIMILAR).collect();
+    let mut similar: Vec<_> = others
+        .map(|place| (overlap(place.2), place))
+        .filter(|(score, _)| *score >= SIMILAR)
+        .collect();
     similar.sort_by(|a, b| b.0.total_cmp(&a.0));
     for (_, (file, number, line)) in similar.into_iter().take(SIMILAR_SHOWN) {
         let line = terminal::excerpt(&secrets::mask(line), 100);
-        draft.warn(format!("{}:{number} says something like it: {line}", job.setup.places.show(&file.path)));
+        draft.warn(format!(
+            "{}:{number} says something like it: {line}",
+            job.setup.places.show(&file.path)
+        ));
     }
 }

@@ -35,17 +35,28 @@ fn wants_script(job: &Job<'_>) -> bool {
 }
 
 pub(super) fn ask_script(job: &Job<'_>) -> Option<Question> {
-    (wants_script(job) && fenced_script(job).is_none())
-        .then(|| Question::line("script", "Which script file should it bundle?", "", Type::Text).required())
+    (wants_script(job) && fenced_script(job).is_none()).then(|| {
+        Question::line(
+            "script",
+            "Which script file should it bundle?",
+            "",
+            Type::Text,
+        )
+        .required()
+    })
 }
 
 pub(super) fn add(job: &Job<'_>, fields: &Values, draft: &mut Draft) -> Result<(), GenerateError> {
     let folder = job.file()?.with_file_name("");
     let script = wants_script(job).then(|| script(job)).transpose()?;
     let text = match script.as_ref().and_then(|script| script.block.clone()) {
-        Some(block) => {
-            [job.text()[..block.start].trim_end(), job.text()[block.end..].trim_start()].join("\n\n").trim().to_owned()
-        }
+        Some(block) => [
+            job.text()[..block.start].trim_end(),
+            job.text()[block.end..].trim_start(),
+        ]
+        .join("\n\n")
+        .trim()
+        .to_owned(),
         None => job.text().to_owned(),
     };
     let sections = markdown::sections(&text);
@@ -60,18 +71,36 @@ pub(super) fn add(job: &Job<'_>, fields: &Values, draft: &mut Draft) -> Result<(
         ("has_arguments", text.contains("$ARGUMENTS").into()),
         ("material", text.as_str().into()),
         ("topics", topics.into()),
-        ("run_script", script.as_ref().map(|script| run_line(&script.file_name)).into()),
+        (
+            "run_script",
+            script
+                .as_ref()
+                .map(|script| run_line(&script.file_name))
+                .into(),
+        ),
     ]);
     let extra_files = job.blueprint.extra_files(&values)?;
-    let holds_text = !extra_files.iter().any(|(_, content)| content.contains(&text));
+    let holds_text = !extra_files
+        .iter()
+        .any(|(_, content)| content.contains(&text));
 
     let (kept, overflow) = text.split_at(if holds_text { cut(&text) } else { text.len() });
-    let mut body = if job.is_on("expand") { kept.to_owned() } else { job.inert(kept) };
+    let mut body = if job.is_on("expand") {
+        kept.to_owned()
+    } else {
+        job.inert(kept)
+    };
     if holds_text && body != kept && !job.request.answers.has("expand") {
-        draft.decide("The $1, !`command` or @path in the text is escaped, so Claude reads it as text.", "--expand");
+        draft.decide(
+            "The $1, !`command` or @path in the text is escaped, so Claude reads it as text.",
+            "--expand",
+        );
     }
     if !overflow.is_empty() {
-        body = format!("{}\n\nThis continues in [{OVERFLOW_FILE}]({OVERFLOW_FILE}); read that next.", body.trim_end());
+        body = format!(
+            "{}\n\nThis continues in [{OVERFLOW_FILE}]({OVERFLOW_FILE}); read that next.",
+            body.trim_end()
+        );
         draft.decide(
             format!("The text is too long for one skill, so it continues in {OVERFLOW_FILE}."),
             "--blueprint reference",
@@ -92,25 +121,44 @@ pub(super) fn add(job: &Job<'_>, fields: &Values, draft: &mut Draft) -> Result<(
 
 /// Where an overlong text breaks: at the last heading that fits, else the last line outside code.
 fn cut(text: &str) -> usize {
-    let Some((limit, _)) = lines::with_spans(text).nth(LINES_KEPT) else { return text.len() };
-    let mut headings = markdown::sections(text).into_iter().map(|section| section.span.start);
+    let Some((limit, _)) = lines::with_spans(text).nth(LINES_KEPT) else {
+        return text.len();
+    };
+    let mut headings = markdown::sections(text)
+        .into_iter()
+        .map(|section| section.span.start);
     let heading = headings.rfind(|start| (limit.start / 2..=limit.start).contains(start));
-    let code = markdown::code_spans(text).into_iter().find(|span| span.contains(&limit.start));
+    let code = markdown::code_spans(text)
+        .into_iter()
+        .find(|span| span.contains(&limit.start));
     heading.unwrap_or(code.map_or(limit.start, |span| lines::line_start(text, span.start)))
 }
 
 fn script(job: &Job<'_>) -> Result<Script, GenerateError> {
     let Some(given) = job.request.answers.last("script") else {
-        return fenced_script(job).ok_or_else(|| GenerateError::Missing(ask_script(job).into_iter().collect()));
+        return fenced_script(job)
+            .ok_or_else(|| GenerateError::Missing(ask_script(job).into_iter().collect()));
     };
-    let unusable = |problem: String| GenerateError::Unworkable(format!("--script: can't bundle {given}: {problem}"));
-    let read = job.setup.files.read(&job.setup.places.cwd.join(given)).map_err(|error| unusable(error.to_string()))?;
+    let unusable = |problem: String| {
+        GenerateError::Unworkable(format!("--script: can't bundle {given}: {problem}"))
+    };
+    let read = job
+        .setup
+        .files
+        .read(&job.setup.places.cwd.join(given))
+        .map_err(|error| unusable(error.to_string()))?;
     let bytes = read.ok_or_else(|| unusable("there is no such file".to_owned()))?;
     // A shell takes a carriage return for part of the command, and a BOM hides the `#!` line.
-    let bytes = str::from_utf8(&bytes)
-        .map_or_else(|_| bytes.clone(), |text| lines::without_bom(text).replace("\r\n", "\n").into_bytes());
+    let bytes = str::from_utf8(&bytes).map_or_else(
+        |_| bytes.clone(),
+        |text| lines::without_bom(text).replace("\r\n", "\n").into_bytes(),
+    );
     Ok(Script {
-        file_name: Path::new(given).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        file_name: Path::new(given)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
         bytes,
         block: None,
     })
@@ -120,13 +168,25 @@ fn script(job: &Job<'_>) -> Result<Script, GenerateError> {
 fn fenced_script(job: &Job<'_>) -> Option<Script> {
     let mut events = markdown::events(job.text());
     let (extension, block) = events.find_map(|(event, span)| match event {
-        Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => Some((runner(&language)?.0, span)),
+        Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
+            Some((runner(&language)?.0, span))
+        }
         _ => None,
     })?;
     let code: String = events
-        .map_while(|(event, _)| if let Event::Text(code) = event { Some(code.into_string()) } else { None })
+        .map_while(|(event, _)| {
+            if let Event::Text(code) = event {
+                Some(code.into_string())
+            } else {
+                None
+            }
+        })
         .collect();
-    Some(Script { file_name: format!("{}.{extension}", job.name), bytes: code.into(), block: Some(block) })
+    Some(Script {
+        file_name: format!("{}.{extension}", job.name),
+        bytes: code.into(),
+        block: Some(block),
+    })
 }
 
 fn runner(language: &str) -> Option<(&'static str, &'static str)> {
@@ -141,7 +201,12 @@ fn run_line(file_name: &str) -> String {
         .rsplit_once('.')
         .and_then(|(_, extension)| runner(extension))
         .map(|(_, program)| format!("{program} "));
-    let file_name: String =
-        file_name.chars().flat_map(|c| "\"$`\\".contains(c).then_some('\\').into_iter().chain([c])).collect();
-    format!("{}\"${{CLAUDE_SKILL_DIR}}/scripts/{file_name}\"", program.unwrap_or_default())
+    let file_name: String = file_name
+        .chars()
+        .flat_map(|c| "\"$`\\".contains(c).then_some('\\').into_iter().chain([c]))
+        .collect();
+    format!(
+        "{}\"${{CLAUDE_SKILL_DIR}}/scripts/{file_name}\"",
+        program.unwrap_or_default()
+    )
 }

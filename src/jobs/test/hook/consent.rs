@@ -16,7 +16,8 @@ impl Consents {
     }
 
     pub fn has(&self, command: &str) -> bool {
-        disk::read(&self.file(command)).is_ok_and(|stored| stored.as_deref() == Some(command.as_bytes()))
+        disk::read(&self.file(command))
+            .is_ok_and(|stored| stored.as_deref() == Some(command.as_bytes()))
     }
 
     pub fn record(&self, command: &str) -> io::Result<()> {

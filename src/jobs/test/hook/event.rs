@@ -44,15 +44,22 @@ impl<'a> Sent<'a> {
         let mut input = case.input.clone();
         for key in ["file_path", "notebook_path"] {
             if let Some(Value::String(name)) = input.get_mut(key) {
-                let from_home = name.strip_prefix("~/").and_then(|rest| Some(places.home.as_ref()?.join(rest)));
-                *name = disk::normalise(&from_home.unwrap_or_else(|| places.root.join(&*name))).display().to_string();
+                let from_home = name
+                    .strip_prefix("~/")
+                    .and_then(|rest| Some(places.home.as_ref()?.join(rest)));
+                *name = disk::normalise(&from_home.unwrap_or_else(|| places.root.join(&*name)))
+                    .display()
+                    .to_string();
             }
         }
         Self { event, case, input }
     }
 
     pub fn call(&self) -> Option<ToolCall<'_>> {
-        Some(ToolCall { name: self.case.tool.as_deref()?, input: &self.input })
+        Some(ToolCall {
+            name: self.case.tool.as_deref()?,
+            input: &self.input,
+        })
     }
 
     /// What a hook reads.
@@ -63,37 +70,65 @@ impl<'a> Sent<'a> {
             (Some(call), "PostToolUse") => {
                 json!({"tool_name": call.name, "tool_input": call.input, "tool_response": {}})
             }
-            (Some(call), _) => json!({"tool_name": call.name, "tool_input": call.input, "tool_use_id": "toolu_test"}),
+            (Some(call), _) => {
+                json!({"tool_name": call.name, "tool_input": call.input, "tool_use_id": "toolu_test"})
+            }
             (None, "Stop" | "SubagentStop") => json!({"stop_hook_active": false}),
             (None, _) => json!({}),
         };
         let given = self.case.tool.is_none().then_some(&self.input);
-        let fields = [common.as_object(), own.as_object(), given].into_iter().flatten().flatten();
-        fields.map(|(key, value)| (key, value.clone())).collect::<Value>().to_string()
+        let fields = [common.as_object(), own.as_object(), given]
+            .into_iter()
+            .flatten()
+            .flatten();
+        fields
+            .map(|(key, value)| (key, value.clone()))
+            .collect::<Value>()
+            .to_string()
     }
 
     /// Why the client wouldn't start this hook on the event, whichever event it is set on.
     pub fn miss(&self, hook: Hook<'_>, setup: &Setup) -> Option<Miss> {
-        let Source::Settings(file) = hook.group.source else { return None };
+        let Source::Settings(file) = hook.group.source else {
+            return None;
+        };
         if let Some(fault) = hook_shape::of_handler(hook.node).into_iter().next() {
             return Some(Miss::Malformed(fault.problem));
         }
         let meets = |condition: &str| match (Rule::parse(condition), self.call()) {
-            (Ok(rule), Some(call)) => calls::meets_condition(&rule, call, &Anchors::of(file, &setup.places)),
+            (Ok(rule), Some(call)) => {
+                calls::meets_condition(&rule, call, &Anchors::of(file, &setup.places))
+            }
             _ => false,
         };
-        let unmet = || hook.condition().filter(|condition| !meets(condition)).map(|it| Miss::Condition(it.to_owned()));
+        let unmet = || {
+            hook.condition()
+                .filter(|condition| !meets(condition))
+                .map(|it| Miss::Condition(it.to_owned()))
+        };
         self.matcher_miss(hook).or_else(unmet)
     }
 
     fn matcher_miss(&self, hook: Hook<'_>) -> Option<Miss> {
-        let named = || SUBJECTS.iter().find_map(|key| self.input.get(*key)?.as_str());
+        let named = || {
+            SUBJECTS
+                .iter()
+                .find_map(|key| self.input.get(*key)?.as_str())
+        };
         // A case that leaves its subject out stands for any.
-        let subject = self.case.tool.as_deref().or_else(named).filter(|_| self.event.subject != Subject::Nothing)?;
+        let subject = self
+            .case
+            .tool
+            .as_deref()
+            .or_else(named)
+            .filter(|_| self.event.subject != Subject::Nothing)?;
         match hook.group.matcher() {
             Matcher::Broken(problem) => Some(Miss::BrokenMatcher(problem)),
             matcher if matcher.matches_tool(subject) => None,
-            _ => Some(Miss::Matcher { matcher: hook.group.matcher_text().to_owned(), subject: subject.to_owned() }),
+            _ => Some(Miss::Matcher {
+                matcher: hook.group.matcher_text().to_owned(),
+                subject: subject.to_owned(),
+            }),
         }
     }
 }

@@ -78,24 +78,45 @@ mod one_or_many {
     use super::Expect;
 
     pub fn serialize<S: Serializer>(all: &[Expect], serializer: S) -> Result<S::Ok, S::Error> {
-        if let [one] = all { one.serialize(serializer) } else { all.serialize(serializer) }
+        if let [one] = all {
+            one.serialize(serializer)
+        } else {
+            all.serialize(serializer)
+        }
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Expect>, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Vec<Expect>, D::Error> {
         let given = Value::deserialize(deserializer)?;
-        let all = given.as_array().filter(|all| !all.is_empty()).map_or(std::slice::from_ref(&given), Vec::as_slice);
-        all.iter().map(|one| Expect::deserialize(one).map_err(D::Error::custom)).collect()
+        let all = given
+            .as_array()
+            .filter(|all| !all.is_empty())
+            .map_or(std::slice::from_ref(&given), Vec::as_slice);
+        all.iter()
+            .map(|one| Expect::deserialize(one).map_err(D::Error::custom))
+            .collect()
     }
 }
 
 impl Case {
     pub fn on(event: &str, expect: Expect) -> Self {
-        Self { event: event.to_owned(), tool: None, input: Map::new(), given: None, expect: vec![expect], says: None }
+        Self {
+            event: event.to_owned(),
+            tool: None,
+            input: Map::new(),
+            given: None,
+            expect: vec![expect],
+            says: None,
+        }
     }
 
     /// A call of `tool` that is about to be made.
     pub fn call(tool: &str, expect: Expect) -> Self {
-        Self { tool: Some(tool.to_owned()), ..Self::on(DEFAULT_EVENT, expect) }
+        Self {
+            tool: Some(tool.to_owned()),
+            ..Self::on(DEFAULT_EVENT, expect)
+        }
     }
 
     pub fn bash(command: &str, expect: Expect) -> Self {
@@ -108,7 +129,10 @@ impl Case {
     }
 
     pub fn given(self, rehearsal: Rehearsal) -> Self {
-        Self { given: Some(rehearsal), ..self }
+        Self {
+            given: Some(rehearsal),
+            ..self
+        }
     }
 
     pub fn accepts(&self, outcome: Expect) -> bool {
@@ -124,9 +148,19 @@ impl Case {
     /// The case in a line, such as `Bash: git push`.
     pub fn title(&self) -> String {
         let event = Some(self.event.as_str()).filter(|event| !is_default_event(event));
-        let mut title = event.into_iter().chain(self.tool.as_deref()).collect::<Vec<_>>().join(" ");
-        if let Some((key, value)) = self.input.iter().min_by_key(|(key, _)| !MAIN_KEYS.contains(&key.as_str())) {
-            title += &value.as_str().map_or_else(|| format!(": {key} {value}"), |text| format!(": {text}"));
+        let mut title = event
+            .into_iter()
+            .chain(self.tool.as_deref())
+            .collect::<Vec<_>>()
+            .join(" ");
+        if let Some((key, value)) = self
+            .input
+            .iter()
+            .min_by_key(|(key, _)| !MAIN_KEYS.contains(&key.as_str()))
+        {
+            title += &value
+                .as_str()
+                .map_or_else(|| format!(": {key} {value}"), |text| format!(": {text}"));
         }
         title += match self.given {
             Some(Rehearsal::Fails) => " (its command fails)",
@@ -140,12 +174,20 @@ impl Case {
         let event = events::named(&self.event).map_err(|error| error.to_string())?;
         // A case for a misspelt tool meets no hook, and would pass for that reason alone.
         let unknown = self.tool.as_deref().filter(|tool| !tools::is_known(tool));
-        if let Some(meant) = unknown.and_then(|tool| spelling::nearest(tool, tools::BUILT_IN.iter().copied())) {
-            return Err(format!("Claude Code has no tool {:?}; did you mean `{meant}`?", unknown.unwrap_or_default()));
+        if let Some(meant) =
+            unknown.and_then(|tool| spelling::nearest(tool, tools::BUILT_IN.iter().copied()))
+        {
+            return Err(format!(
+                "Claude Code has no tool {:?}; did you mean `{meant}`?",
+                unknown.unwrap_or_default()
+            ));
         }
         match (event.subject == Subject::Tool, &self.tool) {
             (true, None) => Err(format!("a {} case needs a `tool`", event.name)),
-            (false, Some(_)) => Err(format!("{} is not about a tool; leave `tool` out", event.name)),
+            (false, Some(_)) => Err(format!(
+                "{} is not about a tool; leave `tool` out",
+                event.name
+            )),
             _ => Ok((event, self)),
         }
     }
@@ -167,8 +209,13 @@ pub fn parse(text: &str) -> Result<Vec<(&'static Event, Case)>, FileError> {
         return Err(FileError::NoCases);
     }
     let read = root.items().iter().map(|node| {
-        let case = Case::deserialize(node.to_json()).map_err(|error| error.to_string()).and_then(Case::checked);
-        case.map_err(|problem| FileError::Case { position: Position::of(text, node.span.start), problem })
+        let case = Case::deserialize(node.to_json())
+            .map_err(|error| error.to_string())
+            .and_then(Case::checked);
+        case.map_err(|problem| FileError::Case {
+            position: Position::of(text, node.span.start),
+            problem,
+        })
     });
     read.collect()
 }
@@ -176,7 +223,10 @@ pub fn parse(text: &str) -> Result<Vec<(&'static Event, Case)>, FileError> {
 /// The text of a test file, a case a line.
 pub fn render(cases: &[Case]) -> String {
     let line = |case| format!("  {}", serde_json::to_string(case).unwrap_or_default());
-    format!("[\n{}\n]\n", cases.iter().map(line).collect::<Vec<_>>().join(",\n"))
+    format!(
+        "[\n{}\n]\n",
+        cases.iter().map(line).collect::<Vec<_>>().join(",\n")
+    )
 }
 
 #[cfg(test)]
@@ -192,7 +242,11 @@ mod tests {
 
     #[test]
     fn the_released_format_reads_and_writes_back() {
-        let cases: Vec<_> = parse(FIRST_RELEASE).unwrap().into_iter().map(|(_, case)| case).collect();
+        let cases: Vec<_> = parse(FIRST_RELEASE)
+            .unwrap()
+            .into_iter()
+            .map(|(_, case)| case)
+            .collect();
         assert_eq!(render(&cases), FIRST_RELEASE);
     }
 

@@ -35,10 +35,16 @@ pub fn show(launch: &Launch<'_>) -> String {
 
 /// The `env` of the settings, which the client gives to every hook.
 fn variables(setup: &Setup) -> BTreeMap<String, String> {
-    let declared = settings::accepted(setup).filter_map(|file| file.at(&["env"])).flat_map(|env| env.members());
+    let declared = settings::accepted(setup)
+        .filter_map(|file| file.at(&["env"]))
+        .flat_map(|env| env.members());
     let winner = |name: &String| {
         let (_, node) = settings::effective(setup, &["env", name.as_str()])?;
-        Some((name.clone(), node.as_str().map_or_else(|| node.to_json().to_string(), str::to_owned)))
+        Some((
+            name.clone(),
+            node.as_str()
+                .map_or_else(|| node.to_json().to_string(), str::to_owned),
+        ))
     };
     declared.filter_map(|member| winner(&member.key)).collect()
 }
@@ -68,7 +74,10 @@ impl Launcher {
         let site = hook.group.source.site();
         let mut folders = vec![("CLAUDE_PROJECT_DIR", self.root.as_path())];
         if site.layout == Layout::Plugin {
-            folders.extend([("CLAUDE_PLUGIN_ROOT", &*site.root), ("CLAUDE_PLUGIN_DATA", self.scratch.path())]);
+            folders.extend([
+                ("CLAUDE_PLUGIN_ROOT", &*site.root),
+                ("CLAUDE_PLUGIN_DATA", self.scratch.path()),
+            ]);
         }
         let mut command = self.command(launch, &folders, sent.case.given.unwrap_or_default());
         // Our own hooks run unasked, and a variable such as `LD_PRELOAD` could have them run anything.
@@ -76,14 +85,22 @@ impl Launcher {
             command.envs(&self.variables);
         }
         command.current_dir(&self.root).envs(folders);
-        let seconds = hook.node.get("timeout").and_then(|node| node.as_f64()).unwrap_or(DEFAULT_TIMEOUT);
+        let seconds = hook
+            .node
+            .get("timeout")
+            .and_then(|node| node.as_f64())
+            .unwrap_or(DEFAULT_TIMEOUT);
         let input = sent.json(&self.root, &self.scratch.path().join("transcript.jsonl"));
-        process::run(&mut command, input.as_bytes(), Duration::try_from_secs_f64(seconds).unwrap_or_default())
-            .unwrap_or_else(|error| Finished {
-                ending: Ending::Exited(NOT_FOUND),
-                stdout: String::new(),
-                stderr: error.to_string(),
-            })
+        process::run(
+            &mut command,
+            input.as_bytes(),
+            Duration::try_from_secs_f64(seconds).unwrap_or_default(),
+        )
+        .unwrap_or_else(|error| Finished {
+            ending: Ending::Exited(NOT_FOUND),
+            stdout: String::new(),
+            stderr: error.to_string(),
+        })
     }
 
     fn command(&self, launch: &Launch<'_>, folders: &[(&str, &Path)], given: Rehearsal) -> Command {
@@ -102,7 +119,14 @@ impl Launcher {
             Launch::Exec { args, .. } if is_own(launch) => {
                 let mut args = args.clone();
                 if args.first() == Some(&"hook") {
-                    args.insert(1, if given == Rehearsal::Fails { "--rehearse=fails" } else { "--rehearse=passes" });
+                    args.insert(
+                        1,
+                        if given == Rehearsal::Fails {
+                            "--rehearse=fails"
+                        } else {
+                            "--rehearse=passes"
+                        },
+                    );
                 }
                 let mut command = started(&self.own_program, &args);
                 command.env("XDG_STATE_HOME", self.scratch.path());

@@ -29,13 +29,28 @@ pub struct TestFile {
 /// The test files of the project, and of user scope, whose hooks apply here too.
 pub fn test_files(setup: &Setup) -> Vec<TestFile> {
     let mut found = Vec::new();
-    for site in setup.sites.iter().filter(|site| site.scope == Scope::User || *site.root == setup.places.root) {
-        for entry in setup.files.list(&site.setup_folder().join("evals").join("hooks")) {
-            let Some(stem) = entry.path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")) else {
+    for site in setup
+        .sites
+        .iter()
+        .filter(|site| site.scope == Scope::User || *site.root == setup.places.root)
+    {
+        for entry in setup
+            .files
+            .list(&site.setup_folder().join("evals").join("hooks"))
+        {
+            let Some(stem) = entry
+                .path
+                .file_name()
+                .and_then(|name| name.to_str()?.strip_suffix(".json"))
+            else {
                 continue;
             };
             let name = stem.strip_suffix(".local").unwrap_or(stem).to_owned();
-            found.push(TestFile { name, scope: site.scope, path: entry.path });
+            found.push(TestFile {
+                name,
+                scope: site.scope,
+                path: entry.path,
+            });
         }
     }
     found
@@ -79,16 +94,28 @@ pub enum Verdict {
 
 impl TestFile {
     pub fn run(&self, setup: &Setup, replay: &mut Replay<'_>) -> Suite {
-        let text = setup.files.read_text(&self.path).map_err(|error| error.to_string());
-        let parsed = text.and_then(|text| file::parse(&text.unwrap_or_default()).map_err(|error| error.to_string()));
-        let cases: Vec<_> = parsed.iter().flatten().map(|(event, case)| replay.case(event, case)).collect();
-        let holds = |case: &CaseResult| matches!(case.verdict, Verdict::Passed | Verdict::NotReplayed);
+        let text = setup
+            .files
+            .read_text(&self.path)
+            .map_err(|error| error.to_string());
+        let parsed = text.and_then(|text| {
+            file::parse(&text.unwrap_or_default()).map_err(|error| error.to_string())
+        });
+        let cases: Vec<_> = parsed
+            .iter()
+            .flatten()
+            .map(|(event, case)| replay.case(event, case))
+            .collect();
+        let holds =
+            |case: &CaseResult| matches!(case.verdict, Verdict::Passed | Verdict::NotReplayed);
         Suite {
             name: self.name.clone(),
             kind: Kind::Hook,
             file: setup.places.show(&self.path),
             passed: parsed.is_ok() && cases.iter().all(holds),
-            replayed: cases.iter().all(|case| case.verdict != Verdict::NotReplayed),
+            replayed: cases
+                .iter()
+                .all(|case| case.verdict != Verdict::NotReplayed),
             error: parsed.err(),
             cases,
         }

@@ -32,7 +32,12 @@ pub struct Foreign {
 impl Foreign {
     /// What a yes is remembered for. Other variables, such as `PATH`, can make the same line run something else.
     pub fn identity(&self) -> String {
-        let fingerprint = |(name, value)| format!("\0{}", state::fingerprint(format!("{name}={value}").as_bytes()));
+        let fingerprint = |(name, value)| {
+            format!(
+                "\0{}",
+                state::fingerprint(format!("{name}={value}").as_bytes())
+            )
+        };
         self.command.clone() + &self.variables.iter().map(fingerprint).collect::<String>()
     }
 }
@@ -69,7 +74,11 @@ struct Heard {
 
 impl<'a> Replay<'a> {
     /// `may_run` is asked once about each foreign command, when a case first needs it.
-    pub fn new(setup: &'a Setup, starts_all: bool, may_run: &'a mut dyn FnMut(&Foreign) -> bool) -> io::Result<Self> {
+    pub fn new(
+        setup: &'a Setup,
+        starts_all: bool,
+        may_run: &'a mut dyn FnMut(&Foreign) -> bool,
+    ) -> io::Result<Self> {
         let (mut hooks, mut unloaded) = (Vec::new(), Vec::new());
         for file in setup.settings() {
             match settings::rejection(file) {
@@ -78,21 +87,34 @@ impl<'a> Replay<'a> {
                     setup.places.show(&file.path),
                     fault.problem
                 )),
-                None => {
-                    hooks.extend(Source::Settings(file).hooks().filter(|it| it.text("command") != Some(MISSING_NOTICE)))
-                }
+                None => hooks.extend(
+                    Source::Settings(file)
+                        .hooks()
+                        .filter(|it| it.text("command") != Some(MISSING_NOTICE)),
+                ),
             }
         }
-        if let Some((file, _)) =
-            settings::effective(setup, &["disableAllHooks"]).filter(|(_, it)| it.as_bool() == Some(true))
+        if let Some((file, _)) = settings::effective(setup, &["disableAllHooks"])
+            .filter(|(_, it)| it.as_bool() == Some(true))
         {
-            unloaded.push(format!("`disableAllHooks` in {} switches every hook off", setup.places.show(&file.path)));
+            unloaded.push(format!(
+                "`disableAllHooks` in {} switches every hook off",
+                setup.places.show(&file.path)
+            ));
             hooks.clear();
         }
         // Ours go first: once a call is denied, nobody else's command needs to run.
         hooks.sort_by_key(|hook| !is_own(*hook));
         let launcher = Launcher::new(setup)?;
-        Ok(Self { setup, hooks, unloaded, launcher, starts_all, may_run, answers: FxHashMap::default() })
+        Ok(Self {
+            setup,
+            hooks,
+            unloaded,
+            launcher,
+            starts_all,
+            may_run,
+            answers: FxHashMap::default(),
+        })
     }
 
     /// Whether the client would need to find claudegen, which a replay doesn't.
@@ -102,50 +124,80 @@ impl<'a> Replay<'a> {
 
     pub(super) fn case(&mut self, event: &'static Event, case: &Case) -> CaseResult {
         let sent = Sent::new(event, case, &self.setup.places);
-        let on_event = self.hooks.iter().copied().filter(|hook| hook.group.member.key == event.name);
-        let hooks: Vec<_> = on_event.filter(|hook| sent.miss(*hook, self.setup).is_none()).collect();
+        let on_event = self
+            .hooks
+            .iter()
+            .copied()
+            .filter(|hook| hook.group.member.key == event.name);
+        let hooks: Vec<_> = on_event
+            .filter(|hook| sent.miss(*hook, self.setup).is_none())
+            .collect();
         // With no hook to start, the outcome is known on any event.
         let is_replayed = event.power.blocks() || self.starts_all || hooks.is_empty();
-        let (outcome, (verdict, explanation)) = if !event.power.blocks() && case.expect == [Expect::Block] {
-            (
-                None,
+        let (outcome, (verdict, explanation)) =
+            if !event.power.blocks() && case.expect == [Expect::Block] {
                 (
-                    Verdict::Failed,
-                    vec![format!("no hook on {} can block; it only hears what has happened", event.name)],
-                ),
-            )
-        } else if is_replayed && !case.expect.contains(&Expect::Run) {
-            let heard = self.hear(&sent, &hooks);
-            (Some(heard.outcome(event)), self.judge(&sent, heard))
-        } else if hooks.is_empty() && !case.wants_quiet() {
-            (None, (Verdict::Failed, self.misses(&sent, Vec::new())))
-        } else if case.expect.contains(&Expect::Run) {
-            (Some(Expect::Run), (Verdict::Passed, Vec::new()))
-        } else {
-            (None, (Verdict::NotReplayed, Vec::new()))
-        };
-        CaseResult { title: case.title(), case: case.clone(), verdict, outcome, explanation }
+                    None,
+                    (
+                        Verdict::Failed,
+                        vec![format!(
+                            "no hook on {} can block; it only hears what has happened",
+                            event.name
+                        )],
+                    ),
+                )
+            } else if is_replayed && !case.expect.contains(&Expect::Run) {
+                let heard = self.hear(&sent, &hooks);
+                (Some(heard.outcome(event)), self.judge(&sent, heard))
+            } else if hooks.is_empty() && !case.wants_quiet() {
+                (None, (Verdict::Failed, self.misses(&sent, Vec::new())))
+            } else if case.expect.contains(&Expect::Run) {
+                (Some(Expect::Run), (Verdict::Passed, Vec::new()))
+            } else {
+                (None, (Verdict::NotReplayed, Vec::new()))
+            };
+        CaseResult {
+            title: case.title(),
+            case: case.clone(),
+            verdict,
+            outcome,
+            explanation,
+        }
     }
 
     /// The verdict on a case that was replayed, and what explains it.
     fn judge(&self, sent: &Sent<'_>, heard: Heard) -> (Verdict, Vec<String>) {
         let (case, outcome) = (sent.case, heard.outcome(sent.event));
-        let said: Vec<_> = heard.decisions.into_iter().map(|(_, said)| said).chain(heard.context).collect();
-        let unsaid = case.says.as_ref().filter(|text| !said.iter().any(|said| said.text.contains(*text)));
+        let said: Vec<_> = heard
+            .decisions
+            .into_iter()
+            .map(|(_, said)| said)
+            .chain(heard.context)
+            .collect();
+        let unsaid = case
+            .says
+            .as_ref()
+            .filter(|text| !said.iter().any(|said| said.text.contains(*text)));
         // Nothing overrules a block. Any other outcome could still change with a hook that wasn't run.
         let is_final = outcome == Expect::Block && unsaid.is_none();
-        let said = said
-            .into_iter()
-            .map(|Said { by, text }| format!("{by}{}{text}", if text.is_empty() { "" } else { " says: " }));
+        let said = said.into_iter().map(|Said { by, text }| {
+            format!("{by}{}{text}", if text.is_empty() { "" } else { " says: " })
+        });
         match unsaid {
             _ if !is_final && !heard.refused.is_empty() => (Verdict::Skipped, heard.refused),
             None if case.accepts(outcome) => (Verdict::Passed, Vec::new()),
-            _ if !is_final && !heard.out_of_reach.is_empty() => (Verdict::Skipped, heard.out_of_reach),
-            Some(text) if case.accepts(outcome) => {
-                (Verdict::Failed, said.chain([format!("nothing says {text:?}")]).collect())
+            _ if !is_final && !heard.out_of_reach.is_empty() => {
+                (Verdict::Skipped, heard.out_of_reach)
             }
+            Some(text) if case.accepts(outcome) => (
+                Verdict::Failed,
+                said.chain([format!("nothing says {text:?}")]).collect(),
+            ),
             _ if is_final || case.wants_quiet() => (Verdict::Failed, said.collect()),
-            _ => (Verdict::Failed, self.misses(sent, said.chain(heard.reasons).collect())),
+            _ => (
+                Verdict::Failed,
+                self.misses(sent, said.chain(heard.reasons).collect()),
+            ),
         }
     }
 
@@ -156,7 +208,10 @@ impl<'a> Replay<'a> {
             let file = self.setup.places.show(&entry.file.path);
             heard.decisions.push((
                 entry.decision,
-                Said { by: format!("the rule `{}` in {file} covers it", entry.text), text: String::new() },
+                Said {
+                    by: format!("the rule `{}` in {file} covers it", entry.text),
+                    text: String::new(),
+                },
             ));
         }
         for &hook in hooks {
@@ -165,12 +220,18 @@ impl<'a> Replay<'a> {
             }
             let name = self.name(hook);
             match hook.launch() {
-                None => heard.out_of_reach.push(format!("{name} needs Claude Code itself, and can't be replayed")),
+                None => heard.out_of_reach.push(format!(
+                    "{name} needs Claude Code itself, and can't be replayed"
+                )),
                 Some(_) if hook.is_async() && !self.starts_all => {
-                    heard.reasons.push(format!("{name} runs in the background, where it can't block"));
+                    heard.reasons.push(format!(
+                        "{name} runs in the background, where it can't block"
+                    ));
                 }
                 Some(launch) if !is_own(hook) && !self.has_consent(hook, launch::show(&launch)) => {
-                    heard.refused.push(format!("{name} was not run; --yes runs it"));
+                    heard
+                        .refused
+                        .push(format!("{name} was not run; --yes runs it"));
                 }
                 Some(launch) => heard.add(hook, &name, &self.launcher.run(hook, &launch, sent)),
             }
@@ -181,8 +242,13 @@ impl<'a> Replay<'a> {
     fn has_consent(&mut self, hook: Hook<'_>, command: String) -> bool {
         let file = self.setup.places.show(hook.group.source.path());
         let answer = self.answers.entry(command.clone());
-        *answer
-            .or_insert_with(|| (self.may_run)(&Foreign { command, file, variables: self.launcher.variables.clone() }))
+        *answer.or_insert_with(|| {
+            (self.may_run)(&Foreign {
+                command,
+                file,
+                variables: self.launcher.variables.clone(),
+            })
+        })
     }
 
     /// The reasons already `found`, and why the other hooks that look meant for this case had no say in it.
@@ -190,17 +256,32 @@ impl<'a> Replay<'a> {
         let missed = self.hooks.iter().filter_map(|&hook| {
             let (name, event) = (self.name(hook), hook.group.member.key.as_str());
             match sent.miss(hook, self.setup) {
-                Some(miss) if event == sent.event.name && !is_own(hook) => Some(format!("{name} {miss}")),
-                None if (sent.event.name, event) == ("PreToolUse", "PostToolUse") && !is_own(hook) => {
-                    Some(format!("{name} is on PostToolUse, when the tool has already run"))
+                Some(miss) if event == sent.event.name && !is_own(hook) => {
+                    Some(format!("{name} {miss}"))
                 }
-                _ if hook.group.event().is_none() => Some(format!("{name} is on {event:?}, which is no event")),
+                None if (sent.event.name, event) == ("PreToolUse", "PostToolUse")
+                    && !is_own(hook) =>
+                {
+                    Some(format!(
+                        "{name} is on PostToolUse, when the tool has already run"
+                    ))
+                }
+                _ if hook.group.event().is_none() => {
+                    Some(format!("{name} is on {event:?}, which is no event"))
+                }
                 _ => None,
             }
         });
-        let mut reasons: Vec<_> = found.into_iter().chain(self.unloaded.iter().cloned()).chain(missed).collect();
+        let mut reasons: Vec<_> = found
+            .into_iter()
+            .chain(self.unloaded.iter().cloned())
+            .chain(missed)
+            .collect();
         if reasons.is_empty() {
-            reasons.push(format!("no permission rule and no {} hook acts on it", sent.event.name));
+            reasons.push(format!(
+                "no permission rule and no {} hook acts on it",
+                sent.event.name
+            ));
         }
         reasons
     }
@@ -208,8 +289,14 @@ impl<'a> Replay<'a> {
     fn name(&self, hook: Hook<'_>) -> String {
         let file = self.setup.places.show(hook.group.source.path());
         match hook.launch() {
-            Some(launch) => format!("`{}` in {file}", terminal::excerpt(&launch::show(&launch), 60)),
-            None => format!("the {} hook in {file}", hook.text("type").unwrap_or("malformed")),
+            Some(launch) => format!(
+                "`{}` in {file}",
+                terminal::excerpt(&launch::show(&launch), 60)
+            ),
+            None => format!(
+                "the {} hook in {file}",
+                hook.text("type").unwrap_or("malformed")
+            ),
         }
     }
 }
@@ -221,12 +308,20 @@ fn is_own(hook: Hook<'_>) -> bool {
 impl Heard {
     fn add(&mut self, hook: Hook<'_>, name: &str, finished: &Finished) {
         let (reply, slip) = hook_answer::read(hook, finished);
-        let said = |text| Said { by: name.to_owned(), text };
+        let said = |text| Said {
+            by: name.to_owned(),
+            text,
+        };
         let decision = reply.decision.filter(|_| !hook.is_async());
-        self.decisions.extend(decision.map(|(decision, reason)| (decision, said(reason))));
+        self.decisions
+            .extend(decision.map(|(decision, reason)| (decision, said(reason))));
         self.context.extend(reply.context.map(said));
         // Our own hooks are silent on purpose, and name their faults themselves.
-        self.reasons.extend(if is_own(hook) { reply.notice } else { slip.map(|slip| format!("{name} {slip}")) });
+        self.reasons.extend(if is_own(hook) {
+            reply.notice
+        } else {
+            slip.map(|slip| format!("{name} {slip}"))
+        });
     }
 
     fn outcome(&self, event: &Event) -> Expect {

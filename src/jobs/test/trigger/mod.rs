@@ -19,17 +19,28 @@ use crate::trigger::{Scorer, rivals};
 const SMALLEST_BATCH: usize = 50;
 
 /// The offline suites of these subjects, in order.
-pub fn suites(setup: &Setup, listing: &Listing<'_>, subjects: &[&Subject<'_>], strict: bool) -> Vec<Suite> {
+pub fn suites(
+    setup: &Setup,
+    listing: &Listing<'_>,
+    subjects: &[&Subject<'_>],
+    strict: bool,
+) -> Vec<Suite> {
     let scorer = Scorer::new(listing);
     let run = |batch: &[&Subject<'_>]| {
         let mut scorer = scorer.clone();
-        batch.iter().map(|subject| Suite::estimate(setup, subject, &mut scorer, strict)).collect::<Vec<_>>()
+        batch
+            .iter()
+            .map(|subject| Suite::estimate(setup, subject, &mut scorer, strict))
+            .collect::<Vec<_>>()
     };
     if subjects.len() <= SMALLEST_BATCH {
         return run(subjects);
     }
     // One batch a thread, since each has to stem its words anew.
-    let size = subjects.len().div_ceil(rayon::current_num_threads()).max(SMALLEST_BATCH);
+    let size = subjects
+        .len()
+        .div_ceil(rayon::current_num_threads())
+        .max(SMALLEST_BATCH);
     subjects.par_chunks(size).flat_map_iter(run).collect()
 }
 
@@ -44,7 +55,12 @@ pub fn suite_of(setup: &Setup, kind: Kind, name: &str) -> Option<Suite> {
 pub fn rivals_of(setup: &Setup, kind: Kind, name: &str) -> Vec<String> {
     let listing = Listing::of(setup);
     let entry = newest(setup, &listing, kind, name).and_then(|subject| subject.entry);
-    let warning = |rivals::Rivalry { first, second, shared, .. }| {
+    let warning = |rivals::Rivalry {
+                       first,
+                       second,
+                       shared,
+                       ..
+                   }| {
         format!(
             "{} covers the same ground as the {} {} ({}), so Claude may pick either; narrow one, or merge them",
             first.name,
@@ -53,12 +69,24 @@ pub fn rivals_of(setup: &Setup, kind: Kind, name: &str) -> Vec<String> {
             shared.join(", ")
         )
     };
-    entry.into_iter().flat_map(|entry| rivals::of(&listing, entry)).map(warning).collect()
+    entry
+        .into_iter()
+        .flat_map(|entry| rivals::of(&listing, entry))
+        .map(warning)
+        .collect()
 }
 
 /// Where several files claim the name, the one that a plan is about to write.
-fn newest<'a>(setup: &Setup, listing: &'a Listing<'a>, kind: Kind, name: &str) -> Option<Subject<'a>> {
-    let named = listing.entries().filter(|entry| entry.kind == kind && entry.answers_to(name));
-    let entry = named.max_by_key(|entry| (setup.files.is_planned(&entry.document.path), entry.loads()))?;
+fn newest<'a>(
+    setup: &Setup,
+    listing: &'a Listing<'a>,
+    kind: Kind,
+    name: &str,
+) -> Option<Subject<'a>> {
+    let named = listing
+        .entries()
+        .filter(|entry| entry.kind == kind && entry.answers_to(name));
+    let entry =
+        named.max_by_key(|entry| (setup.files.is_planned(&entry.document.path), entry.loads()))?;
     Some(Subject::of(setup, entry))
 }

@@ -38,70 +38,158 @@ pub enum SinceError {
 
 /// The setup as it was at a revision. What git doesn't track, such as user scope, stays as it is now.
 pub fn setup_at(now: &Setup, revision: &str) -> Result<Setup, SinceError> {
-    let top = now.places.git_root.as_deref().ok_or(SinceError::NoRepository)?;
-    let found = git(top, &["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")]);
+    let top = now
+        .places
+        .git_root
+        .as_deref()
+        .ok_or(SinceError::NoRepository)?;
+    let found = git(
+        top,
+        &[
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &format!("{revision}^{{commit}}"),
+        ],
+    );
     let commit = match found {
-        Err(SinceError::Git(message)) if message.is_empty() => return Err(SinceError::NoRevision(revision.into())),
+        Err(SinceError::Git(message)) if message.is_empty() => {
+            return Err(SinceError::NoRevision(revision.into()));
+        }
         found => found?.trim().to_owned(),
     };
     // A skill's folder is often a symlink to another place in the repository, which is where git has it.
-    let documents = [now.skills(), now.commands(), now.agents()].into_iter().flatten();
+    let documents = [now.skills(), now.commands(), now.agents()]
+        .into_iter()
+        .flatten();
     let mut seen_at: FxHashMap<PathBuf, Vec<&Path>> = FxHashMap::default();
     for document in documents {
-        seen_at.entry(disk::real_path(&document.path).unwrap_or_default()).or_default().push(&document.path);
+        seen_at
+            .entry(disk::real_path(&document.path).unwrap_or_default())
+            .or_default()
+            .push(&document.path);
     }
-    let folders = now
-        .sites
-        .iter()
-        .flat_map(|site| ["skills", "commands", "agents", "settings.json"].map(|name| site.setup_folder().join(name)));
+    let folders = now.sites.iter().flat_map(|site| {
+        ["skills", "commands", "agents", "settings.json"].map(|name| site.setup_folder().join(name))
+    });
     let folders: Vec<_> = folders.collect();
     let places_of = |name: &str| {
         let path = top.join(name);
-        let linked = seen_at.get(&path).map(|paths| paths.iter().map(|path| path.to_path_buf()).collect());
-        linked.unwrap_or_else(|| Vec::from_iter(folders.iter().any(|folder| path.starts_with(folder)).then_some(path)))
+        let linked = seen_at
+            .get(&path)
+            .map(|paths| paths.iter().map(|path| path.to_path_buf()).collect());
+        linked.unwrap_or_else(|| {
+            Vec::from_iter(
+                folders
+                    .iter()
+                    .any(|folder| path.starts_with(folder))
+                    .then_some(path),
+            )
+        })
     };
 
-    let changes = git(top, &["diff", "--name-status", "--no-renames", "-z", &commit, "--", "*.md", "*settings.json"])?;
-    let untracked = git(top, &["ls-files", "--others", "--exclude-standard", "-z", "--", "*.md", "*settings.json"])?;
+    let changes = git(
+        top,
+        &[
+            "diff",
+            "--name-status",
+            "--no-renames",
+            "-z",
+            &commit,
+            "--",
+            "*.md",
+            "*settings.json",
+        ],
+    )?;
+    let untracked = git(
+        top,
+        &[
+            "ls-files",
+            "--others",
+            "--exclude-standard",
+            "-z",
+            "--",
+            "*.md",
+            "*settings.json",
+        ],
+    )?;
     let changes: Vec<_> = changes.split_terminator('\0').collect();
     let added = untracked.split_terminator('\0').map(|name| ["A", name]);
     let mut overlay = Vec::new();
     for [status, name] in added.chain(changes.as_chunks().0.iter().copied()) {
         let places = places_of(name);
         let is_wanted = status != "A" && !places.is_empty();
-        let text = is_wanted.then(|| git(top, &["cat-file", "blob", &format!("{commit}:{name}")])).transpose()?;
-        overlay.extend(places.into_iter().map(|place| (place, text.clone().map(String::into_bytes))));
+        let text = is_wanted
+            .then(|| git(top, &["cat-file", "blob", &format!("{commit}:{name}")]))
+            .transpose()?;
+        overlay.extend(
+            places
+                .into_iter()
+                .map(|place| (place, text.clone().map(String::into_bytes))),
+        );
     }
-    Ok(Setup::of_sites(&now.places, Files::overlaid(overlay), now.sites.clone()))
+    Ok(Setup::of_sites(
+        &now.places,
+        Files::overlaid(overlay),
+        now.sites.clone(),
+    ))
 }
 
 fn git(top: &Path, arguments: &[&str]) -> Result<String, SinceError> {
     let mut command = Command::new("git");
-    command.current_dir(top).env("GIT_OPTIONAL_LOCKS", "0").args(arguments);
+    command
+        .current_dir(top)
+        .env("GIT_OPTIONAL_LOCKS", "0")
+        .args(arguments);
     let done = process::run(&mut command, b"", GIT_DEADLINE)?;
-    if done.succeeded() { Ok(done.stdout) } else { Err(SinceError::Git(done.stderr.trim().to_owned())) }
+    if done.succeeded() {
+        Ok(done.stdout)
+    } else {
+        Err(SinceError::Git(done.stderr.trim().to_owned()))
+    }
 }
 
 /// Scores today's prompts against the earlier listing too, and fails each suite that has lost ground.
 pub fn compare(suites: &mut [Suite], now: &Listing<'_>, then: &Listing<'_>, revision: &str) {
     let mut scorer = Scorer::new(then);
-    let earlier: FxHashMap<_, _> =
-        then.entries().filter(|it| it.loads()).map(|it| ((it.kind, it.short_name()), it)).collect();
+    let earlier: FxHashMap<_, _> = then
+        .entries()
+        .filter(|it| it.loads())
+        .map(|it| ((it.kind, it.short_name()), it))
+        .collect();
     let is_changed = |entry: &&Entry<'_>| {
         earlier
             .get(&(entry.kind, entry.short_name()))
             .is_none_or(|old| old.text != entry.text || old.standing != entry.standing)
     };
-    let changed: FxHashSet<_> =
-        now.entries().filter(|it| it.loads()).filter(is_changed).flat_map(|it| [&it.name, it.short_name()]).collect();
+    let changed: FxHashSet<_> = now
+        .entries()
+        .filter(|it| it.loads())
+        .filter(is_changed)
+        .flat_map(|it| [&it.name, it.short_name()])
+        .collect();
     for suite in suites {
-        let Some(old) = earlier.get(&(suite.kind, suite.name.as_str())) else { continue };
-        let pairs: Vec<_> = suite.cases.iter().map(|now| (scorer.estimate(old, &now.case.query), now)).collect();
-        let worse = changed.contains(suite.name.as_str()).then(|| how_worse(&pairs)).flatten();
+        let Some(old) = earlier.get(&(suite.kind, suite.name.as_str())) else {
+            continue;
+        };
+        let pairs: Vec<_> = suite
+            .cases
+            .iter()
+            .map(|now| (scorer.estimate(old, &now.case.query), now))
+            .collect();
+        let worse = changed
+            .contains(suite.name.as_str())
+            .then(|| how_worse(&pairs))
+            .flatten();
         let mut thieves = BTreeMap::<&str, usize>::new();
         for (then, now) in pairs.iter().filter(|(_, now)| now.case.should_trigger) {
             let was_ours = then.rival.is_none() && then.verdict != Verdict::NoMatch;
-            if let Some(rival) = now.estimate.rival.as_ref().filter(|rival| was_ours && changed.contains(&*rival.name))
+            if let Some(rival) = now
+                .estimate
+                .rival
+                .as_ref()
+                .filter(|rival| was_ours && changed.contains(&*rival.name))
             {
                 *thieves.entry(&rival.name).or_default() += 1;
             }
@@ -112,34 +200,55 @@ pub fn compare(suites: &mut [Suite], now: &Listing<'_>, then: &Listing<'_>, revi
             sibling: (*name).to_owned(),
             prompts: *prompts,
         });
-        let found: Vec<_> =
-            worse.map(|how| Problem::Worse { revision: revision(), how }).into_iter().chain(stolen).collect();
+        let found: Vec<_> = worse
+            .map(|how| Problem::Worse {
+                revision: revision(),
+                how,
+            })
+            .into_iter()
+            .chain(stolen)
+            .collect();
         suite.faults.extend(found);
     }
 }
 
 fn how_worse(pairs: &[(Estimate, &CaseResult)]) -> Option<String> {
-    let side = |label| pairs.iter().filter(move |(_, now)| now.case.should_trigger == label);
+    let side = |label| {
+        pairs
+            .iter()
+            .filter(move |(_, now)| now.case.should_trigger == label)
+    };
     let means = |label| {
-        let (then, now) =
-            side(label).fold((0.0, 0.0), |sums, (then, now)| (sums.0 + then.score, sums.1 + now.estimate.score));
+        let (then, now) = side(label).fold((0.0, 0.0), |sums, (then, now)| {
+            (sums.0 + then.score, sums.1 + now.estimate.score)
+        });
         let cases = side(label).count().max(1) as f32;
         (then / cases, now / cases)
     };
     let ((was_wanted, wanted), (was_unwanted, unwanted)) = (means(true), means(false));
     if was_wanted - wanted >= WORSE_BY {
-        return Some(format!("its should-trigger prompts scored {was_wanted:.2} on average, and now {wanted:.2}"));
+        return Some(format!(
+            "its should-trigger prompts scored {was_wanted:.2} on average, and now {wanted:.2}"
+        ));
     }
     if (unwanted - was_unwanted) - (wanted - was_wanted).max(0.0) >= WORSE_BY {
-        return Some(format!("its should-not prompts scored {was_unwanted:.2} on average, and now {unwanted:.2}"));
+        return Some(format!(
+            "its should-not prompts scored {was_unwanted:.2} on average, and now {unwanted:.2}"
+        ));
     }
     let had: f32 = side(true).map(|(then, _)| then.beyond_name).sum();
     let has: f32 = side(true).map(|(_, now)| now.estimate.beyond_name).sum();
     if had > WORDS_HAD * side(true).count() as f32 && has < had * WORDS_KEPT {
         let lost = (1.0 - has / had) * 100.0;
-        return Some(format!("its name aside, it has lost {lost:.0}% of the words that it shared with its prompts"));
+        return Some(format!(
+            "its name aside, it has lost {lost:.0}% of the words that it shared with its prompts"
+        ));
     }
-    let (then, now) =
-        side(true).find(|(then, now)| then.verdict == Verdict::Match && then.score - now.estimate.score >= LOST_BY)?;
-    Some(format!("\"{}\" scored {:.2}, and now {:.2}", now.case.query, then.score, now.estimate.score))
+    let (then, now) = side(true).find(|(then, now)| {
+        then.verdict == Verdict::Match && then.score - now.estimate.score >= LOST_BY
+    })?;
+    Some(format!(
+        "\"{}\" scored {:.2}, and now {:.2}",
+        now.case.query, then.score, now.estimate.score
+    ))
 }

@@ -41,9 +41,17 @@ impl<'a> Subject<'a> {
         // Of two subagents with one name and so one test file, it is about the one that loads.
         entries.sort_by_key(|entry| !entry.loads());
         let mut claimed = FxHashSet::default();
-        let mut subjects: Vec<_> = entries.into_iter().map(|entry| Self::of(setup, entry)).collect();
-        subjects.iter_mut().for_each(|subject| subject.existing.retain(|file| claimed.insert(file.clone())));
-        let strays = setup.sites.iter().flat_map(|site| Self::strays(setup, site));
+        let mut subjects: Vec<_> = entries
+            .into_iter()
+            .map(|entry| Self::of(setup, entry))
+            .collect();
+        subjects
+            .iter_mut()
+            .for_each(|subject| subject.existing.retain(|file| claimed.insert(file.clone())));
+        let strays = setup
+            .sites
+            .iter()
+            .flat_map(|site| Self::strays(setup, site));
         subjects.extend(strays.filter(|stray| !claimed.contains(&stray.file)));
         subjects.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
         subjects
@@ -57,38 +65,81 @@ impl<'a> Subject<'a> {
                 .setup_folder()
                 .join("evals")
                 .join(folder)
-                .join(format!("{}.json", name.replace(['/', '\\'], "-").replace(':', "/")))
+                .join(format!(
+                    "{}.json",
+                    name.replace(['/', '\\'], "-").replace(':', "/")
+                ))
         };
         let mut possible = match entry.kind {
             Kind::Subagent => vec![under("agents", name), under("agents", &document.slug)],
-            _ if document.path.ends_with("SKILL.md") => {
-                FILE_NAMES.iter().map(|file| document.folder().join("evals").join(file)).collect()
-            }
+            _ if document.path.ends_with("SKILL.md") => FILE_NAMES
+                .iter()
+                .map(|file| document.folder().join("evals").join(file))
+                .collect(),
             _ => vec![under("commands", name)],
         };
         possible.dedup();
-        let existing: Vec<_> = possible.iter().filter(|file| setup.files.exists(file)).cloned().collect();
+        let existing: Vec<_> = possible
+            .iter()
+            .filter(|file| setup.files.exists(file))
+            .cloned()
+            .collect();
         let file = existing.first().unwrap_or(&possible[0]).clone();
         let is_in_project = is_in_project(setup, &document.site);
-        Self { kind: entry.kind, name: name.to_owned(), entry: Some(entry), file, existing, is_in_project }
+        Self {
+            kind: entry.kind,
+            name: name.to_owned(),
+            entry: Some(entry),
+            file,
+            existing,
+            is_in_project,
+        }
     }
 
     /// Test files in a site that may have no skill or subagent to go with them.
     fn strays(setup: &Setup, site: &Site) -> Vec<Self> {
         let (files, folder) = (&setup.files, site.setup_folder());
         let stray = |kind, name: Option<&std::ffi::OsStr>, file: &Path| {
-            let (name, is_in_project) = (name?.to_string_lossy().into_owned(), is_in_project(setup, site));
-            Some(Self { kind, name, entry: None, file: file.into(), existing: vec![file.into()], is_in_project })
+            let (name, is_in_project) = (
+                name?.to_string_lossy().into_owned(),
+                is_in_project(setup, site),
+            );
+            Some(Self {
+                kind,
+                name,
+                entry: None,
+                file: file.into(),
+                existing: vec![file.into()],
+                is_in_project,
+            })
         };
-        let hollow =
-            files.list(&folder.join("skills")).into_iter().filter(|it| !files.exists(&it.path.join("SKILL.md")));
-        let of_skills = hollow.flat_map(|hollow| files.walk(&hollow.path)).filter_map(|file| {
-            let is_tests = FILE_NAMES.iter().any(|name| file.ends_with(Path::new("evals").join(name)));
-            stray(Kind::Skill, file.ancestors().nth(2).filter(|_| is_tests)?.file_name(), &file)
+        let hollow = files
+            .list(&folder.join("skills"))
+            .into_iter()
+            .filter(|it| !files.exists(&it.path.join("SKILL.md")));
+        let of_skills = hollow
+            .flat_map(|hollow| files.walk(&hollow.path))
+            .filter_map(|file| {
+                let is_tests = FILE_NAMES
+                    .iter()
+                    .any(|name| file.ends_with(Path::new("evals").join(name)));
+                stray(
+                    Kind::Skill,
+                    file.ancestors().nth(2).filter(|_| is_tests)?.file_name(),
+                    &file,
+                )
+            });
+        let listed = files
+            .list(&folder.join("evals").join("agents"))
+            .into_iter()
+            .map(|it| it.path);
+        let of_agents = listed.filter(|file| {
+            file.extension()
+                .is_some_and(|extension| extension == "json")
         });
-        let listed = files.list(&folder.join("evals").join("agents")).into_iter().map(|it| it.path);
-        let of_agents = listed.filter(|file| file.extension().is_some_and(|extension| extension == "json"));
-        of_skills.chain(of_agents.filter_map(|file| stray(Kind::Subagent, file.file_stem(), &file))).collect()
+        of_skills
+            .chain(of_agents.filter_map(|file| stray(Kind::Subagent, file.file_stem(), &file)))
+            .collect()
     }
 
     pub fn has_tests(&self) -> bool {
@@ -118,7 +169,10 @@ impl<'a> Subject<'a> {
 
     /// The plan that adds the cases which it doesn't have yet.
     pub fn add(&self, setup: &Setup, cases: &[Case]) -> Result<Plan, TestFileError> {
-        let (mut known, mut plan) = (self.cases(setup)?, Plan::new(format!("test {} --add", self.name)));
+        let (mut known, mut plan) = (
+            self.cases(setup)?,
+            Plan::new(format!("test {} --add", self.name)),
+        );
         let old = known.len();
         for case in cases {
             match known.iter().find(|known| known.query == case.query) {
@@ -126,18 +180,29 @@ impl<'a> Subject<'a> {
                 Some(known) if known == case => {}
                 Some(_) => {
                     let file = setup.places.show(&self.file);
-                    return Err(TestFileError::Contradiction { file, query: case.query.clone() });
+                    return Err(TestFileError::Contradiction {
+                        file,
+                        query: case.query.clone(),
+                    });
                 }
             }
         }
         let new = &known[old..];
         match setup.files.read(&self.file).ok().flatten() {
             None => plan.create(&self.file, cases::render(new)),
-            Some(blank) if old == 0 && !blank.contains(&b'{') => plan.rewrite(&self.file, blank, cases::render(new)),
+            Some(blank) if old == 0 && !blank.contains(&b'{') => {
+                plan.rewrite(&self.file, blank, cases::render(new))
+            }
             Some(_) => {
                 let at = Vec::from_iter(read(setup, &self.file)?.key);
                 for case in new {
-                    plan.edit_json(&self.file, JsonEdit::Append { at: at.clone(), value: serde_json::json!(case) });
+                    plan.edit_json(
+                        &self.file,
+                        JsonEdit::Append {
+                            at: at.clone(),
+                            value: serde_json::json!(case),
+                        },
+                    );
                 }
             }
         }
@@ -153,7 +218,16 @@ fn is_in_project(setup: &Setup, site: &Site) -> bool {
 
 fn read(setup: &Setup, path: &Path) -> Result<CaseFile, TestFileError> {
     let file = || setup.places.show(path);
-    let text = setup.files.read(path).and_then(|bytes| disk::into_text(bytes.unwrap_or_default()));
-    let text = text.map_err(|source| TestFileError::Unreadable { file: file(), source })?;
-    cases::parse(&text).map_err(|source| TestFileError::Malformed { file: file(), source })
+    let text = setup
+        .files
+        .read(path)
+        .and_then(|bytes| disk::into_text(bytes.unwrap_or_default()));
+    let text = text.map_err(|source| TestFileError::Unreadable {
+        file: file(),
+        source,
+    })?;
+    cases::parse(&text).map_err(|source| TestFileError::Malformed {
+        file: file(),
+        source,
+    })
 }

@@ -35,20 +35,30 @@ pub enum Problem {
     Misses(usize),
     #[error("it matches {}", count(*.0, "should-not prompt"))]
     FalseMatches(usize),
-    #[error("no should-trigger prompt is worded differently from its description, so this proves nothing")]
+    #[error(
+        "no should-trigger prompt is worded differently from its description, so this proves nothing"
+    )]
     NothingProved,
     #[error("{} in a language of which the description has few words can't be estimated; --live can tell", count(*.0, "prompt"))]
     Unjudged(usize),
     #[error("it has no should-trigger prompt, so nothing shows that it ever triggers")]
     NoShouldTrigger,
     #[error("{sibling} is closer to {} of its {}", .prompts, count(*.all, "should-trigger prompt"))]
-    Outmatched { sibling: String, prompts: usize, all: usize },
+    Outmatched {
+        sibling: String,
+        prompts: usize,
+        all: usize,
+    },
     #[error("{} got no answer: {first}", count(*.prompts, "prompt"))]
     Unanswered { prompts: usize, first: String },
     #[error("its description is worse than at {revision}: {how}")]
     Worse { revision: String, how: String },
     #[error("since {revision}, {sibling} takes {} from it", count(*.prompts, "prompt"))]
-    Stolen { revision: String, sibling: String, prompts: usize },
+    Stolen {
+        revision: String,
+        sibling: String,
+        prompts: usize,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -61,16 +71,26 @@ pub struct CaseResult {
 impl CaseResult {
     /// The live verdict if there is one.
     pub fn verdict(&self) -> Verdict {
-        self.live.as_ref().map_or(self.estimate.verdict, |rate| rate.verdict)
+        self.live
+            .as_ref()
+            .map_or(self.estimate.verdict, |rate| rate.verdict)
     }
 
     pub fn reaches(&self) -> bool {
-        self.live.as_ref().map_or_else(|| self.estimate.reaches(), |rate| rate.verdict == Verdict::Match)
+        self.live.as_ref().map_or_else(
+            || self.estimate.reaches(),
+            |rate| rate.verdict == Verdict::Match,
+        )
     }
 
     /// Whether the verdict is the opposite of the label.
     pub fn is_wrong(&self) -> bool {
-        self.verdict() == if self.case.should_trigger { Verdict::NoMatch } else { Verdict::Match }
+        self.verdict()
+            == if self.case.should_trigger {
+                Verdict::NoMatch
+            } else {
+                Verdict::Match
+            }
     }
 
     /// Offline, a prompt that the description quotes can only match. Live, Claude still has to choose.
@@ -101,15 +121,26 @@ pub struct Suite {
 }
 
 impl Suite {
-    pub(super) fn estimate(setup: &Setup, subject: &Subject<'_>, scorer: &mut Scorer<'_>, strict: bool) -> Self {
+    pub(super) fn estimate(
+        setup: &Setup,
+        subject: &Subject<'_>,
+        scorer: &mut Scorer<'_>,
+        strict: bool,
+    ) -> Self {
         let (cases, faults) = match subject.cases(setup) {
             Ok(cases) if cases.is_empty() => (cases, vec![Problem::NoCases]),
             Ok(cases) => (cases, Vec::new()),
             Err(error) => (Vec::new(), vec![error.into()]),
         };
         let result = |case: Case| {
-            let estimate = subject.entry.map(|entry| scorer.estimate(entry, &case.query));
-            CaseResult { case, estimate: estimate.unwrap_or(Estimate::certain(false, Basis::Hidden)), live: None }
+            let estimate = subject
+                .entry
+                .map(|entry| scorer.estimate(entry, &case.query));
+            CaseResult {
+                case,
+                estimate: estimate.unwrap_or(Estimate::certain(false, Basis::Hidden)),
+                live: None,
+            }
         };
         let mut suite = Self {
             name: subject.name.clone(),
@@ -129,22 +160,43 @@ impl Suite {
     }
 
     fn note_what_is_withheld(&mut self, setup: &Setup, entry: &Entry<'_>) {
-        let chosen_by_model = || self.should_trigger().filter(|it| it.estimate.basis != Basis::Command);
+        let chosen_by_model = || {
+            self.should_trigger()
+                .filter(|it| it.estimate.basis != Basis::Command)
+        };
         let is_needed = chosen_by_model().next().is_some();
         let is_ever_hidden = chosen_by_model().any(|it| it.estimate.basis == Basis::Hidden);
         let cut = words::terms(&entry.cut);
         let lost_to_the_cut = |it: &CaseResult| {
             let missing = words::terms(&it.estimate.missing.join(" "));
-            !it.estimate.reaches() && missing.iter().filter(|term| cut.contains(term)).count() * 2 > missing.len()
+            !it.estimate.reaches()
+                && missing.iter().filter(|term| cut.contains(term)).count() * 2 > missing.len()
         };
         let is_cut_short = !cut.is_empty() && chosen_by_model().any(lost_to_the_cut);
 
-        let mut note = |problem, is_fatal| if is_fatal { &mut self.faults } else { &mut self.hindrances }.push(problem);
-        match (entry.standing.reason(&setup.places), &entry.standing, &entry.document.frontmatter.state) {
-            (Some(reason), Standing::Waiting { .. }, _) if is_ever_hidden => note(Problem::Unseen(reason), false),
+        let mut note = |problem, is_fatal| {
+            if is_fatal {
+                &mut self.faults
+            } else {
+                &mut self.hindrances
+            }
+            .push(problem)
+        };
+        match (
+            entry.standing.reason(&setup.places),
+            &entry.standing,
+            &entry.document.frontmatter.state,
+        ) {
+            (Some(reason), Standing::Waiting { .. }, _) if is_ever_hidden => {
+                note(Problem::Unseen(reason), false)
+            }
             (_, Standing::Waiting { .. }, _) => {}
-            (Some(reason), ..) if is_needed || !entry.loads() => note(Problem::Unseen(reason), true),
-            (_, _, State::Broken { problem, .. }) => note(Problem::BrokenFrontmatter(problem.clone()), true),
+            (Some(reason), ..) if is_needed || !entry.loads() => {
+                note(Problem::Unseen(reason), true)
+            }
+            (_, _, State::Broken { problem, .. }) => {
+                note(Problem::BrokenFrontmatter(problem.clone()), true)
+            }
             _ => {}
         }
         if !entry.cut.is_empty() {
@@ -158,10 +210,13 @@ impl Suite {
 
     /// How many should-trigger prompts reach it, and how many count.
     pub fn reach(&self) -> (usize, usize) {
-        let counted = self
-            .should_trigger()
-            .filter(|it| !it.proves_nothing() && !it.is_unjudged() && it.verdict() != Verdict::Error);
-        (counted.clone().filter(|it| it.reaches()).count(), counted.count())
+        let counted = self.should_trigger().filter(|it| {
+            !it.proves_nothing() && !it.is_unjudged() && it.verdict() != Verdict::Error
+        });
+        (
+            counted.clone().filter(|it| it.reaches()).count(),
+            counted.count(),
+        )
     }
 
     pub fn passed(&self) -> bool {
@@ -170,9 +225,17 @@ impl Suite {
 
     pub fn failures(&self) -> Vec<Problem> {
         let mut failures = self.faults.clone();
-        let errors = self.cases.iter().filter(|it| it.verdict() == Verdict::Error);
-        let first = errors.clone().find_map(|it| it.live.as_ref()?.error.clone());
-        failures.extend(first.map(|first| Problem::Unanswered { prompts: errors.count(), first }));
+        let errors = self
+            .cases
+            .iter()
+            .filter(|it| it.verdict() == Verdict::Error);
+        let first = errors
+            .clone()
+            .find_map(|it| it.live.as_ref()?.error.clone());
+        failures.extend(first.map(|first| Problem::Unanswered {
+            prompts: errors.count(),
+            first,
+        }));
         let (reached, counted) = self.reach();
         // One miss is only a warning, unless there is nothing else to go by.
         let is_single = counted - reached == 1 && self.should_trigger().nth(1).is_some();
@@ -190,10 +253,13 @@ impl Suite {
         if !self.strict && self.passed() {
             warnings.extend(self.wrong_verdicts());
         }
-        if self.should_trigger().next().is_some() && self.should_trigger().all(CaseResult::proves_nothing) {
+        if self.should_trigger().next().is_some()
+            && self.should_trigger().all(CaseResult::proves_nothing)
+        {
             warnings.push(Problem::NothingProved);
         }
-        if self.shown.is_some() && !self.cases.is_empty() && self.should_trigger().next().is_none() {
+        if self.shown.is_some() && !self.cases.is_empty() && self.should_trigger().next().is_none()
+        {
             warnings.push(Problem::NoShouldTrigger);
         }
         warnings.extend(self.outmatched());
@@ -204,18 +270,34 @@ impl Suite {
 
     /// A sibling that wins most of its prompts. That is no failure: suites that work often have one, by words alone.
     fn outmatched(&self) -> Option<Problem> {
-        let rivals = self.should_trigger().filter(|it| it.live.is_none()).filter_map(|it| it.estimate.rival.as_ref());
+        let rivals = self
+            .should_trigger()
+            .filter(|it| it.live.is_none())
+            .filter_map(|it| it.estimate.rival.as_ref());
         let mut wins = BTreeMap::<&str, usize>::new();
-        rivals.filter(|rival| !rival.tied).for_each(|rival| *wins.entry(&rival.name).or_default() += 1);
+        rivals
+            .filter(|rival| !rival.tied)
+            .for_each(|rival| *wins.entry(&rival.name).or_default() += 1);
         let all = self.should_trigger().count();
         let (sibling, prompts) = wins.into_iter().find(|(_, prompts)| prompts * 2 > all)?;
-        Some(Problem::Outmatched { sibling: sibling.to_owned(), prompts, all })
+        Some(Problem::Outmatched {
+            sibling: sibling.to_owned(),
+            prompts,
+            all,
+        })
     }
 
     fn wrong_verdicts(&self) -> impl Iterator<Item = Problem> {
-        let wrong = |label| self.cases.iter().filter(|it| it.is_wrong() && it.case.should_trigger == label).count();
+        let wrong = |label| {
+            self.cases
+                .iter()
+                .filter(|it| it.is_wrong() && it.case.should_trigger == label)
+                .count()
+        };
         let found = |number, problem: fn(usize) -> Problem| (number > 0).then(|| problem(number));
-        found(wrong(true), Problem::Misses).into_iter().chain(found(wrong(false), Problem::FalseMatches))
+        found(wrong(true), Problem::Misses)
+            .into_iter()
+            .chain(found(wrong(false), Problem::FalseMatches))
     }
 }
 
@@ -232,11 +314,27 @@ impl Serialize for Suite {
             shown: Option<&'a str>,
             cases: &'a [CaseResult],
         }
-        let Self { name, kind, file, shown, cases, .. } = self;
-        let [failures, warnings] =
-            [self.failures(), self.warnings()].map(|problems| problems.iter().map(Problem::to_string).collect());
-        Report { name, kind: *kind, file, passed: self.passed(), failures, warnings, shown: shown.as_deref(), cases }
-            .serialize(serializer)
+        let Self {
+            name,
+            kind,
+            file,
+            shown,
+            cases,
+            ..
+        } = self;
+        let [failures, warnings] = [self.failures(), self.warnings()]
+            .map(|problems| problems.iter().map(Problem::to_string).collect());
+        Report {
+            name,
+            kind: *kind,
+            file,
+            passed: self.passed(),
+            failures,
+            warnings,
+            shown: shown.as_deref(),
+            cases,
+        }
+        .serialize(serializer)
     }
 }
 
@@ -255,7 +353,17 @@ impl Serialize for CaseResult {
             offline: Option<&'a Estimate>,
         }
         let (live, estimate) = (self.live.as_ref(), Some(&self.estimate));
-        let (estimate, offline) = if live.is_some() { (None, estimate) } else { (estimate, None) };
-        Report { case: &self.case, live, estimate, offline }.serialize(serializer)
+        let (estimate, offline) = if live.is_some() {
+            (None, estimate)
+        } else {
+            (estimate, None)
+        };
+        Report {
+            case: &self.case,
+            live,
+            estimate,
+            offline,
+        }
+        .serialize(serializer)
     }
 }

@@ -15,30 +15,59 @@ use crate::runtime::guard::policy::Action;
 pub fn tar(tracer: &mut Tracer, run: Run) -> String {
     let mut arguments = run.arguments.to_vec();
     // `tar xf` is `tar -xf`.
-    arguments.iter_mut().take(1).filter(|first| !first.starts_with('-')).for_each(|first| first.insert(0, '-'));
-    let options = Options::parse(&arguments, "-f --file -C --directory --exclude --strip-components -T");
-    let (archive, folder) = (options.value("-f --file").filter(|file| *file != "-"), options.value("-C --directory"));
+    arguments
+        .iter_mut()
+        .take(1)
+        .filter(|first| !first.starts_with('-'))
+        .for_each(|first| first.insert(0, '-'));
+    let options = Options::parse(
+        &arguments,
+        "-f --file -C --directory --exclude --strip-components -T",
+    );
+    let (archive, folder) = (
+        options.value("-f --file").filter(|file| *file != "-"),
+        options.value("-C --directory"),
+    );
     let excluded: Vec<_> = options.values("--exclude").collect();
     if options.has("-c --create -r --append -u --update") {
-        let members = tracer
-            .in_folder(folder, |tracer| pack(tracer, &options.operands, &excluded, options.has("--remove-files")));
+        let members = tracer.in_folder(folder, |tracer| {
+            pack(
+                tracer,
+                &options.operands,
+                &excluded,
+                options.has("--remove-files"),
+            )
+        });
         match archive {
             Some(file) => tracer.write_text(file, members),
             None => return members,
         }
     } else if options.has("-O --to-stdout") {
-        options.operands.iter().for_each(|member| tracer.read(member));
+        options
+            .operands
+            .iter()
+            .for_each(|member| tracer.read(member));
     } else if options.has("-x --extract --get") {
-        let members =
-            archive.map_or_else(|| run.stdin.to_owned(), |file| remembered(tracer, file).unwrap_or_else(unknown));
-        let strip = options.value("--strip-components").and_then(|count| count.parse().ok()).unwrap_or(0);
+        let members = archive.map_or_else(
+            || run.stdin.to_owned(),
+            |file| remembered(tracer, file).unwrap_or_else(unknown),
+        );
+        let strip = options
+            .value("--strip-components")
+            .and_then(|count| count.parse().ok())
+            .unwrap_or(0);
         let transfer = Transfer {
             keeps_existing: options.has("-k --keep-old-files --skip-old-files"),
             excluded: &excluded,
             ..Transfer::default()
         };
         let members = chosen(&members, &options.operands, transfer);
-        unpack(tracer, members.iter().filter_map(|member| stripped(member, strip)), folder, transfer);
+        unpack(
+            tracer,
+            members.iter().filter_map(|member| stripped(member, strip)),
+            folder,
+            transfer,
+        );
     }
     unknown()
 }
@@ -48,32 +77,64 @@ pub fn zip(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(groups.next().unwrap_or_default(), "");
     let excluded: Vec<_> = groups.flatten().map(String::as_str).collect();
     let members = pack(tracer, options.after(1), &excluded, options.has("-m"));
-    let members = if options.has("-j") { as_lines(lines(&members).map(base_name)) } else { members };
-    options.operands.iter().take(1).for_each(|archive| tracer.write_text(archive, members.clone()));
+    let members = if options.has("-j") {
+        as_lines(lines(&members).map(base_name))
+    } else {
+        members
+    };
+    options
+        .operands
+        .iter()
+        .take(1)
+        .for_each(|archive| tracer.write_text(archive, members.clone()));
     unknown()
 }
 
 pub fn unzip(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-d -x");
-    let Some(archive) = options.operands.first().filter(|_| !options.has("-l -p -t -v -c -Z")) else {
+    let Some(archive) = options
+        .operands
+        .first()
+        .filter(|_| !options.has("-l -p -t -v -c -Z"))
+    else {
         return unknown();
     };
     let on_disk = || {
         let path = Some(tracer.path(archive)).filter(|path| path.is_file())?;
         let archive = zip::ZipArchive::new(File::open(path).ok()?).ok()?;
-        Some(as_lines(archive.file_names().flatten().filter(|name| !name.ends_with('/'))))
+        Some(as_lines(
+            archive
+                .file_names()
+                .flatten()
+                .filter(|name| !name.ends_with('/')),
+        ))
     };
-    let members = remembered(tracer, archive).or_else(on_disk).unwrap_or_else(unknown);
+    let members = remembered(tracer, archive)
+        .or_else(on_disk)
+        .unwrap_or_else(unknown);
     let excluded: Vec<_> = options.values("-x").collect();
-    let transfer = Transfer { keeps_existing: options.has("-n"), excluded: &excluded, ..Transfer::default() };
+    let transfer = Transfer {
+        keeps_existing: options.has("-n"),
+        excluded: &excluded,
+        ..Transfer::default()
+    };
     let members = chosen(&members, options.after(1), transfer);
-    let names = members.iter().map(|member| if options.has("-j") { base_name(member) } else { member });
+    let names = members.iter().map(|member| {
+        if options.has("-j") {
+            base_name(member)
+        } else {
+            member
+        }
+    });
     unpack(tracer, names, options.value("-d"), transfer);
     unknown()
 }
 
 fn remembered(tracer: &Tracer, archive: &str) -> Option<String> {
-    tracer.files.has_made(&tracer.path(archive)).then(|| tracer.content(archive))
+    tracer
+        .files
+        .has_made(&tracer.path(archive))
+        .then(|| tracer.content(archive))
 }
 
 /// The members of a new archive, one on each line.
@@ -81,7 +142,10 @@ fn pack(tracer: &mut Tracer, operands: &[String], excluded: &[&str], moves: bool
     let mut members = Vec::new();
     for operand in operands {
         if tracer.is_folder(operand) {
-            let files = tracer.tree(operand).into_iter().filter(|entry| !entry.is_folder);
+            let files = tracer
+                .tree(operand)
+                .into_iter()
+                .filter(|entry| !entry.is_folder);
             members.extend(files.map(|entry| join(operand, &entry.relative)));
         } else {
             tracer.read(operand);
@@ -91,19 +155,38 @@ fn pack(tracer: &mut Tracer, operands: &[String], excluded: &[&str], moves: bool
             tracer.remove(operand, true);
         }
     }
-    as_lines(members.iter().filter(|member| !Transfer { excluded, ..Transfer::default() }.is_excluded(member)))
+    as_lines(members.iter().filter(|member| {
+        !Transfer {
+            excluded,
+            ..Transfer::default()
+        }
+        .is_excluded(member)
+    }))
 }
 
 /// The members that are asked for. A name that is asked for is one even if the archive is closed to us.
 fn chosen(members: &str, asked: &[String], transfer: Transfer) -> Vec<String> {
     let is_asked = |member: &&str| {
-        asked.is_empty() || asked.iter().any(|name| member.starts_with(name) || wildcard_fits(name, member))
+        asked.is_empty()
+            || asked
+                .iter()
+                .any(|name| member.starts_with(name) || wildcard_fits(name, member))
     };
-    let members = lines(members).filter(is_asked).chain(asked.iter().map(String::as_str));
-    members.filter(|member| !transfer.is_excluded(member)).map(str::to_owned).collect()
+    let members = lines(members)
+        .filter(is_asked)
+        .chain(asked.iter().map(String::as_str));
+    members
+        .filter(|member| !transfer.is_excluded(member))
+        .map(str::to_owned)
+        .collect()
 }
 
-fn unpack<'a>(tracer: &mut Tracer, members: impl Iterator<Item = &'a str>, folder: Option<&str>, transfer: Transfer) {
+fn unpack<'a>(
+    tracer: &mut Tracer,
+    members: impl Iterator<Item = &'a str>,
+    folder: Option<&str>,
+    transfer: Transfer,
+) {
     for file in members.map(|member| join(folder.unwrap_or("."), member)) {
         if !(transfer.keeps_existing && tracer.exists(&file)) {
             tracer.write(&file);
@@ -135,16 +218,30 @@ pub fn compress(tracer: &mut Tracer, run: Run) -> String {
 }
 
 pub fn patch(tracer: &mut Tracer, run: Run) -> String {
-    let options = Options::parse(run.arguments, "-p --strip -i --input -d --directory -o --output -F");
+    let options = Options::parse(
+        run.arguments,
+        "-p --strip -i --input -d --directory -o --output -F",
+    );
     if options.has("--dry-run") {
         return unknown();
     }
     tracer.in_folder(options.value("-d --directory"), |tracer| {
-        let file = options.value("-i --input").or(options.operands.get(1).map(String::as_str));
+        let file = options
+            .value("-i --input")
+            .or(options.operands.get(1).map(String::as_str));
         let diff = file.map_or_else(|| run.stdin.to_owned(), |file| tracer.content(file));
-        match options.value("-o --output").or(options.operands.first().map(String::as_str)) {
+        match options
+            .value("-o --output")
+            .or(options.operands.first().map(String::as_str))
+        {
             Some(target) => tracer.write(target),
-            None => apply(tracer, &diff, options.value("-p --strip").and_then(|count| count.parse().ok())),
+            None => apply(
+                tracer,
+                &diff,
+                options
+                    .value("-p --strip")
+                    .and_then(|count| count.parse().ok()),
+            ),
         }
     });
     unknown()
@@ -154,15 +251,29 @@ pub fn patch(tracer: &mut Tracer, run: Run) -> String {
 pub fn apply(tracer: &mut Tracer, diff: &str, strip: Option<usize>) {
     tracer.trace.writes_unseen |= !super::is_known(diff);
     let lines: Vec<_> = diff.lines().collect();
-    let headers =
-        lines.windows(2).filter_map(|pair| Some([pair[0].strip_prefix("--- ")?, pair[1].strip_prefix("+++ ")?]));
-    for name in headers.flatten().filter_map(|header| header.split('\t').next()).filter(|name| *name != "/dev/null") {
+    let headers = lines
+        .windows(2)
+        .filter_map(|pair| Some([pair[0].strip_prefix("--- ")?, pair[1].strip_prefix("+++ ")?]));
+    for name in headers
+        .flatten()
+        .filter_map(|header| header.split('\t').next())
+        .filter(|name| *name != "/dev/null")
+    {
         let name = name.trim_matches('"');
-        let file =
-            strip.map_or(Some(if tracer.exists(name) { name } else { base_name(name) }), |count| stripped(name, count));
+        let file = strip.map_or(
+            Some(if tracer.exists(name) {
+                name
+            } else {
+                base_name(name)
+            }),
+            |count| stripped(name, count),
+        );
         file.into_iter().for_each(|file| tracer.write(file));
     }
-    for file in lines.iter().filter_map(|line| line.strip_prefix("rename from ").or(line.strip_prefix("rename to "))) {
+    for file in lines.iter().filter_map(|line| {
+        line.strip_prefix("rename from ")
+            .or(line.strip_prefix("rename to "))
+    }) {
         tracer.touch(Action::Edit, &tracer.path(file));
     }
 }

@@ -11,7 +11,9 @@ impl Tracer<'_> {
     pub fn compound(&mut self, compound: &Compound, stdin: &str) -> String {
         let output = match compound {
             Compound::Group(body) => return self.script(body, stdin),
-            Compound::Subshell(body) => return self.in_subshell(|tracer| tracer.script(body, stdin)),
+            Compound::Subshell(body) => {
+                return self.in_subshell(|tracer| tracer.script(body, stdin));
+            }
             Compound::Test(words) => {
                 let texts: Vec<_> = words.iter().map(|word| self.text(word)).collect();
                 self.status = self.holds(&texts, true).filter(|_| self.are_certain(words));
@@ -21,15 +23,29 @@ impl Tracer<'_> {
                 }
                 return String::new();
             }
-            Compound::If { condition, then, otherwise } => {
+            Compound::If {
+                condition,
+                then,
+                otherwise,
+            } => {
                 self.script(condition, stdin);
                 let holds = self.status;
                 let output = self.branch(holds, |tracer| tracer.script(then, stdin));
-                output + &self.branch(holds.map(|holds| !holds), |tracer| tracer.script(otherwise, stdin))
+                output
+                    + &self.branch(holds.map(|holds| !holds), |tracer| {
+                        tracer.script(otherwise, stdin)
+                    })
             }
             Compound::While { condition, body } => self.while_loop(condition, body, stdin),
-            Compound::For { variable, words, body } => {
-                let (items, mut output) = (words.iter().flat_map(|word| self.fields(word)).collect(), String::new());
+            Compound::For {
+                variable,
+                words,
+                body,
+            } => {
+                let (items, mut output) = (
+                    words.iter().flat_map(|word| self.fields(word)).collect(),
+                    String::new(),
+                );
                 for item in self.sample(items) {
                     self.bind(variable, item);
                     append(&mut output, &self.script(body, stdin));
@@ -43,7 +59,11 @@ impl Tracer<'_> {
         output
     }
 
-    pub fn branch(&mut self, is_taken: Option<bool>, work: impl FnOnce(&mut Self) -> String) -> String {
+    pub fn branch(
+        &mut self,
+        is_taken: Option<bool>,
+        work: impl FnOnce(&mut Self) -> String,
+    ) -> String {
         match is_taken {
             Some(true) => work(self),
             Some(false) => String::new(),
@@ -60,7 +80,9 @@ impl Tracer<'_> {
     /// A loop over `read` is traced for each line of its input, and any other once.
     fn while_loop(&mut self, condition: &Script, body: &Script, stdin: &str) -> String {
         let commands = condition.simple_commands();
-        let reads = commands.iter().any(|one| one.words.first().is_some_and(|word| word.source == "read"));
+        let reads = commands
+            .iter()
+            .any(|one| one.words.first().is_some_and(|word| word.source == "read"));
         let mut rounds = self.sample(lines(stdin).filter(|_| reads).map(str::to_owned).collect());
         if rounds.is_empty() {
             rounds.push(unknown());
@@ -69,7 +91,10 @@ impl Tracer<'_> {
         let mut output = String::new();
         for line in rounds {
             self.script(condition, &line);
-            append(&mut output, &self.branch(None, |tracer| tracer.script(body, UNKNOWN)));
+            append(
+                &mut output,
+                &self.branch(None, |tracer| tracer.script(body, UNKNOWN)),
+            );
         }
         output
     }
@@ -80,12 +105,21 @@ impl Tracer<'_> {
         let (mut output, mut is_reached) = (String::new(), Some(true));
         for arm in arms {
             let patterns: Option<Vec<_>> = arm.patterns.iter().map(Word::literal).collect();
-            match patterns.filter(|_| is_certain).map(|patterns| patterns.iter().any(|one| wildcard_fits(one, &text))) {
+            match patterns
+                .filter(|_| is_certain)
+                .map(|patterns| patterns.iter().any(|one| wildcard_fits(one, &text)))
+            {
                 Some(false) => {}
-                Some(true) => return output + &self.branch(is_reached, |tracer| tracer.script(&arm.body, stdin)),
+                Some(true) => {
+                    return output
+                        + &self.branch(is_reached, |tracer| tracer.script(&arm.body, stdin));
+                }
                 None => {
                     is_reached = None;
-                    append(&mut output, &self.branch(None, |tracer| tracer.script(&arm.body, stdin)));
+                    append(
+                        &mut output,
+                        &self.branch(None, |tracer| tracer.script(&arm.body, stdin)),
+                    );
                 }
             }
         }
@@ -96,15 +130,19 @@ impl Tracer<'_> {
     /// its presence is certain.
     pub fn holds(&self, words: &[String], with_wildcards: bool) -> Option<bool> {
         let words: Vec<_> = words.iter().map(String::as_str).collect();
-        let (is_negated, words) = words.strip_prefix(&["!"]).map_or((false, &words[..]), |rest| (true, rest));
+        let (is_negated, words) = words
+            .strip_prefix(&["!"])
+            .map_or((false, &words[..]), |rest| (true, rest));
         let holds = match *words {
             _ if !words.iter().all(|word| is_known(word)) => None,
             ["-e", file] => self.exists(file).then_some(true),
-            [test @ ("-f" | "-d"), file] => self.exists(file).then(|| self.is_folder(file) == (test == "-d")),
+            [test @ ("-f" | "-d"), file] => self
+                .exists(file)
+                .then(|| self.is_folder(file) == (test == "-d")),
             [test @ ("-z" | "-n"), text] => Some(text.is_empty() == (test == "-z")),
-            [left, test @ ("=" | "==" | "!="), right] => {
-                Some((left == right || (with_wildcards && wildcard_fits(right, left))) != (test == "!="))
-            }
+            [left, test @ ("=" | "==" | "!="), right] => Some(
+                (left == right || (with_wildcards && wildcard_fits(right, left))) != (test == "!="),
+            ),
             _ => None,
         };
         holds.map(|holds| holds != is_negated)
@@ -112,17 +150,24 @@ impl Tracer<'_> {
 
     /// Whether the words are made only of text, and of variables whose values are no guess.
     pub fn are_certain(&self, words: &[Word]) -> bool {
-        words.iter().flat_map(|word| &word.parts).all(|part| match part {
-            Part::Bare(_) | Part::Quoted(_) => true,
-            Part::Parameter { name, .. } if name.parse::<usize>().is_ok() => !self.shell.guessed.contains("@"),
-            Part::Parameter { name, .. } => {
-                self.shell.variables.contains_key(name) && !self.shell.guessed.contains(name)
-            }
-            _ => false,
-        })
+        words
+            .iter()
+            .flat_map(|word| &word.parts)
+            .all(|part| match part {
+                Part::Bare(_) | Part::Quoted(_) => true,
+                Part::Parameter { name, .. } if name.parse::<usize>().is_ok() => {
+                    !self.shell.guessed.contains("@")
+                }
+                Part::Parameter { name, .. } => {
+                    self.shell.variables.contains_key(name) && !self.shell.guessed.contains(name)
+                }
+                _ => false,
+            })
     }
 
     fn doubt_every_variable(&mut self) {
-        self.shell.guessed.extend(self.shell.variables.keys().cloned().chain(["@".to_owned()]));
+        self.shell
+            .guessed
+            .extend(self.shell.variables.keys().cloned().chain(["@".to_owned()]));
     }
 }

@@ -4,7 +4,11 @@ use super::{Run, Tracer, UNKNOWN, is_known, lines};
 use crate::runtime::guard::options::Options;
 
 pub fn cd(tracer: &mut Tracer, run: Run) -> String {
-    let folder = match Options::parse(run.arguments, "").operands.first().map(String::as_str) {
+    let folder = match Options::parse(run.arguments, "")
+        .operands
+        .first()
+        .map(String::as_str)
+    {
         Some("-") => tracer.variable("OLDPWD").concat(),
         Some(folder) => folder.to_owned(),
         None => tracer.variable("HOME").concat(),
@@ -27,12 +31,19 @@ pub fn eval(tracer: &mut Tracer, run: Run) -> String {
 }
 
 pub fn trap(tracer: &mut Tracer, run: Run) -> String {
-    let action = run.arguments.first().filter(|action| !action.starts_with('-'));
-    action.map(|action| tracer.in_subshell(|tracer| tracer.source(action, UNKNOWN))).unwrap_or_default()
+    let action = run
+        .arguments
+        .first()
+        .filter(|action| !action.starts_with('-'));
+    action
+        .map(|action| tracer.in_subshell(|tracer| tracer.source(action, UNKNOWN)))
+        .unwrap_or_default()
 }
 
 pub fn source(tracer: &mut Tracer, run: Run) -> String {
-    let Some(file) = run.arguments.first() else { return String::new() };
+    let Some(file) = run.arguments.first() else {
+        return String::new();
+    };
     tracer.load(file);
     let outer = std::mem::replace(&mut tracer.shell.arguments, run.arguments.into());
     let output = tracer.script_file(run.arguments, |tracer, text| tracer.source(text, run.stdin));
@@ -43,11 +54,18 @@ pub fn source(tracer: &mut Tracer, run: Run) -> String {
 pub fn read(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-a -d -n -N -p -t -u");
     let line = lines(run.stdin).next().unwrap_or(UNKNOWN);
-    let separators =
-        Some(tracer.variable("IFS").concat()).filter(|text| is_known(text)).unwrap_or_else(|| " \t".into());
+    let separators = Some(tracer.variable("IFS").concat())
+        .filter(|text| is_known(text))
+        .unwrap_or_else(|| " \t".into());
     let is_separator = |c: char| separators.contains(c);
-    let names = if options.operands.is_empty() { &["REPLY".to_owned()][..] } else { &options.operands };
-    let mut values = line.trim_matches(is_separator).splitn(names.len(), is_separator);
+    let names = if options.operands.is_empty() {
+        &["REPLY".to_owned()][..]
+    } else {
+        &options.operands
+    };
+    let mut values = line
+        .trim_matches(is_separator)
+        .splitn(names.len(), is_separator);
     for name in names {
         tracer.bind(name, values.next().unwrap_or(UNKNOWN).to_owned());
     }
@@ -59,30 +77,48 @@ pub fn read(tracer: &mut Tracer, run: Run) -> String {
 
 pub fn mapfile(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-d -n -s -u");
-    tracer
-        .set(options.operands.first().map_or("MAPFILE", String::as_str), lines(run.stdin).map(str::to_owned).collect());
+    tracer.set(
+        options.operands.first().map_or("MAPFILE", String::as_str),
+        lines(run.stdin).map(str::to_owned).collect(),
+    );
     String::new()
 }
 
 pub fn set(tracer: &mut Tracer, run: Run) -> String {
     if let Some(start) = run.arguments.iter().position(|word| word == "--") {
-        tracer.shell.arguments =
-            tracer.variable("0").into_iter().chain(run.arguments[start + 1..].iter().cloned()).collect();
+        tracer.shell.arguments = tracer
+            .variable("0")
+            .into_iter()
+            .chain(run.arguments[start + 1..].iter().cloned())
+            .collect();
     }
     String::new()
 }
 
 pub fn shift(tracer: &mut Tracer, run: Run) -> String {
-    let count = run.arguments.first().and_then(|count| count.parse().ok()).unwrap_or(1);
-    tracer.shell.arguments =
-        tracer.variable("0").into_iter().chain(tracer.variable("@").into_iter().skip(count)).collect();
-    tracer.shell.guessed.extend((tracer.doubts > 0).then(|| "@".to_owned()));
+    let count = run
+        .arguments
+        .first()
+        .and_then(|count| count.parse().ok())
+        .unwrap_or(1);
+    tracer.shell.arguments = tracer
+        .variable("0")
+        .into_iter()
+        .chain(tracer.variable("@").into_iter().skip(count))
+        .collect();
+    tracer
+        .shell
+        .guessed
+        .extend((tracer.doubts > 0).then(|| "@".to_owned()));
     String::new()
 }
 
 pub fn alias(tracer: &mut Tracer, run: Run) -> String {
     let definitions = run.arguments.iter().filter_map(|word| word.split_once('='));
-    tracer.shell.aliases.extend(definitions.map(|(name, text)| (name.to_owned(), text.to_owned())));
+    tracer
+        .shell
+        .aliases
+        .extend(definitions.map(|(name, text)| (name.to_owned(), text.to_owned())));
     String::new()
 }
 
@@ -92,7 +128,12 @@ pub fn constant(tracer: &mut Tracer, run: Run) -> String {
 }
 
 pub fn test(tracer: &mut Tracer, run: Run) -> String {
-    tracer.status = tracer.holds(run.arguments.strip_suffix(&["]".to_owned()]).unwrap_or(run.arguments), false);
+    tracer.status = tracer.holds(
+        run.arguments
+            .strip_suffix(&["]".to_owned()])
+            .unwrap_or(run.arguments),
+        false,
+    );
     String::new()
 }
 

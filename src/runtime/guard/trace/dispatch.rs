@@ -1,8 +1,8 @@
 //! Finding out which kind of program a command runs, and handing it to what knows that kind.
 
 use super::{
-    Run, Tracer, archives, builtins, filters, find, git, interpreters, is_known, search, tasks, tools, transfer,
-    unknown, wrappers,
+    Run, Tracer, archives, builtins, filters, find, git, interpreters, is_known, search, tasks,
+    tools, transfer, unknown, wrappers,
 };
 use crate::runtime::guard::options::listed;
 use crate::runtime::guard::pattern::{Invocation, family};
@@ -64,8 +64,14 @@ const HANDLERS: &[(&str, Handler)] = &[
 impl Tracer<'_> {
     /// Traces a program with its arguments, and returns what it would print.
     pub fn run(&mut self, words: &[String], stdin: &str) -> String {
-        let Some((program, arguments)) = words.split_first() else { return String::new() };
-        let run = Run { name: family(program), arguments, stdin };
+        let Some((program, arguments)) = words.split_first() else {
+            return String::new();
+        };
+        let run = Run {
+            name: family(program),
+            arguments,
+            stdin,
+        };
         if self.note_run(words, stdin) {
             return unknown();
         }
@@ -87,9 +93,20 @@ impl Tracer<'_> {
     /// Notes that a program runs, unless it is excepted. Returns whether it is.
     pub fn note_run(&mut self, words: &[String], stdin: &str) -> bool {
         let takes_sql = words.iter().any(|word| listed(SQL_CLIENTS, family(word)));
-        let sql = if takes_sql { stdin.to_owned() } else { String::new() };
-        let invocation = Invocation { words: words.to_vec(), cwd: self.shell.cwd.clone(), sql };
-        let is_excepted = self.exceptions.iter().any(|exception| exception.excuses(&invocation));
+        let sql = if takes_sql {
+            stdin.to_owned()
+        } else {
+            String::new()
+        };
+        let invocation = Invocation {
+            words: words.to_vec(),
+            cwd: self.shell.cwd.clone(),
+            sql,
+        };
+        let is_excepted = self
+            .exceptions
+            .iter()
+            .any(|exception| exception.excuses(&invocation));
         self.trace.has_exception |= is_excepted;
         self.trace.runs.extend((!is_excepted).then_some(invocation));
         is_excepted

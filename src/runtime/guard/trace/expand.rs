@@ -39,23 +39,36 @@ impl Tracer<'_> {
         for piece in self.pieces(&word.parts) {
             match piece {
                 Piece::Bare(text) => pattern.push_str(&text),
-                Piece::Quoted(text) => {
-                    [EMPTY].into_iter().chain(text.chars()).for_each(|c| escape(&mut pattern, c, "\\*?[]{},"))
-                }
-                Piece::Loose(text) => text
-                    .chars()
-                    .for_each(|c| escape(&mut pattern, if c.is_ascii_whitespace() { BREAK } else { c }, "\\{},")),
+                Piece::Quoted(text) => [EMPTY]
+                    .into_iter()
+                    .chain(text.chars())
+                    .for_each(|c| escape(&mut pattern, c, "\\*?[]{},")),
+                Piece::Loose(text) => text.chars().for_each(|c| {
+                    escape(
+                        &mut pattern,
+                        if c.is_ascii_whitespace() { BREAK } else { c },
+                        "\\{},",
+                    )
+                }),
                 Piece::Break => pattern.push(BREAK),
             }
         }
         let patterns = self.braces(pattern);
-        let fields = patterns.iter().flat_map(|pattern| pattern.split(BREAK)).filter(|field| !field.is_empty());
-        fields.flat_map(|field| self.glob_or_text(&field.replace(EMPTY, ""))).collect()
+        let fields = patterns
+            .iter()
+            .flat_map(|pattern| pattern.split(BREAK))
+            .filter(|field| !field.is_empty());
+        fields
+            .flat_map(|field| self.glob_or_text(&field.replace(EMPTY, "")))
+            .collect()
     }
 
     /// The files that a glob names, as programs that expand their own arguments find them.
     pub fn own_glob(&mut self, pattern: &str) -> Vec<String> {
-        self.braces(pattern.to_owned()).iter().flat_map(|pattern| self.glob_or_text(pattern)).collect()
+        self.braces(pattern.to_owned())
+            .iter()
+            .flat_map(|pattern| self.glob_or_text(pattern))
+            .collect()
     }
 
     fn braces(&mut self, pattern: String) -> Vec<String> {
@@ -69,9 +82,18 @@ impl Tracer<'_> {
     }
 
     fn glob_or_text(&mut self, pattern: &str) -> Vec<String> {
-        let is_glob = has_unescaped(pattern, "*?") || (has_unescaped(pattern, "[") && has_unescaped(pattern, "]"));
-        let found = if is_glob && self.proceed() { self.glob(pattern) } else { Vec::new() };
-        if found.is_empty() { vec![unescaped(pattern)] } else { found }
+        let is_glob = has_unescaped(pattern, "*?")
+            || (has_unescaped(pattern, "[") && has_unescaped(pattern, "]"));
+        let found = if is_glob && self.proceed() {
+            self.glob(pattern)
+        } else {
+            Vec::new()
+        };
+        if found.is_empty() {
+            vec![unescaped(pattern)]
+        } else {
+            found
+        }
     }
 
     fn glob(&mut self, pattern: &str) -> Vec<String> {
@@ -79,26 +101,49 @@ impl Tracer<'_> {
         let mut is_listed = true;
         while let Some(segment) = segments.next() {
             let slash = if segments.peek().is_some() { "/" } else { "" };
-            let here = |folder: &str| if folder.is_empty() { ".".to_owned() } else { folder.to_owned() };
-            is_listed = has_unescaped(segment, "*?[") || (is_listed && segment.is_empty() && slash.is_empty());
+            let here = |folder: &str| {
+                if folder.is_empty() {
+                    ".".to_owned()
+                } else {
+                    folder.to_owned()
+                }
+            };
+            is_listed = has_unescaped(segment, "*?[")
+                || (is_listed && segment.is_empty() && slash.is_empty());
             let mut next = Vec::new();
             if segment == "**" {
                 for folder in found {
-                    let below =
-                        self.tree(&here(&folder)).into_iter().filter(|entry| entry.is_folder || slash.is_empty());
+                    let below = self
+                        .tree(&here(&folder))
+                        .into_iter()
+                        .filter(|entry| entry.is_folder || slash.is_empty());
                     next.extend(below.map(|entry| format!("{folder}{}{slash}", entry.relative)));
                     next.extend((!slash.is_empty()).then_some(folder));
                 }
             } else if has_unescaped(segment, "*?[") {
-                let Ok(glob) = Glob::new(segment, Case::Sensitive) else { return Vec::new() };
-                let fits = |name: &String| (segment.starts_with('.') || !name.starts_with('.')) && glob.matches(name);
-                for folder in found.iter().take_while(|_| self.started.elapsed() < super::PATIENCE) {
-                    let paths =
-                        self.names(&here(folder)).into_iter().filter(fits).map(|name| format!("{folder}{name}{slash}"));
+                let Ok(glob) = Glob::new(segment, Case::Sensitive) else {
+                    return Vec::new();
+                };
+                let fits = |name: &String| {
+                    (segment.starts_with('.') || !name.starts_with('.')) && glob.matches(name)
+                };
+                for folder in found
+                    .iter()
+                    .take_while(|_| self.started.elapsed() < super::PATIENCE)
+                {
+                    let paths = self
+                        .names(&here(folder))
+                        .into_iter()
+                        .filter(fits)
+                        .map(|name| format!("{folder}{name}{slash}"));
                     next.extend(paths.filter(|path| slash.is_empty() || self.is_folder(path)));
                 }
             } else {
-                next.extend(found.iter().map(|folder| format!("{folder}{}{slash}", unescaped(segment))));
+                next.extend(
+                    found
+                        .iter()
+                        .map(|folder| format!("{folder}{}{slash}", unescaped(segment))),
+                );
             }
             if !self.proceed() || next.len() > MAX_VALUE_BYTES {
                 return Vec::new();
@@ -131,16 +176,29 @@ impl Tracer<'_> {
                     continue;
                 }
                 Part::Quoted(text) => (vec![text.clone()], true),
-                Part::Parameter { name, index, operator, operand, quoted } => {
+                Part::Parameter {
+                    name,
+                    index,
+                    operator,
+                    operand,
+                    quoted,
+                } => {
                     let values = self.elements(name, index.as_deref());
-                    (self.deeper(|tracer| tracer.modified(name, values, operator, operand)), *quoted)
+                    (
+                        self.deeper(|tracer| tracer.modified(name, values, operator, operand)),
+                        *quoted,
+                    )
                 }
                 Part::Substitution { script, quoted, .. } => {
-                    let output = self.heard(true, |tracer| tracer.in_subshell(|tracer| tracer.script(script, UNKNOWN)));
+                    let output = self.heard(true, |tracer| {
+                        tracer.in_subshell(|tracer| tracer.script(script, UNKNOWN))
+                    });
                     (vec![output.trim_end_matches('\n').to_owned()], *quoted)
                 }
                 Part::Process { script, .. } => {
-                    let output = self.heard(true, |tracer| tracer.in_subshell(|tracer| tracer.script(script, UNKNOWN)));
+                    let output = self.heard(true, |tracer| {
+                        tracer.in_subshell(|tracer| tracer.script(script, UNKNOWN))
+                    });
                     let name = format!("/dev/fd/{}", self.steps + 63);
                     self.files.remember(self.path(&name), output);
                     (vec![name], true)
@@ -152,10 +210,18 @@ impl Tracer<'_> {
                 Part::Array(_) => (vec![unknown()], true),
             };
             bytes += values.iter().map(String::len).sum::<usize>();
-            let values = if bytes > MAX_VALUE_BYTES { vec![unknown()] } else { values };
+            let values = if bytes > MAX_VALUE_BYTES {
+                vec![unknown()]
+            } else {
+                values
+            };
             for (position, value) in values.into_iter().enumerate() {
                 pieces.extend((position > 0).then_some(Piece::Break));
-                pieces.push(if quoted { Piece::Quoted(value) } else { Piece::Loose(value) });
+                pieces.push(if quoted {
+                    Piece::Quoted(value)
+                } else {
+                    Piece::Loose(value)
+                });
             }
         }
         pieces
@@ -167,24 +233,43 @@ impl Tracer<'_> {
             ("@" | "*", _) => arguments.iter().skip(1).cloned().collect(),
             ("#", _) => vec![arguments.len().saturating_sub(1).to_string()],
             ("PWD", _) => vec![disk::slashed(&self.shell.cwd)],
-            ("OLDPWD", _) => vec![self.shell.earlier.last().map_or_else(unknown, |folder| disk::slashed(folder))],
+            ("OLDPWD", _) => vec![
+                self.shell
+                    .earlier
+                    .last()
+                    .map_or_else(unknown, |folder| disk::slashed(folder)),
+            ],
             ("BASH_SOURCE", _) => self.variable("0"),
             (_, Ok(position)) => vec![arguments.get(position).cloned().unwrap_or_default()],
-            _ => self.shell.variables.get(name).map_or_else(|| vec![unknown()], |values| values.to_vec()),
+            _ => self
+                .shell
+                .variables
+                .get(name)
+                .map_or_else(|| vec![unknown()], |values| values.to_vec()),
         }
     }
 
     fn elements(&self, name: &str, index: Option<&str>) -> Vec<String> {
         let values = self.variable(name);
         match index.unwrap_or("0").parse::<usize>() {
-            Ok(position) if !matches!(name, "@" | "*") => values.into_iter().skip(position).take(1).collect(),
+            Ok(position) if !matches!(name, "@" | "*") => {
+                values.into_iter().skip(position).take(1).collect()
+            }
             _ => values,
         }
     }
 
-    fn modified(&mut self, name: &str, values: Vec<String>, operator: &str, operand: &[Part]) -> Vec<String> {
+    fn modified(
+        &mut self,
+        name: &str,
+        values: Vec<String>,
+        operator: &str,
+        operand: &[Part],
+    ) -> Vec<String> {
         let operand = self.joined(operand);
-        let is_unset = values.iter().all(|value| value.is_empty() || value == UNKNOWN);
+        let is_unset = values
+            .iter()
+            .all(|value| value.is_empty() || value == UNKNOWN);
         match operator {
             "" | "?" | ":?" => values,
             "-" | ":-" | "=" | ":=" if is_unset => {
@@ -194,8 +279,15 @@ impl Tracer<'_> {
                 vec![operand]
             }
             "-" | ":-" | "=" | ":=" => values,
-            "+" | ":+" => vec![if values.concat().is_empty() { String::new() } else { operand }],
-            _ => values.iter().map(|value| edited(value, operator, &operand).unwrap_or_else(unknown)).collect(),
+            "+" | ":+" => vec![if values.concat().is_empty() {
+                String::new()
+            } else {
+                operand
+            }],
+            _ => values
+                .iter()
+                .map(|value| edited(value, operator, &operand).unwrap_or_else(unknown))
+                .collect(),
         }
     }
 }
@@ -205,16 +297,24 @@ fn edited(value: &str, operator: &str, operand: &str) -> Option<String> {
     if value.len() > MAX_TRIMMED_BYTES {
         return None;
     }
-    let mut cuts: Vec<_> = (0..=value.len()).filter_map(|offset| value.split_at_checked(offset)).collect();
+    let mut cuts: Vec<_> = (0..=value.len())
+        .filter_map(|offset| value.split_at_checked(offset))
+        .collect();
     if matches!(operator, "##" | "%") {
         cuts.reverse();
     }
     let (from, to) = operand.split_once('/').unwrap_or((operand, ""));
     let edited = match operator {
-        "#" | "##" => {
-            cuts.iter().find(|(start, _)| wildcard_fits(operand, start)).map_or(value, |(_, rest)| rest).into()
-        }
-        "%" | "%%" => cuts.iter().find(|(_, end)| wildcard_fits(operand, end)).map_or(value, |(rest, _)| rest).into(),
+        "#" | "##" => cuts
+            .iter()
+            .find(|(start, _)| wildcard_fits(operand, start))
+            .map_or(value, |(_, rest)| rest)
+            .into(),
+        "%" | "%%" => cuts
+            .iter()
+            .find(|(_, end)| wildcard_fits(operand, end))
+            .map_or(value, |(rest, _)| rest)
+            .into(),
         "/" | "//" if glob::has_wildcard(from) || from.is_empty() || to.len() > 255 => return None,
         "/" => value.replacen(from.trim_start_matches(['#', '%']), to, 1),
         "//" => value.replace(from, to),
@@ -229,7 +329,13 @@ fn edited(value: &str, operator: &str, operand: &str) -> Option<String> {
 fn characters(pattern: &str) -> impl Iterator<Item = (char, bool)> {
     let mut chars = pattern.chars();
     std::iter::from_fn(move || {
-        chars.next().map(|c| if c == '\\' { (chars.next().unwrap_or(c), true) } else { (c, false) })
+        chars.next().map(|c| {
+            if c == '\\' {
+                (chars.next().unwrap_or(c), true)
+            } else {
+                (c, false)
+            }
+        })
     })
 }
 

@@ -58,13 +58,21 @@ impl Files {
                     Made::Text(_) => Some(None),
                     _ => None,
                 })?
-                .and_then(|(above, to)| Some(disk::normalise(&to.join(path.strip_prefix(above).ok()?))))
+                .and_then(|(above, to)| {
+                    Some(disk::normalise(&to.join(path.strip_prefix(above).ok()?)))
+                })
         };
-        std::iter::successors(Some(path.to_owned()), step).take(MAX_LINKS).last().unwrap_or_default()
+        std::iter::successors(Some(path.to_owned()), step)
+            .take(MAX_LINKS)
+            .last()
+            .unwrap_or_default()
     }
 
     fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a Made)> {
-        let from_here = self.made.range(folder.to_owned()..).take_while(move |(path, _)| path.starts_with(folder));
+        let from_here = self
+            .made
+            .range(folder.to_owned()..)
+            .take_while(move |(path, _)| path.starts_with(folder));
         from_here.filter(move |(path, made)| *path != folder && !matches!(made, Made::Gone))
     }
 }
@@ -79,7 +87,11 @@ pub struct Entry {
 impl Tracer<'_> {
     pub fn path(&self, word: &str) -> PathBuf {
         // A word that is all unknown may be an absolute path.
-        disk::normalise(&if word == UNKNOWN { Path::new("/").join(word) } else { self.shell.cwd.join(word) })
+        disk::normalise(&if word == UNKNOWN {
+            Path::new("/").join(word)
+        } else {
+            self.shell.cwd.join(word)
+        })
     }
 
     fn origin(&self, word: &str) -> PathBuf {
@@ -88,7 +100,10 @@ impl Tracer<'_> {
 
     pub fn exists(&self, word: &str) -> bool {
         let path = self.path(word);
-        self.files.made.get(&path).map_or_else(|| self.origin(word).exists(), |made| !matches!(made, Made::Gone))
+        self.files.made.get(&path).map_or_else(
+            || self.origin(word).exists(),
+            |made| !matches!(made, Made::Gone),
+        )
     }
 
     pub fn is_folder(&self, word: &str) -> bool {
@@ -103,18 +118,27 @@ impl Tracer<'_> {
             return text.clone();
         }
         let is_small = fs::metadata(&path).is_ok_and(|data| data.len() <= shell::MAX_BYTES as u64);
-        is_small.then(|| disk::read_text(&path).ok().flatten()).flatten().unwrap_or_else(unknown)
+        is_small
+            .then(|| disk::read_text(&path).ok().flatten())
+            .flatten()
+            .unwrap_or_else(unknown)
     }
 
     /// The names in a folder, sorted.
     pub fn names(&self, folder: &str) -> Vec<String> {
         let folder = self.origin(folder);
-        let on_disk = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let made = self
-            .files
-            .below(&folder)
-            .filter_map(|(path, _)| Some(path.strip_prefix(&folder).ok()?.iter().next()?.to_owned()));
-        let mut names: Vec<_> = on_disk.chain(made).map(|name| name.to_string_lossy().into_owned()).collect();
+        let on_disk = fs::read_dir(&folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name());
+        let made = self.files.below(&folder).filter_map(|(path, _)| {
+            Some(path.strip_prefix(&folder).ok()?.iter().next()?.to_owned())
+        });
+        let mut names: Vec<_> = on_disk
+            .chain(made)
+            .map(|name| name.to_string_lossy().into_owned())
+            .collect();
         names.sort();
         names.dedup();
         names
@@ -128,7 +152,12 @@ impl Tracer<'_> {
         let top = self.origin(word);
         let (mut found, mut pending) = (Vec::new(), VecDeque::from([top.clone()]));
         while let Some(folder) = pending.pop_front().filter(|_| found.len() < MAX_LISTED) {
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_LISTED) {
+            for entry in fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .take(MAX_LISTED)
+            {
                 let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
                 if is_folder && !TOOL_FOLDERS.iter().any(|name| entry.file_name() == *name) {
                     pending.push_back(entry.path());
@@ -136,17 +165,30 @@ impl Tracer<'_> {
                 found.push((entry.path(), is_folder));
             }
         }
-        found.extend(self.files.below(&top).map(|(path, made)| (path.clone(), matches!(made, Made::Folder))));
-        for file in [Action::Edit, Action::Read].map(|action| self.protected(action, &top)).concat() {
+        found.extend(
+            self.files
+                .below(&top)
+                .map(|(path, made)| (path.clone(), matches!(made, Made::Folder))),
+        );
+        for file in [Action::Edit, Action::Read]
+            .map(|action| self.protected(action, &top))
+            .concat()
+        {
             let folders = file.ancestors().skip(1).take_while(|folder| *folder != top);
             found.extend(folders.map(|folder| (folder.to_owned(), true)));
             found.push((file, false));
         }
         let entry = |(path, is_folder): (PathBuf, bool)| {
-            Some(Entry { relative: disk::slashed(path.strip_prefix(&top).ok()?), is_folder })
+            Some(Entry {
+                relative: disk::slashed(path.strip_prefix(&top).ok()?),
+                is_folder,
+            })
         };
-        let mut entries: Vec<_> =
-            found.into_iter().filter_map(entry).filter(|entry| !entry.relative.is_empty()).collect();
+        let mut entries: Vec<_> = found
+            .into_iter()
+            .filter_map(entry)
+            .filter(|entry| !entry.relative.is_empty())
+            .collect();
         entries.sort();
         entries.dedup();
         entries
@@ -159,15 +201,25 @@ impl Tracer<'_> {
         }
         let (watch, origin) = (self.watch, self.files.follow(path, action == Action::Read));
         let real = disk::real_path(&origin).unwrap_or(origin);
-        let known = self.files.protected.entry((action == Action::Edit, real.clone()));
+        let known = self
+            .files
+            .protected
+            .entry((action == Action::Edit, real.clone()));
         let files = known.or_insert_with(|| watch.files(action, Some(&real)));
-        files.iter().filter_map(|file| Some(disk::normalise(&path.join(file.strip_prefix(&real).ok()?)))).collect()
+        files
+            .iter()
+            .filter_map(|file| Some(disk::normalise(&path.join(file.strip_prefix(&real).ok()?))))
+            .collect()
     }
 
     /// A long list cut down to what is worth tracing a loop for.
     pub fn sample(&self, mut items: Vec<String>) -> Vec<String> {
         let rest = items.split_off(items.len().min(MAX_ROUNDS));
-        items.extend(rest.into_iter().filter(|item| self.is_protected(item)).take(MAX_ROUNDS));
+        items.extend(
+            rest.into_iter()
+                .filter(|item| self.is_protected(item))
+                .take(MAX_ROUNDS),
+        );
         items
     }
 
@@ -178,7 +230,9 @@ impl Tracer<'_> {
 
     pub fn is_protected(&self, word: &str) -> bool {
         let path = self.path(word);
-        [Action::Edit, Action::Read].iter().any(|action| self.watch.ban(*action, &path).is_some())
+        [Action::Edit, Action::Read]
+            .iter()
+            .any(|action| self.watch.ban(*action, &path).is_some())
     }
 
     /// Notes a touch of this very path, as by `rm`, which doesn't follow a link at its end.
@@ -186,7 +240,9 @@ impl Tracer<'_> {
         if !self.watch.has(action) || self.is_denied() {
             return;
         }
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return };
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return;
+        };
         if action == Action::Edit {
             self.trace.writes_unseen |= !is_known(&path.to_string_lossy());
             if !is_known(&folder.to_string_lossy()) {
@@ -194,18 +250,34 @@ impl Tracer<'_> {
             }
         }
         let folder = self.files.follow(folder, action == Action::Read);
-        let spellings = [path.to_owned(), disk::real_path(&folder).unwrap_or(folder).join(name)];
-        let protected = spellings.into_iter().find(|path| self.watch.ban(action, path).is_some());
-        self.trace.touches.extend(protected.map(|path| (action, path)));
+        let spellings = [
+            path.to_owned(),
+            disk::real_path(&folder).unwrap_or(folder).join(name),
+        ];
+        let protected = spellings
+            .into_iter()
+            .find(|path| self.watch.ban(action, path).is_some());
+        self.trace
+            .touches
+            .extend(protected.map(|path| (action, path)));
     }
 
     /// Whether the last touch already settles the call, which spares a glob's other ten thousand files.
     fn is_denied(&self) -> bool {
-        self.trace.touches.last().and_then(|(action, path)| self.watch.ban(*action, path)).is_some_and(|ban| !ban.ask)
+        self.trace
+            .touches
+            .last()
+            .and_then(|(action, path)| self.watch.ban(*action, path))
+            .is_some_and(|ban| !ban.ask)
     }
 
     fn touch_through_links(&mut self, action: Action, word: &str) {
-        if word.is_empty() || word == "-" || !self.watch.has(action) || self.is_denied() || self.is_folder(word) {
+        if word.is_empty()
+            || word == "-"
+            || !self.watch.has(action)
+            || self.is_denied()
+            || self.is_folder(word)
+        {
             return;
         }
         let path = self.path(word);
@@ -241,7 +313,11 @@ impl Tracer<'_> {
     pub fn remove(&mut self, word: &str, is_recursive: bool) {
         let path = self.path(word);
         let is_link = !word.ends_with('/')
-            && (path.is_symlink() || matches!(self.files.made.get(&path), Some(Made::Link(_) | Made::Copy(_))));
+            && (path.is_symlink()
+                || matches!(
+                    self.files.made.get(&path),
+                    Some(Made::Link(_) | Made::Copy(_))
+                ));
         if word.is_empty() || self.is_denied() {
             return;
         } else if is_link || !self.is_folder(word) {
@@ -250,7 +326,12 @@ impl Tracer<'_> {
             self.touch_all(Action::Edit, &path);
         }
         // A copy is looked up at its source, which therefore can't be marked as gone.
-        if !self.files.made.values().take(MAX_LISTED).any(|made| matches!(made, Made::Copy(source) if *source == path))
+        if !self
+            .files
+            .made
+            .values()
+            .take(MAX_LISTED)
+            .any(|made| matches!(made, Made::Copy(source) if *source == path))
         {
             self.files.note(path, Made::Gone);
         }
@@ -258,7 +339,9 @@ impl Tracer<'_> {
 
     /// Notes a touch of every protected file at or below a path.
     pub fn touch_all(&mut self, action: Action, path: &Path) {
-        self.protected(action, path).iter().for_each(|file| self.touch(action, file));
+        self.protected(action, path)
+            .iter()
+            .for_each(|file| self.touch(action, file));
     }
 }
 
@@ -268,9 +351,17 @@ pub fn join(folder: &str, name: &str) -> String {
 }
 
 pub fn base_name(word: &str) -> &str {
-    word.trim_end_matches('/').rsplit('/').next().unwrap_or(word)
+    word.trim_end_matches('/')
+        .rsplit('/')
+        .next()
+        .unwrap_or(word)
 }
 
 pub fn folder_name(word: &str) -> &str {
-    word.trim_end_matches('/').rsplit_once('/').map_or(".", |(folder, _)| if folder.is_empty() { "/" } else { folder })
+    word.trim_end_matches('/')
+        .rsplit_once('/')
+        .map_or(
+            ".",
+            |(folder, _)| if folder.is_empty() { "/" } else { folder },
+        )
 }

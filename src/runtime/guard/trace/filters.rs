@@ -11,22 +11,40 @@ use crate::system::disk;
 const MAX_FILES_OPENED: usize = 16;
 
 pub fn echo(_: &mut Tracer, run: Run) -> String {
-    let flags = run.arguments.iter().take_while(|word| listed("-n -e -E -ne -en", word)).count();
+    let flags = run
+        .arguments
+        .iter()
+        .take_while(|word| listed("-n -e -E -ne -en", word))
+        .count();
     let (flags, words) = run.arguments.split_at(flags);
-    let text = if flags.concat().contains('e') { unescape(&words.join(" ")) } else { words.join(" ") };
-    if flags.concat().contains('n') { text } else { text + "\n" }
+    let text = if flags.concat().contains('e') {
+        unescape(&words.join(" "))
+    } else {
+        words.join(" ")
+    };
+    if flags.concat().contains('n') {
+        text
+    } else {
+        text + "\n"
+    }
 }
 
 pub fn printf(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::leading(run.arguments, "-v");
-    let format = unescape(options.operands.first().map_or("", String::as_str)).replace("%%", "\u{1}");
+    let format =
+        unescape(options.operands.first().map_or("", String::as_str)).replace("%%", "\u{1}");
     let (mut values, mut output) = (options.after(1).iter().peekable(), String::new());
     loop {
         let mut pieces = format.split('%');
         append(&mut output, pieces.next().unwrap_or_default());
         for piece in pieces {
             append(&mut output, values.next().map_or("", String::as_str));
-            append(&mut output, piece.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |(_, rest)| rest));
+            append(
+                &mut output,
+                piece
+                    .split_once(|c: char| c.is_ascii_alphabetic())
+                    .map_or("", |(_, rest)| rest),
+            );
         }
         if values.peek().is_none() || !format.contains('%') {
             break;
@@ -54,7 +72,14 @@ pub fn input(tracer: &Tracer, files: &[String], stdin: &str) -> String {
         0 => text.push_str(stdin),
         1..=MAX_FILES_OPENED => {
             for file in files {
-                append(&mut text, &if listed("- /dev/stdin", file) { stdin.to_owned() } else { tracer.content(file) });
+                append(
+                    &mut text,
+                    &if listed("- /dev/stdin", file) {
+                        stdin.to_owned()
+                    } else {
+                        tracer.content(file)
+                    },
+                );
             }
         }
         _ => text.push_str(UNKNOWN),
@@ -65,8 +90,11 @@ pub fn input(tracer: &Tracer, files: &[String], stdin: &str) -> String {
 pub fn tee(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "");
     for file in &options.operands {
-        let mut text =
-            if options.has("-a --append") && tracer.exists(file) { tracer.content(file) } else { String::new() };
+        let mut text = if options.has("-a --append") && tracer.exists(file) {
+            tracer.content(file)
+        } else {
+            String::new()
+        };
         append(&mut text, run.stdin);
         tracer.write_text(file, text);
     }
@@ -76,7 +104,12 @@ pub fn tee(tracer: &mut Tracer, run: Run) -> String {
 pub fn ls(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-I --ignore");
     let names = |folder: &str| {
-        as_lines(tracer.names(folder).iter().filter(|name| options.has("-a -A") || !name.starts_with('.')))
+        as_lines(
+            tracer
+                .names(folder)
+                .iter()
+                .filter(|name| options.has("-a -A") || !name.starts_with('.')),
+        )
     };
     match &options.operands[..] {
         _ if !tracer.is_heard || options.has("-l -R") => unknown(),
@@ -88,7 +121,12 @@ pub fn ls(tracer: &mut Tracer, run: Run) -> String {
 
 pub fn tr(_: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "");
-    match &options.operands.iter().map(|set| unescape(set)).collect::<Vec<_>>()[..] {
+    match &options
+        .operands
+        .iter()
+        .map(|set| unescape(set))
+        .collect::<Vec<_>>()[..]
+    {
         [from] if from.len() == 1 && options.has("-d") => run.stdin.replace(from, ""),
         [from, to] if from.len() == 1 && to.len() == 1 => run.stdin.replace(from, to),
         _ => unknown(),
@@ -100,19 +138,38 @@ pub fn sed(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-e --expression -f -i=");
     let mut scripts: Vec<_> = options.values("-e --expression").collect();
     let files = options.after(usize::from(scripts.is_empty()));
-    scripts.extend(options.operands.first().filter(|_| scripts.is_empty()).map(String::as_str));
+    scripts.extend(
+        options
+            .operands
+            .first()
+            .filter(|_| scripts.is_empty())
+            .map(String::as_str),
+    );
     // `w FILE` and `r FILE` end a line of the script, as a command or after the flags of `s`.
-    for (command, file) in scripts.iter().flat_map(|script| script.lines()).filter_map(|line| line.rsplit_once(' ')) {
+    for (command, file) in scripts
+        .iter()
+        .flat_map(|script| script.lines())
+        .filter_map(|line| line.rsplit_once(' '))
+    {
         match command.rsplit(|c: char| !c.is_ascii_alphabetic()).next() {
             Some("w" | "gw" | "pw") => tracer.write(file),
             Some("r") => tracer.read(file),
             _ => {}
         }
     }
-    let dialect = if options.has("-E -r") { Dialect::Extended } else { Dialect::Basic };
-    let text = Some(input(tracer, files, run.stdin)).filter(|_| tracer.is_heard && !options.has("-n -i -f"));
-    text.and_then(|text| scripts.iter().try_fold(text, |text, script| substituted(&text, script, dialect)))
-        .unwrap_or_else(unknown)
+    let dialect = if options.has("-E -r") {
+        Dialect::Extended
+    } else {
+        Dialect::Basic
+    };
+    let text = Some(input(tracer, files, run.stdin))
+        .filter(|_| tracer.is_heard && !options.has("-n -i -f"));
+    text.and_then(|text| {
+        scripts
+            .iter()
+            .try_fold(text, |text, script| substituted(&text, script, dialect))
+    })
+    .unwrap_or_else(unknown)
 }
 
 /// The text after a script that is one `s` command.
@@ -120,16 +177,26 @@ fn substituted(text: &str, script: &str, dialect: Dialect) -> Option<String> {
     let mut rest = script.strip_prefix('s')?.chars();
     let delimiter = rest.next()?;
     let rest = rest.as_str().replace(&format!("\\{delimiter}"), "\u{1}");
-    let fields: Vec<_> = rest.split(delimiter).map(|field| field.replace('\u{1}', &delimiter.to_string())).collect();
-    let [from, to, flags] = &fields[..] else { return None };
-    let groups = (1..=9)
-        .fold(to.replace('$', "$$").replace('&', "${0}"), |to, n| to.replace(&format!("\\{n}"), &format!("${{{n}}}")));
-    let (regex, limit) = (compile(from, dialect, false)?, usize::from(!flags.contains('g')));
+    let fields: Vec<_> = rest
+        .split(delimiter)
+        .map(|field| field.replace('\u{1}', &delimiter.to_string()))
+        .collect();
+    let [from, to, flags] = &fields[..] else {
+        return None;
+    };
+    let groups = (1..=9).fold(to.replace('$', "$$").replace('&', "${0}"), |to, n| {
+        to.replace(&format!("\\{n}"), &format!("${{{n}}}"))
+    });
+    let (regex, limit) = (
+        compile(from, dialect, false)?,
+        usize::from(!flags.contains('g')),
+    );
     let mut output = String::new();
     for line in lines(text).take_while(|line| line.len() * to.len() < super::MAX_VALUE_BYTES) {
         append(
             &mut output,
-            &(String::from_utf8_lossy(&regex.replacen(line.as_bytes(), limit, groups.as_bytes())) + "\n"),
+            &(String::from_utf8_lossy(&regex.replacen(line.as_bytes(), limit, groups.as_bytes()))
+                + "\n"),
         );
     }
     Some(output)
@@ -137,13 +204,25 @@ fn substituted(text: &str, script: &str, dialect: Dialect) -> Option<String> {
 
 pub fn mktemp(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-p --suffix");
-    let name = options.operands.first().map_or("tmp.XXX", String::as_str).replace("XXX", &tracer.steps.to_string());
+    let name = options
+        .operands
+        .first()
+        .map_or("tmp.XXX", String::as_str)
+        .replace("XXX", &tracer.steps.to_string());
     let temporary = tracer.variable("TMPDIR").concat();
-    let folder =
-        options.value("-p --tmpdir").or((options.operands.is_empty() || options.has("-t")).then_some(&temporary));
-    let file =
-        folder.map_or(name.clone(), |folder| join(folder, &name)) + options.value("--suffix").unwrap_or_default();
-    tracer.files.note(tracer.path(&file), if options.has("-d") { Made::Folder } else { Made::Text(String::new()) });
+    let folder = options
+        .value("-p --tmpdir")
+        .or((options.operands.is_empty() || options.has("-t")).then_some(&temporary));
+    let file = folder.map_or(name.clone(), |folder| join(folder, &name))
+        + options.value("--suffix").unwrap_or_default();
+    tracer.files.note(
+        tracer.path(&file),
+        if options.has("-d") {
+            Made::Folder
+        } else {
+            Made::Text(String::new())
+        },
+    );
     file + "\n"
 }
 
@@ -152,13 +231,19 @@ pub fn path(tracer: &mut Tracer, run: Run) -> String {
     let words = options.operands.iter().map(String::as_str);
     match (run.name, &options.operands[..]) {
         ("pwd", _) => as_lines(tracer.variable("PWD")),
-        ("dirname", _) => as_lines(words.map(|word| if is_known(word) { folder_name(word) } else { UNKNOWN })),
-        ("basename", [word, suffix]) if !options.has("-a -s") => {
-            as_lines([base_name(word).strip_suffix(suffix).unwrap_or(base_name(word))])
-        }
-        ("basename", _) => {
-            as_lines(words.map(|word| base_name(word).trim_end_matches(options.value("-s").unwrap_or("/"))))
-        }
+        ("dirname", _) => as_lines(words.map(|word| {
+            if is_known(word) {
+                folder_name(word)
+            } else {
+                UNKNOWN
+            }
+        })),
+        ("basename", [word, suffix]) if !options.has("-a -s") => as_lines([base_name(word)
+            .strip_suffix(suffix)
+            .unwrap_or(base_name(word))]),
+        ("basename", _) => as_lines(
+            words.map(|word| base_name(word).trim_end_matches(options.value("-s").unwrap_or("/"))),
+        ),
         ("which", _) => as_lines(words),
         _ => as_lines(words.map(|word| disk::slashed(&tracer.path(word)))),
     }
@@ -168,18 +253,42 @@ pub fn path(tracer: &mut Tracer, run: Run) -> String {
 pub fn column(tracer: &mut Tracer, run: Run) -> String {
     tools::apply(tracer, run);
     let options = Options::parse(run.arguments, "-c -d -f -F");
-    let program = options.operands.first().filter(|_| run.name == "awk").map(|program| program.replace(' ', ""));
-    let field = program.as_ref().and_then(|program| program.strip_prefix("{print$")?.strip_suffix('}'));
-    let Some(range) = field.or(options.value("-c -f").filter(|_| run.name == "cut")) else { return unknown() };
-    let first = range.trim_end_matches('-').parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    let program = options
+        .operands
+        .first()
+        .filter(|_| run.name == "awk")
+        .map(|program| program.replace(' ', ""));
+    let field = program
+        .as_ref()
+        .and_then(|program| program.strip_prefix("{print$")?.strip_suffix('}'));
+    let Some(range) = field.or(options.value("-c -f").filter(|_| run.name == "cut")) else {
+        return unknown();
+    };
+    let first = range
+        .trim_end_matches('-')
+        .parse::<usize>()
+        .ok()
+        .and_then(|number| number.checked_sub(1));
     let pick = |line: &str| match (first, options.value("-d -F")) {
         (Some(first), _) if options.has("-c") => Some(line.chars().skip(first).collect()),
         (Some(first), Some(separator)) => line.split(separator).nth(first).map(str::to_owned),
         (Some(first), None) => line.split_whitespace().nth(first).map(str::to_owned),
-        (None, _) => line.split_whitespace().last().filter(|_| range == "NF").map(str::to_owned),
+        (None, _) => line
+            .split_whitespace()
+            .last()
+            .filter(|_| range == "NF")
+            .map(str::to_owned),
     };
-    let text = input(tracer, options.after(usize::from(run.name == "awk")), run.stdin);
-    as_lines(lines(&text).map(|line| pick(line).filter(|_| is_known(line)).unwrap_or_else(unknown)))
+    let text = input(
+        tracer,
+        options.after(usize::from(run.name == "awk")),
+        run.stdin,
+    );
+    as_lines(lines(&text).map(|line| {
+        pick(line)
+            .filter(|_| is_known(line))
+            .unwrap_or_else(unknown)
+    }))
 }
 
 /// `head` and `tail`.
@@ -187,8 +296,10 @@ pub fn end(tracer: &mut Tracer, run: Run) -> String {
     tools::apply(tracer, run);
     let options = Options::parse(run.arguments, "-n -c --lines");
     let text = input(tracer, &options.operands, run.stdin);
-    let bare =
-        run.arguments.iter().find_map(|word| word.strip_prefix('-').filter(|count| count.parse::<usize>().is_ok()));
+    let bare = run.arguments.iter().find_map(|word| {
+        word.strip_prefix('-')
+            .filter(|count| count.parse::<usize>().is_ok())
+    });
     let count = options
         .value("-n --lines")
         .or(bare)
@@ -196,7 +307,11 @@ pub fn end(tracer: &mut Tracer, run: Run) -> String {
         .and_then(|count| count.parse().ok());
     let (known, others): (Vec<_>, Vec<_>) = lines(&text).partition(|line| is_known(line));
     let count = count.unwrap_or(usize::MAX).min(known.len());
-    match if run.name == "head" { &known[..count] } else { &known[known.len() - count..] } {
+    match if run.name == "head" {
+        &known[..count]
+    } else {
+        &known[known.len() - count..]
+    } {
         kept if kept.len() < known.len() || count == 1 => as_lines(kept),
         kept => as_lines([kept, &others].concat()),
     }

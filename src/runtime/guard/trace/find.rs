@@ -14,8 +14,7 @@ use crate::runtime::guard::pattern::wildcard_fits;
 const MAX_GROUP_DEPTH: usize = 16;
 
 /// The tests and options that take no value. Any other that we don't know is taken to take one, and to hold.
-const BARE: &str =
-    "-a -and -depth -xdev -mount -follow -daystart -true -readable -writable -executable -ls -quit -noleaf";
+const BARE: &str = "-a -and -depth -xdev -mount -follow -daystart -true -readable -writable -executable -ls -quit -noleaf";
 
 /// Terms that must all hold, in alternatives of which one must.
 type Expression<'a> = Vec<Vec<Term<'a>>>;
@@ -24,7 +23,10 @@ enum Term<'a> {
     Not(Box<Term<'a>>),
     Group(Expression<'a>),
     Test(&'a str, &'a str),
-    Exec { in_folder: bool, words: Vec<&'a str> },
+    Exec {
+        in_folder: bool,
+        words: Vec<&'a str>,
+    },
 }
 
 fn parse<'a>(words: &mut Peekable<Iter<'a, String>>, depth: usize) -> Expression<'a> {
@@ -41,15 +43,27 @@ fn parse<'a>(words: &mut Peekable<Iter<'a, String>>, depth: usize) -> Expression
             }
             "(" if depth < MAX_GROUP_DEPTH => Term::Group(parse(words, depth + 1)),
             "-exec" | "-execdir" | "-ok" | "-okdir" => {
-                let command = words.by_ref().map(String::as_str).take_while(|word| !listed("; +", word));
-                Term::Exec { in_folder: word.ends_with("dir"), words: command.collect() }
+                let command = words
+                    .by_ref()
+                    .map(String::as_str)
+                    .take_while(|word| !listed("; +", word));
+                Term::Exec {
+                    in_folder: word.ends_with("dir"),
+                    words: command.collect(),
+                }
             }
-            _ if listed(BARE, word) || listed("-delete -print -print0 -prune -empty -false", word) => {
+            _ if listed(BARE, word)
+                || listed("-delete -print -print0 -prune -empty -false", word) =>
+            {
                 Term::Test(word, "")
             }
             _ => Term::Test(word, words.next().map_or("", String::as_str)),
         };
-        terms.push(if std::mem::take(&mut is_negated) { Term::Not(Box::new(term)) } else { term });
+        terms.push(if std::mem::take(&mut is_negated) {
+            Term::Not(Box::new(term))
+        } else {
+            term
+        });
     }
     alternatives.push(terms);
     alternatives
@@ -65,8 +79,18 @@ struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    fn holds(&mut self, tracer: &Tracer, expression: &'a Expression<'a>, path: &str, is_folder: bool) -> bool {
-        expression.iter().any(|terms| terms.iter().all(|term| self.term(tracer, term, path, is_folder)))
+    fn holds(
+        &mut self,
+        tracer: &Tracer,
+        expression: &'a Expression<'a>,
+        path: &str,
+        is_folder: bool,
+    ) -> bool {
+        expression.iter().any(|terms| {
+            terms
+                .iter()
+                .all(|term| self.term(tracer, term, path, is_folder))
+        })
     }
 
     fn term(&mut self, tracer: &Tracer, term: &'a Term<'a>, path: &str, is_folder: bool) -> bool {
@@ -75,7 +99,11 @@ impl<'a> Finder<'a> {
             Term::Group(inner) => return self.holds(tracer, inner, path, is_folder),
             Term::Test(test, value) => (*test, *value),
             Term::Exec { .. } => {
-                match self.executed.iter_mut().find(|(known, _)| std::ptr::eq(*known, term)) {
+                match self
+                    .executed
+                    .iter_mut()
+                    .find(|(known, _)| std::ptr::eq(*known, term))
+                {
                     Some((_, paths)) => paths.push(path.to_owned()),
                     None => self.executed.push((term, vec![path.to_owned()])),
                 }
@@ -97,12 +125,15 @@ impl<'a> Finder<'a> {
             "-prune" => self.pruned.push(join(path, "")),
             _ if !is_known(value) => {}
             "-name" => return wildcard_fits(value, base_name(path)),
-            "-iname" => return wildcard_fits(&value.to_lowercase(), &base_name(path).to_lowercase()),
+            "-iname" => {
+                return wildcard_fits(&value.to_lowercase(), &base_name(path).to_lowercase());
+            }
             "-path" | "-wholename" => return wildcard_fits(value, path),
             "-ipath" => return wildcard_fits(&value.to_lowercase(), &path.to_lowercase()),
             "-regex" => {
                 return [Dialect::Basic, Dialect::Extended].iter().any(|dialect| {
-                    compile(&format!("^{value}$"), *dialect, false).is_some_and(|regex| regex.is_match(path.as_bytes()))
+                    compile(&format!("^{value}$"), *dialect, false)
+                        .is_some_and(|regex| regex.is_match(path.as_bytes()))
                 });
             }
             "-type" => return value.contains(if is_folder { 'd' } else { 'f' }),
@@ -114,7 +145,8 @@ impl<'a> Finder<'a> {
                 let unit = [('c', 1), ('k', 1 << 10), ('M', 1 << 20), ('G', 1 << 30)]
                     .into_iter()
                     .find(|(letter, _)| value.ends_with(*letter));
-                let size = metadata(path).map(|data| data.len().div_ceil(unit.map_or(512, |(_, bytes)| bytes)));
+                let size = metadata(path)
+                    .map(|data| data.len().div_ceil(unit.map_or(512, |(_, bytes)| bytes)));
                 return compares(value.trim_end_matches(char::is_alphabetic), size);
             }
             "-false" => return false,
@@ -126,7 +158,10 @@ impl<'a> Finder<'a> {
 
 /// Whether a number is more than `+N`, less than `-N`, or just `N`.
 fn compares(bound: &str, number: Option<u64>) -> bool {
-    let (Some(number), Ok(limit)) = (number, bound.trim_start_matches(['+', '-']).parse::<u64>()) else { return true };
+    let (Some(number), Ok(limit)) = (number, bound.trim_start_matches(['+', '-']).parse::<u64>())
+    else {
+        return true;
+    };
     match bound.chars().next() {
         Some('+') => number > limit,
         Some('-') => number < limit,
@@ -135,28 +170,54 @@ fn compares(bound: &str, number: Option<u64>) -> bool {
 }
 
 pub fn find(tracer: &mut Tracer, run: Run) -> String {
-    let arguments =
-        run.arguments.split_at(run.arguments.iter().take_while(|word| listed("-L -H -P -E", word)).count()).1;
-    let (roots, rest) =
-        arguments.split_at(arguments.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count());
+    let arguments = run
+        .arguments
+        .split_at(
+            run.arguments
+                .iter()
+                .take_while(|word| listed("-L -H -P -E", word))
+                .count(),
+        )
+        .1;
+    let (roots, rest) = arguments.split_at(
+        arguments
+            .iter()
+            .take_while(|word| !word.starts_with(['-', '(', '!']))
+            .count(),
+    );
     let has = |actions: &str| rest.iter().any(|word| listed(actions, word));
     let acts = has("-delete -exec -execdir -ok -okdir");
     if !acts && !tracer.is_heard {
         return unknown();
     }
-    let limit =
-        |flag: &str| rest.windows(2).find(|pair| pair[0] == flag).and_then(|pair| pair[1].parse::<usize>().ok());
+    let limit = |flag: &str| {
+        rest.windows(2)
+            .find(|pair| pair[0] == flag)
+            .and_then(|pair| pair[1].parse::<usize>().ok())
+    };
     let depths = limit("-mindepth").unwrap_or(0)..=limit("-maxdepth").unwrap_or(usize::MAX);
     let (expression, mut finder) = (parse(&mut rest.iter().peekable(), 0), Finder::default());
-    for root in if roots.is_empty() { strings(&["."]) } else { roots.to_vec() } {
-        let top = Entry { relative: String::new(), is_folder: tracer.is_folder(&root) };
-        for Entry { relative, is_folder } in [top].into_iter().chain(tracer.tree(&root)) {
+    for root in if roots.is_empty() {
+        strings(&["."])
+    } else {
+        roots.to_vec()
+    } {
+        let top = Entry {
+            relative: String::new(),
+            is_folder: tracer.is_folder(&root),
+        };
+        for Entry {
+            relative,
+            is_folder,
+        } in [top].into_iter().chain(tracer.tree(&root))
+        {
             let (path, depth) = if relative.is_empty() {
                 (root.clone(), 0)
             } else {
                 (join(&root, &relative), relative.split('/').count())
             };
-            let is_reached = depths.contains(&depth) && !finder.pruned.iter().any(|folder| path.starts_with(folder));
+            let is_reached = depths.contains(&depth)
+                && !finder.pruned.iter().any(|folder| path.starts_with(folder));
             if is_reached
                 && finder.holds(tracer, &expression, &path, is_folder)
                 && !acts
@@ -166,10 +227,17 @@ pub fn find(tracer: &mut Tracer, run: Run) -> String {
             }
         }
     }
-    finder.deleted.iter().for_each(|path| tracer.remove(path, false));
+    finder
+        .deleted
+        .iter()
+        .for_each(|path| tracer.remove(path, false));
     // The files may be among those not listed, or not made yet, so each command runs at least once.
-    let unused =
-        expression.iter().flatten().filter(|term| !finder.executed.iter().any(|(used, _)| std::ptr::eq(*used, *term)));
+    let unused = expression.iter().flatten().filter(|term| {
+        !finder
+            .executed
+            .iter()
+            .any(|(used, _)| std::ptr::eq(*used, *term))
+    });
     let unused: Vec<_> = unused.map(|term| (term, vec![unknown()])).collect();
     let mut output = as_lines(&finder.printed);
     for (term, paths) in finder.executed.into_iter().chain(unused) {
@@ -184,38 +252,68 @@ fn execute(tracer: &mut Tracer, words: &[&str], paths: Vec<String>, in_folder: b
     let (mut output, was_sweeping) = (String::new(), tracer.is_sweeping);
     tracer.is_sweeping = tracer.is_sweep(&paths);
     for path in tracer.sample(paths) {
-        let (folder, name) =
-            if in_folder { (Some(folder_name(&path)), join(".", base_name(&path))) } else { (None, path.clone()) };
+        let (folder, name) = if in_folder {
+            (Some(folder_name(&path)), join(".", base_name(&path)))
+        } else {
+            (None, path.clone())
+        };
         let words: Vec<_> = words.iter().map(|word| word.replace("{}", &name)).collect();
-        append(&mut output, &tracer.in_folder(folder, |tracer| tracer.run(&words, UNKNOWN)));
+        append(
+            &mut output,
+            &tracer.in_folder(folder, |tracer| tracer.run(&words, UNKNOWN)),
+        );
     }
     tracer.is_sweeping = was_sweeping;
     output
 }
 
 pub fn fd(tracer: &mut Tracer, run: Run) -> String {
-    let mut groups = run.arguments.splitn(2, |word| listed("-x --exec -X --exec-batch", word));
-    let options =
-        Options::parse(groups.next().unwrap_or_default(), "-e --extension -t --type -E --exclude -d --max-depth");
-    let (pattern, root) =
-        (options.operands.first().map_or("", String::as_str), options.operands.get(1).map_or(".", String::as_str));
+    let mut groups = run
+        .arguments
+        .splitn(2, |word| listed("-x --exec -X --exec-batch", word));
+    let options = Options::parse(
+        groups.next().unwrap_or_default(),
+        "-e --extension -t --type -E --exclude -d --max-depth",
+    );
+    let (pattern, root) = (
+        options.operands.first().map_or("", String::as_str),
+        options.operands.get(1).map_or(".", String::as_str),
+    );
     let regex = compile(pattern, Dialect::Extended, true).filter(|_| !options.has("-g --glob"));
     let mut paths = vec![unknown()];
     for entry in tracer.tree(root).iter().filter(|entry| !entry.is_folder) {
         let (name, path) = (base_name(&entry.relative), join(root, &entry.relative));
-        let is_picked = regex
-            .as_ref()
-            .map_or_else(|| wildcard_fits(pattern, name), |regex| regex.is_match(name.as_bytes()))
-            && (!options.has("-e --extension")
-                || options.values("-e --extension").any(|extension| name.ends_with(extension)))
-            && !options
-                .values("-E --exclude")
-                .any(|excluded| entry.relative.split('/').any(|name| wildcard_fits(excluded, name)))
+        let is_picked = regex.as_ref().map_or_else(
+            || wildcard_fits(pattern, name),
+            |regex| regex.is_match(name.as_bytes()),
+        ) && (!options.has("-e --extension")
+            || options
+                .values("-e --extension")
+                .any(|extension| name.ends_with(extension)))
+            && !options.values("-E --exclude").any(|excluded| {
+                entry
+                    .relative
+                    .split('/')
+                    .any(|name| wildcard_fits(excluded, name))
+            })
             && (options.has("-H --hidden -u") || !name.starts_with('.'))
-            && (options.has("-I --no-ignore -u") || !tracer.is_protected(&path) || !is_ignored(&tracer.path(&path)));
+            && (options.has("-I --no-ignore -u")
+                || !tracer.is_protected(&path)
+                || !is_ignored(&tracer.path(&path)));
         paths.extend(is_picked.then_some(path));
     }
-    let Some(command) = groups.next() else { return as_lines(paths) };
+    let Some(command) = groups.next() else {
+        return as_lines(paths);
+    };
     let marker = (!command.iter().any(|word| word.contains("{}"))).then_some("{}");
-    execute(tracer, &command.iter().map(String::as_str).chain(marker).collect::<Vec<_>>(), paths, false)
+    execute(
+        tracer,
+        &command
+            .iter()
+            .map(String::as_str)
+            .chain(marker)
+            .collect::<Vec<_>>(),
+        paths,
+        false,
+    )
 }

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::{Gap, Tracer, append, is_known, unknown};
 use crate::format::terminal::command_line;
-use crate::program::shell::{self, Assignment, Command, Part, Redirect, RedirectKind, Script, Simple, When};
+use crate::program::shell::{
+    self, Assignment, Command, Part, Redirect, RedirectKind, Script, Simple, When,
+};
 use crate::runtime::guard::options::listed;
 
 /// The builtins whose arguments are assignments.
@@ -24,10 +26,16 @@ impl Tracer<'_> {
                 if !self.in_project_script {
                     self.trace.gap.get_or_insert(Gap::Unparsed(error));
                 }
-                for line in source.lines().flat_map(|line| line.split("&&")).take(MAX_LOOSE_LINES).filter(|_| is_syntax)
+                for line in source
+                    .lines()
+                    .flat_map(|line| line.split("&&"))
+                    .take(MAX_LOOSE_LINES)
+                    .filter(|_| is_syntax)
                 {
                     if self.proceed() {
-                        self.branch(None, |tracer| tracer.script(&shell::parse(line).unwrap_or_default(), stdin));
+                        self.branch(None, |tracer| {
+                            tracer.script(&shell::parse(line).unwrap_or_default(), stdin)
+                        });
                     }
                 }
                 unknown()
@@ -65,23 +73,34 @@ impl Tracer<'_> {
         if let [command] = commands {
             return self.command(command, stdin);
         }
-        commands.iter().enumerate().fold(stdin.to_owned(), |stdin, (position, command)| {
-            let is_piped = position + 1 < commands.len();
-            self.heard(is_piped, |tracer| tracer.in_subshell(|tracer| tracer.command(command, &stdin)))
-        })
+        commands
+            .iter()
+            .enumerate()
+            .fold(stdin.to_owned(), |stdin, (position, command)| {
+                let is_piped = position + 1 < commands.len();
+                self.heard(is_piped, |tracer| {
+                    tracer.in_subshell(|tracer| tracer.command(command, &stdin))
+                })
+            })
     }
 
     fn command(&mut self, command: &Command, stdin: &str) -> String {
         match command {
             _ if !self.proceed() => unknown(),
             Command::Simple(simple) => {
-                self.redirected(&simple.redirects, stdin, |tracer, stdin| tracer.simple(simple, stdin))
+                self.redirected(&simple.redirects, stdin, |tracer, stdin| {
+                    tracer.simple(simple, stdin)
+                })
             }
             Command::Compound(compound, redirects) => {
-                self.redirected(redirects, stdin, |tracer, stdin| tracer.compound(compound, stdin))
+                self.redirected(redirects, stdin, |tracer, stdin| {
+                    tracer.compound(compound, stdin)
+                })
             }
             Command::Function { name, body } => {
-                self.shell.functions.insert(name.clone(), Rc::new(body.clone()));
+                self.shell
+                    .functions
+                    .insert(name.clone(), Rc::new(body.clone()));
                 String::new()
             }
         }
@@ -107,7 +126,11 @@ impl Tracer<'_> {
                 }
                 RedirectKind::Write | RedirectKind::Append => {
                     for file in self.fields(&redirect.target) {
-                        let before = if is_append && self.exists(&file) { self.content(&file) } else { String::new() };
+                        let before = if is_append && self.exists(&file) {
+                            self.content(&file)
+                        } else {
+                            String::new()
+                        };
                         self.write(&file);
                         if redirect.descriptor.is_none_or(|number| number == 1) {
                             output_file = Some((self.path(&file), before));
@@ -116,16 +139,26 @@ impl Tracer<'_> {
                 }
             }
         }
-        let is_kept = output_file.as_ref().is_some_and(|(path, _)| !path.starts_with("/dev"));
-        let output = self.heard(is_kept, |tracer| work(tracer, input.as_deref().unwrap_or(stdin)));
-        let Some((path, mut content)) = output_file else { return output };
+        let is_kept = output_file
+            .as_ref()
+            .is_some_and(|(path, _)| !path.starts_with("/dev"));
+        let output = self.heard(is_kept, |tracer| {
+            work(tracer, input.as_deref().unwrap_or(stdin))
+        });
+        let Some((path, mut content)) = output_file else {
+            return output;
+        };
         append(&mut content, &output);
         self.files.remember(path, content);
         String::new()
     }
 
     fn simple(&mut self, simple: &Simple, stdin: &str) -> String {
-        let first = simple.words.first().map(|word| word.source.as_str()).unwrap_or_default();
+        let first = simple
+            .words
+            .first()
+            .map(|word| word.source.as_str())
+            .unwrap_or_default();
         if listed(DECLARING, first) {
             for word in &simple.words[1..] {
                 match word.assignment() {
@@ -136,20 +169,33 @@ impl Tracer<'_> {
             self.status = None;
             return String::new();
         }
-        let words: Vec<_> = simple.words.iter().flat_map(|word| self.fields(word)).collect();
-        let outer = (!words.is_empty() && !simple.assignments.is_empty()).then(|| self.shell.variables.clone());
+        let words: Vec<_> = simple
+            .words
+            .iter()
+            .flat_map(|word| self.fields(word))
+            .collect();
+        let outer = (!words.is_empty() && !simple.assignments.is_empty())
+            .then(|| self.shell.variables.clone());
         let is_certain = self.are_certain(&simple.words);
-        simple.assignments.iter().for_each(|assignment| self.assign(assignment));
+        simple
+            .assignments
+            .iter()
+            .for_each(|assignment| self.assign(assignment));
         self.status = None;
         let output = match words.split_first() {
             // `$(< file)` prints the file.
             None if simple.assignments.is_empty()
-                && simple.redirects.iter().any(|one| one.kind == RedirectKind::Read) =>
+                && simple
+                    .redirects
+                    .iter()
+                    .any(|one| one.kind == RedirectKind::Read) =>
             {
                 stdin.to_owned()
             }
             None => String::new(),
-            Some((name, arguments)) => self.named(name, arguments, stdin).unwrap_or_else(|| self.run(&words, stdin)),
+            Some((name, arguments)) => self
+                .named(name, arguments, stdin)
+                .unwrap_or_else(|| self.run(&words, stdin)),
         };
         self.status = self.status.filter(|_| is_certain);
         if let Some(mut outer) = outer {
@@ -171,23 +217,45 @@ impl Tracer<'_> {
         // It is put aside while it runs, so that a recursive function is traced once.
         let (name, body) = self.shell.functions.remove_entry(name)?;
         let inner = self.shell.arguments.first().unwrap_or(&name).clone();
-        let outer = std::mem::replace(&mut self.shell.arguments, [&[inner], arguments].concat().into());
+        let outer = std::mem::replace(
+            &mut self.shell.arguments,
+            [&[inner], arguments].concat().into(),
+        );
         let output = self.script(&body, stdin);
         (self.shell.arguments, self.status, self.is_leaving) = (outer, None, false);
         self.shell.functions.insert(name, body);
         Some(output)
     }
 
-    fn assign(&mut self, Assignment { name, append, value }: &Assignment) {
-        let earlier =
-            self.shell.variables.get(name).filter(|_| *append).map(|values| values.to_vec()).unwrap_or_default();
+    fn assign(
+        &mut self,
+        Assignment {
+            name,
+            append,
+            value,
+        }: &Assignment,
+    ) {
+        let earlier = self
+            .shell
+            .variables
+            .get(name)
+            .filter(|_| *append)
+            .map(|values| values.to_vec())
+            .unwrap_or_default();
         let values = match &value.parts[..] {
-            [Part::Array(words)] => {
-                earlier.into_iter().chain(words.iter().flat_map(|word| self.fields(word)).map(without_key)).collect()
-            }
+            [Part::Array(words)] => earlier
+                .into_iter()
+                .chain(
+                    words
+                        .iter()
+                        .flat_map(|word| self.fields(word))
+                        .map(without_key),
+                )
+                .collect(),
             _ => vec![earlier.concat() + &self.text(value)],
         };
-        let is_certain = self.doubts == 0 && !append && self.are_certain(std::slice::from_ref(value));
+        let is_certain =
+            self.doubts == 0 && !append && self.are_certain(std::slice::from_ref(value));
         self.set(name, values);
         if is_certain {
             self.shell.guessed.remove(name);
@@ -197,5 +265,9 @@ impl Tracer<'_> {
 
 /// The value of an associative array's `[key]=value`.
 fn without_key(element: String) -> String {
-    element.split_once("]=").filter(|_| element.starts_with('[')).map(|(_, value)| value.to_owned()).unwrap_or(element)
+    element
+        .split_once("]=")
+        .filter(|_| element.starts_with('['))
+        .map(|(_, value)| value.to_owned())
+        .unwrap_or(element)
 }

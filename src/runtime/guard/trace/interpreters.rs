@@ -42,7 +42,9 @@ const INTERPRETERS: &[Interpreter] = &[
 ];
 
 fn find(name: &str) -> Option<&'static Interpreter> {
-    INTERPRETERS.iter().find(|interpreter| listed(interpreter.names, name))
+    INTERPRETERS
+        .iter()
+        .find(|interpreter| listed(interpreter.names, name))
 }
 
 /// Traces the program, if `run` is an interpreter's.
@@ -60,23 +62,35 @@ pub fn interpret(tracer: &mut Tracer, run: Run) -> Option<String> {
             .collect(),
         _ => run.arguments.to_vec(),
     };
-    if let Some(start) = arguments.iter().position(|word| !word.starts_with('-')).filter(|start| *start > 0)
+    if let Some(start) = arguments
+        .iter()
+        .position(|word| !word.starts_with('-'))
+        .filter(|start| *start > 0)
         && (run.name, arguments[start - 1].as_str()) == ("python", "-m")
     {
         return Some(tracer.run(&arguments[start..], run.stdin));
     }
-    let options = Options::leading(&arguments, &[interpreter.inline, interpreter.valued].join(" "));
+    let options = Options::leading(
+        &arguments,
+        &[interpreter.inline, interpreter.valued].join(" "),
+    );
     if options.has(interpreter.checks) {
         return Some(unknown());
     }
-    options.values("--env-file").for_each(|file| tracer.load(file));
-    if options.values("-r --require --import").any(|module| module == "dotenv/config")
+    options
+        .values("--env-file")
+        .for_each(|file| tracer.load(file));
+    if options
+        .values("-r --require --import")
+        .any(|module| module == "dotenv/config")
         && options.has(interpreter.inline)
     {
         tracer.load(".env");
     }
     if let Some(script) = options.value("--run") {
-        return Some(super::tasks::package_script(tracer, script, &options.operands).unwrap_or_else(unknown));
+        return Some(
+            super::tasks::package_script(tracer, script, &options.operands).unwrap_or_else(unknown),
+        );
     }
     Some(tracer.in_subshell(|tracer| interpreter.start(tracer, &options, run)))
 }
@@ -87,7 +101,10 @@ impl Interpreter {
         let first = options.operands.first().map(String::as_str);
         let is_inline = !inline.is_empty();
         if listed("perl ruby", run.name)
-            && (options.has("-i -n -p") || inline.iter().any(|code| code.contains("<>") || code.contains("ARGF")))
+            && (options.has("-i -n -p")
+                || inline
+                    .iter()
+                    .any(|code| code.contains("<>") || code.contains("ARGF")))
         {
             for file in options.after(usize::from(!is_inline)) {
                 tracer.read(file);
@@ -101,10 +118,17 @@ impl Interpreter {
             Some(line) if self.syntax == Syntax::Shell && options.has("-c") => {
                 self.trace(tracer, line, options.after(1), run.stdin)
             }
-            _ if is_inline => self.trace(tracer, &inline.join("\n"), &named(&options.operands), run.stdin),
+            _ if is_inline => self.trace(
+                tracer,
+                &inline.join("\n"),
+                &named(&options.operands),
+                run.stdin,
+            ),
             Some("-" | "/dev/stdin") => self.trace(tracer, run.stdin, &options.operands, ""),
             Some(_) if !options.has("-s") || self.syntax != Syntax::Shell => tracer
-                .script_file(&options.operands, |tracer, text| self.trace(tracer, text, &options.operands, run.stdin)),
+                .script_file(&options.operands, |tracer, text| {
+                    self.trace(tracer, text, &options.operands, run.stdin)
+                }),
             _ => self.trace(tracer, run.stdin, &named(&options.operands), ""),
         }
     }
@@ -126,29 +150,44 @@ impl Interpreter {
 /// Traces a program that is named by its path, if it is a script of the project's or one that the call wrote.
 pub fn executable(tracer: &mut Tracer, program: &str, run: Run) -> Option<String> {
     let path = tracer.path(program);
-    let is_ours =
-        path.starts_with(&tracer.site.root) && !program.contains("node_modules") && !program.contains("venv/");
-    if !program.contains('/') || !(is_ours || tracer.files.has_made(&path) || path.extension().is_some()) {
+    let is_ours = path.starts_with(&tracer.site.root)
+        && !program.contains("node_modules")
+        && !program.contains("venv/");
+    if !program.contains('/')
+        || !(is_ours || tracer.files.has_made(&path) || path.extension().is_some())
+    {
         return None;
     }
     let text = Some(tracer.content(program)).filter(|text| text != super::UNKNOWN)?;
-    let first_line = text.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or("sh");
-    let (name, interpreter) = first_line.split_whitespace().find_map(|word| Some((word, find(family(word))?)))?;
+    let first_line = text
+        .lines()
+        .next()
+        .and_then(|line| line.strip_prefix("#!"))
+        .unwrap_or("sh");
+    let (name, interpreter) = first_line
+        .split_whitespace()
+        .find_map(|word| Some((word, find(family(word))?)))?;
     let words = [&[program.to_owned()], run.arguments].concat();
     if tracer.note_run(&[&strings(&[name]), &words[..]].concat(), "") {
         return Some(unknown());
     }
-    Some(
-        tracer.in_subshell(|tracer| {
-            tracer.in_script(program, |tracer| interpreter.trace(tracer, &text, &words, run.stdin))
-        }),
-    )
+    Some(tracer.in_subshell(|tracer| {
+        tracer.in_script(program, |tracer| {
+            interpreter.trace(tracer, &text, &words, run.stdin)
+        })
+    }))
 }
 
 impl Tracer<'_> {
     /// Traces the script that the first word names. It counts as a program of its own, so a policy can name it.
-    pub fn script_file(&mut self, words: &[String], trace: impl FnOnce(&mut Self, &str) -> String) -> String {
-        let Some(file) = words.first().filter(|file| is_known(file)) else { return unknown() };
+    pub fn script_file(
+        &mut self,
+        words: &[String],
+        trace: impl FnOnce(&mut Self, &str) -> String,
+    ) -> String {
+        let Some(file) = words.first().filter(|file| is_known(file)) else {
+            return unknown();
+        };
         let as_program = disk::slashed(&self.path(file));
         if self.note_run(&[&[as_program], &words[1..]].concat(), "") {
             return unknown();
@@ -160,8 +199,10 @@ impl Tracer<'_> {
 
     pub fn in_script<T>(&mut self, file: &str, work: impl FnOnce(&mut Self) -> T) -> T {
         let path = self.path(file);
-        let is_committed =
-            !self.files.has_made(&path) && self.repository().is_some_and(|repository| repository.is_unchanged(&path));
+        let is_committed = !self.files.has_made(&path)
+            && self
+                .repository()
+                .is_some_and(|repository| repository.is_unchanged(&path));
         let outer = std::mem::replace(&mut self.in_project_script, is_committed);
         let result = work(self);
         self.in_project_script = outer;

@@ -79,7 +79,13 @@ pub fn of(call: ToolCall, site: &Site, watch: &Watch, exceptions: &[Pattern]) ->
         }
         _ => {}
     }
-    tracer.trace.touches.extend(tracer.git.stashed.into_iter().map(|file| (Action::Edit, file)));
+    tracer.trace.touches.extend(
+        tracer
+            .git
+            .stashed
+            .into_iter()
+            .map(|file| (Action::Edit, file)),
+    );
     tracer.trace
 }
 
@@ -136,16 +142,24 @@ struct Run<'a> {
 impl<'a> Tracer<'a> {
     fn new(site: &'a Site, watch: &'a Watch<'a>, exceptions: &'a [Pattern<'a>]) -> Self {
         let temporary = std::env::temp_dir();
-        let known =
-            [("HOME", site.home.as_ref()), ("CLAUDE_PROJECT_DIR", Some(&site.root)), ("TMPDIR", Some(&temporary))];
-        let variables =
-            known.iter().filter_map(|(name, path)| Some((name.to_string(), [disk::slashed(path.as_ref()?)].into())));
+        let known = [
+            ("HOME", site.home.as_ref()),
+            ("CLAUDE_PROJECT_DIR", Some(&site.root)),
+            ("TMPDIR", Some(&temporary)),
+        ];
+        let variables = known.iter().filter_map(|(name, path)| {
+            Some((name.to_string(), [disk::slashed(path.as_ref()?)].into()))
+        });
         Self {
             site,
             watch,
             exceptions,
             trace: Trace::default(),
-            shell: Shell { cwd: site.cwd.clone(), variables: variables.collect(), ..Shell::default() },
+            shell: Shell {
+                cwd: site.cwd.clone(),
+                variables: variables.collect(),
+                ..Shell::default()
+            },
             files: files::Files::default(),
             git: git::Memory::default(),
             status: None,
@@ -163,7 +177,8 @@ impl<'a> Tracer<'a> {
     /// Counts one step, and says whether to go on.
     fn proceed(&mut self) -> bool {
         self.steps += 1;
-        let may = self.steps <= MAX_STEPS && self.depth <= MAX_DEPTH && self.started.elapsed() < PATIENCE;
+        let may =
+            self.steps <= MAX_STEPS && self.depth <= MAX_DEPTH && self.started.elapsed() < PATIENCE;
         if !may {
             self.trace.gap.get_or_insert(Gap::TooIntricate);
         }
@@ -173,7 +188,11 @@ impl<'a> Tracer<'a> {
     /// Does one step a level deeper. Every recursion passes through here.
     fn deeper<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.depth += 1;
-        let result = if self.proceed() { work(self) } else { T::default() };
+        let result = if self.proceed() {
+            work(self)
+        } else {
+            T::default()
+        };
         self.depth -= 1;
         result
     }
@@ -202,7 +221,10 @@ impl<'a> Tracer<'a> {
     fn set(&mut self, name: &str, values: Vec<String>) {
         self.shell.guessed.insert(name.to_owned());
         let is_huge = values.iter().map(|value| value.len() + 1).sum::<usize>() > MAX_VALUE_BYTES;
-        self.shell.variables.insert(name.to_owned(), if is_huge { vec![unknown()] } else { values }.into());
+        self.shell.variables.insert(
+            name.to_owned(),
+            if is_huge { vec![unknown()] } else { values }.into(),
+        );
     }
 }
 
@@ -221,12 +243,18 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 fn as_lines(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut text = String::new();
-    items.into_iter().for_each(|item| text.extend([item.as_ref(), "\n"]));
+    items
+        .into_iter()
+        .for_each(|item| text.extend([item.as_ref(), "\n"]));
     text
 }
 
 fn append(output: &mut String, more: &str) {
-    output.push_str(if output.len() + more.len() > MAX_VALUE_BYTES { UNKNOWN } else { more });
+    output.push_str(if output.len() + more.len() > MAX_VALUE_BYTES {
+        UNKNOWN
+    } else {
+        more
+    });
 }
 
 fn strings(words: &[&str]) -> Vec<String> {

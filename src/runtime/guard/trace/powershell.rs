@@ -30,9 +30,17 @@ const SWITCHES: &str = "force recurse append nonewline raw file directory wait n
     simplematch casesensitive quiet whatif verbose name usebasicparsing";
 const PASSING: &str = "foreach-object foreach % where-object where ? sort-object select-object";
 
-const QUOTES: [(&str, &str); 5] = [("@'", "\n'@"), ("@\"", "\n\"@"), ("'", "'"), ("\"", "\""), ("#", "\n")];
+const QUOTES: [(&str, &str); 5] = [
+    ("@'", "\n'@"),
+    ("@\"", "\n\"@"),
+    ("'", "'"),
+    ("\"", "\""),
+    ("#", "\n"),
+];
 const SPACES: [char; 4] = [' ', '\t', '\r', ','];
-const WORD_ENDS: [char; 13] = [' ', '\t', '\r', '\n', ',', ';', '|', '>', '{', '}', '(', ')', '&'];
+const WORD_ENDS: [char; 13] = [
+    ' ', '\t', '\r', '\n', ',', ';', '|', '>', '{', '}', '(', ')', '&',
+];
 
 enum Token {
     Word(String),
@@ -71,11 +79,16 @@ pub fn source(tracer: &mut Tracer, source: &str) {
 }
 
 fn next(tracer: &Tracer, rest: &mut &str) -> Option<Token> {
-    *rest = rest.trim_start_matches(SPACES).trim_start_matches("`\n").trim_start_matches(SPACES);
+    *rest = rest
+        .trim_start_matches(SPACES)
+        .trim_start_matches("`\n")
+        .trim_start_matches(SPACES);
     let first = rest.chars().next()?;
     if let Some((opener, closer)) = QUOTES.iter().find(|(opener, _)| rest.starts_with(opener)) {
         let text;
-        (text, *rest) = rest[opener.len()..].split_once(closer).unwrap_or((rest, ""));
+        (text, *rest) = rest[opener.len()..]
+            .split_once(closer)
+            .unwrap_or((rest, ""));
         return Some(match *opener {
             "#" => Token::End,
             "\"" => Token::Text(expanded(tracer, text)),
@@ -93,7 +106,9 @@ fn next(tracer: &Tracer, rest: &mut &str) -> Option<Token> {
             *rest = rest.trim_start_matches('(');
             Token::Word(word.to_owned())
         }
-        _ if rest.trim_start().starts_with('=') || rest.starts_with(" in ") => Token::Word(word.to_owned()),
+        _ if rest.trim_start().starts_with('=') || rest.starts_with(" in ") => {
+            Token::Word(word.to_owned())
+        }
         _ => Token::Word(expanded(tracer, word)),
     })
 }
@@ -102,30 +117,53 @@ fn expanded(tracer: &Tracer, text: &str) -> String {
     let mut pieces = text.split('$');
     let start = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(start, |text, piece| {
-        let (name, rest) =
-            piece.split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
+        let (name, rest) = piece.split_at(
+            piece
+                .find(|c: char| !c.is_alphanumeric() && c != '_')
+                .unwrap_or(piece.len()),
+        );
         let values = tracer.sample(tracer.variable(&name.to_uppercase()));
         // Of the files that a pipe or loop gives, one that is protected stands for all.
-        let value = values.iter().find(|value| tracer.is_protected(value)).or(values.first());
-        text + value.filter(|value| value.len() < 4096).map_or(UNKNOWN, String::as_str)
+        let value = values
+            .iter()
+            .find(|value| tracer.is_protected(value))
+            .or(values.first());
+        text + value
+            .filter(|value| value.len() < 4096)
+            .map_or(UNKNOWN, String::as_str)
             + rest.trim_start_matches(".FullName")
     })
 }
 
 fn statement(tracer: &mut Tracer, tokens: &[Token], piped: &str) -> String {
     let words: Vec<_> = tokens.iter().filter_map(text).map(str::to_owned).collect();
-    let Some((program, arguments)) = words.split_first() else { return unknown() };
-    if let (Some(name), Some("=" | "in")) = (program.strip_prefix('$'), arguments.first().map(String::as_str)) {
+    let Some((program, arguments)) = words.split_first() else {
+        return unknown();
+    };
+    if let (Some(name), Some("=" | "in")) = (
+        program.strip_prefix('$'),
+        arguments.first().map(String::as_str),
+    ) {
         let output = match &tokens[2..] {
             [Token::Text(value)] => value.clone(),
             rest => tracer.deeper(|tracer| statement(tracer, rest, piped)),
         };
-        tracer.set(&name.to_uppercase(), lines(&output).map(str::to_owned).collect());
+        tracer.set(
+            &name.to_uppercase(),
+            lines(&output).map(str::to_owned).collect(),
+        );
         return unknown();
     }
-    let name = program.rsplit("::").next().unwrap_or(program).to_lowercase();
+    let name = program
+        .rsplit("::")
+        .next()
+        .unwrap_or(program)
+        .to_lowercase();
     let parameters = Parameters::new(&tokens[1..]);
-    match (name.as_str(), CMDLETS.iter().find(|(names, ..)| listed(names, &name))) {
+    match (
+        name.as_str(),
+        CMDLETS.iter().find(|(names, ..)| listed(names, &name)),
+    ) {
         _ if matches!(tokens, [Token::Text(_)]) => program.clone(),
         _ if parameters.named.iter().any(|(name, _)| name == "whatif") => unknown(),
         ("invoke-expression" | "iex", _) => {
@@ -140,32 +178,53 @@ fn statement(tracer: &mut Tracer, tokens: &[Token], piped: &str) -> String {
         (_, Some((_, order, unix))) => {
             tracer.note_run(&words, "");
             let mut command = strings(unix);
-            let mut operands = parameters.operands.iter().filter(|_| !order.contains("outfile"));
+            let mut operands = parameters
+                .operands
+                .iter()
+                .filter(|_| !order.contains("outfile"));
             for parameter in order.split(' ') {
                 let takes_piped = parameter == "path" && unix[0] != "tee";
-                let values: Vec<_> = match parameters.value(parameter).or_else(|| operands.next().copied()) {
+                let values: Vec<_> = match parameters
+                    .value(parameter)
+                    .or_else(|| operands.next().copied())
+                {
                     Some(value) => vec![value],
                     None => lines(piped).filter(|_| takes_piped).collect(),
                 };
                 let is_file = parameter != "pattern" && unix[0] != "eval";
                 command.extend(values.iter().flat_map(|value| {
-                    if is_file { tracer.own_glob(&value.replace('\\', "/")) } else { vec![value.to_string()] }
+                    if is_file {
+                        tracer.own_glob(&value.replace('\\', "/"))
+                    } else {
+                        vec![value.to_string()]
+                    }
                 }));
             }
-            command.extend(operands.filter(|_| listed("cat rm", unix[0])).map(|value| value.replace('\\', "/")));
+            command.extend(
+                operands
+                    .filter(|_| listed("cat rm", unix[0]))
+                    .map(|value| value.replace('\\', "/")),
+            );
             let output = tracer.run(&command, UNKNOWN);
             if unix[0] == "cat" { unknown() } else { output }
         }
         _ => {
-            let program =
-                if program.contains('\\') { program.replace('\\', "/") } else { shell::program_name(&name).to_owned() };
+            let program = if program.contains('\\') {
+                program.replace('\\', "/")
+            } else {
+                shell::program_name(&name).to_owned()
+            };
             tracer.run(&[&[program], arguments].concat(), piped)
         }
     }
 }
 
 fn children(tracer: &mut Tracer, parameters: &Parameters) -> String {
-    let path = parameters.value("path").or(parameters.operands.first().copied()).unwrap_or(".").replace('\\', "/");
+    let path = parameters
+        .value("path")
+        .or(parameters.operands.first().copied())
+        .unwrap_or(".")
+        .replace('\\', "/");
     let filter = parameters
         .value("filter")
         .or(parameters.value("include"))
@@ -176,7 +235,11 @@ fn children(tracer: &mut Tracer, parameters: &Parameters) -> String {
     } else {
         filter.to_owned()
     };
-    as_lines(tracer.own_glob(&if tracer.is_folder(&path) { join(&path, &below) } else { path }))
+    as_lines(tracer.own_glob(&if tracer.is_folder(&path) {
+        join(&path, &below)
+    } else {
+        path
+    }))
 }
 
 fn text(token: &Token) -> Option<&str> {
@@ -200,8 +263,16 @@ impl<'a> Parameters<'a> {
             match token {
                 Token::Word(word) if word.starts_with('-') => {
                     let name = word[1..].to_lowercase();
-                    let is_switch = listed(SWITCHES, &name) || name.len() <= 2 || name.contains(':');
-                    parameters.named.push((name, if is_switch { None } else { tokens.next().and_then(text) }));
+                    let is_switch =
+                        listed(SWITCHES, &name) || name.len() <= 2 || name.contains(':');
+                    parameters.named.push((
+                        name,
+                        if is_switch {
+                            None
+                        } else {
+                            tokens.next().and_then(text)
+                        },
+                    ));
                 }
                 _ => parameters.operands.extend(text(token)),
             }
@@ -210,6 +281,11 @@ impl<'a> Parameters<'a> {
     }
 
     fn value(&self, wanted: &str) -> Option<&'a str> {
-        self.named.iter().find(|(name, _)| name == wanted || (wanted == "path" && listed(PATH_PARAMETERS, name)))?.1
+        self.named
+            .iter()
+            .find(|(name, _)| {
+                name == wanted || (wanted == "path" && listed(PATH_PARAMETERS, name))
+            })?
+            .1
     }
 }

@@ -20,12 +20,20 @@ use crate::system::disk;
 /// How many protected files a search is tried on. Any more are taken to match.
 const MAX_FILES_TRIED: usize = 200;
 
-const VALUED: &str = "-e --regexp -f --file -A -B -C -m --max-count --context --include --exclude --exclude-dir";
-const RIPGREP_VALUED: &str = "-g --glob --iglob -t --type -T --type-not -r --replace -M -j --max-depth";
+const VALUED: &str =
+    "-e --regexp -f --file -A -B -C -m --max-count --context --include --exclude --exclude-dir";
+const RIPGREP_VALUED: &str =
+    "-g --glob --iglob -t --type -T --type-not -r --replace -M -j --max-depth";
 
 /// The file types of ripgrep that are not named after their one extension.
-const TYPES: &[(&str, &str)] =
-    &[("rust", "rs"), ("python", "py"), ("ruby", "rb"), ("yaml", "yaml yml"), ("js", "js jsx mjs"), ("ts", "ts tsx")];
+const TYPES: &[(&str, &str)] = &[
+    ("rust", "rs"),
+    ("python", "py"),
+    ("ruby", "rb"),
+    ("yaml", "yaml yml"),
+    ("js", "js jsx mjs"),
+    ("ts", "ts tsx"),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -46,9 +54,18 @@ pub fn compile(pattern: &str, dialect: Dialect, ignores_case: bool) -> Option<Re
             None => translated.extend(is_swapped(c).then_some('\\').into_iter().chain([c])),
         }
     }
-    let pattern = if dialect == Dialect::Fixed { regex::escape(pattern) } else { translated };
-    is_known(&pattern)
-        .then(|| RegexBuilder::new(&pattern).unicode(false).case_insensitive(ignores_case).build().ok())?
+    let pattern = if dialect == Dialect::Fixed {
+        regex::escape(pattern)
+    } else {
+        translated
+    };
+    is_known(&pattern).then(|| {
+        RegexBuilder::new(&pattern)
+            .unicode(false)
+            .case_insensitive(ignores_case)
+            .build()
+            .ok()
+    })?
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -77,24 +94,41 @@ impl Search {
         let is_modern = listed("rg ag ack", name);
         let dialect = match name {
             _ if name == "fgrep" || options.has("-F --fixed-strings") => Dialect::Fixed,
-            _ if name == "egrep" || is_modern || options.has("-E --extended-regexp -P --perl-regexp") => {
+            _ if name == "egrep"
+                || is_modern
+                || options.has("-E --extended-regexp -P --perl-regexp") =>
+            {
                 Dialect::Extended
             }
             _ => Dialect::Basic,
         };
         let has_pattern_flag = options.has("-e --regexp -f --file --files");
-        let patterns = options
-            .values("-e --regexp")
-            .chain(options.operands.first().filter(|_| !has_pattern_flag).map(String::as_str));
+        let patterns = options.values("-e --regexp").chain(
+            options
+                .operands
+                .first()
+                .filter(|_| !has_pattern_flag)
+                .map(String::as_str),
+        );
         let ignores_case = options.has("-i --ignore-case -S --smart-case");
         let is_needed = tracer.is_heard || tracer.watch.has(Action::Read);
         let bounded = |pattern: &str| {
-            compile(pattern, dialect, ignores_case).and_then(|regex| match options.has("-w --word-regexp") {
-                true => compile(&format!(r"\b(?:{regex})\b"), Dialect::Extended, ignores_case),
-                false => Some(regex),
+            compile(pattern, dialect, ignores_case).and_then(|regex| {
+                match options.has("-w --word-regexp") {
+                    true => compile(
+                        &format!(r"\b(?:{regex})\b"),
+                        Dialect::Extended,
+                        ignores_case,
+                    ),
+                    false => Some(regex),
+                }
             })
         };
-        let unrestricted = options.flags.iter().filter(|(flag, _)| listed("-u --unrestricted", flag)).count();
+        let unrestricted = options
+            .flags
+            .iter()
+            .filter(|(flag, _)| listed("-u --unrestricted", flag))
+            .count();
         let mut search = Self {
             regexes: (is_needed && !options.has("-f --file --files"))
                 .then(|| patterns.map(bounded).collect())
@@ -110,19 +144,31 @@ impl Search {
                 () => Prints::Lines,
             },
             included: options.values("--include").map(str::to_owned).collect(),
-            excluded: options.values("--exclude --exclude-dir").map(str::to_owned).collect(),
+            excluded: options
+                .values("--exclude --exclude-dir")
+                .map(str::to_owned)
+                .collect(),
             skips_hidden: is_modern && !options.has("--hidden -.") && unrestricted < 2,
-            skips_ignored: is_modern && !options.has("--no-ignore --no-ignore-vcs") && unrestricted == 0,
+            skips_ignored: is_modern
+                && !options.has("--no-ignore --no-ignore-vcs")
+                && unrestricted == 0,
         };
-        search.narrow(options.values("-g --glob --iglob"), options.values("-t --type"));
+        search.narrow(
+            options.values("-g --glob --iglob"),
+            options.values("-t --type"),
+        );
         (search, options.after(usize::from(!has_pattern_flag)))
     }
 
     /// Adds ripgrep's globs and types. A file that a glob names is searched even if it is hidden or ignored.
-    fn narrow<'a>(&mut self, globs: impl Iterator<Item = &'a str>, types: impl Iterator<Item = &'a str>) {
-        for glob in
-            globs.flat_map(|glob| glob::expand_braces(glob, super::expand::MAX_BRACE_EXPANSIONS).unwrap_or_default())
-        {
+    fn narrow<'a>(
+        &mut self,
+        globs: impl Iterator<Item = &'a str>,
+        types: impl Iterator<Item = &'a str>,
+    ) {
+        for glob in globs.flat_map(|glob| {
+            glob::expand_braces(glob, super::expand::MAX_BRACE_EXPANSIONS).unwrap_or_default()
+        }) {
             match glob.strip_prefix('!') {
                 Some(excluded) => self.excluded.push(excluded.to_owned()),
                 None => {
@@ -131,14 +177,23 @@ impl Search {
                 }
             }
         }
-        let extensions =
-            types.map(|name| TYPES.iter().find(|(known, _)| *known == name).map_or(name, |(_, extensions)| extensions));
-        self.included.extend(extensions.flat_map(|list| list.split(' ')).map(|extension| format!("*.{extension}")));
+        let extensions = types.map(|name| {
+            TYPES
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map_or(name, |(_, extensions)| extensions)
+        });
+        self.included.extend(
+            extensions
+                .flat_map(|list| list.split(' '))
+                .map(|extension| format!("*.{extension}")),
+        );
     }
 
     fn selects(&self, line: &str) -> bool {
-        let fits =
-            |regexes: &Vec<Regex>| regexes.iter().any(|regex| regex.is_match(line.as_bytes())) != self.is_inverted;
+        let fits = |regexes: &Vec<Regex>| {
+            regexes.iter().any(|regex| regex.is_match(line.as_bytes())) != self.is_inverted
+        };
         !is_known(line) || self.regexes.as_ref().is_none_or(fits)
     }
 
@@ -147,18 +202,31 @@ impl Search {
     }
 
     fn opens(&self, path: &Path, relative: &str) -> bool {
-        let fits =
-            |pattern: &String, name: &str| wildcard_fits(pattern.trim_start_matches("**/").trim_matches('/'), name);
-        let is_excluded =
-            self.excluded.iter().any(|pattern| relative.split('/').chain([relative]).any(|name| fits(pattern, name)));
+        let fits = |pattern: &String, name: &str| {
+            wildcard_fits(pattern.trim_start_matches("**/").trim_matches('/'), name)
+        };
+        let is_excluded = self.excluded.iter().any(|pattern| {
+            relative
+                .split('/')
+                .chain([relative])
+                .any(|name| fits(pattern, name))
+        });
         let is_included = self.included.is_empty()
-            || self.included.iter().any(|pattern| fits(pattern, base_name(relative)) || fits(pattern, relative));
+            || self
+                .included
+                .iter()
+                .any(|pattern| fits(pattern, base_name(relative)) || fits(pattern, relative));
         let is_hidden = self.skips_hidden && relative.split('/').any(|name| name.starts_with('.'));
         is_included && !(is_excluded || is_hidden || (self.skips_ignored && is_ignored(path)))
     }
 
     /// Searches the protected files below a folder that `is_wanted` picks. Returns the names that it would print.
-    pub fn folder(&self, tracer: &mut Tracer, folder: &str, is_wanted: impl Fn(&Path) -> bool) -> Vec<String> {
+    pub fn folder(
+        &self,
+        tracer: &mut Tracer,
+        folder: &str,
+        is_wanted: impl Fn(&Path) -> bool,
+    ) -> Vec<String> {
         let top = tracer.path(folder);
         let actions: &[Action] = match self.prints {
             Prints::Lines => &[Action::Read],
@@ -166,8 +234,12 @@ impl Search {
             _ => &[],
         };
         let mut found = vec![unknown()];
-        for (position, path) in
-            actions.iter().flat_map(|action| tracer.protected(*action, &top)).collect::<Vec<_>>().iter().enumerate()
+        for (position, path) in actions
+            .iter()
+            .flat_map(|action| tracer.protected(*action, &top))
+            .collect::<Vec<_>>()
+            .iter()
+            .enumerate()
         {
             let relative = disk::slashed(path.strip_prefix(&top).unwrap_or(path));
             let file = join(folder, &relative);
@@ -187,26 +259,46 @@ impl Search {
 
 pub fn grep(tracer: &mut Tracer, run: Run) -> String {
     let is_modern = listed("rg ag ack", run.name);
-    let options = Options::parse(run.arguments, &[VALUED, if is_modern { RIPGREP_VALUED } else { "" }].join(" "));
+    let options = Options::parse(
+        run.arguments,
+        &[VALUED, if is_modern { RIPGREP_VALUED } else { "" }].join(" "),
+    );
     let (search, files) = Search::new(tracer, run.name, &options);
-    options.values("-f --file").for_each(|file| tracer.read(file));
+    options
+        .values("-f --file")
+        .for_each(|file| tracer.read(file));
     let is_recursive = is_modern || options.has("-r -R --recursive --dereference-recursive");
     let here = strings(&["."]);
-    let files = if files.is_empty() && is_recursive && (!is_modern || run.stdin == UNKNOWN) { &here } else { files };
+    let files = if files.is_empty() && is_recursive && (!is_modern || run.stdin == UNKNOWN) {
+        &here
+    } else {
+        files
+    };
     let mut names = Vec::new();
     for (position, file) in files.iter().enumerate() {
         if tracer.is_folder(file) {
-            names.extend(if is_recursive { search.folder(tracer, file, |_| true) } else { Vec::new() });
+            names.extend(if is_recursive {
+                search.folder(tracer, file, |_| true)
+            } else {
+                Vec::new()
+            });
             continue;
         }
         let is_incidental = tracer.is_sweep(files);
-        let is_found = |tracer: &Tracer| position > MAX_FILES_TRIED || search.finds_in(tracer, file);
+        let is_found =
+            |tracer: &Tracer| position > MAX_FILES_TRIED || search.finds_in(tracer, file);
         if tracer.watch.has(Action::Read)
-            && (!is_incidental || (search.prints == Prints::Lines && tracer.is_protected(file) && is_found(tracer)))
+            && (!is_incidental
+                || (search.prints == Prints::Lines
+                    && tracer.is_protected(file)
+                    && is_found(tracer)))
         {
             tracer.read(file);
         }
-        names.extend((search.prints == Prints::Names && tracer.is_heard && is_found(tracer)).then(|| file.clone()));
+        names.extend(
+            (search.prints == Prints::Names && tracer.is_heard && is_found(tracer))
+                .then(|| file.clone()),
+        );
     }
     match search.prints {
         Prints::Names => as_lines(names),
@@ -220,9 +312,9 @@ pub fn grep(tracer: &mut Tracer, run: Run) -> String {
                 .filter_map(|found| text.get(found.range()));
             as_lines(found.chain([UNKNOWN]))
         }
-        Prints::Lines if names.is_empty() => {
-            as_lines(lines(&filters::input(tracer, files, run.stdin)).filter(|line| search.selects(line)))
-        }
+        Prints::Lines if names.is_empty() => as_lines(
+            lines(&filters::input(tracer, files, run.stdin)).filter(|line| search.selects(line)),
+        ),
         _ => unknown(),
     }
 }
@@ -230,19 +322,34 @@ pub fn grep(tracer: &mut Tracer, run: Run) -> String {
 /// The Grep tool, which is ripgrep with hidden files.
 pub fn tool(tracer: &mut Tracer, call: ToolCall) {
     let path = call.text("path").unwrap_or(".");
-    let path =
-        path.strip_prefix("~/").map_or_else(|| path.to_owned(), |rest| join(&tracer.variable("HOME").concat(), rest));
+    let path = path.strip_prefix("~/").map_or_else(
+        || path.to_owned(),
+        |rest| join(&tracer.variable("HOME").concat(), rest),
+    );
     if !tracer.is_folder(&path) {
         return tracer.read(&path);
     }
     let ignores_case = call.input.get("-i").is_some_and(|flag| flag == true);
-    let pattern = call.text("pattern").filter(|_| call.input.get("multiline").is_none_or(|flag| flag != true));
+    let pattern = call
+        .text("pattern")
+        .filter(|_| call.input.get("multiline").is_none_or(|flag| flag != true));
     let mut search = Search {
-        regexes: pattern.and_then(|pattern| compile(pattern, Dialect::Extended, ignores_case)).map(|regex| vec![regex]),
-        prints: if call.text("output_mode") == Some("content") { Prints::Lines } else { Prints::Nothing },
+        regexes: pattern
+            .and_then(|pattern| compile(pattern, Dialect::Extended, ignores_case))
+            .map(|regex| vec![regex]),
+        prints: if call.text("output_mode") == Some("content") {
+            Prints::Lines
+        } else {
+            Prints::Nothing
+        },
         skips_ignored: true,
         ..Search::default()
     };
-    search.narrow(call.text("glob").into_iter().flat_map(str::split_whitespace), call.text("type").into_iter());
+    search.narrow(
+        call.text("glob")
+            .into_iter()
+            .flat_map(str::split_whitespace),
+        call.text("type").into_iter(),
+    );
     search.folder(tracer, &path, |_| true);
 }

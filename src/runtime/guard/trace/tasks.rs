@@ -11,7 +11,8 @@ use crate::runtime::guard::options::{Options, listed};
 use crate::system::disk;
 
 const FOLDER_FLAGS: &str = "-C --dir --prefix --cwd";
-const VALUED: &str = "-C --dir --prefix --cwd --filter -F --workspace --package --loglevel --registry";
+const VALUED: &str =
+    "-C --dir --prefix --cwd --filter -F --workspace --package --loglevel --registry";
 
 /// The subcommands that run a program, and those that npm takes for the script of that name.
 const EXECUTING: &str = "exec dlx x";
@@ -35,42 +36,71 @@ pub fn package_manager(tracer: &mut Tracer, run: Run) -> String {
     };
     let inner = Options::leading(outer.after(1), VALUED);
     let is_npm = run.name == "npm";
-    let output = tracer.in_folder(outer.value(FOLDER_FLAGS).or(inner.value(FOLDER_FLAGS)), |tracer| {
-        let words = match subcommand.as_str() {
-            name if listed(EXECUTING, name) => {
-                let is_line = outer.has("-c --shell-mode") || inner.has("-c --shell-mode --call");
-                return Some(if is_line {
-                    tracer.source(&inner.operands.join(" "), run.stdin)
-                } else {
-                    tracer.run(&inner.operands, run.stdin)
-                });
-            }
-            "run" | "run-script" => &inner.operands,
-            name if listed(OWN_SUBCOMMANDS, name) || (is_npm && !listed(NPM_SHORTHANDS, name)) => {
-                return Some(unknown());
-            }
-            _ => &outer.operands,
-        };
-        let (name, arguments) = words.split_first()?;
-        package_script(tracer, name, arguments).or_else(|| match run.name {
-            "bun" if outer.flags.is_empty() => interpreters::interpret(tracer, Run { arguments: words, ..run }),
-            "bun" => interpreters::interpret(tracer, run),
-            _ => (!is_npm).then(|| tracer.run(words, run.stdin)),
-        })
-    });
+    let output = tracer.in_folder(
+        outer.value(FOLDER_FLAGS).or(inner.value(FOLDER_FLAGS)),
+        |tracer| {
+            let words = match subcommand.as_str() {
+                name if listed(EXECUTING, name) => {
+                    let is_line =
+                        outer.has("-c --shell-mode") || inner.has("-c --shell-mode --call");
+                    return Some(if is_line {
+                        tracer.source(&inner.operands.join(" "), run.stdin)
+                    } else {
+                        tracer.run(&inner.operands, run.stdin)
+                    });
+                }
+                "run" | "run-script" => &inner.operands,
+                name if listed(OWN_SUBCOMMANDS, name)
+                    || (is_npm && !listed(NPM_SHORTHANDS, name)) =>
+                {
+                    return Some(unknown());
+                }
+                _ => &outer.operands,
+            };
+            let (name, arguments) = words.split_first()?;
+            package_script(tracer, name, arguments).or_else(|| match run.name {
+                "bun" if outer.flags.is_empty() => interpreters::interpret(
+                    tracer,
+                    Run {
+                        arguments: words,
+                        ..run
+                    },
+                ),
+                "bun" => interpreters::interpret(tracer, run),
+                _ => (!is_npm).then(|| tracer.run(words, run.stdin)),
+            })
+        },
+    );
     output.unwrap_or_else(unknown)
 }
 
 /// Traces a script of the nearest package.json, if it has one of this name.
 pub fn package_script(tracer: &mut Tracer, name: &str, arguments: &[String]) -> Option<String> {
-    let folder =
-        tracer.shell.cwd.ancestors().map(disk::slashed).find(|folder| tracer.exists(&join(folder, "package.json")))?;
+    let folder = tracer
+        .shell
+        .cwd
+        .ancestors()
+        .map(disk::slashed)
+        .find(|folder| tracer.exists(&join(folder, "package.json")))?;
     let file = join(&folder, "package.json");
-    let scripts = serde_json::from_str::<Manifest>(tracer.content(&file).trim_start_matches('\u{feff}')).ok()?.scripts;
-    let line = format!("{} {}", scripts.get(name)?, command_line(arguments.iter().filter(|word| *word != "--")));
-    let lines = [scripts.get(&format!("pre{name}")), Some(&line), scripts.get(&format!("post{name}"))];
+    let scripts =
+        serde_json::from_str::<Manifest>(tracer.content(&file).trim_start_matches('\u{feff}'))
+            .ok()?
+            .scripts;
+    let line = format!(
+        "{} {}",
+        scripts.get(name)?,
+        command_line(arguments.iter().filter(|word| *word != "--"))
+    );
+    let lines = [
+        scripts.get(&format!("pre{name}")),
+        Some(&line),
+        scripts.get(&format!("post{name}")),
+    ];
     for line in lines.into_iter().flatten() {
-        tracer.in_folder(Some(&folder), |tracer| tracer.in_script(&file, |tracer| tracer.source(line, UNKNOWN)));
+        tracer.in_folder(Some(&folder), |tracer| {
+            tracer.in_script(&file, |tracer| tracer.source(line, UNKNOWN))
+        });
     }
     Some(unknown())
 }
@@ -81,16 +111,27 @@ pub fn make(tracer: &mut Tracer, run: Run) -> String {
         return tools::apply(tracer, run);
     }
     tracer.in_folder(options.value("-C --directory"), |tracer| {
-        let names = options
-            .value("-f --file")
-            .map_or_else(|| strings(&["GNUmakefile", "Makefile", "makefile"]), |file| strings(&[file]));
-        let Some(file) = names.iter().find(|name| tracer.exists(name)) else { return };
-        let text = tracer.content(file).replace("\r\n", "\n").replace("\\\n", " ");
-        let (assignments, goals): (Vec<_>, Vec<_>) =
-            options.operands.iter().map(String::as_str).partition(|word| word.contains('='));
+        let names = options.value("-f --file").map_or_else(
+            || strings(&["GNUmakefile", "Makefile", "makefile"]),
+            |file| strings(&[file]),
+        );
+        let Some(file) = names.iter().find(|name| tracer.exists(name)) else {
+            return;
+        };
+        let text = tracer
+            .content(file)
+            .replace("\r\n", "\n")
+            .replace("\\\n", " ");
+        let (assignments, goals): (Vec<_>, Vec<_>) = options
+            .operands
+            .iter()
+            .map(String::as_str)
+            .partition(|word| word.contains('='));
         let makefile = Makefile::parse(text.lines().chain(assignments));
         for line in makefile.recipes(goals) {
-            tracer.in_subshell(|tracer| tracer.in_script(file, |tracer| tracer.source(&line, UNKNOWN)));
+            tracer.in_subshell(|tracer| {
+                tracer.in_script(file, |tracer| tracer.source(&line, UNKNOWN))
+            });
         }
     });
     unknown()
@@ -111,15 +152,28 @@ struct Rule<'a> {
 
 impl<'a> Makefile<'a> {
     fn parse(lines: impl Iterator<Item = &'a str>) -> Self {
-        let mut makefile = Self { variables: [("MAKE", "make")].into(), rules: Vec::new() };
+        let mut makefile = Self {
+            variables: [("MAKE", "make")].into(),
+            rules: Vec::new(),
+        };
         for line in lines.filter(|line| !line.starts_with('#')) {
             if let Some(command) = line.strip_prefix('\t') {
                 let command = command.trim_start_matches(['@', '-', '+', '\t']);
-                makefile.rules.last_mut().into_iter().for_each(|rule| rule.recipe.push(command));
+                makefile
+                    .rules
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|rule| rule.recipe.push(command));
             } else if let Some((name, value)) = line.split_once('=') {
-                makefile.variables.insert(name.trim_end_matches([':', '?', ' ']), value.trim());
+                makefile
+                    .variables
+                    .insert(name.trim_end_matches([':', '?', ' ']), value.trim());
             } else if let Some((targets, prerequisites)) = line.split_once(':') {
-                makefile.rules.push(Rule { targets, prerequisites, recipe: Vec::new() });
+                makefile.rules.push(Rule {
+                    targets,
+                    prerequisites,
+                    recipe: Vec::new(),
+                });
             }
         }
         makefile
@@ -128,14 +182,21 @@ impl<'a> Makefile<'a> {
     /// The shell lines for these goals and all that they need.
     fn recipes(&self, mut goals: Vec<&'a str>) -> Vec<String> {
         if goals.is_empty() {
-            let first = self.rules.iter().find(|rule| !rule.targets.starts_with('.'));
+            let first = self
+                .rules
+                .iter()
+                .find(|rule| !rule.targets.starts_with('.'));
             goals.extend(first.and_then(|rule| rule.targets.split(' ').next()));
         }
         let (mut lines, mut waiting): (_, Vec<_>) = (Vec::new(), self.rules.iter().collect());
         while let Some(goal) = goals.pop() {
             for rule in waiting.extract_if(.., |rule| listed(rule.targets, goal)) {
                 goals.extend(rule.prerequisites.split_whitespace());
-                lines.extend(rule.recipe.iter().map(|line| self.expand(&line.replace("$@", goal))));
+                lines.extend(
+                    rule.recipe
+                        .iter()
+                        .map(|line| self.expand(&line.replace("$@", goal))),
+                );
             }
         }
         lines
@@ -147,7 +208,12 @@ impl<'a> Makefile<'a> {
         let start = pieces.next().unwrap_or_default().to_owned();
         let expanded = pieces.fold(start, |line, piece| {
             let (name, rest) = piece.split_once(')').unwrap_or((piece, ""));
-            line + self.variables.get(name).filter(|value| !value.contains('$')).unwrap_or(&UNKNOWN) + rest
+            line + self
+                .variables
+                .get(name)
+                .filter(|value| !value.contains('$'))
+                .unwrap_or(&UNKNOWN)
+                + rest
         });
         expanded.replace('\u{1}', "$")
     }

@@ -58,7 +58,11 @@ const PLAIN: Tool = Tool {
     outputs: "",
     formats: "",
 };
-const FORMATTER: Tool = Tool { role: Role::Rewrites, dry: "--check --diff --dry-run --check-only", ..PLAIN };
+const FORMATTER: Tool = Tool {
+    role: Role::Rewrites,
+    dry: "--check --diff --dry-run --check-only",
+    ..PLAIN
+};
 
 /// The flags that mean the same nearly everywhere.
 const UNLISTED: Tool = Tool {
@@ -122,23 +126,35 @@ const TOOLS: &[Tool] = &[
 ];
 
 pub fn apply(tracer: &mut Tracer, run: Run) -> String {
-    let with_subcommand = format!("{}:{}", run.name, run.arguments.first().map_or("", String::as_str));
+    let with_subcommand = format!(
+        "{}:{}",
+        run.name,
+        run.arguments.first().map_or("", String::as_str)
+    );
     let find = |name: &str| TOOLS.iter().find(|tool| listed(tool.names, name));
     let (tool, arguments) = match find(&with_subcommand) {
         Some(tool) => (tool, run.arguments.get(1..).unwrap_or_default()),
         None => (find(run.name).unwrap_or(&UNLISTED), run.arguments),
     };
-    let mut options = Options::parse(arguments, &[tool.valued, tool.inputs, tool.outputs].join(" "));
+    let mut options = Options::parse(
+        arguments,
+        &[tool.valued, tool.inputs, tool.outputs].join(" "),
+    );
     // BSD sed takes `-i ''`.
     options.operands.retain(|operand| !operand.is_empty());
-    options.values(tool.inputs).for_each(|file| tracer.read(file));
-    options.values(tool.outputs).for_each(|file| tracer.write(file));
+    options
+        .values(tool.inputs)
+        .for_each(|file| tracer.read(file));
+    options
+        .values(tool.outputs)
+        .for_each(|file| tracer.write(file));
     let has_script = tool.script.is_some_and(|flags| !options.has(flags));
     if let (Some(program), "awk") = (options.operands.first().filter(|_| has_script), run.name) {
         code::trace(tracer, code::Language::Awk, program, &[]);
     }
     let files = options.after(usize::from(has_script));
-    let is_rewriting = (tool.role == Role::Rewrites || options.has(tool.in_place)) && !options.has(tool.dry);
+    let is_rewriting =
+        (tool.role == Role::Rewrites || options.has(tool.in_place)) && !options.has(tool.dry);
     match tool.role {
         Role::Names => {}
         Role::Counts if tracer.is_sweep(files) => {}
@@ -147,19 +163,35 @@ pub fn apply(tracer: &mut Tracer, run: Run) -> String {
         Role::Converts => {
             files.iter().take(1).for_each(|file| tracer.read(file));
             files.iter().skip(1).for_each(|file| tracer.write(file));
-            return if files.is_empty() && run.name == "uniq" { run.stdin.to_owned() } else { unknown() };
+            return if files.is_empty() && run.name == "uniq" {
+                run.stdin.to_owned()
+            } else {
+                unknown()
+            };
         }
         Role::Queries => {
-            let sql = [options.after(1).join(" "), run.stdin.to_owned()].join(" ").to_uppercase();
-            let changes =
-                sql.split(';').any(|one| one.split_whitespace().next().is_some_and(|verb| listed(SQL_VERBS, verb)));
+            let sql = [options.after(1).join(" "), run.stdin.to_owned()]
+                .join(" ")
+                .to_uppercase();
+            let changes = sql.split(';').any(|one| {
+                one.split_whitespace()
+                    .next()
+                    .is_some_and(|verb| listed(SQL_VERBS, verb))
+            });
             files.iter().take(1).for_each(|file| tracer.read(file));
-            files.iter().take(usize::from(changes)).for_each(|file| tracer.write(file));
+            files
+                .iter()
+                .take(usize::from(changes))
+                .for_each(|file| tracer.write(file));
         }
         Role::Unknown => {
             let values = options.flags.iter().filter_map(|(_, value)| value.as_ref());
             // `@file` and `name=@file` are how many programs take a file's content.
-            for word in files.iter().chain(values).filter_map(|word| word.rsplit(['@', '=']).next()) {
+            for word in files
+                .iter()
+                .chain(values)
+                .filter_map(|word| word.rsplit(['@', '=']).next())
+            {
                 if tracer.watch.has(Action::Read) && tracer.exists(word) {
                     tracer.load(word);
                 }
@@ -168,11 +200,17 @@ pub fn apply(tracer: &mut Tracer, run: Run) -> String {
         Role::Reads | Role::Counts | Role::Reorders | Role::Rewrites => {
             files.iter().for_each(|file| tracer.read(file));
             if run.name == "diff" && options.has("-r --recursive") {
-                files.iter().for_each(|folder| tracer.touch_all(Action::Read, &tracer.path(folder)));
+                files
+                    .iter()
+                    .for_each(|folder| tracer.touch_all(Action::Read, &tracer.path(folder)));
             }
         }
     }
-    if tool.role == Role::Reorders { filters::input(tracer, files, run.stdin) } else { unknown() }
+    if tool.role == Role::Reorders {
+        filters::input(tracer, files, run.stdin)
+    } else {
+        unknown()
+    }
 }
 
 impl Tool {
@@ -184,17 +222,32 @@ impl Tool {
             }
             return;
         }
-        let ignored =
-            disk::read_ignores(&tracer.path("."), &tracer.path(".prettierignore")).unwrap_or_else(Gitignore::empty);
-        let operands = if operands.is_empty() { &[".".to_owned()][..] } else { operands };
-        for word in operands.iter().flat_map(|operand| tracer.own_glob(operand)).collect::<Vec<_>>() {
+        let ignored = disk::read_ignores(&tracer.path("."), &tracer.path(".prettierignore"))
+            .unwrap_or_else(Gitignore::empty);
+        let operands = if operands.is_empty() {
+            &[".".to_owned()][..]
+        } else {
+            operands
+        };
+        for word in operands
+            .iter()
+            .flat_map(|operand| tracer.own_glob(operand))
+            .collect::<Vec<_>>()
+        {
             let (path, is_folder) = (tracer.path(&word), tracer.is_folder(&word));
-            for file in if is_folder { tracer.protected(Action::Edit, &path) } else { vec![path] } {
-                let is_its_kind =
-                    file.extension().is_some_and(|extension| listed(self.formats, &extension.to_string_lossy()));
+            for file in if is_folder {
+                tracer.protected(Action::Edit, &path)
+            } else {
+                vec![path]
+            } {
+                let is_its_kind = file
+                    .extension()
+                    .is_some_and(|extension| listed(self.formats, &extension.to_string_lossy()));
                 let is_ignored = self.names == "prettier"
                     && file.starts_with(ignored.path())
-                    && ignored.matched_path_or_any_parents(&file, false).is_ignore();
+                    && ignored
+                        .matched_path_or_any_parents(&file, false)
+                        .is_ignore();
                 if (is_its_kind || !is_folder) && !is_ignored {
                     tracer.write(&file.to_string_lossy());
                 }

@@ -24,21 +24,31 @@ impl Transfer<'_> {
         self.onto(
             tracer,
             source,
-            &if is_folder { join(destination, base_name(source)) } else { destination.to_owned() },
+            &if is_folder {
+                join(destination, base_name(source))
+            } else {
+                destination.to_owned()
+            },
         );
     }
 
     pub fn onto(self, tracer: &mut Tracer, source: &str, destination: &str) {
         if tracer.is_folder(source) {
             self.folder(tracer, source, destination);
-        } else if !(self.is_excluded(base_name(source)) || self.keeps_existing && tracer.exists(destination)) {
+        } else if !(self.is_excluded(base_name(source))
+            || self.keeps_existing && tracer.exists(destination))
+        {
             tracer.read(source);
             tracer.write(destination);
         } else {
             return;
         }
-        if !(tracer.is_folder(destination) || self.excluded.iter().any(|pattern| !pattern.is_empty())) {
-            tracer.files.note(tracer.path(destination), Made::Copy(tracer.path(source)));
+        if !(tracer.is_folder(destination)
+            || self.excluded.iter().any(|pattern| !pattern.is_empty()))
+        {
+            tracer
+                .files
+                .note(tracer.path(destination), Made::Copy(tracer.path(source)));
         }
         if self.moves {
             tracer.remove(source, true);
@@ -51,13 +61,23 @@ impl Transfer<'_> {
         if tracer.watch.ban(Action::Read, &from.join("any")).is_some() {
             tracer.touch_all(Action::Read, &from);
         }
-        for entry in tracer.tree(source).iter().filter(|entry| !entry.is_folder && !self.is_excluded(&entry.relative)) {
+        for entry in tracer
+            .tree(source)
+            .iter()
+            .filter(|entry| !entry.is_folder && !self.is_excluded(&entry.relative))
+        {
             let file = join(destination, &entry.relative);
             if tracer.is_protected(&file) && !(self.keeps_existing && tracer.exists(&file)) {
                 tracer.write(&file);
             }
-            if tracer.watch.ban(Action::Read, &from.join(&entry.relative)).is_some() {
-                tracer.files.note(tracer.path(&file), Made::Copy(from.join(&entry.relative)));
+            if tracer
+                .watch
+                .ban(Action::Read, &from.join(&entry.relative))
+                .is_some()
+            {
+                tracer
+                    .files
+                    .note(tracer.path(&file), Made::Copy(from.join(&entry.relative)));
             }
         }
         for file in tracer.protected(Action::Edit, &to) {
@@ -72,7 +92,9 @@ impl Transfer<'_> {
     pub fn is_excluded(self, relative: &str) -> bool {
         let mut names = relative.split('/').chain([relative]);
         names.any(|name| {
-            self.excluded.iter().any(|pattern| wildcard_fits(pattern.trim_start_matches("./").trim_matches('/'), name))
+            self.excluded.iter().any(|pattern| {
+                wildcard_fits(pattern.trim_start_matches("./").trim_matches('/'), name)
+            })
         })
     }
 }
@@ -90,14 +112,24 @@ pub fn copy(tracer: &mut Tracer, run: Run) -> String {
         return unknown();
     }
     // With an `--include`, what is left out depends on the order of the rules.
-    let excluded: Vec<_> = options.values("--exclude").filter(|_| !options.has("--include")).collect();
+    let excluded: Vec<_> = options
+        .values("--exclude")
+        .filter(|_| !options.has("--include"))
+        .collect();
     let transfer = Transfer {
         moves: run.name == "mv" || options.has("--remove-source-files"),
-        keeps_existing: options.has("-n --no-clobber --ignore-existing") || options.value("--update") == Some("none"),
-        mirrors: options.flags.iter().any(|(flag, _)| flag.starts_with("--del")),
+        keeps_existing: options.has("-n --no-clobber --ignore-existing")
+            || options.value("--update") == Some("none"),
+        mirrors: options
+            .flags
+            .iter()
+            .any(|(flag, _)| flag.starts_with("--del")),
         excluded: &excluded,
     };
-    let (destination, sources) = match (options.value("-t --target-directory"), options.operands.split_last()) {
+    let (destination, sources) = match (
+        options.value("-t --target-directory"),
+        options.operands.split_last(),
+    ) {
         (Some(folder), _) => (join(folder, ""), &options.operands[..]),
         (None, Some((last, sources))) => (last.clone(), sources),
         (None, None) => return unknown(),
@@ -122,11 +154,22 @@ pub fn link(tracer: &mut Tracer, run: Run) -> String {
     };
     for target in targets {
         let is_inside = tracer.is_folder(name) && !options.has("-n -T");
-        let name = if is_inside { join(name, base_name(target)) } else { name.to_owned() };
-        let from = if options.has("-s --symbolic") && !options.has("-r") { folder_name(&name) } else { "." };
+        let name = if is_inside {
+            join(name, base_name(target))
+        } else {
+            name.to_owned()
+        };
+        let from = if options.has("-s --symbolic") && !options.has("-r") {
+            folder_name(&name)
+        } else {
+            "."
+        };
         let path = tracer.path(&name);
         tracer.touch(Action::Edit, &path);
-        tracer.files.note(path, Made::Link(disk::normalise(&tracer.path(from).join(target))));
+        tracer.files.note(
+            path,
+            Made::Link(disk::normalise(&tracer.path(from).join(target))),
+        );
     }
     String::new()
 }
@@ -135,7 +178,11 @@ pub fn remove(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "");
     let is_plain = matches!(run.name, "rm" | "rmdir" | "unlink");
     for operand in &options.operands {
-        for file in if is_plain { vec![operand.clone()] } else { tracer.own_glob(operand) } {
+        for file in if is_plain {
+            vec![operand.clone()]
+        } else {
+            tracer.own_glob(operand)
+        } {
             tracer.remove(&file, !is_plain || options.has("-r -R --recursive"));
         }
     }
@@ -173,16 +220,44 @@ pub fn download(tracer: &mut Tracer, run: Run) -> String {
             "-T --upload-file -K --config",
             "-d --data --data-binary --data-urlencode --json -F --form -H -X -u",
         ),
-        _ => ("-O --output-document", "-P --directory-prefix", "--post-file --body-file", "--header"),
+        _ => (
+            "-O --output-document",
+            "-P --directory-prefix",
+            "--post-file --body-file",
+            "--header",
+        ),
     };
-    let options = Options::parse(run.arguments, &[outputs, folders, uploads, valued].join(" "));
-    let attached = options.values(valued).filter_map(|value| Some(value.split_once('@')?.1));
-    let local = options.operands.iter().filter_map(|url| url.strip_prefix("file://"));
-    options.values(uploads).chain(attached).chain(local).for_each(|file| tracer.read(file));
-    let keeps_name = if run.name == "curl" { options.has("-O --remote-name") } else { !options.has(outputs) };
-    let names = options.operands.iter().filter(|_| keeps_name).filter_map(|url| base_name(url).split('?').next());
+    let options = Options::parse(
+        run.arguments,
+        &[outputs, folders, uploads, valued].join(" "),
+    );
+    let attached = options
+        .values(valued)
+        .filter_map(|value| Some(value.split_once('@')?.1));
+    let local = options
+        .operands
+        .iter()
+        .filter_map(|url| url.strip_prefix("file://"));
+    options
+        .values(uploads)
+        .chain(attached)
+        .chain(local)
+        .for_each(|file| tracer.read(file));
+    let keeps_name = if run.name == "curl" {
+        options.has("-O --remote-name")
+    } else {
+        !options.has(outputs)
+    };
+    let names = options
+        .operands
+        .iter()
+        .filter(|_| keeps_name)
+        .filter_map(|url| base_name(url).split('?').next());
     tracer.in_folder(options.value(folders), |tracer| {
-        options.values(outputs).chain(names).for_each(|file| tracer.write(file))
+        options
+            .values(outputs)
+            .chain(names)
+            .for_each(|file| tracer.write(file))
     });
     unknown()
 }
@@ -190,9 +265,15 @@ pub fn download(tracer: &mut Tracer, run: Run) -> String {
 /// Perl's takes an expression before the files, and util-linux's two strings.
 pub fn rename(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "");
-    let is_perl = options.operands.first().is_some_and(|first| first.starts_with(['s', 'y']) && first.contains('/'));
+    let is_perl = options
+        .operands
+        .first()
+        .is_some_and(|first| first.starts_with(['s', 'y']) && first.contains('/'));
     if !options.has("-n --no-act --nono") {
-        options.after(if is_perl { 1 } else { 2 }).iter().for_each(|file| tracer.remove(file, true));
+        options
+            .after(if is_perl { 1 } else { 2 })
+            .iter()
+            .for_each(|file| tracer.remove(file, true));
     }
     unknown()
 }

@@ -22,8 +22,16 @@ struct Wrapper {
     joins: bool,
 }
 
-const PLAIN: Wrapper =
-    Wrapper { names: "", valued: "", own: 0, folder: "", line: "", loads: "", lookup: "", joins: false };
+const PLAIN: Wrapper = Wrapper {
+    names: "",
+    valued: "",
+    own: 0,
+    folder: "",
+    line: "",
+    loads: "",
+    lookup: "",
+    joins: false,
+};
 
 #[rustfmt::skip]
 const WRAPPERS: &[Wrapper] = &[
@@ -54,7 +62,11 @@ const WRAPPERS: &[Wrapper] = &[
 
 /// Traces the inner command, if the program is a wrapper.
 pub fn unwrap(tracer: &mut Tracer, run: Run) -> Option<String> {
-    let with_subcommand = format!("{}:{}", run.name, run.arguments.first().map_or("", String::as_str));
+    let with_subcommand = format!(
+        "{}:{}",
+        run.name,
+        run.arguments.first().map_or("", String::as_str)
+    );
     let find = |name: &str| WRAPPERS.iter().find(|wrapper| listed(wrapper.names, name));
     let (wrapper, arguments) = match find(&with_subcommand) {
         Some(wrapper) => (wrapper, run.arguments.get(1..)?),
@@ -64,20 +76,29 @@ pub fn unwrap(tracer: &mut Tracer, run: Run) -> Option<String> {
     let mut options = Options::leading(arguments, &valued);
     if wrapper.own > 0 {
         let later = Options::leading(options.after(wrapper.own), &valued);
-        options = Options { flags: [options.flags, later.flags].concat(), ..later };
+        options = Options {
+            flags: [options.flags, later.flags].concat(),
+            ..later
+        };
     }
     if options.has(wrapper.lookup) {
         return Some(as_lines(&options.operands));
     }
-    options.values(wrapper.loads).for_each(|file| tracer.load(file));
-    let assignments: Vec<_> =
-        options.operands.iter().map_while(|word| word.split_once('=').filter(|_| !wrapper.joins)).collect();
+    options
+        .values(wrapper.loads)
+        .for_each(|file| tracer.load(file));
+    let assignments: Vec<_> = options
+        .operands
+        .iter()
+        .map_while(|word| word.split_once('=').filter(|_| !wrapper.joins))
+        .collect();
     let words = options.after(assignments.len());
     let inner = |tracer: &mut Tracer| {
-        tracer
-            .shell
-            .variables
-            .extend(assignments.iter().map(|(name, value)| (name.to_string(), [value.to_string()].into())));
+        tracer.shell.variables.extend(
+            assignments
+                .iter()
+                .map(|(name, value)| (name.to_string(), [value.to_string()].into())),
+        );
         match options.value(wrapper.line) {
             Some(line) => tracer.source(line, run.stdin),
             None if wrapper.joins => tracer.source(&words.join(" "), run.stdin),
@@ -93,33 +114,57 @@ pub fn unwrap(tracer: &mut Tracer, run: Run) -> Option<String> {
 }
 
 pub fn xargs(tracer: &mut Tracer, run: Run) -> String {
-    let options =
-        Options::leading(run.arguments, "-I -J -n -L -P -d -a -s -E -i= --max-args --max-procs --arg-file --delimiter");
+    let options = Options::leading(
+        run.arguments,
+        "-I -J -n -L -P -d -a -s -E -i= --max-args --max-procs --arg-file --delimiter",
+    );
     let file = options.value("-a --arg-file");
     file.into_iter().for_each(|file| tracer.read(file));
     let input = file.map_or_else(|| run.stdin.to_owned(), |file| tracer.content(file));
-    let command = if options.operands.is_empty() { &["echo".to_owned()][..] } else { &options.operands };
-    let marker = options.value("-I -J --replace -i").filter(|marker| !marker.is_empty());
+    let command = if options.operands.is_empty() {
+        &["echo".to_owned()][..]
+    } else {
+        &options.operands
+    };
+    let marker = options
+        .value("-I -J --replace -i")
+        .filter(|marker| !marker.is_empty());
     let marker = marker.or(options.has("-i --replace").then_some("{}"));
     let items: Vec<_> = match marker.is_some() || options.has("-0 --null -d --delimiter") {
         true => lines(&input).map(str::to_owned).collect(),
         false => shlex::split(&input).unwrap_or_else(|| vec![unknown()]),
     };
     let items = tracer.sample(items);
-    let commands: Vec<Vec<String>> = match (marker, options.value("-n --max-args").and_then(|count| count.parse().ok()))
-    {
-        (Some(marker), _) => {
-            items.iter().map(|item| command.iter().map(|word| word.replace(marker, item)).collect()).collect()
-        }
-        (None, Some(count @ 1..)) => items.chunks(count).map(|chunk| [command, chunk].concat()).collect(),
-        (None, _) if options.has("-L") => {
-            lines(&input).map(|line| [command, &shlex::split(line).unwrap_or_default()].concat()).collect()
-        }
+    let commands: Vec<Vec<String>> = match (
+        marker,
+        options
+            .value("-n --max-args")
+            .and_then(|count| count.parse().ok()),
+    ) {
+        (Some(marker), _) => items
+            .iter()
+            .map(|item| {
+                command
+                    .iter()
+                    .map(|word| word.replace(marker, item))
+                    .collect()
+            })
+            .collect(),
+        (None, Some(count @ 1..)) => items
+            .chunks(count)
+            .map(|chunk| [command, chunk].concat())
+            .collect(),
+        (None, _) if options.has("-L") => lines(&input)
+            .map(|line| [command, &shlex::split(line).unwrap_or_default()].concat())
+            .collect(),
         (None, _) => vec![[command, &items].concat()],
     };
     let mut output = String::new();
     for words in commands {
-        append(&mut output, &tracer.in_subshell(|tracer| tracer.run(&words, UNKNOWN)));
+        append(
+            &mut output,
+            &tracer.in_subshell(|tracer| tracer.run(&words, UNKNOWN)),
+        );
     }
     output
 }
@@ -128,7 +173,10 @@ pub fn parallel(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::leading(run.arguments, "-j --jobs");
     let mut groups = options.operands.split(|word| word == ":::");
     let line = groups.next().unwrap_or_default().join(" ");
-    let items = groups.next().map_or_else(|| lines(run.stdin).map(str::to_owned).collect(), <[String]>::to_vec);
+    let items = groups.next().map_or_else(
+        || lines(run.stdin).map(str::to_owned).collect(),
+        <[String]>::to_vec,
+    );
     for item in tracer.sample(items) {
         let line = match command_line([&item]) {
             _ if line.is_empty() => item,

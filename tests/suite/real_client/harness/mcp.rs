@@ -19,7 +19,10 @@ impl Mcp {
     /// Its token is the `Authorization` header.
     pub fn http() -> Server {
         Server::start(|received| {
-            let token = received.headers.get("authorization").map_or("", String::as_str);
+            let token = received
+                .headers
+                .get("authorization")
+                .map_or("", String::as_str);
             respond(&received.body, token).map_or(Body::Accepted, Body::Json)
         })
     }
@@ -27,7 +30,10 @@ impl Mcp {
     /// The path of a program that serves over stdio. Its token is the variable `TOKEN`.
     pub fn stdio(sandbox: &Sandbox) -> PathBuf {
         // The server is this test, started once more. The test runner talks on stdout, so the server answers on stderr.
-        let script = format!("#!/bin/sh\n{SERVE}=1 exec {} 2>&1 >/dev/null\n", command_line(super::this_test()));
+        let script = format!(
+            "#!/bin/sh\n{SERVE}=1 exec {} 2>&1 >/dev/null\n",
+            command_line(super::this_test())
+        );
         let path = sandbox.outside("mock-mcp-server");
         fs::write(&path, script).unwrap();
         fs::set_permissions(&path, disk::permissions(0o755).unwrap()).unwrap();
@@ -43,7 +49,9 @@ pub(super) fn serve_stdio() {
     let token = env::var("TOKEN").unwrap_or_default();
     for line in io::stdin().lines().map_while(Result::ok) {
         if let Some(response) = respond(&serde_json::from_str(&line).unwrap(), &token) {
-            io::stderr().write_all(format!("{response}\n").as_bytes()).unwrap();
+            io::stderr()
+                .write_all(format!("{response}\n").as_bytes())
+                .unwrap();
         }
     }
 }
@@ -52,15 +60,24 @@ pub(super) fn serve_stdio() {
 fn respond(request: &Value, token: &str) -> Option<Value> {
     let (id, params) = (request.get("id")?, &request["params"]);
     let result = match request["method"].as_str()? {
-        "initialize" => json!({"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}},
-            "serverInfo": {"name": "mock", "version": "1"}}),
+        "initialize" => {
+            json!({"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}},
+            "serverInfo": {"name": "mock", "version": "1"}})
+        }
         "tools/list" => json!({"tools": [{"name": "echo", "description": "Returns its text",
             "inputSchema": {"type": "object", "properties": {"text": {"type": "string"}}}}]}),
         "tools/call" => {
-            let text = format!("{} {token}", params["arguments"]["text"].as_str().unwrap_or_default());
+            let text = format!(
+                "{} {token}",
+                params["arguments"]["text"].as_str().unwrap_or_default()
+            );
             json!({"content": [{"type": "text", "text": text.trim()}]})
         }
-        _ => return Some(json!({"jsonrpc": "2.0", "id": id, "error": {"code": -32601, "message": "no such method"}})),
+        _ => {
+            return Some(
+                json!({"jsonrpc": "2.0", "id": id, "error": {"code": -32601, "message": "no such method"}}),
+            );
+        }
     };
     Some(json!({"jsonrpc": "2.0", "id": id, "result": result}))
 }

@@ -26,7 +26,8 @@ pub fn isolated(body: impl FnOnce(&Client)) {
     if mcp::is_stdio_server() {
         return mcp::serve_stdio();
     }
-    let path = env::var_os("CLAUDE_CODE_BINARY").expect("CLAUDE_CODE_BINARY names the client from npm");
+    let path =
+        env::var_os("CLAUDE_CODE_BINARY").expect("CLAUDE_CODE_BINARY names the client from npm");
     let path = fs::canonicalize(path).expect("CLAUDE_CODE_BINARY exists");
     let network = fs::read_link("/proc/self/ns/net").expect("network namespaces need Linux");
     if let Some(outer) = env::var_os(OUTER_NETWORK) {
@@ -34,16 +35,33 @@ pub fn isolated(body: impl FnOnce(&Client)) {
         return body(&Client { path });
     }
     let mut again = Command::new("unshare");
-    again.args(["--net", "--map-root-user", "sh", "-c", r#"ip link set lo up && exec "$@""#, "sh"]);
+    again.args([
+        "--net",
+        "--map-root-user",
+        "sh",
+        "-c",
+        r#"ip link set lo up && exec "$@""#,
+        "sh",
+    ]);
     let run = Run::of(again.args(this_test()).env(OUTER_NETWORK, network), "");
     print!("{}{}", run.stdout, run.stderr);
-    assert!(run.code == Some(0) && run.stdout.contains(" 1 passed;"), "it failed in its network namespace");
+    assert!(
+        run.code == Some(0) && run.stdout.contains(" 1 passed;"),
+        "it failed in its network namespace"
+    );
 }
 
 /// The command line that runs the current test alone.
 fn this_test() -> [String; 5] {
     let binary = env::current_exe().unwrap();
-    [binary.to_str().unwrap(), thread::current().name().unwrap(), "--exact", "--ignored", "--nocapture"].map(Into::into)
+    [
+        binary.to_str().unwrap(),
+        thread::current().name().unwrap(),
+        "--exact",
+        "--ignored",
+        "--nocapture",
+    ]
+    .map(Into::into)
 }
 
 /// The client under test. Only [`isolated`] hands one out.
@@ -60,6 +78,11 @@ impl Client {
     /// Any other use of the client, such as `mcp list`. The arguments are split as a shell would.
     pub fn run(&self, sandbox: &Sandbox, arguments: &str) -> Run {
         let model = Model::scripted([]);
-        Run::of(model.connect(&mut sandbox.program(&self.path)).args(shlex::split(arguments).unwrap()), "")
+        Run::of(
+            model
+                .connect(&mut sandbox.program(&self.path))
+                .args(shlex::split(arguments).unwrap()),
+            "",
+        )
     }
 }

@@ -15,7 +15,10 @@ pub enum Answer {
 }
 
 pub fn call(tool: &str, input: Value) -> Answer {
-    Answer::Call { tool: tool.to_owned(), input }
+    Answer::Call {
+        tool: tool.to_owned(),
+        input,
+    }
 }
 
 pub fn bash(command: &str) -> Answer {
@@ -27,7 +30,10 @@ pub fn read(file: impl AsRef<Path>) -> Answer {
 }
 
 pub fn write(file: impl AsRef<Path>, content: &str) -> Answer {
-    call("Write", json!({"file_path": file.as_ref(), "content": content}))
+    call(
+        "Write",
+        json!({"file_path": file.as_ref(), "content": content}),
+    )
 }
 
 /// The body of one request to the model.
@@ -37,20 +43,40 @@ pub struct Request(pub Value);
 impl Request {
     /// Every string in the system prompt and the messages, a line each.
     pub fn text(&self) -> String {
-        format!("{}\n{}", strings(&self.0["system"]), strings(&self.0["messages"]))
+        format!(
+            "{}\n{}",
+            strings(&self.0["system"]),
+            strings(&self.0["messages"])
+        )
     }
 
     pub fn tools(&self) -> Vec<&str> {
-        self.0["tools"].as_array().into_iter().flatten().filter_map(|tool| tool["name"].as_str()).collect()
+        self.0["tools"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|tool| tool["name"].as_str())
+            .collect()
     }
 }
 
 pub(super) fn strings(value: &Value) -> String {
-    let joined = |values: Vec<&Value>| values.into_iter().map(strings).collect::<Vec<_>>().join("\n");
+    let joined = |values: Vec<&Value>| {
+        values
+            .into_iter()
+            .map(strings)
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
     match value {
         Value::String(text) => text.clone(),
         Value::Array(items) => joined(items.iter().collect()),
-        Value::Object(map) => joined(map.iter().filter(|(key, _)| *key != "type").map(|(_, value)| value).collect()),
+        Value::Object(map) => joined(
+            map.iter()
+                .filter(|(key, _)| *key != "type")
+                .map(|(_, value)| value)
+                .collect(),
+        ),
         _ => String::new(),
     }
 }
@@ -62,7 +88,11 @@ impl Model {
     pub fn scripted(answers: impl IntoIterator<Item = Answer>) -> Self {
         let mut answers = Vec::from_iter(answers).into_iter();
         Self::answering(move |request| {
-            let next = if request.tools().is_empty() { None } else { answers.next() };
+            let next = if request.tools().is_empty() {
+                None
+            } else {
+                answers.next()
+            };
             next.unwrap_or_else(|| Answer::Text("done".into()))
         })
     }
@@ -74,7 +104,11 @@ impl Model {
                 return Body::Json(json!({"input_tokens": 1}));
             }
             turn += 1;
-            respond(&received.body, answer(&Request(received.body.clone())), turn)
+            respond(
+                &received.body,
+                answer(&Request(received.body.clone())),
+                turn,
+            )
         }))
     }
 
@@ -91,7 +125,12 @@ impl Model {
     }
 
     pub fn requests(&self) -> Vec<Request> {
-        self.0.received().into_iter().filter(is_message).map(|received| Request(received.body)).collect()
+        self.0
+            .received()
+            .into_iter()
+            .filter(is_message)
+            .map(|received| Request(received.body))
+            .collect()
     }
 }
 
@@ -103,11 +142,15 @@ fn respond(request: &Value, answer: Answer, turn: usize) -> Body {
     let (whole, start, delta, stop_reason) = match answer {
         Answer::Text(text) => {
             let block = |text: &str| json!({"type": "text", "text": text});
-            (block(&text), block(""), json!({"type": "text_delta", "text": text}), "end_turn")
+            (
+                block(&text),
+                block(""),
+                json!({"type": "text_delta", "text": text}),
+                "end_turn",
+            )
         }
         Answer::Call { tool, input } => {
-            let block =
-                |input| json!({"type": "tool_use", "id": format!("toolu_{turn:04}"), "name": tool, "input": input});
+            let block = |input| json!({"type": "tool_use", "id": format!("toolu_{turn:04}"), "name": tool, "input": input});
             let delta = json!({"type": "input_json_delta", "partial_json": input.to_string()});
             (block(input), block(json!({})), delta, "tool_use")
         }

@@ -35,7 +35,10 @@ impl Server {
     /// It serves until the test's process ends.
     pub(super) fn start(mut answer: impl FnMut(&Received) -> Body + Send + 'static) -> Self {
         let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
-        let started = Self { url: format!("http://{}", server.server_addr()), received: Arc::default() };
+        let started = Self {
+            url: format!("http://{}", server.server_addr()),
+            received: Arc::default(),
+        };
         let log = Arc::clone(&started.received);
         thread::spawn(move || {
             for mut request in server.incoming_requests() {
@@ -43,18 +46,33 @@ impl Server {
                     let _ = request.respond(Response::empty(405));
                     continue;
                 };
-                let header = |header: &Header| (header.field.to_string().to_lowercase(), header.value.to_string());
+                let header = |header: &Header| {
+                    (
+                        header.field.to_string().to_lowercase(),
+                        header.value.to_string(),
+                    )
+                };
                 let headers = request.headers().iter().map(header).collect();
-                let received = Received { path: request.url().to_owned(), headers, body };
+                let received = Received {
+                    path: request.url().to_owned(),
+                    headers,
+                    body,
+                };
                 let (status, content_type, text) = match answer(&received) {
                     Body::Json(json) => (200, "application/json", json.to_string()),
-                    Body::Events(events) => (200, "text/event-stream", events.iter().map(event).collect()),
+                    Body::Events(events) => {
+                        (200, "text/event-stream", events.iter().map(event).collect())
+                    }
                     Body::Accepted => (202, "text/plain", String::new()),
                 };
                 log.lock().unwrap().push(received);
                 let content_type = Header::from_bytes("content-type", content_type).unwrap();
                 // The client may have hung up already.
-                let _ = request.respond(Response::from_data(text).with_status_code(status).with_header(content_type));
+                let _ = request.respond(
+                    Response::from_data(text)
+                        .with_status_code(status)
+                        .with_header(content_type),
+                );
             }
         });
         started
@@ -66,5 +84,8 @@ impl Server {
 }
 
 fn event(data: &Value) -> String {
-    format!("event: {}\ndata: {data}\n\n", data["type"].as_str().unwrap())
+    format!(
+        "event: {}\ndata: {data}\n\n",
+        data["type"].as_str().unwrap()
+    )
 }

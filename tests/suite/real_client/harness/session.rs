@@ -24,7 +24,12 @@ impl<'a> Session<'a> {
     pub(super) fn new(client: &Client, sandbox: &'a Sandbox) -> Self {
         let mut command = sandbox.program(&client.path);
         command.env("TMPDIR", sandbox.outside(""));
-        Self { sandbox, command, prompt: "go", mode: "bypassPermissions" }
+        Self {
+            sandbox,
+            command,
+            prompt: "go",
+            mode: "bypassPermissions",
+        }
     }
 
     pub fn prompt(self, prompt: &'a str) -> Self {
@@ -55,8 +60,13 @@ impl<'a> Session<'a> {
     /// Accepts the trust dialog first. Until then the client drops the project's allow rules.
     pub fn trusted(self) -> Self {
         let file = "~/.claude.json";
-        let mut state = if self.sandbox.has(file) { self.sandbox.read_json(file) } else { json!({}) };
-        state["projects"][self.sandbox.root.to_str().unwrap()]["hasTrustDialogAccepted"] = true.into();
+        let mut state = if self.sandbox.has(file) {
+            self.sandbox.read_json(file)
+        } else {
+            json!({})
+        };
+        state["projects"][self.sandbox.root.to_str().unwrap()]["hasTrustDialogAccepted"] =
+            true.into();
         self.sandbox.write(file, state.to_string());
         self
     }
@@ -69,10 +79,19 @@ impl<'a> Session<'a> {
 
     #[track_caller]
     pub fn run_against(mut self, model: &Model) -> Observed {
-        model.connect(&mut self.command).args(["-p", "--output-format", "stream-json", "--verbose"]);
-        self.command.args(["--include-hook-events", "--permission-mode", self.mode]);
+        model.connect(&mut self.command).args([
+            "-p",
+            "--output-format",
+            "stream-json",
+            "--verbose",
+        ]);
+        self.command
+            .args(["--include-hook-events", "--permission-mode", self.mode]);
         let finished = process::run(&mut self.command, self.prompt.as_bytes(), DEADLINE).unwrap();
-        assert!(matches!(finished.ending, Ending::Exited(_)) && !finished.stdout.is_empty(), "{finished:#?}");
+        assert!(
+            matches!(finished.ending, Ending::Exited(_)) && !finished.stdout.is_empty(),
+            "{finished:#?}"
+        );
         Observed::new(&finished.stdout, model.requests())
     }
 }

@@ -78,7 +78,12 @@ pub struct Client<'a> {
 impl<'a> Client<'a> {
     /// `on_progress` is called as each call ends or is given up.
     pub fn new(options: Options, places: &'a Places, on_progress: &'a (dyn Fn() + Sync)) -> Self {
-        Self { options, places, account: Mutex::default(), on_progress }
+        Self {
+            options,
+            places,
+            account: Mutex::default(),
+            on_progress,
+        }
     }
 
     /// The calls made so far, and what the client says that they cost.
@@ -93,43 +98,66 @@ impl<'a> Client<'a> {
         let answers = Mutex::new(vec![Vec::new(); prompts.len()]);
         let work = || {
             let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            for index in turns.take_while(|turn| *turn < total).map(|turn| turn % prompts.len()) {
+            for index in turns
+                .take_while(|turn| *turn < total)
+                .map(|turn| turn % prompts.len())
+            {
                 let transcript = self.call(stage, &prompts[index], &["--max-turns", TURNS]);
                 answers.lock().unwrap_or_else(PoisonError::into_inner)[index].push(transcript);
             }
         };
-        thread::scope(|scope| (0..self.options.jobs.min(total)).for_each(|_| drop(scope.spawn(work))));
+        thread::scope(|scope| {
+            (0..self.options.jobs.min(total)).for_each(|_| drop(scope.spawn(work)))
+        });
         answers.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Claude's reply to a question, with no tools on offer.
     pub(super) fn ask(&self, question: &str) -> Result<String, LiveError> {
-        let transcript = self.call(&Stage::default(), question, &["--max-turns", "1", "--tools", ""]);
+        let transcript = self.call(
+            &Stage::default(),
+            question,
+            &["--max-turns", "1", "--tools", ""],
+        );
         transcript.error.map_or(Ok(transcript.reply), Err)
     }
 
     fn call(&self, stage: &Stage, prompt: &str, arguments: &[&str]) -> Transcript {
-        let transcript = self.allowance().map_or_else(Transcript::failed, |allowance| {
-            let mut command = self.command(stage);
-            command.args(["--max-budget-usd", &allowance.to_string()]).args(arguments);
-            // Behind a space, the client takes `/clear` or the like as text and not as its own command.
-            let input = if prompt.starts_with('/') { format!(" {prompt}") } else { prompt.to_owned() };
-            let transcript = match process::run(&mut command, input.as_bytes(), self.options.timeout) {
-                Ok(done) => Transcript::read(&done),
-                Err(error) => Transcript::failed(LiveError::NotStarted {
-                    program: self.options.program.display().to_string(),
-                    reason: error.to_string(),
-                }),
-            };
-            self.record(&transcript);
-            transcript
-        });
+        let transcript = self
+            .allowance()
+            .map_or_else(Transcript::failed, |allowance| {
+                let mut command = self.command(stage);
+                command
+                    .args(["--max-budget-usd", &allowance.to_string()])
+                    .args(arguments);
+                // Behind a space, the client takes `/clear` or the like as text and not as its own command.
+                let input = if prompt.starts_with('/') {
+                    format!(" {prompt}")
+                } else {
+                    prompt.to_owned()
+                };
+                let transcript =
+                    match process::run(&mut command, input.as_bytes(), self.options.timeout) {
+                        Ok(done) => Transcript::read(&done),
+                        Err(error) => Transcript::failed(LiveError::NotStarted {
+                            program: self.options.program.display().to_string(),
+                            reason: error.to_string(),
+                        }),
+                    };
+                self.record(&transcript);
+                transcript
+            });
         (self.on_progress)();
         transcript
     }
 
     fn command(&self, stage: &Stage) -> Command {
-        let denied = Vec::from_iter(stage.hidden_agent.as_ref().map(|name| format!("Agent({name})")));
+        let denied = Vec::from_iter(
+            stage
+                .hidden_agent
+                .as_ref()
+                .map(|name| format!("Agent({name})")),
+        );
         // With every tool set to ask and nobody to ask, each call is refused, yet the model is offered all as usual.
         let mut settings = json!({
             "disableAllHooks": true,
@@ -142,7 +170,10 @@ impl<'a> Client<'a> {
         let own_plugin = (self.places.layout == Layout::Plugin).then_some(&self.places.root);
         let optional = [
             ("--model", self.options.model.as_ref().map(OsString::from)),
-            ("--plugin-dir", stage.plugin.as_ref().or(own_plugin).map(OsString::from)),
+            (
+                "--plugin-dir",
+                stage.plugin.as_ref().or(own_plugin).map(OsString::from),
+            ),
             ("--add-dir", stage.added.as_ref().map(OsString::from)),
         ];
         let mut command = Command::new(&self.options.program);
@@ -150,9 +181,26 @@ impl<'a> Client<'a> {
             .current_dir(&self.places.root)
             // Set when Claude Code itself runs us; some versions then refuse to start.
             .env_remove("CLAUDECODE")
-            .args(["-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"])
-            .args(["--permission-mode", "dontAsk", "--strict-mcp-config", "--settings", &settings.to_string()])
-            .args(optional.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten());
+            .args([
+                "-p",
+                "--output-format",
+                "stream-json",
+                "--verbose",
+                "--no-session-persistence",
+            ])
+            .args([
+                "--permission-mode",
+                "dontAsk",
+                "--strict-mcp-config",
+                "--settings",
+                &settings.to_string(),
+            ])
+            .args(
+                optional
+                    .into_iter()
+                    .filter_map(|(flag, value)| Some([flag.into(), value?]))
+                    .flatten(),
+            );
         command
     }
 
@@ -169,10 +217,20 @@ impl<'a> Client<'a> {
 
     fn record(&self, transcript: &Transcript) {
         let mut account = self.account();
-        account.calls += usize::from(!matches!(transcript.error, Some(LiveError::NotStarted { .. })));
+        account.calls += usize::from(!matches!(
+            transcript.error,
+            Some(LiveError::NotStarted { .. })
+        ));
         account.cost_usd += transcript.cost_usd;
-        account.failures_in_a_row = if transcript.error.is_some() { account.failures_in_a_row + 1 } else { 0 };
-        let is_hopeless = matches!(transcript.error, Some(LiveError::NotStarted { .. } | LiveError::LoggedOut));
+        account.failures_in_a_row = if transcript.error.is_some() {
+            account.failures_in_a_row + 1
+        } else {
+            0
+        };
+        let is_hopeless = matches!(
+            transcript.error,
+            Some(LiveError::NotStarted { .. } | LiveError::LoggedOut)
+        );
         if is_hopeless || account.failures_in_a_row >= FAILURES_TO_GIVE_UP {
             account.halted.clone_from(&transcript.error);
         }

@@ -27,7 +27,9 @@ pub enum ImproveError {
     TooFewCases,
     #[error("no description can help while {0}")]
     Unseen(String),
-    #[error("its frontmatter can't take a new description; `claudegen check` says what is wrong with it")]
+    #[error(
+        "its frontmatter can't take a new description; `claudegen check` says what is wrong with it"
+    )]
     BrokenFrontmatter,
     #[error("can't lay out the rewrite in a temporary folder: {0}")]
     Stage(#[from] io::Error),
@@ -61,20 +63,37 @@ pub struct Improvement {
 impl Improvement {
     /// The plan that puts the best rewrite in place.
     pub fn plan(&self, entry: &Entry<'_>) -> Option<Plan> {
-        let rewritten = with_field(&entry.document.text, "description", &self.rewrites[self.best?].description)?;
+        let rewritten = with_field(
+            &entry.document.text,
+            "description",
+            &self.rewrites[self.best?].description,
+        )?;
         let mut plan = Plan::new(format!("test {} --improve", entry.short_name()));
-        plan.rewrite(&entry.document.path, entry.document.text.as_str(), rewritten);
+        plan.rewrite(
+            &entry.document.path,
+            entry.document.text.as_str(),
+            rewritten,
+        );
         Some(plan)
     }
 }
 
 /// Refuses a suite that can't be improved, before anything is spent on it.
 pub fn admit(setup: &Setup, entry: &Entry<'_>, suite: &Suite) -> Result<(), ImproveError> {
-    if let Some(reason) = entry.standing.reason(&setup.places).filter(|_| entry.standing != Standing::OverBudget) {
+    if let Some(reason) = entry
+        .standing
+        .reason(&setup.places)
+        .filter(|_| entry.standing != Standing::OverBudget)
+    {
         return Err(ImproveError::Unseen(reason));
     }
-    with_field(&entry.document.text, "description", "any").ok_or(ImproveError::BrokenFrontmatter)?;
-    suite.should_trigger().nth(1).map(drop).ok_or(ImproveError::TooFewCases)
+    with_field(&entry.document.text, "description", "any")
+        .ok_or(ImproveError::BrokenFrontmatter)?;
+    suite
+        .should_trigger()
+        .nth(1)
+        .map(drop)
+        .ok_or(ImproveError::TooFewCases)
 }
 
 /// `suite` holds the live rates of the description as it stands.
@@ -86,16 +105,31 @@ pub fn improve(
     suite: &Suite,
 ) -> Result<Improvement, ImproveError> {
     let split = Split::of(suite);
-    let rates = split.cases.iter().filter_map(|(result, _)| result.live.clone());
-    let original = split.trial(entry.document.frontmatter.text("description").unwrap_or_default(), rates)?;
+    let rates = split
+        .cases
+        .iter()
+        .filter_map(|(result, _)| result.live.clone());
+    let original = split.trial(
+        entry
+            .document
+            .frontmatter
+            .text("description")
+            .unwrap_or_default(),
+        rates,
+    )?;
     let (mut trials, mut stopped) = (vec![original], None);
     for _ in 0..ROUNDS {
-        if trials.iter().any(|trial| trial.training >= 1.0 && trial.held_out >= 1.0) {
+        if trials
+            .iter()
+            .any(|trial| trial.training >= 1.0 && trial.held_out >= 1.0)
+        {
             break;
         }
         let round = rewrite(client, listing, entry, &trials).and_then(|description| {
             let is_new = trials.iter().all(|trial| trial.description != description);
-            is_new.then(|| split.judge(client, setup, entry, description)).transpose()
+            is_new
+                .then(|| split.judge(client, setup, entry, description))
+                .transpose()
         });
         match round {
             Ok(trial) => trials.extend(trial),
@@ -107,15 +141,23 @@ pub fn improve(
         }
     }
     let (original, rewrites) = (trials.remove(0), trials);
-    let gain = |trial: &Trial| (trial.held_out - original.held_out) + (trial.training - original.training);
+    let gain =
+        |trial: &Trial| (trial.held_out - original.held_out) + (trial.training - original.training);
     let better = (0..rewrites.len())
         .rev()
         .filter(|it| rewrites[*it].held_out >= original.held_out && gain(&rewrites[*it]) > 0.0);
     let best = better.max_by(|a, b| {
         let (a, b) = (&rewrites[*a], &rewrites[*b]);
-        a.held_out.total_cmp(&b.held_out).then(a.training.total_cmp(&b.training))
+        a.held_out
+            .total_cmp(&b.held_out)
+            .then(a.training.total_cmp(&b.training))
     });
-    Ok(Improvement { original, rewrites, best, stopped })
+    Ok(Improvement {
+        original,
+        rewrites,
+        best,
+        stopped,
+    })
 }
 
 fn rewrite(
@@ -125,11 +167,20 @@ fn rewrite(
     tried: &[Trial],
 ) -> Result<String, ImproveError> {
     let failure = |case: &Case| {
-        let how = if case.should_trigger { "should have triggered it" } else { "should not have triggered it" };
+        let how = if case.should_trigger {
+            "should have triggered it"
+        } else {
+            "should not have triggered it"
+        };
         format!("  {how}: {}\n", lines::flatten(&case.query))
     };
-    let attempt =
-        |trial: &Trial| format!("- {}\n{}", trial.description, trial.failures.iter().map(failure).collect::<String>());
+    let attempt = |trial: &Trial| {
+        format!(
+            "- {}\n{}",
+            trial.description,
+            trial.failures.iter().map(failure).collect::<String>()
+        )
+    };
     let reply = client.ask(&format!(
         "Rewrite the description of the Claude Code {kind} below, so that Claude picks it for the right requests.\n\n\
          {subject}\n\nThese descriptions were tried, each followed by the prompts that it got wrong:\n{tried}\n\
@@ -143,7 +194,10 @@ fn rewrite(
     let description = lines::flatten(reply.trim().trim_matches('`'));
     let description = serde_json::from_str(&description).unwrap_or(description);
     if description.is_empty() || description.chars().count() > MAX_CHARS {
-        return Err(LiveError::Failed(format!("its reply is no description of up to {MAX_CHARS} characters")).into());
+        return Err(LiveError::Failed(format!(
+            "its reply is no description of up to {MAX_CHARS} characters"
+        ))
+        .into());
     }
     Ok(description)
 }
@@ -157,14 +211,24 @@ impl<'a> Split<'a> {
     /// Every second case of each label is held out, failures first, so that both halves get their share of those.
     fn of(suite: &'a Suite) -> Self {
         let with_label = |label| {
-            let was_put =
-                |result: &&CaseResult| result.live.as_ref().is_some_and(|rate| rate.answered + rate.errors > 0);
-            let mut results: Vec<_> =
-                suite.cases.iter().filter(was_put).filter(|it| it.case.should_trigger == label).collect();
+            let was_put = |result: &&CaseResult| {
+                result
+                    .live
+                    .as_ref()
+                    .is_some_and(|rate| rate.answered + rate.errors > 0)
+            };
+            let mut results: Vec<_> = suite
+                .cases
+                .iter()
+                .filter(was_put)
+                .filter(|it| it.case.should_trigger == label)
+                .collect();
             results.sort_by_key(|result| !result.is_wrong());
             results.into_iter().zip([false, true].into_iter().cycle())
         };
-        Self { cases: with_label(true).chain(with_label(false)).collect() }
+        Self {
+            cases: with_label(true).chain(with_label(false)).collect(),
+        }
     }
 
     fn judge(
@@ -174,31 +238,57 @@ impl<'a> Split<'a> {
         entry: &Entry<'_>,
         description: String,
     ) -> Result<Trial, ImproveError> {
-        let text =
-            with_field(&entry.document.text, "description", &description).ok_or(ImproveError::BrokenFrontmatter)?;
+        let text = with_field(&entry.document.text, "description", &description)
+            .ok_or(ImproveError::BrokenFrontmatter)?;
         let folder = tempfile::tempdir()?;
         let (stage, name) = stage(setup, entry, &text, folder.path())?;
-        let prompts: IndexSet<_> = self.cases.iter().map(|(result, _)| result.case.query.clone()).collect();
+        let prompts: IndexSet<_> = self
+            .cases
+            .iter()
+            .map(|(result, _)| result.case.query.clone())
+            .collect();
         let answers = client.put(&stage, &prompts);
         let rates = self.cases.iter().filter_map(|(result, _)| {
             let runs = &answers[prompts.get_index_of(&result.case.query)?];
-            Some(Rate::of(runs, |call| call.kind == entry.kind && (call.name == name || entry.answers_to(&call.name))))
+            Some(Rate::of(runs, |call| {
+                call.kind == entry.kind && (call.name == name || entry.answers_to(&call.name))
+            }))
         });
         self.trial(description, rates)
     }
 
-    fn trial(&self, description: String, rates: impl Iterator<Item = Rate>) -> Result<Trial, ImproveError> {
+    fn trial(
+        &self,
+        description: String,
+        rates: impl Iterator<Item = Rate>,
+    ) -> Result<Trial, ImproveError> {
         let (mut training, mut held_out, mut failures) = (Vec::new(), Vec::new(), Vec::new());
         for ((result, is_held_out), rate) in self.cases.iter().zip(rates) {
-            let score = rate.score.ok_or_else(|| ImproveError::Unanswered(rate.error.unwrap_or_default()))?;
-            let agreement = if result.case.should_trigger { score } else { 1.0 - score };
-            if *is_held_out { &mut held_out } else { &mut training }.push(agreement);
+            let score = rate
+                .score
+                .ok_or_else(|| ImproveError::Unanswered(rate.error.unwrap_or_default()))?;
+            let agreement = if result.case.should_trigger {
+                score
+            } else {
+                1.0 - score
+            };
+            if *is_held_out {
+                &mut held_out
+            } else {
+                &mut training
+            }
+            .push(agreement);
             failures.extend((!is_held_out && agreement < 1.0).then(|| result.case.clone()));
         }
         if held_out.is_empty() {
             return Err(ImproveError::TooFewCases);
         }
         let mean = |shares: Vec<f32>| shares.iter().sum::<f32>() / shares.len() as f32;
-        Ok(Trial { description, training: mean(training), held_out: mean(held_out), failures })
+        Ok(Trial {
+            description,
+            training: mean(training),
+            held_out: mean(held_out),
+            failures,
+        })
     }
 }

@@ -20,10 +20,12 @@ use crate::trigger::Basis;
 
 /// The distinct prompts that the suites would send. One call answers for every suite that has the prompt.
 pub fn prompts(subjects: &[&Subject<'_>], suites: &[Suite]) -> IndexSet<String> {
-    let cases = subjects
-        .iter()
-        .zip(suites)
-        .flat_map(|(subject, suite)| suite.cases.iter().filter(|result| settled(subject.entry, result).is_none()));
+    let cases = subjects.iter().zip(suites).flat_map(|(subject, suite)| {
+        suite
+            .cases
+            .iter()
+            .filter(|result| settled(subject.entry, result).is_none())
+    });
     cases.map(|result| result.case.query.clone()).collect()
 }
 
@@ -35,13 +37,22 @@ pub fn run(client: &Client<'_>, subjects: &[&Subject<'_>], suites: &mut [Suite])
         for result in &mut suite.cases {
             let measured = || {
                 let (entry, index) = (subject.entry?, prompts.get_index_of(&result.case.query)?);
-                Some(Rate::of(&answers[index], |call| call.kind == entry.kind && entry.answers_to(&call.name)))
+                Some(Rate::of(&answers[index], |call| {
+                    call.kind == entry.kind && entry.answers_to(&call.name)
+                }))
             };
             result.live = settled(subject.entry, result).or_else(measured);
         }
         // Which descriptions fall off depends on this person's use of them, and the rates have just measured that.
-        if subject.entry.is_some_and(|entry| entry.standing == Standing::OverBudget) {
-            suite.hindrances.extend(suite.faults.extract_if(.., |fault| matches!(fault, Problem::Unseen(_))));
+        if subject
+            .entry
+            .is_some_and(|entry| entry.standing == Standing::OverBudget)
+        {
+            suite.hindrances.extend(
+                suite
+                    .faults
+                    .extract_if(.., |fault| matches!(fault, Problem::Unseen(_))),
+            );
         }
     }
 }
@@ -49,9 +60,13 @@ pub fn run(client: &Client<'_>, subjects: &[&Subject<'_>], suites: &mut [Suite])
 /// The result of a case that a call could add nothing to.
 fn settled(entry: Option<&Entry<'_>>, result: &CaseResult) -> Option<Rate> {
     match entry.map(|entry| &entry.standing) {
-        _ if result.estimate.basis == Basis::Command => Some(Rate::certain(result.estimate.reaches())),
+        _ if result.estimate.basis == Basis::Command => {
+            Some(Rate::certain(result.estimate.reaches()))
+        }
         Some(Standing::Listed | Standing::OverBudget | Standing::NameOnly) => None,
-        Some(Standing::Waiting { .. }) if result.case.should_trigger => Some(Rate::failed(&LiveError::NeedsFile)),
+        Some(Standing::Waiting { .. }) if result.case.should_trigger => {
+            Some(Rate::failed(&LiveError::NeedsFile))
+        }
         _ => Some(Rate::certain(false)),
     }
 }

@@ -22,11 +22,16 @@ pub struct Rate {
 
 impl Rate {
     pub(super) fn of(runs: &[Transcript], is_subject: impl Fn(&Call) -> bool) -> Self {
-        let (triggered, rest): (Vec<_>, Vec<_>) = runs.iter().partition(|run| run.calls.iter().any(&is_subject));
+        let (triggered, rest): (Vec<_>, Vec<_>) = runs
+            .iter()
+            .partition(|run| run.calls.iter().any(&is_subject));
         // A trigger counts however its run ended. Only a run that came to its end shows that there was none.
         let errors: Vec<_> = rest.iter().filter_map(|run| run.error.as_ref()).collect();
         let answered = runs.len() - errors.len();
-        let calls = runs.iter().flat_map(|run| &run.calls).filter(|call| !is_subject(call));
+        let calls = runs
+            .iter()
+            .flat_map(|run| &run.calls)
+            .filter(|call| !is_subject(call));
         let mut others: Vec<_> = calls.map(|call| call.name.clone()).collect();
         others.sort();
         others.dedup();
@@ -47,11 +52,22 @@ impl Rate {
 
     /// For a case that needs no call.
     pub(super) fn certain(fires: bool) -> Self {
-        let verdict = if fires { Verdict::Match } else { Verdict::NoMatch };
-        Self { score: Some(f32::from(fires)), verdict, ..Self::of(&[], |_| false) }
+        let verdict = if fires {
+            Verdict::Match
+        } else {
+            Verdict::NoMatch
+        };
+        Self {
+            score: Some(f32::from(fires)),
+            verdict,
+            ..Self::of(&[], |_| false)
+        }
     }
 
     pub(super) fn failed(error: &LiveError) -> Self {
-        Self { error: Some(error.to_string()), ..Self::of(&[], |_| false) }
+        Self {
+            error: Some(error.to_string()),
+            ..Self::of(&[], |_| false)
+        }
     }
 }

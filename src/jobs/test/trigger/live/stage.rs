@@ -11,7 +11,12 @@ use crate::format::frontmatter::{self, Frontmatter, State};
 use crate::format::lines;
 
 /// Lays out `text` as the entry's file in an empty folder. Returns the stage, and the name that it goes by there.
-pub(super) fn stage(setup: &Setup, entry: &Entry<'_>, text: &str, folder: &Path) -> io::Result<(Stage, String)> {
+pub(super) fn stage(
+    setup: &Setup,
+    entry: &Entry<'_>,
+    text: &str,
+    folder: &Path,
+) -> io::Result<(Stage, String)> {
     let site = &entry.document.site;
     let put = |relative: &Path, text: &str| {
         let path = folder.join(relative);
@@ -19,22 +24,57 @@ pub(super) fn stage(setup: &Setup, entry: &Entry<'_>, text: &str, folder: &Path)
         fs::write(path, text)
     };
     if site.layout == Layout::Plugin {
-        let documents = [setup.skills(), setup.commands(), setup.agents()].into_iter().flatten();
-        for Document { path, text: own, .. } in documents.filter(|document| document.site == *site) {
+        let documents = [setup.skills(), setup.commands(), setup.agents()]
+            .into_iter()
+            .flatten();
+        for Document {
+            path, text: own, ..
+        } in documents.filter(|document| document.site == *site)
+        {
             let relative = path.strip_prefix(&site.root).map_err(io::Error::other)?;
-            put(relative, if *path == entry.document.path { text } else { own })?;
+            put(
+                relative,
+                if *path == entry.document.path {
+                    text
+                } else {
+                    own
+                },
+            )?;
         }
         let plugin = entry.name.split(':').next();
-        put(Path::new(".claude-plugin/plugin.json"), &serde_json::json!({ "name": plugin }).to_string())?;
-        return Ok((Stage { plugin: Some(folder.into()), ..Stage::default() }, entry.name.clone()));
+        put(
+            Path::new(".claude-plugin/plugin.json"),
+            &serde_json::json!({ "name": plugin }).to_string(),
+        )?;
+        return Ok((
+            Stage {
+                plugin: Some(folder.into()),
+                ..Stage::default()
+            },
+            entry.name.clone(),
+        ));
     }
     // An added folder can't take over a name, so the original is hidden and the copy goes by a name next to it.
     let name = format!("{}-2", entry.name.replace([':', '/', '\\'], "-"));
     let copy = with_field(text, "name", &name).unwrap_or_else(|| text.to_owned());
     let (added, original) = (Some(folder.into()), Some(entry.name.clone()));
     let (file, stage) = match entry.kind {
-        Kind::Subagent => (format!("agents/{name}.md"), Stage { added, hidden_agent: original, ..Stage::default() }),
-        _ => (format!("skills/{name}/SKILL.md"), Stage { added, hidden_skill: original, ..Stage::default() }),
+        Kind::Subagent => (
+            format!("agents/{name}.md"),
+            Stage {
+                added,
+                hidden_agent: original,
+                ..Stage::default()
+            },
+        ),
+        _ => (
+            format!("skills/{name}/SKILL.md"),
+            Stage {
+                added,
+                hidden_skill: original,
+                ..Stage::default()
+            },
+        ),
     };
     put(&Path::new(".claude").join(file), &copy)?;
     Ok((stage, name))
@@ -47,7 +87,11 @@ pub(super) fn with_field(text: &str, key: &str, value: &str) -> Option<String> {
     let at = |offset| offset..offset;
     let changed = match (&parsed.state, parsed.fields.member(key)) {
         (_, Some(old)) => lines::splice(text, old.key_span.start..old.node.span.end, &field),
-        (State::Absent, _) => lines::splice(text, at(parsed.body_start), &["---", &field, "---", ""].join(ending)),
+        (State::Absent, _) => lines::splice(
+            text,
+            at(parsed.body_start),
+            &["---", &field, "---", ""].join(ending),
+        ),
         _ => lines::splice(text, at(parsed.yaml.start), &(field + ending)),
     };
     (Frontmatter::parse(&changed).text(key)? == value).then_some(changed)

@@ -30,13 +30,23 @@ pub fn suggest(
         tested = cases::render(&known[..known.len().min(KNOWN_PROMPTS)]),
     ))?;
     // Models wrap JSON in a fence or a sentence, whatever they are told.
-    let list = reply.find('[').zip(reply.rfind(']')).and_then(|(start, end)| reply.get(start..=end));
+    let list = reply
+        .find('[')
+        .zip(reply.rfind(']'))
+        .and_then(|(start, end)| reply.get(start..=end));
     let Some(Ok(proposed)) = list.map(cases::parse) else {
-        return Err(LiveError::Failed(format!("its reply is no list of prompts: {}", terminal::excerpt(&reply, 120))));
+        return Err(LiveError::Failed(format!(
+            "its reply is no list of prompts: {}",
+            terminal::excerpt(&reply, 120)
+        )));
     };
     let mut new: Vec<Case> = Vec::new();
     for case in proposed.cases {
-        if !known.iter().chain(&new).any(|other| other.query == case.query) {
+        if !known
+            .iter()
+            .chain(&new)
+            .any(|other| other.query == case.query)
+        {
             new.push(case);
         }
     }
@@ -45,13 +55,22 @@ pub fn suggest(
 
 /// What a writer needs to know of an entry: its line, its instructions and its neighbours.
 pub(super) fn introduce(listing: &Listing<'_>, entry: &Entry<'_>) -> String {
-    let others = listing.entries().filter(|other| other.document.path != entry.document.path);
-    let others: Vec<_> =
-        others.filter_map(Entry::line).take(SIBLINGS).map(|line| terminal::excerpt(&line, 200)).collect();
+    let others = listing
+        .entries()
+        .filter(|other| other.document.path != entry.document.path);
+    let others: Vec<_> = others
+        .filter_map(Entry::line)
+        .take(SIBLINGS)
+        .map(|line| terminal::excerpt(&line, 200))
+        .collect();
     format!(
         "Claude chooses it by this line alone:\n{}\n\nIts instructions begin:\n{}\n\nIt is listed beside:\n{}",
         entry.full_line(),
         terminal::excerpt(entry.document.body(), BODY_COLUMNS),
-        if others.is_empty() { "nothing".to_owned() } else { others.join("\n") },
+        if others.is_empty() {
+            "nothing".to_owned()
+        } else {
+            others.join("\n")
+        },
     )
 }

@@ -27,20 +27,43 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn failed(error: LiveError) -> Self {
-        Self { error: Some(error), ..Self::default() }
+        Self {
+            error: Some(error),
+            ..Self::default()
+        }
     }
 
     pub fn read(done: &Finished) -> Self {
-        let events: Vec<Value> = done.stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        let turns = || events.iter().filter(|it| it["type"] == "assistant" && it["parent_tool_use_id"].is_null());
-        let blocks = turns().filter_map(|turn| turn["message"]["content"].as_array()).flatten();
-        let result = events.iter().rfind(|event| event["type"] == "result").unwrap_or(&Value::Null);
+        let events: Vec<Value> = done
+            .stdout
+            .lines()
+            .filter_map(|line| serde_json::from_str(line).ok())
+            .collect();
+        let turns = || {
+            events
+                .iter()
+                .filter(|it| it["type"] == "assistant" && it["parent_tool_use_id"].is_null())
+        };
+        let blocks = turns()
+            .filter_map(|turn| turn["message"]["content"].as_array())
+            .flatten();
+        let result = events
+            .iter()
+            .rfind(|event| event["type"] == "result")
+            .unwrap_or(&Value::Null);
         let reply = result["result"].as_str().unwrap_or_default();
         let said = |text: &str| terminal::excerpt(&secrets::mask(text), MESSAGE_COLUMNS);
 
         // The client reports a fault of the API on a turn of its own making, or while it waits to retry.
-        let api_fault = events.iter().rev().find_map(|event| event["error"].as_str());
-        let error = match (result["subtype"].as_str(), result["is_error"] == true, api_fault) {
+        let api_fault = events
+            .iter()
+            .rev()
+            .find_map(|event| event["error"].as_str());
+        let error = match (
+            result["subtype"].as_str(),
+            result["is_error"] == true,
+            api_fault,
+        ) {
             // Calling a tool in the last turn that is allowed ends like this.
             (Some("error_max_turns"), ..) => None,
             (Some("success"), false, _) if turns().next().is_some() => None,
@@ -49,23 +72,44 @@ impl Transcript {
             (_, _, Some("rate_limit")) => Some(LiveError::RateLimited),
             (None, ..) if done.ending == Ending::TimedOut => Some(LiveError::TimedOut),
             _ => {
-                let texts = [reply, result["errors"][0].as_str().unwrap_or_default(), done.stderr.trim()];
+                let texts = [
+                    reply,
+                    result["errors"][0].as_str().unwrap_or_default(),
+                    done.stderr.trim(),
+                ];
                 let message = texts.into_iter().find(|text| !text.is_empty());
-                Some(LiveError::Failed(said(message.unwrap_or("it ended without a result"))))
+                Some(LiveError::Failed(said(
+                    message.unwrap_or("it ended without a result"),
+                )))
             }
         };
         let cost_usd = result["total_cost_usd"].as_f64().unwrap_or_default();
-        Self { calls: blocks.filter_map(call).collect(), reply: reply.to_owned(), cost_usd, error }
+        Self {
+            calls: blocks.filter_map(call).collect(),
+            reply: reply.to_owned(),
+            cost_usd,
+            error,
+        }
     }
 }
 
 fn call(block: &Value) -> Option<Call> {
-    let (kind, key) = match block["name"].as_str().filter(|_| block["type"] == "tool_use")? {
+    let (kind, key) = match block["name"]
+        .as_str()
+        .filter(|_| block["type"] == "tool_use")?
+    {
         "Skill" => (Kind::Skill, "skill"),
         "Agent" | "Task" => (Kind::Subagent, "subagent_type"),
         _ => return None,
     };
-    Some(Call { kind, name: block["input"][key].as_str()?.trim().trim_start_matches('/').to_owned() })
+    Some(Call {
+        kind,
+        name: block["input"][key]
+            .as_str()?
+            .trim()
+            .trim_start_matches('/')
+            .to_owned(),
+    })
 }
 
 #[cfg(test)]
@@ -74,13 +118,17 @@ mod tests {
     use crate::jobs::test::trigger::live::Rate;
     use crate::trigger::Verdict;
 
-    const TEXT: &str = r#"{"type":"assistant","message":{"content":[{"type":"text","text":"plots"}]}}"#;
-    const CALL: &str =
-        r#"{"type":"assistant","message":{"content":[{"type":"tool_use","name":"Skill","input":{"skill":"/plots"}}]}}"#;
+    const TEXT: &str =
+        r#"{"type":"assistant","message":{"content":[{"type":"text","text":"plots"}]}}"#;
+    const CALL: &str = r#"{"type":"assistant","message":{"content":[{"type":"tool_use","name":"Skill","input":{"skill":"/plots"}}]}}"#;
     const DONE: &str = r#"{"type":"result","subtype":"success","is_error":false}"#;
 
     fn run(ending: Ending, lines: &[&str]) -> Transcript {
-        Transcript::read(&Finished { ending, stdout: lines.join("\n"), stderr: String::new() })
+        Transcript::read(&Finished {
+            ending,
+            stdout: lines.join("\n"),
+            stderr: String::new(),
+        })
     }
 
     #[test]
@@ -89,20 +137,43 @@ mod tests {
         let retry = r#"{"type":"system","subtype":"api_retry","error":"rate_limit"}"#;
         for (ending, lines, verdict) in [
             (Ending::Exited(0), &[TEXT, DONE][..], Verdict::NoMatch),
-            (Ending::Exited(0), &[retry, TEXT, &nested, DONE], Verdict::NoMatch),
+            (
+                Ending::Exited(0),
+                &[retry, TEXT, &nested, DONE],
+                Verdict::NoMatch,
+            ),
             (
                 Ending::Exited(1),
-                &["noise", TEXT, CALL, r#"{"type":"result","subtype":"error_max_turns"}"#],
+                &[
+                    "noise",
+                    TEXT,
+                    CALL,
+                    r#"{"type":"result","subtype":"error_max_turns"}"#,
+                ],
                 Verdict::Match,
             ),
             (Ending::TimedOut, &[CALL], Verdict::Match),
             (Ending::TimedOut, &[TEXT], Verdict::Error),
             (Ending::Exited(0), &[DONE], Verdict::Error),
             (Ending::Exited(0), &[], Verdict::Error),
-            (Ending::Exited(1), &[TEXT, r#"{"type":"result","subtype":"success","is_error":true}"#], Verdict::Error),
+            (
+                Ending::Exited(1),
+                &[
+                    TEXT,
+                    r#"{"type":"result","subtype":"success","is_error":true}"#,
+                ],
+                Verdict::Error,
+            ),
         ] {
-            assert_eq!(Rate::of(&[run(ending, lines)], |call| call.name == "plots").verdict, verdict, "{lines:?}");
+            assert_eq!(
+                Rate::of(&[run(ending, lines)], |call| call.name == "plots").verdict,
+                verdict,
+                "{lines:?}"
+            );
         }
-        assert_eq!(run(Ending::TimedOut, &[retry]).error, Some(LiveError::RateLimited));
+        assert_eq!(
+            run(Ending::TimedOut, &[retry]).error,
+            Some(LiveError::RateLimited)
+        );
     }
 }

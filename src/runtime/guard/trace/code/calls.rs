@@ -98,27 +98,38 @@ const FUNCTIONS: &[(&str, Does)] = &[
 ];
 
 fn find(name: &str) -> Option<Does> {
-    FUNCTIONS.iter().find(|(names, _)| listed(names, name)).map(|(_, does)| *does)
+    FUNCTIONS
+        .iter()
+        .find(|(names, _)| listed(names, name))
+        .map(|(_, does)| *does)
 }
 
 fn without_suffix(path: &str) -> &str {
-    path.rsplit_once('.').filter(|(_, suffix)| !suffix.contains('/')).map_or(path, |(rest, _)| rest)
+    path.rsplit_once('.')
+        .filter(|(_, suffix)| !suffix.contains('/'))
+        .map_or(path, |(rest, _)| rest)
 }
 
 pub fn is_known(owner: &str, name: &str) -> bool {
-    find(&format!("{owner}.{name}")).filter(|_| !owner.is_empty()).or_else(|| find(name)).is_some()
+    find(&format!("{owner}.{name}"))
+        .filter(|_| !owner.is_empty())
+        .or_else(|| find(name))
+        .is_some()
 }
 
 impl Reader<'_, '_> {
     /// The value of `owner.name`, where it is not called.
     pub(super) fn member(&self, owner: &str, name: &str, of: &Value) -> Value {
-        let each = |change: fn(&str) -> &str| of.iter().map(|path| change(path).to_owned()).collect();
+        let each =
+            |change: fn(&str) -> &str| of.iter().map(|path| change(path).to_owned()).collect();
         match name {
             _ if owner == "env" => self.tracer.variable(name),
             "argv" => self.own(name),
-            "url" | "filename" | "dirname" if owner == "meta" => {
-                self.own(if name == "dirname" { "__dirname" } else { "__filename" })
-            }
+            "url" | "filename" | "dirname" if owner == "meta" => self.own(if name == "dirname" {
+                "__dirname"
+            } else {
+                "__filename"
+            }),
             "O_WRONLY" | "O_RDWR" | "O_CREAT" | "O_TRUNC" => vec!["w".to_owned()],
             _ if is_opaque(of) => vec![unknown()],
             "stem" => each(|path| without_suffix(base_name(path))),
@@ -130,23 +141,48 @@ impl Reader<'_, '_> {
     }
 
     fn own(&self, name: &str) -> Value {
-        self.names.get(name).cloned().unwrap_or_else(|| vec![unknown()])
+        self.names
+            .get(name)
+            .cloned()
+            .unwrap_or_else(|| vec![unknown()])
     }
 
-    pub(super) fn call(&mut self, owner: &str, name: &str, receiver: Option<Value>, arguments: &Arguments) -> Value {
-        if let Some(parameters) = self.functions.get_mut(name).filter(|_| owner.is_empty() || owner == "self") {
+    pub(super) fn call(
+        &mut self,
+        owner: &str,
+        name: &str,
+        receiver: Option<Value>,
+        arguments: &Arguments,
+    ) -> Value {
+        if let Some(parameters) = self
+            .functions
+            .get_mut(name)
+            .filter(|_| owner.is_empty() || owner == "self")
+        {
             for ((_, passed), value) in parameters.iter_mut().zip(&arguments.positional) {
-                passed.extend(value.iter().take(MAX_ALTERNATIVES.saturating_sub(passed.len())).cloned());
+                passed.extend(
+                    value
+                        .iter()
+                        .take(MAX_ALTERNATIVES.saturating_sub(passed.len()))
+                        .cloned(),
+                );
             }
             return vec![unknown()];
         }
         // `require('dotenv').config()` has no name before its dot.
         let is_dotenv = name == "config"
-            && self.tokens[self.position.saturating_sub(16)..self.position].contains(&Token::Text("dotenv".into()));
-        let qualified = find(&format!("{}.{name}", if is_dotenv { "dotenv" } else { owner }))
-            .filter(|_| is_dotenv || !owner.is_empty());
-        let as_method = find(&format!(".{name}"))
-            .filter(|_| receiver.as_ref().is_some_and(|value| !is_opaque(value) || find(name).is_none()));
+            && self.tokens[self.position.saturating_sub(16)..self.position]
+                .contains(&Token::Text("dotenv".into()));
+        let qualified = find(&format!(
+            "{}.{name}",
+            if is_dotenv { "dotenv" } else { owner }
+        ))
+        .filter(|_| is_dotenv || !owner.is_empty());
+        let as_method = find(&format!(".{name}")).filter(|_| {
+            receiver
+                .as_ref()
+                .is_some_and(|value| !is_opaque(value) || find(name).is_none())
+        });
         let Some(does) = qualified
             .or(as_method)
             .or_else(|| find(name))
@@ -157,36 +193,70 @@ impl Reader<'_, '_> {
         let receiver = receiver.filter(|_| qualified.is_none() && as_method.is_some());
         let values: Vec<&Value> = receiver.iter().chain(&arguments.positional).collect();
         // A path's `replace` has one argument, and a string's two.
-        let does = if does == Does::Replace && values.len() == 2 { Does::Move } else { does };
+        let does = if does == Does::Replace && values.len() == 2 {
+            Does::Move
+        } else {
+            does
+        };
         if !self.is_rehearsal && self.tracer.proceed() {
             self.act(does, &values, arguments);
         }
         let value = self.value(does, owner, &values);
-        if value.is_empty() { vec![unknown()] } else { value }
+        if value.is_empty() {
+            vec![unknown()]
+        } else {
+            value
+        }
     }
 
     fn act(&mut self, does: Does, values: &[&Value], arguments: &Arguments) {
-        let named = |names: &str| arguments.named.iter().find(|(name, _)| listed(names, name)).map(|(_, value)| value);
+        let named = |names: &str| {
+            arguments
+                .named
+                .iter()
+                .find(|(name, _)| listed(names, name))
+                .map(|(_, value)| value)
+        };
         let nothing = Value::new();
-        let first = values.first().copied().or_else(|| named("file path dotenv_path files")).unwrap_or(&nothing);
+        let first = values
+            .first()
+            .copied()
+            .or_else(|| named("file path dotenv_path files"))
+            .unwrap_or(&nothing);
         let second = values.get(1).copied().unwrap_or(&nothing);
         let (tracer, pairs) = (
             &mut *self.tracer,
-            first.iter().flat_map(|from| second.iter().map(move |to| (from, to))).take(MAX_ALTERNATIVES),
+            first
+                .iter()
+                .flat_map(|from| second.iter().map(move |to| (from, to)))
+                .take(MAX_ALTERNATIVES),
         );
         match does {
             Does::Open if self.language == Language::Perl => {
-                for text in product(second, values.get(2).copied().unwrap_or(&vec![String::new()]), |mode, file| {
-                    [mode.split(':').next().unwrap_or(mode), file].concat()
-                }) {
+                for text in product(
+                    second,
+                    values.get(2).copied().unwrap_or(&vec![String::new()]),
+                    |mode, file| [mode.split(':').next().unwrap_or(mode), file].concat(),
+                ) {
                     let file = text.trim_start_matches(['<', '>', '+', ' ']);
-                    if text.starts_with(['>', '+']) { tracer.write(file) } else { tracer.load(file) }
+                    if text.starts_with(['>', '+']) {
+                        tracer.write(file)
+                    } else {
+                        tracer.load(file)
+                    }
                 }
             }
             Does::Open => {
                 let mode = named("mode flag flags").unwrap_or(second).concat();
-                let writes = (mode.len() <= 3 && mode.contains(['w', 'a', 'x', '+'])) || named("inplace").is_some();
-                first.iter().for_each(|file| if writes { tracer.write(file) } else { tracer.load(file) });
+                let writes = (mode.len() <= 3 && mode.contains(['w', 'a', 'x', '+']))
+                    || named("inplace").is_some();
+                first.iter().for_each(|file| {
+                    if writes {
+                        tracer.write(file)
+                    } else {
+                        tracer.load(file)
+                    }
+                });
             }
             Does::ReadEnvironment if is_opaque(first) => tracer.load(".env"),
             Does::Read | Does::ReadEnvironment => first.iter().for_each(|file| tracer.load(file)),
@@ -194,21 +264,31 @@ impl Reader<'_, '_> {
             Does::Remove => first.iter().for_each(|file| tracer.remove(file, true)),
             Does::Move | Does::Copy => {
                 for (from, to) in pairs {
-                    let transfer = Transfer { moves: does == Does::Move, ..Transfer::default() };
-                    if tracer.is_folder(from) { transfer.onto(tracer, from, to) } else { transfer.to(tracer, from, to) }
+                    let transfer = Transfer {
+                        moves: does == Does::Move,
+                        ..Transfer::default()
+                    };
+                    if tracer.is_folder(from) {
+                        transfer.onto(tracer, from, to)
+                    } else {
+                        transfer.to(tracer, from, to)
+                    }
                 }
             }
             Does::Link => pairs.for_each(|(target, name)| {
-                drop(tracer.run(&["ln".into(), "-s".into(), target.clone(), name.clone()], ""))
+                drop(tracer.run(
+                    &["ln".into(), "-s".into(), target.clone(), name.clone()],
+                    "",
+                ))
             }),
             Does::Run => {
                 let folder = named("cwd chdir").and_then(|folders| folders.first());
                 let words: Vec<_> = values.iter().copied().flatten().cloned().collect();
                 tracer.in_folder(folder.map(String::as_str), |tracer| match first.first() {
                     // Many a `run` and `call` is given something other than a command.
-                    Some(line) if line.contains(' ') => first
-                        .iter()
-                        .for_each(|line| drop(tracer.script(&shell::parse(line).unwrap_or_default(), UNKNOWN))),
+                    Some(line) if line.contains(' ') => first.iter().for_each(|line| {
+                        drop(tracer.script(&shell::parse(line).unwrap_or_default(), UNKNOWN))
+                    }),
                     Some(program) if program != UNKNOWN => drop(tracer.run(&words, UNKNOWN)),
                     _ => {}
                 });
@@ -219,12 +299,20 @@ impl Reader<'_, '_> {
 
     fn value(&mut self, does: Does, owner: &str, values: &[&Value]) -> Value {
         let here = vec![".".to_owned()];
-        let (first, rest) = values.split_first().map_or((&here, values), |(first, rest)| (*first, rest));
-        let second = rest.first().and_then(|value| value.first()).map_or("", String::as_str);
+        let (first, rest) = values
+            .split_first()
+            .map_or((&here, values), |(first, rest)| (*first, rest));
+        let second = rest
+            .first()
+            .and_then(|value| value.first())
+            .map_or("", String::as_str);
         let tracer = &mut *self.tracer;
-        let each = |change: &mut dyn FnMut(&str) -> Value| first.iter().flat_map(|text| change(text)).collect();
+        let each = |change: &mut dyn FnMut(&str) -> Value| {
+            first.iter().flat_map(|text| change(text)).collect()
+        };
         let fold = |combine: &dyn Fn(&str, &str) -> String| {
-            rest.iter().fold(first.clone(), |left, right| product(&left, right, combine))
+            rest.iter()
+                .fold(first.clone(), |left, right| product(&left, right, combine))
         };
         let value = match does {
             Does::Same => first.clone(),
@@ -233,15 +321,23 @@ impl Reader<'_, '_> {
             Does::WithSuffix => fold(&|path, suffix| [without_suffix(path), suffix].concat()),
             Does::WithName => fold(&|path, name| join(folder_name(path), name)),
             Does::JoinText if self.language == Language::Python => {
-                vec![rest.first().map(|list| list.join(&first.concat())).unwrap_or_default()]
+                vec![
+                    rest.first()
+                        .map(|list| list.join(&first.concat()))
+                        .unwrap_or_default(),
+                ]
             }
             Does::JoinText => vec![first.join(second)],
-            Does::Split => {
-                each(&mut |text| text.split(if second.is_empty() { " " } else { second }).map(str::to_owned).collect())
-            }
+            Does::Split => each(&mut |text| {
+                text.split(if second.is_empty() { " " } else { second })
+                    .map(str::to_owned)
+                    .collect()
+            }),
             Does::Format => fold(&|text, value| text.replacen("{}", value, 1)),
             Does::Replace => match rest {
-                [_, to] if !second.is_empty() => product(first, to, |text, to| text.replacen(second, to, 1)),
+                [_, to] if !second.is_empty() => {
+                    product(first, to, |text, to| text.replacen(second, to, 1))
+                }
                 _ => Value::new(),
             },
             Does::Folder => each(&mut |path| vec![folder_name(path).to_owned()]),
@@ -250,11 +346,25 @@ impl Reader<'_, '_> {
                 each(&mut |pattern| tracer.own_glob(pattern))
             }
             Does::Glob => each(&mut |folder| tracer.own_glob(&join(folder, second))),
-            Does::GlobBelow => each(&mut |folder| tracer.own_glob(&join(folder, &join("**", second)))),
-            Does::ListNames => {
-                return each(&mut |folder| tracer.names(folder).into_iter().take(MAX_ALTERNATIVES).collect());
+            Does::GlobBelow => {
+                each(&mut |folder| tracer.own_glob(&join(folder, &join("**", second))))
             }
-            Does::ListPaths => each(&mut |folder| tracer.names(folder).iter().map(|name| join(folder, name)).collect()),
+            Does::ListNames => {
+                return each(&mut |folder| {
+                    tracer
+                        .names(folder)
+                        .into_iter()
+                        .take(MAX_ALTERNATIVES)
+                        .collect()
+                });
+            }
+            Does::ListPaths => each(&mut |folder| {
+                tracer
+                    .names(folder)
+                    .iter()
+                    .map(|name| join(folder, name))
+                    .collect()
+            }),
             Does::Walk => each(&mut |folder| {
                 tracer
                     .tree(folder)
@@ -265,19 +375,32 @@ impl Reader<'_, '_> {
             }),
             Does::CurrentFolder => vec![disk::slashed(&tracer.shell.cwd)],
             Does::Home if values.is_empty() => tracer.variable("HOME"),
-            Does::Home => each(&mut |path| vec![path.replacen('~', &tracer.variable("HOME").concat(), 1)]),
+            Does::Home => {
+                each(&mut |path| vec![path.replacen('~', &tracer.variable("HOME").concat(), 1)])
+            }
             Does::Variable => each(&mut |name| tracer.variable(name)),
             Does::ChangeFolder => {
                 tracer.shell.cwd = tracer.path(first.first().map_or(UNKNOWN, String::as_str));
                 Value::new()
             }
             Does::EndsWith => {
-                let fits = |text: &String| rest.iter().copied().flatten().any(|end| text.ends_with(end));
-                self.names.entry(owner.to_owned()).and_modify(|value| value.retain(fits));
+                let fits = |text: &String| {
+                    rest.iter()
+                        .copied()
+                        .flatten()
+                        .any(|end| text.ends_with(end))
+                };
+                self.names
+                    .entry(owner.to_owned())
+                    .and_modify(|value| value.retain(fits));
                 Value::new()
             }
             _ => Value::new(),
         };
-        self.tracer.sample(value).into_iter().filter(|text| text.len() <= shell::MAX_BYTES).collect()
+        self.tracer
+            .sample(value)
+            .into_iter()
+            .filter(|text| text.len() <= shell::MAX_BYTES)
+            .collect()
     }
 }

@@ -22,7 +22,13 @@ pub enum Token {
 
 pub fn tokens(source: &str, language: Language) -> Vec<Token> {
     let mut tokens = Vec::new();
-    Lexer { rest: source, language, tokens: &mut tokens, nesting: 0 }.run();
+    Lexer {
+        rest: source,
+        language,
+        tokens: &mut tokens,
+        nesting: 0,
+    }
+    .run();
     tokens
 }
 
@@ -35,12 +41,17 @@ struct Lexer<'a, 't> {
 
 impl<'a> Lexer<'a, '_> {
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(prefix)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
         let taken;
-        (taken, self.rest) = self.rest.split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
+        (taken, self.rest) = self
+            .rest
+            .split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
         taken
     }
 
@@ -48,7 +59,8 @@ impl<'a> Lexer<'a, '_> {
     fn take_to(&mut self, closer: &str, is_multiline: bool) -> &'a str {
         let (text, mut escaped) = (self.rest, false);
         let end = text.char_indices().find(|(offset, c)| {
-            let ends = !escaped && (text[*offset..].starts_with(closer) || (*c == '\n' && !is_multiline));
+            let ends =
+                !escaped && (text[*offset..].starts_with(closer) || (*c == '\n' && !is_multiline));
             escaped = *c == '\\' && !escaped;
             ends
         });
@@ -62,7 +74,8 @@ impl<'a> Lexer<'a, '_> {
         let has_sigils = matches!(self.language, Language::Perl | Language::Php);
         let has_slash_comments = matches!(self.language, Language::JavaScript | Language::Php);
         while let Some(c) = self.rest.chars().next() {
-            let token = if (c == '#' && self.language != Language::JavaScript) || (has_slash_comments && self.eat("//"))
+            let token = if (c == '#' && self.language != Language::JavaScript)
+                || (has_slash_comments && self.eat("//"))
             {
                 self.take_while(|c| c != '\n');
                 continue;
@@ -93,10 +106,14 @@ impl<'a> Lexer<'a, '_> {
                 Token::Other
             } else {
                 self.rest = &self.rest[c.len_utf8()..];
-                let follows_value =
-                    matches!(self.tokens.last(), Some(Token::Text(_) | Token::Name(_) | Token::Mark(')' | ']')));
+                let follows_value = matches!(
+                    self.tokens.last(),
+                    Some(Token::Text(_) | Token::Name(_) | Token::Mark(')' | ']'))
+                );
                 match c {
-                    '\n' if !self.rest.trim_start_matches([' ', '\t']).starts_with('.') => Token::Mark(';'),
+                    '\n' if !self.rest.trim_start_matches([' ', '\t']).starts_with('.') => {
+                        Token::Mark(';')
+                    }
                     '/' if !follows_value && self.language != Language::Python => {
                         Token::Text(format!("/{}/", self.take_to("/", false)))
                     }
@@ -112,8 +129,10 @@ impl<'a> Lexer<'a, '_> {
     /// A string with expressions in it becomes `( "a" + ( b ) + "c" )`, and a command in backticks a call of `system`.
     fn string(&mut self, prefix: &str) {
         let is_triple = |quote: &&str| quote.len() == 1 || self.language == Language::Python;
-        let Some(quote) =
-            ["\"\"\"", "'''", "\"", "'", "`"].into_iter().filter(is_triple).find(|quote| self.rest.starts_with(quote))
+        let Some(quote) = ["\"\"\"", "'''", "\"", "'", "`"]
+            .into_iter()
+            .filter(is_triple)
+            .find(|quote| self.rest.starts_with(quote))
         else {
             return;
         };
@@ -126,19 +145,39 @@ impl<'a> Lexer<'a, '_> {
             (Language::Perl | Language::Php, "\"" | "`") => "$",
             _ => return self.tokens.push(Token::Text(unescape(text))),
         };
-        self.tokens
-            .extend((quote == "`" && self.language != Language::JavaScript).then(|| Token::Name("system".into())));
+        self.tokens.extend(
+            (quote == "`" && self.language != Language::JavaScript)
+                .then(|| Token::Name("system".into())),
+        );
         self.tokens.push(Token::Mark('('));
-        while let Some((before, after)) = text.split_once(opener).filter(|_| self.nesting < MAX_NESTING) {
+        while let Some((before, after)) = text
+            .split_once(opener)
+            .filter(|_| self.nesting < MAX_NESTING)
+        {
             let inner;
             (inner, text) = match opener {
-                "$" => after.split_at(after.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(after.len())),
+                "$" => after.split_at(
+                    after
+                        .find(|c: char| !c.is_alphanumeric() && c != '_')
+                        .unwrap_or(after.len()),
+                ),
                 _ => after.split_once('}').unwrap_or((after, "")),
             };
-            self.tokens.extend([Token::Text(unescape(before)), Token::Mark('+'), Token::Mark('(')]);
-            Lexer { rest: inner, language: self.language, tokens: self.tokens, nesting: self.nesting + 1 }.run();
+            self.tokens.extend([
+                Token::Text(unescape(before)),
+                Token::Mark('+'),
+                Token::Mark('('),
+            ]);
+            Lexer {
+                rest: inner,
+                language: self.language,
+                tokens: self.tokens,
+                nesting: self.nesting + 1,
+            }
+            .run();
             self.tokens.extend([Token::Mark(')'), Token::Mark('+')]);
         }
-        self.tokens.extend([Token::Text(unescape(text)), Token::Mark(')')]);
+        self.tokens
+            .extend([Token::Text(unescape(text)), Token::Mark(')')]);
     }
 }

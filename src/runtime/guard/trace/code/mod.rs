@@ -51,11 +51,21 @@ pub fn trace(tracer: &mut Tracer, language: Language, source: &str, arguments: &
         ("__dirname", folder_name(&script)),
         ("__dir__", folder_name(&script)),
     ];
-    let mut names: FxHashMap<_, _> =
-        own.iter().map(|(name, value)| (name.to_string(), vec![value.to_string()])).collect();
-    names.extend(
-        ["argv", "ARGV"].map(|name| (name.to_owned(), arguments.iter().skip(1).cloned().chain([unknown()]).collect())),
-    );
+    let mut names: FxHashMap<_, _> = own
+        .iter()
+        .map(|(name, value)| (name.to_string(), vec![value.to_string()]))
+        .collect();
+    names.extend(["argv", "ARGV"].map(|name| {
+        (
+            name.to_owned(),
+            arguments
+                .iter()
+                .skip(1)
+                .cloned()
+                .chain([unknown()])
+                .collect(),
+        )
+    }));
     let mut reader = Reader {
         tracer,
         language,
@@ -103,7 +113,11 @@ impl<'r> Reader<'r, '_> {
     }
 
     fn name_at(&self, ahead: usize) -> Option<&'r str> {
-        if let Token::Name(name) = self.peek(ahead)? { Some(name) } else { None }
+        if let Token::Name(name) = self.peek(ahead)? {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     fn is_at(&self, ahead: usize, marks: &str) -> bool {
@@ -121,8 +135,13 @@ impl<'r> Reader<'r, '_> {
         let (mut arguments, mut is_new_item) = (Arguments::default(), true);
         self.nesting += 1;
         while self.position < self.tokens.len() && !closer.is_some_and(|closer| self.eat(closer)) {
-            let (start, label) = (self.position, self.name_at(0).filter(|_| self.is_at(1, "=:")));
-            self.position += 2 * usize::from(label.is_some() && self.is_at(1, ":") && is_new_item && closer.is_some());
+            let (start, label) = (
+                self.position,
+                self.name_at(0).filter(|_| self.is_at(1, "=:")),
+            );
+            self.position += 2 * usize::from(
+                label.is_some() && self.is_at(1, ":") && is_new_item && closer.is_some(),
+            );
             match (self.expression(), label) {
                 (Some(value), Some(label)) => {
                     self.names.insert(format!(".{label}"), value.clone());
@@ -130,8 +149,12 @@ impl<'r> Reader<'r, '_> {
                 }
                 // A dictionary is its keys and values by turns.
                 (Some(key), None) if closer == Some('}') && is_new_item && self.eat(':') => {
-                    let value = self.expression().and_then(|value| value.into_iter().next()).unwrap_or_else(unknown);
-                    self.names.insert(format!(".{}", key.concat()), vec![value.clone()]);
+                    let value = self
+                        .expression()
+                        .and_then(|value| value.into_iter().next())
+                        .unwrap_or_else(unknown);
+                    self.names
+                        .insert(format!(".{}", key.concat()), vec![value.clone()]);
                     arguments.positional.extend([key, vec![value]]);
                 }
                 (Some(value), None) if is_new_item => arguments.positional.push(value),
@@ -170,7 +193,11 @@ impl<'r> Reader<'r, '_> {
                 _ => {
                     if self.is_redirecting() {
                         right.iter().for_each(|file| {
-                            if *operator == '>' { self.tracer.write(file) } else { self.tracer.read(file) }
+                            if *operator == '>' {
+                                self.tracer.write(file)
+                            } else {
+                                self.tracer.read(file)
+                            }
                         });
                     }
                     vec![unknown()]
@@ -187,23 +214,39 @@ impl<'r> Reader<'r, '_> {
             .rev()
             .take(64)
             .take_while(|token| !matches!(token, Token::Mark(';' | '{' | '}')));
-        let mut names = statement.filter_map(|token| if let Token::Name(name) = token { Some(name) } else { None });
-        self.language == Language::Awk && !self.is_rehearsal && names.any(|name| listed("print printf getline", name))
+        let mut names = statement.filter_map(|token| {
+            if let Token::Name(name) = token {
+                Some(name)
+            } else {
+                None
+            }
+        });
+        self.language == Language::Awk
+            && !self.is_rehearsal
+            && names.any(|name| listed("print printf getline", name))
     }
 
     /// A value with the calls, members and indices that follow it.
     fn chain(&mut self) -> Option<Value> {
         let (mut owner, mut name) = ("", "");
-        let first = self
-            .peek(0)
-            .filter(|token| matches!(token, Token::Text(_) | Token::Name(_) | Token::Mark('(' | '[' | '{')))?;
+        let first = self.peek(0).filter(|token| {
+            matches!(
+                token,
+                Token::Text(_) | Token::Name(_) | Token::Mark('(' | '[' | '{')
+            )
+        })?;
         self.position += 1;
         let mut value = match first {
             Token::Text(text) => vec![text.clone()],
-            Token::Name(word) if word.bytes().all(|byte| byte.is_ascii_digit()) => vec![word.clone()],
+            Token::Name(word) if word.bytes().all(|byte| byte.is_ascii_digit()) => {
+                vec![word.clone()]
+            }
             Token::Name(word) => {
                 name = word;
-                self.names.get(word).cloned().unwrap_or_else(|| vec![unknown()])
+                self.names
+                    .get(word)
+                    .cloned()
+                    .unwrap_or_else(|| vec![unknown()])
             }
             Token::Mark('(') => self.list(Some(')')).flattened(),
             Token::Mark('[') => self.list(Some(']')).flattened(),
@@ -217,7 +260,11 @@ impl<'r> Reader<'r, '_> {
             if listed(ITERATING, name) && receiver.is_some() {
                 value = self.iterate(receiver.take().unwrap_or_default());
             } else if !name.is_empty() && (is_bare_call || self.eat('(')) {
-                let arguments = if is_bare_call { self.bare_arguments() } else { self.list(Some(')')) };
+                let arguments = if is_bare_call {
+                    self.bare_arguments()
+                } else {
+                    self.list(Some(')'))
+                };
                 value = self.call(owner, name, receiver.take(), &arguments);
             } else if let Some(member) = self.name_at(1).filter(|_| self.is_at(0, ".")) {
                 self.position += 2;
@@ -241,13 +288,18 @@ impl<'r> Reader<'r, '_> {
         while self.eat(',') {
             positional.extend(self.expression());
         }
-        Arguments { positional, named: Vec::new() }
+        Arguments {
+            positional,
+            named: Vec::new(),
+        }
     }
 
     /// Gives the parameter of a function or block the list's elements, and returns those that its body keeps.
     fn iterate(&mut self, elements: Value) -> Value {
-        let parameter =
-            (0..5).filter_map(|ahead| self.name_at(ahead)).find(|word| !listed("function do", word)).unwrap_or("_");
+        let parameter = (0..5)
+            .filter_map(|ahead| self.name_at(ahead))
+            .find(|word| !listed("function do", word))
+            .unwrap_or("_");
         self.names.insert(parameter.to_owned(), elements);
         if self.eat('(') {
             self.list(Some(')'));
@@ -263,36 +315,68 @@ impl<'r> Reader<'r, '_> {
         };
         match (of, index.parse::<usize>()) {
             ("environ" | "env" | "ENV", _) => self.tracer.variable(index),
-            ("parents", Ok(count)) => value.iter().map(|path| join(path, &"../".repeat(count.min(16) + 1))).collect(),
+            ("parents", Ok(count)) => value
+                .iter()
+                .map(|path| join(path, &"../".repeat(count.min(16) + 1)))
+                .collect(),
             // An index may be the start of a slice.
-            ("argv" | "ARGV", Ok(position)) if !self.is_slice() => {
-                value.into_iter().skip(position.saturating_sub(skipped)).take(1).collect()
-            }
-            _ => self.names.get(&format!(".{index}")).cloned().unwrap_or(value),
+            ("argv" | "ARGV", Ok(position)) if !self.is_slice() => value
+                .into_iter()
+                .skip(position.saturating_sub(skipped))
+                .take(1)
+                .collect(),
+            _ => self
+                .names
+                .get(&format!(".{index}"))
+                .cloned()
+                .unwrap_or(value),
         }
     }
 
     fn is_slice(&self) -> bool {
-        self.position.checked_sub(2).and_then(|before| self.tokens.get(before)) == Some(&Token::Mark(':'))
+        self.position
+            .checked_sub(2)
+            .and_then(|before| self.tokens.get(before))
+            == Some(&Token::Mark(':'))
     }
 }
 
 impl Arguments {
     fn flattened(self) -> Value {
-        let values = self.positional.into_iter().chain(self.named.into_iter().map(|(_, value)| value));
+        let values = self
+            .positional
+            .into_iter()
+            .chain(self.named.into_iter().map(|(_, value)| value));
         values.flatten().take(MAX_ALTERNATIVES).collect()
     }
 }
 
 /// Each of the left's strings combined with each of the right's.
 fn product(left: &Value, right: &Value, combine: impl Fn(&str, &str) -> String) -> Value {
-    let pairs = left.iter().flat_map(|left| right.iter().map(move |right| (left, right))).take(MAX_ALTERNATIVES);
-    let is_small = |(left, right): (&String, &String)| left.len() + right.len() < MAX_VALUE_BYTES / MAX_ALTERNATIVES;
-    pairs.map(|pair| if is_small(pair) { combine(pair.0, pair.1) } else { unknown() }).collect()
+    let pairs = left
+        .iter()
+        .flat_map(|left| right.iter().map(move |right| (left, right)))
+        .take(MAX_ALTERNATIVES);
+    let is_small = |(left, right): (&String, &String)| {
+        left.len() + right.len() < MAX_VALUE_BYTES / MAX_ALTERNATIVES
+    };
+    pairs
+        .map(|pair| {
+            if is_small(pair) {
+                combine(pair.0, pair.1)
+            } else {
+                unknown()
+            }
+        })
+        .collect()
 }
 
 fn joined(folder: &str, name: &str) -> String {
-    if name.starts_with('/') { name.to_owned() } else { join(folder, name) }
+    if name.starts_with('/') {
+        name.to_owned()
+    } else {
+        join(folder, name)
+    }
 }
 
 fn is_opaque(value: &Value) -> bool {
