@@ -19,7 +19,7 @@ mod verdicts;
 use decision::Origin;
 pub use decision::{Candidate, Decision, Part};
 #[doc(hidden)]
-pub use model::train;
+pub use model::training;
 pub use slots::{Action, Cue, Moment, Policy, Slots, Stance, list_item};
 pub use verdicts::{Facts, Question, facts, label};
 

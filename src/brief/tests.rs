@@ -1,23 +1,9 @@
 //! The card as a whole, with the embedded model.
 
-use std::path::Path;
-
 use proptest::prelude::*;
 
-use super::train::Sources;
 use super::{classify, classify_memory, label};
 use crate::claude::facts::Kind;
-
-#[test]
-fn the_model_was_trained_on_what_is_here_now() {
-    let sources = Sources::load(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap();
-    assert_eq!(
-        sources.fingerprint().trim(),
-        include_str!("model/fingerprint.txt").trim(),
-        "the weights are stale: run `cargo bench --profile quick --bench train`"
-    );
-    assert!(sources.lexicon.len() + include_bytes!("model/weights.bin").len() <= 2_000_000);
-}
 
 #[test]
 fn plain_requests_are_confident() {

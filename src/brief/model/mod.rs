@@ -1,7 +1,7 @@
 //! The embedded model: a weight for each feature and verdict, added up and turned into probabilities.
 
 pub mod features;
-pub mod train;
+pub mod training;
 
 use features::Feature;
 
@@ -59,7 +59,7 @@ pub fn total(votes: impl IntoIterator<Item = Row>) -> Row {
 }
 
 /// Scores as shares of one.
-pub fn softmax(scores: Row) -> Row {
+pub fn softmax<const N: usize>(scores: [f32; N]) -> [f32; N] {
     let best = scores.into_iter().fold(f32::MIN, f32::max);
     let raised = scores.map(|score| exp(score - best));
     let sum: f32 = raised.iter().sum();
@@ -67,6 +67,7 @@ pub fn softmax(scores: Row) -> Row {
 }
 
 /// Near enough to `f32::exp`, which differs between platforms and would make training differ too.
+#[inline]
 fn exp(x: f32) -> f32 {
     (0..10).fold((1.0 + x / 1024.0).max(0.0), |power, _| power * power)
 }

@@ -1,0 +1,39 @@
+//! `cargo xtask`: builds the committed files that are derived from others.
+
+mod derived;
+mod train;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Parser;
+
+use derived::Mode;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Compile the lexicon and train the embedded model
+    Train {
+        #[command(flatten)]
+        mode: Mode,
+        /// Write nothing; score each batch of the corpus on a model trained without it
+        #[arg(long, conflicts_with = "check")]
+        validate: bool,
+        /// Also print each example that validation got wrong
+        #[arg(long, requires = "validate")]
+        errors: bool,
+    },
+}
+
+fn main() -> Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    match Task::parse() {
+        Task::Train {
+            validate: true,
+            errors,
+            ..
+        } => train::validate(&root, errors),
+        Task::Train { mode, .. } => mode.apply(&root, &train::build(&root)?, "train"),
+    }
+}
