@@ -6,6 +6,8 @@ use std::path::Path;
 
 use crate::claude::facts::events::{self, Event};
 use crate::claude::facts::{Scope, tools};
+pub use crate::claude::handler::Launch;
+use crate::claude::handler::OwnCall;
 use crate::claude::project::{Document, JsonFile, Setup, Site};
 use crate::format::tree::{Member, Node};
 
@@ -139,32 +141,6 @@ pub struct Hook<'a> {
     pub node: &'a Node,
 }
 
-/// What a `command` handler starts.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Launch<'a> {
-    /// A line for `/bin/sh`.
-    Shell(&'a str),
-    PowerShell(&'a str),
-    /// A program started without a shell.
-    Exec {
-        program: &'a str,
-        args: Vec<&'a str>,
-    },
-}
-
-impl<'a> Launch<'a> {
-    /// The arguments, if this is claudegen's own guard or hook runtime.
-    pub fn claudegen_arguments(&self) -> Option<&[&'a str]> {
-        match self {
-            Self::Exec {
-                program: "claudegen",
-                args,
-            } if matches!(args[..], ["guard" | "hook", ..]) => Some(args),
-            _ => None,
-        }
-    }
-}
-
 impl<'a> Hook<'a> {
     /// A field that is a string.
     pub fn text(self, key: &str) -> Option<&'a str> {
@@ -173,17 +149,18 @@ impl<'a> Hook<'a> {
 
     /// `None` for the other types of handler.
     pub fn launch(self) -> Option<Launch<'a>> {
-        let command = self
-            .text("command")
-            .filter(|_| self.text("type") == Some("command"))?;
-        Some(match (self.node.get("args"), self.text("shell")) {
-            (Some(args), _) => Launch::Exec {
-                program: command,
-                args: args.items().iter().filter_map(Node::as_str).collect(),
-            },
-            (None, Some("powershell")) => Launch::PowerShell(command),
-            (None, _) => Launch::Shell(command),
-        })
+        let args = self.node.get("args");
+        let args = args.map(|args| args.items().iter().filter_map(Node::as_str).collect());
+        Launch::read(|key| self.text(key), args)
+    }
+
+    /// The call, if this is one of claudegen's own handlers.
+    pub fn own_call(self) -> Option<OwnCall<'a>> {
+        self.launch()?.own_call()
+    }
+
+    pub fn is_missing_notice(self) -> bool {
+        self.launch().is_some_and(|it| it.is_missing_notice())
     }
 
     /// The permission rule in its `if`.

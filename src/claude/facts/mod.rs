@@ -2,17 +2,24 @@
 //!
 //! A fact stands here once. Flags, validation, lints and the reference pages all come from it.
 
+mod event;
 pub mod events;
 pub mod field;
 pub mod fields;
+mod handler_type;
 mod kind;
 pub mod limits;
 pub mod names;
 pub mod plugin;
 pub mod settings;
 pub mod shape;
+mod table;
+mod tool;
 pub mod tools;
 mod version;
 
+pub use event::{Event, Power, Subject, UnknownEvent};
+pub use handler_type::HandlerType;
 pub use kind::{Kind, Scope};
+pub use tool::Tool;
 pub use version::Version;
