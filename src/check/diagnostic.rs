@@ -46,10 +46,17 @@ pub struct Diagnostic {
     /// `None` for a finding on the file as a whole.
     pub excerpt: Option<Excerpt>,
     pub fix: Option<Fix>,
+    /// Whether it is about a file or thing that the person may simply write next.
+    pub is_about_unwritten: bool,
     pub(super) is_ignored: bool,
 }
 
 impl Diagnostic {
+    /// Whether it is the same finding, wherever in the file it now stands.
+    pub(super) fn says_the_same_as(&self, other: &Self) -> bool {
+        self.rule == other.rule && self.path == other.path && self.message == other.message
+    }
+
     pub(super) fn help(&mut self, mend: impl AsRef<str>) -> &mut Self {
         self.help = Some(secrets::mask(mend.as_ref()));
         self
@@ -58,6 +65,12 @@ impl Diagnostic {
     /// Lowers this one finding below its rule's severity.
     pub(super) fn severity(&mut self, severity: Severity) -> &mut Self {
         self.severity = severity.min(self.severity);
+        self
+    }
+
+    /// Lets a plan be written despite this finding, since writing what it names mends it.
+    pub(super) fn about_unwritten(&mut self) -> &mut Self {
+        self.is_about_unwritten = true;
         self
     }
 

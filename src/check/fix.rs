@@ -1,12 +1,12 @@
 //! Fixes, graded by what they can set in motion, and the plan that makes them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::Diagnostic;
-use crate::change::plan::{Bytes, Content, Edit, Plan, PreviewError};
+use super::{Diagnostic, Severity};
+use crate::change::plan::{Bytes, Content, Edit, Plan, Preview, PreviewError};
 use crate::claude::project::{Files, Places};
 use crate::format::frontmatter::{Frontmatter, State};
 use crate::format::{Span, json, lines};
@@ -80,6 +80,25 @@ pub struct Fixed {
     pub mended: Vec<Diagnostic>,
     /// The findings on the files as the plan leaves them.
     pub remaining: Vec<Diagnostic>,
+    /// The files that had an error before any fix.
+    faulty: BTreeSet<PathBuf>,
+}
+
+impl Fixed {
+    /// The errors that the fixes bring to files that had none.
+    /// In a file that was broken or out of place, a fix only uncovers what was there.
+    pub fn new_errors(&self, preview: &Preview) -> Vec<Diagnostic> {
+        let were_sound: BTreeSet<_> = preview
+            .effective()
+            .filter(|change| change.before.is_some() && !self.faulty.contains(&change.path))
+            .map(|change| &change.path)
+            .collect();
+        self.remaining
+            .iter()
+            .filter(|found| found.severity == Severity::Error && were_sound.contains(&found.path))
+            .cloned()
+            .collect()
+    }
 }
 
 /// Plans every fix that `is_wanted`, checking again with `check` after each round.
@@ -89,10 +108,13 @@ pub fn plan_fixes(
     is_wanted: impl Fn(&Diagnostic) -> bool,
 ) -> Result<Fixed, PreviewError> {
     let mut files = Files::default();
+    let found = check(&files);
+    let errors = found.iter().filter(|it| it.severity == Severity::Error);
     let mut fixed = Fixed {
         plan: Plan::new("check --fix"),
         mended: Vec::new(),
-        remaining: check(&files),
+        faulty: errors.map(|error| error.path.clone()).collect(),
+        remaining: found,
     };
     for _ in 0..MAX_ROUNDS {
         let mut by_file: BTreeMap<&Path, Vec<(&Diagnostic, &Change)>> = BTreeMap::new();

@@ -30,7 +30,7 @@ pub use target::Targets;
 
 use crate::change::plan::Preview;
 use crate::claude::facts::Version;
-use crate::claude::project::{Files, Setup};
+use crate::claude::project::Setup;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -54,33 +54,36 @@ pub fn run(setup: &Setup, reported: &[PathBuf], options: &Options) -> Vec<Diagno
     found
 }
 
-/// The findings that a plan would bring: those on the files it writes, less those that are there already.
-/// `after` is the setup with the plan laid over it, and the rules named in `except` are not run.
-pub fn planned(after: &Setup, preview: &Preview, except: &[&str]) -> Vec<Diagnostic> {
+/// The findings on the files that a plan writes, less those that are there already.
+/// `after` is `before` with the preview laid over it. The `skipped` rules are not run.
+pub fn planned(
+    before: &Setup,
+    after: &Setup,
+    preview: &Preview,
+    skipped: &[&str],
+) -> Vec<Diagnostic> {
     let written: Vec<_> = preview
         .effective()
         .filter(|change| change.after.is_some())
         .map(|change| change.path.clone())
         .collect();
-    let ignores = Ignores::load(&after.places)
-        .unwrap_or_default()
-        .and_rules(except);
+    let ignores = Ignores::load(&after.places).unwrap_or_default();
     let options = Options {
-        ignores,
+        ignores: ignores.and_rules(skipped),
         ..Options::default()
     };
     let mut found = run(after, &written, &options);
-    if !found.is_empty() && preview.effective().any(|change| change.before.is_some()) {
-        let before = run(
-            &Setup::discover(&after.places, Files::default()),
-            &written,
-            &options,
-        );
-        found.retain(|new| {
-            !before.iter().any(|old| {
-                (old.rule, &old.path, &old.message) == (new.rule, &new.path, &new.message)
-            })
-        });
+    if found.is_empty() || preview.effective().all(|change| change.before.is_none()) {
+        return found;
     }
+    let mut old = run(before, &written, &options);
+    // Each old finding excuses one new one, so a second copy of a fault still counts.
+    found.retain(|new| {
+        let Some(same) = old.iter().position(|old| old.says_the_same_as(new)) else {
+            return true;
+        };
+        old.swap_remove(same);
+        false
+    });
     found
 }

@@ -121,6 +121,7 @@ impl<'a> Report<'a> {
             help: None,
             excerpt: None,
             fix: None,
+            is_about_unwritten: false,
             is_ignored: !self.request.reports(path)
                 || self.request.options.ignores.covers(self.rule, path, line),
         })

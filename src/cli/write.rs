@@ -4,9 +4,11 @@ use serde::Serialize;
 
 use super::failure::Failure;
 use super::session::Session;
-use super::{diff, output, prompt};
+use super::{check, diff, output, prompt};
 use crate::change::apply::{self, Purpose};
 use crate::change::plan::{Change, Plan, Preview, Status};
+use crate::claude::project::Places;
+use crate::jobs::review::{Overruled, Refusal, Review};
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -37,6 +39,22 @@ pub struct FileReport {
     path: String,
     status: Status,
     diff: String,
+}
+
+/// Prints what a review found, and fails if it refuses the plan. `advice` is the way past errors.
+pub fn pass(
+    review: &Review,
+    overruled: Overruled,
+    advice: &str,
+    places: &Places,
+) -> Result<(), Failure> {
+    for finding in &review.findings {
+        output::aside(check::render(finding, places));
+    }
+    review.verdict(overruled).map_err(|refusal| match refusal {
+        Refusal::Errors { .. } => Failure::refused(format!("{refusal}; {advice}")),
+        _ => refusal.into(),
+    })
 }
 
 /// Lands a plan as a new undo step. In text format it prints the files; in JSON the caller prints the result.

@@ -7,6 +7,7 @@ pub mod mine;
 pub mod new;
 pub mod pack;
 pub mod remove;
+pub mod review;
 pub mod share;
 pub mod split;
 pub mod test;

@@ -17,6 +17,7 @@ mod new;
 mod new_hook;
 mod pack;
 mod real_client;
+mod review;
 mod split;
 mod support;
 mod team_blueprints;

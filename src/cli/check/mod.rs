@@ -19,6 +19,7 @@ use crate::claude::facts::{Scope, Version};
 use crate::claude::project::{Files, Places};
 use crate::format::spelling;
 use crate::format::terminal;
+use crate::jobs::review::{Overruled, Review};
 use crate::system::disk;
 
 /// Find what Claude Code would silently ignore
@@ -203,6 +204,15 @@ fn fix(
             && (!args.quiet || found.severity > Severity::Hint)
     };
     let fixed = check::plan_fixes(&session.places, &findings, is_wanted)?;
+    let places = &session.places;
+    let review = Review::of_fixes(&fixed, &fixed.plan.preview(places)?, places);
+    let advice = "--ignore the rule whose fix brings this error, or pass --force";
+    write::pass(
+        &review,
+        Overruled::by_force(args.write.force),
+        advice,
+        places,
+    )?;
     let written = write::commit(&fixed.plan, args.write, session)?;
     if written.written && !session.is_json() {
         output::aside(format!(

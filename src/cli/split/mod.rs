@@ -8,11 +8,10 @@ use super::failure::{Failure, Outcome};
 use super::session::Session;
 use super::write::{self, WriteArgs};
 use super::{output, prompt};
-use crate::change::plan::Preview;
-use crate::check::{self, Severity};
 use crate::claude::facts::Scope;
 use crate::claude::project::{Layout, Places, Setup};
 use crate::jobs::context::{self, Addition};
+use crate::jobs::review::{Overruled, Review};
 use crate::jobs::split::{self, Proposal, Source};
 
 /// Move procedures to skills and path-specific guidance to rules, and offer guards for bans
@@ -62,9 +61,17 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
 
     let plan = split::plan(&setup, &accepted)?;
     let preview = plan.preview(places)?;
-    review(&preview, places, args.write.force)?;
+    let after = Setup::discover(places, preview.files());
+    let review = Review::of_change(&setup, &after, &preview, &[]);
+    let advice = "--skip the proposal that brings this error, or pass --force";
+    write::pass(
+        &review,
+        Overruled::by_force(args.write.force),
+        advice,
+        places,
+    )?;
     let before = context::always(&setup);
-    let change = Addition::between(&setup, &Setup::discover(places, preview.files()));
+    let change = Addition::between(&setup, &after);
     let written = write::commit(&plan, args.write, session)?;
     let outcome = report::Outcome {
         proposals: &proposals,
@@ -125,23 +132,4 @@ fn choose<'p, 'a>(
         output::aside("");
     }
     Ok(accepted)
-}
-
-/// Refuses a plan that would bring a `check` error, and passes on its warnings.
-fn review(preview: &Preview, places: &Places, force: bool) -> Result<(), Failure> {
-    let mut findings = check::planned(&Setup::discover(places, preview.files()), preview, &[]);
-    findings.retain(|finding| finding.severity != Severity::Hint);
-    findings
-        .iter()
-        .for_each(|finding| output::aside(super::check::render(finding, places)));
-    if !force
-        && findings
-            .iter()
-            .any(|finding| finding.severity == Severity::Error)
-    {
-        return Err(Failure::refused(
-            "nothing was written; --skip the proposal that brings this error, or pass --force",
-        ));
-    }
-    Ok(())
 }

@@ -70,7 +70,8 @@ fn check(cx: &Context, report: &mut Report) {
                 ),
             )
             .severity(severity)
-            .help(mend(cx, hook.group.source, start));
+            .help(mend(cx, hook.group.source, start))
+            .about_unwritten();
         }
     }
     for (file, key) in cx
@@ -95,7 +96,8 @@ fn check(cx: &Context, report: &mut Report) {
             report
                 .at(file, &node.span, message)
                 .severity(severity)
-                .help(mend(cx, source, start));
+                .help(mend(cx, source, start))
+                .about_unwritten();
         }
     }
 }

@@ -146,7 +146,8 @@ fn check_script(cx: &Context, report: &mut Report, file: &JsonFile, entry: &Node
                 span,
                 format!("`{word}` does not exist, so the server fails to start"),
             )
-            .help("correct the path");
+            .help("correct the path")
+            .about_unwritten();
     }
     Some(())
 }

@@ -64,15 +64,21 @@ impl<'a> Names<'a> {
         spelling::nearest(name, known)
     }
 
-    /// Offers the name that was meant, with a fix if it stands at `span`. With none near, the finding is less sure.
+    /// Offers the name that was meant, with a fix if it stands at `span`.
+    /// With none near, the finding is less sure.
     pub fn suggest(&self, found: &mut Diagnostic, name: &str, span: Option<&Span>) {
-        match self.nearest(name) {
-            Some(meant) => found
-                .help(format!("write `{meant}`"))
-                .fix(span.map(|span| Fix::replace(span, meant).waking())),
-            None => found
+        let Some(meant) = self.nearest(name) else {
+            found
                 .severity(Severity::Warning)
-                .help("add it, or remove the name"),
+                .help("add it, or remove the name");
+            return;
         };
+        found
+            .help(format!("write `{meant}`"))
+            .fix(span.map(|span| Fix::replace(span, meant).waking()));
+        // `review-ui` may be the next one after `review-api`, but `Review` is a slip for `review`.
+        if !meant.eq_ignore_ascii_case(name) {
+            found.about_unwritten();
+        }
     }
 }
