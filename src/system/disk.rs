@@ -123,37 +123,6 @@ pub fn read_ignores(folder: &Path, file: &Path) -> Option<Gitignore> {
     builder.build().ok()
 }
 
-/// What lies below `root` that `keeps` accepts and no `.gitignore` from there down excludes.
-pub fn walk_unignored(
-    root: &Path,
-    keeps: fn(&ignore::DirEntry) -> bool,
-) -> impl Iterator<Item = ignore::DirEntry> + use<> {
-    // The walker opens a folder's `.gitignore` as it enters, and would wait on a pipe of that name.
-    let is_safe = |folder: &Path| {
-        fs::metadata(folder.join(".gitignore"))
-            .ok()
-            .is_none_or(|list| list.is_file())
-    };
-    let mut walk = ignore::WalkBuilder::new(root);
-    walk.standard_filters(false)
-        .git_ignore(is_safe(root))
-        .require_git(false);
-    walk.filter_entry(move |entry| {
-        keeps(entry)
-            && (!entry.file_type().is_some_and(|kind| kind.is_dir()) || is_safe(entry.path()))
-    });
-    walk.build().flatten().skip(1)
-}
-
-/// Each file that git doesn't ignore, as its path from the root in lower case.
-pub fn project_files(root: &Path) -> impl Iterator<Item = String> {
-    let walk = walk_unignored(root, |entry| entry.file_name() != ".git");
-    let files = walk.filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
-    files.filter_map(move |entry| {
-        Some(slashed(entry.path().strip_prefix(root).ok()?).to_lowercase())
-    })
-}
-
 /// Unix permission bits. Other platforms have none.
 pub fn mode(metadata: &Metadata) -> Option<u32> {
     #[cfg(unix)]

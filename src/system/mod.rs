@@ -3,5 +3,6 @@
 //! What differs between platforms is kept here.
 
 pub mod disk;
+pub mod git;
 pub mod process;
 pub mod state;

@@ -9,6 +9,7 @@ use survey::Found;
 
 use super::{Diagnostic, Options, diagnostic, run};
 use crate::claude::project::{Files, Layout, Places, Setup, Site};
+use crate::system::git;
 
 /// Below this many setups, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 8;
@@ -53,7 +54,7 @@ impl Targets {
         let found = survey::around(path, places);
         let git_root = path
             .ancestors()
-            .find(|folder| folder.join(".git").exists() && Some(*folder) != places.home.as_deref());
+            .find(|folder| git::is_root(folder) && Some(*folder) != places.home.as_deref());
         for Found {
             root,
             layout,

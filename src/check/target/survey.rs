@@ -9,7 +9,7 @@ use crate::claude::facts::{plugin, settings};
 use crate::claude::project::{DirEntry, Files, Layout, Places};
 use crate::format::frontmatter::Frontmatter;
 use crate::format::lines;
-use crate::system::disk;
+use crate::system::{disk, git};
 
 /// How many folders below the named one a setup is looked for.
 const MAX_DEPTH: usize = 8;
@@ -146,7 +146,7 @@ fn descend(
     ignores.extend(
         folder
             .has(".gitignore")
-            .then(|| disk::read_ignores(folder.path, &folder.path.join(".gitignore")))
+            .then(|| git::read_patterns(folder.path, &folder.path.join(".gitignore")))
             .flatten(),
     );
     for DirEntry { path, .. } in below {

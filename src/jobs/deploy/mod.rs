@@ -10,7 +10,7 @@ use crate::change::plan::{Part, Plan, Status};
 use crate::check::Diagnostic;
 use crate::claude::facts::{Scope, names};
 use crate::claude::project::{Files, JsonFile, Layout, Places, Site};
-use crate::system::disk;
+use crate::system::{disk, git};
 
 const SETTINGS: &str = "settings.json";
 const MEMORY: &str = "CLAUDE.md";
@@ -58,10 +58,7 @@ pub fn plan(
     if paths.is_empty() {
         return Err(ShareError::NothingToDeploy(disk::slashed(repository)));
     }
-    let boundary = repository
-        .ancestors()
-        .find(|folder| folder.join(".git").exists())
-        .unwrap_or(repository);
+    let boundary = git::root_of(repository).unwrap_or(repository);
     for path in &paths {
         let name = path.strip_prefix(&top).unwrap_or(path);
         let target = live.join(name);

@@ -12,7 +12,7 @@ use crate::claude::project::Setup;
 use crate::format::name::Name;
 use crate::format::{Span, lines};
 use crate::language::words;
-use crate::runtime::guard::Target;
+use crate::runtime::guard::{BanKind, Target};
 
 /// A longer sentence says more than one thing.
 const MAX_BYTES: usize = 200;
@@ -167,12 +167,7 @@ pub fn propose<'a>(setup: &Setup, source: &'a Source) -> Vec<Proposal<'a>> {
 }
 
 fn flag(stance: Stance, action: Action) -> Option<&'static str> {
-    let flags = match stance {
-        Stance::Deny => ["no-edit", "no-read", "no-run"],
-        Stance::Ask => ["ask-edit", "ask-read", "ask-run"],
-        Stance::Allow => return None,
-    };
-    Some(flags[action as usize])
+    BanKind::of(stance, action).map(BanKind::name)
 }
 
 /// Whether a permission rule or a guard stops it already.

@@ -13,7 +13,7 @@ use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
 use crate::format::glob;
 use crate::language::words;
-use crate::system::disk;
+use crate::system::git;
 
 /// Guidance for more than this share of a project's code is for most tasks anyway.
 const MOST_FILES: f32 = 0.4;
@@ -94,7 +94,7 @@ impl<'a> Project<'a> {
     fn files(&self) -> &[String] {
         let is_own = |file: &String| !file.contains("node_modules/");
         self.files.get_or_init(|| {
-            disk::project_files(&self.setup.places.root)
+            git::project_files(&self.setup.places.root)
                 .take(MAX_FILES)
                 .filter(is_own)
                 .collect()

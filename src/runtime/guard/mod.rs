@@ -4,6 +4,7 @@
 //! `tripwire` catches the edits that neither foresaw. They read the disk, and never run any part of a call.
 
 mod examples;
+mod flags;
 mod install;
 mod judge;
 mod options;
@@ -20,6 +21,7 @@ mod tripwire;
 mod watch;
 
 pub use examples::{Call, Example};
+pub use flags::{BanKind, Flag, Takes};
 pub use install::{NativeRules, Registration};
 pub use policy::{Action, Ban, Policy, PolicyError};
 pub use reply::BEFORE_A_CALL;
@@ -32,26 +34,15 @@ use crate::claude::project::Places;
 
 /// Whether the call would run this command, however it is spelt or wrapped.
 pub fn runs(input: &HookInput, command: &str) -> bool {
-    let ban = Ban {
-        action: Action::Run,
-        target: command.to_owned(),
-        ask: false,
+    let policy = Policy {
+        bans: vec![Ban::new(BanKind::NoRun, command)],
+        ..Policy::default()
     };
-    let (policy, site) = (
-        Policy {
-            bans: vec![ban],
-            ..Policy::default()
-        },
-        site::Site::of(input),
-    );
-    judge::judge(
-        &policy,
-        &watch::Watch::new(&policy, &site),
-        input.call(),
-        &site,
-    )
-    .breach
-    .is_some()
+    let site = site::Site::of(input);
+    let watch = watch::Watch::new(&policy, &site);
+    judge::judge(&policy, &watch, input.call(), &site)
+        .breach
+        .is_some()
 }
 
 /// Whether the policy has a ban on doing this to the file at an absolute path.

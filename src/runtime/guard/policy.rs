@@ -1,10 +1,11 @@
 //! A policy, and its spelling as the arguments of `claudegen guard`.
-//!
-//! Those arguments are stored in settings files, so a flag is never renamed or given a new meaning.
 
 use std::fmt;
 
+use super::flags::{BanKind, Flag, Takes};
 use super::target::Target;
+pub use crate::brief::Action;
+use crate::brief::Stance;
 use crate::claude::client::hook_io::Decision;
 use crate::format::glob::GlobError;
 use crate::program::shell;
@@ -32,22 +33,6 @@ pub struct Ban {
     pub ask: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Edit,
-    Read,
-    Run,
-}
-
-const BAN_FLAGS: [(&str, Action, bool); 6] = [
-    ("--no-edit", Action::Edit, false),
-    ("--no-read", Action::Read, false),
-    ("--no-run", Action::Run, false),
-    ("--ask-edit", Action::Edit, true),
-    ("--ask-read", Action::Read, true),
-    ("--ask-run", Action::Run, true),
-];
-
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum PolicyError {
     #[error("this version doesn't know the argument `{0}`; correct it, or update claudegen")]
@@ -65,57 +50,73 @@ pub enum PolicyError {
 impl Policy {
     /// The arguments of `claudegen`, from `guard` on.
     pub fn arguments(&self) -> Vec<String> {
-        let pairs = (self.name.iter().map(|name| ("--name", name)))
-            .chain(self.bans.iter().map(|ban| (ban.flag(), &ban.target)))
-            .chain(self.exceptions.iter().map(|command| ("--except", command)))
-            .chain(self.spared.iter().map(|path| ("--except-path", path)))
-            .chain(self.reason.iter().map(|reason| ("--reason", reason)));
-        let words = pairs
-            .flat_map(|(flag, value)| [flag, value])
-            .chain(self.strict.then_some("--strict"));
-        ["guard"]
-            .into_iter()
-            .chain(words)
-            .map(str::to_owned)
-            .collect()
+        let mut words = vec!["guard".to_owned()];
+        let mut add = |flag: Flag, value: Option<&String>| {
+            words.push(format!("--{}", flag.name()));
+            words.extend(value.cloned());
+        };
+        if let Some(name) = &self.name {
+            add(Flag::Name, Some(name));
+        }
+        for ban in &self.bans {
+            add(Flag::Ban(ban.kind()), Some(&ban.target));
+        }
+        for command in &self.exceptions {
+            add(Flag::Except, Some(command));
+        }
+        for path in &self.spared {
+            add(Flag::ExceptPath, Some(path));
+        }
+        if let Some(reason) = &self.reason {
+            add(Flag::Reason, Some(reason));
+        }
+        if self.strict {
+            add(Flag::Strict, None);
+        }
+        words
     }
 
-    /// Reads the arguments that follow `guard`. What is understood still holds when something else is not,
-    /// so that an older claudegen keeps most of a newer one's guard.
+    /// Reads the arguments that follow `guard`. What is understood still holds when something else
+    /// is not, so that an older claudegen keeps most of a newer one's guard.
     pub fn from_arguments(arguments: &[impl AsRef<str>]) -> (Self, Option<PolicyError>) {
-        let (mut policy, mut faults) = (Self::default(), Vec::new());
+        let mut policy = Self::default();
+        let mut faults = Vec::new();
         let mut words = arguments.iter().map(AsRef::as_ref);
         while let Some(word) = words.next() {
-            let (flag, attached) = word
-                .split_once('=')
-                .map_or((word, None), |(flag, value)| (flag, Some(value)));
-            let mut value = || {
-                let value = attached
-                    .or_else(|| words.next())
-                    .filter(|value| !value.trim().is_empty());
-                faults.extend(
-                    value
-                        .is_none()
-                        .then(|| PolicyError::MissingValue(flag.to_owned())),
-                );
-                value.map(str::to_owned)
+            let (spelling, attached) = match word.split_once('=') {
+                Some((spelling, value)) => (spelling, Some(value)),
+                None => (word, None),
             };
-            match (flag, BAN_FLAGS.iter().find(|(known, ..)| *known == flag)) {
-                (_, Some(&(_, action, ask))) => policy.bans.extend(value().map(|target| Ban {
-                    action,
-                    target,
-                    ask,
-                })),
-                ("--name", _) => policy.name = value(),
-                ("--except", _) => policy.exceptions.extend(value()),
-                ("--except-path", _) => policy.spared.extend(value()),
-                ("--reason", _) => policy.reason = value(),
-                ("--strict", _) => policy.strict = true,
-                _ => faults.push(PolicyError::UnknownArgument(word.to_owned())),
+            let Some(flag) = spelling.strip_prefix("--").and_then(Flag::named) else {
+                faults.push(PolicyError::UnknownArgument(word.to_owned()));
+                continue;
+            };
+            if flag.takes() == Takes::Nothing {
+                policy.set(flag, "");
+                continue;
+            }
+            match attached.or_else(|| words.next()) {
+                Some(value) if !value.trim().is_empty() => policy.set(flag, value),
+                _ => faults.push(PolicyError::MissingValue(spelling.to_owned())),
             }
         }
-        faults.extend(policy.bans.is_empty().then_some(PolicyError::NoBans));
+        if policy.bans.is_empty() {
+            faults.push(PolicyError::NoBans);
+        }
         (policy, faults.into_iter().next())
+    }
+
+    /// Does what the flag does with this value.
+    pub fn set(&mut self, flag: Flag, value: &str) {
+        let value = value.to_owned();
+        match flag {
+            Flag::Ban(kind) => self.bans.push(Ban::new(kind, value)),
+            Flag::Except => self.exceptions.push(value),
+            Flag::ExceptPath => self.spared.push(value),
+            Flag::Reason => self.reason = Some(value),
+            Flag::Strict => self.strict = true,
+            Flag::Name => self.name = Some(value),
+        }
     }
 
     /// Whether every path and command in it can be understood.
@@ -133,16 +134,19 @@ impl Policy {
                     .any(|one| !one.words.is_empty())
             })
         };
-        match commands
+        for text in commands
             .iter()
             .map(|ban| &ban.target)
             .chain(&self.exceptions)
-            .find(|text| !is_command(text))
         {
-            Some(text) => Err(PolicyError::Command(text.clone())),
-            None if self.bans.is_empty() => Err(PolicyError::NoBans),
-            None => Ok(()),
+            if !is_command(text) {
+                return Err(PolicyError::Command(text.clone()));
+            }
         }
+        if self.bans.is_empty() {
+            return Err(PolicyError::NoBans);
+        }
+        Ok(())
     }
 
     pub fn covers(&self, action: Action) -> bool {
@@ -151,6 +155,14 @@ impl Policy {
 }
 
 impl Ban {
+    pub fn new(kind: BanKind, target: impl Into<String>) -> Self {
+        Self {
+            action: kind.action(),
+            target: target.into(),
+            ask: kind.stance() == Stance::Ask,
+        }
+    }
+
     pub fn decision(&self) -> Decision {
         if self.ask {
             Decision::Ask
@@ -159,26 +171,22 @@ impl Ban {
         }
     }
 
-    fn flag(&self) -> &'static str {
-        let row = BAN_FLAGS
-            .iter()
-            .find(|(_, action, ask)| (*action, *ask) == (self.action, self.ask));
-        row.map_or("", |(flag, ..)| flag)
+    pub fn kind(&self) -> BanKind {
+        match (self.ask, self.action) {
+            (false, Action::Edit) => BanKind::NoEdit,
+            (false, Action::Read) => BanKind::NoRead,
+            (false, Action::Run) => BanKind::NoRun,
+            (true, Action::Edit) => BanKind::AskEdit,
+            (true, Action::Read) => BanKind::AskRead,
+            (true, Action::Run) => BanKind::AskRun,
+        }
     }
 }
 
 /// "never edit `data/*.json`", "ask before running `git commit`".
 impl fmt::Display for Ban {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = match (self.ask, self.action) {
-            (false, Action::Edit) => "never edit",
-            (false, Action::Read) => "never read",
-            (false, Action::Run) => "never run",
-            (true, Action::Edit) => "ask before editing",
-            (true, Action::Read) => "ask before reading",
-            (true, Action::Run) => "ask before running",
-        };
-        write!(f, "{words} `{}`", self.target)
+        write!(f, "{} `{}`", self.kind().phrase(), self.target)
     }
 }
 
@@ -200,8 +208,8 @@ mod tests {
 
     #[test]
     fn the_first_release_s_arguments_keep_their_meaning() {
-        let stored = "--name n --no-edit a --no-read b --no-run c --ask-edit d --ask-read e --ask-run f \
-            --except g --reason h --strict";
+        let stored = "--name n --no-edit a --no-read b --no-run c \
+            --ask-edit d --ask-read e --ask-run f --except g --reason h --strict";
         let policy = Policy::of(stored);
         let bans = policy
             .bans
@@ -242,10 +250,13 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn any_text_survives_the_round_trip(target in "(--strict)?[!-~畫][ -~]{0,9}", ask: bool, strict: bool) {
-            let bans = vec![Ban { action: Action::Read, target: target.clone(), ask }];
-            let policy = Policy { name: None, bans, exceptions: vec![target.clone()], spared: vec![target.clone()], reason: Some(target), strict };
-            prop_assert_eq!(Policy::from_arguments(&policy.arguments()[1..]), (policy, None));
+        fn any_text_survives_the_round_trip(text in "(--strict)?[!-~畫][ -~]{0,9}") {
+            let mut policy = Policy::default();
+            for flag in Flag::all() {
+                policy.set(flag, &text);
+                let read = Policy::from_arguments(&policy.arguments()[1..]);
+                prop_assert_eq!(read, (policy.clone(), None));
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::claude::client::hook_io::HookInput;
 use crate::claude::project::Places;
+use crate::system::git::Repository;
 use crate::system::{disk, state};
 
 #[derive(Clone, Debug)]
@@ -30,14 +31,8 @@ impl Site {
 
     /// The project's root, and that of the git worktree which the session has moved into, if it has.
     pub fn roots(&self) -> impl Iterator<Item = &Path> {
-        let is_worktree = |folder: &&Path| {
-            let link = disk::read_text(&folder.join(".git"))
-                .ok()
-                .flatten()
-                .unwrap_or_default();
-            Path::new(link.trim_start_matches("gitdir:").trim())
-                .starts_with(self.root.join(".git/worktrees"))
-        };
+        let is_worktree =
+            |folder: &&Path| Repository::at(folder).main_worktree() == Some(&self.root);
         let worktree = self
             .cwd
             .ancestors()

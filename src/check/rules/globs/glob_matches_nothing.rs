@@ -5,7 +5,7 @@ use crate::check::rules::prelude::*;
 use crate::claude::facts::limits;
 use crate::claude::project::Layout;
 use crate::format::glob::{self, Case, PathPattern};
-use crate::system::disk;
+use crate::system::git;
 
 pub const RULE: Rule = Rule {
     name: "glob-matches-nothing",
@@ -51,7 +51,7 @@ fn check(cx: &Context, report: &mut Report) {
                 .collect();
             unmatched.extend((!expanded.is_empty()).then_some((subject, field, expanded)));
         }
-        let mut files = disk::project_files(&site.root);
+        let mut files = git::project_files(&site.root);
         for _ in 0..MAX_FILES {
             let Some(file) = (!unmatched.is_empty()).then(|| files.next()).flatten() else {
                 for (subject, field, _) in &unmatched {

@@ -7,7 +7,7 @@ use crate::claude::client::settings;
 use crate::claude::facts::limits;
 use crate::claude::project::{Places, Setup};
 use crate::format::frontmatter;
-use crate::system::disk;
+use crate::system::git::Repository;
 
 /// The index, unless the settings switch auto memory off.
 pub fn index(setup: &Setup) -> Option<PathBuf> {
@@ -60,10 +60,5 @@ pub fn loaded_part(text: &str) -> &str {
 
 /// Every worktree of a repository shares the memory of the first.
 fn main_worktree(top: &Path) -> Option<PathBuf> {
-    let link = disk::read_text(&top.join(".git")).ok()??;
-    let own = disk::normalise(&top.join(link.strip_prefix("gitdir:")?.trim()));
-    let worktrees = own
-        .parent()
-        .filter(|folder| folder.ends_with(".git/worktrees"))?;
-    worktrees.ancestors().nth(2).map(Path::to_owned)
+    Repository::at(top).main_worktree().map(Path::to_owned)
 }

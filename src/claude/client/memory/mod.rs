@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 pub use trigger::{PathFilter, Trigger};
 
 use crate::claude::project::Setup;
-use crate::system::disk;
+use crate::system::git;
 
 #[derive(Debug, Default)]
 pub struct Memory {
@@ -86,7 +86,7 @@ pub fn subfolders(root: &Path) -> Vec<PathBuf> {
                 Some(".git" | ".claude" | "node_modules")
             )
     };
-    let walk = disk::walk_unignored(root, is_looked_into);
+    let walk = git::walk_unignored(root, is_looked_into);
     let has_memory = |folder: &PathBuf| {
         loader::FOLDER_MARKS
             .iter()

@@ -5,7 +5,6 @@ use std::iter::Peekable;
 use std::slice::Iter;
 
 use super::files::{Entry, base_name, folder_name, join};
-use super::repository::is_ignored;
 use super::search::{Dialect, compile};
 use super::{Run, Tracer, UNKNOWN, append, as_lines, is_known, strings, unknown};
 use crate::runtime::guard::options::{Options, listed};
@@ -299,7 +298,7 @@ pub fn fd(tracer: &mut Tracer, run: Run) -> String {
             && (options.has("-H --hidden -u") || !name.starts_with('.'))
             && (options.has("-I --no-ignore -u")
                 || !tracer.is_protected(&path)
-                || !is_ignored(&tracer.path(&path)));
+                || !tracer.ignores().covers(&tracer.path(&path)));
         paths.extend(is_picked.then_some(path));
     }
     let Some(command) = groups.next() else {

@@ -2,12 +2,12 @@
 //!
 //! Which files a merge, a rebase or a change of branch would rewrite is left to the tripwire.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::repository::{self, Repository, is_ignored};
 use super::search::Search;
 use super::transfer::Transfer;
 use super::{Run, Tracer, archives, as_lines, strings, unknown};
@@ -16,11 +16,13 @@ use crate::runtime::guard::options::{Options, listed};
 use crate::runtime::guard::pattern::wildcard_fits;
 use crate::runtime::guard::policy::Action;
 use crate::system::disk;
+use crate::system::git::{Config, Ignores, Index, Repository, root_of};
 
 /// What has been read of repositories, and what the call has changed in them.
 #[derive(Default)]
 pub struct Memory {
-    repositories: FxHashMap<PathBuf, Option<Rc<Repository>>>,
+    indexes: FxHashMap<PathBuf, Option<Rc<Index>>>,
+    ignores: OnceCell<Ignores>,
     aliases: FxHashMap<String, String>,
     branch: Option<String>,
     /// Protected files that are stashed. They count as edited unless the same call brings them back.
@@ -54,13 +56,18 @@ const SUBCOMMANDS: &[(&str, &str, &str, Handler)] = &[
 ];
 
 impl Tracer<'_> {
-    pub fn repository(&mut self) -> Option<Rc<Repository>> {
-        let root = Repository::root_of(&self.shell.cwd)?;
-        self.git
-            .repositories
-            .entry(root.to_owned())
-            .or_insert_with(|| Repository::open(root).map(Rc::new))
+    pub fn git_index(&mut self) -> Option<Rc<Index>> {
+        let root = root_of(&self.shell.cwd)?;
+        let index = self.git.indexes.entry(root.to_owned());
+        index
+            .or_insert_with(|| Repository::at(root).index().map(Rc::new))
             .clone()
+    }
+
+    pub fn ignores(&self) -> &Ignores {
+        self.git
+            .ignores
+            .get_or_init(|| Ignores::new(self.site.home.as_deref()))
     }
 }
 
@@ -101,11 +108,9 @@ pub fn git(tracer: &mut Tracer, run: Run) -> String {
                 .map(str::to_owned)
                 .or_else(|| tracer.git.aliases.get(name).cloned());
             let alias = alias.or_else(|| {
-                repository::alias(
-                    name,
-                    Repository::root_of(&tracer.shell.cwd),
-                    tracer.site.home.as_deref(),
-                )
+                let repository = Repository::holding(&tracer.shell.cwd);
+                let config = Config::read(repository.as_ref(), tracer.site.home.as_deref());
+                config.get(&format!("alias.{name}")).map(str::to_owned)
             });
             let line = alias.map(|text| {
                 text.strip_prefix('!')
@@ -134,12 +139,10 @@ fn picked(
     pathspecs: &[String],
     states: &[State],
 ) -> Vec<PathBuf> {
-    let Some(repository) = tracer
-        .watch
-        .has(action)
-        .then(|| tracer.repository())
-        .flatten()
-    else {
+    if !tracer.watch.has(action) {
+        return Vec::new();
+    }
+    let Some(index) = tracer.git_index() else {
         return Vec::new();
     };
     let excluded = |spec: &String| {
@@ -150,7 +153,7 @@ fn picked(
     };
     let resolve = |spec: &str| {
         spec.strip_prefix(":/")
-            .map_or_else(|| tracer.path(spec), |rest| repository.root.join(rest))
+            .map_or_else(|| tracer.path(spec), |rest| index.root().join(rest))
     };
     let unwanted: Vec<_> = pathspecs
         .iter()
@@ -162,16 +165,16 @@ fn picked(
         .filter(|spec| excluded(spec).is_none())
         .map(|spec| resolve(spec))
         .collect();
-    let mut files = tracer.protected(action, &repository.root);
+    let mut files = tracer.protected(action, index.root());
     files.retain(|file| {
         let picks = |spec: &PathBuf| {
             file.starts_with(spec) || wildcard_fits(&disk::slashed(spec), &disk::slashed(file))
         };
         let is_in = |state: &State| match state {
-            State::Tracked => repository.is_tracked(file),
-            State::Modified => repository.is_tracked(file) && !repository.is_unchanged(file),
-            State::Untracked => !repository.is_tracked(file) && !is_ignored(file),
-            State::Ignored => !repository.is_tracked(file) && is_ignored(file),
+            State::Tracked => index.is_tracked(file),
+            State::Modified => index.is_tracked(file) && !index.is_unchanged(file),
+            State::Untracked => !index.is_tracked(file) && !tracer.ignores().covers(file),
+            State::Ignored => !index.is_tracked(file) && tracer.ignores().covers(file),
         };
         (wanted.is_empty() || wanted.iter().any(picks))
             && !unwanted.iter().any(picks)
@@ -346,7 +349,7 @@ fn apply(tracer: &mut Tracer, options: &Options, run: Run) -> String {
         .value("-p")
         .and_then(|count| count.parse().ok())
         .unwrap_or(1);
-    let root = Repository::root_of(&tracer.shell.cwd)
+    let root = root_of(&tracer.shell.cwd)
         .map(|root| disk::slashed(&root.join(options.value("--directory").unwrap_or("."))));
     tracer.in_folder(root.as_deref(), |tracer| {
         archives::apply(tracer, &diff, Some(strip))
@@ -356,7 +359,7 @@ fn apply(tracer: &mut Tracer, options: &Options, run: Run) -> String {
 
 /// Prints only the headers of a diff, which is all that `git apply` and `patch` are traced by.
 fn show(tracer: &mut Tracer, options: &Options, run: Run) -> String {
-    let root = Repository::root_of(&tracer.shell.cwd)
+    let root = root_of(&tracer.shell.cwd)
         .unwrap_or(Path::new(""))
         .to_owned();
     let is_path = |word: &&String| tracer.exists(word) || word.contains('*');
@@ -504,14 +507,12 @@ fn branch(tracer: &mut Tracer) -> Option<String> {
         .git
         .branch
         .clone()
-        .or_else(|| tracer.repository()?.branch())
+        .or_else(|| Repository::holding(&tracer.shell.cwd)?.branch())
 }
 
 fn describe(tracer: &mut Tracer, options: &Options, _: Run) -> String {
     let answer = match () {
-        () if options.has("--show-toplevel") => {
-            Repository::root_of(&tracer.shell.cwd).map(disk::slashed)
-        }
+        () if options.has("--show-toplevel") => root_of(&tracer.shell.cwd).map(disk::slashed),
         () if options.has("--show-current --abbrev-ref") => branch(tracer),
         () => None,
     };

@@ -201,7 +201,7 @@ impl Tracer<'_> {
         let path = self.path(file);
         let is_committed = !self.files.has_made(&path)
             && self
-                .repository()
+                .git_index()
                 .is_some_and(|repository| repository.is_unchanged(&path));
         let outer = std::mem::replace(&mut self.in_project_script, is_committed);
         let result = work(self);

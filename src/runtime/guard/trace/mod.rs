@@ -17,7 +17,6 @@ mod flow;
 mod git;
 mod interpreters;
 mod powershell;
-mod repository;
 mod search;
 mod tasks;
 mod tools;

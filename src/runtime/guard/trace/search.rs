@@ -8,7 +8,6 @@ use std::path::Path;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::files::{base_name, join};
-use super::repository::is_ignored;
 use super::{Run, Tracer, UNKNOWN, as_lines, filters, is_known, lines, strings, unknown};
 use crate::claude::client::hook_io::ToolCall;
 use crate::format::glob;
@@ -201,7 +200,7 @@ impl Search {
         self.regexes.is_none() || tracer.content(file).lines().any(|line| self.selects(line))
     }
 
-    fn opens(&self, path: &Path, relative: &str) -> bool {
+    fn opens(&self, tracer: &Tracer, path: &Path, relative: &str) -> bool {
         let fits = |pattern: &String, name: &str| {
             wildcard_fits(pattern.trim_start_matches("**/").trim_matches('/'), name)
         };
@@ -217,7 +216,8 @@ impl Search {
                 .iter()
                 .any(|pattern| fits(pattern, base_name(relative)) || fits(pattern, relative));
         let is_hidden = self.skips_hidden && relative.split('/').any(|name| name.starts_with('.'));
-        is_included && !(is_excluded || is_hidden || (self.skips_ignored && is_ignored(path)))
+        is_included
+            && !(is_excluded || is_hidden || (self.skips_ignored && tracer.ignores().covers(path)))
     }
 
     /// Searches the protected files below a folder that `is_wanted` picks. Returns the names that it would print.
@@ -244,7 +244,7 @@ impl Search {
             let relative = disk::slashed(path.strip_prefix(&top).unwrap_or(path));
             let file = join(folder, &relative);
             if is_wanted(path)
-                && self.opens(path, &relative)
+                && self.opens(tracer, path, &relative)
                 && (position > MAX_FILES_TRIED || self.finds_in(tracer, &file))
             {
                 match self.prints {

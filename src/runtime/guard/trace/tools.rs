@@ -6,7 +6,7 @@ use super::{Run, Tracer, code, filters, unknown};
 use crate::runtime::guard::options::{Options, listed};
 use crate::runtime::guard::policy::Action;
 use crate::runtime::guard::spellings::SQL_VERBS;
-use crate::system::disk;
+use crate::system::git;
 
 /// Each field but `role` is a list of names or flags.
 struct Tool {
@@ -222,7 +222,7 @@ impl Tool {
             }
             return;
         }
-        let ignored = disk::read_ignores(&tracer.path("."), &tracer.path(".prettierignore"))
+        let ignored = git::read_patterns(&tracer.path("."), &tracer.path(".prettierignore"))
             .unwrap_or_else(Gitignore::empty);
         let operands = if operands.is_empty() {
             &[".".to_owned()][..]
