@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Diagnostic, Severity};
-use crate::change::plan::{Bytes, Content, Edit, Plan, Preview, PreviewError};
+use crate::change::plan::{Edit, Plan, Preview, PreviewError};
 use crate::claude::project::{Files, Places};
+use crate::format::encoding::Editable;
 use crate::format::frontmatter::{Frontmatter, State};
 use crate::format::{Span, json, lines};
 
@@ -161,11 +162,11 @@ fn fix_file<'d>(
         return Vec::new();
     };
     let mut mended = Vec::new();
-    if let Ok(before) = str::from_utf8(&bytes) {
+    if let Ok(before) = Editable::decode(&bytes) {
         let after;
-        (after, mended) = replace_all(path, before, fixes);
+        (after, mended) = replace_all(path, &before, fixes);
         if !mended.is_empty() {
-            plan.rewrite(path, before, after);
+            plan.rewrite_text(path, &before, &after);
         }
     }
     // Only a change of mode can go with a rewrite. The others wait for the next round.
@@ -187,16 +188,7 @@ fn fix_file<'d>(
             Change::MoveTo(to)
                 if mended.is_empty() && is_free(plan, files, to) && !path.is_symlink() =>
             {
-                let executable = Content::read(path)
-                    .is_ok_and(|content| content.is_some_and(|old| old.executable));
-                plan.delete(path, bytes.clone());
-                plan.push(
-                    to,
-                    Edit::Create {
-                        bytes: Bytes(bytes),
-                        executable,
-                    },
-                );
+                plan.move_file(path, to, bytes);
                 return vec![*diagnostic];
             }
             _ => {}
@@ -212,23 +204,27 @@ fn is_free(plan: &Plan, files: &Files, path: &Path) -> bool {
 /// Makes the replacements from the last to the first, leaving out any that overlap or would break the file.
 fn replace_all<'d>(
     path: &Path,
-    text: &str,
+    file: &Editable,
     fixes: &[(&'d Diagnostic, &Change)],
 ) -> (String, Vec<&'d Diagnostic>) {
     let mut replacements: Vec<_> = fixes
         .iter()
         .filter_map(|(diagnostic, change)| match change {
-            Change::Replace(span, with) => Some((span, with, *diagnostic)),
+            Change::Replace(span, with) => {
+                Some((span, file.adopt(span.clone(), with)?, *diagnostic))
+            }
             _ => None,
         })
         .collect();
     replacements.sort_by_key(|(span, ..)| std::cmp::Reverse(span.start));
-    let (mut text, mut mended, mut untouched) = (text.to_owned(), Vec::new(), usize::MAX);
+    let mut text = file.text().to_owned();
+    let mut mended = Vec::new();
+    let mut untouched = usize::MAX;
     for (span, with, diagnostic) in replacements {
         if span.end >= untouched || text.get(span.clone()).is_none_or(|old| old == with) {
             continue;
         }
-        let edited = lines::splice(&text, span.clone(), with);
+        let edited = lines::splice(&text, span.clone(), &with);
         if parses(path, &edited) || !parses(path, &text) {
             (text, untouched) = (edited, span.start);
             mended.push(diagnostic);

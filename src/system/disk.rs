@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use crate::format::encoding::{self, NotText};
 use crate::format::lines;
 
 /// The largest file that is read whole. Real settings and skills are a thousand times smaller.
@@ -17,8 +18,10 @@ pub enum ReadError {
     NotAFile,
     #[error("it is larger than {} MiB, the most that claudegen reads", MAX_FILE_BYTES >> 20)]
     TooLarge,
-    #[error("it is not UTF-8 text; save it as UTF-8")]
-    NotUtf8,
+    #[error(transparent)]
+    NotText(#[from] NotText),
+    #[error("it is UTF-16, which the program that uses this file doesn't read; save it as UTF-8")]
+    Utf16,
     #[error("{0}")]
     Io(String),
 }
@@ -47,7 +50,7 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
     }
 }
 
-/// Like [`read`], for a file that must be UTF-8.
+/// Like [`read`], for text that must be valid: UTF-8, or what its byte order mark says.
 pub fn read_text(path: &Path) -> Result<Option<String>, ReadError> {
     read(path)?.map(into_text).transpose()
 }
@@ -64,7 +67,7 @@ pub fn read_stream(stream: impl Read) -> Result<String, ReadError> {
 }
 
 pub fn into_text(bytes: Vec<u8>) -> Result<String, ReadError> {
-    String::from_utf8(bytes).map_err(|_| ReadError::NotUtf8)
+    Ok(encoding::decode(&bytes)?.into_owned())
 }
 
 /// The path without `.` and `..`, worked out from its text alone.
@@ -116,7 +119,9 @@ pub fn relative(folder: &Path, target: &Path) -> String {
 /// The patterns of an ignore file, which apply in `folder`. Unlike the library's own reader, it never waits on a pipe.
 pub fn read_ignores(folder: &Path, file: &Path) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new(folder);
-    for line in lines::without_bom(&read_text(file).ok()??).lines() {
+    // Git takes the bytes as they are, so no pattern in a UTF-16 file matches.
+    let bytes = read(file).ok()??;
+    for line in lines::without_bom(&String::from_utf8_lossy(&bytes)).lines() {
         // Git skips a pattern that it can't read, too.
         let _ = builder.add_line(None, line);
     }

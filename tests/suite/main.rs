@@ -6,6 +6,7 @@ mod check;
 mod classify;
 mod context;
 mod deploy;
+mod encodings;
 mod guard;
 mod hook;
 mod hook_tests;

@@ -125,7 +125,7 @@ fn a_file_that_is_missing_or_no_text_is_refused() {
         .exits(1)
         .says("no CLAUDE.md");
     Sandbox::new()
-        .with("CLAUDE.md", b"caf\xe9")
+        .with("CLAUDE.md", b"\xff\xfe\x00\xd8")
         .run("split --yes")
         .exits(1)
         .says("UTF-8");

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::format::encoding::{self, Editable};
 use crate::format::json::{self, JsonEdit, JsonEditError};
 use crate::format::lines;
 use crate::format::markdown::Entry;
-use crate::system::disk::{self, ReadError};
+use crate::system::disk::ReadError;
 
 /// A file's bytes, stored as a string where they are text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -116,26 +117,26 @@ impl Edit {
                 executable,
             })
         };
-        let text = || {
-            disk::into_text(
-                current
-                    .map(|content| content.bytes.0.clone())
-                    .unwrap_or_default(),
-            )
+        let old_bytes = current.map_or(&[][..], |content| &content.bytes.0);
+        let file = std::cell::LazyCell::new(|| Editable::decode(old_bytes));
+        let text = || match &*file {
+            Ok(file) => Ok(file.text().to_owned()),
+            Err(error) => Err(ReadError::from(*error)),
         };
         let edited = |text: String, inverse| {
-            applied(
-                Some(Content {
-                    bytes: Bytes(text.into()),
-                    executable,
-                }),
-                inverse,
-            )
+            let bytes = file
+                .as_ref()
+                .map(|file| file.encode(&text))
+                .unwrap_or_default();
+            applied(holding(&Bytes(bytes), executable), inverse)
         };
         let reduced = |text: String, inverse| Applied {
             is_emptied: text.is_empty(),
             ..edited(text, inverse)
         };
+        if matches!(self, Self::AddLine(_)) && encoding::is_utf16(old_bytes) {
+            return Err(ReadError::Utf16.into());
+        }
 
         Ok(match (self, current) {
             (Self::Create { bytes, executable }, None) => Some(applied(

@@ -12,6 +12,7 @@ pub use preview::{Change, Part, Preview, PreviewError, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::claude::facts::{Kind, Scope};
+use crate::format::encoding::Editable;
 use crate::format::json::JsonEdit;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -77,6 +78,24 @@ impl Plan {
             Edit::Rewrite {
                 from: Bytes(from.into()),
                 to: Bytes(to.into()),
+            },
+        );
+    }
+
+    /// Gives a file that is still as it was read another text, in its own encoding.
+    pub fn rewrite_text(&mut self, path: impl AsRef<Path>, file: &Editable, text: &str) {
+        self.rewrite(path, file.encode(file.text()), file.encode(text));
+    }
+
+    /// Moves a file that still holds `bytes`, with its permissions.
+    pub fn move_file(&mut self, from: &Path, to: &Path, bytes: Vec<u8>) {
+        let old = Content::read(from).ok().flatten().unwrap_or_default();
+        self.delete(from, bytes.clone());
+        self.push(
+            to,
+            Edit::Create {
+                bytes: Bytes(bytes),
+                executable: old.executable,
             },
         );
     }

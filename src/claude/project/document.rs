@@ -25,7 +25,7 @@ pub struct Document {
 impl Document {
     /// `None` if there is no such file.
     pub fn load(files: &Files, site: &Site, path: PathBuf, slug: String) -> Option<Self> {
-        let read = files.read_text(&path).transpose()?;
+        let read = files.read_as_client(&path).transpose()?;
         let unreadable = read.as_ref().err().cloned();
         let text = read.unwrap_or_default();
         Some(Self {
@@ -69,7 +69,7 @@ pub struct JsonFile {
 impl JsonFile {
     /// `None` if there is no such file.
     pub fn load(files: &Files, site: &Site, scope: Scope, path: PathBuf) -> Option<Self> {
-        let read = files.read_text(&path).transpose()?;
+        let read = files.read_as_client(&path).transpose()?;
         let root = read
             .as_ref()
             .map_err(|error| error.clone().into())

@@ -5,11 +5,11 @@ use std::ffi::OsString;
 use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::string::FromUtf8Error;
 use std::sync::{Arc, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::format::encoding;
 use crate::system::disk::{self, ReadError};
 
 /// How many folders deep a walk goes.
@@ -59,12 +59,24 @@ impl Files {
         }
     }
 
-    /// The text as Claude Code reads it, with any byte that isn't UTF-8 replaced.
+    /// The text in the encoding that its byte order mark names, with any invalid byte replaced.
     pub fn read_text(&self, path: &Path) -> Result<Option<String>, ReadError> {
-        let lossy = |error: FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into_owned();
-        Ok(self
-            .read(path)?
-            .map(|bytes| String::from_utf8(bytes).unwrap_or_else(lossy)))
+        let bytes = self.read(path)?;
+        Ok(bytes.map(|bytes| encoding::decode_lossy(&bytes).into_owned()))
+    }
+
+    /// Like [`Self::read_text`], but refuses the UTF-16 that Claude Code can't read: that is all of
+    /// it, except for a little-endian settings file.
+    pub fn read_as_client(&self, path: &Path) -> Result<Option<String>, ReadError> {
+        let Some(bytes) = self.read(path)? else {
+            return Ok(None);
+        };
+        let is_settings = path.ends_with("settings.json") || path.ends_with("settings.local.json");
+        let is_understood = is_settings && encoding::is_little_endian_utf16(&bytes);
+        if encoding::is_utf16(&bytes) && !is_understood {
+            return Err(ReadError::Utf16);
+        }
+        Ok(Some(encoding::decode_lossy(&bytes).into_owned()))
     }
 
     pub fn exists(&self, path: &Path) -> bool {

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -24,7 +25,10 @@ pub fn run() -> Result<Outcome, Failure> {
             "--batch reads JSON Lines from stdin, such as {\"text\": \"never read .env\"}",
         ));
     }
-    let mut input = BufReader::with_capacity(BUFFER_BYTES, io::stdin());
+    let decoded = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .build(io::stdin());
+    let mut input = BufReader::with_capacity(BUFFER_BYTES, decoded);
     let (mut outcome, mut read) = (Outcome::Success, 0);
     loop {
         let lines = lines_at_hand(&mut input, &mut read)?;

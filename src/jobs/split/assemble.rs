@@ -39,7 +39,7 @@ pub fn plan(setup: &Setup, accepted: &[&Proposal<'_>]) -> Result<Plan, SplitErro
             homes: &homes,
         }
         .with_links(&remainder(source, moves));
-        plan.rewrite(&source.path, source.text.as_str(), rest);
+        plan.rewrite_text(&source.path, &source.original, &rest);
         for (proposal, to) in moves.iter().zip(&files) {
             let steps = moved(
                 proposal,
@@ -52,9 +52,14 @@ pub fn plan(setup: &Setup, accepted: &[&Proposal<'_>]) -> Result<Plan, SplitErro
             )?
             .plan
             .steps;
-            steps
-                .into_iter()
-                .for_each(|step| plan.push(step.path, step.edit));
+            for mut step in steps {
+                if let Edit::Create { bytes, .. } = &mut step.edit
+                    && let Ok(text) = str::from_utf8(&bytes.0)
+                {
+                    bytes.0 = source.original.encode_as_utf8(text);
+                }
+                plan.push(step.path, step.edit);
+            }
         }
     }
     for proposal in guards {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::claude::client::memory::{Memory, MemoryFile, Origin, Skip};
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
+use crate::format::encoding::Editable;
 use crate::jobs::new::local;
 use crate::system::disk::{self, ReadError};
 
@@ -27,6 +28,8 @@ pub struct Source {
     pub path: PathBuf,
     pub scope: Scope,
     pub text: String,
+    /// Turns the text, or a part of it, back into the bytes that it was read from.
+    pub original: Editable,
     /// The name by which other tools read it, unless the person asked for this very file.
     pub shared_as: Option<&'static str>,
     /// Whether git ignores it, so that a move could publish its text.
@@ -118,10 +121,14 @@ impl Source {
         if file.source.len() > MAX_BYTES {
             return Err(SourceError::TooLarge(places.show(&file.path)));
         }
-        let text = setup
+        let original = setup
             .files
             .read(&file.path)
-            .and_then(|bytes| disk::into_text(bytes.unwrap_or_default()));
+            .and_then(|bytes| Ok(Editable::decode(&bytes.unwrap_or_default())?))
+            .map_err(|source| SourceError::Unreadable {
+                file: places.show(&file.path),
+                source,
+            })?;
         let is_read_through = |name: &&str| {
             let other = places.root.join(name);
             let text = setup
@@ -150,10 +157,8 @@ impl Source {
             }
             .clone(),
             scope: file.scope,
-            text: text.map_err(|source| SourceError::Unreadable {
-                file: places.show(&file.path),
-                source,
-            })?,
+            text: original.text().to_owned(),
+            original,
             shared_as: OF_OTHER_TOOLS.into_iter().find(is_read_through),
             is_private: top.is_some_and(|top| local::is_ignored(&file.path, top)),
         })

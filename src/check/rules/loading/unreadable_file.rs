@@ -2,6 +2,7 @@
 
 use crate::check::rules::prelude::*;
 use crate::claude::project::Document;
+use crate::system::disk::ReadError;
 
 pub const RULE: Rule = Rule {
     name: "unreadable-file",
@@ -34,6 +35,17 @@ fn check(cx: &Context, report: &mut Report) {
                     )
                     .help(mend);
             }
+        }
+    }
+    for file in &cx.memory().files {
+        let is_utf16 = cx.setup.files.read_as_client(&file.path) == Err(ReadError::Utf16);
+        if is_utf16 && cx.reports(&file.path) {
+            report
+                .file(
+                    &file.path,
+                    "this file is UTF-16, so it reaches Claude as noise",
+                )
+                .help("save it as UTF-8");
         }
     }
     for site in cx.sites() {
