@@ -1,5 +1,6 @@
 //! Arguments, prompts and printing, one file a command.
 
+mod bare;
 mod blueprints;
 mod check;
 mod classify;
@@ -105,7 +106,13 @@ pub fn main() -> ExitCode {
     match std::env::args_os().nth(1) {
         Some(first) if first == "guard" => return guard::main(),
         Some(first) if first == "hook" => return hook::main(),
-        _ => {}
+        Some(_) => {}
+        None => {
+            if let Some(event) = bare::StrayEvent::read() {
+                event.answer();
+                return ExitCode::SUCCESS;
+            }
+        }
     }
     let cli = Cli::parse();
     let format = cli.format;

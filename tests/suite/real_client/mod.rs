@@ -8,6 +8,7 @@
 
 mod harness;
 
+mod bare;
 mod blueprints;
 mod check;
 mod client;
