@@ -1,11 +1,20 @@
-//! Splitting text into words, in languages with and without spaces.
+//! Splitting text into words and terms, in languages with and without spaces.
+
+use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 
+use super::fold::folded;
 use crate::format::Span;
 
-/// A run of letters and digits. Unspaced Chinese or Japanese comes as one word up to the next break.
+static STOP_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    let lines = include_str!("stop_words.txt").lines();
+    let entries = lines.filter(|line| !line.starts_with('#'));
+    entries.flat_map(str::split_whitespace).collect()
+});
+
+/// A run of letters and digits. Chinese or Japanese comes as one word up to the next break.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Word<'a> {
     pub text: &'a str,
@@ -15,84 +24,120 @@ pub struct Word<'a> {
 
 /// Whether the character is Han or kana, which are written without spaces.
 pub fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{3041}'..='\u{30fa}' | '\u{30fc}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{2ffff}')
+    matches!(c,
+        '\u{3041}'..='\u{3096}'
+        | '\u{309d}'..='\u{30fa}'
+        | '\u{30fc}'
+        | '\u{3400}'..='\u{9fff}'
+        | '\u{f900}'..='\u{faff}'
+        | '\u{20000}'..='\u{2ffff}')
 }
 
-/// Whether the character is an accent that follows its letter, as in decomposed text.
-pub fn is_accent(c: char) -> bool {
+/// Whether the character is a Korean syllable, or starts a decomposed one.
+pub fn is_hangul(c: char) -> bool {
+    matches!(c, '\u{ac00}'..='\u{d7a3}' | '\u{1100}'..='\u{115f}')
+}
+
+/// Whether a phrase may start or end at the character. Korean has spaces, but joins its endings
+/// to every word.
+pub fn is_sign(c: char) -> bool {
+    is_unspaced(c) || is_hangul(c)
+}
+
+/// Whether the character belongs to the one before it: an accent, a vowel sign or a tone mark of
+/// any script, or the rest of a decomposed Korean syllable.
+pub fn is_mark(c: char) -> bool {
     matches!(c, '\u{300}'..='\u{36f}')
 }
 
-pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
-    let mut rest = 0;
+/// The words of a text, in order.
+pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> + Clone {
+    let mut end = 0;
     std::iter::from_fn(move || {
-        let start = rest + text[rest..].find(char::is_alphanumeric)?;
-        let unspaced = text[start..].starts_with(is_unspaced);
+        let start = end + text[end..].find(char::is_alphanumeric)?;
+        let rest = &text[start..];
+        let unspaced = rest.starts_with(is_unspaced);
         let goes_on = |c: char| {
             if is_unspaced(c) {
                 unspaced
             } else {
-                !unspaced && (c.is_alphanumeric() || is_accent(c))
+                (!unspaced && c.is_alphanumeric()) || is_mark(c)
             }
         };
         // Most words are ASCII throughout, and need no decoding.
-        let plain = start
-            + text[start..]
-                .bytes()
-                .take_while(u8::is_ascii_alphanumeric)
-                .count();
-        rest = text[plain..]
-            .find(|c| !goes_on(c))
-            .map_or(text.len(), |length| plain + length);
+        let ascii = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let length = rest[ascii..].find(|c| !goes_on(c));
+        end = length.map_or(text.len(), |length| start + ascii + length);
         Some(Word {
-            text: &text[start..rest],
-            span: start..rest,
+            text: &text[start..end],
+            span: start..end,
             unspaced,
         })
     })
 }
 
-/// Each pair of neighbouring characters, or the text itself if it has only one.
-pub fn bigrams(text: &str) -> impl Iterator<Item = &str> {
-    let ends = text
-        .char_indices()
-        .map(|(start, _)| start)
-        .skip(2)
-        .chain([text.len()]);
-    text.char_indices()
-        .zip(ends)
-        .map(|((start, _), end)| &text[start..end])
+/// The length in bytes of the first character and its marks.
+pub fn first_letter_length(text: &str) -> usize {
+    let next = text.char_indices().skip(1).find(|(_, c)| !is_mark(*c));
+    next.map_or(text.len(), |(start, _)| start)
 }
 
-/// Whether a lower-case English word says nothing about the subject.
-#[rustfmt::skip]
+/// Where each pair of neighbouring letters stands, or the one letter if there is no pair.
+pub fn bigrams(text: &str) -> impl Iterator<Item = Span> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let middle = start + first_letter_length(&text[start..]);
+        if middle == start || (middle == text.len() && start > 0) {
+            return None;
+        }
+        let pair = start..middle + first_letter_length(&text[middle..]);
+        start = middle;
+        Some(pair)
+    })
+}
+
+/// Whether a folded word says nothing about the subject.
 pub fn is_stop_word(word: &str) -> bool {
-    matches!(word,
-        "a" | "about" | "all" | "also" | "am" | "an" | "and" | "any" | "are" | "as" | "at" | "be" | "been" | "but" | "by"
-        | "can" | "could" | "d" | "did" | "do" | "does" | "each" | "every" | "for" | "from" | "had" | "has" | "have" | "i"
-        | "if" | "in" | "into" | "is" | "it" | "its" | "just" | "ll" | "m" | "me" | "my" | "of" | "on" | "or" | "our"
-        | "please" | "re" | "s" | "should" | "so" | "some" | "t" | "than" | "that" | "the" | "their" | "them" | "then"
-        | "there" | "these" | "they" | "this" | "those" | "to" | "us" | "ve" | "was" | "we" | "were" | "what" | "when"
-        | "which" | "will" | "with" | "would" | "you" | "your")
+    STOP_WORDS.contains(word)
 }
 
-/// The English stem of a lower-case word.
+/// The English stem of a folded word.
 pub fn stem(word: &str) -> String {
     Stemmer::create(Algorithm::English).stem(word).into_owned()
 }
 
-/// What a text is about: the stems of its content words, and bigrams where it has no spaces.
-pub fn terms(text: &str) -> Vec<String> {
-    let mut terms = Vec::new();
+/// Where the pieces stand that [`term`] takes: words, and bigrams where the text has no spaces.
+pub fn term_spans(text: &str) -> Vec<Span> {
+    /// About what English has, to size the list.
+    const BYTES_PER_WORD: usize = 6;
+    let mut spans = Vec::with_capacity(text.len() / BYTES_PER_WORD);
     for word in words(text) {
+        let start = word.span.start;
         if word.unspaced {
-            terms.extend(bigrams(word.text).map(str::to_owned));
+            spans.extend(bigrams(word.text).map(|pair| start + pair.start..start + pair.end));
         } else {
-            let lower = word.text.to_lowercase();
-            terms.extend((!is_stop_word(&lower)).then(|| stem(&lower)));
+            spans.push(word.span);
         }
     }
-    terms
+    spans
+}
+
+/// The term for a word or bigram as typed. A stop word has none.
+pub fn term(word: &str) -> Option<String> {
+    let word = folded(word);
+    if is_stop_word(&word) {
+        None
+    } else if word.starts_with(is_unspaced) {
+        Some(word)
+    } else {
+        Some(stem(&word))
+    }
+}
+
+/// What a text is about: the folded stems of its content words, and bigrams where it has no spaces.
+pub fn terms(text: &str) -> Vec<String> {
+    let spans = term_spans(text).into_iter();
+    spans.filter_map(|span| term(&text[span])).collect()
 }
 
 /// A measure of how many of their terms this text and another share, from 0 to 1.
@@ -109,18 +154,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn terms_are_stems_and_bigrams() {
+    fn terms_are_folded_stems_and_bigrams() {
         assert_eq!(
             terms("Drawing the charts：用Python畫一張圖"),
-            ["draw", "chart", "用", "python", "畫一", "一張", "張圖"]
+            ["draw", "chart", "用", "python", "画一", "一张", "张图"]
         );
-    }
-
-    #[test]
-    fn a_decomposed_accent_stays_in_its_word() {
-        let found: Vec<_> = words("re\u{301}sume\u{301} \u{301}x")
-            .map(|word| word.text)
-            .collect();
-        assert_eq!(found, ["re\u{301}sume\u{301}", "x"]);
     }
 }

@@ -4,15 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::background::{self, Background};
 use super::merger::Merger;
-use crate::language::reading::push_folded;
 use crate::language::words;
 
 /// Letters in a gram. Grams let `deployment` meet `redeploy`, and stand in for stemming outside English.
 const GRAM_CHARS: usize = 4;
 /// Longer words are hashes and blobs, whose grams would only cost time.
 const LONGEST_WORD_BYTES: usize = 64;
-/// About what English has, to size a list of tokens.
-const BYTES_PER_TOKEN: usize = 6;
+/// About what an English word has, to size a list of grams.
+const GRAMS_PER_TERM: usize = 6;
 const FIRST_HAN: char = '\u{3400}';
 /// Greek, Cyrillic and every script after them.
 const FIRST_NON_LATIN: char = '\u{370}';
@@ -52,24 +51,20 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
-    /// The terms that [`words::terms`] gives, but the same with and without accents, and in either Chinese script.
+    /// The terms that [`words::terms`] gives, each with its place.
     pub fn tokens<'t>(&mut self, text: &'t str) -> Vec<Token<'t>> {
-        let mut tokens = Vec::with_capacity(text.len() / BYTES_PER_TOKEN);
-        let mut push = |written, offset| {
-            if let Some(term) = self.id_of(written) {
+        let spans = words::term_spans(text);
+        let mut tokens = Vec::with_capacity(spans.len());
+        for span in spans {
+            let written = &text[span.clone()];
+            if written.len() <= LONGEST_WORD_BYTES
+                && let Some(term) = self.id_of(written)
+            {
                 tokens.push(Token {
                     term,
                     written,
-                    offset,
+                    offset: span.start,
                 });
-            }
-        };
-        for word in words::words(text) {
-            if word.unspaced {
-                let pairs = words::bigrams(word.text).zip(word.text.char_indices());
-                pairs.for_each(|(pair, (start, _))| push(pair, word.span.start + start));
-            } else if word.text.len() <= LONGEST_WORD_BYTES {
-                push(word.text, word.span.start);
             }
         }
         tokens
@@ -102,7 +97,7 @@ impl Lexicon {
         &mut self,
         terms: impl ExactSizeIterator<Item = (TermId, f32)>,
     ) -> Vec<(GramId, f32)> {
-        let mut weighted = Vec::with_capacity(terms.len() * BYTES_PER_TOKEN);
+        let mut weighted = Vec::with_capacity(terms.len() * GRAMS_PER_TERM);
         for (id, weight) in terms {
             let Term { stem, grams, .. } = &mut self.terms[id];
             let number = |gram| {
@@ -127,14 +122,7 @@ impl Lexicon {
     }
 
     fn learn(&mut self, word: &str) -> Option<TermId> {
-        let mut folded = String::with_capacity(word.len());
-        push_folded(&mut folded, word);
-        let id = (!words::is_stop_word(&folded)).then(|| {
-            let stem = if word.starts_with(words::is_unspaced) {
-                folded
-            } else {
-                words::stem(&folded)
-            };
+        let id = words::term(word).map(|stem| {
             *self.by_stem.entry(stem.into()).or_insert_with_key(|stem| {
                 self.terms.push(Term {
                     stem: stem.clone(),

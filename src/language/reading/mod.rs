@@ -1,11 +1,10 @@
 //! A text as the card reads it: tokens, and the phrases among them that the lexicon knows.
 
-mod fold;
 mod scan;
 
 use std::ops::Range;
 
-pub use fold::push_folded;
+pub use super::fold::push_folded;
 
 use super::lexicon::{Concept, Concepts, Lexicon};
 use crate::format::Span;

@@ -1,19 +1,14 @@
 //! Cutting a text into tokens, keeping paths, flags and addresses whole, also inside unspaced Chinese.
 
-use super::fold::push_folded;
 use super::{Shape, Token};
 use crate::format::Span;
+use crate::language::fold::push_folded;
 use crate::language::lexicon::{Concept, Lexicon};
-use crate::language::words::is_unspaced;
+use crate::language::words::is_sign;
 
 /// Longer runs of Chinese after a slash are prose, not a file's name.
 const LONGEST_NATIVE_NAME: usize = 12;
 const SHORTEST_WRAPPED_LINE: usize = 68;
-
-/// Whether the character is a token by itself. Korean is spaced, but glues its endings to every word.
-fn is_sign(c: char) -> bool {
-    is_unspaced(c) || ('가'..='힣').contains(&c)
-}
 
 /// The tokens, and the folded spellings that they point into.
 pub fn scan(text: &str, lexicon: Lexicon<'_>) -> (Vec<Token>, String) {

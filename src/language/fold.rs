@@ -1,18 +1,32 @@
 //! One spelling for a word: lower case, no accents, no apostrophes, Simplified characters.
 
-use crate::language::words::{is_accent, is_unspaced};
+use super::words::is_unspaced;
 
 /// Pairs of a Traditional or Japanese character and its Simplified form, in order.
 const SIMPLIFIED: &[[u8; 6]] = include_bytes!("simplified.txt").as_chunks().0;
 
+/// The text in its one spelling.
+pub fn folded(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    push_folded(&mut folded, text);
+    folded
+}
+
 /// Appends the text in its one spelling.
 pub fn push_folded(folded: &mut String, text: &str) {
+    if text.is_ascii() && !text.contains('\'') {
+        let start = folded.len();
+        folded.push_str(text);
+        folded[start..].make_ascii_lowercase();
+        return;
+    }
     for c in text.chars() {
         match c {
             '\'' | '’' => {}
             _ if c.is_ascii() => folded.push(c.to_ascii_lowercase()),
             _ if is_unspaced(c) => folded.push(simplified(c).unwrap_or(c)),
-            _ if is_accent(c) => {}
+            // An accent that Unicode has no composed letter for.
+            '\u{300}'..='\u{36f}' => {}
             'ß' => folded.push_str("ss"),
             _ => folded.extend(c.to_lowercase().map(unaccented)),
         }

@@ -1,0 +1,1 @@
+//! Phrases of the files that Claude reads: memory files, skills and subagents.
