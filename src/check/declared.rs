@@ -9,8 +9,7 @@ use super::Context;
 use super::programs::{Code, Program, Scripts};
 use crate::claude::client::hook_shape;
 use crate::claude::client::hooks::{self, Hook};
-use crate::claude::facts::events::Event;
-use crate::claude::facts::plugin;
+use crate::claude::facts::{Event, plugin};
 use crate::claude::project::{JsonFile, Layout, Setup};
 use crate::format::json;
 use crate::format::tree::{Member, Node};
@@ -30,7 +29,7 @@ struct Loaded {
     /// One for each handler in order, and `None` for a handler that the client drops.
     programs: Vec<Option<Program>>,
     /// For each script, the event of every hook that starts it.
-    uses: FxHashMap<PathBuf, Vec<&'static str>>,
+    uses: FxHashMap<PathBuf, Vec<Event>>,
 }
 
 /// What plugins declare outside their default files: in the manifest itself, or in a file that it names.
@@ -39,82 +38,90 @@ struct FromManifests {
     servers: Vec<JsonFile>,
 }
 
-impl FromManifests {
-    fn load(setup: &Setup) -> Self {
-        let declared = |key: &str, defaults: &[JsonFile]| {
-            let mut found = Vec::new();
-            for manifest in setup.manifests() {
-                let Some(node) = manifest.at(&[key]) else {
-                    continue;
-                };
-                let site = &manifest.site;
-                let names = node.items().iter().chain([node]).filter_map(Node::as_str);
-                let paths = names
-                    .filter(|name| name.ends_with(".json"))
-                    .map(|name| disk::normalise(&site.root.join(name)));
-                let new = paths.filter(|path| defaults.iter().all(|file| file.path != *path));
-                found.extend(
-                    new.filter_map(|path| JsonFile::load(&setup.files, site, site.scope, path)),
-                );
-                found.extend(node.is_map().then(|| manifest.clone()));
-            }
-            found
+/// What the manifests declare under `key`, but for the files that are among the `defaults`.
+fn from_manifests(setup: &Setup, key: &str, defaults: &[JsonFile]) -> Vec<JsonFile> {
+    let mut found = Vec::new();
+    for manifest in setup.manifests() {
+        let Some(node) = manifest.at(&[key]) else {
+            continue;
         };
-        Self {
-            hooks: declared("hooks", setup.settings()),
-            servers: declared("mcpServers", setup.servers()),
+        let site = &manifest.site;
+        for name in node.items().iter().chain([node]).filter_map(Node::as_str) {
+            let path = disk::normalise(&site.root.join(name));
+            if name.ends_with(".json") && defaults.iter().all(|file| file.path != path) {
+                found.extend(JsonFile::load(&setup.files, site, site.scope, path));
+            }
+        }
+        if node.is_map() {
+            found.push(manifest.clone());
         }
     }
+    found
+}
+
+/// A file that is not strict JSON, read with its comments and trailing commas allowed.
+fn read_as_meant(file: &JsonFile) -> Option<JsonFile> {
+    if file.root.is_ok() {
+        return None;
+    }
+    let root = Ok(json::parse_extended(&file.text)?);
+    Some(JsonFile {
+        root,
+        ..file.clone()
+    })
 }
 
 impl Context<'_> {
     fn manifests(&self) -> &FromManifests {
-        self.declared
-            .manifests
-            .get_or_init(|| FromManifests::load(self.setup))
-    }
-
-    fn loaded(&self) -> &Loaded {
-        self.declared.loaded.get_or_init(|| {
-            let (mut loaded, mut scripts) = (Loaded::default(), Scripts::default());
-            for hook in self.hook_sources().flat_map(hooks::Source::hooks) {
-                let read =
-                    |launch| Program::read(self.setup, hook.group.source, &launch, &mut scripts);
-                let event = hook
-                    .group
-                    .event()
-                    .filter(|_| hook_shape::of_handler(hook.node).is_empty());
-                let program = event.map(|_| hook.launch().map(read).unwrap_or_default());
-                for start in program.iter().flat_map(|program| &program.starts) {
-                    loaded
-                        .uses
-                        .entry(start.path.clone())
-                        .or_default()
-                        .extend(event.map(|event| event.name));
-                }
-                loaded.programs.push(program);
-            }
-            loaded
+        self.declared.manifests.get_or_init(|| FromManifests {
+            hooks: from_manifests(self.setup, "hooks", self.setup.settings()),
+            servers: from_manifests(self.setup, "mcpServers", self.setup.servers()),
         })
     }
 
+    fn loaded(&self) -> &Loaded {
+        self.declared.loaded.get_or_init(|| self.load())
+    }
+
+    fn load(&self) -> Loaded {
+        let mut loaded = Loaded::default();
+        let mut scripts = Scripts::default();
+        for hook in self.hook_sources().flat_map(hooks::Source::hooks) {
+            let is_well_formed = hook_shape::of_handler(hook.node).is_empty();
+            let (Some(event), true) = (hook.group.known_event(), is_well_formed) else {
+                loaded.programs.push(None);
+                continue;
+            };
+            let program = match hook.launch() {
+                Some(launch) => Program::read(self.setup, hook.group.source, &launch, &mut scripts),
+                None => Program::default(),
+            };
+            for start in &program.starts {
+                let events = loaded.uses.entry(start.path.clone()).or_default();
+                events.push(event);
+            }
+            loaded.programs.push(Some(program));
+        }
+        loaded
+    }
+
     /// The well-formed handlers, each with what it runs. That is nothing for any type but `command`.
-    pub fn programs(&self) -> impl Iterator<Item = (Hook<'_>, &'static Event, &Program)> {
+    pub fn programs(&self) -> impl Iterator<Item = (Hook<'_>, Event, &Program)> {
         let all = self
             .loaded()
             .programs
             .iter()
             .zip(self.hook_sources().flat_map(hooks::Source::hooks));
-        all.filter_map(|(program, hook)| Some((hook, hook.group.event()?, program.as_ref()?)))
+        all.filter_map(|(program, hook)| Some((hook, hook.group.known_event()?, program.as_ref()?)))
     }
 
     /// The well-formed handlers.
-    pub fn hooks(&self) -> impl Iterator<Item = (Hook<'_>, &'static Event)> {
+    pub fn hooks(&self) -> impl Iterator<Item = (Hook<'_>, Event)> {
         self.programs().map(|(hook, event, _)| (hook, event))
     }
 
     /// The event of every hook that starts this script; none for code in a command.
-    pub fn uses(&self, code: &Code) -> &[&'static str] {
+    pub fn uses(&self, code: &Code) -> &[Event] {
         code.file
             .as_ref()
             .and_then(|path| self.loaded().uses.get(path))
@@ -141,25 +148,10 @@ impl Context<'_> {
 
     /// Every file that can declare hooks, in JSON or in frontmatter.
     pub fn hook_sources(&self) -> impl Iterator<Item = hooks::Source<'_>> {
-        let as_meant = self.declared.as_meant.get_or_init(|| {
-            let read = |file: &JsonFile| {
-                Some(JsonFile {
-                    root: Ok(json::parse_extended(&file.text)?),
-                    ..file.clone()
-                })
-            };
-            self.hook_files()
-                .filter(|file| file.root.is_err())
-                .filter_map(read)
-                .collect()
-        });
-        hooks::Source::all(self.setup).chain(
-            self.manifests()
-                .hooks
-                .iter()
-                .chain(as_meant)
-                .map(hooks::Source::Settings),
-        )
+        let read = || self.hook_files().filter_map(read_as_meant).collect();
+        let as_meant = self.declared.as_meant.get_or_init(read);
+        let others = self.manifests().hooks.iter().chain(as_meant);
+        hooks::Source::all(self.setup).chain(others.map(hooks::Source::Settings))
     }
 
     pub fn server_files(&self) -> impl Iterator<Item = &JsonFile> {
@@ -169,16 +161,11 @@ impl Context<'_> {
     /// Every MCP server's entry, with its file. Only a plugin may leave out the `mcpServers` wrapper.
     pub fn servers(&self) -> impl Iterator<Item = (&JsonFile, &Member)> {
         self.server_files().flat_map(|file| {
-            let bare = file
-                .root
-                .as_ref()
-                .ok()
-                .filter(|_| file.site.layout == Layout::Plugin);
-            let entries = file
-                .at(&["mcpServers"])
-                .or(bare)
-                .into_iter()
-                .flat_map(Node::read_members);
+            let servers = match file.at(&["mcpServers"]) {
+                None if file.site.layout == Layout::Plugin => file.root.as_ref().ok(),
+                servers => servers,
+            };
+            let entries = servers.into_iter().flat_map(Node::read_members);
             entries
                 .filter(|entry| entry.key != "$schema")
                 .map(move |entry| (file, entry))

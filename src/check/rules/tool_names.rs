@@ -1,29 +1,22 @@
 //! What is wrong with a name that a permission rule, a hook's matcher or a list of tools gives a tool.
 
 use super::prelude::{Context, Severity};
-use crate::claude::facts::tools;
+use crate::claude::facts::{Tool, tools};
 use crate::format::spelling;
-
-/// Tools of earlier releases, each with the tools that now do its job. Naming one matches nothing.
-#[rustfmt::skip]
-const RETIRED: &[(&str, &[&str])] = &[
-    ("MultiEdit", &["Edit"]), ("NotebookRead", &["Read"]), ("LS", &["Glob", "Bash", "Read"]), ("SlashCommand", &["Skill"]),
-    ("BashOutput", &[]), ("TodoRead", &[]), ("KillShell", &[]), ("KillBash", &[]), ("MCPSearch", &[]), ("TeamCreate", &[]),
-    ("TeamDelete", &[]),
-];
 
 /// What other products, or the client's own screen, call the tools: in lower case and without separators.
 #[rustfmt::skip]
-const OTHER_NAMES: &[(&[&str], &str)] = &[
-    (&["shell", "terminal", "command", "exec", "execute", "run", "runcommand", "runcommands", "bashtool"], "Bash"),
-    (&["runshellcommand", "runterminalcmd", "runinterminal", "git"], "Bash"),
-    (&["readfile", "fileread", "view", "cat", "fsread"], "Read"),
-    (&["writefile", "filewrite", "create", "createfile", "fswrite"], "Write"),
-    (&["editfile", "editfiles", "fileedit", "update", "replace", "strreplace", "applypatch", "patch"], "Edit"),
-    (&["fetch", "web", "browser"], "WebFetch"),
-    (&["search", "codebase", "grepsearch", "searchfiles", "codebasesearch"], "Grep"),
-    (&["find", "listdir", "listfiles", "filesearch"], "Glob"),
-    (&["subagent"], "Agent"),
+const OTHER_NAMES: &[(Tool, &[&str])] = &[
+    (Tool::Bash, &["shell", "terminal", "command", "exec", "execute", "run", "runcommand",
+        "runcommands", "bashtool", "runshellcommand", "runterminalcmd", "runinterminal", "git"]),
+    (Tool::Read, &["readfile", "fileread", "view", "cat", "fsread"]),
+    (Tool::Write, &["writefile", "filewrite", "create", "createfile", "fswrite"]),
+    (Tool::Edit, &["editfile", "editfiles", "fileedit", "update", "replace", "strreplace",
+        "applypatch", "patch"]),
+    (Tool::WebFetch, &["fetch", "web", "browser"]),
+    (Tool::Grep, &["search", "codebase", "grepsearch", "searchfiles", "codebasesearch"]),
+    (Tool::Glob, &["find", "listdir", "listfiles", "filesearch"]),
+    (Tool::Agent, &["subagent"]),
 ];
 
 /// A name that no tool answers to.
@@ -34,25 +27,18 @@ pub(super) struct Unknown {
     pub severity: Severity,
 }
 
-pub(super) fn is_retired(name: &str) -> bool {
-    successors(name).is_some()
-}
-
-/// What does a retired tool's job now; `None` for a tool that isn't retired.
-pub(super) fn successors(name: &str) -> Option<&'static [&'static str]> {
-    RETIRED
-        .iter()
-        .find(|(old, _)| *old == name)
-        .map(|(_, successors)| *successors)
+pub(super) fn successors(name: &str) -> Option<Vec<&'static str>> {
+    let successors = tools::successors(name)?;
+    Some(successors.iter().map(|tool| tool.name()).collect())
 }
 
 /// The tool that goes by this name elsewhere.
 pub(super) fn own_name(name: &str) -> Option<&'static str> {
     let folded = name.replace(['_', '-', ' '], "").to_lowercase();
-    OTHER_NAMES
+    let (tool, _) = OTHER_NAMES
         .iter()
-        .find(|(names, _)| names.contains(&folded.as_str()))
-        .map(|(_, tool)| *tool)
+        .find(|(_, names)| names.contains(&folded.as_str()))?;
+    Some(tool.name())
 }
 
 /// `None` for a name that is right, or was once.
@@ -61,7 +47,7 @@ pub(super) fn judge(cx: &Context, name: &str) -> Option<Unknown> {
         return judge_server(cx, name, rest.split("__").next()?);
     }
     let is_one_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '*');
-    if tools::is_known(name) || is_retired(name) || (is_one_word && name.contains('*')) {
+    if tools::is_known(name) || tools::is_retired(name) || (is_one_word && name.contains('*')) {
         return None;
     }
     if name.to_ascii_lowercase().starts_with("mcp") && name.contains(['_', ':', '.', '-', '/']) {
@@ -73,10 +59,10 @@ pub(super) fn judge(cx: &Context, name: &str) -> Option<Unknown> {
             severity: Severity::Error,
         });
     }
-    let meant = own_name(name).or_else(|| {
-        spelling::nearest(name, tools::BUILT_IN.iter().copied())
-            .filter(|_| is_one_word || name.contains(['_', ' ']))
-    });
+    let mut meant = own_name(name);
+    if meant.is_none() && (is_one_word || name.contains(['_', ' '])) {
+        meant = spelling::nearest(name, Tool::names());
+    }
     let problem = match meant {
         Some(meant) if meant.eq_ignore_ascii_case(name) => {
             format!("tool names are case-sensitive, and it is `{meant}`, not `{name}`")

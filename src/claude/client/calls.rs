@@ -5,7 +5,7 @@ use std::path::Path;
 use super::hook_io::{Decision, ToolCall};
 use super::permissions::{self, Anchors, Entry, Rule, wildcard_matches};
 use super::settings;
-use crate::claude::facts::tools;
+use crate::claude::facts::Tool;
 use crate::claude::project::Setup;
 use crate::program::shell::{self, RedirectKind, Simple};
 use crate::system::disk;
@@ -16,10 +16,10 @@ const WRAPPERS: &[&str] = &[
 ];
 
 /// The programs whose file arguments the client holds against path rules, and the tools of those rules.
-const FILE_PROGRAMS: &[(&[&str], &[&str])] = &[
-    (&["cat", "head", "tail", "sed"], &["Read"]),
-    (&["rm", "tee", "touch"], &["Edit"]),
-    (&["mv"], &["Read", "Edit"]),
+const FILE_PROGRAMS: &[(&[&str], &[Tool])] = &[
+    (&["cat", "head", "tail", "sed"], &[Tool::Read]),
+    (&["rm", "tee", "touch"], &[Tool::Edit]),
+    (&["mv"], &[Tool::Read, Tool::Edit]),
 ];
 
 /// The rule that decides a call before any question is put to the person, if one does.
@@ -92,43 +92,46 @@ pub fn covers_call(
     let Some(specifier) = rule.specifier else {
         return rule.names_tool(call.name);
     };
-    if let Some(file) = call.file() {
-        let applies = match rule.tool {
-            "Edit" => tools::EDITING.contains(&call.name),
-            "Read" => {
-                call.name == "Read" || (decision == Decision::Deny && call.name != "NotebookEdit")
-            }
-            _ => false,
-        };
-        return applies && rule.covers_path(file, decision, anchors);
-    }
-    let is_value = |key: &str, pattern: &str| {
-        let value = call.input.get(key).map(|value| {
-            value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned)
-        });
-        value.is_some_and(|value| wildcard_matches(pattern, &value))
+    let Some(file) = call.file() else {
+        return rule.names_tool(call.name) && covers_input(specifier, decision, call);
     };
-    rule.names_tool(call.name)
-        && match (call.name, specifier.split_once(':')) {
-            ("WebFetch", Some(("domain", domain))) => {
-                let host = call
-                    .text("url")
-                    .and_then(|url| url.split_once("://")?.1.split(['/', ':', '?']).next());
-                host.is_some_and(|host| {
-                    wildcard_matches(&domain.to_lowercase(), &host.to_lowercase())
-                })
-            }
-            (_, Some((key, value))) if call.input.contains_key(key.trim()) => {
-                decision != Decision::Allow
-                    && key.trim() != "command"
-                    && is_value(key.trim(), value.trim())
-            }
-            _ => ["skill", "subagent_type"]
-                .iter()
-                .any(|key| is_value(key, specifier.trim_end_matches(" *"))),
+    let applies = match (rule.built_in(), call.tool()) {
+        (Some(Tool::Edit), Some(tool)) => tool.is_editing(),
+        (Some(Tool::Read), Some(Tool::Read)) => true,
+        (Some(Tool::Read), tool) => decision == Decision::Deny && tool != Some(Tool::NotebookEdit),
+        _ => false,
+    };
+    applies && rule.covers_path(file, decision, anchors)
+}
+
+/// Whether a specifier that is neither a command nor a path covers the call's input.
+fn covers_input(specifier: &str, decision: Decision, call: ToolCall<'_>) -> bool {
+    let has_value = |key: &str, pattern: &str| match call.input.get(key) {
+        Some(serde_json::Value::String(text)) => wildcard_matches(pattern, text),
+        Some(other) => wildcard_matches(pattern, &other.to_string()),
+        None => false,
+    };
+    match specifier.split_once(':') {
+        Some(("domain", domain)) if call.tool() == Some(Tool::WebFetch) => {
+            let Some(host) = call.text("url").and_then(host_of) else {
+                return false;
+            };
+            wildcard_matches(&domain.to_lowercase(), &host.to_lowercase())
         }
+        Some((key, value)) if call.input.contains_key(key.trim()) => {
+            let key = key.trim();
+            decision != Decision::Allow && key != "command" && has_value(key, value.trim())
+        }
+        _ => {
+            let name = specifier.trim_end_matches(" *");
+            has_value("skill", name) || has_value("subagent_type", name)
+        }
+    }
+}
+
+fn host_of(url: &str) -> Option<&str> {
+    let (_, rest) = url.split_once("://")?;
+    rest.split(['/', ':', '?']).next()
 }
 
 fn covers_simple(
@@ -142,35 +145,33 @@ fn covers_simple(
     if rule.names_tool(call.name) {
         return rule.covers_command(&words.join(" ")) || covers_call(rule, decision, call, anchors);
     }
-    let covers = |name: &String| {
-        rule.covers_path(
-            &disk::normalise(&anchors.start.join(name)),
-            decision,
-            anchors,
-        )
+    if decision == Decision::Allow || rule.specifier.is_none() {
+        return false;
+    }
+    let Some(tool) = rule.built_in() else {
+        return false;
     };
-    decision != Decision::Allow
-        && rule.specifier.is_some()
-        && files(command, &words, rule.tool).iter().any(covers)
+    files(command, &words, tool).iter().any(|name| {
+        let path = disk::normalise(&anchors.start.join(name));
+        rule.covers_path(&path, decision, anchors)
+    })
 }
 
 /// The command's words without its wrappers. Only a rule that refuses also sees through a path to the program.
 fn unwrapped(command: &Simple, decision: Decision) -> Vec<String> {
     let mut words = command.arguments();
-    if words
-        .first()
-        .is_some_and(|first| WRAPPERS.contains(&first.as_str()))
-    {
+    let is_wrapper = |word: &String| WRAPPERS.contains(&word.as_str());
+    if words.first().is_some_and(is_wrapper) {
         let is_wrapping = |word: &&String| {
-            WRAPPERS.contains(&word.as_str())
+            is_wrapper(word)
                 || word.contains('=')
                 || word.starts_with(|c: char| c == '-' || c.is_numeric())
         };
         words.drain(..words.iter().take_while(is_wrapping).count());
     }
-    if let Some(program) = words
-        .first_mut()
-        .filter(|it| decision != Decision::Allow && Path::new(it).has_root())
+    if decision != Decision::Allow
+        && let Some(program) = words.first_mut()
+        && Path::new(program).has_root()
     {
         *program = shell::program_name(program).to_owned();
     }
@@ -178,7 +179,7 @@ fn unwrapped(command: &Simple, decision: Decision) -> Vec<String> {
 }
 
 /// The files of a command that rules for `tool` are held against.
-fn files(command: &Simple, words: &[String], tool: &str) -> Vec<String> {
+fn files(command: &Simple, words: &[String], tool: Tool) -> Vec<String> {
     let program = words.first().map_or("", String::as_str);
     let operands = words
         .iter()
@@ -188,20 +189,20 @@ fn files(command: &Simple, words: &[String], tool: &str) -> Vec<String> {
     let is_listed = FILE_PROGRAMS
         .iter()
         .any(|(programs, tools)| programs.contains(&program) && tools.contains(&tool));
+    let is_in_place = words.iter().any(|word| word.starts_with("-i"));
     let mut files: Vec<_> = match (program, tool) {
-        ("cp", "Edit") => operands.rev().take(1).collect(),
-        ("sed", "Edit") if words.iter().any(|word| word.starts_with("-i")) => operands.collect(),
-        _ => operands.filter(|_| is_listed).collect(),
+        ("cp", Tool::Edit) => operands.rev().take(1).collect(),
+        ("sed", Tool::Edit) if is_in_place => operands.collect(),
+        _ if is_listed => operands.collect(),
+        _ => Vec::new(),
     };
-    let written = command
-        .redirects
-        .iter()
-        .filter(|it| matches!(it.kind, RedirectKind::Write | RedirectKind::Append));
-    files.extend(
-        written
-            .filter(|_| tool == "Edit")
-            .map(|redirect| redirect.target.text()),
-    );
+    if tool == Tool::Edit {
+        for redirect in &command.redirects {
+            if matches!(redirect.kind, RedirectKind::Write | RedirectKind::Append) {
+                files.push(redirect.target.text());
+            }
+        }
+    }
     files
 }
 
@@ -213,14 +214,15 @@ mod tests {
 
     #[test]
     fn rules_decide_as_they_do_in_the_client() {
-        let rules = json!({"permissions": {"allow": ["Bash(go *)"], "ask": ["WebFetch(domain:*.example.com)"],
-            "deny": ["Bash(git push *)", "Edit(/data/**)", "Read(.env)", "Write(/out/**)"]}});
+        let rules = json!({"permissions": {
+            "allow": ["Bash(go *)"],
+            "ask": ["WebFetch(domain:*.example.com)"],
+            "deny": ["Bash(git push *)", "Edit(/data/**)", "Read(.env)", "Write(/out/**)"],
+        }});
         let setup =
             crate::testing::setup_of([(".claude/settings.json", rules.to_string().as_str())]);
-        let (deny, file) = (
-            Some(Decision::Deny),
-            |name| json!({"file_path": setup.places.root.join(name)}),
-        );
+        let deny = Some(Decision::Deny);
+        let file = |name| json!({"file_path": setup.places.root.join(name)});
         let line = |command| json!({"command": command});
         for (name, input, expected) in [
             ("Bash", line("a && A=1 env /usr/bin/git push"), deny),

@@ -4,13 +4,10 @@ use serde::Deserialize;
 
 use super::hook_io::{Decision, Reply};
 use super::hooks::Hook;
-use crate::claude::facts::events::Power;
+use crate::claude::facts::reply::BLOCKING_EXIT;
+use crate::claude::facts::{Event, Power};
 use crate::format::terminal;
 use crate::system::process::{Ending, Finished};
-
-/// The events on which plain output reaches Claude.
-const PLAIN_CONTEXT: &[&str] = &["SessionStart", "UserPromptSubmit", "UserPromptExpansion"];
-const BLOCKING_EXIT: i32 = 2;
 
 /// Why the client took no decision from a hook. Each reads on from the hook's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -91,107 +88,88 @@ struct Behavior {
 
 /// The reply that the client acts on, and if that holds no decision, why not.
 pub fn read(hook: Hook<'_>, finished: &Finished) -> (Reply, Option<Slip>) {
-    let event = hook.group.member.key.as_str();
-    let excerpt = |text: &str| terminal::excerpt(text, 100);
+    let Some(event) = hook.group.known_event() else {
+        return (Reply::default(), Some(Slip::Silent));
+    };
     let (mut reply, mut slip) = match parse(event, &finished.stdout) {
         Some(Ok(read)) if matches!(finished.ending, Ending::Exited(_)) => read,
         Some(Err(slip)) => (Reply::default(), Some(slip)),
         _ => (Reply::default(), None),
     };
-    let (plain, is_json) = (
-        finished.stdout.trim(),
-        finished.stdout.trim_start().starts_with('{'),
-    );
+    let plain = finished.stdout.trim();
     match finished.ending {
-        Ending::Exited(0) if !is_json && PLAIN_CONTEXT.contains(&event) && !plain.is_empty() => {
-            reply.context = Some(plain.to_owned());
-        }
-        Ending::Exited(0) => {}
-        Ending::Exited(BLOCKING_EXIT) => match hook.group.event().map(|event| event.power) {
-            Some(Power::Blocks | Power::Comments) => {
-                let denial = reply
-                    .decision
-                    .take()
-                    .filter(|(decision, _)| *decision == Decision::Deny);
-                reply.decision =
-                    denial.or_else(|| Some((Decision::Deny, finished.stderr.trim().to_owned())));
+        Ending::Exited(0) => {
+            if event.takes_plain_context() && !plain.is_empty() && !plain.starts_with('{') {
+                reply.context = Some(plain.to_owned());
             }
-            _ => slip = Some(Slip::ExitIgnored),
-        },
+        }
+        Ending::Exited(BLOCKING_EXIT) => {
+            if !matches!(event.power(), Power::Blocks | Power::Comments) {
+                slip = Some(Slip::ExitIgnored);
+            } else if !matches!(reply.decision, Some((Decision::Deny, _))) {
+                reply.decision = Some((Decision::Deny, finished.stderr.trim().to_owned()));
+            }
+        }
         Ending::Exited(126 | 127) => slip = Some(Slip::NotStarted(excerpt(&finished.stderr))),
         Ending::Exited(code) => {
-            slip = Some(Slip::Exit {
-                code,
-                output: excerpt(&finished.stderr),
-            })
+            let output = excerpt(&finished.stderr);
+            slip = Some(Slip::Exit { code, output });
         }
         Ending::Killed | Ending::TimedOut => slip = Some(Slip::Cut),
     }
-    if let Some(failure) = slip
-        .as_ref()
-        .filter(|slip| hook.fails_closed() && **slip != Slip::Misplaced)
+    if hook.fails_closed()
+        && let Some(failure) = &slip
+        && *failure != Slip::Misplaced
     {
-        reply.decision = Some((
-            Decision::Deny,
-            format!("`onFailure` is `block`, and it {failure}"),
-        ));
+        let reason = format!("`onFailure` is `block`, and it {failure}");
+        reply.decision = Some((Decision::Deny, reason));
+    }
+    if reply.decision.is_some() {
+        return (reply, None);
     }
     let logged = excerpt(&[plain, &finished.stderr].join(" "));
-    let slip = slip.unwrap_or(if logged.is_empty() {
-        Slip::Silent
-    } else {
-        Slip::OnlyLogs(logged)
-    });
-    let slip = reply.decision.is_none().then_some(slip);
-    (reply, slip)
+    let slip = match slip {
+        Some(slip) => slip,
+        None if logged.is_empty() => Slip::Silent,
+        None => Slip::OnlyLogs(logged),
+    };
+    (reply, Some(slip))
+}
+
+fn excerpt(output: &str) -> String {
+    terminal::excerpt(output, 100)
 }
 
 /// `None` for output that the client takes as plain text.
-fn parse(event: &str, stdout: &str) -> Option<Result<(Reply, Option<Slip>), Slip>> {
-    let value = serde_json::from_str::<serde_json::Value>(stdout)
-        .ok()
-        .filter(serde_json::Value::is_object)?;
-    Some(
-        Printed::deserialize(value)
-            .map_err(|error| Slip::Rejected(error.to_string()))
-            .and_then(|it| it.on(event)),
-    )
+fn parse(event: Event, stdout: &str) -> Option<Result<(Reply, Option<Slip>), Slip>> {
+    let value: serde_json::Value = serde_json::from_str(stdout).ok()?;
+    if !value.is_object() {
+        return None;
+    }
+    Some(match Printed::deserialize(value) {
+        Ok(printed) => printed.on(event),
+        Err(error) => Err(Slip::Rejected(error.to_string())),
+    })
 }
 
 impl Printed {
-    fn on(self, event: &str) -> Result<(Reply, Option<Slip>), Slip> {
-        if let Some(other) = self
-            .hook_specific_output
-            .as_ref()
-            .filter(|it| it.hook_event_name != event)
+    fn on(self, event: Event) -> Result<(Reply, Option<Slip>), Slip> {
+        if let Some(specific) = &self.hook_specific_output
+            && specific.hook_event_name != event.name()
         {
             return Err(Slip::Rejected(format!(
-                "`hookEventName` is {:?}, not {event:?}",
-                other.hook_event_name
+                "`hookEventName` is {:?}, not \"{event}\"",
+                specific.hook_event_name
             )));
         }
+        let top_level = self.top_level_decision(event);
         let specific = self.hook_specific_output.unwrap_or_default();
-        let is_permission = event.starts_with("Pre") && event != "PreCompact";
-        let new = match specific.permission_decision.filter(|_| is_permission) {
-            Some(PermissionDecision::Allow) => Some(Decision::Allow),
-            Some(PermissionDecision::Ask) => Some(Decision::Ask),
-            Some(PermissionDecision::Deny) => Some(Decision::Deny),
-            Some(PermissionDecision::Defer) | None => None,
-        };
-        let old = match self.decision {
-            Some(OldDecision::Block) => Some(Decision::Deny),
-            Some(OldDecision::Approve) if is_permission => Some(Decision::Allow),
-            // A prompt that ends the session goes no further. A tool call is made all the same.
-            _ if self.goes_on == Some(false) && event.starts_with("UserPrompt") => {
-                Some(Decision::Deny)
-            }
-            _ => None,
-        };
-        let decision = match (event, specific.decision) {
-            ("PermissionRequest", given) => given.map(|given| (given.behavior, given.message)),
-            _ => new
-                .map(|new| (new, specific.permission_decision_reason))
-                .or(old.map(|old| (old, self.reason))),
+        let decision = if event == Event::PermissionRequest {
+            specific.decision.map(|it| (it.behavior, it.message))
+        } else if let Some(decision) = specific.permission_decision(event) {
+            Some((decision, specific.permission_decision_reason))
+        } else {
+            top_level.map(|decision| (decision, self.reason))
         };
         let reply = Reply {
             decision: decision.map(|(decision, reason)| (decision, reason.unwrap_or_default())),
@@ -201,12 +179,58 @@ impl Printed {
         };
         Ok((reply, self.permission_decision.map(|_| Slip::Misplaced)))
     }
+
+    fn top_level_decision(&self, event: Event) -> Option<Decision> {
+        match self.decision {
+            Some(OldDecision::Block) => Some(Decision::Deny),
+            Some(OldDecision::Approve) if event.takes_permission_decision() => {
+                Some(Decision::Allow)
+            }
+            // A prompt that ends the session goes no further. A tool call is made all the same.
+            _ if self.goes_on == Some(false) && event.has_input("prompt") => Some(Decision::Deny),
+            _ => None,
+        }
+    }
+}
+
+impl Specific {
+    fn permission_decision(&self, event: Event) -> Option<Decision> {
+        if !event.takes_permission_decision() {
+            return None;
+        }
+        match self.permission_decision.as_ref()? {
+            PermissionDecision::Allow => Some(Decision::Allow),
+            PermissionDecision::Ask => Some(Decision::Ask),
+            PermissionDecision::Deny => Some(Decision::Deny),
+            PermissionDecision::Defer => None,
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::claude::client::hooks::Source;
+
+    #[test]
+    fn exit_2_blocks_a_model_switch_and_a_skills_command_but_no_permission_request() {
+        for (event, blocks) in [
+            (Event::PreModelSwitch, true),
+            (Event::PreSkillShellCommand, true),
+            (Event::PermissionRequest, false),
+        ] {
+            let settings = format!(r#"{{"hooks": {{"{event}": [{{"hooks": [{{}}]}}]}}}}"#);
+            let setup = crate::testing::setup_of([(".claude/settings.json", settings.as_str())]);
+            let hook = Source::all(&setup).flat_map(Source::hooks).next().unwrap();
+            let finished = Finished {
+                ending: Ending::Exited(2),
+                stdout: String::new(),
+                stderr: String::new(),
+            };
+            let (reply, _) = read(hook, &finished);
+            assert_eq!(reply.decision.is_some(), blocks, "{event}");
+        }
+    }
 
     #[test]
     fn only_exit_2_and_well_formed_json_block() {

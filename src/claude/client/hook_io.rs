@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::claude::facts::tools;
+use crate::claude::facts::Tool;
 
 /// One event. Fields that it doesn't have are empty, and those that claudegen has no use for are skipped.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -56,6 +56,11 @@ pub struct ToolCall<'a> {
 }
 
 impl<'a> ToolCall<'a> {
+    /// `None` for a server's tool.
+    pub fn tool(&self) -> Option<Tool> {
+        Tool::find(self.name)
+    }
+
     /// A string in the input, such as Grep's `path` or `glob`.
     pub fn text(&self, key: &str) -> Option<&'a str> {
         self.input.get(key)?.as_str()
@@ -63,8 +68,11 @@ impl<'a> ToolCall<'a> {
 
     /// The command line of a Bash, Monitor or PowerShell call.
     pub fn command(&self) -> Option<&'a str> {
-        self.text("command")
-            .filter(|_| tools::SHELLS.contains(&self.name))
+        if self.tool()?.is_shell() {
+            self.text("command")
+        } else {
+            None
+        }
     }
 
     /// The file that a Read, Edit, Write or NotebookEdit call names. The client makes it absolute.
@@ -75,7 +83,11 @@ impl<'a> ToolCall<'a> {
     }
 
     pub fn edited_file(&self) -> Option<&'a Path> {
-        self.file().filter(|_| tools::EDITING.contains(&self.name))
+        if self.tool()?.is_editing() {
+            self.file()
+        } else {
+            None
+        }
     }
 }
 

@@ -4,15 +4,12 @@
 
 use std::path::Path;
 
-use crate::claude::facts::events::{self, Event};
-use crate::claude::facts::{Scope, tools};
+pub use super::matcher::Matcher;
+use crate::claude::facts::{Event, HandlerType, Scope};
 pub use crate::claude::handler::Launch;
 use crate::claude::handler::OwnCall;
 use crate::claude::project::{Document, JsonFile, Setup, Site};
 use crate::format::tree::{Member, Node};
-
-/// A longer regular expression counts as broken. Real matchers hold a few tool names.
-pub const MAX_REGEX_BYTES: usize = 2_000;
 
 /// The file that declares a hook.
 #[derive(Clone, Copy, Debug)]
@@ -28,17 +25,10 @@ pub enum Source<'a> {
 impl<'a> Source<'a> {
     /// Every file that can declare hooks: settings, lowest precedence first, then frontmatter.
     pub fn all(setup: &'a Setup) -> impl Iterator<Item = Self> {
-        let skills = setup
-            .skills()
-            .iter()
-            .chain(setup.commands())
-            .map(Self::Skill);
-        setup
-            .settings()
-            .iter()
-            .map(Self::Settings)
-            .chain(skills)
-            .chain(setup.agents().iter().map(Self::Agent))
+        let settings = setup.settings().iter().map(Self::Settings);
+        let skills = setup.skills().iter().chain(setup.commands());
+        let agents = setup.agents().iter().map(Self::Agent);
+        settings.chain(skills.map(Self::Skill)).chain(agents)
     }
 
     pub fn path(self) -> &'a Path {
@@ -110,8 +100,12 @@ pub struct Group<'a> {
 
 impl<'a> Group<'a> {
     /// `None` for a name that the client doesn't know, and skips.
-    pub fn event(self) -> Option<&'static Event> {
-        events::find(&self.member.key)
+    pub fn known_event(self) -> Option<Event> {
+        Event::find(&self.member.key)
+    }
+
+    pub fn event(self) -> Option<&'static crate::claude::facts::events::Event> {
+        crate::claude::facts::events::find(&self.member.key)
     }
 
     pub fn matcher_text(self) -> &'a str {
@@ -147,7 +141,11 @@ impl<'a> Hook<'a> {
         self.node.get(key)?.as_str()
     }
 
-    /// `None` for the other types of handler.
+    pub fn handler_type(self) -> Option<HandlerType> {
+        HandlerType::find(self.text("type")?)
+    }
+
+    /// `None` for the types of handler other than `command`.
     pub fn launch(self) -> Option<Launch<'a>> {
         let args = self.node.get("args");
         let args = args.map(|args| args.items().iter().filter_map(Node::as_str).collect());
@@ -169,127 +167,44 @@ impl<'a> Hook<'a> {
     }
 
     pub fn is_async(self) -> bool {
-        ["async", "asyncRewake"]
-            .iter()
-            .any(|key| self.node.get(key).and_then(Node::as_bool) == Some(true))
+        self.is_on("async") || self.wakes_claude()
+    }
+
+    /// Whether it runs in the background, and wakes the model when it exits 2.
+    pub fn wakes_claude(self) -> bool {
+        self.is_on("asyncRewake")
+    }
+
+    fn is_on(self, key: &str) -> bool {
+        self.node.get(key).and_then(Node::as_bool) == Some(true)
     }
 
     /// Whether it is able to stop what its event announces.
     pub fn can_block(self) -> bool {
-        !self.is_async() && self.group.event().is_some_and(|event| event.power.blocks())
+        !self.is_async()
+            && self
+                .group
+                .known_event()
+                .is_some_and(|event| event.power().blocks())
     }
 
     /// Whether a crash, a timeout or a missing command blocks as well.
     pub fn fails_closed(self) -> bool {
         self.text("onFailure") == Some("block")
             && !self.is_async()
-            && self.group.event().is_some_and(can_fail_closed)
+            && self.group.known_event().is_some_and(Event::can_fail_closed)
     }
 }
 
 /// Whether `onFailure` has any effect on this event.
-pub fn can_fail_closed(event: &Event) -> bool {
-    event.power.blocks()
-        && !["Stop", "SubagentStop", "TaskCompleted", "TeammateIdle"].contains(&event.name)
-}
-
-#[derive(Clone, Debug)]
-pub enum Matcher<'a> {
-    All,
-    /// Exact names, in which case counts.
-    Names(Vec<&'a str>),
-    /// An unanchored JavaScript regular expression.
-    Regex(regress::Regex),
-    /// The same, for a pattern on which a backtracking engine could take hours.
-    Linear(regex::bytes::Regex),
-    /// It matches nothing, for this reason.
-    Broken(String),
-}
-
-impl<'a> Matcher<'a> {
-    pub fn parse(text: &'a str) -> Self {
-        if matches!(text, "" | "*") {
-            Self::All
-        } else if text
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "_- ,|".contains(c))
-        {
-            Self::Names(
-                text.split([',', '|'])
-                    .map(str::trim)
-                    .filter(|name| !name.is_empty())
-                    .collect(),
-            )
-        } else if text.len() > MAX_REGEX_BYTES {
-            Self::Broken(format!("it is longer than {MAX_REGEX_BYTES} bytes"))
-        } else {
-            match regress::Regex::new(text) {
-                Err(error) => Self::Broken(error.text.to_lowercase()),
-                Ok(_) if may_backtrack_for_long(text) => regex::bytes::RegexBuilder::new(text)
-                    .unicode(false)
-                    .build()
-                    .map_or_else(
-                        |_| Self::Broken("it is too tangled to test".into()),
-                        Self::Linear,
-                    ),
-                Ok(regex) => Self::Regex(regex),
-            }
-        }
-    }
-
-    pub fn matches(&self, subject: &str) -> bool {
-        match self {
-            Self::All => true,
-            Self::Names(names) => names.contains(&subject),
-            Self::Regex(regex) => regex.find(subject).is_some(),
-            Self::Linear(regex) => regex.is_match(subject.as_bytes()),
-            Self::Broken(_) => false,
-        }
-    }
-
-    /// Like [`Self::matches`], for a tool, which may answer to a second name.
-    pub fn matches_tool(&self, tool: &str) -> bool {
-        tools::names_of(tool).any(|name| self.matches(name))
-    }
-}
-
-/// Whether a group that repeats holds a repeat, or one alternative has a long row of them.
-fn may_backtrack_for_long(pattern: &str) -> bool {
-    let repeats = |text: &str| text.matches(['*', '+', '{']).count();
-    let has_repeated_group = [")*", ")+", "){"].iter().any(|end| pattern.contains(end));
-    (has_repeated_group && repeats(pattern) > 1)
-        || pattern
-            .split('|')
-            .any(|alternative| repeats(alternative) > 4)
+pub fn can_fail_closed(event: &crate::claude::facts::events::Event) -> bool {
+    Event::find(event.name).is_some_and(Event::can_fail_closed)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::claude::project::{Files, Places};
-
-    #[test]
-    fn a_matcher_is_a_list_of_names_or_else_a_regex() {
-        for (matcher, tool, matches) in [
-            ("*", "Read", true),
-            ("Edit, Write", "Write", true),
-            ("Edit|Write", "NotebookEdit", false),
-            ("Edit.*", "NotebookEdit", true),
-            ("write", "Write", false),
-            ("((.*)*)*!", "ListMcpResourcesTool", false),
-            ("Write(*.txt)", "Write", false),
-            ("Bash", "Monitor", true),
-            ("Bash", "PowerShell", false),
-            ("mcp__db", "mcp__db__query", false),
-            ("^mcp__(?!db__)", "mcp__web__get", true),
-        ] {
-            assert_eq!(
-                Matcher::parse(matcher).matches_tool(tool),
-                matches,
-                "{matcher} {tool}"
-            );
-        }
-    }
 
     #[test]
     fn hooks_come_from_settings_and_from_frontmatter() {

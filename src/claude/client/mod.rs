@@ -8,6 +8,7 @@ pub mod hook_io;
 pub mod hook_shape;
 pub mod hooks;
 pub mod listing;
+mod matcher;
 pub mod memory;
 pub mod permissions;
 pub mod settings;

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf, Prefix};
 
 use super::hook_io::Decision;
-use crate::claude::facts::{Scope, tools};
+use crate::claude::facts::{Scope, Tool, tools};
 use crate::claude::project::{JsonFile, Layout, Places};
 use crate::format::glob::{Case, GlobError, PathPattern};
 use crate::format::tree::Node;
@@ -68,14 +68,22 @@ impl<'a> Rule<'a> {
         }
     }
 
-    /// Whether its tool part names this tool: exactly, by a wildcard, or as the tool's MCP server.
-    pub fn names_tool(&self, tool: &str) -> bool {
-        let is_its_server = self.tool.starts_with("mcp__")
-            && self.tool.matches("__").count() == 1
-            && tool
-                .strip_prefix(self.tool)
-                .is_some_and(|rest| rest.starts_with("__"));
-        is_its_server || tools::names_of(tool).any(|name| wildcard_matches(self.tool, name))
+    /// The built-in tool that it is about, under its present name or a former one.
+    pub fn built_in(&self) -> Option<Tool> {
+        Tool::find(self.tool)
+    }
+
+    /// Whether its tool part names this tool: exactly, by an alias, by a wildcard, or as the tool's
+    /// MCP server. A wildcard is not tested against aliases.
+    pub fn names_tool(&self, name: &str) -> bool {
+        let pattern = tools::current_name(self.tool);
+        if let Some(tool) = Tool::find(name) {
+            let fits = |tool: Tool| wildcard_matches(pattern, tool.name());
+            return fits(tool) || tool.caught_with().is_some_and(fits);
+        }
+        let is_server = pattern.starts_with("mcp__") && pattern.matches("__").count() == 1;
+        let rest = name.strip_prefix(pattern).unwrap_or_default();
+        (is_server && rest.starts_with("__")) || wildcard_matches(pattern, name)
     }
 
     /// Whether its specifier covers one simple command, such as `git push origin`.
@@ -112,13 +120,14 @@ impl<'a> Rule<'a> {
 
     /// Whether its specifier covers the file at this absolute path, when it stands in the list for `decision`.
     pub fn covers_path(&self, file: &Path, decision: Decision, anchors: &Anchors) -> bool {
-        self.path().is_none_or(|path| {
-            let relative = anchors.relative(path.anchor, file);
-            relative.is_some_and(|relative| {
-                path.compile(decision)
-                    .is_ok_and(|pattern| pattern.covers(&relative))
-            })
-        })
+        let Some(path) = self.path() else {
+            return true;
+        };
+        let Some(relative) = anchors.relative(path.anchor, file) else {
+            return false;
+        };
+        path.compile(decision)
+            .is_ok_and(|pattern| pattern.covers(&relative))
     }
 }
 
@@ -226,20 +235,23 @@ impl<'a> Entry<'a> {
 
 /// A file's rules: deny, then ask, then allow. A plugin can't ship any.
 pub fn entries(file: &JsonFile) -> impl Iterator<Item = Entry<'_>> {
-    LISTS
-        .into_iter()
-        .filter(|_| file.site.layout != Layout::Plugin)
-        .flat_map(move |(key, decision)| {
-            let nodes = file.at(&["permissions", key]).map_or(&[][..], Node::items);
-            nodes.iter().filter_map(move |node| {
-                Some(Entry {
-                    file,
-                    decision,
-                    node,
-                    text: node.as_str()?,
-                })
+    let lists: &[_] = if file.site.layout == Layout::Plugin {
+        &[]
+    } else {
+        &LISTS
+    };
+    lists.iter().flat_map(move |&(key, decision)| {
+        let nodes = file.at(&["permissions", key]).map_or(&[][..], Node::items);
+        nodes.iter().filter_map(move |node| {
+            let text = node.as_str()?;
+            Some(Entry {
+                file,
+                decision,
+                node,
+                text,
             })
         })
+    })
 }
 
 /// Whether the whole text matches a pattern in which `*` stands for anything, spaces and slashes included.
@@ -279,6 +291,14 @@ mod tests {
             rule("mcp__db").names_tool("mcp__db__query")
                 && !rule("mcp__db").names_tool("mcp__dbx__query")
         );
+    }
+
+    #[test]
+    fn a_former_name_counts_only_when_it_is_written_in_full() {
+        assert!(rule("KillShell").names_tool("TaskStop"));
+        assert!(rule("TaskStop").names_tool("KillBash"));
+        assert!(!rule("Kill*").names_tool("TaskStop"));
+        assert!(!rule("Task*").names_tool("Agent"));
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! Whether the client accepts a settings file, and which value a key has once all scopes are read.
 
 use super::hook_shape;
-use crate::claude::facts::shape::{Mismatch, Reach};
+use crate::claude::facts::field::Field;
+use crate::claude::facts::shape::{Mismatch, Reach, Shape};
 use crate::claude::facts::{Scope, settings};
 use crate::claude::project::{JsonFile, JsonFileError, Layout, Setup};
 use crate::format::Span;
@@ -16,6 +17,41 @@ pub struct Fault {
     pub is_fatal: bool,
     /// The JSON that was plainly meant in place of the span.
     pub meant: Option<String>,
+}
+
+impl Fault {
+    /// A fault that costs only the part of the file that holds it.
+    pub fn new(span: &Span, problem: impl Into<String>) -> Self {
+        Self {
+            span: span.clone(),
+            problem: problem.into(),
+            is_fatal: false,
+            meant: None,
+        }
+    }
+
+    pub fn fatal_if(self, is_fatal: bool) -> Self {
+        Self { is_fatal, ..self }
+    }
+
+    /// Each way in which the value at `path` lacks the shape.
+    pub fn all(shape: Shape, path: &str, node: &Node) -> Vec<Self> {
+        let mismatches = shape.mismatches(path, node);
+        mismatches.into_iter().map(Self::from).collect()
+    }
+
+    /// The faults in those of an entry's fields that count when its `type` is `kind`.
+    pub fn in_fields(fields: &[Field], kind: &str, entry: &Node) -> Vec<Self> {
+        let mut faults = Vec::new();
+        for field in fields {
+            if field.needs.is_none_or(|(_, kinds)| kinds.contains(&kind))
+                && let Some(node) = entry.get(field.key)
+            {
+                faults.extend(Self::all(Shape::of(field.value_type), field.key, node));
+            }
+        }
+        faults
+    }
 }
 
 impl From<Mismatch<'_>> for Fault {
@@ -33,33 +69,24 @@ impl From<Mismatch<'_>> for Fault {
 pub fn rejection(file: &JsonFile) -> Option<Fault> {
     let (offset, problem) = match &file.root {
         Ok(root) => {
-            return value_faults(file)
-                .into_iter()
-                .chain(hook_shape::of_file(root))
-                .find(|it| it.is_fatal);
+            let mut faults = value_faults(file);
+            faults.extend(hook_shape::of_file(root));
+            return faults.into_iter().find(|fault| fault.is_fatal);
         }
         Err(JsonFileError::Syntax(error)) => {
             (error.offset, format!("it is not valid JSON ({error})"))
         }
         Err(JsonFileError::Unreadable(error)) => (0, error.to_string()),
     };
-    Some(Fault {
-        span: offset..offset,
-        problem,
-        is_fatal: true,
-        meant: None,
-    })
+    Some(Fault::new(&(offset..offset), problem).fatal_if(true))
 }
 
 /// The values of known keys that lack their shape, outside `hooks`. A plugin's hook file has no such keys.
 pub fn value_faults(file: &JsonFile) -> Vec<Fault> {
-    let root = file
-        .root
-        .iter()
-        .filter(|_| file.site.layout != Layout::Plugin);
-    root.flat_map(|root| settings::FILE.mismatches("", root))
-        .map(Fault::from)
-        .collect()
+    match &file.root {
+        Ok(root) if file.site.layout != Layout::Plugin => Fault::all(settings::FILE, "", root),
+        _ => Vec::new(),
+    }
 }
 
 /// The settings files that the client reads, lowest precedence first, without plugins' hook files.
@@ -73,17 +100,19 @@ fn is_accepted(file: &JsonFile) -> bool {
 
 /// The value that wins for a key, and its file. Not for the lists that add up across scopes.
 pub fn effective<'a>(setup: &'a Setup, keys: &[&str]) -> Option<(&'a JsonFile, &'a Node)> {
-    let known = || (1..=keys.len()).filter_map(|length| settings::find(&keys[..length]));
-    let fits =
-        |node| settings::find(keys).is_none_or(|key| key.shape.mismatches("", node).is_empty());
-    let is_read =
-        |file: &JsonFile| known().all(|key| is_read_in(key.reach, file.scope)) && is_accepted(file);
-    setup.settings().iter().rev().find_map(|file| {
-        Some((
-            file,
-            file.at(keys).filter(|node| fits(node) && is_read(file))?,
-        ))
-    })
+    for file in setup.settings().iter().rev() {
+        let Some(node) = file.at(keys) else {
+            continue;
+        };
+        let fits = settings::find(keys).is_none_or(|key| key.shape.mismatches("", node).is_empty());
+        let is_read = (1..=keys.len())
+            .filter_map(|length| settings::find(&keys[..length]))
+            .all(|key| is_read_in(key.reach, file.scope));
+        if fits && is_read && is_accepted(file) {
+            return Some((file, node));
+        }
+    }
+    None
 }
 
 pub fn is_read_in(reach: Reach, scope: Scope) -> bool {

@@ -326,6 +326,24 @@ impl Event {
         )
     }
 
+    /// Whether it comes before Claude can have changed folder.
+    pub fn is_at_start(self) -> bool {
+        matches!(self, Self::SessionStart | Self::Setup)
+    }
+
+    /// The event that fires for a hook which a subagent's frontmatter declares on this one.
+    pub fn in_subagent(self) -> Self {
+        match self {
+            Self::Stop => Self::SubagentStop,
+            other => other,
+        }
+    }
+
+    /// Whether any status but 0 fails the action, and not exit 2 alone.
+    pub fn blocks_on_any_failure(self) -> bool {
+        self == Self::WorktreeCreate
+    }
+
     /// Whether `onFailure` has any effect on it.
     pub fn can_fail_closed(self) -> bool {
         let ends_work = self.is_stop() || matches!(self, Self::TaskCompleted | Self::TeammateIdle);

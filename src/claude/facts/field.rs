@@ -233,7 +233,7 @@ fn tool(rule: String) -> Result<String, ValueError> {
         return Ok(rule);
     }
     Err(ValueError::UnknownTool {
-        nearest: spelling::nearest(name, tools::BUILT_IN.iter().copied()),
+        nearest: spelling::nearest(name, tools::Tool::names()),
         given: rule,
     })
 }

@@ -1,7 +1,7 @@
 //! Every field of every kind.
 
+use super::HandlerType;
 use super::Kind;
-use super::events::HANDLER_TYPES;
 use super::field::Field;
 use super::field::Type::{
     Bool, Choice, ChoiceOrInteger, Globs, Integer, Model, Names, Pairs, Strings, Text, Tools, Tree,
@@ -78,7 +78,7 @@ pub const OUTPUT_STYLE: &[Field] = &[
 /// One handler of a hook.
 #[rustfmt::skip]
 pub const HANDLER: &[Field] = &[
-    Field::new("type", Choice(HANDLER_TYPES), "What kind of handler it is; required"),
+    Field::new("type", Choice(HandlerType::NAMES), "What kind of handler it is; required"),
     Field::new("if", Text, "One permission rule that a tool call must match").since(85),
     Field::new("command", Text, "The command to run").needs("type", &["command"]),
     Field::new("args", Strings, "Its arguments; with these, no shell is used").needs("type", &["command"]).since(139),

@@ -14,6 +14,8 @@ pub const MEMORY_BYTES: usize = 4 * 1024 * 1024;
 pub const AUTO_MEMORY_LINES: usize = 200;
 /// Bytes of the auto memory index that load.
 pub const AUTO_MEMORY_BYTES: usize = 25_000;
+/// Seconds after which a SessionEnd hook is cut off, whatever its `timeout`.
+pub const SESSION_END_SECONDS: f64 = 60.0;
 /// How many `@path` imports deep the client goes.
 pub const IMPORT_HOPS: usize = 4;
 /// How many patterns the braces of one `paths` field may expand to.

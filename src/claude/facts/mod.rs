@@ -11,15 +11,15 @@ mod kind;
 pub mod limits;
 pub mod names;
 pub mod plugin;
+pub mod reply;
 pub mod settings;
 pub mod shape;
 mod table;
-mod tool;
 pub mod tools;
 mod version;
 
 pub use event::{Event, Power, Subject, UnknownEvent};
 pub use handler_type::HandlerType;
 pub use kind::{Kind, Scope};
-pub use tool::Tool;
+pub use tools::Tool;
 pub use version::Version;

@@ -1,17 +1,26 @@
 //! Names that Claude Code already uses.
 
-/// Slash commands and bundled skills. A skill of the same name takes theirs over.
+/// Slash commands, their aliases and bundled skills. A skill of the same name takes theirs over.
 #[rustfmt::skip]
 pub const BUILT_IN_COMMANDS: &[&str] = &[
-    "add-dir", "advisor", "agents", "artifacts", "auto-mode-setup", "autocompact", "autofix-pr", "background", "batch",
-    "branch", "btw", "bug", "cd", "chrome", "claude-api", "clear", "code-review", "color", "compact", "config", "context",
-    "copy", "cost", "dataviz", "debug", "deep-research", "desktop", "diff", "doctor", "effort", "exit", "export", "fast",
-    "feedback", "fewer-permission-prompts", "focus", "fork", "goal", "help", "hooks", "ide", "import", "init", "insights",
-    "keybindings", "list-agents", "login", "logout", "loop", "mcp", "memory", "model", "output-style", "permissions", "plan",
-    "plugin", "plugin-authoring", "recap", "release-notes", "reload-plugins", "reload-skills", "remote-control", "rename",
-    "resume", "review", "rewind", "run", "sandbox", "schedule", "security-review", "simplify", "skills", "stats", "status",
-    "statusline", "stop", "tasks", "teleport", "theme", "update-config", "upgrade", "usage", "verify", "vim", "voice",
-    "workflow-authoring", "workflows",
+    "__remote-workflow", "add-dir", "advisor", "agents", "allowed-tools", "android", "app",
+    "artifacts", "auto-mode-setup", "autocompact", "autofix-pr", "background", "batch", "bg",
+    "branch", "btw", "bug", "cd", "checkpoint", "checkup", "chrome", "claude-api", "clear",
+    "code-review", "color", "compact", "config", "context", "continue", "copy", "cost", "dataviz",
+    "debug", "deep-research", "design-login", "design-sync", "desktop", "diff", "doctor", "effort",
+    "exit", "export", "fast", "feedback", "fewer-permission-prompts", "focus", "fork", "goal",
+    "heapdump", "help", "hooks", "ide", "import", "init", "insights", "install-github-app",
+    "install-slack-app", "ios", "keybindings", "list-agents", "login", "logout", "loop", "mcp",
+    "memory", "mobile", "model", "name", "new", "output-style", "passes", "peers", "permissions",
+    "plan", "plugin", "plugin-authoring", "powerup", "privacy-settings", "proactive", "quit",
+    "radio", "rc", "recap", "release-notes", "reload-plugins", "reload-skills", "remote-control",
+    "remote-env", "rename", "reset", "resume", "review", "rewind", "routines", "run",
+    "run-skill-generator", "sandbox", "schedule", "scroll-speed", "security-review", "settings",
+    "setup-bedrock", "setup-vertex", "share", "simplify", "skills", "stats", "status", "statusline",
+    "stickers", "stop", "subtask", "tasks", "team-onboarding", "teleport", "terminal-setup",
+    "theme", "tui", "ultrareview", "undo", "update-config", "upgrade", "usage", "usage-credits",
+    "verify", "vim", "voice", "web-setup", "workflow-authoring", "workflow-launch-exec",
+    "workflows",
 ];
 
 pub const BUILT_IN_AGENTS: &[&str] = &[
@@ -35,6 +44,16 @@ pub const RESERVED_SERVERS: &[&str] = &[
     "computer-use",
     "Claude Preview",
     "Claude Browser",
+];
+
+/// The variables that hold a folder when a hook runs, from the client or from the system.
+pub const FOLDER_VARIABLES: &[&str] = &[
+    "CLAUDE_PROJECT_DIR",
+    "CLAUDE_PLUGIN_ROOT",
+    "CLAUDE_PLUGIN_DATA",
+    "HOME",
+    "PWD",
+    "USERPROFILE",
 ];
 
 pub const MODEL_ALIASES: &[&str] = &[

@@ -9,6 +9,19 @@ use super::shape::{Key, STRINGS, Shape, key};
 /// A whole settings file. The inside of `hooks` has rules of its own.
 pub const FILE: Shape = Object(KEYS);
 
+/// Settings whose keys are names of the user's choosing, and so are never taken for events.
+#[rustfmt::skip]
+pub const NAMED_BY_USER: &[&str] = &[
+    "mcpServers", "managedMcpServers", "lspServers", "pluginConfigs", "enabledPlugins",
+    "extraKnownMarketplaces", "env", "skillOverrides", "modelSettings",
+];
+
+/// The settings files of a project: the shared one, then the personal one.
+pub const FILE_NAMES: [&str; 2] = ["settings.json", "settings.local.json"];
+
+/// All that a plugin's own `settings.json` can set.
+pub const PLUGIN_KEYS: &[&str] = &["agent", "subagentStatusLine"];
+
 /// Keys that the client reads from `.claude.json` alone.
 #[rustfmt::skip]
 pub const CLIENT_STATE_KEYS: &[&str] = &[

@@ -3,7 +3,7 @@
 use super::{at_field, dedicated_code, hook, in_code, script};
 use crate::check::programs::{Code, Tone};
 use crate::check::rules::prelude::*;
-use crate::claude::facts::events::Power;
+use crate::claude::facts::{Event, Power};
 
 pub const RULE: Rule = Rule {
     name: "hook-cannot-block",
@@ -40,69 +40,59 @@ const MENDING: &[&str] = &[
     "fix", "revert", "undo", "remove", "restore", "replace", "rewrite",
 ];
 
+/// Signs that code judges what a file holds.
+const CONTENT_MARKS: &[&str] = &[
+    "grep",
+    "content",
+    "new_string",
+    "open(",
+    "read_text",
+    "readFile",
+];
+
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, _, code) in dedicated_code(cx) {
-        let (name, Some(span)) = (event.name, code.block()) else {
+        let Some(span) = code.block() else {
             continue;
         };
-        let wakes = hook.node.get("asyncRewake").and_then(|node| node.as_bool()) == Some(true);
-        match event.power {
+        let wakes = hook.wakes_claude();
+        match event.power() {
             Power::Blocks | Power::BlocksByJson
-                if hook.is_async() && (!wakes || name == "PreToolUse") =>
+                if hook.is_async() && (!wakes || event == Event::PreToolUse) =>
             {
-                at_field(
-                    report,
-                    hook,
-                    "command",
-                    "this hook is async, so it runs in the background and can never block",
-                )
-                .severity(if wakes {
+                let message =
+                    "this hook is async, so it runs in the background and can never block";
+                let severity = if wakes {
                     Severity::Warning
                 } else {
                     Severity::Error
-                })
-                .help("remove `async`, so that Claude Code waits for its verdict");
+                };
+                at_field(report, hook, "command", message)
+                    .severity(severity)
+                    .help("remove `async`, so that Claude Code waits for its verdict");
             }
-            Power::BlocksByJson
-                if name == "PermissionRequest"
-                    && !code.mentions("behavior")
-                    && code.exit_2().is_some() =>
-            {
-                in_code(
-                    cx,
-                    report,
-                    hook,
-                    code,
-                    span,
-                    "PermissionRequest ignores exit status 2, so the request goes on as usual",
-                )
-                .help("move the hook to PreToolUse, or reply with `hookSpecificOutput.decision.behavior` \"deny\"");
+            Power::BlocksByJson if !code.mentions("behavior") && code.exit_2().is_some() => {
+                let message =
+                    format!("{event} ignores exit status 2, so the request goes on as usual");
+                let mend = "move the hook to PreToolUse, or reply with `hookSpecificOutput.decision.behavior` \"deny\"";
+                in_code(cx, report, hook, code, span, message).help(mend);
             }
             Power::Comments if is_ban(code, hook.group.matcher_text() == "Bash") => {
-                in_code(
-                    cx,
-                    report,
-                    hook,
-                    code,
-                    span,
-                    format!("{name} comes after the tool has run, so this can't prevent anything"),
-                )
-                .severity(Severity::Warning)
-                .help("move the hook to PreToolUse");
+                let message =
+                    format!("{event} comes after the tool has run, so this can't prevent anything");
+                in_code(cx, report, hook, code, span, message)
+                    .severity(Severity::Warning)
+                    .help("move the hook to PreToolUse");
             }
             Power::Observes if !wakes && !code.exit_2().is_some_and(|exit| exit.is_on_error) => {
-                in_code(
-                    cx,
-                    report,
-                    hook,
-                    code,
-                    span,
-                    format!(
-                        "{name} can't be blocked, so the action goes ahead and Claude isn't told"
-                    ),
-                )
-                .severity(Severity::Warning)
-                .help("use an event that can block, such as PreToolUse, UserPromptSubmit or Stop");
+                let message = format!(
+                    "{event} can't be blocked, so the action goes ahead and Claude isn't told"
+                );
+                in_code(cx, report, hook, code, span, message)
+                    .severity(Severity::Warning)
+                    .help(
+                        "use an event that can block, such as PreToolUse, UserPromptSubmit or Stop",
+                    );
             }
             _ => {}
         }
@@ -116,16 +106,7 @@ fn is_ban(code: &Code, is_on_commands: bool) -> bool {
             .iter()
             .any(|word| print.text.to_lowercase().contains(word))
     });
-    let reads_content = [
-        "grep",
-        "content",
-        "new_string",
-        "open(",
-        "read_text",
-        "readFile",
-    ]
-    .iter()
-    .any(|mark| code.mentions(mark));
+    let reads_content = CONTENT_MARKS.iter().any(|mark| code.mentions(mark));
     let least = if is_on_commands || !reads_content {
         Tone::Forbids
     } else {

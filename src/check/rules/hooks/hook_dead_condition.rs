@@ -6,8 +6,7 @@ use crate::check::rules::{permissions::pattern_flaw, tool_names};
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::hooks::Hook;
 use crate::claude::client::permissions;
-use crate::claude::facts::events::{Event, Subject};
-use crate::claude::facts::tools;
+use crate::claude::facts::{Event, Tool, tools};
 
 pub const RULE: Rule = Rule {
     name: "hook-dead-condition",
@@ -39,14 +38,10 @@ fn check(cx: &Context, report: &mut Report) {
             continue;
         };
         if let Some((problem, mend, severity)) = diagnose(cx, hook, event, text) {
-            at_field(
-                report,
-                hook,
-                "if",
-                format!("{problem}, so this hook never runs"),
-            )
-            .severity(severity)
-            .help(mend);
+            let message = format!("{problem}, so this hook never runs");
+            at_field(report, hook, "if", message)
+                .severity(severity)
+                .help(mend);
         } else if let Some((missed, specifier)) = missed_tool(cx, hook, text) {
             let message = format!(
                 "an `if` goes by the tool's own name, so this hook doesn't run for {missed}"
@@ -61,67 +56,53 @@ fn check(cx: &Context, report: &mut Report) {
 fn diagnose(
     cx: &Context,
     hook: Hook,
-    event: &Event,
+    event: Event,
     text: &str,
 ) -> Option<(String, String, Severity)> {
     let error = |problem: String, mend: &str| Some((problem, mend.to_owned(), Severity::Error));
-    if event.subject != Subject::Tool && event.name != "PreSkillShellCommand" {
-        return error(
-            format!(
-                "`if` is met only on tool events, and {} is none",
-                event.name
-            ),
-            "remove the `if`",
-        );
+    if !event.has_tool_call() {
+        let problem = format!("`if` is met only on tool events, and {event} is none");
+        return error(problem, "remove the `if`");
     }
     let rule = match permissions::Rule::parse(text) {
         Ok(rule) if !rule.tool.contains(['|', ',', ' ']) && rule.tool != "*" => rule,
         _ => {
-            return error(
-                format!("`if` takes one permission rule, which `{text}` is not"),
-                ONE_RULE,
-            );
+            let problem = format!("`if` takes one permission rule, which `{text}` is not");
+            return error(problem, ONE_RULE);
         }
     };
     if let Some(unknown) = tool_names::judge(cx, rule.tool) {
-        return Some((
-            unknown.problem,
-            unknown
-                .meant
-                .map_or(ONE_RULE.into(), |meant| format!("write `{meant}`")),
-            unknown.severity,
-        ));
+        let mend = match unknown.meant {
+            Some(meant) => format!("write `{meant}`"),
+            None => ONE_RULE.to_owned(),
+        };
+        return Some((unknown.problem, mend, unknown.severity));
     }
     if let Some((flaw, severity)) = pattern_flaw(rule, Decision::Deny) {
-        return Some((
-            format!("in this `if`, {}", flaw.problem),
-            flaw.mend.replace("rule for", "handler for"),
-            severity,
-        ));
+        let problem = format!("in this `if`, {}", flaw.problem);
+        let mend = flaw.mend.replace("rule for", "handler for");
+        return Some((problem, mend, severity));
     }
     let matcher = hook.group.matcher();
-    let is_excluded = tools::BUILT_IN.contains(&rule.tool)
-        && !tools::BUILT_IN
-            .iter()
-            .any(|tool| rule.names_tool(tool) && matcher.matches_tool(tool))
-        && tools::BUILT_IN
-            .iter()
-            .any(|tool| matcher.matches_tool(tool))
-        && !["Task", "Agent"].contains(&rule.tool);
-    is_excluded.then_some(())?;
-    error(
-        format!("`if` is about {}, which the matcher leaves out", rule.tool),
-        "make the two name the same tool",
-    )
+    let matched: Vec<_> = Tool::names()
+        .filter(|tool| matcher.matches_tool(tool))
+        .collect();
+    let is_left_out = !matched.is_empty() && !matched.iter().any(|tool| rule.names_tool(tool));
+    if rule.built_in().is_some() && is_left_out {
+        let problem = format!("`if` is about {}, which the matcher leaves out", rule.tool);
+        return error(problem, "make the two name the same tool");
+    }
+    None
 }
 
 /// The one of Edit and Write that the matcher names, and that no `if` of the same command is about.
 fn missed_tool<'a>(cx: &Context, hook: Hook, text: &'a str) -> Option<(&'static str, &'a str)> {
     let rule = permissions::Rule::parse(text).ok()?;
-    let other = [("Edit", "Write"), ("Write", "Edit")]
-        .into_iter()
-        .find(|(tool, _)| *tool == rule.tool)?
-        .1;
+    let other = match rule.built_in()? {
+        Tool::Edit => Tool::Write.name(),
+        Tool::Write => Tool::Edit.name(),
+        _ => return None,
+    };
     let is_twin = |it: Hook| {
         it.launch() == hook.launch()
             && it

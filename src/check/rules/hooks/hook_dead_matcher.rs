@@ -3,11 +3,11 @@
 use super::{at, groups, hook, rewrite};
 use crate::check::rules::prelude::*;
 use crate::check::rules::tool_names;
-use crate::claude::client::hooks::Matcher;
-use crate::claude::facts::events::{Event, Subject};
-use crate::claude::facts::{names, tools};
+use crate::claude::client::hooks::{self, Matcher};
+use crate::claude::facts::{Event, Subject, Tool, names, tools};
 use crate::claude::project::Layout;
 use crate::format::spelling;
+use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {
     name: "hook-dead-matcher",
@@ -32,18 +32,7 @@ the matcher.",
     check,
 };
 
-/// The values that are documented for events whose subjects may grow.
-#[rustfmt::skip]
-const DOCUMENTED: &[(&str, &[&str])] = &[
-    ("Notification", &[
-        "permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog", "elicitation_url_dialog",
-        "elicitation_complete", "elicitation_response", "agent_needs_input", "agent_completed",
-    ]),
-    ("StopFailure", &[
-        "rate_limit", "overloaded", "authentication_failed", "oauth_org_not_allowed", "billing_error",
-        "invalid_request", "model_not_found", "server_error", "max_output_tokens", "unknown",
-    ]),
-];
+const IN_IF: &str = "name only the tool here, and put a rule such as `Bash(rm *)` or `Edit(*.ts)` in the handler's `if`";
 
 struct Dead {
     problem: String,
@@ -81,82 +70,69 @@ impl Dead {
 
 fn check(cx: &Context, report: &mut Report) {
     for (group, event) in groups(cx) {
+        let Some(node) = group.node.get("matcher") else {
+            continue;
+        };
         let text = group.matcher_text();
-        let Some(node) = group
-            .node
-            .get("matcher")
-            .filter(|_| !matches!(text, "" | "*" | ".*"))
-        else {
-            continue;
-        };
-        if event.subject == Subject::Nothing {
-            at(
-                report,
-                group.source,
-                node,
-                format!(
-                    "{} ignores its matcher, so these hooks run every time",
-                    event.name
-                ),
-            )
-            .severity(Severity::Warning)
-            .help("remove the matcher, and test the event's input in the hook");
+        if matches!(text, "" | "*" | ".*") {
             continue;
         }
-        let (dead, effect) = match group.matcher() {
-            _ if event.name == "FileChanged" => (
-                watch_list(text).into_iter().collect(),
-                "these hooks never run",
-            ),
-            Matcher::Names(names) => {
-                let dead: Vec<_> = names
-                    .iter()
-                    .filter_map(|name| of_name(cx, event, name, &names))
-                    .collect();
-                let effect = if dead.len() == names.len() {
-                    "these hooks never run"
-                } else {
-                    "that part never matches"
-                };
-                (dead, effect)
+        if event.subject() == Subject::Nothing {
+            let message = format!("{event} ignores its matcher, so these hooks run every time");
+            at(report, group.source, node, message)
+                .severity(Severity::Warning)
+                .help("remove the matcher, and test the event's input in the hook");
+            continue;
+        }
+        let (parts, is_all) = dead_parts(cx, event, text);
+        let effect = if is_all {
+            "these hooks never run"
+        } else {
+            "that part never matches"
+        };
+        for dead in parts {
+            let message = format!("{}, so {effect}", dead.problem);
+            let finding = at(report, group.source, node, message);
+            finding.severity(dead.severity).help(dead.mend);
+            if let Some((given, meant)) = dead.slip {
+                let mended = text.replacen(&given, &meant, 1);
+                finding.fix(rewrite(group.source, &node.span, text, &mended));
             }
-            matcher => (
-                of_pattern(event, text, &matcher).into_iter().collect(),
-                "these hooks never run",
-            ),
-        };
-        for Dead {
-            problem,
-            mend,
-            slip,
-            severity,
-        } in dead
-        {
-            let mended = slip.map(|(given, meant)| text.replacen(&given, &meant, 1));
-            at(
-                report,
-                group.source,
-                node,
-                format!("{problem}, so {effect}"),
-            )
-            .severity(severity)
-            .help(mend)
-            .fix(mended.and_then(|mended| rewrite(group.source, &node.span, text, &mended)));
         }
-        let own = cx.servers().filter(|(file, _)| {
-            file.site.layout == Layout::Plugin && file.site == *group.source.site()
-        });
-        for (_, server) in own.filter(|(_, server)| {
-            text.contains(&format!("mcp__{}__", server.key)) && !text.contains("plugin_")
-        }) {
-            at(
-                report,
-                group.source,
-                node,
-                "the tools of a plugin's own server carry the plugin's name, so this misses them",
-            )
-            .severity(Severity::Warning)
-            .help(format!("write `mcp__plugin_PLUGIN_{}__.*`", server.key));
+        check_own_servers(cx, report, group, node);
+    }
+}
+
+/// The parts of a matcher that can match nothing, and whether that is all of it.
+fn dead_parts(cx: &Context, event: Event, text: &str) -> (Vec<Dead>, bool) {
+    if event == Event::FileChanged {
+        return (Vec::from_iter(watch_list(text)), true);
+    }
+    let matcher = Matcher::parse(text);
+    let Matcher::Names(names) = &matcher else {
+        return (Vec::from_iter(of_pattern(event, text, &matcher)), true);
+    };
+    let dead: Vec<_> = names
+        .iter()
+        .filter_map(|name| of_name(cx, event, name, names))
+        .collect();
+    let is_all = dead.len() == names.len();
+    (dead, is_all)
+}
+
+fn check_own_servers(cx: &Context, report: &mut Report, group: hooks::Group, node: &Node) {
+    let site = group.source.site();
+    let text = group.matcher_text();
+    if site.layout != Layout::Plugin || text.contains("plugin_") {
+        return;
+    }
+    for (file, server) in cx.servers() {
+        if file.site == *site && text.contains(&format!("mcp__{}__", server.key)) {
+            let message =
+                "the tools of a plugin's own server carry the plugin's name, so this misses them";
+            at(report, group.source, node, message)
+                .severity(Severity::Warning)
+                .help(format!("write `mcp__plugin_PLUGIN_{}__.*`", server.key));
         }
     }
 }
@@ -168,36 +144,22 @@ fn watch_list(text: &str) -> Option<Dead> {
     })
 }
 
-fn of_name(cx: &Context, event: &Event, name: &str, all: &[&str]) -> Option<Dead> {
-    let among = |values: &[&str]| {
-        let problem = format!(
-            "the matcher of {} is tested against {}, never `{name}`",
-            event.name,
-            values.join(", ")
-        );
-        let meant = spelling::nearest(name, values.iter().copied());
-        (!values.contains(&name)).then(|| {
-            Dead::slip(
-                problem,
-                name,
-                meant,
-                "use one of those, or no matcher".into(),
-            )
-        })
+fn of_name(cx: &Context, event: Event, name: &str, all: &[&str]) -> Option<Dead> {
+    let (values, severity) = match event.subject() {
+        Subject::Tool => return of_tool(cx, name, all),
+        Subject::Agent => return of_agent(cx, name),
+        Subject::Nothing | Subject::Open(_) => return None,
+        Subject::OneOf(values) if all.len() == 1 => (values, Severity::Error),
+        Subject::OneOf(values) | Subject::Documented(_, values) => (values, Severity::Warning),
     };
-    match event.subject {
-        Subject::Tool => of_tool(cx, name, all),
-        Subject::OneOf(values) => Some(among(values)?.at_most(if all.len() > 1 {
-            Severity::Warning
-        } else {
-            Severity::Error
-        })),
-        Subject::Open("agent type") => of_agent(cx, name),
-        _ => Some(
-            among(DOCUMENTED.iter().find(|(name, _)| *name == event.name)?.1)?
-                .at_most(Severity::Warning),
-        ),
+    if values.contains(&name) {
+        return None;
     }
+    let listed = values.join(", ");
+    let problem = format!("the matcher of {event} is tested against {listed}, never `{name}`");
+    let meant = spelling::nearest(name, values.iter().copied());
+    let otherwise = "use one of those, or no matcher".to_owned();
+    Some(Dead::slip(problem, name, meant, otherwise).at_most(severity))
 }
 
 fn of_tool(cx: &Context, name: &str, all: &[&str]) -> Option<Dead> {
@@ -208,7 +170,7 @@ fn of_tool(cx: &Context, name: &str, all: &[&str]) -> Option<Dead> {
         );
         return Some(Dead::slip(problem, name, Some(&meant), String::new()));
     }
-    if all.iter().all(|name| tool_names::is_retired(name)) {
+    if all.iter().all(|name| tools::is_retired(name)) {
         return Some(Dead::new(
             format!("Claude Code no longer has the tool `{name}`"),
             "name the tools it has, such as `Edit|Write`",
@@ -261,60 +223,50 @@ fn of_agent(cx: &Context, name: &str) -> Option<Dead> {
     })
 }
 
-fn of_pattern(event: &Event, text: &str, matcher: &Matcher) -> Option<Dead> {
-    let is_live = match event.subject {
+fn of_pattern(event: Event, text: &str, matcher: &Matcher) -> Option<Dead> {
+    let is_on_tools = event.subject() == Subject::Tool;
+    let is_live = match event.subject() {
         Subject::Tool => {
             text.contains("mcp")
                 || text.contains("__")
-                || tools::BUILT_IN
-                    .iter()
-                    .any(|tool| matcher.matches_tool(tool))
+                || Tool::names().any(|tool| matcher.matches(tool))
         }
         Subject::OneOf(values) => values.iter().any(|value| matcher.matches(value)),
         _ => true,
     };
+    let is_broken = matches!(matcher, Matcher::Broken(_));
+    if is_live && !is_broken {
+        return None;
+    }
     let has_arguments = text
         .split_once(['(', ':', ' '])
-        .is_some_and(|(tool, _)| tools::BUILT_IN.contains(&tool));
-    let is_broken = matches!(matcher, Matcher::Broken(_));
-    let in_if = "name only the tool here, and put a rule such as `Bash(rm *)` or `Edit(*.ts)` in the handler's `if`";
-    match matcher {
-        _ if event.subject == Subject::Tool && has_arguments && (is_broken || !is_live) => {
-            Some(Dead::new(
-                "a matcher is tested against the tool's name only, never its arguments",
-                in_if,
-            ))
-        }
-        Matcher::Broken(reason) => {
-            let mend = if text.contains("*.") {
-                in_if
-            } else {
-                "write `.*` for any text, and escape brackets"
-            };
-            Some(Dead::new(
-                format!("this matcher is no valid regular expression ({reason})"),
-                mend,
-            ))
-        }
-        _ if is_live => None,
-        // A server's tool can have any name, so only a pattern that no name could match is surely dead.
-        _ if event.subject == Subject::Tool => {
-            let is_sure = text.contains(['/', '=', '"', ' ']) || text.contains("\\.");
-            let dead = Dead::new(
-                "as a regular expression, this matcher fits the name of no built-in tool",
-                in_if,
-            );
-            Some(dead.at_most(if is_sure {
-                Severity::Error
-            } else {
-                Severity::Warning
-            }))
-        }
-        _ => Some(Dead::new(
-            format!("this matcher fits no value that {} has", event.name),
-            "remove the matcher",
-        )),
+        .is_some_and(|(tool, _)| Tool::find(tool).is_some());
+    if is_on_tools && has_arguments {
+        let problem = "a matcher is tested against the tool's name only, never its arguments";
+        return Some(Dead::new(problem, IN_IF));
     }
+    if let Matcher::Broken(reason) = matcher {
+        let problem = format!("this matcher is no valid regular expression ({reason})");
+        let mend = if text.contains("*.") {
+            IN_IF
+        } else {
+            "write `.*` for any text, and escape brackets"
+        };
+        return Some(Dead::new(problem, mend));
+    }
+    if !is_on_tools {
+        let problem = format!("this matcher fits no value that {event} has");
+        return Some(Dead::new(problem, "remove the matcher"));
+    }
+    // A server's tool can have any name, so only a pattern that no name could match is surely dead.
+    let is_sure = text.contains(['/', '=', '"', ' ']) || text.contains("\\.");
+    let severity = if is_sure {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
+    let problem = "as a regular expression, this matcher fits the name of no built-in tool";
+    Some(Dead::new(problem, IN_IF).at_most(severity))
 }
 
 #[cfg(test)]

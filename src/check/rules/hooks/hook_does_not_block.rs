@@ -4,7 +4,7 @@ use super::{dedicated_code, edit_code, hook, in_code, script};
 use crate::check::programs::{Code, Language, Print, Stream, Tone};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hooks::Hook;
-use crate::claude::facts::events::{Event, Power};
+use crate::claude::facts::{Event, Power};
 
 pub const RULE: Rule = Rule {
     name: "hook-does-not-block",
@@ -56,8 +56,7 @@ const CHECKERS: &[&str] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program, code) in dedicated_code(cx) {
-        // There, any status but 0 fails the action.
-        if event.power != Power::Blocks || event.name == "WorktreeCreate" || hook.is_async() {
+        if event.power() != Power::Blocks || event.blocks_on_any_failure() || hook.is_async() {
             continue;
         }
         let failure_blocks = hook.fails_closed() || program.blocks_on_failure();
@@ -71,47 +70,46 @@ fn check(cx: &Context, report: &mut Report) {
 }
 
 /// Reports each exit that is a verdict and doesn't block, and says whether there was one.
-fn check_exits(cx: &Context, report: &mut Report, hook: Hook, event: &Event, code: &Code) -> bool {
+fn check_exits(cx: &Context, report: &mut Report, hook: Hook, event: Event, code: &Code) -> bool {
     let mut found = false;
-    for (exit, status) in code
-        .exits
-        .iter()
-        .filter_map(|exit| Some((exit, exit.status.filter(|status| ![0, 2].contains(status))?)))
-    {
-        let prints: Vec<_> = code.prints_before(exit).collect();
-        let tones = || prints.iter().map(|print| print.tone());
-        let severity = match (tones().max().unwrap_or(Tone::Neutral), code.may_block()) {
-            _ if prints
-                .iter()
-                .any(|print| print.is_json && print.stream == Stream::Out) =>
-            {
-                continue;
-            }
-            (Tone::Refuses, false) => Severity::Error,
-            (Tone::Refuses, true) if !code.mentions("ecision") => Severity::Warning,
-            _ if exit.is_on_error || tones().any(|tone| tone == Tone::Lenient) => continue,
-            (Tone::Forbids | Tone::Neutral, false) => Severity::Warning,
-            (Tone::Forbids, true) if !code.mentions("ecision") => Severity::Warning,
-            _ => continue,
+    for exit in &code.exits {
+        let Some(status) = exit.status.filter(|status| ![0, 2].contains(status)) else {
+            continue;
         };
-        let is_number = code.text.get(exit.span.clone()) == Some(&status.to_string());
-        in_code(
-            cx,
-            report,
-            hook,
-            code,
-            &exit.span,
-            format!(
-                "exit status {status} doesn't block, only 2 does, so {}",
-                outcome(event)
-            ),
-        )
-        .severity(severity)
-        .help(MEND)
-        .fix(edit_code(cx, code, &exit.span, "2").filter(|_| is_number));
+        let prints: Vec<_> = code.prints_before(exit).collect();
+        let Some(severity) = severity_of(code, &prints, exit.is_on_error) else {
+            continue;
+        };
+        let outcome = outcome(event);
+        let message = format!("exit status {status} doesn't block, only 2 does, so {outcome}");
+        let finding = in_code(cx, report, hook, code, &exit.span, message);
+        finding.severity(severity).help(MEND);
+        if code.text.get(exit.span.clone()) == Some(&status.to_string()) {
+            finding.fix(edit_code(cx, code, &exit.span, "2"));
+        }
         found = true;
     }
     found
+}
+
+/// How surely an exit was meant to block, going by what is printed before it. `None` if it wasn't.
+fn severity_of(code: &Code, prints: &[&Print], is_on_error: bool) -> Option<Severity> {
+    if prints
+        .iter()
+        .any(|print| print.is_json && print.stream == Stream::Out)
+    {
+        return None;
+    }
+    let tones = || prints.iter().map(|print| print.tone());
+    let has_decision = code.mentions("ecision");
+    match (tones().max().unwrap_or(Tone::Neutral), code.may_block()) {
+        (Tone::Refuses, false) => Some(Severity::Error),
+        (Tone::Refuses, true) if !has_decision => Some(Severity::Warning),
+        _ if is_on_error || tones().any(|tone| tone == Tone::Lenient) => None,
+        (Tone::Forbids | Tone::Neutral, false) => Some(Severity::Warning),
+        (Tone::Forbids, true) if !has_decision => Some(Severity::Warning),
+        _ => None,
+    }
 }
 
 /// Reports code that has no means to block, and says or is named as if it had.
@@ -119,86 +117,55 @@ fn check_claims(
     cx: &Context,
     report: &mut Report,
     hook: Hook,
-    event: &Event,
+    event: Event,
     code: &Code,
     failure_blocks: bool,
 ) {
-    let is_guard = event.name == "PreToolUse";
-    // Elsewhere, stdout is context for Claude and may speak of anything.
-    let is_claim = |print: &&Print| !print.is_json && (print.stream == Stream::Err || is_guard);
-    let least = if code.is_named_as_guard() {
-        Tone::Forbids
-    } else {
-        Tone::Refuses
-    };
-    if let Some(print) = code
-        .prints
-        .iter()
-        .filter(is_claim)
-        .find(|print| print.tone() >= least)
-    {
+    let is_guard = event == Event::PreToolUse;
+    let outcome = outcome(event);
+    if let Some(print) = claim_to_block(code, is_guard) {
         let message = format!(
-            "this says that it blocks, but the hook exits 0 with no decision, so {}",
-            outcome(event)
+            "this says that it blocks, but the hook exits 0 with no decision, so {outcome}"
         );
-        let is_sure = print.tone() == Tone::Refuses
+        let is_sure = !failure_blocks
+            && print.tone() == Tone::Refuses
             && print.is_conditional
             && print.stream != Stream::Elsewhere
-            && code
-                .exit_after(print)
-                .is_none_or(|exit| exit.status == Some(0));
+            && code.exit_after(print).is_none_or(|it| it.status == Some(0));
+        let severity = if is_sure {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
         in_code(cx, report, hook, code, &print.span, message)
-            .severity(if is_sure && !failure_blocks {
-                Severity::Error
-            } else {
-                Severity::Warning
-            })
+            .severity(severity)
             .help(MEND);
-    } else if let Some((start, checker)) = CHECKERS
-        .iter()
-        .find_map(|checker| Some((code.bare.find(checker)?, checker)))
-        && code.language == Language::Shell
-        && !failure_blocks
-        && !code.mentions("|| true")
-        && code.prints.is_empty()
-    {
-        in_code(
-            cx,
-            report,
-            hook,
-            code,
-            &(start..start + checker.len()),
-            format!(
-                "when `{checker}` fails, its status isn't 2, so {}",
-                outcome(event)
-            ),
-        )
-        .severity(if is_guard {
+        return;
+    }
+    if failure_blocks {
+        return;
+    }
+    let is_lenient = code.prints.iter().any(|it| it.tone() == Tone::Lenient);
+    if let Some((start, checker)) = bare_checker(code) {
+        let span = start..start + checker.len();
+        let message = format!("when `{checker}` fails, its status isn't 2, so {outcome}");
+        let severity = if is_guard {
             Severity::Warning
         } else {
             Severity::Hint
-        })
-        .help("add `>&2 || exit 2` after it");
-    } else if let Some(test) = code.verdict.as_ref().filter(|_| !failure_blocks) {
-        let message = format!(
-            "when this test fails the hook exits 1, and only 2 blocks, so {}",
-            outcome(event)
-        );
+        };
+        in_code(cx, report, hook, code, &span, message)
+            .severity(severity)
+            .help("add `>&2 || exit 2` after it");
+    } else if let Some(test) = &code.verdict {
+        let message =
+            format!("when this test fails the hook exits 1, and only 2 blocks, so {outcome}");
         in_code(cx, report, hook, code, test, message)
             .severity(Severity::Warning)
             .help("add `|| { echo REASON >&2; exit 2; }` after it");
-    } else if is_guard
-        && code.is_named_as_guard()
-        && !failure_blocks
-        && code.objects.is_empty()
-        && code
-            .prints
-            .iter()
-            .all(|print| print.tone() != Tone::Lenient)
-    {
+    } else if is_guard && code.is_named_as_guard() && code.objects.is_empty() && !is_lenient {
         let message = format!(
-            "this script is named as a guard, but it never exits 2 or prints a decision, so {}",
-            outcome(event)
+            "this script is named as a guard, but it never exits 2 or prints a decision, so {outcome}"
         );
         in_code(cx, report, hook, code, &(0..0), message)
             .severity(Severity::Warning)
@@ -206,10 +173,33 @@ fn check_claims(
     }
 }
 
-fn outcome(event: &Event) -> &'static str {
-    match event.name {
-        "PreToolUse" => "the call goes ahead",
-        "Stop" | "SubagentStop" => "Claude stops all the same",
+/// The first text that says that something is blocked.
+fn claim_to_block(code: &Code, is_guard: bool) -> Option<&Print> {
+    let least = if code.is_named_as_guard() {
+        Tone::Forbids
+    } else {
+        Tone::Refuses
+    };
+    // On other events, stdout is context for Claude and may speak of anything.
+    let is_message = |print: &&Print| !print.is_json && (print.stream == Stream::Err || is_guard);
+    let mut messages = code.prints.iter().filter(is_message);
+    messages.find(|print| print.tone() >= least)
+}
+
+/// One of [`CHECKERS`] and where it starts, in a shell script that leaves the verdict to it.
+fn bare_checker(code: &Code) -> Option<(usize, &'static str)> {
+    if code.language != Language::Shell || code.mentions("|| true") || !code.prints.is_empty() {
+        return None;
+    }
+    CHECKERS
+        .iter()
+        .find_map(|checker| Some((code.bare.find(checker)?, *checker)))
+}
+
+fn outcome(event: Event) -> &'static str {
+    match event {
+        Event::PreToolUse => "the call goes ahead",
+        _ if event.is_stop() => "Claude stops all the same",
         _ => "the action goes ahead",
     }
 }

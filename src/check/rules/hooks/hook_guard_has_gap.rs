@@ -5,8 +5,9 @@ use std::cell::LazyCell;
 use super::{at, dedicated_code, hook, script};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hook_io::Decision;
-
+use crate::claude::client::hooks::Hook;
 use crate::claude::client::permissions;
+use crate::claude::facts::{Event, Tool};
 
 pub const RULE: Rule = Rule {
     name: "hook-guard-has-gap",
@@ -36,77 +37,81 @@ fi"#
 /// Commands that write files. Allowing one opens the way round a guard on Edit.
 const WRITERS: &[&str] = &["sed -i s/a/b/ file", "tee file", "cp a b", "mv a b"];
 
+/// Signs of a guard on what is written, or on creating a file, which is rightly about one tool.
+const CONTENT_MARKS: &[&str] = &[
+    "content", "creat", "Creat", "_string", "exists", "-e ", "-f ",
+];
+
 fn check(cx: &Context, report: &mut Report) {
-    let rules = || {
-        cx.settings_files()
-            .flat_map(permissions::entries)
-            .filter_map(|entry| Some((entry.decision, entry.rule().ok()?)))
-    };
-    let guards = |tool| {
-        cx.hooks().filter(move |(hook, on)| {
-            on.name == "PreToolUse" && hook.group.matcher().matches_tool(tool)
-        })
-    };
     let is_shell_covered = LazyCell::new(|| {
-        rules().any(|(decision, rule)| decision == Decision::Deny && rule.tool == "Edit")
-            || guards("Bash").any(|(hook, _)| hook.can_block())
+        rules(cx, Decision::Deny, Tool::Edit).next().is_some()
+            || guards(cx, Tool::Bash).any(Hook::can_block)
     });
     for (hook, event, _, code) in dedicated_code(cx) {
-        // A guard on what is written, or on creating a file, is rightly about one tool.
-        let judges_content = [
-            "content", "creat", "Creat", "_string", "exists", "-e ", "-f ",
-        ]
-        .iter()
-        .any(|mark| code.mentions(mark));
-        if event.name != "PreToolUse"
-            || code.block().is_none()
-            || !code.mentions("file_path")
-            || judges_content
-            || hook.condition().is_some()
-        {
+        let guards_paths = event == Event::PreToolUse
+            && code.block().is_some()
+            && code.mentions("file_path")
+            && !CONTENT_MARKS.iter().any(|mark| code.mentions(mark));
+        if !guards_paths || hook.condition().is_some() {
             continue;
         }
-        let (matcher, Some(node)) = (hook.group.matcher(), hook.group.node.get("matcher")) else {
+        let Some(node) = hook.group.node.get("matcher") else {
             continue;
         };
-        let missed = match ["Edit", "Write"].map(|tool| {
-            matcher.matches(tool) || guards(tool).any(|(other, _)| other.launch() == hook.launch())
-        }) {
-            _ if !matcher.matches("Edit") && !matcher.matches("Write") => continue,
-            [true, false] => Some("Write"),
-            [false, true] => Some("Edit"),
-            _ => None,
+        let matcher = hook.group.matcher();
+        let file_tools = [Tool::Edit, Tool::Write];
+        if !file_tools.iter().any(|tool| matcher.matches(tool.name())) {
+            continue;
+        }
+        let is_watched = |tool: Tool| {
+            matcher.matches(tool.name())
+                || guards(cx, tool).any(|other| other.launch() == hook.launch())
         };
-        if let Some(missed) = missed {
-            at(
-                report,
-                hook.group.source,
-                node,
-                format!(
-                    "this guard doesn't watch {missed}, which can change the same files unchecked"
-                ),
-            )
-            .help("write the matcher `Edit|Write`");
-        } else if hook.group.matcher_text().contains("NotebookEdit")
-            && !code.mentions("notebook_path")
-        {
+        let source = hook.group.source;
+        let names_notebooks = hook.group.matcher_text().contains("NotebookEdit");
+        if let Some(missed) = file_tools.into_iter().find(|tool| !is_watched(*tool)) {
+            let message = format!(
+                "this guard doesn't watch {missed}, which can change the same files unchecked"
+            );
+            at(report, source, node, message).help("write the matcher `Edit|Write`");
+        } else if names_notebooks && !code.mentions("notebook_path") {
             let message = "this guard never reads `notebook_path`, so NotebookEdit gets past it";
-            at(report, hook.group.source, node, message)
+            at(report, source, node, message)
                 .help("read `notebook_path` where `file_path` is missing");
         } else if !*is_shell_covered {
-            let opens = |rule: permissions::Rule| {
-                rule.tool == "Bash" && WRITERS.iter().any(|command| rule.covers_command(command))
+            let is_open = rules(cx, Decision::Allow, Tool::Bash)
+                .any(|rule| WRITERS.iter().any(|command| rule.covers_command(command)));
+            let severity = if is_open {
+                Severity::Warning
+            } else {
+                Severity::Hint
             };
-            let is_open =
-                rules().any(|(decision, rule)| decision == Decision::Allow && opens(rule));
-            at(
-                report,
-                hook.group.source,
-                node,
-                "this guard doesn't watch the shell, so `sed -i` or `>` can change the same files unchecked",
-            )
-            .severity(if is_open { Severity::Warning } else { Severity::Hint })
-            .help("add an `Edit(path)` deny rule, or replace the hook with one from `claudegen new hook`");
+            let message = "this guard doesn't watch the shell, so `sed -i` or `>` can change the same files unchecked";
+            let mend = "add an `Edit(path)` deny rule, or replace the hook with one from `claudegen new hook`";
+            at(report, source, node, message)
+                .severity(severity)
+                .help(mend);
         }
     }
+}
+
+/// The permission rules on a tool in the list for `decision`.
+fn rules<'a>(
+    cx: &'a Context,
+    decision: Decision,
+    tool: Tool,
+) -> impl Iterator<Item = permissions::Rule<'a>> {
+    cx.settings_files()
+        .flat_map(permissions::entries)
+        .filter(move |entry| entry.decision == decision)
+        .filter_map(|entry| entry.rule().ok())
+        .filter(move |rule| rule.built_in() == Some(tool))
+}
+
+/// The hooks that run before a call of the tool.
+fn guards<'a>(cx: &'a Context, tool: Tool) -> impl Iterator<Item = Hook<'a>> {
+    cx.hooks()
+        .filter(|(_, event)| *event == Event::PreToolUse)
+        .map(|(hook, _)| hook)
+        .filter(move |hook| hook.group.matcher().matches_tool(tool.name()))
 }

@@ -3,7 +3,7 @@
 use super::{at, at_key, groups, hook, rewrite};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hooks::{self, Hook};
-use crate::claude::facts::{Kind, fields};
+use crate::claude::facts::{Event, Kind, fields, limits};
 use crate::format::spelling;
 use crate::format::tree::{Member, Node};
 use crate::format::variables::{self, Form};
@@ -32,9 +32,10 @@ skill, and an HTTP header sees only the variables in `allowedEnvVars`.",
 /// Fields that people expect, and what does their job.
 #[rustfmt::skip]
 const BORROWED: &[(&[&str], &str)] = &[
-    (&["matchers", "match", "tool", "tools", "toolName", "tool_name"], "name the tools in the group's `matcher`"),
-    (&["condition", "conditions", "when", "filter", "pattern", "patterns", "paths", "files", "glob"],
-        "give the handler an `if`, such as `Edit(*.ts)`"),
+    (&["matchers", "match", "tool", "tools", "toolName", "tool_name"],
+        "name the tools in the group's `matcher`"),
+    (&["condition", "conditions", "when", "filter", "pattern", "patterns", "paths", "files",
+        "glob"], "give the handler an `if`, such as `Edit(*.ts)`"),
     (&["blocking", "block", "failOnError", "continueOnError", "onError"],
         "exit 2 to block, and set `onFailure` for crashes"),
     (&["enabled", "disabled"], "remove the hook to switch it off"),
@@ -44,34 +45,37 @@ const BORROWED: &[(&[&str], &str)] = &[
 ];
 
 fn check(cx: &Context, report: &mut Report) {
-    for (group, _) in groups(cx).filter(|(group, _)| group.node.get("hooks").is_some()) {
-        for member in group
-            .node
-            .read_members()
-            .filter(|it| !["matcher", "hooks"].contains(&it.key.as_str()))
-        {
-            if fields::find(Kind::Hook, &member.key).is_some() && member.key != "tool" {
-                let message = format!(
-                    "`{}` is ignored on a matcher group: it belongs on a handler",
-                    member.key
-                );
-                at_key(report, group.source, member, message)
-                    .help("move it into each entry of the inner `hooks`");
-            } else {
-                check_unknown(report, group.source, group.node, member, &["matcher"]);
-            }
+    for (group, _) in groups(cx) {
+        if group.node.get("hooks").is_some() {
+            check_group(report, group);
         }
     }
     let known: Vec<_> = fields::HANDLER.iter().map(|field| field.key).collect();
-    for (hook, _) in cx.hooks() {
+    for (hook, event) in cx.hooks() {
         for member in hook.node.read_members() {
-            if let Some((message, mend)) = misuse(hook, member) {
+            if let Some((message, mend)) = misuse(hook, event, member) {
                 at_key(report, hook.group.source, member, message).help(mend);
             } else if !known.contains(&member.key.as_str()) {
                 check_unknown(report, hook.group.source, hook.node, member, &known);
             }
         }
         check_headers(report, hook);
+    }
+}
+
+fn check_group(report: &mut Report, group: hooks::Group) {
+    for member in group.node.read_members() {
+        let key = member.key.as_str();
+        if matches!(key, "matcher" | "hooks") {
+            continue;
+        }
+        if fields::find(Kind::Hook, key).is_some() && key != "tool" {
+            let message = format!("`{key}` is ignored on a matcher group: it belongs on a handler");
+            at_key(report, group.source, member, message)
+                .help("move it into each entry of the inner `hooks`");
+        } else {
+            check_unknown(report, group.source, group.node, member, &["matcher"]);
+        }
     }
 }
 
@@ -83,115 +87,93 @@ fn check_unknown(
     known: &[&str],
 ) {
     let key = member.key.as_str();
-    let meant =
-        spelling::nearest(key, known.iter().copied()).filter(|meant| parent.get(meant).is_none());
-    let borrowed = BORROWED
-        .iter()
-        .find(|(keys, _)| keys.contains(&key))
-        .map(|(_, mend)| (*mend).to_owned());
-    let is_idle = member.node.as_bool() == Some(key == "enabled");
-    if let Some(mend) = borrowed
-        .clone()
-        .or(meant.map(|meant| format!("write `{meant}`")))
-        .filter(|_| !is_idle)
+    let changes_nothing = member.node.as_bool() == Some(key == "enabled");
+    if changes_nothing {
+        return;
+    }
+    let message = format!("`{key}` is no field of a hook, so it runs as if that weren't there");
+    if let Some((_, mend)) = BORROWED.iter().find(|(keys, _)| keys.contains(&key)) {
+        at_key(report, source, member, message).help(mend);
+    } else if let Some(meant) = spelling::nearest(key, known.iter().copied())
+        && parent.get(meant).is_none()
     {
-        at_key(
-            report,
-            source,
-            member,
-            format!("`{key}` is no field of a hook, so it runs as if that weren't there"),
-        )
-        .help(mend)
-        .fix(
-            meant
-                .filter(|_| borrowed.is_none())
-                .and_then(|meant| rewrite(source, &member.key_span, key, meant)),
-        );
+        at_key(report, source, member, message)
+            .help(format!("write `{meant}`"))
+            .fix(rewrite(source, &member.key_span, key, meant));
     }
 }
 
 /// Why a field that the client knows does nothing here, and the mend.
-fn misuse(hook: Hook, member: &Member) -> Option<(String, String)> {
-    let (key, kind) = (member.key.as_str(), hook.text("type")?);
+fn misuse(hook: Hook, event: Event, member: &Member) -> Option<(String, String)> {
+    if member.node.as_bool() == Some(false) {
+        return None;
+    }
+    let key = member.key.as_str();
+    let kind = hook.handler_type()?;
     let needs = fields::find(Kind::Hook, key).and_then(|field| field.needs);
-    let (message, mend) = match key {
-        _ if member.node.as_bool() == Some(false) => return None,
-        "matcher" => (
-            "`matcher` is ignored on a handler, so it narrows nothing".into(),
+    let found = |message: &str, mend: &str| Some((message.to_owned(), mend.to_owned()));
+    if needs.is_some_and(|(_, kinds)| !kinds.contains(&kind.name())) {
+        let message = format!("`{key}` has no effect on a handler of type `{kind}`");
+        return found(&message, "remove it, or change `type`");
+    }
+    match key {
+        "matcher" => found(
+            "`matcher` is ignored on a handler, so it narrows nothing",
             "move it up to the group",
         ),
-        _ if needs.is_some_and(|(_, kinds)| !kinds.contains(&kind)) => (
-            format!("`{key}` has no effect on a handler of type `{kind}`"),
-            "remove it, or change `type`",
-        ),
-        "once" if !matches!(hook.group.source, hooks::Source::Skill(_)) => (
-            "`once` works only in a skill, so this hook runs every time".into(),
+        "once" if !matches!(hook.group.source, hooks::Source::Skill(_)) => found(
+            "`once` works only in a skill, so this hook runs every time",
             "have the script leave a marker file",
         ),
-        "shell" if hook.node.get("args").is_some() => (
-            "`shell` is ignored beside `args`".into(),
-            "remove one of them",
-        ),
-        "onFailure"
-            if hook.text(key) == Some("block") && !hook.fails_closed() && hook.is_async() =>
-        {
-            (
-                "`onFailure` has no effect on an async hook".into(),
-                "remove `async`",
-            )
+        "shell" if hook.node.get("args").is_some() => {
+            found("`shell` is ignored beside `args`", "remove one of them")
         }
-        "onFailure" if hook.text(key) == Some("block") && !hook.fails_closed() => (
-            format!(
-                "`onFailure` can't block anything on {}",
-                hook.group.member.key
-            ),
-            "remove it, or use `PreToolUse`",
-        ),
-        "timeout"
-            if hook.group.member.key == "SessionEnd"
-                && member
-                    .node
-                    .as_f64()
-                    .is_some_and(|seconds| (61.0..1000.0).contains(&seconds)) =>
-        {
-            (
-                "SessionEnd hooks are cut off after 60 seconds, whatever their `timeout`".into(),
-                "start long work in the background",
-            )
+        "onFailure" if hook.text(key) == Some("block") && !hook.fails_closed() => {
+            if hook.is_async() {
+                return found(
+                    "`onFailure` has no effect on an async hook",
+                    "remove `async`",
+                );
+            }
+            let message = format!("`onFailure` can't block anything on {event}");
+            found(&message, "remove it, or use `PreToolUse`")
         }
-        "timeout" => {
-            let seconds = member
-                .node
-                .as_f64()
-                .filter(|timeout| *timeout >= 1000.0 && timeout % 500.0 == 0.0)?;
-            let message = format!(
-                "`timeout` is in seconds, so {seconds} lets a stuck hook hang for {:.0} minutes",
-                seconds / 60.0
-            );
-            return Some((
-                message,
-                format!("write {} if milliseconds were meant", seconds / 1000.0),
-            ));
-        }
-        _ => return None,
-    };
-    Some((message, mend.into()))
+        "timeout" => wrong_timeout(event, member.node.as_f64()?),
+        _ => None,
+    }
+}
+
+fn wrong_timeout(event: Event, seconds: f64) -> Option<(String, String)> {
+    let limit = limits::SESSION_END_SECONDS;
+    if event == Event::SessionEnd && (limit + 1.0..1000.0).contains(&seconds) {
+        let message =
+            format!("{event} hooks are cut off after {limit} seconds, whatever their `timeout`");
+        return Some((message, "start long work in the background".into()));
+    }
+    let looks_like_milliseconds = seconds >= 1000.0 && seconds % 500.0 == 0.0;
+    if !looks_like_milliseconds {
+        return None;
+    }
+    let minutes = seconds / 60.0;
+    let message = format!(
+        "`timeout` is in seconds, so {seconds} lets a stuck hook hang for {minutes:.0} minutes"
+    );
+    let mend = format!("write {} if milliseconds were meant", seconds / 1000.0);
+    Some((message, mend))
 }
 
 fn check_headers(report: &mut Report, hook: Hook) {
+    let Some(headers) = hook.node.get("headers") else {
+        return;
+    };
     let allowed = hook.node.get("allowedEnvVars").map_or(&[][..], Node::items);
-    for header in hook
-        .node
-        .get("headers")
-        .into_iter()
-        .flat_map(Node::read_members)
-    {
-        let used = variables::find(header.node.as_str().unwrap_or_default())
-            .filter(|it| it.form != Form::Percent && it.is_deliberate());
-        for name in used
-            .map(|it| it.name)
-            .filter(|name| allowed.iter().all(|it| it.as_str() != Some(name)))
-        {
+    for header in headers.read_members() {
+        for variable in variables::find(header.node.as_str().unwrap_or_default()) {
+            let name = variable.name;
+            let is_allowed = allowed.iter().any(|it| it.as_str() == Some(name));
+            if is_allowed || variable.form == Form::Percent || !variable.is_deliberate() {
+                continue;
+            }
             let message = format!(
                 "`{name}` is not in `allowedEnvVars`, so this header is sent without its value"
             );

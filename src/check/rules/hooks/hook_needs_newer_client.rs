@@ -25,63 +25,39 @@ matcher with commas as a regular expression that matches nothing.",
     check,
 };
 
-const COMMAS_SINCE: Version = Version(2, 1, 191);
-
-/// The last client that is known to lack these events.
-const LAST_WITHOUT_NEW_EVENTS: Version = Version(2, 1, 240);
-const NEW_EVENTS: &[&str] = &[
-    "PreModelSwitch",
-    "PostModelSwitch",
-    "PreSkillShellCommand",
-    "Interrupt",
-];
-
 fn check(cx: &Context, report: &mut Report) {
     let Some(client) = cx.options.client_version else {
         return;
     };
     for (group, event) in groups(cx) {
-        let is_list = matches!(group.matcher(), Matcher::Names(_))
-            && group.matcher_text().contains([',', ' ']);
-        if let Some(node) = group
-            .node
-            .get("matcher")
-            .filter(|_| is_list && client < COMMAS_SINCE)
+        let since = Version::MATCHER_COMMAS;
+        if client < since
+            && let Some(node) = group.node.get("matcher")
+            && matches!(group.matcher(), Matcher::Names(_))
+            && group.matcher_text().contains([',', ' '])
         {
             let message = format!(
-                "commas and spaces in a matcher arrived in {COMMAS_SINCE}, so in Claude Code {client} it misses"
+                "commas and spaces in a matcher arrived in {since}, so in Claude Code {client} it misses"
             );
             at(report, group.source, node, message).help("join the names with `|` alone");
         }
-        if NEW_EVENTS.contains(&event.name) && client <= LAST_WITHOUT_NEW_EVENTS {
-            at_key(
-                report,
-                group.source,
-                group.member,
-                format!(
-                    "Claude Code {client} has no {} event, so it skips these hooks",
-                    event.name
-                ),
-            )
-            .help(format!("update Claude Code to {}", Version::PROBED));
+        if event.last_without().is_some_and(|last| client <= last) {
+            let message =
+                format!("Claude Code {client} has no {event} event, so it skips these hooks");
+            at_key(report, group.source, group.member, message)
+                .help(format!("update Claude Code to {}", Version::PROBED));
         }
     }
     for (hook, _) in cx.hooks() {
         for member in hook.node.read_members() {
-            if let Some(since) = fields::find(Kind::Hook, &member.key)
-                .and_then(|field| field.since)
-                .filter(|since| client < *since)
+            let key = &member.key;
+            if let Some(since) = fields::find(Kind::Hook, key).and_then(|field| field.since)
+                && client < since
             {
-                at_key(
-                    report,
-                    hook.group.source,
-                    member,
-                    format!(
-                        "`{}` arrived in {since}, so Claude Code {client} ignores it",
-                        member.key
-                    ),
-                )
-                .help(format!("update Claude Code to {since} or later"));
+                let message =
+                    format!("`{key}` arrived in {since}, so Claude Code {client} ignores it");
+                at_key(report, hook.group.source, member, message)
+                    .help(format!("update Claude Code to {since} or later"));
             }
         }
     }

@@ -2,7 +2,9 @@
 
 use super::{at_field, at_key, hook};
 use crate::check::rules::prelude::*;
-use crate::claude::client::{hooks, permissions, settings};
+use crate::claude::client::hooks::{self, Hook};
+use crate::claude::client::{permissions, settings};
+use crate::claude::facts::{Event, HandlerType};
 use crate::claude::project::Layout;
 use crate::format::spelling;
 
@@ -30,111 +32,94 @@ and `allowedHttpHookUrls` every HTTP hook that it doesn't cover.",
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event) in cx.hooks() {
-        let kind = hook.text("type").unwrap_or_default();
-        if !event.handler_types.contains(&kind) {
-            at_field(
-                report,
-                hook,
-                "type",
-                format!(
-                    "{} doesn't support `{kind}` handlers, so this one never runs",
-                    event.name
-                ),
-            )
-            .help(format!("use one of {}", event.handler_types.join(", ")));
-        }
-        if kind == "command"
-            && hook
-                .text("command")
-                .is_some_and(|command| command.trim().is_empty())
-        {
-            at_field(
-                report,
-                hook,
-                "command",
-                "this command is empty, so the hook does nothing",
-            )
-            .help("fill it in, or remove the hook");
-        }
-        if let Some(url) = hook
-            .text("url")
-            .filter(|url| kind == "http" && !is_allowed(cx, url))
-        {
-            at_field(
-                report,
-                hook,
-                "url",
-                "no pattern in `allowedHttpHookUrls` covers this address, so the hook never runs",
-            )
-            .severity(Severity::Warning)
-            .help(format!(
-                "add `{}` to that list",
-                url.split('?').next().unwrap_or(url)
-            ));
-        }
-        let is_in_frontmatter = !matches!(hook.group.source, hooks::Source::Settings(_));
-        let is_only_at_start = ["compact", "clear", "resume"]
-            .iter()
-            .all(|source| !hook.group.matcher().matches(source));
-        if is_in_frontmatter
-            && event.name == "SessionStart"
-            && (is_only_at_start || hook.group.matcher_text().is_empty())
-        {
-            at_key(
-                report,
-                hook.group.source,
-                hook.group.member,
-                "hooks in frontmatter become active only once it is invoked, which is after the session's start",
-            )
-            .severity(if matches!(hook.group.source, hooks::Source::Skill(_)) {
-                Severity::Warning
-            } else {
-                Severity::Hint
-            })
-            .help("move this hook to settings");
-        }
-        let Some(given) = hook.text("server").filter(|_| kind == "mcp_tool") else {
+        let Some(kind) = hook.handler_type() else {
             continue;
         };
-        let servers: Vec<_> = cx
-            .servers()
-            .map(|(_, server)| server.key.as_str())
-            .collect();
-        if hook.group.source.site().layout == Layout::Plugin && servers.contains(&given) {
-            at_field(
-                report,
-                hook,
-                "server",
-                format!("a plugin's server isn't called just `{given}`, so this hook finds none"),
-            )
-            .severity(Severity::Warning)
-            .help(format!("write `plugin:PLUGIN:{given}`"));
-        } else if !servers.is_empty() && !servers.contains(&given) && !given.contains(':') {
-            let meant = spelling::nearest(given, servers.iter().copied());
-            at_field(
-                report,
-                hook,
-                "server",
-                format!("`.mcp.json` has no server `{given}`, so this hook fails without blocking"),
-            )
-            .severity(Severity::Warning)
-            .help(meant.map_or("name a configured server".into(), |meant| {
-                format!("write `{meant}`")
-            }));
+        if !event.handler_types().contains(&kind) {
+            let message =
+                format!("{event} doesn't support `{kind}` handlers, so this one never runs");
+            let supported: Vec<_> = event.handler_types().iter().map(|it| it.name()).collect();
+            at_field(report, hook, "type", message)
+                .help(format!("use one of {}", supported.join(", ")));
+        }
+        if event == Event::SessionStart {
+            check_start_in_frontmatter(report, hook);
+        }
+        let text = |key| hook.text(key).unwrap_or_default();
+        match kind {
+            HandlerType::Command if text("command").trim().is_empty() => {
+                let message = "this command is empty, so the hook does nothing";
+                at_field(report, hook, "command", message).help("fill it in, or remove the hook");
+            }
+            HandlerType::Http => check_url(cx, report, hook, text("url")),
+            HandlerType::McpTool => check_server(cx, report, hook, text("server")),
+            _ => {}
         }
     }
     if let Some((hook, _)) = cx.hooks().next()
         && let Some((file, node)) = settings::effective(cx.setup, &["disableAllHooks"])
         && node.as_bool() == Some(true)
     {
-        let message = format!(
-            "`disableAllHooks` is on, so no hook runs, those in {} included",
-            cx.show(hook.group.source.path())
-        );
+        let shown = cx.show(hook.group.source.path());
+        let message =
+            format!("`disableAllHooks` is on, so no hook runs, those in {shown} included");
         report
             .at(file, &node.span, message)
             .severity(Severity::Warning)
             .help("remove it");
+    }
+}
+
+fn check_start_in_frontmatter(report: &mut Report, hook: Hook) {
+    let group = hook.group;
+    let severity = match group.source {
+        hooks::Source::Settings(_) => return,
+        hooks::Source::Skill(_) => Severity::Warning,
+        hooks::Source::Agent(_) => Severity::Hint,
+    };
+    let matcher = group.matcher();
+    let runs_later = ["compact", "clear", "resume"]
+        .iter()
+        .any(|source| matcher.matches(source));
+    if runs_later && !group.matcher_text().is_empty() {
+        return;
+    }
+    let message = "hooks in frontmatter become active only once it is invoked, which is after the session's start";
+    at_key(report, group.source, group.member, message)
+        .severity(severity)
+        .help("move this hook to settings");
+}
+
+fn check_url(cx: &Context, report: &mut Report, hook: Hook, url: &str) {
+    if is_allowed(cx, url) {
+        return;
+    }
+    let message = "no pattern in `allowedHttpHookUrls` covers this address, so the hook never runs";
+    let address = url.split('?').next().unwrap_or(url);
+    at_field(report, hook, "url", message)
+        .severity(Severity::Warning)
+        .help(format!("add `{address}` to that list"));
+}
+
+fn check_server(cx: &Context, report: &mut Report, hook: Hook, given: &str) {
+    let servers: Vec<_> = cx.servers().map(|(_, it)| it.key.as_str()).collect();
+    let is_declared = servers.contains(&given);
+    if is_declared && hook.group.source.site().layout == Layout::Plugin {
+        let message =
+            format!("a plugin's server isn't called just `{given}`, so this hook finds none");
+        at_field(report, hook, "server", message)
+            .severity(Severity::Warning)
+            .help(format!("write `plugin:PLUGIN:{given}`"));
+    } else if !is_declared && !servers.is_empty() && !given.contains(':') {
+        let message =
+            format!("`.mcp.json` has no server `{given}`, so this hook fails without blocking");
+        let mend = match spelling::nearest(given, servers.iter().copied()) {
+            Some(meant) => format!("write `{meant}`"),
+            None => "name a configured server".to_owned(),
+        };
+        at_field(report, hook, "server", message)
+            .severity(Severity::Warning)
+            .help(mend);
     }
 }
 

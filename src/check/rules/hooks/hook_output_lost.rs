@@ -3,7 +3,7 @@
 use super::{dedicated_code, hook, in_code, script};
 use crate::check::programs::{Code, Language, Print, Stream, Tone};
 use crate::check::rules::prelude::*;
-use crate::claude::facts::events::{Event, Power};
+use crate::claude::facts::{Event, Power};
 use crate::language::words;
 
 pub const RULE: Rule = Rule {
@@ -36,56 +36,49 @@ fi"#
     check,
 };
 
-const CONTEXT_EVENTS: &[&str] = &["SessionStart", "UserPromptSubmit", "UserPromptExpansion"];
-
-/// The events on which people most often expect Claude to read stdout.
-const UNHEARD_EVENTS: &[&str] = &[
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "Stop",
-    "SubagentStop",
-    "SubagentStart",
+/// The events on which people most often expect, wrongly, that Claude reads stdout.
+const UNHEARD_EVENTS: &[Event] = &[
+    Event::PreToolUse,
+    Event::PostToolUse,
+    Event::PostToolUseFailure,
+    Event::Stop,
+    Event::SubagentStop,
+    Event::SubagentStart,
 ];
 
+const REMINDERS: &[&str] = &["remember", "reminder", "don't forget", "make sure"];
+
+/// What is printed, why it is lost, and the mend.
 type Lost<'a> = (&'a Print, String, &'static str);
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, _, code) in dedicated_code(cx) {
-        if let Some((print, message, mend)) = reply(code)
+        let lost = reply(code)
             .or_else(|| reason(code, event))
             .or_else(|| feedback(code, event))
-            .or_else(|| advice(code, event))
-        {
+            .or_else(|| advice(code, event));
+        if let Some((print, message, mend)) = lost {
             in_code(cx, report, hook, code, &print.span, message).help(mend);
         }
-        let lines = || {
-            code.bare
-                .lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty() && !line.starts_with("set ") && *line != "exit 0")
-        };
-        let only_exports = lines().all(|line| {
-            (line.starts_with("export ") || line.starts_with("source "))
-                && !line.contains([';', '&'])
-        });
-        if let Some(start) = code
-            .bare
-            .find("export ")
-            .or(code.bare.find("/activate"))
-            .filter(|_| only_exports)
-        {
-            in_code(
-                cx,
-                report,
-                hook,
-                code,
-                &(start..start + 1),
-                "a hook's variables end with it, so Claude's commands never get these",
-            )
-            .help("append the `export` lines to `$CLAUDE_ENV_FILE` in a SessionStart hook");
+        if let Some(start) = first_export(code) {
+            let message = "a hook's variables end with it, so Claude's commands never get these";
+            in_code(cx, report, hook, code, &(start..start + 1), message)
+                .help("append the `export` lines to `$CLAUDE_ENV_FILE` in a SessionStart hook");
         }
     }
+}
+
+/// Where code that does nothing but set variables sets the first.
+fn first_export(code: &Code) -> Option<usize> {
+    for line in code.bare.lines().map(str::trim) {
+        let is_filler = line.is_empty() || line.starts_with("set ") || line == "exit 0";
+        let is_export = (line.starts_with("export ") || line.starts_with("source "))
+            && !line.contains([';', '&']);
+        if !is_filler && !is_export {
+            return None;
+        }
+    }
+    code.bare.find("export ").or(code.bare.find("/activate"))
 }
 
 fn is_prose(print: &Print) -> bool {
@@ -95,35 +88,36 @@ fn is_prose(print: &Print) -> bool {
 
 /// A reply on stderr, or with prose beside it.
 fn reply(code: &Code) -> Option<Lost<'_>> {
-    let is_reply = |print: &&Print| {
-        print.is_json && (code.block().is_some() || code.mentions("hookSpecificOutput"))
-    };
-    let mut replies = code.prints.iter().filter(is_reply).filter(|print| {
-        code.exit_after(print)
-            .is_none_or(|exit| exit.status != Some(2))
-    });
-    replies.find_map(|reply| {
-        if reply.stream == Stream::Err
-            && !code.may_exit_2()
-            && code.prints.iter().all(|it| !it.is_json || it.stream != Stream::Out)
+    if code.block().is_none() && !code.mentions("hookSpecificOutput") {
+        return None;
+    }
+    let on_stdout = || code.prints.iter().filter(|it| it.stream == Stream::Out);
+    for reply in code.prints.iter().filter(|print| print.is_json) {
+        if code
+            .exit_after(reply)
+            .is_some_and(|it| it.status == Some(2))
         {
-            return Some((
-                reply,
-                "a JSON reply is read from stdout only, so this one is ignored".into(),
-                "print it to stdout",
-            ));
+            continue;
         }
-        let runs_with =
-            |it: &&Print| it.block == reply.block || (!it.is_conditional && it.span.start < reply.span.start);
-        let mut beside =
-            code.prints.iter().filter(|it| it.stream == Stream::Out && reply.stream == Stream::Out).filter(runs_with);
-        let message = "this text shares stdout with the JSON reply, so Claude Code reads all of it as plain text";
-        Some((beside.find(|it| is_prose(it))?, message.into(), "print it to stderr"))
-    })
+        if reply.stream == Stream::Err && !code.may_exit_2() && !on_stdout().any(|it| it.is_json) {
+            let message = "a JSON reply is read from stdout only, so this one is ignored";
+            return Some((reply, message.into(), "print it to stdout"));
+        }
+        let runs_with_it = |it: &Print| {
+            it.block == reply.block || (!it.is_conditional && it.span.start < reply.span.start)
+        };
+        if reply.stream == Stream::Out
+            && let Some(prose) = on_stdout().find(|it| runs_with_it(it) && is_prose(it))
+        {
+            let message = "this text shares stdout with the JSON reply, so Claude Code reads all of it as plain text";
+            return Some((prose, message.into(), "print it to stderr"));
+        }
+    }
+    None
 }
 
 /// The reason for a block, on stdout.
-fn reason<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
+fn reason(code: &Code, event: Event) -> Option<Lost<'_>> {
     let is_silent = !code.mentions("stderr")
         && code.prints.iter().all(|print| print.stream != Stream::Err)
         && !code.mentions(">&2");
@@ -134,12 +128,12 @@ fn reason<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
         .flat_map(|exit| code.prints_before(exit));
     let print = before.find(|print| print.stream == Stream::Out && is_prose(print))?;
     let message = "on exit 2 Claude is shown stderr only, so it never sees this reason";
-    (is_silent && matches!(event.power, Power::Blocks | Power::Comments))
+    (is_silent && matches!(event.power(), Power::Blocks | Power::Comments))
         .then(|| (print, message.into(), "print it to stderr"))
 }
 
 /// A complaint about what a tool did, followed by the status that shows it to the user alone.
-fn feedback<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
+fn feedback(code: &Code, event: Event) -> Option<Lost<'_>> {
     let failures = code
         .exits
         .iter()
@@ -147,54 +141,46 @@ fn feedback<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
     let print = failures
         .flat_map(|exit| code.prints_before(exit))
         .find(|print| is_prose(print) && print.tone() != Tone::Lenient)?;
-    let message = format!(
-        "after exit 1 on {} only the user is told, so Claude never sees this",
-        event.name
-    );
-    (event.power == Power::Comments && !code.may_block()).then_some((
-        print,
-        message,
-        "print it to stderr and exit 2",
-    ))
+    if event.power() != Power::Comments || code.may_block() {
+        return None;
+    }
+    let message =
+        format!("after exit 1 on {event} only the user is told, so Claude never sees this");
+    Some((print, message, "print it to stderr and exit 2"))
 }
 
 /// Code that does nothing but print a sentence that nobody is shown.
-fn advice<'a>(code: &'a Code, event: &Event) -> Option<Lost<'a>> {
+fn advice(code: &Code, event: Event) -> Option<Lost<'_>> {
     let [print] = &code.prints[..] else {
         return None;
     };
-    let is_heard = print.stream == Stream::Out && CONTEXT_EVENTS.contains(&event.name);
-    let is_expected = UNHEARD_EVENTS.contains(&event.name) || CONTEXT_EVENTS.contains(&event.name);
-    let is_whole_job = code.language == Language::Shell
+    let stream = match print.stream {
+        Stream::Out if UNHEARD_EVENTS.contains(&event) => "stdout",
+        Stream::Err if UNHEARD_EVENTS.contains(&event) || event.takes_plain_context() => "stderr",
+        _ => return None,
+    };
+    if code.may_block() || code.exits.iter().any(|exit| exit.status != Some(0)) {
+        return None;
+    }
+    if !is_prose(print) || words::words(&print.text).nth(3).is_none() {
+        return None;
+    }
+    let is_one_command = code.language == Language::Shell
         && code.bare.trim().lines().count() == 1
         && !code.bare.contains(['|', ';'])
         && !code.mentions("&&");
     // On stderr it is most likely meant for the debug log, unless stdout would have been heard.
     let is_whole_job =
-        is_whole_job && (print.stream == Stream::Out || CONTEXT_EVENTS.contains(&event.name));
-    let is_reminder = ["remember", "reminder", "don't forget", "make sure"]
-        .iter()
-        .any(|word| print.text.to_lowercase().contains(word));
-    let is_lost = is_expected
-        && !is_heard
-        && print.stream != Stream::Elsewhere
-        && !code.may_block()
-        && code.exits.iter().all(|exit| exit.status == Some(0));
-    let stream = if print.stream == Stream::Out {
-        "stdout"
-    } else {
-        "stderr"
-    };
+        is_one_command && (print.stream == Stream::Out || event.takes_plain_context());
+    let text = print.text.to_lowercase();
+    if !is_whole_job && !REMINDERS.iter().any(|word| text.contains(word)) {
+        return None;
+    }
     let message = format!(
-        "on {}, the {stream} of a hook that exits 0 goes to the debug log, so nobody sees this",
-        event.name
+        "on {event}, the {stream} of a hook that exits 0 goes to the debug log, so nobody sees this"
     );
     let mend = "reply with `hookSpecificOutput.additionalContext` for Claude, or `systemMessage` for the user";
-    (is_lost
-        && is_prose(print)
-        && words::words(&print.text).nth(3).is_some()
-        && (is_whole_job || is_reminder))
-        .then_some((print, message, mend))
+    Some((print, message, mend))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::{dedicated_code, hook, in_code, script};
 use crate::check::programs::Code;
 use crate::check::rules::prelude::*;
 use crate::claude::client::hooks::{Hook, Matcher};
-use crate::claude::facts::events::{Event, Subject};
+use crate::claude::facts::{Event, Tool, tools};
 use crate::format::Span;
 
 pub const RULE: Rule = Rule {
@@ -41,111 +41,105 @@ fi"#
 #[rustfmt::skip]
 const MISTAKEN: &[(&[&str], &str)] = &[
     (&["tool", "toolName"], "tool_name"),
-    (&["toolInput", "input", "params", "parameters", "arguments", "args", "tool_args", "tool_params", "tool_parameters"],
-        "tool_input"),
+    (&["toolInput", "input", "params", "parameters", "arguments", "args", "tool_args",
+        "tool_params", "tool_parameters"], "tool_input"),
     (&["command"], "tool_input.command"),
     (&["file_path", "filePath", "path", "file"], "tool_input.file_path"),
-    (&["tool_result", "tool_output", "toolResponse", "toolResult", "result", "output"], "tool_response"),
+    (&["tool_result", "tool_output", "toolResponse", "toolResult", "result", "output"],
+        "tool_response"),
     (&["user_prompt", "userPrompt", "user_message", "user_input", "message"], "prompt"),
 ];
 
-#[rustfmt::skip]
-const PARAMETERS: &[(&str, &[&str])] = &[
-    ("Bash", &["command", "description", "timeout", "run_in_background", "dangerouslyDisableSandbox", "allowed_domains"]),
-    ("Edit", &["file_path", "old_string", "new_string", "replace_all"]),
-    ("MultiEdit", &[]),
-    ("Write", &["file_path", "content"]),
-    ("Read", &["file_path", "offset", "limit", "pages", "allow_large"]),
-    ("NotebookEdit", &["notebook_path", "new_source", "cell_id", "cell_type", "edit_mode"]),
-    ("WebFetch", &["url", "prompt", "offset"]),
-    ("WebSearch", &["query", "allowed_domains", "blocked_domains"]),
-    ("Glob", &["pattern", "path"]),
-    ("Skill", &["skill", "args"]),
-];
+struct Fault<'a> {
+    span: &'a Span,
+    message: String,
+    mend: String,
+}
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, _, code) in dedicated_code(cx) {
-        let found = code
-            .fields
-            .iter()
-            .find_map(|(path, span)| Some((at_top(event, code, path)?, span)));
-        if let Some(((message, mend), span)) = found.or_else(|| in_tool_input(cx, hook, code)) {
-            // Outside a guard, it may be no more than a detail of a log line.
-            let is_vital = code.block().is_some() || code.fields.len() == 1;
-            in_code(cx, report, hook, code, span, message)
-                .severity(if is_vital {
-                    Severity::Error
-                } else {
-                    Severity::Warning
-                })
-                .help(mend);
-        }
+        let mut fields = code.fields.iter();
+        let at_top = fields.find_map(|(path, span)| at_top(event, code, path, span));
+        let Some(fault) = at_top.or_else(|| in_tool_input(cx, hook, code)) else {
+            continue;
+        };
+        // Outside a guard, it may be no more than a detail of a log line.
+        let is_vital = code.block().is_some() || code.fields.len() == 1;
+        let severity = if is_vital {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
+        in_code(cx, report, hook, code, fault.span, fault.message)
+            .severity(severity)
+            .help(fault.mend);
     }
 }
 
-fn at_top(event: &Event, code: &Code, path: &str) -> Option<(String, String)> {
-    let (top, name) = (path.split('.').next()?, event.name);
-    let has = |field: &str| match field.split('.').next() {
-        Some("tool_response") => name == "PostToolUse",
-        Some("prompt") => name.starts_with("UserPrompt"),
-        _ => event.subject == Subject::Tool || name == "PreSkillShellCommand",
-    };
-    let message = format!("the {name} event has no `{top}`, so this is always empty");
-    if ["tool_name", "tool_input", "tool_response"].contains(&top) {
-        let is_general = code.mentions("hook_event_name") || has(top);
-        return (!is_general).then(|| {
-            (
-                message,
-                "use the event that has it, such as PostToolUse".into(),
-            )
-        });
+fn first_key(path: &str) -> &str {
+    path.split('.').next().unwrap_or(path)
+}
+
+/// A top-level field that belongs to another event, or to none.
+fn at_top<'a>(event: Event, code: &Code, path: &str, span: &'a Span) -> Option<Fault<'a>> {
+    let top = first_key(path);
+    if event.has_input(top) {
+        return None;
     }
-    let (_, meant) = MISTAKEN
-        .iter()
-        .find(|(names, meant)| names.contains(&top) && has(meant))?;
-    let reads_both = code
-        .fields
-        .iter()
-        .any(|(other, _)| other.starts_with(meant))
-        || (meant.contains('_') && code.mentions(meant.split('.').next()?));
-    (!reads_both && name != "PreSkillShellCommand").then(|| (message, format!("read `{meant}`")))
+    let mend = if ["tool_name", "tool_input", "tool_response"].contains(&top) {
+        if code.mentions("hook_event_name") {
+            return None;
+        }
+        "use the event that has it, such as PostToolUse".to_owned()
+    } else {
+        format!("read `{}`", mistaken_for(event, code, top)?)
+    };
+    let message = format!("the {event} event has no `{top}`, so this is always empty");
+    Some(Fault {
+        span,
+        message,
+        mend,
+    })
+}
+
+/// The field that an invented name was meant to be, unless the code reads that one too.
+fn mistaken_for(event: Event, code: &Code, name: &str) -> Option<&'static str> {
+    let (_, meant) = MISTAKEN.iter().find(|(names, _)| names.contains(&name))?;
+    if !event.has_input(first_key(meant)) || event == Event::PreSkillShellCommand {
+        return None;
+    }
+    let reads_both = code.fields.iter().any(|(it, _)| it.starts_with(meant))
+        || (meant.contains('_') && code.mentions(first_key(meant)));
+    (!reads_both).then_some(meant)
 }
 
 /// A parameter that no matched tool has, where the code reads none that one has.
-fn in_tool_input<'c>(
-    cx: &Context,
-    hook: Hook,
-    code: &'c Code,
-) -> Option<((String, String), &'c Span)> {
-    let Matcher::Names(tools) = hook.group.matcher() else {
+fn in_tool_input<'a>(cx: &Context, hook: Hook, code: &'a Code) -> Option<Fault<'a>> {
+    let Matcher::Names(names) = hook.group.matcher() else {
         return None;
     };
-    let known = tools
+    let mut known = Vec::new();
+    for name in names.iter().filter(|name| !tools::is_retired(name)) {
+        known.extend_from_slice(Tool::find(name)?.parameters()?);
+    }
+    let main = known.first()?;
+    let read: Vec<_> = code
+        .fields
         .iter()
-        .map(|tool| Some(PARAMETERS.iter().find(|(name, _)| name == tool)?.1));
-    let known = known.collect::<Option<Vec<_>>>()?.concat();
-    let read = code.fields.iter().filter_map(|(path, span)| {
-        Some((path.strip_prefix("tool_input.")?.split('.').next()?, span))
-    });
-    let read: Vec<_> = read.collect();
-    let is_wrong = read.iter().all(|(name, _)| !known.contains(name))
-        && !code.mentions(&format!("\"{}\"", known.first()?))
-        && cx.uses(code).len() <= 1;
-    let (name, span) = read.first().filter(|_| is_wrong)?;
-    let message = format!(
-        "{} has no `tool_input.{name}`, so this is always empty",
-        tools.join(" or ")
-    );
-    Some((
-        (
-            message,
-            format!(
-                "read `tool_input.{}`, or change the matcher",
-                known.first()?
-            ),
-        ),
+        .filter_map(|(path, span)| Some((first_key(path.strip_prefix("tool_input.")?), span)))
+        .collect();
+    let reads_a_known_one =
+        read.iter().any(|(name, _)| known.contains(name)) || code.mentions(&format!("\"{main}\""));
+    if reads_a_known_one || cx.uses(code).len() > 1 {
+        return None;
+    }
+    let (name, span) = read.first()?;
+    let tools = names.join(" or ");
+    Some(Fault {
         span,
-    ))
+        message: format!("{tools} has no `tool_input.{name}`, so this is always empty"),
+        mend: format!("read `tool_input.{main}`, or change the matcher"),
+    })
 }
 
 #[cfg(test)]

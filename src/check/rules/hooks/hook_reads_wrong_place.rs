@@ -3,6 +3,7 @@
 use super::{hook, in_code};
 use crate::check::programs::{Code, Language, Program};
 use crate::check::rules::prelude::*;
+use crate::claude::client::hooks::Hook;
 use crate::claude::client::settings;
 
 pub const RULE: Rule = Rule {
@@ -27,8 +28,8 @@ never matches. `CLAUDE_ENV_FILE` is set only on `SessionStart`, `Setup`,
     check,
 };
 
+const ENV_FILE: &str = "CLAUDE_ENV_FILE";
 const FROM_STDIN: &str = "read the JSON on stdin, as in `jq -r .tool_input.command`";
-const WITH_ENV_FILE: &[&str] = &["SessionStart", "Setup", "CwdChanged", "FileChanged"];
 
 /// How the invented names for parts of an event start, after any `CLAUDE_`.
 #[rustfmt::skip]
@@ -54,140 +55,105 @@ const INVENTED_ROOTS: &[&str] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
-        let command = hook.text("command").unwrap_or_default();
-        let is_set = |name: &str| {
-            command.contains(&format!("{name}="))
-                || settings::effective(cx.setup, &["env", name]).is_some()
-        };
         for code in program.codes() {
-            // With a second source, the variable may be a fallback for another product.
-            let has_other_source = if code.file.is_some() {
-                code.reads_stdin || code.delegates
-            } else {
-                !code.fields.is_empty() || code.mentions("cat")
-            };
-            let unset = code
-                .variables
-                .iter()
-                .filter(|it| is_invented(&it.name, code) && !(it.has_default && has_other_source));
-            if let Some(variable) = unset
-                .filter(|it| !is_set(&it.name))
-                .min_by_key(|it| it.has_default)
+            check_variables(cx, report, hook, code);
+            if !event.has_env_file()
+                && !cx.is_shared(code)
+                && let Some(variable) = code.variables.iter().find(|it| it.name == ENV_FILE)
             {
-                let (name, is_root) = (
-                    &variable.name,
-                    INVENTED_ROOTS.contains(&variable.name.as_str()),
-                );
-                let has_fallback = variable.has_default || code.language != Language::Shell;
-                let is_minor = has_fallback
-                    && (is_root || name.ends_with("SESSION_ID") || name.ends_with("MODEL"));
-                let severity = match has_other_source {
-                    _ if is_minor => Severity::Hint,
-                    true if code.file.is_some() => Severity::Hint,
-                    false
-                        if name.starts_with("CLAUDE_")
-                            && !variable.has_default
-                            && code.language == Language::Shell =>
-                    {
-                        Severity::Error
-                    }
-                    _ => Severity::Warning,
-                };
-                in_code(
-                    cx,
-                    report,
-                    hook,
-                    code,
-                    &variable.span,
-                    format!("Claude Code sets no `{name}` for a hook, so it is always empty"),
-                )
-                .severity(severity)
-                .help(if is_root {
-                    "use `CLAUDE_PROJECT_DIR`"
-                } else {
-                    FROM_STDIN
-                });
+                let message = format!("`{ENV_FILE}` is not set on {event}, so nothing is exported");
+                in_code(cx, report, hook, code, &variable.span, message)
+                    .severity(Severity::Warning)
+                    .help("move this to a SessionStart hook");
             }
-            let env_file = code
-                .variables
-                .iter()
-                .find(|it| it.name == "CLAUDE_ENV_FILE");
-            if let Some(variable) =
-                env_file.filter(|_| !WITH_ENV_FILE.contains(&event.name) && !cx.is_shared(code))
+            if let Some(span) = &code.argument
+                && (!code.reads_stdin || code.file.is_none())
+                && !has_arguments(program, code)
             {
-                in_code(
-                    cx,
-                    report,
-                    hook,
-                    code,
-                    &variable.span,
-                    format!(
-                        "`CLAUDE_ENV_FILE` is not set on {}, so nothing is exported",
-                        event.name
-                    ),
-                )
-                .severity(Severity::Warning)
-                .help("move this to a SessionStart hook");
-            }
-            if let Some(span) = code.argument.as_ref().filter(|_| {
-                (!code.reads_stdin || code.file.is_none()) && !has_arguments(program, code)
-            }) {
-                in_code(
-                    cx,
-                    report,
-                    hook,
-                    code,
-                    span,
-                    "Claude Code passes a hook no arguments, so this one is always missing",
-                )
-                .severity(Severity::Warning)
-                .help(FROM_STDIN);
-            }
-            if let Some(span) = &code.second_read {
-                in_code(
-                    cx,
-                    report,
-                    hook,
-                    code,
-                    span,
-                    "stdin has already been read to its end, so this reads nothing",
-                )
-                .help("keep the event with `input=$(cat)`, and pipe `$input` to each reader");
-            }
-            if let Some(span) = &code.displaced_read {
-                let message = "the here-document takes the place of stdin, so this code can't read the event there";
+                let message =
+                    "Claude Code passes a hook no arguments, so this one is always missing";
                 in_code(cx, report, hook, code, span, message)
                     .severity(Severity::Warning)
-                    .help("move the code to a file of its own, or pass it with `-c` or `-e`");
+                    .help(FROM_STDIN);
             }
-            if let Some(start) = ["< /dev/tty", "</dev/tty"]
-                .iter()
-                .find_map(|read| code.bare.find(read))
-            {
-                in_code(
-                    cx,
-                    report,
-                    hook,
-                    code,
-                    &(start..start + 1),
-                    "a hook has no terminal, so it can't ask through /dev/tty",
-                )
-                .severity(Severity::Warning)
-                .help("reply with the `permissionDecision` \"ask\"");
-            }
+            check_reads(cx, report, hook, code);
         }
     }
 }
 
+/// Reports the first variable that the code expects from the client, and that nothing sets.
+fn check_variables(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
+    let command = hook.text("command").unwrap_or_default();
+    let is_set = |name: &str| {
+        command.contains(&format!("{name}="))
+            || settings::effective(cx.setup, &["env", name]).is_some()
+    };
+    // With a second source, the variable may be a fallback for another product.
+    let has_other_source = if code.file.is_some() {
+        code.reads_stdin || code.delegates
+    } else {
+        !code.fields.is_empty() || code.mentions("cat")
+    };
+    let unset = code.variables.iter().filter(|it| {
+        is_invented(&it.name, code) && !(it.has_default && has_other_source) && !is_set(&it.name)
+    });
+    let Some(variable) = unset.min_by_key(|it| it.has_default) else {
+        return;
+    };
+    let name = variable.name.as_str();
+    let is_root = INVENTED_ROOTS.contains(&name);
+    let has_fallback = variable.has_default || code.language != Language::Shell;
+    let is_minor =
+        has_fallback && (is_root || name.ends_with("SESSION_ID") || name.ends_with("MODEL"));
+    let severity = if is_minor || (has_other_source && code.file.is_some()) {
+        Severity::Hint
+    } else if !has_other_source && !has_fallback && name.starts_with("CLAUDE_") {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
+    let message = format!("Claude Code sets no `{name}` for a hook, so it is always empty");
+    let mend = if is_root {
+        "use `CLAUDE_PROJECT_DIR`"
+    } else {
+        FROM_STDIN
+    };
+    in_code(cx, report, hook, code, &variable.span, message)
+        .severity(severity)
+        .help(mend);
+}
+
+/// Reports each read of an input that holds nothing.
+fn check_reads(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
+    if let Some(span) = &code.second_read {
+        let message = "stdin has already been read to its end, so this reads nothing";
+        in_code(cx, report, hook, code, span, message)
+            .help("keep the event with `input=$(cat)`, and pipe `$input` to each reader");
+    }
+    if let Some(span) = &code.displaced_read {
+        let message =
+            "the here-document takes the place of stdin, so this code can't read the event there";
+        in_code(cx, report, hook, code, span, message)
+            .severity(Severity::Warning)
+            .help("move the code to a file of its own, or pass it with `-c` or `-e`");
+    }
+    let terminal = ["< /dev/tty", "</dev/tty"];
+    if let Some(start) = terminal.iter().find_map(|read| code.bare.find(read)) {
+        let message = "a hook has no terminal, so it can't ask through /dev/tty";
+        in_code(cx, report, hook, code, &(start..start + 1), message)
+            .severity(Severity::Warning)
+            .help("reply with the `permissionDecision` \"ask\"");
+    }
+}
+
 fn is_invented(name: &str, code: &Code) -> bool {
-    let (part, is_inline) = (name.strip_prefix("CLAUDE_"), code.file.is_none());
-    let short = part
-        .map(str::to_owned)
-        .or_else(|| is_inline.then(|| name.to_ascii_uppercase()));
-    let long = short.as_deref().unwrap_or(name);
-    INVENTED_ROOTS.contains(&name)
-        || EVENT_PARTS.iter().any(|start| long.starts_with(start))
-        || short.is_some_and(|short| SHORT_PARTS.contains(&short.as_str()))
+    let is_event_part = |part: &str| EVENT_PARTS.iter().any(|start| part.starts_with(start));
+    let part = match name.strip_prefix("CLAUDE_") {
+        Some(part) => part.to_owned(),
+        None if code.file.is_none() => name.to_ascii_uppercase(),
+        None => return is_event_part(name),
+    };
+    INVENTED_ROOTS.contains(&name) || is_event_part(&part) || SHORT_PARTS.contains(&part.as_str())
 }
 
 /// A snippet may be given arguments by `xargs`, so it counts as having them.

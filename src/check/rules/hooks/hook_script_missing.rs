@@ -4,7 +4,7 @@ use super::{at_field, hook, script};
 use crate::check::programs::{self, Anchor, Language, Program, Start};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hooks::{self, Launch};
-use crate::claude::facts::events::Power;
+use crate::claude::facts::Power;
 use crate::claude::project::Layout;
 use crate::format::spelling;
 
@@ -51,7 +51,7 @@ fn check(cx: &Context, report: &mut Report) {
                 .interpreter
                 .as_deref()
                 .is_some_and(|name| name.starts_with("py") || name == "uv");
-            let effect = match event.power {
+            let effect = match event.power() {
                 Power::Blocks
                     if is_python || hook.fails_closed() || program.blocks_on_failure() =>
                 {

@@ -23,31 +23,25 @@ guard.sh`, needs no execute bit.",
 
 fn check(cx: &Context, report: &mut Report) {
     // Without permission bits, no file lacks them.
-    for (hook, _, program) in cx.programs().filter(|_| cfg!(unix)) {
-        let sets_mode = hook
-            .text("command")
-            .is_some_and(|command| command.contains("chmod "));
-        for path in program
-            .starts
-            .iter()
-            .filter(|start| start.interpreter.is_none() && !sets_mode)
-            .map(|start| &start.path)
-        {
-            if path.is_file() && !cx.setup.files.is_planned(path) && !disk::is_executable(path) {
-                let shown = cx.show(path);
-                at_field(
-                    report,
-                    hook,
-                    "command",
-                    format!(
-                        "{shown} is not executable, so the hook fails to start and blocks nothing"
-                    ),
-                )
-                .help(format!("run `chmod +x {shown}`"))
-                .fix(
-                    cx.reports(path)
-                        .then(|| Fix::edit(path, Edit::SetExecutable(true)).waking()),
-                );
+    if !cfg!(unix) {
+        return;
+    }
+    for (hook, _, program) in cx.programs() {
+        if hook.text("command").is_some_and(|it| it.contains("chmod ")) {
+            continue;
+        }
+        for start in program.starts.iter().filter(|it| it.interpreter.is_none()) {
+            let path = &start.path;
+            if !path.is_file() || cx.setup.files.is_planned(path) || disk::is_executable(path) {
+                continue;
+            }
+            let shown = cx.show(path);
+            let message =
+                format!("{shown} is not executable, so the hook fails to start and blocks nothing");
+            let finding = at_field(report, hook, "command", message);
+            finding.help(format!("run `chmod +x {shown}`"));
+            if cx.reports(path) {
+                finding.fix(Fix::edit(path, Edit::SetExecutable(true)).waking());
             }
         }
     }

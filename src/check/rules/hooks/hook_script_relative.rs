@@ -3,7 +3,8 @@
 use super::{at_field, hook, rewrite, script};
 use crate::check::programs::Anchor;
 use crate::check::rules::prelude::*;
-use crate::claude::client::hooks::Launch;
+use crate::claude::client::hooks::Hook;
+use crate::claude::handler::Launch;
 use crate::claude::project::Layout;
 use crate::system::disk;
 
@@ -29,52 +30,44 @@ settings it never names the script that was meant.",
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
-        let source = hook.group.source;
-        for start in program
-            .starts
-            .iter()
-            .filter(|it| it.anchor == Anchor::Relative && cx.setup.files.exists(&it.path))
-        {
-            let (base, effect, severity) = match source.site().layout {
-                // These events come before Claude can have changed folder.
-                Layout::Project if ["SessionStart", "Setup"].contains(&event.name) => (
-                    "${CLAUDE_PROJECT_DIR}",
-                    "in any other folder",
-                    Severity::Hint,
-                ),
-                Layout::Project => (
-                    "${CLAUDE_PROJECT_DIR}",
-                    "once Claude has run `cd`",
-                    Severity::Warning,
-                ),
-                Layout::Plugin => (
-                    "${CLAUDE_PLUGIN_ROOT}",
-                    "outside the plugin's own folder",
-                    Severity::Error,
-                ),
-                Layout::Config => ("$HOME/.claude", "in any project", Severity::Warning),
-            };
-            let (word, command) = (&start.word, hook.text("command").unwrap_or_default());
-            let inner = disk::slashed(
-                start
-                    .path
-                    .strip_prefix(&source.site().root)
-                    .unwrap_or(&start.path),
+        let site = hook.group.source.site();
+        let base = match site.layout {
+            Layout::Project => "${CLAUDE_PROJECT_DIR}",
+            Layout::Plugin => "${CLAUDE_PLUGIN_ROOT}",
+            Layout::Config => "$HOME/.claude",
+        };
+        let (place, severity) = match site.layout {
+            Layout::Project if event.is_at_start() => ("in any other folder", Severity::Hint),
+            Layout::Project => ("once Claude has run `cd`", Severity::Warning),
+            Layout::Plugin => ("outside the plugin's own folder", Severity::Error),
+            Layout::Config => ("in any project", Severity::Warning),
+        };
+        for start in &program.starts {
+            if start.anchor != Anchor::Relative || !cx.setup.files.exists(&start.path) {
+                continue;
+            }
+            let word = &start.word;
+            let inner = start.path.strip_prefix(&site.root).unwrap_or(&start.path);
+            let anchored = format!("\"{base}/{}\"", disk::slashed(inner));
+            let message = format!(
+                "`{word}` is relative to where Claude works, so the hook can't find its script {place}"
             );
-            let path = format!("{base}/{inner}");
-            let is_plain = matches!(hook.launch(), Some(Launch::Shell(_)))
-                && !command.contains(['"', '\''])
-                && !command.contains("cd ");
-            let mended = is_plain.then(|| command.replacen(word, &format!("\"{path}\""), 1));
-            at_field(
-                report,
-                hook,
-                "command",
-                format!("`{word}` is relative to where Claude works, so the hook can't find its script {effect}"),
-            )
-            .severity(severity)
-            .help(format!("write \"{path}\""))
-            .fix(mended.and_then(|mended| rewrite(source, &hook.node.get("command")?.span, command, &mended)));
+            at_field(report, hook, "command", message)
+                .severity(severity)
+                .help(format!("write {anchored}"))
+                .fix(replace_word(hook, word, &anchored));
         }
     }
+}
+
+/// Only a shell line without quotes or a `cd` is safe to edit.
+fn replace_word(hook: Hook, old: &str, new: &str) -> Option<Fix> {
+    let Launch::Shell(line) = hook.launch()? else {
+        return None;
+    };
+    if line.contains(['"', '\'']) || line.contains("cd ") {
+        return None;
+    }
+    let span = &hook.node.get("command")?.span;
+    rewrite(hook.group.source, span, line, &line.replacen(old, new, 1))
 }

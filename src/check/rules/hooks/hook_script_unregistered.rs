@@ -1,9 +1,11 @@
 //! Hook scripts in a project that declares no hook.
 
+use std::path::Path;
+
 use super::{hook, script};
 use crate::check::programs::Language;
 use crate::check::rules::prelude::*;
-use crate::claude::facts::events::EVENTS;
+use crate::claude::facts::Event;
 use crate::claude::project::Layout;
 use crate::format::spelling;
 
@@ -25,46 +27,42 @@ runs only when a hook in settings names it.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    // With any hook about, even a broken one, a script may be its helper or be switched off on purpose.
-    let is_hook_file = |name: &str| name.ends_with(".json") || name.starts_with("settings");
+    // With any hook about, even a broken one, a script may be its helper or be off on purpose.
     if cx.hook_sources().any(|source| source.node().is_some())
         || cx.hook_files().any(|file| file.text.contains("hooks"))
     {
         return;
     }
     for site in cx.sites().filter(|site| site.layout == Layout::Project) {
-        let entries = cx.list(&site.setup_folder().join("hooks"));
-        let strays = cx
-            .list(&site.setup_folder())
-            .into_iter()
-            .filter(|(name, _)| name != "settings.json");
-        if entries
+        let scripts = cx.list(&site.setup_folder().join("hooks"));
+        let mut beside = cx.list(&site.setup_folder());
+        beside.retain(|(name, _)| name != "settings.json");
+        if scripts
             .iter()
-            .cloned()
-            .chain(strays)
-            .any(|(name, _)| is_hook_file(&name))
+            .chain(&beside)
+            .any(|(name, _)| may_declare_hooks(name))
         {
             continue;
         }
-        let is_hook = |name: &str, path| {
-            let is_named_after_event = spelling::nearest(
-                name.split('.').next().unwrap_or(name),
-                EVENTS.iter().map(|event| event.name),
-            )
-            .is_some();
-            Language::of_file(name).is_some()
-                && (is_named_after_event || cx.text(path).contains("tool_input"))
-        };
-        if let Some((_, entry)) = entries
+        if let Some((_, entry)) = scripts
             .iter()
-            .find(|(name, entry)| is_hook(name, &entry.path))
+            .find(|(name, it)| is_hook(cx, name, &it.path))
         {
+            let message = "no hook in settings names this script, so Claude Code never runs it";
             report
-                .file(
-                    &entry.path,
-                    "no hook in settings names this script, so Claude Code never runs it",
-                )
+                .file(&entry.path, message)
                 .help("declare it under `hooks` in .claude/settings.json");
         }
     }
+}
+
+fn may_declare_hooks(file_name: &str) -> bool {
+    file_name.ends_with(".json") || file_name.starts_with("settings")
+}
+
+fn is_hook(cx: &Context, name: &str, path: &Path) -> bool {
+    let stem = name.split('.').next().unwrap_or(name);
+    let is_named_after_event = spelling::nearest(stem, Event::names()).is_some();
+    Language::of_file(name).is_some()
+        && (is_named_after_event || cx.text(path).contains("tool_input"))
 }

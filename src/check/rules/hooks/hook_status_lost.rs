@@ -3,7 +3,7 @@
 use super::{at_field, dedicated_code, hook, in_code, script};
 use crate::check::programs::{Code, Language};
 use crate::check::rules::prelude::*;
-use crate::claude::facts::events::Power;
+use crate::claude::facts::Power;
 
 pub const RULE: Rule = Rule {
     name: "hook-status-lost",
@@ -33,56 +33,43 @@ exit 0"#
 const ENDINGS: &[&str] = &["|| true", "|| :", "|| exit 0", "; exit 0", "; true", " &"];
 
 fn check(cx: &Context, report: &mut Report) {
-    for (hook, _, program, code) in
-        dedicated_code(cx).filter(|(_, event, ..)| event.power == Power::Blocks)
-    {
-        let Some(exit) = code
-            .exit_2()
-            .filter(|_| !program.blocks_on_failure() && !code.mentions("ecision"))
-        else {
+    for (hook, event, program, code) in dedicated_code(cx) {
+        if event.power() != Power::Blocks || program.blocks_on_failure() || code.mentions("ecision")
+        {
+            continue;
+        }
+        let Some(exit) = code.exit_2() else {
             continue;
         };
-        let (command, start) = (
-            hook.text("command").unwrap_or_default().trim_end(),
-            program
-                .starts
-                .iter()
-                .find(|start| Some(&start.path) == code.file.as_ref()),
-        );
-        let name = start.and_then(|start| start.path.file_name()?.to_str());
-        let after = name
-            .and_then(|name| command.rsplit_once(name))
-            .map_or("", |(_, after)| after);
-        let pipe = after.contains(" | ").then_some("|");
-        if let Some(ending) = ENDINGS
-            .iter()
-            .copied()
-            .find(|ending| after.ends_with(ending))
-            .or(pipe)
-        {
+        let command = hook.text("command").unwrap_or_default();
+        if let Some(ending) = discarding_ending(command, code) {
             let message = format!(
-                "`{}` after the script throws away its exit status 2, so it never blocks",
-                ending.trim()
+                "`{ending}` after the script throws away its exit status 2, so it never blocks"
             );
             at_field(report, hook, "command", message)
                 .help("let the script be the last thing that the command runs");
-        } else if let Some(trap) = exit.trap.filter(|_| is_always_trapped(code)) {
+        } else if let Some(trap) = exit.trap
+            && is_always_trapped(code)
+        {
+            let message = format!("this exit gets no further than {trap}, so it never blocks");
             let mend = match code.language {
                 Language::Shell => {
                     "group with `{ …; }`, and feed a loop with `<` rather than a pipe"
                 }
                 _ => "write `except Exception:`",
             };
-            in_code(
-                cx,
-                report,
-                hook,
-                code,
-                &exit.span,
-                format!("this exit gets no further than {trap}, so it never blocks"),
-            )
-            .help(mend);
+            in_code(cx, report, hook, code, &exit.span, message).help(mend);
         }
+    }
+}
+
+/// What follows the script in the command and takes the place of its exit status.
+fn discarding_ending(command: &str, code: &Code) -> Option<&'static str> {
+    let name = code.file.as_ref()?.file_name()?.to_str()?;
+    let (_, after) = command.trim_end().rsplit_once(name)?;
+    match ENDINGS.iter().find(|ending| after.ends_with(*ending)) {
+        Some(ending) => Some(ending.trim()),
+        None => after.contains(" | ").then_some("|"),
     }
 }
 

@@ -1,6 +1,7 @@
 //! A Stop hook that blocks without asking whether it has already.
 
 use super::{dedicated_code, hook, in_code, script};
+use crate::check::programs::Code;
 use crate::check::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -31,35 +32,31 @@ exit 2"#
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    for (hook, _, _, code) in dedicated_code(cx)
-        .filter(|(hook, event, ..)| event.name.ends_with("Stop") && !hook.is_async())
-    {
-        let is_once = hook.node.get("once").is_some();
-        let Some(span) = code
-            .block()
-            .filter(|_| !code.mentions("stop_hook_active") && !code.delegates && !is_once)
-        else {
+    for (hook, event, _, code) in dedicated_code(cx) {
+        if !event.is_stop() || hook.is_async() || hook.node.get("once").is_some() {
+            continue;
+        }
+        if code.mentions("stop_hook_active") || code.delegates {
+            continue;
+        }
+        let Some(span) = code.block() else {
             continue;
         };
-        let has_way_out = code.exits.iter().any(|exit| exit.is_conditional)
-            || code.mentions("return")
-            || code.mentions("select(");
-        let is_certain = !has_way_out
-            && code.prints.iter().all(|print| !print.is_conditional)
-            && !code.mentions("set -e")
-            && !code.mentions("if ");
-        let (message, severity) = match is_certain {
-            true => (
-                "this blocks every stop, so Claude loops until it is overridden after eight rounds",
-                Severity::Warning,
-            ),
-            false => (
-                "this blocks a stop without checking `stop_hook_active`, so Claude may loop up to eight times",
-                Severity::Hint,
-            ),
+        let finding = if has_condition(code) {
+            let message = "this blocks a stop without checking `stop_hook_active`, so Claude may loop up to eight times";
+            in_code(cx, report, hook, code, span, message).severity(Severity::Hint)
+        } else {
+            let message =
+                "this blocks every stop, so Claude loops until it is overridden after eight rounds";
+            in_code(cx, report, hook, code, span, message)
         };
-        in_code(cx, report, hook, code, span, message)
-            .severity(severity)
-            .help("exit 0 when the input's `stop_hook_active` is true");
+        finding.help("exit 0 when the input's `stop_hook_active` is true");
     }
+}
+
+fn has_condition(code: &Code) -> bool {
+    let marks = ["return", "select(", "set -e", "if "];
+    code.exits.iter().any(|exit| exit.is_conditional)
+        || code.prints.iter().any(|print| print.is_conditional)
+        || marks.iter().any(|mark| code.mentions(mark))
 }

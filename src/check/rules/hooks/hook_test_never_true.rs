@@ -3,7 +3,7 @@
 use super::{hook, in_code, script};
 use crate::check::programs::{Code, Language};
 use crate::check::rules::prelude::*;
-use crate::claude::facts::tools;
+use crate::claude::facts::Tool;
 use crate::format::{Span, lines};
 
 pub const RULE: Rule = Rule {
@@ -52,68 +52,66 @@ const CONVERSIONS: &[&str] = &[
 ];
 
 fn check(cx: &Context, report: &mut Report) {
-    for (hook, code) in cx
-        .programs()
-        .flat_map(|(hook, _, program)| program.codes().map(move |code| (hook, code)))
-    {
-        for (path, read) in code
-            .fields
-            .iter()
-            .filter(|(path, _)| path.ends_with("_path") || path == "tool_name")
-        {
-            let (variable, assignment, tests) =
-                match (test_in_place(code, read), holder(code, read)) {
-                    (Some(test), _) => (path.rsplit('.').next().unwrap_or(path), "", vec![test]),
-                    (None, Some((variable, assignment))) => {
-                        (variable, assignment, tests_of(code, variable))
-                    }
-                    (None, None) => continue,
-                };
-            let Some((literal, span)) = tests.first() else {
-                continue;
-            };
-            let keeps_quotes = code.language == Language::Shell
-                && !assignment
-                    .split(' ')
-                    .any(|word| word.starts_with('-') && word.contains(['r', 'j']))
-                && !assignment.contains("xargs")
-                && !code.bare[span.end..]
-                    .trim_start_matches(['"', '}'])
-                    .starts_with(" | ");
-            let is_relative = |(literal, _): &(&str, Span)| {
-                literal.starts_with(|c: char| c.is_alphanumeric() || c == '.')
-                    && !literal.starts_with(".*")
-            };
-            let (message, mend): (String, String) = match tools::BUILT_IN
-                .iter()
-                .find(|tool| tool.eq_ignore_ascii_case(literal) && *tool != literal)
-            {
-                _ if keeps_quotes => ("without `-r`, jq keeps the quotes around a string".into(), "use `jq -r`".into()),
-                Some(tool) if path == "tool_name" && tests.iter().all(|(other, _)| other != tool) => {
-                    (format!("the tool is called `{tool}`, not `{literal}`"), format!("write `{tool}`"))
+    for (hook, _, program) in cx.programs() {
+        for code in program.codes() {
+            for (field, read) in &code.fields {
+                if let Some((span, problem, mend)) = diagnose(code, field, read) {
+                    let message = format!("{problem}, so this never matches");
+                    in_code(cx, report, hook, code, &span, message).help(mend);
                 }
-                _ if path != "tool_name"
-                    && tests.iter().all(is_relative)
-                    && !is_tested_otherwise(code, variable, literal) =>
-                {
-                    (
-                        format!("the path arrives absolute, and is tested against the relative `{literal}`"),
-                        "test how the path ends, or make it relative to `$CLAUDE_PROJECT_DIR` first".into(),
-                    )
-                }
-                _ => continue,
-            };
-            in_code(
-                cx,
-                report,
-                hook,
-                code,
-                span,
-                format!("{message}, so this never matches"),
-            )
-            .help(mend);
+            }
         }
     }
+}
+
+/// The first test of a field that is read at `read`, why it can't match, and the mend.
+fn diagnose(code: &Code, field: &str, read: &Span) -> Option<(Span, String, String)> {
+    if field != "tool_name" && !field.ends_with("_path") {
+        return None;
+    }
+    let (variable, assignment, tests) = match test_in_place(code, read) {
+        Some(test) => (field.rsplit('.').next()?, "", vec![test]),
+        None => {
+            let (variable, assignment) = holder(code, read)?;
+            (variable, assignment, tests_of(code, variable))
+        }
+    };
+    let (literal, span) = tests.first()?.clone();
+    if keeps_quotes(code, assignment, &span) {
+        let problem = "without `-r`, jq keeps the quotes around a string";
+        return Some((span, problem.into(), "use `jq -r`".into()));
+    }
+    if field == "tool_name" {
+        let tool = Tool::names().find(|tool| tool.eq_ignore_ascii_case(literal))?;
+        if tests.iter().any(|(other, _)| *other == tool) {
+            return None;
+        }
+        let problem = format!("the tool is called `{tool}`, not `{literal}`");
+        return Some((span, problem, format!("write `{tool}`")));
+    }
+    let are_relative = tests.iter().all(|(literal, _)| is_relative(literal));
+    if !are_relative || is_tested_otherwise(code, variable, literal) {
+        return None;
+    }
+    let problem =
+        format!("the path arrives absolute, and is tested against the relative `{literal}`");
+    let mend = "test how the path ends, or make it relative to `$CLAUDE_PROJECT_DIR` first";
+    Some((span, problem, mend.into()))
+}
+
+/// Whether a shell variable holds jq's JSON, quotes included, when it is used at `test`.
+fn keeps_quotes(code: &Code, assignment: &str, test: &Span) -> bool {
+    if code.language != Language::Shell {
+        return false;
+    }
+    let is_raw_flag = |word: &str| word.starts_with('-') && word.contains(['r', 'j']);
+    let is_unquoted = assignment.split(' ').any(is_raw_flag) || assignment.contains("xargs");
+    let after = code.bare[test.end..].trim_start_matches(['"', '}']);
+    !is_unquoted && !after.starts_with(" | ")
+}
+
+fn is_relative(literal: &str) -> bool {
+    literal.starts_with(|c: char| c.is_alphanumeric() || c == '.') && !literal.starts_with(".*")
 }
 
 /// The variable that is assigned the field as it is, and nothing else; and that assignment.
@@ -139,14 +137,13 @@ fn holder<'a>(code: &'a Code, read: &Span) -> Option<(&'a str, &'a str)> {
 
 /// The literal that a value is tested against from its start, given the text that follows the value.
 fn tested_against(language: Language, rest: &str) -> Option<&str> {
-    let (rest, is_shell) = (
-        rest.trim_start_matches(['"', '}']),
-        language == Language::Shell,
-    );
+    let rest = rest.trim_start_matches(['"', '}']);
+    let is_shell = language == Language::Shell;
     let operators = if is_shell { SHELL_TESTS } else { OTHER_TESTS };
     let operand = match operators.iter().find_map(|test| rest.strip_prefix(test)) {
         Some(operand) => operand.trim_start(),
-        None => return anchored_grep(rest).filter(|_| is_shell),
+        None if is_shell => return anchored_grep(rest),
+        None => return None,
     };
     let operand = operand.trim_start_matches(|c| c == '(' || (!is_shell && "[{".contains(c)));
     let literal = operand
@@ -191,10 +188,10 @@ fn tests_of<'a>(code: &'a Code, variable: &'a str) -> Vec<(&'a str, Span)> {
 
 /// A test of the field right where Python or Node reads it, as in `event["tool_name"] == "bash"`.
 fn test_in_place<'a>(code: &'a Code, read: &Span) -> Option<(&'a str, Span)> {
-    let rest = code
-        .bare
-        .get(read.end..)
-        .filter(|_| code.language != Language::Shell)?;
+    if code.language == Language::Shell {
+        return None;
+    }
+    let rest = code.bare.get(read.end..)?;
     let is_key = code.bare[read.clone()].ends_with(['"', '\'']);
     let rest = if is_key {
         KEY_ENDINGS

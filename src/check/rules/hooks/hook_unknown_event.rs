@@ -2,9 +2,9 @@
 
 use super::{at_key, hook, rewrite};
 use crate::check::rules::prelude::*;
-use crate::claude::facts::events::{self, EVENTS};
+use crate::claude::facts::Event;
 use crate::format::spelling;
-use crate::format::tree::Node;
+use crate::format::tree::Member;
 
 pub const RULE: Rule = Rule {
     name: "hook-unknown-event",
@@ -38,55 +38,56 @@ const JOBS: &[(&[&str], &str)] = &[
     (&["finish", "complete", "done", "respon", "stop"], "use `Stop`"),
     (&["end", "exit"], "use `SessionEnd`"),
     (&["pre", "before"], "use `PreToolUse`, with a matcher for the tool"),
-    (&["post", "after", "save", "edit", "write"], "use `PostToolUse`, with a matcher for the tool"),
+    (&["post", "after", "save", "edit", "write"],
+        "use `PostToolUse`, with a matcher for the tool"),
 ];
 
 fn check(cx: &Context, report: &mut Report) {
     for source in cx.hook_sources() {
-        let members = source.node().into_iter().flat_map(Node::read_members);
-        for member in members
-            .filter(|it| events::find(&it.key).is_none() && it.key.starts_with(char::is_alphabetic))
-        {
-            let (name, lower) = (
-                &member.key,
-                member.key.to_lowercase().replace(['-', '_'], ""),
-            );
-            let holds_nothing = member.node.items().is_empty() && member.node.members().is_empty();
-            // A wrapper too many is a fault of shape, and a description is a comment.
-            if name == "hooks"
-                || (holds_nothing
-                    && (member.node.is_list() || ["description", "comment"].contains(&&*lower)))
-            {
+        let Some(hooks) = source.node() else {
+            continue;
+        };
+        for member in hooks.read_members() {
+            let name = member.key.as_str();
+            if Event::find(name).is_some() || !is_meant_as_event(member) {
                 continue;
             }
-            let meant = spelling::nearest(name, EVENTS.iter().map(|event| event.name));
-            let job = JOBS
-                .iter()
-                .find(|(parts, _)| parts.iter().any(|part| lower.contains(part)))
-                .map(|(_, mend)| *mend);
-            let is_free = |meant: &&str| {
-                source
-                    .node()
-                    .is_some_and(|hooks| hooks.get(meant).is_none())
+            let message =
+                format!("Claude Code has no hook event `{name}`, so these hooks never run");
+            let finding = at_key(report, source, member, message);
+            let Some(meant) = spelling::nearest(name, Event::names()) else {
+                finding.help(event_for_job(name));
+                continue;
             };
-            at_key(
-                report,
-                source,
-                member,
-                format!("Claude Code has no hook event `{name}`, so these hooks never run"),
-            )
-            .help(
-                meant.map_or(
-                    job.unwrap_or("use an event such as `PreToolUse` or `Stop`")
-                        .into(),
-                    |meant| format!("write `{meant}`"),
-                ),
-            )
-            .fix(
-                meant
-                    .filter(is_free)
-                    .and_then(|meant| rewrite(source, &member.key_span, name, meant)),
-            );
+            finding.help(format!("write `{meant}`"));
+            if hooks.get(meant).is_none() {
+                finding.fix(rewrite(source, &member.key_span, name, meant));
+            }
         }
     }
+}
+
+/// A wrapper too many is a fault of shape, and a description is a comment.
+fn is_meant_as_event(member: &Member) -> bool {
+    let Member { key, node, .. } = member;
+    if key == "hooks" || !key.starts_with(char::is_alphabetic) {
+        return false;
+    }
+    let holds_something = !node.items().is_empty() || !node.members().is_empty();
+    let is_comment = matches!(folded(key).as_str(), "description" | "comment");
+    holds_something || !(node.is_list() || is_comment)
+}
+
+fn event_for_job(name: &str) -> &'static str {
+    let name = folded(name);
+    JOBS.iter()
+        .find(|(parts, _)| parts.iter().any(|part| name.contains(part)))
+        .map_or(
+            "use an event such as `PreToolUse` or `Stop`",
+            |(_, mend)| mend,
+        )
+}
+
+fn folded(name: &str) -> String {
+    name.to_lowercase().replace(['-', '_'], "")
 }

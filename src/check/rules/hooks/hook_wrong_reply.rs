@@ -3,7 +3,9 @@
 use super::{hook, in_code, script};
 use crate::check::programs::{Code, Object, Pair, Stream};
 use crate::check::rules::prelude::*;
-use crate::claude::client::hooks;
+use crate::claude::client::hooks::{self, Hook};
+use crate::claude::facts::Event;
+use crate::claude::facts::reply::{EVENT_NAME, NESTED_KEYS, PERMISSION_DECISIONS, SPECIFIC};
 use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
@@ -28,25 +30,6 @@ and nor do keys such as `block` or `allow`.",
     ],
     check,
 };
-
-const SPECIFIC: &str = "hookSpecificOutput";
-const SPECIFIC_KEYS: &[&str] = &[
-    "permissionDecision",
-    "additionalContext",
-    "updatedInput",
-    "updatedToolOutput",
-];
-const DECIDING_EVENTS: &[&str] = &["PreToolUse", "PreModelSwitch", "PreSkillShellCommand"];
-
-/// Which of those keys each event takes.
-#[rustfmt::skip]
-const SPECIFIC_BY_EVENT: &[(&[&str], &[&str])] = &[
-    (&["PreToolUse"], &["permissionDecision", "permissionDecisionReason", "updatedInput", "additionalContext"]),
-    (&["PostToolUse"], &["additionalContext", "updatedToolOutput", "updatedMCPToolOutput"]),
-    (&["UserPromptSubmit", "SessionStart", "Stop", "SubagentStart", "SubagentStop", "PostToolUseFailure"],
-        &["additionalContext"]),
-    (&["PreCompact", "PostCompact", "SessionEnd", "PermissionRequest"], &[]),
-];
 
 /// Verdicts that the client doesn't know: keys, and the values that mean "no".
 #[rustfmt::skip]
@@ -76,85 +59,73 @@ struct Fault<'a> {
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
-        // A subagent's Stop hooks run as SubagentStop.
-        let is_renamed =
-            matches!(hook.group.source, hooks::Source::Agent(_)) && event.name == "Stop";
-        let name = if is_renamed {
-            "SubagentStop"
-        } else {
-            event.name
+        let event = match hook.group.source {
+            hooks::Source::Agent(_) => event.in_subagent(),
+            _ => event,
         };
-        for code in program
-            .codes()
-            .filter(|code| code.prints.iter().any(|print| print.stream == Stream::Out))
-        {
-            let event = Some(name).filter(|_| !cx.is_shared(code));
-            let faults = code.objects.iter().filter_map(|object| {
-                misplaced(code, object, name)
-                    .or_else(|| unnamed(code, object, event))
-                    .or_else(|| undecided(code, object, event?))
-                    .or_else(|| foreign(object, event?))
-                    .or_else(|| invented(code, object, event?))
-            });
-            for print in code.prints.iter().filter(|print| {
-                print.is_malformed && print.stream == Stream::Out && code.exit_2().is_none()
-            }) {
-                in_code(
-                    cx,
-                    report,
-                    hook,
-                    code,
-                    &print.span,
-                    "what this prints is not valid JSON, so Claude Code takes it for plain text",
-                )
-                .severity(if code.block().is_some() {
-                    Severity::Error
-                } else {
-                    Severity::Warning
-                })
-                .help("have `jq -n`, `json.dumps` or `JSON.stringify` write it");
-            }
-            for Fault {
-                pair,
-                problem,
-                mend,
-            } in faults
-            {
-                let is_blocked_anyway = code.exit_2().is_some()
-                    && !["additionalContext", "updatedInput"]
-                        .iter()
-                        .any(|key| code.mentions(key));
-                let severity = if is_blocked_anyway {
-                    Severity::Hint
-                } else if code.delegates
-                    || !pair.blocks()
-                        && code.prints.len() > 1
-                        && !SPECIFIC_KEYS.contains(&pair.key.as_str())
-                {
-                    Severity::Warning
-                } else {
-                    Severity::Error
-                };
-                in_code(
-                    cx,
-                    report,
-                    hook,
-                    code,
-                    &pair.span,
-                    format!("{problem}, so Claude Code doesn't act on it"),
-                )
-                .severity(severity)
-                .help(mend);
+        for code in program.codes() {
+            if code.prints.iter().any(|print| print.stream == Stream::Out) {
+                check_syntax(cx, report, hook, code);
+                check_objects(cx, report, hook, event, code);
             }
         }
     }
 }
 
-fn fault<'a>(
-    pair: &'a Pair,
-    problem: impl Into<String>,
-    mend: impl Into<String>,
-) -> Option<Fault<'a>> {
+fn check_syntax(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
+    if code.exit_2().is_some() {
+        return;
+    }
+    let severity = match code.block() {
+        Some(_) => Severity::Error,
+        None => Severity::Warning,
+    };
+    for print in &code.prints {
+        if print.is_malformed && print.stream == Stream::Out {
+            let message =
+                "what this prints is not valid JSON, so Claude Code takes it for plain text";
+            in_code(cx, report, hook, code, &print.span, message)
+                .severity(severity)
+                .help("have `jq -n`, `json.dumps` or `JSON.stringify` write it");
+        }
+    }
+}
+
+fn check_objects(cx: &Context, report: &mut Report, hook: Hook, event: Event, code: &Code) {
+    for object in &code.objects {
+        // A script that serves several events may mean this object for another.
+        let fault = if cx.is_shared(code) {
+            misplaced(code, object, event).or_else(|| unnamed(code, object, "EVENT"))
+        } else {
+            misplaced(code, object, event)
+                .or_else(|| unnamed(code, object, event.name()))
+                .or_else(|| misnamed(code, object, event))
+                .or_else(|| undecided(code, object, event))
+                .or_else(|| foreign(object, event))
+                .or_else(|| invented(code, object, event))
+        };
+        if let Some(fault) = fault {
+            let message = format!("{}, so Claude Code doesn't act on it", fault.problem);
+            in_code(cx, report, hook, code, &fault.pair.span, message)
+                .severity(severity_of(code, fault.pair))
+                .help(fault.mend);
+        }
+    }
+}
+
+fn severity_of(code: &Code, pair: &Pair) -> Severity {
+    let has_content = code.mentions("additionalContext") || code.mentions("updatedInput");
+    let may_be_a_log = !pair.blocks() && code.prints.len() > 1 && !is_nested_key(pair);
+    if code.exit_2().is_some() && !has_content {
+        Severity::Hint
+    } else if code.delegates || may_be_a_log {
+        Severity::Warning
+    } else {
+        Severity::Error
+    }
+}
+
+fn fault(pair: &Pair, problem: impl Into<String>, mend: impl Into<String>) -> Option<Fault<'_>> {
     Some(Fault {
         pair,
         problem: problem.into(),
@@ -162,10 +133,20 @@ fn fault<'a>(
     })
 }
 
-fn how_to_block(event: &str) -> &'static str {
+fn is_nested_key(pair: &Pair) -> bool {
+    NESTED_KEYS.contains(&pair.key.as_str())
+}
+
+fn is_specific(object: &Object) -> bool {
+    object.parent.as_deref() == Some(SPECIFIC)
+}
+
+fn how_to_block(event: Event) -> &'static str {
     match event {
-        "PreToolUse" => "exit 2, or reply with `hookSpecificOutput.permissionDecision` \"deny\"",
-        "PermissionRequest" => {
+        Event::PreToolUse => {
+            "exit 2, or reply with `hookSpecificOutput.permissionDecision` \"deny\""
+        }
+        Event::PermissionRequest => {
             "reply with `hookSpecificOutput.decision.behavior` \"allow\" or \"deny\""
         }
         _ => "exit 2, or reply with {\"decision\": \"block\", \"reason\": \"…\"}",
@@ -173,195 +154,158 @@ fn how_to_block(event: &str) -> &'static str {
 }
 
 /// A key that counts only inside `hookSpecificOutput`, and stands outside.
-fn misplaced<'a>(code: &Code, object: &'a Object, event: &str) -> Option<Fault<'a>> {
-    let pair = object
-        .pairs
-        .iter()
-        .find(|pair| SPECIFIC_KEYS.contains(&pair.key.as_str()))?;
-    let is_inside_too = code
-        .objects
-        .iter()
-        .any(|it| it.parent.as_deref() == Some(SPECIFIC) && it.get(&pair.key).is_some());
+fn misplaced<'a>(code: &Code, object: &'a Object, event: Event) -> Option<Fault<'a>> {
+    let pair = object.pairs.iter().find(|pair| is_nested_key(pair))?;
+    let key = &pair.key;
+    let holds_it = |other: &Object| is_specific(other) && other.get(key).is_some();
+    let is_inside_too = code.objects.iter().any(holds_it);
     let is_outside = !code.mentions(SPECIFIC) || (object.get(SPECIFIC).is_some() && !is_inside_too);
-    let is_blocked_anyway = object
-        .pairs
-        .iter()
-        .any(|pair| pair.is("decision", "block") || pair.is("continue", "false"));
-    (is_outside && !is_blocked_anyway).then_some(())?;
-    let mend = format!(
-        "nest it as {{\"{SPECIFIC}\": {{\"hookEventName\": \"{event}\", \"{}\": …}}}}",
-        pair.key
-    );
+    let blocks = |pair: &Pair| pair.is("decision", "block") || pair.is("continue", "false");
+    if !is_outside || object.pairs.iter().any(blocks) {
+        return None;
+    }
+    let mend = format!(r#"nest it as {{"{SPECIFIC}": {{"{EVENT_NAME}": "{event}", "{key}": …}}}}"#);
     fault(
         pair,
-        format!("`{}` counts only inside `{SPECIFIC}`", pair.key),
+        format!("`{key}` counts only inside `{SPECIFIC}`"),
         mend,
     )
 }
 
-/// A `hookSpecificOutput` that doesn't name its event.
-fn unnamed<'a>(code: &Code, object: &'a Object, event: Option<&str>) -> Option<Fault<'a>> {
-    let is_specific = object.parent.as_deref() == Some(SPECIFIC);
-    let mend = format!(
-        "give it \"hookEventName\": \"{}\"",
-        event.unwrap_or("EVENT")
-    );
-    let names = || code.pairs().filter(|pair| pair.key == "hookEventName");
-    match object.get("hookEventName") {
-        Some(pair) => {
-            let (given, event) = (pair.value.as_deref()?, event?);
-            let has_right_one =
-                names().any(|pair| pair.value.as_deref().is_none_or(|name| name == event));
-            (!has_right_one).then_some(())?;
-            fault(
-                pair,
-                format!("`hookEventName` says {given}, but the hook runs on {event}"),
-                mend,
-            )
-        }
-        None => {
-            let is_added_later =
-                object.has_spread || code.bare.matches("hookEventName").count() > names().count();
-            let is_assigned = code.mentions(SPECIFIC)
-                && names().next().is_none()
-                && SPECIFIC_KEYS.iter().any(|key| object.get(key).is_some());
-            ((is_specific || is_assigned) && !is_added_later).then_some(())?;
-            fault(
-                object.pairs.first()?,
-                format!("this `{SPECIFIC}` has no `hookEventName`"),
-                mend,
-            )
-        }
+fn event_names(code: &Code) -> impl Iterator<Item = &Pair> {
+    code.pairs().filter(|pair| pair.key == EVENT_NAME)
+}
+
+/// A `hookSpecificOutput` that names no event.
+fn unnamed<'a>(code: &Code, object: &'a Object, name: &str) -> Option<Fault<'a>> {
+    let written = event_names(code).count();
+    let is_added_later = object.has_spread || code.bare.matches(EVENT_NAME).count() > written;
+    if object.get(EVENT_NAME).is_some() || is_added_later {
+        return None;
     }
+    let is_assigned =
+        code.mentions(SPECIFIC) && written == 0 && object.pairs.iter().any(is_nested_key);
+    if !is_specific(object) && !is_assigned {
+        return None;
+    }
+    let problem = format!("this `{SPECIFIC}` has no `{EVENT_NAME}`");
+    let mend = format!(r#"give it "{EVENT_NAME}": "{name}""#);
+    fault(object.pairs.first()?, problem, mend)
+}
+
+/// A `hookSpecificOutput` that names another event, in code that nowhere names the right one.
+fn misnamed<'a>(code: &Code, object: &'a Object, event: Event) -> Option<Fault<'a>> {
+    let pair = object.get(EVENT_NAME)?;
+    let given = pair.value.as_deref()?;
+    let may_be_right = |pair: &Pair| pair.value.as_deref().is_none_or(|it| it == event.name());
+    if event_names(code).any(may_be_right) {
+        return None;
+    }
+    let problem = format!("`{EVENT_NAME}` says {given}, but the hook runs on {event}");
+    fault(
+        pair,
+        problem,
+        format!(r#"give it "{EVENT_NAME}": "{event}""#),
+    )
 }
 
 /// A decision that this event doesn't take.
-fn undecided<'a>(code: &Code, object: &'a Object, event: &str) -> Option<Fault<'a>> {
+fn undecided<'a>(code: &Code, object: &'a Object, event: Event) -> Option<Fault<'a>> {
     let mend = how_to_block(event);
     if let Some(pair) = object.get("permissionDecision") {
         let value = pair.value.as_deref()?;
-        return match DECIDING_EVENTS.contains(&event) {
-            true if ["allow", "deny", "ask", "defer"].contains(&value) => None,
-            true => fault(
-                pair,
-                format!("`permissionDecision` is allow, deny, ask or defer, never \"{value}\""),
-                mend,
-            ),
-            false if code.mentions("hook_event_name") => None,
-            false => fault(pair, format!("{event} takes no `permissionDecision`"), mend),
+        let is_taken = event.takes_permission_decision();
+        let problem = if is_taken && !PERMISSION_DECISIONS.contains(&value) {
+            format!("`permissionDecision` is allow, deny, ask or defer, never \"{value}\"")
+        } else if !is_taken && !code.mentions("hook_event_name") {
+            format!("{event} takes no `permissionDecision`")
+        } else {
+            return None;
         };
+        return fault(pair, problem, mend);
     }
     let pair = object.get("decision").filter(|pair| pair.value.is_some())?;
-    if event == "PermissionRequest" && !code.mentions("behavior") {
-        return fault(
-            pair,
-            "PermissionRequest takes no top-level `decision`",
-            mend,
-        );
-    }
-    (object.parent.as_deref() == Some(SPECIFIC)).then_some(())?;
-    fault(
-        pair,
-        format!("`{SPECIFIC}` takes no `decision` of this kind"),
-        mend,
-    )
+    let problem = if event == Event::PermissionRequest && !code.mentions("behavior") {
+        format!("{event} takes no top-level `decision`")
+    } else if is_specific(object) {
+        format!("`{SPECIFIC}` takes no `decision` of this kind")
+    } else {
+        return None;
+    };
+    fault(pair, problem, mend)
 }
 
 /// A key of `hookSpecificOutput` that is misspelt, or that is another event's.
-fn foreign<'a>(object: &'a Object, event: &str) -> Option<Fault<'a>> {
-    let own = SPECIFIC_BY_EVENT
-        .iter()
-        .find(|(events, _)| events.contains(&event))?
-        .1;
-    let pairs = object.pairs.iter().filter(|pair| {
-        object.parent.as_deref() == Some(SPECIFIC) && !own.contains(&pair.key.as_str())
-    });
-    pairs.into_iter().find_map(
-        |pair| match spelling::nearest(&pair.key, own.iter().copied()) {
-            Some(meant) => fault(
-                pair,
-                format!("`{}` is no key of a reply", pair.key),
-                format!("write `{meant}`"),
-            ),
-            None if SPECIFIC_KEYS.contains(&pair.key.as_str()) => fault(
-                pair,
-                format!("{event} takes no `{}`", pair.key),
-                "use an event that does",
-            ),
-            None => None,
-        },
-    )
+fn foreign(object: &Object, event: Event) -> Option<Fault<'_>> {
+    if !is_specific(object) {
+        return None;
+    }
+    let own = event.reply_keys();
+    for pair in &object.pairs {
+        let key = pair.key.as_str();
+        if own.contains(&key) {
+            continue;
+        }
+        if let Some(meant) = spelling::nearest(key, own.iter().copied()) {
+            let problem = format!("`{key}` is no key of a reply");
+            return fault(pair, problem, format!("write `{meant}`"));
+        }
+        if is_nested_key(pair) {
+            let problem = format!("{event} takes no `{key}`");
+            return fault(pair, problem, "use an event that does");
+        }
+    }
+    None
 }
 
-/// A verdict in words of the author's own, in code that has no other. Beside a real one, it may be a log entry.
-fn invented<'a>(code: &Code, object: &'a Object, event: &str) -> Option<Fault<'a>> {
+/// A verdict in the author's own words, in code that has no other. Beside a real one, it may be a
+/// log entry.
+fn invented<'a>(code: &Code, object: &'a Object, event: Event) -> Option<Fault<'a>> {
     let has_verdict = code.mentions(SPECIFIC)
         || code.block().is_some()
         || code.exits.iter().any(|exit| exit.status.is_none());
-    let is_printed = code
-        .prints
-        .iter()
-        .any(|print| print.is_json && print.stream == Stream::Out);
-    (!has_verdict && is_printed && object.parent.is_none() && object.pairs.len() <= 3)
-        .then_some(())?;
-    let is_no = |pair: &&Pair| {
-        INVENTED.iter().any(|(keys, values)| {
-            keys.contains(&pair.key.as_str())
-                && values.iter().any(|value| pair.is(&pair.key, value))
-        })
-    };
-    if let Some(pair) = object.pairs.iter().find(is_no) {
+    let on_stdout = || code.prints.iter().filter(|it| it.stream == Stream::Out);
+    let pairs = &object.pairs;
+    let may_be_reply = object.parent.is_none() && pairs.len() <= 3;
+    if has_verdict || !may_be_reply || !on_stdout().any(|print| print.is_json) {
+        return None;
+    }
+    if let Some(pair) = pairs.iter().find(|pair| is_invented_refusal(pair)) {
         let value = pair.value.as_deref()?;
-        return fault(
-            pair,
-            format!("`{}: {value}` is no verdict that a hook can give", pair.key),
-            how_to_block(event),
-        );
+        let problem = format!("`{}: {value}` is no verdict that a hook can give", pair.key);
+        return fault(pair, problem, how_to_block(event));
     }
-    let print = code.prints.iter().find(|print| {
-        print.stream == Stream::Out && print.span.contains(&object.pairs[0].span.start)
-    });
-    if let Some(pair) = object
-        .pairs
-        .iter()
-        .find(|pair| pair.is("decision", "allow"))
-        .filter(|_| event == "PreToolUse")
+    if event == Event::PreToolUse
+        && let Some(pair) = pairs.iter().find(|pair| pair.is("decision", "allow"))
     {
-        return fault(
-            pair,
-            "a top-level `decision` can't be \"allow\"",
-            "reply with `hookSpecificOutput.permissionDecision` \"allow\"",
-        );
+        let mend = "reply with `hookSpecificOutput.permissionDecision` \"allow\"";
+        return fault(pair, "a top-level `decision` can't be \"allow\"", mend);
     }
-    if print.is_some()
-        && object
-            .pairs
-            .iter()
-            .all(|pair| INVENTED_TEXTS.contains(&pair.key.as_str()))
-    {
+    let first = pairs.first()?;
+    let print = on_stdout().find(|print| print.span.contains(&first.span.start));
+    let is_text = |pair: &Pair| INVENTED_TEXTS.contains(&pair.key.as_str());
+    if print.is_some() && pairs.iter().all(is_text) {
         let mend = "use `hookSpecificOutput.additionalContext` for Claude, or `systemMessage` for the user";
-        return fault(
-            &object.pairs[0],
-            format!("a reply has no `{}`", object.pairs[0].key),
-            mend,
-        );
+        return fault(first, format!("a reply has no `{}`", first.key), mend);
     }
-    let pair = object
-        .pairs
-        .iter()
-        .find(|pair| pair.is("continue", "true") && event.ends_with("Stop"))?;
+    let pair = pairs.iter().find(|pair| pair.is("continue", "true"))?;
     let gives_reason = ["reason", "stopReason", "message"]
         .iter()
         .any(|key| object.get(key).is_some());
     let is_only_answer = code.prints.len() == 1
         && print.is_some_and(|print| print.is_conditional)
         && !code.mentions("stop_hook_active");
-    (gives_reason || is_only_answer).then_some(())?;
-    fault(
-        pair,
-        "`continue: true` is the default, and doesn't keep Claude going",
-        how_to_block(event),
-    )
+    if event.is_stop() && (gives_reason || is_only_answer) {
+        let problem = "`continue: true` is the default, and doesn't keep Claude going";
+        return fault(pair, problem, how_to_block(event));
+    }
+    None
+}
+
+fn is_invented_refusal(pair: &Pair) -> bool {
+    INVENTED.iter().any(|(keys, values)| {
+        keys.contains(&pair.key.as_str()) && values.iter().any(|value| pair.is(&pair.key, value))
+    })
 }
 
 #[cfg(test)]

@@ -31,59 +31,49 @@ event only that entry is dropped.",
     check,
 };
 
-const SHAPE: &str = r#"write "hooks": {"EVENT": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}"#;
+const SHAPE: &str = concat!(
+    r#"write "hooks": {"EVENT": [{"matcher": "…", "#,
+    r#""hooks": [{"type": "command", "command": "…"}]}]}"#
+);
 
 fn check(cx: &Context, report: &mut Report) {
     for source in cx.hook_sources() {
+        if matches!(source, hooks::Source::Agent(_))
+            && let Some(list) = source.node()
+            && list.is_list()
+            && list.items().is_empty()
+        {
+            let message = "`hooks` is a list, not an object, so Claude Code skips this subagent";
+            at_span(report, source, &list.span, message).help("remove the field");
+        }
         let faults = match source {
             hooks::Source::Settings(file) if !declared::is_manifest(file) => {
                 file.root.iter().flat_map(hook_shape::of_file).collect()
             }
             _ => source.node().map(hook_shape::of_events).unwrap_or_default(),
         };
-        let is_no_object = source.node().is_some_and(|hooks| !hooks.is_map());
-        if let Some(list) = source
-            .node()
-            .filter(|hooks| hooks.is_list() && hooks.items().is_empty())
-            && matches!(source, hooks::Source::Agent(_))
-        {
-            at_span(
-                report,
-                source,
-                &list.span,
-                "`hooks` is a list, not an object, so Claude Code skips this subagent",
-            )
-            .help("remove the field");
-        }
         for fault in faults {
-            let effect = match source {
-                hooks::Source::Agent(_) if fault.is_fatal || is_no_object => {
-                    "so Claude Code skips this subagent"
-                }
-                _ if !fault.is_fatal => "so it never runs",
-                hooks::Source::Settings(file) if file.site.layout != Layout::Plugin => WHOLE_FILE,
-                _ => "which switches off every hook in this file",
+            let message = format!("{}, {}", fault.problem, effect(source, fault.is_fatal));
+            let finding = at_span(report, source, &fault.span, message);
+            let Some(meant) = fault.meant else {
+                finding.help(SHAPE);
+                continue;
             };
-            let is_json = matches!(source, hooks::Source::Settings(_));
-            at_span(
-                report,
-                source,
-                &fault.span,
-                format!("{}, {effect}", fault.problem),
-            )
-            .help(
-                fault
-                    .meant
-                    .as_ref()
-                    .map_or(SHAPE.into(), |meant| format!("write {meant}")),
-            )
-            .fix(
-                fault
-                    .meant
-                    .filter(|_| is_json)
-                    .map(|meant| Fix::replace(&fault.span, meant).waking()),
-            );
+            finding.help(format!("write {meant}"));
+            if matches!(source, hooks::Source::Settings(_)) {
+                finding.fix(Fix::replace(&fault.span, meant).waking());
+            }
         }
+    }
+}
+
+fn effect(source: hooks::Source, is_fatal: bool) -> &'static str {
+    let is_no_object = source.node().is_some_and(|hooks| !hooks.is_map());
+    match source {
+        hooks::Source::Agent(_) if is_fatal || is_no_object => "so Claude Code skips this subagent",
+        _ if !is_fatal => "so it never runs",
+        hooks::Source::Settings(file) if file.site.layout != Layout::Plugin => WHOLE_FILE,
+        _ => "which switches off every hook in this file",
     }
 }
 

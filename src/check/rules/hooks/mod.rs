@@ -25,15 +25,13 @@ mod hook_test_never_true;
 mod hook_unknown_event;
 mod hook_wrong_reply;
 mod hook_wrong_shape;
+mod reporting;
 
-use super::prelude::{Context, Fix, Group, Report, Source};
-use super::settings::respell;
-use crate::check::Diagnostic;
+use self::reporting::{at, at_field, at_key, at_span, edit_code, in_code, rewrite};
+use super::prelude::{Context, Group};
 use crate::check::programs::{Code, Program};
 use crate::claude::client::hooks::{self, Hook};
-use crate::claude::facts::events::Event;
-use crate::format::Span;
-use crate::format::tree::{Member, Node};
+use crate::claude::facts::Event;
 
 pub(super) const GROUP: Group = Group {
     title: "Hooks",
@@ -104,144 +102,16 @@ macro_rules! script {
 use script;
 
 /// The groups on events that exist.
-fn groups<'a>(cx: &'a Context) -> impl Iterator<Item = (hooks::Group<'a>, &'static Event)> {
+fn groups<'a>(cx: &'a Context) -> impl Iterator<Item = (hooks::Group<'a>, Event)> {
     cx.hook_sources()
         .flat_map(hooks::Source::groups)
-        .filter_map(|group| Some((group, group.event()?)))
-}
-
-/// Reports on a node of a file that declares hooks.
-fn at<'r>(
-    report: &'r mut Report,
-    source: hooks::Source,
-    node: &Node,
-    message: impl AsRef<str>,
-) -> &'r mut Diagnostic {
-    at_span(
-        report,
-        source,
-        &narrow(source, &node.span, node.as_str()),
-        message,
-    )
-}
-
-fn at_key<'r>(
-    report: &'r mut Report,
-    source: hooks::Source,
-    member: &Member,
-    message: impl AsRef<str>,
-) -> &'r mut Diagnostic {
-    at_span(
-        report,
-        source,
-        &narrow(source, &member.key_span, Some(&member.key)),
-        message,
-    )
-}
-
-fn at_span<'r>(
-    report: &'r mut Report,
-    source: hooks::Source,
-    span: &Span,
-    message: impl AsRef<str>,
-) -> &'r mut Diagnostic {
-    report.at(
-        Source {
-            path: source.path(),
-            text: source.text(),
-        },
-        span,
-        message,
-    )
-}
-
-/// Reports on one of a handler's fields.
-fn at_field<'r>(
-    report: &'r mut Report,
-    hook: Hook,
-    key: &str,
-    message: impl AsRef<str>,
-) -> &'r mut Diagnostic {
-    at(
-        report,
-        hook.group.source,
-        hook.node.get(key).unwrap_or(hook.node),
-        message,
-    )
-}
-
-/// Reports on a place in a script, or on the hook's command if the code stands there or its file wasn't asked about.
-fn in_code<'r>(
-    cx: &Context,
-    report: &'r mut Report,
-    hook: Hook,
-    code: &Code,
-    span: &Span,
-    message: impl AsRef<str>,
-) -> &'r mut Diagnostic {
-    match code.file.as_deref() {
-        Some(path) if cx.reports(path) => report.at(
-            Source {
-                path,
-                text: &code.text,
-            },
-            span,
-            message,
-        ),
-        Some(path) => at_field(
-            report,
-            hook,
-            "command",
-            format!("in {}: {}", cx.show(path), message.as_ref()),
-        ),
-        None => at_field(report, hook, "command", message),
-    }
-}
-
-/// Replaces a span of a script, if [`in_code`] reports on that script.
-fn edit_code(cx: &Context, code: &Code, span: &Span, text: impl Into<String>) -> Option<Fix> {
-    code.file
-        .as_deref()
-        .filter(|path| cx.reports(path))
-        .map(|_| Fix::replace(span, text).waking())
-}
-
-/// In frontmatter every span is that of the whole `hooks` value, so the text is looked for inside it.
-fn narrow(source: hooks::Source, span: &Span, text: Option<&str>) -> Span {
-    let text = text.filter(|_| !matches!(source, hooks::Source::Settings(_)));
-    let whole = source
-        .node()
-        .map_or(span.clone(), |hooks| hooks.span.clone());
-    let found = text.and_then(|text| {
-        Some((
-            whole.start + source.text().get(whole)?.find(text)?,
-            text.len(),
-        ))
-    });
-    found.map_or(span.clone(), |(start, length)| start..start + length)
-}
-
-/// Rewrites a key or a string. In frontmatter, only a plain word that stands there once.
-fn rewrite(source: hooks::Source, span: &Span, old: &str, new: &str) -> Option<Fix> {
-    if matches!(source, hooks::Source::Settings(_)) {
-        return Some(respell(span, new).waking());
-    }
-    let is_sole = source
-        .text()
-        .get(source.node()?.span.clone())?
-        .matches(old)
-        .count()
-        == 1;
-    let is_plain = new
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "|_".contains(c));
-    (is_sole && is_plain).then(|| Fix::replace(&narrow(source, span, Some(old)), new).waking())
+        .filter_map(|group| Some((group, group.known_event()?)))
 }
 
 /// Each piece of code that serves one event alone. Code that serves several may mean any part for another.
 fn dedicated_code<'a>(
     cx: &'a Context,
-) -> impl Iterator<Item = (Hook<'a>, &'static Event, &'a Program, &'a Code)> {
+) -> impl Iterator<Item = (Hook<'a>, Event, &'a Program, &'a Code)> {
     cx.programs().flat_map(move |(hook, event, program)| {
         program
             .codes()

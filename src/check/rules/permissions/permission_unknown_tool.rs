@@ -4,6 +4,7 @@ use super::{Flaw, well_formed};
 use crate::check::rules::prelude::*;
 use crate::check::rules::tool_names::{self, Unknown};
 use crate::claude::client::hook_io::Decision;
+use crate::claude::facts::tools;
 
 pub const RULE: Rule = Rule {
     name: "permission-unknown-tool",
@@ -53,7 +54,7 @@ fn check(cx: &Context, report: &mut Report) {
                 ),
             };
             (flaw, severity)
-        } else if tool_names::is_retired(tool)
+        } else if tools::is_retired(tool)
             && rule.specifier.is_none()
             && entry.decision != Decision::Allow
         {
