@@ -4,6 +4,7 @@ use super::model::features::{self, Feature};
 use super::model::{Row, VERDICTS, Weights, softmax, total};
 use super::{Slots, language, parts, reasons};
 use crate::claude::facts::Kind;
+use crate::language::fold::composed;
 use crate::language::lexicon::Lexicon;
 use crate::language::reading::{Reading, Shape};
 
@@ -33,6 +34,8 @@ impl Origin {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
+    /// The text as it was read: composed (NFC), and otherwise as typed.
+    pub text: String,
     /// The best candidate. `None` means that the text belongs nowhere.
     pub kind: Option<Kind>,
     pub confident: bool,
@@ -67,8 +70,11 @@ impl Decision {
         lexicon: Lexicon<'_>,
         weights: Weights<'_>,
     ) -> Self {
-        let reading = Reading::of(text, lexicon);
+        let text = composed(text);
+        let reading = Reading::of(&text, lexicon);
         let mut decision = Self::whole(&reading, origin, weights);
+        // The reading stops at a limit, and the text goes on.
+        decision.text.push_str(&text[reading.text.len()..]);
         decision.parts = parts::find(&reading, &decision, |part| {
             Self::whole(&Reading::of(part, lexicon), origin, weights)
         });
@@ -107,6 +113,7 @@ impl Decision {
             vec![reasons::UNKNOWN_LANGUAGE.to_owned()]
         };
         Self {
+            text: reading.text.to_owned(),
             kind: VERDICTS[best],
             confident: is_understood && shares[best] >= CONFIDENT,
             is_understood,

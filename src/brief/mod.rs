@@ -20,7 +20,9 @@ use decision::Origin;
 pub use decision::{Candidate, Decision, Part};
 #[doc(hidden)]
 pub use model::training;
-pub use slots::{Action, Cue, Moment, Policy, Slots, Stance, list_item};
+pub use slots::{
+    Action, Cue, Moment, Mood, Moods, Policy, Slots, Stance, globs_of_type, list_item,
+};
 pub use verdicts::{Facts, Question, facts, label};
 
 use crate::language::lexicon::LEXICON;

@@ -1,9 +1,23 @@
 //! One spelling for a word: lower case, no accents, no apostrophes, Simplified characters.
 
+use std::borrow::Cow;
+
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
 use super::words::is_unspaced;
 
-/// Pairs of a Traditional or Japanese character and its Simplified form, in order.
-const SIMPLIFIED: &[[u8; 6]] = include_bytes!("simplified.txt").as_chunks().0;
+/// Pairs of a Traditional or Japanese character and its Simplified form, in order. `build.rs`
+/// takes them from OpenCC's dictionaries, through the `hanconv` crate.
+static SIMPLIFIED: &[(char, char)] = include!(concat!(env!("OUT_DIR"), "/simplified.rs"));
+
+/// The text with each letter and its marks as one character where Unicode has one (NFC).
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.nfc().collect())
+    }
+}
 
 /// The text in its one spelling.
 pub fn folded(text: &str) -> String {
@@ -20,11 +34,11 @@ pub fn push_folded(folded: &mut String, text: &str) {
         folded[start..].make_ascii_lowercase();
         return;
     }
-    for c in text.chars() {
+    for c in composed(text).chars() {
         match c {
             '\'' | '’' => {}
             _ if c.is_ascii() => folded.push(c.to_ascii_lowercase()),
-            _ if is_unspaced(c) => folded.push(simplified(c).unwrap_or(c)),
+            _ if is_unspaced(c) => folded.push(simplified(c)),
             // An accent that Unicode has no composed letter for.
             '\u{300}'..='\u{36f}' => {}
             'ß' => folded.push_str("ss"),
@@ -33,13 +47,13 @@ pub fn push_folded(folded: &mut String, text: &str) {
     }
 }
 
-fn simplified(c: char) -> Option<char> {
-    let mut bytes = [0; 4];
-    let wanted = c.encode_utf8(&mut bytes).as_bytes();
-    let pair = SIMPLIFIED
-        .binary_search_by(|pair| pair[..3].cmp(wanted))
-        .ok()?;
-    str::from_utf8(&SIMPLIFIED[pair][3..6]).ok()?.chars().next()
+fn simplified(c: char) -> char {
+    match SIMPLIFIED.binary_search_by_key(&c, |(other, _)| *other) {
+        Ok(found) => SIMPLIFIED[found].1,
+        // The feminine "you" has no form of its own in Simplified text.
+        Err(_) if c == '妳' => '你',
+        Err(_) => c,
+    }
 }
 
 fn unaccented(c: char) -> char {
@@ -62,9 +76,10 @@ mod tests {
 
     #[test]
     fn spellings_of_a_word_meet() {
-        let mut folded = String::new();
-        push_folded(&mut folded, "Don’t ÄNDERN cafe\u{301} 刪除這個檔案 ｇｉｔ");
-        assert_eq!(folded, "dont andern cafe 删除这个档案 git");
+        assert_eq!(
+            folded("Don’t ÄNDERN cafe\u{301} 刪除這個檔案 ｇｉｔ 変更 接著"),
+            "dont andern cafe 删除这个档案 git 变更 接着"
+        );
         assert!(SIMPLIFIED.is_sorted());
     }
 }

@@ -5,7 +5,7 @@
 
 use super::clauses::sentence_before;
 use super::lexicon::{Concept, LEXICON};
-use super::phrases::{Forbidding, Phrases};
+use super::phrases::{Negating, Phrases};
 use super::reading::Reading;
 use crate::format::Span;
 
@@ -24,11 +24,11 @@ pub struct Ban {
 
 /// The words that forbid something, in order.
 pub fn bans(text: &str) -> impl Iterator<Item = Ban> {
-    Forbidding::find_any(text)
-        .filter(|(span, _)| !is_in_idiom(text, span))
+    Negating::find_any(text)
+        .filter(|(span, list)| *list != Negating::Report && !is_in_idiom(text, span))
         .map(|(span, list)| Ban {
             span,
-            leads: list == Forbidding::Leading,
+            leads: list == Negating::Leading,
         })
 }
 
@@ -40,8 +40,15 @@ pub fn has_ban(text: &str) -> bool {
 /// Where the negations of a sentence or a prompt stand, in order. Of a longer text, only the start
 /// is read, as in any [`Reading`].
 pub fn negations(text: &str) -> Vec<Span> {
-    let reading = Reading::of(text, LEXICON);
-    let mut spans: Vec<_> = bans(reading.text).map(|ban| ban.span).collect();
+    negations_in(&Reading::of(text, LEXICON))
+}
+
+/// The same for a text that has been read already.
+pub fn negations_in(reading: &Reading<'_>) -> Vec<Span> {
+    let listed = Negating::find_any(reading.text).map(|(span, _)| span);
+    let mut spans: Vec<_> = listed
+        .filter(|span| !reading.at(reading.token_at(span.start)).has(Concept::Idiom))
+        .collect();
     for mark in &reading.marks {
         if mark.concepts.has_any(NEGATING) {
             spans.push(reading.span(&mark.tokens));
@@ -74,9 +81,8 @@ fn is_in_idiom(text: &str, span: &Span) -> bool {
     let start = text.floor_char_boundary(span.start.saturating_sub(IDIOM_REACH));
     let end = text.floor_char_boundary(span.end + IDIOM_REACH);
     let reading = Reading::of(&text[start..end], LEXICON);
-    reading
-        .find(Concept::Idiom)
-        .any(|mark| reading.span(&mark.tokens).contains(&(span.start - start)))
+    let token = reading.token_at(span.start - start);
+    reading.at(token).has(Concept::Idiom)
 }
 
 #[cfg(test)]
@@ -92,6 +98,7 @@ mod tests {
             ("data/ is off-limits", true, true),
             ("никогда не меняй data/", true, true),
             ("it is not fast", false, true),
+            ("it doesn’t load", false, true),
             ("plot it without a legend", false, true),
             ("never mind", false, false),
             ("要不要加测试", false, false),

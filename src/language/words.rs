@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
+use unicode_normalization::char::is_combining_mark;
 
 use super::fold::folded;
 use crate::format::Span;
@@ -47,7 +48,7 @@ pub fn is_sign(c: char) -> bool {
 /// Whether the character belongs to the one before it: an accent, a vowel sign or a tone mark of
 /// any script, or the rest of a decomposed Korean syllable.
 pub fn is_mark(c: char) -> bool {
-    matches!(c, '\u{300}'..='\u{36f}')
+    !c.is_ascii() && (is_combining_mark(c) || matches!(c, '\u{1160}'..='\u{11ff}'))
 }
 
 /// The words of a text, in order.
@@ -151,6 +152,9 @@ pub fn overlap_with(text: &str) -> impl Fn(&str) -> f32 + use<> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use unicode_normalization::UnicodeNormalization;
+
     use super::*;
 
     #[test]
@@ -159,5 +163,31 @@ mod tests {
             terms("Drawing the charts：用Python畫一張圖"),
             ["draw", "chart", "用", "python", "画一", "一张", "张图"]
         );
+    }
+
+    #[test]
+    fn a_mark_of_any_script_stays_in_its_word() {
+        let found: Vec<_> = words("re\u{301}sume\u{301} \u{301}x परीक्षण ไม่ใช่ テ\u{3099}ータ")
+            .map(|word| word.text)
+            .collect();
+        assert_eq!(
+            found,
+            [
+                "re\u{301}sume\u{301}",
+                "x",
+                "परीक्षण",
+                "ไม่ใช่",
+                "テ\u{3099}ータ"
+            ]
+        );
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn a_decomposed_text_has_the_same_terms(text in "[aéãÜйệデプロ배포한圖 ,]{0,16}") {
+            prop_assert_eq!(terms(&text.nfd().collect::<String>()), terms(&text));
+        }
     }
 }

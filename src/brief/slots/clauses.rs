@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{commands, paths};
 use crate::language::lexicon::{Concept, Concepts};
+use crate::language::phrases::{Grammar, Phrases};
 use crate::language::reading::{Reading, Shape, Token};
 
 pub const VERBS: &[Concept] = &[
@@ -52,6 +53,18 @@ impl<'a> Item<'a> {
 
     pub fn is_any(&self, concepts: &[Concept]) -> bool {
         matches!(self.what, What::Grammar(own) if own.has_any(concepts))
+    }
+
+    /// Whether one of its tokens has one of the concepts, which need not be of grammar.
+    pub fn covers(&self, reading: &Reading<'_>, concepts: &[Concept]) -> bool {
+        self.tokens
+            .clone()
+            .any(|at| reading.at(at).has_any(concepts))
+    }
+
+    /// Whether it comes after what it is about, as 之前, 前に and 전에 do.
+    pub fn follows_its_object(&self, reading: &Reading<'_>) -> bool {
+        self.is_sign && !Grammar::Preposition.starts(reading.typed(&self.tokens))
     }
 
     pub fn is_target(&self) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Cue;
 use super::clauses::{Clause, Item, NEGATIONS, VERBS, What, has};
 use crate::language::lexicon::Concept;
-use crate::language::reading::{Mark, Reading};
+use crate::language::reading::Reading;
 
 /// Cues that a concept shows by being there.
 const DIRECT: [(Concept, Cue); 6] = [
@@ -146,44 +146,42 @@ fn has_effect(reading: &Reading<'_>, items: &[Item<'_>]) -> Option<usize> {
 }
 
 fn is_read_only(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
-    let is_change = |item: &Item<'_>| {
-        item.is_any(&[Concept::Edit, Concept::Write])
-            || item
-                .tokens
-                .clone()
-                .any(|at| reading.at(at).has(Concept::Repair))
-    };
-    let forbids = |clause: &Clause<'_, '_>| {
-        has(clause.items, NEGATIONS) || has(clause.items, &[Concept::Without])
-    };
-    let changes = |clause: &&Clause<'_, '_>| clause.items.iter().any(is_change);
     // "Fix the tests but never edit src/" still changes something.
-    let bans_all = clauses
-        .iter()
-        .filter(changes)
-        .any(|clause| forbids(clause) && !clause.items.iter().any(|item| item.path().is_some()));
-    let repairs = |mark: &Mark| {
-        clauses.iter().any(|clause| {
-            clause.tokens().contains(&mark.tokens.start)
-                && !forbids(clause)
-                && !has(clause.items, &[Concept::Print])
-        })
-    };
-    let is_repairing = reading.find(Concept::Repair).any(repairs);
-    let orders_a_change = |clause: &Clause<'_, '_>| {
-        let joined = clause
-            .items
-            .windows(2)
-            .filter(|pair| pair[0].is(Concept::And))
-            .map(|pair| &pair[1]);
-        !forbids(clause)
-            && clause.items.iter().take(1).chain(joined).any(is_change)
-            && !reading.at(clause.tokens().end - 1).has(Concept::Digest)
-    };
-    reading.has(Concept::ReadOnly)
-        || ((bans_all || reading.has(Concept::Audit))
-            && !is_repairing
-            && !clauses.iter().any(orders_a_change))
+    let bans_all_changes = clauses.iter().any(|clause| {
+        forbids(clause)
+            && clause.items.iter().any(|item| is_change(reading, item))
+            && !clause.items.iter().any(|item| item.path().is_some())
+    });
+    let only_looks = bans_all_changes || reading.has(Concept::Audit);
+    reading.has(Concept::ReadOnly) || (only_looks && orders_no_change(reading, clauses))
+}
+
+pub fn orders_no_change(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
+    let mut orders = clauses.iter().filter(|clause| !forbids(clause));
+    !orders.any(|clause| repairs(reading, clause) || leads_with_a_change(reading, clause))
+}
+
+fn repairs(reading: &Reading<'_>, clause: &Clause<'_, '_>) -> bool {
+    clause
+        .tokens()
+        .any(|at| reading.at(at).has(Concept::Repair))
+        && !has(clause.items, &[Concept::Print])
+}
+
+/// Whether the clause starts with a change, or has one after an "and". Writing a report is none.
+fn leads_with_a_change(reading: &Reading<'_>, clause: &Clause<'_, '_>) -> bool {
+    let mut pairs = clause.items.windows(2);
+    let leads = is_change(reading, &clause.items[0])
+        || pairs.any(|pair| pair[0].is(Concept::And) && is_change(reading, &pair[1]));
+    leads && !reading.at(clause.tokens().end - 1).has(Concept::Digest)
+}
+
+fn is_change(reading: &Reading<'_>, item: &Item<'_>) -> bool {
+    item.is_any(&[Concept::Edit, Concept::Write]) || item.covers(reading, &[Concept::Repair])
+}
+
+fn forbids(clause: &Clause<'_, '_>) -> bool {
+    has(clause.items, NEGATIONS) || has(clause.items, &[Concept::Without])
 }
 
 fn names_material(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use super::clauses::{self, Clause, Item, JOINERS, has};
 use super::policy::{self, Policies};
-use super::{Action, Moment, Slots, Stance, cues, moment, naming, paths, qualifiers, steps};
+use super::{
+    Action, Moment, Mood, Moods, Slots, Stance, cues, moment, naming, paths, qualifiers, steps,
+};
+use crate::language::fold::composed;
 use crate::language::lexicon::Concept;
 use crate::language::lexicon::LEXICON;
 use crate::language::reading::{Reading, Shape};
@@ -12,7 +15,7 @@ use crate::language::reading::{Reading, Shape};
 impl Slots {
     /// What the text says, without classifying it.
     pub fn of(text: &str) -> Self {
-        Self::read(&Reading::of(text, LEXICON))
+        Self::read(&Reading::of(&composed(text), LEXICON))
     }
 
     pub(in crate::brief) fn read(reading: &Reading<'_>) -> Self {
@@ -27,6 +30,7 @@ impl Slots {
             service: service(reading),
             url: url.map(|token| reading.text[token.span.clone()].to_owned()),
             cues: cues::read(reading, &clauses, &steps),
+            orders_no_change: cues::orders_no_change(reading, &clauses),
             steps,
             ..Self::default()
         };
@@ -36,7 +40,9 @@ impl Slots {
             .all
             .first()
             .is_some_and(|policy| policy.stance != Stance::Deny);
+        slots.moods = Moods::read(reading, &clauses, moment);
         let is_gate = !asks
+            && !only_bans(&slots.moods, &policies)
             && matches!(
                 moment,
                 Some((Moment::BeforeCommand | Moment::BeforeStop, _))
@@ -117,6 +123,13 @@ impl Slots {
             self.action = policies.first.and_then(|(_, action)| action);
         }
     }
+}
+
+/// Whether the text bans a command outright and orders no work, so that its moment is an aside:
+/// "don't run git push, just tell me when you're done".
+fn only_bans(moods: &Moods, policies: &Policies) -> bool {
+    let mut targets = policies.all.iter().flat_map(|policy| &policy.targets);
+    targets.any(|target| moods.of_command(target) == Mood::Banned) && !moods.orders_work()
 }
 
 /// The paths that say where the text applies: its first list of them, unless it is a source or a tool.

@@ -5,6 +5,7 @@ mod commands;
 mod cues;
 mod fill;
 mod moment;
+mod mood;
 mod naming;
 mod paths;
 mod policy;
@@ -18,6 +19,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+pub use mood::{Mood, Moods};
+pub use paths::globs_of_type;
 pub use steps::list_item;
 
 use crate::format::name::Name;
@@ -46,6 +49,10 @@ pub struct Slots {
     pub moment: Option<Moment>,
     /// Whether the work at that moment is what the text turns down: "don't run the tests before a commit".
     pub is_declined: bool,
+    /// Whether each command, and each other word, is ordered, turned down or only mentioned.
+    pub moods: Moods,
+    /// Whether nothing in the text orders a change or a repair.
+    pub orders_no_change: bool,
     /// The outside system, in lower case.
     pub service: Option<String>,
     pub url: Option<String>,

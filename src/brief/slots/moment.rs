@@ -77,11 +77,7 @@ pub fn read<'a>(
 
 /// The items that the "before" or "after" at `at` is about, itself included. 之前, 前に and 전에 come after them.
 fn object<'i, 'a>(reading: &Reading<'_>, items: &'i [Item<'a>], at: usize) -> &'i [Item<'a>] {
-    let leads = matches!(
-        reading.word(items[at].tokens.start),
-        "每" | "毎" | "如" | "当" | "一" | "要" | "매"
-    );
-    if items[at].is_sign && !leads {
+    if items[at].follows_its_object(reading) {
         &items[at.saturating_sub(REACH)..=at]
     } else {
         &items[at..items.len().min(at + REACH + 2)]

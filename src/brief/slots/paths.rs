@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::language::lexicon::{Concept, Concepts};
+use crate::language::fold::folded;
+use crate::language::lexicon::{Concept, Concepts, LEXICON, Lexicon};
 use crate::language::reading::{Reading, Shape};
 
 const MOST_HYPHENS: usize = 8;
@@ -207,6 +208,24 @@ fn glob(reading: &Reading<'_>, path: &str) -> String {
     } else {
         format!("{}/**", path.trim_end_matches('/'))
     }
+}
+
+/// The globs for the type of file that a word names, such as "Python", "test" or "css".
+pub fn globs_of_type(word: &str) -> Vec<String> {
+    let word = folded(word);
+    if LEXICON.word(&word).has(Concept::Plain) {
+        return Vec::new();
+    }
+    of_type(LEXICON, &word).unwrap_or_default()
+}
+
+fn of_type(lexicon: Lexicon<'_>, name: &str) -> Option<Vec<String>> {
+    if let Some((_, globs)) = FILE_TYPES.iter().find(|(names, _)| names.contains(&name)) {
+        return Some(globs.iter().map(|glob| (*glob).to_owned()).collect());
+    }
+    let is_extension =
+        lexicon.word(&format!(".{name}")).has(Concept::Extension) && !AMBIGUOUS.contains(&name);
+    is_extension.then(|| vec![format!("**/*.{name}")])
 }
 
 fn named_type(reading: &Reading<'_>, index: usize) -> Vec<String> {

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde::Serialize;
 
-use super::{Moment, Policy, Slots};
+use super::{Moment, Mood, Policy, Slots};
 
 fn spelt(value: impl Serialize) -> String {
     serde_json::to_string(&value).unwrap().replace('"', "")
@@ -76,6 +76,78 @@ fn policies_and_moments_have_the_right_polarity_and_targets() {
         include_str!("../../../tests/corpus/slots/batch-3.txt"),
         summary,
     );
+}
+
+#[test]
+fn only_a_plain_order_is_ordered() {
+    let summary = |slots: &Slots, wanted: &str| {
+        let judged = |expectation: &str| {
+            let (wanted, command) = expectation.split_once(' ').unwrap();
+            let mood = slots.moods.of_command(command);
+            if wanted == "unordered" && mood != Mood::Ordered {
+                expectation.to_owned()
+            } else {
+                format!("{} {command}", spelt(mood))
+            }
+        };
+        let moods: Vec<_> = wanted.split("; ").map(judged).collect();
+        moods.join("; ")
+    };
+    check(
+        include_str!("../../../tests/corpus/slots/moods.txt"),
+        summary,
+    );
+}
+
+#[test]
+fn work_named_in_words_has_a_mood_too() {
+    for (text, word, mood) in [
+        ("run the tests before you stop", "tests", Mood::Ordered),
+        (
+            "lint the python files after every edit",
+            "lint",
+            Mood::Ordered,
+        ),
+        (
+            "never commit without running the tests",
+            "tests",
+            Mood::Ordered,
+        ),
+        ("don't stop until the tests pass", "tests", Mood::Ordered),
+        ("tests before commit", "tests", Mood::Ordered),
+        ("测试通过才能提交", "测试", Mood::Ordered),
+        (
+            "show me the branch at session start",
+            "branch",
+            Mood::Ordered,
+        ),
+        (
+            "don't run the tests or the build when done",
+            "build",
+            Mood::Declined,
+        ),
+        (
+            "when done, don't run the tests, lint or build",
+            "lint",
+            Mood::Declined,
+        ),
+        (
+            "tell me when you're done, I'll run the tests myself",
+            "tests",
+            Mood::Reserved,
+        ),
+        ("做完不用跑测试", "测试", Mood::Declined),
+    ] {
+        let offset = text.find(word).unwrap();
+        assert_eq!(Slots::of(text).moods.at(offset), mood, "{text}");
+    }
+}
+
+#[test]
+fn a_ban_with_a_moment_beside_it_is_a_ban() {
+    let slots = Slots::of("don't run git push, just tell me when you're done");
+    assert_eq!(slots.policies[0].targets, ["git push"]);
+    assert_eq!(slots.moment, None);
 }
 
 #[test]

@@ -1,10 +1,11 @@
 topic! {
-    /// The words that make a sentence an order not to, rather than a report that something does
-    /// not happen.
-    pub enum Forbidding in "ban.txt" {
-        /// What is forbidden comes after it.
+    /// The words that order not to do something, and the negations that the lexicon leaves out.
+    pub enum Negating in "ban.txt" {
+        /// A ban on what comes after it.
         Leading,
-        /// What is forbidden may stand on either side.
+        /// A ban on what stands on either side.
         Anywhere,
+        /// It reports that something does not happen, and forbids nothing.
+        Report,
     }
 }

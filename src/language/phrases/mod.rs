@@ -45,8 +45,10 @@ macro_rules! topic {
 
 mod ban;
 pub mod document;
+mod grammar;
 mod index;
 mod joint;
+mod mood;
 pub mod request;
 pub(super) mod source;
 #[cfg(test)]
@@ -56,9 +58,11 @@ use std::fmt::Debug;
 
 use heck::ToKebabCase;
 
-pub(super) use ban::Forbidding;
+pub(super) use ban::Negating;
+pub use grammar::Grammar;
 pub use index::Index;
 pub use joint::Joint;
+pub use mood::MoodWord;
 
 use super::clauses::is_pause;
 use super::words::{is_unspaced, words};

@@ -46,6 +46,7 @@ fn a_phrase_matches_whole_folded_words() {
         ("請幫我看", "帮我", true),
         ("De\u{301}ploiement", "déploie*", true),
         ("latest", "test*", false),
+        ("テ\u{3099}フ\u{309a}ロイする", "デプロイ", true),
         ("git을 쓰지 마세요", "지 마", true),
         ("Claude, go", "claude:", true),
         ("Claude goes", "claude:", false),

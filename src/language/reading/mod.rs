@@ -97,6 +97,20 @@ impl<'a> Reading<'a> {
         self.tokens[tokens.start].span.start..self.tokens[tokens.end - 1].span.end
     }
 
+    /// The token that holds the byte at the offset, or else the next one, if any.
+    pub fn token_at(&self, offset: usize) -> usize {
+        self.tokens
+            .partition_point(|token| token.span.end <= offset)
+    }
+
+    /// The tokens that the span touches.
+    pub fn tokens_in(&self, span: &Span) -> Range<usize> {
+        let end = self
+            .tokens
+            .partition_point(|token| token.span.start < span.end);
+        self.token_at(span.start)..end
+    }
+
     /// The text of one or more tokens, as typed.
     pub fn typed(&self, tokens: &Range<usize>) -> &'a str {
         &self.text[self.span(tokens)]

@@ -4,7 +4,7 @@ use super::{Shape, Token};
 use crate::format::Span;
 use crate::language::fold::push_folded;
 use crate::language::lexicon::{Concept, Lexicon};
-use crate::language::words::is_sign;
+use crate::language::words::{first_letter_length, is_mark, is_sign};
 
 /// Longer runs of Chinese after a slash are prose, not a file's name.
 const LONGEST_NATIVE_NAME: usize = 12;
@@ -53,7 +53,11 @@ impl Scanner<'_> {
         }
         match c {
             '`' => return self.open_code(at, next),
-            _ if is_sign(c) => self.push(at..next, Shape::Sign),
+            _ if is_sign(c) => {
+                let end = at + first_letter_length(&self.text[at..]);
+                self.push(at..end, Shape::Sign);
+                return end;
+            }
             ',' | '，' | '、' | ':' | '：' | '(' | ')' | '（' | '）' | '—' | '–' | '→' | '|' =>
             {
                 self.push(at..next, Shape::Comma);
@@ -200,7 +204,7 @@ impl Scanner<'_> {
         let length: usize = rest
             .chars()
             .take(LONGEST_NATIVE_NAME)
-            .take_while(|&c| is_sign(c))
+            .take_while(|&c| is_sign(c) || is_mark(c))
             .map(char::len_utf8)
             .sum();
         let (name, after) = rest.split_at(length);
@@ -264,9 +268,9 @@ impl Scanner<'_> {
     fn words(&mut self, span: Span) {
         let mut start = span.start;
         for piece in
-            self.text[span].split_inclusive(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’')
+            self.text[span].split_inclusive(|c: char| !is_in_word(c) && c != '\'' && c != '’')
         {
-            let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+            let word = piece.trim_end_matches(|c| !is_in_word(c));
             if !word.is_empty() {
                 let shape = if word.chars().all(char::is_numeric) {
                     Shape::Number
@@ -292,8 +296,12 @@ impl Scanner<'_> {
     }
 }
 
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || is_mark(c)
+}
+
 fn is_chunk_part(c: char) -> bool {
-    (c.is_alphanumeric() && !is_sign(c)) || "/\\.*_-~$@=+#%&^{".contains(c)
+    (is_in_word(c) && !is_sign(c)) || "/\\.*_-~$@=+#%&^{".contains(c)
 }
 
 /// The chunk without Markdown emphasis and the sentence's full stop.
