@@ -166,7 +166,10 @@ impl<'a> Repeat<'a> {
         self.worth *= ONE_OFF_SHARE.max(1.0 - share(None));
 
         let is_foreign = decisions.iter().all(|decision| !decision.is_understood);
-        let is_nudge = if is_foreign && (kind.is_none() || share(kind) < POINTS_TO_A_KIND) {
+        let names_a_command = decisions.iter().any(|it| !it.slots.commands.is_empty());
+        let points_to_a_kind =
+            kind.is_some() && (names_a_command || share(kind) >= POINTS_TO_A_KIND);
+        let is_nudge = if is_foreign && !points_to_a_kind {
             self.is_within(FOREIGN_NUDGE_WORDS)
         } else {
             kind.is_none() && self.is_within(NUDGE_WORDS)
