@@ -6,53 +6,17 @@ use super::objects::{Object, Pair};
 use super::{Start, python_and_node, shell_code};
 use crate::claude::project::Setup;
 use crate::format::{Span, lines};
-use crate::program::shell;
+use crate::program::{Language, shell};
 
 /// How many object literals, and how many reads of the event, are looked at in one script.
 pub const MAX_FACTS: usize = 256;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Language {
-    Shell,
-    Python,
-    Node,
-    /// Only its first line is looked at.
-    #[default]
-    Other,
-}
-
-#[rustfmt::skip]
-const LANGUAGES: &[(Language, &[&str], &[&str])] = &[
-    (Language::Shell, &["sh", "bash", "zsh", "dash"], &["sh", "bash", "zsh"]),
-    (Language::Python, &["python", "py"], &["py"]),
-    (Language::Node, &["node", "bun", "deno", "tsx", "ts-node"], &["js", "mjs", "cjs", "ts", "mts"]),
-    (Language::Other, &["ruby", "perl", "php", "pwsh"], &["rb", "pl", "php", "ps1"]),
-];
-
-impl Language {
-    pub fn of_interpreter(program: &str) -> Option<Self> {
-        let name =
-            shell::program_name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        LANGUAGES
-            .iter()
-            .find(|(_, programs, _)| programs.contains(&name))
-            .map(|(language, ..)| *language)
-    }
-
-    pub fn of_file(path: &str) -> Option<Self> {
-        let (_, extension) = path.rsplit_once('.')?;
-        LANGUAGES
-            .iter()
-            .find(|(.., extensions)| extensions.contains(&extension))
-            .map(|(language, ..)| *language)
-    }
-}
 
 #[derive(Debug, Default)]
 pub struct Code {
     /// `None` for code that stands in the hook's own command.
     pub file: Option<PathBuf>,
     pub text: String,
+    /// `Other` unless it is shell, Python or JavaScript, which are the ones that are read.
     pub language: Language,
     /// The text with its comments blanked out.
     pub bare: String,
@@ -169,8 +133,8 @@ impl Code {
     pub fn read(language: Language, text: &str) -> Self {
         match language {
             Language::Shell => shell_code::read(text, &shell::parse(&text.replace('\r', " "))),
-            Language::Python | Language::Node => python_and_node::read(language, text),
-            Language::Other => Self {
+            Language::Python | Language::JavaScript => python_and_node::read(language, text),
+            _ => Self {
                 text: text.to_owned(),
                 delegates: true,
                 ..Self::default()

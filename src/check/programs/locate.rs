@@ -7,12 +7,11 @@ use super::{Code, Language};
 use crate::claude::client::hooks::Source;
 use crate::claude::project::{Layout, Setup};
 use crate::program::shell::{self, Part, Script, Word};
+use crate::program::wrappers::{MAX_WRAPPERS, Wrapped};
 use crate::system::disk;
 
-/// Words that may stand before an interpreter or its script.
-const RUNNERS: &[&str] = &[
-    "env", "exec", "nohup", "timeout", "uv", "poetry", "pipenv", "npx", "bunx", "pnpm", "run",
-];
+/// Words of a package manager or runtime that may stand before an interpreter or its script.
+const RUNNERS: &[&str] = &["pnpm", "exec", "run"];
 /// Flags after which an interpreter takes code or a module in place of a script.
 const CODE_FLAGS: &[&str] = &["-c", "-e", "-lc", "-ec", "--eval", "-p", "-m"];
 /// Flags that change the folder in which a script is looked for.
@@ -107,29 +106,50 @@ pub struct Found<'a> {
 }
 
 pub fn script_among(words: &[String]) -> Option<Found<'_>> {
+    let mut start = 0;
     let mut interpreter = None;
-    for (index, word) in words.iter().enumerate() {
+    let mut is_package = false;
+    for _ in 0..MAX_WRAPPERS {
+        let (program, arguments) = words[start..].split_first()?;
+        // A project's own script may have a wrapper's name.
+        let is_installed =
+            !program.contains('/') || (program.starts_with('/') && program.contains("/bin/"));
+        let wrapped = match Wrapped::of(program, arguments) {
+            Some(wrapped) if is_installed => wrapped,
+            _ => break,
+        };
+        if wrapped.is_lookup() || wrapped.folder().is_some() || wrapped.shell_line().is_some() {
+            return None;
+        }
+        if shell::program_name(program) == "uv" {
+            interpreter = Some("uv");
+        }
+        is_package = wrapped.runs_package();
+        start = words.len() - wrapped.command.len();
+    }
+    let is_among = |flags: &[&str], word: &str| {
+        flags
+            .iter()
+            .any(|flag| word.split('=').next() == Some(flag))
+    };
+    if words[..start]
+        .iter()
+        .any(|word| is_among(FOLDER_FLAGS, word) || word == "-m")
+    {
+        return None;
+    }
+    for (index, word) in words.iter().enumerate().skip(start) {
         let name = shell::program_name(word);
         let is_option = index > 0
-            && (word.starts_with('-')
-                || word.contains('=')
-                || word.starts_with(|c: char| c.is_ascii_digit()));
+            && (word.contains('=') || word.starts_with(|c: char| c == '-' || c.is_ascii_digit()));
         if Language::of_interpreter(name).is_some() || name == "uv" {
             interpreter = Some(name);
-        } else if CODE_FLAGS
-            .iter()
-            .chain(FOLDER_FLAGS)
-            .any(|flag| word.split('=').next() == Some(flag))
-        {
+        } else if is_among(CODE_FLAGS, word) || is_among(FOLDER_FLAGS, word) {
             return None;
         } else if !RUNNERS.contains(&name) && !is_option {
             let is_script = match interpreter {
                 Some(_) => Language::of_file(word).is_some(),
-                None => {
-                    word.contains('/')
-                        && (index == 0
-                            || ["env", "exec", "nohup", "timeout"].contains(&words[0].as_str()))
-                }
+                None => word.contains('/') && index == start && !is_package,
             };
             return is_script.then_some(Found { index, interpreter });
         }
@@ -255,4 +275,26 @@ fn is_generated(setup: &Setup, path: &Path) -> bool {
     sources
         .iter()
         .any(|source| setup.files.exists(&path.with_file_name(source)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_is_found_behind_any_wrapper() {
+        for (line, script) in [
+            ("sudo -u a ./guard.sh", Some("./guard.sh")),
+            ("flock /tmp/lock nice python3 guard.py", Some("guard.py")),
+            ("uv run --with a guard.py", Some("guard.py")),
+            ("./bin/watch a/b", Some("./bin/watch")),
+            ("npx @scope/package", None),
+            ("command -v ./guard.sh", None),
+            ("env -C a ./guard.sh", None),
+        ] {
+            let words = shlex::split(line).unwrap();
+            let found = script_among(&words).map(|it| words[it.index].as_str());
+            assert_eq!(found, script, "{line}");
+        }
+    }
 }

@@ -12,7 +12,7 @@ mod verdict;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use code::Language;
+pub use crate::program::Language;
 pub(super) use code::{Code, Print, Stream, Tone};
 pub use locate::script_among;
 pub(super) use locate::{Anchor, Quoting, Start, is_built};
@@ -112,7 +112,7 @@ mod tests {
         fn any_text_is_read_with_its_spans_in_bounds(
             text in r#"(print\(|sys\.exit\(|echo |exit 1|jq |\.a|json\.load\(sys\.stdin\)|d|=|[(){}\[\]"'`:,/#\\$畫 \n]){0,40}"#
         ) {
-            for language in [Language::Shell, Language::Python, Language::Node] {
+            for language in [Language::Shell, Language::Python, Language::JavaScript] {
                 let code = Code::read(language, &text);
                 let pairs = code.objects.iter().flat_map(|object| &object.pairs).map(|pair| &pair.span);
                 let exits = code.exits.iter().map(|it| &it.span);

@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Code, Exit, Language, MAX_FACTS, Print, Stream, Tone, Variable};
+use super::code::{Code, Exit, MAX_FACTS, Print, Stream, Tone, Variable};
 use super::objects;
-use super::tokens::{self, Kind, LONGEST, Token, after, enclosed};
+use super::tokens::{LONGEST, after, enclosed};
+use crate::program::Language;
+use crate::program::lexer::{self, Kind, Token};
 
 #[rustfmt::skip]
 const PRINTS: &[(&[&str], Stream)] = &[
@@ -43,12 +45,12 @@ struct Block<'a> {
 }
 
 pub fn read(language: Language, text: &str) -> Code {
-    let mut tokens = tokens::split(language, text);
+    let mut tokens = lexer::split(language, text);
     let mut bare = text.to_owned();
-    for token in tokens.iter().filter(|token| token.kind == Kind::Inert) {
+    for token in tokens.iter().filter(|token| !token.is_code()) {
         bare.replace_range(token.span.clone(), &" ".repeat(token.span.len()));
     }
-    tokens.retain(|token| token.kind != Kind::Inert);
+    tokens.retain(Token::is_code);
     let reads_stdin = ["stdin", "readFileSync(0", "input()", "fileinput", "open(0"]
         .iter()
         .any(|mark| bare.contains(mark));
@@ -326,7 +328,7 @@ fn read_surroundings(code: &mut Code, tokens: &[Token]) {
         {
             !PLAIN_MODULES.contains(&module.text)
         }
-        (Language::Node, [keyword, next @ ..])
+        (Language::JavaScript, [keyword, next @ ..])
             if ["require", "import", "from"].contains(&keyword.text) =>
         {
             let module = next.iter().take(2).find(|token| token.kind == Kind::String);
@@ -436,7 +438,9 @@ fn keys<'t, 'a>(
                 )
             }
             [dot, key, next @ ..]
-                if language == Language::Node && dot.is(".") && after(next, &["("]).is_none() =>
+                if language == Language::JavaScript
+                    && dot.is(".")
+                    && after(next, &["("]).is_none() =>
             {
                 (key, 2)
             }

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::code::{Code, Exit, Language, MAX_FACTS, Print, Stream, Variable};
+use super::code::{Code, Exit, MAX_FACTS, Print, Stream, Variable};
 use super::{jq, objects, verdict};
 use crate::format::{Span, json, lines};
+use crate::program::Language;
 use crate::program::shell::{
-    self, Command, Compound, ParseError, Part, Redirect, RedirectKind, Script, Simple, When, Word,
+    Command, Compound, ParseError, Part, Redirect, RedirectKind, Script, Simple, When, Word,
 };
 
 /// Programs whose failure is the script's own trouble, and no verdict on the event.
@@ -379,7 +380,7 @@ impl Reader {
             self.bashism("`<<<`", "<<<");
             let is_interpreter = matches!(
                 Language::of_interpreter(program),
-                Some(Language::Python | Language::Node)
+                Some(Language::Python | Language::JavaScript)
             );
             let is_its_code = is_interpreter && rest.first().is_none_or(|script| script == "-");
             if is_its_code && STDIN_READS.iter().any(|read| text.contains(read)) {
@@ -447,8 +448,8 @@ impl Reader {
         }
         let is_handover = ["source", ".", "eval", "trap", "uv", "npx", "bunx"].contains(&program)
             || (program == "exec" && !rest.is_empty());
-        let is_other_code = program.contains(['/', '$'])
-            || Language::of_interpreter(shell::program_name(program)).is_some();
+        let is_other_code =
+            program.contains(['/', '$']) || Language::of_interpreter(program).is_some();
         self.code.delegates |= is_handover || (is_other_code && place.stream == Stream::Out);
         self.code.reads_stdin |= (is_handover || is_other_code) && place.has_event;
     }

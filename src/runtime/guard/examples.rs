@@ -1,11 +1,11 @@
 //! Calls that a policy must stop and must let through, for the hook's test file.
 
-use super::options::listed;
 use super::policy::{Action, Ban, Policy};
-use super::spellings::SQL_VERBS;
 use super::target::Target;
 use crate::claude::client::hook_io::Decision;
 use crate::format::terminal::command_line;
+use crate::program::options::listed;
+use crate::program::spellings::SQL_VERBS;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Example {

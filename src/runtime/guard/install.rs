@@ -1,13 +1,13 @@
 //! What a policy needs in a settings file: its hook's events, and the permission rules that back it.
 
-use super::options::listed;
 use super::policy::{Action, Ban, Policy};
-use super::spellings::SQL_VERBS;
 use super::target::Target;
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::permissions::Rule;
 use crate::claude::facts::{Scope, tools};
+use crate::program::options::listed;
 use crate::program::shell;
+use crate::program::spellings::SQL_VERBS;
 
 /// The programs whose file arguments the client holds against `Edit` and `Read` rules.
 const KNOWN_TO_THE_CLIENT: &[&str] = &[

@@ -7,12 +7,10 @@ mod examples;
 mod flags;
 mod install;
 mod judge;
-mod options;
 mod pattern;
 mod policy;
 mod reply;
 mod site;
-mod spellings;
 mod target;
 #[cfg(test)]
 mod tests;

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::listed;
 use super::site::Site;
-use super::spellings::{
-    FAMILIES, IMPLIED, SCRIPT_RUNNERS, SPELLINGS, SQL_CLIENTS, SQL_VERBS, VALUED, VERSIONED,
-};
 use crate::format::glob::{self, Case, Glob};
+use crate::program::options::listed;
 use crate::program::shell;
+use crate::program::spellings::{
+    IMPLIED, SCRIPT_RUNNERS, SPELLINGS, SQL_CLIENTS, SQL_VERBS, VALUED, family,
+};
 use crate::system::disk;
 
 /// Stands in a value for text that can't be worked out. It is from Unicode's private use area.
@@ -35,24 +35,6 @@ impl Invocation {
             word.starts_with('-') || word.starts_with("/dev/") || word.contains(UNKNOWN)
         })
     }
-}
-
-/// The name that the tables know a program by.
-pub fn family(program: &str) -> &str {
-    let name = shell::program_name(program);
-    let name = name
-        .split_once('@')
-        .map_or(name, |(package, _version)| package);
-    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let shared = FAMILIES
-        .iter()
-        .find(|names| listed(names, name))
-        .and_then(|names| names.split(' ').next());
-    shared.unwrap_or(if listed(VERSIONED, unversioned) {
-        unversioned
-    } else {
-        name
-    })
 }
 
 /// A command as typed in a policy. `curl | sh` has two parts.

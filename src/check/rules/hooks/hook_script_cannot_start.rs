@@ -82,7 +82,11 @@ fn diagnose(
         .as_deref()
         .and_then(Language::of_interpreter);
     if given.is_some_and(|given| {
-        given != code.language && given != Language::Other && code.language != Language::Other
+        let is_read = matches!(
+            given,
+            Language::Shell | Language::Python | Language::JavaScript
+        );
+        is_read && given != code.language && code.language != Language::Other
     }) && Language::of_file(&start.word) == Some(code.language)
     {
         let message = format!(
@@ -104,11 +108,13 @@ fn diagnose(
             "remove the blank line or byte order mark before it",
             Some(lines::without_bom(text).trim_start().to_owned()),
         )),
-        None if is_exec || matches!(code.language, Language::Python | Language::Node) => Some((
-            format!("this script has no `#!` line, so {outcome}"),
-            "add one, such as `#!/usr/bin/env python3`",
-            None,
-        )),
+        None if is_exec || matches!(code.language, Language::Python | Language::JavaScript) => {
+            Some((
+                format!("this script has no `#!` line, so {outcome}"),
+                "add one, such as `#!/usr/bin/env python3`",
+                None,
+            ))
+        }
         _ => None,
     }
 }

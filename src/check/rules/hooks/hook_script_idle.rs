@@ -79,7 +79,7 @@ fn sole_export(code: &Code) -> Option<Span> {
     let is_function = ["async", "function", "("]
         .iter()
         .any(|opening| value.starts_with(opening));
-    (code.language == Language::Node && is_inert && is_function).then_some(found)
+    (code.language == Language::JavaScript && is_inert && is_function).then_some(found)
 }
 
 #[cfg(test)]

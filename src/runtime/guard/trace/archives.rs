@@ -8,7 +8,7 @@ use std::fs::File;
 use super::files::{base_name, join};
 use super::transfer::Transfer;
 use super::{Run, Tracer, as_lines, lines, unknown};
-use crate::runtime::guard::options::Options;
+use crate::program::options::Options;
 use crate::runtime::guard::pattern::wildcard_fits;
 use crate::runtime::guard::policy::Action;
 

@@ -1,7 +1,7 @@
 //! The builtins that change the shell itself, or decide a branch.
 
 use super::{Run, Tracer, UNKNOWN, is_known, lines};
-use crate::runtime::guard::options::Options;
+use crate::program::options::Options;
 
 pub fn cd(tracer: &mut Tracer, run: Run) -> String {
     let folder = match Options::parse(run.arguments, "")

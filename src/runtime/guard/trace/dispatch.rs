@@ -4,14 +4,14 @@ use super::{
     Run, Tracer, archives, builtins, filters, find, git, interpreters, is_known, search, tasks,
     tools, transfer, unknown, wrappers,
 };
-use crate::runtime::guard::options::listed;
-use crate::runtime::guard::pattern::{Invocation, family};
-use crate::runtime::guard::spellings::SQL_CLIENTS;
+use crate::program::options::listed;
+use crate::program::spellings::{SQL_CLIENTS, family};
+use crate::runtime::guard::pattern::Invocation;
 
 /// Notes what a run would touch, and returns what it would print.
 type Handler = fn(&mut Tracer, Run) -> String;
 
-/// The programs that need more than a row in the tables of `wrappers`, `interpreters` or `tools`.
+/// The programs that need more than a row in the tables of `program`.
 #[rustfmt::skip]
 const HANDLERS: &[(&str, Handler)] = &[
     ("cd pushd", builtins::cd),

@@ -3,8 +3,8 @@
 use super::files::{Made, base_name, folder_name, join};
 use super::search::{Dialect, compile};
 use super::{Run, Tracer, UNKNOWN, append, as_lines, is_known, lines, tools, unknown};
+use crate::program::options::{Options, listed};
 use crate::program::shell::unescape;
-use crate::runtime::guard::options::{Options, listed};
 use crate::system::disk;
 
 /// How many of a program's files are opened to work out what it prints.

@@ -7,7 +7,7 @@ use std::slice::Iter;
 use super::files::{Entry, base_name, folder_name, join};
 use super::search::{Dialect, compile};
 use super::{Run, Tracer, UNKNOWN, append, as_lines, is_known, strings, unknown};
-use crate::runtime::guard::options::{Options, listed};
+use crate::program::options::{Options, listed};
 use crate::runtime::guard::pattern::wildcard_fits;
 
 const MAX_GROUP_DEPTH: usize = 16;

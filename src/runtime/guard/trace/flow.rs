@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::{Gap, Tracer, append, is_known, unknown};
 use crate::format::terminal::command_line;
+use crate::program::options::listed;
 use crate::program::shell::{
     self, Assignment, Command, Part, Redirect, RedirectKind, Script, Simple, When,
 };
-use crate::runtime::guard::options::listed;
 
 /// The builtins whose arguments are assignments.
 const DECLARING: &str = "export local declare typeset readonly";

@@ -12,7 +12,7 @@ use super::search::Search;
 use super::transfer::Transfer;
 use super::{Run, Tracer, archives, as_lines, strings, unknown};
 use crate::format::terminal::command_line;
-use crate::runtime::guard::options::{Options, listed};
+use crate::program::options::{Options, listed};
 use crate::runtime::guard::pattern::wildcard_fits;
 use crate::runtime::guard::policy::Action;
 use crate::system::disk;

@@ -1,55 +1,13 @@
 //! Shells and other interpreters, and the scripts that they are given inline, on their input or as files.
 
-use super::code::{self, Language};
-use super::{Run, Tracer, is_known, powershell, strings, unknown};
-use crate::runtime::guard::options::{Options, listed};
-use crate::runtime::guard::pattern::family;
+use super::{Run, Tracer, code, is_known, powershell, strings, unknown};
+use crate::program::options::{Options, listed};
+use crate::program::{Interpreter, Language};
 use crate::system::disk;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Syntax {
-    Shell,
-    PowerShell,
-    Code(Language),
-}
-
-/// Each text is a list of names or flags.
-struct Interpreter {
-    names: &'static str,
-    syntax: Syntax,
-    /// The flags whose value is the program, and the others that take a value.
-    inline: &'static str,
-    valued: &'static str,
-    /// With one of these, it only checks the syntax.
-    checks: &'static str,
-}
-
-#[rustfmt::skip]
-const INTERPRETERS: &[Interpreter] = &[
-    Interpreter { names: "sh", syntax: Syntax::Shell, inline: "", valued: "-o -O --rcfile", checks: "-n" },
-    Interpreter { names: "pwsh", syntax: Syntax::PowerShell, inline: "-c -Command -command",
-                  valued: "-ExecutionPolicy", checks: "" },
-    Interpreter { names: "python pypy py", syntax: Syntax::Code(Language::Python), inline: "-c", valued: "-m -W -X",
-                  checks: "" },
-    Interpreter { names: "node tsx ts-node bun deno zx", syntax: Syntax::Code(Language::JavaScript),
-                  inline: "-e --eval -p --print -pe", valued: "-r --require --import --input-type --env-file --run",
-                  checks: "-c --check" },
-    Interpreter { names: "perl", syntax: Syntax::Code(Language::Perl), inline: "-e -E",
-                  valued: "-i= -I= -M= -m= -F=", checks: "-c" },
-    Interpreter { names: "ruby", syntax: Syntax::Code(Language::Ruby), inline: "-e", valued: "-i= -I -r -F=",
-                  checks: "-c" },
-    Interpreter { names: "php", syntax: Syntax::Code(Language::Php), inline: "-r", valued: "-d", checks: "-l" },
-];
-
-fn find(name: &str) -> Option<&'static Interpreter> {
-    INTERPRETERS
-        .iter()
-        .find(|interpreter| listed(interpreter.names, name))
-}
 
 /// Traces the program, if `run` is an interpreter's.
 pub fn interpret(tracer: &mut Tracer, run: Run) -> Option<String> {
-    let interpreter = find(run.name)?;
+    let interpreter = Interpreter::find(run.name)?;
     let arguments = match (run.name, run.arguments.split_first()) {
         ("deno", Some((first, rest))) if first == "run" => rest.to_vec(),
         ("deno", Some((first, rest))) if first == "eval" => [&["-e".to_owned()], rest].concat(),
@@ -92,59 +50,70 @@ pub fn interpret(tracer: &mut Tracer, run: Run) -> Option<String> {
             super::tasks::package_script(tracer, script, &options.operands).unwrap_or_else(unknown),
         );
     }
-    Some(tracer.in_subshell(|tracer| interpreter.start(tracer, &options, run)))
+    Some(tracer.in_subshell(|tracer| start(interpreter, tracer, &options, run)))
 }
 
-impl Interpreter {
-    fn start(&self, tracer: &mut Tracer, options: &Options, run: Run) -> String {
-        let inline: Vec<_> = options.values(self.inline).collect();
-        let first = options.operands.first().map(String::as_str);
-        let is_inline = !inline.is_empty();
-        if listed("perl ruby", run.name)
-            && (options.has("-i -n -p")
-                || inline
-                    .iter()
-                    .any(|code| code.contains("<>") || code.contains("ARGF")))
-        {
-            for file in options.after(usize::from(!is_inline)) {
-                tracer.read(file);
-                if options.has("-i") {
-                    tracer.write(file);
-                }
+fn start(interpreter: &Interpreter, tracer: &mut Tracer, options: &Options, run: Run) -> String {
+    let inline: Vec<_> = options.values(interpreter.inline).collect();
+    let first = options.operands.first().map(String::as_str);
+    let is_inline = !inline.is_empty();
+    if listed("perl ruby", run.name)
+        && (options.has("-i -n -p")
+            || inline
+                .iter()
+                .any(|code| code.contains("<>") || code.contains("ARGF")))
+    {
+        for file in options.after(usize::from(!is_inline)) {
+            tracer.read(file);
+            if options.has("-i") {
+                tracer.write(file);
             }
-        }
-        let named = |rest: &[String]| [&[run.name.to_owned()], rest].concat();
-        match first {
-            Some(line) if self.syntax == Syntax::Shell && options.has("-c") => {
-                self.trace(tracer, line, options.after(1), run.stdin)
-            }
-            _ if is_inline => self.trace(
-                tracer,
-                &inline.join("\n"),
-                &named(&options.operands),
-                run.stdin,
-            ),
-            Some("-" | "/dev/stdin") => self.trace(tracer, run.stdin, &options.operands, ""),
-            Some(_) if !options.has("-s") || self.syntax != Syntax::Shell => tracer
-                .script_file(&options.operands, |tracer, text| {
-                    self.trace(tracer, text, &options.operands, run.stdin)
-                }),
-            _ => self.trace(tracer, run.stdin, &named(&options.operands), ""),
         }
     }
+    let named = |rest: &[String]| [&[run.name.to_owned()], rest].concat();
+    match first {
+        Some(line) if interpreter.language == Language::Shell && options.has("-c") => {
+            trace(interpreter, tracer, line, options.after(1), run.stdin)
+        }
+        _ if is_inline => trace(
+            interpreter,
+            tracer,
+            &inline.join("\n"),
+            &named(&options.operands),
+            run.stdin,
+        ),
+        Some("-" | "/dev/stdin") => trace(interpreter, tracer, run.stdin, &options.operands, ""),
+        Some(_) if !options.has("-s") || interpreter.language != Language::Shell => tracer
+            .script_file(&options.operands, |tracer, text| {
+                trace(interpreter, tracer, text, &options.operands, run.stdin)
+            }),
+        _ => trace(
+            interpreter,
+            tracer,
+            run.stdin,
+            &named(&options.operands),
+            "",
+        ),
+    }
+}
 
-    /// `arguments` starts with the script's own name.
-    fn trace(&self, tracer: &mut Tracer, text: &str, arguments: &[String], stdin: &str) -> String {
-        match self.syntax {
-            Syntax::Shell => {
-                tracer.shell.arguments = arguments.into();
-                return tracer.source(text, stdin);
-            }
-            Syntax::PowerShell => powershell::source(tracer, text),
-            Syntax::Code(language) => code::trace(tracer, language, text, arguments),
+/// `arguments` starts with the script's own name.
+fn trace(
+    interpreter: &Interpreter,
+    tracer: &mut Tracer,
+    text: &str,
+    arguments: &[String],
+    stdin: &str,
+) -> String {
+    match interpreter.language {
+        Language::Shell => {
+            tracer.shell.arguments = arguments.into();
+            return tracer.source(text, stdin);
         }
-        unknown()
+        Language::PowerShell => powershell::source(tracer, text),
+        language => code::trace(tracer, language, text, arguments),
     }
+    unknown()
 }
 
 /// Traces a program that is named by its path, if it is a script of the project's or one that the call wrote.
@@ -166,14 +135,14 @@ pub fn executable(tracer: &mut Tracer, program: &str, run: Run) -> Option<String
         .unwrap_or("sh");
     let (name, interpreter) = first_line
         .split_whitespace()
-        .find_map(|word| Some((word, find(family(word))?)))?;
+        .find_map(|word| Some((word, Interpreter::find(word)?)))?;
     let words = [&[program.to_owned()], run.arguments].concat();
     if tracer.note_run(&[&strings(&[name]), &words[..]].concat(), "") {
         return Some(unknown());
     }
     Some(tracer.in_subshell(|tracer| {
         tracer.in_script(program, |tracer| {
-            interpreter.trace(tracer, &text, &words, run.stdin)
+            trace(interpreter, tracer, &text, &words, run.stdin)
         })
     }))
 }

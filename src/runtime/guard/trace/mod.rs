@@ -2,7 +2,7 @@
 //!
 //! The tracer acts the call out as a shell would, with [`UNKNOWN`] in place of any text that only running it could
 //! give. Where it can't tell which way a branch goes, it takes both. What it knows of each program is in the tables
-//! of `dispatch`, `wrappers`, `tools` and `code`.
+//! of `program`, and in `dispatch`.
 
 mod archives;
 mod branches;

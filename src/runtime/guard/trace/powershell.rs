@@ -2,33 +2,9 @@
 
 use super::files::join;
 use super::{Tracer, UNKNOWN, as_lines, lines, strings, unknown};
+use crate::program::cmdlets::{self, Cmdlet, PASSING, PATH_PARAMETERS, SWITCHES};
+use crate::program::options::listed;
 use crate::program::shell;
-use crate::runtime::guard::options::listed;
-
-/// Cmdlets with their aliases, the parameters that their operands fill in order, and the Unix command that does the
-/// same to files when it is given those.
-#[rustfmt::skip]
-const CMDLETS: &[(&str, &str, &[&str])] = &[
-    ("get-content gc cat type import-csv get-filehash format-hex readalltext readalllines readallbytes", "path",
-     &["cat"]),
-    ("select-string sls", "pattern path", &["grep", "-iE"]),
-    ("set-content sc add-content ac out-file clear-content clc export-csv export-clixml tee-object new-item ni \
-      writealltext writealllines writeallbytes appendalltext", "path", &["tee"]),
-    ("invoke-webrequest iwr invoke-restmethod irm", "outfile", &["tee"]),
-    ("remove-item ri rm del erase rd rmdir delete", "path", &["rm", "-r"]),
-    ("copy-item cpi copy cp", "path destination", &["cp", "-r"]),
-    ("move-item mi move mv", "path destination", &["mv"]),
-    ("rename-item rni ren", "path", &["rm", "-r"]),
-    ("set-location sl cd chdir push-location", "path", &["cd"]),
-    ("pop-location", "", &["popd"]),
-    ("write-output write-host write-error echo test-path get-item resolve-path get-command", "path", &["echo"]),
-    ("start-process saps start", "path argumentlist", &["eval"]),
-];
-
-const PATH_PARAMETERS: &str = "path literalpath filepath";
-const SWITCHES: &str = "force recurse append nonewline raw file directory wait nonewwindow passthru notypeinformation \
-    simplematch casesensitive quiet whatif verbose name usebasicparsing";
-const PASSING: &str = "foreach-object foreach % where-object where ? sort-object select-object";
 
 const QUOTES: [(&str, &str); 5] = [
     ("@'", "\n'@"),
@@ -160,10 +136,7 @@ fn statement(tracer: &mut Tracer, tokens: &[Token], piped: &str) -> String {
         .unwrap_or(program)
         .to_lowercase();
     let parameters = Parameters::new(&tokens[1..]);
-    match (
-        name.as_str(),
-        CMDLETS.iter().find(|(names, ..)| listed(names, &name)),
-    ) {
+    match (name.as_str(), cmdlets::find(&name)) {
         _ if matches!(tokens, [Token::Text(_)]) => program.clone(),
         _ if parameters.named.iter().any(|(name, _)| name == "whatif") => unknown(),
         ("invoke-expression" | "iex", _) => {
@@ -175,38 +148,9 @@ fn statement(tracer: &mut Tracer, tokens: &[Token], piped: &str) -> String {
             tracer.set("_", lines(piped).map(str::to_owned).collect());
             piped.to_owned()
         }
-        (_, Some((_, order, unix))) => {
+        (_, Some(cmdlet)) => {
             tracer.note_run(&words, "");
-            let mut command = strings(unix);
-            let mut operands = parameters
-                .operands
-                .iter()
-                .filter(|_| !order.contains("outfile"));
-            for parameter in order.split(' ') {
-                let takes_piped = parameter == "path" && unix[0] != "tee";
-                let values: Vec<_> = match parameters
-                    .value(parameter)
-                    .or_else(|| operands.next().copied())
-                {
-                    Some(value) => vec![value],
-                    None => lines(piped).filter(|_| takes_piped).collect(),
-                };
-                let is_file = parameter != "pattern" && unix[0] != "eval";
-                command.extend(values.iter().flat_map(|value| {
-                    if is_file {
-                        tracer.own_glob(&value.replace('\\', "/"))
-                    } else {
-                        vec![value.to_string()]
-                    }
-                }));
-            }
-            command.extend(
-                operands
-                    .filter(|_| listed("cat rm", unix[0]))
-                    .map(|value| value.replace('\\', "/")),
-            );
-            let output = tracer.run(&command, UNKNOWN);
-            if unix[0] == "cat" { unknown() } else { output }
+            as_unix(tracer, cmdlet, &parameters, piped)
         }
         _ => {
             let program = if program.contains('\\') {
@@ -217,6 +161,38 @@ fn statement(tracer: &mut Tracer, tokens: &[Token], piped: &str) -> String {
             tracer.run(&[&[program], arguments].concat(), piped)
         }
     }
+}
+
+/// Traces the Unix command that does what the cmdlet does.
+fn as_unix(tracer: &mut Tracer, cmdlet: &Cmdlet, parameters: &Parameters, piped: &str) -> String {
+    let program = cmdlet.unix[0];
+    let mut command = strings(cmdlet.unix);
+    // A download's operand is its URL.
+    let operands = if cmdlet.parameters == "outfile" {
+        &[][..]
+    } else {
+        &parameters.operands
+    };
+    let mut operands = operands.iter().copied();
+    for parameter in cmdlet.parameters.split(' ') {
+        let values = match parameters.value(parameter).or_else(|| operands.next()) {
+            Some(value) => vec![value],
+            None if parameter == "path" && program != "tee" => lines(piped).collect(),
+            None => Vec::new(),
+        };
+        for value in values {
+            if parameter == "pattern" || program == "eval" {
+                command.push(value.to_owned());
+            } else {
+                command.extend(tracer.own_glob(&value.replace('\\', "/")));
+            }
+        }
+    }
+    if listed("cat rm", program) {
+        command.extend(operands.map(|value| value.replace('\\', "/")));
+    }
+    let output = tracer.run(&command, UNKNOWN);
+    if program == "cat" { unknown() } else { output }
 }
 
 fn children(tracer: &mut Tracer, parameters: &Parameters) -> String {

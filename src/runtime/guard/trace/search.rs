@@ -11,7 +11,7 @@ use super::files::{base_name, join};
 use super::{Run, Tracer, UNKNOWN, as_lines, filters, is_known, lines, strings, unknown};
 use crate::claude::client::hook_io::ToolCall;
 use crate::format::glob;
-use crate::runtime::guard::options::{Options, listed};
+use crate::program::options::{Options, listed};
 use crate::runtime::guard::pattern::wildcard_fits;
 use crate::runtime::guard::policy::Action;
 use crate::system::disk;

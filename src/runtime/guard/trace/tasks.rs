@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::files::join;
 use super::{Run, Tracer, UNKNOWN, interpreters, strings, tools, unknown};
 use crate::format::terminal::command_line;
-use crate::runtime::guard::options::{Options, listed};
+use crate::program::options::{Options, listed};
 use crate::system::disk;
 
 const FOLDER_FLAGS: &str = "-C --dir --prefix --cwd";

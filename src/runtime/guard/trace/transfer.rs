@@ -2,7 +2,7 @@
 
 use super::files::{Made, base_name, folder_name, join};
 use super::{Run, Tracer, unknown};
-use crate::runtime::guard::options::Options;
+use crate::program::options::Options;
 use crate::runtime::guard::pattern::wildcard_fits;
 use crate::runtime::guard::policy::Action;
 use crate::system::disk;

@@ -1,11 +1,11 @@
 //! The statements that give names their values: assignments, loops and the heads of functions.
 
 use super::super::unknown;
-use super::lexer::Token;
+use super::terms::Term;
 use super::{Language, Reader, Value};
-use crate::runtime::guard::options::listed;
+use crate::program::options::listed;
 
-/// How many tokens ahead or behind a statement's shape is looked for.
+/// How many terms ahead or behind a statement's shape is looked for.
 const REACH: usize = 32;
 
 impl<'r> Reader<'r, '_> {
@@ -34,7 +34,7 @@ impl<'r> Reader<'r, '_> {
             && self
                 .position
                 .checked_sub(1)
-                .is_none_or(|before| self.tokens[before] == Token::Mark(';'));
+                .is_none_or(|before| self.terms[before] == Term::Mark(';'));
         let (names, sign) = if self.is_at(1, "=") {
             (vec![name], 1)
         } else if starts_statement && self.is_at(1, ":") && self.is_at(3, "=") {
@@ -111,17 +111,16 @@ impl<'r> Reader<'r, '_> {
 
     /// After `if "data" in path: continue`, the loop's variable no longer stands for paths that hold that text.
     fn skip_excluded(&mut self) {
-        let is_word =
-            |token: &Token, word: &str| matches!(token, Token::Name(name) if name == word);
-        let before = self.tokens[..self.position].iter().rev().take(REACH);
-        let condition: Vec<_> = before.take_while(|token| !is_word(token, "if")).collect();
+        let is_word = |term: &Term, word: &str| matches!(term, Term::Name(name) if name == word);
+        let before = self.terms[..self.position].iter().rev().take(REACH);
+        let condition: Vec<_> = before.take_while(|term| !is_word(term, "if")).collect();
         let is_negated = condition
             .iter()
-            .any(|token| is_word(token, "not") || **token == Token::Mark('!'));
+            .any(|term| is_word(term, "not") || **term == Term::Mark('!'));
         let excludes = |path: &String| {
             condition
                 .iter()
-                .any(|token| matches!(token, Token::Text(text) if path.contains(text)))
+                .any(|term| matches!(term, Term::Text(text) if path.contains(text)))
         };
         if let Some(paths) = self
             .names
@@ -135,12 +134,12 @@ impl<'r> Reader<'r, '_> {
     fn is_arrow(&self, ahead: usize) -> bool {
         let end =
             (ahead..REACH).find(|ahead| self.name_at(*ahead).is_none() && !self.is_at(*ahead, ","));
-        end.is_some_and(|end| self.is_at(end, ")") && self.peek(end + 1) == Some(&Token::Other))
+        end.is_some_and(|end| self.is_at(end, ")") && self.peek(end + 1) == Some(&Term::Other))
     }
 
     /// Gives a function's parameters the values that the first reading saw passed to them.
     fn define(&mut self, function: &str) {
-        // Both `def name (` and `name = (` are three tokens.
+        // Both `def name (` and `name = (` are three terms.
         self.position += 3;
         let end = (0..REACH)
             .find(|ahead| self.is_at(*ahead, ")"))

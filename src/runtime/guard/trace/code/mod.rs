@@ -6,31 +6,22 @@
 
 mod bindings;
 mod calls;
-mod lexer;
+mod terms;
 
 use rustc_hash::FxHashMap;
 
 use super::files::{folder_name, join};
 use super::{MAX_VALUE_BYTES, Tracer, UNKNOWN, unknown};
-use crate::runtime::guard::options::listed;
+use crate::program::Language;
+use crate::program::options::listed;
 use crate::system::disk;
-use lexer::Token;
+use terms::Term;
 
 const MAX_NESTING: usize = 48;
 const MAX_ALTERNATIVES: usize = 256;
 
 /// The methods that hand each element of a list to a function or block.
 const ITERATING: &str = "forEach map flatMap filter each each_with_index select";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Python,
-    JavaScript,
-    Perl,
-    Ruby,
-    Php,
-    Awk,
-}
 
 type Value = Vec<String>;
 
@@ -42,7 +33,7 @@ struct Arguments {
 
 /// `arguments` starts with the script's own name.
 pub fn trace(tracer: &mut Tracer, language: Language, source: &str, arguments: &[String]) {
-    let tokens = lexer::tokens(source, language);
+    let terms = terms::of(source, language);
     let script = disk::slashed(&tracer.path(arguments.first().map_or("", String::as_str)));
     let own = [
         ("__file__", &*script),
@@ -69,7 +60,7 @@ pub fn trace(tracer: &mut Tracer, language: Language, source: &str, arguments: &
     let mut reader = Reader {
         tracer,
         language,
-        tokens: &tokens,
+        terms: &terms,
         position: 0,
         nesting: 0,
         names,
@@ -83,7 +74,7 @@ pub fn trace(tracer: &mut Tracer, language: Language, source: &str, arguments: &
     for is_rehearsal in [true, false] {
         let cwd = reader.tracer.shell.cwd.clone();
         (reader.position, reader.is_rehearsal) = (0, is_rehearsal);
-        while reader.position < tokens.len() {
+        while reader.position < terms.len() {
             reader.list(None);
         }
         reader.tracer.shell.cwd = cwd;
@@ -93,7 +84,7 @@ pub fn trace(tracer: &mut Tracer, language: Language, source: &str, arguments: &
 struct Reader<'r, 'a> {
     tracer: &'r mut Tracer<'a>,
     language: Language,
-    tokens: &'r [Token],
+    terms: &'r [Term],
     position: usize,
     nesting: usize,
     /// Variables, and with a dot in front the members of any object.
@@ -108,12 +99,12 @@ struct Reader<'r, 'a> {
 }
 
 impl<'r> Reader<'r, '_> {
-    fn peek(&self, ahead: usize) -> Option<&'r Token> {
-        self.tokens.get(self.position + ahead)
+    fn peek(&self, ahead: usize) -> Option<&'r Term> {
+        self.terms.get(self.position + ahead)
     }
 
     fn name_at(&self, ahead: usize) -> Option<&'r str> {
-        if let Token::Name(name) = self.peek(ahead)? {
+        if let Term::Name(name) = self.peek(ahead)? {
             Some(name)
         } else {
             None
@@ -121,11 +112,11 @@ impl<'r> Reader<'r, '_> {
     }
 
     fn is_at(&self, ahead: usize, marks: &str) -> bool {
-        matches!(self.peek(ahead), Some(Token::Mark(mark)) if marks.contains(*mark))
+        matches!(self.peek(ahead), Some(Term::Mark(mark)) if marks.contains(*mark))
     }
 
     fn eat(&mut self, mark: char) -> bool {
-        let is_there = self.peek(0) == Some(&Token::Mark(mark));
+        let is_there = self.peek(0) == Some(&Term::Mark(mark));
         self.position += usize::from(is_there);
         is_there
     }
@@ -134,7 +125,7 @@ impl<'r> Reader<'r, '_> {
     fn list(&mut self, closer: Option<char>) -> Arguments {
         let (mut arguments, mut is_new_item) = (Arguments::default(), true);
         self.nesting += 1;
-        while self.position < self.tokens.len() && !closer.is_some_and(|closer| self.eat(closer)) {
+        while self.position < self.terms.len() && !closer.is_some_and(|closer| self.eat(closer)) {
             let (start, label) = (
                 self.position,
                 self.name_at(0).filter(|_| self.is_at(1, "=:")),
@@ -183,7 +174,7 @@ impl<'r> Reader<'r, '_> {
 
     fn operation(&mut self) -> Option<Value> {
         let mut left = self.chain()?;
-        while let Some(Token::Mark(operator @ ('+' | '/' | '%' | '>' | '<'))) = self.peek(0) {
+        while let Some(Term::Mark(operator @ ('+' | '/' | '%' | '>' | '<'))) = self.peek(0) {
             self.position += 1 + usize::from(self.is_at(1, ">"));
             let Some(right) = self.chain() else { break };
             left = match operator {
@@ -209,13 +200,13 @@ impl<'r> Reader<'r, '_> {
 
     /// Whether `>` or `<` here is awk's redirect rather than a comparison.
     fn is_redirecting(&self) -> bool {
-        let statement = self.tokens[..self.position]
+        let statement = self.terms[..self.position]
             .iter()
             .rev()
             .take(64)
-            .take_while(|token| !matches!(token, Token::Mark(';' | '{' | '}')));
-        let mut names = statement.filter_map(|token| {
-            if let Token::Name(name) = token {
+            .take_while(|term| !matches!(term, Term::Mark(';' | '{' | '}')));
+        let mut names = statement.filter_map(|term| {
+            if let Term::Name(name) = term {
                 Some(name)
             } else {
                 None
@@ -229,33 +220,33 @@ impl<'r> Reader<'r, '_> {
     /// A value with the calls, members and indices that follow it.
     fn chain(&mut self) -> Option<Value> {
         let (mut owner, mut name) = ("", "");
-        let first = self.peek(0).filter(|token| {
+        let first = self.peek(0).filter(|term| {
             matches!(
-                token,
-                Token::Text(_) | Token::Name(_) | Token::Mark('(' | '[' | '{')
+                term,
+                Term::Text(_) | Term::Name(_) | Term::Mark('(' | '[' | '{')
             )
         })?;
         self.position += 1;
         let mut value = match first {
-            Token::Text(text) => vec![text.clone()],
-            Token::Name(word) if word.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Term::Text(text) => vec![text.clone()],
+            Term::Name(word) if word.bytes().all(|byte| byte.is_ascii_digit()) => {
                 vec![word.clone()]
             }
-            Token::Name(word) => {
+            Term::Name(word) => {
                 name = word;
                 self.names
                     .get(word)
                     .cloned()
                     .unwrap_or_else(|| vec![unknown()])
             }
-            Token::Mark('(') => self.list(Some(')')).flattened(),
-            Token::Mark('[') => self.list(Some(']')).flattened(),
+            Term::Mark('(') => self.list(Some(')')).flattened(),
+            Term::Mark('[') => self.list(Some(']')).flattened(),
             _ => self.list(Some('}')).flattened(),
         };
         let mut receiver = None;
         loop {
             let is_bare_call = matches!(self.language, Language::Perl | Language::Ruby)
-                && matches!(self.peek(0), Some(Token::Text(_) | Token::Name(_)))
+                && matches!(self.peek(0), Some(Term::Text(_) | Term::Name(_)))
                 && calls::is_known(owner, name);
             if listed(ITERATING, name) && receiver.is_some() {
                 value = self.iterate(receiver.take().unwrap_or_default());
@@ -336,8 +327,8 @@ impl<'r> Reader<'r, '_> {
     fn is_slice(&self) -> bool {
         self.position
             .checked_sub(2)
-            .and_then(|before| self.tokens.get(before))
-            == Some(&Token::Mark(':'))
+            .and_then(|before| self.terms.get(before))
+            == Some(&Term::Mark(':'))
     }
 }
 

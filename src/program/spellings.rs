@@ -1,7 +1,25 @@
 //! The different ways to spell one program, subcommand or flag.
 
+use super::options::listed;
+use super::shell;
+
+/// The name that the tables know a program by.
+pub fn family(program: &str) -> &str {
+    let name = shell::program_name(program);
+    let name = name.split_once('@').map_or(name, |(package, _)| package);
+    if let Some(names) = FAMILIES.iter().find(|names| listed(names, name)) {
+        return names.split(' ').next().unwrap_or(name);
+    }
+    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    if listed(VERSIONED, unversioned) {
+        unversioned
+    } else {
+        name
+    }
+}
+
 /// Programs that stand for one another. The first is the name that they share.
-pub const FAMILIES: &[&str] = &[
+const FAMILIES: &[&str] = &[
     "sh bash zsh dash ksh",
     "node nodejs",
     "sed gsed",
@@ -10,7 +28,7 @@ pub const FAMILIES: &[&str] = &[
 ];
 
 /// Programs that also come with a version in their name: `python3.12`, `pip3`.
-pub const VERSIONED: &str = "python pip ruby perl php";
+const VERSIONED: &str = "python pip ruby perl php";
 
 /// Programs whose `run` may be left out before a script's name.
 pub const SCRIPT_RUNNERS: &str = "npm pnpm yarn bun";

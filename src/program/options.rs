@@ -1,9 +1,25 @@
 //! Sorting a program's arguments into flags and operands, as getopt would.
 //!
-//! The guard's tables list names and flags as one string, separated by spaces.
+//! The tables list names and flags as one string, separated by spaces.
 
 pub fn listed(list: &str, word: &str) -> bool {
     !word.is_empty() && list.split(' ').any(|entry| entry == word)
+}
+
+/// The row for a program, and the arguments after its name. A row that lists `uv:run` includes the subcommand, and wins over one for `uv`.
+pub(super) fn row_for<'a, Row>(
+    rows: &'static [Row],
+    names: fn(&Row) -> &str,
+    program: &str,
+    arguments: &'a [String],
+) -> Option<(&'static Row, &'a [String])> {
+    let find = |name: &str| rows.iter().find(|row| listed(names(row), name));
+    if let Some((subcommand, rest)) = arguments.split_first()
+        && let Some(row) = find(&format!("{program}:{subcommand}"))
+    {
+        return Some((row, rest));
+    }
+    Some((find(program)?, arguments))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,12 +58,11 @@ impl Options {
             } else if listed(valued, word) {
                 options.flags.push((word.clone(), words.next().cloned()));
             } else if word.starts_with("--") {
-                let (flag, value) = word
-                    .split_once('=')
-                    .map_or((word.as_str(), None), |(flag, value)| (flag, Some(value)));
-                options
-                    .flags
-                    .push((flag.to_owned(), value.map(str::to_owned)));
+                let flag = match word.split_once('=') {
+                    Some((flag, value)) => (flag.to_owned(), Some(value.to_owned())),
+                    None => (word.clone(), None),
+                };
+                options.flags.push(flag);
             } else {
                 options.read_cluster(word, valued, &mut words);
             }
@@ -93,6 +108,16 @@ impl Options {
 
     pub fn value<'a>(&'a self, flags: &'a str) -> Option<&'a str> {
         self.values(flags).last()
+    }
+
+    /// The first operand.
+    pub fn first(&self) -> Option<&str> {
+        self.operands.first().map(String::as_str)
+    }
+
+    /// The last value of these flags, if it is a number.
+    pub fn number(&self, flags: &str) -> Option<usize> {
+        self.value(flags)?.parse().ok()
     }
 
     /// The operands, less the first `count`.
