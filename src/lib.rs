@@ -25,6 +25,9 @@ pub mod change;
 // What a text asks for.
 pub mod brief;
 
+// What a repository says about itself.
+pub mod survey;
+
 // Which skill or subagent a prompt would reach.
 pub mod trigger;
 

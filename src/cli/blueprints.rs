@@ -36,7 +36,8 @@ enum Action {
 
     /// Copy a built-in one into your setup, to edit it there
     #[command(
-        before_help = "Example:\n  claudegen blueprints eject subagent/auditor --as security-auditor --yes"
+        before_help = "Example:\n  claudegen blueprints eject subagent/auditor \
+                       --as security-auditor --yes"
     )]
     Eject(Eject),
 }
@@ -126,9 +127,9 @@ fn list(only: Option<Kind>, setup: &Setup, session: &Session) -> Outcome {
             .min(24);
         for same_kind in rows.chunk_by(|a, b| a.kind == b.kind) {
             output::result(paint(BOLD, same_kind[0].kind));
-            same_kind
-                .iter()
-                .for_each(|row| output::result(line(row, width)));
+            for row in same_kind {
+                output::result(line(row, width));
+            }
         }
     }
     for stray in Library::strays(setup) {
@@ -139,9 +140,9 @@ fn list(only: Option<Kind>, setup: &Setup, session: &Session) -> Outcome {
         ));
     }
     let errors: Vec<_> = rows.iter().filter_map(|row| row.error.as_ref()).collect();
-    errors
-        .iter()
-        .for_each(|error| output::error(&error.to_string()));
+    for error in &errors {
+        output::error(&error.to_string());
+    }
     if errors.is_empty() {
         Outcome::Success
     } else {
@@ -204,9 +205,13 @@ fn show(blueprint: &Blueprint, session: &Session) -> Result<Outcome, Failure> {
         files,
     } = blueprint;
     if session.is_json() {
-        output::json(
-            &json!({ "kind": kind, "name": name, "origin": origin, "summary": manifest.summary, "files": files }),
-        );
+        output::json(&json!({
+            "kind": kind,
+            "name": name,
+            "origin": origin,
+            "summary": manifest.summary,
+            "files": files,
+        }));
     } else {
         output::result(format!(
             "{} {}",
@@ -226,7 +231,8 @@ fn show(blueprint: &Blueprint, session: &Session) -> Result<Outcome, Failure> {
 }
 
 fn eject(args: &Eject, session: &Session) -> Result<Outcome, Failure> {
-    let (blueprint, places) = (args.which.find(Library::built_in)?, &session.places);
+    let blueprint = args.which.find(Library::built_in)?;
+    let places = &session.places;
     let top = match args.scope {
         Scope::Local => {
             return Err(Failure::misuse(
@@ -241,12 +247,6 @@ fn eject(args: &Eject, session: &Session) -> Result<Outcome, Failure> {
         .new_name
         .as_ref()
         .map_or(blueprint.name.as_str(), Name::as_str);
-    if name != blueprint.name && blueprints::is_known_by_name(&blueprint) {
-        return Err(Failure::misuse(format!(
-            "{} works only under its own name; leave out --as",
-            full_name(&blueprint)
-        )));
-    }
     let folder = top.join(FOLDER).join(blueprint.kind.as_str()).join(name);
     let mut plan = Plan::new(format!("blueprints eject {}", full_name(&blueprint)));
     let files = if name == blueprint.name {
@@ -254,14 +254,17 @@ fn eject(args: &Eject, session: &Session) -> Result<Outcome, Failure> {
     } else {
         blueprint.files_without_conditions()
     };
-    files
-        .into_iter()
-        .for_each(|(file, text)| plan.create(folder.join(file), text));
+    for (file, text) in files {
+        plan.create(folder.join(file), text);
+    }
     let written = write::commit(&plan, args.write, session)?;
     if session.is_json() {
-        output::json(
-            &json!({ "kind": blueprint.kind, "name": name, "written": written.written, "files": written.files }),
-        );
+        output::json(&json!({
+            "kind": blueprint.kind,
+            "name": name,
+            "written": written.written,
+            "files": written.files,
+        }));
     } else if written.written {
         let typed = format!("claudegen new {} --blueprint {name}", blueprint.kind);
         output::result(format!(

@@ -10,11 +10,11 @@ use super::output::{self, BOLD, DIM, DOUBT, TYPED, paint};
 use super::session::Session;
 use super::write::WriteArgs;
 use super::{new, prompt};
-use crate::brief::{self, Cue, Slots};
+use crate::brief::{self, Cue};
 use crate::claude::facts::{Kind, Scope};
 use crate::format::terminal::{self, count};
 use crate::jobs::mine::{self, Candidate, Existing, History, Sources};
-use crate::jobs::new::Request;
+use crate::jobs::new::{Request, Text};
 
 /// Less than this is read before a bar could be seen.
 const BAR_FROM_BYTES: u64 = 32 * 1024 * 1024;
@@ -221,29 +221,27 @@ fn create(candidate: &Candidate, args: &Args, session: &Session) -> Result<Outco
             }
         })?;
     }
-    let kind = if is_interview {
-        new::kind::confirm(&text)?
-    } else {
-        candidate
-            .kind
-            .map_or_else(|| new::kind::decide(&text), Ok)?
+    let decision = brief::classify(&text);
+    let kind = match candidate.kind {
+        _ if is_interview => new::kind::confirm(&decision)?,
+        Some(kind) => kind,
+        None => new::kind::decide(&decision)?,
     };
+    let has_side_effects = decision.slots.cues.contains(&Cue::SideEffects);
     let mut request = Request {
         classified: true,
         is_personal: candidate.projects > 1,
         scope: args.scope,
-        text: Some(text.clone()),
+        text: Some(Text::classified(text, decision)),
         ..Request::new(kind)
     };
     // A prompt to trigger on would let Claude start a skill that should wait for the person.
-    if kind == Kind::Subagent
-        || (kind == Kind::Skill && !Slots::of(&text).cues.contains(&Cue::SideEffects))
-    {
+    if kind == Kind::Subagent || (kind == Kind::Skill && !has_side_effects) {
         let prompts = candidate
             .wordings
             .iter()
             .map(|wording| terminal::excerpt(wording, TRIGGER_COLUMNS));
-        prompts.for_each(|prompt| request.answers.add("test-only", prompt));
+        request.options.prompts.held_out = prompts.collect();
     }
     new::generate(request, args.write, session)
 }

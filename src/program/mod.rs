@@ -1,6 +1,7 @@
 //! Reading programs without running them, and the tables of what well-known programs do.
 
 pub mod cmdlets;
+pub mod effect;
 pub mod functions;
 mod interpreters;
 pub mod lexer;

@@ -115,3 +115,21 @@ fn several_instructions_are_taken_one_at_a_time() {
     answer(&mut terminal, "What should it become?", "\x03");
     terminal.exp_string("Nothing was written").unwrap();
 }
+
+#[test]
+fn a_command_that_acts_is_shown_with_its_moment_and_takes_a_yes() {
+    let arguments = "new hook --from 'run git push when you finish' --scope project";
+    let question = "Run `git push` by itself each time Claude finishes?";
+    let sandbox = Sandbox::new();
+
+    let mut terminal = start(&sandbox, arguments);
+    answer(&mut terminal, question, ENTER);
+    terminal.exp_string("Nothing was written").unwrap();
+    assert!(!sandbox.has(".claude"));
+
+    let mut terminal = start(&sandbox, arguments);
+    answer(&mut terminal, question, "y\r");
+    answer(&mut terminal, "Go ahead?", ENTER);
+    terminal.exp_string("--run 'git push' --yes").unwrap();
+    assert!(sandbox.read(".claude/settings.json").contains("git push"));
+}

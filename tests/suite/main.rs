@@ -10,6 +10,7 @@ mod deploy;
 mod encodings;
 mod guard;
 mod hook;
+mod hook_gate;
 mod hook_tests;
 #[cfg(unix)]
 mod interview;

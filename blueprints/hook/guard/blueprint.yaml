@@ -10,4 +10,6 @@ when:
   - { given: ask-read }
   - { given: ask-run }
 priority: 1
+hook:
+  action: guard
 example: [--from, never edit data/*.json, --reason, they are generated from the schema]

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use crate::claude::facts::Kind;
 use crate::claude::facts::field::{Field, Type};
-use crate::jobs::new::{Answers, options};
+use crate::jobs::new::Flag;
 
 /// Singular spellings, for flags that are given once a value.
 const ALIASES: [(&str, &str); 4] = [
@@ -29,11 +29,12 @@ const EVERYDAY: [&str; 11] = [
     "allow",
 ];
 
+/// What was typed for each flag. Its meaning depends on the kind, which may not be known yet.
 #[derive(Clone, Debug, Default)]
-pub struct FieldFlags(pub Answers);
+pub struct FieldFlags(pub IndexMap<String, Vec<String>>);
 
 /// Each flag with the kinds that take it, and what it is to each.
-fn by_flag() -> IndexMap<String, Vec<(Kind, &'static Field)>> {
+fn by_flag() -> IndexMap<String, Vec<(Kind, Field)>> {
     let mut flags = IndexMap::<_, Vec<_>>::new();
     for kind in [
         Kind::Skill,
@@ -45,14 +46,18 @@ fn by_flag() -> IndexMap<String, Vec<(Kind, &'static Field)>> {
         Kind::Hook,
         Kind::Workflow,
     ] {
-        options::flags(kind)
-            .for_each(|field| flags.entry(field.flag()).or_default().push((kind, field)));
+        for flag in Flag::all(kind) {
+            flags
+                .entry(flag.name())
+                .or_default()
+                .push((kind, flag.row()));
+        }
     }
     flags
 }
 
-fn argument(flag: String, uses: &[(Kind, &Field)]) -> Arg {
-    let meaning = |same: &[(Kind, &Field)]| {
+fn argument(flag: String, uses: &[(Kind, Field)]) -> Arg {
+    let meaning = |same: &[(Kind, Field)]| {
         format!(
             "{}: {}",
             same.iter()
@@ -119,18 +124,17 @@ impl clap::Args for FieldFlags {
 
 impl FromArgMatches for FieldFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut answers = Answers::default();
-        for flag in by_flag().keys() {
-            matches
-                .get_many::<String>(flag)
-                .into_iter()
-                .flatten()
-                .for_each(|answer| answers.add(flag, answer));
+        let mut typed = IndexMap::new();
+        for flag in by_flag().into_keys() {
+            if let Some(values) = matches.get_many::<String>(&flag) {
+                typed.insert(flag, values.cloned().collect());
+            }
         }
-        Ok(Self(answers))
+        Ok(Self(typed))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|flags| *self = flags)
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
     }
 }

@@ -8,9 +8,10 @@ use crate::claude::project::Setup;
 use crate::cli::failure::Failure;
 use crate::cli::{paste, prompt};
 use crate::format::name::Name;
-use crate::jobs::new::{self, Form, Question, Request, Target};
+use crate::jobs::new::fields::{COMMAND, URL};
+use crate::jobs::new::{self, Form, Question, Request, Target, Text};
 
-/// Each answer can change what is worth asking next, so the questions are worked out anew every time.
+/// An answer can change what is worth asking next, so the questions are worked out anew each time.
 pub fn complete(request: &mut Request, setup: &Setup) -> Result<(), Failure> {
     let mut asked = Vec::new();
     while let Some(question) = new::questions(request, setup)
@@ -18,16 +19,15 @@ pub fn complete(request: &mut Request, setup: &Setup) -> Result<(), Failure> {
         .into_iter()
         .find(|question| !asked.contains(&question.target))
     {
-        for answer in ask(&question)? {
-            record(request, &question.target, answer);
-        }
+        record(request, &question.target, ask(&question)?)?;
         asked.push(question.target);
     }
     Ok(())
 }
 
 fn ask(question: &Question) -> Result<Vec<String>, Failure> {
-    let (ask, help) = (question.ask.as_str(), question.help.as_deref());
+    let ask = question.ask.as_str();
+    let help = question.help.as_deref();
     let mut answers = match &question.form {
         Form::Paste => vec![paste::ask(ask)?],
         Form::YesNo { default } => {
@@ -67,24 +67,31 @@ fn ask(question: &Question) -> Result<Vec<String>, Failure> {
     Ok(answers)
 }
 
-fn record(request: &mut Request, target: &Target, answer: String) {
+fn record(request: &mut Request, target: &Target, answers: Vec<String>) -> Result<(), Failure> {
+    let Some(answer) = answers.last().cloned() else {
+        return Ok(());
+    };
     match target {
         Target::Name => request.name = answer.parse().ok(),
         Target::Scope => request.scope = Scope::from_str(&answer, false).ok(),
         Target::Blueprint => request.blueprint = Some(answer),
         Target::Text => {
-            request.text = Some(answer);
+            request.text = Some(Text::read(request.kind, answer));
             request.digest_text();
         }
-        Target::Material => request.material = Some(answer),
-        Target::Address => request.answers.add(
-            if answer.contains("://") && !answer.contains(' ') {
-                "url"
-            } else {
-                "command"
-            },
-            answer,
-        ),
-        Target::Flag(key) | Target::Set(key) => request.answers.add(key, answer),
+        Target::Material => request.material = Some(Text::read(request.kind, answer)),
+        Target::Address => {
+            let is_url = answer.contains("://") && !answer.contains(' ');
+            request
+                .fields
+                .set(if is_url { URL } else { COMMAND }, answer);
+        }
+        Target::Consent(lines) if answer.parse() == Ok(true) => {
+            request.options.hook.run.clone_from(lines)
+        }
+        Target::Consent(_) => return Err(Failure::Cancelled),
+        Target::Flag(flag) => request.set(*flag, answers).map_err(refusal)?,
+        Target::Set(key) => request.set_named(key, answers).map_err(refusal)?,
     }
+    Ok(())
 }

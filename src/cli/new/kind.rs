@@ -2,80 +2,63 @@
 
 use clap::ValueEnum;
 
-use crate::brief::{self, Decision};
+use crate::brief::{self, Candidate, Decision, Part};
 use crate::claude::facts::Kind;
 use crate::cli::classify::verdict;
 use crate::cli::failure::Failure;
 use crate::cli::{output, prompt};
 use crate::format::terminal;
 
-/// The card's answer, which with nobody to confirm it must be a confident one.
-pub fn decide(text: &str) -> Result<Kind, Failure> {
-    let decision = brief::classify(text);
-    let (problem, options): (_, Vec<_>) = match decision.kind {
-        _ if !decision.parts.is_empty() => {
-            let part = |part: &brief::Part| {
-                format!(
-                    "{}: {}",
-                    brief::label(part.decision.kind),
-                    terminal::excerpt(&part.text, 60)
-                )
-            };
-            (
-                "this holds several instructions, which belong in different places; give them one at a time",
-                decision.parts.iter().map(part).collect(),
-            )
-        }
-        Some(kind) if decision.confident => return Ok(kind),
-        kind => {
-            let candidate = |candidate: &brief::Candidate| {
-                format!(
-                    "{:<12} {:>3.0}%",
-                    brief::label(candidate.kind),
-                    candidate.score * 100.0
-                )
-            };
-            let problem = if kind.is_none() && decision.confident {
-                "this belongs nowhere: it is a one-off, or advice whose breach costs nothing"
-            } else {
-                "it isn't clear where this belongs"
-            };
-            (
-                problem,
-                decision.candidates.iter().take(3).map(candidate).collect(),
-            )
-        }
+/// The classifier's answer, which with nobody to confirm it must be a confident one.
+pub fn decide(decision: &Decision) -> Result<Kind, Failure> {
+    if !decision.parts.is_empty() {
+        let problem = "this holds several instructions, which belong in different places; give \
+            them one at a time";
+        let part = |part: &Part| {
+            let kind = brief::label(part.decision.kind);
+            format!("{kind}: {}", terminal::excerpt(&part.text, 60))
+        };
+        return Err(refusal(problem, decision.parts.iter().map(part).collect()));
+    }
+    let problem = match decision.kind {
+        _ if !decision.confident => "it isn't clear where this belongs",
+        Some(kind) => return Ok(kind),
+        None => "this belongs nowhere: it is a one-off, or advice whose breach costs nothing",
     };
-    Err(Failure::refused(format!(
-        "{problem}\n{}\nNothing was written. To choose, name the kind: claudegen new KIND --from TEXT",
+    let candidate = |candidate: &Candidate| {
+        let kind = brief::label(candidate.kind);
+        format!("{kind:<12} {:>3.0}%", candidate.score * 100.0)
+    };
+    let likeliest = decision.candidates.iter().take(3);
+    Err(refusal(problem, likeliest.map(candidate).collect()))
+}
+
+fn refusal(problem: &str, options: Vec<String>) -> Failure {
+    let advice = "To choose, name the kind: claudegen new KIND --from TEXT";
+    Failure::refused(format!(
+        "{problem}\n{}\nNothing was written. {advice}",
         options.join("\n")
-    )))
+    ))
 }
 
-/// The text's instructions, if it has several and the person wants them written apart, or else the text.
-pub fn instructions(text: String) -> Result<Vec<String>, Failure> {
-    let parts = brief::classify(&text).parts;
-    let question = format!(
-        "That holds {} instructions. Take them one at a time?",
-        parts.len()
-    );
-    let is_apart = !parts.is_empty() && prompt::confirm(&question, true)?;
-    Ok(if is_apart {
-        parts.into_iter().map(|part| part.text).collect()
-    } else {
-        vec![text]
-    })
+/// The text's instructions, if it has several and the person wants them apart, or else the text.
+pub fn instructions(whole: Part) -> Result<Vec<Part>, Failure> {
+    let count = whole.decision.parts.len();
+    let question = format!("That holds {count} instructions. Take them one at a time?");
+    if count > 0 && prompt::confirm(&question, true)? {
+        return Ok(whole.decision.parts);
+    }
+    Ok(vec![whole])
 }
 
-/// Shows the card's answer and lets the person overrule it.
-pub fn confirm(text: &str) -> Result<Kind, Failure> {
-    let decision = brief::classify(text);
+/// Shows the classifier's answer and lets the person overrule it.
+pub fn confirm(decision: &Decision) -> Result<Kind, Failure> {
     let suggested = if decision.confident {
         decision.kind
     } else {
-        separate(&decision)?
+        separate(decision)?
     };
-    output::aside(format!("\n{}\n", verdict::explain(&decision, suggested)));
+    output::aside(format!("\n{}\n", verdict::explain(decision, suggested)));
     let kinds: Vec<_> = decision
         .candidates
         .iter()

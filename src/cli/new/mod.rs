@@ -10,6 +10,7 @@ mod review;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
 use review::Review;
 
 use super::failure::{Failure, Outcome};
@@ -17,18 +18,21 @@ use super::output::{self, BOLD, paint};
 use super::paste;
 use super::session::Session;
 use super::write::{self, WriteArgs};
+use crate::brief::{self, Part};
 use crate::change::apply::Ledger;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
 use crate::format::lines;
 use crate::format::name::Name;
-use crate::jobs::new::{self, Answers, Draft, GenerateError, Request};
+use crate::jobs::new::fields::{ARGS, COMMAND};
+use crate::jobs::new::{self, Draft, GenerateError, Request, Text};
 use crate::system::disk;
 use crate::system::state::State;
 
 /// Write a skill, hook, subagent, server, memory line, rule, output style or workflow
 ///
-/// With no kind, claudegen works out where the text belongs. It asks for whatever the flags leave open.
+/// With no kind, claudegen works out where the text belongs. It asks for whatever the flags leave
+/// open.
 #[derive(Debug, Default, clap::Args)]
 #[command(before_help = "Examples:
   claudegen new --from \"never edit data/*.json\" --yes
@@ -81,41 +85,60 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let (text, material) = args.texts(session)?;
-    let answers = args.answers()?;
+    let typed = args.typed_flags()?;
     let create = |kind, text| {
-        let request = Request {
+        let mut request = Request {
             classified: args.kind.is_none(),
             name: args.name.clone().or_else(|| args.name_flag.clone()),
             scope: args.scope,
             blueprint: args.blueprint.clone(),
             text,
-            material: material.clone(),
-            answers: answers.clone(),
+            material: material.clone().map(|material| Text::read(kind, material)),
             ..Request::new(kind)
         };
+        for (name, values) in &typed {
+            request.set_named(name, values.clone()).map_err(refusal)?;
+        }
         generate(request, args.write, session)
     };
     if let Some(kind) = args.kind {
-        return create(kind, text);
+        return create(kind, text.map(|text| Text::read(kind, text)));
     }
-    if !is_interview(args.write, session) {
-        let advice = "there is nobody to ask what you keep retyping; pass --from TEXT or --from-file FILE, and --yes";
-        let text = text.ok_or_else(|| Failure::misuse(advice))?;
-        return create(kind::decide(&text)?, Some(text));
+    let is_interview = is_interview(args.write, session);
+    let text = match text {
+        Some(text) => text,
+        None if is_interview => paste::ask("What do you keep retyping?")?,
+        None => {
+            return Err(Failure::misuse(
+                "there is nobody to ask what you keep retyping; pass --from TEXT or --from-file \
+                 FILE, and --yes",
+            ));
+        }
+    };
+    let decision = brief::classify(&text);
+    if !is_interview {
+        return create(
+            kind::decide(&decision)?,
+            Some(Text::classified(text, decision)),
+        );
     }
-    let text = text.map_or_else(|| paste::ask("What do you keep retyping?"), Ok)?;
+    let whole = Part { text, decision };
     let is_one_thing = args.name_flag.is_some() || material.is_some() || session.is_json();
     let instructions = if is_one_thing {
-        vec![text]
+        vec![whole]
     } else {
-        kind::instructions(text)?
+        kind::instructions(whole)?
     };
-    for (index, instruction) in instructions.iter().enumerate() {
-        if instructions.len() > 1 {
-            let heading = format!("{} of {}: {instruction}", index + 1, instructions.len());
+    let count = instructions.len();
+    for (Part { text, decision }, number) in instructions.into_iter().zip(1..) {
+        if count > 1 {
+            let heading = format!("{number} of {count}: {text}");
             output::aside(format!("\n{}", paint(BOLD, heading)));
         }
-        create(kind::confirm(instruction)?, Some(instruction.clone()))?;
+        create(
+            kind::confirm(&decision)?,
+            Some(Text::classified(text, decision)),
+        )?;
     }
     Ok(Outcome::Success)
 }
@@ -148,20 +171,27 @@ impl Args {
         })
     }
 
-    fn answers(&self) -> Result<Answers, Failure> {
-        let mut answers = self.fields.0.clone();
+    /// What was typed for each flag, and for each of the blueprint's own questions.
+    fn typed_flags(&self) -> Result<IndexMap<String, Vec<String>>, Failure> {
+        let mut typed = self.fields.0.clone();
+        let mut add = |name: &str, value: &str| {
+            typed
+                .entry(name.to_owned())
+                .or_default()
+                .push(value.to_owned());
+        };
         for pair in &self.set {
             let malformed = || Failure::misuse(format!("--set takes KEY=VALUE, not {pair:?}"));
             let (key, value) = pair.split_once('=').ok_or_else(malformed)?;
-            answers.add(key, value);
+            add(key, value);
         }
         if let [program, arguments @ ..] = self.command_line.as_slice() {
-            answers.add("command", program);
-            arguments
-                .iter()
-                .for_each(|argument| answers.add("args", argument));
+            add(COMMAND.key, program);
+            for argument in arguments {
+                add(ARGS.key, argument);
+            }
         }
-        Ok(answers)
+        Ok(typed)
     }
 }
 
@@ -175,7 +205,8 @@ pub fn generate(
     write: WriteArgs,
     session: &Session,
 ) -> Result<Outcome, Failure> {
-    let (setup, is_interview) = (session.setup(), is_interview(write, session));
+    let setup = session.setup();
+    let is_interview = is_interview(write, session);
     request.digest_text();
     if is_interview {
         interview::complete(&mut request, &setup)?;
@@ -208,10 +239,9 @@ fn land(
     })?;
     review::refuse_unseen_powers(&draft, request.blueprint.is_some(), write)?;
     let review = Review::of(&draft, setup, write.force)?;
-    review
-        .warnings
-        .iter()
-        .for_each(|warning| output::warning(warning));
+    for warning in &review.warnings {
+        output::warning(warning);
+    }
     if is_interview && !session.is_json() {
         report::print_choices(&draft);
         output::aside("");
@@ -239,7 +269,8 @@ fn land(
     Ok(())
 }
 
-/// A memory line has no file to clash with, so one whose derived name is taken is numbered: `remove` would take both.
+/// A memory line has no file to clash with, so one whose derived name is taken is numbered.
+/// Otherwise `remove` would take out both.
 fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
     let mut draft = new::draft(request, setup)?;
     if request.kind != Kind::Memory || request.name.is_some() {
@@ -249,10 +280,8 @@ fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
     let ledger = State::from_environment()
         .ok()
         .and_then(|state| Ledger::read(&state, &setup.places).ok());
-    let (recorded, derived) = (
-        ledger.as_ref().map_or(&[][..], Ledger::parts),
-        draft.thing.name.clone(),
-    );
+    let recorded = ledger.as_ref().map_or(&[][..], Ledger::parts);
+    let derived = draft.thing.name.clone();
     let mut number = 1;
     while new::memory::is_name_taken(&draft, recorded) {
         number += 1;

@@ -4,7 +4,7 @@ use crate::claude::facts::Scope;
 use crate::claude::facts::field::Type;
 use crate::cli::output::{BOLD, TYPED, paint};
 use crate::format::{secrets, terminal};
-use crate::jobs::new::{Request, options};
+use crate::jobs::new::Request;
 
 pub fn under(heading: &str, request: &Request) -> String {
     format!(
@@ -22,27 +22,28 @@ fn command_line(request: &Request) -> String {
     ];
     words.extend(request.name.as_ref().map(ToString::to_string));
     let mut flag = |flag: &str, value: Option<&str>| {
-        words.extend(
-            [Some(format!("--{flag}")), value.map(secrets::mask)]
-                .into_iter()
-                .flatten(),
-        )
+        words.push(format!("--{flag}"));
+        words.extend(value.map(secrets::mask));
     };
-    if let Some(text) = request.material.as_deref().or(request.text.as_deref()) {
+    if let Some(text) = request.body() {
         flag("from", Some(text));
     }
     if let Some(blueprint) = &request.blueprint {
         flag("blueprint", Some(blueprint));
     }
-    for (key, answers) in request.answers.iter() {
-        let field = options::flags(request.kind).find(|field| field.flag() == key);
-        for answer in answers {
-            match field.map(|field| field.value_type) {
-                Some(Type::Bool) if answer == "true" => flag(key, None),
-                Some(Type::Bool) => flag(&format!("{key}={answer}"), None),
-                Some(_) => flag(key, Some(answer)),
-                None => flag("set", Some(&format!("{key}={answer}"))),
+    for given in request.given() {
+        let name = given.name();
+        for typed in request.typed(given) {
+            match given.row().value_type {
+                Type::Bool if typed == "true" => flag(&name, None),
+                Type::Bool => flag(&format!("{name}={typed}"), None),
+                _ => flag(&name, Some(&typed)),
             }
+        }
+    }
+    for (key, answers) in &request.own_answers {
+        for answer in answers {
+            flag("set", Some(&format!("{key}={answer}")));
         }
     }
     if let Some(scope) = request.scope.filter(|scope| *scope != Scope::Project) {

@@ -81,8 +81,8 @@ pub fn print_next(draft: &Draft) {
             "  ",
             "  ",
         ));
-        typed
-            .iter()
-            .for_each(|typed| output::result(format!("    {}", paint(TYPED, typed))));
+        if let Some(typed) = typed {
+            output::result(format!("    {}", paint(TYPED, typed)));
+        }
     }
 }

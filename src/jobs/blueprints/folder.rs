@@ -14,7 +14,8 @@ const MAX_FILES: usize = 200;
 const MAX_BYTES: usize = 4 * 1024 * 1024;
 
 pub(super) fn embedded(folder: &Dir<'_>) -> BTreeMap<String, String> {
-    let (mut files, mut pending) = (BTreeMap::new(), Vec::from_iter(folder.entries()));
+    let mut files = BTreeMap::new();
+    let mut pending = Vec::from_iter(folder.entries());
     while let Some(entry) = pending.pop() {
         match (entry, entry.path().strip_prefix(folder.path())) {
             (DirEntry::File(file), Ok(path)) => files.extend(
@@ -40,7 +41,8 @@ pub(super) fn read(
         problem: problem.into(),
     };
     let real = |path: &Path| disk::real_path(path).map_err(|error| fault(path, &error.to_string()));
-    // A link to anywhere else would copy that file into what is generated. Dotfile managers link file by file.
+    // A link to anywhere else would copy that file into what is generated.
+    // Dotfile managers link file by file.
     let tops = [
         real(folder)?,
         real(&folder.join(MANIFEST))?.with_file_name(""),
@@ -51,7 +53,8 @@ pub(super) fn read(
         Origin::Project => return Err(fault(folder, "it is a link that leads out of the project")),
         _ => &tops[..],
     };
-    let (mut files, mut bytes) = (BTreeMap::new(), 0);
+    let mut files = BTreeMap::new();
+    let mut bytes = 0;
     for path in setup.files.walk(folder) {
         let name = disk::slashed(path.strip_prefix(folder).unwrap_or(&path));
         if name == "README.md" || name.split('/').any(|part| part.starts_with('.')) {

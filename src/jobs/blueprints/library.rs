@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use include_dir::{Dir, include_dir};
 
-use super::{Blueprint, BlueprintError, Origin, Values, folder};
-use crate::brief::Slots;
+use super::{Blueprint, BlueprintError, Evidence, Origin, folder};
 use crate::claude::facts::Kind;
 use crate::claude::project::{Layout, Setup};
 use crate::system::disk;
@@ -24,7 +23,7 @@ pub struct Broken {
     pub error: BlueprintError,
 }
 
-/// The blueprints of one kind. A broken one stands in the way only when it is the one that is needed.
+/// The blueprints of one kind. A broken one is an error only when it is the one that is needed.
 #[derive(Debug, Default)]
 pub struct Library {
     /// Where a broken one overrides another, that other still says when the name is needed.
@@ -88,14 +87,16 @@ impl Library {
                 self.broken.remove(&name);
                 self.readable.insert(name, blueprint);
             }
-            Err(error) => drop(self.broken.insert(
-                name.clone(),
-                Broken {
-                    name,
-                    origin,
-                    error,
-                },
-            )),
+            Err(error) => {
+                self.broken.insert(
+                    name.clone(),
+                    Broken {
+                        name,
+                        origin,
+                        error,
+                    },
+                );
+            }
         }
     }
 
@@ -111,25 +112,20 @@ impl Library {
     }
 
     pub fn named(&self, name: &str) -> Result<Option<&Blueprint>, BlueprintError> {
-        self.broken
-            .get(name)
-            .map_or(Ok(self.readable.get(name)), |broken| {
-                Err(broken.error.clone())
-            })
+        match self.broken.get(name) {
+            Some(broken) => Err(broken.error.clone()),
+            None => Ok(self.readable.get(name)),
+        }
     }
 
     /// The blueprint whose most specific condition holds.
-    pub fn choose(
-        &self,
-        slots: &Slots,
-        given: &Values,
-    ) -> Result<Option<&Blueprint>, BlueprintError> {
+    pub fn choose(&self, evidence: &Evidence<'_>) -> Result<Option<&Blueprint>, BlueprintError> {
         let ranked = self.readable.values().filter_map(|blueprint| {
             let weight = blueprint
                 .manifest
                 .when
                 .iter()
-                .filter_map(|it| it.weight(slots, given))
+                .filter_map(|it| it.weight(evidence))
                 .max()?;
             Some((
                 (weight, blueprint.manifest.priority, blueprint.origin),

@@ -3,11 +3,8 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::{Shape, Values};
-use crate::brief::{Action, Cue, Moment, Slots, Stance};
+use super::{Condition, Shape};
 use crate::claude::facts::field::{Type, ValueError};
-use crate::format::lines;
-use crate::language::words;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -32,6 +29,9 @@ pub struct Manifest {
     pub settings: Option<Shape>,
     #[serde(default)]
     pub hook: HookSection,
+    /// Whether a skill takes a script from `--script`, or from a code block of its text.
+    #[serde(default)]
+    pub bundles_script: bool,
     /// Prompts for the trigger tests of a skill or subagent.
     #[serde(default)]
     pub should_trigger: Vec<String>,
@@ -51,77 +51,79 @@ pub struct Manifest {
 pub struct HookSection {
     /// The events that it runs on, each with its matcher or `""`.
     pub events: IndexMap<String, String>,
-    /// The `claudegen hook` action that it calls. Without one, its handler is `fields`.
-    pub action: Option<String>,
+    /// What claudegen does for it. Without this, its handler is `fields`.
+    pub action: Option<HookAction>,
     /// The flags that the action requires, each with the question that asks for it.
-    pub needs: IndexMap<String, String>,
+    pub needs: IndexMap<Input, String>,
     /// Likewise, those that it can do without.
-    pub takes: IndexMap<String, String>,
+    pub takes: IndexMap<Input, String>,
     /// The cases of its test file.
     pub tests: Vec<Shape>,
 }
 
-/// Holds when all that it names is true of a request.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Condition {
-    #[serde(default)]
-    cues: Vec<Cue>,
-    action: Option<Action>,
-    stance: Option<Stance>,
-    moment: Option<Moment>,
-    /// The text names this service, or the thing is named after it.
-    service: Option<String>,
-    /// This flag or question has an answer.
-    pub(super) given: Option<String>,
-    /// The text has at least this many lines.
-    lines: Option<usize>,
-    /// A word of the text starts with one of these, in any case. The more it has, the better it fits.
-    #[serde(default)]
-    words: Vec<String>,
+impl HookSection {
+    /// The flags of the action, each with the question that asks for it.
+    pub fn inputs(&self) -> impl Iterator<Item = (Input, &str)> {
+        let all = self.needs.iter().chain(&self.takes);
+        all.map(|(input, ask)| (*input, ask.as_str()))
+    }
+
+    pub fn has(&self, input: Input) -> bool {
+        self.needs.contains_key(&input) || self.takes.contains_key(&input)
+    }
 }
 
-impl Condition {
-    /// How specific the condition is, if it holds. What a person gave outweighs what their text suggests.
-    pub(super) fn weight(&self, slots: &Slots, given: &Values) -> Option<usize> {
-        let text = |key| given.get(key).and_then(|value| value.as_str());
-        let names = |service: &String| {
-            slots.service.as_ref() == Some(service) || text("name") == Some(service)
-        };
-        let words_found = self.words_in(text("text").or(text("description")).unwrap_or_default());
-        let tests = [
-            (!self.words.is_empty()).then_some(words_found > 0),
-            self.action.map(|action| slots.action == Some(action)),
-            self.stance.map(|stance| slots.stance == Some(stance)),
-            self.moment.map(|moment| slots.moment == Some(moment)),
-            self.service.as_ref().map(names),
-            self.given.as_ref().map(|key| given.contains_key(key)),
-            self.lines
-                .map(|lines| text("text").is_some_and(|text| text.lines().count() >= lines)),
-        ];
-        let results = tests
-            .into_iter()
-            .flatten()
-            .chain(self.cues.iter().map(|cue| slots.cues.contains(cue)));
-        let held: usize = results.map(|holds| holds.then_some(1)).sum::<Option<_>>()?;
-        Some(held + words_found.saturating_sub(1) + if self.given.is_some() { 100 } else { 0 })
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HookAction {
+    /// A call of `claudegen guard`, with the permission rules that back it.
+    Guard,
+    /// Permission rules that approve commands.
+    Allow,
+    /// An action of `claudegen hook`.
+    #[serde(untagged)]
+    Everyday(Everyday),
+}
 
-    fn words_in(&self, text: &str) -> usize {
-        if self.words.is_empty() {
-            return 0;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Everyday {
+    OnEdit,
+    Require,
+    BeforeStop,
+    Context,
+    Notify,
+    BackUp,
+    Approve,
+    Check,
+}
+
+impl Everyday {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::OnEdit => "on-edit",
+            Self::Require => "require",
+            Self::BeforeStop => "before-stop",
+            Self::Context => "context",
+            Self::Notify => "notify",
+            Self::BackUp => "back-up",
+            Self::Approve => "approve",
+            Self::Check => "check",
         }
-        let text = lines::flatten(text).to_lowercase();
-        let is_inside_word = |at: usize| {
-            text[..at].ends_with(|c: char| c.is_alphanumeric() && !words::is_unspaced(c))
-        };
-        let has = |word: &&String| {
-            let is_unspaced = word.starts_with(words::is_unspaced);
-            text.match_indices(&word.to_lowercase())
-                .any(|(at, _)| is_unspaced || !is_inside_word(at))
-        };
-        self.words.iter().filter(has).count()
     }
+}
+
+/// A flag that `new` hands on to an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Input {
+    Run,
+    Before,
+    Paths,
+    File,
+    Say,
+    Command,
+    Timeout,
 }
 
 /// Answered at a prompt, by `--set KEY=VALUE`, or by the flag of the same name if there is one.
@@ -156,6 +158,12 @@ impl Question {
             QuestionType::Integer => Type::Integer { min: 1 },
             QuestionType::List => Type::Strings,
         }
+    }
+
+    /// `None` if it has no default, or an empty one.
+    pub fn default_value(&self) -> Option<Result<serde_json::Value, ValueError>> {
+        let default = self.default.clone().filter(|default| !default.is_empty())?;
+        Some(self.parse(&[default]))
     }
 
     /// Holds typed, supplied and default answers to the same constraint.

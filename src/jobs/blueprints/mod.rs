@@ -3,6 +3,7 @@
 //! A manifest gives typed fields and settings, and templates give only bodies and scripts.
 //! A person's text is always a value, and never a template.
 
+mod condition;
 mod folder;
 mod library;
 mod manifest;
@@ -13,10 +14,11 @@ mod verify;
 use std::collections::BTreeMap;
 use std::fmt;
 
+pub use condition::{Condition, Evidence};
 pub use library::{Broken, FOLDER, Library};
-pub use manifest::{Condition, Manifest, Question, QuestionType};
+pub use manifest::{Everyday, HookAction, HookSection, Input, Manifest, Question, QuestionType};
 use serde::Serialize;
-pub use shape::Shape;
+pub use shape::{Shape, spelt};
 use template::{Template, TemplateError};
 
 use crate::claude::facts::{Kind, fields};
@@ -84,8 +86,15 @@ impl Blueprint {
         let source = files
             .get(MANIFEST)
             .ok_or_else(|| fault(1, "a blueprint needs this file".to_owned()))?;
-        let manifest: Manifest =
+        let mut manifest: Manifest =
             yaml::from_str(source).map_err(|error| fault(error.line, error.problem))?;
+        // Copies that 0.1.0 ejected say what they make by their name alone.
+        match (kind, name.as_str(), manifest.hook.action) {
+            (Kind::Hook, "guard", None) => manifest.hook.action = Some(HookAction::Guard),
+            (Kind::Hook, "allow", None) => manifest.hook.action = Some(HookAction::Allow),
+            (Kind::Skill, "script", _) => manifest.bundles_script = true,
+            _ => {}
+        }
         Ok(Self {
             kind,
             name,
@@ -96,7 +105,7 @@ impl Blueprint {
         })
     }
 
-    /// A fault in the manifest, at the line of its key, or else the first line that holds the text.
+    /// A fault in the manifest, at the line of its key, or else the first line with that text.
     pub fn fault(&self, key: &str, problem: String) -> BlueprintError {
         let source = self.files.get(MANIFEST).map_or("", String::as_str);
         let line_of = |text: &str| {
@@ -120,23 +129,30 @@ impl Blueprint {
 
     /// The manifest's fields with their answers filled in, held to the same types as flags are.
     pub fn fields(&self, values: &Values) -> Result<Values, BlueprintError> {
-        let typed = |(key, shape): (&String, &Shape)| {
+        let mut filled = Values::new();
+        for (key, shape) in &self.manifest.fields {
             let Some(field) = fields::find(self.kind, key) else {
-                return Some(Err(
-                    self.fault(key, format!("a {} has no field `{key}`", self.kind))
-                ));
+                return Err(self.fault(key, format!("a {} has no field `{key}`", self.kind)));
             };
-            let value = shape::typed(&shape.fill(values)?, field.value_type);
-            Some(
-                value
-                    .map(|value| (key.clone(), value))
-                    .map_err(|error| self.fault(key, format!("`{key}`: {error}"))),
-            )
-        };
-        self.manifest.fields.iter().filter_map(typed).collect()
+            let Some(value) = shape.fill(values) else {
+                continue;
+            };
+            let typed = shape::typed(&value, field.value_type)
+                .map_err(|error| self.fault(key, format!("`{key}`: {error}")))?;
+            filled.insert(key.clone(), typed);
+        }
+        Ok(filled)
     }
 
-    /// Whether it is whole without a text from the person, since it has a body and none of its templates shows one.
+    /// Whether one of its own questions has this key.
+    pub fn asks(&self, key: &str) -> bool {
+        self.manifest
+            .questions
+            .iter()
+            .any(|question| question.key == key)
+    }
+
+    /// Whether it needs no text from the person: it has a body, and no template shows a text.
     pub fn is_self_contained(&self) -> bool {
         let shows_text = |file: &str| {
             let Ok(template) = self.template(file) else {
@@ -165,7 +181,7 @@ impl Blueprint {
             .collect()
     }
 
-    /// Its files for a copy under another name, which is used only when named until it gets a `when` of its own.
+    /// Its files for a copy under another name, which has no `when` and so is used only by name.
     pub fn files_without_conditions(&self) -> BTreeMap<String, String> {
         let mut files = self.files.clone();
         if let Some(manifest) = files.get_mut(MANIFEST) {

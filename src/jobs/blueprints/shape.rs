@@ -1,4 +1,4 @@
-//! Trees whose leaves are literals or answers, so that an answer keeps its type and needs no quoting.
+//! Trees whose leaves are literals or answers, so an answer keeps its type and needs no quoting.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -20,29 +20,29 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// The tree with its answers filled in. A leaf with no answer is left out, as is whatever that empties.
+    /// The tree with its answers filled in. A leaf with none is left out, as is what that empties.
     pub fn fill(&self, values: &Values) -> Option<Value> {
         match self {
             Self::Literal(value) => Some(value.clone()),
             Self::Answer { answer } => values.get(answer).filter(|value| !value.is_null()).cloned(),
             Self::List(items) => {
-                let spliced = items
-                    .iter()
-                    .flat_map(|item| match (item, item.fill(values)) {
-                        (Self::Answer { .. }, Some(Value::Array(answers))) => answers,
-                        (_, filled) => filled.into_iter().collect(),
-                    });
-                Some(spliced.collect::<Vec<_>>())
-                    .filter(|filled| !filled.is_empty())
-                    .map(Value::Array)
+                let mut filled = Vec::new();
+                for item in items {
+                    match (item, item.fill(values)) {
+                        (Self::Answer { .. }, Some(Value::Array(answers))) => {
+                            filled.extend(answers)
+                        }
+                        (_, value) => filled.extend(value),
+                    }
+                }
+                (!filled.is_empty()).then_some(Value::Array(filled))
             }
             Self::Map(members) => {
-                let filled = members
+                let filled: Values = members
                     .iter()
-                    .filter_map(|(key, shape)| Some((key.clone(), shape.fill(values)?)));
-                Some(filled.collect::<Values>())
-                    .filter(|filled| !filled.is_empty())
-                    .map(Value::Object)
+                    .filter_map(|(key, shape)| Some((key.clone(), shape.fill(values)?)))
+                    .collect();
+                (!filled.is_empty()).then_some(Value::Object(filled))
             }
         }
     }
@@ -64,28 +64,35 @@ impl Shape {
 
 /// The value as a field of this type takes it, by way of the flags that would have given it.
 pub(super) fn typed(value: &Value, value_type: Type) -> Result<Value, ValueError> {
-    let spelt = |value: &Value| {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned)
-    };
-    let given = match (value, value_type) {
-        (_, Type::Tree) | (Value::String(_) | Value::Bool(_) | Value::Number(_), _) => {
-            vec![spelt(value)]
-        }
-        (Value::Object(members), Type::Pairs) => members
-            .iter()
-            .map(|(key, it)| format!("{key}={}", spelt(it)))
-            .collect(),
-        (Value::Array(items), _) if value_type.is_repeatable() => items.iter().map(spelt).collect(),
-        _ => {
-            return Err(ValueError::Unexpected {
-                given: spelt(value),
-                wanted: value_type.describe(),
-            });
-        }
-    };
+    let given = spelt(value, value_type).ok_or_else(|| ValueError::Unexpected {
+        given: word(value),
+        wanted: value_type.describe(),
+    })?;
     value_type.parse(&given)
+}
+
+/// What would be typed to give a field of this type the value, if anything would.
+pub fn spelt(value: &Value, value_type: Type) -> Option<Vec<String>> {
+    match (value, value_type) {
+        (_, Type::Tree) | (Value::String(_) | Value::Bool(_) | Value::Number(_), _) => {
+            Some(vec![word(value)])
+        }
+        (Value::Object(members), Type::Pairs) => {
+            let pair = |(key, value)| format!("{key}={}", word(value));
+            Some(members.iter().map(pair).collect())
+        }
+        (Value::Array(items), _) if value_type.is_repeatable() => {
+            Some(items.iter().map(word).collect())
+        }
+        _ => None,
+    }
+}
+
+fn word(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Finding the faults of a blueprint that rendering would pass over, such as a misspelt name in an `if`.
+//! A blueprint's faults that rendering would pass over, such as a misspelt name in an `if`.
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use crate::claude::facts::Kind;
 use crate::format::spelling;
 
 impl Blueprint {
-    /// `provided` are the names that its kind's generator gives a value, to which its own questions add.
+    /// `provided` are the names that its kind's generator gives a value. Its questions add to them.
     pub fn verify(&self, provided: impl IntoIterator<Item = String>) -> Result<(), BlueprintError> {
         let own = self
             .manifest
@@ -55,11 +55,7 @@ impl Blueprint {
         let manifest = &self.manifest;
         self.fields(&Values::new())?;
         for question in &manifest.questions {
-            let default = question
-                .default
-                .clone()
-                .filter(|default| !default.is_empty());
-            let problem = match default.and_then(|default| question.parse(&[default]).err()) {
+            let problem = match question.default_value().and_then(Result::err) {
                 _ if ["name", "title", "text"].contains(&question.key.as_str()) => {
                     "that key is taken".to_owned()
                 }

@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
-use super::{Job, options};
-use crate::change::plan::{Edit, Plan, Step};
+use super::fields::{ALLOWED_TOOLS, HOOKS, PERMISSION_MODE};
+use super::{Flag, Job};
+use crate::change::plan::{Edit, Plan};
 use crate::claude::facts::Kind;
+use crate::claude::facts::field::Field;
 use crate::format::frontmatter::Frontmatter;
 use crate::format::json::JsonEdit;
 use crate::jobs::blueprints::{Blueprint, BlueprintError};
@@ -22,11 +24,11 @@ const HARMLESS_SETTINGS: &[&[&str]] = &[
     &["outputStyle"],
 ];
 
-/// Frontmatter fields that do more than instruct, each with its flag.
-pub(super) const POWERFUL_FIELDS: &[(&str, &str, Reach)] = &[
-    ("allowed-tools", "allowed-tools", Reach::Grants),
-    ("permissionMode", "permission-mode", Reach::Grants),
-    ("hooks", "hooks", Reach::Runs),
+/// Frontmatter fields that do more than instruct.
+pub(super) const POWERFUL_FIELDS: &[(&Field, Reach)] = &[
+    (ALLOWED_TOOLS, Reach::Grants),
+    (PERMISSION_MODE, Reach::Grants),
+    (HOOKS, Reach::Runs),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,19 +39,11 @@ pub enum Reach {
     Grants,
 }
 
-/// Something in a draft that a person should see before it is written, since they didn't ask for it themselves.
+/// Something in a draft that the person didn't ask for, and should see before it is written.
 #[derive(Clone, Debug)]
 pub struct Power {
     pub reach: Reach,
     pub text: String,
-}
-
-/// Whether its generator knows it by its name, so that a copy under another would not do the same.
-pub fn is_known_by_name(blueprint: &Blueprint) -> bool {
-    matches!(
-        (blueprint.kind, blueprint.name.as_str()),
-        (Kind::Hook, "guard" | "allow") | (Kind::Skill, "script")
-    )
 }
 
 /// Finds the faults that rendering would pass over.
@@ -70,30 +64,30 @@ pub fn verify(blueprint: &Blueprint) -> Result<(), BlueprintError> {
         .iter()
         .chain(of_kind)
         .map(ToString::to_string);
-    blueprint.verify(names.chain(options::flags(blueprint.kind).map(|field| field.flag())))
+    blueprint.verify(names.chain(Flag::all(blueprint.kind).map(Flag::name)))
 }
 
-/// Read from the plan rather than the manifest, so that it makes no difference how a blueprint brings one about.
+/// Read from the plan and not the manifest, so that it doesn't matter how a blueprint adds one.
 pub(super) fn powers(job: &Job<'_>, plan: &Plan) -> Vec<Power> {
-    let (main, settings) = (
-        job.file().ok(),
-        job.setup.places.settings_file(job.scope).ok(),
-    );
-    let of_step = |step: &Step| {
-        let is_at = |file: &Option<_>| file.as_ref() == Some(&step.path);
+    let main = job.file().ok();
+    let settings = job.setup.places.settings_file(job.scope).ok();
+    let mut powers = Vec::new();
+    for step in &plan.steps {
+        let is_main = main.as_ref() == Some(&step.path);
+        let is_settings = settings.as_ref() == Some(&step.path);
         match &step.edit {
             Edit::Json(JsonEdit::Append { at, value } | JsonEdit::Insert { at, value })
-                if is_at(&main) || is_at(&settings) =>
+                if is_main || is_settings =>
             {
-                Vec::from_iter(in_settings(job, at, value))
+                powers.extend(in_settings(job, at, value));
             }
-            Edit::Create { bytes, .. } if is_at(&main) => {
-                in_document(job, &String::from_utf8_lossy(&bytes.0))
+            Edit::Create { bytes, .. } if is_main => {
+                powers.extend(in_document(job, &String::from_utf8_lossy(&bytes.0)));
             }
-            _ => Vec::new(),
+            _ => {}
         }
-    };
-    plan.steps.iter().flat_map(of_step).collect()
+    }
+    powers
 }
 
 fn in_settings(job: &Job<'_>, at: &[String], value: &Value) -> Option<Power> {
@@ -116,7 +110,7 @@ fn in_settings(job: &Job<'_>, at: &[String], value: &Value) -> Option<Power> {
         }
         ["hooks", _]
             if handlers().any(|it| calls(it, 1, "approve"))
-                && !job.request.answers.has("allow") =>
+                && job.request.options.hook.allow.is_empty() =>
         {
             Reach::Grants
         }
@@ -131,26 +125,26 @@ fn in_settings(job: &Job<'_>, at: &[String], value: &Value) -> Option<Power> {
 
 fn in_document(job: &Job<'_>, text: &str) -> Vec<Power> {
     let frontmatter = Frontmatter::parse(text);
-    let unasked = POWERFUL_FIELDS
-        .iter()
-        .filter(|(_, flag, _)| !job.request.answers.has(flag));
-    let fields = unasked.filter_map(|(key, _, reach)| {
-        Some(Power {
-            reach: *reach,
-            text: format!("{key}: {}", frontmatter.fields.get(key)?.to_json()),
-        })
-    });
-    let is_inline_command = |line: &&str| {
-        let starts_one = |word: &str| word.starts_with("!`") || word.starts_with("```!");
-        job.request.kind == Kind::Skill
-            && line.split_whitespace().any(starts_one)
-            && !job.text().contains(line)
-    };
-    let commands = text.lines().filter(is_inline_command);
-    fields
-        .chain(commands.map(|line| Power {
-            reach: Reach::Runs,
-            text: line.trim().into(),
-        }))
-        .collect()
+    let mut powers = Vec::new();
+    for &(field, reach) in POWERFUL_FIELDS {
+        if !job.request.fields.has(field)
+            && let Some(value) = frontmatter.fields.get(field.key)
+        {
+            let text = format!("{}: {}", field.key, value.to_json());
+            powers.push(Power { reach, text });
+        }
+    }
+    if job.request.kind != Kind::Skill {
+        return powers;
+    }
+    let starts_command = |word: &str| word.starts_with("!`") || word.starts_with("```!");
+    for line in text.lines() {
+        if line.split_whitespace().any(starts_command) && !job.text().contains(line) {
+            powers.push(Power {
+                reach: Reach::Runs,
+                text: line.trim().into(),
+            });
+        }
+    }
+    powers
 }

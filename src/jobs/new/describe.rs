@@ -3,53 +3,34 @@
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Job, lead_in};
+use super::Job;
+use super::fields::DESCRIPTION;
 use crate::format::name::Name;
 use crate::format::{lines, markdown, terminal};
+use crate::language::lead_in;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::Signal;
 
 const DESCRIPTION_COLUMNS: usize = 240;
 const STEP_COLUMNS: usize = 70;
 const STEPS_NAMED: usize = 5;
 
-/// Opening lines that would suit any task.
-const EMPTY_TITLES: &[&str] = &[
-    "steps",
-    "instructions",
-    "checklist",
-    "procedure",
-    "task",
-    "todo",
-    "do this",
-    "步骤",
-    "步驟",
-    "手順",
-];
-
 pub(super) fn title(name: &Name) -> String {
     capitalised(&name.as_str().replace('-', " "))
 }
 
-/// The description that the person or the blueprint gave, or one that leads with the task in the person's own words.
+/// The description that the person or the blueprint gave, or one that leads with the task.
 pub(super) fn description(job: &Job<'_>) -> String {
-    let fields = job.fields();
-    match job
-        .request
-        .answers
-        .last("description")
-        .or_else(|| fields.get("description")?.as_str())
-    {
+    match job.request.description().or(job.fields.text(DESCRIPTION)) {
         Some(given) => given.to_owned(),
-        None => summary(
-            job.request.text.as_deref().unwrap_or_default(),
-            &job.slots.steps,
-            &job.name,
-        ),
+        None => summary(job.request.said(), &job.slots.steps, &job.name),
     }
 }
 
-/// The text without what says nothing of its task: code blocks, frontmatter and a title such as "Steps:".
+/// The text without code blocks, frontmatter and a title such as "Steps:".
 pub(super) fn prose(text: &str) -> String {
-    let (mut prose, mut copied) = (String::new(), 0);
+    let mut prose = String::new();
+    let mut copied = 0;
     for (event, span) in markdown::events(text) {
         if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)) | Tag::MetadataBlock(_)) =
             event
@@ -60,7 +41,7 @@ pub(super) fn prose(text: &str) -> String {
     }
     let prose = (prose + &text[copied..]).replace(" $ARGUMENTS", "");
     let (opening, rest) = prose.trim().split_once('\n').unwrap_or_default();
-    let is_empty_title = EMPTY_TITLES.contains(&plain(opening).to_lowercase().as_str());
+    let is_empty_title = Signal::EmptyTitle.is(opening);
     if is_empty_title { rest } else { &prose }.trim().to_owned()
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::blueprints::{self, Power};
+use super::fields::{DESCRIPTION, Fields};
 use super::{GenerateError, Job, local};
 use crate::change::plan::{Bytes, Edit, Plan, Thing};
 use crate::claude::facts::{Kind, fields};
@@ -17,7 +18,8 @@ pub struct Draft {
     pub thing: Thing,
     pub blueprint: String,
     pub plan: Plan,
-    /// The steps that take out an earlier thing of this name, where no whole file shows the clash. They need `--force`.
+    /// The steps that take out an earlier thing of this name, where no whole file shows the
+    /// clash. They need `--force`.
     pub replaced: Plan,
     /// What a blueprint that isn't built in would allow or start.
     pub powers: Vec<Power>,
@@ -85,13 +87,19 @@ impl Draft {
     pub(super) fn add_document(
         &mut self,
         job: &Job<'_>,
-        fields: &Values,
+        fields: &Fields,
         values: &Values,
     ) -> Result<(), GenerateError> {
-        let head = frontmatter::render(&finished_fields(job.request.kind, fields)?);
+        let head = frontmatter::render(fields.finished(job.request.kind)?.values());
         let body = job.blueprint.body(values)?;
-        if Frontmatter::parse(job.text()).text("description").is_some() {
-            self.warn("the text's own frontmatter stays in the body, where it sets nothing; each field has a flag");
+        if Frontmatter::parse(job.text())
+            .text(DESCRIPTION.key)
+            .is_some()
+        {
+            self.warn(
+                "the text's own frontmatter stays in the body, where it sets nothing; each \
+                 field has a flag",
+            );
         }
         // With no frontmatter before it, a body that opens with `---` would be taken for some.
         let gap = if head.is_empty() && !body.starts_with("---") {
@@ -119,27 +127,25 @@ impl Draft {
     pub(super) fn finish(&mut self, job: &Job<'_>) -> Result<(), GenerateError> {
         let manifest = &job.blueprint.manifest;
         for (key, decision) in &manifest.decisions {
-            let field = fields::find(job.request.kind, key)
-                .filter(|field| !job.request.answers.has(&field.flag()));
-            let Some(field) = field else { continue };
-            let is_on = job
-                .fields()
-                .get(field.key)
-                .is_some_and(|value| value == true);
-            self.decide(
-                decision,
-                format!("--{}{}", field.flag(), if is_on { "=false" } else { "" }),
-            );
+            let Some(field) = fields::find(job.request.kind, key) else {
+                continue;
+            };
+            if job.request.fields.has(field) {
+                continue;
+            }
+            let reverse = match job.fields.switch(field) {
+                Some(true) => format!("--{}=false", field.flag()),
+                _ => format!("--{}", field.flag()),
+            };
+            self.decide(decision, reverse);
         }
-        if let Some(settings) = manifest
-            .settings
-            .as_ref()
-            .and_then(|shape| shape.fill(&job.values))
+        if let Some(shape) = &manifest.settings
+            && let Some(settings) = shape.fill(&job.values)
         {
             let file = job.setup.places.settings_file(job.scope)?;
-            JsonEdit::merging(&settings)
-                .into_iter()
-                .for_each(|edit| self.plan.edit_json(&file, edit));
+            for edit in JsonEdit::merging(&settings) {
+                self.plan.edit_json(&file, edit);
+            }
         }
         if let Some(step) = &manifest.next {
             self.then(step, None);
@@ -163,38 +169,19 @@ impl Draft {
                 self.blueprint
             ));
         }
-        job.passed_over
-            .iter()
-            .for_each(|fault| self.warn(format!("a broken blueprint was passed over: {fault}")));
+        if job.request.blueprint.is_none() {
+            for broken in job.library.broken() {
+                self.warn(format!(
+                    "a broken blueprint was passed over: {}",
+                    broken.error
+                ));
+            }
+        }
         self.plan.assign_to(&self.thing);
         // Unassigned, or removing the thing would bring back what it replaced.
         self.plan.steps.extend(self.replaced.steps.iter().cloned());
-        // After the assignment, since the line must outlive the thing while its file holds anything else.
+        // After the assignment, since the line must stay while its file holds anything else.
         local::ignore_local_files(&mut self.plan, &job.setup.places);
         Ok(())
     }
-}
-
-/// The fields in the order of the spec, without those equal to their default. One that can't take effect is refused.
-pub(super) fn finished_fields(kind: Kind, fields: &Values) -> Result<Values, GenerateError> {
-    let set = fields::of(kind)
-        .iter()
-        .filter_map(|field| Some((field, fields.get(field.key)?)));
-    set.filter(|(field, value)| !field.is_default(value))
-        .map(|(field, value)| match field.needs {
-            Some((key, values))
-                if !fields
-                    .get(key)
-                    .and_then(|other| other.as_str())
-                    .is_some_and(|other| values.contains(&other)) =>
-            {
-                Err(GenerateError::Needs {
-                    flag: field.flag(),
-                    key,
-                    values,
-                })
-            }
-            _ => Ok((field.key.to_owned(), value.clone())),
-        })
-        .collect()
 }

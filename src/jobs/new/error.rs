@@ -1,22 +1,24 @@
 //! Why a request can't be turned into a plan.
 
 use super::Question;
+use super::hook::HookError;
 use crate::claude::facts::field::ValueError;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::PlacesError;
 use crate::jobs::blueprints::BlueprintError;
+use crate::system::disk::ReadError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum GenerateError {
-    #[error("claudegen needs more to go on:{}", .0.iter().map(|question| format!("\n{}  ({}{})", question.flag(), question.ask, question.blueprints())).collect::<String>())]
+    #[error("claudegen needs more to go on:{}", flags_for(.0))]
     Missing(Vec<Question>),
     #[error("--{flag}: {source}")]
     BadValue { flag: String, source: ValueError },
-    #[error("--{flag} does nothing for a {kind}{}", .instead.as_ref().map_or(String::new(), |instead| format!("; it takes {instead}")))]
+    #[error("--{flag} does nothing for a {kind}{}", it_takes(.related))]
     NotForKind {
         flag: String,
         kind: Kind,
-        instead: Option<String>,
+        related: Vec<String>,
     },
     #[error("--{flag} has no effect unless `{key}` is {}", .values.join(" or "))]
     Needs {
@@ -24,9 +26,6 @@ pub enum GenerateError {
         key: &'static str,
         values: &'static [&'static str],
     },
-    /// The answers are each valid, and together would make a file that doesn't work.
-    #[error("{0}")]
-    Unworkable(String),
     #[error("a {kind} has no {scope} scope; use --scope project or --scope user")]
     NoSuchScope { kind: Kind, scope: Scope },
     #[error("a plugin can't carry a {0}; run this in a project, or use --scope user")]
@@ -37,6 +36,39 @@ pub enum GenerateError {
         name: String,
         known: Vec<String>,
     },
+
+    #[error("Claude Code keeps the skill folder `{name}` for itself; choose another name")]
+    ReservedSkill { name: String },
+    #[error(
+        "nobody could start a skill with both --disable-model-invocation and \
+         --user-invocable=false"
+    )]
+    NobodyCanStart,
+    #[error("--{flag} takes up to {limit} characters")]
+    TooLong { flag: String, limit: usize },
+    #[error("--script: can't bundle {path}: there is no such file")]
+    NoScript { path: String },
+    #[error("--script: can't bundle {path}: {source}")]
+    UnreadableScript { path: String, source: ReadError },
+    #[error("a prompt is empty; give the words that you would type")]
+    EmptyPrompt,
+    #[error("{prompt:?} can't both start it and be a --not-trigger")]
+    ContraryPrompt { prompt: String },
+
+    #[error("Claude Code keeps the server name `{name}` for itself; choose another")]
+    ReservedServer { name: String },
+    #[error("a server has either --url or --command, not both")]
+    UrlAndCommand,
+    #[error("--url must be a whole address, such as {example}")]
+    PartialUrl { example: &'static str },
+    #[error("prompts start a skill and not a server; add --with-skill")]
+    PromptsWithoutSkill,
+
+    #[error("--force-for-plugin has no effect outside a plugin; use --select")]
+    ForcedOutsidePlugin,
+
+    #[error(transparent)]
+    Hook(#[from] HookError),
     #[error(transparent)]
     Places(#[from] PlacesError),
     #[error(transparent)]
@@ -48,4 +80,23 @@ impl GenerateError {
     pub fn is_misuse(&self) -> bool {
         !matches!(self, Self::Blueprint(_))
     }
+}
+
+fn flags_for(questions: &[Question]) -> String {
+    let line = |question: &Question| {
+        format!(
+            "\n{}  ({}{})",
+            question.flag(),
+            question.ask,
+            question.blueprints()
+        )
+    };
+    questions.iter().map(line).collect()
+}
+
+fn it_takes(flags: &[String]) -> String {
+    if flags.is_empty() {
+        return String::new();
+    }
+    format!("; it takes --{}", flags.join(" and --"))
 }

@@ -1,96 +1,81 @@
-//! A request with its answers validated, its text read and its blueprint chosen.
+//! A request with its blueprint chosen and its name settled.
 
 use std::path::PathBuf;
 
 use heck::ToSnakeCase;
 
-use super::{GenerateError, Request, blueprints, describe, lead_in, naming, options};
+use super::fields::{ARGUMENT_HINT, ARGUMENTS, Fields};
+use super::{Flag, GenerateError, Request, blueprints, describe, hook, naming, subagent};
 use crate::brief::{Cue, Slots};
-use crate::claude::facts::field::{Field, ValueError};
 use crate::claude::facts::{Kind, Scope, fields};
 use crate::claude::project::{Layout, Setup};
 use crate::format::name::Name;
-use crate::format::spelling;
-use crate::format::{inert, json};
-use crate::jobs::blueprints::{Blueprint, Library, Origin, Values};
+use crate::format::{inert, json, spelling};
+use crate::jobs::blueprints::{Blueprint, Evidence, Library, Origin, Values};
+use crate::runtime::guard::Ban;
 
 pub(super) struct Job<'a> {
     pub request: &'a Request,
     pub setup: &'a Setup,
     pub slots: Slots,
+    /// For a hook, what the text and the flags forbid.
+    pub bans: Vec<Ban>,
+    pub library: Library,
     pub blueprint: Blueprint,
     pub name: Name,
     pub scope: Scope,
-    /// The typed answers by flag, with `name`, `title` and `text`, and the blueprint's defaults.
+    /// What the blueprint can refer to: `name`, `title`, `text`, each flag and each question.
     pub values: Values,
-    /// The faults of the blueprints that could not be considered.
-    pub passed_over: Vec<String>,
-    blueprint_fields: Values,
+    /// The fields that the blueprint sets, overridden by those that the person set.
+    pub fields: Fields,
 }
 
 impl<'a> Job<'a> {
     pub fn new(request: &'a Request, setup: &'a Setup) -> Result<Self, GenerateError> {
-        let (kind, scope) = (request.kind, request.scope.unwrap_or_default());
+        let kind = request.kind;
+        let scope = request.scope.unwrap_or_default();
         if !kind.has_scope(scope) {
             return Err(GenerateError::NoSuchScope { kind, scope });
         }
-        if matches!(kind, Kind::Memory | Kind::Rule)
-            && scope == Scope::Project
-            && setup.places.layout == Layout::Plugin
-        {
+        if matches!(kind, Kind::Memory | Kind::Rule) && is_in_plugin(scope, setup) {
             return Err(GenerateError::NotInPlugin(kind));
         }
-        let slots = read_slots(request);
-        let mut values: Values = request
-            .answers
-            .iter()
-            .map(|(flag, answers)| (flag.to_owned(), answers.into()))
-            .collect();
-        values.extend(
-            request
-                .name
-                .as_ref()
-                .map(|name| ("name".to_owned(), name.as_str().into())),
-        );
-        values.extend(
-            request
-                .material
-                .as_ref()
-                .or(request.text.as_ref())
-                .map(|text| ("text".to_owned(), text.as_str().into())),
-        );
+        let slots = slots(request);
+        let bans = match kind {
+            Kind::Hook => hook::bans(request, &slots),
+            _ => Vec::new(),
+        };
         let library = Library::of(kind, setup);
-        let blueprint = pick_blueprint(request, &library, &slots, &values)?;
-        let unread = library.broken().filter(|_| request.blueprint.is_none());
-        let passed_over = unread.map(|broken| broken.error.to_string()).collect();
-        let name = request
-            .name
-            .clone()
-            .unwrap_or_else(|| naming::derive(request, &slots, &blueprint));
-        values.insert("name".into(), name.as_str().into());
-        values.insert("title".into(), describe::title(&name).into());
-        values.extend(validate(request, &blueprint)?);
-        let blueprint_fields = blueprint.fields(&values)?;
+        let blueprint = pick_blueprint(request, &library, &slots)?;
+        let name = match &request.name {
+            Some(name) => name.clone(),
+            None => naming::derive(request, &slots, &bans, &blueprint),
+        };
+        let values = blueprint_values(request, &name, &blueprint)?;
+        let preset = blueprint.fields(&values)?;
+        let mut fields = Fields::default();
+        for field in fields::of(kind) {
+            if let Some(value) = request.fields.get(field).or(preset.get(field.key)) {
+                fields.set(field, value.clone());
+            }
+        }
         Ok(Self {
             request,
             setup,
             slots,
+            bans,
+            library,
             blueprint,
             name,
             scope,
             values,
-            passed_over,
-            blueprint_fields,
+            fields,
         })
     }
 
     /// The body as the person gave it.
     pub fn text(&self) -> &str {
-        self.request
-            .material
-            .as_ref()
-            .or(self.request.text.as_ref())
-            .map_or("", String::as_str)
+        self.request.body().unwrap_or_default()
     }
 
     /// The text with nothing in it that the client would act on.
@@ -98,9 +83,8 @@ impl<'a> Job<'a> {
         if self.request.kind != Kind::Skill {
             return inert::for_memory(text);
         }
-        let has_arguments = ["arguments", "argument-hint"]
-            .iter()
-            .any(|flag| self.request.answers.has(flag));
+        let given = &self.request.fields;
+        let has_arguments = given.has(ARGUMENTS) || given.has(ARGUMENT_HINT);
         inert::for_skill_among(text, has_arguments, |name| {
             self.setup.files.exists(&self.setup.places.root.join(name))
         })
@@ -110,50 +94,31 @@ impl<'a> Job<'a> {
         self.slots.cues.contains(&cue)
     }
 
-    pub fn is_on(&self, flag: &str) -> bool {
-        self.request.answers.switch(flag) == Some(true)
+    pub fn is_in_plugin(&self) -> bool {
+        is_in_plugin(self.scope, self.setup)
     }
 
     /// The thing's main file.
     pub fn file(&self) -> Result<PathBuf, GenerateError> {
-        Ok(self
-            .setup
-            .places
-            .file_of(self.request.kind, self.name.as_str(), self.scope)?)
+        let places = &self.setup.places;
+        Ok(places.file_of(self.request.kind, self.name.as_str(), self.scope)?)
     }
 
     /// The name that it is called by: in a plugin, `plugin:name`.
     pub fn command_name(&self) -> String {
-        let is_in_plugin =
-            self.scope == Scope::Project && self.setup.places.layout == Layout::Plugin;
-        let manifest = is_in_plugin
-            .then(|| {
-                self.setup
-                    .files
-                    .read_text(&self.setup.places.root.join(".claude-plugin/plugin.json"))
-                    .ok()?
-            })
-            .flatten();
-        let plugin = manifest
-            .and_then(|text| Some(json::parse(&text).ok()?.get("name")?.as_str()?.to_owned()));
-        plugin.map_or_else(
-            || self.name.to_string(),
-            |plugin| format!("{plugin}:{}", self.name),
-        )
+        match self.plugin_name() {
+            Some(plugin) => format!("{plugin}:{}", self.name),
+            None => self.name.to_string(),
+        }
     }
 
-    /// The fields that the blueprint sets, overridden by those that the person set.
-    pub fn fields(&self) -> Values {
-        let value = |field: &Field| {
-            let given = Some(field.flag())
-                .filter(|flag| self.request.answers.has(flag))
-                .and_then(|flag| self.values.get(&flag).cloned());
-            given.or_else(|| self.blueprint_fields.get(field.key).cloned())
-        };
-        fields::of(self.request.kind)
-            .iter()
-            .filter_map(|field| Some((field.key.to_owned(), value(field)?)))
-            .collect()
+    fn plugin_name(&self) -> Option<String> {
+        if !self.is_in_plugin() {
+            return None;
+        }
+        let manifest = self.setup.places.root.join(".claude-plugin/plugin.json");
+        let text = self.setup.files.read_text(&manifest).ok()??;
+        Some(json::parse(&text).ok()?.get("name")?.as_str()?.to_owned())
     }
 
     /// What a template sees: the values, with `more` added, under names that it can spell.
@@ -161,82 +126,60 @@ impl<'a> Job<'a> {
         &self,
         more: impl IntoIterator<Item = (&'static str, serde_json::Value)>,
     ) -> Values {
-        let known = self
-            .values
-            .iter()
-            .map(|(key, value)| (key.to_snake_case(), value.clone()));
-        known
-            .chain(more.into_iter().map(|(key, value)| (key.to_owned(), value)))
-            .collect()
+        let mut values = Values::new();
+        for (key, value) in &self.values {
+            values.insert(key.to_snake_case(), value.clone());
+        }
+        for (key, value) in more {
+            values.insert(key.to_owned(), value);
+        }
+        values
     }
+}
+
+fn is_in_plugin(scope: Scope, setup: &Setup) -> bool {
+    scope == Scope::Project && setup.places.layout == Layout::Plugin
 }
 
 /// What the text says. Its material adds what it does, and can't make it a mere mention.
-fn read_slots(request: &Request) -> Slots {
-    let said = request
-        .text
-        .as_deref()
-        .or(request.answers.last("description"));
-    let mut slots = Slots::of(said.unwrap_or_default());
+fn slots(request: &Request) -> Slots {
+    let mut slots = match (&request.text, request.description()) {
+        (Some(text), _) => text.slots.clone(),
+        (None, Some(description)) => Slots::of(description),
+        (None, None) => Slots::default(),
+    };
     if let Some(material) = &request.material {
-        let inside = Slots::of(material);
-        slots.cues.extend(inside.cues);
+        slots.cues.extend(&material.slots.cues);
         slots.cues.remove(&Cue::NamesMaterial);
-        slots.steps = inside.steps;
+        slots.steps.clone_from(&material.slots.steps);
     }
     if request.kind == Kind::Subagent {
-        settle_reach(request, &mut slots);
+        subagent::settle_reach(request, &mut slots);
     }
     slots
-}
-
-/// A subagent's role says whether it may change things, and so does a command that it is told to run.
-fn settle_reach(request: &Request, slots: &mut Slots) {
-    let text = request.text.as_deref().unwrap_or_default();
-    let role = request
-        .name
-        .as_ref()
-        .or(slots.name.as_ref())
-        .and_then(|name| name.as_str().rsplit('-').next());
-    if matches!(role, Some("auditor" | "reviewer"))
-        && Slots::of(&format!("Audit. {text}"))
-            .cues
-            .contains(&Cue::ReadOnly)
-    {
-        slots.cues.insert(Cue::ReadOnly);
-    }
-    let mut orders = text
-        .split(['.', ',', ';', ':', '\n'])
-        .filter_map(|clause| lead_in::after(clause.trim(), &["run"]));
-    let is_command = |order: &str| {
-        slots
-            .commands
-            .iter()
-            .any(|command| order.trim_start_matches('`').starts_with(command))
-    };
-    // An auditor has no shell. A runner has one, and no editing tools either.
-    if orders.any(is_command) && slots.cues.remove(&Cue::ReadOnly) {
-        slots.cues.insert(Cue::Noisy);
-    }
 }
 
 fn pick_blueprint(
     request: &Request,
     library: &Library,
     slots: &Slots,
-    given: &Values,
 ) -> Result<Blueprint, GenerateError> {
+    let flags = request.given().map(Flag::name);
+    let evidence = Evidence {
+        slots,
+        name: request.name.as_ref().map(Name::as_str),
+        text: request.body(),
+        description: request.description(),
+        given: flags.chain(request.own_answers.keys().cloned()).collect(),
+    };
     let found = match &request.blueprint {
         Some(name) => library.named(name)?,
-        None => library.choose(slots, given)?,
+        None => library.choose(&evidence)?,
     };
     let blueprint = found.ok_or_else(|| GenerateError::NoSuchBlueprint {
         kind: request.kind,
         name: request.blueprint.clone().unwrap_or_default(),
-        known: library
-            .usable()
-            .map(|blueprint| blueprint.name.clone())
-            .collect(),
+        known: library.usable().map(|it| it.name.clone()).collect(),
     })?;
     if blueprint.origin != Origin::BuiltIn {
         blueprints::verify(blueprint)?;
@@ -244,49 +187,53 @@ fn pick_blueprint(
     Ok(blueprint.clone())
 }
 
-/// The value of every answer, and of every question of the blueprint that has a default.
-fn validate(request: &Request, blueprint: &Blueprint) -> Result<Values, GenerateError> {
-    let questions = &blueprint.manifest.questions;
-    let defaults = questions.iter().filter_map(|question| {
-        let default = question
-            .default
-            .clone()
-            .filter(|default| !default.is_empty())?;
-        Some((question.key.clone(), question.parse(&[default]).ok()?))
-    });
-    let given = request.answers.iter().map(|(flag, answers)| {
-        let parsed: Option<Result<_, ValueError>> =
-            match questions.iter().find(|question| question.key == flag) {
-                Some(question) => Some(question.parse(answers)),
-                None => options::flags(request.kind)
-                    .find(|field| field.flag() == flag)
-                    .map(|field| field.value_type.parse(answers)),
-            };
-        let value = parsed.ok_or_else(|| not_for_kind(flag, request.kind))?;
-        Ok((
-            flag.to_owned(),
-            value.map_err(|source| GenerateError::BadValue {
-                flag: flag.to_owned(),
+fn blueprint_values(
+    request: &Request,
+    name: &Name,
+    blueprint: &Blueprint,
+) -> Result<Values, GenerateError> {
+    if let Some(stray) = request.own_answers.keys().find(|key| !blueprint.asks(key)) {
+        return Err(not_for_kind(stray, request.kind));
+    }
+    let mut values = Values::new();
+    values.insert("name".into(), name.as_str().into());
+    values.insert("title".into(), describe::title(name).into());
+    if let Some(text) = request.body() {
+        values.insert("text".into(), text.into());
+    }
+    for flag in request.given() {
+        let value = match flag {
+            Flag::Field(field) => request.fields.get(field).cloned(),
+            Flag::Option(option) => option.row().value_type.parse(&request.typed(flag)).ok(),
+        };
+        values.insert(flag.name(), value.into());
+    }
+    for question in &blueprint.manifest.questions {
+        let key = question.key.clone();
+        let typed = request.typed_named(&key);
+        if !typed.is_empty() {
+            let parsed = question.parse(&typed);
+            let value = parsed.map_err(|source| GenerateError::BadValue {
+                flag: key.clone(),
                 source,
-            })?,
-        ))
-    });
-    defaults.map(Ok).chain(given).collect()
+            })?;
+            values.insert(key, value);
+        } else if let Some(Ok(default)) = question.default_value() {
+            values.insert(key, default);
+        }
+    }
+    Ok(values)
 }
 
 fn not_for_kind(flag: &str, kind: Kind) -> GenerateError {
-    let known: Vec<_> = options::flags(kind).map(|field| field.flag()).collect();
-    let related = known.iter().filter(|other| {
+    let is_related = |other: &String| {
         other.ends_with(flag)
-            || flag.ends_with(*other)
+            || flag.ends_with(other)
             || spelling::nearest(flag, [other.as_str()]).is_some()
-    });
-    let instead = related
-        .map(|other| format!("--{other}"))
-        .reduce(|list, next| format!("{list} and {next}"));
+    };
     GenerateError::NotForKind {
         flag: flag.to_owned(),
         kind,
-        instead,
+        related: Flag::all(kind).map(Flag::name).filter(is_related).collect(),
     }
 }

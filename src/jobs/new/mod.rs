@@ -1,72 +1,43 @@
-//! From a request to a plan: `new` and `remove`.
+//! From a request to a plan: `claudegen new`.
 //!
 //! Each kind has a file here with the questions it asks and the decisions that make its files work.
 
-mod answers;
 pub mod blueprints;
 mod describe;
 mod draft;
 mod error;
+pub mod fields;
+mod flag;
 pub(super) mod hook;
 mod job;
-mod lead_in;
+
 pub mod local;
 pub mod mcp;
 pub mod memory;
 mod naming;
-pub mod options;
+mod options;
 mod pasted;
 mod prompts;
 mod question;
+mod request;
 mod rule;
 mod skill;
 mod style;
 mod subagent;
+mod text;
 mod workflow;
 
-pub use answers::Answers;
 pub use draft::{Choice, Draft, Next};
 pub use error::GenerateError;
+pub use flag::Flag;
 use job::Job;
+pub use options::{HookOptions, Opt, Options, Prompts};
 pub use question::{Form, Question, Target};
+pub use request::Request;
+pub use text::Text;
 
-use crate::claude::facts::{Kind, Scope};
+use crate::claude::facts::Kind;
 use crate::claude::project::Setup;
-use crate::format::name::Name;
-
-/// All that a person has said about the thing they want.
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub kind: Kind,
-    /// Whether the card chose the kind, in which case the text may only name its material.
-    pub classified: bool,
-    /// Whether to suggest user scope, whatever the text says.
-    pub is_personal: bool,
-    pub name: Option<Name>,
-    pub scope: Option<Scope>,
-    pub blueprint: Option<String>,
-    /// What they keep retyping.
-    pub text: Option<String>,
-    /// The body, where `text` only names it.
-    pub material: Option<String>,
-    pub answers: Answers,
-}
-
-impl Request {
-    pub fn new(kind: Kind) -> Self {
-        Self {
-            kind,
-            classified: false,
-            is_personal: false,
-            name: None,
-            scope: None,
-            blueprint: None,
-            text: None,
-            material: None,
-            answers: Answers::default(),
-        }
-    }
-}
 
 /// What one kind adds to the steps that all kinds share.
 struct Generator {

@@ -2,47 +2,41 @@
 
 use indexmap::IndexSet;
 
-use super::{Request, describe, lead_in};
+use super::fields::{COMMAND, URL};
+use super::{Request, describe};
 use crate::brief::Slots;
 use crate::claude::facts::{Kind, names};
 use crate::format::name::Name;
 use crate::jobs::blueprints::Blueprint;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::Signal;
+use crate::language::{lead_in, negation};
+use crate::runtime::guard::Ban;
 use crate::system::state;
 
-/// What says when a task comes up, and not what it is.
-const OCCASIONS: &[&str] = &[
-    "when i ask for",
-    "when i ask you to",
-    "when i ask to",
-    "when i say",
-    "when asked to",
-];
-/// Without its negation, a name would say the opposite of its text.
-const NEGATIONS: &[&str] = &["no", "never", "don't", "do not", "avoid"];
-
-pub(super) fn derive(request: &Request, slots: &Slots, blueprint: &Blueprint) -> Name {
+pub(super) fn derive(
+    request: &Request,
+    slots: &Slots,
+    bans: &[Ban],
+    blueprint: &Blueprint,
+) -> Name {
     let is_preset = blueprint
         .manifest
         .fields
         .keys()
-        .any(|key| key == "url" || key == "command");
+        .any(|key| key == URL.key || key == COMMAND.key);
     let named = match request.kind {
         Kind::Mcp if is_preset => Name::from_words(&blueprint.name),
         Kind::Mcp => super::mcp::name(request, slots),
-        Kind::Hook => super::hook::name(request, slots, blueprint),
+        Kind::Hook => super::hook::name(request, slots, bans, blueprint),
         _ if request.text.is_none() && blueprint.is_self_contained() => {
             Name::from_words(&blueprint.name)
         }
-        _ => request
-            .text
-            .as_deref()
-            .and_then(of_task)
-            .or_else(|| slots.name.clone()),
+        _ => of_task(request.said()).or_else(|| slots.name.clone()),
     };
     // A text with no Latin word still gets the same name every time.
     let name = named.unwrap_or_else(|| {
-        let fingerprint =
-            state::fingerprint(request.text.as_deref().unwrap_or_default().as_bytes());
+        let fingerprint = state::fingerprint(request.said().as_bytes());
         Name::joined(request.kind.as_str(), &fingerprint[..6])
     });
     let is_built_in =
@@ -58,14 +52,15 @@ pub(super) fn derive(request: &Request, slots: &Slots, blueprint: &Blueprint) ->
 fn of_task(text: &str) -> Option<Name> {
     let prose = describe::prose(text);
     let task = lead_in::task(prose.lines().next()?);
-    let task = lead_in::after(task, OCCASIONS).unwrap_or(task);
+    let task = Signal::Occasion.after(task).unwrap_or(task);
     let clause = task
         .split([',', ';', '，', '：'])
         .next()?
         .split(": ")
         .next()?;
     let name = Slots::of(clause).name?;
-    let negation = lead_in::after(clause, NEGATIONS).map(|_| "no");
+    // Without its negation, a name would say the opposite of its text.
+    let negation = negation::starts_with_negation(clause).then_some("no");
     let words: IndexSet<_> = negation
         .into_iter()
         .chain(name.as_str().split('-'))

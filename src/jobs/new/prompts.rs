@@ -3,59 +3,37 @@
 use indexmap::IndexSet;
 use serde_json::json;
 
-use super::{Draft, Form, GenerateError, Job, Question, Target, describe};
-use crate::claude::facts::field::Type;
+use super::{Draft, Form, GenerateError, Job, Opt, Question, Target, describe};
 use crate::format::json::{self, JsonEdit};
 use crate::format::lines;
 use crate::trigger::cases::{self, Case};
 
 pub(super) fn questions(job: &Job<'_>) -> Vec<Question> {
-    let ask = |flag: &str, ask, form| Question::new(Target::Flag(flag.to_owned()), ask, form);
-    let mut questions = vec![
-        ask(
-            "trigger",
-            "What would you type when you want it?",
-            Form::Lines,
-        )
-        .help("One wording at a time; leave it empty to go on"),
-    ];
-    if job.request.answers.has("trigger") {
-        let held_out = Question::line(
-            "test-only",
-            "One more wording, to test it with?",
-            "",
-            Type::Text,
-        );
-        questions.push(
-            held_out.help(
-                "Claude won't be shown this one, so it is a fair test; leave it empty to skip",
-            ),
-        );
+    let ask = "What would you type when you want it?";
+    let wordings = Question::new(Target::Flag(Opt::Trigger.into()), ask, Form::Lines);
+    let mut questions = vec![wordings.help("One wording at a time; leave it empty to go on")];
+    if !job.request.options.prompts.shown.is_empty() {
+        let held_out = Question::line(Opt::TestOnly, "One more wording, to test it with?", "");
+        let help = "Claude won't be shown this one, so it is a fair test; leave it empty to skip";
+        questions.push(held_out.help(help));
     }
     questions
 }
 
 /// The sentence that shows Claude each `--trigger`.
 pub(super) fn shown(job: &Job<'_>) -> Option<String> {
-    let quoted = job
-        .request
-        .answers
-        .all("trigger")
-        .iter()
-        .map(|prompt| format!("\"{}\"", lines::flatten(prompt)));
-    quoted
-        .reduce(|list, next| format!("{list} or {next}"))
-        .map(|list| format!("Use when asked something like {list}."))
+    let shown = &job.request.options.prompts.shown;
+    if shown.is_empty() {
+        return None;
+    }
+    let flat: Vec<_> = shown.iter().map(|prompt| lines::flatten(prompt)).collect();
+    Some(format!(
+        "Use when asked something like \"{}\".",
+        flat.join("\" or \"")
+    ))
 }
 
-/// The flags that give prompts.
-pub(super) const FLAGS: [&str; 3] = ["trigger", "not-trigger", "test-only"];
-
-pub(super) fn are_given(job: &Job<'_>) -> bool {
-    FLAGS.iter().any(|flag| job.request.answers.has(flag))
-}
-
-/// Adds the trigger tests. With no prompt that should start it, they still show that Claude can see it.
+/// Adds the trigger tests. Without a prompt, they still show that Claude can see it.
 pub(super) fn add_tests(
     job: &Job<'_>,
     description: &str,
@@ -70,7 +48,7 @@ pub(super) fn add_tests(
         draft.plan.create(file, cases::render(&cases));
         return Ok(());
     };
-    // Cases that were added to the file since must neither be lost nor make a second run a conflict.
+    // Cases that were added since must neither be lost nor make a second run a conflict.
     let held: Vec<_> = json::parse(&held)
         .iter()
         .flat_map(|root| root.items())
@@ -99,16 +77,14 @@ pub(super) fn add_tests(
 }
 
 fn cases(job: &Job<'_>, description: &str) -> Result<Vec<Case>, GenerateError> {
-    let (answers, manifest) = (&job.request.answers, &job.blueprint.manifest);
-    let wanted = answers
-        .all("trigger")
+    let prompts = &job.request.options.prompts;
+    let manifest = &job.blueprint.manifest;
+    let wanted = prompts
+        .shown
         .iter()
-        .chain(answers.all("test-only"))
+        .chain(&prompts.held_out)
         .chain(&manifest.should_trigger);
-    let unwanted = answers
-        .all("not-trigger")
-        .iter()
-        .chain(&manifest.should_not_trigger);
+    let unwanted = prompts.unwanted.iter().chain(&manifest.should_not_trigger);
     let mut wanted: IndexSet<_> = wanted.map(String::as_str).collect();
     let unwanted: IndexSet<_> = unwanted.map(String::as_str).collect();
     if wanted
@@ -116,14 +92,12 @@ fn cases(job: &Job<'_>, description: &str) -> Result<Vec<Case>, GenerateError> {
         .chain(&unwanted)
         .any(|prompt| prompt.trim().is_empty())
     {
-        return Err(GenerateError::Unworkable(
-            "a prompt is empty; give the words that you would type".to_owned(),
-        ));
+        return Err(GenerateError::EmptyPrompt);
     }
-    if let Some(prompt) = wanted.intersection(&unwanted).next() {
-        return Err(GenerateError::Unworkable(format!(
-            "{prompt:?} can't both start it and be a --not-trigger"
-        )));
+    if let Some(&prompt) = wanted.intersection(&unwanted).next() {
+        return Err(GenerateError::ContraryPrompt {
+            prompt: prompt.to_owned(),
+        });
     }
     if wanted.is_empty() {
         wanted.insert(describe::first_sentence(description).trim_end_matches('.'));

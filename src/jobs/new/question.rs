@@ -1,6 +1,7 @@
 //! A question for the interview. Every one has a flag that answers it too.
 
-use super::{Job, Request, describe};
+use super::fields::{COMMAND, DESCRIPTION, URL};
+use super::{Flag, Job, Opt, Request, describe};
 use crate::brief::Cue;
 use crate::claude::facts::field::Type;
 use crate::claude::facts::{Kind, Scope};
@@ -16,7 +17,9 @@ pub enum Target {
     Material,
     /// A server's URL or command.
     Address,
-    Flag(String),
+    Flag(Flag),
+    /// Whether a hook may run these commands by itself. A yes is `--run`.
+    Consent(Vec<String>),
     /// A blueprint's own question.
     Set(String),
 }
@@ -63,19 +66,17 @@ impl Question {
         }
     }
 
-    pub fn line(flag: &str, ask: &str, filled: impl Into<String>, value_type: Type) -> Self {
-        Self::new(
-            Target::Flag(flag.to_owned()),
-            ask,
-            Form::Line {
-                filled: filled.into(),
-                value_type,
-            },
-        )
+    pub fn line(flag: impl Into<Flag>, ask: &str, filled: impl Into<String>) -> Self {
+        let flag = flag.into();
+        let form = Form::Line {
+            filled: filled.into(),
+            value_type: flag.row().value_type,
+        };
+        Self::new(Target::Flag(flag), ask, form)
     }
 
-    pub fn yes_no(flag: &str, ask: &str, default: bool) -> Self {
-        Self::new(Target::Flag(flag.to_owned()), ask, Form::YesNo { default })
+    pub fn yes_no(flag: impl Into<Flag>, ask: &str, default: bool) -> Self {
+        Self::new(Target::Flag(flag.into()), ask, Form::YesNo { default })
     }
 
     pub fn help(self, help: &str) -> Self {
@@ -101,7 +102,8 @@ impl Question {
             Target::Text => "--from or --from-file".into(),
             Target::Material => "--from-file".into(),
             Target::Address => "--url or --command".into(),
-            Target::Flag(flag) => format!("--{flag}"),
+            Target::Flag(flag) => format!("--{}", flag.name()),
+            Target::Consent(_) => "--run".into(),
             Target::Set(key) => format!("--set {key}=VALUE"),
         }
     }
@@ -111,14 +113,8 @@ impl Question {
         let (Target::Blueprint, Form::Choice { options, .. }) = (&self.target, &self.form) else {
             return String::new();
         };
-        format!(
-            " [{}]",
-            options
-                .iter()
-                .map(|(name, _)| name.as_str())
-                .collect::<Vec<_>>()
-                .join(", ")
-        )
+        let names: Vec<_> = options.iter().map(|(name, _)| name.as_str()).collect();
+        format!(" [{}]", names.join(", "))
     }
 
     pub(super) fn is_answered(&self, request: &Request) -> bool {
@@ -128,8 +124,10 @@ impl Question {
             Target::Blueprint => request.blueprint.is_some(),
             Target::Text => request.text.is_some(),
             Target::Material => request.material.is_some(),
-            Target::Address => request.answers.has("url") || request.answers.has("command"),
-            Target::Flag(key) | Target::Set(key) => request.answers.has(key),
+            Target::Address => request.fields.has(URL) || request.fields.has(COMMAND),
+            Target::Flag(flag) => request.has(*flag),
+            Target::Consent(_) => !request.options.hook.run.is_empty(),
+            Target::Set(key) => !request.typed_named(key).is_empty(),
         }
     }
 }
@@ -198,12 +196,24 @@ impl Job<'_> {
 
     pub(super) fn ask_description(&self) -> Question {
         Question::line(
-            "description",
+            DESCRIPTION,
             "In one sentence, what does it do?",
             describe::description(self),
-            Type::Text,
         )
         .help("Claude picks it by this sentence, so lead with the task")
+    }
+
+    /// Offers the kind's blueprints, starting from the one that was chosen.
+    pub(super) fn ask_blueprint(&self, ask: &str) -> Question {
+        let usable = self.library.usable();
+        let options: Vec<_> = usable
+            .map(|it| (it.name.clone(), it.manifest.summary.clone()))
+            .collect();
+        let chosen = options
+            .iter()
+            .position(|(name, _)| *name == self.blueprint.name);
+        let default = chosen.unwrap_or(0);
+        Question::new(Target::Blueprint, ask, Form::Choice { options, default })
     }
 
     pub(super) fn ask_scope(&self) -> Question {
@@ -231,12 +241,12 @@ impl Job<'_> {
 
     /// Asks only when the text holds something that the client would act on.
     pub(super) fn ask_expand(&self) -> Option<Question> {
-        let question = Question::yes_no(
-            "expand",
-            "Should the $1, !`command` or @path in the text take effect?",
-            false,
-        );
-        (self.inert(self.text()) != self.text())
-            .then(|| question.help("If not, Claude reads it as plain text"))
+        if self.inert(self.text()) == self.text() {
+            return None;
+        }
+        let ask = "Should the $1, !`command` or @path in the text take effect?";
+        Some(
+            Question::yes_no(Opt::Expand, ask, false).help("If not, Claude reads it as plain text"),
+        )
     }
 }

@@ -1,33 +1,19 @@
 //! Generating a saved workflow: a script that runs many subagents.
 
-use std::fmt::Write;
-
 use serde_json::Value;
 
-use super::{Draft, Form, GenerateError, Generator, Job, Question, Target, describe};
-use crate::claude::facts::{Kind, names};
-use crate::jobs::blueprints::{Library, Values};
+use super::{Draft, GenerateError, Generator, Job, Question, describe};
+use crate::claude::facts::names;
+use crate::jobs::blueprints::Values;
 
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
-    let library = Library::of(Kind::Workflow, job.setup);
-    let options: Vec<_> = library
-        .usable()
-        .map(|it| (it.name.clone(), it.manifest.summary.clone()))
-        .collect();
-    let default = options
-        .iter()
-        .position(|(name, _)| *name == job.blueprint.name)
-        .unwrap_or(0);
-    let task = job.ask_text("What should the subagents get done?");
-    let is_described = job.request.answers.has("description");
-    let mut questions = Vec::from_iter((!is_described).then_some(task));
-    questions.push(Question::new(
-        Target::Blueprint,
-        "How should they go about it?",
-        Form::Choice { options, default },
-    ));
+    let mut questions = Vec::new();
+    if job.request.description().is_none() {
+        questions.push(job.ask_text("What should the subagents get done?"));
+    }
+    questions.push(job.ask_blueprint("How should they go about it?"));
     questions.extend([job.ask_name(), job.ask_description(), job.ask_scope()]);
     questions
 }
@@ -62,19 +48,14 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         );
         draft.decide(pattern, "--blueprint");
     }
-    let questions = job
-        .blueprint
-        .manifest
-        .questions
-        .iter()
-        .filter(|it| !job.request.answers.has(&it.key));
-    for (question, default) in
-        questions.filter_map(|it| Some((it, it.default.as_ref().filter(|it| !it.is_empty())?)))
-    {
-        draft.decide(
-            format!("{} {default}.", question.ask),
-            format!("--set {}=VALUE", question.key),
-        );
+    for question in &job.blueprint.manifest.questions {
+        let default = question.default.as_deref().unwrap_or_default();
+        if !default.is_empty() && job.request.typed_named(&question.key).is_empty() {
+            draft.decide(
+                format!("{} {default}.", question.ask),
+                format!("--set {}=VALUE", question.key),
+            );
+        }
     }
     let name = job.name.as_str();
     if names::BUILT_IN_COMMANDS.contains(&name)
@@ -91,7 +72,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     Ok(())
 }
 
-/// The block that the client requires first, and as a pure literal. It lists the phases that the body starts.
+/// The block that the client requires first, as a pure literal. It lists the body's phases.
 fn meta(name: &str, description: &str, body: &str) -> String {
     let titles = body
         .lines()
@@ -109,23 +90,23 @@ fn meta(name: &str, description: &str, body: &str) -> String {
     )
 }
 
-/// A value as JavaScript on one line. The client refuses a script with a character that it can't show.
+/// A value as JavaScript on one line. The client refuses a character that it can't show.
 fn literal(value: &Value) -> String {
-    let is_unseen = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
-    };
-    value
-        .to_string()
-        .chars()
-        .fold(String::new(), |mut code, c| {
-            let _ = if is_unseen(c) {
-                write!(code, "\\u{:04x}", u32::from(c))
-            } else {
-                code.write_char(c)
-            };
-            code
-        })
+    let mut code = String::new();
+    for c in value.to_string().chars() {
+        if is_invisible(c) {
+            code += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            code.push(c);
+        }
+    }
+    code
+}
+
+fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 #[cfg(test)]
@@ -138,9 +119,12 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn any_text_is_one_literal_on_one_line(text in "[\"'`$\\\\{}a畫\r\n\u{1b}\u{85}\u{2028}]{0,24}") {
+        fn any_text_is_one_literal_on_one_line(
+            text in "[\"'`$\\\\{}a畫\r\n\u{1b}\u{85}\u{2028}]{0,24}"
+        ) {
             let code = literal(&text.as_str().into());
-            prop_assert!(!code.contains(|c: char| c.is_control() || c == '\u{2028}'), "{}", code);
+            let breaks_line = |c: char| c.is_control() || c == '\u{2028}';
+            prop_assert!(!code.contains(breaks_line), "{}", code);
             prop_assert_eq!(serde_json::from_str::<String>(&code).unwrap(), text);
         }
     }

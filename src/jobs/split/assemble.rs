@@ -8,7 +8,8 @@ use crate::change::plan::{Edit, Plan};
 use crate::claude::facts::{Kind, Scope, limits};
 use crate::claude::project::Setup;
 use crate::format::{inert, lines};
-use crate::jobs::new::{self, Draft, Request};
+use crate::jobs::new::fields::{DESCRIPTION, PATHS, USER_ONLY};
+use crate::jobs::new::{self, Draft, Request, Text};
 use crate::system::disk;
 
 /// The text of a skill goes in this file when SKILL.md can't hold it as it is.
@@ -151,8 +152,9 @@ fn moved(proposal: &Proposal<'_>, place: &Move<'_>, setup: &Setup) -> Result<Dra
         ),
     };
     // The text is ready, so the generator must not escape it again.
-    request.answers.add("expand", "true");
-    (request.blueprint, request.material) = (Some(blueprint.to_owned()), Some(text.clone()));
+    request.options.expand = Some(true);
+    request.blueprint = Some(blueprint.to_owned());
+    request.material = Some(Text::read(request.kind, text.clone()));
     let draft = draft(&request, proposal, setup)?;
     let holds_text = |edit: &Edit| matches!(edit, Edit::Create { bytes, .. } if String::from_utf8_lossy(&bytes.0).contains(&text));
     if draft
@@ -179,30 +181,37 @@ pub(super) fn guard(proposal: &Proposal<'_>, setup: &Setup) -> Result<Plan, Spli
 }
 
 fn request(proposal: &Proposal<'_>) -> Request {
-    let (name, scope) = (Some(proposal.name.clone()), Some(proposal.source.scope));
+    let kind = proposal.destination.kind();
+    let title = proposal.title.clone();
     let mut request = Request {
-        name,
-        scope,
-        text: Some(proposal.title.clone()),
-        ..Request::new(proposal.destination.kind())
+        name: Some(proposal.name.clone()),
+        scope: Some(proposal.source.scope),
+        ..Request::new(kind)
     };
-    let answers = &mut request.answers;
     match &proposal.destination {
         Destination::Skill { description } => {
-            answers.add("description", description);
-            answers.add("test-only", &proposal.title);
+            request.fields.set(DESCRIPTION, description.as_str());
             // Claude could read these steps before, so it still can, even if they deploy.
-            answers.add("disable-model-invocation", "false");
+            request.fields.set(USER_ONLY, false);
+            request.options.prompts.held_out.push(title.clone());
+            request.text = Some(Text::read(kind, title));
         }
-        Destination::Rule { paths } => paths.iter().for_each(|path| answers.add("paths", path)),
+        Destination::Rule { paths } => {
+            request.fields.set(PATHS, paths.clone());
+            request.text = Some(Text::read(kind, title));
+        }
         Destination::Guard { bans, exceptions } => {
-            bans.iter()
-                .for_each(|(flag, target)| answers.add(flag, target));
-            exceptions
-                .iter()
-                .for_each(|command| answers.add("except", command));
-            answers.add("reason", &proposal.title);
-            (request.text, request.blueprint) = (None, Some("guard".to_owned()));
+            let options = &mut request.options.hook;
+            for (flag, target) in bans {
+                if let Some(crate::runtime::guard::Flag::Ban(kind)) =
+                    crate::runtime::guard::Flag::named(flag)
+                {
+                    options.bans.entry(kind).or_default().push(target.clone());
+                }
+            }
+            options.except.clone_from(exceptions);
+            options.reason = Some(title);
+            request.blueprint = Some("guard".to_owned());
         }
     }
     request

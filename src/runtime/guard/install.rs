@@ -4,7 +4,7 @@ use super::policy::{Action, Ban, Policy};
 use super::target::Target;
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::permissions::Rule;
-use crate::claude::facts::{Scope, tools};
+use crate::claude::facts::{Event, Scope, Tool};
 use crate::program::options::listed;
 use crate::program::shell;
 use crate::program::spellings::SQL_VERBS;
@@ -18,7 +18,7 @@ const KNOWN_TO_THE_CLIENT: &[&str] = &[
 /// One place where the hook goes. The handler is the same in each.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Registration {
-    pub event: &'static str,
+    pub event: Event,
     pub matcher: String,
 }
 
@@ -32,31 +32,25 @@ pub struct NativeRules {
 
 impl Policy {
     pub fn registrations(&self) -> Vec<Registration> {
-        let (edits, reads) = (self.covers(Action::Edit), self.covers(Action::Read));
-        let mut judged = tools::SHELLS.to_vec();
-        judged.extend(tools::EDITING.iter().filter(|_| edits || reads));
-        judged.extend(["Read", "Grep"].iter().filter(|_| reads));
-        if !edits {
-            return vec![Registration {
-                event: "PreToolUse",
-                matcher: judged.join("|"),
-            }];
+        let edits = self.covers(Action::Edit);
+        let reads = self.covers(Action::Read);
+        let mut judged = Tool::SHELLS.to_vec();
+        if edits || reads {
+            judged.extend(Tool::EDITING);
         }
-        // Nothing can tell what a server's tool will write, but the tripwire can tell what it wrote.
-        let with_servers = |names: &[&str]| format!("^({}|mcp__.*)$", names.join("|"));
+        if reads {
+            judged.extend([Tool::Read, Tool::Grep]);
+        }
+        let on = |event, matcher| Registration { event, matcher };
+        if !edits {
+            return vec![on(Event::PreToolUse, Tool::matcher(&judged))];
+        }
+        // What a server's tool will write is unknown, but the tripwire can tell what it wrote.
+        let with_servers = |tools: &[Tool]| format!("^({}|mcp__.*)$", Tool::matcher(tools));
         vec![
-            Registration {
-                event: "PreToolUse",
-                matcher: with_servers(&judged),
-            },
-            Registration {
-                event: "PostToolUse",
-                matcher: with_servers(tools::SHELLS),
-            },
-            Registration {
-                event: "PostToolUseFailure",
-                matcher: with_servers(tools::SHELLS),
-            },
+            on(Event::PreToolUse, with_servers(&judged)),
+            on(Event::PostToolUse, with_servers(Tool::SHELLS)),
+            on(Event::PostToolUseFailure, with_servers(Tool::SHELLS)),
         ]
     }
 

@@ -1,5 +1,6 @@
 //! Hooks that can't do their job.
 
+mod hook_acts_by_itself;
 mod hook_cannot_block;
 mod hook_command_not_expanded;
 mod hook_dead_condition;
@@ -60,6 +61,7 @@ pub(super) const GROUP: Group = Group {
         hook_output_lost::RULE,
         hook_guard_has_gap::RULE,
         hook_stop_loops::RULE,
+        hook_acts_by_itself::RULE,
         hook_needs_newer_client::RULE,
     ],
 };

@@ -1,37 +1,29 @@
-//! Approving named commands. A text alone never grants anything: it takes `--allow`, or an answer in the interview.
+//! Approving named commands.
+//!
+//! A text alone never grants anything: it takes `--allow`, or an answer in the interview.
 
-use super::{Parts, Recipe, guard, is_in_plugin, own_handler};
+use super::{HookError, Parts, guard, lenient_handler};
 use crate::brief::{self, Slots, Stance};
 use crate::claude::client::calls;
 use crate::claude::client::hook_io::{Decision, ToolCall};
-use crate::claude::facts::Scope;
-use crate::claude::facts::field::Type;
-use crate::jobs::blueprints::Blueprint;
-use crate::jobs::new::{Draft, GenerateError, Job, Question, Request};
+use crate::claude::client::permissions::Rule;
+use crate::claude::facts::{Event, Scope, Tool};
+use crate::claude::handler::MatcherGroup;
+use crate::jobs::blueprints::Everyday;
+use crate::jobs::new::{Draft, Flag, Job, Opt, Question, Request};
 use crate::jobs::test::hook::file::{Case, Expect};
 use crate::program::shell;
+use crate::runtime::guard::Ban;
 
-pub(super) const RECIPE: Recipe = Recipe {
-    words,
-    questions,
-    takes,
-    parts,
-};
+const BASH: &str = Tool::Bash.name();
 
-fn words(request: &Request, slots: &Slots, blueprint: &Blueprint) -> String {
-    format!(
-        "{} allow {}",
-        (guard::RECIPE.words)(request, slots, blueprint),
-        request.answers.all("allow").join(" ")
-    )
+pub(super) fn words(request: &Request, bans: &[Ban]) -> String {
+    let allowed = request.options.hook.allow.join(" ");
+    format!("{} allow {allowed}", guard::words(bans))
 }
 
-fn has_bans(job: &Job<'_>) -> bool {
-    !guard::bans(job.request, &job.slots).is_empty()
-}
-
-fn takes(job: &Job<'_>, flag: &str) -> bool {
-    flag == "allow" || (has_bans(job) && (guard::RECIPE.takes)(job, flag))
+pub(super) fn takes(job: &Job<'_>, flag: Flag) -> bool {
+    flag == Opt::Allow.into() || (!job.bans.is_empty() && guard::takes(flag))
 }
 
 /// The commands that the text would like approved.
@@ -46,9 +38,9 @@ fn wished(slots: &Slots) -> Vec<&str> {
         .collect()
 }
 
-fn questions(job: &Job<'_>) -> Vec<Question> {
+pub(super) fn questions(job: &Job<'_>) -> Vec<Question> {
     let ask = "Which commands may Claude run without asking?";
-    let question = Question::line("allow", ask, wished(&job.slots).join("; "), Type::Strings);
+    let question = Question::line(Opt::Allow, ask, wished(&job.slots).join("; "));
     vec![
         question
             .help("With any arguments; separate several with `;`")
@@ -56,14 +48,12 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
     ]
 }
 
-fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
-    if has_bans(job) {
-        return (guard::RECIPE.parts)(job, draft);
+pub(super) fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, HookError> {
+    if !job.bans.is_empty() {
+        return guard::parts(job, draft);
     }
     if job.slots.moment.is_some() && job.slots.stance != Some(Stance::Allow) {
-        return Err(GenerateError::Unworkable(
-            "the text and --allow are two hooks; give them one at a time".into(),
-        ));
+        return Err(HookError::TextBesideAllow);
     }
     let mut parts = Parts::default();
     add(job, draft, &mut parts)?;
@@ -71,12 +61,8 @@ fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
 }
 
 /// Adds what `--allow` grants.
-pub(super) fn add(
-    job: &Job<'_>,
-    draft: &mut Draft,
-    parts: &mut Parts,
-) -> Result<(), GenerateError> {
-    let given = job.request.answers.all("allow");
+pub(super) fn add(job: &Job<'_>, draft: &mut Draft, parts: &mut Parts) -> Result<(), HookError> {
+    let given = &job.request.options.hook.allow;
     if given.is_empty() {
         for command in wished(&job.slots) {
             draft.warn(format!(
@@ -101,15 +87,21 @@ pub(super) fn add(
             .cases
             .extend([Case::bash(&command, Expect::Approve), unapproved]);
     }
-    if is_in_plugin(job) {
-        let named = patterns.iter().flat_map(|pattern| ["--command", pattern]);
-        let args = ["hook", "approve", "--name", job.name.as_str()]
-            .into_iter()
-            .chain(named)
-            .map(str::to_owned);
-        let mut handler = own_handler(job, "PreToolUse", args.collect());
-        handler.remove("onFailure");
-        parts.add_handler("PreToolUse", "Bash", handler);
+    if job.is_in_plugin() {
+        let start = [
+            "hook",
+            Everyday::Approve.as_str(),
+            "--name",
+            job.name.as_str(),
+        ];
+        let mut arguments = start.map(str::to_owned).to_vec();
+        for pattern in patterns {
+            arguments.extend(["--command".to_owned(), pattern]);
+        }
+        let handler = lenient_handler(job, &arguments);
+        parts
+            .groups
+            .push(MatcherGroup::new(Event::PreToolUse, BASH, handler));
         return Ok(());
     }
     parts.rules.extend(
@@ -127,58 +119,55 @@ pub(super) fn add(
 }
 
 /// A rule sees one command at a time, so a line gives a pattern for each of its commands.
-fn patterns_of(line: &str) -> Result<Vec<String>, GenerateError> {
+fn patterns_of(line: &str) -> Result<Vec<String>, HookError> {
     let inner = line
         .trim()
         .strip_prefix("Bash(")
         .and_then(|rest| rest.strip_suffix(')'))
         .unwrap_or(line);
     let script = shell::parse(inner).unwrap_or_default();
-    let typed = script.simple_commands().into_iter().map(|command| {
-        let typed = command
-            .words
-            .iter()
-            .map(|word| word.source.as_str())
-            .collect::<Vec<_>>()
-            .join(" ");
+    let no_command = || HookError::NothingToAllow {
+        typed: line.to_owned(),
+    };
+    let mut patterns = Vec::new();
+    for command in script.simple_commands() {
+        let words: Vec<_> = command.words.iter().map(|word| &*word.source).collect();
+        let typed = words.join(" ");
         let start = typed.trim_end_matches(":*").trim_end_matches(" *");
-        (!start.is_empty() && !start.starts_with('*')).then(|| format!("{start} *"))
-    });
-    typed
-        .collect::<Option<Vec<_>>>()
-        .filter(|patterns| !patterns.is_empty())
-        .ok_or_else(|| {
-            GenerateError::Unworkable(format!(
-                "--allow takes a command such as `go vet`, and {line:?} is none"
-            ))
-        })
+        if start.is_empty() || start.starts_with('*') {
+            return Err(no_command());
+        }
+        patterns.push(format!("{start} *"));
+    }
+    if patterns.is_empty() {
+        return Err(no_command());
+    }
+    Ok(patterns)
 }
 
 /// No grant beats a deny or ask rule, however much narrower it is.
-fn refuse_if_overruled(job: &Job<'_>, parts: &Parts, command: &str) -> Result<(), GenerateError> {
+fn refuse_if_overruled(job: &Job<'_>, parts: &Parts, command: &str) -> Result<(), HookError> {
     let input = Case::bash(command, Expect::Approve).input;
     let existing = calls::deciding_rule(
         job.setup,
         ToolCall {
-            name: "Bash",
+            name: BASH,
             input: &input,
         },
     );
-    let rules = existing.iter().map(|entry| (entry.decision, entry.text));
-    let mut rules = rules.chain(
-        parts
-            .rules
-            .iter()
-            .map(|(decision, rule)| (*decision, rule.as_str())),
-    );
-    let overrules = |(decision, text): &(Decision, &str)| {
-        let rule = crate::claude::client::permissions::Rule::parse(text);
-        *decision != Decision::Allow
-            && rule.is_ok_and(|rule| rule.names_tool("Bash") && rule.covers_command(command))
-    };
-    rules.find(overrules).map_or(Ok(()), |(_, rule)| {
-        Err(GenerateError::Unworkable(format!(
-            "the rule `{rule}` would overrule --allow for `{command}`; a guard takes --except for such a command"
-        )))
-    })
+    let existing = existing.iter().map(|entry| (entry.decision, entry.text));
+    let planned = parts
+        .rules
+        .iter()
+        .map(|(decision, rule)| (*decision, rule.as_str()));
+    for (decision, text) in existing.chain(planned) {
+        let covers = |rule: Rule<'_>| rule.names_tool(BASH) && rule.covers_command(command);
+        if decision != Decision::Allow && Rule::parse(text).is_ok_and(covers) {
+            return Err(HookError::Overruled {
+                rule: text.to_owned(),
+                command: command.to_owned(),
+            });
+        }
+    }
+    Ok(())
 }

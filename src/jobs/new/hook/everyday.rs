@@ -1,186 +1,246 @@
-//! The hooks that run through `claudegen hook ACTION`. Their manifests say which action, on what and with what.
+//! The hooks that call `claudegen hook ACTION`. A manifest says which, on what and with what.
 
 use serde::Deserialize;
-use serde_json::Value;
 
+use super::gate::{self, Held};
 use super::reading::Reading;
-use super::{OWN_FIELDS, Parts, Recipe, explain_strictness, is_strict, own_handler, samples};
-use crate::brief::Slots;
-use crate::claude::facts::field::Type;
-use crate::jobs::blueprints::{Blueprint, BlueprintError, Values};
-use crate::jobs::new::{Draft, GenerateError, Job, Question, Request};
+use super::work::Work;
+use super::{HookError, Parts, explain_strictness, is_own_field, is_strict, own_handler, samples};
+use crate::claude::facts::Event;
+use crate::claude::handler::MatcherGroup;
+use crate::jobs::blueprints::{Blueprint, BlueprintError, Everyday, Input, Values};
+use crate::jobs::new::fields::{COMMAND, TIMEOUT};
+use crate::jobs::new::{Draft, Flag, GenerateError, Job, Opt, Question};
 use crate::jobs::test::hook::file::Case;
+use crate::language::phrases::Phrases;
 use crate::program::shell;
 use crate::runtime::hook::FILE_PLACEHOLDER;
+use crate::survey::Survey;
 
-pub(super) const RECIPE: Recipe = Recipe {
-    words,
-    questions,
-    takes,
-    parts,
-};
-
-/// Seconds by which the client's timeout is put after the command's, so that an overrun is reported and not dropped.
+/// Seconds by which the client's timeout follows the command's, so that an overrun is reported.
 const GRACE: u64 = 10;
 
-/// The keys of the action's flags, and for each the question that asks for it.
-fn inputs(blueprint: &Blueprint) -> impl Iterator<Item = (&String, &String)> {
-    blueprint
-        .manifest
-        .hook
-        .needs
-        .iter()
-        .chain(&blueprint.manifest.hook.takes)
+fn flag_of(input: Input) -> Flag {
+    match input {
+        Input::Run => Opt::Run.into(),
+        Input::Before => Opt::Before.into(),
+        Input::Paths => Opt::Paths.into(),
+        Input::File => Opt::File.into(),
+        Input::Say => Opt::Say.into(),
+        Input::Command => COMMAND.into(),
+        Input::Timeout => TIMEOUT.into(),
+    }
 }
 
-fn words(request: &Request, slots: &Slots, blueprint: &Blueprint) -> String {
-    let said = Reading::of(request, slots, blueprint);
-    let [run, before, file, say] = ["run", "before", "file", "say"].map(|key| {
-        let is_taken = inputs(blueprint).any(|(known, _)| known == key);
-        if is_taken {
-            said.given(key).join(" ").to_lowercase()
+fn reading<'a>(job: &'a Job<'_>, action: Everyday) -> Reading<'a> {
+    Reading {
+        request: job.request,
+        slots: &job.slots,
+        action,
+        section: &job.blueprint.manifest.hook,
+    }
+}
+
+/// The words that name the hook.
+pub(super) fn words(reading: &Reading<'_>, blueprint: &str) -> String {
+    let said = |input| {
+        if reading.section.has(input) {
+            reading.given(input).join(" ").to_lowercase()
         } else {
             String::new()
         }
-    });
-    let run = Some(run.replace(FILE_PLACEHOLDER, ""))
-        .filter(|run| !run.is_empty())
-        .unwrap_or(said.chores.join(" "));
-    match blueprint.name.as_str() {
+    };
+    let mut run = said(Input::Run).replace(FILE_PLACEHOLDER, "");
+    if run.is_empty() {
+        let chores: Vec<_> = reading
+            .chores()
+            .open()
+            .into_iter()
+            .map(Phrases::name)
+            .collect();
+        run = chores.join(" ");
+    }
+    let before = said(Input::Before);
+    match reading.action {
         _ if !before.is_empty() => format!("{run} before {before}"),
-        name @ ("on-edit" | "before-stop") => format!("{run} {name}"),
-        name => format!("{name} {run} {file} {say}"),
+        Everyday::OnEdit | Everyday::BeforeStop => format!("{run} {blueprint}"),
+        _ => format!(
+            "{blueprint} {run} {} {}",
+            said(Input::File),
+            said(Input::Say)
+        ),
     }
 }
 
-fn takes(job: &Job<'_>, flag: &str) -> bool {
-    let key = if flag == "command" { "run" } else { flag };
-    let is_on_edit = job.blueprint.manifest.hook.action.as_deref() == Some("on-edit");
-    inputs(&job.blueprint).any(|(known, _)| known == key)
-        || (is_on_edit && flag == "whole-project")
-        || OWN_FIELDS.contains(&flag)
+pub(super) fn takes(job: &Job<'_>, action: Everyday, flag: Flag) -> bool {
+    let section = &job.blueprint.manifest.hook;
+    section.inputs().any(|(input, _)| flag_of(input) == flag)
+        || (flag == COMMAND.into() && section.has(Input::Run))
+        || (flag == Opt::WholeProject.into() && action == Everyday::OnEdit)
+        || is_own_field(flag)
 }
 
-fn questions(job: &Job<'_>) -> Vec<Question> {
-    let reading = Reading::of(job.request, &job.slots, &job.blueprint);
-    let ask = |(key, ask): (&String, &String)| {
-        let filled = reading.values(key, job.setup);
-        let required = filled.is_empty() && job.blueprint.manifest.hook.needs.contains_key(key);
-        let question = match (key.as_str(), &filled[..]) {
-            ("run", _) if job.request.answers.has("command") => return None,
-            ("paths", _) => Question::line(key, ask, filled.join(", "), Type::Globs),
-            (_, [] | [_]) => Question::line(key, ask, filled.concat(), Type::Strings),
-            _ => return None,
-        };
-        Some(if required {
-            question.required()
-        } else {
-            question
-        })
+/// Whether the text turns down the very work that the hook would do.
+pub(super) fn is_declined(job: &Job<'_>, action: Everyday) -> bool {
+    let is_chosen_by_text = job.request.blueprint.is_none();
+    is_chosen_by_text && (job.slots.is_declined || reading(job, action).turns_all_down())
+}
+
+/// The command lines that the hook runs, once they have passed the gate.
+fn admitted(job: &Job<'_>, reading: &Reading<'_>) -> Result<Vec<String>, Held> {
+    if !reading.section.has(Input::Run) {
+        return Ok(Vec::new());
+    }
+    let survey = Survey::of(job.setup);
+    let names = reading.section.events.keys();
+    let events: Vec<_> = names.filter_map(|name| Event::find(name)).collect();
+    let moment = gate::moment(reading.action, &events, &reading.given(Input::Before));
+    reading.proposal(&survey).admit(&moment, &survey)
+}
+
+pub(super) fn questions(job: &Job<'_>, action: Everyday) -> Vec<Question> {
+    let reading = reading(job, action);
+    let run = match admitted(job, &reading) {
+        Ok(run) => run,
+        Err(held) => return vec![held.question()],
     };
-    inputs(&job.blueprint).filter_map(ask).collect()
+    let mut questions = Vec::new();
+    for (input, ask) in reading.section.inputs() {
+        let filled = reading.values(input, &run);
+        let fits_a_line = filled.len() <= 1 || input == Input::Paths;
+        if fits_a_line && reading.typed(input).is_empty() {
+            let mut question = Question::line(flag_of(input), ask, filled.join(", "));
+            question.required = filled.is_empty() && reading.section.needs.contains_key(&input);
+            questions.push(question);
+        }
+    }
+    questions
 }
 
-fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
-    let (section, reading) = (
-        &job.blueprint.manifest.hook,
-        Reading::of(job.request, &job.slots, &job.blueprint),
-    );
-    let action = section.action.as_deref().unwrap_or_default();
-    let mut args = ["hook", action, "--name", job.name.as_str()]
-        .map(str::to_owned)
-        .to_vec();
-    let mut values = job.values.clone();
-    let start = args.len();
-    for (key, _) in inputs(&job.blueprint) {
-        let given = reading.values(key, job.setup);
-        if matches!(key.as_str(), "run" | "before") {
-            given
-                .iter()
-                .try_for_each(|command| check_command(key, command))?;
-        }
-        for file in given.iter().filter(|file| {
-            key == "file" && !job.setup.files.exists(&job.setup.places.root.join(file))
-        }) {
+pub(super) fn parts(
+    job: &Job<'_>,
+    action: Everyday,
+    draft: &mut Draft,
+) -> Result<Parts, GenerateError> {
+    let reading = reading(job, action);
+    let run = admitted(job, &reading).map_err(HookError::Held)?;
+    for command in Work::commands(&job.slots).turned_down() {
+        if reading.given(Input::Say).is_empty() && !run.contains(&command) {
             draft.warn(format!(
-                "there is no {file} here; Claude is shown it once there is"
+                "this hook neither runs nor stops `{command}`; a ban needs a hook of its own, \
+                 with --no-run"
             ));
         }
-        if !given.is_empty() && given != job.request.answers.all(key) {
-            draft.choices.extend(reading.choice(key, &given));
+    }
+    let mut flags = Vec::new();
+    let mut values = job.values.clone();
+    values.insert("sample".into(), "example.txt".into());
+    for (input, _) in reading.section.inputs() {
+        let given = reading.values(input, &run);
+        let Some(first) = given.first() else { continue };
+        vet(job, input, &given, draft)?;
+        if given != job.request.typed(flag_of(input)) {
+            tell_choice(input, &given, draft);
         }
-        values.extend(
-            given
-                .first()
-                .map(|first| (key.clone(), first.as_str().into())),
-        );
-        args.extend(
-            given
-                .into_iter()
-                .flat_map(|value| [format!("--{key}"), value]),
-        );
+        if input == Input::Paths {
+            values.insert("sample".into(), samples::path(first).into());
+        }
+        let name = flag_of(input).name();
+        values.insert(name.clone(), first.as_str().into());
+        for value in given {
+            flags.extend([format!("--{name}"), value]);
+        }
     }
-    if action == "context" && args.len() == start {
-        return Err(GenerateError::Unworkable(
-            "there is nothing to tell Claude; give --say, --file or --run".into(),
-        ));
+    if action == Everyday::Context && flags.is_empty() {
+        return Err(HookError::NothingToTell.into());
     }
-    let seconds = job
-        .values
-        .get("timeout")
-        .and_then(Value::as_u64)
-        .filter(|_| values.contains_key("run"));
-    args.extend(
-        seconds
-            .into_iter()
-            .flat_map(|seconds| ["--timeout".to_owned(), seconds.to_string()]),
-    );
-    let mut parts = Parts::default();
-    for (event, matcher) in &section.events {
-        let mut handler = own_handler(job, event, args.clone());
-        handler.extend(
-            seconds.map(|seconds| ("timeout".to_owned(), seconds.saturating_add(GRACE).into())),
-        );
-        parts.add_handler(event, matcher, handler);
+    let mut seconds = None;
+    if !run.is_empty()
+        && let Some(timeout) = job.values.get(TIMEOUT.key)
+    {
+        seconds = timeout.as_u64();
+        flags.extend(["--timeout".to_owned(), timeout.to_string()]);
     }
-    if section.events.contains_key("PreToolUse") {
+    let start = ["hook", action.as_str(), "--name", job.name.as_str()].map(str::to_owned);
+    let arguments = [start.to_vec(), flags].concat();
+
+    let mut parts = Parts {
+        cases: cases(&job.blueprint, &values)?,
+        ..Parts::default()
+    };
+    for (event, matcher) in &reading.section.events {
+        let event = event.parse().map_err(HookError::UnknownEvent)?;
+        let mut handler = own_handler(job, event, &arguments);
+        if let Some(seconds) = seconds {
+            handler = handler.with_timeout(seconds.saturating_add(GRACE));
+        }
+        parts
+            .groups
+            .push(MatcherGroup::new(event, matcher, handler));
+    }
+    if parts
+        .groups
+        .iter()
+        .any(|group| group.event == Event::PreToolUse)
+    {
         explain_strictness(job, draft);
     } else if is_strict(job) {
-        return Err(GenerateError::Unworkable(format!(
-            "a `{}` hook stops no call, so it can't fail closed",
-            job.blueprint.name
-        )));
+        let blueprint = job.blueprint.name.clone();
+        return Err(HookError::StopsNoCall { blueprint }.into());
     }
-    let sample = values
-        .get("paths")
-        .and_then(Value::as_str)
-        .map_or_else(|| "example.txt".to_owned(), samples::path);
-    values.insert("sample".into(), sample.into());
-    parts.cases = cases(&job.blueprint, &values)?;
     Ok(parts)
 }
 
-fn check_command(key: &str, command: &str) -> Result<(), GenerateError> {
-    match shell::parse(command) {
-        Ok(script) if !script.steps.is_empty() => Ok(()),
-        Ok(_) => Err(GenerateError::Unworkable(format!("--{key} is empty"))),
-        Err(error) => Err(GenerateError::Unworkable(format!(
-            "--{key} `{command}` can't be run: {error}"
-        ))),
+/// Refuses a command that no shell would take, and warns of a file that isn't there.
+fn vet(job: &Job<'_>, input: Input, values: &[String], draft: &mut Draft) -> Result<(), HookError> {
+    for value in values {
+        let flag = flag_of(input).name();
+        match input {
+            Input::Run | Input::Before => match shell::parse(value) {
+                Ok(script) if script.steps.is_empty() => {
+                    return Err(HookError::EmptyCommand { flag });
+                }
+                Ok(_) => {}
+                Err(source) => {
+                    let command = value.clone();
+                    return Err(HookError::BadCommand {
+                        flag,
+                        command,
+                        source,
+                    });
+                }
+            },
+            Input::File if !job.setup.files.exists(&job.setup.places.root.join(value)) => {
+                draft.warn(format!(
+                    "there is no {value} here; Claude is shown it once there is"
+                ));
+            }
+            _ => {}
+        }
     }
+    Ok(())
+}
+
+/// Tells the person of values that they didn't type as they stand.
+fn tell_choice(input: Input, values: &[String], draft: &mut Draft) {
+    let (lead, reverse) = match input {
+        Input::Run if values.concat().contains(FILE_PLACEHOLDER) => {
+            ("On the edited file it runs", "--run or --whole-project")
+        }
+        Input::Run => ("It runs", "--run"),
+        Input::Before => ("It holds back", "--before"),
+        Input::Paths => ("It covers", "--paths"),
+        Input::File => ("Claude is shown", "--file"),
+        Input::Say => ("Claude is told", "--say"),
+        Input::Command | Input::Timeout => return,
+    };
+    draft.decide(format!("{lead} `{}`.", values.join("`, `")), reverse);
 }
 
 /// The cases in a blueprint's manifest.
 pub(super) fn cases(blueprint: &Blueprint, values: &Values) -> Result<Vec<Case>, BlueprintError> {
-    let filled = blueprint
-        .manifest
-        .hook
-        .tests
-        .iter()
-        .filter_map(|shape| shape.fill(values));
-    filled
-        .map(|case| {
-            Case::deserialize(case).map_err(|error| blueprint.fault("tests", error.to_string()))
-        })
-        .collect()
+    let shapes = blueprint.manifest.hook.tests.iter();
+    let filled = shapes.filter_map(|shape| shape.fill(values));
+    let cases: Result<_, _> = filled.map(Case::deserialize).collect();
+    cases.map_err(|error| blueprint.fault("tests", error.to_string()))
 }

@@ -1,169 +1,156 @@
 //! A handler of the person's own, of any type and on any event.
 
-use serde_json::Value;
+use indexmap::IndexSet;
 
-use super::{
-    Parts, Recipe, everyday, explain_strictness, is_in_plugin, is_strict, samples, validate,
+use super::{HookError, Parts, everyday, explain_strictness, is_strict, samples, validate};
+use crate::claude::facts::field::Field;
+use crate::claude::facts::{Event, HandlerType, Kind, Scope, Subject};
+use crate::claude::handler::{Handler, MatcherGroup};
+use crate::jobs::blueprints::HookAction;
+use crate::jobs::new::fields::{
+    ALLOWED_ENV_VARS, ARGS, COMMAND, Fields, HEADERS, ON_FAILURE, PROMPT, SERVER_NAME, SHELL, TOOL,
+    TYPE, URL,
 };
-use crate::brief::Slots;
-use crate::claude::facts::events::{self, EVENTS, Subject};
-use crate::claude::facts::field::Type;
-use crate::claude::facts::{Kind, Scope, fields};
-use crate::jobs::blueprints::{Blueprint, Library, Values};
-use crate::jobs::new::draft::finished_fields;
-use crate::jobs::new::{Draft, Form, GenerateError, Job, Question, Request, Target};
+use crate::jobs::new::{Draft, Flag, Form, GenerateError, Job, Opt, Question, Request, Target};
+use crate::program::shell;
 
-pub(super) const RECIPE: Recipe = Recipe {
-    words,
-    questions,
-    takes,
-    parts,
-};
-
-/// Each type of handler by the field that gives it away, with the question that asks for that field.
-const TYPES: &[(&str, &str, &str)] = &[
-    ("command", "command", "Which command should run?"),
+/// The fields that each type of handler requires, with the question that asks for each.
+const REQUIRED: &[(HandlerType, &Field, &str)] = &[
+    (HandlerType::Command, COMMAND, "Which command should run?"),
     (
-        "url",
-        "http",
+        HandlerType::Http,
+        URL,
         "Which address should the event be posted to?",
     ),
-    ("server", "mcp_tool", "Which MCP server should be called?"),
-    ("tool", "mcp_tool", "Which of its tools?"),
-    ("prompt", "prompt", "What should the model be asked?"),
-    ("prompt", "agent", "What should the subagent be asked?"),
+    (
+        HandlerType::McpTool,
+        SERVER_NAME,
+        "Which MCP server should be called?",
+    ),
+    (HandlerType::McpTool, TOOL, "Which of its tools?"),
+    (
+        HandlerType::Prompt,
+        PROMPT,
+        "What should the model be asked?",
+    ),
+    (
+        HandlerType::Agent,
+        PROMPT,
+        "What should the subagent be asked?",
+    ),
 ];
 
-fn words(request: &Request, _: &Slots, blueprint: &Blueprint) -> String {
-    let answer = |flag| request.answers.last(flag);
-    let program = answer("command")
-        .and_then(|line| line.split_whitespace().next())
-        .map(crate::program::shell::program_name);
-    let what = program
-        .or(answer("tool"))
-        .or(answer("type"))
-        .or_else(|| answer("url").and(Some("http")));
-    answer("event").map_or_else(
-        || blueprint.name.clone(),
-        |event| format!("{event} {}", what.unwrap_or("prompt")),
-    )
+pub(super) fn words(request: &Request, blueprint: &str) -> String {
+    let Some(event) = &request.options.hook.event else {
+        return blueprint.to_owned();
+    };
+    let given = &request.fields;
+    let program = given
+        .text(COMMAND)
+        .and_then(|line| line.split_whitespace().next());
+    let named = program
+        .map(shell::program_name)
+        .or(given.text(TOOL))
+        .or(given.text(TYPE));
+    let implied = if given.has(URL) {
+        HandlerType::Http
+    } else {
+        HandlerType::Prompt
+    };
+    format!("{event} {}", named.unwrap_or(implied.name()))
 }
 
-fn takes(_: &Job<'_>, flag: &str) -> bool {
-    ["event", "matcher", "blocks", "passes", "strict"].contains(&flag)
-        || fields::HANDLER.iter().any(|field| field.flag() == flag)
+pub(super) fn takes(flag: Flag) -> bool {
+    matches!(
+        flag,
+        Flag::Field(_)
+            | Flag::Option(Opt::Event | Opt::Matcher | Opt::Blocks | Opt::Passes | Opt::Strict)
+    )
 }
 
 /// The events with their matchers: the one that was asked for, or else the blueprint's.
 fn places<'a>(job: &'a Job<'_>) -> Vec<(&'a str, &'a str)> {
-    let (answers, own) = (&job.request.answers, &job.blueprint.manifest.hook.events);
-    let own = own
-        .iter()
-        .map(|(event, matcher)| (event.as_str(), matcher.as_str()));
-    let places = answers
-        .last("event")
-        .map_or_else(|| own.collect(), |event| vec![(event, "")]);
-    places
-        .into_iter()
-        .map(|(event, matcher)| (event, answers.last("matcher").unwrap_or(matcher)))
+    let options = &job.request.options.hook;
+    let matcher = options.matcher.as_deref();
+    if let Some(event) = &options.event {
+        return vec![(event, matcher.unwrap_or_default())];
+    }
+    let own = job.blueprint.manifest.hook.events.iter();
+    own.map(|(event, own)| (event.as_str(), matcher.unwrap_or(own)))
         .collect()
 }
 
-fn handler_type(handler: &Values) -> &str {
-    let implied = || {
-        TYPES
-            .iter()
-            .find(|(key, ..)| handler.contains_key(*key))
-            .map_or("command", |(_, kind, _)| kind)
-    };
-    handler
-        .get("type")
-        .and_then(Value::as_str)
-        .unwrap_or_else(implied)
+/// The type that was given, or else the one whose field was.
+fn handler_type(handler: &Fields) -> HandlerType {
+    let implied = REQUIRED
+        .iter()
+        .find(|(kind, field, _)| match handler.text(TYPE) {
+            Some(given) => kind.name() == given,
+            None => handler.has(field),
+        });
+    implied.map_or(HandlerType::Command, |(kind, ..)| *kind)
 }
 
 /// A blueprint may write its whole entry as `settings`, and then needs nothing from here.
 fn is_all_settings(job: &Job<'_>) -> bool {
-    job.blueprint.manifest.settings.is_some() && job.fields().is_empty()
+    job.blueprint.manifest.settings.is_some() && job.fields.is_empty()
 }
 
-fn questions(job: &Job<'_>) -> Vec<Question> {
+pub(super) fn questions(job: &Job<'_>) -> Vec<Question> {
     if is_all_settings(job) {
         return Vec::new();
     }
-    let (handler, places, mut questions) = (job.fields(), places(job), Vec::new());
-    if places.is_empty() && handler.is_empty() && job.request.blueprint.is_none() {
-        questions.push(ask_blueprint(job));
-    }
-    if places.is_empty() {
-        let options = EVENTS
-            .iter()
-            .map(|event| (event.name.to_owned(), event.name.to_owned()))
+    let mut questions = Vec::new();
+    if places(job).is_empty() {
+        // With nothing to go on, it is easier to pick a kind of hook than to spell out a handler.
+        if job.fields.is_empty() && job.request.blueprint.is_none() {
+            return vec![ask_blueprint(job)];
+        }
+        let options = Event::names()
+            .map(|name| (name.to_owned(), name.to_owned()))
             .collect();
         let form = Form::Choice {
             options,
             default: 0,
         };
-        questions
-            .push(Question::new(Target::Flag("event".into()), "On which event?", form).required());
+        let target = Target::Flag(Opt::Event.into());
+        questions.push(Question::new(target, "On which event?", form).required());
     }
-    if job
-        .request
-        .answers
-        .last("event")
-        .and_then(events::find)
-        .is_some_and(|event| event.subject == Subject::Tool)
+    let event = job.request.options.hook.event.as_deref();
+    if event
+        .and_then(Event::find)
+        .is_some_and(|event| event.subject() == Subject::Tool)
     {
-        questions.push(
-            Question::line("matcher", "For which tools?", "", Type::Text)
-                .help("Such as Edit|Write; empty for all"),
-        );
+        let matcher = Question::line(Opt::Matcher, "For which tools?", "");
+        questions.push(matcher.help("Such as Edit|Write; empty for all"));
     }
-    let lacking = TYPES
-        .iter()
-        .filter(|(key, kind, _)| *kind == handler_type(&handler) && !handler.contains_key(*key));
-    questions
-        .extend(lacking.map(|(key, _, ask)| Question::line(key, ask, "", Type::Text).required()));
-    // With nothing to go on, the way forward is to say what kind of hook is meant, not to spell out a handler.
-    if questions
-        .first()
-        .is_some_and(|question| question.required && question.target == Target::Blueprint)
-    {
-        questions.truncate(1);
+    for &(kind, field, ask) in REQUIRED {
+        if kind == handler_type(&job.fields) && !job.fields.has(field) {
+            questions.push(Question::line(field, ask, "").required());
+        }
     }
     questions
 }
 
 fn ask_blueprint(job: &Job<'_>) -> Question {
-    let library = Library::of(Kind::Hook, job.setup);
-    let mut all: Vec<_> = library.usable().collect();
+    let mut all: Vec<_> = job.library.usable().collect();
     all.sort_by_key(|blueprint| {
-        (
-            blueprint.name != "guard",
-            blueprint.name == job.blueprint.name,
-        )
+        let is_guard = blueprint.manifest.hook.action == Some(HookAction::Guard);
+        (!is_guard, blueprint.name == job.blueprint.name)
     });
-    let options = all
-        .iter()
-        .map(|it| {
-            (
-                it.name.clone(),
-                format!("{:<16}{}", it.name, it.manifest.summary),
-            )
-        })
-        .collect();
-    Question::new(
-        Target::Blueprint,
-        "What should the hook do?",
-        Form::Choice {
-            options,
-            default: 0,
-        },
-    )
-    .required()
+    let mut options = Vec::new();
+    for blueprint in all {
+        let label = format!("{:<16}{}", blueprint.name, blueprint.manifest.summary);
+        options.push((blueprint.name.clone(), label));
+    }
+    let form = Form::Choice {
+        options,
+        default: 0,
+    };
+    Question::new(Target::Blueprint, "What should the hook do?", form).required()
 }
 
-fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
+pub(super) fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
     let mut parts = Parts {
         cases: everyday::cases(&job.blueprint, &job.values)?,
         ..Parts::default()
@@ -171,88 +158,46 @@ fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
     if is_all_settings(job) {
         return Ok(parts);
     }
-    let mut handler = job.fields();
-    handler.insert("type".into(), handler_type(&handler).to_owned().into());
+    let mut fields = job.fields.clone();
+    fields.set(TYPE, handler_type(&job.fields).name());
     if is_strict(job) {
-        handler.insert("onFailure".into(), "block".into());
+        fields.set(ON_FAILURE, "block");
         explain_strictness(job, draft);
     }
-    anchor_script(job, draft, &mut handler);
-    allow_variables(draft, &mut handler);
-    let handler = finished_fields(Kind::Hook, &handler)?;
+    anchor_script(job, draft, &mut fields);
+    allow_variables(draft, &mut fields);
+    let fields = fields.finished(Kind::Hook)?;
     for (event, matcher) in places(job) {
-        let event = validate::event(event)?;
-        validate::handler(event, matcher, &handler, job.scope)?;
+        let event = event.parse().map_err(HookError::UnknownEvent)?;
+        validate::handler(event, matcher, &fields, job.scope)?;
+        let cases = samples::cases(job, draft, event, matcher, &fields)?;
+        parts.cases.extend(cases);
+        let handler = Handler::from_fields(fields.values().clone());
         parts
-            .cases
-            .extend(samples::cases(job, draft, event, matcher, &handler)?);
-        parts.add_handler(event.name, matcher, handler.clone());
+            .groups
+            .push(MatcherGroup::new(event, matcher, handler));
     }
     Ok(parts)
 }
 
 /// A hook runs wherever Claude has `cd`ed to, where a relative path to its script leads nowhere.
-fn anchor_script(job: &Job<'_>, draft: &mut Draft, handler: &mut Values) {
-    let folder = if is_in_plugin(job) {
+fn anchor_script(job: &Job<'_>, draft: &mut Draft, handler: &mut Fields) {
+    let Some(command) = job.fields.text(COMMAND) else {
+        return;
+    };
+    let folder = if job.is_in_plugin() {
         "${CLAUDE_PLUGIN_ROOT}"
     } else {
         "${CLAUDE_PROJECT_DIR}"
     };
-    let is_script = |word: &str, is_program: bool| {
-        let is_plain = word
-            .chars()
-            .all(|c| c.is_alphanumeric() || "._-/".contains(c))
-            && !word.starts_with(['/', '-']);
-        let exists = job.scope != Scope::User && job.setup.places.root.join(word).is_file();
-        is_plain
-            && if is_program {
-                word.contains('/')
-            } else {
-                exists
-            }
-    };
-    let Some(command) = handler
-        .get("command")
-        .and_then(Value::as_str)
-        .map(str::to_owned)
-    else {
-        return;
-    };
-    let anchored = |folder: &str, word: &str| format!("{folder}/{}", word.trim_start_matches("./"));
     let before = handler.clone();
-    match handler.get_mut("args").and_then(Value::as_array_mut) {
-        Some(args) => {
-            if let Some(Value::String(first)) = args
-                .first_mut()
-                .filter(|it| it.as_str().is_some_and(|it| is_script(it, false)))
-            {
-                *first = anchored(folder, first);
-            }
-            handler.extend(
-                is_script(&command, true)
-                    .then(|| ("command".to_owned(), anchored(folder, &command).into())),
-            );
-        }
-        None if before
-            .get("shell")
-            .is_some_and(|shell| shell == "powershell") => {}
-        None => {
-            let word = |(index, word): (usize, &str)| match index < 2 && is_script(word, index == 0)
-            {
-                true => anchored(&format!("\"{folder}\""), word),
-                false => word.to_owned(),
-            };
-            handler.insert(
-                "command".into(),
-                command
-                    .split(' ')
-                    .enumerate()
-                    .map(word)
-                    .collect::<Vec<_>>()
-                    .join(" ")
-                    .into(),
-            );
-        }
+    if handler.has(ARGS) {
+        let words = anchored(job, folder, [vec![command], before.list(ARGS)].concat());
+        handler.set(COMMAND, words[0].as_str());
+        handler.set(ARGS, &words[1..]);
+    } else if handler.text(SHELL) != Some("powershell") {
+        let words = anchored(job, &format!("\"{folder}\""), command.split(' ').collect());
+        handler.set(COMMAND, words.join(" "));
     }
     if *handler != before {
         draft.decide(
@@ -262,31 +207,47 @@ fn anchor_script(job: &Job<'_>, draft: &mut Draft, handler: &mut Values) {
     }
 }
 
+/// The words, with `folder` before a script that is the program or its first argument.
+fn anchored(job: &Job<'_>, folder: &str, words: Vec<&str>) -> Vec<String> {
+    let anchor = |(index, word): (usize, &str)| {
+        let is_relative = !word.starts_with(['/', '-'])
+            && word
+                .chars()
+                .all(|c| c.is_alphanumeric() || "._-/".contains(c));
+        let is_script = match index {
+            0 => word.contains('/'),
+            1 => job.scope != Scope::User && job.setup.places.root.join(word).is_file(),
+            _ => false,
+        };
+        if is_relative && is_script {
+            format!("{folder}/{}", word.trim_start_matches("./"))
+        } else {
+            word.to_owned()
+        }
+    };
+    words.into_iter().enumerate().map(anchor).collect()
+}
+
 /// The client sends a variable in a header as empty text unless it is listed.
-fn allow_variables(draft: &mut Draft, handler: &mut Values) {
-    let headers = handler
-        .get("headers")
-        .and_then(Value::as_object)
-        .into_iter()
-        .flat_map(|headers| headers.values());
-    let uses = headers
-        .filter_map(Value::as_str)
-        .flat_map(|value| value.split('$').skip(1));
-    let names = uses.filter_map(|rest| {
-        rest.trim_start_matches('{')
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .next()
-    });
-    let names: indexmap::IndexSet<_> = names
-        .filter(|name| !name.is_empty())
-        .map(str::to_owned)
-        .collect();
-    if !names.is_empty() && !handler.contains_key("allowedEnvVars") {
+fn allow_variables(draft: &mut Draft, handler: &mut Fields) {
+    let mut names = IndexSet::new();
+    for (_, value) in handler.pairs(HEADERS) {
+        for rest in value.split('$').skip(1) {
+            let chars = rest.trim_start_matches('{').chars();
+            let name: String = chars
+                .take_while(|&c| c.is_alphanumeric() || c == '_')
+                .collect();
+            if !name.is_empty() {
+                names.insert(name);
+            }
+        }
+    }
+    if !names.is_empty() && !handler.has(ALLOWED_ENV_VARS) {
         let names = Vec::from_iter(names);
         draft.decide(
             format!("The headers may read {}.", names.join(" and ")),
             "--allowed-env-vars",
         );
-        handler.insert("allowedEnvVars".into(), names.into());
+        handler.set(ALLOWED_ENV_VARS, names);
     }
 }

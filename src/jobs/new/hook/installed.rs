@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use super::{Parts, guard, missing_notice};
+use super::{Parts, guard};
 use crate::change::plan::{Edit, Plan, Thing};
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::hooks::{Group, Source};
 use crate::claude::client::permissions;
 use crate::claude::facts::Kind;
+use crate::claude::handler::MatcherGroup;
 use crate::claude::project::Setup;
 use crate::format::json::JsonEdit;
 use crate::format::markdown::Entry;
@@ -64,13 +65,16 @@ pub(super) fn removal(thing: &Thing, setup: &Setup, kept: &Parts) -> Plan {
         }
     };
     for (group, _) in &named {
-        let entry = (group.member.key.clone(), group.node.to_json());
-        if !kept.groups.contains(&entry) {
-            remove(["hooks", &entry.0], entry.1);
+        let location = ["hooks", group.member.key.as_str()];
+        let entry = group.node.to_json();
+        let is_same = |kept: &MatcherGroup| kept.location() == location && kept.to_json() == entry;
+        if !kept.groups.iter().any(is_same) {
+            remove(location, entry);
         }
     }
     if !named.is_empty() && others.is_empty() && kept.groups.is_empty() {
-        remove(["hooks", "SessionStart"], missing_notice());
+        let notice = MatcherGroup::missing_notice();
+        remove(notice.location(), notice.to_json());
     }
     let Some(policy) = named.iter().find_map(|(_, args)| policy(args)) else {
         return plan;

@@ -1,32 +1,41 @@
 //! Adding a hook: its handlers, the permission rules that back it, and its tests.
 //!
-//! A recipe says what a hook is made of. Putting that into a scope, and finding it there again, is the same for all.
+//! The manifest's action says what a hook is made of. Putting that into a scope, and finding it
+//! there again, is the same for all.
 
 mod allow;
-mod commands;
+mod edited_file;
+mod error;
 mod everyday;
+mod gate;
 mod general;
 mod guard;
 pub mod installed;
-pub(super) mod options;
 mod reading;
 mod samples;
 mod validate;
+mod work;
 
-use serde_json::{Value, json};
+pub use error::HookError;
+use gate::{Proposal, Source};
+pub(super) use guard::bans;
+use reading::Reading;
 
-use super::{Draft, GenerateError, Generator, Job, Question, Request, memory};
-use crate::brief::{self, Slots};
+use super::fields::{COMMAND, ON_FAILURE, STATUS_MESSAGE, TIMEOUT};
+use super::{Draft, Flag, GenerateError, Generator, Job, Opt, Question, Request, memory};
+use crate::brief::Slots;
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::permissions;
-use crate::claude::facts::{Kind, Scope};
-use crate::claude::project::Layout;
+use crate::claude::facts::{Event, Kind, Scope};
+use crate::claude::handler::{Handler, MatcherGroup};
 use crate::format::json::JsonEdit;
 use crate::format::name::Name;
-use crate::format::terminal;
-use crate::jobs::blueprints::{Blueprint, Values};
+use crate::format::{frontmatter, terminal};
+use crate::jobs::blueprints::{Blueprint, HookAction};
 use crate::jobs::test::hook::file::{self, Case};
-use crate::runtime::hook::{self, MISSING_NOTICE};
+use crate::runtime::guard::Ban;
+use crate::runtime::hook;
+use crate::survey::Survey;
 use crate::system::state;
 
 pub(super) const GENERATOR: Generator = Generator { questions, write };
@@ -37,228 +46,247 @@ const NAME_BYTES: usize = 40;
 /// What a hook is made of.
 #[derive(Debug, Default)]
 struct Parts {
-    /// Each `{matcher, hooks}` entry, with its event.
-    groups: Vec<(String, Value)>,
+    groups: Vec<MatcherGroup>,
     rules: Vec<(Decision, String)>,
     memory_line: Option<String>,
     cases: Vec<Case>,
 }
 
-impl Parts {
-    fn add_handler(&mut self, event: &str, matcher: &str, handler: Values) {
-        self.groups
-            .push((event.to_owned(), group(matcher, handler.into())));
-    }
-}
-
-struct Recipe {
-    /// The words that name the hook.
-    words: fn(&Request, &Slots, &Blueprint) -> String,
-    questions: fn(&Job<'_>) -> Vec<Question>,
-    /// Whether a flag means anything to it.
-    takes: fn(&Job<'_>, &str) -> bool,
-    parts: fn(&Job<'_>, &mut Draft) -> Result<Parts, GenerateError>,
-}
-
-fn recipe(blueprint: &Blueprint) -> Recipe {
-    match blueprint.name.as_str() {
-        _ if blueprint.manifest.hook.action.is_some() => everyday::RECIPE,
-        "guard" => guard::RECIPE,
-        "allow" => allow::RECIPE,
-        _ => general::RECIPE,
-    }
-}
-
 /// Different hooks get different names, also when what sets them apart can't be spelt in one.
-pub(super) fn name(request: &Request, slots: &Slots, blueprint: &Blueprint) -> Option<Name> {
-    let words = (recipe(blueprint).words)(request, slots, blueprint);
+pub(super) fn name(
+    request: &Request,
+    slots: &Slots,
+    bans: &[Ban],
+    blueprint: &Blueprint,
+) -> Option<Name> {
+    let section = &blueprint.manifest.hook;
+    let words = match section.action {
+        Some(HookAction::Guard) => guard::words(bans),
+        Some(HookAction::Allow) => allow::words(request, bans),
+        Some(HookAction::Everyday(action)) => {
+            let reading = Reading {
+                request,
+                slots,
+                action,
+                section,
+            };
+            everyday::words(&reading, &blueprint.name)
+        }
+        None => general::words(request, &blueprint.name),
+    };
     let name = Name::from_words(&words)?;
     if words.is_ascii() && name.as_str().len() <= NAME_BYTES {
         return Some(name);
     }
-    let start = name
-        .as_str()
-        .get(..NAME_BYTES)
-        .and_then(|start| Some(start.rsplit_once('-')?.0));
+    let start = name.as_str().get(..NAME_BYTES);
+    let start = start.and_then(|start| Some(start.rsplit_once('-')?.0));
+    let fingerprint = state::fingerprint(words.as_bytes());
     Some(Name::joined(
         start.unwrap_or(name.as_str()),
-        &state::fingerprint(words.as_bytes())[..6],
+        &fingerprint[..6],
     ))
 }
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
-    let mut questions = (recipe(&job.blueprint).questions)(job);
+    let mut questions = match job.blueprint.manifest.hook.action {
+        Some(HookAction::Everyday(action)) if everyday::is_declined(job, action) => {
+            return Vec::new();
+        }
+        Some(HookAction::Guard) => guard::questions(job),
+        Some(HookAction::Allow) => allow::questions(job),
+        Some(HookAction::Everyday(action)) => everyday::questions(job, action),
+        None => general::questions(job),
+    };
     questions.push(job.ask_scope());
     questions
 }
 
+/// Whether a flag means anything to this hook.
+fn takes(job: &Job<'_>, flag: Flag) -> bool {
+    match job.blueprint.manifest.hook.action {
+        _ if job.blueprint.asks(&flag.name()) => true,
+        Some(HookAction::Guard) => guard::takes(flag),
+        Some(HookAction::Allow) => allow::takes(job, flag),
+        Some(HookAction::Everyday(action)) => everyday::takes(job, action, flag),
+        None => general::takes(flag),
+    }
+}
+
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
-    let recipe = recipe(&job.blueprint);
-    let is_its_question = |flag: &str| {
-        job.blueprint
-            .manifest
-            .questions
-            .iter()
-            .any(|question| question.key == flag)
+    if let Some(flag) = job.request.given().find(|flag| !takes(job, *flag)) {
+        let blueprint = job.blueprint.name.clone();
+        return Err(HookError::IdleFlag {
+            flag: flag.name(),
+            blueprint,
+        }
+        .into());
+    }
+    let parts = match job.blueprint.manifest.hook.action {
+        Some(HookAction::Everyday(action)) if everyday::is_declined(job, action) => {
+            return Err(HookError::Declined.into());
+        }
+        Some(HookAction::Guard) => guard::parts(job, draft)?,
+        Some(HookAction::Allow) => allow::parts(job, draft)?,
+        Some(HookAction::Everyday(action)) => everyday::parts(job, action, draft)?,
+        None => general::parts(job, draft)?,
     };
-    if let Some((flag, _)) = job
-        .request
-        .answers
-        .iter()
-        .find(|(it, _)| !(recipe.takes)(job, it) && !is_its_question(it))
-    {
-        return Err(GenerateError::Unworkable(format!(
-            "--{flag} does nothing for a `{}` hook",
-            job.blueprint.name
-        )));
-    }
-    if job.slots.is_declined
-        && job.blueprint.manifest.hook.action.is_some()
-        && job.request.blueprint.is_none()
-    {
-        let advice = "`claudegen remove NAME` takes out a hook that does it, and `claudegen new memory` tells Claude not to";
-        return Err(GenerateError::Unworkable(format!(
-            "the text asks for this not to happen, so no hook fits; {advice}"
-        )));
-    }
-    let parts = (recipe.parts)(job, draft)?;
+    admit_text_as_command(job, &parts)?;
     warn_of_other_hooks(job, draft);
-    let places = &job.setup.places;
+    install(job, &parts, draft)?;
+    draft.replaced = installed::removal(&draft.thing, job.setup, &parts);
+    Ok(())
+}
+
+fn install(job: &Job<'_>, parts: &Parts, draft: &mut Draft) -> Result<(), GenerateError> {
     let settings = job.file()?;
-    for (event, group) in &parts.groups {
-        draft.plan.edit_json(
-            &settings,
-            JsonEdit::append(&["hooks", event], group.clone()),
-        );
+    let mut groups = parts.groups.clone();
+    if groups.iter().any(MatcherGroup::calls_claudegen) {
+        groups.push(MatcherGroup::missing_notice());
+        if let Some(warning) = hook::path_warning() {
+            draft.warn(warning);
+        }
     }
-    if parts
-        .groups
-        .iter()
-        .any(|(_, group)| group["hooks"][0]["command"] == "claudegen")
-    {
-        draft.plan.edit_json(
-            &settings,
-            JsonEdit::append(&["hooks", "SessionStart"], missing_notice()),
-        );
-        draft
-            .warnings
-            .extend(hook::path_warning().map(str::to_owned));
+    for group in groups {
+        let edit = JsonEdit::append(&group.location(), group.to_json());
+        draft.plan.edit_json(&settings, edit);
     }
     for (decision, rule) in &parts.rules {
-        draft.plan.edit_json(
-            &settings,
-            JsonEdit::append(
-                &["permissions", permissions::list_of(*decision)],
-                rule.as_str(),
-            ),
-        );
+        let list = ["permissions", permissions::list_of(*decision)];
+        draft
+            .plan
+            .edit_json(&settings, JsonEdit::append(&list, rule.as_str()));
     }
     if let Some(line) = &parts.memory_line {
-        memory::add_line(
-            &mut draft.plan,
-            job.setup,
-            job.scope,
-            line,
-            Some(guard::HEADING),
-        )?;
+        let heading = Some(guard::HEADING);
+        memory::add_line(&mut draft.plan, job.setup, job.scope, line, heading)?;
     }
     if !parts.cases.is_empty() {
-        draft.plan.create(
-            places.tests_of(Kind::Hook, job.name.as_str(), job.scope)?,
-            file::render(&parts.cases),
-        );
+        let places = &job.setup.places;
+        let tests = places.tests_of(Kind::Hook, job.name.as_str(), job.scope)?;
+        draft.plan.create(tests, file::render(&parts.cases));
         draft.then(
             "To replay its tests against your settings",
             Some(format!("claudegen test {}", job.name)),
         );
     }
-    if job.scope == Scope::Project && !is_in_plugin(job) {
+    if job.scope == Scope::Project && !job.is_in_plugin() {
         draft.then(
             "Start Claude Code in the project's root: from a subfolder it skips shared settings.",
             None,
         );
     }
-    draft.replaced = installed::removal(&draft.thing, job.setup, &parts);
     Ok(())
 }
 
-/// One hook has one moment, so an instruction for another would be lost without a word.
+/// A blueprint can put the whole text where a command goes, and then the text must pass the gate.
+fn admit_text_as_command(job: &Job<'_>, parts: &Parts) -> Result<(), HookError> {
+    let text = job.text();
+    let is_typed = job.request.fields.text(COMMAND) == Some(text)
+        || job.request.options.hook.run.iter().any(|line| line == text);
+    if text.is_empty() || is_typed {
+        return Ok(());
+    }
+    for group in parts.groups.iter().chain(&groups_in_settings(job)) {
+        if group.handlers.iter().any(|it| gate::runs_text(it, text)) {
+            // A text that is a harmless command from end to end has no clause to negate it.
+            let proposal = Proposal::new(vec![text.to_owned()], Source::Text { is_ordered: true });
+            let moment = format!("on each {}", group.event);
+            proposal
+                .admit(&moment, &Survey::of(job.setup))
+                .map_err(HookError::Held)?;
+        }
+    }
+    Ok(())
+}
+
+/// The entries that the blueprint writes through its `settings`.
+fn groups_in_settings(job: &Job<'_>) -> Vec<MatcherGroup> {
+    let shape = job.blueprint.manifest.settings.as_ref();
+    let settings = shape
+        .and_then(|shape| shape.fill(&job.values))
+        .unwrap_or_default();
+    let mut groups = Vec::new();
+    for &event in Event::ALL {
+        let entries = settings["hooks"][event.name()]
+            .as_array()
+            .into_iter()
+            .flatten();
+        groups.extend(entries.map(|entry| MatcherGroup::from_json(event, entry)));
+    }
+    groups
+}
+
+/// One hook has one moment, so an instruction for another would be lost in silence.
 fn warn_of_other_hooks(job: &Job<'_>, draft: &mut Draft) {
-    let parts = job
-        .request
-        .text
-        .iter()
-        .flat_map(|text| brief::classify(text).parts)
-        .map(|part| part.text);
-    // What follows a ban is taken for its reason, even when it is the next instruction.
-    let is_another = |text: &String| {
-        let slots = Slots::of(text);
+    let Some(text) = &job.request.text else {
+        return;
+    };
+    let is_another = |slots: &Slots| {
         (slots.moment.is_some() || !slots.policies.is_empty()) && slots.moment != job.slots.moment
     };
-    if let Some(text) = parts.chain(job.slots.reason.clone()).find(is_another) {
-        draft.warn(format!(
-            "this part is not enforced, and needs a hook of its own: {}",
-            terminal::excerpt(&text, 80)
-        ));
+    let part = text.parts.iter().find(|it| is_another(&it.decision.slots));
+    let other = match (part, &job.slots.reason) {
+        (Some(part), _) => &part.text,
+        // What follows a ban is taken for its reason, even when it is the next instruction.
+        (None, Some(reason)) if is_another(&Slots::of(reason)) => reason,
+        _ => return,
+    };
+    draft.warn(format!(
+        "this part is not enforced, and needs a hook of its own: {}",
+        terminal::excerpt(other, 80)
+    ));
+}
+
+/// The paths in what was typed for a flag, which may list several with commas.
+fn split_paths(typed: &[String]) -> Vec<String> {
+    let lists = typed.iter();
+    lists
+        .flat_map(|list| frontmatter::split_list(list, |c| c == ','))
+        .collect()
+}
+
+/// Whether a flag suits every handler that calls claudegen.
+fn is_own_field(flag: Flag) -> bool {
+    flag == Opt::Strict.into()
+        || [TIMEOUT, STATUS_MESSAGE, ON_FAILURE]
+            .map(Flag::Field)
+            .contains(&flag)
+}
+
+/// A handler that calls claudegen, with the fields that the person set.
+fn own_handler(job: &Job<'_>, event: Event, arguments: &[String]) -> Handler {
+    let handler = lenient_handler(job, arguments);
+    if is_strict(job) && event == Event::PreToolUse {
+        return handler.failing_closed();
     }
+    handler
 }
 
-fn is_in_plugin(job: &Job<'_>) -> bool {
-    job.scope == Scope::Project && job.setup.places.layout == Layout::Plugin
-}
-
-fn group(matcher: &str, handler: Value) -> Value {
-    if matcher.is_empty() {
-        json!({"hooks": [handler]})
-    } else {
-        json!({"matcher": matcher, "hooks": [handler]})
+/// Likewise, for one whose failure must never block.
+fn lenient_handler(job: &Job<'_>, arguments: &[String]) -> Handler {
+    let mut handler = Handler::own(arguments);
+    if let Some(seconds) = job.fields.number(TIMEOUT) {
+        handler = handler.with_timeout(seconds);
     }
-}
-
-/// The one entry that all hooks which call claudegen share.
-fn missing_notice() -> Value {
-    group(
-        "startup",
-        json!({"type": "command", "command": MISSING_NOTICE}),
-    )
-}
-
-/// The handler fields that suit a hook which calls claudegen.
-const OWN_FIELDS: &[&str] = &["timeout", "status-message", "on-failure", "strict"];
-
-/// An exec-form handler that calls claudegen, with the fields that the person set.
-fn own_handler(job: &Job<'_>, event: &str, args: Vec<String>) -> Values {
-    let mut handler = Values::from_iter(
-        [
-            ("type", json!("command")),
-            ("command", json!("claudegen")),
-            ("args", json!(args)),
-        ]
-        .map(|(key, value)| (key.to_owned(), value)),
-    );
-    handler.extend(
-        job.fields()
-            .into_iter()
-            .filter(|(key, _)| key == "timeout" || key == "statusMessage"),
-    );
-    handler.extend(
-        (is_strict(job) && event == "PreToolUse").then(|| ("onFailure".to_owned(), json!("block"))),
-    );
+    if let Some(message) = job.fields.text(STATUS_MESSAGE) {
+        handler = handler.with_status_message(message);
+    }
     handler
 }
 
 fn is_strict(job: &Job<'_>) -> bool {
-    job.is_on("strict") || job.request.answers.last("on-failure") == Some("block")
+    job.request.options.hook.strict == Some(true)
+        || job.request.fields.text(ON_FAILURE) == Some("block")
 }
 
 /// Says what `--strict` needs, or what going without it means.
 fn explain_strictness(job: &Job<'_>, draft: &mut Draft) {
     if is_strict(job) {
         draft.warn(
-            "failing closed needs Claude Code 2.1.295 or later; it then blocks every call that this hook covers \
-             for anyone who lacks its program",
+            "failing closed needs Claude Code 2.1.295 or later; it then blocks every call that \
+             this hook covers for anyone who lacks its program",
         );
-    } else if !job.request.answers.has("strict") {
+    } else if job.request.options.hook.strict.is_none() {
         draft.decide(
             "If claudegen is missing or fails, the person is told and the call goes ahead.",
             "--strict",

@@ -1,238 +1,208 @@
 //! What an everyday hook runs and is about: from flags, else from the text, else from the project.
 
-use super::commands;
+use super::edited_file;
+use super::gate::{Proposal, Source};
+use super::work::Work;
 use crate::brief::Slots;
-use crate::claude::project::Setup;
-use crate::format::frontmatter;
-use crate::jobs::blueprints::Blueprint;
-use crate::jobs::new::{Choice, Request};
-use crate::runtime::hook::FILE_PLACEHOLDER;
-
-/// Facts that people want Claude told, and the commands that print them.
-const FACTS: &[(&[&str], &str)] = &[
-    (&["branch", "分支"], "git branch --show-current"),
-    (
-        &["recent commits", "last commits", "latest commits"],
-        "git log --oneline -10",
-    ),
-    (
-        &[
-            "the date",
-            "s date",
-            "current date",
-            "current time",
-            "the time",
-            "日期",
-        ],
-        "date",
-    ),
-];
-
-/// After one of these comes something to say. A command in it is only mentioned, and must not be run.
-#[rustfmt::skip]
-const REMINDERS: &[&str] = &[
-    "remind claude", "remind yourself", "remind it", "remind", "tell claude that", "tell claude to", "tell it that", "提醒",
-];
+use crate::jobs::blueprints::{Everyday, HookSection, Input};
+use crate::jobs::new::Request;
+use crate::jobs::new::fields::COMMAND;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::{Chore, Fact, LeadIn, Signal};
+use crate::survey::Survey;
 
 pub(super) struct Reading<'a> {
-    request: &'a Request,
-    slots: &'a Slots,
-    action: &'a str,
-    /// The request's text in ASCII lower case, which keeps its offsets.
-    lower: String,
-    /// The work that the text names without its command, if the hook needs one.
-    pub chores: Vec<&'static str>,
+    pub request: &'a Request,
+    pub slots: &'a Slots,
+    pub action: Everyday,
+    pub section: &'a HookSection,
 }
 
-impl<'a> Reading<'a> {
-    pub fn of(request: &'a Request, slots: &'a Slots, blueprint: &'a Blueprint) -> Self {
-        let (section, lower) = (
-            &blueprint.manifest.hook,
-            request
-                .text
-                .as_deref()
-                .unwrap_or_default()
-                .to_ascii_lowercase(),
-        );
-        let work = slots
-            .gated_command
-            .as_ref()
-            .map_or_else(|| lower.clone(), |gated| lower.replace(gated, ""));
-        let chores = if section.needs.contains_key("run") {
-            commands::chores(&work)
-        } else {
-            Vec::new()
-        };
-        Self {
-            request,
-            slots,
-            action: section.action.as_deref().unwrap_or_default(),
-            lower,
-            chores,
+impl Reading<'_> {
+    /// What the flags give for one input.
+    pub fn typed(&self, input: Input) -> Vec<String> {
+        let options = &self.request.options.hook;
+        let command = self.request.fields.text(COMMAND).map(str::to_owned);
+        match input {
+            Input::Run => options.run.iter().cloned().chain(command).collect(),
+            Input::Command => Vec::from_iter(command),
+            Input::Before => options.before.clone(),
+            Input::Paths => super::split_paths(&options.paths),
+            Input::File => options.files.clone(),
+            Input::Say => options.say.clone(),
+            // It is a field of the handler too, and is handed on from there.
+            Input::Timeout => Vec::new(),
         }
     }
 
-    /// What the flags, or else the text, give for one flag of the action.
-    pub fn given(&self, key: &str) -> Vec<String> {
-        let answers = &self.request.answers;
-        let typed = match key {
-            "run" => [answers.all("run"), answers.all("command")].concat(),
-            "paths" => answers
-                .all(key)
-                .iter()
-                .flat_map(|list| frontmatter::split_list(list, |c| c == ','))
-                .collect(),
-            _ => answers.all(key).to_vec(),
-        };
-        match self.action {
-            _ if !typed.is_empty() => typed,
-            "context"
-                if ["run", "command", "file", "say"]
-                    .iter()
-                    .any(|flag| answers.has(flag)) =>
-            {
-                Vec::new()
-            }
-            "context" => self.context(key),
-            _ => self.mentioned(key),
+    /// What the flags, or else the text, give for one input.
+    pub fn given(&self, input: Input) -> Vec<String> {
+        let typed = self.typed(input);
+        if !typed.is_empty() {
+            return typed;
         }
+        if self.action != Everyday::Context {
+            return self.mentioned(input);
+        }
+        let inputs = [Input::Run, Input::File, Input::Say];
+        if inputs
+            .into_iter()
+            .any(|input| !self.typed(input).is_empty())
+        {
+            return Vec::new();
+        }
+        self.context(input)
     }
 
-    fn mentioned(&self, key: &str) -> Vec<String> {
-        let Slots {
-            commands,
-            gated_command,
-            globs,
-            paths,
-            ..
-        } = self.slots;
+    fn mentioned(&self, input: Input) -> Vec<String> {
+        let slots = self.slots;
         let is_apart = |path: &&String| {
-            !commands
-                .iter()
-                .any(|command| command.contains(path.trim_start_matches("**/")))
+            let path = path.trim_start_matches("**/");
+            !slots.commands.iter().any(|command| command.contains(path))
         };
-        match key {
-            "run" => commands.clone(),
-            "before" => gated_command.iter().cloned().collect(),
-            "paths" => globs.iter().filter(is_apart).cloned().collect(),
-            "file" => paths.iter().filter(is_apart).cloned().collect(),
-            _ => Vec::new(),
+        match input {
+            Input::Run => Work::commands(slots).open(),
+            Input::Before => slots.gated_command.iter().cloned().collect(),
+            Input::Paths => slots.globs.iter().filter(is_apart).cloned().collect(),
+            Input::File => slots.paths.iter().filter(is_apart).cloned().collect(),
+            Input::Say | Input::Command | Input::Timeout => Vec::new(),
         }
     }
 
-    /// A reminder is all that such a text asks for. One that names nothing to show is itself what to say.
-    fn context(&self, key: &str) -> Vec<String> {
-        let (mut run, file) = (self.mentioned("run"), self.mentioned("file"));
+    /// A text with a reminder asks for nothing else. One that names nothing to show is itself what
+    /// to say.
+    fn context(&self, input: Input) -> Vec<String> {
+        let text = self.request.said();
+        let mut run = self.mentioned(Input::Run);
         if run.is_empty() {
-            let named = FACTS
-                .iter()
-                .filter(|(words, _)| words.iter().any(|word| self.lower.contains(word)));
-            run.extend(named.map(|(_, command)| (*command).to_owned()));
+            let facts = self.facts().open().into_iter();
+            run.extend(facts.map(|fact| command_showing(fact).to_owned()));
         }
-        let say = self.reminder().or_else(|| {
-            self.request
-                .text
-                .clone()
-                .filter(|_| run.is_empty() && file.is_empty())
-        });
-        match (key, say) {
-            ("say", Some(say)) => vec![say],
-            ("run", None) => run,
-            ("file", None) => file,
+        let files = self.mentioned(Input::File);
+        let say = match reminder(text, &self.slots.commands) {
+            None if run.is_empty() && files.is_empty() && !text.is_empty() => Some(text),
+            reminder => reminder,
+        };
+        match (input, say) {
+            (Input::Say, Some(say)) => vec![say.to_owned()],
+            (Input::Run, None) => run,
+            (Input::File, None) => files,
             _ => Vec::new(),
         }
     }
 
-    /// The values of one flag of the action, ready to be written.
-    pub fn values(&self, key: &str, setup: &Setup) -> Vec<String> {
-        let given = self.given(key);
-        match key {
-            "run" if self.action != "context" => {
-                let own = || {
-                    self.chores
-                        .iter()
-                        .map(|chore| commands::for_chore(chore, setup))
-                        .collect::<Option<_>>()
-                };
-                let mut lines = if given.is_empty() {
-                    own().unwrap_or_default()
-                } else {
-                    given
-                };
-                if self.action == "on-edit"
-                    && self.request.answers.switch("whole-project") != Some(true)
-                {
-                    lines = lines
-                        .iter()
-                        .map(|line| commands::on_edited_file(line, setup))
-                        .collect();
-                }
-                (!lines.is_empty())
-                    .then(|| lines.join(" && "))
-                    .into_iter()
-                    .collect()
+    /// The facts that the text wants shown, if the hook shows anything.
+    fn facts(&self) -> Work<Fact> {
+        let shows = self.action == Everyday::Context;
+        Work::in_words(if shows { self.request.said() } else { "" }, self.slots)
+    }
+
+    /// The work that the text names without its command, if the hook needs one.
+    pub fn chores(&self) -> Work<Chore> {
+        let needs_one = self.section.needs.contains_key(&Input::Run);
+        Work::in_words(if needs_one { self.request.said() } else { "" }, self.slots)
+    }
+
+    /// Whether the text turns down some work, and leaves the hook nothing else to do.
+    pub fn turns_all_down(&self) -> bool {
+        let turns_some_down = !Work::commands(self.slots).turned_down().is_empty()
+            || !self.chores().turned_down().is_empty()
+            || !self.facts().turned_down().is_empty();
+        let has_other_work = match self.action {
+            Everyday::Context => {
+                reminder(self.request.said(), &self.slots.commands).is_some()
+                    || !self.given(Input::File).is_empty()
+                    || !self.typed(Input::Say).is_empty()
             }
-            "paths" if given.is_empty() => {
-                commands::understood_files(&self.values("run", setup).concat())
+            _ => !self.section.needs.contains_key(&Input::Run) || !self.chores().open().is_empty(),
+        };
+        turns_some_down && !has_other_work && self.given(Input::Run).is_empty()
+    }
+
+    fn source(&self) -> Source {
+        if !self.typed(Input::Run).is_empty() {
+            return Source::Flag;
+        }
+        let commands = Work::commands(self.slots);
+        let is_ordered = if commands.open().is_empty() {
+            self.chores().is_ordered() && self.facts().is_ordered()
+        } else {
+            commands.is_ordered()
+        };
+        Source::Text {
+            is_ordered: is_ordered && !self.slots.is_declined,
+        }
+    }
+
+    /// The command lines that the hook would run.
+    pub fn proposal(&self, survey: &Survey<'_>) -> Proposal {
+        let source = self.source();
+        let mut lines = self.given(Input::Run);
+        if self.action == Everyday::Context {
+            return Proposal::new(lines, source);
+        }
+        if lines.is_empty() {
+            let own = self
+                .chores()
+                .open()
+                .into_iter()
+                .map(|chore| survey.command_for(chore));
+            lines = own.collect::<Option<_>>().unwrap_or_default();
+        }
+        if self.action == Everyday::OnEdit && self.request.options.hook.whole_project != Some(true)
+        {
+            for line in &mut lines {
+                *line = edited_file::fitted(line, survey);
             }
-            // With its dot, `./src` would never match.
-            "paths" => given
-                .iter()
-                .map(|it| {
-                    it.strip_prefix("./")
-                        .map_or(it.clone(), |rest| format!("/{rest}"))
-                })
-                .collect(),
+        }
+        if lines.len() > 1 {
+            lines = vec![lines.join(" && ")];
+        }
+        Proposal::new(lines, source)
+    }
+
+    /// The values of one input, ready to be written. `run` is what has passed the gate.
+    pub fn values(&self, input: Input, run: &[String]) -> Vec<String> {
+        let given = self.given(input);
+        // With its dot, `./src` would never match.
+        let anchored = |path: String| match path.strip_prefix("./") {
+            Some(rest) => format!("/{rest}"),
+            None => path,
+        };
+        match input {
+            Input::Run => run.to_vec(),
+            Input::Paths if given.is_empty() => edited_file::understood_by(&run.concat()),
+            Input::Paths => given.into_iter().map(anchored).collect(),
             _ => given,
         }
     }
+}
 
-    /// What to tell the person about values that they didn't type as they stand.
-    pub fn choice(&self, key: &str, values: &[String]) -> Option<Choice> {
-        let (lead, reverse) = match key {
-            "run" if values.concat().contains(FILE_PLACEHOLDER) => {
-                ("On the edited file it runs", "--run or --whole-project")
-            }
-            "run" => ("It runs", "--run"),
-            "before" => ("It holds back", "--before"),
-            "paths" => ("It covers", "--paths"),
-            "file" => ("Claude is shown", "--file"),
-            "say" => ("Claude is told", "--say"),
-            _ => return None,
-        };
-        Some(Choice {
-            decision: format!("{lead} `{}`.", values.join("`, `")),
-            reverse: reverse.to_owned(),
-        })
+/// What the text wants Claude told: what it quotes, or else what follows its word for reminding.
+fn reminder<'a>(text: &'a str, commands: &[String]) -> Option<&'a str> {
+    let between = |(open, close)| Some(text.split_once(open)?.1.rsplit_once(close)?.0);
+    let quoted = [('"', '"'), ('“', '”'), ('「', '」')]
+        .into_iter()
+        .find_map(between);
+    let signal = Signal::Reminder.find(text).next();
+    let mut said = match (quoted, signal) {
+        (Some(quoted), None) if commands.iter().any(|command| command == quoted) => return None,
+        (Some(quoted), _) => quoted,
+        (None, signal) => &text[signal?.end..],
+    };
+    if let Some((_, rest)) = said.split_once([':', '：'])
+        && !rest.starts_with('/')
+    {
+        said = rest;
     }
+    let said = LeadIn::Link.after(said).unwrap_or(said).trim();
+    (!said.is_empty()).then_some(said)
+}
 
-    fn reminder(&self) -> Option<String> {
-        let text = self.request.text.as_deref()?;
-        let quoted = ["\"\"", "“”", "「」"].iter().find_map(|marks| {
-            let mut marks = marks.chars();
-            Some(
-                text.split_once(marks.next()?)?
-                    .1
-                    .rsplit_once(marks.next()?)?
-                    .0,
-            )
-        });
-        let is_command = |said: &&str| self.slots.commands.iter().any(|command| command == said);
-        let after_cue = REMINDERS
-            .iter()
-            .find_map(|cue| text.get(self.lower.find(cue)? + cue.len()..));
-        let said = quoted
-            .filter(|said| after_cue.is_some() || !is_command(said))
-            .or(after_cue)?;
-        let said = said
-            .split_once([':', '：'])
-            .filter(|(_, rest)| !rest.starts_with('/'))
-            .map_or(said, |(_, rest)| rest)
-            .trim();
-        let said = ["that ", "to "]
-            .iter()
-            .find_map(|word| said.strip_prefix(word))
-            .unwrap_or(said);
-        (!said.is_empty()).then(|| said.to_owned())
+fn command_showing(fact: Fact) -> &'static str {
+    match fact {
+        Fact::Branch => "git branch --show-current",
+        Fact::RecentCommits => "git log --oneline -10",
+        Fact::Date => "date",
     }
 }

@@ -1,14 +1,12 @@
 //! Test cases for a handler of the person's own, of which we know only where it is set to run.
 
-use serde_json::Value;
-
+use super::HookError;
 use crate::claude::client::hooks::Matcher;
 use crate::claude::client::permissions::Rule;
-use crate::claude::facts::events::{Event, Subject};
-use crate::claude::facts::{limits, tools};
+use crate::claude::facts::{Event, Subject, Tool, limits};
 use crate::format::glob;
-use crate::jobs::blueprints::Values;
-use crate::jobs::new::{Draft, GenerateError, Job};
+use crate::jobs::new::fields::{Fields, IF};
+use crate::jobs::new::{Draft, Job};
 use crate::jobs::test::hook::file::{Case, Expect};
 
 /// A path that the glob covers, from the project's root.
@@ -25,80 +23,77 @@ pub(super) fn path(pattern: &str) -> String {
 pub(super) fn cases(
     job: &Job<'_>,
     draft: &mut Draft,
-    event: &Event,
+    event: Event,
     matcher: &str,
-    handler: &Values,
-) -> Result<Vec<Case>, GenerateError> {
-    let condition = handler
-        .get("if")
-        .and_then(Value::as_str)
-        .and_then(|rule| Rule::parse(rule).ok());
-    let tool = (event.subject == Subject::Tool).then(|| tool(matcher, condition));
+    handler: &Fields,
+) -> Result<Vec<Case>, HookError> {
+    let options = &job.request.options.hook;
+    let can_block = event.power().blocks();
+    if !options.blocks.is_empty() && !can_block {
+        return Err(HookError::CannotBlock { event });
+    }
+    let condition = handler.text(IF).and_then(|rule| Rule::parse(rule).ok());
+    let tool_name = (event.subject() == Subject::Tool).then(|| tool(matcher, condition));
+    let tool = tool_name.as_deref().and_then(Tool::find);
+    let input = main_input(event, tool);
+    if input.is_none() && !(options.blocks.is_empty() && options.passes.is_empty()) {
+        return Err(HookError::NothingToSample);
+    }
     let case = |expect, text: Option<&str>| {
         let case = Case {
-            tool: tool.clone(),
-            ..Case::on(event.name, expect)
+            tool: tool_name.clone(),
+            ..Case::on(event.name(), expect)
         };
-        let key = match tool.as_deref() {
-            Some(tool) if tools::SHELLS.contains(&tool) => Some(("command", "echo hello")),
-            Some("NotebookEdit") => Some(("notebook_path", "example.ipynb")),
-            Some("Edit" | "Write" | "Read") => Some(("file_path", "example.txt")),
-            Some("WebFetch") => Some(("url", "https://example.com/")),
-            None if event.name == "UserPromptSubmit" => Some(("prompt", "hello")),
-            _ => None,
-        };
-        key.into_iter().fold(case, |case, (key, harmless)| {
-            case.with(key, text.unwrap_or(harmless))
-        })
-    };
-    let meeting = condition.and_then(|rule| rule.specifier).map(|specifier| {
-        match specifier.strip_prefix("domain:") {
-            Some(domain) => format!("https://{}/", domain.replace('*', "www")),
-            None if tool
-                .as_deref()
-                .is_some_and(|tool| tools::SHELLS.contains(&tool)) =>
-            {
-                specifier
-                    .trim_end_matches(":*")
-                    .trim_end_matches(" *")
-                    .replace('*', "example")
-            }
-            None => path(specifier),
+        match input {
+            Some((key, harmless)) => case.with(key, text.unwrap_or(harmless)),
+            None => case,
         }
-    });
-    let given = |flag, expect| {
-        job.request
-            .answers
-            .all(flag)
-            .iter()
-            .map(move |text| case(expect, Some(text)))
     };
-    let can_block = event.power.blocks();
-    if job.request.answers.has("blocks") && !can_block {
-        return Err(GenerateError::Unworkable(format!(
-            "no hook on {} can block; use PreToolUse",
-            event.name
-        )));
+
+    let specifier = condition.and_then(|rule| rule.specifier);
+    let meeting = specifier.map(|specifier| input_meeting(specifier, tool));
+    let mut cases = vec![case(Expect::Run, meeting.as_deref())];
+    for text in &options.blocks {
+        cases.push(case(Expect::Block, Some(text)));
     }
-    let mut cases: Vec<_> = given("blocks", Expect::Block)
-        .chain(given("passes", Expect::Pass))
-        .collect();
-    if cases.iter().any(|case| case.input.is_empty()) {
-        return Err(GenerateError::Unworkable(
-            "--blocks and --passes take a command, file or prompt, and this event has none".into(),
-        ));
+    for text in &options.passes {
+        cases.push(case(Expect::Pass, Some(text)));
     }
-    let harmless = case(Expect::Pass, None);
-    if matches!(event.name, "Stop" | "SubagentStop") {
-        cases.push(harmless.with("stop_hook_active", true));
-    } else if can_block && !harmless.input.is_empty() {
-        cases.extend((!job.request.answers.has("passes")).then_some(harmless));
-        if !job.request.answers.has("blocks") {
+    if event.is_stop() {
+        cases.push(case(Expect::Pass, None).with("stop_hook_active", true));
+    } else if can_block && input.is_some() {
+        if options.passes.is_empty() {
+            cases.push(case(Expect::Pass, None));
+        }
+        if options.blocks.is_empty() {
             draft.decide("Its tests name nothing that it must block.", "--blocks");
         }
     }
-    cases.insert(0, case(Expect::Run, meeting.as_deref()));
     Ok(cases)
+}
+
+/// The key of the input that a hook would judge, and a harmless value for it.
+fn main_input(event: Event, tool: Option<Tool>) -> Option<(&'static str, &'static str)> {
+    match tool {
+        Some(tool) if tool.is_shell() => Some(("command", "echo hello")),
+        Some(Tool::NotebookEdit) => Some(("notebook_path", "example.ipynb")),
+        Some(Tool::Edit | Tool::Write | Tool::Read) => Some(("file_path", "example.txt")),
+        Some(Tool::WebFetch) => Some(("url", "https://example.com/")),
+        None if event == Event::UserPromptSubmit => Some(("prompt", "hello")),
+        _ => None,
+    }
+}
+
+/// An input that a permission rule's specifier covers.
+fn input_meeting(specifier: &str, tool: Option<Tool>) -> String {
+    if let Some(domain) = specifier.strip_prefix("domain:") {
+        return format!("https://{}/", domain.replace('*', "www"));
+    }
+    if !tool.is_some_and(Tool::is_shell) {
+        return path(specifier);
+    }
+    let start = specifier.trim_end_matches(":*").trim_end_matches(" *");
+    start.replace('*', "example")
 }
 
 /// A tool that both the matcher and the condition select. If there is none, the lints say why.
@@ -109,10 +104,11 @@ fn tool(matcher: &str, condition: Option<Rule<'_>>) -> String {
             .replace(".+", "example")
             .replace(['^', '$', '(', ')'], "")
     });
-    let known = ["Bash", "Write"]
-        .iter()
-        .chain(tools::BUILT_IN)
-        .map(|name| (*name).to_owned());
+    let likeliest = [Tool::Bash.name(), Tool::Write.name()];
+    let known = likeliest
+        .into_iter()
+        .chain(Tool::names())
+        .map(str::to_owned);
     let parsed = Matcher::parse(matcher);
     let mut names = known
         .chain(spelt)

@@ -1,69 +1,51 @@
-//! Refusing a handler for what only its flags show. The lints on the planned settings find the rest.
+//! Refusing a handler for what only its flags show. The review of the plan finds the rest.
 
-use serde_json::Value;
-
-use crate::claude::client::hooks;
-use crate::claude::facts::Scope;
-use crate::claude::facts::events::{self, Event, Subject};
+use super::HookError;
+use crate::claude::facts::{Event, Scope, Subject};
 use crate::format::secrets;
-use crate::jobs::blueprints::Values;
 use crate::jobs::new::GenerateError;
+use crate::jobs::new::fields::{
+    ARGS, ASYNC, ASYNC_REWAKE, COMMAND, Fields, HEADERS, ON_FAILURE, ONCE, SHELL, URL,
+};
 use crate::program::shell;
 
-pub(super) fn event(name: &str) -> Result<&'static Event, GenerateError> {
-    events::named(name).map_err(|error| GenerateError::Unworkable(error.to_string()))
-}
-
 pub(super) fn handler(
-    event: &Event,
+    event: Event,
     matcher: &str,
-    handler: &Values,
+    handler: &Fields,
     scope: Scope,
 ) -> Result<(), GenerateError> {
-    let has = |key| handler.contains_key(key);
-    let is_async = has("async") || has("asyncRewake");
-    let url = handler.get("url").and_then(Value::as_str);
-    let mut headers = handler
-        .get("headers")
-        .and_then(Value::as_object)
-        .into_iter()
-        .flatten();
-    let is_secret = |(name, value): (&String, &Value)| {
-        secrets::is_secret_name(name) && !value.to_string().contains('$')
-    };
-    let line = handler
-        .get("command")
-        .and_then(Value::as_str)
-        .filter(|_| !has("args") && !has("shell"));
-    let faults = [
-        (
-            line.is_some_and(|line| shell::parse(line).is_err()),
-            "--command is not valid shell, so it would exit 2 every time, which Claude Code takes for a block",
-        ),
-        (
-            event.subject == Subject::Nothing && !matches!(matcher, "" | "*"),
-            "this event ignores a matcher; leave it out",
-        ),
-        (has("once"), "--once works only in a skill's own hooks"),
-        (
-            has("args") && has("shell"),
-            "--shell has no effect with --args, which use no shell",
-        ),
-        (
-            has("onFailure") && (is_async || !hooks::can_fail_closed(event)),
-            "failing closed has no effect on this event, or in the background",
-        ),
-        (
-            url.is_some_and(|url| !url.starts_with("http://") && !url.starts_with("https://")),
-            "--url must be a whole address, such as http://localhost:8080/hook",
-        ),
-        (
-            scope == Scope::Project && headers.any(is_secret),
-            "a header holds a secret, and this file is shared; write it as a variable, such as '${TOKEN}'",
-        ),
-    ];
-    let fault = faults.into_iter().find(|(holds, _)| *holds);
-    fault.map_or(Ok(()), |(_, problem)| {
-        Err(GenerateError::Unworkable(problem.to_owned()))
-    })
+    let is_for_sh = !handler.has(ARGS) && !handler.has(SHELL);
+    if is_for_sh
+        && handler
+            .text(COMMAND)
+            .is_some_and(|line| shell::parse(line).is_err())
+    {
+        return Err(HookError::InvalidShell.into());
+    }
+    if event.subject() == Subject::Nothing && !matches!(matcher, "" | "*") {
+        return Err(HookError::IgnoredMatcher.into());
+    }
+    if handler.has(ONCE) {
+        return Err(HookError::OnceOutsideSkill.into());
+    }
+    if handler.has(ARGS) && handler.has(SHELL) {
+        return Err(HookError::ShellBesideArgs.into());
+    }
+    let is_async = handler.has(ASYNC) || handler.has(ASYNC_REWAKE);
+    if handler.has(ON_FAILURE) && (is_async || !event.can_fail_closed()) {
+        return Err(HookError::CannotFailClosed.into());
+    }
+    let is_whole = |url: &str| url.starts_with("http://") || url.starts_with("https://");
+    if !handler.text(URL).is_none_or(is_whole) {
+        return Err(GenerateError::PartialUrl {
+            example: "http://localhost:8080/hook",
+        });
+    }
+    let is_secret =
+        |(name, value): &(&str, &str)| secrets::is_secret_name(name) && !value.contains('$');
+    if scope == Scope::Project && handler.pairs(HEADERS).iter().any(is_secret) {
+        return Err(HookError::SecretHeader.into());
+    }
+    Ok(())
 }

@@ -4,36 +4,61 @@ pub mod variables;
 
 use serde_json::Value;
 
-use super::draft::finished_fields;
-use super::{Draft, Form, GenerateError, Generator, Job, Question, Request, Target, prompts};
+use super::fields::{ARGS, COMMAND, DESCRIPTION, ENV, Fields, HEADERS, TYPE, URL, USER_ONLY};
+use super::{Draft, Form, GenerateError, Generator, Job, Opt, Question, Request, Target, Text};
 use crate::brief::Slots;
 use crate::claude::facts::field::Type;
 use crate::claude::facts::{Kind, Scope, names};
 use crate::format::json::JsonEdit;
 use crate::format::name::Name;
 use crate::format::terminal;
-use crate::jobs::blueprints::Values;
+
 use crate::language::words;
 
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
 /// Parts of an address or a command that say nothing about which server it is.
-#[rustfmt::skip]
+
 const FILLER: &[&str] = &[
-    "http", "https", "ws", "wss", "www", "api", "mcp", "server", "com", "dev", "io", "app", "ai", "org", "net", "npx", "uvx",
-    "bunx", "node", "python", "python3", "docker", "run", "y", "m", "latest", "modelcontextprotocol",
+    "http",
+    "https",
+    "ws",
+    "wss",
+    "www",
+    "api",
+    "mcp",
+    "server",
+    "com",
+    "dev",
+    "io",
+    "app",
+    "ai",
+    "org",
+    "net",
+    "npx",
+    "uvx",
+    "bunx",
+    "node",
+    "python",
+    "python3",
+    "docker",
+    "run",
+    "y",
+    "m",
+    "latest",
+    "modelcontextprotocol",
 ];
 
 pub(super) fn name(request: &Request, slots: &Slots) -> Option<Name> {
-    let answers = &request.answers;
-    let source = answers.last("url").map_or_else(
-        || {
-            [answers.all("command"), answers.all("args")]
-                .concat()
-                .join(" ")
-        },
-        |url| url.rsplit('@').next().unwrap_or(url).to_owned(),
-    );
+    let given = &request.fields;
+    let source = match given.text(URL) {
+        Some(url) => url.rsplit('@').next().unwrap_or(url).to_owned(),
+        None => format!(
+            "{} {}",
+            given.text(COMMAND).unwrap_or_default(),
+            given.list(ARGS).join(" ")
+        ),
+    };
     let telling = words::words(&source)
         .map(|word| word.text)
         .find(|word| word.starts_with(char::is_alphabetic) && !FILLER.contains(word));
@@ -41,9 +66,8 @@ pub(super) fn name(request: &Request, slots: &Slots) -> Option<Name> {
 }
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
-    let fields = job.fields();
     let mut questions = Vec::new();
-    if !fields.contains_key("url") && !fields.contains_key("command") {
+    if !job.fields.has(URL) && !job.fields.has(COMMAND) {
         let address = Form::Line {
             filled: job.slots.url.clone().unwrap_or_default(),
             value_type: Type::Text,
@@ -60,10 +84,8 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
         );
     }
     // A text that mentions a service doesn't say which server to trust with it.
-    let is_guessed = job.request.classified
-        && !["url", "command"]
-            .iter()
-            .any(|flag| job.request.answers.has(flag));
+    let given = &job.request.fields;
+    let is_guessed = job.request.classified && !given.has(URL) && !given.has(COMMAND);
     if is_guessed && questions.is_empty() {
         let preset = format!(
             "The preset `{}`: {}",
@@ -87,7 +109,7 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
     }
     questions.push(job.ask_name());
     questions.push(Question::yes_no(
-        "with-skill",
+        Opt::WithSkill,
         "Add a skill that tells Claude when to use it?",
         false,
     ));
@@ -98,34 +120,35 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let name = job.name.as_str();
     if names::RESERVED_SERVERS.contains(&name) {
-        return Err(GenerateError::Unworkable(format!(
-            "Claude Code keeps the server name `{name}` for itself; choose another"
-        )));
+        return Err(GenerateError::ReservedServer {
+            name: name.to_owned(),
+        });
     }
     let mut entry = entry(job)?;
-    let replaced = variables::replace_secrets(&mut entry, &job.name);
+    let replaced = variables::replace_secrets(entry.values_mut(), &job.name);
     if !replaced.is_empty() {
         draft.warn(format!(
             "a secret was given, and was not written: the entry reads it from {}",
             replaced.join(" and ")
         ));
     }
-    let entry = finished_fields(Kind::Mcp, &entry)?;
+    let entry = entry.finished(Kind::Mcp)?;
     if job.scope == Scope::Project {
         draft.plan.edit_json(
             job.file()?,
-            JsonEdit::insert(&["mcpServers", name], entry.clone()),
+            JsonEdit::insert(&["mcpServers", name], entry.values().clone()),
         );
     } else {
         draft.then(
             format!(
-                "Claude Code rewrites the file that holds {} servers as it runs, so have it add this one",
+                "Claude Code rewrites the file that holds {} servers as it runs, so have it \
+                 add this one",
                 job.scope
             ),
             Some(add_command(job, &entry)),
         );
     }
-    for variable in variables::required(&entry) {
+    for variable in variables::required(entry.values()) {
         draft.then(
             format!("Set {variable} in the shell that starts Claude Code."),
             None,
@@ -135,78 +158,67 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         "In Claude Code, approve the server and sign in if it asks",
         Some("/mcp".to_owned()),
     );
-    if job.is_on("with-skill") {
+    if job.request.options.with_skill == Some(true) {
         add_companion(job, draft)?;
-    } else if prompts::are_given(job) {
-        return Err(GenerateError::Unworkable(
-            "prompts start a skill and not a server; add --with-skill".to_owned(),
-        ));
+    } else if !job.request.options.prompts.is_empty() {
+        return Err(GenerateError::PromptsWithoutSkill);
     }
     Ok(())
 }
 
-fn entry(job: &Job<'_>) -> Result<Values, GenerateError> {
-    let mut entry = job.fields();
-    let text = |entry: &Values, key| entry.get(key).and_then(Value::as_str).map(str::to_owned);
-    match (text(&entry, "url"), text(&entry, "command")) {
-        (Some(_), Some(_)) => {
-            return Err(GenerateError::Unworkable(
-                "a server has either --url or --command, not both".to_owned(),
-            ));
-        }
-        (Some(url), None) => {
-            let transport = match url.split_once("://") {
-                Some(("http" | "https", rest)) if rest.trim_end_matches('/').ends_with("/sse") => {
-                    "sse"
-                }
-                Some(("http" | "https", rest))
-                    if !rest.is_empty() && !rest.contains(char::is_whitespace) =>
-                {
-                    "http"
-                }
-                Some(("ws" | "wss", _)) => "ws",
-                _ if url.starts_with("${") => "http",
-                _ => {
-                    return Err(GenerateError::Unworkable(
-                        "--url must be a whole address, such as https://example.com/mcp".to_owned(),
-                    ));
-                }
-            };
-            entry.entry("type").or_insert(transport.into());
-        }
+fn entry(job: &Job<'_>) -> Result<Fields, GenerateError> {
+    let mut entry = job.fields.clone();
+    let transport = match (job.fields.text(URL), job.fields.text(COMMAND)) {
+        (Some(_), Some(_)) => return Err(GenerateError::UrlAndCommand),
+        (Some(url), None) => transport(url)?,
         (None, command) => {
-            split_command(job, &command.unwrap_or_default(), &mut entry);
-            entry.entry("type").or_insert("stdio".into());
+            split_command(job, command.unwrap_or_default(), &mut entry);
+            "stdio"
         }
+    };
+    if !entry.has(TYPE) {
+        entry.set(TYPE, transport);
     }
     Ok(entry)
 }
 
-/// The client starts `command` with no shell, so what a shell would do with a command line is done here.
-fn split_command(job: &Job<'_>, line: &str, entry: &mut Values) {
+fn transport(url: &str) -> Result<&'static str, GenerateError> {
+    let is_address = |rest: &str| !rest.is_empty() && !rest.contains(char::is_whitespace);
+    match url.split_once("://") {
+        Some(("http" | "https", rest)) if rest.trim_end_matches('/').ends_with("/sse") => Ok("sse"),
+        Some(("http" | "https", rest)) if is_address(rest) => Ok("http"),
+        Some(("ws" | "wss", _)) => Ok("ws"),
+        _ if url.starts_with("${") => Ok("http"),
+        _ => Err(GenerateError::PartialUrl {
+            example: "https://example.com/mcp",
+        }),
+    }
+}
+
+/// The client starts `command` with no shell, so a shell's work on the line is done here.
+fn split_command(job: &Job<'_>, line: &str, entry: &mut Fields) {
     let is_program = job.setup.places.root.join(line).is_file() || line.contains(":\\");
-    let words = shlex::split(line)
-        .filter(|_| !is_program)
-        .unwrap_or_else(|| vec![line.to_owned()]);
-    let from_home = |word: String| {
-        word.strip_prefix("~/")
-            .map(|rest| format!("${{HOME}}/{rest}"))
-            .unwrap_or(word)
+    let words = match shlex::split(line) {
+        Some(words) if !is_program => words,
+        _ => vec![line.to_owned()],
+    };
+    let from_home = |word: String| match word.strip_prefix("~/") {
+        Some(rest) => format!("${{HOME}}/{rest}"),
+        None => word,
     };
     let mut words = words.into_iter().map(from_home).peekable();
     while let Some((name, value)) = words.peek().and_then(|word| assignment(word)) {
-        entry.entry("env").or_insert_with(|| Values::new().into())[name] = value.into();
+        let mut variables = entry.get(ENV).cloned().unwrap_or_default();
+        variables[name] = value.into();
+        entry.set(ENV, variables);
         words.next();
     }
-    entry.insert("command".into(), words.next().unwrap_or_default().into());
-    let given = entry
-        .get("args")
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten()
-        .cloned();
-    let args: Vec<_> = words.map(Value::from).chain(given).collect();
-    entry.extend((!args.is_empty()).then(|| ("args".to_owned(), args.into())));
+    entry.set(COMMAND, words.next().unwrap_or_default());
+    let given = job.fields.list(ARGS).into_iter().map(str::to_owned);
+    let args: Vec<_> = words.chain(given).collect();
+    if !args.is_empty() {
+        entry.set(ARGS, args);
+    }
 }
 
 /// The two sides of `NAME=value`.
@@ -217,103 +229,74 @@ fn assignment(word: &str) -> Option<(&str, &str)> {
 }
 
 /// The `claude mcp` command that adds the entry.
-fn add_command(job: &Job<'_>, entry: &Values) -> String {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let pairs = |key, flag: &'static str, joint: &'static str| {
-        let pairs = entry
-            .get(key)
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten();
-        pairs.flat_map(move |(name, value)| {
-            [flag.to_owned(), format!("{name}{joint}{}", text(value))]
-        })
-    };
-    let transport = entry.get("type").map(text).unwrap_or_default();
-    let is_plain = entry
-        .keys()
-        .all(|key| ["type", "url", "headers", "command", "args", "env"].contains(&key.as_str()))
-        && ["http", "sse", "stdio"].contains(&transport.as_str());
+fn add_command(job: &Job<'_>, entry: &Fields) -> String {
     let scope = job.scope.to_string();
-    if !is_plain {
+    let name = job.name.as_str();
+    let transport = entry.text(TYPE).unwrap_or_default();
+    let has_flag = |key: &String| {
+        [TYPE, URL, HEADERS, COMMAND, ARGS, ENV]
+            .iter()
+            .any(|field| field.key == key)
+    };
+    if !entry.values().keys().all(has_flag) || !["http", "sse", "stdio"].contains(&transport) {
+        let json = Value::from(entry.values().clone()).to_string();
         return terminal::command_line([
-            "claude",
-            "mcp",
-            "add-json",
-            "--scope",
-            &scope,
-            job.name.as_str(),
-            &Value::from(entry.clone()).to_string(),
+            "claude", "mcp", "add-json", "--scope", &scope, name, &json,
         ]);
     }
-    let mut words = [
+    let start = [
         "claude",
         "mcp",
         "add",
         "--scope",
         &scope,
         "--transport",
-        &transport,
-        job.name.as_str(),
-    ]
-    .map(str::to_owned)
-    .to_vec();
-    words.extend(entry.get("url").map(text));
-    words.extend(pairs("headers", "--header", ": ").chain(pairs("env", "--env", "=")));
-    words.extend(
-        entry
-            .get("command")
-            .into_iter()
-            .flat_map(|command| ["--".to_owned(), text(command)]),
-    );
-    words.extend(
-        entry
-            .get("args")
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten()
-            .map(text),
-    );
+        transport,
+        name,
+    ];
+    let mut words = start.map(str::to_owned).to_vec();
+    words.extend(entry.text(URL).map(str::to_owned));
+    for (name, value) in entry.pairs(HEADERS) {
+        words.extend(["--header".to_owned(), format!("{name}: {value}")]);
+    }
+    for (name, value) in entry.pairs(ENV) {
+        words.extend(["--env".to_owned(), format!("{name}={value}")]);
+    }
+    if let Some(command) = entry.text(COMMAND) {
+        words.extend(["--".to_owned(), command.to_owned()]);
+    }
+    words.extend(entry.list(ARGS).into_iter().map(str::to_owned));
     terminal::command_line(words)
 }
 
 fn add_companion(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
-    let answers = &job.request.answers;
-    let purpose = answers.last("description").map_or_else(
-        || format!("Look things up in {}", job.name),
-        |given| given.trim_end_matches('.').to_owned(),
-    );
+    let purpose = match job.request.description() {
+        Some(given) => given.trim_end_matches('.').to_owned(),
+        None => format!("Look things up in {}", job.name),
+    };
+    let text = match &job.request.text {
+        Some(text) => text.clone(),
+        None => Text::read(Kind::Skill, format!("{purpose}.")),
+    };
+    let scope = match job.scope {
+        Scope::Project => Scope::Project,
+        _ => Scope::User,
+    };
     let mut request = Request {
         name: Some(Name::joined("use", job.name.as_str())),
-        scope: Some(if job.scope == Scope::Project {
-            Scope::Project
-        } else {
-            Scope::User
-        }),
+        scope: Some(scope),
         blueprint: Some("server-guide".to_owned()),
-        text: Some(
-            job.request
-                .text
-                .clone()
-                .unwrap_or_else(|| format!("{purpose}.")),
-        ),
+        text: Some(text),
         ..Request::new(Kind::Skill)
     };
-    request.answers.add("server", job.name.as_str());
-    request.answers.add("disable-model-invocation", "false");
-    request.answers.add(
-        "description",
-        format!(
-            "{purpose}, through the {} MCP server, instead of asking the user to paste it.",
-            job.name
-        ),
+    request.set_named("server", vec![job.name.to_string()])?;
+    request.fields.set(USER_ONLY, false);
+    let description = format!(
+        "{purpose}, through the {} MCP server, instead of asking the user to paste it.",
+        job.name
     );
-    for flag in prompts::FLAGS {
-        answers
-            .all(flag)
-            .iter()
-            .for_each(|prompt| request.answers.add(flag, prompt));
-    }
+    request.fields.set(DESCRIPTION, description);
+    request.options.prompts = job.request.options.prompts.clone();
     if job.scope == Scope::Local {
         draft.decide(
             "The skill is in user scope, since skills have no local one.",

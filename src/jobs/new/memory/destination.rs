@@ -14,7 +14,7 @@ pub struct Destination {
     pub care: Care,
 }
 
-/// What it takes to keep AGENTS.md files on, which the client reads only while there is no CLAUDE.md.
+/// What keeps AGENTS.md files on. The client reads them only while there is no CLAUDE.md.
 #[derive(Debug)]
 pub enum Care {
     None,
@@ -78,8 +78,8 @@ impl Destination {
     }
 }
 
-/// The AGENTS.md files that are on for teammates. This person's local file, or one above the repository, may have
-/// switched them off on this machine alone.
+/// The AGENTS.md files that are on for teammates. This person's local file, or one above the
+/// repository, may have switched them off on this machine alone.
 fn agents_files(setup: &Setup) -> Vec<PathBuf> {
     let places = &setup.places;
     let top = places.git_root.as_ref().unwrap_or(&places.root);

@@ -41,7 +41,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         job.setup,
         job.scope,
         line.trim_end(),
-        job.request.answers.last("heading"),
+        job.request.options.heading.as_deref(),
     )?;
     match destination.care {
         Care::None => {}
@@ -50,13 +50,17 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
             "delete that line",
         ),
         Care::AvoidsMemoryFile => draft.decide(
-            "It is a rule that always loads, since a CLAUDE.md would switch off your subfolders' AGENTS.md files.",
+            "It is a rule that always loads, since a CLAUDE.md would switch off your \
+             subfolders' AGENTS.md files.",
             "create a CLAUDE.md first",
         ),
     }
     warn_of_similar_lines(job, &destination.file, draft);
     if job.has(Cue::Personal) && job.request.scope.is_none() {
-        draft.warn("this reads like a personal preference; --scope user or --scope local keeps it from your teammates");
+        draft.warn(
+            "this reads like a personal preference; --scope user or --scope local keeps it \
+             from your teammates",
+        );
     }
     draft.then(
         "Claude reads it from your next session. To see it there, type",
@@ -87,12 +91,12 @@ fn as_block(text: &str) -> String {
 
 /// The text with no `@path` in it that would become an import, unless that was asked for.
 pub(super) fn without_imports(job: &Job<'_>, text: &str, draft: &mut Draft) -> String {
-    let inert = if job.is_on("expand") {
+    let inert = if job.request.options.expand == Some(true) {
         text.to_owned()
     } else {
         job.inert(text)
     };
-    if inert != text && !job.request.answers.has("expand") {
+    if inert != text && job.request.options.expand.is_none() {
         draft.decide(
             "The @path in the text is put in backticks, so it imports nothing.",
             "--expand",
@@ -101,7 +105,8 @@ pub(super) fn without_imports(job: &Job<'_>, text: &str, draft: &mut Draft) -> S
     inert
 }
 
-/// Plans one entry for the scope's memory: under a fitting heading, never twice, and with AGENTS.md kept on.
+/// Plans one entry for the scope's memory: under a fitting heading, never twice, and with
+/// AGENTS.md kept on.
 pub fn add_line(
     plan: &mut Plan,
     setup: &Setup,
@@ -124,13 +129,11 @@ pub fn add_line(
         .at_start()
         .find(|file| reaches(file.scope) && entry.add_to(&file.source).is_none())
     {
-        (destination, entry.preamble) = (
-            Destination {
-                file: holder.path.clone(),
-                care: Care::None,
-            },
-            String::new(),
-        );
+        destination = Destination {
+            file: holder.path.clone(),
+            care: Care::None,
+        };
+        entry.preamble.clear();
     }
     plan.push(&destination.file, Edit::AddEntry(entry));
     Ok(destination)
@@ -139,10 +142,15 @@ pub fn add_line(
 /// Whether another line goes by this one's name.
 pub fn is_name_taken(draft: &Draft, recorded: &[Part]) -> bool {
     let is_own = |text: &str| {
-        let mut edits = draft.plan.steps.iter().map(|step| &step.edit);
-        edits.any(|edit| matches!(edit, Edit::AddEntry(entry) if entry_text(&entry.text) == entry_text(text)))
+        draft.plan.steps.iter().any(|step| match &step.edit {
+            Edit::AddEntry(entry) => entry_text(&entry.text) == entry_text(text),
+            _ => false,
+        })
     };
-    let is_other = |part: &Part| matches!(&part.inverse, Some(Edit::RemoveEntry(entry)) if !is_own(&entry.text));
+    let is_other = |part: &Part| match &part.inverse {
+        Some(Edit::RemoveEntry(entry)) => !is_own(&entry.text),
+        _ => false,
+    };
     recorded
         .iter()
         .any(|part| part.owner == draft.thing && is_other(part))
@@ -150,21 +158,19 @@ pub fn is_name_taken(draft: &Draft, recorded: &[Part]) -> bool {
 
 /// Shows lines from every loaded scope that may restate or contradict the new one.
 fn warn_of_similar_lines(job: &Job<'_>, own_file: &Path, draft: &mut Draft) {
-    let (memory, wanted) = (Memory::of(job.setup), entry_text(job.text()));
-    let all_lines = memory.files.iter().flat_map(|file| {
-        file.source
-            .lines()
-            .zip(1..)
-            .map(move |(line, number)| (file, number, line))
-    });
-    let others = all_lines.filter(|(file, _, line)| {
-        !line.starts_with('#') && (file.path != own_file || entry_text(line) != wanted)
-    });
+    let memory = Memory::of(job.setup);
+    let wanted = entry_text(job.text());
     let overlap = words::overlap_with(job.text());
-    let mut similar: Vec<_> = others
-        .map(|place| (overlap(place.2), place))
-        .filter(|(score, _)| *score >= SIMILAR)
-        .collect();
+    let mut similar = Vec::new();
+    for file in &memory.files {
+        for (line, number) in file.source.lines().zip(1..) {
+            let is_itself = file.path == own_file && entry_text(line) == wanted;
+            let score = overlap(line);
+            if score >= SIMILAR && !is_itself && !line.starts_with('#') {
+                similar.push((score, (file, number, line)));
+            }
+        }
+    }
     similar.sort_by(|a, b| b.0.total_cmp(&a.0));
     for (_, (file, number, line)) in similar.into_iter().take(SIMILAR_SHOWN) {
         let line = terminal::excerpt(&secrets::mask(line), 100);

@@ -4,11 +4,10 @@ use std::path::Path;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
-use crate::claude::facts::field::Type;
 use crate::claude::facts::limits::SKILL_BODY_LINES;
 use crate::format::{Span, inert, lines, markdown};
-use crate::jobs::blueprints::Values;
-use crate::jobs::new::{Draft, GenerateError, Job, Question};
+use crate::jobs::new::fields::Fields;
+use crate::jobs::new::{Draft, GenerateError, Job, Opt, Question};
 
 /// Room under the limit for the frontmatter and what the blueprint adds.
 const LINES_KEPT: usize = SKILL_BODY_LINES - 50;
@@ -31,32 +30,25 @@ struct Script {
 }
 
 fn wants_script(job: &Job<'_>) -> bool {
-    job.blueprint.name == "script" || job.request.answers.has("script")
+    job.blueprint.manifest.bundles_script || job.request.options.script.is_some()
 }
 
 pub(super) fn ask_script(job: &Job<'_>) -> Option<Question> {
-    (wants_script(job) && fenced_script(job).is_none()).then(|| {
-        Question::line(
-            "script",
-            "Which script file should it bundle?",
-            "",
-            Type::Text,
-        )
-        .required()
-    })
+    if !wants_script(job) || fenced_script(job).is_some() {
+        return None;
+    }
+    Some(Question::line(Opt::Script, "Which script file should it bundle?", "").required())
 }
 
-pub(super) fn add(job: &Job<'_>, fields: &Values, draft: &mut Draft) -> Result<(), GenerateError> {
+pub(super) fn add(job: &Job<'_>, fields: &Fields, draft: &mut Draft) -> Result<(), GenerateError> {
     let folder = job.file()?.with_file_name("");
     let script = wants_script(job).then(|| script(job)).transpose()?;
     let text = match script.as_ref().and_then(|script| script.block.clone()) {
-        Some(block) => [
-            job.text()[..block.start].trim_end(),
-            job.text()[block.end..].trim_start(),
-        ]
-        .join("\n\n")
-        .trim()
-        .to_owned(),
+        Some(block) => {
+            let before = job.text()[..block.start].trim_end();
+            let after = job.text()[block.end..].trim_start();
+            format!("{before}\n\n{after}").trim().to_owned()
+        }
         None => job.text().to_owned(),
     };
     let sections = markdown::sections(&text);
@@ -85,12 +77,12 @@ pub(super) fn add(job: &Job<'_>, fields: &Values, draft: &mut Draft) -> Result<(
         .any(|(_, content)| content.contains(&text));
 
     let (kept, overflow) = text.split_at(if holds_text { cut(&text) } else { text.len() });
-    let mut body = if job.is_on("expand") {
+    let mut body = if job.request.options.expand == Some(true) {
         kept.to_owned()
     } else {
         job.inert(kept)
     };
-    if holds_text && body != kept && !job.request.answers.has("expand") {
+    if holds_text && body != kept && job.request.options.expand.is_none() {
         draft.decide(
             "The $1, !`command` or @path in the text is escaped, so Claude reads it as text.",
             "--expand",
@@ -109,9 +101,11 @@ pub(super) fn add(job: &Job<'_>, fields: &Values, draft: &mut Draft) -> Result<(
     values.insert("text".into(), body.into());
     draft.add_document(job, fields, &values)?;
 
-    let overflow = (!overflow.is_empty()).then(|| (OVERFLOW_FILE, format!("{overflow}\n")));
-    for (path, content) in extra_files.into_iter().chain(overflow) {
+    for (path, content) in extra_files {
         draft.add_file(&folder.join(path), content);
+    }
+    if !overflow.is_empty() {
+        draft.add_file(&folder.join(OVERFLOW_FILE), format!("{overflow}\n"));
     }
     if let Some(script) = script {
         draft.add_file(&folder.join("scripts").join(script.file_name), script.bytes);
@@ -135,19 +129,16 @@ fn cut(text: &str) -> usize {
 }
 
 fn script(job: &Job<'_>) -> Result<Script, GenerateError> {
-    let Some(given) = job.request.answers.last("script") else {
+    let Some(given) = &job.request.options.script else {
         return fenced_script(job)
             .ok_or_else(|| GenerateError::Missing(ask_script(job).into_iter().collect()));
     };
-    let unusable = |problem: String| {
-        GenerateError::Unworkable(format!("--script: can't bundle {given}: {problem}"))
+    let path = given.clone();
+    let bytes = match job.setup.files.read(&job.setup.places.cwd.join(given)) {
+        Ok(Some(bytes)) => bytes,
+        Ok(None) => return Err(GenerateError::NoScript { path }),
+        Err(source) => return Err(GenerateError::UnreadableScript { path, source }),
     };
-    let read = job
-        .setup
-        .files
-        .read(&job.setup.places.cwd.join(given))
-        .map_err(|error| unusable(error.to_string()))?;
-    let bytes = read.ok_or_else(|| unusable("there is no such file".to_owned()))?;
     // A shell takes a carriage return for part of the command, and a BOM hides the `#!` line.
     let bytes = str::from_utf8(&bytes).map_or_else(
         |_| bytes.clone(),
@@ -173,15 +164,10 @@ fn fenced_script(job: &Job<'_>) -> Option<Script> {
         }
         _ => None,
     })?;
-    let code: String = events
-        .map_while(|(event, _)| {
-            if let Event::Text(code) = event {
-                Some(code.into_string())
-            } else {
-                None
-            }
-        })
-        .collect();
+    let mut code = String::new();
+    while let Some((Event::Text(text), _)) = events.next() {
+        code.push_str(&text);
+    }
     Some(Script {
         file_name: format!("{}.{extension}", job.name),
         bytes: code.into(),
@@ -197,16 +183,19 @@ fn runner(language: &str) -> Option<(&'static str, &'static str)> {
 }
 
 fn run_line(file_name: &str) -> String {
-    let program = file_name
+    let mut quoted = String::new();
+    for c in file_name.chars() {
+        if "\"$`\\".contains(c) {
+            quoted.push('\\');
+        }
+        quoted.push(c);
+    }
+    let path = format!("\"${{CLAUDE_SKILL_DIR}}/scripts/{quoted}\"");
+    match file_name
         .rsplit_once('.')
         .and_then(|(_, extension)| runner(extension))
-        .map(|(_, program)| format!("{program} "));
-    let file_name: String = file_name
-        .chars()
-        .flat_map(|c| "\"$`\\".contains(c).then_some('\\').into_iter().chain([c]))
-        .collect();
-    format!(
-        "{}\"${{CLAUDE_SKILL_DIR}}/scripts/{file_name}\"",
-        program.unwrap_or_default()
-    )
+    {
+        Some((_, program)) => format!("{program} {path}"),
+        None => path,
+    }
 }
