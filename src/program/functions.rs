@@ -42,8 +42,8 @@ pub enum Does {
     Nothing,
 }
 
-/// `owner.name` is that very function, `.name` a method whose receiver is its first argument, `name()` one that
-/// is called by itself, and a bare name a function of any module.
+/// `owner.name` is that very function, `.name` a method whose receiver is its first argument,
+/// `name()` one that is called by itself, and a bare name a function of any module.
 const FUNCTIONS: &[(&str, Does)] = &[
     (
         "open .open openSync fopen File.new fileinput.input FileInput",

@@ -6,7 +6,8 @@ pub fn listed(list: &str, word: &str) -> bool {
     !word.is_empty() && list.split(' ').any(|entry| entry == word)
 }
 
-/// The row for a program, and the arguments after its name. A row that lists `uv:run` includes the subcommand, and wins over one for `uv`.
+/// The row for a program, and the arguments after its name. A row that lists `uv:run` includes the
+/// subcommand, and wins over one for `uv`.
 pub(super) fn row_for<'a, Row>(
     rows: &'static [Row],
     names: fn(&Row) -> &str,
@@ -31,8 +32,8 @@ pub struct Options {
 }
 
 impl Options {
-    /// `valued` lists the flags that take a value. One listed as `-i=` takes only a value that is attached to it,
-    /// and one listed as `--arg+` takes a name before its value.
+    /// `valued` lists the flags that take a value. One listed as `-i=` takes only a value that is
+    /// attached to it, and one listed as `--arg+` takes a name before its value.
     pub fn parse(arguments: &[String], valued: &str) -> Self {
         Self::read(arguments, valued, false)
     }

@@ -51,8 +51,8 @@ pub const VALUED: &[(&str, &str)] = &[
     ("curl", "-X --request -H -d -o -u"),
 ];
 
-/// A program with or without its subcommand, some of its spellings, and all that each of them amounts to.
-/// The first row that fits is taken. Those with no program hold for every other.
+/// A program with or without its subcommand, some of its spellings, and all that each of them
+/// amounts to. The first row that fits is taken. Those with no program hold for every other.
 #[rustfmt::skip]
 pub const SPELLINGS: &[(&str, &str, &str)] = &[
     ("git push", "--force-with-lease", "--force-with-lease --force"),

@@ -276,7 +276,8 @@ const TOOLS: &[Tool] = &[
 ];
 
 impl Tool {
-    /// The row for the program that [`family`](super::spellings::family) names so, and its arguments sorted by that row.
+    /// The row for the program that [`family`](super::spellings::family) names so, and its
+    /// arguments sorted by that row.
     pub fn read(name: &str, arguments: &[String]) -> (&'static Self, Options) {
         let row = row_for(TOOLS, |row| row.names, name, arguments);
         let (tool, arguments) = row.unwrap_or((&UNLISTED, arguments));

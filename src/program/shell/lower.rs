@@ -1,49 +1,65 @@
 //! From rable's tree to ours. No other file knows rable.
 
-use rable::{CasePattern, ListOperator, Node, NodeKind};
+use rable::{CasePattern, ListItem, ListOperator, Node, NodeKind};
 
 use super::syntax::{
     Arm, Command, Compound, Redirect, RedirectKind, Script, Simple, Step, When, Word,
 };
-use super::{MAX_DEPTH, ParseError, word};
+use super::{MAX_DEPTH, MAX_OPENERS, MAX_OPERATORS, ParseError, nested, word};
 
 type Result<T> = std::result::Result<T, ParseError>;
 
 pub fn script(source: &str, depth: usize) -> Result<Script> {
-    let nodes = rable::parse(source, true).map_err(|fault| ParseError::Syntax {
-        line: fault.line(),
-        problem: fault.message().to_owned(),
+    let flat = nested::hide(source)?;
+    if is_too_tangled(&flat) {
+        return Err(ParseError::TooTangled);
+    }
+    let lower = Lower { source, depth };
+    let nodes = rable::parse(&flat, true).map_err(|fault| ParseError::Syntax {
+        line: lower.line_at(fault.pos()),
+        problem: nested::reveal(fault.message()),
     })?;
-    Lower { depth }.script(&nodes)
+    lower.script(&nodes)
 }
 
-/// The offset of the `)` that closes a substitution, given the text after its `(`.
-pub fn closing_parenthesis(text: &str) -> Option<usize> {
-    // Only the grammar can tell it from one in a here-document or a `case`: it is where parsing stops.
-    let stop = rable::parse(text, true)
-        .err()
-        .and_then(|fault| text.char_indices().nth(fault.pos()));
-    stop.filter(|(_, c)| *c == ')')
-        .map(|(offset, _)| offset)
-        .or_else(|| text.rfind(')'))
+/// rable goes a level deeper only at one of these characters, or at a keyword, which it limits.
+fn is_too_tangled(flat: &str) -> bool {
+    let count = |marks: &str| flat.chars().filter(|c| marks.contains(*c)).count();
+    let mut operators = count(";&|\n");
+    if flat.contains("((") {
+        operators += count("+-*/%~^=<>?,[");
+    }
+    operators > MAX_OPERATORS || count("({!") > MAX_OPENERS
 }
 
 #[derive(Clone, Copy)]
-struct Lower {
+struct Lower<'s> {
+    source: &'s str,
     depth: usize,
 }
 
-impl Lower {
+impl Lower<'_> {
+    /// rable's positions count characters.
+    fn line_at(self, position: usize) -> usize {
+        1 + self
+            .source
+            .chars()
+            .take(position)
+            .filter(|c| *c == '\n')
+            .count()
+    }
+
     fn script<'a>(self, nodes: impl IntoIterator<Item = &'a Node>) -> Result<Script> {
         if self.depth > MAX_DEPTH {
             return Err(ParseError::TooDeep);
         }
         let mut steps = Vec::new();
+        let inner = Self {
+            depth: self.depth + 1,
+            ..self
+        };
         for node in nodes {
-            Self {
-                depth: self.depth + 1,
-            }
-            .steps(node, When::Always, &mut steps)?;
+            inner.steps(node, When::Always, &mut steps)?;
         }
         Ok(Script { steps })
     }
@@ -52,34 +68,18 @@ impl Lower {
         self.script([node])
     }
 
-    fn steps(self, node: &Node, mut when: When, steps: &mut Vec<Step>) -> Result<()> {
+    fn steps(self, node: &Node, when: When, steps: &mut Vec<Step>) -> Result<()> {
         let commands = match &node.kind {
             NodeKind::Empty | NodeKind::Comment { .. } => return Ok(()),
             NodeKind::Time { pipeline, .. } => return self.steps(pipeline, when, steps),
             NodeKind::Negation { pipeline } => {
                 self.steps(pipeline, when, steps)?;
-                steps
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|step| step.negated ^= true);
-                return Ok(());
-            }
-            NodeKind::List { items } => {
-                for item in items {
-                    self.steps(&item.command, when, steps)?;
-                    when = match item.operator {
-                        Some(ListOperator::And) => When::AfterSuccess,
-                        Some(ListOperator::Or) => When::AfterFailure,
-                        _ => When::Always,
-                    };
-                    if let (Some(ListOperator::Background), Some(step)) =
-                        (item.operator, steps.last_mut())
-                    {
-                        step.background = true;
-                    }
+                if let Some(step) = steps.last_mut() {
+                    step.negated ^= true;
                 }
                 return Ok(());
             }
+            NodeKind::List { items } => return self.list(items, when, steps),
             NodeKind::Pipeline { commands, .. } => commands.as_slice(),
             _ => std::slice::from_ref(node),
         };
@@ -93,6 +93,38 @@ impl Lower {
             negated: false,
             background: false,
         });
+        Ok(())
+    }
+
+    /// rable nests a list once for each item, so it is walked without recursion.
+    fn list(self, items: &[ListItem], mut when: When, steps: &mut Vec<Step>) -> Result<()> {
+        let mut pending: Vec<_> = items
+            .iter()
+            .rev()
+            .map(|it| (&it.command, it.operator))
+            .collect();
+        while let Some((node, operator)) = pending.pop() {
+            if let NodeKind::List { items } = &node.kind {
+                pending.extend(
+                    items
+                        .iter()
+                        .rev()
+                        .map(|it| (&it.command, it.operator.or(operator))),
+                );
+                continue;
+            }
+            self.steps(node, when, steps)?;
+            when = match operator {
+                Some(ListOperator::And) => When::AfterSuccess,
+                Some(ListOperator::Or) => When::AfterFailure,
+                _ => When::Always,
+            };
+            if operator == Some(ListOperator::Background)
+                && let Some(step) = steps.last_mut()
+            {
+                step.background = true;
+            }
+        }
         Ok(())
     }
 
@@ -115,7 +147,7 @@ impl Lower {
             }
             NodeKind::Function { name, body } => {
                 return Ok(Command::Function {
-                    name: name.clone(),
+                    name: nested::reveal(name),
                     body: self.block(body)?,
                 });
             }
@@ -132,15 +164,12 @@ impl Lower {
                 else_body,
                 redirects,
             } => {
-                let (condition, then) = (self.block(condition)?, self.block(then_body)?);
-                (
-                    Compound::If {
-                        condition,
-                        then,
-                        otherwise: self.script(else_body.as_deref())?,
-                    },
-                    redirects,
-                )
+                let compound = Compound::If {
+                    condition: self.block(condition)?,
+                    then: self.block(then_body)?,
+                    otherwise: self.script(else_body.as_deref())?,
+                };
+                (compound, redirects)
             }
             NodeKind::While {
                 condition,
@@ -220,7 +249,10 @@ impl Lower {
                 redirects,
                 ..
             } => (
-                Compound::Test(vec![word::document(raw_content, self.depth)?]),
+                Compound::Test(vec![word::document(
+                    &nested::reveal(raw_content),
+                    self.depth,
+                )?]),
                 redirects,
             ),
             NodeKind::List { .. }
@@ -232,19 +264,29 @@ impl Lower {
         Ok(Command::Compound(compound, self.redirects(redirects)?))
     }
 
+    /// Without recursion, like a list.
     fn test(self, test: &Node) -> Result<Vec<Word>> {
-        let (left, operator, right) = match &test.kind {
-            NodeKind::UnaryTest { op, operand } => (None, op.as_str(), operand),
-            NodeKind::CondNot { operand } => (None, "!", operand),
-            NodeKind::BinaryTest { op, left, right } => (Some(left), op.as_str(), right),
-            NodeKind::CondAnd { left, right } => (Some(left), "&&", right),
-            NodeKind::CondOr { left, right } => (Some(left), "||", right),
-            NodeKind::CondParen { inner } => return self.test(inner),
-            _ => return Ok(vec![self.word(test)?]),
-        };
-        let mut words = left.map_or(Ok(Vec::new()), |left| self.test(left))?;
-        words.push(word::verbatim(operator));
-        words.extend(self.test(right)?);
+        let mut words = Vec::new();
+        let mut pending = vec![(None, test)];
+        while let Some((before, node)) = pending.pop() {
+            words.extend(before.map(word::verbatim));
+            let (left, operator, right) = match &node.kind {
+                NodeKind::UnaryTest { op, operand } => (None, Some(op.as_str()), operand),
+                NodeKind::CondNot { operand } => (None, Some("!"), operand),
+                NodeKind::BinaryTest { op, left, right } => (Some(left), Some(op.as_str()), right),
+                NodeKind::CondAnd { left, right } => (Some(left), Some("&&"), right),
+                NodeKind::CondOr { left, right } => (Some(left), Some("||"), right),
+                NodeKind::CondParen { inner } => (None, None, inner),
+                _ => {
+                    words.push(self.word(node)?);
+                    continue;
+                }
+            };
+            pending.push((operator, right));
+            if let Some(left) = left {
+                pending.push((None, left));
+            }
+        }
         Ok(words)
     }
 
@@ -252,14 +294,15 @@ impl Lower {
         nodes.iter().map(|node| self.word(node)).collect()
     }
 
-    /// rable's own parts lose the quoting, backticks and all but two levels of substitution.
     fn word(self, node: &Node) -> Result<Word> {
-        match &node.kind {
-            NodeKind::Word { value, .. } | NodeKind::CondTerm { value, .. } => {
-                word::split(value, self.depth)
-            }
-            _ => Ok(Word::default()),
+        let (NodeKind::Word { value, .. } | NodeKind::CondTerm { value, .. }) = &node.kind else {
+            return Ok(Word::default());
+        };
+        let mut result = word::split(&nested::reveal(value), self.depth);
+        if let Err(ParseError::Syntax { line, .. }) = &mut result {
+            *line += self.line_at(node.span.start) - 1;
         }
+        result
     }
 
     fn redirects(self, nodes: &[Node]) -> Result<Vec<Redirect>> {
@@ -276,10 +319,16 @@ impl Lower {
                 quoted: true,
                 fd,
                 ..
-            } => (fd, RedirectKind::Text, word::verbatim(content)),
-            NodeKind::HereDoc { content, fd, .. } => {
-                (fd, RedirectKind::Text, word::document(content, self.depth)?)
-            }
+            } => (
+                fd,
+                RedirectKind::Text,
+                word::verbatim(&nested::reveal(content)),
+            ),
+            NodeKind::HereDoc { content, fd, .. } => (
+                fd,
+                RedirectKind::Text,
+                word::document(&nested::reveal(content), self.depth)?,
+            ),
             NodeKind::Redirect { op, target, fd, .. } => {
                 let target = self.word(target)?;
                 let kind = match op.as_str() {

@@ -1,14 +1,22 @@
 //! Bash command lines and scripts, as a small typed tree.
 //!
-//! Nothing here runs or expands anything. A tree is never deeper than [`MAX_DEPTH`], so its users may recurse.
+//! Nothing here runs or expands anything. A tree is never deeper than [`MAX_DEPTH`], so its users
+//! may recurse.
+//!
+//! The grammar is rable's. Of the parsers tried it alone takes all the bash that guards meet:
+//! brush-parser lacks `select` and `case` in a substitution, and can panic or hang, and
+//! tree-sitter-bash lacks `<>` and a command after a here-document's operator, and needs a C
+//! compiler for each target.
+//!
+//! rable recurses freely, and backtracks in substitutions. So it is given one level of a script at
+//! a time, with a bounded number of operators, on a stack that holds that many.
 
 mod lower;
+mod nested;
 mod syntax;
 mod word;
 
-use std::sync::mpsc;
-use std::thread;
-use std::time::Duration;
+use std::{panic, thread};
 
 pub use syntax::{
     Arm, Assignment, Command, Compound, Part, Redirect, RedirectKind, Script, Simple, Step, When,
@@ -19,8 +27,12 @@ pub use word::unescape;
 pub const MAX_BYTES: usize = 256 * 1024;
 pub const MAX_DEPTH: usize = 48;
 
-/// Some inputs make the parser backtrack without end. Real ones take microseconds.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How many of `(`, `{` and `!` one level may have outside its quotes, comments and here-documents.
+const MAX_OPENERS: usize = 2048;
+/// The same for the operators and line breaks, which cost the parser less.
+const MAX_OPERATORS: usize = 16 * 1024;
+/// Enough for those limits in a debug build. Only the part that is used costs memory.
+const STACK_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ParseError {
@@ -30,7 +42,7 @@ pub enum ParseError {
     TooLong,
     #[error("it is nested more than {MAX_DEPTH} deep")]
     TooDeep,
-    #[error("it is too tangled to parse")]
+    #[error("it has too many brackets or operators to parse")]
     TooTangled,
 }
 
@@ -38,33 +50,16 @@ pub fn parse(source: &str) -> Result<Script, ParseError> {
     if source.len() > MAX_BYTES {
         return Err(ParseError::TooLong);
     }
-    if expansion_depth(source) > MAX_DEPTH {
-        return Err(ParseError::TooDeep);
-    }
-    // The parser can recurse once a byte. A thread of its own gives it the stack for that, of which only the used
-    // part costs memory, and lets us outlive a panic and stop waiting.
-    let (sender, receiver) = mpsc::channel();
-    let owned = source.strip_prefix('\u{feff}').unwrap_or(source).to_owned();
-    thread::Builder::new()
-        .stack_size((128 << 20) + source.len() * 4096)
-        .spawn(move || sender.send(lower::script(&owned, 0)))
-        .map_err(|_| ParseError::TooLong)?;
-    receiver
-        .recv_timeout(PATIENCE)
-        .unwrap_or(Err(ParseError::TooTangled))
-}
-
-/// Roughly how deeply `$(` and `${` nest, which is what the parser's time grows with.
-fn expansion_depth(source: &str) -> usize {
-    let depths = source.as_bytes().windows(2).scan(0_usize, |depth, pair| {
-        *depth = match pair {
-            [b'$' | b'<' | b'>', b'('] | [b'$', b'{'] => *depth + 1,
-            [_, b')' | b'}'] => depth.saturating_sub(1),
-            _ => *depth,
-        };
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
+    thread::scope(|scope| {
+        let parser = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || lower::script(source, 0))
+            .map_err(|_| ParseError::TooLong)?;
+        parser
+            .join()
+            .unwrap_or_else(|fault| panic::resume_unwind(fault))
+    })
 }
 
 /// The name that a program goes by: `git` for `/usr/bin/git` and for `C:\bin\git.exe`.
@@ -166,13 +161,80 @@ mod tests {
         assert_eq!(parse(&["a"; 2001].join(" && ")).unwrap().steps.len(), 2001);
     }
 
+    /// Each of these makes the parser recurse or backtrack. None may overflow the stack or hang.
+    #[test]
+    fn long_chains_end_at_a_limit_or_parse() {
+        for (start, link, end) in [
+            ("", "a;", ""),
+            ("{ ", "a\n", "}"),
+            ("", "a|", "a"),
+            ("", "( ", "a"),
+            ("", "f() ", "a"),
+            ("", "if ", "a"),
+            ("", "coproc ", "a"),
+            ("if a; then b; ", "elif a; then b; ", "fi"),
+            ("[[ ", "! ", "a ]]"),
+            ("[[ ", "( ", "a ]]"),
+            ("[[ ", "a&&", "a ]]"),
+            ("((", "~", "1))"),
+            ("((", "a=", "1))"),
+            ("((", "1+", "1))"),
+            ("((", "1?1:", "1))"),
+            ("", "\"`", ""),
+            ("", "`$(", ""),
+            ("", "$(')'", ""),
+            ("", "${a:-'}'", ""),
+            ("", "a=(", ""),
+            ("cat <<E\n", "$(`", ""),
+        ] {
+            for count in [
+                MAX_OPENERS - 4,
+                MAX_OPERATORS / 2 - 4,
+                MAX_OPERATORS - 4,
+                MAX_BYTES / 4,
+            ] {
+                let result = parse(&[start, &link.repeat(count), end].concat());
+                let is_past_limits = count > MAX_OPERATORS && !link.contains('`');
+                assert!(result.is_err() || !is_past_limits, "{link}");
+            }
+        }
+    }
+
+    #[test]
+    fn quoted_text_counts_towards_no_limit() {
+        let text = "it's `a` ({!;\n".repeat(5000);
+        let script = parse(&format!("a \"$(cat <<'E'\n{text}E\n)\"")).unwrap();
+        assert_eq!(script.simple_commands()[0].redirects[0].target.text(), text);
+    }
+
+    #[test]
+    fn a_fault_names_its_line() {
+        for source in ["a '\n'\nfi\nb", "a\nb $(\nfi)\nc", "a\n\nb \"\nc"] {
+            let result = parse(source);
+            assert!(
+                matches!(result, Err(ParseError::Syntax { line: 3, .. })),
+                "{result:?}"
+            );
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
         fn quoted_words_come_back(words in prop::collection::vec("[ -~畫\n]{0,12}", 0..5)) {
-            let line = format!("run {}", shlex::try_join(words.iter().map(String::as_str)).unwrap());
-            prop_assert_eq!(&parse(&line).unwrap().simple_commands()[0].arguments()[1..], words);
+            let quoted = shlex::try_join(words.iter().map(String::as_str)).unwrap();
+            let script = parse(&format!("run {quoted}")).unwrap();
+            prop_assert_eq!(&script.simple_commands()[0].arguments()[1..], words);
+        }
+
+        #[test]
+        fn hiding_loses_nothing(source in r#"(\$\(|\$\{|<<E|case |[E(){}<'"`\\#畫; \n]){0,24}"#) {
+            if let Ok(flat) = nested::hide(&source) {
+                prop_assert!(!flat.contains(['$', '`']));
+                prop_assert_eq!(nested::reveal(&flat), source.as_str());
+            }
+            let _ = parse(&source);
         }
     }
 }

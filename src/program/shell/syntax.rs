@@ -134,8 +134,8 @@ pub enum Part {
 }
 
 impl Script {
-    /// Every simple command, wherever it stands: in pipes, branches, loops, functions and substitutions.
-    /// Those in a command's substitutions come before it, as they run.
+    /// Every simple command, wherever it stands: in pipes, branches, loops, functions and
+    /// substitutions. Those in a command's substitutions come before it, as they run.
     pub fn simple_commands(&self) -> Vec<&Simple> {
         let mut found = Vec::new();
         self.collect(&mut found);
@@ -228,7 +228,8 @@ impl Word {
             .then(|| self.text())
     }
 
-    /// The word read as `NAME=value` or `NAME+=value`, as `export` and `local` read their arguments.
+    /// The word read as `NAME=value` or `NAME+=value`, as `export` and `local` read their
+    /// arguments.
     pub fn assignment(&self) -> Option<Assignment> {
         let (Part::Bare(first), rest) = self.parts.split_first()? else {
             return None;

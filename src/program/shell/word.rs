@@ -1,7 +1,7 @@
 //! Splitting one word into its quoted text, bare text and expansions.
 
 use super::syntax::{Command, Part, Word};
-use super::{MAX_DEPTH, ParseError, lower};
+use super::{MAX_DEPTH, ParseError, lower, nested};
 
 type Result<T> = std::result::Result<T, ParseError>;
 
@@ -12,25 +12,23 @@ const OPERATORS: &[&str] = &[
 ];
 
 pub fn split(source: &str, depth: usize) -> Result<Word> {
-    Ok(Word {
-        source: source.to_owned(),
-        parts: Scanner {
-            rest: source,
-            depth,
-        }
-        .parts(false, None)?,
-    })
+    scan(source, depth, false)
 }
 
 /// The body of a here-document, in which expansions are live and quotes are not.
 pub fn document(source: &str, depth: usize) -> Result<Word> {
+    scan(source, depth, true)
+}
+
+fn scan(source: &str, depth: usize, is_document: bool) -> Result<Word> {
+    let mut scanner = Scanner {
+        rest: source,
+        depth,
+        is_document,
+    };
     Ok(Word {
         source: source.to_owned(),
-        parts: Scanner {
-            rest: source,
-            depth,
-        }
-        .parts(true, None)?,
+        parts: scanner.parts(is_document, None)?,
     })
 }
 
@@ -55,7 +53,10 @@ pub fn unescape(text: &str) -> String {
             Some('r') => plain.push('\r'),
             Some('0') => plain.push('\0'),
             Some(c @ ('\\' | '\'' | '"' | '`')) => plain.push(c),
-            other => plain.extend(['\\'].into_iter().chain(other)),
+            other => {
+                plain.push('\\');
+                plain.extend(other);
+            }
         }
     }
     plain
@@ -64,6 +65,7 @@ pub fn unescape(text: &str) -> String {
 struct Scanner<'a> {
     rest: &'a str,
     depth: usize,
+    is_document: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -75,10 +77,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest
-            .strip_prefix(prefix)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        let Some(rest) = self.rest.strip_prefix(prefix) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
     /// The text before `end`, which is a character boundary. The character there is dropped.
@@ -111,10 +114,12 @@ impl<'a> Scanner<'a> {
                     Some(c) if !quoted || "$`\\".contains(c) || Some(c) == closer => {
                         push(&mut parts, c, true)
                     }
-                    other => ['\\']
-                        .into_iter()
-                        .chain(other)
-                        .for_each(|c| push(&mut parts, c, true)),
+                    other => {
+                        push(&mut parts, '\\', true);
+                        if let Some(c) = other {
+                            push(&mut parts, c, true);
+                        }
+                    }
                 },
                 '\'' if !quoted => {
                     parts.push(Part::Quoted(self.take(self.rest.find('\'')).to_owned()))
@@ -141,10 +146,10 @@ impl<'a> Scanner<'a> {
                     None => push(&mut parts, '$', quoted),
                 },
                 '<' | '>' if !quoted && self.eat("(") => {
-                    let inner = self.take(lower::closing_parenthesis(self.rest));
+                    let inner = self.take(nested::closing_parenthesis(self.rest));
                     parts.push(Part::Process {
                         source: format!("{c}({inner})"),
-                        script: self.lenient_script(inner)?,
+                        script: self.substitution(inner)?,
                     });
                 }
                 '(' if !quoted
@@ -159,7 +164,16 @@ impl<'a> Scanner<'a> {
         Ok(parts)
     }
 
-    /// Bash reports a fault in a substitution only as it runs, and then goes on with the command around it.
+    fn substitution(&self, source: &str) -> Result<super::Script> {
+        if self.is_document {
+            self.lenient_script(source)
+        } else {
+            lower::script(source, self.depth)
+        }
+    }
+
+    /// Bash reports a fault in backticks or a here-document only as it runs, and then goes on with the
+    /// command around it.
     fn lenient_script(&self, source: &str) -> Result<super::Script> {
         match lower::script(source, self.depth) {
             Err(ParseError::Syntax { .. }) => Ok(super::Script::default()),
@@ -193,8 +207,8 @@ impl<'a> Scanner<'a> {
             return Ok(Some(Part::Arithmetic(document(inner, self.depth)?.parts)));
         }
         if self.eat("(") {
-            let inner = self.take(lower::closing_parenthesis(self.rest));
-            let script = self.lenient_script(inner)?;
+            let inner = self.take(nested::closing_parenthesis(self.rest));
+            let script = self.substitution(inner)?;
             return Ok(Some(Part::Substitution {
                 source: format!("$({inner})"),
                 script,
@@ -251,7 +265,8 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// The offset of the last `)` of the `((…))` that `text` starts with. `((a) | b)` is a subshell instead.
+/// The offset of the last `)` of the `((…))` that `text` starts with. `((a) | b)` is a subshell
+/// instead.
 fn arithmetic_end(text: &str) -> Option<usize> {
     let mut open = 1;
     let inner_end = text.strip_prefix("((")?.bytes().position(|byte| {
