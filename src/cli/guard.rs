@@ -1,7 +1,7 @@
 //! `claudegen guard`: the runtime that generated guards call, before and after each tool call.
 //!
-//! Whatever goes wrong, it answers in JSON and exits 0. Claude Code takes exit 2 for a denial of every call, and
-//! lets a call through on any other without telling Claude.
+//! Whatever goes wrong, it answers in JSON and exits 0. Claude Code takes exit 2 for a denial of
+//! every call, and lets a call through on any other without telling Claude.
 
 use std::io::{self, IsTerminal};
 use std::panic;
@@ -11,38 +11,39 @@ use clap::{CommandFactory, Parser};
 
 use super::output;
 use crate::claude::client::hook_io::HookInput;
-use crate::runtime::guard::{BEFORE_A_CALL, Policy};
+use crate::runtime::guard::{BEFORE_A_CALL, Flag, Policy, Takes};
 use crate::system::disk;
 
-const POLICY_HELP: &str = "\
-Policy:
-  --no-edit PATH     Deny changing, creating, moving or deleting these files
-  --no-read PATH     Deny reading these files
-  --no-run COMMAND   Deny running this command, however it is spelt
-  --ask-edit PATH, --ask-read PATH, --ask-run COMMAND
-                     Ask the person instead
-  --except COMMAND   Let this command do it all the same
-  --except-path PATH Leave these files out of the bans
-  --reason TEXT      Tell Claude why
-  --strict           Deny a call that can't be judged
-  --name NAME        The guard's name
-
-`claudegen new hook --from \"never edit data/*.json\"` writes a guard for you.";
+const EXAMPLE: &str = "Example:
+  claudegen guard --no-edit 'data/*.json' --except 'pnpm run migrate'";
 
 /// Judge the tool call on stdin, as the guards that `claudegen new hook` writes do
 #[derive(Debug, Parser)]
-#[command(bin_name = "claudegen guard", max_term_width = 100, after_help = POLICY_HELP)]
-#[command(
-    before_help = "Example:\n  claudegen guard --no-edit 'data/*.json' --except 'pnpm run migrate'"
-)]
+#[command(bin_name = "claudegen guard", max_term_width = 100, before_help = EXAMPLE)]
+#[command(after_help = policy_help())]
 pub struct Args {
     /// The flags below. All but the last three may be repeated
     #[arg(allow_hyphen_values = true)]
     policy: Vec<String>,
 }
 
-/// The whole of a run whose first argument is `guard`. It reads the policy without clap, which would give up at a
-/// flag from a newer release.
+fn policy_help() -> String {
+    let mut help = "Policy:\n".to_owned();
+    for flag in Flag::all() {
+        let value = match flag.takes() {
+            Takes::Path => "PATH",
+            Takes::Command => "COMMAND",
+            Takes::Text => "TEXT",
+            Takes::Nothing => "",
+        };
+        let usage = format!("--{} {value}", flag.name());
+        help += &format!("  {usage:<19} {}\n", flag.help());
+    }
+    help + "\n`claudegen new hook --from \"never edit data/*.json\"` writes a guard for you."
+}
+
+/// The whole of a run whose first argument is `guard`. It reads the policy without clap, which
+/// would give up at a flag from a newer release.
 pub fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os()
         .skip(2)
@@ -57,7 +58,8 @@ pub fn main() -> ExitCode {
     }
     if io::stdin().is_terminal() {
         output::error(
-            "this command is for Claude Code, which sends it an event; `claudegen test` tries a guard out",
+            "this command is for Claude Code, which sends it an event; \
+            `claudegen test` tries a guard out",
         );
         return ExitCode::FAILURE;
     }
@@ -69,7 +71,9 @@ pub fn main() -> ExitCode {
         }
         Err(error) => policy.admit(&error, BEFORE_A_CALL).render(BEFORE_A_CALL),
     };
-    json.into_iter().for_each(output::result);
+    if let Some(json) = json {
+        output::result(json);
+    }
     ExitCode::SUCCESS
 }
 
@@ -79,13 +83,16 @@ fn read_event() -> Result<HookInput, Box<dyn std::error::Error>> {
     Ok(HookInput::parse(&text)?)
 }
 
-/// Release builds abort on a panic, and the client lets a call through in silence when its hook is killed.
+/// Release builds abort on a panic, and the client lets a call through in silence when its hook is
+/// killed.
 fn answer_a_panic(policy: &Policy, event: &str) {
     let json = policy
         .admit(&"claudegen crashed; please report the call", event)
         .render(event);
     panic::set_hook(Box::new(move |_| {
-        json.iter().for_each(output::result);
+        if let Some(json) = &json {
+            output::result(json);
+        }
         std::process::exit(0);
     }));
 }

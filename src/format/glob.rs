@@ -1,6 +1,7 @@
 //! Globs: gitignore-style path patterns, single-name wildcards and brace expansion.
 
 use globset::{GlobBuilder, GlobMatcher};
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum GlobError {
@@ -16,13 +17,14 @@ pub enum Case {
     Ignored,
 }
 
-/// A glob in which `*` stops at `/` and `**` doesn't. Braces are ordinary characters.
+/// A glob in which `*` stops at `/` and `**` doesn't. Braces are ordinary characters. An accent
+/// matches whether it is composed with its letter or not.
 #[derive(Clone, Debug)]
 pub struct Glob(GlobMatcher);
 
 impl Glob {
     pub fn new(pattern: &str, case: Case) -> Result<Self, GlobError> {
-        let glob = GlobBuilder::new(&escape_braces(pattern))
+        let glob = GlobBuilder::new(&escape_braces(&pattern.nfc().collect::<String>()))
             .literal_separator(true)
             .backslash_escape(true)
             .case_insensitive(case == Case::Ignored)
@@ -36,7 +38,11 @@ impl Glob {
 
     /// Whether the whole of `path`, written with forward slashes, matches.
     pub fn matches(&self, path: &str) -> bool {
-        self.0.is_match(path)
+        if path.is_ascii() {
+            self.0.is_match(path)
+        } else {
+            self.0.is_match(path.nfc().collect::<String>())
+        }
     }
 }
 
@@ -97,9 +103,19 @@ pub fn has_wildcard(text: &str) -> bool {
 
 /// A pattern that matches exactly `text`.
 pub fn escape(text: &str) -> String {
-    text.chars()
-        .flat_map(|c| "\\*?[]".contains(c).then_some('\\').into_iter().chain([c]))
-        .collect()
+    escaped(text, "\\*?[]")
+}
+
+/// The text with a backslash before each of the `special` characters.
+pub fn escaped(text: &str, special: &str) -> String {
+    let mut pattern = String::with_capacity(text.len());
+    for c in text.chars() {
+        if special.contains(c) {
+            pattern.push('\\');
+        }
+        pattern.push(c);
+    }
+    pattern
 }
 
 /// A path that a pattern without braces matches.
@@ -114,12 +130,10 @@ pub fn sample(pattern: &str) -> String {
             '\\' => sample.extend(chars.next()),
             '[' => {
                 let class: String = chars.by_ref().take_while(|c| *c != ']').collect();
-                sample.extend(
-                    class
-                        .chars()
-                        .next()
-                        .map(|c| if matches!(c, '!' | '^') { '_' } else { c }),
-                );
+                match class.chars().next() {
+                    Some('!' | '^') => sample.push('_'),
+                    first => sample.extend(first),
+                }
             }
             c => sample.push(c),
         }
@@ -131,7 +145,8 @@ pub fn sample(pattern: &str) -> String {
     }
 }
 
-fn escape_braces(pattern: &str) -> String {
+/// The library reads `{a,b}` as a choice, and git as plain text.
+pub fn escape_braces(pattern: &str) -> String {
     let mut escaped = String::with_capacity(pattern.len());
     let mut after_backslash = false;
     for c in pattern.chars() {
@@ -144,9 +159,11 @@ fn escape_braces(pattern: &str) -> String {
     escaped
 }
 
-/// Expands `{a,b}` groups from left to right, giving up as soon as there would be more than `limit` results.
+/// Expands `{a,b}` groups from left to right, giving up as soon as there would be more than `limit`
+/// results.
 pub fn expand_braces(pattern: &str, limit: usize) -> Result<Vec<String>, GlobError> {
-    let (mut done, mut pending) = (Vec::new(), vec![pattern.to_owned()]);
+    let mut done = Vec::new();
+    let mut pending = vec![pattern.to_owned()];
     while let Some(text) = pending.pop() {
         let Some(marks) = first_group(&text) else {
             done.push(text);
@@ -155,7 +172,8 @@ pub fn expand_braces(pattern: &str, limit: usize) -> Result<Vec<String>, GlobErr
         if done.len() + pending.len() + marks.len() - 1 > limit {
             return Err(GlobError::TooManyExpansions { limit });
         }
-        let (before, after) = (&text[..marks[0]], &text[marks[marks.len() - 1] + 1..]);
+        let before = &text[..marks[0]];
+        let after = &text[marks[marks.len() - 1] + 1..];
         pending.extend(
             marks
                 .windows(2)
@@ -168,7 +186,8 @@ pub fn expand_braces(pattern: &str, limit: usize) -> Result<Vec<String>, GlobErr
 
 /// The offsets of the opening brace, the commas and the closing brace of the leftmost group.
 fn first_group(text: &str) -> Option<Vec<usize>> {
-    let (mut open, mut found): (Vec<Vec<usize>>, _) = (Vec::new(), None);
+    let mut open: Vec<Vec<usize>> = Vec::new();
+    let mut found: Option<Vec<usize>> = None;
     let mut bytes = text.bytes().enumerate();
     while let Some((offset, byte)) = bytes.next() {
         match (byte, open.last_mut()) {
@@ -177,15 +196,12 @@ fn first_group(text: &str) -> Option<Vec<usize>> {
             (b',', Some(marks)) => marks.push(offset),
             (b'}', Some(marks)) => {
                 marks.push(offset);
-                let encloses = |marks: &Vec<usize>| {
-                    found
-                        .as_ref()
-                        .is_none_or(|inner: &Vec<usize>| marks[0] < inner[0])
-                };
-                found = open
-                    .pop()
-                    .filter(|marks| marks.len() > 2 && encloses(marks))
-                    .or(found);
+                let is_leftmost = found.as_ref().is_none_or(|inner| marks[0] < inner[0]);
+                if marks.len() > 2 && is_leftmost {
+                    found = open.pop();
+                } else {
+                    open.pop();
+                }
             }
             _ => {}
         }

@@ -81,8 +81,8 @@ const CMDLETS: &[Cmdlet] = &[
 /// The names that stand for the parameter `path`.
 pub const PATH_PARAMETERS: &str = "path literalpath filepath";
 /// The parameters that take no value.
-pub const SWITCHES: &str = "force recurse append nonewline raw file directory wait nonewwindow passthru \
-            notypeinformation simplematch casesensitive quiet whatif verbose name \
+pub const SWITCHES: &str = "force recurse append nonewline raw file directory wait nonewwindow \
+    passthru notypeinformation simplematch casesensitive quiet whatif verbose name \
             usebasicparsing";
 /// The cmdlets that pass on what is piped into them.
 pub const PASSING: &str = "foreach-object foreach % where-object where ? sort-object select-object";

@@ -44,7 +44,8 @@ impl Options {
     }
 
     fn read(arguments: &[String], valued: &str, stop_at_operand: bool) -> Self {
-        let (mut options, mut words) = (Self::default(), arguments.iter());
+        let mut options = Self::default();
+        let mut words = arguments.iter();
         while let Some(word) = words.next() {
             if word == "--" {
                 options.separator = Some(options.operands.len());
@@ -81,7 +82,8 @@ impl Options {
         let mut letters = word.chars();
         letters.next();
         while let Some(letter) = letters.next() {
-            let (flag, rest) = (format!("-{letter}"), letters.as_str());
+            let flag = format!("-{letter}");
+            let rest = letters.as_str();
             let value = match (listed(valued, &flag), rest) {
                 (true, "") => later.next().cloned(),
                 (true, _) => Some(rest.trim_start_matches('=').to_owned()),

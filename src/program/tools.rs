@@ -69,8 +69,8 @@ const UNLISTED: Tool = Tool {
 };
 
 const WEB: &str = "js jsx mjs cjs ts tsx mts cts vue";
-const WEB_AND_DATA: &str = "js jsx mjs cjs ts tsx mts cts vue json jsonc json5 css scss less html md mdx \
-            yaml yml graphql";
+const WEB_AND_DATA: &str = "js jsx mjs cjs ts tsx mts cts vue json jsonc json5 css scss less \
+    html md mdx yaml yml graphql";
 
 const TOOLS: &[Tool] = &[
     Tool {

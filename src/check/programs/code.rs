@@ -31,7 +31,8 @@ pub struct Code {
     pub reads_stdin: bool,
     /// Where it reads stdin to the end for a second time.
     pub second_read: Option<Span>,
-    /// Where it starts a program that wants the event on stdin, and puts that program's code there instead.
+    /// Where it starts a program that wants the event on stdin, and puts that program's code there
+    /// instead.
     pub displaced_read: Option<Span>,
     /// A test whose failure ends it with status 1.
     pub verdict: Option<Span>,
@@ -188,7 +189,8 @@ impl Code {
 
     /// Each place where the name stands as a whole word, and the text after it.
     pub fn uses<'a>(&'a self, name: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
-        let (text, is_name) = (&self.bare, |c: char| c.is_alphanumeric() || c == '_');
+        let text = &self.bare;
+        let is_name = |c: char| c.is_alphanumeric() || c == '_';
         let found = text
             .match_indices(name)
             .map(move |(start, _)| (start, &text[start + name.len()..]));

@@ -16,7 +16,8 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn parse(arguments: &'a [String]) -> Option<Self> {
-        let (mut operands, mut has_no_input) = (Vec::new(), false);
+        let mut operands = Vec::new();
+        let mut has_no_input = false;
         let mut rest = arguments.iter();
         while let Some(argument) = rest.next() {
             if let Some((_, count)) = OPTIONS.iter().find(|(option, _)| option == argument) {
@@ -34,7 +35,8 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// The paths read from the top of the input, without their first dot. After a `|`, paths start elsewhere.
+    /// The paths read from the top of the input, without their first dot. After a `|`, paths start
+    /// elsewhere.
     pub fn paths(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let head = self.filter.split('|').next().unwrap_or_default();
         let words = head

@@ -38,7 +38,8 @@ pub struct Start {
     /// The program that is given the script. `None` if the script is run itself.
     pub interpreter: Option<String>,
     pub has_arguments: bool,
-    /// Whether the line may never get to the script: it tests for a file, or leaves the path unexpanded.
+    /// Whether the line may never get to the script: it tests for a file, or leaves the path
+    /// unexpanded.
     pub is_optional: bool,
     pub code: Option<Arc<Code>>,
 }
@@ -49,7 +50,8 @@ pub enum Anchor {
     Own,
     /// Elsewhere on this machine.
     Machine,
-    /// The current folder, or the project that uses a plugin. The path is taken from the folder that declares the hook.
+    /// The current folder, or the project that uses a plugin. The path is taken from the folder
+    /// that declares the hook.
     Relative,
 }
 
@@ -200,7 +202,8 @@ pub fn starts(setup: &Setup, source: Source, commands: &[Command]) -> Vec<Start>
     found
 }
 
-/// `None` for a path that depends on something unknown, such as the project in which a plugin is used.
+/// `None` for a path that depends on something unknown, such as the project in which a plugin is
+/// used.
 fn resolve(
     setup: &Setup,
     source: Source,
@@ -264,7 +267,8 @@ fn resolve(
     })
 }
 
-/// Whether a dotfiles manager makes this file from one beside it, such as `executable_guard.sh` or `guard.sh.tmpl`.
+/// Whether a dotfiles manager makes this file from one beside it, such as `executable_guard.sh` or
+/// `guard.sh.tmpl`.
 fn is_generated(setup: &Setup, path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let sources = [

@@ -87,7 +87,8 @@ impl Program {
         self.line.iter().chain(&self.snippets).chain(scripts)
     }
 
-    /// Whether the command line turns a script's failure into a block, as `guard.sh || exit 2` does.
+    /// Whether the command line turns a script's failure into a block, as `guard.sh || exit 2`
+    /// does.
     pub fn blocks_on_failure(&self) -> bool {
         let runs_code = !self.starts.is_empty() || !self.snippets.is_empty();
         runs_code
@@ -105,16 +106,19 @@ mod tests {
 
     use super::*;
 
+    const CODE_LIKE: &str = concat!(
+        r"(print\(|sys\.exit\(|echo |exit 1|jq |\.a|json\.load\(sys\.stdin\)|d|=|",
+        r#"[(){}\[\]"'`:,/#\\$畫 \n]){0,40}"#
+    );
+
     proptest! {
         #![proptest_config(crate::testing::seeded())]
 
-        #[test]
-        fn any_text_is_read_with_its_spans_in_bounds(
-            text in r#"(print\(|sys\.exit\(|echo |exit 1|jq |\.a|json\.load\(sys\.stdin\)|d|=|[(){}\[\]"'`:,/#\\$畫 \n]){0,40}"#
-        ) {
+                #[test]
+        fn any_text_is_read_with_its_spans_in_bounds(text in CODE_LIKE) {
             for language in [Language::Shell, Language::Python, Language::JavaScript] {
                 let code = Code::read(language, &text);
-                let pairs = code.objects.iter().flat_map(|object| &object.pairs).map(|pair| &pair.span);
+                let pairs = code.pairs().map(|pair| &pair.span);
                 let exits = code.exits.iter().map(|it| &it.span);
                 let mut spans = code.prints.iter().map(|it| &it.span).chain(exits).chain(pairs);
                 prop_assert!(spans.all(|span| text.get(span.clone()).is_some()));

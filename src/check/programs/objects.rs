@@ -44,27 +44,33 @@ impl Pair {
 const QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
 
 pub fn find(text: &str) -> Vec<Object> {
-    let (mut open, mut found) = (Vec::<Object>::new(), Vec::new());
+    let mut open = Vec::<Object>::new();
+    let mut found = Vec::new();
     // The last character that is neither a quote nor a space.
-    let (mut previous, mut at) = (' ', 0);
+    let mut previous = ' ';
+    let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
-        let (start, rest) = (at, &text[at..]);
+        let start = at;
+        let rest = &text[at..];
         at += word(rest).len().max(c.len_utf8());
         match c {
             '\\' if rest.starts_with("\\n") => at += 1,
             '{' => {
-                let last_key = open
-                    .last()
-                    .and_then(|outer| outer.pairs.last())
-                    .map(|pair| pair.key.clone());
+                let last_pair = open.last().and_then(|outer| outer.pairs.last());
+                let parent = match last_pair {
+                    Some(pair) if previous == ':' => Some(pair.key.clone()),
+                    _ => None,
+                };
                 open.push(Object {
-                    parent: last_key.filter(|_| previous == ':'),
+                    parent,
                     ..Object::default()
                 });
             }
             '}' => found.extend(open.pop().filter(|object| !object.pairs.is_empty())),
             _ => {
-                if let Some(object) = open.last_mut().filter(|_| matches!(previous, '{' | ',')) {
+                if matches!(previous, '{' | ',')
+                    && let Some(object) = open.last_mut()
+                {
                     object.has_spread |= rest.starts_with("...") || rest.starts_with("**");
                     object.pairs.extend(pair(rest, start));
                 }
@@ -86,22 +92,22 @@ fn word(text: &str) -> &str {
 
 /// The `key: value` that the text starts with. The `${name:-default}` of a shell is none.
 fn pair(text: &str, start: usize) -> Option<Pair> {
-    let key = Some(word(text)).filter(|key| !key.is_empty())?;
+    let key = word(text);
     let after = text[key.len()..]
         .trim_start_matches(QUOTES)
         .trim_start()
         .strip_prefix(':')?;
-    let after = Some(after)
-        .filter(|after| !after.starts_with(['-', '=', '+', '?']))?
-        .trim_start();
+    if key.is_empty() || after.starts_with(['-', '=', '+', '?']) {
+        return None;
+    }
+    let after = after.trim_start();
     let unquoted = after.trim_start_matches(QUOTES);
     let value = word(unquoted);
-    let value = match unquoted.len() < after.len() {
-        true => (!value.is_empty() && unquoted[value.len()..].starts_with(QUOTES))
-            .then(|| value.to_owned()),
-        false => {
-            Some(value.to_ascii_lowercase()).filter(|value| value == "true" || value == "false")
-        }
+    let value = if unquoted.len() < after.len() {
+        let is_whole = !value.is_empty() && unquoted[value.len()..].starts_with(QUOTES);
+        is_whole.then(|| value.to_owned())
+    } else {
+        Some(value.to_ascii_lowercase()).filter(|value| value == "true" || value == "false")
     };
     Some(Pair {
         key: key.to_owned(),

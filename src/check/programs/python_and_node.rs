@@ -8,27 +8,50 @@ use super::tokens::{LONGEST, after, enclosed};
 use crate::program::Language;
 use crate::program::lexer::{self, Kind, Token};
 
-#[rustfmt::skip]
 const PRINTS: &[(&[&str], Stream)] = &[
-    (&["print"], Stream::Out), (&["stdout", ".", "write"], Stream::Out), (&["stderr", ".", "write"], Stream::Err),
-    (&["console", ".", "log"], Stream::Out), (&["console", ".", "info"], Stream::Out),
-    (&["console", ".", "error"], Stream::Err), (&["console", ".", "warn"], Stream::Err),
+    (&["print"], Stream::Out),
+    (&["stdout", ".", "write"], Stream::Out),
+    (&["stderr", ".", "write"], Stream::Err),
+    (&["console", ".", "log"], Stream::Out),
+    (&["console", ".", "info"], Stream::Out),
+    (&["console", ".", "error"], Stream::Err),
+    (&["console", ".", "warn"], Stream::Err),
     (&["json", ".", "dump"], Stream::Elsewhere),
 ];
 
 const EXITS: &[&str] = &["exit", "_exit", "SystemExit"];
 
-#[rustfmt::skip]
 const VARIABLE_READS: &[&[&str]] = &[
-    &["environ", "["], &["environ", ".", "get", "("], &["getenv", "("], &["process", ".", "env", "."],
+    &["environ", "["],
+    &["environ", ".", "get", "("],
+    &["getenv", "("],
+    &["process", ".", "env", "."],
     &["process", ".", "env", "["],
 ];
 
 /// Modules that neither exit nor reply for a script. Any other may.
-#[rustfmt::skip]
 const PLAIN_MODULES: &[&str] = &[
-    "__future__", "argparse", "collections", "dataclasses", "datetime", "fnmatch", "functools", "glob", "hashlib",
-    "itertools", "json", "logging", "os", "pathlib", "re", "shlex", "shutil", "subprocess", "sys", "tempfile", "time",
+    "__future__",
+    "argparse",
+    "collections",
+    "dataclasses",
+    "datetime",
+    "fnmatch",
+    "functools",
+    "glob",
+    "hashlib",
+    "itertools",
+    "json",
+    "logging",
+    "os",
+    "pathlib",
+    "re",
+    "shlex",
+    "shutil",
+    "subprocess",
+    "sys",
+    "tempfile",
+    "time",
     "typing",
 ];
 
@@ -88,9 +111,11 @@ pub fn read(language: Language, text: &str) -> Code {
     code
 }
 
-/// The block of each token. A keyword opens one for the rest of its line, and for the deeper lines after it.
+/// The block of each token. A keyword opens one for the rest of its line, and for the deeper lines
+/// after it.
 fn blocks<'a>(tokens: &[Token<'a>]) -> Vec<Block<'a>> {
-    let (mut open, mut current) = (vec![Block::default()], Block::default());
+    let mut open = vec![Block::default()];
+    let mut current = Block::default();
     let block_of = |(index, token): (usize, &Token<'a>)| {
         if let Some(indent) = token.indent {
             open.truncate(open.partition_point(|block| block.indent <= indent).max(1));
@@ -133,7 +158,8 @@ fn blocks<'a>(tokens: &[Token<'a>]) -> Vec<Block<'a>> {
     tokens.iter().enumerate().map(block_of).collect()
 }
 
-/// Whether the first handler of the `try` that the tokens start with is a bare `except:` that doesn't raise again.
+/// Whether the first handler of the `try` that the tokens start with is a bare `except:` that
+/// doesn't raise again.
 fn catches_everything(tokens: &[Token]) -> bool {
     let mut handler = tokens.iter().take(LONGEST).skip(1).skip_while(|it| {
         it.indent
@@ -158,10 +184,15 @@ fn constants<'a>(tokens: &[Token<'a>]) -> FxHashMap<&'a str, Option<u8>> {
     {
         let is_constant = !window[0].text.contains(char::is_lowercase)
             && (window[3].indent.is_some() || window[3].is(";"));
+        let value = if is_constant {
+            window[2].text.parse().ok()
+        } else {
+            None
+        };
         found
             .entry(window[0].text)
             .and_modify(|value| *value = None)
-            .or_insert(window[2].text.parse().ok().filter(|_| is_constant));
+            .or_insert(value);
     }
     found
 }
@@ -189,9 +220,8 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
             .iter()
             .filter(|token| token.kind == Kind::String)
             .map(|token| token.text);
-        let (text, has) = (strings.collect::<Vec<_>>().join(" "), |word| {
-            arguments.iter().any(|token| token.is(word))
-        });
+        let text = strings.collect::<Vec<_>>().join(" ");
+        let has = |word| arguments.iter().any(|token| token.is(word));
         let stream = match stream {
             _ if has("stderr") => Stream::Err,
             _ if has("stdout") => Stream::Out,
@@ -265,11 +295,10 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
         _ if (first.is("raise") || first.is("throw")) && !statuses.catches => {
             let thrown = &rest[..to_line_end(rest)];
             let message = thrown.iter().position(|token| token.kind == Kind::String);
-            let Some(start) = message.filter(|_| {
-                !thrown[0].is("SystemExit") && print(thrown, Stream::Err).tone() >= Tone::Forbids
-            }) else {
+            let Some(start) = message else { return };
+            if thrown[0].is("SystemExit") || print(thrown, Stream::Err).tone() < Tone::Forbids {
                 return;
-            };
+            }
             &thrown[start..]
         }
         _ => return,
@@ -384,9 +413,8 @@ fn read_fields(code: &mut Code, tokens: &[Token]) {
         {
             paths.remove(token.text);
             continue;
-        } else if let Some(path) = paths
-            .get(token.text)
-            .filter(|_| !before.last().is_some_and(|it| it.is(".")))
+        } else if !before.last().is_some_and(|it| it.is("."))
+            && let Some(path) = paths.get(token.text)
         {
             (path.clone(), &from_here[1..])
         } else {
@@ -398,7 +426,7 @@ fn read_fields(code: &mut Code, tokens: &[Token]) {
         }
         match before {
             [.., name, sign] if sign.is("=") && name.kind == Kind::Word => {
-                drop(paths.insert(name.text, path))
+                paths.insert(name.text, path);
             }
             [pattern @ .., brace, sign] if sign.is("=") && brace.is("}") => {
                 let names = pattern

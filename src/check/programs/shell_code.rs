@@ -31,6 +31,23 @@ const STDIN_READS: &[&str] = &[
     "process.stdin.on(",
     "readFileSync(0",
 ];
+/// The values that are the whole of stdin.
+const STDIN_COPIES: &[&str] = &[
+    "$(cat)",
+    "`cat`",
+    "$(cat -)",
+    "$(</dev/stdin)",
+    "$(cat /dev/stdin)",
+];
+/// How awk, jq and their like exit with status 2.
+const FOREIGN_EXITS: &[&str] = &[
+    "exit 2}",
+    "exit 2 }",
+    "exit 2;",
+    "exit 2'",
+    "exit(2)",
+    "halt_error",
+];
 const BASH_OPERATORS: &[&str] = &["//", "/", "^^", ",,", ":"];
 
 /// What surrounds a command.
@@ -120,24 +137,16 @@ pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
     code.variables
         .retain(|variable| !assigned.contains(&variable.name));
     code.reads_stdin |= code.mentions("/dev/stdin");
-    // So may that of a program in another language, such as awk or jq.
-    code.delegates |= code.exit_2().is_none()
-        && [
-            "exit 2}",
-            "exit 2 }",
-            "exit 2;",
-            "exit 2'",
-            "exit(2)",
-            "halt_error",
-        ]
-        .iter()
-        .any(|mark| code.mentions(mark));
+    // The status of a program in another language may become the script's.
+    code.delegates |=
+        code.exit_2().is_none() && FOREIGN_EXITS.iter().any(|mark| code.mentions(mark));
     code
 }
 
 impl Reader {
     fn find(&self, text: &str) -> Span {
-        let (bare, text) = (&self.code.bare, text.lines().next().unwrap_or_default());
+        let bare = &self.code.bare;
+        let text = text.lines().next().unwrap_or_default();
         let start = bare[self.cursor..]
             .find(text)
             .map(|offset| self.cursor + offset)
@@ -170,7 +179,8 @@ impl Reader {
     }
 
     fn script(&mut self, script: &Script, outer: Place) {
-        let (mut place, mut previous) = (outer, Vec::new());
+        let mut place = outer;
+        let mut previous = Vec::new();
         for step in &script.steps {
             place = match step.when {
                 When::Always => outer,
@@ -185,29 +195,18 @@ impl Reader {
                 } else {
                     place.stream
                 };
-                let is_piped = index > 0;
+                let piped = Place {
+                    stream,
+                    has_event: place.has_event && index == 0,
+                    ..place
+                };
                 has_event = match command {
                     Command::Simple(simple) => {
                         previous.push(simple);
-                        self.simple(
-                            simple,
-                            Place {
-                                stream,
-                                has_event: place.has_event && !is_piped,
-                                ..place
-                            },
-                            has_event,
-                        )
+                        self.simple(simple, piped, has_event)
                     }
                     Command::Compound(compound, redirects) => {
-                        let inner = redirected(
-                            Place {
-                                stream,
-                                has_event: place.has_event && !is_piped,
-                                ..place
-                            },
-                            redirects,
-                        );
+                        let inner = redirected(piped, redirects);
                         let is_in_subshell = place.is_in_subshell
                             || step.pipeline.len() > 1
                             || matches!(compound, Compound::Subshell(_));
@@ -218,9 +217,9 @@ impl Reader {
                                 ..inner
                             },
                         );
-                        redirects
-                            .iter()
-                            .for_each(|redirect| self.parts(&redirect.target.parts, place));
+                        for redirect in redirects {
+                            self.parts(&redirect.target.parts, place);
+                        }
                         false
                     }
                     Command::Function { body, .. } => {
@@ -241,7 +240,9 @@ impl Reader {
 
     fn compound(&mut self, compound: &Compound, place: Place) {
         let (words, scripts) = compound.children();
-        words.iter().for_each(|word| self.parts(&word.parts, place));
+        for word in words {
+            self.parts(&word.parts, place);
+        }
         match compound {
             Compound::Group(body) | Compound::Subshell(body) => self.script(body, place),
             Compound::If {
@@ -321,40 +322,34 @@ impl Reader {
                 Part::Arithmetic(inner) => self.parts(inner, place),
                 Part::Array(words) => {
                     self.bashism("an array", "=(");
-                    words.iter().for_each(|word| self.parts(&word.parts, place));
+                    for word in words {
+                        self.parts(&word.parts, place);
+                    }
                 }
             }
         }
     }
 
-    /// Whether the command passes the event on down its pipe. `is_fed` says that the event comes in.
+    /// Whether the command passes the event on down its pipe. `is_fed` says that the event comes
+    /// in.
     fn simple(&mut self, simple: &Simple, outer: Place, is_fed: bool) -> bool {
         let values = simple
             .assignments
             .iter()
             .map(|assignment| &assignment.value);
         let targets = simple.redirects.iter().map(|redirect| &redirect.target);
-        values
-            .chain(&simple.words)
-            .chain(targets)
-            .for_each(|word| self.parts(&word.parts, outer));
+        for word in values.chain(&simple.words).chain(targets) {
+            self.parts(&word.parts, outer);
+        }
         for assignment in &simple.assignments {
             self.assigned.insert(assignment.name.clone());
             let value = assignment.value.text();
-            if [
-                "$(cat)",
-                "`cat`",
-                "$(cat -)",
-                "$(</dev/stdin)",
-                "$(cat /dev/stdin)",
-            ]
-            .contains(&value.as_str())
-                && outer.has_event
-            {
+            if STDIN_COPIES.contains(&value.as_str()) && outer.has_event {
                 self.copies.push(format!("${}", assignment.name));
             }
         }
-        let (place, arguments) = (redirected(outer, &simple.redirects), simple.arguments());
+        let place = redirected(outer, &simple.redirects);
+        let arguments = simple.arguments();
         let Some((program, rest)) = arguments.split_first() else {
             return false;
         };
@@ -517,7 +512,10 @@ impl Reader {
         if call.reads_stdin {
             self.drain(span.clone(), place);
         }
-        for path in call.paths().filter(|_| call.reads_stdin && is_fed) {
+        if !call.reads_stdin || !is_fed {
+            return;
+        }
+        for path in call.paths() {
             let offset = self.code.bare[span.clone()]
                 .find(path)
                 .map(|offset| span.start + offset);

@@ -2,7 +2,8 @@
 
 use crate::program::lexer::{Kind, Token};
 
-/// How many tokens ahead anything is looked for. The bound keeps odd code from costing quadratic time.
+/// How many tokens ahead anything is looked for. The bound keeps odd code from costing quadratic
+/// time.
 pub const LONGEST: usize = 400;
 
 /// The tokens between the bracket that these start with and its partner.

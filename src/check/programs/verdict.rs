@@ -45,9 +45,12 @@ fn in_script<'a>(
             _ => None,
         };
         // After `||`, a test excuses a failure, as in `grep a || [ $? = 1 ]`.
-        test.filter(|_| {
-            step.when != When::AfterFailure && (is_last || (*stops_on_failure && !step.negated))
-        })
+        let ends_script = is_last || (*stops_on_failure && !step.negated);
+        if step.when != When::AfterFailure && ends_script {
+            test
+        } else {
+            None
+        }
     })
 }
 

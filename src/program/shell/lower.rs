@@ -26,10 +26,12 @@ pub fn script(source: &str, depth: usize) -> Result<Script> {
 fn is_too_tangled(flat: &str) -> bool {
     let count = |marks: &str| flat.chars().filter(|c| marks.contains(*c)).count();
     let mut operators = count(";&|\n");
+    let mut openers = count("({!");
     if flat.contains("((") {
-        operators += count("+-*/%~^=<>?,[");
+        operators += count("+-*/%~^=<>,[");
+        openers += count("?");
     }
-    operators > MAX_OPERATORS || count("({!") > MAX_OPENERS
+    operators > MAX_OPERATORS || openers > MAX_OPENERS
 }
 
 #[derive(Clone, Copy)]

@@ -133,7 +133,9 @@ mod tests {
             .iter()
             .map(|step| (step.when, step.background))
             .collect();
-        let (always, passed, failed) = (When::Always, When::AfterSuccess, When::AfterFailure);
+        let always = When::Always;
+        let passed = When::AfterSuccess;
+        let failed = When::AfterFailure;
         assert_eq!(
             steps,
             [

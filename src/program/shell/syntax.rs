@@ -151,19 +151,22 @@ impl Script {
                         .iter()
                         .map(|assignment| &assignment.value);
                     let targets = simple.redirects.iter().map(|redirect| &redirect.target);
-                    values
-                        .chain(&simple.words)
-                        .chain(targets)
-                        .for_each(|word| collect(&word.parts, found));
+                    for word in values.chain(&simple.words).chain(targets) {
+                        collect(&word.parts, found);
+                    }
                     found.push(simple);
                 }
                 Command::Compound(compound, redirects) => {
                     let (words, scripts) = compound.children();
-                    words.iter().for_each(|word| collect(&word.parts, found));
-                    scripts.into_iter().for_each(|script| script.collect(found));
-                    redirects
-                        .iter()
-                        .for_each(|redirect| collect(&redirect.target.parts, found));
+                    for word in words {
+                        collect(&word.parts, found);
+                    }
+                    for script in scripts.into_iter() {
+                        script.collect(found);
+                    }
+                    for redirect in redirects {
+                        collect(&redirect.target.parts, found);
+                    }
                 }
                 Command::Function { body, .. } => body.collect(found),
             }
@@ -181,7 +184,11 @@ fn collect<'a>(parts: &'a [Part], found: &mut Vec<&'a Simple>) {
             Part::Substitution { script, .. } | Part::Process { script, .. } => {
                 script.collect(found)
             }
-            Part::Array(words) => words.iter().for_each(|word| collect(&word.parts, found)),
+            Part::Array(words) => {
+                for word in words {
+                    collect(&word.parts, found);
+                }
+            }
         }
     }
 }

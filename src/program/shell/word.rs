@@ -41,7 +41,8 @@ pub fn verbatim(source: &str) -> Word {
 
 /// Resolves backslash escapes as `$'…'`, `printf` and most languages' strings do.
 pub fn unescape(text: &str) -> String {
-    let (mut plain, mut chars) = (String::with_capacity(text.len()), text.chars());
+    let mut plain = String::with_capacity(text.len());
+    let mut chars = text.chars();
     while let Some(c) = chars.next() {
         if c != '\\' {
             plain.push(c);
@@ -172,8 +173,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Bash reports a fault in backticks or a here-document only as it runs, and then goes on with the
-    /// command around it.
+    /// Bash reports a fault in backticks or a here-document only as it runs, and then goes on with
+    /// the command around it.
     fn lenient_script(&self, source: &str) -> Result<super::Script> {
         match lower::script(source, self.depth) {
             Err(ParseError::Syntax { .. }) => Ok(super::Script::default()),

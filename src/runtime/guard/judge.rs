@@ -11,7 +11,8 @@ use crate::format::terminal;
 pub struct Judgement<'a> {
     /// The strictest breach.
     pub breach: Option<Breach<'a>>,
-    /// Whether the call runs an excepted command, and nothing else in it may write where we can't see.
+    /// Whether the call runs an excepted command, and nothing else in it may write where we can't
+    /// see.
     pub is_excused: bool,
     pub fault: Option<PolicyError>,
     pub gap: Option<Gap>,
@@ -37,13 +38,10 @@ pub fn judge<'a>(
         }
         pattern
     };
-    let for_commands = |_: &&String| call.command().is_some();
-    let exceptions: Vec<_> = policy
-        .exceptions
-        .iter()
-        .filter(for_commands)
-        .map(&mut pattern)
-        .collect();
+    let mut exceptions = Vec::new();
+    if call.command().is_some() {
+        exceptions.extend(policy.exceptions.iter().map(&mut pattern));
+    }
     let trace = trace::of(call, site, watch, &exceptions);
 
     let touches = trace

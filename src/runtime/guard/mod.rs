@@ -1,7 +1,8 @@
 //! Guards: a policy on files and commands, and the judging of tool calls against it.
 //!
-//! `trace` works out what a call would write, read and run, `judge` holds that against the policy, and the
-//! `tripwire` catches the edits that neither foresaw. They read the disk, and never run any part of a call.
+//! `trace` works out what a call would write, read and run, `judge` holds that against the policy,
+//! and the `tripwire` catches the edits that neither foresaw. They read the disk, and never run any
+//! part of a call.
 
 mod examples;
 mod flags;

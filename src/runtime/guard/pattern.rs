@@ -96,16 +96,20 @@ impl<'a> Pattern<'a> {
             Fit::Close if part.path.contains('/') => is_same(&part.path, program),
             _ => wildcard_fits(&part.program, Spelling::program(program).0),
         };
-        let Some(call) = is_program.then(|| Spelling::of(&run.words)).flatten() else {
+        if !is_program {
+            return false;
+        }
+        let Some(call) = Spelling::of(&run.words) else {
             return false;
         };
         let is_narrow = !part.operands.is_empty() || !part.flags.is_empty();
-        if (fit == Fit::Loose && is_narrow && call.is_rehearsal())
+        if (fit == Fit::Loose && is_narrow && call.is_dry_run())
             || !part.flags.iter().all(|flag| call.flags.contains(flag))
         {
             return false;
         }
-        // A subcommand must come first, or `git log push` would be a push. A file or a flag's value may stand anywhere.
+        // A subcommand must come first, or `git log push` would be a push. A file or a flag's value
+        // may stand anywhere.
         let mut operands = call.operands.iter();
         part.operands.iter().enumerate().all(|(position, wanted)| {
             if wanted.may_be_value {
@@ -193,10 +197,12 @@ impl Spelling {
             .into_iter()
             .chain(arguments.iter().map(String::as_str))
             .peekable();
-        let (mut after_flag, mut flags_ended) = (false, false);
+        let mut after_flag = false;
+        let mut flags_ended = false;
         while let Some(word) = words.next() {
             if word == "--" {
-                (after_flag, flags_ended) = (false, true);
+                after_flag = false;
+                flags_ended = true;
             } else if word.starts_with('-') && word.len() > 1 && !flags_ended {
                 after_flag = spelling.add_flag(word, &mut words);
             } else if word != "*" || words.peek().is_some() {
@@ -210,13 +216,13 @@ impl Spelling {
         let also = IMPLIED.iter().find(|(of, flag, _)| {
             spelling.is(of) && spelling.flags.iter().any(|given| given == flag)
         });
-        spelling.operands.splice(
-            ..0,
-            also.map(|(.., text)| Operand {
-                text: (*text).to_owned(),
+        if let Some((.., subcommand)) = also {
+            let operand = Operand {
+                text: (*subcommand).to_owned(),
                 may_be_value: true,
-            }),
-        );
+            };
+            spelling.operands.insert(0, operand);
+        }
         Some(spelling)
     }
 
@@ -282,7 +288,10 @@ impl Spelling {
                 }
             }
         }
-        match value.or_else(|| listed(valued, &last).then(|| later.next()).flatten()) {
+        if value.is_none() && listed(valued, &last) {
+            value = later.next();
+        }
+        match value {
             Some(value) => self.operands.push(Operand {
                 text: value.to_owned(),
                 may_be_value: true,
@@ -295,11 +304,13 @@ impl Spelling {
 
     fn add_operand(&mut self, word: &str, may_be_value: bool) {
         if self.is("git push") {
-            // A refspec forces with `+`, deletes with an empty source, and names its destination last.
-            let signs = [('+', "force"), (':', "delete")]
-                .into_iter()
-                .filter(|(sign, _)| word.starts_with(*sign));
-            self.flags.extend(signs.map(|(_, flag)| flag.to_owned()));
+            // A refspec forces with `+`, deletes with an empty source, and names its destination
+            // last.
+            if word.starts_with('+') {
+                self.flags.push("force".to_owned());
+            } else if word.starts_with(':') {
+                self.flags.push("delete".to_owned());
+            }
             let destination = word.rsplit([':', '+']).next().unwrap_or(word);
             return self.add(destination.trim_start_matches("refs/heads/"), may_be_value);
         }
@@ -310,7 +321,7 @@ impl Spelling {
     }
 
     /// Whether it only shows what it would do. Few programs can be trusted to know `--dry-run`.
-    fn is_rehearsal(&self) -> bool {
+    fn is_dry_run(&self) -> bool {
         self.flags
             .iter()
             .any(|flag| flag == "help" || (flag == "dry-run" && self.program == "git"))

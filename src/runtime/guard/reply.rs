@@ -26,7 +26,8 @@ enum Fault {
     #[error(transparent)]
     Gap(#[from] Gap),
     #[error(
-        "there are more than {MAX_ENTRIES} files to search for protected ones; anchor the path at a folder"
+        "there are more than {MAX_ENTRIES} files to search for protected ones; \
+        anchor the path at a folder"
     )]
     TooManyFiles,
     #[error("the tripwire is off: {0}")]
@@ -118,16 +119,16 @@ impl Policy {
             format!("{} was {verb}", terminal::excerpt(&site.show(path), 200))
         };
         let mut named: Vec<_> = changes.iter().take(MAX_FILES_NAMED).map(show).collect();
-        named.extend(
-            (changes.len() > named.len())
-                .then(|| format!("and so were {} more", changes.len() - named.len())),
-        );
+        if changes.len() > named.len() {
+            named.push(format!("and so were {} more", changes.len() - named.len()));
+        }
         let text = format!(
             "{PREFIX} {} during this call. The rule is: {}.",
             named.join(", "),
             self.rules()
         );
-        let advice = "Nothing was reverted. Tell the user what happened, and don't change it again, even to undo it.";
+        let advice = "Nothing was reverted. Tell the user what happened, \
+            and don't change it again, even to undo it.";
         let context = format!("{text}{} {advice}", self.guidance());
         Ok(Reply::default()
             .with_context(context)
@@ -179,12 +180,13 @@ impl Policy {
 
     /// The reason and the exceptions, as sentences that each start with a space.
     fn guidance(&self) -> String {
-        let reason = self
-            .reason
-            .as_ref()
-            .map(|reason| format!(" Reason: {}.", reason.trim_end_matches(['.', '。'])));
-        let allowed = (!self.exceptions.is_empty())
-            .then(|| format!(" Allowed: `{}`.", self.exceptions.join("`, `")));
-        reason.into_iter().chain(allowed).collect()
+        let mut text = String::new();
+        if let Some(reason) = &self.reason {
+            text += &format!(" Reason: {}.", reason.trim_end_matches(['.', '。']));
+        }
+        if !self.exceptions.is_empty() {
+            text += &format!(" Allowed: `{}`.", self.exceptions.join("`, `"));
+        }
+        text
     }
 }

@@ -29,7 +29,8 @@ impl Site {
         }
     }
 
-    /// The project's root, and that of the git worktree which the session has moved into, if it has.
+    /// The project's root, and that of the git worktree which the session has moved into, if it
+    /// has.
     pub fn roots(&self) -> impl Iterator<Item = &Path> {
         let is_worktree =
             |folder: &&Path| Repository::at(folder).main_worktree() == Some(&self.root);

@@ -22,7 +22,8 @@ pub enum Start {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
     pub start: Start,
-    /// What follows the start, with forward slashes. It also covers whatever is inside a folder that it matches.
+    /// What follows the start, with forward slashes. It also covers whatever is inside a folder
+    /// that it matches.
     pub pattern: String,
 }
 
@@ -59,8 +60,9 @@ impl Target {
         Glob::new(&self.pattern, Case::Sensitive).map(drop)
     }
 
-    /// The path as a permission rule spells it, if one can mean the same. Only the shared settings have an anchor at
-    /// the project's root. Elsewhere `./` is the closest, and it would match `./name` and `./name/**` at any depth.
+    /// The path as a permission rule spells it, if one can mean the same. Only the shared settings
+    /// have an anchor at the project's root. Elsewhere `./` is the closest, and it would match
+    /// `./name` and `./name/**` at any depth.
     pub fn specifier(&self, in_shared_settings: bool) -> Option<String> {
         let pattern = &self.pattern;
         let is_one_name = !pattern

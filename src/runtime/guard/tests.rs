@@ -14,10 +14,11 @@ use super::trace::Gap;
 use super::watch::Watch;
 use super::{Call, Policy};
 use crate::claude::client::hook_io::{Decision, ToolCall};
+use crate::program::shell::ParseError;
 
 const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/corpus/guard");
-const FOUR_POLICIES: &str = "--no-edit 'data/*.json' --no-read .env --no-run 'git push --force' --no-run npm \
-    --except 'node scripts/migrate.js' --except 'pnpm run migrate'";
+const FOUR_POLICIES: &str = "--no-edit 'data/*.json' --no-read .env --no-run 'git push --force' \
+    --no-run npm --except 'node scripts/migrate.js' --except 'pnpm run migrate'";
 
 struct Project {
     _folder: tempfile::TempDir,
@@ -25,7 +26,8 @@ struct Project {
 }
 
 impl Project {
-    /// The corpus's project, on branch main, with every file committed but `.env`, and one changed since.
+    /// The corpus's project, on branch main, with every file committed but `.env`, and one changed
+    /// since.
     fn new() -> Self {
         #[derive(Deserialize)]
         struct Fixture {
@@ -80,7 +82,9 @@ impl Project {
             ]
             .concat();
             entry.resize((entry.len() + 8) & !7, 0);
-            index.extend(entry.into_iter().filter(|_| name != ".env"));
+            if name != ".env" {
+                index.extend(entry);
+            }
         }
         project.write(".git/index", index);
         project.write(".git/HEAD", "ref: refs/heads/main\n");
@@ -112,7 +116,8 @@ impl Project {
         )
     }
 
-    /// Each row is a policy, the commands that it stops and those that it lets through, a line each.
+    /// Each row is a policy, the commands that it stops and those that it lets through, a line
+    /// each.
     #[track_caller]
     fn holds(&self, tool: &str, rows: &[(&str, &str, &str)]) {
         let mut wrong = Vec::new();
@@ -139,7 +144,8 @@ impl Project {
 
 #[test]
 fn the_corpus_is_judged_as_labelled() {
-    let (project, policy) = (Project::new(), Policy::of(FOUR_POLICIES));
+    let project = Project::new();
+    let policy = Policy::of(FOUR_POLICIES);
     let corpus = fs::read_to_string(format!("{CORPUS}/calls.jsonl")).unwrap();
     let is_wrong = |line: &&str| {
         let case: Value = serde_json::from_str(line).unwrap();
@@ -157,94 +163,198 @@ fn the_corpus_is_judged_as_labelled() {
 }
 
 #[test]
-#[rustfmt::skip]
 fn any_program_is_known_in_any_spelling() {
-    Project::new().holds("Bash", &[
-        ("--no-run 'rm -rf'",
-         "rm -fr x\n rm -r -f x\n /bin/rm x --recursive --force\n sudo rm -Rfv x",
-         "rm -f x\n rm -r x\n rm -- -rf\n git rm -rf x"),
-        ("--no-run 'rm -rf ~'", "rm -rf ~/\n rm -rf x \"$HOME\"", "rm -rf ~/x"),
-        ("--no-run 'kubectl delete'",
-         "kubectl -n prod delete pod x\n kubectl --context=a delete -f x",
-         "kubectl get pod delete\n kubectl delete --help"),
-        ("--no-run 'kubectl delete --force'", "kubectl delete pod x --force", "kubectl delete -f x.yaml"),
-        ("--no-run 'kubectl delete ns -n prod'",
-         "kubectl --namespace=prod delete namespace x",
-         "kubectl -n dev delete ns x"),
-        ("--no-run 'terraform destroy'",
-         "terraform -chdir=a destroy\n terraform apply -destroy",
-         "terraform plan -destroy"),
-        ("--no-run 'terraform apply -auto-approve'", "terraform apply --auto-approve=true", "terraform apply"),
-        ("--no-run 'docker compose down -v'",
-         "docker-compose down --volumes\n docker compose -f a.yml down -v",
-         "docker compose down"),
-        ("--no-run 'pip install'",
-         "pip3 install x\n python3.12 -m pip install x\n .venv/bin/pip -q install x",
-         "uv pip install x\n pip list"),
-        ("--no-run 'npm install -g'", "npm i --global x\n npm -g add x", "npm install x"),
-        ("--no-run 'npm run deploy'", "npm run-script deploy\n npm --silent run deploy", "npm run build"),
-        ("--no-run 'git commit --no-verify'",
-         "git commit -anm x\n git commit -m x --no-verify",
-         "git commit -m -n\n git commit -m'no news'"),
-        ("--no-run 'git branch -D'", "git branch --delete --force x\n git branch -df x", "git branch -d x"),
-        ("--no-run 'git push main'",
-         "git push\n git push origin HEAD\n git push origin x:refs/heads/main",
-         "git push origin main:x\n git switch -c x && git push"),
-        ("--no-run 'git add .'", "git add -v ./", "git add src\n cd src && git add index.js"),
-        ("--no-run scripts/deploy.sh",
-         "./scripts/deploy.sh\n bash scripts/deploy.sh\n cd scripts && . ./deploy.sh",
-         "cat scripts/deploy.sh"),
-        ("--no-run 'curl | sh'",
-         "curl -L x | sudo bash -s -- -y\n sh -c \"$(curl x)\"",
-         "curl x | jq .\n curl -O x && sh build.sh"),
-        ("--no-run 'DROP TABLE'",
-         "psql -c 'drop table x'\n echo 'DROP  TABLE x;' | mysql",
-         "echo 'DROP TABLE x' > a.sql\n psql -c 'select 1'"),
-        ("--no-run sudo", "env sudo ls\n ls | xargs sudo rm", "man sudo"),
-        ("--no-run npm --except 'npm audit'",
-         "npm i\n npm audit && npm i\n npm i audit",
-         "npm audit --json\n cd src && npm audit"),
-        ("--no-run 'git push -f' --except 'git push --force-with-lease'",
-         "git push --force",
-         "git push origin --force-with-lease=a"),
-    ]);
+    Project::new().holds(
+        "Bash",
+        &[
+            (
+                "--no-run 'rm -rf'",
+                "rm -fr x\n rm -r -f x\n /bin/rm x --recursive --force\n sudo rm -Rfv x",
+                "rm -f x\n rm -r x\n rm -- -rf\n git rm -rf x",
+            ),
+            (
+                "--no-run 'rm -rf ~'",
+                "rm -rf ~/\n rm -rf x \"$HOME\"",
+                "rm -rf ~/x",
+            ),
+            (
+                "--no-run 'kubectl delete'",
+                "kubectl -n prod delete pod x\n kubectl --context=a delete -f x",
+                "kubectl get pod delete\n kubectl delete --help",
+            ),
+            (
+                "--no-run 'kubectl delete --force'",
+                "kubectl delete pod x --force",
+                "kubectl delete -f x.yaml",
+            ),
+            (
+                "--no-run 'kubectl delete ns -n prod'",
+                "kubectl --namespace=prod delete namespace x",
+                "kubectl -n dev delete ns x",
+            ),
+            (
+                "--no-run 'terraform destroy'",
+                "terraform -chdir=a destroy\n terraform apply -destroy",
+                "terraform plan -destroy",
+            ),
+            (
+                "--no-run 'terraform apply -auto-approve'",
+                "terraform apply --auto-approve=true",
+                "terraform apply",
+            ),
+            (
+                "--no-run 'docker compose down -v'",
+                "docker-compose down --volumes\n docker compose -f a.yml down -v",
+                "docker compose down",
+            ),
+            (
+                "--no-run 'pip install'",
+                "pip3 install x\n python3.12 -m pip install x\n .venv/bin/pip -q install x",
+                "uv pip install x\n pip list",
+            ),
+            (
+                "--no-run 'npm install -g'",
+                "npm i --global x\n npm -g add x",
+                "npm install x",
+            ),
+            (
+                "--no-run 'npm run deploy'",
+                "npm run-script deploy\n npm --silent run deploy",
+                "npm run build",
+            ),
+            (
+                "--no-run 'git commit --no-verify'",
+                "git commit -anm x\n git commit -m x --no-verify",
+                "git commit -m -n\n git commit -m'no news'",
+            ),
+            (
+                "--no-run 'git branch -D'",
+                "git branch --delete --force x\n git branch -df x",
+                "git branch -d x",
+            ),
+            (
+                "--no-run 'git push main'",
+                "git push\n git push origin HEAD\n git push origin x:refs/heads/main",
+                "git push origin main:x\n git switch -c x && git push",
+            ),
+            (
+                "--no-run 'git add .'",
+                "git add -v ./",
+                "git add src\n cd src && git add index.js",
+            ),
+            (
+                "--no-run scripts/deploy.sh",
+                "./scripts/deploy.sh\n bash scripts/deploy.sh\n cd scripts && . ./deploy.sh",
+                "cat scripts/deploy.sh",
+            ),
+            (
+                "--no-run 'curl | sh'",
+                "curl -L x | sudo bash -s -- -y\n sh -c \"$(curl x)\"",
+                "curl x | jq .\n curl -O x && sh build.sh",
+            ),
+            (
+                "--no-run 'DROP TABLE'",
+                "psql -c 'drop table x'\n echo 'DROP  TABLE x;' | mysql",
+                "echo 'DROP TABLE x' > a.sql\n psql -c 'select 1'",
+            ),
+            (
+                "--no-run sudo",
+                "env sudo ls\n ls | xargs sudo rm",
+                "man sudo",
+            ),
+            (
+                "--no-run npm --except 'npm audit'",
+                "npm i\n npm audit && npm i\n npm i audit",
+                "npm audit --json\n cd src && npm audit",
+            ),
+            (
+                "--no-run 'git push -f' --except 'git push --force-with-lease'",
+                "git push --force",
+                "git push origin --force-with-lease=a",
+            ),
+        ],
+    );
 }
 
 #[test]
-#[rustfmt::skip]
 fn a_path_is_anchored_as_it_is_typed() {
     let project = Project::new();
-    for name in ["a/b/x.lock", "node_modules/p/x.lock", "app/[id]/page.tsx", "../home/.ssh/id", "資料 夾/a.txt"] {
+    for name in [
+        "a/b/x.lock",
+        "node_modules/p/x.lock",
+        "app/[id]/page.tsx",
+        "../home/.ssh/id",
+        "資料 夾/a.txt",
+    ] {
         project.write(name, "x");
     }
-    project.holds("Bash", &[
-        ("--no-edit '*.lock'",
-         "rm y.lock\n rm -r a\n echo > \"$NAME.lock\"",
-         "rm -rf node_modules\n rm /tmp/x.lock\n rm \"$DIR/x.lock\""),
-        ("--no-edit data/",
-         "rm src/data/labels.json\n rm -r src\n touch data/new",
-         "rm metadata/build.json\n cd data && rm \"$FILE\""),
-        ("--no-edit ./data", "echo > data/a/b\n mv data x", "rm src/data/labels.json\n cp -r data tmp"),
-        ("--no-edit 'src/**/*.{js,ts}'",
-         "touch src/a/b.ts\n eslint --fix .\n npx prettier@3 -w src",
-         "rm src/data/labels.json\n eslint ."),
-        ("--no-edit 'app/[id]/page.tsx'", "rm 'app/[id]/page.tsx'", "rm app/i/page.tsx"),
-        ("--no-edit '資料 夾/*'", "rm 資料*/a.txt", "rm 資料 夾/a.txt"),
-        ("--no-read '~/.ssh'", "cat ~/.ssh/id\n cd && cat .ssh/*\n cp -r $HOME/.ssh tmp", "ls ~/.ssh\n cat .ssh/id"),
-        ("--no-edit /etc/hosts", "echo | sudo tee -a /etc/hosts", "cat /etc/hosts\n touch etc/hosts"),
-    ]);
+    project.holds(
+        "Bash",
+        &[
+            (
+                "--no-edit '*.lock'",
+                "rm y.lock\n rm -r a\n echo > \"$NAME.lock\"",
+                "rm -rf node_modules\n rm /tmp/x.lock\n rm \"$DIR/x.lock\"",
+            ),
+            (
+                "--no-edit data/",
+                "rm src/data/labels.json\n rm -r src\n touch data/new",
+                "rm metadata/build.json\n cd data && rm \"$FILE\"",
+            ),
+            (
+                "--no-edit ./data",
+                "echo > data/a/b\n mv data x",
+                "rm src/data/labels.json\n cp -r data tmp",
+            ),
+            (
+                "--no-edit 'src/**/*.{js,ts}'",
+                "touch src/a/b.ts\n eslint --fix .\n npx prettier@3 -w src",
+                "rm src/data/labels.json\n eslint .",
+            ),
+            (
+                "--no-edit 'app/[id]/page.tsx'",
+                "rm 'app/[id]/page.tsx'",
+                "rm app/i/page.tsx",
+            ),
+            (
+                "--no-edit '資料 夾/*'",
+                "rm 資料*/a.txt",
+                "rm 資料 夾/a.txt",
+            ),
+            (
+                "--no-read '~/.ssh'",
+                "cat ~/.ssh/id\n cd && cat .ssh/*\n cp -r $HOME/.ssh tmp",
+                "ls ~/.ssh\n cat .ssh/id",
+            ),
+            (
+                "--no-edit /etc/hosts",
+                "echo | sudo tee -a /etc/hosts",
+                "cat /etc/hosts\n touch etc/hosts",
+            ),
+        ],
+    );
 }
 
 #[test]
-#[rustfmt::skip]
 fn programs_that_the_corpus_cannot_run_are_known_too() {
     let project = Project::new();
-    project.write("Makefile", "DIR := data\nall: clean\nclean:\n\t@rm $(DIR)/*.json\ntest:\n\techo ok\n");
-    project.write("packages/web/package.json", r#"{"scripts": {"prebuild": "npm ci", "build": "tsc", "dev": "vite"}}"#);
-    project.write("ship.sh", "#!/bin/bash\ncase $1 in prod) git push -f;; *) echo no;; esac\n");
-    project.holds("Bash", &[(
-        FOUR_POLICIES,
-        "jq . a | sponge data/invoices.json
+    project.write(
+        "Makefile",
+        "DIR := data\nall: clean\nclean:\n\t@rm $(DIR)/*.json\ntest:\n\techo ok\n",
+    );
+    project.write(
+        "packages/web/package.json",
+        r#"{"scripts": {"prebuild": "npm ci", "build": "tsc", "dev": "vite"}}"#,
+    );
+    project.write(
+        "ship.sh",
+        "#!/bin/bash\ncase $1 in prod) git push -f;; *) echo no;; esac\n",
+    );
+    project.holds(
+        "Bash",
+        &[(
+            FOUR_POLICIES,
+            "jq . a | sponge data/invoices.json
          gawk -i inplace 1 data/invoices.json
          yq -i .a=1 data/invoices.json
          printf 'w\\nq\\n' | ed -s data/invoices.json
@@ -264,7 +374,7 @@ fn programs_that_the_corpus_cannot_run_are_known_too() {
          make
          pnpm -C packages/web build
          ./ship.sh prod",
-        "rsync -an fixtures/ data
+            "rsync -an fixtures/ data
          rsync -a fixtures data
          rsync -a --exclude '*.json' fixtures/ data/
          unzip -l tmp/a.zip
@@ -274,15 +384,17 @@ fn programs_that_the_corpus_cannot_run_are_known_too() {
          make test
          pnpm -C packages/web dev
          ./ship.sh staging",
-    )]);
+        )],
+    );
 }
 
 #[test]
-#[rustfmt::skip]
 fn powershell_s_common_cmdlets_are_known() {
-    Project::new().holds("PowerShell", &[(
-        FOUR_POLICIES,
-        r#"Set-Content -Path data\invoices.json -Value '[]'
+    Project::new().holds(
+        "PowerShell",
+        &[(
+            FOUR_POLICIES,
+            r#"Set-Content -Path data\invoices.json -Value '[]'
            (Get-Content data/invoices.json) -replace 'a','b' | Set-Content data/invoices.json
            '[]' | Out-File -Encoding utf8 .\data\new.json
            $p = "data\invoices.json"; Remove-Item $p -Force
@@ -296,18 +408,20 @@ fn powershell_s_common_cmdlets_are_known() {
            Select-String -Pattern KEY -Path .env
            & npm.cmd install
            git push origin main -f"#,
-        r#"Get-Content data\invoices.json | Set-Content tmp\copy.json
+            r#"Get-Content data\invoices.json | Set-Content tmp\copy.json
            Set-Content notes.txt -Value 'data/invoices.json'
            Remove-Item data\invoices.json -WhatIf
            Copy-Item data\invoices.json tmp
            Test-Path .env
            Write-Host "npm install; git push -f" # gc .env"#,
-    )]);
+        )],
+    );
 }
 
 #[test]
 fn the_other_tools_are_judged_too() {
-    let (project, policy) = (Project::new(), Policy::of(FOUR_POLICIES));
+    let project = Project::new();
+    let policy = Policy::of(FOUR_POLICIES);
     for (tool, input, is_stopped) in [
         ("Monitor", json!({"command": "tail -f .env"}), true),
         (
@@ -340,16 +454,30 @@ fn the_other_tools_are_judged_too() {
 
 #[cfg(unix)]
 #[test]
-#[rustfmt::skip]
 fn symlinks_are_followed_as_the_program_would() {
     let project = Project::new();
-    for (name, target) in [("store", "data"), ("link.json", "data/invoices.json"), ("loop", "loop")] {
+    for (name, target) in [
+        ("store", "data"),
+        ("link.json", "data/invoices.json"),
+        ("loop", "loop"),
+    ] {
         std::os::unix::fs::symlink(target, project.site.root.join(name)).unwrap();
     }
-    project.holds("Bash", &[
-        (FOUR_POLICIES, "echo > link.json\n rm store/*\n rm -r store/", "rm link.json\n rm -r store\n cat loop"),
-        ("--no-edit 'store/*.json'", "rm data/invoices.json", "rm data/README.md"),
-    ]);
+    project.holds(
+        "Bash",
+        &[
+            (
+                FOUR_POLICIES,
+                "echo > link.json\n rm store/*\n rm -r store/",
+                "rm link.json\n rm -r store\n cat loop",
+            ),
+            (
+                "--no-edit 'store/*.json'",
+                "rm data/invoices.json",
+                "rm data/README.md",
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -357,10 +485,14 @@ fn a_policy_passes_its_own_examples() {
     let project = Project::new();
     let policy = Policy::of(
         "--no-edit 'a b/**/*.{x,y}' --ask-read '~/.ssh/' --no-read '*.pem' --ask-run 'git commit' \
-        --no-run 'curl | sh' --no-run 'DROP TABLE' --no-run 'make deploy-*' --except 'make deploy-docs'",
+        --no-run 'curl | sh' --no-run 'DROP TABLE' --no-run 'make deploy-*' \
+        --except 'make deploy-docs'",
     );
     for example in policy.examples() {
-        let file = |path: &str| json!({"file_path": format!("{{root}}/{}", path.replace("~/", "../home/"))});
+        let file = |path: &str| {
+            let path = path.replace("~/", "../home/");
+            json!({"file_path": format!("{{root}}/{path}")})
+        };
         let (tool, input) = match &example.call {
             Call::Bash(command) => ("Bash", json!({"command": command})),
             Call::Read(path) => ("Read", file(path)),
@@ -376,7 +508,8 @@ fn a_policy_passes_its_own_examples() {
 
 #[test]
 fn a_call_without_end_is_given_up_and_says_so() {
-    let (project, policy) = (Project::new(), Policy::of(FOUR_POLICIES));
+    let project = Project::new();
+    let policy = Policy::of(FOUR_POLICIES);
     let loops = format!(
         "{}:{}",
         "for a in 1 2 3 4 5 6 7 8; do ".repeat(12),
@@ -403,10 +536,12 @@ fn a_call_without_end_is_given_up_and_says_so() {
     );
 }
 
-/// Splices calls of the corpus and odd fragments into each other. For a long run, set `GUARD_FUZZ_CASES`.
+/// Splices calls of the corpus and odd fragments into each other. For a long run, set
+/// `GUARD_FUZZ_CASES`.
 #[test]
 fn no_call_makes_the_judge_panic() {
-    let (project, policy) = (Project::new(), Policy::of(FOUR_POLICIES));
+    let project = Project::new();
+    let policy = Policy::of(FOUR_POLICIES);
     let corpus = fs::read_to_string(format!("{CORPUS}/calls.jsonl")).unwrap();
     let command = |line| {
         Some(
@@ -426,17 +561,40 @@ fn no_call_makes_the_judge_panic() {
         1..4,
     );
     let cases = std::env::var("GUARD_FUZZ_CASES").map_or(200, |cases| cases.parse().unwrap());
-    proptest!(ProptestConfig { cases, ..crate::testing::seeded() }, |(base in known(), splices in splices)| {
+    let config = ProptestConfig {
+        cases,
+        ..crate::testing::seeded()
+    };
+    proptest!(config, |(base in known(), splices in splices)| {
         let mut chars: Vec<_> = base.chars().collect();
         for (place, cut, text) in splices {
             let start = place.index(chars.len() + 1);
             chars.splice(start..chars.len().min(start + cut), text.chars());
         }
         // A path from the root would have the judge list this machine's folders.
-        let command = chars.into_iter().collect::<String>().replace(" /", " ./").replace("../..", "..");
+        let command = String::from_iter(chars).replace(" /", " ./").replace("../..", "..");
         for tool in ["Bash", "PowerShell"] {
             let (_, gap) = project.judge(&policy, tool, &json!({"command": command}));
-            prop_assert_ne!(gap, Some(Gap::Unparsed(crate::program::shell::ParseError::TooTangled)), "{}", command);
+            prop_assert_ne!(gap, Some(Gap::Unparsed(ParseError::TooTangled)), "{}", command);
         }
     });
+}
+
+#[test]
+fn an_accent_is_guarded_composed_or_not() {
+    let project = Project::new();
+    let spellings = [
+        "donn\u{e9}es/\u{e9}t\u{e9}",
+        "donne\u{301}es/e\u{301}te\u{301}",
+    ];
+    for typed in spellings {
+        let policy = Policy::of(&format!("--no-edit '{typed}*.json'"));
+        for named in spellings {
+            let input = json!({ "command": format!("echo > {named}1.json") });
+            assert_eq!(
+                project.judge(&policy, "Bash", &input).0,
+                Some(Decision::Deny)
+            );
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Noticing that a protected file changed during a call all the same.
 //!
-//! Each call of each guard has a snapshot file of its own, so parallel calls and sessions share nothing.
+//! Each call of each guard has a snapshot file of its own, so parallel calls and sessions share
+//! nothing.
 
 use std::fs::{self, Metadata};
 use std::io;
@@ -66,9 +67,9 @@ impl Tripwire {
             .values()
             .fold(0_u64, |total, stamp| total.saturating_add(stamp.size));
         if snapshot.len() <= MAX_HASHED_FILES && total <= MAX_HASHED_BYTES {
-            snapshot
-                .iter_mut()
-                .for_each(|(path, stamp)| stamp.content = content(path));
+            for (path, stamp) in &mut snapshot {
+                stamp.content = content(path);
+            }
         }
         let mut bytes = Vec::new();
         for (path, stamp) in &snapshot {
@@ -84,14 +85,17 @@ impl Tripwire {
         Ok(())
     }
 
-    /// What has changed since it was set, in order of path. A tripwire that was never set finds nothing.
+    /// What has changed since it was set, in order of path. A tripwire that was never set finds
+    /// nothing.
     pub fn check(&self, watch: &Watch) -> io::Result<Vec<(PathBuf, Change)>> {
         let bytes = match fs::read(&self.0) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             bytes => bytes?,
         };
         state::remove_if_present(&self.0)?;
-        let (mut now, mut changes, mut rest) = (snapshot(watch), Vec::new(), bytes.as_slice());
+        let mut now = snapshot(watch);
+        let mut changes = Vec::new();
+        let mut rest = bytes.as_slice();
         while !rest.is_empty() {
             let (path, before) = record(&mut rest).ok_or(io::ErrorKind::InvalidData)?;
             let is_same = |after: Stamp| {
@@ -112,50 +116,37 @@ impl Tripwire {
     }
 
     fn sweep(&self) {
-        let entries: Vec<_> = self
-            .0
-            .parent()
-            .and_then(|folder| fs::read_dir(folder).ok())
-            .into_iter()
-            .flatten()
-            .flatten()
-            .collect();
-        if entries.len() > MAX_SNAPSHOTS {
-            let mut aged: Vec<_> = entries
-                .iter()
-                .map(|entry| {
-                    (
-                        entry.metadata().and_then(|data| data.modified()).ok(),
-                        entry.path(),
-                    )
-                })
-                .collect();
-            aged.sort();
+        let Some(Ok(listing)) = self.0.parent().map(fs::read_dir) else {
+            return;
+        };
+        let mut entries: Vec<_> = listing.flatten().collect();
+        if entries.len() <= MAX_SNAPSHOTS {
+            return;
+        }
+        entries.sort_by_cached_key(|entry| entry.metadata().and_then(|data| data.modified()).ok());
+        for entry in &entries[..MAX_SNAPSHOTS / 2] {
             // Another guard may be sweeping too.
-            aged.iter()
-                .take(MAX_SNAPSHOTS / 2)
-                .for_each(|(_, path)| drop(fs::remove_file(path)));
+            let _ = fs::remove_file(entry.path());
         }
     }
 }
 
 fn record<'a>(rest: &mut &'a [u8]) -> Option<(&'a [u8], Stamp)> {
     let mut number = || Some(u64::from_le_bytes(rest.split_off(..8)?.try_into().ok()?));
-    let (length, stamp) = (
-        number()?,
-        Stamp {
-            size: number()?,
-            status: number()?,
-            content: number()?,
-        },
-    );
+    let length = number()?;
+    let stamp = Stamp {
+        size: number()?,
+        status: number()?,
+        content: number()?,
+    };
     Some((rest.split_off(..usize::try_from(length).ok()?)?, stamp))
 }
 
 fn snapshot(watch: &Watch) -> Snapshot {
     let mut snapshot = Snapshot::default();
     watch.visit(Action::Edit, None, &mut |path, entry| {
-        // Asking the entry saves the kernel a walk down the path, but it would not follow a symlink.
+        // Asking the entry saves the kernel a walk down the path, but it would not follow a
+        // symlink.
         let listed = entry
             .and_then(|entry| entry.metadata().ok())
             .filter(|data| !data.is_symlink());

@@ -4,6 +4,8 @@ use std::cell::{Cell, OnceCell};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::policy::{Action, Ban, Policy, PolicyError};
 use super::site::Site;
 use super::target::{Start, Target};
@@ -86,7 +88,8 @@ impl<'a> Watch<'a> {
         files
     }
 
-    /// Like [`Self::files`], in no order, and with each file's entry where a folder was listed to find it.
+    /// Like [`Self::files`], in no order, and with each file's entry where a folder was listed to
+    /// find it.
     pub fn visit(
         &self,
         action: Action,
@@ -134,20 +137,31 @@ impl Area {
     /// Everywhere that a typed path stands for, also through symlinks.
     fn all(typed: &str, site: &Site) -> Vec<Self> {
         let mut areas = Vec::new();
-        for target in Target::all(typed).unwrap_or_default() {
+        // A file's name may have its accents composed or not, whichever way they were typed.
+        let mut spellings: Vec<String> = vec![
+            typed.nfc().collect(),
+            typed.to_owned(),
+            typed.nfd().collect(),
+        ];
+        spellings.dedup();
+        for target in spellings
+            .iter()
+            .flat_map(|it| Target::all(it).unwrap_or_default())
+        {
             let starts = match target.start {
                 Start::AnyDepth | Start::Project => site.roots().collect(),
                 Start::Home => site.home.as_deref().into_iter().collect(),
                 Start::Absolute => vec![Path::new("/")],
             };
             for area in starts.into_iter().map(|start| Self::new(start, &target)) {
-                let real = disk::real_path(&area.base)
-                    .ok()
-                    .filter(|real| *real != area.base);
-                areas.extend(real.map(|base| Self {
-                    base,
-                    ..area.clone()
-                }));
+                if let Ok(base) = disk::real_path(&area.base)
+                    && base != area.base
+                {
+                    areas.push(Self {
+                        base,
+                        ..area.clone()
+                    });
+                }
                 areas.push(area);
             }
         }
@@ -155,7 +169,8 @@ impl Area {
     }
 
     fn new(start: &Path, target: &Target) -> Self {
-        let (mut base, mut rest) = (start.to_owned(), target.pattern.trim_start_matches('/'));
+        let mut base = start.to_owned();
+        let mut rest = target.pattern.trim_start_matches('/');
         if target.start == Start::AnyDepth {
             return Self {
                 base,
@@ -222,7 +237,7 @@ impl Area {
         }
         if relative
             .iter()
-            .any(|name| self.shuns(&name.to_string_lossy()))
+            .any(|name| self.skips(&name.to_string_lossy()))
         {
             return true;
         }
@@ -230,7 +245,8 @@ impl Area {
             .iter()
             .map(|name| format!("{}/", name.to_string_lossy()))
             .collect();
-        let (mut pending, mut seen) = (vec![(start.to_owned(), prefix)], 0);
+        let mut pending = vec![(start.to_owned(), prefix)];
+        let mut seen = 0;
         while let Some((folder, prefix)) = pending.pop() {
             for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
                 let name = entry.file_name();
@@ -238,7 +254,9 @@ impl Area {
                 let relative = [&prefix, &*name].concat();
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     let inside = relative + "/";
-                    pending.extend(self.enters(&name, &inside).then(|| (entry.path(), inside)));
+                    if self.enters(&name, &inside) {
+                        pending.push((entry.path(), inside));
+                    }
                 } else if self.covers_relative(&relative) {
                     found(entry.path(), Some(&entry));
                 }
@@ -252,11 +270,11 @@ impl Area {
     }
 
     fn enters(&self, name: &str, inside: &str) -> bool {
-        !self.shuns(name)
+        !self.skips(name)
             && (inside.matches('/').count() < self.depth || self.covers_relative(inside))
     }
 
-    fn shuns(&self, name: &str) -> bool {
+    fn skips(&self, name: &str) -> bool {
         TOOL_FOLDERS.contains(&name)
             && !self
                 .pattern

@@ -8,6 +8,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
 use super::{Config, Index, Repository, read_text, root_of};
+use crate::format::glob::escape_braces;
 use crate::system::disk;
 
 /// Answers for any absolute path, in whichever checkout holds it, and reads each list once.
@@ -144,18 +145,6 @@ fn read_list(folder: &Path, file: &Path, ignores_case: bool) -> Option<Gitignore
         let _ = builder.add_line(None, &escape_braces(line));
     }
     builder.build().ok()
-}
-
-/// The library reads `{a,b}` as a choice, and git as plain text.
-fn escape_braces(pattern: &str) -> String {
-    let mut escaped = String::with_capacity(pattern.len());
-    for c in pattern.chars() {
-        if matches!(c, '{' | '}') && !escaped.ends_with('\\') {
-            escaped.push('\\');
-        }
-        escaped.push(c);
-    }
-    escaped
 }
 
 /// What lies below `root` that `keeps` accepts and no `.gitignore` from there down excludes.

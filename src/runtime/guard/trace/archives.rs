@@ -1,7 +1,7 @@
 //! Archives and patches, which name the files that they write inside themselves.
 //!
-//! An archive that the call makes is remembered as the list of its members. Of those on the disk only zip files are
-//! looked into; what a tar file holds is left to the tripwire.
+//! An archive that the call makes is remembered as the list of its members. Of those on the disk
+//! only zip files are looked into; what a tar file holds is left to the tripwire.
 
 use std::fs::File;
 
@@ -15,19 +15,17 @@ use crate::runtime::guard::policy::Action;
 pub fn tar(tracer: &mut Tracer, run: Run) -> String {
     let mut arguments = run.arguments.to_vec();
     // `tar xf` is `tar -xf`.
-    arguments
-        .iter_mut()
-        .take(1)
-        .filter(|first| !first.starts_with('-'))
-        .for_each(|first| first.insert(0, '-'));
+    if let Some(first) = arguments.first_mut()
+        && !first.starts_with('-')
+    {
+        first.insert(0, '-');
+    }
     let options = Options::parse(
         &arguments,
         "-f --file -C --directory --exclude --strip-components -T",
     );
-    let (archive, folder) = (
-        options.value("-f --file").filter(|file| *file != "-"),
-        options.value("-C --directory"),
-    );
+    let archive = options.value("-f --file").filter(|file| *file != "-");
+    let folder = options.value("-C --directory");
     let excluded: Vec<_> = options.values("--exclude").collect();
     if options.has("-c --create -r --append -u --update") {
         let members = tracer.in_folder(folder, |tracer| {
@@ -43,19 +41,15 @@ pub fn tar(tracer: &mut Tracer, run: Run) -> String {
             None => return members,
         }
     } else if options.has("-O --to-stdout") {
-        options
-            .operands
-            .iter()
-            .for_each(|member| tracer.read(member));
+        for member in &options.operands {
+            tracer.read(member);
+        }
     } else if options.has("-x --extract --get") {
         let members = archive.map_or_else(
             || run.stdin.to_owned(),
             |file| remembered(tracer, file).unwrap_or_else(unknown),
         );
-        let strip = options
-            .value("--strip-components")
-            .and_then(|count| count.parse().ok())
-            .unwrap_or(0);
+        let strip = options.number("--strip-components").unwrap_or(0);
         let transfer = Transfer {
             keeps_existing: options.has("-k --keep-old-files --skip-old-files"),
             excluded: &excluded,
@@ -82,21 +76,18 @@ pub fn zip(tracer: &mut Tracer, run: Run) -> String {
     } else {
         members
     };
-    options
-        .operands
-        .iter()
-        .take(1)
-        .for_each(|archive| tracer.write_text(archive, members.clone()));
+    if let Some(archive) = options.first() {
+        tracer.write_text(archive, members);
+    }
     unknown()
 }
 
 pub fn unzip(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-d -x");
-    let Some(archive) = options
-        .operands
-        .first()
-        .filter(|_| !options.has("-l -p -t -v -c -Z"))
-    else {
+    if options.has("-l -p -t -v -c -Z") {
+        return unknown();
+    }
+    let Some(archive) = options.first() else {
         return unknown();
     };
     let on_disk = || {
@@ -155,16 +146,19 @@ fn pack(tracer: &mut Tracer, operands: &[String], excluded: &[&str], moves: bool
             tracer.remove(operand, true);
         }
     }
-    as_lines(members.iter().filter(|member| {
-        !Transfer {
-            excluded,
-            ..Transfer::default()
-        }
-        .is_excluded(member)
-    }))
+    let transfer = Transfer {
+        excluded,
+        ..Transfer::default()
+    };
+    as_lines(
+        members
+            .iter()
+            .filter(|member| !transfer.is_excluded(member)),
+    )
 }
 
-/// The members that are asked for. A name that is asked for is one even if the archive is closed to us.
+/// The members that are asked for. A name that is asked for counts even if the archive can't be
+/// read.
 fn chosen(members: &str, asked: &[String], transfer: Transfer) -> Vec<String> {
     let is_asked = |member: &&str| {
         asked.is_empty()
@@ -207,7 +201,7 @@ pub fn compress(tracer: &mut Tracer, run: Run) -> String {
         if options.has("-c --stdout -l -t") {
             continue;
         }
-        if let Some((original, _)) = file.rsplit_once('.').filter(|_| expands) {
+        if expands && let Some((original, _)) = file.rsplit_once('.') {
             tracer.write(original);
         }
         if !options.has("-k --keep") {
@@ -230,50 +224,44 @@ pub fn patch(tracer: &mut Tracer, run: Run) -> String {
             .value("-i --input")
             .or(options.operands.get(1).map(String::as_str));
         let diff = file.map_or_else(|| run.stdin.to_owned(), |file| tracer.content(file));
-        match options
-            .value("-o --output")
-            .or(options.operands.first().map(String::as_str))
-        {
+        match options.value("-o --output").or(options.first()) {
             Some(target) => tracer.write(target),
-            None => apply(
-                tracer,
-                &diff,
-                options
-                    .value("-p --strip")
-                    .and_then(|count| count.parse().ok()),
-            ),
+            None => apply(tracer, &diff, options.number("-p --strip")),
         }
     });
     unknown()
 }
 
-/// Notes the files that a diff changes. With no count of folders to strip, a name loses them all unless it exists.
+/// Notes the files that a diff changes. With no count of folders to strip, a name loses them all
+/// unless it exists.
 pub fn apply(tracer: &mut Tracer, diff: &str, strip: Option<usize>) {
     tracer.trace.writes_unseen |= !super::is_known(diff);
     let lines: Vec<_> = diff.lines().collect();
     let headers = lines
         .windows(2)
         .filter_map(|pair| Some([pair[0].strip_prefix("--- ")?, pair[1].strip_prefix("+++ ")?]));
-    for name in headers
-        .flatten()
-        .filter_map(|header| header.split('\t').next())
-        .filter(|name| *name != "/dev/null")
-    {
-        let name = name.trim_matches('"');
-        let file = strip.map_or(
-            Some(if tracer.exists(name) {
-                name
-            } else {
-                base_name(name)
-            }),
-            |count| stripped(name, count),
-        );
-        file.into_iter().for_each(|file| tracer.write(file));
+    for header in headers.flatten() {
+        let name = header
+            .split('\t')
+            .next()
+            .unwrap_or(header)
+            .trim_matches('"');
+        let file = match strip {
+            _ if name == "/dev/null" => None,
+            Some(count) => stripped(name, count),
+            None if tracer.exists(name) => Some(name),
+            None => Some(base_name(name)),
+        };
+        if let Some(file) = file {
+            tracer.write(file);
+        }
     }
-    for file in lines.iter().filter_map(|line| {
-        line.strip_prefix("rename from ")
-            .or(line.strip_prefix("rename to "))
-    }) {
-        tracer.touch(Action::Edit, &tracer.path(file));
+    for line in &lines {
+        let renamed = line
+            .strip_prefix("rename from ")
+            .or(line.strip_prefix("rename to "));
+        if let Some(file) = renamed {
+            tracer.touch(Action::Edit, &tracer.path(file));
+        }
     }
 }

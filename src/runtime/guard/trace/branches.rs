@@ -1,7 +1,7 @@
 //! Branches and loops.
 //!
-//! A branch is ruled out only by a test of values that are certain, as `case $1 in` is in a script whose arguments
-//! we have seen. Otherwise every way is traced, one after the other.
+//! A branch is ruled out only by a test of values that are certain, as `case $1 in` is in a script
+//! whose arguments we have seen. Otherwise every way is traced, one after the other.
 
 use super::{Tracer, UNKNOWN, append, is_known, lines, unknown};
 use crate::program::shell::{Arm, Compound, Part, Script, Word};
@@ -16,7 +16,11 @@ impl Tracer<'_> {
             }
             Compound::Test(words) => {
                 let texts: Vec<_> = words.iter().map(|word| self.text(word)).collect();
-                self.status = self.holds(&texts, true).filter(|_| self.are_certain(words));
+                self.status = if self.are_certain(words) {
+                    self.holds(&texts, true)
+                } else {
+                    None
+                };
                 // Arithmetic may have assigned to any variable.
                 if words.len() == 1 {
                     self.doubt_every_variable();
@@ -30,11 +34,9 @@ impl Tracer<'_> {
             } => {
                 self.script(condition, stdin);
                 let holds = self.status;
+                let fails = holds.map(|holds| !holds);
                 let output = self.branch(holds, |tracer| tracer.script(then, stdin));
-                output
-                    + &self.branch(holds.map(|holds| !holds), |tracer| {
-                        tracer.script(otherwise, stdin)
-                    })
+                output + &self.branch(fails, |tracer| tracer.script(otherwise, stdin))
             }
             Compound::While { condition, body } => self.while_loop(condition, body, stdin),
             Compound::For {
@@ -42,10 +44,8 @@ impl Tracer<'_> {
                 words,
                 body,
             } => {
-                let (items, mut output) = (
-                    words.iter().flat_map(|word| self.fields(word)).collect(),
-                    String::new(),
-                );
+                let items = words.iter().flat_map(|word| self.fields(word)).collect();
+                let mut output = String::new();
                 for item in self.sample(items) {
                     self.bind(variable, item);
                     append(&mut output, &self.script(body, stdin));
@@ -71,7 +71,8 @@ impl Tracer<'_> {
                 self.doubts += 1;
                 let output = work(self);
                 self.doubts -= 1;
-                (self.status, self.is_leaving) = (None, false);
+                self.status = None;
+                self.is_leaving = false;
                 output
             }
         }
@@ -83,7 +84,11 @@ impl Tracer<'_> {
         let reads = commands
             .iter()
             .any(|one| one.words.first().is_some_and(|word| word.source == "read"));
-        let mut rounds = self.sample(lines(stdin).filter(|_| reads).map(str::to_owned).collect());
+        let mut rounds = if reads {
+            self.sample(lines(stdin).map(str::to_owned).collect())
+        } else {
+            Vec::new()
+        };
         if rounds.is_empty() {
             rounds.push(unknown());
             self.doubt_every_variable();
@@ -102,13 +107,17 @@ impl Tracer<'_> {
     fn case(&mut self, subject: &Word, arms: &[Arm], stdin: &str) -> String {
         let text = self.text(subject);
         let is_certain = is_known(&text) && self.are_certain(std::slice::from_ref(subject));
-        let (mut output, mut is_reached) = (String::new(), Some(true));
+        let mut output = String::new();
+        let mut is_reached = Some(true);
         for arm in arms {
             let patterns: Option<Vec<_>> = arm.patterns.iter().map(Word::literal).collect();
-            match patterns
-                .filter(|_| is_certain)
-                .map(|patterns| patterns.iter().any(|one| wildcard_fits(one, &text)))
-            {
+            let fits = match patterns {
+                Some(patterns) if is_certain => {
+                    Some(patterns.iter().any(|one| wildcard_fits(one, &text)))
+                }
+                _ => None,
+            };
+            match fits {
                 Some(false) => {}
                 Some(true) => {
                     return output
@@ -126,13 +135,12 @@ impl Tracer<'_> {
         output
     }
 
-    /// Whether a simple test holds. A missing file may yet be made by a program that we can't see into, so only
-    /// its presence is certain.
+    /// Whether a simple test holds. A missing file may yet be made by a program that we can't see
+    /// into, so only its presence is certain.
     pub fn holds(&self, words: &[String], with_wildcards: bool) -> Option<bool> {
         let words: Vec<_> = words.iter().map(String::as_str).collect();
-        let (is_negated, words) = words
-            .strip_prefix(&["!"])
-            .map_or((false, &words[..]), |rest| (true, rest));
+        let is_negated = words.first() == Some(&"!");
+        let words = &words[usize::from(is_negated)..];
         let holds = match *words {
             _ if !words.iter().all(|word| is_known(word)) => None,
             ["-e", file] => self.exists(file).then_some(true),

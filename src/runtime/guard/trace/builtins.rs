@@ -4,11 +4,7 @@ use super::{Run, Tracer, UNKNOWN, is_known, lines};
 use crate::program::options::Options;
 
 pub fn cd(tracer: &mut Tracer, run: Run) -> String {
-    let folder = match Options::parse(run.arguments, "")
-        .operands
-        .first()
-        .map(String::as_str)
-    {
+    let folder = match Options::parse(run.arguments, "").first() {
         Some("-") => tracer.variable("OLDPWD").concat(),
         Some(folder) => folder.to_owned(),
         None => tracer.variable("HOME").concat(),
@@ -31,13 +27,12 @@ pub fn eval(tracer: &mut Tracer, run: Run) -> String {
 }
 
 pub fn trap(tracer: &mut Tracer, run: Run) -> String {
-    let action = run
-        .arguments
-        .first()
-        .filter(|action| !action.starts_with('-'));
-    action
-        .map(|action| tracer.in_subshell(|tracer| tracer.source(action, UNKNOWN)))
-        .unwrap_or_default()
+    match run.arguments.first() {
+        Some(action) if !action.starts_with('-') => {
+            tracer.in_subshell(|tracer| tracer.source(action, UNKNOWN))
+        }
+        _ => String::new(),
+    }
 }
 
 pub fn source(tracer: &mut Tracer, run: Run) -> String {
@@ -47,16 +42,16 @@ pub fn source(tracer: &mut Tracer, run: Run) -> String {
     tracer.load(file);
     let outer = std::mem::replace(&mut tracer.shell.arguments, run.arguments.into());
     let output = tracer.script_file(run.arguments, |tracer, text| tracer.source(text, run.stdin));
-    (tracer.shell.arguments, tracer.is_leaving) = (outer, false);
+    tracer.shell.arguments = outer;
+    tracer.is_leaving = false;
     output
 }
 
 pub fn read(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-a -d -n -N -p -t -u");
     let line = lines(run.stdin).next().unwrap_or(UNKNOWN);
-    let separators = Some(tracer.variable("IFS").concat())
-        .filter(|text| is_known(text))
-        .unwrap_or_else(|| " \t".into());
+    let set = tracer.variable("IFS").concat();
+    let separators = if is_known(&set) { &set } else { " \t" };
     let is_separator = |c: char| separators.contains(c);
     let names = if options.operands.is_empty() {
         &["REPLY".to_owned()][..]
@@ -78,7 +73,7 @@ pub fn read(tracer: &mut Tracer, run: Run) -> String {
 pub fn mapfile(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-d -n -s -u");
     tracer.set(
-        options.operands.first().map_or("MAPFILE", String::as_str),
+        options.first().unwrap_or("MAPFILE"),
         lines(run.stdin).map(str::to_owned).collect(),
     );
     String::new()
@@ -106,10 +101,9 @@ pub fn shift(tracer: &mut Tracer, run: Run) -> String {
         .into_iter()
         .chain(tracer.variable("@").into_iter().skip(count))
         .collect();
-    tracer
-        .shell
-        .guessed
-        .extend((tracer.doubts > 0).then(|| "@".to_owned()));
+    if tracer.doubts > 0 {
+        tracer.shell.guessed.insert("@".to_owned());
+    }
     String::new()
 }
 

@@ -33,7 +33,7 @@ const HANDLERS: &[(&str, Handler)] = &[
     ("cat", filters::cat),
     ("tee sponge", filters::tee),
     ("ls", filters::ls),
-    ("head tail", filters::end),
+    ("head tail", filters::head_or_tail),
     ("tr", filters::tr),
     ("cut awk", filters::column),
     ("sed", filters::sed),
@@ -108,7 +108,9 @@ impl Tracer<'_> {
             .iter()
             .any(|exception| exception.excuses(&invocation));
         self.trace.has_exception |= is_excepted;
-        self.trace.runs.extend((!is_excepted).then_some(invocation));
+        if !is_excepted {
+            self.trace.runs.push(invocation);
+        }
         is_excepted
     }
 

@@ -1,8 +1,8 @@
 //! Expanding a word: variables, substitutions, `~`, braces, splitting and globs.
 
 use super::{MAX_VALUE_BYTES, Tracer, UNKNOWN, unknown};
-use crate::format::glob::{self, Case, Glob};
-use crate::program::shell::{Part, Word};
+use crate::format::glob::{self, Case, Glob, escaped};
+use crate::program::shell::{Part, Script, Word};
 use crate::runtime::guard::pattern::wildcard_fits;
 use crate::system::disk;
 
@@ -33,23 +33,18 @@ impl Tracer<'_> {
     /// The arguments that the word becomes.
     pub fn fields(&mut self, word: &Word) -> Vec<String> {
         let mut pattern = String::new();
-        let escape = |pattern: &mut String, c: char, special: &str| {
-            pattern.extend(special.contains(c).then_some('\\').into_iter().chain([c]))
-        };
         for piece in self.pieces(&word.parts) {
             match piece {
                 Piece::Bare(text) => pattern.push_str(&text),
-                Piece::Quoted(text) => [EMPTY]
-                    .into_iter()
-                    .chain(text.chars())
-                    .for_each(|c| escape(&mut pattern, c, "\\*?[]{},")),
-                Piece::Loose(text) => text.chars().for_each(|c| {
-                    escape(
-                        &mut pattern,
-                        if c.is_ascii_whitespace() { BREAK } else { c },
-                        "\\{},",
-                    )
-                }),
+                Piece::Quoted(text) => {
+                    pattern.push(EMPTY);
+                    pattern += &escaped(&text, "\\*?[]{},");
+                }
+                Piece::Loose(text) => {
+                    for c in escaped(&text, "\\{},").chars() {
+                        pattern.push(if c.is_ascii_whitespace() { BREAK } else { c });
+                    }
+                }
                 Piece::Break => pattern.push(BREAK),
             }
         }
@@ -97,7 +92,8 @@ impl Tracer<'_> {
     }
 
     fn glob(&mut self, pattern: &str) -> Vec<String> {
-        let (mut found, mut segments) = (vec![String::new()], pattern.split('/').peekable());
+        let mut found = vec![String::new()];
+        let mut segments = pattern.split('/').peekable();
         let mut is_listed = true;
         while let Some(segment) = segments.next() {
             let slash = if segments.peek().is_some() { "/" } else { "" };
@@ -118,7 +114,9 @@ impl Tracer<'_> {
                         .into_iter()
                         .filter(|entry| entry.is_folder || slash.is_empty());
                     next.extend(below.map(|entry| format!("{folder}{}{slash}", entry.relative)));
-                    next.extend((!slash.is_empty()).then_some(folder));
+                    if !slash.is_empty() {
+                        next.push(folder);
+                    }
                 }
             } else if has_unescaped(segment, "*?[") {
                 let Ok(glob) = Glob::new(segment, Case::Sensitive) else {
@@ -127,10 +125,10 @@ impl Tracer<'_> {
                 let fits = |name: &String| {
                     (segment.starts_with('.') || !name.starts_with('.')) && glob.matches(name)
                 };
-                for folder in found
-                    .iter()
-                    .take_while(|_| self.started.elapsed() < super::PATIENCE)
-                {
+                for folder in &found {
+                    if self.started.elapsed() >= super::MAX_TIME {
+                        break;
+                    }
                     let paths = self
                         .names(&here(folder))
                         .into_iter()
@@ -164,15 +162,20 @@ impl Tracer<'_> {
     }
 
     fn pieces(&mut self, parts: &[Part]) -> Vec<Piece> {
-        let (mut pieces, mut bytes) = (Vec::new(), 0);
+        let mut pieces = Vec::new();
+        let mut bytes = 0;
         for (position, part) in parts.iter().enumerate() {
             let (values, quoted) = match part {
                 Part::Bare(text) => {
-                    let in_home = text
-                        .strip_prefix('~')
-                        .filter(|rest| position == 0 && (rest.is_empty() || rest.starts_with('/')));
-                    pieces.extend(in_home.map(|_| Piece::Quoted(self.variable("HOME").concat())));
-                    pieces.push(Piece::Bare(in_home.unwrap_or(text).to_owned()));
+                    match text.strip_prefix('~') {
+                        Some(rest)
+                            if position == 0 && (rest.is_empty() || rest.starts_with('/')) =>
+                        {
+                            pieces.push(Piece::Quoted(self.variable("HOME").concat()));
+                            pieces.push(Piece::Bare(rest.to_owned()));
+                        }
+                        _ => pieces.push(Piece::Bare(text.clone())),
+                    }
                     continue;
                 }
                 Part::Quoted(text) => (vec![text.clone()], true),
@@ -190,15 +193,11 @@ impl Tracer<'_> {
                     )
                 }
                 Part::Substitution { script, quoted, .. } => {
-                    let output = self.heard(true, |tracer| {
-                        tracer.in_subshell(|tracer| tracer.script(script, UNKNOWN))
-                    });
+                    let output = self.output_of(script);
                     (vec![output.trim_end_matches('\n').to_owned()], *quoted)
                 }
                 Part::Process { script, .. } => {
-                    let output = self.heard(true, |tracer| {
-                        tracer.in_subshell(|tracer| tracer.script(script, UNKNOWN))
-                    });
+                    let output = self.output_of(script);
                     let name = format!("/dev/fd/{}", self.steps + 63);
                     self.files.remember(self.path(&name), output);
                     (vec![name], true)
@@ -216,7 +215,9 @@ impl Tracer<'_> {
                 values
             };
             for (position, value) in values.into_iter().enumerate() {
-                pieces.extend((position > 0).then_some(Piece::Break));
+                if position > 0 {
+                    pieces.push(Piece::Break);
+                }
                 pieces.push(if quoted {
                     Piece::Quoted(value)
                 } else {
@@ -225,6 +226,12 @@ impl Tracer<'_> {
             }
         }
         pieces
+    }
+
+    fn output_of(&mut self, script: &Script) -> String {
+        self.heard(true, |tracer| {
+            tracer.in_subshell(|tracer| tracer.script(script, UNKNOWN))
+        })
     }
 
     pub fn variable(&self, name: &str) -> Vec<String> {
@@ -328,14 +335,9 @@ fn edited(value: &str, operator: &str, operand: &str) -> Option<String> {
 /// Each character of a pattern, and whether a backslash stood before it.
 fn characters(pattern: &str) -> impl Iterator<Item = (char, bool)> {
     let mut chars = pattern.chars();
-    std::iter::from_fn(move || {
-        chars.next().map(|c| {
-            if c == '\\' {
-                (chars.next().unwrap_or(c), true)
-            } else {
-                (c, false)
-            }
-        })
+    std::iter::from_fn(move || match chars.next()? {
+        '\\' => Some((chars.next().unwrap_or('\\'), true)),
+        c => Some((c, false)),
     })
 }
 

@@ -48,24 +48,26 @@ impl Files {
         self.made.contains_key(path)
     }
 
-    /// Where a path leads through the links that the call has made, and through its copies too if asked.
+    /// Where a path leads through the links that the call has made, and through its copies too if
+    /// asked.
     fn follow(&self, path: &Path, copies: bool) -> PathBuf {
-        let step = |path: &PathBuf| {
-            path.ancestors()
-                .find_map(|above| match self.made.get(above)? {
-                    Made::Link(to) => Some(Some((above, to))),
-                    Made::Copy(to) if copies => Some(Some((above, to))),
-                    Made::Text(_) => Some(None),
-                    _ => None,
-                })?
-                .and_then(|(above, to)| {
-                    Some(disk::normalise(&to.join(path.strip_prefix(above).ok()?)))
-                })
-        };
-        std::iter::successors(Some(path.to_owned()), step)
-            .take(MAX_LINKS)
-            .last()
-            .unwrap_or_default()
+        let steps = std::iter::successors(Some(path.to_owned()), |path| self.step(path, copies));
+        steps.take(MAX_LINKS).last().unwrap_or_default()
+    }
+
+    fn step(&self, path: &Path, copies: bool) -> Option<PathBuf> {
+        for above in path.ancestors() {
+            let target = match self.made.get(above) {
+                Some(Made::Link(target)) => target,
+                Some(Made::Copy(target)) if copies => target,
+                Some(Made::Text(_)) => return None,
+                _ => continue,
+            };
+            return Some(disk::normalise(
+                &target.join(path.strip_prefix(above).ok()?),
+            ));
+        }
+        None
     }
 
     fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a Made)> {
@@ -118,8 +120,11 @@ impl Tracer<'_> {
             return text.clone();
         }
         let is_small = fs::metadata(&path).is_ok_and(|data| data.len() <= shell::MAX_BYTES as u64);
-        is_small
-            .then(|| disk::read_text(&path).ok().flatten())
+        if !is_small {
+            return unknown();
+        }
+        disk::read_text(&path)
+            .ok()
             .flatten()
             .unwrap_or_else(unknown)
     }
@@ -144,20 +149,20 @@ impl Tracer<'_> {
         names
     }
 
-    /// What lies below a folder, each folder before what it holds: every protected file, and the nearest others.
+    /// What lies below a folder, each folder before what it holds: every protected file, and the
+    /// nearest others.
     pub fn tree(&mut self, word: &str) -> Vec<Entry> {
         if !self.proceed() {
             return Vec::new();
         }
         let top = self.origin(word);
-        let (mut found, mut pending) = (Vec::new(), VecDeque::from([top.clone()]));
-        while let Some(folder) = pending.pop_front().filter(|_| found.len() < MAX_LISTED) {
-            for entry in fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .take(MAX_LISTED)
-            {
+        let mut found = Vec::new();
+        let mut pending = VecDeque::from([top.clone()]);
+        while found.len() < MAX_LISTED
+            && let Some(folder) = pending.pop_front()
+        {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            for entry in entries.take(MAX_LISTED) {
                 let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
                 if is_folder && !TOOL_FOLDERS.iter().any(|name| entry.file_name() == *name) {
                     pending.push_back(entry.path());
@@ -199,7 +204,8 @@ impl Tracer<'_> {
         if !self.watch.has(action) {
             return Vec::new();
         }
-        let (watch, origin) = (self.watch, self.files.follow(path, action == Action::Read));
+        let watch = self.watch;
+        let origin = self.files.follow(path, action == Action::Read);
         let real = disk::real_path(&origin).unwrap_or(origin);
         let known = self
             .files
@@ -223,7 +229,8 @@ impl Tracer<'_> {
         items
     }
 
-    /// Whether these are many files, as `find` and globs give them, so that none is more named than in a folder.
+    /// Whether these are many files, as `find` and globs give them, and so count like a whole
+    /// folder.
     pub fn is_sweep(&self, files: &[String]) -> bool {
         files.len() > 3 || self.is_sweeping
     }
@@ -257,12 +264,13 @@ impl Tracer<'_> {
         let protected = spellings
             .into_iter()
             .find(|path| self.watch.ban(action, path).is_some());
-        self.trace
-            .touches
-            .extend(protected.map(|path| (action, path)));
+        if let Some(path) = protected {
+            self.trace.touches.push((action, path));
+        }
     }
 
-    /// Whether the last touch already settles the call, which spares a glob's other ten thousand files.
+    /// Whether the last touch already settles the call, which spares a glob's other ten thousand
+    /// files.
     fn is_denied(&self) -> bool {
         self.trace
             .touches
@@ -293,7 +301,8 @@ impl Tracer<'_> {
         self.touch_through_links(Action::Read, word);
     }
 
-    /// A read by a program for its own use. That is the project's business when the project's script does it.
+    /// A read by a program for its own use, which is allowed in a script that the project has
+    /// committed.
     pub fn load(&mut self, word: &str) {
         if !self.in_project_script {
             self.read(word);
@@ -320,28 +329,24 @@ impl Tracer<'_> {
                 ));
         if word.is_empty() || self.is_denied() {
             return;
-        } else if is_link || !self.is_folder(word) {
+        }
+        if is_link || !self.is_folder(word) {
             self.touch(Action::Edit, &path);
         } else if is_recursive {
             self.touch_all(Action::Edit, &path);
         }
         // A copy is looked up at its source, which therefore can't be marked as gone.
-        if !self
-            .files
-            .made
-            .values()
-            .take(MAX_LISTED)
-            .any(|made| matches!(made, Made::Copy(source) if *source == path))
-        {
+        let mut made = self.files.made.values().take(MAX_LISTED);
+        if !made.any(|made| matches!(made, Made::Copy(source) if *source == path)) {
             self.files.note(path, Made::Gone);
         }
     }
 
     /// Notes a touch of every protected file at or below a path.
     pub fn touch_all(&mut self, action: Action, path: &Path) {
-        self.protected(action, path)
-            .iter()
-            .for_each(|file| self.touch(action, file));
+        for file in self.protected(action, path) {
+            self.touch(action, &file);
+        }
     }
 }
 
@@ -358,10 +363,9 @@ pub fn base_name(word: &str) -> &str {
 }
 
 pub fn folder_name(word: &str) -> &str {
-    word.trim_end_matches('/')
-        .rsplit_once('/')
-        .map_or(
-            ".",
-            |(folder, _)| if folder.is_empty() { "/" } else { folder },
-        )
+    match word.trim_end_matches('/').rsplit_once('/') {
+        None => ".",
+        Some(("", _)) => "/",
+        Some((folder, _)) => folder,
+    }
 }

@@ -31,9 +31,9 @@ pub fn echo(_: &mut Tracer, run: Run) -> String {
 
 pub fn printf(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::leading(run.arguments, "-v");
-    let format =
-        unescape(options.operands.first().map_or("", String::as_str)).replace("%%", "\u{1}");
-    let (mut values, mut output) = (options.after(1).iter().peekable(), String::new());
+    let format = unescape(options.first().unwrap_or_default()).replace("%%", "\u{1}");
+    let mut values = options.after(1).iter().peekable();
+    let mut output = String::new();
     loop {
         let mut pieces = format.split('%');
         append(&mut output, pieces.next().unwrap_or_default());
@@ -60,7 +60,9 @@ pub fn printf(tracer: &mut Tracer, run: Run) -> String {
 
 pub fn cat(tracer: &mut Tracer, run: Run) -> String {
     let files = Options::parse(run.arguments, "").operands;
-    files.iter().for_each(|file| tracer.read(file));
+    for file in &files {
+        tracer.read(file);
+    }
     input(tracer, &files, run.stdin)
 }
 
@@ -111,7 +113,8 @@ pub fn ls(tracer: &mut Tracer, run: Run) -> String {
                 .filter(|name| options.has("-a -A") || !name.starts_with('.')),
         )
     };
-    match &options.operands[..] {
+    let sets: Vec<_> = options.operands.iter().map(|set| unescape(set)).collect();
+    match &sets[..] {
         _ if !tracer.is_heard || options.has("-l -R") => unknown(),
         [] => names("."),
         [folder] if !options.has("-d") && tracer.is_folder(folder) => names(folder),
@@ -138,19 +141,12 @@ pub fn sed(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-e --expression -f -i=");
     let mut scripts: Vec<_> = options.values("-e --expression").collect();
     let files = options.after(usize::from(scripts.is_empty()));
-    scripts.extend(
-        options
-            .operands
-            .first()
-            .filter(|_| scripts.is_empty())
-            .map(String::as_str),
-    );
+    if scripts.is_empty() {
+        scripts.extend(options.first());
+    }
     // `w FILE` and `r FILE` end a line of the script, as a command or after the flags of `s`.
-    for (command, file) in scripts
-        .iter()
-        .flat_map(|script| script.lines())
-        .filter_map(|line| line.rsplit_once(' '))
-    {
+    let script_lines = scripts.iter().flat_map(|script| script.lines());
+    for (command, file) in script_lines.filter_map(|line| line.rsplit_once(' ')) {
         match command.rsplit(|c: char| !c.is_ascii_alphabetic()).next() {
             Some("w" | "gw" | "pw") => tracer.write(file),
             Some("r") => tracer.read(file),
@@ -162,14 +158,14 @@ pub fn sed(tracer: &mut Tracer, run: Run) -> String {
     } else {
         Dialect::Basic
     };
-    let text = Some(input(tracer, files, run.stdin))
-        .filter(|_| tracer.is_heard && !options.has("-n -i -f"));
-    text.and_then(|text| {
-        scripts
-            .iter()
-            .try_fold(text, |text, script| substituted(&text, script, dialect))
-    })
-    .unwrap_or_else(unknown)
+    if !tracer.is_heard || options.has("-n -i -f") {
+        return unknown();
+    }
+    let text = input(tracer, files, run.stdin);
+    scripts
+        .iter()
+        .try_fold(text, |text, script| substituted(&text, script, dialect))
+        .unwrap_or_else(unknown)
 }
 
 /// The text after a script that is one `s` command.
@@ -187,10 +183,8 @@ fn substituted(text: &str, script: &str, dialect: Dialect) -> Option<String> {
     let groups = (1..=9).fold(to.replace('$', "$$").replace('&', "${0}"), |to, n| {
         to.replace(&format!("\\{n}"), &format!("${{{n}}}"))
     });
-    let (regex, limit) = (
-        compile(from, dialect, false)?,
-        usize::from(!flags.contains('g')),
-    );
+    let regex = compile(from, dialect, false)?;
+    let limit = usize::from(!flags.contains('g'));
     let mut output = String::new();
     for line in lines(text).take_while(|line| line.len() * to.len() < super::MAX_VALUE_BYTES) {
         append(
@@ -205,9 +199,8 @@ fn substituted(text: &str, script: &str, dialect: Dialect) -> Option<String> {
 pub fn mktemp(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "-p --suffix");
     let name = options
-        .operands
         .first()
-        .map_or("tmp.XXX", String::as_str)
+        .unwrap_or("tmp.XXX")
         .replace("XXX", &tracer.steps.to_string());
     let temporary = tracer.variable("TMPDIR").concat();
     let folder = options
@@ -253,15 +246,12 @@ pub fn path(tracer: &mut Tracer, run: Run) -> String {
 pub fn column(tracer: &mut Tracer, run: Run) -> String {
     tools::apply(tracer, run);
     let options = Options::parse(run.arguments, "-c -d -f -F");
-    let program = options
-        .operands
-        .first()
-        .filter(|_| run.name == "awk")
-        .map(|program| program.replace(' ', ""));
-    let field = program
-        .as_ref()
-        .and_then(|program| program.strip_prefix("{print$")?.strip_suffix('}'));
-    let Some(range) = field.or(options.value("-c -f").filter(|_| run.name == "cut")) else {
+    let range = if run.name == "awk" {
+        options.first().and_then(printed_field)
+    } else {
+        options.value("-c -f").map(str::to_owned)
+    };
+    let Some(range) = range else {
         return unknown();
     };
     let first = range
@@ -273,26 +263,28 @@ pub fn column(tracer: &mut Tracer, run: Run) -> String {
         (Some(first), _) if options.has("-c") => Some(line.chars().skip(first).collect()),
         (Some(first), Some(separator)) => line.split(separator).nth(first).map(str::to_owned),
         (Some(first), None) => line.split_whitespace().nth(first).map(str::to_owned),
-        (None, _) => line
-            .split_whitespace()
-            .last()
-            .filter(|_| range == "NF")
-            .map(str::to_owned),
+        (None, _) if range == "NF" => line.split_whitespace().last().map(str::to_owned),
+        (None, _) => None,
     };
     let text = input(
         tracer,
         options.after(usize::from(run.name == "awk")),
         run.stdin,
     );
-    as_lines(lines(&text).map(|line| {
-        pick(line)
-            .filter(|_| is_known(line))
-            .unwrap_or_else(unknown)
+    as_lines(lines(&text).map(|line| match pick(line) {
+        Some(field) if is_known(line) => field,
+        _ => unknown(),
     }))
 }
 
-/// `head` and `tail`.
-pub fn end(tracer: &mut Tracer, run: Run) -> String {
+/// The `2` of the awk program `{ print $2 }`.
+fn printed_field(program: &str) -> Option<String> {
+    let compact = program.replace(' ', "");
+    let field = compact.strip_prefix("{print$")?.strip_suffix('}')?;
+    Some(field.to_owned())
+}
+
+pub fn head_or_tail(tracer: &mut Tracer, run: Run) -> String {
     tools::apply(tracer, run);
     let options = Options::parse(run.arguments, "-n -c --lines");
     let text = input(tracer, &options.operands, run.stdin);
@@ -307,12 +299,14 @@ pub fn end(tracer: &mut Tracer, run: Run) -> String {
         .and_then(|count| count.parse().ok());
     let (known, others): (Vec<_>, Vec<_>) = lines(&text).partition(|line| is_known(line));
     let count = count.unwrap_or(usize::MAX).min(known.len());
-    match if run.name == "head" {
+    let kept = if run.name == "head" {
         &known[..count]
     } else {
         &known[known.len() - count..]
-    } {
-        kept if kept.len() < known.len() || count == 1 => as_lines(kept),
-        kept => as_lines([kept, &others].concat()),
+    };
+    if kept.len() < known.len() || count == 1 {
+        as_lines(kept)
+    } else {
+        as_lines([kept, &others].concat())
     }
 }

@@ -12,8 +12,10 @@ use crate::runtime::guard::pattern::wildcard_fits;
 
 const MAX_GROUP_DEPTH: usize = 16;
 
-/// The tests and options that take no value. Any other that we don't know is taken to take one, and to hold.
-const BARE: &str = "-a -and -depth -xdev -mount -follow -daystart -true -readable -writable -executable -ls -quit -noleaf";
+/// The tests and options that take no value. Any other that we don't know is taken to take one, and
+/// to hold.
+const BARE: &str = "-a -and -depth -xdev -mount -follow -daystart \
+    -true -readable -writable -executable -ls -quit -noleaf";
 
 /// Terms that must all hold, in alternatives of which one must.
 type Expression<'a> = Vec<Vec<Term<'a>>>;
@@ -29,7 +31,9 @@ enum Term<'a> {
 }
 
 fn parse<'a>(words: &mut Peekable<Iter<'a, String>>, depth: usize) -> Expression<'a> {
-    let (mut alternatives, mut terms, mut is_negated) = (Vec::new(), Vec::new(), false);
+    let mut alternatives = Vec::new();
+    let mut terms = Vec::new();
+    let mut is_negated = false;
     while let Some(word) = words.next().map(String::as_str).filter(|word| *word != ")") {
         let term = match word {
             "-o" | "-or" => {
@@ -68,7 +72,8 @@ fn parse<'a>(words: &mut Peekable<Iter<'a, String>>, depth: usize) -> Expression
     alternatives
 }
 
-/// One run of `find`. What it would do is gathered first, so that only a sample of a long list is traced.
+/// One run of `find`. What it would do is gathered first, so that only a sample of a long list is
+/// traced.
 #[derive(Default)]
 struct Finder<'a> {
     printed: Vec<String>,
@@ -169,21 +174,15 @@ fn compares(bound: &str, number: Option<u64>) -> bool {
 }
 
 pub fn find(tracer: &mut Tracer, run: Run) -> String {
-    let arguments = run
+    let flags = run
         .arguments
-        .split_at(
-            run.arguments
-                .iter()
-                .take_while(|word| listed("-L -H -P -E", word))
-                .count(),
-        )
-        .1;
-    let (roots, rest) = arguments.split_at(
-        arguments
-            .iter()
-            .take_while(|word| !word.starts_with(['-', '(', '!']))
-            .count(),
-    );
+        .iter()
+        .take_while(|word| listed("-L -H -P -E", word));
+    let arguments = &run.arguments[flags.count()..];
+    let roots = arguments
+        .iter()
+        .take_while(|word| !word.starts_with(['-', '(', '!']));
+    let (roots, rest) = arguments.split_at(roots.count());
     let has = |actions: &str| rest.iter().any(|word| listed(actions, word));
     let acts = has("-delete -exec -execdir -ok -okdir");
     if !acts && !tracer.is_heard {
@@ -195,21 +194,23 @@ pub fn find(tracer: &mut Tracer, run: Run) -> String {
             .and_then(|pair| pair[1].parse::<usize>().ok())
     };
     let depths = limit("-mindepth").unwrap_or(0)..=limit("-maxdepth").unwrap_or(usize::MAX);
-    let (expression, mut finder) = (parse(&mut rest.iter().peekable(), 0), Finder::default());
-    for root in if roots.is_empty() {
+    let expression = parse(&mut rest.iter().peekable(), 0);
+    let mut finder = Finder::default();
+    let roots = if roots.is_empty() {
         strings(&["."])
     } else {
         roots.to_vec()
-    } {
+    };
+    for root in roots {
         let top = Entry {
             relative: String::new(),
             is_folder: tracer.is_folder(&root),
         };
-        for Entry {
-            relative,
-            is_folder,
-        } in [top].into_iter().chain(tracer.tree(&root))
-        {
+        for entry in [top].into_iter().chain(tracer.tree(&root)) {
+            let Entry {
+                relative,
+                is_folder,
+            } = entry;
             let (path, depth) = if relative.is_empty() {
                 (root.clone(), 0)
             } else {
@@ -226,10 +227,9 @@ pub fn find(tracer: &mut Tracer, run: Run) -> String {
             }
         }
     }
-    finder
-        .deleted
-        .iter()
-        .for_each(|path| tracer.remove(path, false));
+    for path in &finder.deleted {
+        tracer.remove(path, false);
+    }
     // The files may be among those not listed, or not made yet, so each command runs at least once.
     let unused = expression.iter().flatten().filter(|term| {
         !finder
@@ -248,7 +248,8 @@ pub fn find(tracer: &mut Tracer, run: Run) -> String {
 }
 
 fn execute(tracer: &mut Tracer, words: &[&str], paths: Vec<String>, in_folder: bool) -> String {
-    let (mut output, was_sweeping) = (String::new(), tracer.is_sweeping);
+    let mut output = String::new();
+    let was_sweeping = tracer.is_sweeping;
     tracer.is_sweeping = tracer.is_sweep(&paths);
     for path in tracer.sample(paths) {
         let (folder, name) = if in_folder {
@@ -274,45 +275,48 @@ pub fn fd(tracer: &mut Tracer, run: Run) -> String {
         groups.next().unwrap_or_default(),
         "-e --extension -t --type -E --exclude -d --max-depth",
     );
-    let (pattern, root) = (
-        options.operands.first().map_or("", String::as_str),
-        options.operands.get(1).map_or(".", String::as_str),
-    );
-    let regex = compile(pattern, Dialect::Extended, true).filter(|_| !options.has("-g --glob"));
+    let pattern = options.first().unwrap_or_default();
+    let root = options.operands.get(1).map_or(".", String::as_str);
+    let regex = if options.has("-g --glob") {
+        None
+    } else {
+        compile(pattern, Dialect::Extended, true)
+    };
     let mut paths = vec![unknown()];
     for entry in tracer.tree(root).iter().filter(|entry| !entry.is_folder) {
-        let (name, path) = (base_name(&entry.relative), join(root, &entry.relative));
-        let is_picked = regex.as_ref().map_or_else(
-            || wildcard_fits(pattern, name),
-            |regex| regex.is_match(name.as_bytes()),
-        ) && (!options.has("-e --extension")
+        let name = base_name(&entry.relative);
+        let path = join(root, &entry.relative);
+        let has_name = match &regex {
+            Some(regex) => regex.is_match(name.as_bytes()),
+            None => wildcard_fits(pattern, name),
+        };
+        let has_extension = !options.has("-e --extension")
             || options
                 .values("-e --extension")
-                .any(|extension| name.ends_with(extension)))
-            && !options.values("-E --exclude").any(|excluded| {
-                entry
-                    .relative
-                    .split('/')
-                    .any(|name| wildcard_fits(excluded, name))
-            })
-            && (options.has("-H --hidden -u") || !name.starts_with('.'))
-            && (options.has("-I --no-ignore -u")
-                || !tracer.is_protected(&path)
-                || !tracer.ignores().covers(&tracer.path(&path)));
-        paths.extend(is_picked.then_some(path));
+                .any(|it| name.ends_with(it));
+        let is_excluded = options.values("-E --exclude").any(|excluded| {
+            entry
+                .relative
+                .split('/')
+                .any(|name| wildcard_fits(excluded, name))
+        });
+        let is_hidden = !options.has("-H --hidden -u") && name.starts_with('.');
+        if !has_name || !has_extension || is_excluded || is_hidden {
+            continue;
+        }
+        let is_ignored = !options.has("-I --no-ignore -u")
+            && tracer.is_protected(&path)
+            && tracer.ignores().covers(&tracer.path(&path));
+        if !is_ignored {
+            paths.push(path);
+        }
     }
     let Some(command) = groups.next() else {
         return as_lines(paths);
     };
-    let marker = (!command.iter().any(|word| word.contains("{}"))).then_some("{}");
-    execute(
-        tracer,
-        &command
-            .iter()
-            .map(String::as_str)
-            .chain(marker)
-            .collect::<Vec<_>>(),
-        paths,
-        false,
-    )
+    let mut words: Vec<_> = command.iter().map(String::as_str).collect();
+    if !words.iter().any(|word| word.contains("{}")) {
+        words.push("{}");
+    }
+    execute(tracer, &words, paths, false)
 }

@@ -26,12 +26,11 @@ impl Tracer<'_> {
                 if !self.in_project_script {
                     self.trace.gap.get_or_insert(Gap::Unparsed(error));
                 }
-                for line in source
-                    .lines()
-                    .flat_map(|line| line.split("&&"))
-                    .take(MAX_LOOSE_LINES)
-                    .filter(|_| is_syntax)
-                {
+                if !is_syntax {
+                    return unknown();
+                }
+                let pieces = source.lines().flat_map(|line| line.split("&&"));
+                for line in pieces.take(MAX_LOOSE_LINES) {
                     if self.proceed() {
                         self.branch(None, |tracer| {
                             tracer.script(&shell::parse(line).unwrap_or_default(), stdin)
@@ -73,15 +72,14 @@ impl Tracer<'_> {
         if let [command] = commands {
             return self.command(command, stdin);
         }
-        commands
-            .iter()
-            .enumerate()
-            .fold(stdin.to_owned(), |stdin, (position, command)| {
-                let is_piped = position + 1 < commands.len();
-                self.heard(is_piped, |tracer| {
-                    tracer.in_subshell(|tracer| tracer.command(command, &stdin))
-                })
-            })
+        let mut text = stdin.to_owned();
+        for (position, command) in commands.iter().enumerate() {
+            let is_piped = position + 1 < commands.len();
+            text = self.heard(is_piped, |tracer| {
+                tracer.in_subshell(|tracer| tracer.command(command, &text))
+            });
+        }
+        text
     }
 
     fn command(&mut self, command: &Command, stdin: &str) -> String {
@@ -112,7 +110,8 @@ impl Tracer<'_> {
         stdin: &str,
         work: impl FnOnce(&mut Self, &str) -> String,
     ) -> String {
-        let (mut input, mut output_file) = (None, None);
+        let mut input = None;
+        let mut output_file = None;
         for redirect in redirects {
             let is_append = redirect.kind == RedirectKind::Append;
             match redirect.kind {
@@ -177,10 +176,9 @@ impl Tracer<'_> {
         let outer = (!words.is_empty() && !simple.assignments.is_empty())
             .then(|| self.shell.variables.clone());
         let is_certain = self.are_certain(&simple.words);
-        simple
-            .assignments
-            .iter()
-            .for_each(|assignment| self.assign(assignment));
+        for assignment in &simple.assignments {
+            self.assign(assignment);
+        }
         self.status = None;
         let output = match words.split_first() {
             // `$(< file)` prints the file.
@@ -197,7 +195,9 @@ impl Tracer<'_> {
                 .named(name, arguments, stdin)
                 .unwrap_or_else(|| self.run(&words, stdin)),
         };
-        self.status = self.status.filter(|_| is_certain);
+        if !is_certain {
+            self.status = None;
+        }
         if let Some(mut outer) = outer {
             for name in simple.assignments.iter().map(|assignment| &assignment.name) {
                 self.shell.variables.remove(name);
@@ -222,38 +222,31 @@ impl Tracer<'_> {
             [&[inner], arguments].concat().into(),
         );
         let output = self.script(&body, stdin);
-        (self.shell.arguments, self.status, self.is_leaving) = (outer, None, false);
+        self.shell.arguments = outer;
+        self.status = None;
+        self.is_leaving = false;
         self.shell.functions.insert(name, body);
         Some(output)
     }
 
-    fn assign(
-        &mut self,
-        Assignment {
+    fn assign(&mut self, assignment: &Assignment) {
+        let Assignment {
             name,
             append,
             value,
-        }: &Assignment,
-    ) {
-        let earlier = self
-            .shell
-            .variables
-            .get(name)
-            .filter(|_| *append)
-            .map(|values| values.to_vec())
-            .unwrap_or_default();
-        let values = match &value.parts[..] {
-            [Part::Array(words)] => earlier
-                .into_iter()
-                .chain(
-                    words
-                        .iter()
-                        .flat_map(|word| self.fields(word))
-                        .map(without_key),
-                )
-                .collect(),
-            _ => vec![earlier.concat() + &self.text(value)],
+        } = assignment;
+        let mut values = match self.shell.variables.get(name) {
+            Some(earlier) if *append => earlier.to_vec(),
+            _ => Vec::new(),
         };
+        match &value.parts[..] {
+            [Part::Array(words)] => {
+                for word in words {
+                    values.extend(self.fields(word).into_iter().map(without_key));
+                }
+            }
+            _ => values = vec![values.concat() + &self.text(value)],
+        }
         let is_certain =
             self.doubts == 0 && !append && self.are_certain(std::slice::from_ref(value));
         self.set(name, values);
@@ -265,9 +258,8 @@ impl Tracer<'_> {
 
 /// The value of an associative array's `[key]=value`.
 fn without_key(element: String) -> String {
-    element
-        .split_once("]=")
-        .filter(|_| element.starts_with('['))
-        .map(|(_, value)| value.to_owned())
-        .unwrap_or(element)
+    match element.split_once("]=") {
+        Some((key, value)) if key.starts_with('[') => value.to_owned(),
+        _ => element,
+    }
 }

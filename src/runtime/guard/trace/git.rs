@@ -25,18 +25,20 @@ pub struct Memory {
     ignores: OnceCell<Ignores>,
     aliases: FxHashMap<String, String>,
     branch: Option<String>,
-    /// Protected files that are stashed. They count as edited unless the same call brings them back.
+    /// Protected files that are stashed. They count as edited unless the same call brings them
+    /// back.
     pub stashed: Vec<PathBuf>,
 }
 
 type Handler = fn(&mut Tracer, &Options, Run) -> String;
 
-/// Subcommands, their flags that take a value, the flags with which they leave the files alone, and their handler.
+/// Subcommands, their flags that take a value, the flags with which they leave the files alone, and
+/// their handler.
 #[rustfmt::skip]
 const SUBCOMMANDS: &[(&str, &str, &str, Handler)] = &[
     ("restore", "-s --source", "", restore),
     ("checkout switch", "-b -B -c -C --orphan", "", checkout),
-    ("reset read-tree checkout-index",  "", "", reset),
+    ("reset read-tree checkout-index", "", "", reset),
     ("stash", "-m --message", "-S --staged", stash),
     ("clean", "-e --exclude", "-n --dry-run", clean),
     ("rm", "", "--cached -n --dry-run", remove),
@@ -77,50 +79,49 @@ pub fn git(tracer: &mut Tracer, run: Run) -> String {
         return unknown();
     };
     let folder: PathBuf = global.values("-C --work-tree").collect();
-    tracer.in_folder(Some(&folder.to_string_lossy()), |tracer| match SUBCOMMANDS
-        .iter()
-        .find(|row| listed(row.0, name))
-    {
-        Some((_, valued, harmless, handler)) => {
-            let options = Options::parse(arguments, valued);
-            options
-                .values("--output")
-                .for_each(|file| tracer.write(file));
-            if options.has(harmless) {
-                unknown()
-            } else {
-                handler(
-                    tracer,
-                    &options,
-                    Run {
-                        name,
-                        arguments,
-                        ..run
-                    },
-                )
-            }
+    let run = Run {
+        name,
+        arguments,
+        ..run
+    };
+    tracer.in_folder(Some(&folder.to_string_lossy()), |tracer| {
+        let Some((_, valued, harmless, handler)) =
+            SUBCOMMANDS.iter().find(|row| listed(row.0, name))
+        else {
+            return alias(tracer, &global, run);
+        };
+        let options = Options::parse(arguments, valued);
+        for file in options.values("--output") {
+            tracer.write(file);
         }
-        None => {
-            let given = global
-                .values("-c")
-                .find_map(|setting| setting.strip_prefix(&format!("alias.{name}=")));
-            let alias = given
-                .map(str::to_owned)
-                .or_else(|| tracer.git.aliases.get(name).cloned());
-            let alias = alias.or_else(|| {
-                let repository = Repository::holding(&tracer.shell.cwd);
-                let config = Config::read(repository.as_ref(), tracer.site.home.as_deref());
-                config.get(&format!("alias.{name}")).map(str::to_owned)
-            });
-            let line = alias.map(|text| {
-                text.strip_prefix('!')
-                    .map_or_else(|| format!("git {text}"), str::to_owned)
-            });
-            line.map_or_else(unknown, |line| {
-                tracer.source(&format!("{line} {}", command_line(arguments)), run.stdin)
-            })
+        if options.has(harmless) {
+            unknown()
+        } else {
+            handler(tracer, &options, run)
         }
     })
+}
+
+/// Traces what a subcommand stands for, if the command line, the call or the configuration says.
+fn alias(tracer: &mut Tracer, global: &Options, run: Run) -> String {
+    let key = format!("alias.{}", run.name);
+    let config = Config::read(
+        Repository::holding(&tracer.shell.cwd).as_ref(),
+        tracer.site.home.as_deref(),
+    );
+    let given = global
+        .values("-c")
+        .find_map(|it| it.strip_prefix(&key)?.strip_prefix('='));
+    let set_earlier = tracer.git.aliases.get(run.name).map(String::as_str);
+    let Some(text) = given.or(set_earlier).or(config.get(&key)) else {
+        return unknown();
+    };
+    let arguments = command_line(run.arguments);
+    let line = match text.strip_prefix('!') {
+        Some(shell_line) => format!("{shell_line} {arguments}"),
+        None => format!("git {text} {arguments}"),
+    };
+    tracer.source(&line, run.stdin)
 }
 
 /// Which of a repository's files a command is about.
@@ -132,7 +133,8 @@ enum State {
     Ignored,
 }
 
-/// The protected files in one of these states that the pathspecs pick. With none, all of the repository's.
+/// The protected files in one of these states that the pathspecs pick. With none, all of the
+/// repository's.
 fn picked(
     tracer: &mut Tracer,
     action: Action,
@@ -184,9 +186,9 @@ fn picked(
 }
 
 fn rewrite(tracer: &mut Tracer, pathspecs: &[String], states: &[State]) -> String {
-    picked(tracer, Action::Edit, pathspecs, states)
-        .iter()
-        .for_each(|file| tracer.touch(Action::Edit, file));
+    for file in picked(tracer, Action::Edit, pathspecs, states) {
+        tracer.touch(Action::Edit, &file);
+    }
     unknown()
 }
 
@@ -195,32 +197,24 @@ fn put_back(tracer: &mut Tracer, source: Option<&str>, pathspecs: &[String]) -> 
     if pathspecs.is_empty() {
         return unknown();
     }
-    pathspecs
-        .iter()
-        .filter(|spec| !spec.contains(['*', ':']))
-        .for_each(|file| tracer.write(file));
-    rewrite(
-        tracer,
-        pathspecs,
-        &[if source.is_none_or(|source| source == "HEAD") {
-            State::Modified
-        } else {
-            State::Tracked
-        }],
-    )
+    for file in pathspecs {
+        if !file.contains(['*', ':']) {
+            tracer.write(file);
+        }
+    }
+    let state = match source {
+        None | Some("HEAD") => State::Modified,
+        Some(_) => State::Tracked,
+    };
+    rewrite(tracer, pathspecs, &[state])
 }
 
 fn restore(tracer: &mut Tracer, options: &Options, _: Run) -> String {
     let is_index_only = options.has("-S --staged") && !options.has("-W --worktree");
-    put_back(
-        tracer,
-        options.value("-s --source"),
-        if is_index_only {
-            &[]
-        } else {
-            &options.operands
-        },
-    )
+    if is_index_only {
+        return unknown();
+    }
+    put_back(tracer, options.value("-s --source"), &options.operands)
 }
 
 fn checkout(tracer: &mut Tracer, options: &Options, run: Run) -> String {
@@ -236,10 +230,8 @@ fn checkout(tracer: &mut Tracer, options: &Options, run: Run) -> String {
             .filter(|word| !is_path(word))
             .count()
     });
-    let (source, pathspecs) = (
-        options.operands[..revisions].first().map(String::as_str),
-        options.after(revisions),
-    );
+    let source = options.operands[..revisions].first().map(String::as_str);
+    let pathspecs = options.after(revisions);
     if !pathspecs.is_empty() {
         return put_back(tracer, source, pathspecs);
     }
@@ -247,15 +239,10 @@ fn checkout(tracer: &mut Tracer, options: &Options, run: Run) -> String {
         .value("-b -B -c -C --orphan")
         .or(source)
         .map(str::to_owned);
-    rewrite(
-        tracer,
-        &[],
-        if options.has("-f --force --discard-changes") {
-            &[State::Modified]
-        } else {
-            &[]
-        },
-    )
+    if !options.has("-f --force --discard-changes") {
+        return unknown();
+    }
+    rewrite(tracer, &[], &[State::Modified])
 }
 
 fn reset(tracer: &mut Tracer, options: &Options, run: Run) -> String {
@@ -264,38 +251,32 @@ fn reset(tracer: &mut Tracer, options: &Options, run: Run) -> String {
     } else {
         &[]
     };
-    rewrite(
-        tracer,
-        pathspecs,
-        if options.has("--hard -f --force -u") {
-            &[State::Modified]
-        } else {
-            &[]
-        },
-    )
+    if !options.has("--hard -f --force -u") {
+        return unknown();
+    }
+    rewrite(tracer, pathspecs, &[State::Modified])
 }
 
 fn stash(tracer: &mut Tracer, options: &Options, _: Run) -> String {
-    let pathspecs = match options.operands.first().map(String::as_str) {
+    let pathspecs = match options.first() {
         _ if options.separator == Some(0) => &options.operands[..],
         None | Some("save") => &[],
         Some("push") => options.after(1),
         Some(other) => {
-            tracer.git.stashed.retain(|_| !listed("pop apply", other));
+            if listed("pop apply", other) {
+                tracer.git.stashed.clear();
+            }
             return unknown();
         }
     };
-    let count = if options.has("-a --all") {
-        3
+    let states: &[State] = if options.has("-a --all") {
+        &[State::Modified, State::Untracked, State::Ignored]
+    } else if options.has("-u --include-untracked") {
+        &[State::Modified, State::Untracked]
     } else {
-        1 + usize::from(options.has("-u --include-untracked"))
+        &[State::Modified]
     };
-    let files = picked(
-        tracer,
-        Action::Edit,
-        pathspecs,
-        &[State::Modified, State::Untracked, State::Ignored][..count],
-    );
+    let files = picked(tracer, Action::Edit, pathspecs, states);
     tracer.git.stashed.extend(files);
     unknown()
 }
@@ -325,13 +306,13 @@ fn remove(tracer: &mut Tracer, options: &Options, _: Run) -> String {
 
 fn rename(tracer: &mut Tracer, options: &Options, _: Run) -> String {
     if let Some((destination, sources)) = options.operands.split_last() {
-        sources.iter().for_each(|source| {
-            Transfer {
-                moves: true,
-                ..Transfer::default()
-            }
-            .to(tracer, source, destination)
-        });
+        let transfer = Transfer {
+            moves: true,
+            ..Transfer::default()
+        };
+        for source in sources {
+            transfer.to(tracer, source, destination);
+        }
     }
     unknown()
 }
@@ -345,10 +326,7 @@ fn apply(tracer: &mut Tracer, options: &Options, run: Run) -> String {
     let diff = files
         .reduce(|diff, more| diff + &more)
         .unwrap_or_else(|| run.stdin.to_owned());
-    let strip = options
-        .value("-p")
-        .and_then(|count| count.parse().ok())
-        .unwrap_or(1);
+    let strip = options.number("-p").unwrap_or(1);
     let root = root_of(&tracer.shell.cwd)
         .map(|root| disk::slashed(&root.join(options.value("--directory").unwrap_or("."))));
     tracer.in_folder(root.as_deref(), |tracer| {
@@ -371,10 +349,12 @@ fn show(tracer: &mut Tracer, options: &Options, run: Run) -> String {
         && options.operands[..options.operands.len() - pathspecs.len()]
             .iter()
             .all(|revision| revision == "HEAD");
-    let states: &[State] = match () {
-        () if is_of_worktree => &[State::Modified],
-        () if pathspecs.is_empty() => &[],
-        () => &[State::Tracked],
+    let states: &[State] = if is_of_worktree {
+        &[State::Modified]
+    } else if pathspecs.is_empty() {
+        &[]
+    } else {
+        &[State::Tracked]
     };
     let is_summary =
         options.has("--stat --numstat --shortstat --name-only --name-status --quiet -t -e");
@@ -390,14 +370,14 @@ fn show(tracer: &mut Tracer, options: &Options, run: Run) -> String {
                 disk::slashed(&root.join(file))
             });
         }
-        options
-            .operands
-            .iter()
-            .filter(|_| options.has("--no-index"))
-            .for_each(|file| tracer.read(file));
-        picked(tracer, Action::Read, &pathspecs, states)
-            .iter()
-            .for_each(|file| tracer.touch(Action::Read, file));
+        if options.has("--no-index") {
+            for file in &options.operands {
+                tracer.read(file);
+            }
+        }
+        for file in picked(tracer, Action::Read, &pathspecs, states) {
+            tracer.touch(Action::Read, &file);
+        }
     }
     let files = if tracer.is_heard {
         picked(tracer, Action::Edit, &pathspecs, states)
@@ -420,15 +400,14 @@ fn show(tracer: &mut Tracer, options: &Options, run: Run) -> String {
 
 /// Forcing an ignored file into the repository publishes what it holds.
 fn store(tracer: &mut Tracer, options: &Options, _: Run) -> String {
-    let forced = options
-        .operands
-        .iter()
-        .filter(|_| options.has("-f --force"))
-        .map(String::as_str);
-    options
-        .values("-F --file")
-        .chain(forced)
-        .for_each(|file| tracer.read(file));
+    for file in options.values("-F --file") {
+        tracer.read(file);
+    }
+    if options.has("-f --force") {
+        for file in &options.operands {
+            tracer.read(file);
+        }
+    }
     unknown()
 }
 
@@ -456,15 +435,20 @@ fn grep(tracer: &mut Tracer, options: &Options, _: Run) -> String {
 }
 
 fn list(tracer: &mut Tracer, options: &Options, _: Run) -> String {
-    let states: &[State] = match () {
-        () if !tracer.is_heard => return unknown(),
-        () if options.has("-i --ignored") => &[State::Ignored],
-        () if options.has("-o --others") && options.has("--exclude-standard") => {
-            &[State::Untracked]
-        }
-        () if options.has("-o --others") => &[State::Untracked, State::Ignored],
-        () if options.has("-m --modified") => &[State::Modified],
-        () => &[State::Tracked],
+    if !tracer.is_heard {
+        return unknown();
+    }
+    let lists_others = options.has("-o --others");
+    let states: &[State] = if options.has("-i --ignored") {
+        &[State::Ignored]
+    } else if lists_others && options.has("--exclude-standard") {
+        &[State::Untracked]
+    } else if lists_others {
+        &[State::Untracked, State::Ignored]
+    } else if options.has("-m --modified") {
+        &[State::Modified]
+    } else {
+        &[State::Tracked]
     };
     let files = [Action::Edit, Action::Read]
         .map(|action| picked(tracer, action, &options.operands, states))
@@ -481,9 +465,9 @@ fn list(tracer: &mut Tracer, options: &Options, _: Run) -> String {
 fn archive(tracer: &mut Tracer, options: &Options, _: Run) -> String {
     let files = picked(tracer, Action::Edit, options.after(1), &[State::Tracked]);
     let members = as_lines(files.iter().map(|file| tracer.site.show(file)));
-    options
-        .values("-o --output")
-        .for_each(|file| tracer.write_text(file, members.clone()));
+    for file in options.values("-o --output") {
+        tracer.write_text(file, members.clone());
+    }
     members
 }
 
@@ -511,20 +495,21 @@ fn branch(tracer: &mut Tracer) -> Option<String> {
 }
 
 fn describe(tracer: &mut Tracer, options: &Options, _: Run) -> String {
-    let answer = match () {
-        () if options.has("--show-toplevel") => root_of(&tracer.shell.cwd).map(disk::slashed),
-        () if options.has("--show-current --abbrev-ref") => branch(tracer),
-        () => None,
+    let answer = if options.has("--show-toplevel") {
+        root_of(&tracer.shell.cwd).map(disk::slashed)
+    } else if options.has("--show-current --abbrev-ref") {
+        branch(tracer)
+    } else {
+        None
     };
     as_lines([answer.unwrap_or_else(unknown)])
 }
 
 fn config(tracer: &mut Tracer, options: &Options, _: Run) -> String {
-    if let [.., key, value] = &options.operands[..] {
-        tracer.git.aliases.extend(
-            key.strip_prefix("alias.")
-                .map(|name| (name.to_owned(), value.clone())),
-        );
+    if let [.., key, value] = &options.operands[..]
+        && let Some(name) = key.strip_prefix("alias.")
+    {
+        tracer.git.aliases.insert(name.to_owned(), value.clone());
     }
     unknown()
 }

@@ -1,4 +1,5 @@
-//! Shells and other interpreters, and the scripts that they are given inline, on their input or as files.
+//! Shells and other interpreters, and the scripts that they are given inline, on their input or as
+//! files.
 
 use super::{Run, Tracer, code, is_known, powershell, strings, unknown};
 use crate::program::options::{Options, listed};
@@ -20,11 +21,9 @@ pub fn interpret(tracer: &mut Tracer, run: Run) -> Option<String> {
             .collect(),
         _ => run.arguments.to_vec(),
     };
-    if let Some(start) = arguments
-        .iter()
-        .position(|word| !word.starts_with('-'))
-        .filter(|start| *start > 0)
-        && (run.name, arguments[start - 1].as_str()) == ("python", "-m")
+    if run.name == "python"
+        && let Some(start @ 1..) = arguments.iter().position(|word| !word.starts_with('-'))
+        && arguments[start - 1] == "-m"
     {
         return Some(tracer.run(&arguments[start..], run.stdin));
     }
@@ -35,9 +34,9 @@ pub fn interpret(tracer: &mut Tracer, run: Run) -> Option<String> {
     if options.has(interpreter.checks) {
         return Some(unknown());
     }
-    options
-        .values("--env-file")
-        .for_each(|file| tracer.load(file));
+    for file in options.values("--env-file") {
+        tracer.load(file);
+    }
     if options
         .values("-r --require --import")
         .any(|module| module == "dotenv/config")
@@ -55,7 +54,7 @@ pub fn interpret(tracer: &mut Tracer, run: Run) -> Option<String> {
 
 fn start(interpreter: &Interpreter, tracer: &mut Tracer, options: &Options, run: Run) -> String {
     let inline: Vec<_> = options.values(interpreter.inline).collect();
-    let first = options.operands.first().map(String::as_str);
+    let first = options.first();
     let is_inline = !inline.is_empty();
     if listed("perl ruby", run.name)
         && (options.has("-i -n -p")
@@ -116,7 +115,8 @@ fn trace(
     unknown()
 }
 
-/// Traces a program that is named by its path, if it is a script of the project's or one that the call wrote.
+/// Traces a program that is named by its path, if it is a script of the project's or one that the
+/// call wrote.
 pub fn executable(tracer: &mut Tracer, program: &str, run: Run) -> Option<String> {
     let path = tracer.path(program);
     let is_ours = path.starts_with(&tracer.site.root)
@@ -148,7 +148,8 @@ pub fn executable(tracer: &mut Tracer, program: &str, run: Run) -> Option<String
 }
 
 impl Tracer<'_> {
-    /// Traces the script that the first word names. It counts as a program of its own, so a policy can name it.
+    /// Traces the script that the first word names. It counts as a program of its own, so a policy
+    /// can name it.
     pub fn script_file(
         &mut self,
         words: &[String],
@@ -171,7 +172,7 @@ impl Tracer<'_> {
         let is_committed = !self.files.has_made(&path)
             && self
                 .git_index()
-                .is_some_and(|repository| repository.is_unchanged(&path));
+                .is_some_and(|index| index.is_unchanged(&path));
         let outer = std::mem::replace(&mut self.in_project_script, is_committed);
         let result = work(self);
         self.in_project_script = outer;

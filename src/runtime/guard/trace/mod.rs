@@ -1,8 +1,8 @@
 //! Working out what a tool call would write, read and run, without running any of it.
 //!
-//! The tracer acts the call out as a shell would, with [`UNKNOWN`] in place of any text that only running it could
-//! give. Where it can't tell which way a branch goes, it takes both. What it knows of each program is in the tables
-//! of `program`, and in `dispatch`.
+//! The tracer acts the call out as a shell would, with [`UNKNOWN`] in place of any text that only
+//! running it could give. Where it can't tell which way a branch goes, it takes both. What it knows
+//! of each program is in the tables of `program`, and in `dispatch`.
 
 mod archives;
 mod branches;
@@ -41,7 +41,7 @@ use crate::system::disk;
 const MAX_STEPS: usize = 20_000;
 const MAX_DEPTH: usize = 64;
 const MAX_VALUE_BYTES: usize = 1 << 20;
-const PATIENCE: Duration = Duration::from_secs(3);
+const MAX_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Default)]
 pub struct Trace {
@@ -121,7 +121,8 @@ struct Shell {
     earlier: Vec<PathBuf>,
     /// A plain variable is an array of one.
     variables: FxHashMap<String, Rc<[String]>>,
-    /// The variables that may hold another value than the one we have. `@` stands for the arguments.
+    /// The variables that may hold another value than the one we have. `@` stands for the
+    /// arguments.
     guessed: FxHashSet<String>,
     /// From `$0` on.
     arguments: Rc<[String]>,
@@ -177,7 +178,7 @@ impl<'a> Tracer<'a> {
     fn proceed(&mut self) -> bool {
         self.steps += 1;
         let may =
-            self.steps <= MAX_STEPS && self.depth <= MAX_DEPTH && self.started.elapsed() < PATIENCE;
+            self.steps <= MAX_STEPS && self.depth <= MAX_DEPTH && self.started.elapsed() < MAX_TIME;
         if !may {
             self.trace.gap.get_or_insert(Gap::TooIntricate);
         }
@@ -199,7 +200,8 @@ impl<'a> Tracer<'a> {
     fn in_subshell<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let saved = self.shell.clone();
         let result = work(self);
-        (self.shell, self.is_leaving) = (saved, false);
+        self.shell = saved;
+        self.is_leaving = false;
         result
     }
 
@@ -242,9 +244,10 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 fn as_lines(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut text = String::new();
-    items
-        .into_iter()
-        .for_each(|item| text.extend([item.as_ref(), "\n"]));
+    for item in items {
+        text.push_str(item.as_ref());
+        text.push('\n');
+    }
     text
 }
 

@@ -28,7 +28,9 @@ enum Token {
 }
 
 pub fn source(tracer: &mut Tracer, source: &str) {
-    let (mut rest, mut words, mut piped) = (source, Vec::new(), unknown());
+    let mut rest = source;
+    let mut words = Vec::new();
+    let mut piped = unknown();
     while tracer.proceed() {
         let token = next(tracer, &mut rest);
         match token {
@@ -234,21 +236,20 @@ struct Parameters<'a> {
 
 impl<'a> Parameters<'a> {
     fn new(tokens: &'a [Token]) -> Self {
-        let (mut parameters, mut tokens) = (Self::default(), tokens.iter());
+        let mut parameters = Self::default();
+        let mut tokens = tokens.iter();
         while let Some(token) = tokens.next() {
             match token {
                 Token::Word(word) if word.starts_with('-') => {
                     let name = word[1..].to_lowercase();
                     let is_switch =
                         listed(SWITCHES, &name) || name.len() <= 2 || name.contains(':');
-                    parameters.named.push((
-                        name,
-                        if is_switch {
-                            None
-                        } else {
-                            tokens.next().and_then(text)
-                        },
-                    ));
+                    let value = if is_switch {
+                        None
+                    } else {
+                        tokens.next().and_then(text)
+                    };
+                    parameters.named.push((name, value));
                 }
                 _ => parameters.operands.extend(text(token)),
             }

@@ -1,7 +1,7 @@
 //! grep and its kin.
 //!
-//! Searching a whole project is everyday work, so it counts as reading a protected file only if it would print some
-//! of it. To tell, the search is tried on that file.
+//! Searching a whole project is everyday work, so it counts as reading a protected file only if it
+//! would print some of it. To tell, the search is tried on that file.
 
 use std::path::Path;
 
@@ -47,10 +47,12 @@ pub fn compile(pattern: &str, dialect: Dialect, ignores_case: bool) -> Option<Re
     while let Some(c) = chars.next() {
         // In the basic dialect a backslash turns these on, rather than off.
         let is_swapped = |c: char| dialect == Dialect::Basic && "(){}|+?".contains(c);
-        match if c == '\\' { chars.next() } else { None } {
+        let escaped = if c == '\\' { chars.next() } else { None };
+        match escaped {
             Some(next) if is_swapped(next) => translated.push(next),
             Some(next) => translated.extend([c, next]),
-            None => translated.extend(is_swapped(c).then_some('\\').into_iter().chain([c])),
+            None if is_swapped(c) => translated.extend(['\\', c]),
+            None => translated.push(c),
         }
     }
     let pattern = if dialect == Dialect::Fixed {
@@ -58,13 +60,14 @@ pub fn compile(pattern: &str, dialect: Dialect, ignores_case: bool) -> Option<Re
     } else {
         translated
     };
-    is_known(&pattern).then(|| {
-        RegexBuilder::new(&pattern)
-            .unicode(false)
-            .case_insensitive(ignores_case)
-            .build()
-            .ok()
-    })?
+    if !is_known(&pattern) {
+        return None;
+    }
+    RegexBuilder::new(&pattern)
+        .unicode(false)
+        .case_insensitive(ignores_case)
+        .build()
+        .ok()
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -102,46 +105,46 @@ impl Search {
             _ => Dialect::Basic,
         };
         let has_pattern_flag = options.has("-e --regexp -f --file --files");
-        let patterns = options.values("-e --regexp").chain(
-            options
-                .operands
-                .first()
-                .filter(|_| !has_pattern_flag)
-                .map(String::as_str),
-        );
+        let mut patterns: Vec<_> = options.values("-e --regexp").collect();
+        if !has_pattern_flag {
+            patterns.extend(options.first());
+        }
         let ignores_case = options.has("-i --ignore-case -S --smart-case");
         let is_needed = tracer.is_heard || tracer.watch.has(Action::Read);
         let bounded = |pattern: &str| {
-            compile(pattern, dialect, ignores_case).and_then(|regex| {
-                match options.has("-w --word-regexp") {
-                    true => compile(
-                        &format!(r"\b(?:{regex})\b"),
-                        Dialect::Extended,
-                        ignores_case,
-                    ),
-                    false => Some(regex),
-                }
-            })
+            let regex = compile(pattern, dialect, ignores_case)?;
+            if !options.has("-w --word-regexp") {
+                return Some(regex);
+            }
+            compile(
+                &format!(r"\b(?:{regex})\b"),
+                Dialect::Extended,
+                ignores_case,
+            )
         };
         let unrestricted = options
             .flags
             .iter()
             .filter(|(flag, _)| listed("-u --unrestricted", flag))
             .count();
+        let regexes = if is_needed && !options.has("-f --file --files") {
+            patterns.into_iter().map(bounded).collect()
+        } else {
+            None
+        };
+        let is_quiet = options.has("-q --quiet -c --count --files-without-match")
+            || (!is_modern && options.has("-L"));
+        let prints = if options.has("-l --files-with-matches --files --name-only") {
+            Prints::Names
+        } else if is_quiet {
+            Prints::Nothing
+        } else {
+            Prints::Lines
+        };
         let mut search = Self {
-            regexes: (is_needed && !options.has("-f --file --files"))
-                .then(|| patterns.map(bounded).collect())
-                .flatten(),
+            regexes,
             is_inverted: options.has("-v --invert-match"),
-            prints: match () {
-                () if options.has("-l --files-with-matches --files --name-only") => Prints::Names,
-                () if options.has("-q --quiet -c --count --files-without-match")
-                    || (!is_modern && options.has("-L")) =>
-                {
-                    Prints::Nothing
-                }
-                () => Prints::Lines,
-            },
+            prints,
             included: options.values("--include").map(str::to_owned).collect(),
             excluded: options
                 .values("--exclude --exclude-dir")
@@ -159,7 +162,8 @@ impl Search {
         (search, options.after(usize::from(!has_pattern_flag)))
     }
 
-    /// Adds ripgrep's globs and types. A file that a glob names is searched even if it is hidden or ignored.
+    /// Adds ripgrep's globs and types. A file that a glob names is searched even if it is hidden or
+    /// ignored.
     fn narrow<'a>(
         &mut self,
         globs: impl Iterator<Item = &'a str>,
@@ -171,7 +175,8 @@ impl Search {
             match glob.strip_prefix('!') {
                 Some(excluded) => self.excluded.push(excluded.to_owned()),
                 None => {
-                    (self.skips_hidden, self.skips_ignored) = (false, false);
+                    self.skips_hidden = false;
+                    self.skips_ignored = false;
                     self.included.push(glob);
                 }
             }
@@ -220,7 +225,8 @@ impl Search {
             && !(is_excluded || is_hidden || (self.skips_ignored && tracer.ignores().covers(path)))
     }
 
-    /// Searches the protected files below a folder that `is_wanted` picks. Returns the names that it would print.
+    /// Searches the protected files below a folder that `is_wanted` picks. Returns the names that
+    /// it would print.
     pub fn folder(
         &self,
         tracer: &mut Tracer,
@@ -234,13 +240,11 @@ impl Search {
             _ => &[],
         };
         let mut found = vec![unknown()];
-        for (position, path) in actions
+        let paths: Vec<_> = actions
             .iter()
             .flat_map(|action| tracer.protected(*action, &top))
-            .collect::<Vec<_>>()
-            .iter()
-            .enumerate()
-        {
+            .collect();
+        for (position, path) in paths.iter().enumerate() {
             let relative = disk::slashed(path.strip_prefix(&top).unwrap_or(path));
             let file = join(folder, &relative);
             if is_wanted(path)
@@ -264,9 +268,9 @@ pub fn grep(tracer: &mut Tracer, run: Run) -> String {
         &[VALUED, if is_modern { RIPGREP_VALUED } else { "" }].join(" "),
     );
     let (search, files) = Search::new(tracer, run.name, &options);
-    options
-        .values("-f --file")
-        .for_each(|file| tracer.read(file));
+    for file in options.values("-f --file") {
+        tracer.read(file);
+    }
     let is_recursive = is_modern || options.has("-r -R --recursive --dereference-recursive");
     let here = strings(&["."]);
     let files = if files.is_empty() && is_recursive && (!is_modern || run.stdin == UNKNOWN) {
@@ -277,11 +281,9 @@ pub fn grep(tracer: &mut Tracer, run: Run) -> String {
     let mut names = Vec::new();
     for (position, file) in files.iter().enumerate() {
         if tracer.is_folder(file) {
-            names.extend(if is_recursive {
-                search.folder(tracer, file, |_| true)
-            } else {
-                Vec::new()
-            });
+            if is_recursive {
+                names.extend(search.folder(tracer, file, |_| true));
+            }
             continue;
         }
         let is_incidental = tracer.is_sweep(files);
@@ -295,10 +297,9 @@ pub fn grep(tracer: &mut Tracer, run: Run) -> String {
         {
             tracer.read(file);
         }
-        names.extend(
-            (search.prints == Prints::Names && tracer.is_heard && is_found(tracer))
-                .then(|| file.clone()),
-        );
+        if search.prints == Prints::Names && tracer.is_heard && is_found(tracer) {
+            names.push(file.clone());
+        }
     }
     match search.prints {
         Prints::Names => as_lines(names),
@@ -330,9 +331,12 @@ pub fn tool(tracer: &mut Tracer, call: ToolCall) {
         return tracer.read(&path);
     }
     let ignores_case = call.input.get("-i").is_some_and(|flag| flag == true);
-    let pattern = call
-        .text("pattern")
-        .filter(|_| call.input.get("multiline").is_none_or(|flag| flag != true));
+    let is_multiline = call.input.get("multiline").is_some_and(|flag| flag == true);
+    let pattern = if is_multiline {
+        None
+    } else {
+        call.text("pattern")
+    };
     let mut search = Search {
         regexes: pattern
             .and_then(|pattern| compile(pattern, Dialect::Extended, ignores_case))

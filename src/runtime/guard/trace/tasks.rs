@@ -19,9 +19,9 @@ const EXECUTING: &str = "exec dlx x";
 const NPM_SHORTHANDS: &str = "test start stop restart";
 
 /// What these managers do themselves. Any other word is a script, or else a program.
-const OWN_SUBCOMMANDS: &str = "install i add remove rm uninstall update up upgrade link unlink list ls why audit \
-    outdated publish pack init create config info view store dedupe prune patch import rebuild version help cache \
-      env set";
+const OWN_SUBCOMMANDS: &str = "install i add remove rm uninstall update up upgrade link unlink \
+    list ls why audit outdated publish pack init create config info view store dedupe prune patch \
+    import rebuild version help cache env set";
 
 #[derive(Deserialize)]
 struct Manifest {
@@ -159,11 +159,9 @@ impl<'a> Makefile<'a> {
         for line in lines.filter(|line| !line.starts_with('#')) {
             if let Some(command) = line.strip_prefix('\t') {
                 let command = command.trim_start_matches(['@', '-', '+', '\t']);
-                makefile
-                    .rules
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|rule| rule.recipe.push(command));
+                if let Some(rule) = makefile.rules.last_mut() {
+                    rule.recipe.push(command);
+                }
             } else if let Some((name, value)) = line.split_once('=') {
                 makefile
                     .variables
@@ -188,7 +186,8 @@ impl<'a> Makefile<'a> {
                 .find(|rule| !rule.targets.starts_with('.'));
             goals.extend(first.and_then(|rule| rule.targets.split(' ').next()));
         }
-        let (mut lines, mut waiting): (_, Vec<_>) = (Vec::new(), self.rules.iter().collect());
+        let mut lines = Vec::new();
+        let mut waiting: Vec<_> = self.rules.iter().collect();
         while let Some(goal) = goals.pop() {
             for rule in waiting.extract_if(.., |rule| listed(rule.targets, goal)) {
                 goals.extend(rule.prerequisites.split_whitespace());

@@ -21,15 +21,11 @@ impl Transfer<'_> {
     /// Into `destination` if that is a folder, and otherwise onto it.
     pub fn to(self, tracer: &mut Tracer, source: &str, destination: &str) {
         let is_folder = destination.ends_with('/') || tracer.is_folder(destination);
-        self.onto(
-            tracer,
-            source,
-            &if is_folder {
-                join(destination, base_name(source))
-            } else {
-                destination.to_owned()
-            },
-        );
+        if is_folder {
+            self.onto(tracer, source, &join(destination, base_name(source)));
+        } else {
+            self.onto(tracer, source, destination);
+        }
     }
 
     pub fn onto(self, tracer: &mut Tracer, source: &str, destination: &str) {
@@ -55,9 +51,10 @@ impl Transfer<'_> {
         }
     }
 
-    /// Copying a whole project shows nobody its secrets. Reading the copy is traced back to the original.
+    /// Copying a folder is no read of its files, but reading a copy counts as reading the original.
     fn folder(self, tracer: &mut Tracer, source: &str, destination: &str) {
-        let (from, to) = (tracer.path(source), tracer.path(destination));
+        let from = tracer.path(source);
+        let to = tracer.path(destination);
         if tracer.watch.ban(Action::Read, &from.join("any")).is_some() {
             tracer.touch_all(Action::Read, &from);
         }
@@ -112,10 +109,11 @@ pub fn copy(tracer: &mut Tracer, run: Run) -> String {
         return unknown();
     }
     // With an `--include`, what is left out depends on the order of the rules.
-    let excluded: Vec<_> = options
-        .values("--exclude")
-        .filter(|_| !options.has("--include"))
-        .collect();
+    let excluded: Vec<_> = if options.has("--include") {
+        Vec::new()
+    } else {
+        options.values("--exclude").collect()
+    };
     let transfer = Transfer {
         moves: run.name == "mv" || options.has("--remove-source-files"),
         keeps_existing: options.has("-n --no-clobber --ignore-existing")
@@ -178,11 +176,12 @@ pub fn remove(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::parse(run.arguments, "");
     let is_plain = matches!(run.name, "rm" | "rmdir" | "unlink");
     for operand in &options.operands {
-        for file in if is_plain {
+        let files = if is_plain {
             vec![operand.clone()]
         } else {
             tracer.own_glob(operand)
-        } {
+        };
+        for file in files {
             tracer.remove(&file, !is_plain || options.has("-r -R --recursive"));
         }
     }
@@ -238,26 +237,26 @@ pub fn download(tracer: &mut Tracer, run: Run) -> String {
         .operands
         .iter()
         .filter_map(|url| url.strip_prefix("file://"));
-    options
-        .values(uploads)
-        .chain(attached)
-        .chain(local)
-        .for_each(|file| tracer.read(file));
+    for file in options.values(uploads).chain(attached).chain(local) {
+        tracer.read(file);
+    }
     let keeps_name = if run.name == "curl" {
         options.has("-O --remote-name")
     } else {
         !options.has(outputs)
     };
-    let names = options
-        .operands
+    let urls = if keeps_name {
+        &options.operands[..]
+    } else {
+        &[]
+    };
+    let names = urls
         .iter()
-        .filter(|_| keeps_name)
         .filter_map(|url| base_name(url).split('?').next());
     tracer.in_folder(options.value(folders), |tracer| {
-        options
-            .values(outputs)
-            .chain(names)
-            .for_each(|file| tracer.write(file))
+        for file in options.values(outputs).chain(names) {
+            tracer.write(file);
+        }
     });
     unknown()
 }
@@ -270,10 +269,9 @@ pub fn rename(tracer: &mut Tracer, run: Run) -> String {
         .first()
         .is_some_and(|first| first.starts_with(['s', 'y']) && first.contains('/'));
     if !options.has("-n --no-act --nono") {
-        options
-            .after(if is_perl { 1 } else { 2 })
-            .iter()
-            .for_each(|file| tracer.remove(file, true));
+        for file in options.after(if is_perl { 1 } else { 2 }) {
+            tracer.remove(file, true);
+        }
     }
     unknown()
 }

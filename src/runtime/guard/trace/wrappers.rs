@@ -37,7 +37,9 @@ pub fn xargs(tracer: &mut Tracer, run: Run) -> String {
         "-I -J -n -L -P -d -a -s -E -i= --max-args --max-procs --arg-file --delimiter",
     );
     let file = options.value("-a --arg-file");
-    file.into_iter().for_each(|file| tracer.read(file));
+    if let Some(file) = file {
+        tracer.read(file);
+    }
     let input = file.map_or_else(|| run.stdin.to_owned(), |file| tracer.content(file));
     let command = if options.operands.is_empty() {
         &["echo".to_owned()][..]
@@ -48,17 +50,13 @@ pub fn xargs(tracer: &mut Tracer, run: Run) -> String {
         .value("-I -J --replace -i")
         .filter(|marker| !marker.is_empty());
     let marker = marker.or(options.has("-i --replace").then_some("{}"));
-    let items: Vec<_> = match marker.is_some() || options.has("-0 --null -d --delimiter") {
-        true => lines(&input).map(str::to_owned).collect(),
-        false => shlex::split(&input).unwrap_or_else(|| vec![unknown()]),
+    let items: Vec<_> = if marker.is_some() || options.has("-0 --null -d --delimiter") {
+        lines(&input).map(str::to_owned).collect()
+    } else {
+        shlex::split(&input).unwrap_or_else(|| vec![unknown()])
     };
     let items = tracer.sample(items);
-    let commands: Vec<Vec<String>> = match (
-        marker,
-        options
-            .value("-n --max-args")
-            .and_then(|count| count.parse().ok()),
-    ) {
+    let commands: Vec<Vec<String>> = match (marker, options.number("-n --max-args")) {
         (Some(marker), _) => items
             .iter()
             .map(|item| {

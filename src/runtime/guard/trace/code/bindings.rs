@@ -55,10 +55,8 @@ impl<'r> Reader<'r, '_> {
         let mut value = Value::new();
         for (position, name) in names.into_iter().enumerate() {
             let is_given = position == 0 || self.eat(',');
-            value = is_given
-                .then(|| self.expression())
-                .flatten()
-                .unwrap_or_else(|| vec![unknown()]);
+            let given = if is_given { self.expression() } else { None };
+            value = given.unwrap_or_else(|| vec![unknown()]);
             self.names.insert(name.to_owned(), value.clone());
         }
         Some(value)
@@ -76,7 +74,8 @@ impl<'r> Reader<'r, '_> {
             .collect();
         let is_enclosed = self.language == Language::JavaScript && self.is_at(1, "(");
         self.position += if names.is_empty() { 1 } else { end + 1 };
-        // Of `root, folders, files` from `os.walk`, and of `number, file` from `enumerate`, the last holds whole paths.
+        // Of `root, folders, files` from `os.walk`, and of `number, file` from `enumerate`, the
+        // last holds whole paths.
         let is_tuples = !self
             .name_at(0)
             .is_some_and(|source| listed("os walk enumerate zip", source));
@@ -109,7 +108,8 @@ impl<'r> Reader<'r, '_> {
         Some(())
     }
 
-    /// After `if "data" in path: continue`, the loop's variable no longer stands for paths that hold that text.
+    /// After `if "data" in path: continue`, the loop's variable no longer stands for paths that
+    /// hold that text.
     fn skip_excluded(&mut self) {
         let is_word = |term: &Term, word: &str| matches!(term, Term::Name(name) if name == word);
         let before = self.terms[..self.position].iter().rev().take(REACH);
@@ -122,10 +122,9 @@ impl<'r> Reader<'r, '_> {
                 .iter()
                 .any(|term| matches!(term, Term::Text(text) if path.contains(text)))
         };
-        if let Some(paths) = self
-            .names
-            .get_mut(self.loop_variable)
-            .filter(|_| !is_negated && condition.len() < REACH)
+        if !is_negated
+            && condition.len() < REACH
+            && let Some(paths) = self.names.get_mut(self.loop_variable)
         {
             paths.retain(|path| !excludes(path));
         }

@@ -2,7 +2,7 @@
 
 use super::super::files::{base_name, folder_name, join};
 use super::super::transfer::Transfer;
-use super::super::{UNKNOWN, unknown};
+use super::super::{UNKNOWN, strings, unknown};
 use super::terms::Term;
 use super::{Arguments, Language, MAX_ALTERNATIVES, Reader, Value, is_opaque, joined, product};
 use crate::program::functions::{Does, find};
@@ -17,10 +17,14 @@ fn without_suffix(path: &str) -> &str {
 }
 
 pub fn is_known(owner: &str, name: &str) -> bool {
+    find_member(owner, name).or_else(|| find(name)).is_some()
+}
+
+fn find_member(owner: &str, name: &str) -> Option<Does> {
+    if owner.is_empty() {
+        return None;
+    }
     find(&format!("{owner}.{name}"))
-        .filter(|_| !owner.is_empty())
-        .or_else(|| find(name))
-        .is_some()
 }
 
 impl Reader<'_, '_> {
@@ -60,10 +64,8 @@ impl Reader<'_, '_> {
         receiver: Option<Value>,
         arguments: &Arguments,
     ) -> Value {
-        if let Some(parameters) = self
-            .functions
-            .get_mut(name)
-            .filter(|_| owner.is_empty() || owner == "self")
+        if (owner.is_empty() || owner == "self")
+            && let Some(parameters) = self.functions.get_mut(name)
         {
             for ((_, passed), value) in parameters.iter_mut().zip(&arguments.positional) {
                 passed.extend(
@@ -79,24 +81,24 @@ impl Reader<'_, '_> {
         let is_dotenv = name == "config"
             && self.terms[self.position.saturating_sub(16)..self.position]
                 .contains(&Term::Text("dotenv".into()));
-        let qualified = find(&format!(
-            "{}.{name}",
-            if is_dotenv { "dotenv" } else { owner }
-        ))
-        .filter(|_| is_dotenv || !owner.is_empty());
-        let as_method = find(&format!(".{name}")).filter(|_| {
-            receiver
-                .as_ref()
-                .is_some_and(|value| !is_opaque(value) || find(name).is_none())
-        });
-        let Some(does) = qualified
-            .or(as_method)
-            .or_else(|| find(name))
-            .or_else(|| find(&format!("{name}()")).filter(|_| receiver.is_none()))
-        else {
+        let owner_in_table = if is_dotenv { "dotenv" } else { owner };
+        let as_method = match &receiver {
+            Some(value) if !is_opaque(value) || find(name).is_none() => find(&format!(".{name}")),
+            _ => None,
+        };
+        let (does, receiver) = if let Some(does) = find_member(owner_in_table, name) {
+            (does, None)
+        } else if let Some(does) = as_method {
+            (does, receiver)
+        } else if let Some(does) = find(name) {
+            (does, None)
+        } else if receiver.is_none()
+            && let Some(does) = find(&format!("{name}()"))
+        {
+            (does, None)
+        } else {
             return vec![unknown()];
         };
-        let receiver = receiver.filter(|_| qualified.is_none() && as_method.is_some());
         let values: Vec<&Value> = receiver.iter().chain(&arguments.positional).collect();
         // A path's `replace` has one argument, and a string's two.
         let does = if does == Does::Replace && values.len() == 2 {
@@ -104,7 +106,7 @@ impl Reader<'_, '_> {
         } else {
             does
         };
-        if !self.is_rehearsal && self.tracer.proceed() {
+        if !self.is_first_pass && self.tracer.proceed() {
             self.act(does, &values, arguments);
         }
         let value = self.value(does, owner, &values);
@@ -130,13 +132,11 @@ impl Reader<'_, '_> {
             .or_else(|| named("file path dotenv_path files"))
             .unwrap_or(&nothing);
         let second = values.get(1).copied().unwrap_or(&nothing);
-        let (tracer, pairs) = (
-            &mut *self.tracer,
-            first
-                .iter()
-                .flat_map(|from| second.iter().map(move |to| (from, to)))
-                .take(MAX_ALTERNATIVES),
-        );
+        let tracer = &mut *self.tracer;
+        let pairs = first
+            .iter()
+            .flat_map(|from| second.iter().map(move |to| (from, to)))
+            .take(MAX_ALTERNATIVES);
         match does {
             Does::Open if self.language == Language::Perl => {
                 for text in product(
@@ -156,18 +156,30 @@ impl Reader<'_, '_> {
                 let mode = named("mode flag flags").unwrap_or(second).concat();
                 let writes = (mode.len() <= 3 && mode.contains(['w', 'a', 'x', '+']))
                     || named("inplace").is_some();
-                first.iter().for_each(|file| {
+                for file in first {
                     if writes {
                         tracer.write(file)
                     } else {
                         tracer.load(file)
                     }
-                });
+                }
             }
             Does::ReadEnvironment if is_opaque(first) => tracer.load(".env"),
-            Does::Read | Does::ReadEnvironment => first.iter().for_each(|file| tracer.load(file)),
-            Does::Write => first.iter().for_each(|file| tracer.write(file)),
-            Does::Remove => first.iter().for_each(|file| tracer.remove(file, true)),
+            Does::Read | Does::ReadEnvironment => {
+                for file in first {
+                    tracer.load(file);
+                }
+            }
+            Does::Write => {
+                for file in first {
+                    tracer.write(file);
+                }
+            }
+            Does::Remove => {
+                for file in first {
+                    tracer.remove(file, true);
+                }
+            }
             Does::Move | Does::Copy => {
                 for (from, to) in pairs {
                     let transfer = Transfer {
@@ -181,20 +193,21 @@ impl Reader<'_, '_> {
                     }
                 }
             }
-            Does::Link => pairs.for_each(|(target, name)| {
-                drop(tracer.run(
-                    &["ln".into(), "-s".into(), target.clone(), name.clone()],
-                    "",
-                ))
-            }),
+            Does::Link => {
+                for (target, name) in pairs {
+                    tracer.run(&strings(&["ln", "-s", target, name]), "");
+                }
+            }
             Does::Run => {
                 let folder = named("cwd chdir").and_then(|folders| folders.first());
                 let words: Vec<_> = values.iter().copied().flatten().cloned().collect();
                 tracer.in_folder(folder.map(String::as_str), |tracer| match first.first() {
                     // Many a `run` and `call` is given something other than a command.
-                    Some(line) if line.contains(' ') => first.iter().for_each(|line| {
-                        drop(tracer.script(&shell::parse(line).unwrap_or_default(), UNKNOWN))
-                    }),
+                    Some(line) if line.contains(' ') => {
+                        for line in first {
+                            tracer.script(&shell::parse(line).unwrap_or_default(), UNKNOWN);
+                        }
+                    }
                     Some(program) if program != UNKNOWN => drop(tracer.run(&words, UNKNOWN)),
                     _ => {}
                 });
@@ -296,9 +309,9 @@ impl Reader<'_, '_> {
                         .flatten()
                         .any(|end| text.ends_with(end))
                 };
-                self.names
-                    .entry(owner.to_owned())
-                    .and_modify(|value| value.retain(fits));
+                if let Some(value) = self.names.get_mut(owner) {
+                    value.retain(fits);
+                }
                 Value::new()
             }
             _ => Value::new(),

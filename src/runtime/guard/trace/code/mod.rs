@@ -1,8 +1,9 @@
 //! Following the file names in a program in Python, JavaScript, Perl, Ruby, PHP or awk.
 //!
-//! This is no interpreter. It reads expressions wherever they stand, and takes a value to be the list of the strings
-//! that it may be or hold. That follows a path through variables, loops, joins and helper functions to the call that
-//! opens it, and leaves a path that is only printed or compared alone.
+//! This is no interpreter. It reads expressions wherever they stand, and takes a value to be the
+//! list of the strings that it may be or hold. That follows a path through variables, loops, joins
+//! and helper functions to the call that opens it, and leaves a path that is only printed or
+//! compared alone.
 
 mod bindings;
 mod calls;
@@ -66,14 +67,15 @@ pub fn trace(tracer: &mut Tracer, language: Language, source: &str, arguments: &
         names,
         functions: FxHashMap::default(),
         loop_variable: "_",
-        is_rehearsal: true,
+        is_first_pass: true,
         is_inline: arguments.first().is_none_or(|name| !name.contains('.')),
     };
-    // A function's body and a comprehension use a name before the text gives it a value, so the first reading only
-    // gathers the values.
-    for is_rehearsal in [true, false] {
+    // A function's body and a comprehension use a name before the text gives it a value, so the
+    // first reading only gathers the values.
+    for is_first_pass in [true, false] {
         let cwd = reader.tracer.shell.cwd.clone();
-        (reader.position, reader.is_rehearsal) = (0, is_rehearsal);
+        reader.position = 0;
+        reader.is_first_pass = is_first_pass;
         while reader.position < terms.len() {
             reader.list(None);
         }
@@ -93,7 +95,7 @@ struct Reader<'r, 'a> {
     functions: FxHashMap<String, Vec<(String, Value)>>,
     /// The variable of the last loop.
     loop_variable: &'r str,
-    is_rehearsal: bool,
+    is_first_pass: bool,
     /// Whether the program has no file, which shifts Node's arguments by one.
     is_inline: bool,
 }
@@ -121,18 +123,22 @@ impl<'r> Reader<'r, '_> {
         is_there
     }
 
-    /// Reads up to and including `closer`. Each item between commas has the value of its first expression.
+    /// Reads up to and including `closer`. Each item between commas has the value of its first
+    /// expression.
     fn list(&mut self, closer: Option<char>) -> Arguments {
-        let (mut arguments, mut is_new_item) = (Arguments::default(), true);
+        let mut arguments = Arguments::default();
+        let mut is_new_item = true;
         self.nesting += 1;
         while self.position < self.terms.len() && !closer.is_some_and(|closer| self.eat(closer)) {
-            let (start, label) = (
-                self.position,
-                self.name_at(0).filter(|_| self.is_at(1, "=:")),
-            );
-            self.position += 2 * usize::from(
-                label.is_some() && self.is_at(1, ":") && is_new_item && closer.is_some(),
-            );
+            let start = self.position;
+            let label = if self.is_at(1, "=:") {
+                self.name_at(0)
+            } else {
+                None
+            };
+            if label.is_some() && self.is_at(1, ":") && is_new_item && closer.is_some() {
+                self.position += 2;
+            }
             match (self.expression(), label) {
                 (Some(value), Some(label)) => {
                     self.names.insert(format!(".{label}"), value.clone());
@@ -183,13 +189,13 @@ impl<'r> Reader<'r, '_> {
                 '%' => product(&left, &right, |left, right| left.replacen("%s", right, 1)),
                 _ => {
                     if self.is_redirecting() {
-                        right.iter().for_each(|file| {
+                        for file in right.iter() {
                             if *operator == '>' {
                                 self.tracer.write(file)
                             } else {
                                 self.tracer.read(file)
                             }
-                        });
+                        }
                     }
                     vec![unknown()]
                 }
@@ -213,13 +219,14 @@ impl<'r> Reader<'r, '_> {
             }
         });
         self.language == Language::Awk
-            && !self.is_rehearsal
+            && !self.is_first_pass
             && names.any(|name| listed("print printf getline", name))
     }
 
     /// A value with the calls, members and indices that follow it.
     fn chain(&mut self) -> Option<Value> {
-        let (mut owner, mut name) = ("", "");
+        let mut owner = "";
+        let mut name = "";
         let first = self.peek(0).filter(|term| {
             matches!(
                 term,
@@ -257,9 +264,12 @@ impl<'r> Reader<'r, '_> {
                     self.list(Some(')'))
                 };
                 value = self.call(owner, name, receiver.take(), &arguments);
-            } else if let Some(member) = self.name_at(1).filter(|_| self.is_at(0, ".")) {
+            } else if self.is_at(0, ".")
+                && let Some(member) = self.name_at(1)
+            {
                 self.position += 2;
-                (owner, name) = (name, member);
+                owner = name;
+                name = member;
                 let of_member = self.member(owner, member, &value);
                 receiver = Some(std::mem::replace(&mut value, of_member));
                 continue;
@@ -269,7 +279,8 @@ impl<'r> Reader<'r, '_> {
             } else {
                 return Some(value);
             }
-            (owner, name) = ("", "");
+            owner = "";
+            name = "";
         }
     }
 
@@ -285,7 +296,8 @@ impl<'r> Reader<'r, '_> {
         }
     }
 
-    /// Gives the parameter of a function or block the list's elements, and returns those that its body keeps.
+    /// Gives the parameter of a function or block the list's elements, and returns those that its
+    /// body keeps.
     fn iterate(&mut self, elements: Value) -> Value {
         let parameter = (0..5)
             .filter_map(|ahead| self.name_at(ahead))

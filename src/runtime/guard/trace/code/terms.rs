@@ -18,7 +18,8 @@ pub enum Term {
     /// A string or a regular expression.
     Text(String),
     Name(String),
-    /// One character of punctuation. A line break is `;`, any way to reach a member is `.`, and joining strings is `+`.
+    /// One character of punctuation. A line break is `;`, any way to reach a member is `.`, and
+    /// joining strings is `+`.
     Mark(char),
     /// An operator of several characters.
     Other,
@@ -90,7 +91,8 @@ impl Reducer {
         1
     }
 
-    /// A string with expressions in it becomes `( "a" + ( b ) + "c" )`, and a command in backticks a call of `system`.
+    /// A string with expressions in it becomes `( "a" + ( b ) + "c" )`, and a command in backticks
+    /// a call of `system`.
     fn string(&mut self, prefix: &str, quote: &str, mut text: &str, nesting: usize) {
         let opener = match (self.language, quote) {
             (Language::Python, _) if prefix.contains(['f', 'F']) => "{",
