@@ -1,0 +1,259 @@
+//! Values that a name announces: `API_KEY=…`, `"token": "…"`, "the password for staging is …".
+
+use super::words::{self, Announced, WORDS};
+use super::{Found, Span, leading, value};
+
+/// How many words may stand between a name and its value in a sentence.
+const REACH: usize = 8;
+/// How many bytes of a value are judged. A longer one is still masked whole.
+const JUDGED_BYTES: usize = 200;
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+/// What is said of a value rather than part of it.
+const SCHEMES: &[&str] = &["Bearer ", "bearer ", "Basic ", "Token ", "token "];
+/// Parts of a name whose value is not secret after all.
+const OPEN: &[&str] = &[
+    "public",
+    "publishable",
+    "idempotency",
+    "cache",
+    "page",
+    "next",
+];
+
+/// How a value is tied to its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tie {
+    /// It can be nothing but the value: `NAME=value`, `--name value`, `name: "value"`.
+    Literal,
+    /// It may be a name in a program: `name: value`, `name = value`.
+    Assigned,
+    /// "The name is value".
+    Said,
+    /// It only follows the name.
+    Adjacent,
+}
+
+pub fn find(text: &str) -> Vec<Found> {
+    let words = words_of(text);
+    let mut found: Vec<Found> = Vec::new();
+    for (index, span) in words.iter().enumerate() {
+        if found.last().is_some_and(|last| span.start < last.span.end) {
+            continue;
+        }
+        let word = &text[span.clone()];
+        let Some(announced) = words::announced_by(word) else {
+            continue;
+        };
+        let lower = word.to_lowercase();
+        if announced != Announced::Password && OPEN.iter().any(|part| lower.contains(part)) {
+            continue;
+        }
+        let name = Name {
+            text,
+            span: span.clone(),
+            announced,
+        };
+        let value = name
+            .next_value()
+            .or_else(|| name.later_value(&words[index..]));
+        found.extend(value.or_else(|| name.earlier_value(&words[..index])));
+    }
+    found
+}
+
+/// The names and words of a text, parted also where Latin letters meet another script.
+fn words_of(text: &str) -> Vec<Span> {
+    let is_latin_part = |c: char| words::is_latin(c) && (c.is_alphanumeric() || "-_.".contains(c));
+    let is_other_part = |c: char| !words::is_latin(c) && c.is_alphabetic();
+    let mut words = Vec::new();
+    let mut end = 0;
+    while let Some(offset) = text[end..].find(|c| is_latin_part(c) || is_other_part(c)) {
+        let start = end + offset;
+        let mut word = leading(&text[start..], is_latin_part);
+        if word.is_empty() {
+            word = leading(&text[start..], is_other_part);
+        }
+        end = start + word.len();
+        words.push(start..start + word.trim_end_matches(['.', '_']).len());
+    }
+    words
+}
+
+struct Name<'a> {
+    text: &'a str,
+    span: Span,
+    announced: Announced,
+}
+
+impl Name<'_> {
+    /// The value right after the name.
+    fn next_value(&self) -> Option<Found> {
+        let name = &self.text[self.span.clone()];
+        let gap = gap_at(self.text, self.span.end);
+        let is_assigned = gap.contains(['=', ':', '：', '>']);
+        let is_flag = name.starts_with('-');
+        let is_variable = gap == "=" && !name.contains(char::is_lowercase);
+        if gap.is_empty() && name.starts_with(words::is_latin) {
+            return None;
+        }
+        if gap.contains(',') && !(is_flag && gap.starts_with(QUOTES)) {
+            return None;
+        }
+        let is_quoted = gap.ends_with(['"', '\'']);
+        let tie = if is_variable || (is_flag && gap == "=") || (is_assigned && is_quoted) {
+            Tie::Literal
+        } else if is_assigned || is_flag {
+            Tie::Assigned
+        } else {
+            Tie::Adjacent
+        };
+        self.judge(self.span.end + gap.len(), tie)
+    }
+
+    /// The value further on in the sentence, after a word such as "is" or a colon.
+    fn later_value(&self, words: &[Span]) -> Option<Found> {
+        for (distance, span) in words.iter().take(REACH).enumerate() {
+            let gap = gap_at(self.text, span.end);
+            let is_link = words::is_among(&WORDS.link, &self.text[span.clone()]);
+            let is_label = gap.contains([':', '：', '=']);
+            if distance == 0 && is_label && !is_link {
+                return None;
+            }
+            if is_link || is_label {
+                let is_plain = is_link && distance <= 1 && gap.ends_with(QUOTES);
+                let tie = if is_plain { Tie::Literal } else { Tie::Said };
+                if let Some(found) = self.judge(span.end + gap.len(), tie) {
+                    return Some(found);
+                }
+            }
+            let between = &self.text[span.end..words.get(distance + 1)?.start];
+            if between.contains(['\n', '.', '。', ';', '!', '?', ',', '{', '=', '"', '\'']) {
+                return None;
+            }
+        }
+        None
+    }
+
+    /// The value of "use … as the password".
+    fn earlier_value(&self, before: &[Span]) -> Option<Found> {
+        if self.announced != Announced::Password {
+            return None;
+        }
+        let mut near = before.iter().rev().take(3);
+        let link =
+            near.find(|span| words::is_among(&WORDS.backlink, &self.text[(*span).clone()]))?;
+        if self.text[link.end..self.span.start].contains(['\n', '.', ',']) {
+            return None;
+        }
+        let from = self
+            .text
+            .ceil_char_boundary(link.start.saturating_sub(JUDGED_BYTES));
+        let lead = self.text[from..link.start].trim_end_matches(' ');
+        let word = lead.rsplit(|c: char| !c.is_ascii_graphic()).next()?;
+        let start = from + lead.len() - word.len();
+        self.judge(start + gap_at(self.text, start).len(), Tie::Adjacent)
+    }
+
+    fn judge(&self, mut start: usize, tie: Tie) -> Option<Found> {
+        let scheme = SCHEMES
+            .iter()
+            .find(|it| self.text[start..].starts_with(**it));
+        start += scheme.map_or(0, |scheme| scheme.len());
+        let judged = &self.text[..self.text.floor_char_boundary(start + JUDGED_BYTES)];
+        let value = self.value_at(judged, start);
+        let after = &self.text[start + value.len()..];
+        let is_code = after.starts_with(['(', '[', '<']) && !after.starts_with("</");
+        let is_sentence = self.text[..start].ends_with(QUOTES) && after.starts_with(' ');
+        let tie = if is_sentence { Tie::Adjacent } else { tie };
+        if is_code || value::is_placeholder(value) || !self.could_be(value, tie) {
+            return None;
+        }
+        Some(Found {
+            span: start..start + self.value_at(self.text, start).len(),
+            // Someone who writes "the password is admin123" means it.
+            is_stock: tie != Tie::Said && value::is_stock(value),
+        })
+    }
+
+    fn could_be(&self, value: &str, tie: Tie) -> bool {
+        let is_file = value.rsplit_once('.').is_some_and(|(_, ending)| {
+            (2..=4).contains(&ending.len()) && ending.chars().all(|c| c.is_ascii_lowercase())
+        });
+        if value.len() < 6 || is_file || is_measure(value) {
+            return false;
+        }
+        let is_assigned = matches!(tie, Tie::Literal | Tie::Assigned);
+        let is_number = value.chars().all(|c| c.is_ascii_digit());
+        let is_mixed = value::is_mixed(value);
+        match self.announced {
+            Announced::Perhaps => {
+                is_mixed && value::is_random(value, if is_assigned { 12 } else { 20 })
+            }
+            Announced::Key if is_number => is_assigned && value.len() >= 12,
+            Announced::Key if is_assigned => {
+                (is_mixed && !value::is_identifier(value)) || value::is_random(value, 20)
+            }
+            Announced::Key => is_mixed && value::is_random(value, 8),
+            Announced::Password if is_number => tie != Tie::Adjacent,
+            Announced::Password if tie == Tie::Literal => {
+                is_mixed || (value.len() >= 8 && !value::has_stock_word(value))
+            }
+            Announced::Password => {
+                let is_name = value::is_identifier(value) && value::has_stock_word(value);
+                let has_symbol = value
+                    .trim_end_matches('!')
+                    .contains(['!', '@', '#', '$', '%', '^', '&']);
+                (is_mixed && !is_name)
+                    || (has_symbol && tie != Tie::Adjacent)
+                    || value::is_random(value, 16)
+            }
+        }
+    }
+
+    /// The value that starts here, without the punctuation and emphasis that close it.
+    fn value_at<'t>(&self, text: &'t str, start: usize) -> &'t str {
+        let rest = &text[start..];
+        let is_visible = |c: char| words::is_latin(c) && !c.is_whitespace() && !c.is_control();
+        if let Some(quote) = text[..start]
+            .chars()
+            .next_back()
+            .filter(|c| QUOTES.contains(c))
+        {
+            return leading(rest, |c| is_visible(c) && c != quote).trim_end_matches('\\');
+        }
+        let is_in_query = self.text[..self.span.start].ends_with(['?', '&']);
+        let value = leading(rest, |c| {
+            is_visible(c) && !"\"'`<>()[]{},;|\\".contains(c) && !(is_in_query && c == '&')
+        });
+        value.trim_end_matches(['.', '*', '_', '~', ':', '?'])
+    }
+}
+
+/// The punctuation, spaces and emphasis at this offset. After a colon it may reach the next line.
+fn gap_at(text: &str, start: usize) -> &str {
+    let is_part = |c: char| " \t\u{a0}\u{3000}=:：>|*_,\"'`\\“”«»「」—–".contains(c);
+    let gap = leading(&text[start..], is_part);
+    let rest = &text[start + gap.len()..];
+    if !gap.contains(':') || !rest.starts_with(['\r', '\n']) {
+        return gap;
+    }
+    let blank = leading(rest, |c| c.is_whitespace() || c == '`');
+    let word = leading(&rest[blank.len()..], |c| {
+        !c.is_whitespace() && c != ':' && c != '='
+    });
+    let after = &rest[blank.len() + word.len()..];
+    if after.is_empty() || after.starts_with(['\r', '\n']) {
+        return &text[start..start + gap.len() + blank.len()];
+    }
+    gap
+}
+
+/// A quantity or a version: `15-minute`, `256bit`, `v1.2.3`.
+fn is_measure(value: &str) -> bool {
+    let number = leading(value.trim_start_matches('v'), |c| {
+        c.is_ascii_digit() || ".-+".contains(c)
+    });
+    let unit = &value.trim_start_matches('v')[number.len()..];
+    let is_unit = unit.chars().all(|c| c.is_ascii_lowercase() || c == '-');
+    number.contains(['.', '-', '+']) && is_unit
+}

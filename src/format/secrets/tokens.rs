@@ -1,0 +1,82 @@
+//! Tokens that are known by how they begin.
+
+use super::{Found, leading, value};
+
+/// Beginnings that nothing else has. They count wherever they stand.
+#[rustfmt::skip]
+const DISTINCT: &[&str] = &[
+    "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-", "glptt-",
+    "xoxb-", "xoxp-", "xoxa-", "xoxs-", "xoxr-", "xoxc-", "xoxe-", "xapp-", "sk-ant-", "sk-proj-",
+    "sk_live_", "sk_test_", "rk_live_", "whsec_", "lin_api_", "sntrys_", "sntryu_", "figd_",
+    "dop_v1_", "doo_v1_", "shpat_", "shpss_", "shpca_", "ctx7sk-", "tvly-", "GOCSPX-", "dckr_pat_",
+    "glsa_", "pplx-", "PMAK-", "NRAK-", "sq0atp-", "sq0csp-", "tskey-", "sb_secret_", "xkeysib-",
+    "AGE-SECRET-KEY-",
+];
+/// Beginnings that a name could have too. They count at the start of a word, before random text.
+#[rustfmt::skip]
+const COMMON: &[&str] = &[
+    "sk-", "AKIA", "ASIA", "AIza", "ya29.", "eyJ", "npm_", "pypi-", "hf_", "ntn_", "secret_", "sbp_",
+    "SG.", "gsk_", "ATATT", "xai-", "r8_", "hvs.", "dp.pt.", "dp.st.", "nvapi-", "lsv2_",
+];
+/// Beginnings of tokens that have dots inside.
+const DOTTED: &[&str] = &["eyJ", "SG.", "ya29.", "glpat-"];
+const SHORTEST_BODY: usize = 12;
+/// A body this long is real even if it counts up like an example's.
+const FULL_BODY: usize = 24;
+
+pub fn find(text: &str) -> Vec<Found> {
+    let mut found = Vec::new();
+    for prefix in DISTINCT.iter().chain(COMMON) {
+        let mut examined = 0;
+        for start in memchr::memmem::find_iter(text.as_bytes(), prefix) {
+            if start < examined || (COMMON.contains(prefix) && !starts_word(&text[..start])) {
+                continue;
+            }
+            let has_dots = DOTTED.contains(prefix);
+            let rest = &text[start + prefix.len()..];
+            let run = leading(rest, |c| {
+                c.is_ascii_alphanumeric() || c == '-' || c == '_' || (has_dots && c == '.')
+            });
+            examined = start + prefix.len() + run.len();
+            // What ends a sentence or closes Markdown emphasis is not part of it.
+            let body = run.trim_end_matches(['.', '_']);
+            let is_cut_short = rest[body.len()..].starts_with("...");
+            if is_body(prefix, body) {
+                found.push(Found {
+                    span: start..start + prefix.len() + body.len(),
+                    is_stock: is_example(prefix, body, is_cut_short),
+                });
+            }
+        }
+    }
+    found
+}
+
+/// An escape such as `\n` or `%3D` ends a word, although its last character is a letter.
+fn starts_word(before: &str) -> bool {
+    match before.as_bytes() {
+        [.., b'\\', _] | [.., b'%', _, _] | [] => true,
+        [.., last] => !last.is_ascii_alphanumeric(),
+    }
+}
+
+fn is_body(prefix: &str, body: &str) -> bool {
+    if body.len() < SHORTEST_BODY || value::asks_to_be_replaced(body) {
+        return false;
+    }
+    if matches!(prefix, "AKIA" | "ASIA") {
+        return body.len() >= 16 && !body.contains(|c: char| c.is_lowercase() || c == '_');
+    }
+    let is_one_word = !body.contains(['-', '_']);
+    let has_digit = body.contains(|c: char| c.is_ascii_digit());
+    let is_distinct = DISTINCT.contains(&prefix);
+    value::is_random(body, SHORTEST_BODY)
+        || (is_distinct && (has_digit || (is_one_word && body.len() >= FULL_BODY)))
+}
+
+fn is_example(prefix: &str, body: &str, is_cut_short: bool) -> bool {
+    // A web token without its signature opens nothing.
+    let is_unsigned = prefix == "eyJ" && body.matches('.').count() < 2;
+    let counts_up = body.contains("123456") || body.contains("abc123");
+    is_unsigned || (body.len() < FULL_BODY && (is_cut_short || counts_up))
+}
