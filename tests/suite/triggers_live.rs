@@ -38,6 +38,21 @@ fn nothing_is_called_without_a_yes() {
 }
 
 #[test]
+fn nothing_is_called_where_managed_settings_would_let_tools_run() {
+    let sandbox = with_client(ANSWERS).with(
+        "~/.claude/remote-settings.json",
+        r#"{"allowManagedPermissionRulesOnly": true}"#,
+    );
+    for job in ["--live", "--suggest"] {
+        sandbox
+            .run(&format!("test plots {job} --yes --claude ./client"))
+            .exits(1)
+            .says("allowManagedPermissionRulesOnly");
+    }
+    assert!(!sandbox.has("~/calls"));
+}
+
+#[test]
 fn a_yes_to_the_calls_replays_no_hook() {
     let sandbox = with_client(ANSWERS);
     sandbox.ok("new --from 'never edit data/*.json' --yes");

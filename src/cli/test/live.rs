@@ -1,7 +1,7 @@
 //! `claudegen test --live`, `--suggest` and `--improve`: the jobs that call Claude, and so ask first.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::{Context, add, table};
 use crate::change::plan::Plan;
+use crate::claude::client::inert::{Inert, MANAGED_FOLDER};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{self, BOLD, DIM, paint};
 use crate::cli::prompt;
@@ -93,10 +94,8 @@ pub fn run(
     subjects: &[&Subject<'_>],
     suites: &mut [Suite],
 ) -> Result<Spent, Failure> {
-    let (prompts, runs) = (
-        live::prompts(subjects, suites).len(),
-        usize::from(context.args.live.runs),
-    );
+    let prompts = live::prompts(subjects, suites).len();
+    let runs = usize::from(context.args.live.runs);
     let calls = format!(
         "{} to Claude ({}, {} each)",
         count(prompts * runs, "call"),
@@ -115,18 +114,20 @@ pub fn suggest(context: &Context<'_>) -> Result<Outcome, Failure> {
     let ask = |client: &Client<'_>| live::suggest::suggest(client, context.listing, entry, &known);
     let (cases, spent) = with_client(context, 1, "1 call to Claude", ask)?;
     let cases = cases.inspect_err(|_| output::aside(spent))?;
-    let plan = (!cases.is_empty())
-        .then(|| subject.add(context.setup, &cases))
-        .transpose()?;
+    let plan = if cases.is_empty() {
+        None
+    } else {
+        Some(subject.add(context.setup, &cases)?)
+    };
     if !context.session.is_json() {
-        let suite = plan
-            .as_ref()
-            .map(|plan| add::suite_after(context, subject, plan))
-            .transpose()?
-            .flatten();
-        let result = suite
-            .as_ref()
-            .map_or_else(|| "Claude proposed nothing new.".to_owned(), table::brief);
+        let suite = match &plan {
+            Some(plan) => add::suite_after(context, subject, plan)?,
+            None => None,
+        };
+        let result = match &suite {
+            Some(suite) => table::brief(suite),
+            None => "Claude proposed nothing new.".to_owned(),
+        };
         output::result(format!("{result}\n\n{spent}\n"));
     }
     let written = offer(context, plan)?;
@@ -159,10 +160,9 @@ pub fn improve(context: &Context<'_>) -> Result<Outcome, Failure> {
         improve::improve(client, setup, listing, entry, &suites[0])
     })?;
     let improvement = improvement.inspect_err(|_| output::aside(spent))?;
-    improvement
-        .stopped
-        .iter()
-        .for_each(|reason| output::warning(&format!("stopped early: {reason}")));
+    for reason in &improvement.stopped {
+        output::warning(&format!("stopped early: {reason}"));
+    }
     if !context.session.is_json() {
         output::result(format!(
             "{}\n\n{}\n{spent}\n",
@@ -197,19 +197,13 @@ fn trials(improvement: &Improvement) -> String {
         paint(DIM, "right on  training  held out  description"),
         row("now", &improvement.original),
     ];
-    lines.extend(
-        improvement
-            .rewrites
-            .iter()
-            .enumerate()
-            .map(|(index, trial)| {
-                if improvement.best == Some(index) {
-                    paint(BOLD, row("best", trial))
-                } else {
-                    row("rewrite", trial)
-                }
-            }),
-    );
+    for (index, trial) in improvement.rewrites.iter().enumerate() {
+        if improvement.best == Some(index) {
+            lines.push(paint(BOLD, row("best", trial)));
+        } else {
+            lines.push(row("rewrite", trial));
+        }
+    }
     lines.push(match improvement.best {
         Some(_) => String::new(),
         None => "\nNo rewrite does better, so the description stays.".to_owned(),
@@ -248,8 +242,21 @@ fn with_client<T>(
     calls: &str,
     job: impl FnOnce(&Client<'_>) -> T,
 ) -> Result<(T, Spent), Failure> {
-    let (args, session) = (&context.args.live, context.session);
+    let args = &context.args.live;
+    let session = context.session;
+    let inert = Inert::of(context.setup, Path::new(MANAGED_FOLDER)).map_err(|reason| {
+        Failure::refused(format!(
+            "Claude was not called, because {reason}\n`claudegen test` alone estimates offline."
+        ))
+    })?;
     if most > 0 {
+        let withheld: Vec<_> = inert.withheld_variables().collect();
+        if !withheld.is_empty() {
+            output::note(&format!(
+                "the calls go without the project's {}; export any that you need",
+                withheld.join(", ")
+            ));
+        }
         let statement = format!(
             "This makes {calls} on your account, and stops at ${}.",
             args.max_cost
@@ -278,6 +285,7 @@ fn with_client<T>(
         jobs: args.jobs.into(),
         timeout: Duration::from_secs(args.timeout.into()),
         max_cost_usd: args.max_cost,
+        inert,
     };
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} calls, {elapsed}")?;
     let bar = ProgressBar::new(most as u64).with_style(style);

@@ -112,7 +112,7 @@ fn stock_examples_are_no_reason_to_refuse() {
         "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
         "Authorization: Bearer eyJhbGciOiJIUzI1NiIs...",
     ] {
-        assert_eq!(find(text), [], "{text}");
+        assert!(find(text).is_empty(), "{text}");
     }
 }
 

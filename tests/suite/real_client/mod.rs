@@ -17,6 +17,8 @@ mod dead_guards;
 mod generated;
 mod guards;
 mod hooks;
+#[cfg(unix)]
+mod inert;
 mod mine;
 mod sharing;
 mod split;

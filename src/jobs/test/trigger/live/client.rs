@@ -1,7 +1,7 @@
-//! Starting `claude -p` so that nothing in the project can run, several at a time and within a spending cap.
+//! Starting `claude -p` so that nothing can run, several at a time and within a spending cap.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -9,11 +9,12 @@ use std::thread;
 use std::time::Duration;
 
 use indexmap::IndexSet;
-use serde_json::json;
+use tempfile::NamedTempFile;
 
 use super::transcript::Transcript;
+use crate::claude::client::inert::{self, Inert};
 use crate::claude::project::{Layout, Places};
-use crate::system::process;
+use crate::system::process::{self, Finished};
 
 /// Enough to catch a trigger that follows other tool calls.
 const TURNS: &str = "3";
@@ -47,6 +48,7 @@ pub struct Options {
     pub jobs: usize,
     pub timeout: Duration,
     pub max_cost_usd: f64,
+    pub inert: Inert,
 }
 
 /// What a run sees other than the project as it stands.
@@ -92,22 +94,25 @@ impl<'a> Client<'a> {
         (account.calls, account.cost_usd)
     }
 
-    /// The runs of each prompt. Every prompt has its first run before any has a second, in case the cap is reached.
+    /// The runs of each prompt.
+    /// Every prompt has its first run before any has a second, in case the cap is reached.
     pub(super) fn put(&self, stage: &Stage, prompts: &IndexSet<String>) -> Vec<Vec<Transcript>> {
-        let (next, total) = (AtomicUsize::new(0), prompts.len() * self.options.runs);
+        let next = AtomicUsize::new(0);
+        let total = prompts.len() * self.options.runs;
         let answers = Mutex::new(vec![Vec::new(); prompts.len()]);
-        let work = || {
-            let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            for index in turns
-                .take_while(|turn| *turn < total)
-                .map(|turn| turn % prompts.len())
-            {
-                let transcript = self.call(stage, &prompts[index], &["--max-turns", TURNS]);
-                answers.lock().unwrap_or_else(PoisonError::into_inner)[index].push(transcript);
+        let work = || loop {
+            let turn = next.fetch_add(1, Ordering::Relaxed);
+            if turn >= total {
+                break;
             }
+            let index = turn % prompts.len();
+            let transcript = self.call(stage, &prompts[index], &["--max-turns", TURNS]);
+            answers.lock().unwrap_or_else(PoisonError::into_inner)[index].push(transcript);
         };
         thread::scope(|scope| {
-            (0..self.options.jobs.min(total)).for_each(|_| drop(scope.spawn(work)))
+            for _ in 0..self.options.jobs.min(total) {
+                scope.spawn(work);
+            }
         });
         answers.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
@@ -123,84 +128,69 @@ impl<'a> Client<'a> {
     }
 
     fn call(&self, stage: &Stage, prompt: &str, arguments: &[&str]) -> Transcript {
-        let transcript = self
-            .allowance()
-            .map_or_else(Transcript::failed, |allowance| {
-                let mut command = self.command(stage);
-                command
-                    .args(["--max-budget-usd", &allowance.to_string()])
-                    .args(arguments);
-                // Behind a space, the client takes `/clear` or the like as text and not as its own command.
-                let input = if prompt.starts_with('/') {
-                    format!(" {prompt}")
-                } else {
-                    prompt.to_owned()
+        let transcript = match self.allowance() {
+            Ok(allowance) => {
+                let transcript = match self.run(stage, prompt, arguments, allowance) {
+                    Ok(finished) => Transcript::read(&finished),
+                    Err(error) => Transcript::failed(LiveError::NotStarted {
+                        program: self.options.program.display().to_string(),
+                        reason: error.to_string(),
+                    }),
                 };
-                let transcript =
-                    match process::run(&mut command, input.as_bytes(), self.options.timeout) {
-                        Ok(done) => Transcript::read(&done),
-                        Err(error) => Transcript::failed(LiveError::NotStarted {
-                            program: self.options.program.display().to_string(),
-                            reason: error.to_string(),
-                        }),
-                    };
                 self.record(&transcript);
                 transcript
-            });
+            }
+            Err(reason) => Transcript::failed(reason),
+        };
         (self.on_progress)();
         transcript
     }
 
-    fn command(&self, stage: &Stage) -> Command {
-        let denied = Vec::from_iter(
-            stage
-                .hidden_agent
-                .as_ref()
-                .map(|name| format!("Agent({name})")),
-        );
-        // With every tool set to ask and nobody to ask, each call is refused, yet the model is offered all as usual.
-        let mut settings = json!({
-            "disableAllHooks": true,
-            "disableSkillShellExecution": true,
-            "permissions": {"ask": ["*"], "deny": denied},
-        });
-        if let Some(name) = &stage.hidden_skill {
-            settings["skillOverrides"] = json!({ name: "off" });
-        }
-        let own_plugin = (self.places.layout == Layout::Plugin).then_some(&self.places.root);
-        let optional = [
-            ("--model", self.options.model.as_ref().map(OsString::from)),
-            (
-                "--plugin-dir",
-                stage.plugin.as_ref().or(own_plugin).map(OsString::from),
-            ),
-            ("--add-dir", stage.added.as_ref().map(OsString::from)),
-        ];
+    fn run(
+        &self,
+        stage: &Stage,
+        prompt: &str,
+        arguments: &[&str],
+        allowance: f64,
+    ) -> io::Result<Finished> {
+        // The settings may hold the person's own variables, and anyone can read a command line.
+        let mut settings = NamedTempFile::with_suffix(".json")?;
+        let text = self
+            .options
+            .inert
+            .render(stage.hidden_skill.as_deref(), stage.hidden_agent.as_deref());
+        settings.write_all(text.as_bytes())?;
+        let mut command = self.command(stage, settings.path());
+        command.args(["--max-budget-usd", &allowance.to_string()]);
+        command.args(arguments);
+        // Behind a space, the client takes `/clear` or the like as text and not as its own command.
+        let input = if prompt.starts_with('/') {
+            format!(" {prompt}")
+        } else {
+            prompt.to_owned()
+        };
+        process::run(&mut command, input.as_bytes(), self.options.timeout)
+    }
+
+    fn command(&self, stage: &Stage, settings: &Path) -> Command {
         let mut command = Command::new(&self.options.program);
-        command
-            .current_dir(&self.places.root)
-            // Set when Claude Code itself runs us; some versions then refuse to start.
-            .env_remove("CLAUDECODE")
-            .args([
-                "-p",
-                "--output-format",
-                "stream-json",
-                "--verbose",
-                "--no-session-persistence",
-            ])
-            .args([
-                "--permission-mode",
-                "dontAsk",
-                "--strict-mcp-config",
-                "--settings",
-                &settings.to_string(),
-            ])
-            .args(
-                optional
-                    .into_iter()
-                    .filter_map(|(flag, value)| Some([flag.into(), value?]))
-                    .flatten(),
-            );
+        command.current_dir(&self.places.root);
+        // Set when Claude Code itself runs us; some versions then refuse to start.
+        command.env_remove("CLAUDECODE");
+        command.args(["-p", "--output-format", "stream-json", "--verbose"]);
+        command.arg("--no-session-persistence").args(inert::FLAGS);
+        command.arg("--settings").arg(settings);
+        if let Some(model) = &self.options.model {
+            command.arg("--model").arg(model);
+        }
+        if let Some(plugin) = &stage.plugin {
+            command.arg("--plugin-dir").arg(plugin);
+        } else if self.places.layout == Layout::Plugin {
+            command.arg("--plugin-dir").arg(&self.places.root);
+        }
+        if let Some(folder) = &stage.added {
+            command.arg("--add-dir").arg(folder);
+        }
         command
     }
 
@@ -217,10 +207,9 @@ impl<'a> Client<'a> {
 
     fn record(&self, transcript: &Transcript) {
         let mut account = self.account();
-        account.calls += usize::from(!matches!(
-            transcript.error,
-            Some(LiveError::NotStarted { .. })
-        ));
+        if !matches!(transcript.error, Some(LiveError::NotStarted { .. })) {
+            account.calls += 1;
+        }
         account.cost_usd += transcript.cost_usd;
         account.failures_in_a_row = if transcript.error.is_some() {
             account.failures_in_a_row + 1
