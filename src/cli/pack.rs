@@ -16,6 +16,7 @@ use crate::claude::facts::Scope;
 use crate::format::name::Name;
 use crate::format::terminal;
 use crate::jobs::pack::{self, Package, Request};
+use crate::jobs::review::{Overruled, Review};
 use crate::jobs::share::{LeftOut, ShareError};
 use crate::system::state::State;
 
@@ -61,9 +62,13 @@ pub struct Args {
     #[arg(long, value_name = "NAME", conflicts_with = "archive")]
     author: Option<String>,
 
-    /// Pack this file although it seems to hold a secret; repeatable
+    /// Pack this file although it seems private or to hold a secret; repeatable
     #[arg(long, value_name = "FILE")]
     not_secret: Vec<PathBuf>,
+
+    /// Write the plugin even if `claudegen check` finds errors in it
+    #[arg(long, conflicts_with = "archive")]
+    despite_errors: bool,
 
     /// Whose setup to pack
     #[arg(long, value_enum, default_value_t)]
@@ -79,10 +84,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
             "local scope is never packed; use --scope project or --scope user",
         ));
     }
-    let (places, is_archive) = (
-        &session.places,
-        args.archive || args.out.extension().is_some_and(|it| it == "skill"),
-    );
+    let places = &session.places;
+    let is_archive = args.archive || args.out.extension().is_some_and(|it| it == "skill");
     let request = Request {
         scope: args.scope,
         only: args.only.clone(),
@@ -110,8 +113,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         mut warnings,
     } = make(&request, places, ledger.parts()).map_err(refusal)?;
     let preview = plan.preview(places)?;
-    let findings = if is_archive {
-        Vec::new()
+    let review = if is_archive {
+        Review::default()
     } else {
         pack::review(&request, places, &preview)
     };
@@ -126,16 +129,26 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
                 .to_owned(),
         );
     }
-    findings
-        .iter()
-        .for_each(|found| output::aside(check::render(found, places)));
-    warnings.iter().for_each(|warning| output::warning(warning));
+    let overruled = Overruled {
+        errors: args.despite_errors,
+        secrets: !args.not_secret.is_empty(),
+    };
+    let advice = "Mend them, choose other parts with --only, or pass --despite-errors.";
+    write::pass(&review, overruled, advice, places)?;
+    for warning in &warnings {
+        output::warning(warning);
+    }
 
     let written = write::commit(&plan, args.write, session)?;
     if session.is_json() {
         output::json(&json!({
-            "name": args.name, "written": written.written, "files": written.files, "packed": packed,
-            "left_out": left_out, "warnings": warnings, "diagnostics": check::entries(&findings, places),
+            "name": args.name,
+            "written": written.written,
+            "files": written.files,
+            "packed": packed,
+            "left_out": left_out,
+            "warnings": warnings,
+            "diagnostics": check::entries(&review.findings, places),
         }));
         return Ok(Outcome::Success);
     }
@@ -147,7 +160,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
 }
 
 fn print_next(args: &Args) {
-    let (out, plugin) = (args.out.to_string_lossy(), format!("{0}@{0}", args.name));
+    let out = args.out.to_string_lossy();
+    let plugin = format!("{0}@{0}", args.name);
     // Without its dot, a relative path would be taken for a repository on GitHub.
     let source = if out.starts_with('.') || args.out.is_absolute() {
         out.to_string()
@@ -183,9 +197,9 @@ pub(super) fn refusal(error: ShareError) -> Failure {
 /// Each reason once, with all that it holds for.
 pub(super) fn print_left_out(left_out: &[LeftOut]) {
     let mut by_reason = IndexMap::<_, Vec<_>>::new();
-    left_out
-        .iter()
-        .for_each(|it| by_reason.entry(&it.why).or_default().push(&it.what));
+    for it in left_out {
+        by_reason.entry(&it.why).or_default().push(&it.what);
+    }
     if !by_reason.is_empty() {
         output::result(format!("\n{}", paint(BOLD, "Left out")));
     }
@@ -195,8 +209,8 @@ pub(super) fn print_left_out(left_out: &[LeftOut]) {
             "  ",
             "  ",
         ));
-        things
-            .iter()
-            .for_each(|what| output::result(format!("    {}", paint(BOLD, what))));
+        for what in things {
+            output::result(format!("    {}", paint(BOLD, what)));
+        }
     }
 }

@@ -4,5 +4,6 @@
 
 pub mod disk;
 pub mod git;
+pub mod privacy;
 pub mod process;
 pub mod state;

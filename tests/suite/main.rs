@@ -15,6 +15,7 @@ mod hook_tests;
 #[cfg(unix)]
 mod interview;
 mod layers;
+mod leaks;
 mod mine;
 mod new;
 mod new_hook;

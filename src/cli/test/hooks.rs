@@ -43,8 +43,10 @@ pub fn run(context: &Context<'_>) -> Result<Vec<Suite>, Failure> {
         .iter()
         .map(|file| file.run(context.setup, &mut replay))
         .collect();
-    if replay.calls_claudegen() {
-        hook::path_warning().into_iter().for_each(output::warning);
+    if replay.calls_claudegen()
+        && let Some(warning) = hook::path_warning()
+    {
+        output::warning(warning);
     }
     cancelled.map_or(Ok(suites), Err)
 }
@@ -54,13 +56,11 @@ fn agrees(
     consents: Option<&Consents>,
     foreign: &Foreign,
 ) -> Result<bool, Failure> {
-    if consents.is_some_and(|consents| consents.has(&foreign.identity())) {
+    if consents.is_some_and(|consents| consents.has(foreign)) {
         return Ok(true);
     }
-    let (file, command) = (
-        terminal::clean(&foreign.file),
-        paint(TYPED, secrets::mask(&foreign.command)),
-    );
+    let file = terminal::clean(&foreign.file);
+    let command = paint(TYPED, secrets::mask(&foreign.command));
     output::aside(format!(
         "A test needs to run this hook from {file}:\n  {command}"
     ));
@@ -77,8 +77,10 @@ fn agrees(
         return Ok(context.args.yes);
     }
     let is_agreed = prompt::confirm("Run it, now and in later tests?", false)?;
-    if let Some(consents) = consents.filter(|_| is_agreed) {
-        consents.record(&foreign.identity())?;
+    if let Some(consents) = consents
+        && is_agreed
+    {
+        consents.record(foreign)?;
     }
     Ok(is_agreed)
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::table;
 use crate::claude::facts::Kind;
+use crate::format::secrets;
 use crate::format::{lines, terminal};
 use crate::jobs::test::trigger;
 use crate::trigger::Verdict;
@@ -175,7 +176,7 @@ fn escape(text: &str) -> String {
         ('"', "&quot;"),
         ('\n', "&#10;"),
     ];
-    let text = terminal::clean(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let text = terminal::clean(&secrets::mask(text)).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     entities.iter().fold(text, |text, (character, entity)| {
         text.replace(*character, entity)
     })

@@ -160,7 +160,7 @@ pub fn improve(context: &Context<'_>) -> Result<Outcome, Failure> {
         improve::improve(client, setup, listing, entry, &suites[0])
     })?;
     let improvement = improvement.inspect_err(|_| output::aside(spent))?;
-    for reason in &improvement.stopped {
+    if let Some(reason) = &improvement.stopped {
         output::warning(&format!("stopped early: {reason}"));
     }
     if !context.session.is_json() {

@@ -8,6 +8,7 @@ mod table;
 mod try_prompt;
 
 use serde::Serialize;
+use serde_json::Value;
 use table::Status;
 pub use table::brief;
 
@@ -17,8 +18,8 @@ use super::session::{Format, Session};
 use super::write::WriteArgs;
 use crate::claude::client::listing::{Entry, Listing};
 use crate::claude::project::Setup;
-use crate::format::spelling;
 use crate::format::terminal::count;
+use crate::format::{secrets, spelling};
 use crate::jobs::test::hook::{self, TestFile};
 use crate::jobs::test::trigger::{self, Subject, Suite};
 
@@ -147,7 +148,8 @@ struct Report {
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let setup = session.setup();
     let listing = Listing::of(&setup);
-    let (subjects, hook_tests) = (Subject::all(&setup, &listing), hook::test_files(&setup));
+    let subjects = Subject::all(&setup, &listing);
+    let hook_tests = hook::test_files(&setup);
     let context = Context {
         args,
         session,
@@ -202,10 +204,11 @@ fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
         let earlier = trigger::setup_at(setup, revision).map_err(Failure::misuse)?;
         trigger::compare(&mut suites, listing, &Listing::of(&earlier), revision);
     }
-    let is_live = args.live.live && !suites.is_empty();
-    let live = is_live
-        .then(|| live::run(context, &subjects, &mut suites))
-        .transpose()?;
+    let live = if args.live.live && !suites.is_empty() {
+        Some(live::run(context, &subjects, &mut suites)?)
+    } else {
+        None
+    };
     // `--live` promises that no hook runs, and its `--yes` is about money.
     let replayed = if args.live.live {
         Vec::new()
@@ -230,7 +233,7 @@ fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
         live,
     };
     match context.session.format {
-        Format::Json => output::json(&report),
+        Format::Json => output::json(&masked(serde_json::to_value(&report)?)),
         Format::Junit => output::result(junit::render(
             &report
                 .suites
@@ -247,6 +250,19 @@ fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
         } else {
             Outcome::Findings
         }),
+    }
+}
+
+/// Test files and descriptions can hold secrets too, and a report often ends up in a public log.
+fn masked(value: Value) -> Value {
+    match value {
+        Value::String(text) => secrets::mask(&text).into(),
+        Value::Array(items) => items.into_iter().map(masked).collect(),
+        Value::Object(members) => members
+            .into_iter()
+            .map(|(key, it)| (key, masked(it)))
+            .collect(),
+        other => other,
     }
 }
 
@@ -300,7 +316,8 @@ fn print(report: &Report, args: &Args) {
 impl<'a> Context<'a> {
     /// The subjects that the command line names, or all of the project's.
     fn chosen(&self) -> Result<Vec<&Subject<'a>>, Failure> {
-        let (names, subjects) = (&self.args.names, self.subjects.iter());
+        let names = &self.args.names;
+        let subjects = self.subjects.iter();
         if let Some(name) = names
             .iter()
             .find(|name| !self.is_hook(name) && !subjects.clone().any(|it| it.answers_to(name)))

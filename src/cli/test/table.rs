@@ -4,6 +4,7 @@ use anstyle::Style;
 
 use crate::claude::facts::Kind;
 use crate::cli::output::{self, BAD, BOLD, DIM, DOUBT, GOOD, paint};
+use crate::format::secrets;
 use crate::format::terminal;
 use crate::jobs::test::trigger::{CaseResult, Suite};
 use crate::trigger::{Basis, Estimate, Verdict};
@@ -128,7 +129,10 @@ pub fn suite(suite: &Suite, detail: Detail) -> String {
         lines.push(labelled(
             BOLD,
             "Claude sees:",
-            &terminal::excerpt(shown.trim_start_matches("- "), SHOWN_COLUMNS),
+            &terminal::excerpt(
+                &secrets::mask(shown.trim_start_matches("- ")),
+                SHOWN_COLUMNS,
+            ),
         ));
     }
     let gap = if lines.len() > 1 { "\n\n" } else { "\n" };
@@ -161,7 +165,7 @@ fn row(result: &CaseResult) -> String {
     format!(
         "  {} {columns}{}",
         paint(style, format!("{mark:<5}")),
-        terminal::excerpt(&result.case.query, room)
+        terminal::excerpt(&secrets::mask(&result.case.query), room)
     )
 }
 

@@ -135,7 +135,7 @@ fn arguments(text: &str) -> impl Iterator<Item = Span> {
     let is_edge = |c: char| "\"'\\,[]".contains(c);
     let mut end = 0;
     std::iter::from_fn(move || {
-        let start = end + text[end..].find(|c| is_part(c) && !is_edge(c))?;
+        let start = end + text[end..].find(|c| is_part(c) && !is_edge(c) && c != ':')?;
         let mut previous = ' ';
         // In compact JSON, only `",` and `":` part the strings.
         let length = text[start..].find(|c| {

@@ -14,7 +14,7 @@ mod urls;
 mod value;
 mod words;
 
-use super::Span;
+use super::{Span, encoding};
 
 /// What stands in a secret's place.
 pub const MASK: &str = "[secret]";
@@ -56,6 +56,24 @@ pub fn find(text: &str) -> Vec<Span> {
     let mut found = candidates(text);
     found.retain(|found| !found.is_stock);
     merged(found)
+}
+
+/// What [`find`] should search in a file of any kind: text in any encoding, or binary data.
+///
+/// Without its zero bytes, wide text that has no byte order mark shows its ASCII too.
+pub fn searchable(bytes: &[u8]) -> String {
+    let text = encoding::decode_lossy(bytes);
+    let mut searchable = String::with_capacity(text.len());
+    let mut length = 0;
+    for piece in text.split('\0') {
+        // Between longer strings, a zero byte ends a word.
+        if length > 1 && piece.len() > 1 {
+            searchable.push(' ');
+        }
+        searchable.push_str(piece);
+        length = piece.len();
+    }
+    searchable
 }
 
 /// Whether a configuration value, under this name, gives a credential away.

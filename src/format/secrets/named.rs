@@ -1,5 +1,7 @@
 //! Values that a name announces: `API_KEY=…`, `"token": "…"`, "the password for staging is …".
 
+use rustc_hash::FxHashMap;
+
 use super::words::{self, Announced, WORDS};
 use super::{Found, Span, leading, value};
 
@@ -36,12 +38,16 @@ enum Tie {
 pub fn find(text: &str) -> Vec<Found> {
     let words = words_of(text);
     let mut found: Vec<Found> = Vec::new();
+    let mut meanings = FxHashMap::default();
     for (index, span) in words.iter().enumerate() {
         if found.last().is_some_and(|last| span.start < last.span.end) {
             continue;
         }
         let word = &text[span.clone()];
-        let Some(announced) = words::announced_by(word) else {
+        let known = meanings
+            .entry(word)
+            .or_insert_with(|| words::announced_by(word));
+        let Some(announced) = *known else {
             continue;
         };
         let lower = word.to_lowercase();
@@ -113,7 +119,8 @@ impl Name<'_> {
     /// The value further on in the sentence, after a word such as "is" or a colon.
     fn later_value(&self, words: &[Span]) -> Option<Found> {
         for (distance, span) in words.iter().take(REACH).enumerate() {
-            let gap = gap_at(self.text, span.end);
+            let end = span.end + usize::from(self.text[span.end..].starts_with(')'));
+            let gap = gap_at(self.text, end);
             let is_link = words::is_among(&WORDS.link, &self.text[span.clone()]);
             let is_label = gap.contains([':', '：', '=']);
             if distance == 0 && is_label && !is_link {
@@ -122,7 +129,7 @@ impl Name<'_> {
             if is_link || is_label {
                 let is_plain = is_link && distance <= 1 && gap.ends_with(QUOTES);
                 let tie = if is_plain { Tie::Literal } else { Tie::Said };
-                if let Some(found) = self.judge(span.end + gap.len(), tie) {
+                if let Some(found) = self.judge(end + gap.len(), tie) {
                     return Some(found);
                 }
             }
@@ -165,7 +172,8 @@ impl Name<'_> {
         let is_code = after.starts_with(['(', '[', '<']) && !after.starts_with("</");
         let is_sentence = self.text[..start].ends_with(QUOTES) && after.starts_with(' ');
         let tie = if is_sentence { Tie::Adjacent } else { tie };
-        if is_code || value::is_placeholder(value) || !self.could_be(value, tie) {
+        let is_cut_short = after.starts_with("...") || after.starts_with('…');
+        if is_code || is_cut_short || value::is_placeholder(value) || !self.could_be(value, tie) {
             return None;
         }
         Some(Found {

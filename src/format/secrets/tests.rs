@@ -83,6 +83,7 @@ fn references_code_and_prose_are_left_alone() {
         "sk-learn-pipeline-helper",
         "the key is utf8",
         "auth: oauth2Client",
+"Send the token with the header beta: oauth-2025-04-20",
         "token: s3UploadToken",
         "password: user2Password,",
         "password = hash_sha256(input)",

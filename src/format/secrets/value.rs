@@ -65,7 +65,16 @@ pub fn is_mixed(value: &str) -> bool {
     for name in TECHNICAL {
         rest = rest.replace(name, "");
     }
-    rest.contains(|c: char| c.is_ascii_digit()) && rest.contains(char::is_alphabetic)
+    rest.contains(|c: char| c.is_ascii_digit())
+        && !is_dated(value)
+        && rest.contains(char::is_alphabetic)
+}
+
+/// Whether the value ends with a date, as the name of a release does: `files-2025-04-14`.
+fn is_dated(value: &str) -> bool {
+    let is_number = |part: &str| part.chars().all(|c| c.is_ascii_digit());
+    let numbers = value.rsplit('-').take(3).filter(|part| is_number(part));
+    numbers.map(str::len).eq([2, 2, 4])
 }
 
 /// Whether the value reads as words and numbers, rather than as random characters.

@@ -22,6 +22,19 @@ const DESCRIPTION_CHARS: usize = 1_024;
 /// What only Claude Code fills in.
 const PLACEHOLDERS: &[&str] = &["$ARGUMENTS", "${CLAUDE_", "!`"];
 
+/// Why a skill can't become an archive.
+#[derive(Debug, thiserror::Error)]
+enum Unfit {
+    #[error("its frontmatter is not valid YAML: {problem}")]
+    Frontmatter { problem: String },
+    #[error("upload needs a `description` of up to {DESCRIPTION_CHARS} characters, without < or >")]
+    Description,
+    #[error("its folder comes to more than {} MiB", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error(transparent)]
+    Zip(#[from] zip::result::ZipError),
+}
+
 /// `request.name` is the skill's.
 pub fn archive(
     request: &Request,
@@ -49,17 +62,18 @@ pub fn archive(
                 .map(|skill| skill.slug.clone())
                 .collect(),
         })?;
-    let refusal = |why: String| ShareError::Unpackable(LeftOut::new(places.show(&skill.path), why));
+    let refusal = |why: Unfit| ShareError::Unpackable(LeftOut::new(places.show(&skill.path), why));
     let mut bundle = Bundle::new(request, &setup, &skill.site);
-    if bundle.admit(&skill.path).is_none() {
-        return Err(refusal(
-            bundle.left_out.into_iter().map(|it| it.why).collect(),
-        ));
+    if bundle.admit(&skill.path).is_none()
+        && let Some(left_out) = bundle.left_out.pop()
+    {
+        return Err(ShareError::Unpackable(left_out));
     }
     let head = frontmatter::render(&portable_fields(skill, &mut bundle).map_err(refusal)?);
     bundle.put_text(Path::new(name).join("SKILL.md"), head + skill.body());
     add_rest_of_folder(&skill.path, Path::new(name), &mut bundle);
-    let (tests, count) = (Path::new(name).join("evals"), bundle.files.len());
+    let tests = Path::new(name).join("evals");
+    let count = bundle.files.len();
     bundle.files.retain(|place, _| !place.starts_with(&tests));
     if bundle.files.len() < count {
         bundle.leave(
@@ -79,12 +93,9 @@ pub fn archive(
     bundle.leave_project_files(&skill.path, skill.body());
     bundle.count(Kind::Skill, name);
 
-    let bytes = zipped(&bundle).map_err(|error| refusal(error.to_string()))?;
+    let bytes = zipped(&bundle).map_err(|error| refusal(error.into()))?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(refusal(format!(
-            "its folder comes to more than {} MiB",
-            MAX_FILE_BYTES >> 20
-        )));
+        return Err(refusal(Unfit::TooLarge));
     }
     let is_file = request
         .out
@@ -95,25 +106,25 @@ pub fn archive(
     } else {
         request.out.join(format!("{name}.skill"))
     };
-    let (placed, mut plan) = (
-        Placed::by(&file, Scope::Project, recorded),
-        Plan::new(format!("pack {name} --archive")),
-    );
+    let placed = Placed::by(&file, Scope::Project, recorded);
+    let mut plan = Plan::new(format!("pack {name} --archive"));
     placed.put(
         &mut plan,
         &file,
         Content {
             bytes: Bytes(bytes),
-            executable: false,
+            ..Content::default()
         },
     );
     plan.assign_to(&placed.owner);
     Ok(bundle.into_package(plan))
 }
 
-fn portable_fields(skill: &Document, bundle: &mut Bundle) -> Result<Values, String> {
+fn portable_fields(skill: &Document, bundle: &mut Bundle) -> Result<Values, Unfit> {
     if let State::Broken { problem, .. } = &skill.frontmatter.state {
-        return Err(format!("its frontmatter is not valid YAML: {problem}"));
+        return Err(Unfit::Frontmatter {
+            problem: problem.to_string(),
+        });
     }
     let fits =
         |text: &String| text.chars().count() <= DESCRIPTION_CHARS && !text.contains(['<', '>']);
@@ -121,9 +132,7 @@ fn portable_fields(skill: &Document, bundle: &mut Bundle) -> Result<Values, Stri
         .frontmatter
         .text("description")
         .filter(|text| !text.trim().is_empty() && fits(text));
-    let description = description.ok_or(format!(
-        "upload needs a `description` of up to {DESCRIPTION_CHARS} characters, without < or >"
-    ))?;
+    let description = description.ok_or(Unfit::Description)?;
     let joined = skill
         .frontmatter
         .text("when_to_use")
@@ -138,7 +147,7 @@ fn portable_fields(skill: &Document, bundle: &mut Bundle) -> Result<Values, Stri
                 "upload rejects it, so its text joins the description",
             ),
             _ if fields::find(Kind::Skill, &key).is_some_and(|field| field.portable) => {
-                drop(kept.insert(key, value))
+                kept.insert(key, value);
             }
             _ => bundle.leave(format!("`{key}`"), "upload rejects a skill with this field"),
         }

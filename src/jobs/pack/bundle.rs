@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use super::names::Names;
 use super::{Package, Packed, Request};
@@ -12,16 +13,11 @@ use crate::claude::facts::Kind;
 use crate::claude::project::{Layout, Setup, Site};
 use crate::format::lines::Position;
 use crate::format::secrets;
-use crate::jobs::new::local::GitIgnores;
+
 use crate::jobs::share::LeftOut;
 use crate::jobs::share::source::{self, Obstacle};
-use crate::system::disk;
-
-/// Parts of a file's name, between dots, that mark it as one person's or one machine's.
-const PERSONAL_ENDINGS: &[&str] = &[
-    "local", "env", "envrc", "log", "pem", "p12", "pfx", "netrc", "npmrc", "pypirc",
-];
-const SAMPLE_ENDINGS: &[&str] = &["example", "sample", "template"];
+use crate::system::git::Ignores;
+use crate::system::privacy::Private;
 
 pub(super) struct Bundle<'a> {
     pub request: &'a Request,
@@ -30,34 +26,36 @@ pub(super) struct Bundle<'a> {
     /// By path inside the package.
     pub files: BTreeMap<PathBuf, Content>,
     /// Each chosen file or skill folder, with its place in the package.
-    pub chosen: Vec<(PathBuf, PathBuf)>,
+    pub chosen: FxHashMap<PathBuf, PathBuf>,
     pub names: Names,
     pub packed: IndexSet<Packed>,
     pub left_out: IndexSet<LeftOut>,
     pub warnings: IndexSet<String>,
     boundary: PathBuf,
-    ignores: Option<GitIgnores>,
+    ignores: Option<Ignores>,
 }
 
 impl<'a> Bundle<'a> {
     pub fn new(request: &'a Request, setup: &'a Setup, site: &'a Site) -> Self {
         let places = &setup.places;
-        let (boundary, mut ignores) = match site.layout {
+        let boundary = match site.layout {
             // A person's own configuration may link wherever they like.
-            Layout::Config => (PathBuf::new(), None),
-            _ => (
-                places.git_root.clone().unwrap_or(places.root.clone()),
-                places.git_root.as_deref().map(GitIgnores::new),
-            ),
+            Layout::Config => PathBuf::new(),
+            _ => places.git_root.clone().unwrap_or(places.root.clone()),
         };
-        // Where git ignores the whole setup, that says nothing about any one file.
-        ignores.take_if(|ignores| ignores.covers(&site.setup_folder().join("skills/any/SKILL.md")));
+        // A list that ignores the whole setup says nothing about any one file.
+        let any_skill = site.setup_folder().join("skills/any/SKILL.md");
+        let lists = [
+            Ignores::new(places.home.as_deref()),
+            Ignores::without_global_list(),
+        ];
+        let ignores = lists.into_iter().find(|lists| !lists.covers(&any_skill));
         Self {
             request,
             setup,
             site,
             files: BTreeMap::new(),
-            chosen: Vec::new(),
+            chosen: FxHashMap::default(),
             names: Names::new(request.name.as_str()),
             packed: IndexSet::new(),
             left_out: IndexSet::new(),
@@ -71,53 +69,55 @@ impl<'a> Bundle<'a> {
         self.setup.places.show(path)
     }
 
-    /// A file's content, unless it is personal or holds a secret. If not, it is listed with the reason.
+    /// A file's content, unless it is private or holds a secret: then it is listed with the reason.
     pub fn admit(&mut self, path: &Path) -> Option<Content> {
-        // A linked folder is listed once, rather than file by file.
-        let placed = |obstacle| {
-            let link = path
-                .ancestors()
-                .find(|it| it.is_symlink())
-                .filter(|_| matches!(obstacle, Obstacle::Outside));
-            (link.unwrap_or(path), obstacle)
+        let obstacle = match self.examine(path) {
+            Ok(content) => return Some(content),
+            Err(obstacle) => obstacle,
         };
-        self.examine(path)
-            .map_err(placed)
-            .map_err(|(path, obstacle)| self.leave(self.show(path), obstacle))
-            .ok()
+        // A linked folder is listed once, rather than file by file.
+        let listed = match obstacle {
+            Obstacle::Outside => path.ancestors().find(|it| it.is_symlink()).unwrap_or(path),
+            _ => path,
+        };
+        self.leave(self.show(listed), obstacle);
+        None
     }
 
-    fn examine(&mut self, path: &Path) -> Result<Content, Obstacle> {
+    fn examine(&self, path: &Path) -> Result<Content, Obstacle> {
         let content = source::read(path, &self.boundary)?;
-        let real = disk::real_path(path).unwrap_or_else(|_| path.to_owned());
-        if is_personal(path) || is_personal(&real) {
-            return Err(Obstacle::Personal);
-        }
-        if self
-            .ignores
-            .as_mut()
-            .is_some_and(|ignores| ignores.covers(path))
+        let setup_folder = self.site.setup_folder();
+        let top = if path.starts_with(&setup_folder) {
+            &setup_folder
+        } else {
+            &*self.site.root
+        };
+        if let Some(private) = Private::of(path, top, self.ignores.as_ref())
+            && !(private.is_guess() && self.is_cleared(path))
         {
-            return Err(Obstacle::Ignored);
+            return Err(private.into());
         }
-        let text = str::from_utf8(&content.bytes.0).unwrap_or_default();
-        match self.first_secret(path, text) {
-            Some(offset) => Err(Obstacle::Secret(Position::of(text, offset).line)),
+        let text = secrets::searchable(&content.bytes.0);
+        match self.first_secret(path, &text) {
+            Some(offset) => Err(Obstacle::Secret(Position::of(&text, offset).line)),
             None => Ok(content),
         }
     }
 
-    /// Where a text from this file seems to hold a secret, unless the person has said that the file has none.
+    /// Where a text from this file seems to hold a secret.
     pub fn first_secret(&self, path: &Path, text: &str) -> Option<usize> {
-        let is_cleared = self
-            .request
+        if self.is_cleared(path) {
+            return None;
+        }
+        secrets::find(text).first().map(|span| span.start)
+    }
+
+    /// Whether the person has said that the file holds no secret.
+    fn is_cleared(&self, path: &Path) -> bool {
+        self.request
             .not_secret
             .iter()
-            .any(|cleared| path.starts_with(cleared));
-        secrets::find(text)
-            .first()
-            .map(|span| span.start)
-            .filter(|_| !is_cleared)
+            .any(|it| path.starts_with(it))
     }
 
     pub fn put_text(&mut self, name: impl Into<PathBuf>, text: impl Into<Vec<u8>>) {
@@ -125,7 +125,7 @@ impl<'a> Bundle<'a> {
             name.into(),
             Content {
                 bytes: Bytes(text.into()),
-                executable: false,
+                ..Content::default()
             },
         );
     }
@@ -153,14 +153,4 @@ impl<'a> Bundle<'a> {
             warnings: Vec::from_iter(self.warnings),
         }
     }
-}
-
-pub(super) fn is_personal(path: &Path) -> bool {
-    let name = path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    let has = |endings: &[&str]| name.split('.').skip(1).any(|part| endings.contains(&part));
-    has(PERSONAL_ENDINGS) && !has(SAMPLE_ENDINGS)
 }

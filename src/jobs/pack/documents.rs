@@ -37,7 +37,8 @@ pub(super) fn choose<'a>(
     selection: &mut Selection,
     bundle: &mut Bundle<'a>,
 ) -> Vec<Chosen<'a>> {
-    let (setup, top) = (bundle.setup, bundle.site.setup_folder());
+    let setup = bundle.setup;
+    let top = bundle.site.setup_folder();
     let listed = listing.entries().map(|it| {
         (
             it.kind,
@@ -72,7 +73,8 @@ pub(super) fn choose<'a>(
                 None,
             ))
         });
-    let (mut chosen, mut known) = (Vec::new(), FxHashSet::default());
+    let mut chosen = Vec::new();
+    let mut known = FxHashSet::default();
     for (kind, name, path, document, entry) in listed.chain(styles).chain(workflows) {
         known.insert(if path.starts_with(top.join("skills")) {
             path.with_file_name("")
@@ -103,7 +105,7 @@ pub(super) fn choose<'a>(
                 path.to_owned()
             }
         };
-        bundle.chosen.push((whole(&path), whole(&place)));
+        bundle.chosen.insert(whole(&path), whole(&place));
         bundle.names.add(kind, &name);
         chosen.push(Chosen {
             kind,
@@ -157,7 +159,9 @@ pub(super) fn add(chosen: &Chosen, bundle: &mut Bundle) {
     };
     bundle.put_text(&chosen.place, text);
     bundle.count(chosen.kind, &chosen.name);
-    if let Some(skill) = chosen.document.filter(|_| is_skill_folder(&chosen.place)) {
+    if let Some(skill) = chosen.document
+        && is_skill_folder(&chosen.place)
+    {
         bundle.leave_project_files(&chosen.path, skill.body());
         add_rest_of_folder(&chosen.path, &chosen.place.with_file_name(""), bundle);
     }
@@ -200,11 +204,8 @@ pub(super) fn fields_of(document: &Document) -> Values {
 fn relocated(chosen: &Chosen, document: &Document, bundle: &mut Bundle) -> String {
     let original = fields_of(document);
     let mut fields = original.clone();
-    for key in IGNORED_IN_PLUGIN_AGENTS
-        .iter()
-        .filter(|_| chosen.kind == Kind::Subagent)
-    {
-        if fields.shift_remove(*key).is_some() {
+    for key in IGNORED_IN_PLUGIN_AGENTS {
+        if chosen.kind == Kind::Subagent && fields.shift_remove(*key).is_some() {
             bundle.leave(
                 format!("`{key}` of the subagent {}", chosen.name),
                 "Claude Code ignores it in a plugin",
@@ -240,9 +241,8 @@ fn relocated(chosen: &Chosen, document: &Document, bundle: &mut Bundle) -> Strin
         }
     }
     // A plugin's skill without a description is hidden from the model, where a project's is listed by its first line.
-    if let Some(entry) = chosen
-        .entry
-        .filter(|_| document.frontmatter.text("description").is_none())
+    if let Some(entry) = chosen.entry
+        && document.frontmatter.text("description").is_none()
     {
         fields.insert("description".into(), entry.text.as_str().into());
     }
@@ -263,10 +263,16 @@ fn relocated(chosen: &Chosen, document: &Document, bundle: &mut Bundle) -> Strin
 pub(super) fn change_texts(value: &mut Value, change: &mut impl FnMut(&str) -> String) {
     match value {
         Value::String(text) => *text = change(text),
-        Value::Array(items) => items.iter_mut().for_each(|item| change_texts(item, change)),
-        Value::Object(members) => members
-            .values_mut()
-            .for_each(|member| change_texts(member, change)),
+        Value::Array(items) => {
+            for item in items {
+                change_texts(item, change);
+            }
+        }
+        Value::Object(members) => {
+            for member in members.values_mut() {
+                change_texts(member, change);
+            }
+        }
         _ => {}
     }
 }

@@ -67,12 +67,12 @@ fn eval_case(case: &Case, entry: &Entry, plugin: &str) -> (String, String) {
     let input = format!(r#""{key}"\s*:\s*"({plugin}:)?({})""#, names.join("|"));
     let prompt =
         json!({"tags": ["trigger", entry.name], "max_turns": MAX_TURNS, "allowed_tools": [tool]});
-    let grader = match case.should_trigger {
-        true => json!({"type": "tool_used", "tool": tool, "input_match": input}),
-        false => {
-            json!({"type": "tool_used", "tool": tool, "input_match": input, "min": 0, "max": 0, "arm": "both"})
-        }
-    };
+    let mut grader = json!({"type": "tool_used", "tool": tool, "input_match": input});
+    if !case.should_trigger {
+        grader["min"] = 0.into();
+        grader["max"] = 0.into();
+        grader["arm"] = "both".into();
+    }
     let head = |fields: &Value| {
         fields
             .as_object()

@@ -5,11 +5,12 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Selection;
-use super::bundle::{Bundle, is_personal};
+use super::bundle::Bundle;
 use super::documents::change_texts;
 use super::paths::Syntax;
 use crate::claude::client::hooks::{Hook, Matcher, Source};
-use crate::claude::facts::Kind;
+use crate::claude::facts::{Event, Kind, Subject};
+use crate::claude::handler::{Handler, MatcherGroup, OwnCall};
 use crate::claude::project::JsonFile;
 use crate::format::json;
 use crate::format::name::Name;
@@ -17,11 +18,13 @@ use crate::jobs::blueprints::Values;
 use crate::jobs::new::mcp::variables;
 use crate::jobs::share::ShareError;
 use crate::runtime::guard::Policy;
-use crate::runtime::hook::MISSING_NOTICE;
+use crate::system::disk;
+use crate::system::privacy::is_personal;
 
 const HOOKS_FILE: &str = "hooks/hooks.json";
 const SERVERS_FILE: &str = ".mcp.json";
-const SUBAGENT_EVENTS: &[&str] = &["SubagentStart", "SubagentStop"];
+const SEEMS_SECRET: &str =
+    "it seems to hold a secret; if it is none, name the file with --not-secret";
 
 pub(super) fn choose_servers(
     selection: &mut Selection,
@@ -63,6 +66,14 @@ pub(super) fn add_servers(mut servers: Values, bundle: &mut Bundle) {
             bundle.leave(format!("the server {name}"), "its script can't travel");
             return false;
         }
+        let written = serde_json::to_string(entry).unwrap_or_default();
+        if bundle
+            .first_secret(&bundle.site.root.join(SERVERS_FILE), &written)
+            .is_some()
+        {
+            bundle.leave(format!("the server {name}"), SEEMS_SECRET);
+            return false;
+        }
         if let Some(env) = entry.get_mut("env") {
             change_texts(env, &mut |text| bundle.relocate(text, Syntax::Prose).text);
         }
@@ -88,33 +99,25 @@ pub(super) fn add_hooks<'a>(
     selection: &mut Selection,
     bundle: &mut Bundle,
 ) -> Vec<Policy> {
-    let (mut events, mut guards, mut calls_claudegen) = (Values::new(), Vec::new(), false);
+    let mut events = Values::new();
+    let mut guards = Vec::new();
+    let mut calls_claudegen = false;
     for group in files.flat_map(|file| Source::Settings(file).groups()) {
-        let (event, mut handlers) = (&group.member.key, Vec::new());
-        for hook in group
-            .hooks()
-            .filter(|hook| hook.text("command") != Some(MISSING_NOTICE))
-        {
+        let event = &group.member.key;
+        let mut handlers = Vec::new();
+        for hook in group.hooks().filter(|hook| !hook.is_missing_notice()) {
             let name = name_of(hook);
             if !selection.takes(Kind::Hook, &[&name, event]) {
                 continue;
             }
-            let Some(handler) =
-                relocated_handler(&hook.node.to_json(), event, group.source.path(), bundle)
+            let original = hook.node.to_json();
+            let Some(handler) = relocated_handler(&original, event, group.source.path(), bundle)
             else {
                 continue;
             };
-            if let Some(arguments) = hook
-                .launch()
-                .as_ref()
-                .and_then(|launch| launch.claudegen_arguments())
-            {
-                calls_claudegen = true;
-                guards.extend(
-                    arguments
-                        .strip_prefix(&["guard"])
-                        .map(|rest| Policy::from_arguments(rest).0),
-                );
+            calls_claudegen |= hook.own_call().is_some();
+            if let Some(OwnCall::Guard { flags }) = hook.own_call() {
+                guards.push(Policy::from_arguments(&flags).0);
             }
             handlers.push(handler);
             bundle.count(Kind::Hook, &name);
@@ -122,16 +125,18 @@ pub(super) fn add_hooks<'a>(
         add_group(&mut events, event, &group.node.to_json(), handlers, bundle);
     }
     if calls_claudegen {
-        let notice = json!({"type": "command", "command": MISSING_NOTICE});
+        let notice = MatcherGroup::missing_notice();
         add_group(
             &mut events,
-            "SessionStart",
-            &json!({"matcher": "startup"}),
-            vec![notice],
+            notice.event.name(),
+            &notice.to_json(),
+            notice.handlers,
             bundle,
         );
-        bundle
-            .warn("some hooks call claudegen, so the plugin's users need it on their PATH; they are told if it isn't");
+        bundle.warn(
+            "some hooks call claudegen, so the plugin's users need it on their PATH; \
+             they are told if it isn't",
+        );
     }
     if !events.is_empty() {
         bundle.put_text(HOOKS_FILE, json::render(&json!({ "hooks": events })));
@@ -149,10 +154,7 @@ fn name_of(hook: Hook) -> String {
             .flat_map(|args| args.items())
             .filter_map(|it| it.as_str())
     };
-    let given = arguments()
-        .skip_while(|word| *word != "--name")
-        .nth(1)
-        .filter(|_| hook.text("command") == Some("claudegen"));
+    let given = hook.own_call().and_then(|call| call.name());
     let mut words = hook
         .text("command")
         .unwrap_or_default()
@@ -212,34 +214,33 @@ fn add_group(
     events: &mut Values,
     event: &str,
     original: &Value,
-    handlers: Vec<Value>,
+    handlers: Vec<Handler>,
     bundle: &Bundle,
 ) {
     if handlers.is_empty() {
         return;
     }
-    let matcher = original["matcher"]
-        .as_str()
-        .map(|text| match Matcher::parse(text) {
+    let names_subagents = Event::find(event).is_some_and(|it| it.subject() == Subject::Agent);
+    let mut group = Values::new();
+    if let Some(text) = original["matcher"].as_str() {
+        let matcher = match Matcher::parse(text) {
             // The colon of a scoped name makes the matcher a regular expression.
-            Matcher::Names(names) if SUBAGENT_EVENTS.contains(&event) => {
-                format!(
-                    "^({})$",
-                    names
-                        .iter()
-                        .map(|name| bundle.names.scoped(Kind::Subagent, name))
-                        .collect::<Vec<_>>()
-                        .join("|")
-                )
+            Matcher::Names(names) if names_subagents => {
+                let scoped = names
+                    .iter()
+                    .map(|name| bundle.names.scoped(Kind::Subagent, name));
+                format!("^({})$", scoped.collect::<Vec<_>>().join("|"))
             }
             _ => bundle.names.in_text(text),
-        });
-    let group = matcher
-        .map(|matcher| ("matcher", matcher.into()))
-        .into_iter()
-        .chain([("hooks", Value::Array(handlers))]);
+        };
+        group.insert("matcher".into(), matcher.into());
+    }
+    group.insert(
+        "hooks".into(),
+        handlers.iter().map(Handler::to_json).collect(),
+    );
     if let Value::Array(groups) = events.entry(event).or_insert(json!([])) {
-        groups.push(group.collect());
+        groups.push(group.into());
     }
 }
 
@@ -248,14 +249,17 @@ fn relocated_handler(
     event: &str,
     file: &Path,
     bundle: &mut Bundle,
-) -> Option<Value> {
+) -> Option<Handler> {
     let mut handler = original.as_object().cloned().unwrap_or_default();
-    let is_guard = original["command"] == "claudegen" && original["args"][0] == "guard";
+    let is_guard = matches!(
+        Handler::from_json(original).own_call(),
+        Some(OwnCall::Guard { .. })
+    );
     let has_shell = !handler.contains_key("args") && original["shell"] != "powershell";
-    let why = if crate::claude::facts::events::find(event).is_none() || handler.is_empty() {
+    let why = if Event::find(event).is_none() || handler.is_empty() {
         "Claude Code doesn't run it; `claudegen check` says why"
     } else if bundle.first_secret(file, &original.to_string()).is_some() {
-        "it seems to hold a secret; if it is none, name the file with --not-secret"
+        SEEMS_SECRET
     // A guard's paths are those of the project that it protects.
     } else if !is_guard && relocate_command(&mut handler, has_shell, bundle).is_none() {
         "its script can't travel"
@@ -267,7 +271,7 @@ fn relocated_handler(
                 _ => {}
             }
         }
-        return Some(handler.into());
+        return Some(Handler::from_fields(handler));
     };
     bundle.leave(format!("a {event} hook in {}", bundle.show(file)), why);
     None
@@ -275,11 +279,9 @@ fn relocated_handler(
 
 /// Rewrites `command` and `args`. `None` if they run a script of the setup that can't travel.
 fn relocate_command(entry: &mut Values, has_shell: bool, bundle: &mut Bundle) -> Option<()> {
-    let (mut earlier, mut is_stranded) = (String::new(), false);
-    let own_root = format!(
-        "{}/",
-        crate::system::disk::slashed(&bundle.setup.places.root)
-    );
+    let mut earlier = String::new();
+    let mut is_stranded = false;
+    let own_root = format!("{}/", disk::slashed(&bundle.setup.places.root));
     let mut relocate = |text: &str| {
         let is_line = has_shell
             || (earlier.starts_with("claudegen hook") && earlier.ends_with("--run "))
@@ -297,10 +299,9 @@ fn relocate_command(entry: &mut Values, has_shell: bool, bundle: &mut Bundle) ->
         relocated.text.replace(&own_root, "${CLAUDE_PROJECT_DIR}/")
     };
     for key in ["command", "args"] {
-        entry
-            .get_mut(key)
-            .into_iter()
-            .for_each(|value| change_texts(value, &mut relocate));
+        if let Some(value) = entry.get_mut(key) {
+            change_texts(value, &mut relocate);
+        }
     }
     (!is_stranded).then_some(())
 }

@@ -1,6 +1,8 @@
 //! Listing what no plugin can carry.
 
-use super::bundle::{Bundle, is_personal};
+use rustc_hash::FxHashSet;
+
+use super::bundle::Bundle;
 use super::documents;
 use crate::claude::client::permissions;
 use crate::claude::facts::Scope;
@@ -8,12 +10,14 @@ use crate::claude::project::Layout;
 use crate::format::secrets;
 use crate::jobs::share::source;
 use crate::runtime::guard::Policy;
+use crate::system::privacy::is_personal;
 
 const MEMORY_FILES: &[&str] = &["CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"];
 
 pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
     list_settings(guards, bundle);
-    let (setup, site) = (bundle.setup, bundle.site);
+    let setup = bundle.setup;
+    let site = bundle.site;
     for rule in setup.rules() {
         bundle.leave(
             bundle.show(&rule.path),
@@ -43,6 +47,7 @@ pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
             .chain(MEMORY_FILES)
             .any(|it| *it == name)
     };
+    let already: FxHashSet<_> = bundle.left_out.iter().map(|it| it.what.clone()).collect();
     let entries = setup.files.list(&top).into_iter().map(|entry| entry.path);
     for entry in entries.filter(|path| !source::is_litter(path)) {
         let name = entry.file_name().unwrap_or_default().to_string_lossy();
@@ -55,21 +60,19 @@ pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
             path.strip_prefix(&top)
                 .is_ok_and(|place| !bundle.files.contains_key(place))
         });
-        for path in if rest.len() == count && count > 1 {
-            vec![entry.clone()]
-        } else {
-            rest
-        } {
+        // A folder that stays behind as a whole is listed once.
+        if rest.len() == count && count > 1 {
+            rest = vec![entry];
+        }
+        for path in rest {
             let what = bundle.show(&path);
-            if bundle.left_out.iter().all(|known| known.what != what) {
-                bundle.leave(
-                    what,
-                    if is_personal(&path) {
-                        "it is personal"
-                    } else {
-                        "nothing in the plugin refers to it"
-                    },
-                );
+            let why = if is_personal(&path) {
+                "it is personal"
+            } else {
+                "nothing in the plugin refers to it"
+            };
+            if !already.contains(&what) {
+                bundle.leave(what, why);
             }
         }
     }
@@ -87,16 +90,14 @@ fn list_settings(guards: &[Policy], bundle: &mut Bundle) {
             .flat_map(|guard| guard.native_rules(file.scope).rules)
             .collect();
         for entry in permissions::entries(file) {
-            let why = match backing
+            let is_backed = backing
                 .iter()
-                .any(|(decision, rule)| *decision == entry.decision && rule == entry.text)
-            {
-                true => {
-                    "a plugin can't carry permission rules; the packed guard's hook enforces these"
-                }
-                false => {
-                    "a plugin can't carry permission rules; its users have to add these to their settings"
-                }
+                .any(|(decision, rule)| *decision == entry.decision && rule == entry.text);
+            let why = if is_backed {
+                "a plugin can't carry permission rules; the packed guard's hook enforces these"
+            } else {
+                "a plugin can't carry permission rules; \
+                 its users have to add these to their settings"
             };
             bundle.leave(
                 format!(

@@ -18,10 +18,11 @@ use clap::ValueEnum;
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use super::review::Review;
 use super::share::placed::Placed;
-use super::share::{LeftOut, ShareError, findings, require_accepted};
+use super::share::{LeftOut, ShareError, require_accepted};
 use crate::change::plan::{Part, Plan, Preview};
-use crate::check::Diagnostic;
+
 use crate::claude::client::listing::Listing;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{Files, Layout, Places, Setup, Site};
@@ -99,8 +100,9 @@ impl Selection<'_> {
             .collect();
         let is_taken = self.only.is_empty() || !fitting.is_empty();
         self.used.extend(fitting);
-        self.passed_over
-            .extend(names.first().filter(|_| !is_taken).map(ToString::to_string));
+        if !is_taken && let Some(name) = names.first() {
+            self.passed_over.insert((*name).to_owned());
+        }
         is_taken
     }
 }
@@ -138,7 +140,9 @@ pub fn plugin(
             .iter()
             .filter(|file| file.scope != Scope::Local)
     };
-    shared().try_for_each(|file| require_accepted(file, places))?;
+    for file in shared() {
+        require_accepted(file, places)?;
+    }
 
     let listing = Listing::of(&setup);
     let mut selection = Selection {
@@ -188,9 +192,9 @@ pub fn plugin(
 
     let placed = Placed::by(&request.out, Scope::Project, recorded);
     let mut plan = Plan::new(format!("pack {}", request.name));
-    std::mem::take(&mut bundle.files)
-        .into_iter()
-        .for_each(|(name, it)| placed.put(&mut plan, &request.out.join(name), it));
+    for (name, content) in std::mem::take(&mut bundle.files) {
+        placed.put(&mut plan, &request.out.join(name), content);
+    }
     for (path, bytes) in placed.stale_files(&plan) {
         plan.delete(path, bytes.0);
     }
@@ -200,11 +204,8 @@ pub fn plugin(
     Ok(bundle.into_package(plan))
 }
 
-/// What `check` would say of the plugin.
-pub fn review(request: &Request, places: &Places, preview: &Preview) -> Vec<Diagnostic> {
-    findings(
-        Site::new(Layout::Plugin, &request.out),
-        places,
-        preview.files(),
-    )
+/// The review of the plugin as it would be written.
+pub fn review(request: &Request, places: &Places, preview: &Preview) -> Review {
+    let site = Site::new(Layout::Plugin, &request.out);
+    Review::of_site(site, places, preview, |_| true)
 }

@@ -1,22 +1,34 @@
 //! The names that skills, subagents and servers get in a plugin. A reference by the old name would find nothing.
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
 use crate::claude::facts::Kind;
+
+const TOOL_PREFIX: &str = "mcp__";
 
 pub(super) struct Names {
     plugin: String,
-    known: Vec<(Kind, String)>,
+    known: IndexSet<(Kind, String)>,
+    /// Each server, as the names of its tools spell it.
+    servers: FxHashSet<String>,
 }
 
 impl Names {
     pub fn new(plugin: &str) -> Self {
         Self {
             plugin: plugin.to_owned(),
-            known: Vec::new(),
+            known: IndexSet::new(),
+            servers: FxHashSet::default(),
         }
     }
 
     pub fn add(&mut self, kind: Kind, name: &str) {
-        self.known.push((kind, name.to_owned()));
+        self.known.insert((kind, name.to_owned()));
+        if kind == Kind::Mcp {
+            self.servers
+                .insert(name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_"));
+        }
     }
 
     fn of_kind(&self, wanted: Kind) -> impl Iterator<Item = &str> {
@@ -29,37 +41,32 @@ impl Names {
     /// What the thing is called once packed. One that isn't packed keeps its name.
     pub fn scoped(&self, kind: Kind, name: &str) -> String {
         match kind {
-            _ if !self.of_kind(kind).any(|known| known == name) => name.to_owned(),
+            _ if !self.known.contains(&(kind, name.to_owned())) => name.to_owned(),
             Kind::Mcp => format!("plugin:{}:{name}", self.plugin),
             _ => format!("{}:{name}", self.plugin),
         }
     }
 
+    /// Whether the text starts with a packed server's whole name, alone or before a tool's.
+    fn starts_with_server(&self, text: &str) -> bool {
+        let mut words = text.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
+        let word = words.next().unwrap_or_default();
+        self.servers.contains(word)
+            || word
+                .match_indices("__")
+                .any(|(end, _)| self.servers.contains(&word[..end]))
+    }
+
     /// The text with each packed server's tools, and each `agentType` of a workflow, renamed.
     pub fn in_text(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        for server in self.of_kind(Kind::Mcp) {
-            let spelt = server.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-            let (old, new) = (
-                format!("mcp__{spelt}"),
-                format!("mcp__plugin_{}_{spelt}", self.plugin),
-            );
-            let renamed = |(index, rest): (usize, &str)| {
-                let is_longer = !rest.starts_with("__")
-                    && rest.starts_with(|c: char| c.is_alphanumeric() || "-_".contains(c));
-                [
-                    if index == 0 {
-                        ""
-                    } else if is_longer {
-                        &old
-                    } else {
-                        &new
-                    },
-                    rest,
-                ]
-                .concat()
-            };
-            text = text.split(&old).enumerate().map(renamed).collect();
+        let mut pieces = text.split(TOOL_PREFIX);
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            text.push_str(TOOL_PREFIX);
+            if self.starts_with_server(piece) {
+                text.extend(["plugin_", &self.plugin, "_"]);
+            }
+            text.push_str(piece);
         }
         if text.contains("agentType") {
             for (agent, quote) in self

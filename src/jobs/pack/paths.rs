@@ -15,11 +15,19 @@ pub(super) const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
 const OTHER_FILES: &str = "files";
 const LONGEST_PATH: usize = 255;
 
-#[rustfmt::skip]
 const PROJECT_PREFIXES: &[&str] = &[
-    "\"${CLAUDE_PROJECT_DIR}\"/", "\"$CLAUDE_PROJECT_DIR\"/", "${CLAUDE_PROJECT_DIR}/", "$CLAUDE_PROJECT_DIR/",
-    "\"${CLAUDE_PROJECT_DIR:-.}\"/", "${CLAUDE_PROJECT_DIR:-.}/", "${CLAUDE_PROJECT_DIR:-$PWD}/", "$env:CLAUDE_PROJECT_DIR/",
-    "\"$(git rev-parse --show-toplevel)\"/", "$(git rev-parse --show-toplevel)/", "./", "",
+    "\"${CLAUDE_PROJECT_DIR}\"/",
+    "\"$CLAUDE_PROJECT_DIR\"/",
+    "${CLAUDE_PROJECT_DIR}/",
+    "$CLAUDE_PROJECT_DIR/",
+    "\"${CLAUDE_PROJECT_DIR:-.}\"/",
+    "${CLAUDE_PROJECT_DIR:-.}/",
+    "${CLAUDE_PROJECT_DIR:-$PWD}/",
+    "$env:CLAUDE_PROJECT_DIR/",
+    "\"$(git rev-parse --show-toplevel)\"/",
+    "$(git rev-parse --show-toplevel)/",
+    "./",
+    "",
 ];
 #[rustfmt::skip]
 const USER_PREFIXES: &[&str] = &[
@@ -53,13 +61,11 @@ struct Reference {
 
 impl Bundle<'_> {
     pub fn relocate(&mut self, text: &str, syntax: Syntax) -> Relocated {
-        let (mut relocated, mut copied) = (
-            Relocated {
-                text: String::new(),
-                is_stranded: false,
-            },
-            0,
-        );
+        let mut relocated = Relocated {
+            text: String::new(),
+            is_stranded: false,
+        };
+        let mut copied = 0;
         let own_root = format!("{}/", disk::slashed(&self.site.root));
         let known = if self.site.layout == Layout::Config {
             USER_PREFIXES
@@ -74,10 +80,10 @@ impl Bundle<'_> {
             .char_indices()
             .filter(|(at, _)| starts_a_word(text, *at))
         {
-            let Some(reference) = (at >= copied)
-                .then(|| self.reference_at(text, at, &prefixes, syntax))
-                .flatten()
-            else {
+            if at < copied {
+                continue;
+            }
+            let Some(reference) = self.reference_at(text, at, &prefixes, syntax) else {
                 continue;
             };
             let Some(place) = self.carry(&reference.path) else {
@@ -147,7 +153,8 @@ impl Bundle<'_> {
     }
 
     fn place_among_chosen(&self, path: &Path) -> Option<PathBuf> {
-        self.chosen.iter().find_map(|(source, place)| {
+        path.ancestors().find_map(|source| {
+            let place = self.chosen.get(source)?;
             Some(
                 place
                     .iter()
@@ -173,10 +180,11 @@ impl Bundle<'_> {
             _ => Path::new(OTHER_FILES).join(path.strip_prefix(&self.site.root).ok()?),
         };
         if path.is_dir() {
-            source::paths_at(path)
-                .iter()
-                .filter(|file| file.is_file())
-                .for_each(|file| drop(self.carry(file)));
+            for file in source::paths_at(path) {
+                if file.is_file() {
+                    self.carry(&file);
+                }
+            }
         } else if !self.files.contains_key(&place) {
             let content = self.admit(path)?;
             // It goes in first, since two scripts may name each other.
@@ -192,9 +200,9 @@ impl Bundle<'_> {
         };
         let language = Language::of_file(&path.to_string_lossy());
         if language.is_some() || text.starts_with("#!") {
-            neighbours_used(path, text, self.site)
-                .iter()
-                .for_each(|neighbour| drop(self.carry(neighbour)));
+            for neighbour in neighbours_used(path, text, self.site) {
+                self.carry(&neighbour);
+            }
         }
         // The client gives a hook the plugin's folder as a variable, which only a shell spells as we do.
         let is_shell = language.map_or(
@@ -224,11 +232,9 @@ impl Bundle<'_> {
 
     /// Lists the project's files outside the setup that a skill names, which its users won't have.
     pub fn leave_project_files(&mut self, skill: &Path, text: &str) {
-        let (root, setup, folder) = (
-            self.site.root.to_path_buf(),
-            self.site.setup_folder(),
-            skill.with_file_name(""),
-        );
+        let root = self.site.root.to_path_buf();
+        let setup = self.site.setup_folder();
+        let folder = skill.with_file_name("");
         let why = format!(
             "{} names it, but it lies outside that skill's folder",
             self.show(skill)
@@ -373,8 +379,8 @@ fn neighbours_used(script: &Path, text: &str, site: &Site) -> Vec<PathBuf> {
         .collect();
     let folder = script.parent().unwrap_or(script);
     let is_used = |path: &PathBuf| {
-        let [name, stem] =
-            [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().to_string_lossy());
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let is_code = Language::of_file(&name).is_some();
         let is_module = (is_code || path.is_dir()) && imported.iter().any(|word| *word == stem);
         let is_named = if path.is_dir() {

@@ -1,10 +1,11 @@
-//! Reading the files that are to be copied, without what tools leave among them or what links bring in from elsewhere.
+//! Reading the files that are to be copied, without tools' litter or what links bring in.
 
 use std::path::{Path, PathBuf};
 
 use crate::change::plan::Content;
 use crate::claude::project::Files;
 use crate::system::disk::{self, ReadError};
+use crate::system::privacy::Private;
 
 /// Nobody would miss these, so they are not even listed.
 const LITTER: &[&str] = &[
@@ -19,8 +20,8 @@ const INSTALLED: &[&str] = &["node_modules", ".venv", "venv"];
 /// What Claude Code and its hooks keep in a setup folder as they run.
 #[rustfmt::skip]
 const STATE: &[&str] = &[
-    "projects", "plugins", "history.jsonl", "sessions", "todos", "plans", "logs", "cache", "worktrees", "agent-memory-local",
-    "settings.local.json",
+    "projects", "plugins", "history.jsonl", "sessions", "todos", "plans", "logs", "cache",
+    "worktrees", "agent-memory-local", "settings.local.json",
 ];
 
 /// Why a file is not copied.
@@ -34,10 +35,8 @@ pub enum Obstacle {
     Outside,
     #[error("it holds installed packages")]
     Installed,
-    #[error("it is personal")]
-    Personal,
-    #[error("git ignores it")]
-    Ignored,
+    #[error(transparent)]
+    Private(#[from] Private),
     #[error("line {0} seems to hold a secret; if it is none, name the file with --not-secret")]
     Secret(usize),
 }

@@ -1,12 +1,17 @@
 //! `context`: text for Claude at start-up or with each prompt.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::job::{self, DEFAULT_TIMEOUT, Job};
 use super::{HookError, Occasion, PREFIX};
 use crate::claude::client::hook_io::Reply;
-use crate::format::lines;
-use crate::system::disk;
+use crate::format::{lines, secrets};
+use crate::system::git::Ignores;
+use crate::system::privacy::Private;
+use crate::system::{disk, state};
+
+/// Stands for a file in a rehearsal.
+const UNREAD: &str = "(its content)";
 
 /// Tell Claude a text, a file's content or a command's output (SessionStart, UserPromptSubmit)
 #[derive(Debug, clap::Args)]
@@ -32,16 +37,12 @@ pub struct Context {
 impl Context {
     /// A command that fails is reported to the person, and costs none of the other parts.
     pub fn answer(&self, occasion: &Occasion) -> Result<Reply, HookError> {
-        let (mut parts, mut failures) = (self.say.clone(), Vec::new());
+        let mut parts = self.say.clone();
+        let mut failures = Vec::new();
         for path in &self.file {
-            let text = disk::read_text(&occasion.root.join(path)).map_err(|source| {
-                HookError::Unreadable {
-                    path: path.clone(),
-                    source,
-                }
-            })?;
-            let text = text.or_else(|| occasion.rehearsal.map(|_| "(its content)".to_owned()));
-            parts.extend(text.map(|text| format!("{}:\n{}", path.display(), lines::tidy(&text))));
+            if let Some(text) = content(path, occasion)? {
+                parts.push(format!("{}:\n{}", path.display(), lines::tidy(&text)));
+            }
         }
         for command in &self.run {
             match Job::of(command, self.timeout).output(occasion, &[]) {
@@ -56,4 +57,30 @@ impl Context {
             ..Reply::default()
         })
     }
+}
+
+fn content(path: &Path, occasion: &Occasion) -> Result<Option<String>, HookError> {
+    let file = disk::normalise(&occasion.root.join(path));
+    if occasion.rehearsal.is_some() {
+        let text = public_text(&file, occasion);
+        return Ok(Some(text.unwrap_or_else(|| UNREAD.to_owned())));
+    }
+    disk::read_text(&occasion.root.join(path)).map_err(|source| HookError::Unreadable {
+        path: path.to_owned(),
+        source,
+    })
+}
+
+/// A rehearsal runs unasked and is printed, so it reads only what any clone of the project holds.
+fn public_text(file: &Path, occasion: &Occasion) -> Option<String> {
+    // A test case can move the occasion's root, but not this.
+    let project = state::path_variable("CLAUDE_PROJECT_DIR").unwrap_or(occasion.root.clone());
+    let project = disk::real_path(&project).ok()?;
+    let real = disk::real_path(file).ok()?;
+    let ignores = Ignores::new(state::home().as_deref());
+    if !real.starts_with(&project) || Private::of(&real, &project, Some(&ignores)).is_some() {
+        return None;
+    }
+    let text = disk::read_text(&real).ok()??;
+    secrets::find(&text).is_empty().then_some(text)
 }

@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::claude::client::hook_io::{HookInput, Reply};
 use crate::format::glob::GlobError;
 use crate::system::disk::{self, ReadError};
+use crate::system::git::{self, Repository};
 use crate::system::state::{self, NoStateFolder};
 
 /// What every message from these hooks starts with.
@@ -111,13 +112,8 @@ impl Occasion {
     }
 }
 
-/// A submodule has a `.git` file too, but that one points into `modules`.
 fn is_linked_worktree(folder: &Path) -> bool {
-    let link = disk::read_text(&folder.join(".git"))
-        .ok()
-        .flatten()
-        .unwrap_or_default();
-    link.trim_end().rsplit('/').nth(1) == Some("worktrees")
+    git::is_root(folder) && Repository::at(folder).is_linked_worktree()
 }
 
 #[derive(Debug, thiserror::Error)]

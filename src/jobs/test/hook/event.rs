@@ -9,18 +9,19 @@ use crate::claude::client::hook_io::ToolCall;
 use crate::claude::client::hooks::{Hook, Matcher, Source};
 use crate::claude::client::permissions::{Anchors, Rule};
 use crate::claude::client::{calls, hook_shape};
-use crate::claude::facts::events::{Event, Subject};
+use crate::claude::facts::{Event, Subject};
 use crate::claude::project::{Places, Setup};
 use crate::system::disk;
 
 /// The fields that a matcher may be tested against. An event has at most one.
 #[rustfmt::skip]
 const SUBJECTS: &[&str] = &[
-    "source", "trigger", "reason", "load_reason", "notification_type", "agent_type", "command_name", "mcp_server_name", "error",
+    "source", "trigger", "reason", "load_reason", "notification_type", "agent_type",
+    "command_name", "mcp_server_name", "error",
 ];
 
 pub struct Sent<'a> {
-    pub event: &'static Event,
+    pub event: Event,
     pub case: &'a Case,
     /// The case's input, with absolute file paths.
     input: Map<String, Value>,
@@ -40,7 +41,7 @@ pub enum Miss {
 }
 
 impl<'a> Sent<'a> {
-    pub fn new(event: &'static Event, case: &'a Case, places: &Places) -> Self {
+    pub fn new(case: &'a Case, places: &Places) -> Self {
         let mut input = case.input.clone();
         for key in ["file_path", "notebook_path"] {
             if let Some(Value::String(name)) = input.get_mut(key) {
@@ -52,7 +53,11 @@ impl<'a> Sent<'a> {
                     .to_string();
             }
         }
-        Self { event, case, input }
+        Self {
+            event: case.event,
+            case,
+            input,
+        }
     }
 
     pub fn call(&self) -> Option<ToolCall<'_>> {
@@ -64,18 +69,23 @@ impl<'a> Sent<'a> {
 
     /// What a hook reads.
     pub fn json(&self, root: &Path, transcript: &Path) -> String {
-        let common = json!({"session_id": "claudegen-test", "transcript_path": transcript.to_string_lossy(),
-            "cwd": root.to_string_lossy(), "permission_mode": "default", "hook_event_name": self.event.name});
-        let own = match (self.call(), self.event.name) {
-            (Some(call), "PostToolUse") => {
-                json!({"tool_name": call.name, "tool_input": call.input, "tool_response": {}})
+        let common = json!({
+            "session_id": "claudegen-test",
+            "transcript_path": transcript.to_string_lossy(),
+            "cwd": root.to_string_lossy(),
+            "permission_mode": "default",
+            "hook_event_name": self.event,
+        });
+        let mut own = json!({});
+        if let Some(call) = self.call() {
+            own = json!({"tool_name": call.name, "tool_input": call.input});
+            match self.event {
+                Event::PostToolUse => own["tool_response"] = json!({}),
+                _ => own["tool_use_id"] = "toolu_test".into(),
             }
-            (Some(call), _) => {
-                json!({"tool_name": call.name, "tool_input": call.input, "tool_use_id": "toolu_test"})
-            }
-            (None, "Stop" | "SubagentStop") => json!({"stop_hook_active": false}),
-            (None, _) => json!({}),
-        };
+        } else if self.event.is_stop() {
+            own["stop_hook_active"] = false.into();
+        }
         let given = self.case.tool.is_none().then_some(&self.input);
         let fields = [common.as_object(), own.as_object(), given]
             .into_iter()
@@ -116,12 +126,10 @@ impl<'a> Sent<'a> {
                 .find_map(|key| self.input.get(*key)?.as_str())
         };
         // A case that leaves its subject out stands for any.
-        let subject = self
-            .case
-            .tool
-            .as_deref()
-            .or_else(named)
-            .filter(|_| self.event.subject != Subject::Nothing)?;
+        let subject = self.case.tool.as_deref().or_else(named)?;
+        if self.event.subject() == Subject::Nothing {
+            return None;
+        }
         match hook.group.matcher() {
             Matcher::Broken(problem) => Some(Miss::BrokenMatcher(problem)),
             matcher if matcher.matches_tool(subject) => None,

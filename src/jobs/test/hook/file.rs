@@ -5,15 +5,14 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::claude::facts::events::{self, Event, Subject};
-use crate::claude::facts::tools;
+use crate::claude::facts::{Event, Subject, Tool, UnknownEvent, tools};
 use crate::format::json::{self, SyntaxError};
 use crate::format::lines::Position;
-use crate::format::spelling;
-use crate::format::terminal;
+use crate::format::{secrets, spelling, terminal};
 use crate::runtime::hook::Rehearsal;
+use crate::system::disk::ReadError;
 
-const DEFAULT_EVENT: &str = "PreToolUse";
+const DEFAULT_EVENT: Event = Event::PreToolUse;
 /// The fields of an input that say the most about it.
 const MAIN_KEYS: &[&str] = &["command", "file_path", "notebook_path", "url", "prompt"];
 
@@ -45,7 +44,7 @@ impl fmt::Display for Expect {
 #[serde(deny_unknown_fields)]
 pub struct Case {
     #[serde(default = "default_event", skip_serializing_if = "is_default_event")]
-    pub event: String,
+    pub event: Event,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tool: Option<String>,
     /// The tool's input, or without a tool the event's own fields. File paths start from the project's root.
@@ -62,12 +61,12 @@ pub struct Case {
     pub says: Option<String>,
 }
 
-fn default_event() -> String {
-    DEFAULT_EVENT.to_owned()
+fn default_event() -> Event {
+    DEFAULT_EVENT
 }
 
-fn is_default_event(event: &str) -> bool {
-    event == DEFAULT_EVENT
+fn is_default_event(event: &Event) -> bool {
+    *event == DEFAULT_EVENT
 }
 
 mod one_or_many {
@@ -100,9 +99,14 @@ mod one_or_many {
 }
 
 impl Case {
+    /// [`Self::at`], for a caller that has only the event's name.
     pub fn on(event: &str, expect: Expect) -> Self {
+        Self::at(Event::find(event).unwrap_or(DEFAULT_EVENT), expect)
+    }
+
+    pub fn at(event: Event, expect: Expect) -> Self {
         Self {
-            event: event.to_owned(),
+            event,
             tool: None,
             input: Map::new(),
             given: None,
@@ -115,7 +119,7 @@ impl Case {
     pub fn call(tool: &str, expect: Expect) -> Self {
         Self {
             tool: Some(tool.to_owned()),
-            ..Self::on(DEFAULT_EVENT, expect)
+            ..Self::at(DEFAULT_EVENT, expect)
         }
     }
 
@@ -147,7 +151,7 @@ impl Case {
 
     /// The case in a line, such as `Bash: git push`.
     pub fn title(&self) -> String {
-        let event = Some(self.event.as_str()).filter(|event| !is_default_event(event));
+        let event = (self.event != DEFAULT_EVENT).then_some(self.event.name());
         let mut title = event
             .into_iter()
             .chain(self.tool.as_deref())
@@ -167,52 +171,73 @@ impl Case {
             Some(Rehearsal::Passes) => " (its command passes)",
             None => "",
         };
-        terminal::excerpt(&title, 200)
+        terminal::excerpt(&secrets::mask(&title), 200)
     }
 
-    fn checked(self) -> Result<(&'static Event, Self), String> {
-        let event = events::named(&self.event).map_err(|error| error.to_string())?;
-        // A case for a misspelt tool meets no hook, and would pass for that reason alone.
-        let unknown = self.tool.as_deref().filter(|tool| !tools::is_known(tool));
-        if let Some(meant) =
-            unknown.and_then(|tool| spelling::nearest(tool, tools::BUILT_IN.iter().copied()))
-        {
-            return Err(format!(
-                "Claude Code has no tool {:?}; did you mean `{meant}`?",
-                unknown.unwrap_or_default()
-            ));
+    fn read(value: Value) -> Result<Self, CaseError> {
+        // Read first, for the message that suggests a spelling.
+        if let Some(name) = value["event"].as_str() {
+            name.parse::<Event>()?;
         }
-        match (event.subject == Subject::Tool, &self.tool) {
-            (true, None) => Err(format!("a {} case needs a `tool`", event.name)),
-            (false, Some(_)) => Err(format!(
-                "{} is not about a tool; leave `tool` out",
-                event.name
-            )),
-            _ => Ok((event, self)),
+        let case = Self::deserialize(value)?;
+        // A case for a misspelt tool meets no hook, and would pass for that reason alone.
+        if let Some(tool) = &case.tool
+            && !tools::is_known(tool)
+            && let Some(meant) = spelling::nearest(tool, Tool::names())
+        {
+            return Err(CaseError::MisspeltTool {
+                tool: tool.clone(),
+                meant,
+            });
+        }
+        match (case.event.subject() == Subject::Tool, &case.tool) {
+            (true, None) => Err(CaseError::NeedsTool(case.event)),
+            (false, Some(_)) => Err(CaseError::TakesNoTool(case.event)),
+            _ => Ok(case),
         }
     }
 }
 
 #[derive(Debug, thiserror::Error)]
+pub enum CaseError {
+    #[error(transparent)]
+    Shape(#[from] serde_json::Error),
+    #[error(transparent)]
+    Event(#[from] UnknownEvent),
+    #[error("Claude Code has no tool {tool:?}; did you mean `{meant}`?")]
+    MisspeltTool { tool: String, meant: &'static str },
+    #[error("a {0} case needs a `tool`")]
+    NeedsTool(Event),
+    #[error("{0} is not about a tool; leave `tool` out")]
+    TakesNoTool(Event),
+}
+
+const EXAMPLE: &str = r#"[{"tool": "Bash", "input": {"command": "ls"}, "expect": "pass"}]"#;
+
+#[derive(Debug, thiserror::Error)]
 pub enum FileError {
     #[error(transparent)]
     Syntax(#[from] SyntaxError),
-    #[error(r#"it holds no cases; it should be a list such as [{{"tool": "Bash", "input": {{"command": "ls"}}, "expect": "pass"}}]"#)]
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error("it is a link that leads out of the repository")]
+    Outside,
+    #[error("it holds no cases; it should be a list such as {EXAMPLE}")]
     NoCases,
     #[error("{position}: {problem}")]
-    Case { position: Position, problem: String },
+    Case {
+        position: Position,
+        problem: CaseError,
+    },
 }
 
-pub fn parse(text: &str) -> Result<Vec<(&'static Event, Case)>, FileError> {
+pub fn parse(text: &str) -> Result<Vec<Case>, FileError> {
     let root = json::parse(text)?;
     if root.items().is_empty() {
         return Err(FileError::NoCases);
     }
     let read = root.items().iter().map(|node| {
-        let case = Case::deserialize(node.to_json())
-            .map_err(|error| error.to_string())
-            .and_then(Case::checked);
-        case.map_err(|problem| FileError::Case {
+        Case::read(node.to_json()).map_err(|problem| FileError::Case {
             position: Position::of(text, node.span.start),
             problem,
         })
@@ -242,11 +267,7 @@ mod tests {
 
     #[test]
     fn the_released_format_reads_and_writes_back() {
-        let cases: Vec<_> = parse(FIRST_RELEASE)
-            .unwrap()
-            .into_iter()
-            .map(|(_, case)| case)
-            .collect();
+        let cases: Vec<_> = parse(FIRST_RELEASE).unwrap();
         assert_eq!(render(&cases), FIRST_RELEASE);
     }
 

@@ -9,8 +9,9 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::event::Sent;
-use crate::claude::client::hooks::{Hook, Launch};
+use crate::claude::client::hooks::Hook;
 use crate::claude::client::settings;
+use crate::claude::handler::Launch;
 use crate::claude::project::{Layout, Setup};
 use crate::format::terminal;
 use crate::runtime::hook::Rehearsal;
@@ -22,7 +23,7 @@ const NOT_FOUND: i32 = 127;
 
 /// Whether a hook is claudegen's guard or runtime, which a test can run without starting anything else.
 pub fn is_own(launch: &Launch<'_>) -> bool {
-    launch.claudegen_arguments().is_some()
+    launch.own_call().is_some()
 }
 
 /// The command as a person would type it.

@@ -7,16 +7,18 @@ mod event;
 pub mod file;
 mod launch;
 mod replay;
+mod scripts;
 
 use std::path::PathBuf;
 
-pub use consent::Consents;
-use file::{Case, Expect};
-pub use replay::{Foreign, Replay};
+pub use consent::{Consents, Foreign};
+use file::{Case, Expect, FileError};
+pub use replay::Replay;
 use serde::Serialize;
 
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
+use crate::format::secrets;
 
 /// One file of cases.
 #[derive(Clone, Debug)]
@@ -94,17 +96,11 @@ pub enum Verdict {
 
 impl TestFile {
     pub fn run(&self, setup: &Setup, replay: &mut Replay<'_>) -> Suite {
-        let text = setup
-            .files
-            .read_text(&self.path)
-            .map_err(|error| error.to_string());
-        let parsed = text.and_then(|text| {
-            file::parse(&text.unwrap_or_default()).map_err(|error| error.to_string())
-        });
+        let parsed = self.cases(setup);
         let cases: Vec<_> = parsed
             .iter()
             .flatten()
-            .map(|(event, case)| replay.case(event, case))
+            .map(|case| replay.case(case))
             .collect();
         let holds =
             |case: &CaseResult| matches!(case.verdict, Verdict::Passed | Verdict::NotReplayed);
@@ -116,8 +112,15 @@ impl TestFile {
             replayed: cases
                 .iter()
                 .all(|case| case.verdict != Verdict::NotReplayed),
-            error: parsed.err(),
+            error: parsed.err().map(|error| secrets::mask(&error.to_string())),
             cases,
         }
+    }
+
+    fn cases(&self, setup: &Setup) -> Result<Vec<Case>, FileError> {
+        if self.scope != Scope::User && super::leads_outside(&self.path, &setup.places) {
+            return Err(FileError::Outside);
+        }
+        file::parse(&setup.files.read_text(&self.path)?.unwrap_or_default())
     }
 }

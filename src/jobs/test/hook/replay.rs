@@ -1,6 +1,5 @@
 //! Putting one case to the project's settings: permission rules first, then the hooks that match.
 
-use std::collections::BTreeMap;
 use std::io;
 
 use rustc_hash::FxHashMap;
@@ -8,39 +7,15 @@ use rustc_hash::FxHashMap;
 use super::event::Sent;
 use super::file::{Case, Expect};
 use super::launch::{self, Launcher};
-use super::{CaseResult, Verdict};
+use super::scripts::Search;
+use super::{CaseResult, Foreign, Verdict};
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::hooks::{Hook, Source};
 use crate::claude::client::{calls, hook_answer, settings};
-use crate::claude::facts::events::Event;
+use crate::claude::facts::Event;
 use crate::claude::project::Setup;
-use crate::format::terminal;
-use crate::runtime::hook::MISSING_NOTICE;
+use crate::format::{secrets, terminal};
 use crate::system::process::Finished;
-use crate::system::state;
-
-/// A command that isn't claudegen's, which a test would like to run.
-#[derive(Debug)]
-pub struct Foreign {
-    pub command: String,
-    /// The file that declares it, as a person would name it.
-    pub file: String,
-    /// The `env` of the settings, which it would get.
-    pub variables: BTreeMap<String, String>,
-}
-
-impl Foreign {
-    /// What a yes is remembered for. Other variables, such as `PATH`, can make the same line run something else.
-    pub fn identity(&self) -> String {
-        let fingerprint = |(name, value)| {
-            format!(
-                "\0{}",
-                state::fingerprint(format!("{name}={value}").as_bytes())
-            )
-        };
-        self.command.clone() + &self.variables.iter().map(fingerprint).collect::<String>()
-    }
-}
 
 pub struct Replay<'a> {
     setup: &'a Setup,
@@ -79,7 +54,8 @@ impl<'a> Replay<'a> {
         starts_all: bool,
         may_run: &'a mut dyn FnMut(&Foreign) -> bool,
     ) -> io::Result<Self> {
-        let (mut hooks, mut unloaded) = (Vec::new(), Vec::new());
+        let mut hooks = Vec::new();
+        let mut unloaded = Vec::new();
         for file in setup.settings() {
             match settings::rejection(file) {
                 Some(fault) => unloaded.push(format!(
@@ -90,7 +66,7 @@ impl<'a> Replay<'a> {
                 None => hooks.extend(
                     Source::Settings(file)
                         .hooks()
-                        .filter(|it| it.text("command") != Some(MISSING_NOTICE)),
+                        .filter(|it| !it.is_missing_notice()),
                 ),
             }
         }
@@ -122,52 +98,59 @@ impl<'a> Replay<'a> {
         self.hooks.iter().copied().any(is_own)
     }
 
-    pub(super) fn case(&mut self, event: &'static Event, case: &Case) -> CaseResult {
-        let sent = Sent::new(event, case, &self.setup.places);
-        let on_event = self
-            .hooks
-            .iter()
-            .copied()
-            .filter(|hook| hook.group.member.key == event.name);
-        let hooks: Vec<_> = on_event
-            .filter(|hook| sent.miss(*hook, self.setup).is_none())
-            .collect();
+    pub(super) fn case(&mut self, case: &Case) -> CaseResult {
+        let sent = Sent::new(case, &self.setup.places);
+        let mut hooks = self.hooks.clone();
+        hooks.retain(|hook| {
+            hook.group.member.key == case.event.name() && sent.miss(*hook, self.setup).is_none()
+        });
+        let can_block = case.event.power().blocks();
         // With no hook to start, the outcome is known on any event.
-        let is_replayed = event.power.blocks() || self.starts_all || hooks.is_empty();
-        let (outcome, (verdict, explanation)) =
-            if !event.power.blocks() && case.expect == [Expect::Block] {
-                (
-                    None,
-                    (
-                        Verdict::Failed,
-                        vec![format!(
-                            "no hook on {} can block; it only hears what has happened",
-                            event.name
-                        )],
-                    ),
-                )
-            } else if is_replayed && !case.expect.contains(&Expect::Run) {
-                let heard = self.hear(&sent, &hooks);
-                (Some(heard.outcome(event)), self.judge(&sent, heard))
-            } else if hooks.is_empty() && !case.wants_quiet() {
-                (None, (Verdict::Failed, self.misses(&sent, Vec::new())))
-            } else if case.expect.contains(&Expect::Run) {
-                (Some(Expect::Run), (Verdict::Passed, Vec::new()))
-            } else {
-                (None, (Verdict::NotReplayed, Vec::new()))
-            };
+        let is_replayed = can_block || self.starts_all || hooks.is_empty();
+        let only_runs = case.expect.contains(&Expect::Run);
+        let mut outcome = None;
+        let (verdict, explanation) = if !can_block && case.expect == [Expect::Block] {
+            let why = format!(
+                "no hook on {} can block; it only hears what has happened",
+                case.event
+            );
+            (Verdict::Failed, vec![why])
+        } else if is_replayed && !only_runs {
+            let heard = self.hear(&sent, &hooks);
+            outcome = Some(heard.outcome(case.event));
+            self.judge(&sent, heard)
+        } else if hooks.is_empty() && !case.wants_quiet() {
+            (Verdict::Failed, self.misses(&sent, Vec::new()))
+        } else if only_runs {
+            outcome = Some(Expect::Run);
+            (Verdict::Passed, Vec::new())
+        } else {
+            (Verdict::NotReplayed, Vec::new())
+        };
         CaseResult {
             title: case.title(),
             case: case.clone(),
             verdict,
             outcome,
-            explanation,
+            explanation: explanation.iter().map(|line| self.masked(line)).collect(),
         }
+    }
+
+    /// A hook may print a secret from the settings' `env`, which looks like nothing without its name.
+    fn masked(&self, text: &str) -> String {
+        let mut text = secrets::mask(text);
+        for (name, value) in &self.launcher.variables {
+            if secrets::is_in_value(name, value) {
+                text = text.replace(value, secrets::MASK);
+            }
+        }
+        text
     }
 
     /// The verdict on a case that was replayed, and what explains it.
     fn judge(&self, sent: &Sent<'_>, heard: Heard) -> (Verdict, Vec<String>) {
-        let (case, outcome) = (sent.case, heard.outcome(sent.event));
+        let case = sent.case;
+        let outcome = heard.outcome(sent.event);
         let said: Vec<_> = heard
             .decisions
             .into_iter()
@@ -203,8 +186,10 @@ impl<'a> Replay<'a> {
 
     fn hear(&mut self, sent: &Sent<'_>, hooks: &[Hook<'_>]) -> Heard {
         let mut heard = Heard::default();
-        let call = sent.call().filter(|_| sent.event.name == "PreToolUse");
-        if let Some(entry) = call.and_then(|call| calls::deciding_rule(self.setup, call)) {
+        if sent.event == Event::PreToolUse
+            && let Some(call) = sent.call()
+            && let Some(entry) = calls::deciding_rule(self.setup, call)
+        {
             let file = self.setup.places.show(&entry.file.path);
             heard.decisions.push((
                 entry.decision,
@@ -240,26 +225,37 @@ impl<'a> Replay<'a> {
     }
 
     fn has_consent(&mut self, hook: Hook<'_>, command: String) -> bool {
-        let file = self.setup.places.show(hook.group.source.path());
-        let answer = self.answers.entry(command.clone());
-        *answer.or_insert_with(|| {
-            (self.may_run)(&Foreign {
-                command,
-                file,
-                variables: self.launcher.variables.clone(),
-            })
-        })
+        if let Some(&answer) = self.answers.get(&command) {
+            return answer;
+        }
+        let places = &self.setup.places;
+        let search = Search {
+            root: &places.root,
+            home: places.home.as_deref(),
+            site: &hook.group.source.site().root,
+            variables: &self.launcher.variables,
+        };
+        let answer = (self.may_run)(&Foreign {
+            scripts: search.digests(&command),
+            command: command.clone(),
+            file: places.show(hook.group.source.path()),
+            variables: self.launcher.variables.clone(),
+        });
+        self.answers.insert(command, answer);
+        answer
     }
 
     /// The reasons already `found`, and why the other hooks that look meant for this case had no say in it.
     fn misses(&self, sent: &Sent<'_>, found: Vec<String>) -> Vec<String> {
         let missed = self.hooks.iter().filter_map(|&hook| {
-            let (name, event) = (self.name(hook), hook.group.member.key.as_str());
+            let name = self.name(hook);
+            let event = hook.group.member.key.as_str();
             match sent.miss(hook, self.setup) {
-                Some(miss) if event == sent.event.name && !is_own(hook) => {
+                Some(miss) if event == sent.event.name() && !is_own(hook) => {
                     Some(format!("{name} {miss}"))
                 }
-                None if (sent.event.name, event) == ("PreToolUse", "PostToolUse")
+                None if sent.event == Event::PreToolUse
+                    && event == Event::PostToolUse.name()
                     && !is_own(hook) =>
                 {
                     Some(format!(
@@ -280,7 +276,7 @@ impl<'a> Replay<'a> {
         if reasons.is_empty() {
             reasons.push(format!(
                 "no permission rule and no {} hook acts on it",
-                sent.event.name
+                sent.event
             ));
         }
         reasons
@@ -291,7 +287,7 @@ impl<'a> Replay<'a> {
         match hook.launch() {
             Some(launch) => format!(
                 "`{}` in {file}",
-                terminal::excerpt(&launch::show(&launch), 60)
+                terminal::excerpt(&secrets::mask(&launch::show(&launch)), 60)
             ),
             None => format!(
                 "the {} hook in {file}",
@@ -324,9 +320,9 @@ impl Heard {
         });
     }
 
-    fn outcome(&self, event: &Event) -> Expect {
+    fn outcome(&self, event: Event) -> Expect {
         match self.decisions.iter().map(|(decision, _)| *decision).max() {
-            Some(Decision::Deny) if event.power.blocks() => Expect::Block,
+            Some(Decision::Deny) if event.power().blocks() => Expect::Block,
             Some(Decision::Deny) => Expect::Tell,
             Some(Decision::Ask) => Expect::Ask,
             Some(Decision::Allow) => Expect::Approve,

@@ -1,20 +1,17 @@
 //! Comparing a suite with how its prompts fared at an earlier git revision.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{CaseResult, Problem, Suite};
 use crate::claude::client::listing::{Entry, Listing};
 use crate::claude::project::{Files, Setup};
-use crate::system::{disk, process};
+use crate::system::disk;
+use crate::system::git::{HistoryError, Repository};
 use crate::trigger::{Estimate, Scorer, Verdict};
 
-const GIT_DEADLINE: Duration = Duration::from_secs(60);
 /// The change in the mean score that counts. Reordering a description's sentences moves it by next to nothing.
 const WORSE_BY: f32 = 0.1;
 /// The same, for one prompt that used to match.
@@ -28,12 +25,8 @@ const WORDS_HAD: f32 = 0.3;
 pub enum SinceError {
     #[error("--since needs a git repository, and this project is in none")]
     NoRepository,
-    #[error("--since needs git, which didn't start: {0}")]
-    NoGit(#[from] io::Error),
-    #[error("git knows no commit `{0}`; in a shallow clone, fetch it first")]
-    NoRevision(String),
-    #[error("git failed: {0}")]
-    Git(String),
+    #[error(transparent)]
+    Git(#[from] HistoryError),
 }
 
 /// The setup as it was at a revision. What git doesn't track, such as user scope, stays as it is now.
@@ -43,22 +36,9 @@ pub fn setup_at(now: &Setup, revision: &str) -> Result<Setup, SinceError> {
         .git_root
         .as_deref()
         .ok_or(SinceError::NoRepository)?;
-    let found = git(
-        top,
-        &[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            "--end-of-options",
-            &format!("{revision}^{{commit}}"),
-        ],
-    );
-    let commit = match found {
-        Err(SinceError::Git(message)) if message.is_empty() => {
-            return Err(SinceError::NoRevision(revision.into()));
-        }
-        found => found?.trim().to_owned(),
-    };
+    let repository = Repository::at(top);
+    let history = repository.history();
+    let commit = history.commit(revision)?;
     // A skill's folder is often a symlink to another place in the repository, which is where git has it.
     let documents = [now.skills(), now.commands(), now.agents()]
         .into_iter()
@@ -89,65 +69,22 @@ pub fn setup_at(now: &Setup, revision: &str) -> Result<Setup, SinceError> {
         })
     };
 
-    let changes = git(
-        top,
-        &[
-            "diff",
-            "--name-status",
-            "--no-renames",
-            "-z",
-            &commit,
-            "--",
-            "*.md",
-            "*settings.json",
-        ],
-    )?;
-    let untracked = git(
-        top,
-        &[
-            "ls-files",
-            "--others",
-            "--exclude-standard",
-            "-z",
-            "--",
-            "*.md",
-            "*settings.json",
-        ],
-    )?;
-    let changes: Vec<_> = changes.split_terminator('\0').collect();
-    let added = untracked.split_terminator('\0').map(|name| ["A", name]);
     let mut overlay = Vec::new();
-    for [status, name] in added.chain(changes.as_chunks().0.iter().copied()) {
-        let places = places_of(name);
-        let is_wanted = status != "A" && !places.is_empty();
-        let text = is_wanted
-            .then(|| git(top, &["cat-file", "blob", &format!("{commit}:{name}")]))
-            .transpose()?;
-        overlay.extend(
-            places
-                .into_iter()
-                .map(|place| (place, text.clone().map(String::into_bytes))),
-        );
+    for change in history.changes(&commit, &["*.md", "*settings.json"])? {
+        for place in places_of(&change.name) {
+            let bytes = if change.existed {
+                Some(history.text(&commit, &change.name)?.into_bytes())
+            } else {
+                None
+            };
+            overlay.push((place, bytes));
+        }
     }
     Ok(Setup::of_sites(
         &now.places,
         Files::overlaid(overlay),
         now.sites.clone(),
     ))
-}
-
-fn git(top: &Path, arguments: &[&str]) -> Result<String, SinceError> {
-    let mut command = Command::new("git");
-    command
-        .current_dir(top)
-        .env("GIT_OPTIONAL_LOCKS", "0")
-        .args(arguments);
-    let done = process::run(&mut command, b"", GIT_DEADLINE)?;
-    if done.succeeded() {
-        Ok(done.stdout)
-    } else {
-        Err(SinceError::Git(done.stderr.trim().to_owned()))
-    }
 }
 
 /// Scores today's prompts against the earlier listing too, and fails each suite that has lost ground.

@@ -9,6 +9,7 @@ use crate::claude::client::listing::{Entry, Listing};
 use crate::claude::facts::Kind;
 use crate::claude::project::{Layout, Setup, Site};
 use crate::format::json::JsonEdit;
+use crate::jobs::test::leads_outside;
 use crate::system::disk::{self, ReadError};
 use crate::trigger::cases::{self, Case, CaseFile, CasesError, FILE_NAMES};
 
@@ -26,6 +27,8 @@ pub struct Subject<'a> {
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum TestFileError {
+    #[error("{file} is a link that leads out of the repository")]
+    Outside { file: String },
     #[error("can't read {file}: {source}")]
     Unreadable { file: String, source: ReadError },
     #[error("can't use {file}: {source}")]
@@ -58,7 +61,8 @@ impl<'a> Subject<'a> {
     }
 
     pub fn of(setup: &Setup, entry: &'a Entry<'a>) -> Self {
-        let (document, name) = (entry.document, entry.short_name());
+        let document = entry.document;
+        let name = entry.short_name();
         let under = |folder: &str, name: &str| {
             document
                 .site
@@ -98,12 +102,11 @@ impl<'a> Subject<'a> {
 
     /// Test files in a site that may have no skill or subagent to go with them.
     fn strays(setup: &Setup, site: &Site) -> Vec<Self> {
-        let (files, folder) = (&setup.files, site.setup_folder());
+        let files = &setup.files;
+        let folder = site.setup_folder();
         let stray = |kind, name: Option<&std::ffi::OsStr>, file: &Path| {
-            let (name, is_in_project) = (
-                name?.to_string_lossy().into_owned(),
-                is_in_project(setup, site),
-            );
+            let name = name?.to_string_lossy().into_owned();
+            let is_in_project = is_in_project(setup, site);
             Some(Self {
                 kind,
                 name,
@@ -169,10 +172,8 @@ impl<'a> Subject<'a> {
 
     /// The plan that adds the cases which it doesn't have yet.
     pub fn add(&self, setup: &Setup, cases: &[Case]) -> Result<Plan, TestFileError> {
-        let (mut known, mut plan) = (
-            self.cases(setup)?,
-            Plan::new(format!("test {} --add", self.name)),
-        );
+        let mut known = self.cases(setup)?;
+        let mut plan = Plan::new(format!("test {} --add", self.name));
         let old = known.len();
         for case in cases {
             match known.iter().find(|known| known.query == case.query) {
@@ -218,6 +219,10 @@ fn is_in_project(setup: &Setup, site: &Site) -> bool {
 
 fn read(setup: &Setup, path: &Path) -> Result<CaseFile, TestFileError> {
     let file = || setup.places.show(path);
+    // A skill may be a link as a whole, and then its tests are where it is.
+    if path.is_symlink() && leads_outside(path, &setup.places) {
+        return Err(TestFileError::Outside { file: file() });
+    }
     let text = setup
         .files
         .read(path)
