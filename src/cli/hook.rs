@@ -1,7 +1,8 @@
 //! `claudegen hook`: the runtime that generated hooks call.
 //!
-//! It answers in JSON and exits 0. A fault exits 1, which `onFailure` can turn into a block, and is told to the
-//! person. It never exits 2: Claude Code would take that for a decision, and block every call.
+//! It answers in JSON and exits 0.
+//! A fault exits 1, which `onFailure` can turn into a block, and is told to the person.
+//! It never exits 2: Claude Code would take that for a decision, and block every call.
 
 use std::io::{self, IsTerminal};
 use std::panic;
@@ -42,7 +43,8 @@ enum Action {
     Check(hook_check::Args),
 }
 
-/// The whole of a run whose first argument is `hook`. It looks for no project and builds no other command.
+/// The whole of a run whose first argument is `hook`.
+/// It looks for no project and builds no other command.
 pub fn main() -> ExitCode {
     match Args::try_parse_from(std::env::args_os().skip(1)) {
         Ok(args) => run(&args),
@@ -76,7 +78,8 @@ pub fn main() -> ExitCode {
 fn run(args: &Args) -> ExitCode {
     if io::stdin().is_terminal() {
         output::error(
-            "this command is for Claude Code, which sends it an event; `claudegen test` tries a hook out",
+            "this command is for Claude Code, which sends it an event; \
+             `claudegen test` tries a hook out",
         );
         return ExitCode::FAILURE;
     }
@@ -87,7 +90,9 @@ fn run(args: &Args) -> ExitCode {
     }));
     match answer(args) {
         Ok(json) => {
-            json.into_iter().for_each(output::result);
+            if let Some(json) = json {
+                output::result(json);
+            }
             ExitCode::SUCCESS
         }
         Err(error) => fault(
@@ -118,10 +123,8 @@ fn fault(problem: &str) -> ExitCode {
     );
     output::aside(&message);
     // A notice has the same shape on every event, so it needs no readable input.
-    Reply::default()
-        .with_notice(message)
-        .render("")
-        .into_iter()
-        .for_each(output::result);
+    if let Some(json) = Reply::default().with_notice(message).render("") {
+        output::result(json);
+    }
     ExitCode::FAILURE
 }

@@ -1,4 +1,5 @@
-//! `claudegen hook check`: tell Claude what the client would ignore in a file that it has just changed.
+//! `claudegen hook check`: tell Claude what the client would ignore in a file that it has just
+//! changed.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -114,7 +115,8 @@ fn line(found: &Diagnostic, places: &Places) -> String {
         .as_ref()
         .map(|help| format!(". To mend it: {help}"))
         .unwrap_or_default();
-    let (file, line) = (places.show(&found.path), found.position.line);
+    let file = places.show(&found.path);
+    let line = found.position.line;
     format!(
         "{file}:{line}: {}[{}]: {}{help}",
         found.severity, found.rule, found.message

@@ -153,9 +153,13 @@ fn wanted(result: &CaseResult) -> String {
 }
 
 fn reasons(result: &CaseResult) -> impl Iterator<Item = String> {
-    let outcome = result.outcome.filter(|_| result.verdict == Verdict::Failed);
-    outcome
-        .map(|outcome| format!("The outcome is `{outcome}`."))
+    let mut reasons = Vec::new();
+    if let Some(outcome) = result.outcome
+        && result.verdict == Verdict::Failed
+    {
+        reasons.push(format!("The outcome is `{outcome}`."));
+    }
+    reasons
         .into_iter()
         .chain(result.explanation.iter().cloned())
 }

@@ -113,7 +113,8 @@ pub fn render(suites: &[Suite]) -> String {
         cases,
     } in suites
     {
-        let (name, file) = (escape(name), escape(file));
+        let name = escape(name);
+        let file = escape(file);
         let _ = writeln!(
             xml,
             "  <testsuite name=\"{kind} {name}\" file=\"{file}\" {}>",

@@ -1,4 +1,5 @@
-//! `claudegen test --live`, `--suggest` and `--improve`: the jobs that call Claude, and so ask first.
+//! `claudegen test --live`, `--suggest` and `--improve`: the jobs that call Claude, and so ask
+//! first.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -41,11 +42,13 @@ pub struct Args {
     write: bool,
 
     /// How often to send each prompt
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=100))]
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=100))]
     runs: u8,
 
     /// How many calls to make at a time
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=64))]
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=64))]
     jobs: u8,
 
     /// Start no more calls once this much is spent
@@ -53,7 +56,8 @@ pub struct Args {
     max_cost: f64,
 
     /// How long one call may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
 
     /// The model to ask [default: the one your Claude Code uses]
@@ -132,9 +136,12 @@ pub fn suggest(context: &Context<'_>) -> Result<Outcome, Failure> {
     }
     let written = offer(context, plan)?;
     if context.session.is_json() {
-        output::json(
-            &json!({ "suggestions": cases, "live": spent, "written": written.written, "files": written.files }),
-        );
+        output::json(&json!({
+            "suggestions": cases,
+            "live": spent,
+            "written": written.written,
+            "files": written.files,
+        }));
     }
     Ok(Outcome::Success)
 }
@@ -153,7 +160,8 @@ pub fn improve(context: &Context<'_>) -> Result<Outcome, Failure> {
     let pass = live::prompts(&[subject], &suites).len() * usize::from(args.live.runs);
     let most = pass + ROUNDS * (1 + pass);
     let calls = format!(
-        "up to {most} calls to Claude ({pass} for the description and for each of {ROUNDS} rewrites)"
+        "up to {most} calls to Claude \
+         ({pass} for the description and for each of {ROUNDS} rewrites)"
     );
     let (improvement, spent) = with_client(context, most, &calls, |client| {
         live::run(client, &[subject], &mut suites);
@@ -170,11 +178,15 @@ pub fn improve(context: &Context<'_>) -> Result<Outcome, Failure> {
             trials(&improvement)
         ));
     }
-    let Written { written, files } = offer(context, improvement.plan(entry))?;
+    let Written { written, files } = offer(context, improvement.plan(setup, entry))?;
     if context.session.is_json() {
-        output::json(
-            &json!({ "suites": suites, "improvement": improvement, "live": spent, "written": written, "files": files }),
-        );
+        output::json(&json!({
+            "suites": suites,
+            "improvement": improvement,
+            "live": spent,
+            "written": written,
+            "files": files,
+        }));
     }
     Ok(if improvement.best.is_some() || suites[0].passed() {
         Outcome::Success
@@ -211,7 +223,8 @@ fn trials(improvement: &Improvement) -> String {
     lines.join("\n")
 }
 
-/// `--yes` agrees to the spending alone. What Claude wrote goes in with `--write`, or once a person has seen it.
+/// `--yes` agrees to the spending alone.
+/// What Claude wrote goes in with `--write`, or once a person has seen it.
 fn offer(context: &Context<'_>, plan: Option<Plan>) -> Result<Written, Failure> {
     let Some(plan) = plan else {
         return Ok(Written {

@@ -30,10 +30,9 @@ const NO_TESTS: &str =
 
 /// Test that skills and subagents trigger, and that hooks block
 #[derive(Debug, clap::Args)]
-#[command(
-    before_help = "Example:\n  claudegen test\n  claudegen test --try \"plot last month's sales\"\n  \
-    claudegen test charts --add \"plot last month's sales\"\n  claudegen test charts --live"
-)]
+#[command(before_help = "Example:\n  claudegen test\n  \
+    claudegen test --try \"plot last month's sales\"\n  \
+    claudegen test charts --add \"plot last month's sales\"\n  claudegen test charts --live")]
 #[command(group = clap::ArgGroup::new("calls").args(["live", "suggest", "improve"]).multiple(true))]
 pub struct Args {
     /// The skills, subagents or hooks to test [default: all in this project]
@@ -44,7 +43,8 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
 
-    /// Also fail on a description that is worse than at this git revision, or a new sibling that takes its prompts
+    /// Also fail on a description that is worse than at this git revision, or a new sibling that
+    /// takes its prompts
     #[arg(long, value_name = "REV")]
     since: Option<String>,
 
@@ -66,11 +66,13 @@ pub struct Args {
     try_prompt: Option<String>,
 
     /// Add a prompt that should trigger NAME to its tests
-    #[arg(long, value_name = "PROMPT", value_parser = prompt, requires = "names", conflicts_with_all = ["calls", "since"])]
+    #[arg(long, value_name = "PROMPT", value_parser = prompt, requires = "names")]
+    #[arg(conflicts_with_all = ["calls", "since"])]
     add: Vec<String>,
 
     /// Add a prompt that should not trigger NAME
-    #[arg(long, value_name = "PROMPT", value_parser = prompt, requires = "names", conflicts_with_all = ["calls", "since"])]
+    #[arg(long, value_name = "PROMPT", value_parser = prompt, requires = "names")]
+    #[arg(conflicts_with_all = ["calls", "since"])]
     add_not: Vec<String>,
 
     /// Show what --add, --suggest or --improve would change, and write nothing

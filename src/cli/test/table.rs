@@ -121,10 +121,8 @@ pub fn suite(suite: &Suite, detail: Detail) -> String {
             .cases
             .iter()
             .any(|it| is_lost(it) && it.verdict() != Verdict::Error);
-    if let Some(shown) = suite
-        .shown
-        .as_ref()
-        .filter(|_| is_wording_at_fault || detail == Detail::Words)
+    if let Some(shown) = &suite.shown
+        && (is_wording_at_fault || detail == Detail::Words)
     {
         lines.push(labelled(
             BOLD,

@@ -2,7 +2,7 @@
 //!
 //! A flag that says what it holds, such as `--password`, is a name like any other.
 
-use super::{Found, Span, leading, value};
+use super::{Found, Span, value};
 
 /// How a flag carries its password.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +36,8 @@ const CLIENTS: &[Client] = &[
     client(&["http", "https", "xh"], &["-a", "--auth"], Form::Login(':')),
     client(&["lftp"], &["-u"], Form::Login(',')),
     client(&["smbclient", "rpcclient"], &["-U", "--user"], Form::Login('%')),
-    client(&["mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlsh"], &["-p"], Form::Attached),
+    client(&["mysql", "mysqldump", "mysqladmin", "mysqlimport"], &["-p"], Form::Attached),
+    client(&["mysqlsh", "mysqlcheck", "mycli"], &["-p"], Form::Attached),
     client(&["mariadb", "mariadb-dump", "mariadb-admin", "7z", "7za"], &["-p"], Form::Attached),
     client(&["mongo", "mongosh", "mongodump", "mongorestore", "mongoexport"], &["-p"], Form::Value),
     client(&["mongoimport", "cqlsh", "cypher-shell", "sshpass", "login"], &["-p"], Form::Value),
@@ -154,8 +155,8 @@ fn in_pgpass_line(start: usize, word: &str) -> Option<Found> {
     let mut fields = word.splitn(5, ':');
     let port = fields.nth(1)?;
     let password = fields.nth(2)?;
-    let is_port = port.len() == 4 && leading(port, |c| c.is_ascii_digit()) == port;
-    if !is_port || !port.contains("543") || password.contains(':') {
+    let is_port = matches!(port, "5432" | "5433" | "6432" | "6543");
+    if !is_port || password.contains(':') {
         return None;
     }
     Found::password(start + word.len() - password.len(), password)

@@ -127,14 +127,15 @@ impl Name<'_> {
                 return None;
             }
             if is_link || is_label {
-                let is_plain = is_link && distance <= 1 && gap.ends_with(QUOTES);
+                let is_plain = is_link && gap.ends_with(QUOTES);
                 let tie = if is_plain { Tie::Literal } else { Tie::Said };
                 if let Some(found) = self.judge(end + gap.len(), tie) {
-                    return Some(found);
+                    // Someone who writes "the password is admin123" means it.
+                    return Some(Found::secret(found.span));
                 }
             }
             let between = &self.text[span.end..words.get(distance + 1)?.start];
-            if between.contains(['\n', '.', '。', ';', '!', '?', ',', '{', '=', '"', '\'']) {
+            if between.contains(|c| "\n.。;!?,{=\"'@/".contains(c)) {
                 return None;
             }
         }
@@ -178,8 +179,7 @@ impl Name<'_> {
         }
         Some(Found {
             span: start..start + self.value_at(self.text, start).len(),
-            // Someone who writes "the password is admin123" means it.
-            is_stock: tie != Tie::Said && value::is_stock(value),
+            is_stock: value::is_stock(value),
         })
     }
 
@@ -211,7 +211,9 @@ impl Name<'_> {
                 let has_symbol = value
                     .trim_end_matches('!')
                     .contains(['!', '@', '#', '$', '%', '^', '&']);
+                let is_phrase = value.len() >= 16 && value.chars().all(|c| c.is_ascii_lowercase());
                 (is_mixed && !is_name)
+                    || (is_phrase && tie != Tie::Adjacent)
                     || (has_symbol && tie != Tie::Adjacent)
                     || value::is_random(value, 16)
             }

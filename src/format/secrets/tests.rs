@@ -83,7 +83,7 @@ fn references_code_and_prose_are_left_alone() {
         "sk-learn-pipeline-helper",
         "the key is utf8",
         "auth: oauth2Client",
-"Send the token with the header beta: oauth-2025-04-20",
+        "Send the token with the header beta: oauth-2025-04-20",
         "token: s3UploadToken",
         "password: user2Password,",
         "password = hash_sha256(input)",
@@ -109,6 +109,7 @@ fn stock_examples_are_no_reason_to_refuse() {
     for text in [
         "postgres://postgres:postgres@localhost/app",
         "curl -u user:password https://x.test",
+        "postgresql://user:password@localhost:5432/dbname",
         r#"{ password: "password123" }"#,
         "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
         "Authorization: Bearer eyJhbGciOiJIUzI1NiIs...",
@@ -127,8 +128,8 @@ fn a_private_key_is_masked_whole() {
     assert_eq!(find(&text).len(), 1);
 }
 
-const PIECES: &str = "(token|password|is|as|=|://|:|@|a1b2c3d4|密碼|是|é|\\.| |\n|\"|'|`|,|-|\\\\|\
-    curl -u|mysql -p|ghp_|/hooks/|\\?sig=|-----BEGIN PRIVATE KEY){0,14}";
+const PIECES: &str = "(token|password|is|as|=|://|:|@|a1b2c3d4|密碼|是|é|\\.| |\n|\"|'|`|\
+    ,|-|\\\\|curl -u|mysql -p|ghp_|/hooks/|\\?sig=|-----BEGIN PRIVATE KEY){0,14}";
 
 proptest! {
     #![proptest_config(crate::testing::seeded())]

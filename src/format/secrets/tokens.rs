@@ -15,8 +15,8 @@ const DISTINCT: &[&str] = &[
 /// Beginnings that a name could have too. They count at the start of a word, before random text.
 #[rustfmt::skip]
 const COMMON: &[&str] = &[
-    "sk-", "AKIA", "ASIA", "AIza", "ya29.", "eyJ", "npm_", "pypi-", "hf_", "ntn_", "secret_", "sbp_",
-    "SG.", "gsk_", "ATATT", "xai-", "r8_", "hvs.", "dp.pt.", "dp.st.", "nvapi-", "lsv2_",
+    "sk-", "AKIA", "ASIA", "AIza", "ya29.", "eyJ", "npm_", "pypi-", "hf_", "ntn_", "secret_",
+    "sbp_", "SG.", "gsk_", "ATATT", "xai-", "r8_", "hvs.", "dp.pt.", "dp.st.", "nvapi-", "lsv2_",
 ];
 /// Beginnings of tokens that have dots inside.
 const DOTTED: &[&str] = &["eyJ", "SG.", "ya29.", "glpat-"];

@@ -1,6 +1,7 @@
 //! The words that announce a secret.
 //!
-//! They are kept with the other human words, in a data file of `language`. No code comes from there.
+//! They are kept with the other human words, in a data file of `language`.
+//! No code comes from there.
 
 use std::sync::LazyLock;
 

@@ -1,4 +1,5 @@
-//! One skill as a `.skill` archive: a zip of its folder, with only the fields that claude.ai accepts.
+//! One skill as a `.skill` archive: a zip of its folder, with only the fields that claude.ai
+//! accepts.
 
 use std::io::{Cursor, Write};
 use std::path::Path;

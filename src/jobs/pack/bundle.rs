@@ -11,6 +11,7 @@ use super::{Package, Packed, Request};
 use crate::change::plan::{Bytes, Content, Plan};
 use crate::claude::facts::Kind;
 use crate::claude::project::{Layout, Setup, Site};
+use crate::format::encoding::{self, Editable};
 use crate::format::lines::Position;
 use crate::format::secrets;
 
@@ -153,4 +154,13 @@ impl<'a> Bundle<'a> {
             warnings: Vec::from_iter(self.warnings),
         }
     }
+}
+
+/// The file as text to rewrite, unless it is binary data.
+pub(super) fn editable(content: &Content) -> Option<Editable> {
+    let bytes = &content.bytes.0;
+    if bytes.contains(&0) && !encoding::is_utf16(bytes) {
+        return None;
+    }
+    Editable::decode(bytes).ok()
 }

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::bundle::Bundle;
+use super::bundle::{Bundle, editable};
 use super::paths::{ROOT, Syntax};
 use super::{Selection, evals, handlers};
 use crate::change::plan::{Bytes, Content};
 use crate::claude::client::listing::{Entry, Listing, Standing};
 use crate::claude::facts::Kind;
 use crate::claude::project::Document;
+use crate::format::encoding;
 use crate::format::frontmatter::{self, State};
 use crate::jobs::blueprints::Values;
 use crate::jobs::share::source;
@@ -152,7 +153,7 @@ pub(super) fn add(chosen: &Chosen, bundle: &mut Bundle) {
     let text = match chosen.document {
         Some(document) => relocated(chosen, document, bundle),
         None => {
-            let script = String::from_utf8_lossy(&chosen.content.bytes.0);
+            let script = encoding::decode_lossy(&chosen.content.bytes.0);
             bundle.warn_of_paths(&chosen.path, &script);
             bundle.names.in_text(&script)
         }
@@ -180,9 +181,9 @@ pub(super) fn add_rest_of_folder(main: &Path, place: &Path, bundle: &mut Bundle)
         let Some(mut content) = bundle.admit(path) else {
             continue;
         };
-        if let Ok(text) = str::from_utf8(&content.bytes.0) {
-            bundle.warn_of_paths(path, text);
-            content.bytes = Bytes(bundle.names.in_text(text).into());
+        if let Some(file) = editable(&content) {
+            bundle.warn_of_paths(path, file.text());
+            content.bytes = Bytes(file.encode(&bundle.names.in_text(file.text())));
         }
         bundle.files.insert(
             place.join(path.strip_prefix(&folder).unwrap_or(path)),
@@ -200,7 +201,8 @@ pub(super) fn fields_of(document: &Document) -> Values {
         .collect()
 }
 
-/// The frontmatter keeps its bytes unless a field has to change, or the validator would not take it.
+/// The frontmatter keeps its bytes unless a field has to change, or the validator would not take
+/// it.
 fn relocated(chosen: &Chosen, document: &Document, bundle: &mut Bundle) -> String {
     let original = fields_of(document);
     let mut fields = original.clone();
@@ -215,7 +217,8 @@ fn relocated(chosen: &Chosen, document: &Document, bundle: &mut Bundle) -> Strin
     for (key, value) in &mut fields {
         match key.as_str() {
             "hooks" => {
-                // Outside a plugin, the client gives a skill's hooks the skill's folder under this name.
+                // Outside a plugin, the client gives a skill's hooks the skill's folder under this
+                // name.
                 let folder = format!(
                     "{ROOT}/{}",
                     disk::slashed(chosen.place.parent().unwrap_or(&chosen.place))
@@ -240,7 +243,8 @@ fn relocated(chosen: &Chosen, document: &Document, bundle: &mut Bundle) -> Strin
             _ => {}
         }
     }
-    // A plugin's skill without a description is hidden from the model, where a project's is listed by its first line.
+    // A plugin's skill without a description is hidden from the model, where a project's is listed
+    // by its first line.
     if let Some(entry) = chosen.entry
         && document.frontmatter.text("description").is_none()
     {

@@ -12,8 +12,8 @@ use crate::claude::client::hooks::{Hook, Matcher, Source};
 use crate::claude::facts::{Event, Kind, Subject};
 use crate::claude::handler::{Handler, MatcherGroup, OwnCall};
 use crate::claude::project::JsonFile;
-use crate::format::json;
 use crate::format::name::Name;
+use crate::format::{encoding, json};
 use crate::jobs::blueprints::Values;
 use crate::jobs::new::mcp::variables;
 use crate::jobs::share::ShareError;
@@ -186,7 +186,7 @@ fn add_tests(bundle: &mut Bundle) {
         {
             let text = bundle
                 .names
-                .in_text(&String::from_utf8_lossy(&content.bytes.0));
+                .in_text(&encoding::decode_lossy(&content.bytes.0));
             bundle.put_text(
                 folder.join(entry.path.file_name().unwrap_or_default()),
                 text,

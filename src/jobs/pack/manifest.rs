@@ -1,4 +1,5 @@
-//! The plugin's manifest and its marketplace file, with all that `claude plugin validate --strict` asks for.
+//! The plugin's manifest and its marketplace file, with all that `claude plugin validate --strict`
+//! asks for.
 
 use indexmap::IndexSet;
 use serde_json::{Value, json};
@@ -22,7 +23,8 @@ pub(super) fn add(
     places: &Places,
     plan: &mut Plan,
 ) -> Result<(), ShareError> {
-    let (name, file) = (request.name.as_str(), request.out.join(MANIFEST));
+    let name = request.name.as_str();
+    let file = request.out.join(MANIFEST);
     let existing = disk::read_text(&file)
         .ok()
         .flatten()
@@ -41,13 +43,14 @@ pub(super) fn add(
             .map(Value::from)
             .or(old.clone())
             .unwrap_or(default.into());
-        let edit = match old.filter(|_| at != ["name"]) {
-            Some(from) => JsonEdit::Replace {
+        let edit = match old {
+            // Another name there means another plugin, which is a conflict.
+            Some(from) if at != ["name"] => JsonEdit::Replace {
                 at: at.iter().map(ToString::to_string).collect(),
                 from,
                 to: to.clone(),
             },
-            None => JsonEdit::insert(at, to.clone()),
+            _ => JsonEdit::insert(at, to.clone()),
         };
         plan.edit_json(&file, edit);
         to
@@ -74,24 +77,26 @@ pub(super) fn add(
     if RESERVED_MARKETPLACES.contains(&name) {
         return Err(ShareError::ReservedName(name.to_owned()));
     }
-    let (file, entry) = (
-        request.out.join(CATALOGUE),
-        json!({"name": name, "source": "./", "description": description}),
-    );
+    let file = request.out.join(CATALOGUE);
+    let entry = json!({"name": name, "source": "./", "description": description});
     let listed = disk::read_text(&file)
         .ok()
         .flatten()
         .and_then(|text| json::parse(&text).ok())
         .map(|root| root.to_json());
-    match listed {
-        None => plan.create(
-            file,
-            json::render(
-                &json!({"name": name, "description": description, "owner": {"name": author}, "plugins": [entry]}),
-            ),
-        ),
-        Some(root) if root["plugins"].as_array().into_iter().flatten().any(|plugin| plugin["name"] == name) => {}
-        Some(_) => plan.edit_json(file, JsonEdit::append(&["plugins"], entry)),
+    let Some(root) = listed else {
+        let catalogue = json!({
+            "name": name,
+            "description": description,
+            "owner": {"name": author},
+            "plugins": [entry],
+        });
+        plan.create(file, json::render(&catalogue));
+        return Ok(());
+    };
+    let mut plugins = root["plugins"].as_array().into_iter().flatten();
+    if !plugins.any(|plugin| plugin["name"] == name) {
+        plan.edit_json(file, JsonEdit::append(&["plugins"], entry));
     }
     Ok(())
 }

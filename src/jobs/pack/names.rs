@@ -1,4 +1,5 @@
-//! The names that skills, subagents and servers get in a plugin. A reference by the old name would find nothing.
+//! The names that skills, subagents and servers get in a plugin.
+//! A reference by the old name would find nothing.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
@@ -94,7 +95,8 @@ mod tests {
             names.in_text(
                 "mcp__db__query, mcp__db, mcp__db2__query {agentType: 'judge'} {agentType: 'Plan'}"
             ),
-            "mcp__plugin_kit_db__query, mcp__plugin_kit_db, mcp__db2__query {agentType: 'kit:judge'} {agentType: 'Plan'}"
+            "mcp__plugin_kit_db__query, mcp__plugin_kit_db, mcp__db2__query \
+             {agentType: 'kit:judge'} {agentType: 'Plan'}"
         );
     }
 }

@@ -1,8 +1,9 @@
-//! Finding the files that a text refers to, taking them along, and pointing the text at `${CLAUDE_PLUGIN_ROOT}`.
+//! Finding the files that a text refers to, taking them along, and pointing the text at
+//! `${CLAUDE_PLUGIN_ROOT}`.
 
 use std::path::{Path, PathBuf};
 
-use super::bundle::Bundle;
+use super::bundle::{Bundle, editable};
 use crate::change::plan::{Bytes, Content};
 use crate::check::{Language, script_among};
 use crate::claude::facts::plugin;
@@ -29,10 +30,14 @@ const PROJECT_PREFIXES: &[&str] = &[
     "./",
     "",
 ];
-#[rustfmt::skip]
 const USER_PREFIXES: &[&str] = &[
-    "~/.claude/", "\"$HOME\"/.claude/", "\"${HOME}\"/.claude/", "$HOME/.claude/", "${HOME}/.claude/",
-    "${CLAUDE_CONFIG_DIR}/", "$CLAUDE_CONFIG_DIR/",
+    "~/.claude/",
+    "\"$HOME\"/.claude/",
+    "\"${HOME}\"/.claude/",
+    "$HOME/.claude/",
+    "${HOME}/.claude/",
+    "${CLAUDE_CONFIG_DIR}/",
+    "$CLAUDE_CONFIG_DIR/",
 ];
 /// What a text that names one of these means is the setup of whoever runs it.
 const THEIR_OWN: &[&str] = &["settings.json", "settings.local.json", "CLAUDE.md", "rules"];
@@ -195,16 +200,18 @@ impl Bundle<'_> {
     }
 
     fn finish_script(&mut self, path: &Path, place: &Path, content: Content) {
-        let Ok(text) = str::from_utf8(&content.bytes.0) else {
+        let Some(file) = editable(&content) else {
             return;
         };
+        let text = file.text();
         let language = Language::of_file(&path.to_string_lossy());
         if language.is_some() || text.starts_with("#!") {
             for neighbour in neighbours_used(path, text, self.site) {
                 self.carry(&neighbour);
             }
         }
-        // The client gives a hook the plugin's folder as a variable, which only a shell spells as we do.
+        // The client gives a hook the plugin's folder as a variable, which only a shell spells as
+        // we do.
         let is_shell = language.map_or(
             text.lines().next().is_some_and(|line| line.ends_with("sh")),
             |it| it == Language::Shell,
@@ -215,16 +222,16 @@ impl Bundle<'_> {
             self.names.in_text(text)
         };
         if !path.starts_with(self.site.setup_folder()) {
-            let file = self.show(path);
+            let shown = self.show(path);
             self.warn(format!(
-                "{file} is copied from the project, without any packages that it needs"
+                "{shown} is copied from the project, without any packages that it needs"
             ));
         }
         self.warn_of_paths(path, &text);
         self.files.insert(
             place.to_owned(),
             Content {
-                bytes: Bytes(text.into()),
+                bytes: Bytes(file.encode(&text)),
                 ..content
             },
         );
@@ -306,7 +313,8 @@ fn starts_a_word(text: &str, at: usize) -> bool {
         && !text[at..].starts_with(char::is_whitespace)
 }
 
-/// Where a path at the start of the text may end, longest first: it may hold spaces, or close a sentence.
+/// Where a path at the start of the text may end, longest first: it may hold spaces, or close a
+/// sentence.
 fn ends_of_path(text: &str) -> impl Iterator<Item = usize> {
     let text = &text[..text.floor_char_boundary(LONGEST_PATH)];
     let text = text
@@ -326,7 +334,8 @@ fn ends_of_path(text: &str) -> impl Iterator<Item = usize> {
         .filter(may_end)
 }
 
-/// Whether the file is the program of the command that `before` leads up to, or the script of its interpreter.
+/// Whether the file is the program of the command that `before` leads up to, or the script of its
+/// interpreter.
 fn is_run(before: &str, name: &str) -> bool {
     let command = before
         .rsplit([';', '&', '|', '('])

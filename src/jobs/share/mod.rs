@@ -32,7 +32,8 @@ pub enum ShareError {
     #[error(transparent)]
     Places(#[from] PlacesError),
     #[error(
-        "Claude Code ignores all of {file}: {problem}\nMend that first; `claudegen check` shows how."
+        "Claude Code ignores all of {file}: {problem}\n\
+         Mend that first; `claudegen check` shows how."
     )]
     Rejected { file: String, problem: String },
     #[error("{0} holds no CLAUDE.md, settings.json, rules/, skills/ or agents/ to deploy")]
@@ -40,10 +41,11 @@ pub enum ShareError {
     #[error("{0} is user scope itself; name the repository that you keep it in")]
     IsUserScope(String),
     #[error(
-        "there is nothing to pack in {0}: no skill, subagent, hook, server, style or workflow that can travel"
+        "there is nothing to pack in {0}: \
+         no skill, subagent, hook, server, style or workflow that can travel"
     )]
     NothingToPack(String),
-    #[error("there is nothing called {name} to pack{}", if .known.is_empty() { String::new() } else { format!("; choose from {}", .known.join(", ")) })]
+    #[error("there is nothing called {name} to pack{}", choices(.known))]
     NoSuchPart { name: String, known: Vec<String> },
     #[error("{0} is part of the setup that is being packed; give --out a folder of its own")]
     OutInsideSetup(String),
@@ -51,6 +53,13 @@ pub enum ShareError {
     ReservedName(String),
     #[error("can't pack {}: {}", .0.what, .0.why)]
     Unpackable(LeftOut),
+}
+
+fn choices(known: &[String]) -> String {
+    if known.is_empty() {
+        return String::new();
+    }
+    format!("; choose from {}", known.join(", "))
 }
 
 impl ShareError {

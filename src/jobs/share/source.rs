@@ -49,13 +49,15 @@ pub fn is_installed(path: &Path) -> bool {
     INSTALLED.iter().any(|name| path.ends_with(name))
 }
 
-/// Whether a path inside a setup folder stays behind even when a file names it, as `.credentials.json` must.
+/// Whether a path inside a setup folder stays behind even when a file names it, as
+/// `.credentials.json` must.
 pub fn is_state(inside: &Path) -> bool {
     inside.as_os_str().as_encoded_bytes().starts_with(b".")
         || STATE.iter().any(|name| inside.starts_with(name))
 }
 
-/// The file at `top`, or those under it. A folder of installed packages stands for all that is in it.
+/// The file at `top`, or those under it.
+/// A folder of installed packages stands for all that is in it.
 pub fn paths_at(top: &Path) -> Vec<PathBuf> {
     if !top.is_dir() {
         return vec![top.to_owned()];

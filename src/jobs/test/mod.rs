@@ -8,7 +8,8 @@ use std::path::Path;
 use crate::claude::project::Places;
 use crate::system::disk;
 
-/// Whether a project's test file is a link to something else on this machine, which a test would print.
+/// Whether a project's test file is a link to something else on this machine, which a test would
+/// print.
 fn leads_outside(file: &Path, places: &Places) -> bool {
     let top = places.git_root.as_ref().unwrap_or(&places.root);
     match (disk::real_path(file), disk::real_path(top)) {

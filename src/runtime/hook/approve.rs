@@ -3,6 +3,7 @@
 use super::{Occasion, PREFIX};
 use crate::claude::client::hook_io::{Decision, Reply};
 use crate::claude::client::permissions::Rule;
+use crate::claude::facts::Tool;
 use crate::program::shell::{self, Command, Part, RedirectKind, Word};
 
 /// Approve a Bash call that holds nothing but the named commands (PreToolUse)
@@ -16,11 +17,10 @@ pub struct Approve {
 
 impl Approve {
     pub fn answer(&self, occasion: &Occasion) -> Reply {
-        let line = occasion
-            .input
-            .call()
-            .command()
-            .filter(|_| occasion.input.tool_name == "Bash");
+        if Tool::find(&occasion.input.tool_name) != Some(Tool::Bash) {
+            return Reply::default();
+        }
+        let line = occasion.input.call().command();
         let script = line
             .and_then(|line| shell::parse(line).ok())
             .unwrap_or_default();
@@ -39,12 +39,16 @@ impl Approve {
         }
     }
 
-    /// An assignment, an expansion or a redirect to a file could make a named command do something else.
+    /// An assignment, an expansion or a redirect to a file could make a named command do something
+    /// else.
     fn covers(&self, command: &Command) -> bool {
         let Command::Simple(simple) = command else {
             return false;
         };
-        let is_descriptor = |word: &Word| matches!(&word.parts[..], [Part::Bare(text)] if text.parse::<u8>().is_ok());
+        let is_descriptor = |word: &Word| match &word.parts[..] {
+            [Part::Bare(text)] => text.parse::<u8>().is_ok(),
+            _ => false,
+        };
         let is_plain = simple.assignments.is_empty()
             && simple.words.iter().all(|word| word.literal().is_some())
             && simple

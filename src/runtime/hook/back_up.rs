@@ -16,7 +16,9 @@ pub struct BackUp {}
 
 impl BackUp {
     pub fn answer(&self, occasion: &Occasion) -> Result<Reply, HookError> {
-        if let (Some(transcript), None) = (&occasion.input.transcript_path, occasion.rehearsal) {
+        if let Some(transcript) = &occasion.input.transcript_path
+            && occasion.rehearsal.is_none()
+        {
             // A transcript can hold secrets, so its copy never goes inside a project.
             let project = occasion.root.file_name().unwrap_or_default();
             let folder = State::from_environment()?
@@ -29,7 +31,8 @@ impl BackUp {
     }
 }
 
-/// The copies are named `MILLISECONDS-SESSION.jsonl`, so they sort by age and none replaces another.
+/// The copies are named `MILLISECONDS-SESSION.jsonl`, so they sort by age and none replaces
+/// another.
 fn copy(transcript: &Path, folder: &Path) -> io::Result<()> {
     if !transcript.metadata()?.is_file() {
         return Err(io::Error::other("the transcript is not a file"));

@@ -16,7 +16,8 @@ impl BeforeStop {
     pub fn answer(&self, occasion: &Occasion) -> Reply {
         match self.job.output(occasion, &[]) {
             Ok(_) => Reply::default(),
-            // Claude has had its turn. A failure that it can't fix would otherwise keep it going round.
+            // Claude has had its turn.
+            // A failure that it can't fix would otherwise keep it going round.
             Err(failed) if occasion.input.stop_hook_active => Reply::default()
                 .with_notice(format!("{PREFIX} Claude has stopped, although {failed}.")),
             Err(failed) => Reply::decide(

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::{Occasion, Rehearsal};
 use crate::system::process::{self, Ending};
 
-/// Seconds. Just short of the client's own limit, at which it would drop the hook and let the call through.
+/// Seconds.
+/// Just short of the client's own limit, at which it would drop the hook and let the call through.
 pub const DEFAULT_TIMEOUT: u64 = 590;
 /// Stands for the edited file in a command.
 pub const FILE_PLACEHOLDER: &str = "{file}";
@@ -86,14 +87,17 @@ impl Job {
     }
 }
 
-/// The command with a variable for its placeholder, quoted to suit where it stands. The shell never parses the name.
+/// The command with a variable for its placeholder, quoted to suit where it stands.
+/// The shell never parses the name.
 fn with_file_variable(command: &str) -> String {
     let variable = if cfg!(windows) {
         "%CLAUDEGEN_FILE%"
     } else {
         "${CLAUDEGEN_FILE}"
     };
-    let (mut line, mut quote, mut is_escaped) = (String::new(), None, false);
+    let mut line = String::new();
+    let mut quote = None;
+    let mut is_escaped = false;
     for (index, piece) in command.split(FILE_PLACEHOLDER).enumerate() {
         match quote {
             _ if index == 0 => {}
@@ -120,10 +124,8 @@ pub fn both_ends(output: &str) -> String {
     if plain.len() <= 2 * KEPT_BYTES {
         return plain;
     }
-    let (head, tail) = (
-        plain.floor_char_boundary(KEPT_BYTES),
-        plain.ceil_char_boundary(plain.len() - KEPT_BYTES),
-    );
+    let head = plain.floor_char_boundary(KEPT_BYTES);
+    let tail = plain.ceil_char_boundary(plain.len() - KEPT_BYTES);
     format!(
         "{}\n[{} bytes left out]\n{}",
         &plain[..head],

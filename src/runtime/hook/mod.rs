@@ -1,7 +1,8 @@
 //! What generated hooks do when Claude Code runs them: `claudegen hook ACTION`.
 //!
 //! These arguments stand in people's settings, so every later release has to accept them.
-//! An action is a variant here and a file of its own, and it answers with a [`Reply`], never an exit code.
+//! An action is a variant here and a file of its own, and it answers with a [`Reply`], never an
+//! exit code.
 
 mod approve;
 mod back_up;
@@ -27,7 +28,8 @@ use crate::system::state::{self, NoStateFolder};
 /// What every message from these hooks starts with.
 pub const PREFIX: &str = "claudegen hook:";
 
-/// The SessionStart command that tells a teammate without claudegen, once. An exec-form hook would fail in silence.
+/// The SessionStart command that tells a teammate without claudegen, once.
+/// An exec-form hook would fail in silence.
 /// Claude is told as well, since `claude -p` shows no notice at start-up.
 pub const MISSING_NOTICE: &str = concat!(
     r#"command -v claudegen >/dev/null 2>&1 || echo '{"systemMessage": "claudegen guard: claudegen is not on your "#,
@@ -35,7 +37,8 @@ pub const MISSING_NOTICE: &str = concat!(
     r#""SessionStart", "additionalContext": "Tell the user once: the hooks here need claudegen installed."}}'"#,
 );
 
-/// What to tell someone whose own client couldn't start these hooks, as when claudegen is run by its full path.
+/// What to tell someone whose own client couldn't start these hooks, as when claudegen is run by
+/// its full path.
 pub fn path_warning() -> Option<&'static str> {
     let program = format!("claudegen{}", env::consts::EXE_SUFFIX);
     let folders = env::var_os("PATH").unwrap_or_default();
@@ -92,7 +95,8 @@ pub struct Occasion {
 impl Occasion {
     pub fn new(input: HookInput, rehearsal: Option<Rehearsal>) -> Self {
         let project = state::path_variable("CLAUDE_PROJECT_DIR");
-        // In a linked worktree the files to test are that worktree's, though the project's folder stays the same.
+        // In a linked worktree the files to test are that worktree's, though the project's folder
+        // stays the same.
         let worktree = input
             .cwd
             .ancestors()

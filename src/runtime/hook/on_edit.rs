@@ -28,7 +28,8 @@ impl OnEdit {
         };
         let file = occasion.root.join(file);
         let real = disk::real_path(&file).unwrap_or_else(|_| file.clone());
-        // Claude also writes plans and notes outside the project, which are not the project's to format.
+        // Claude also writes plans and notes outside the project, which are not the project's to
+        // format.
         let inside = [&real, &file]
             .into_iter()
             .find_map(|path| path.strip_prefix(&occasion.root).ok());

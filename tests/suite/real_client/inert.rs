@@ -19,7 +19,7 @@ const SCOPES: [&str; 3] = [
 fn project() -> Sandbox {
     let sandbox = Sandbox::new()
         .with(SKILL, described("Draws charts"))
-        .with(TESTS, cases(&["plot it"], &[]));
+        .with(TESTS, cases(&["plot it", "graph it"], &[]));
     fs::create_dir(sandbox.path("ran")).unwrap();
     let root = sandbox.root.to_str().unwrap();
     let state = json!({"projects": {root: {"hasTrustDialogAccepted": true}}});
@@ -145,7 +145,7 @@ fn no_command_of_the_project_runs() {
             // Nothing listens there, so the model is reached only if this is taken back.
             settings["env"]["ANTHROPIC_BASE_URL"] = "http://127.0.0.1:1".into();
             sandbox.write(scope, settings.to_string());
-            for job in ["--live", "--suggest"] {
+            for job in ["--live", "--suggest", "--improve"] {
                 test(client, &sandbox, &format!("{job} --timeout 60"));
                 assert_eq!(ran(&sandbox), [""; 0], "{scope} {job}");
             }

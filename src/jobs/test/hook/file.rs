@@ -1,4 +1,5 @@
-//! The hook test file, `.claude/evals/hooks/NAME.json`. People keep these, so its shape is a released format.
+//! The hook test file, `.claude/evals/hooks/NAME.json`.
+//! People keep these, so its shape is a released format.
 
 use std::fmt;
 
@@ -47,7 +48,8 @@ pub struct Case {
     pub event: Event,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tool: Option<String>,
-    /// The tool's input, or without a tool the event's own fields. File paths start from the project's root.
+    /// The tool's input, or without a tool the event's own fields.
+    /// File paths start from the project's root.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub input: Map<String, Value>,
     /// How the command that a `claudegen hook` would run is taken to end.
@@ -259,11 +261,15 @@ mod tests {
     use super::*;
 
     /// As the first release wrote it. Every later one has to read this.
-    const FIRST_RELEASE: &str = r#"[
-  {"tool":"Bash","input":{"command":"git commit"},"given":"fails","expect":"block","says":"npm test"},
-  {"event":"Stop","input":{"stop_hook_active":true},"given":"passes","expect":["ask","approve","tell","silent","pass","run"]}
-]
-"#;
+    const FIRST_RELEASE: &str = concat!(
+        "[\n",
+        r#"  {"tool":"Bash","input":{"command":"git commit"},"given":"fails","#,
+        r#""expect":"block","says":"npm test"},"#,
+        "\n",
+        r#"  {"event":"Stop","input":{"stop_hook_active":true},"given":"passes","#,
+        r#""expect":["ask","approve","tell","silent","pass","run"]}"#,
+        "\n]\n",
+    );
 
     #[test]
     fn the_released_format_reads_and_writes_back() {

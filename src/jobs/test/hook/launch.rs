@@ -21,7 +21,8 @@ use crate::system::process::{self, Ending, Finished};
 const DEFAULT_TIMEOUT: f64 = 600.0;
 const NOT_FOUND: i32 = 127;
 
-/// Whether a hook is claudegen's guard or runtime, which a test can run without starting anything else.
+/// Whether a hook is claudegen's guard or runtime, which a test can run without starting anything
+/// else.
 pub fn is_own(launch: &Launch<'_>) -> bool {
     launch.own_call().is_some()
 }
@@ -81,7 +82,8 @@ impl Launcher {
             ]);
         }
         let mut command = self.command(launch, &folders, sent.case.given.unwrap_or_default());
-        // Our own hooks run unasked, and a variable such as `LD_PRELOAD` could have them run anything.
+        // Our own hooks run unasked, and a variable such as `LD_PRELOAD` could have them run
+        // anything.
         if !is_own(launch) {
             command.envs(&self.variables);
         }

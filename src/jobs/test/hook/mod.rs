@@ -1,6 +1,7 @@
 //! Hook tests: cases replayed against a project's actual settings, as the client would.
 //!
-//! claudegen's own hooks are rehearsed, so they start nothing. Any other command runs only with consent.
+//! claudegen's own hooks are rehearsed, so they start nothing.
+//! Any other command runs only with consent.
 
 mod consent;
 mod event;

@@ -136,7 +136,8 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// A hook may print a secret from the settings' `env`, which looks like nothing without its name.
+    /// A hook may print a secret from the settings' `env`, which looks like nothing without its
+    /// name.
     fn masked(&self, text: &str) -> String {
         let mut text = secrets::mask(text);
         for (name, value) in &self.launcher.variables {
@@ -161,7 +162,8 @@ impl<'a> Replay<'a> {
             .says
             .as_ref()
             .filter(|text| !said.iter().any(|said| said.text.contains(*text)));
-        // Nothing overrules a block. Any other outcome could still change with a hook that wasn't run.
+        // Nothing overrules a block.
+        // Any other outcome could still change with a hook that wasn't run.
         let is_final = outcome == Expect::Block && unsaid.is_none();
         let said = said.into_iter().map(|Said { by, text }| {
             format!("{by}{}{text}", if text.is_empty() { "" } else { " says: " })
@@ -245,7 +247,8 @@ impl<'a> Replay<'a> {
         answer
     }
 
-    /// The reasons already `found`, and why the other hooks that look meant for this case had no say in it.
+    /// The reasons already `found`, and why the other hooks that look meant for this case had no
+    /// say in it.
     fn misses(&self, sent: &Sent<'_>, found: Vec<String>) -> Vec<String> {
         let missed = self.hooks.iter().filter_map(|&hook| {
             let name = self.name(hook);
@@ -308,9 +311,11 @@ impl Heard {
             by: name.to_owned(),
             text,
         };
-        let decision = reply.decision.filter(|_| !hook.is_async());
-        self.decisions
-            .extend(decision.map(|(decision, reason)| (decision, said(reason))));
+        if let Some((decision, reason)) = reply.decision
+            && !hook.is_async()
+        {
+            self.decisions.push((decision, said(reason)));
+        }
         self.context.extend(reply.context.map(said));
         // Our own hooks are silent on purpose, and name their faults themselves.
         self.reasons.extend(if is_own(hook) {

@@ -1,7 +1,8 @@
 //! The files that a hook's command would run, so that a yes can be tied to what is in them.
 //!
 //! They are found by the words that name them, in the command and then in each script in turn.
-//! That takes in too much rather than too little, but misses a name that is put together as it runs.
+//! That takes in too much rather than too little, but misses a name that is put together as it
+//! runs.
 
 use std::collections::BTreeMap;
 use std::fs;

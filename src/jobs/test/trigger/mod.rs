@@ -62,7 +62,8 @@ pub fn rivals_of(setup: &Setup, kind: Kind, name: &str) -> Vec<String> {
                        ..
                    }| {
         format!(
-            "{} covers the same ground as the {} {} ({}), so Claude may pick either; narrow one, or merge them",
+            "{} covers the same ground as the {} {} ({}), so Claude may pick either; \
+             narrow one, or merge them",
             first.name,
             second.kind,
             second.name,

@@ -12,11 +12,13 @@ use crate::system::disk;
 use crate::system::git::{HistoryError, Repository};
 use crate::trigger::{Estimate, Scorer, Verdict};
 
-/// The change in the mean score that counts. Reordering a description's sentences moves it by next to nothing.
+/// The change in the mean score that counts.
+/// Reordering a description's sentences moves it by next to nothing.
 const WORSE_BY: f32 = 0.1;
 /// The same, for one prompt that used to match.
 const LOST_BY: f32 = 0.3;
-/// The share of its prompts' words below which a description is hollow. The name alone can keep the scores up.
+/// The share of its prompts' words below which a description is hollow.
+/// The name alone can keep the scores up.
 const WORDS_KEPT: f32 = 0.25;
 /// The weight of shared words, for the average prompt, that it must have had for that to count.
 const WORDS_HAD: f32 = 0.3;
@@ -29,7 +31,8 @@ pub enum SinceError {
     Git(#[from] HistoryError),
 }
 
-/// The setup as it was at a revision. What git doesn't track, such as user scope, stays as it is now.
+/// The setup as it was at a revision.
+/// What git doesn't track, such as user scope, stays as it is now.
 pub fn setup_at(now: &Setup, revision: &str) -> Result<Setup, SinceError> {
     let top = now
         .places
@@ -39,7 +42,8 @@ pub fn setup_at(now: &Setup, revision: &str) -> Result<Setup, SinceError> {
     let repository = Repository::at(top);
     let history = repository.history();
     let commit = history.commit(revision)?;
-    // A skill's folder is often a symlink to another place in the repository, which is where git has it.
+    // A skill's folder is often a symlink to another place in the repository, which is where git
+    // has it.
     let documents = [now.skills(), now.commands(), now.agents()]
         .into_iter()
         .flatten();
@@ -87,7 +91,8 @@ pub fn setup_at(now: &Setup, revision: &str) -> Result<Setup, SinceError> {
     ))
 }
 
-/// Scores today's prompts against the earlier listing too, and fails each suite that has lost ground.
+/// Scores today's prompts against the earlier listing too, and fails each suite that has lost
+/// ground.
 pub fn compare(suites: &mut [Suite], now: &Listing<'_>, then: &Listing<'_>, revision: &str) {
     let mut scorer = Scorer::new(then);
     let earlier: FxHashMap<_, _> = then
@@ -162,7 +167,8 @@ fn how_worse(pairs: &[(Estimate, &CaseResult)]) -> Option<String> {
         let cases = side(label).count().max(1) as f32;
         (then / cases, now / cases)
     };
-    let ((was_wanted, wanted), (was_unwanted, unwanted)) = (means(true), means(false));
+    let (was_wanted, wanted) = means(true);
+    let (was_unwanted, unwanted) = means(false);
     if was_wanted - wanted >= WORSE_BY {
         return Some(format!(
             "its should-trigger prompts scored {was_wanted:.2} on average, and now {wanted:.2}"

@@ -48,9 +48,9 @@ impl<'a> Subject<'a> {
             .into_iter()
             .map(|entry| Self::of(setup, entry))
             .collect();
-        subjects
-            .iter_mut()
-            .for_each(|subject| subject.existing.retain(|file| claimed.insert(file.clone())));
+        for subject in &mut subjects {
+            subject.existing.retain(|file| claimed.insert(file.clone()));
+        }
         let strays = setup
             .sites
             .iter()
@@ -126,11 +126,10 @@ impl<'a> Subject<'a> {
                 let is_tests = FILE_NAMES
                     .iter()
                     .any(|name| file.ends_with(Path::new("evals").join(name)));
-                stray(
-                    Kind::Skill,
-                    file.ancestors().nth(2).filter(|_| is_tests)?.file_name(),
-                    &file,
-                )
+                if !is_tests {
+                    return None;
+                }
+                stray(Kind::Skill, file.ancestors().nth(2)?.file_name(), &file)
             });
         let listed = files
             .list(&folder.join("evals").join("agents"))

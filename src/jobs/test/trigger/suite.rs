@@ -27,7 +27,10 @@ pub enum Problem {
     Unseen(String),
     #[error("its frontmatter is not valid YAML ({0}), so Claude never sees its description")]
     BrokenFrontmatter(String),
-    #[error("the last {} of its text are cut off; shorten it, or put the main use first", count(*.0, "character"))]
+    #[error(
+        "the last {} of its text are cut off; shorten it, or put the main use first",
+        count(*.0, "character")
+    )]
     CutOff(usize),
     #[error("only {reached} of its {counted} should-trigger prompts reach it")]
     TooFewReach { reached: usize, counted: usize },
@@ -36,10 +39,15 @@ pub enum Problem {
     #[error("it matches {}", count(*.0, "should-not prompt"))]
     FalseMatches(usize),
     #[error(
-        "no should-trigger prompt is worded differently from its description, so this proves nothing"
+        "no should-trigger prompt is worded differently from its description, \
+         so this proves nothing"
     )]
     NothingProved,
-    #[error("{} in a language of which the description has few words can't be estimated; --live can tell", count(*.0, "prompt"))]
+    #[error(
+        "{} in a language of which the description has few words can't be estimated; \
+         --live can tell",
+        count(*.0, "prompt")
+    )]
     Unjudged(usize),
     #[error("it has no should-trigger prompt, so nothing shows that it ever triggers")]
     NoShouldTrigger,
@@ -93,7 +101,8 @@ impl CaseResult {
             }
     }
 
-    /// Offline, a prompt that the description quotes can only match. Live, Claude still has to choose.
+    /// Offline, a prompt that the description quotes can only match.
+    /// Live, Claude still has to choose.
     pub fn proves_nothing(&self) -> bool {
         self.live.is_none() && self.estimate.basis == Basis::Quoted
     }
@@ -268,16 +277,17 @@ impl Suite {
         warnings
     }
 
-    /// A sibling that wins most of its prompts. That is no failure: suites that work often have one, by words alone.
+    /// A sibling that wins most of its prompts.
+    /// That is no failure: suites that work often have one, by words alone.
     fn outmatched(&self) -> Option<Problem> {
         let rivals = self
             .should_trigger()
             .filter(|it| it.live.is_none())
             .filter_map(|it| it.estimate.rival.as_ref());
         let mut wins = BTreeMap::<&str, usize>::new();
-        rivals
-            .filter(|rival| !rival.tied)
-            .for_each(|rival| *wins.entry(&rival.name).or_default() += 1);
+        for rival in rivals.filter(|rival| !rival.tied) {
+            *wins.entry(&rival.name).or_default() += 1;
+        }
         let all = self.should_trigger().count();
         let (sibling, prompts) = wins.into_iter().find(|(_, prompts)| prompts * 2 > all)?;
         Some(Problem::Outmatched {
@@ -338,7 +348,8 @@ impl Serialize for Suite {
     }
 }
 
-/// `score` and `verdict` are the live result where there is one, and the estimate then goes under `offline`.
+/// `score` and `verdict` are the live result where there is one, and the estimate then goes under
+/// `offline`.
 impl Serialize for CaseResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
@@ -352,7 +363,8 @@ impl Serialize for CaseResult {
             #[serde(skip_serializing_if = "Option::is_none")]
             offline: Option<&'a Estimate>,
         }
-        let (live, estimate) = (self.live.as_ref(), Some(&self.estimate));
+        let live = self.live.as_ref();
+        let estimate = Some(&self.estimate);
         let (estimate, offline) = if live.is_some() {
             (None, estimate)
         } else {

@@ -1,4 +1,5 @@
-//! Having Claude rewrite a description from its failures, and judging each rewrite on prompts that it never saw.
+//! Having Claude rewrite a description from its failures, and judging each rewrite on prompts that
+//! it never saw.
 
 use std::io;
 
@@ -11,6 +12,7 @@ use super::{Client, LiveError, Rate};
 use crate::change::plan::Plan;
 use crate::claude::client::listing::{Entry, Listing, Standing};
 use crate::claude::project::Setup;
+use crate::format::encoding::Editable;
 use crate::format::lines;
 use crate::jobs::test::trigger::{CaseResult, Suite};
 use crate::trigger::cases::Case;
@@ -22,7 +24,8 @@ const MAX_CHARS: usize = 1_024;
 #[derive(Debug, thiserror::Error)]
 pub enum ImproveError {
     #[error(
-        "--improve needs at least two should-trigger prompts, so that one can be held out; --suggest proposes some"
+        "--improve needs at least two should-trigger prompts, so that one can be held out; \
+         --suggest proposes some"
     )]
     TooFewCases,
     #[error("no description can help while {0}")]
@@ -62,38 +65,30 @@ pub struct Improvement {
 
 impl Improvement {
     /// The plan that puts the best rewrite in place.
-    pub fn plan(&self, entry: &Entry<'_>) -> Option<Plan> {
-        let rewritten = with_field(
-            &entry.document.text,
-            "description",
-            &self.rewrites[self.best?].description,
-        )?;
+    pub fn plan(&self, setup: &Setup, entry: &Entry<'_>) -> Option<Plan> {
+        let description = &self.rewrites[self.best?].description;
+        let path = &entry.document.path;
+        let file = Editable::decode(&setup.files.read(path).ok()??).ok()?;
+        let rewritten = with_field(file.text(), "description", description)?;
         let mut plan = Plan::new(format!("test {} --improve", entry.short_name()));
-        plan.rewrite(
-            &entry.document.path,
-            entry.document.text.as_str(),
-            rewritten,
-        );
+        plan.rewrite_text(path, &file, &rewritten);
         Some(plan)
     }
 }
 
 /// Refuses a suite that can't be improved, before anything is spent on it.
 pub fn admit(setup: &Setup, entry: &Entry<'_>, suite: &Suite) -> Result<(), ImproveError> {
-    if let Some(reason) = entry
-        .standing
-        .reason(&setup.places)
-        .filter(|_| entry.standing != Standing::OverBudget)
+    if let Some(reason) = entry.standing.reason(&setup.places)
+        && entry.standing != Standing::OverBudget
     {
         return Err(ImproveError::Unseen(reason));
     }
     with_field(&entry.document.text, "description", "any")
         .ok_or(ImproveError::BrokenFrontmatter)?;
-    suite
-        .should_trigger()
-        .nth(1)
-        .map(drop)
-        .ok_or(ImproveError::TooFewCases)
+    if suite.should_trigger().count() < 2 {
+        return Err(ImproveError::TooFewCases);
+    }
+    Ok(())
 }
 
 /// `suite` holds the live rates of the description as it stands.
@@ -117,7 +112,8 @@ pub fn improve(
             .unwrap_or_default(),
         rates,
     )?;
-    let (mut trials, mut stopped) = (vec![original], None);
+    let mut trials = vec![original];
+    let mut stopped = None;
     for _ in 0..ROUNDS {
         if trials
             .iter()
@@ -126,10 +122,10 @@ pub fn improve(
             break;
         }
         let round = rewrite(client, listing, entry, &trials).and_then(|description| {
-            let is_new = trials.iter().all(|trial| trial.description != description);
-            is_new
-                .then(|| split.judge(client, setup, entry, description))
-                .transpose()
+            if trials.iter().any(|trial| trial.description == description) {
+                return Ok(None);
+            }
+            split.judge(client, setup, entry, description).map(Some)
         });
         match round {
             Ok(trial) => trials.extend(trial),
@@ -140,14 +136,16 @@ pub fn improve(
             }
         }
     }
-    let (original, rewrites) = (trials.remove(0), trials);
+    let original = trials.remove(0);
+    let rewrites = trials;
     let gain =
         |trial: &Trial| (trial.held_out - original.held_out) + (trial.training - original.training);
     let better = (0..rewrites.len())
         .rev()
         .filter(|it| rewrites[*it].held_out >= original.held_out && gain(&rewrites[*it]) > 0.0);
     let best = better.max_by(|a, b| {
-        let (a, b) = (&rewrites[*a], &rewrites[*b]);
+        let a = &rewrites[*a];
+        let b = &rewrites[*b];
         a.held_out
             .total_cmp(&b.held_out)
             .then(a.training.total_cmp(&b.training))
@@ -182,10 +180,14 @@ fn rewrite(
         )
     };
     let reply = client.ask(&format!(
-        "Rewrite the description of the Claude Code {kind} below, so that Claude picks it for the right requests.\n\n\
-         {subject}\n\nThese descriptions were tried, each followed by the prompts that it got wrong:\n{tried}\n\
-         Lead with the task, use the words that people type, in their language, and say what it is not for where that \
-         helps. Cover the kind of each failure and quote none of them: the result is judged on other prompts. \
+        "Rewrite the description of the Claude Code {kind} below, \
+         so that Claude picks it for the right requests.\n\n\
+         {subject}\n\nThese descriptions were tried, \
+         each followed by the prompts that it got wrong:\n{tried}\n\
+         Lead with the task, use the words that people type, in their language, \
+         and say what it is not for where that helps. \
+         Cover the kind of each failure and quote none of them: \
+         the result is judged on other prompts. \
          Keep it under {MAX_CHARS} characters.\n\nReply with only the new description.",
         kind = entry.kind,
         subject = introduce(listing, entry),
@@ -208,7 +210,8 @@ struct Split<'a> {
 }
 
 impl<'a> Split<'a> {
-    /// Every second case of each label is held out, failures first, so that both halves get their share of those.
+    /// Every second case of each label is held out, failures first, so that both halves get their
+    /// share of those.
     fn of(suite: &'a Suite) -> Self {
         let with_label = |label| {
             let was_put = |result: &&CaseResult| {
@@ -262,7 +265,9 @@ impl<'a> Split<'a> {
         description: String,
         rates: impl Iterator<Item = Rate>,
     ) -> Result<Trial, ImproveError> {
-        let (mut training, mut held_out, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+        let mut training = Vec::new();
+        let mut held_out = Vec::new();
+        let mut failures = Vec::new();
         for ((result, is_held_out), rate) in self.cases.iter().zip(rates) {
             let score = rate
                 .score
@@ -273,12 +278,13 @@ impl<'a> Split<'a> {
                 1.0 - score
             };
             if *is_held_out {
-                &mut held_out
-            } else {
-                &mut training
+                held_out.push(agreement);
+                continue;
             }
-            .push(agreement);
-            failures.extend((!is_held_out && agreement < 1.0).then(|| result.case.clone()));
+            training.push(agreement);
+            if agreement < 1.0 {
+                failures.push(result.case.clone());
+            }
         }
         if held_out.is_empty() {
             return Err(ImproveError::TooFewCases);

@@ -1,4 +1,5 @@
-//! Putting prompts to the user's own Claude Code, in their project, with everything that could act switched off.
+//! Putting prompts to the user's own Claude Code, in their project, with everything that could act
+//! switched off.
 //!
 //! A run that gives no answer is an error and never a miss.
 
@@ -18,7 +19,8 @@ use super::{CaseResult, Problem, Subject, Suite};
 use crate::claude::client::listing::{Entry, Standing};
 use crate::trigger::Basis;
 
-/// The distinct prompts that the suites would send. One call answers for every suite that has the prompt.
+/// The distinct prompts that the suites would send.
+/// One call answers for every suite that has the prompt.
 pub fn prompts(subjects: &[&Subject<'_>], suites: &[Suite]) -> IndexSet<String> {
     let cases = subjects.iter().zip(suites).flat_map(|(subject, suite)| {
         suite
@@ -36,14 +38,16 @@ pub fn run(client: &Client<'_>, subjects: &[&Subject<'_>], suites: &mut [Suite])
     for (subject, suite) in subjects.iter().zip(suites) {
         for result in &mut suite.cases {
             let measured = || {
-                let (entry, index) = (subject.entry?, prompts.get_index_of(&result.case.query)?);
+                let entry = subject.entry?;
+                let index = prompts.get_index_of(&result.case.query)?;
                 Some(Rate::of(&answers[index], |call| {
                     call.kind == entry.kind && entry.answers_to(&call.name)
                 }))
             };
             result.live = settled(subject.entry, result).or_else(measured);
         }
-        // Which descriptions fall off depends on this person's use of them, and the rates have just measured that.
+        // Which descriptions fall off depends on this person's use of them, and the rates have just
+        // measured that.
         if subject
             .entry
             .is_some_and(|entry| entry.standing == Standing::OverBudget)

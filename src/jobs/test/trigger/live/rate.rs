@@ -25,7 +25,8 @@ impl Rate {
         let (triggered, rest): (Vec<_>, Vec<_>) = runs
             .iter()
             .partition(|run| run.calls.iter().any(&is_subject));
-        // A trigger counts however its run ended. Only a run that came to its end shows that there was none.
+        // A trigger counts however its run ended.
+        // Only a run that came to its end shows that there was none.
         let errors: Vec<_> = rest.iter().filter_map(|run| run.error.as_ref()).collect();
         let answered = runs.len() - errors.len();
         let calls = runs

@@ -10,7 +10,8 @@ use crate::claude::project::{Document, Layout, Setup};
 use crate::format::frontmatter::{self, Frontmatter, State};
 use crate::format::lines;
 
-/// Lays out `text` as the entry's file in an empty folder. Returns the stage, and the name that it goes by there.
+/// Lays out `text` as the entry's file in an empty folder.
+/// Returns the stage, and the name that it goes by there.
 pub(super) fn stage(
     setup: &Setup,
     entry: &Entry<'_>,
@@ -54,10 +55,12 @@ pub(super) fn stage(
             entry.name.clone(),
         ));
     }
-    // An added folder can't take over a name, so the original is hidden and the copy goes by a name next to it.
+    // An added folder can't take over a name, so the original is hidden and the copy goes by a name
+    // next to it.
     let name = format!("{}-2", entry.name.replace([':', '/', '\\'], "-"));
     let copy = with_field(text, "name", &name).unwrap_or_else(|| text.to_owned());
-    let (added, original) = (Some(folder.into()), Some(entry.name.clone()));
+    let added = Some(folder.into());
+    let original = Some(entry.name.clone());
     let (file, stage) = match entry.kind {
         Kind::Subagent => (
             format!("agents/{name}.md"),
@@ -80,9 +83,11 @@ pub(super) fn stage(
     Ok((stage, name))
 }
 
-/// The file with one frontmatter field set and every other byte kept. `None` if the client wouldn't read it back.
+/// The file with one frontmatter field set and every other byte kept.
+/// `None` if the client wouldn't read it back.
 pub(super) fn with_field(text: &str, key: &str, value: &str) -> Option<String> {
-    let (parsed, ending) = (Frontmatter::parse(text), lines::ending(text));
+    let parsed = Frontmatter::parse(text);
+    let ending = lines::ending(text);
     let field = format!("{key}: {}", frontmatter::render_value(&value.into()));
     let at = |offset| offset..offset;
     let changed = match (&parsed.state, parsed.fields.member(key)) {
@@ -112,7 +117,8 @@ mod tests {
             old in "(description: (x|>\n  x\n  y|\"x\" # note)\n)?",
             ending in "\r?\n",
         ) {
-            let text = format!("\u{feff}---\nname: a\n{old}model: haiku\n---\nBody\n").replace('\n', &ending);
+            let text = format!("\u{feff}---\nname: a\n{old}model: haiku\n---\nBody\n");
+            let text = text.replace('\n', &ending);
             let changed = with_field(&text, "description", &value).unwrap();
             prop_assert!(changed.ends_with(&"model: haiku\n---\nBody\n".replace('\n', &ending)));
             prop_assert_eq!(Frontmatter::parse(&changed).text("name").unwrap(), "a");

@@ -21,9 +21,11 @@ pub fn suggest(
     let reply = client.ask(&format!(
         "Write test prompts for the Claude Code {kind} below.\n\n{subject}\n\n\
          These prompts are tested already:\n{tested}\n\
-         Write {OF_EACH_LABEL} new prompts that should trigger it, as people really type them: with concrete details, \
-         some terse, some long, in the languages that its users would write, and never copied from its description. \
-         Then write {OF_EACH_LABEL} near misses: prompts that share its words or its subject but need something else.\n\n\
+         Write {OF_EACH_LABEL} new prompts that should trigger it, as people really type them: \
+         with concrete details, some terse, some long, in the languages that its users would \
+         write, and never copied from its description. \
+         Then write {OF_EACH_LABEL} near misses: prompts that share its words or its subject \
+         but need something else.\n\n\
          Reply with only a JSON list of {{\"query\": \"...\", \"should_trigger\": true or false}}.",
         kind = entry.kind,
         subject = introduce(listing, entry),
@@ -64,7 +66,8 @@ pub(super) fn introduce(listing: &Listing<'_>, entry: &Entry<'_>) -> String {
         .map(|line| terminal::excerpt(&line, 200))
         .collect();
     format!(
-        "Claude chooses it by this line alone:\n{}\n\nIts instructions begin:\n{}\n\nIt is listed beside:\n{}",
+        "Claude chooses it by this line alone:\n{}\n\nIts instructions begin:\n{}\n\n\
+         It is listed beside:\n{}",
         entry.full_line(),
         terminal::excerpt(entry.document.body(), BODY_COLUMNS),
         if others.is_empty() {

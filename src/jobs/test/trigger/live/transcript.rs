@@ -9,7 +9,8 @@ use crate::system::process::{Ending, Finished};
 
 const MESSAGE_COLUMNS: usize = 200;
 
-/// The model's attempt to start a skill or subagent. The attempt is the trigger; the client then refuses it.
+/// The model's attempt to start a skill or subagent.
+/// The attempt is the trigger; the client then refuses it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
     pub kind: Kind,
@@ -54,7 +55,8 @@ impl Transcript {
         let reply = result["result"].as_str().unwrap_or_default();
         let said = |text: &str| terminal::excerpt(&secrets::mask(text), MESSAGE_COLUMNS);
 
-        // The client reports a fault of the API on a turn of its own making, or while it waits to retry.
+        // The client reports a fault of the API on a turn of its own making, or while it waits to
+        // retry.
         let api_fault = events
             .iter()
             .rev()
@@ -94,10 +96,10 @@ impl Transcript {
 }
 
 fn call(block: &Value) -> Option<Call> {
-    let (kind, key) = match block["name"]
-        .as_str()
-        .filter(|_| block["type"] == "tool_use")?
-    {
+    if block["type"] != "tool_use" {
+        return None;
+    }
+    let (kind, key) = match block["name"].as_str()? {
         "Skill" => (Kind::Skill, "skill"),
         "Agent" | "Task" => (Kind::Subagent, "subagent_type"),
         _ => return None,
@@ -120,7 +122,10 @@ mod tests {
 
     const TEXT: &str =
         r#"{"type":"assistant","message":{"content":[{"type":"text","text":"plots"}]}}"#;
-    const CALL: &str = r#"{"type":"assistant","message":{"content":[{"type":"tool_use","name":"Skill","input":{"skill":"/plots"}}]}}"#;
+    const CALL: &str = concat!(
+        r#"{"type":"assistant","message":{"content":"#,
+        r#"[{"type":"tool_use","name":"Skill","input":{"skill":"/plots"}}]}}"#
+    );
     const DONE: &str = r#"{"type":"result","subtype":"success","is_error":false}"#;
 
     fn run(ending: Ending, lines: &[&str]) -> Transcript {
