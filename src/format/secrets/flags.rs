@@ -49,6 +49,8 @@ const CLIENTS: &[Client] = &[
     client(&["keytool", "jarsigner"], &["-storepass", "-keypass"], Form::Value),
     client(&["openssl"], &["-pass", "-passin", "-passout"], Form::Login(':')),
 ];
+/// With one of these, a password is piped in.
+const STDIN_FLAGS: &[&str] = &["--password-stdin", "--with-token"];
 /// After one of these, a flag belongs to another program.
 const OTHER_COMMAND: &[&str] = &["|", "||", "&&", ";", "ssh", "scp", "sftp", "rsync"];
 
@@ -57,12 +59,27 @@ pub fn find(text: &str) -> Vec<Found> {
     let mut client: Option<&Client> = None;
     let mut awaits_value = false;
     let mut previous_end = 0;
+    let mut previous_word = "";
+    // What `echo` was last given on this line.
+    let mut echoed = None;
     for span in arguments(text) {
         let word = &text[span.clone()];
         let gap = &text[previous_end..span.start];
         previous_end = span.end;
         if ends_command(gap) || OTHER_COMMAND.contains(&word) {
             client = None;
+        }
+        if ends_command(gap) {
+            echoed = None;
+        } else if previous_word == "echo" {
+            echoed = Some(unquoted(span.start, word));
+        }
+        let reads_password = STDIN_FLAGS.contains(&word) || (previous_word, word) == ("sudo", "-S");
+        if reads_password && let Some((start, password)) = echoed.take() {
+            found.extend(Found::password(start, password));
+        }
+        if (previous_word, word) != ("echo", "-n") {
+            previous_word = word;
         }
         let is_value = std::mem::take(&mut awaits_value);
         let program = word.rsplit(['/', '(', '*']).next().unwrap_or(word);

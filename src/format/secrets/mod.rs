@@ -5,6 +5,7 @@
 //! process, and `kingfisher-scanner` needs a newer Rust. We also need passwords in prose.
 
 mod flags;
+mod logins;
 mod named;
 mod private_keys;
 #[cfg(test)]
@@ -110,6 +111,7 @@ fn candidates(text: &str) -> Vec<Found> {
     found.extend(urls::find(text));
     found.extend(flags::find(text));
     found.extend(named::find(text));
+    found.extend(logins::find(text));
     found
 }
 

@@ -6,7 +6,7 @@ use super::words::{self, Announced, WORDS};
 use super::{Found, Span, leading, value};
 
 /// How many words may stand between a name and its value in a sentence.
-const REACH: usize = 8;
+const REACH: usize = 10;
 /// How many bytes of a value are judged. A longer one is still masked whole.
 const JUDGED_BYTES: usize = 200;
 const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -118,11 +118,13 @@ impl Name<'_> {
 
     /// The value further on in the sentence, after a word such as "is" or a colon.
     fn later_value(&self, words: &[Span]) -> Option<Found> {
+        let mut is_past_comma = false;
         for (distance, span) in words.iter().take(REACH).enumerate() {
             let end = span.end + usize::from(self.text[span.end..].starts_with(')'));
             let gap = gap_at(self.text, end);
             let is_link = words::is_among(&WORDS.link, &self.text[span.clone()]);
-            let is_label = gap.contains([':', '：', '=']);
+            // In a program, a colon after a comma belongs to the next field.
+            let is_label = gap.contains([':', '：', '=']) && !is_past_comma;
             if distance == 0 && is_label && !is_link {
                 return None;
             }
@@ -135,7 +137,9 @@ impl Name<'_> {
                 }
             }
             let between = &self.text[span.end..words.get(distance + 1)?.start];
-            if between.contains(|c| "\n.。;!?,{=\"'@/".contains(c)) {
+            is_past_comma |= between.contains(',');
+            let is_in_address = distance == 0 && between.starts_with(['@', '/']);
+            if is_in_address || between.contains(|c| "\n.。;!?{=".contains(c)) {
                 return None;
             }
         }
@@ -194,9 +198,7 @@ impl Name<'_> {
         let is_number = value.chars().all(|c| c.is_ascii_digit());
         let is_mixed = value::is_mixed(value);
         match self.announced {
-            Announced::Perhaps => {
-                is_mixed && value::is_random(value, if is_assigned { 12 } else { 20 })
-            }
+            Announced::Perhaps => is_mixed && value::is_random(value, 12),
             Announced::Key if is_number => is_assigned && value.len() >= 12,
             Announced::Key if is_assigned => {
                 (is_mixed && !value::is_identifier(value)) || value::is_random(value, 20)
@@ -241,8 +243,11 @@ impl Name<'_> {
 
 /// The punctuation, spaces and emphasis at this offset. After a colon it may reach the next line.
 fn gap_at(text: &str, start: usize) -> &str {
-    let is_part = |c: char| " \t\u{a0}\u{3000}=:：>|*_,\"'`\\“”«»「」—–".contains(c);
-    let gap = leading(&text[start..], is_part);
+    let is_part = |c: char| " \t\u{a0}\u{3000}=:：>|*_,\"'`\\“”«»「」—–→".contains(c);
+    let mut gap = leading(&text[start..], is_part);
+    if text[start + gap.len()..].starts_with("- ") {
+        gap = &text[start..start + gap.len() + "- ".len()];
+    }
     let rest = &text[start + gap.len()..];
     if !gap.contains(':') || !rest.starts_with(['\r', '\n']) {
         return gap;

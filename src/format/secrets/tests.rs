@@ -62,6 +62,13 @@ fn credentials_are_masked_and_nothing_else_is() {
         "docker login -u me -p {word} registry.test",
         "wget --password {word} x",
         "db:5432:app:app:{word}",
+        "The password, which rotates monthly, is {word}",
+        "The password for 'admin@acme.test' is {word}",
+        "Password - {word}",
+        "Login: admin / {password}",
+        "Log in with admin:{password}.",
+        "sqlplus scott/{password}@db",
+        "echo -n '{word}' | docker login -u me --password-stdin",
     ] {
         let text = filled(template);
         let mut masked = template.to_owned();
@@ -83,6 +90,8 @@ fn references_code_and_prose_are_left_alone() {
         "sk-learn-pipeline-helper",
         "the key is utf8",
         "auth: oauth2Client",
+        "The login page is in src/Login2Form.tsx",
+        "echo $TOKEN | docker login --password-stdin",
         "Send the token with the header beta: oauth-2025-04-20",
         "token: s3UploadToken",
         "password: user2Password,",

@@ -10,6 +10,7 @@ const DATA: &str = include_str!("../../language/secrets.txt");
 pub struct Words {
     password: Vec<&'static str>,
     key: Vec<&'static str>,
+    pub login: Vec<&'static str>,
     pub link: Vec<&'static str>,
     pub backlink: Vec<&'static str>,
     pub placeholder: Vec<&'static str>,
@@ -19,6 +20,7 @@ pub struct Words {
 pub static WORDS: LazyLock<Words> = LazyLock::new(|| Words {
     password: list("password:"),
     key: list("key:"),
+    login: list("login:"),
     link: list("link:"),
     backlink: list("backlink:"),
     placeholder: list("placeholder:"),
