@@ -5,6 +5,7 @@
 
 mod client;
 pub mod improve;
+pub mod inert;
 mod rate;
 mod stage;
 pub mod suggest;
