@@ -1,8 +1,8 @@
-//! The card's answer for a text.
+//! All that is read from a text: its kind, its slots and its parts.
 
-use super::model::features::{self, Feature};
-use super::model::{Row, VERDICTS, Weights, softmax, total};
-use super::{Slots, language, parts, reasons};
+use super::classifier::features::{self, Feature};
+use super::classifier::{Row, VERDICTS, Weights, familiarity, softmax, total};
+use super::{Slots, parts, reasons};
 use crate::claude::facts::Kind;
 use crate::language::fold::composed;
 use crate::language::lexicon::Lexicon;
@@ -39,7 +39,7 @@ pub struct Decision {
     /// The best candidate. `None` means that the text belongs nowhere.
     pub kind: Option<Kind>,
     pub confident: bool,
-    /// Whether enough of the text is in a language that the card knows.
+    /// Whether enough of the text is in a language that the classifier knows.
     pub is_understood: bool,
     /// All eight verdicts, best first.
     pub candidates: Vec<Candidate>,
@@ -100,7 +100,7 @@ impl Decision {
         let mut ranked: [usize; VERDICTS.len()] = std::array::from_fn(|at| at);
         ranked.sort_by(|&left, &right| shares[right].total_cmp(&shares[left]));
         let [best, second, ..] = ranked;
-        let is_understood = language::is_known(reading, weights);
+        let is_understood = familiarity::is_known(reading, weights);
         let reasons = if is_understood {
             let leads = features.iter().zip(&votes).map(|(feature, vote)| {
                 (
@@ -110,7 +110,7 @@ impl Decision {
             });
             reasons::explain(reading, &slots, leads, VERDICTS[best], VERDICTS[second])
         } else {
-            vec![reasons::UNKNOWN_LANGUAGE.to_owned()]
+            vec![reasons::unknown_language()]
         };
         Self {
             text: reading.text.to_owned(),

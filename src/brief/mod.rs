@@ -1,4 +1,4 @@
-//! The decision card: where a text belongs, and what in it fills a blueprint.
+//! Reading a text, once: where it belongs, and what in it fills a blueprint.
 //!
 //! ```text
 //! text -> tokens -> the lexicon's concepts -> slots -> features -> weights -> Decision
@@ -6,9 +6,8 @@
 //!
 //! Slots come from grammar alone, so no weight can turn a rule into its opposite.
 
+mod classifier;
 mod decision;
-mod language;
-mod model;
 mod parts;
 mod reasons;
 mod slots;
@@ -16,10 +15,10 @@ mod slots;
 mod tests;
 mod verdicts;
 
+#[doc(hidden)]
+pub use classifier::training;
 use decision::Origin;
 pub use decision::{Candidate, Decision, Part};
-#[doc(hidden)]
-pub use model::training;
 pub use slots::{
     Action, Cue, Moment, Mood, Moods, Policy, Slots, Stance, globs_of_type, list_item,
 };
@@ -29,10 +28,10 @@ use crate::language::lexicon::LEXICON;
 
 /// Where something that a person typed belongs.
 pub fn classify(text: &str) -> Decision {
-    Decision::of(text, Origin::Typed, LEXICON, model::WEIGHTS)
+    Decision::of(text, Origin::Typed, LEXICON, classifier::WEIGHTS)
 }
 
 /// Where a line or section of a CLAUDE.md belongs. Most are where they should be, so this leans to memory.
 pub fn classify_memory(text: &str) -> Decision {
-    Decision::of(text, Origin::MemoryFile, LEXICON, model::WEIGHTS)
+    Decision::of(text, Origin::MemoryFile, LEXICON, classifier::WEIGHTS)
 }

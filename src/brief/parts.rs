@@ -5,6 +5,7 @@ use super::slots::{Slots, list_item};
 use crate::claude::facts::Kind;
 use crate::format::Span;
 use crate::language::lexicon::Concept;
+use crate::language::phrases::{Grammar, Joint, Phrases};
 use crate::language::reading::{Reading, Shape};
 
 /// A text with more pieces than this is a document, which `claudegen split` takes apart.
@@ -58,7 +59,9 @@ pub fn find(
     let mut joined: Vec<Span> = Vec::new();
     for (span, part) in spans.into_iter().zip(&parts) {
         match joined.last_mut() {
-            Some(last) if !stands_alone(&part.decision) || refers_back(&part.text) => {
+            Some(last)
+                if !stands_alone(&part.decision) || Grammar::BackReference.starts(&part.text) =>
+            {
                 last.end = span.end
             }
             _ => joined.push(span),
@@ -96,17 +99,6 @@ fn home(decision: &Decision) -> impl PartialEq + use<> {
             .moment
             .filter(|_| decision.kind == Some(Kind::Hook)),
     )
-}
-
-fn refers_back(piece: &str) -> bool {
-    let openers = [
-        "it ", "it's ", "its ", "they", "that ", "those ", "because ", "它", "因为", "因為",
-    ];
-    openers.iter().any(|opener| {
-        piece
-            .get(..opener.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(opener))
-    })
 }
 
 /// The lines and sentences. A hook's is also cut at ", and", and before what would otherwise pass for its reason.
@@ -151,19 +143,5 @@ fn tidy(piece: &str) -> &str {
         .unwrap_or(piece)
         .trim()
         .trim_end_matches([',', '，', ';', '；']);
-    let joiners = [
-        "and also ",
-        "and ",
-        "also, ",
-        "also ",
-        "Also, ",
-        "Also ",
-        "还有",
-        "還有",
-        "另外",
-    ];
-    joiners
-        .iter()
-        .find_map(|joiner| piece.strip_prefix(joiner))
-        .unwrap_or(piece)
+    Joint::Also.after(piece).unwrap_or(piece)
 }

@@ -3,18 +3,23 @@
 use std::ops::Range;
 
 use super::Slots;
-use super::model::features::Feature;
+use super::classifier::features::Feature;
 use super::verdicts::{facts, label};
 use crate::claude::facts::Kind;
+use crate::language;
 use crate::language::lexicon::{Concept, Concepts};
 use crate::language::reading::{Reading, Shape};
-
-pub const UNKNOWN_LANGUAGE: &str = "too little of this is in a language that the card knows: English, Chinese, \
-                                    Japanese, Korean, Malay, Indonesian, Spanish, German or French";
 
 const MOST_PHRASES: usize = 3;
 /// A phrase is named only if it carried this share of what the strongest did.
 const LEAST_SHARE: f32 = 0.25;
+
+pub fn unknown_language() -> String {
+    format!(
+        "too little of this is in a language that claudegen knows: {}",
+        language::KNOWN
+    )
+}
 
 /// `leads` says how much each feature favoured `kind`.
 pub fn explain<'f>(

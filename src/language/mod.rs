@@ -2,7 +2,9 @@
 //!
 //! Every word stands in a `.txt` file of this module, and is compared in its [folded](fold) form.
 
+pub mod background;
 pub mod clauses;
+pub mod endings;
 pub mod fold;
 pub mod lead_in;
 pub mod lexicon;
@@ -10,4 +12,9 @@ pub mod negation;
 pub mod phrases;
 pub mod reading;
 pub mod table;
+pub mod vocabulary;
 pub mod words;
+
+/// The languages that the lexicon and the classifier's corpus cover, for messages.
+pub const KNOWN: &str =
+    "English, Chinese, Japanese, Korean, Malay, Indonesian, Spanish, German or French";

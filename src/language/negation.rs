@@ -3,16 +3,32 @@
 //! A ban is an order not to: "never", "nunca", "切勿". Every ban is a negation, and so are "no",
 //! "isn't" and "without". A turn of phrase, such as "never mind" or "要不要", is neither.
 
+use std::sync::LazyLock;
+
 use super::clauses::sentence_before;
-use super::lexicon::{Concept, LEXICON};
-use super::phrases::{Negating, Phrases};
-use super::reading::Reading;
+use super::lexicon::{self, Concept};
+use super::phrases::{Index, Negating, Phrases};
 use crate::format::Span;
 
-/// The concepts of the lexicon that negate what they stand with.
-const NEGATING: &[Concept] = &[Concept::Not, Concept::Needless, Concept::Without];
-/// How far a turn of phrase reaches beyond a ban's own words, in bytes.
-const IDIOM_REACH: usize = 24;
+/// The numbers of the index's lists, after those of [`Negating`].
+const OTHER_NEGATION: usize = Negating::ALL.len();
+const IDIOM: usize = OTHER_NEGATION + 1;
+
+static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let mut index = Index::default();
+    for list in Negating::ALL {
+        for phrase in list.phrases() {
+            index.add(&phrase, list.number());
+        }
+    }
+    for phrase in lexicon::grammar_phrases(&[Concept::Not, Concept::Needless, Concept::Without]) {
+        index.add(&phrase, OTHER_NEGATION);
+    }
+    for phrase in lexicon::grammar_phrases(&[Concept::Idiom]) {
+        index.add(&phrase, IDIOM);
+    }
+    index
+});
 
 /// The words of a ban.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,12 +40,12 @@ pub struct Ban {
 
 /// The words that forbid something, in order.
 pub fn bans(text: &str) -> impl Iterator<Item = Ban> {
-    Negating::find_any(text)
-        .filter(|(span, list)| *list != Negating::Report && !is_in_idiom(text, span))
-        .map(|(span, list)| Ban {
-            span,
-            leads: list == Negating::Leading,
-        })
+    let leading = 1 << Negating::Leading.number();
+    let anywhere = 1 << Negating::Anywhere.number();
+    find(text, leading | anywhere).map(move |(span, lists)| Ban {
+        span,
+        leads: lists & anywhere == 0,
+    })
 }
 
 /// Whether the text forbids something.
@@ -37,39 +53,20 @@ pub fn has_ban(text: &str) -> bool {
     bans(text).next().is_some()
 }
 
-/// Where the negations of a sentence or a prompt stand, in order. Of a longer text, only the start
-/// is read, as in any [`Reading`].
+/// Where the negations stand, in order.
 pub fn negations(text: &str) -> Vec<Span> {
-    negations_in(&Reading::of(text, LEXICON))
-}
-
-/// The same for a text that has been read already.
-pub fn negations_in(reading: &Reading<'_>) -> Vec<Span> {
-    let listed = Negating::find_any(reading.text).map(|(span, _)| span);
-    let mut spans: Vec<_> = listed
-        .filter(|span| !reading.at(reading.token_at(span.start)).has(Concept::Idiom))
-        .collect();
-    for mark in &reading.marks {
-        if mark.concepts.has_any(NEGATING) {
-            spans.push(reading.span(&mark.tokens));
-        }
-    }
-    spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
-    spans.dedup_by(|next, kept| next.start < kept.end);
-    spans
+    find(text, u64::MAX).map(|(span, _)| span).collect()
 }
 
 /// Whether the text holds a negation.
 pub fn has_negation(text: &str) -> bool {
-    !negations(text).is_empty()
+    find(text, u64::MAX).next().is_some()
 }
 
 /// Whether the text's first words are a negation.
 pub fn starts_with_negation(text: &str) -> bool {
-    let spans = negations(text);
-    spans
-        .first()
-        .is_some_and(|span| !text[..span.start].contains(char::is_alphanumeric))
+    let first = find(text, u64::MAX).next();
+    first.is_some_and(|(span, _)| !text[..span.start].contains(char::is_alphanumeric))
 }
 
 /// Whether a negation comes before the offset, in the same sentence.
@@ -77,12 +74,22 @@ pub fn is_negated(text: &str, offset: usize) -> bool {
     has_negation(sentence_before(text, offset))
 }
 
-fn is_in_idiom(text: &str, span: &Span) -> bool {
-    let start = text.floor_char_boundary(span.start.saturating_sub(IDIOM_REACH));
-    let end = text.floor_char_boundary(span.end + IDIOM_REACH);
-    let reading = Reading::of(&text[start..end], LEXICON);
-    let token = reading.token_at(span.start - start);
-    reading.at(token).has(Concept::Idiom)
+/// The phrases of the bans and of the plain "not", as their files have them.
+pub(super) fn phrases() -> impl Iterator<Item = String> {
+    let bans = [Negating::Leading, Negating::Anywhere].map(Negating::phrases);
+    bans.into_iter()
+        .flatten()
+        .chain(lexicon::grammar_phrases(&[Concept::Not]))
+}
+
+/// The phrases of these lists, each with its lists, outside turns of phrase, flags and paths.
+fn find(text: &str, lists: u64) -> impl Iterator<Item = (Span, u64)> {
+    let idiom = 1 << IDIOM;
+    let is_in_name = |before: &str| before.ends_with("--") || before.ends_with('/');
+    INDEX
+        .find(text, lists | idiom)
+        .filter(move |found| found.lists & idiom == 0 && !is_in_name(&text[..found.span.start]))
+        .map(|found| (found.span, found.lists))
 }
 
 #[cfg(test)]
@@ -100,6 +107,7 @@ mod tests {
             ("it is not fast", false, true),
             ("it doesn’t load", false, true),
             ("plot it without a legend", false, true),
+            ("pass --no-verify", false, false),
             ("never mind", false, false),
             ("要不要加测试", false, false),
             ("特别是 notes", false, false),

@@ -51,6 +51,11 @@ pub fn is_mark(c: char) -> bool {
     !c.is_ascii() && (is_combining_mark(c) || matches!(c, '\u{1160}'..='\u{11ff}'))
 }
 
+/// Whether a folded letter is written in one of the known languages that have an alphabet.
+pub fn is_familiar(letter: char) -> bool {
+    letter.is_ascii() || matches!(letter, 'œ' | 'µ' | 'ㄱ'..='ㅣ' | '々')
+}
+
 /// The words of a text, in order.
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> + Clone {
     let mut end = 0;

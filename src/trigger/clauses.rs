@@ -1,38 +1,13 @@
 //! Telling what a text asks for from what it rules out.
 
-use super::cues::{Cues, is_in_word};
 use crate::format::Span;
+use crate::language::clauses::ends_sentence;
+use crate::language::negation;
+use crate::language::phrases::{Exclusion, Phrases};
 
-const QUOTES: [(&str, &str); 4] = [("\"", "\""), ("“", "”"), ("「", "」"), ("'", "'")];
-static OPENING_QUOTES: Cues = Cues::new(&[QUOTES[0].0, QUOTES[1].0, QUOTES[2].0, QUOTES[3].0]);
-static STOPS: Cues = Cues::new(&[".", "!", "?", "。", "\n", "-"]);
-
-/// These open a clause on what a description is not for. A bare `not` does so only where it stands out.
-#[rustfmt::skip]
-static REFUSALS: Cues = Cues::new(&[
-    "do not", "don't", "does not", "doesn't", "should not", "not for", "not when", "not to be", "not intended",
-    "not meant", "not use", "not trigger", "not", "never use", "never for", "skip for", "skip when", "skip if",
-    "exclude", "excludes", "except", "avoid using", "rather than", "instead of", "不要", "不用于", "不用於", "不适用", "不適用",
-]);
-/// These may mark a whole clause that sends the reader elsewhere, or that ends in a refusal, as Japanese ones do.
-static REDIRECTS: Cues = Cues::new(&[
-    "instead",
-    "belong to",
-    "belongs to",
-    "use",
-    "see",
-    "prefer",
-    "→",
-    "使わない",
-    "使用しない",
-    "対象外",
-]);
-/// These open the part of a prompt that says what is not wanted.
-#[rustfmt::skip]
-static DISCLAIMERS: Cues = Cues::new(&[
-    "not", "don't", "dont", "no", "without", "never", "instead of", "rather than", "不要", "不用", "別", "别",
-]);
-static PAUSES: Cues = Cues::new(&[".", ",", ";", "!", "?", "—", "。", "，"]);
+const OPENING_QUOTES: [char; 4] = ['"', '“', '「', '\''];
+/// What ends the part of a prompt that says what is not wanted.
+const PAUSES: [char; 8] = ['.', ',', ';', '!', '?', '—', '。', '，'];
 
 /// A description in two parts. Each sentence is judged alone, so their order doesn't matter.
 #[derive(Debug, Default, PartialEq)]
@@ -43,21 +18,22 @@ pub struct Clauses<'t> {
 
 impl<'t> Clauses<'t> {
     pub fn of(description: &'t str) -> Self {
-        let (masked, mut clauses) = (without_quotations(description), Self::default());
+        let masked = without_quotations(description);
+        let mut clauses = Self::default();
+        let add = |pieces: &mut Vec<&'t str>, span: Span| {
+            if let Some(piece) = description.get(span)
+                && !piece.trim().is_empty()
+            {
+                pieces.push(piece);
+            }
+        };
         for sentence in sentences(&masked) {
-            let Span { start, end } = ruled_out(&masked[sentence.clone()]);
-            let (start, end) = (sentence.start + start, sentence.start + end);
-            let piece = |span: Span| {
-                description
-                    .get(span)
-                    .filter(|piece| !piece.trim().is_empty())
-            };
-            clauses.wanted.extend(
-                piece(sentence.start..start)
-                    .into_iter()
-                    .chain(piece(end..sentence.end)),
-            );
-            clauses.unwanted.extend(piece(start..end));
+            let unwanted = ruled_out(&masked[sentence.clone()]);
+            let start = sentence.start + unwanted.start;
+            let end = sentence.start + unwanted.end;
+            add(&mut clauses.wanted, sentence.start..start);
+            add(&mut clauses.unwanted, start..end);
+            add(&mut clauses.wanted, end..sentence.end);
         }
         clauses
     }
@@ -65,142 +41,140 @@ impl<'t> Clauses<'t> {
 
 /// The stretches of a prompt that say what it doesn't want, in order.
 pub fn disclaimers(prompt: &str) -> Vec<Span> {
+    let mut cues = negation::negations(prompt);
+    cues.extend(Exclusion::InsteadOf.find(prompt));
+    cues.sort_unstable_by_key(|cue| cue.start);
     let mut spans = Vec::<Span>::new();
-    for cue in DISCLAIMERS.find_in(prompt) {
+    for cue in cues {
         if spans.last().is_none_or(|last| last.end <= cue.start) {
-            let pause = PAUSES.find_in(&prompt[cue.end..]).next();
-            spans.push(cue.start..pause.map_or(prompt.len(), |pause| cue.end + pause.start));
+            let pause = prompt[cue.end..].find(PAUSES);
+            spans.push(cue.start..pause.map_or(prompt.len(), |pause| cue.end + pause));
         }
     }
     spans
 }
 
-/// The text with the inside of each quotation blanked, byte for byte: a quoted "don't" refuses nothing.
+/// The text with each quotation blanked, byte for byte: a quoted "don't" refuses nothing.
 fn without_quotations(text: &str) -> String {
-    let (mut masked, mut rest) = (String::with_capacity(text.len()), text);
-    let opening = |text: &str| {
-        let mark = OPENING_QUOTES.find_in(text).next()?;
-        Some((
-            mark.start,
-            *QUOTES
-                .iter()
-                .find(|(open, _)| *open == &text[mark.clone()])?,
-        ))
-    };
-    while let Some((start, (open, close))) = opening(rest) {
-        let (before, after) = rest.split_at(start + open.len());
+    let mut masked = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((start, open)) = rest.match_indices(OPENING_QUOTES).next() {
         let is_apostrophe = open == "'" && rest[..start].ends_with(char::is_alphanumeric);
-        let is_closing = |(end, _): &(usize, &str)| {
-            close != "'" || !after[end + 1..].starts_with(char::is_alphanumeric)
-        };
-        let closing = if is_apostrophe {
-            None
-        } else {
-            after.match_indices(close).find(is_closing)
-        };
+        let (before, after) = rest.split_at(start + open.len());
         masked.push_str(before);
-        rest = closing.map_or(after, |(end, mark)| {
-            masked.push_str(&"x".repeat(end));
-            masked.push_str(mark);
-            &after[end + mark.len()..]
-        });
+        rest = after;
+        if !is_apostrophe && let Some(close) = closing_quote(open, after) {
+            masked.push_str(&"x".repeat(close.start));
+            masked.push_str(&after[close.clone()]);
+            rest = &after[close.end..];
+        }
     }
     masked + rest
 }
 
-fn sentences(text: &str) -> impl Iterator<Item = Span> {
-    let is_end = |stop: &Span| {
-        let (before, after) = (&text[..stop.start], &text[stop.end..]);
-        match &text[stop.clone()] {
-            "。" | "\n" => true,
-            // The listing joins `when_to_use` on with a dash.
-            "-" => {
-                before.ends_with(' ')
-                    && after
-                        .strip_prefix(' ')
-                        .is_some_and(|it| it.starts_with(char::is_uppercase))
-            }
-            _ => {
-                after.starts_with(' ')
-                    && !["e.g", "i.e"].iter().any(|short| before.ends_with(short))
-            }
-        }
+fn closing_quote(open: &str, text: &str) -> Option<Span> {
+    let close = match open {
+        "“" => "”",
+        "「" => "」",
+        same => same,
     };
-    let ends = STOPS.find_in(text).filter(is_end).map(|stop| stop.end);
-    ends.chain([text.len()])
-        .scan(0, |start, end| Some(std::mem::replace(start, end)..end))
+    let mut marks = text
+        .match_indices(close)
+        .map(|(at, _)| at..at + close.len());
+    marks.find(|mark| close != "'" || !text[mark.end..].starts_with(char::is_alphanumeric))
+}
+
+fn sentences(text: &str) -> Vec<Span> {
+    let mut sentences = Vec::new();
+    let mut start = 0;
+    for (offset, c) in text.char_indices() {
+        let end = offset + c.len_utf8();
+        // The listing joins `when_to_use` on with a dash.
+        let is_joint = c == '-'
+            && text[..offset].ends_with(' ')
+            && text[end..]
+                .strip_prefix(' ')
+                .is_some_and(|it| it.starts_with(char::is_uppercase));
+        if is_joint || ends_sentence(text, offset, c) {
+            sentences.push(start..end);
+            start = end;
+        }
+    }
+    sentences.push(start..text.len());
+    sentences
 }
 
 /// The part of a sentence that rules something out, which is empty in most.
 fn ruled_out(sentence: &str) -> Span {
     let end = sentence.len();
-    let refusal = REFUSALS
-        .find_in(sentence)
-        .find_map(|cue| refusal_start(sentence, cue))
-        .unwrap_or(end);
-    let redirect = REDIRECTS
-        .find_in(sentence)
-        .filter_map(|cue| redirect_start(sentence, cue))
-        .min();
-    if let Some(redirect) = redirect.filter(|redirect| *redirect < refusal) {
+    let mut refusal = negation::bans(sentence)
+        .next()
+        .map_or(end, |ban| ban.span.start);
+    let mut redirect = sentence.find('→').unwrap_or(end);
+    for (cue, list) in Exclusion::find_any(sentence) {
+        refusal = refusal.min(refusal_start(sentence, &cue, list).unwrap_or(end));
+        redirect = redirect.min(redirect_start(sentence, &cue, list).unwrap_or(end));
+    }
+    if redirect < refusal {
         return sentence[..redirect].rfind([';', '；']).unwrap_or(0)..end;
     }
     let (before, after) = sentence.split_at(refusal);
     let is_aside = after.starts_with('(') || before.rfind('(') > before.rfind(')');
-    refusal
-        ..after
-            .find(')')
-            .filter(|_| is_aside)
-            .map_or(end, |length| refusal + length)
-}
-
-fn refusal_start(sentence: &str, cue: Span) -> Option<usize> {
-    let (before, written) = (&sentence[..cue.start], &sentence[cue.clone()]);
-    let before_pause = before
-        .strip_suffix(' ')
-        .unwrap_or(before)
-        .strip_suffix([',', ';', '(', '—']);
-    match before_pause {
-        Some(kept) if written.starts_with("not") => Some(kept.len()),
-        _ if written.starts_with("Not") && before.trim_end().is_empty() => Some(0),
-        _ => (written == "NOT" || !written.eq_ignore_ascii_case("not")).then_some(cue.start),
+    match after.find(')') {
+        Some(length) if is_aside => refusal..refusal + length,
+        _ => refusal..end,
     }
 }
 
-fn redirect_start(sentence: &str, cue: Span) -> Option<usize> {
-    let (before, after) = (&sentence[..cue.start], &sentence[cue.end..]);
-    let is = |word: &str| sentence[cue.clone()].eq_ignore_ascii_case(word);
-    let opens_with_for = || {
-        before
-            .trim_start()
-            .get(..4)
-            .is_some_and(|first| first.eq_ignore_ascii_case("for "))
-    };
-    if (is("use") || is("see")) && before.ends_with(", ") && opens_with_for() {
-        Some(0)
-    } else if is("use") || is("see") || is("prefer") {
-        names_a_skill(after).then_some(cue.start)
-    } else {
-        // What follows "instead of" is the part that is ruled out, as after any refusal.
-        (!is("instead")
-            || !after
-                .get(..3)
-                .is_some_and(|next| next.eq_ignore_ascii_case(" of")))
-        .then_some(cue.start)
+fn refusal_start(sentence: &str, cue: &Span, list: Exclusion) -> Option<usize> {
+    if !matches!(
+        list,
+        Exclusion::Refusal | Exclusion::InsteadOf | Exclusion::Not
+    ) {
+        return None;
+    }
+    let before = &sentence[..cue.start];
+    let written = &sentence[cue.clone()];
+    if Exclusion::Not.starts(written) {
+        let unspaced = before.strip_suffix(' ').unwrap_or(before);
+        if let Some(kept) = unspaced.strip_suffix([',', ';', '(', '—']) {
+            return Some(kept.len());
+        }
+        if before.trim_end().is_empty() {
+            return Some(0);
+        }
+    }
+    let stands_out = !written.contains(char::is_lowercase);
+    (list != Exclusion::Not || stands_out).then_some(cue.start)
+}
+
+fn redirect_start(sentence: &str, cue: &Span, list: Exclusion) -> Option<usize> {
+    let before = &sentence[..cue.start];
+    match list {
+        Exclusion::Redirect => Some(cue.start),
+        Exclusion::Pointer if before.ends_with(", ") && Exclusion::Occasion.starts(before) => {
+            Some(0)
+        }
+        Exclusion::Pointer | Exclusion::Preference => {
+            names_a_skill(&sentence[cue.end..]).then_some(cue.start)
+        }
+        _ => None,
     }
 }
 
-/// Whether the next word, after any "the", has a hyphen in it, as most names of skills do.
+/// Whether the next word, after any article, has a hyphen in it, as most names of skills do.
 fn names_a_skill(text: &str) -> bool {
-    let Some(name) = text
-        .strip_prefix(" the ")
-        .or_else(|| text.strip_prefix(' '))
-    else {
+    let Some(text) = text.strip_prefix(' ') else {
         return false;
     };
-    let name = name.trim_start_matches(['`', '/']).as_bytes();
-    let length = name.iter().take_while(|byte| is_in_word(byte)).count();
-    length > 0 && matches!(&name[length..], [b'-', next, ..] if is_in_word(next))
+    let name = Exclusion::Article.after(text).unwrap_or(text);
+    let name = name.trim_start_matches(['`', '/']);
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let rest = name.trim_start_matches(is_in_word);
+    rest.len() < name.len()
+        && rest
+            .strip_prefix('-')
+            .is_some_and(|it| it.starts_with(is_in_word))
 }
 
 #[cfg(test)]
@@ -236,6 +210,8 @@ mod tests {
                 "Draws charts that are not ugly. Not maps. Plots, but NOT plans.",
                 "Not maps.NOT plans.",
             ),
+            ("繪製圖表。切勿用於地圖。", "切勿用於地圖。"),
+            ("Dibuja gráficos. Nunca para mapas.", "Nunca para mapas."),
             ("繪製圖表。不適用於地圖。", "不適用於地圖。"),
             ("グラフを描く。地図には使わない。", "地図には使わない。"),
         ] {

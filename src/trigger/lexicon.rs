@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::background::{self, Background};
 use super::merger::Merger;
+use crate::language::background::{self, Background};
 use crate::language::words;
 
 /// Letters in a gram. Grams let `deployment` meet `redeploy`, and stand in for stemming outside English.

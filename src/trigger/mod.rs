@@ -2,10 +2,8 @@
 //!
 //! It is an estimate: it compares words, where Claude compares meanings.
 
-pub mod background;
 pub mod cases;
 mod clauses;
-mod cues;
 mod estimate;
 mod lexicon;
 mod merger;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::clauses::{self, Clauses};
 use super::lexicon::{GramId, Lexicon, TermId, Token};
-use crate::language::reading::push_folded;
+use crate::language::fold::{composed, push_folded};
 use crate::language::words;
 
 /// What one mention counts for in the name, and in a clause that rules it out. Elsewhere it is 1.
@@ -234,7 +234,7 @@ fn length(weights: impl Iterator<Item = f32>, padding: f32) -> f32 {
 pub fn spelling(text: &str) -> String {
     let mut spelling = String::with_capacity(text.len() + 2);
     spelling.push(' ');
-    for word in words::words(text) {
+    for word in words::words(&composed(text)) {
         for piece in word.text.split_inclusive(|_| word.unspaced) {
             push_folded(&mut spelling, piece);
             spelling.push(' ');

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{commands, paths};
 use crate::language::lexicon::{Concept, Concepts};
 use crate::language::phrases::{Grammar, Phrases};
-use crate::language::reading::{Reading, Shape, Token};
+use crate::language::reading::{Mark, Reading, Shape, Token};
 
 pub const VERBS: &[Concept] = &[
     Concept::Edit,
@@ -107,65 +107,74 @@ pub fn items<'a>(reading: &Reading<'a>) -> Vec<Item<'a>> {
         .iter()
         .filter(|mark| mark.concepts.meets(Concepts::GRAMMAR))
         .peekable();
-    let (mut items, mut index) = (Vec::new(), 0);
+    let mut items = Vec::new();
+    let mut index = 0;
     while let Some(token) = reading.tokens.get(index) {
         while commands
             .next_if(|command| command.tokens.start < index)
             .is_some()
         {}
         while marks.next_if(|mark| mark.tokens.start < index).is_some() {}
-        let (what, tokens) =
-            if let Some(command) = commands.next_if(|command| command.tokens.start == index) {
-                (
-                    Some(What::Command {
-                        text: command.text,
-                        in_words: command.in_words,
-                    }),
-                    command.tokens,
-                )
-            } else if let Some((path, tokens)) = paths::at(reading, index) {
-                (Some(What::Path(path)), tokens)
-            } else if let Some(mark) =
-                marks.next_if(|mark| mark.tokens.start == index && !token.in_code)
-            {
-                let is_answer = matches!(reading.word(index), "no" | "tidak" | "tak")
-                    && reading.tokens.get(index + 1).is_some_and(Token::is_break);
-                let is_idiom = mark.concepts.has(Concept::Idiom) || is_answer;
-                (
-                    Some(if is_idiom {
-                        What::Other
-                    } else {
-                        What::Grammar(mark.concepts)
-                    }),
-                    mark.tokens.clone(),
-                )
-            } else {
-                let is_filler = reading.at(index).has_any(&[
-                    Concept::Plain,
-                    Concept::FileWord,
-                    Concept::FolderWord,
-                ]);
-                let what = match token.shape {
-                    Shape::Comma if !token.in_code => Some(What::Comma),
-                    Shape::Stop => Some(What::Stop),
-                    _ if token.shape == Shape::Word
-                        && reading.at(index).has(Concept::Check)
-                        && !reading.at(index).has(Concept::FileWord) =>
-                    {
-                        Some(What::Other)
-                    }
-                    _ => (!is_filler).then_some(What::Other),
-                };
-                (what, index..index + 1)
-            };
+        let what;
+        let tokens;
+        if let Some(command) = commands.next_if(|command| command.tokens.start == index) {
+            what = Some(What::Command {
+                text: command.text,
+                in_words: command.in_words,
+            });
+            tokens = command.tokens;
+        } else if let Some((path, own)) = paths::at(reading, index) {
+            what = Some(What::Path(path));
+            tokens = own;
+        } else if let Some(mark) =
+            marks.next_if(|mark| mark.tokens.start == index && !token.in_code)
+        {
+            what = of_mark(reading, mark);
+            tokens = mark.tokens.clone();
+        } else {
+            what = of_token(reading, index);
+            tokens = index..index + 1;
+        }
         index = tokens.end;
-        items.extend(what.map(|what| Item {
-            what,
-            tokens,
-            is_sign: token.shape == Shape::Sign,
-        }));
+        if let Some(what) = what {
+            items.push(Item {
+                what,
+                tokens,
+                is_sign: token.shape == Shape::Sign,
+            });
+        }
     }
     items
+}
+
+/// What a phrase of grammar is where it stands, or `None` if it is left out.
+fn of_mark<'a>(reading: &Reading<'a>, mark: &Mark) -> Option<What<'a>> {
+    let first = mark.tokens.start;
+    if mark.concepts.has(Concept::Idiom) {
+        // Like "automatically", 自动 may stand between a ban and its target.
+        return (!reading.at(first).has(Concept::Automatic)).then_some(What::Other);
+    }
+    let is_answer = reading.tokens.get(first + 1).is_some_and(Token::is_break)
+        && Grammar::Answer.matches(reading.word(first));
+    Some(if is_answer {
+        What::Other
+    } else {
+        What::Grammar(mark.concepts)
+    })
+}
+
+/// What a token outside any command, path or phrase of grammar is, or `None` if it is left out.
+fn of_token<'a>(reading: &Reading<'a>, index: usize) -> Option<What<'a>> {
+    let token = &reading.tokens[index];
+    let concepts = reading.at(index);
+    match token.shape {
+        Shape::Comma if !token.in_code => Some(What::Comma),
+        Shape::Stop => Some(What::Stop),
+        _ if concepts.has(Concept::FileWord) => None,
+        Shape::Word if concepts.has(Concept::Check) => Some(What::Other),
+        _ if concepts.has_any(&[Concept::Plain, Concept::FolderWord]) => None,
+        _ => Some(What::Other),
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -184,30 +193,36 @@ impl Clause<'_, '_> {
 pub fn split<'i, 'a>(items: &'i [Item<'a>], verb_final: bool) -> Vec<Clause<'i, 'a>> {
     /// A clause is cut here at the latest, which keeps the work linear.
     const MOST_ITEMS: usize = 200;
-    let (mut clauses, mut start, mut sentence) = (Vec::new(), 0, 0);
+    let mut clauses = Vec::new();
+    let mut start = 0;
+    let mut sentence = 0;
     for (index, item) in items.iter().enumerate() {
-        let (so_far, rest) = (
-            &items[start..index],
-            &items[index + 1..items.len().min(index + MOST_ITEMS)],
-        );
+        let so_far = &items[start..index];
+        let rest = &items[index + 1..items.len().min(index + MOST_ITEMS)];
         let ends = match item.what {
             What::Stop => true,
             What::Comma => !is_in_list(so_far, rest),
             _ => so_far.len() >= MOST_ITEMS || starts_clause(so_far, item, rest, verb_final),
         };
         if ends {
-            clauses.extend((!so_far.is_empty()).then_some(Clause {
-                items: so_far,
-                sentence,
-            }));
-            start = index + usize::from(item.is_break());
-            sentence += usize::from(item.what == What::Stop);
+            if !so_far.is_empty() {
+                clauses.push(Clause {
+                    items: so_far,
+                    sentence,
+                });
+            }
+            start = if item.is_break() { index + 1 } else { index };
+            if item.what == What::Stop {
+                sentence += 1;
+            }
         }
     }
-    clauses.extend((start < items.len()).then(|| Clause {
-        items: &items[start..],
-        sentence,
-    }));
+    if start < items.len() {
+        clauses.push(Clause {
+            items: &items[start..],
+            sentence,
+        });
+    }
     clauses
 }
 

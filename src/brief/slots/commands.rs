@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
+use crate::language::endings;
 use crate::language::lexicon::{Concept, Concepts};
+use crate::language::phrases::{CommandName, Phrases};
 use crate::language::reading::{Reading, Shape};
 
 /// Words after which the next one is the command's own, whatever it is: a script, a target or another program.
@@ -44,27 +48,10 @@ const STATEMENTS: [(&str, &str); 6] = [
 ];
 const SCRIPT_ENDINGS: &[&str] = &[".sh", ".ps1", ".bat", ".cmd", "/gradlew", "/mvnw"];
 
-/// How commands are named in words, folded and without spaces. A longer name comes before one that it contains.
-#[rustfmt::skip]
-const IN_WORDS: &[(&str, &[&str])] = &[
-    ("git push --force", &[
-        "force push", "force pushing", "force pushes", "force pushed", "forcepush", "push force", "push --force", "push -f",
-        "forced push", "强 推", "强 制 推 送", "强 制 push", "强 制 プ ッ シ ュ", "フ ォ ー ス プ ッ シ ュ", "강 제 푸 시",
-        "강 제 push", "포 스 푸 시", "push paksa", "push forzado",
-    ]),
-    ("git reset --hard", &["hard reset", "hard resets", "reset --hard"]),
-    ("git commit --no-verify", &["commit --no-verify", "commit with --no-verify", "--no-verify"]),
-    ("git commit --amend", &["commit --amend", "--amend", "amend", "amending"]),
-    ("git commit", &[
-        "commit", "commits", "committing", "commiting", "committed", "comit", "precommit", "提 交", "コ ミ ッ ト", "커 밋",
-        "komit", "commitear", "committen", "committe", "committest", "commiter", "committer",
-    ]),
-    ("git push", &[
-        "push", "pushes", "pushing", "pushed", "推 送", "プ ッ シ ュ", "푸 시", "푸 쉬", "pushen", "pushe", "pushst", "pushear",
-        "pousser", "pousse",
-    ]),
-    ("git rebase", &["rebase", "rebasing", "rebases"]),
-    ("gh pr create", &["opening a pr", "open a pr", "creating a pr", "create a pr", "opens a pr", "开 pr", "提 pr"]),
+/// Flags that name their command by themselves.
+const LONE_FLAGS: [(&str, CommandName); 2] = [
+    ("--no-verify", CommandName::UnverifiedCommit),
+    ("--amend", CommandName::Amend),
 ];
 
 #[derive(Clone, Debug)]
@@ -76,47 +63,49 @@ pub struct Command<'a> {
 }
 
 pub fn find<'a>(reading: &Reading<'a>) -> Vec<Command<'a>> {
-    let (mut found, mut index) = (Vec::new(), 0);
+    let names = names(reading);
+    let mut found = Vec::new();
+    let mut index = 0;
     while index < reading.tokens.len() {
         let command = sql(reading, index)
             .or_else(|| typed(reading, index))
-            .or_else(|| in_words(reading, index));
-        let command = command.map(|command| with_branch(reading, command));
-        index = command
-            .as_ref()
-            .map_or(index + 1, |command| command.tokens.end);
-        found.extend(command);
+            .or_else(|| in_words(reading, &names, index));
+        let Some(command) = command else {
+            index += 1;
+            continue;
+        };
+        let command = with_branch(reading, command);
+        index = command.tokens.end;
+        found.push(command);
     }
     found
 }
 
 /// "Never push to main" is about one branch, and leaves other pushes alone.
 fn with_branch<'a>(reading: &Reading<'a>, command: Command<'a>) -> Command<'a> {
+    if command.text != "git push" {
+        return command;
+    }
     let Range { start, end } = command.tokens;
-    let before = start.saturating_sub(if reading.is_verb_final() { 8 } else { 0 })..start;
+    let reach_back = if reading.is_verb_final() { 8 } else { 0 };
+    let before = start.saturating_sub(reach_back)..start;
     let after = (end..reading.tokens.len())
         .take(4)
         .take_while(|&index| !reading.tokens[index].is_break());
-    let named = |index| {
-        Some((
-            index,
-            PUSHES
-                .iter()
-                .find(|push| push.rsplit(' ').next() == Some(reading.word(index)))?,
-        ))
-    };
-    match before
-        .chain(after)
-        .filter(|_| command.text == "git push")
-        .find_map(named)
-    {
-        Some((index, text)) => Command {
-            text,
-            tokens: start..end.max(index + 1),
-            in_words: false,
-        },
-        None => command,
+    for index in before.chain(after) {
+        let word = reading.word(index);
+        if let Some(text) = PUSHES
+            .iter()
+            .find(|push| push.rsplit(' ').next() == Some(word))
+        {
+            return Command {
+                text,
+                tokens: start..end.max(index + 1),
+                in_words: false,
+            };
+        }
     }
+    command
 }
 
 /// A statement such as `DROP TABLE`, which a guard looks for in what a database's client is given.
@@ -140,19 +129,44 @@ fn sql<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
     })
 }
 
-fn in_words<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
-    let first = reading.word(start);
-    let end_of = |name: &&str| {
-        let mut words = name
-            .starts_with(first)
-            .then(|| (start..).zip(name.split(' ')))?;
-        words.try_fold(start, |_, (at, word)| {
-            (at < reading.tokens.len() && reading.word(at) == word).then_some(at + 1)
-        })
-    };
-    let (text, end) = IN_WORDS
-        .iter()
-        .find_map(|(text, names)| Some((*text, names.iter().find_map(end_of)?)))?;
+/// For the first token of each command that is named in words, the end of its tokens and its name.
+type Names = FxHashMap<usize, (usize, CommandName)>;
+
+fn names(reading: &Reading<'_>) -> Names {
+    let mut names = Names::default();
+    for (span, name) in CommandName::find_any(reading.text) {
+        let tokens = reading.tokens_in(&span);
+        if !tokens.is_empty() && reading.span(&tokens) == span {
+            names.insert(tokens.start, (tokens.end, name));
+        }
+    }
+    for index in 0..reading.tokens.len() {
+        if let Some((_, name)) = LONE_FLAGS
+            .iter()
+            .find(|(flag, _)| *flag == reading.word(index))
+        {
+            names.insert(index, (index + 1, *name));
+        }
+    }
+    names
+}
+
+fn spelt_out(name: CommandName) -> &'static str {
+    match name {
+        CommandName::ForcePush => "git push --force",
+        CommandName::HardReset => "git reset --hard",
+        CommandName::UnverifiedCommit => "git commit --no-verify",
+        CommandName::Amend => "git commit --amend",
+        CommandName::Commit => "git commit",
+        CommandName::Push => "git push",
+        CommandName::Rebase => "git rebase",
+        CommandName::PullRequest => "gh pr create",
+    }
+}
+
+fn in_words<'a>(reading: &Reading<'a>, names: &Names, start: usize) -> Option<Command<'a>> {
+    let &(end, name) = names.get(&start)?;
+    let text = spelt_out(name);
     let names_a_thing = reading.at(start).has(Concept::Harmless)
         && reading.at(end).has(Concept::Harmless)
         && !reading.at(end).has(Concept::Before)
@@ -180,16 +194,18 @@ fn typed<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
     if !is_program(reading, &program, known) {
         return None;
     }
-    let (mut last, mut has_subcommands, mut words) = (program, known.has(Concept::Multitool), 0);
+    let mut last = program;
+    let mut has_subcommands = known.has(Concept::Multitool);
+    let mut words = 0;
     while let Some(next) = following(reading, last.end)
-        .filter(|next| belongs(reading, &last, next, has_subcommands, words))
+        && belongs(reading, &last, &next, has_subcommands, words)
     {
-        let is_tool = concepts(reading, &next).has(Concept::Multitool);
-        (has_subcommands, words) = if is_tool {
-            (true, 0)
+        if concepts(reading, &next).has(Concept::Multitool) {
+            has_subcommands = true;
+            words = 0;
         } else {
-            (has_subcommands, words + 1)
-        };
+            words += 1;
+        }
         last = next;
     }
     let is_piped = last.end + 1 < reading.tokens.len() && reading.word(last.end) == "|";
@@ -198,17 +214,15 @@ fn typed<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
     }
     let mut span = reading.span(&(start..last.end));
     // "No npm installs" is about `npm install`.
-    let is_plural = !concepts(reading, &last).has(Concept::Subcommand)
-        && reading
-            .typed(&last)
-            .strip_suffix('s')
-            .is_some_and(|word| reading.lexicon.word(word).has(Concept::Subcommand));
-    span.end -= usize::from(
-        is_plural
-            && words == 1
-            && last.start == start + 1
-            && !TAKES_A_NAME.contains(&reading.word(start)),
-    );
+    if let Some(singular) = endings::singular(reading.typed(&last))
+        && reading.lexicon.word(singular).has(Concept::Subcommand)
+        && !concepts(reading, &last).has(Concept::Subcommand)
+        && words == 1
+        && last.start == start + 1
+        && !TAKES_A_NAME.contains(&reading.word(start))
+    {
+        span.end = reading.span(&last).start + singular.len();
+    }
     span.end += lone_argument(
         &reading.text[span.end..],
         reading.tokens[last.start].shape == Shape::Flag || has_subcommands,
@@ -240,10 +254,8 @@ fn lone_argument(rest: &str, is_expected: bool) -> usize {
 
 /// A command that fills a pair of backticks or quotes, or a line of a code block.
 fn quoted<'a>(reading: &Reading<'a>, program: &Range<usize>) -> Option<Command<'a>> {
-    let (from, in_code) = (
-        reading.tokens[program.start].span.start,
-        reading.tokens[program.start].in_code,
-    );
+    let from = reading.tokens[program.start].span.start;
+    let in_code = reading.tokens[program.start].in_code;
     let closers: &[char] = match reading.text[..from]
         .trim_end_matches("$ ")
         .chars()
@@ -376,7 +388,8 @@ fn belongs(
     has_subcommands: bool,
     words: usize,
 ) -> bool {
-    let (known, around) = (concepts(reading, next), reading.at(next.start));
+    let known = concepts(reading, next);
+    let around = reading.at(next.start);
     let previous = reading.typed(last);
     match reading.tokens[next.start].shape {
         Shape::Flag | Shape::Path | Shape::Identifier | Shape::Url => true,
@@ -395,7 +408,7 @@ fn belongs(
                 .tokens
                 .get(next.end)
                 .is_some_and(|token| token.shape == Shape::Sign);
-            let is_adverb = reading.word(next.start).ends_with("ly");
+            let is_adverb = endings::is_adverb(reading.word(next.start));
             let is_subcommand = known.has(Concept::Subcommand)
                 && (!known.has(Concept::Plain) || words == 0 || is_last);
             (has_subcommands

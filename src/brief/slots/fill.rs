@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::clauses::{self, Clause, Item, JOINERS, has};
 use super::policy::{self, Policies};
 use super::{
-    Action, Moment, Mood, Moods, Slots, Stance, cues, moment, naming, paths, qualifiers, steps,
+    Action, Moment, Mood, Moods, Slots, Stance, cues, globs, moment, naming, qualifiers, steps,
 };
 use crate::language::fold::composed;
 use crate::language::lexicon::Concept;
@@ -51,12 +51,12 @@ impl Slots {
         let is_reminder = matches!(moment, Some((Moment::SessionStart | Moment::EachPrompt, _)));
         if policies.all.is_empty() || is_gate || is_reminder {
             slots.fill_mentions(&clauses, &policies, moment);
-            slots.globs = paths::globs(reading, 0..reading.tokens.len(), &scope(&clauses));
+            slots.globs = globs::of(reading, 0..reading.tokens.len(), &scope(&clauses));
         } else {
             let about = policies.tokens.clone().unwrap_or_default();
             slots.reason = reason(reading, &clauses, &about);
             slots.fill_policies(policies);
-            slots.globs = paths::globs(reading, about, &slots.paths);
+            slots.globs = globs::of(reading, about, &slots.paths);
         }
         qualifiers::read(reading, &clauses, &mut slots);
         slots.globs = unique(slots.globs);

@@ -4,6 +4,7 @@ mod clauses;
 mod commands;
 mod cues;
 mod fill;
+mod globs;
 mod moment;
 mod mood;
 mod naming;
@@ -19,8 +20,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+pub use globs::globs_of_type;
 pub use mood::{Mood, Moods};
-pub use paths::globs_of_type;
 pub use steps::list_item;
 
 use crate::format::name::Name;

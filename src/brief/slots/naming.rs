@@ -1,8 +1,9 @@
 //! A short name for what the text asks for.
 
-use super::{Action, Slots, Stance};
+use super::{Action, Policy, Slots, Stance};
 use crate::format::name::Name;
 use crate::language::lexicon::Concept;
+use crate::language::phrases::{Phrases, Subject};
 use crate::language::reading::{Reading, Shape};
 use crate::language::words::is_stop_word;
 
@@ -29,70 +30,58 @@ const FRAMING: &[Concept] = &[
     Concept::Delegate,
 ];
 
-/// English words for what a text in another script is about, since a name is ASCII.
-#[rustfmt::skip]
-const TRANSLATIONS: &[(&str, &[&str])] = &[
-    ("release", &["发版", "發版", "发布", "發布", "發佈", "リリース", "릴리스"]),
-    ("deploy", &["部署", "上线", "上線", "デプロイ", "배포"]),
-    ("test", &["测试", "測試", "テスト", "테스트"]),
-    ("security", &["安全", "資安", "セキュリティ", "보안"]),
-    ("review", &["审查", "審查", "审核", "審核", "レビュー", "리뷰"]),
-    ("audit", &["审计", "稽核", "監査", "감사"]),
-    ("research", &["调研", "研究", "調査", "조사"]),
-    ("logs", &["日志", "日誌", "ログ", "로그"]),
-    ("chart", &["图表", "圖表", "画图", "畫圖", "グラフ", "차트"]),
-    ("report", &["周报", "週報", "报告", "報告", "보고서"]),
-    ("translate", &["翻译", "翻譯", "翻訳", "번역"]),
-    ("migration", &["迁移", "遷移", "マイグレーション", "마이그레이션"]),
-    ("concise", &["简洁", "簡潔", "简短", "簡短", "간결", "짧게"]),
-    ("checklist", &["清单", "清單", "チェックリスト", "체크리스트"]),
-];
-
 pub fn name(reading: &Reading<'_>, slots: &Slots) -> Option<Name> {
-    if let Some(policy) = slots.policies.first() {
-        let verb = match (policy.stance, policy.action) {
-            (Stance::Deny, Action::Edit) => "no-edit",
-            (Stance::Deny, Action::Read) => "no-read",
-            (Stance::Deny, Action::Run) => "no",
-            (Stance::Ask, _) => "ask",
-            (Stance::Allow, _) => "allow",
-        };
-        let words = policy
-            .targets
-            .first()?
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty());
-        return Name::from_words(
-            &[verb]
-                .into_iter()
-                .chain(words.take(MOST_WORDS))
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
-    }
-    let is_telling = |&index: &usize| {
-        let (shape, word) = (reading.tokens[index].shape, reading.word(index));
-        matches!(shape, Shape::Word | Shape::Path)
-            && word.is_ascii()
-            && word.len() > 1
-            && !is_stop_word(word)
-            && !reading.at(index).has_any(FRAMING)
+    let words = match slots.policies.first() {
+        Some(policy) => policy_words(policy)?,
+        None => subject_words(reading),
     };
-    let first = (0..reading.tokens.len())
-        .find(is_telling)
-        .unwrap_or(reading.tokens.len());
-    let phrase =
-        (first..reading.tokens.len()).take_while(|&index| !reading.tokens[index].is_break());
-    let own = phrase
-        .filter(is_telling)
-        .flat_map(|index| reading.word(index).split(|c: char| !c.is_alphanumeric()));
+    Name::from_words(&words.join(" "))
+}
+
+fn policy_words(policy: &Policy) -> Option<Vec<String>> {
+    let verb = match (policy.stance, policy.action) {
+        (Stance::Deny, Action::Edit) => "no-edit",
+        (Stance::Deny, Action::Read) => "no-read",
+        (Stance::Deny, Action::Run) => "no",
+        (Stance::Ask, _) => "ask",
+        (Stance::Allow, _) => "allow",
+    };
+    let mut words = vec![verb.to_owned()];
+    words.extend(pieces(policy.targets.first()?).take(MOST_WORDS));
+    Some(words)
+}
+
+/// A name is ASCII, so what another script is about comes in English. The first phrase follows.
+fn subject_words(reading: &Reading<'_>) -> Vec<String> {
     let opening = reading.text.trim_start().lines().next().unwrap_or_default();
-    let translated = TRANSLATIONS.iter().filter(|(_, words)| {
-        !opening.is_ascii() && words.iter().any(|word| opening.contains(word))
-    });
-    let words = translated
-        .map(|(english, _)| *english)
-        .chain(own)
-        .filter(|word| !word.is_empty());
-    Name::from_words(&words.take(MOST_WORDS).collect::<Vec<_>>().join(" "))
+    let mut words = Vec::new();
+    if !opening.is_ascii() {
+        let subjects = Subject::ALL.iter().filter(|subject| subject.is_in(opening));
+        words.extend(subjects.map(|subject| subject.name()));
+    }
+    let phrase = (0..reading.tokens.len())
+        .skip_while(|&index| !is_telling(reading, index))
+        .take_while(|&index| !reading.tokens[index].is_break());
+    for index in phrase
+        .filter(|&index| is_telling(reading, index))
+        .take(MOST_WORDS)
+    {
+        words.extend(pieces(reading.word(index)));
+    }
+    words.truncate(MOST_WORDS);
+    words
+}
+
+fn is_telling(reading: &Reading<'_>, index: usize) -> bool {
+    let word = reading.word(index);
+    matches!(reading.tokens[index].shape, Shape::Word | Shape::Path)
+        && word.is_ascii()
+        && word.len() > 1
+        && !is_stop_word(word)
+        && !reading.at(index).has_any(FRAMING)
+}
+
+fn pieces(text: &str) -> impl Iterator<Item = String> {
+    let pieces = text.split(|c: char| !c.is_alphanumeric());
+    pieces.filter(|piece| !piece.is_empty()).map(str::to_owned)
 }

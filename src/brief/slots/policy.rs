@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::clauses::{CONDITIONS, Clause, Item, JOINERS, NEGATIONS, VERBS, What, has};
-use super::{Action, Policy, Stance, paths, stance};
+use super::{Action, Policy, Stance, globs, stance};
 use crate::language::lexicon::Concept;
+use crate::language::phrases::{Grammar, Phrases};
 use crate::language::reading::{Reading, Shape};
 
 #[derive(Debug, Default)]
@@ -252,7 +253,8 @@ fn excepted<'i, 'a>(reading: &Reading<'_>, items: &'i [Item<'a>]) -> &'i [Item<'
     let Some(at) = items.iter().position(|item| item.is(Concept::Except)) else {
         return &[];
     };
-    let comes_after = reading.is_verb_final() || reading.typed(&items[at].tokens).ends_with('外');
+    let comes_after = reading.is_verb_final()
+        || Grammar::TrailingExcept.matches(reading.typed(&items[at].tokens));
     if comes_after {
         &items[..at]
     } else {
@@ -263,13 +265,13 @@ fn excepted<'i, 'a>(reading: &Reading<'_>, items: &'i [Item<'a>]) -> &'i [Item<'
 /// The item as a guard has to name it: `*.po` for ".po files", `rm -rf` for "rm with -rf".
 fn target(reading: &Reading<'_>, item: &Item<'_>) -> Option<String> {
     let Some(command) = item.command() else {
-        return Some(paths::widened(reading, item.path()?));
+        return Some(globs::widened(reading, item.path()?));
     };
     let is_link = |at: &usize| {
         reading
             .at(*at)
             .has_any(&[Concept::Via, Concept::Determiner])
-            || matches!(reading.word(*at), "加" | "带")
+            || Grammar::FlagLink.matches(reading.word(*at))
     };
     let next = (item.tokens.end..reading.tokens.len()).find(|at| !is_link(at));
     Some(
@@ -359,7 +361,7 @@ impl Policies {
             return false;
         };
         let is_one_word = last.tokens.end - first.tokens.start <= if first.is_sign { 2 } else { 1 };
-        let targets = paths::globs(
+        let targets = globs::of(
             reading,
             first.tokens.start..reading.tokens.len().min(last.tokens.end + 1),
             &[],

@@ -2,6 +2,7 @@
 
 use crate::format::lines::without_bom;
 use crate::language::lexicon::Concept;
+use crate::language::phrases::{Joint, Phrases};
 use crate::language::reading::{Reading, Shape};
 
 const FEWEST_IN_A_SENTENCE: usize = 3;
@@ -65,10 +66,7 @@ fn in_a_sentence(reading: &Reading<'_>) -> Vec<String> {
     let mut start = colon.map_or(0, |colon| colon.span.end);
     let mut steps = Vec::new();
     for (index, token) in reading.tokens.iter().enumerate() {
-        let is_then = matches!(
-            reading.word(index),
-            "then" | "lalu" | "kemudian" | "luego" | "dann" | "puis"
-        );
+        let is_then = Joint::Then.matches(reading.word(index));
         let is_counter = token.shape == Shape::Number
             && text[token.span.end..].starts_with([')', '.', '、'])
             && token.span.len() == 1;
@@ -84,19 +82,22 @@ fn in_a_sentence(reading: &Reading<'_>) -> Vec<String> {
         }
     }
     steps.push(&text[start..]);
-    let tidy = |step: &str| {
-        Some(
-            step.trim()
-                .trim_start_matches("and ")
-                .trim_end_matches(" and")
-                .to_owned(),
-        )
-        .filter(|step| step.len() > 1 && step != "and")
-    };
     let steps: Vec<_> = steps.into_iter().filter_map(tidy).collect();
     if steps.len() >= FEWEST_IN_A_SENTENCE {
         steps
     } else {
         Vec::new()
     }
+}
+
+/// The step without the "and" at either end, unless nothing else is left.
+fn tidy(step: &str) -> Option<String> {
+    let step = step.trim();
+    let mut step = Joint::And.after(step).unwrap_or(step);
+    if let Some((start, last)) = step.rsplit_once(' ')
+        && Joint::And.matches(last)
+    {
+        step = start;
+    }
+    (step.len() > 1 && !Joint::And.matches(step)).then(|| step.to_owned())
 }

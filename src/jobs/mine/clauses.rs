@@ -1,50 +1,28 @@
 //! Cutting a prompt where one instruction may end and another begin.
 
-/// A longer prompt is a paste, and only its two ends are cut up.
-const MOST: usize = 8;
+use crate::language::clauses::{ends_sentence, is_pause};
+use crate::language::phrases::{Joint, Phrases};
 
-const JOINTS: &[&str] = &[
-    " and ",
-    " but ",
-    " also ",
-    " btw",
-    " oh and",
-    " plus ",
-    " - ",
-    " -- ",
-    " then ",
-    " remember",
-    " as always",
-    " ps ",
-];
+/// A prompt with more sentences is a paste, and only its two ends are kept.
+const MOST: usize = 8;
+/// At how many joints a sentence is cut.
+const MOST_JOINTS: usize = 2;
+const DASHES: [&str; 2] = ["- ", "-- "];
 
 /// The sentences of a text, and the two sides of each likely joint in them.
 pub fn of(text: &str) -> Vec<&str> {
-    let mut sentences = sentences(text);
-    if sentences.len() > MOST {
-        sentences.drain(MOST / 2..sentences.len() - MOST / 2);
-        return sentences;
+    let mut clauses = sentences(text);
+    if clauses.len() > MOST {
+        clauses.drain(MOST / 2..clauses.len() - MOST / 2);
+        return clauses;
     }
-    let mut clauses = sentences.clone();
-    // An instruction is tacked on at one end, so only the first and the last sentence are cut further.
-    sentences.drain(
-        1.min(sentences.len())
-            ..sentences
-                .len()
-                .saturating_sub(1)
-                .max(1.min(sentences.len())),
-    );
-    for sentence in sentences {
-        let joints = sentence.char_indices().filter(|&(offset, c)| {
-            matches!(c, ',' | '，' | '、' | ':' | '：')
-                || (c == ' '
-                    && JOINTS
-                        .iter()
-                        .any(|joint| sentence[offset..].starts_with(joint)))
-        });
-        let mut offsets: Vec<_> = joints.map(|(offset, _)| offset).collect();
-        offsets.dedup_by(|next, kept| *next <= *kept + 1);
-        for offset in offsets.into_iter().take(2) {
+    // An instruction is tacked on at one end, so only the outer sentences are cut further.
+    let outer = match clauses[..] {
+        [first, .., last] => vec![first, last],
+        _ => clauses.clone(),
+    };
+    for sentence in outer {
+        for offset in joints(sentence) {
             clauses.extend([&sentence[..offset], &sentence[offset..]].map(trim));
         }
     }
@@ -53,18 +31,40 @@ pub fn of(text: &str) -> Vec<&str> {
     clauses
 }
 
+/// The offsets of a sentence's first pauses, and of the spaces before a dash or a joining word.
+fn joints(sentence: &str) -> Vec<usize> {
+    let mut offsets = Vec::new();
+    for (offset, mark) in sentence.match_indices(|c| is_pause(c) || c == '-') {
+        if mark != "-" {
+            offsets.push(offset);
+        } else if sentence[..offset].ends_with(' ') && after_dash(&sentence[offset..]).is_some() {
+            offsets.push(offset - 1);
+        }
+    }
+    for word in Joint::Afterthought.find(sentence) {
+        if sentence[..word.start].ends_with(' ') && !sentence[word.end..].starts_with('-') {
+            offsets.push(word.start - 1);
+        }
+    }
+    offsets.sort_unstable();
+    offsets.dedup_by(|next, kept| *next <= *kept + 1);
+    offsets.truncate(MOST_JOINTS);
+    offsets
+}
+
+/// An aside in brackets, and what follows a dash or a semicolon, count as sentences here.
 fn sentences(text: &str) -> Vec<&str> {
-    let (mut sentences, mut start) = (Vec::new(), 0);
-    for (offset, mark) in text.match_indices([
-        '.', '!', '?', ';', '\n', '。', '！', '？', '；', '(', '（', '—',
-    ]) {
-        let end = offset + mark.len();
-        let is_inside_word = match mark {
-            "." | "!" | "?" | ";" => !text[end..].starts_with(char::is_whitespace),
-            "(" => !text[..offset].ends_with(' '),
-            _ => false,
+    let mut sentences = Vec::new();
+    let mut start = 0;
+    for (offset, c) in text.char_indices() {
+        let end = offset + c.len_utf8();
+        let is_end = match c {
+            '；' | '（' | '—' => true,
+            ';' => text[end..].starts_with(char::is_whitespace),
+            '(' => text[..offset].ends_with(' '),
+            _ => ends_sentence(text, offset, c),
         };
-        if !is_inside_word {
+        if is_end {
             sentences.push(trim(&text[start..offset]));
             start = end;
         }
@@ -79,19 +79,16 @@ fn trim(clause: &str) -> &str {
     let mut clause =
         clause.trim_end_matches(|c: char| c.is_whitespace() || ".!?。！？)）".contains(c));
     loop {
-        clause = clause.trim_start_matches(|c: char| c.is_whitespace() || ",，、:：".contains(c));
-        let leads = [
-            "and ", "but ", "also ", "also,", "btw ", "btw,", "oh ", "plus ", "- ", "-- ", "then ",
-        ];
-        match leads.iter().find(|lead| {
-            clause
-                .get(..lead.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(lead))
-        }) {
-            Some(lead) => clause = &clause[lead.len()..],
+        clause = clause.trim_start_matches(|c: char| c.is_whitespace() || is_pause(c));
+        match after_dash(clause).or_else(|| Joint::Filler.after(clause)) {
+            Some(rest) => clause = rest,
             None => return clause,
         }
     }
+}
+
+fn after_dash(text: &str) -> Option<&str> {
+    DASHES.iter().find_map(|dash| text.strip_prefix(dash))
 }
 
 #[cfg(test)]

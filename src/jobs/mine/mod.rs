@@ -12,7 +12,6 @@ mod coverage;
 mod group;
 mod read;
 mod terms;
-mod vocabulary;
 mod wording;
 
 pub use candidate::Candidate;

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::vocabulary::{Meaning, Vocabulary, folded};
-use crate::language::words;
-use crate::trigger::background;
+use crate::language::fold::folded;
+use crate::language::vocabulary::{Meaning, Vocabulary};
+use crate::language::{background, words};
 
 /// Only this much of a long paste is compared.
 const COMPARED_BYTES: usize = 2_000;
@@ -16,7 +16,8 @@ const HANGUL_STEM_CHARS: usize = 2;
 /// A lone Chinese character says less than a pair.
 const CHARACTER_WEIGHT: f32 = 0.6;
 const SYNONYM_WEIGHT: f32 = 0.45;
-const NEGATION: &str = "not";
+/// The term that all negations share. No word is spelt like it.
+const NEGATION: &str = "!";
 const NEGATION_WEIGHT: f32 = 0.2;
 
 pub type Term = u32;
@@ -33,10 +34,8 @@ pub struct Terms {
 impl Terms {
     /// The distinct terms of a text, in order of their numbers. Chatter has none.
     pub fn of(&mut self, text: &str) -> Vec<Term> {
-        let (text, mut terms) = (
-            folded(&text[..text.floor_char_boundary(COMPARED_BYTES)]),
-            Vec::new(),
-        );
+        let text = folded(&text[..text.floor_char_boundary(COMPARED_BYTES)]);
+        let mut terms = Vec::new();
         for word in words::words(&text) {
             if word.unspaced {
                 self.push_unspaced(word.text, &mut terms);
@@ -63,70 +62,63 @@ impl Terms {
 
     fn of_word(&mut self, word: &str) -> Option<Term> {
         let stem = words::stem(word);
-        match self.vocabulary.get(word).or(self
-            .vocabulary
-            .get(&stem)
-            .filter(|meaning| *meaning != Meaning::Filler))
-        {
-            Some(meaning) => self.of_meaning(meaning),
-            None => {
-                let length = if word.starts_with(|c| ('가'..='힣').contains(&c)) {
-                    HANGUL_STEM_CHARS
-                } else {
-                    STEM_CHARS
-                };
-                let is_number = word.contains(|c: char| c.is_ascii_digit());
-                let term: String = stem
-                    .chars()
-                    .take(if is_number { usize::MAX } else { length })
-                    .collect();
-                Some(self.number(&term, || background::of(&stem).weight))
-            }
+        if let Some(meaning) = self.vocabulary.get(word, &stem) {
+            return self.of_meaning(meaning);
         }
+        let length = if word.contains(|c: char| c.is_ascii_digit()) {
+            usize::MAX
+        } else if word.starts_with(words::is_hangul) {
+            HANGUL_STEM_CHARS
+        } else {
+            STEM_CHARS
+        };
+        let term: String = stem.chars().take(length).collect();
+        Some(self.number(&term, || background::of(&stem).weight))
     }
 
     fn of_meaning(&mut self, meaning: Meaning) -> Option<Term> {
-        let Meaning::Same(word) = meaning else {
-            return None;
-        };
-        let weight = || {
-            if word == NEGATION {
-                NEGATION_WEIGHT
-            } else {
-                background::of(&words::stem(word))
-                    .weight
-                    .max(SYNONYM_WEIGHT)
+        match meaning {
+            Meaning::Filler => None,
+            Meaning::Negation => Some(self.number(NEGATION, || NEGATION_WEIGHT)),
+            Meaning::Same(word) => {
+                let weight = || {
+                    background::of(&words::stem(word))
+                        .weight
+                        .max(SYNONYM_WEIGHT)
+                };
+                Some(self.number(word, weight))
             }
-        };
-        Some(self.number(word, weight))
-    }
-
-    /// Known words give their meaning, and what lies between them its characters and pairs of characters.
-    fn push_unspaced(&mut self, text: &str, terms: &mut Vec<Term>) {
-        let (mut offset, mut previous) = (0, None);
-        while let Some(c) = text[offset..].chars().next() {
-            if let Some((length, meaning)) = self.vocabulary.longest_prefix(&text[offset..]) {
-                terms.extend(self.of_meaning(meaning));
-                (offset, previous) = (offset + length, None);
-                continue;
-            }
-            let end = offset + c.len_utf8();
-            for (piece, share) in previous
-                .map(|start| (&text[start..end], 1.0))
-                .into_iter()
-                .chain([(&text[offset..end], CHARACTER_WEIGHT)])
-            {
-                terms.push(self.number(piece, || share * background::of(piece).weight));
-            }
-            (offset, previous) = (end, Some(offset));
         }
     }
 
+    /// Known words give their meaning, and what lies between them its characters and their pairs.
+    fn push_unspaced(&mut self, text: &str, terms: &mut Vec<Term>) {
+        let mut offset = 0;
+        let mut previous = None;
+        while let Some(c) = text[offset..].chars().next() {
+            if let Some((length, meaning)) = self.vocabulary.longest_prefix(&text[offset..]) {
+                terms.extend(self.of_meaning(meaning));
+                offset += length;
+                previous = None;
+                continue;
+            }
+            let end = offset + c.len_utf8();
+            if let Some(start) = previous {
+                terms.push(self.of_characters(&text[start..end], 1.0));
+            }
+            terms.push(self.of_characters(&text[offset..end], CHARACTER_WEIGHT));
+            previous = Some(offset);
+            offset = end;
+        }
+    }
+
+    fn of_characters(&mut self, characters: &str, share: f32) -> Term {
+        self.number(characters, || share * background::of(characters).weight)
+    }
+
     fn number(&mut self, term: &str, weight: impl FnOnce() -> f32) -> Term {
-        self.weights
-            .get_index_of(term)
-            .unwrap_or_else(|| self.weights.insert_full(term.to_owned(), weight()).0)
-            as Term
+        let known = self.weights.get_index_of(term);
+        known.unwrap_or_else(|| self.weights.insert_full(term.to_owned(), weight()).0) as Term
     }
 }
 
@@ -151,6 +143,10 @@ mod tests {
         assert_eq!(
             terms.of("Don’t touch the tests"),
             terms.of("請不要修改測試")
+        );
+        assert_eq!(
+            terms.of("切勿修改測試"),
+            terms.of("nunca modificar pruebas")
         );
     }
 }

@@ -140,12 +140,17 @@ concepts! {
 }
 
 impl Concept {
-    /// The concept that the lexicon's source calls by this name.
+    /// The concept's heading in the lexicon's source.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_kebab_case()
+    }
+
+    /// The concept that has this heading.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL
             .iter()
             .copied()
-            .find(|concept| format!("{concept:?}").to_kebab_case() == name)
+            .find(|concept| concept.name() == name)
     }
 }
 

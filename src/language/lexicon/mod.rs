@@ -1,7 +1,8 @@
 //! The lexicon: which phrases stand for which concepts.
 //!
-//! The `.txt` files beside this one are its source, and training compiles them into a table. Under a `[concept]`
-//! heading stand phrases, separated by a comma and a space. `{a,b}` gives alternatives, and a final `*` any ending.
+//! The `.txt` files beside this one are its source, and `cargo xtask train` compiles them into a
+//! table. Under a `[concept]` heading stand phrases, parted by a comma and a space. `{a,b}` gives
+//! alternatives, and a final `*` any ending.
 
 mod concept;
 
@@ -9,20 +10,21 @@ use std::collections::BTreeMap;
 
 pub use concept::{Concept, Concepts};
 
-use super::reading::{Mark, Reading, Shape, push_folded};
+use super::fold::folded;
+use super::phrases::source;
+use super::reading::{Mark, Reading, Shape};
 use super::table::{self, Key, Table, Value};
-use crate::format::glob::expand_braces;
 
 pub static LEXICON: Lexicon<'static> = Lexicon::new(include_bytes!("lexicon.bin"));
 
 const SHORTEST_STEM: usize = 3;
-const MOST_ALTERNATIVES: usize = 1000;
 /// Stands in an entry, in place of a concept, when a longer phrase starts with it.
 const GOES_ON: u8 = u8::MAX;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "the lexicon can't hold `{0}`: look for a misspelt concept, a stray brace or too many concepts on one phrase"
+    "the lexicon can't hold `{0}`: look for a misspelt concept, a stray brace \
+     or too many concepts on one phrase"
 )]
 pub struct BadEntry(String);
 
@@ -36,18 +38,15 @@ impl<'a> Lexicon<'a> {
 
     /// The concepts of one word as typed, matched whole.
     pub fn word(self, word: &str) -> Concepts {
-        let mut folded = String::with_capacity(word.len());
-        push_folded(&mut folded, word);
-        self.phrase([folded.as_str()])
+        self.phrase([folded(word).as_str()])
     }
 
     /// The concepts of exactly these folded words.
     pub fn phrase<'w>(self, words: impl IntoIterator<Item = &'w str>) -> Concepts {
         let mut words = words.into_iter();
         let first = Key::EMPTY.text(words.next().unwrap_or_default());
-        self.0
-            .get(words.fold(first, |key, word| key.byte(b' ').text(word)))
-            .map_or(Concepts::NONE, concepts)
+        let key = words.fold(first, |key, word| key.byte(b' ').text(word));
+        self.0.get(key).map_or(Concepts::NONE, concepts)
     }
 
     /// The leftmost, longest phrases of each layer. Only topics may overlap.
@@ -59,17 +58,19 @@ impl<'a> Lexicon<'a> {
             found.clear();
             self.phrases(reading, start, &mut found);
             for (layer, free_from) in Concepts::LAYERS.into_iter().zip(&mut free_from) {
+                if start < *free_from {
+                    continue;
+                }
                 let longest = found.iter().rfind(|(_, concepts)| concepts.meets(layer));
-                if let Some(&(end, concepts)) = longest.filter(|_| start >= *free_from) {
-                    marks.push(Mark {
-                        tokens: start..end,
-                        concepts: concepts.within(layer),
-                    });
-                    *free_from = if layer == Concepts::TOPICS {
-                        start
-                    } else {
-                        end
-                    };
+                let Some(&(end, concepts)) = longest else {
+                    continue;
+                };
+                marks.push(Mark {
+                    tokens: start..end,
+                    concepts: concepts.within(layer),
+                });
+                if layer != Concepts::TOPICS {
+                    *free_from = end;
                 }
             }
         }
@@ -83,12 +84,11 @@ impl<'a> Lexicon<'a> {
             let has_endings = reading.tokens[index].shape == Shape::Word;
             for (length, byte) in (1..).zip(reading.word(index).bytes()) {
                 key = key.byte(byte);
-                if has_endings && length >= SHORTEST_STEM {
-                    found.extend(
-                        self.0
-                            .get(key.byte(b'*'))
-                            .map(|stem| (index + 1, concepts(stem))),
-                    );
+                if has_endings
+                    && length >= SHORTEST_STEM
+                    && let Some(stem) = self.0.get(key.byte(b'*'))
+                {
+                    found.push((index + 1, concepts(stem)));
                 }
             }
             let Some(entry) = self.0.get(key) else { return };
@@ -108,60 +108,61 @@ fn concepts(entry: Value) -> Concepts {
         .collect()
 }
 
-/// The table for the text of the source files.
-pub fn compile(source: &str) -> Result<Vec<u8>, BadEntry> {
-    let mut entries = BTreeMap::<Key, Value>::new();
-    let mut codes = Vec::new();
-    for line in source
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-    {
-        if let Some(names) = line
-            .strip_prefix('[')
-            .and_then(|rest| rest.strip_suffix(']'))
-        {
-            let code = |name| Concept::named(name).map(|concept| concept as u8 + 1);
-            codes = names
-                .split(' ')
-                .map(code)
-                .collect::<Option<_>>()
-                .ok_or_else(|| BadEntry(line.to_owned()))?;
-            continue;
-        }
-        for pattern in line.split(", ") {
-            let bad = || BadEntry(pattern.to_owned());
-            for phrase in expand_braces(pattern, MOST_ALTERNATIVES).map_err(|_| bad())? {
-                add(&mut entries, &phrase, &codes).ok_or_else(bad)?;
-            }
-        }
-    }
-    Ok(table::build(&entries.into_iter().collect::<Vec<_>>()))
+/// The phrases of these concepts of grammar, as the source has them.
+pub(super) fn grammar_phrases(concepts: &[Concept]) -> impl Iterator<Item = String> + use<> {
+    let names: Vec<_> = concepts.iter().map(|concept| concept.name()).collect();
+    source::lines(include_str!("grammar.txt"))
+        .filter(move |line| names.iter().any(|name| line.is_under(name)))
+        .flat_map(source::Line::phrases)
 }
 
-fn add(entries: &mut BTreeMap<Key, Value>, phrase: &str, codes: &[u8]) -> Option<()> {
-    let mut note = |key: Key, code: u8| {
-        let free = entries
-            .entry(key)
-            .or_default()
-            .iter_mut()
-            .find(|held| **held == code || **held == 0);
-        free.map(|place| *place = code)
-    };
-    let stem = phrase.strip_suffix('*');
-    let reading = Reading::of(stem.unwrap_or(phrase), Lexicon::new(&[]));
-    let last = reading
-        .tokens
-        .len()
-        .checked_sub(1)
-        .filter(|_| !phrase.contains(['{', '}', ',']))?;
-    let mut key = Key::EMPTY;
-    for index in 0..last {
-        key = key.text(reading.word(index));
-        note(key, GOES_ON)?;
-        key = key.byte(b' ');
+/// The table for the text of the source files.
+pub fn compile(source: &str) -> Result<Vec<u8>, BadEntry> {
+    let mut entries = Entries::default();
+    for line in source::lines(source) {
+        let concepts: Option<Vec<_>> = line.heading.split(' ').map(Concept::named).collect();
+        let concepts = concepts.ok_or_else(|| BadEntry(format!("[{}]", line.heading)))?;
+        for phrase in line.phrases() {
+            entries.add(&phrase, &concepts).ok_or(BadEntry(phrase))?;
+        }
     }
-    key = key
-        .text(reading.word(last))
-        .text(if stem.is_some() { "*" } else { "" });
-    codes.iter().try_for_each(|&code| note(key, code))
+    Ok(table::build(&Vec::from_iter(entries.0)))
+}
+
+#[derive(Default)]
+struct Entries(BTreeMap<Key, Value>);
+
+impl Entries {
+    /// `None` if the phrase is empty or malformed, or has too many concepts.
+    fn add(&mut self, phrase: &str, concepts: &[Concept]) -> Option<()> {
+        if phrase.contains(['{', '}', ',']) {
+            return None;
+        }
+        let stem = phrase.strip_suffix('*');
+        let reading = Reading::of(stem.unwrap_or(phrase), Lexicon::new(&[]));
+        let last = reading.tokens.len().checked_sub(1)?;
+        let mut key = Key::EMPTY;
+        for index in 0..last {
+            key = key.text(reading.word(index));
+            self.add_code(key, GOES_ON)?;
+            key = key.byte(b' ');
+        }
+        key = key.text(reading.word(last));
+        if stem.is_some() {
+            key = key.byte(b'*');
+        }
+        for &concept in concepts {
+            self.add_code(key, concept as u8 + 1)?;
+        }
+        Some(())
+    }
+
+    fn add_code(&mut self, key: Key, code: u8) -> Option<()> {
+        let codes = self.0.entry(key).or_default();
+        let place = codes
+            .iter_mut()
+            .find(|held| **held == code || **held == 0)?;
+        *place = code;
+        Some(())
+    }
 }

@@ -27,13 +27,13 @@ struct Entry {
 }
 
 /// A phrase where it stands in a text.
-pub(super) struct Found {
+pub(in crate::language) struct Found {
     pub span: Span,
     pub lists: Lists,
 }
 
 impl Index {
-    pub(super) fn add(&mut self, phrase: &str, list: usize) {
+    pub(in crate::language) fn add(&mut self, phrase: &str, list: usize) {
         let mut key = Key::EMPTY;
         let mut end = None;
         for unit in units(phrase) {
@@ -56,7 +56,11 @@ impl Index {
         }
     }
 
-    pub(super) fn find(&self, text: &str, wanted: Lists) -> impl Iterator<Item = Found> {
+    pub(in crate::language) fn find(
+        &self,
+        text: &str,
+        wanted: Lists,
+    ) -> impl Iterator<Item = Found> {
         let mut rest = units(text);
         let mut free_from = 0;
         std::iter::from_fn(move || {

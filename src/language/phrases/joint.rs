@@ -5,5 +5,15 @@ topic! {
         Abbreviation,
         /// It opens a clause that holds only sometimes.
         Condition,
+        /// It leads to the next step.
+        Then,
+        /// It joins the last step to the others.
+        And,
+        /// It opens a further instruction.
+        Also,
+        /// An instruction that was tacked on to a prompt may start at it.
+        Afterthought,
+        /// It opens such an instruction, and is no part of it.
+        Filler,
     }
 }

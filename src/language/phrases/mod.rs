@@ -44,13 +44,17 @@ macro_rules! topic {
 }
 
 mod ban;
+mod command;
+mod description;
 pub mod document;
+mod files;
 mod grammar;
 mod index;
 mod joint;
 mod mood;
 pub mod request;
 pub(super) mod source;
+mod subject;
 #[cfg(test)]
 mod tests;
 
@@ -59,10 +63,14 @@ use std::fmt::Debug;
 use heck::ToKebabCase;
 
 pub(super) use ban::Negating;
+pub use command::CommandName;
+pub use description::Exclusion;
+pub use files::FileWord;
 pub use grammar::Grammar;
 pub use index::Index;
 pub use joint::Joint;
 pub use mood::MoodWord;
+pub use subject::Subject;
 
 use super::clauses::is_pause;
 use super::words::{is_unspaced, words};
@@ -131,6 +139,11 @@ pub trait Phrases: Copy + Debug + 'static {
     fn is(self, text: &str) -> bool {
         self.opening(text)
             .is_some_and(|span| words(&text[span.end..]).next().is_none())
+    }
+
+    /// Whether the text is one of the phrases, with no mark before or after it.
+    fn matches(self, text: &str) -> bool {
+        self.opening(text) == Some(0..text.len())
     }
 
     /// What follows the phrase that the text starts with, if anything does.

@@ -1,10 +1,8 @@
-//! A text as the card reads it: tokens, and the phrases among them that the lexicon knows.
+//! A text as the classifier reads it: tokens, and the phrases among them that the lexicon knows.
 
 mod scan;
 
 use std::ops::Range;
-
-pub use super::fold::push_folded;
 
 use super::lexicon::{Concept, Concepts, Lexicon};
 use crate::format::Span;
@@ -118,14 +116,13 @@ impl<'a> Reading<'a> {
 
     /// What stands between the token and the one before it.
     pub fn gap_before(&self, index: usize) -> &'a str {
-        let start = index
-            .checked_sub(1)
-            .map_or(0, |previous| self.tokens[previous].span.end);
-        &self.text[start
-            ..self
-                .tokens
-                .get(index)
-                .map_or(self.text.len(), |token| token.span.start)]
+        let previous = self.tokens[..index].last();
+        let start = previous.map_or(0, |token| token.span.end);
+        let end = self
+            .tokens
+            .get(index)
+            .map_or(self.text.len(), |token| token.span.start);
+        &self.text[start..end]
     }
 
     /// The concepts of the token, or none if there is no such token.

@@ -4,6 +4,7 @@ use super::{Shape, Token};
 use crate::format::Span;
 use crate::language::fold::push_folded;
 use crate::language::lexicon::{Concept, Lexicon};
+use crate::language::phrases::{FileWord, Joint, Phrases};
 use crate::language::words::{first_letter_length, is_mark, is_sign};
 
 /// Longer runs of Chinese after a slash are prose, not a file's name.
@@ -12,15 +13,11 @@ const SHORTEST_WRAPPED_LINE: usize = 68;
 
 /// The tokens, and the folded spellings that they point into.
 pub fn scan(text: &str, lexicon: Lexicon<'_>) -> (Vec<Token>, String) {
-    let (tokens, folded) = (
-        Vec::with_capacity(text.len() / 3),
-        String::with_capacity(text.len()),
-    );
     let mut scanner = Scanner {
         text,
         lexicon,
-        tokens,
-        folded,
+        tokens: Vec::with_capacity(text.len() / 3),
+        folded: String::with_capacity(text.len()),
         code_end: 0,
     };
     let mut at = 0;
@@ -74,7 +71,8 @@ impl Scanner<'_> {
 
     /// Whether the line break at `at` only wraps a sentence.
     fn is_wrapped(&self, at: usize) -> bool {
-        let (before, after) = (&self.text[..at], &self.text[at + 1..]);
+        let before = &self.text[..at];
+        let after = &self.text[at + 1..];
         let is_full = before
             .rsplit('\n')
             .next()
@@ -148,12 +146,13 @@ impl Scanner<'_> {
         let end = at + self.chunk_length(&self.text[at..]);
         let raw = &self.text[at..end];
         let span = trimmed(raw);
-        let (chunk, span) = (&raw[span.clone()], at + span.start..at + span.end);
+        let chunk = &raw[span.clone()];
+        let span = at + span.start..at + span.end;
         match self.shape(chunk) {
             Some(shape) => self.push(span.clone(), shape),
             None => self.words(span.clone()),
         }
-        if self.text[span.end..end].contains('.') && !matches!(chunk, "e.g" | "i.e" | "vs") {
+        if self.text[span.end..end].contains('.') && !Joint::Abbreviation.matches(chunk) {
             self.push(span.end..end, Shape::Stop);
         } else if matches!(raw, "-" | "--" | "->" | "=>") {
             self.push(at..end, Shape::Comma);
@@ -162,9 +161,11 @@ impl Scanner<'_> {
     }
 
     fn chunk_length(&self, rest: &str) -> usize {
-        let (mut length, mut closer) = (0, None);
+        let mut length = 0;
+        let mut closer = None;
         while let Some(c) = rest[length..].chars().next() {
-            let (before, after) = (&rest[..length], &rest[length + c.len_utf8()..]);
+            let before = &rest[..length];
+            let after = &rest[length + c.len_utf8()..];
             let belongs = match c {
                 '(' if before.ends_with('/') && after.starts_with(char::is_alphabetic) => {
                     closer.replace(')').is_none()
@@ -208,9 +209,7 @@ impl Scanner<'_> {
             .map(char::len_utf8)
             .sum();
         let (name, after) = rest.split_at(length);
-        let is_prose = name.starts_with([
-            '下', '里', '裡', '裏', '中', '内', '內', '底', '和', '或', '跟', '目', 'と', 'や',
-        ]) || name.contains(['的', 'の', '의']);
+        let is_prose = FileWord::AfterFolder.starts(name) || FileWord::Possessive.is_in(name);
         let goes_on = after.starts_with('/')
             || after
                 .strip_prefix('.')

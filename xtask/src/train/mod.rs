@@ -27,7 +27,7 @@ pub fn build(root: &Path) -> Result<Vec<Derived>> {
             bytes: lexicon,
         },
         Derived {
-            path: "src/brief/model/weights.bin",
+            path: "src/brief/classifier/weights.bin",
             bytes: weights,
         },
     ];

@@ -3,7 +3,7 @@
 use crate::brief::slots::Moment;
 use crate::brief::slots::clauses::{Item, NEGATIONS, What};
 use crate::language::lexicon::Concept;
-use crate::language::negation::negations_in;
+use crate::language::negation::negations;
 use crate::language::phrases::{MoodWord, Phrases};
 use crate::language::reading::Reading;
 
@@ -34,7 +34,7 @@ impl<'r> Words<'r> {
             }
         }
         let mut negates = vec![false; reading.tokens.len()];
-        for span in negations_in(reading) {
+        for span in negations(reading.text) {
             negates[reading.tokens_in(&span)].fill(true);
         }
         Self {

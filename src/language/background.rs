@@ -4,12 +4,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::language::words;
+use super::phrases::{Grammar, Phrases};
+use super::words;
 
-/// Chinese characters that mostly do the work of grammar.
-const PARTICLES: &str = "的了我你是在和请請帮幫个個这這吗嗎一们們把给給要想能当當时時者";
-/// "Use" and "user", which open most Chinese descriptions.
-const FILLER: [&str; 4] = ["使用", "用户", "用戶", "用于"];
 const FIRST_KATAKANA: char = '\u{30a0}';
 /// Chosen for scripts that the table doesn't cover.
 const UNKNOWN_USUALNESS: f32 = 0.3;
@@ -32,10 +29,10 @@ pub fn of(term: &str) -> Background {
         None if term.bytes().all(|byte| byte.is_ascii_digit()) => (0.4, 0.0),
         None if term.is_ascii() => (0.97, 0.05),
         None if !term.starts_with(words::is_unspaced) => (0.97, UNKNOWN_USUALNESS),
-        None if term.chars().all(is_hiragana) || FILLER.contains(&term) => {
+        None if term.chars().all(is_hiragana) || Grammar::Boilerplate.matches(term) => {
             (0.15, UNKNOWN_USUALNESS)
         }
-        None if term.contains(|c| is_hiragana(c) || PARTICLES.contains(c)) => {
+        None if term.contains(is_hiragana) || Grammar::Particle.is_in(term) => {
             (0.3, UNKNOWN_USUALNESS)
         }
         None => (0.65, UNKNOWN_USUALNESS),

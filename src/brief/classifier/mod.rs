@@ -1,5 +1,6 @@
-//! The embedded model: a weight for each feature and verdict, added up and turned into probabilities.
+//! The classifier: a weight for each feature and verdict, added up and turned into probabilities.
 
+pub mod familiarity;
 pub mod features;
 pub mod training;
 
@@ -10,7 +11,7 @@ use crate::language::table::{Key, Table};
 
 pub static WEIGHTS: Weights<'static> = Weights::new(include_bytes!("weights.bin"));
 
-/// What the card can answer, in the order of every row of weights. `None` is "nowhere".
+/// What the classifier can answer, in the order of every row of weights. `None` is "nowhere".
 pub const VERDICTS: [Option<Kind>; 8] = [
     Some(Kind::Hook),
     Some(Kind::Skill),

@@ -1,6 +1,7 @@
-//! What the model sees of a text. Training and classifying both come through here.
+//! What the classifier sees of a text. Training and classifying both come through here.
 
 use crate::brief::slots::{Slots, list_item};
+use crate::language::endings::is_gerund;
 use crate::language::lexicon::{Concept, Concepts};
 use crate::language::reading::{Mark, Reading, Shape};
 use crate::language::table::Key;
@@ -247,7 +248,7 @@ impl Features {
             .chain(opening.map(|index| (Group::Opening, index)))
         {
             self.add(group, Some(index), |key| key.text(general(reading, index)));
-            if reading.word(index).ends_with("ing") {
+            if is_gerund(reading.word(index)) {
                 self.add(group, Some(index), |key| key.text("-ing"));
             }
             for concept in reading.at(index).iter() {
