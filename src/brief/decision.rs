@@ -10,7 +10,8 @@ use crate::language::reading::{Reading, Shape};
 
 /// The probability from which a verdict is confident.
 const CONFIDENT: f32 = 0.8;
-/// Scores are scaled down for a text longer than this, where a telling word is more often only mentioned.
+/// Scores are scaled down for a text longer than this, where a telling word is more often only
+/// mentioned.
 const SHORT_TOKENS: usize = 14;
 const LONG_TEXT_SCALE: f32 = 0.75;
 

@@ -31,7 +31,8 @@ pub fn classify(text: &str) -> Decision {
     Decision::of(text, Origin::Typed, LEXICON, classifier::WEIGHTS)
 }
 
-/// Where a line or section of a CLAUDE.md belongs. Most are where they should be, so this leans to memory.
+/// Where a line or section of a CLAUDE.md belongs. Most are where they should be, so this leans to
+/// memory.
 pub fn classify_memory(text: &str) -> Decision {
     Decision::of(text, Origin::MemoryFile, LEXICON, classifier::WEIGHTS)
 }

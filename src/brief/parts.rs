@@ -1,7 +1,7 @@
 //! Telling a text with several instructions from one instruction with several sentences.
 
 use super::decision::{Decision, Part};
-use super::slots::{Slots, list_item};
+use super::slots::{Moment, Slots, list_item};
 use crate::claude::facts::Kind;
 use crate::format::Span;
 use crate::language::lexicon::Concept;
@@ -90,18 +90,17 @@ fn stands_alone(decision: &Decision) -> bool {
     decision.confident && decision.candidates[0].score >= STANDS_ALONE && is_complete
 }
 
-/// What would be written for the piece. One guard holds any number of bans, but each moment takes its own hook.
-fn home(decision: &Decision) -> impl PartialEq + use<> {
-    (
-        decision.kind,
-        decision
-            .slots
-            .moment
-            .filter(|_| decision.kind == Some(Kind::Hook)),
-    )
+/// What would be written for the piece. One guard holds any number of bans, but each moment takes
+/// its own hook.
+fn home(decision: &Decision) -> (Option<Kind>, Option<Moment>) {
+    match decision.kind {
+        Some(Kind::Hook) => (decision.kind, decision.slots.moment),
+        other => (other, None),
+    }
 }
 
-/// The lines and sentences. A hook's is also cut at ", and", and before what would otherwise pass for its reason.
+/// The lines and sentences. A hook's is also cut at ", and", and before what would otherwise pass
+/// for its reason.
 fn pieces(reading: &Reading<'_>, whole: &Decision) -> Vec<Span> {
     let starts_anew = |comma: usize| {
         let rest = reading.text[reading.tokens[comma].span.end..].trim_start();
@@ -119,22 +118,26 @@ fn pieces(reading: &Reading<'_>, whole: &Decision) -> Vec<Span> {
     let ends = (0..reading.tokens.len())
         .filter(|&index| !reading.tokens[index].in_code)
         .filter(is_end);
+    let ends = ends.map(|index| reading.tokens[index].span.end);
+    let mut spans = Vec::new();
     let mut start = 0;
-    let ends = ends
-        .map(|index| reading.tokens[index].span.end)
-        .chain([reading.text.len()]);
-    // "1." ends no sentence.
-    let spans = ends.filter_map(|end| {
-        let piece = reading.text[start..end].trim();
-        let is_number = piece.ends_with('.') && piece.trim_end_matches('.').parse::<u8>().is_ok();
-        (!is_number).then(|| std::mem::replace(&mut start, end)..end)
-    });
-    let is_instruction = |text: &str| {
-        text.len() >= SHORTEST_PART && !text.starts_with('#') && !text.ends_with([':', '：'])
-    };
+    for end in ends.chain([reading.text.len()]) {
+        let piece = &reading.text[start..end];
+        // "1." ends no sentence.
+        let number = piece.trim().strip_suffix('.');
+        if number.is_some_and(|number| number.parse::<u8>().is_ok()) {
+            continue;
+        }
+        if is_instruction(tidy(piece)) {
+            spans.push(start..end);
+        }
+        start = end;
+    }
     spans
-        .filter(|span| is_instruction(tidy(&reading.text[span.clone()])))
-        .collect()
+}
+
+fn is_instruction(text: &str) -> bool {
+    text.len() >= SHORTEST_PART && !text.starts_with('#') && !text.ends_with([':', '：'])
 }
 
 /// The piece without its bullet and what joins it to its neighbours.

@@ -30,9 +30,11 @@ pub fn explain<'f>(
     runner_up: Option<Kind>,
 ) -> Vec<String> {
     let mut by_token = vec![0.0; reading.tokens.len()];
-    leads
-        .filter_map(|(feature, lead)| Some((usize::from(feature.token?), lead)))
-        .for_each(|(token, lead)| by_token[token] += lead);
+    for (feature, lead) in leads {
+        if let Some(token) = feature.token {
+            by_token[usize::from(token)] += lead;
+        }
+    }
     let mut phrases: Vec<_> = phrases(reading, slots)
         .into_iter()
         .map(|phrase| (by_token[phrase.tokens.clone()].iter().sum::<f32>(), phrase))
@@ -59,15 +61,13 @@ pub fn explain<'f>(
     if kind == Some(Kind::Skill) && !slots.steps.is_empty() {
         evidence.insert(0, format!("{} steps", slots.steps.len()));
     }
-    let decided = (!evidence.is_empty()).then(|| format!("decided by {}", evidence.join(", ")));
-    decided
-        .into_iter()
-        .chain([format!(
-            "{} came second: {}",
-            label(runner_up),
-            shortfall(kind, runner_up, slots)
-        )])
-        .collect()
+    let mut reasons = Vec::new();
+    if !evidence.is_empty() {
+        reasons.push(format!("decided by {}", evidence.join(", ")));
+    }
+    let shortfall = shortfall(kind, runner_up, slots);
+    reasons.push(format!("{} came second: {shortfall}", label(runner_up)));
+    reasons
 }
 
 /// Why the runner-up fits less well.
@@ -117,7 +117,8 @@ fn phrases(reading: &Reading<'_>, slots: &Slots) -> Vec<Phrase> {
                 | Concept::Via
         )
     };
-    let (mut phrases, mut index) = (Vec::new(), 0);
+    let mut phrases = Vec::new();
+    let mut index = 0;
     while let Some(token) = reading.tokens.get(index) {
         let command = slots
             .commands

@@ -1,6 +1,7 @@
-//! The card as a whole, with the embedded model.
+//! Classifying as a whole, with the embedded weights.
 
 use proptest::prelude::*;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{classify, classify_memory, label};
 use crate::claude::facts::Kind;
@@ -122,16 +123,36 @@ fn a_huge_text_is_read_only_as_far_as_it_must_be() {
     }
 }
 
+#[test]
+fn a_decomposed_text_reads_as_its_composed_twin() {
+    for (text, path) in [
+        ("never edit données/*.json", "données/*.json"),
+        ("never edit tiếng/việt.md", "tiếng/việt.md"),
+        ("never edit отчёт/мой.json", "отчёт/мой.json"),
+        ("never edit डेटा/परीक्षण.json", "डेटा/परीक्षण.json"),
+        ("never edit ข้อมูล/*.json", "ข้อมูล/*.json"),
+        ("never edit ẹ̀kọ́/*.json", "ẹ̀kọ́/*.json"),
+        ("docs/ガイド/*.md を編集しないで", "docs/ガイド/*.md"),
+        ("docs/문서/*.md 수정하지 마", "docs/문서/*.md"),
+    ] {
+        let decision = classify(&text.nfd().collect::<String>());
+        assert_eq!(decision.slots.paths, [path.nfc().collect::<String>()]);
+        assert_eq!(decision, classify(text));
+    }
+}
+
+const ANY_TEXT: &str = "(never|ask|except|before|if|done|use|not|edit|run|git|push|-f|folder|\
+    because|a/b|\\.env|不要|以外|之前|ないで|말고|\u{301}|[ ,.:`\"*/(){}|\n-]| |\\PC){0,30}";
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn any_text_gets_eight_candidates_best_first(
-        text in "(never|ask|except|before|use|not|edit|run|git|push|-f|folder|because|a/b|\\.env|不要|以外|之前|ないで|말고|[ ,.:`\"*/(){}|\n-]| |\\PC){0,30}",
-    ) {
+    fn any_text_gets_eight_candidates_best_first(text in ANY_TEXT) {
         let decision = classify(&text);
         prop_assert_eq!(decision.kind, decision.candidates[0].kind);
         prop_assert!(decision.candidates.is_sorted_by(|one, next| one.score >= next.score));
-        prop_assert!((decision.candidates.iter().map(|it| it.score).sum::<f32>() - 1.0).abs() < 0.001);
+        let total: f32 = decision.candidates.iter().map(|it| it.score).sum();
+        prop_assert!((total - 1.0).abs() < 0.001);
     }
 }

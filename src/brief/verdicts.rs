@@ -1,4 +1,5 @@
-//! The card itself: what each verdict is for, what it costs, and the question that tells two apart.
+//! The decision card: what each verdict is for, what it costs, and the question that tells two
+//! apart.
 
 use super::{Cue, Decision, Moment, Stance};
 use crate::claude::facts::{Kind, Scope};
@@ -168,7 +169,8 @@ impl Decision {
             ),
             (
                 (is(Kind::Memory) || is(Kind::Rule)) && forbids,
-                "If it must never happen, add a guard too: `claudegen new hook` with the same text.",
+                "If it must never happen, add a guard too: \
+                 `claudegen new hook` with the same text.",
             ),
             (
                 is(Kind::Mcp),
@@ -186,12 +188,14 @@ impl Decision {
             ),
             (
                 is(Kind::Subagent) && has(Cue::NeedsHistory),
-                "A subagent sees none of the conversation. If the work needs it, make a skill instead.",
+                "A subagent sees none of the conversation. \
+                 If the work needs it, make a skill instead.",
             ),
             (
                 has(Cue::ManyAgents)
                     && (is(Kind::Subagent) || is(Kind::Skill) || self.kind.is_none()),
-                "This may outgrow one subagent. A workflow runs many from a script: `claudegen new workflow`.",
+                "This may outgrow one subagent. \
+                 A workflow runs many from a script: `claudegen new workflow`.",
             ),
             (
                 has(Cue::OneRun),

@@ -6,7 +6,8 @@ pub type Value = [u8; 8];
 const MARK: usize = 4;
 const SLOT: usize = MARK + size_of::<Value>();
 
-/// The hash of some text, built up piece by piece. It is FNV-1a, which is the same on every platform.
+/// The hash of some text, built up piece by piece. It is FNV-1a, which is the same on every
+/// platform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(u64);
 
@@ -25,7 +26,8 @@ impl Key {
         self.0.to_le_bytes()
     }
 
-    /// The first slot to try, and the mark that tells this key from others there. An empty slot's mark is zero.
+    /// The first slot to try, and the mark that tells this key from others there. An empty slot's
+    /// mark is zero.
     fn place(self, slots: usize) -> (usize, [u8; MARK]) {
         let mixed = (self.0 ^ (self.0 >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (
@@ -82,8 +84,11 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn a_table_holds_its_entries_and_no_others(map in prop::collection::btree_map("[a-z]{1,6}", any::<Value>(), 0..40)) {
-            let entries: Vec<_> = map.iter().map(|(word, value)| (Key::EMPTY.text(word), *value)).collect();
+        fn a_table_holds_its_entries_and_no_others(
+            map in prop::collection::btree_map("[a-z]{1,6}", any::<Value>(), 0..40)
+        ) {
+            let entries = map.iter().map(|(word, value)| (Key::EMPTY.text(word), *value));
+            let entries: Vec<_> = entries.collect();
             let bytes = build(&entries);
             for (key, value) in entries {
                 prop_assert_eq!(Table::new(&bytes).get(key), Some(value));

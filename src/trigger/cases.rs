@@ -102,7 +102,8 @@ mod tests {
     fn reads_the_shapes_that_people_publish() {
         for text in [
             r#"[{"query": "畫圖", "should_trigger": true, "note": "kept"}]"#,
-            "\u{feff}{\"tags\": [\"x\"],\r\n\"evals\": [{\"prompt\": \"畫圖\", \"shouldTrigger\": \"yes\"}]}\r\n",
+            "\u{feff}{\"tags\": [\"x\"],\r\n\
+             \"evals\": [{\"prompt\": \"畫圖\", \"shouldTrigger\": \"yes\"}]}\r\n",
         ] {
             assert_eq!(
                 parse(text).unwrap().cases,
@@ -127,8 +128,11 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn what_is_written_reads_back(rows in prop::collection::vec(("a[\"\\\\\n\t畫😀 ]{0,8}", any::<bool>()), 0..4)) {
-            let cases: Vec<_> = rows.into_iter().map(|(query, should_trigger)| Case { query, should_trigger }).collect();
+        fn what_is_written_reads_back(
+            rows in prop::collection::vec(("a[\"\\\\\n\t畫😀 ]{0,8}", any::<bool>()), 0..4)
+        ) {
+            let case = |(query, should_trigger)| Case { query, should_trigger };
+            let cases: Vec<_> = rows.into_iter().map(case).collect();
             prop_assert_eq!(parse(&render(&cases)).unwrap().cases, cases);
         }
     }

@@ -2,8 +2,9 @@
 
 use crate::format::Span;
 use crate::language::clauses::ends_sentence;
-use crate::language::negation;
+use crate::language::negation::{self, Ban};
 use crate::language::phrases::{Exclusion, Phrases};
+use crate::language::words::is_sign;
 
 const OPENING_QUOTES: [char; 4] = ['"', '“', '「', '\''];
 /// What ends the part of a prompt that says what is not wanted.
@@ -107,8 +108,13 @@ fn sentences(text: &str) -> Vec<Span> {
 /// The part of a sentence that rules something out, which is empty in most.
 fn ruled_out(sentence: &str) -> Span {
     let end = sentence.len();
+    // Inside a sentence, a leading ban says how the work is done: "audit the code, never edit".
+    let rules_out = |ban: &Ban| {
+        !sentence[..ban.span.start].contains(char::is_alphanumeric)
+            || sentence[ban.span.clone()].starts_with(is_sign)
+    };
     let mut refusal = negation::bans(sentence)
-        .next()
+        .find(rules_out)
         .map_or(end, |ban| ban.span.start);
     let mut redirect = sentence.find('→').unwrap_or(end);
     for (cue, list) in Exclusion::find_any(sentence) {

@@ -9,11 +9,13 @@ use crate::format::Span;
 /// Between these scores the estimate is too often wrong to give a verdict.
 const NO_MATCH_UP_TO: f32 = 0.2;
 const MATCH_FROM: f32 = 0.78;
-/// The weight of shared words from which a description has played a part. `help` or `task` alone falls short.
+/// The weight of shared words from which a description has played a part. `help` or `task` alone
+/// falls short.
 const EVIDENCE: f32 = 0.6;
 /// The share of a prompt in another script from which a lack of shared words says nothing.
 const FOREIGN: f32 = 0.35;
-/// A description with less than this share in other scripts has only a few words of them, such as a quoted trigger.
+/// A description with less than this share in other scripts has only a few words of them, such as a
+/// quoted trigger.
 const FLUENT: f32 = 0.5;
 /// Lighter words are left out of the list of missing ones.
 const WORTH_NAMING: f32 = 0.5;
@@ -43,7 +45,8 @@ pub enum Basis {
     Thin,
     /// The prompt is in another script than the description.
     OtherScript,
-    /// The description has a few words in the prompt's script, too few to say anything by lacking these.
+    /// The description has a few words in the prompt's script, too few to say anything by lacking
+    /// these.
     PartlyOtherScript,
     /// The model isn't shown the entry for this prompt.
     Hidden,
@@ -62,7 +65,8 @@ pub struct Estimate {
     pub score: f32,
     pub verdict: Verdict,
     pub basis: Basis,
-    /// Words of the prompt that the entry has, lacks, and has only where it says what it is not for.
+    /// Words of the prompt that the entry has, lacks, and has only where it says what it is not
+    /// for.
     pub matched: Vec<String>,
     pub missing: Vec<String>,
     pub excluded: Vec<String>,
@@ -80,14 +84,13 @@ impl Estimate {
         } else {
             (0.0, Verdict::NoMatch)
         };
-        let (matched, missing, excluded) = Default::default();
         Self {
             score,
             verdict,
             basis,
-            matched,
-            missing,
-            excluded,
+            matched: Vec::new(),
+            missing: Vec::new(),
+            excluded: Vec::new(),
             rival: None,
             beyond_name: 0.0,
         }
@@ -128,7 +131,9 @@ impl Estimate {
             ..=NO_MATCH_UP_TO if !is_foreign => Verdict::NoMatch,
             _ => Verdict::Unsure,
         };
-        let [mut matched, mut missing, mut excluded] = [(); 3].map(|()| Named::default());
+        let mut matched = Named::default();
+        let mut missing = Named::default();
+        let mut excluded = Named::default();
         for token in &prompt.tokens {
             match profile.place(token.term) {
                 Some(Place::Description | Place::Name) => matched.add(token),
@@ -162,7 +167,8 @@ impl Estimate {
     }
 }
 
-/// The first few distinct words of a kind, with overlapping Chinese or Japanese pairs joined up again.
+/// The first few distinct words of a kind, with overlapping Chinese or Japanese pairs joined up
+/// again.
 #[derive(Default)]
 struct Named(Vec<(TermId, Span)>);
 

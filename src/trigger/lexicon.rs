@@ -6,7 +6,8 @@ use super::merger::Merger;
 use crate::language::background::{self, Background};
 use crate::language::words;
 
-/// Letters in a gram. Grams let `deployment` meet `redeploy`, and stand in for stemming outside English.
+/// Letters in a gram. Grams let `deployment` meet `redeploy`, and stand in for stemming outside
+/// English.
 const GRAM_CHARS: usize = 4;
 /// Longer words are hashes and blobs, whose grams would only cost time.
 const LONGEST_WORD_BYTES: usize = 64;
@@ -88,7 +89,9 @@ impl Lexicon {
         terms: impl ExactSizeIterator<Item = (TermId, f32)>,
     ) -> Vec<(TermId, f32)> {
         let mut distinct = Vec::with_capacity(terms.len());
-        terms.for_each(|term| self.merger.add(&mut distinct, term, keep_greater));
+        for term in terms {
+            self.merger.add(&mut distinct, term, keep_greater);
+        }
         distinct
     }
 
@@ -106,10 +109,10 @@ impl Lexicon {
             };
             let grams =
                 grams.get_or_insert_with(|| grams_of(stem).into_iter().map(number).collect());
-            grams.iter().for_each(|gram| {
+            for gram in grams {
                 self.merger
-                    .add(&mut weighted, (*gram, weight), keep_greater)
-            });
+                    .add(&mut weighted, (*gram, weight), keep_greater);
+            }
         }
         weighted
     }

@@ -1,12 +1,13 @@
 //! Merging the repeats in a list of numbered items, without sorting or hashing.
 
-/// For each number, where it last stood in a merged list. A stale place is told by what stands there now, so nothing
-/// is cleared between lists.
+/// For each number, where it last stood in a merged list. A stale place is told by what stands
+/// there now, so nothing is cleared between lists.
 #[derive(Clone, Debug, Default)]
 pub struct Merger(Vec<u32>);
 
 impl Merger {
-    /// Adds the item to `list`, or `merge`s it into the one with its number. Finish one list before the next.
+    /// Adds the item to `list`, or `merge`s it into the one with its number. Finish one list before
+    /// the next.
     pub fn add<T>(
         &mut self,
         list: &mut Vec<(usize, T)>,
@@ -37,10 +38,13 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn no_list_is_affected_by_those_before_it(lists in prop::collection::vec(prop::collection::vec(0..6_usize, 0..8), 0..4)) {
+        fn no_list_is_affected_by_those_before_it(
+            lists in prop::collection::vec(prop::collection::vec(0..6_usize, 0..8), 0..4)
+        ) {
             let mut merger = Merger::default();
             for numbers in lists {
-                let (mut merged, mut counts) = (Vec::new(), IndexMap::new());
+                let mut merged = Vec::new();
+                let mut counts = IndexMap::new();
                 for number in numbers {
                     merger.add(&mut merged, (number, 1), |count, more| *count += more);
                     *counts.entry(number).or_insert(0) += 1;

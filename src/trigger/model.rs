@@ -1,6 +1,8 @@
-//! The logistic blend that turns shared words into a probability. Every feature depends on the description.
+//! The logistic blend that turns shared words into a probability. Every feature depends on the
+//! description.
 //!
-//! The weights were fitted on public skills and their authors' labels; the book's measurements page has the method.
+//! The weights were fitted on public skills and their authors' labels; the book's measurements page
+//! has the method.
 
 use super::lexicon::{Lexicon, TermId};
 use super::profile::{Place, Profile, Prompt, Shared};
@@ -28,7 +30,8 @@ pub fn probability(
     shared: &[Shared],
     contest: Contest,
 ) -> f32 {
-    let (lead, siblings) = (contest.own - contest.best_sibling, contest.siblings as f32);
+    let lead = contest.own - contest.best_sibling;
+    let siblings = contest.siblings as f32;
     let is_wanted = |term| {
         profile
             .place(term)

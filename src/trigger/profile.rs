@@ -121,7 +121,8 @@ impl Profile {
         }
     }
 
-    /// What the description asks for and what it rules out, as [`spelling`] gives them. Few prompts need these.
+    /// What the description asks for and what it rules out, as [`spelling`] gives them. Few prompts
+    /// need these.
     pub fn spellings(&self) -> &[String; 2] {
         self.spellings.get_or_init(|| {
             let Clauses { wanted, unwanted } = Clauses::of(&self.description);
@@ -159,7 +160,8 @@ pub struct Prompt<'t> {
 
 impl<'t> Prompt<'t> {
     pub fn new(lexicon: &mut Lexicon, text: &'t str) -> Self {
-        let (tokens, disclaimers) = (lexicon.tokens(text), clauses::disclaimers(text));
+        let tokens = lexicon.tokens(text);
+        let disclaimers = clauses::disclaimers(text);
         let weighed = |Token { term, offset, .. }: &Token<'_>| {
             let next = disclaimers.get(disclaimers.partition_point(|span| span.end <= *offset));
             let share = if next.is_some_and(|span| span.contains(offset)) {
@@ -213,16 +215,14 @@ pub struct Shared {
 }
 
 fn non_latin(lexicon: &Lexicon, terms: impl Iterator<Item = (TermId, f32)>) -> f32 {
-    let (part, whole) = terms.fold((0.0, 0.5), |(part, whole), (term, weight)| {
-        (
-            if lexicon.term(term).is_latin() {
-                part
-            } else {
-                part + weight
-            },
-            whole + weight,
-        )
-    });
+    let mut part = 0.0;
+    let mut whole = 0.5;
+    for (term, weight) in terms {
+        whole += weight;
+        if !lexicon.term(term).is_latin() {
+            part += weight;
+        }
+    }
     part / whole
 }
 
@@ -230,7 +230,8 @@ fn length(weights: impl Iterator<Item = f32>, padding: f32) -> f32 {
     (weights.map(|weight| weight * weight).sum::<f32>() + padding).sqrt()
 }
 
-/// The words in their one spelling with a space on both sides of each, so that one text can be sought in another.
+/// The words in their one spelling with a space on both sides of each, so that one text can be
+/// sought in another.
 pub fn spelling(text: &str) -> String {
     let mut spelling = String::with_capacity(text.len() + 2);
     spelling.push(' ');

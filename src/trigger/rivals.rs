@@ -1,6 +1,7 @@
 //! Finding descriptions that cover the same ground, so that each would only half trigger.
 //!
-//! Each entry is compared with a fixed number of others, found by its rarest words, so time grows with the count alone.
+//! Each entry is compared with a fixed number of others, found by its rarest words, so time grows
+//! with the count alone.
 
 use rayon::prelude::*;
 
@@ -12,7 +13,8 @@ use crate::language::words;
 
 /// The cosine from which two descriptions are rivals.
 const RIVALS_FROM: f32 = 0.39;
-/// The weight from which one differing word sets two descriptions apart, as `staging` does and `create` doesn't.
+/// The weight from which one differing word sets two descriptions apart, as `staging` does and
+/// `create` doesn't.
 const TELLING: f32 = 0.7;
 /// How many holders of one word, and of all its words, an entry looks at.
 const HOLDERS_PER_TERM: usize = 16;
@@ -101,7 +103,8 @@ struct Field<'a> {
 
 impl<'a> Field<'a> {
     fn new(listing: &'a Listing<'a>) -> Self {
-        let (mut lexicon, mut merger) = (Lexicon::default(), Merger::default());
+        let mut lexicon = Lexicon::default();
+        let mut merger = Merger::default();
         let competes = |entry: &&Entry<'_>| {
             matches!(entry.standing, Standing::Listed | Standing::OverBudget)
                 && entry
@@ -120,10 +123,9 @@ impl<'a> Field<'a> {
         });
         let member = |(entry, clauses): (&'a Entry<'a>, Clauses<'a>)| {
             let mut tokens = Vec::new();
-            clauses
-                .wanted
-                .into_iter()
-                .for_each(|clause| tokens.append(&mut lexicon.tokens(clause)));
+            for clause in clauses.wanted {
+                tokens.append(&mut lexicon.tokens(clause));
+            }
             // A rewording in Chinese keeps the characters and breaks their pairs.
             let pairs = tokens
                 .iter()
@@ -158,10 +160,9 @@ impl<'a> Field<'a> {
             .collect();
 
         let mut counts = vec![0.0_f32; lexicon.len()];
-        members
-            .iter()
-            .flat_map(|member| &member.terms)
-            .for_each(|(term, _)| counts[*term] += 1.0);
+        for (term, _) in members.iter().flat_map(|member| &member.terms) {
+            counts[*term] += 1.0;
+        }
         // Wording that many entries share is their author's habit rather than their subject.
         let rarity = |(term, count): (TermId, &f32)| {
             lexicon.weight(term).powi(2) / (count / 3.0).max(1.0).sqrt()
@@ -172,9 +173,9 @@ impl<'a> Field<'a> {
             .map(|count| Vec::with_capacity(*count as usize))
             .collect();
         for (index, Member { terms, .. }) in members.iter_mut().enumerate() {
-            terms
-                .iter_mut()
-                .for_each(|(term, it)| it.weight = it.weight.sqrt() * rarities[*term]);
+            for (term, mention) in terms.iter_mut() {
+                mention.weight = mention.weight.sqrt() * rarities[*term];
+            }
             let length = terms
                 .iter()
                 .map(|(_, it)| it.weight * it.weight)
@@ -205,7 +206,8 @@ impl<'a> Field<'a> {
             .map(|(other, _)| other)
     }
 
-    /// The members that share most of this one's rarest words. `sums` is all zeros before and after.
+    /// The members that share most of this one's rarest words. `sums` is all zeros before and
+    /// after.
     fn finalists(&self, index: usize, sums: &mut [f32]) -> Vec<usize> {
         let terms = &self.members[index].terms;
         let counted = terms
@@ -231,24 +233,32 @@ impl<'a> Field<'a> {
             .filter(|(holder, _)| *holder != index)
             .take(HOLDERS_PER_ENTRY)
         {
-            seen.extend((sums[holder] == 0.0).then_some(holder));
+            if sums[holder] == 0.0 {
+                seen.push(holder);
+            }
             sums[holder] += product;
         }
         if seen.len() > FINALISTS {
             seen.select_nth_unstable_by(FINALISTS, |a, b| sums[*b].total_cmp(&sums[*a]));
         }
-        seen.iter().for_each(|holder| sums[*holder] = 0.0);
+        for holder in &seen {
+            sums[*holder] = 0.0;
+        }
         seen.truncate(FINALISTS);
         seen
     }
 
-    /// The words that two members share, as the first spells them, each with its part in their cosine.
+    /// The words that two members share, as the first spells them, each with its part in their
+    /// cosine.
     fn shared(&self, first: usize, second: usize) -> impl Iterator<Item = (&'a str, f32)> {
-        let (ours, theirs) = (&self.members[first].terms, &self.members[second].terms);
-        let (mut own, mut other) = (0, 0);
+        let ours = &self.members[first].terms;
+        let theirs = &self.members[second].terms;
+        let mut own = 0;
+        let mut other = 0;
         std::iter::from_fn(move || {
             loop {
-                let (a, b) = (ours.get(own)?, theirs.get(other)?);
+                let a = ours.get(own)?;
+                let b = theirs.get(other)?;
                 let order = a.0.cmp(&b.0);
                 own += usize::from(order.is_le());
                 other += usize::from(order.is_ge());
@@ -286,10 +296,8 @@ impl<'a> Field<'a> {
 
     /// Whether one says when to use the other.
     fn defers(&self, from: usize, to: usize) -> bool {
-        let (text, name) = (
-            &self.members[from].entry.text,
-            self.members[to].entry.short_name(),
-        );
+        let text = &self.members[from].entry.text;
+        let name = self.members[to].entry.short_name();
         let names_it = |clause: &&str| {
             clause
                 .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
@@ -344,7 +352,8 @@ mod tests {
     #[test]
     fn rewordings_are_rivals_and_neighbours_are_not() {
         let found = rivals_among([
-            "Reviews pull requests for bugs and style problems. Use when the user asks for a code review.",
+            "Reviews pull requests for bugs and style problems. \
+             Use when the user asks for a code review.",
             "Review a pull request for bugs, style and security. Use when asked to review code.",
             "Opens a pull request with a title and summary. Use when the user asks to open one.",
             "Deploys the site to staging. For production, use s004 instead.",
@@ -365,7 +374,8 @@ mod tests {
     fn a_shared_template_makes_no_rivals_and_hides_none() {
         let templated = |n| {
             format!(
-                "Use this skill whenever the user wants to inspect or repair alpha{n} and beta{n} files."
+                "Use this skill whenever the user wants to inspect or repair \
+                 alpha{n} and beta{n} files."
             )
         };
         assert_eq!(

@@ -57,7 +57,8 @@ pub struct Scorer<'a> {
 /// One prompt, measured against every candidate.
 struct Field<'t> {
     prompt: Prompt<'t>,
-    /// The sum of two cosines, on terms and on grams. Negative for a candidate that this prompt leaves hidden.
+    /// The sum of two cosines, on terms and on grams. Negative for a candidate that this prompt
+    /// leaves hidden.
     closeness: Vec<f32>,
     visible: usize,
     /// The two closest candidates, of those that share anything with it.
@@ -76,9 +77,11 @@ impl Field<'_> {
 
 impl<'a> Scorer<'a> {
     pub fn new(listing: &'a Listing<'a>) -> Self {
-        let (mut lexicon, mut candidates, mut waiting) =
-            (Lexicon::default(), Vec::new(), Vec::new());
-        let (mut terms, mut grams) = (Postings::default(), Postings::default());
+        let mut lexicon = Lexicon::default();
+        let mut candidates = Vec::new();
+        let mut waiting = Vec::new();
+        let mut terms = Postings::default();
+        let mut grams = Postings::default();
         for entry in listing.entries() {
             let index = candidates.len();
             let text = match &entry.standing {
@@ -96,13 +99,12 @@ impl<'a> Scorer<'a> {
                 entry.alias.as_deref().unwrap_or_default()
             );
             let profile = Profile::new(&mut lexicon, &name, text);
-            profile.terms.iter().for_each(|(term, (_, weight))| {
-                terms.add(*term, index, weight / profile.lengths.terms)
-            });
-            profile
-                .grams
-                .iter()
-                .for_each(|(gram, weight)| grams.add(*gram, index, weight / profile.lengths.grams));
+            for (term, (_, weight)) in &profile.terms {
+                terms.add(*term, index, weight / profile.lengths.terms);
+            }
+            for (gram, weight) in &profile.grams {
+                grams.add(*gram, index, weight / profile.lengths.grams);
+            }
             candidates.push(Candidate { entry, profile });
         }
         let by_path = candidates
@@ -110,15 +112,14 @@ impl<'a> Scorer<'a> {
             .zip(0..)
             .map(|(it, index)| (it.entry.document.path.as_path(), index))
             .collect();
-        let (candidates, terms, grams) = (candidates.into(), terms.into(), grams.into());
         Self {
             listing,
             lexicon,
-            candidates,
+            candidates: candidates.into(),
             by_path,
             waiting,
-            terms,
-            grams,
+            terms: terms.into(),
+            grams: grams.into(),
         }
     }
 
@@ -205,12 +206,15 @@ impl<'a> Scorer<'a> {
                 visible -= 1;
             }
         }
-        let (mut leaders, mut to_beat) = ([None; 2], [0.0; 2]);
+        let mut leaders = [None; 2];
+        let mut to_beat = [0.0; 2];
         for (index, &closeness) in closeness.iter().enumerate() {
             if closeness > to_beat[0] {
-                (leaders, to_beat) = ([Some(index), leaders[0]], [closeness, to_beat[0]]);
+                leaders = [Some(index), leaders[0]];
+                to_beat = [closeness, to_beat[0]];
             } else if closeness > to_beat[1] {
-                (leaders[1], to_beat[1]) = (Some(index), closeness);
+                leaders[1] = Some(index);
+                to_beat[1] = closeness;
             }
         }
         Field {
@@ -267,10 +271,12 @@ impl<'a> Scorer<'a> {
     }
 }
 
-/// The words of a prompt as paths: Claude would open a file that is named, and so wake a skill that waits for it.
+/// The words of a prompt as paths: Claude would open a file that is named, and so wake a skill that
+/// waits for it.
 fn file_names(prompt: &str) -> impl Iterator<Item = &str> {
-    let is_in_path =
-        |c: char| (c.is_alphanumeric() && !words::is_unspaced(c)) || "./_-[]".contains(c);
+    let is_in_path = |c: char| {
+        (c.is_alphanumeric() && !words::is_unspaced(c)) || words::is_mark(c) || "./_-[]".contains(c)
+    };
     let names = prompt
         .split(move |c| !is_in_path(c))
         .map(|name| name.trim_start_matches("./").trim_end_matches('.'));
@@ -286,11 +292,13 @@ mod tests {
     const SKILLS: [(&str, &str); 6] = [
         (
             "plots",
-            "description: Draws charts and graphs from CSV data. Do not use for maps or floor plans.",
+            "description: Draws charts and graphs from CSV data. \
+             Do not use for maps or floor plans.",
         ),
         (
             "notes",
-            "description: Writes release notes from commits. Use for \"what shipped\" and changelogs.",
+            "description: Writes release notes from commits. \
+             Use for \"what shipped\" and changelogs.",
         ),
         (
             "fanyi",

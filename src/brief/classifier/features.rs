@@ -6,7 +6,8 @@ use crate::language::lexicon::{Concept, Concepts};
 use crate::language::reading::{Mark, Reading, Shape};
 use crate::language::table::Key;
 
-/// The sorts of feature. Each is scaled by itself, so that a text's many letter groups don't drown its few concepts.
+/// The sorts of feature. Each is scaled by itself, so that a text's many letter groups don't drown
+/// its few concepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
     Word,
@@ -16,7 +17,8 @@ pub enum Group {
     ConceptPair,
     ConceptOrder,
     Form,
-    /// A concept or form again, in a text that reads like a document: there the same words mean less.
+    /// A concept or form again, in a text that reads like a document: there the same words mean
+    /// less.
     InDocument,
     Heading,
     Opening,
@@ -58,10 +60,9 @@ pub fn of(reading: &Reading<'_>, slots: &Slots) -> Vec<Feature> {
     let scales: [f32; GROUPS] = std::array::from_fn(|group| {
         GROUP_WEIGHTS[group] / (found.counts[group] as f32 + PADDING).sqrt()
     });
-    found
-        .all
-        .iter_mut()
-        .for_each(|feature| feature.value = scales[feature.group as usize]);
+    for feature in &mut found.all {
+        feature.value = scales[feature.group as usize];
+    }
     found.all
 }
 
@@ -164,7 +165,8 @@ impl Features {
     }
 
     fn concepts(&mut self, reading: &Reading<'_>) {
-        /// Stand with the concepts' numbers for the start of the text, and for tokens that show what they are.
+        /// Stand with the concepts' numbers for the start of the text, and for tokens that show
+        /// what they are.
         const START: u8 = 200;
         const SHAPES: u8 = 201;
         let silent: Concepts = [
@@ -223,7 +225,8 @@ impl Features {
         }
     }
 
-    /// The words of a heading or bold label, and the first words after it, which say what sort of sentence it is.
+    /// The words of a heading or bold label, and the first words after it, which say what sort of
+    /// sentence it is.
     fn edges(&mut self, reading: &Reading<'_>) {
         let text = reading.text;
         let first_line = text.lines().next().unwrap_or_default();
@@ -279,10 +282,8 @@ impl Features {
             .count();
         let stance = slots.stance.map_or(0, |stance| stance as usize + 1);
         let action = slots.action.map_or(0, |action| action as usize + 1);
-        let (has_paths, has_commands) = (
-            usize::from(!slots.paths.is_empty()),
-            usize::from(!slots.commands.is_empty()),
-        );
+        let has_paths = usize::from(!slots.paths.is_empty());
+        let has_commands = usize::from(!slots.commands.is_empty());
         let moment = slots.moment.map_or(0, |moment| moment as usize + 1);
         let first_path = reading
             .tokens
@@ -333,7 +334,10 @@ impl Features {
             ("commands", slots.commands.len().min(3)),
         ];
         for (name, measure) in measures.into_iter().filter(|(_, measure)| *measure > 0) {
-            let token = first_path.filter(|_| matches!(name, "policies" | "paths" | "globs"));
+            let token = match name {
+                "policies" | "paths" | "globs" => first_path,
+                _ => None,
+            };
             self.add(Group::Form, token, |key| key.text(name).byte(measure as u8));
         }
         for cue in &slots.cues {

@@ -42,7 +42,8 @@ pub enum What<'a> {
 pub struct Item<'a> {
     pub what: What<'a>,
     pub tokens: Range<usize>,
-    /// Whether it is in Chinese, Japanese or Korean, where "before" and "except" come after what they are about.
+    /// Whether it is in Chinese, Japanese or Korean, where "before" and "except" come after what
+    /// they are about.
     pub is_sign: bool,
 }
 

@@ -9,7 +9,8 @@ use crate::language::lexicon::{Concept, Concepts};
 use crate::language::phrases::{CommandName, Phrases};
 use crate::language::reading::{Reading, Shape};
 
-/// Words after which the next one is the command's own, whatever it is: a script, a target or another program.
+/// Words after which the next one is the command's own, whatever it is: a script, a target or
+/// another program.
 const TAKES_A_NAME: &[&str] = &[
     "run",
     "exec",
@@ -380,7 +381,8 @@ fn is_program(reading: &Reading<'_>, program: &Range<usize>, known: Concepts) ->
                     || looks_like_a_name && !reading.at(program.start).meets(Concepts::TOPICS))))
 }
 
-/// Whether the word `next` is still part of the command, of which `words` have come since the program.
+/// Whether the word `next` is still part of the command, of which `words` have come since the
+/// program.
 fn belongs(
     reading: &Reading<'_>,
     last: &Range<usize>,

@@ -94,9 +94,10 @@ fn has_side_effects(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> bool {
                 || has(clause.items, NEGATIONS) && !has(clause.items, &[Concept::Omit]);
             is_listing = (ends_in_colon && mutes) || (is_listing && has(clause.items, NEGATIONS));
         }
-        let Some(at) =
-            has_effect(reading, clause.items).filter(|_| !(is_muted || is_code && is_listing))
-        else {
+        if is_muted || (is_code && is_listing) {
+            return false;
+        }
+        let Some(at) = has_effect(reading, clause.items) else {
             return false;
         };
         let is_sign = !reading.text[reading.span(&clause.tokens())].is_ascii();

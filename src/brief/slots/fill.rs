@@ -68,7 +68,8 @@ impl Slots {
         let Some(first) = policies.all.first() else {
             return;
         };
-        (self.stance, self.action) = (Some(first.stance), Some(first.action));
+        self.stance = Some(first.stance);
+        self.action = Some(first.action);
         let alike = || {
             policies
                 .all
@@ -80,11 +81,10 @@ impl Slots {
                 .find(|policy| (policy.action == Action::Run) == runs)
                 .map(|policy| policy.targets.clone())
         };
-        (self.paths, self.commands) = (
-            targets(false).unwrap_or_default(),
-            targets(true).unwrap_or_default(),
-        );
-        (self.policies, self.exceptions) = (policies.all, policies.exceptions);
+        self.paths = targets(false).unwrap_or_default();
+        self.commands = targets(true).unwrap_or_default();
+        self.policies = policies.all;
+        self.exceptions = policies.exceptions;
     }
 
     /// For a text that guards nothing by name: what it mentions, and when it wants that.
@@ -112,8 +112,8 @@ impl Slots {
                 .map(str::to_owned),
         );
         self.paths = unique(items().filter_map(Item::path).map(str::to_owned));
-        (self.moment, self.gated_command) =
-            (moment.map(|(moment, _)| moment), gated.map(str::to_owned));
+        self.moment = moment.map(|(moment, _)| moment);
+        self.gated_command = gated.map(str::to_owned);
         // A stance may stand beside paths or commands only if it is about them.
         let has_exception = clauses
             .iter()
@@ -132,7 +132,8 @@ fn only_bans(moods: &Moods, policies: &Policies) -> bool {
     targets.any(|target| moods.of_command(target) == Mood::Banned) && !moods.orders_work()
 }
 
-/// The paths that say where the text applies: its first list of them, unless it is a source or a tool.
+/// The paths that say where the text applies: its first list of them, unless it is a source or a
+/// tool.
 fn scope(clauses: &[Clause<'_, '_>]) -> Vec<String> {
     let first_list = |sentence: &[Clause<'_, '_>]| {
         let items: Vec<_> = sentence.iter().flat_map(|clause| clause.items).collect();

@@ -13,6 +13,7 @@ mod policy;
 mod qualifiers;
 mod stance;
 mod steps;
+mod targets;
 #[cfg(test)]
 mod tests;
 
@@ -32,8 +33,9 @@ pub struct Slots {
     pub paths: Vec<String>,
     /// Globs for the file types and folders it names, literally or in words ("test files").
     pub globs: Vec<String>,
-    /// The commands that the stance or moment is about. Never the one offered instead. They are as typed, or
-    /// spelt out where the text has only words for one: `git push --force` for "force push".
+    /// The commands that the stance or moment is about. Never the one offered instead. They are as
+    /// typed, or spelt out where the text has only words for one: `git push --force` for "force
+    /// push".
     pub commands: Vec<String>,
     /// The command that has to wait: `git commit` in "run the tests before every commit".
     pub gated_command: Option<String>,
@@ -43,12 +45,14 @@ pub struct Slots {
     pub policies: Vec<Policy>,
     /// The paths and commands after an "except".
     pub exceptions: Vec<String>,
-    /// The forms of a banned command that the text leaves open, such as `git push --force-with-lease`.
+    /// The forms of a banned command that the text leaves open, such as `git push
+    /// --force-with-lease`.
     pub allowed_forms: Vec<String>,
     /// Whether a ban holds only under a condition that none of these slots carries.
     pub is_conditional: bool,
     pub moment: Option<Moment>,
-    /// Whether the work at that moment is what the text turns down: "don't run the tests before a commit".
+    /// Whether the work at that moment is what the text turns down: "don't run the tests before a
+    /// commit".
     pub is_declined: bool,
     /// Whether each command, and each other word, is ordered, turned down or only mentioned.
     pub moods: Moods,

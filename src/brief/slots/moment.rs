@@ -1,7 +1,7 @@
 //! When something should happen, and which command has to wait for it.
 
 use super::Moment;
-use super::clauses::{Clause, Item, NEGATIONS, has};
+use super::clauses::{CONDITIONS, Clause, Item, NEGATIONS, has};
 use crate::language::lexicon::Concept;
 use crate::language::reading::Reading;
 
@@ -75,7 +75,8 @@ pub fn read<'a>(
     }
 }
 
-/// The items that the "before" or "after" at `at` is about, itself included. 之前, 前に and 전에 come after them.
+/// The items that the "before" or "after" at `at` is about, itself included. 之前, 前に and 전에 come
+/// after them.
 fn object<'i, 'a>(reading: &Reading<'_>, items: &'i [Item<'a>], at: usize) -> &'i [Item<'a>] {
     if items[at].follows_its_object(reading) {
         &items[at.saturating_sub(REACH)..=at]
@@ -107,17 +108,7 @@ fn gated<'a>(
     if !has_check && (has(items, &[Concept::Ask]) || commands().nth(1).is_none()) {
         return None;
     }
-    let is_conditional = |clause: &Clause<'_, '_>| {
-        has(
-            clause.items,
-            &[
-                Concept::Without,
-                Concept::Unless,
-                Concept::Before,
-                Concept::If,
-            ],
-        )
-    };
+    let is_conditional = |clause: &Clause<'_, '_>| has(clause.items, CONDITIONS);
     let is_negative = has(items, NEGATIONS) && !has(items, &[Concept::Omit]);
     if let Some(before) = items.iter().position(|item| item.is(Concept::Before)) {
         let near = object(reading, items, before);
@@ -136,13 +127,7 @@ fn gated<'a>(
     let is_held = (is_negative && all.iter().filter(is_same_sentence).any(is_conditional))
         || has(items, &[Concept::Unless])
         || (has(items, &[Concept::Only]) && has(items, &[Concept::If, Concept::After]));
-    let is_check = |item: &Item<'_>| {
-        item.tokens.clone().any(|at| {
-            reading
-                .at(at)
-                .has_any(&[Concept::Check, Concept::Formatter])
-        })
-    };
+    let is_check = |item: &Item<'_>| item.covers(reading, &[Concept::Check, Concept::Formatter]);
     let mut waiting = items
         .iter()
         .filter(|item| item.command().is_some() && !is_check(item));
@@ -159,11 +144,13 @@ fn gated<'a>(
     let is_last = items
         .iter()
         .any(|item| item.is_any(&[Concept::Unless, Concept::Without]) && item.is_sign);
-    (if is_last {
+    if !is_held || !has_other {
+        return None;
+    }
+    let gated = if is_last {
         waiting.next_back()
     } else {
         waiting.next()
-    })
-    .filter(|_| is_held && has_other)?
-    .command()
+    };
+    gated?.command()
 }

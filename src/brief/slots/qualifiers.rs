@@ -42,7 +42,8 @@ fn declines(items: &[Item<'_>], gated: Option<&str>) -> bool {
     let Some(at) = items.iter().position(|item| item.is_any(NEGATIONS)) else {
         return false;
     };
-    let (is_order, rest) = (at == 0 || items[at].is_sign, &items[at..]);
+    let is_order = at == 0 || items[at].is_sign;
+    let rest = &items[at..];
     is_order
         && has(&rest[..rest.len().min(2)], &[Run, Notify])
         && has(items, &[Before, After, Each, Finish, Notify])

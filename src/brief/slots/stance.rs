@@ -1,4 +1,5 @@
-//! Whether a clause forbids, asks first or allows. The opposite rule is the worst fault, so doubt gives nothing.
+//! Whether a clause forbids, asks first or allows. The opposite rule is the worst fault, so doubt
+//! gives nothing.
 
 use super::Stance;
 use super::clauses::{CONDITIONS, Item, NEGATIONS, VERBS, What, has};
@@ -28,7 +29,9 @@ pub fn of(items: &[Item<'_>], verb_final: bool) -> Option<Stance> {
             Stance::Deny
         });
     }
-    if let Some(needless) = position(Concept::Needless).filter(|_| negations == 1) {
+    if let Some(needless) = position(Concept::Needless)
+        && negations == 1
+    {
         // 不用 is "need not" before a verb and "don't use" before a name.
         return items
             .get(needless + 1)
@@ -44,7 +47,8 @@ pub fn of(items: &[Item<'_>], verb_final: bool) -> Option<Stance> {
         return Some(Stance::Deny);
     }
     if has(items, &[Concept::Only]) {
-        // "X is only changed through the script" shuts every other way. "Only edit X" bans nothing that we can name.
+        // "X is only changed through the script" shuts every other way. "Only edit X" bans nothing
+        // that we can name.
         let via = position(Concept::Via)?;
         return (has(items, &[Concept::Edit])
             && items[..via].iter().any(|item| item.path().is_some()))
@@ -58,7 +62,8 @@ pub fn of(items: &[Item<'_>], verb_final: bool) -> Option<Stance> {
         .then_some(Stance::Allow)
 }
 
-/// Whether a verbless "not" is about the target, unlike in "pytest is not fast" and "no flaky pytest runs".
+/// Whether a verbless "not" is about the target, unlike in "pytest is not fast" and "no flaky
+/// pytest runs".
 fn forbids_its_target(items: &[Item<'_>], verb_final: bool) -> bool {
     let Some(not) = items.iter().position(|item| item.is_any(NEGATIONS)) else {
         return false;
@@ -72,7 +77,8 @@ fn forbids_its_target(items: &[Item<'_>], verb_final: bool) -> bool {
         || next.is_none_or(Item::is_target)
 }
 
-/// A clause that speaks of asking wants to be asked, unless the asking itself is what it turns down.
+/// A clause that speaks of asking wants to be asked, unless the asking itself is what it turns
+/// down.
 fn asking(items: &[Item<'_>], ask: usize, negations: usize, verb_final: bool) -> Stance {
     let complains = items[..ask]
         .iter()
@@ -94,7 +100,8 @@ fn asking(items: &[Item<'_>], ask: usize, negations: usize, verb_final: bool) ->
     }
 }
 
-/// Whether a negation stands right at the item: "don't ask", "no need to ask", "聞かないで", "frag nicht".
+/// Whether a negation stands right at the item: "don't ask", "no need to ask", "聞かないで", "frag
+/// nicht".
 fn is_negated(items: &[Item<'_>], at: usize, verb_final: bool) -> bool {
     let is_filler = |item: &&Item<'_>| {
         item.is_any(&[
@@ -129,7 +136,8 @@ fn is_negated(items: &[Item<'_>], at: usize, verb_final: bool) -> bool {
         || after.is_some_and(negates_after)
 }
 
-/// Whether the clause has next to nothing but grammar and targets, as in "block that" and "don't let it".
+/// Whether the clause has next to nothing but grammar and targets, as in "block that" and "don't
+/// let it".
 pub fn is_bare(items: &[Item<'_>]) -> bool {
     items.iter().filter(|item| item.what == What::Other).count() <= 2
 }

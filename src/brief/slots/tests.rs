@@ -229,13 +229,21 @@ fn steps_services_and_names_are_picked_out() {
     );
 }
 
+const BANS: &[&str] = &[
+    "never edit {}.",
+    "不要修改{}，谢谢",
+    "**NEVER** edit `{}`!",
+    "{}は編集禁止",
+    "don't touch \"{}\", ok?",
+];
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn a_path_comes_out_as_typed_whatever_surrounds_it(
         path in "[a-z]{2,6}/([a-z_]{1,6}/|\\*\\*/)?(\\*|[a-z]{1,6})\\.(json|ts|py)",
-        wording in prop::sample::select(&["never edit {}.", "不要修改{}，谢谢", "**NEVER** edit `{}`!", "{}は編集禁止", "don't touch \"{}\", ok?"][..]),
+        wording in prop::sample::select(BANS),
     ) {
         prop_assert_eq!(Slots::of(&wording.replace("{}", &path)).paths, [path]);
     }

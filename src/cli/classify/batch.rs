@@ -29,7 +29,8 @@ pub fn run() -> Result<Outcome, Failure> {
         .utf8_passthru(true)
         .build(io::stdin());
     let mut input = BufReader::with_capacity(BUFFER_BYTES, decoded);
-    let (mut outcome, mut read) = (Outcome::Success, 0);
+    let mut outcome = Outcome::Success;
+    let mut read = 0;
     loop {
         let lines = lines_at_hand(&mut input, &mut read)?;
         let asked = lines
@@ -79,14 +80,12 @@ fn lines_at_hand(
 fn answer(line: &[u8]) -> Result<String, Box<dyn std::error::Error>> {
     let request: Request =
         serde_json::from_str(lines::without_bom(str::from_utf8(line)?.trim_end()))?;
-    let text = lines::tidy(&request.text);
-    Ok(serde_json::to_string(&Answer::of(
-        &text,
-        &brief::classify(&text),
-    ))?)
+    let decision = brief::classify(&lines::tidy(&request.text));
+    Ok(serde_json::to_string(&Answer::of(&decision))?)
 }
 
 /// A bad line gets a result too, so that results stay in step with their lines.
 fn fault(line: usize, error: &impl std::fmt::Display) -> String {
-    serde_json::json!({ "error": format!("not a JSON object with a `text`: {error}"), "line": line }).to_string()
+    let error = format!("not a JSON object with a `text`: {error}");
+    serde_json::json!({ "error": error, "line": line }).to_string()
 }

@@ -60,12 +60,11 @@ struct Part<'a> {
 }
 
 impl<'a> Answer<'a> {
-    pub fn of(text: &str, decision: &'a Decision) -> Self {
-        let (slots, facts, question) = (
-            &decision.slots,
-            brief::facts(decision.kind),
-            decision.question(),
-        );
+    pub fn of(decision: &'a Decision) -> Self {
+        let text = &decision.text;
+        let slots = &decision.slots;
+        let facts = brief::facts(decision.kind);
+        let question = decision.question();
         let typed = |own: &'a [String], are_commands: bool| {
             let policies = slots
                 .policies
@@ -82,7 +81,7 @@ impl<'a> Answer<'a> {
         };
         let part = |part: &'a brief::Part| Part {
             text: &part.text,
-            answer: Self::of(&part.text, &part.decision),
+            answer: Self::of(&part.decision),
         };
         let is_whole = decision.parts.is_empty();
         Self {
@@ -110,16 +109,17 @@ impl<'a> Answer<'a> {
                 yes: brief::label(question.yes),
                 no: brief::label(question.no),
             }),
-            command: decision
-                .kind
-                .filter(|_| is_whole)
-                .map(|kind| verdict::command(text, kind, decision)),
+            command: match decision.kind {
+                Some(kind) if is_whole => Some(verdict::command(text, kind, decision)),
+                _ => None,
+            },
             parts: decision.parts.iter().map(part).collect(),
         }
     }
 }
 
-/// As much of a target as the text spells out: `git push` of `git push main` in "never git push to main".
+/// As much of a target as the text spells out: `git push` of `git push main` in "never git push to
+/// main".
 fn as_typed<'a>(text: &str, target: &'a str) -> Option<&'a str> {
     let shorter = target
         .rsplit_once(' ')

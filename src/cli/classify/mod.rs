@@ -45,7 +45,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     }
     let decision = brief::classify(&text);
     if session.is_json() {
-        output::json(&json::Answer::of(&text, &decision));
+        output::json(&json::Answer::of(&decision));
     } else {
         output::result(verdict::answer(&text, &decision));
     }

@@ -43,9 +43,11 @@ fn single(text: &str, decision: &Decision) -> String {
     explain(decision, decision.kind) + &decision.kind.map(create).unwrap_or_default()
 }
 
-/// What `kind` is for and what it costs. If it is the card's own verdict, also why, and what goes well with it.
+/// What `kind` is for and what it costs. If it is the classifier's own verdict, also why, and what
+/// goes well with it.
 pub fn explain(decision: &Decision, kind: Option<Kind>) -> String {
-    let (facts, is_own) = (brief::facts(kind), kind == decision.kind);
+    let facts = brief::facts(kind);
+    let is_own = kind == decision.kind;
     let mut rows = vec![output::wrap(
         &format!(
             "{}: {}",
@@ -103,16 +105,17 @@ fn unsure(text: &str, decision: &Decision) -> String {
     for (reply, kind) in [("Yes", question.yes), ("No", question.no)] {
         let facts = brief::facts(kind);
         let mut lines = vec![format!("{}: {}", brief::label(kind), facts.purpose)];
-        lines
-            .extend(kind.map(|_| format!("loaded {}; enforced: {}", facts.loaded, facts.enforced)));
+        if kind.is_some() {
+            lines.push(format!(
+                "loaded {}; enforced: {}",
+                facts.loaded, facts.enforced
+            ));
+        }
         rows.extend(labelled(reply, &lines));
-        rows.extend(kind.map(|kind| {
-            format!(
-                "  {:LABEL_COLUMNS$}{}",
-                "",
-                paint(TYPED, command(text, kind, decision))
-            )
-        }));
+        if let Some(kind) = kind {
+            let command = paint(TYPED, command(text, kind, decision));
+            rows.push(format!("  {:LABEL_COLUMNS$}{command}", ""));
+        }
     }
     rows.join("\n")
 }

@@ -15,15 +15,17 @@ use crate::format::secrets;
 use crate::language::words;
 
 const EXAMPLES: usize = 5;
-/// The card is asked about this many groups for each one that is wanted.
+/// The classifier is asked about this many groups for each one that is wanted.
 const SHORTLIST_FACTOR: usize = 12;
-/// A group that shares this much of its prompts with better ones is the same repeat, cut differently.
+/// A group that shares this much of its prompts with better ones is the same repeat, cut
+/// differently.
 const SAME_REPEAT: f32 = 0.5;
-/// What is left of a group's worth if the card says it is a one-off request.
+/// What is left of a group's worth if the classifier says it is a one-off request.
 const ONE_OFF_SHARE: f32 = 0.1;
-/// With this few words, what the card has no place for is a nudge.
+/// With this few words, what the classifier has no place for is a nudge.
 const NUDGE_WORDS: usize = 3;
-/// With this few, so is a text in a language that the card doesn't know, unless a word in it points to a kind.
+/// With this few, so is a text in a language that the classifier doesn't know, unless a word in it
+/// points to a kind.
 const FOREIGN_NUDGE_WORDS: usize = 5;
 const POINTS_TO_A_KIND: f32 = 0.5;
 
@@ -118,7 +120,8 @@ impl<'a> Repeat<'a> {
             worth: 0.0,
         };
 
-        // Each factor levels off, so that a trifle typed fifty times doesn't bury a checklist pasted four times.
+        // Each factor levels off, so that a trifle typed fifty times doesn't bury a checklist
+        // pasted four times.
         let (count, conversations, _) = repeat.spread(history);
         let typing = (repeat.wordings[0].text.len() as f32 + 8.0).ln();
         repeat.worth =
@@ -144,7 +147,7 @@ impl<'a> Repeat<'a> {
         )
     }
 
-    /// The repeat with its kind, by the card's vote over its wordings; `None` for a nudge.
+    /// The repeat with its kind, by the classifier's vote over its wordings; `None` for a nudge.
     fn judged(mut self) -> Option<(Self, Option<Kind>)> {
         let decisions: Vec<_> = self
             .wordings
@@ -203,7 +206,8 @@ impl<'a> Repeat<'a> {
             .take(EXAMPLES)
             .map(|prompt| secrets::mask_private(&history.prompts[*prompt].text))
             .collect();
-        // A clause may have been cut from the name that gives its secret away, so it must survive in the masked whole.
+        // A clause may have been cut from the name that gives its secret away, so it must survive
+        // in the masked whole.
         let safe = |wording: &&Wording<'_>| {
             let whole = secrets::mask_private(&history.prompts[wording.prompts[0]].text);
             if whole.contains(wording.text) {

@@ -114,7 +114,9 @@ mod tests {
 
         #[test]
         fn clauses_are_few_and_part_of_the_text(text in "( and |\\. |，|。|\\(|\n|a|畫| ){0,60}") {
-            prop_assert!(of(&text).len() <= 2 * MOST && of(&text).iter().all(|clause| text.contains(clause)));
+            let clauses = of(&text);
+            prop_assert!(clauses.len() <= 2 * MOST);
+            prop_assert!(clauses.iter().all(|clause| text.contains(clause)));
         }
     }
 }

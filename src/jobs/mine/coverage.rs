@@ -48,9 +48,9 @@ impl Passages {
             } else {
                 Kind::Memory
             };
-            file.text
-                .lines()
-                .for_each(|line| add(kind, &file.path, line, 2));
+            for line in file.text.lines() {
+                add(kind, &file.path, line, 2);
+            }
             add(kind, &file.path, &file.text, TERMS_FOR_A_BODY);
         }
         let documents = [

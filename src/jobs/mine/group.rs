@@ -8,11 +8,13 @@ use super::terms::Term;
 
 /// The cosine from which two wordings, or the centres of two groups, are alike.
 const ALIKE: f32 = 0.45;
-/// The mean cosine between their members that two groups need too, which keeps a group from drifting.
+/// The mean cosine between their members that two groups need too, which keeps a group from
+/// drifting.
 const COHERENT: f32 = 0.33;
 /// One shared word is a topic and not an instruction, unless little else is said.
 const ALIKE_BY_ONE_TERM: f32 = 0.62;
-/// A wording is compared with those that share one of its rarest terms, and with no more than this many.
+/// A wording is compared with those that share one of its rarest terms, and with no more than this
+/// many.
 const MOST_COMPARED: usize = 64;
 /// Among more wordings than this, each is compared with half as many.
 const CROWD: usize = 50_000;
@@ -31,10 +33,9 @@ impl Vector {
     pub fn new(weights: Vec<(Term, f32)>) -> Self {
         let mut vector = Self::unscaled(weights);
         let length = std::mem::replace(&mut vector.length, 1.0);
-        vector
-            .weights
-            .iter_mut()
-            .for_each(|(_, weight)| *weight /= length);
+        for (_, weight) in &mut vector.weights {
+            *weight /= length;
+        }
         vector
     }
 
@@ -57,14 +58,19 @@ impl Vector {
 
     /// The dot product, and how many terms went into it.
     fn shared(&self, other: &Self) -> (f32, usize) {
-        let (mut ours, mut theirs, mut dot, mut count) =
-            (&self.weights[..], &other.weights[..], 0.0, 0);
+        let mut ours = &self.weights[..];
+        let mut theirs = &other.weights[..];
+        let mut dot = 0.0;
+        let mut count = 0;
         while let ([a, our_rest @ ..], [b, their_rest @ ..]) = (ours, theirs) {
             match a.0.cmp(&b.0) {
                 Ordering::Less => ours = our_rest,
                 Ordering::Greater => theirs = their_rest,
                 Ordering::Equal => {
-                    (ours, theirs, dot, count) = (our_rest, their_rest, dot + a.1 * b.1, count + 1)
+                    ours = our_rest;
+                    theirs = their_rest;
+                    dot += a.1 * b.1;
+                    count += 1;
                 }
             }
         }
@@ -79,10 +85,11 @@ impl Vector {
         let mut weights = [&self.weights[..], &other.weights].concat();
         weights.sort_by_key(|(term, _)| *term);
         weights.dedup_by(|next, kept| {
-            next.0 == kept.0 && {
+            let is_same = next.0 == kept.0;
+            if is_same {
                 kept.1 += next.1;
-                true
             }
+            is_same
         });
         Self::unscaled(weights)
     }
@@ -115,23 +122,24 @@ pub fn similar(vectors: &[&Vector]) -> Vec<Group> {
         .collect();
     let mut group_of: Vec<_> = (0..vectors.len()).collect();
     for (_, a, b) in links(vectors) {
-        let (mut small, mut large) = (group_of[a as usize], group_of[b as usize]);
+        let mut small = group_of[a as usize];
+        let mut large = group_of[b as usize];
         if small == large {
             continue;
         }
         if groups[small].members.len() > groups[large].members.len() {
-            (small, large) = (large, small);
+            std::mem::swap(&mut small, &mut large);
         }
         let [ours, theirs] =
             [small, large].map(|group| groups[group].centre(|member| vectors[member]));
-        let (dot, pairs) = (
-            ours.shared(theirs).0,
-            groups[small].members.len() * groups[large].members.len(),
-        );
+        let dot = ours.shared(theirs).0;
+        let pairs = groups[small].members.len() * groups[large].members.len();
         if dot >= COHERENT * pairs as f32 && dot >= ALIKE * ours.length * theirs.length {
             groups[large].sum = ours.plus(theirs);
             let moved = std::mem::take(&mut groups[small]).members;
-            moved.iter().for_each(|member| group_of[*member] = large);
+            for member in &moved {
+                group_of[*member] = large;
+            }
             groups[large].members.extend(moved);
         }
     }
@@ -158,13 +166,12 @@ fn links(vectors: &[&Vector]) -> Vec<(f32, u32, u32)> {
             .into_iter()
             .filter_map(|other| {
                 let (cosine, shared) = vector.shared(vectors[other as usize]);
-                (cosine
-                    >= if shared > 1 {
-                        COHERENT
-                    } else {
-                        ALIKE_BY_ONE_TERM
-                    })
-                .then_some((cosine, index as u32, other))
+                let least = if shared > 1 {
+                    COHERENT
+                } else {
+                    ALIKE_BY_ONE_TERM
+                };
+                (cosine >= least).then_some((cosine, index as u32, other))
             })
             .collect();
         links.sort_by(|a, b| b.0.total_cmp(&a.0));

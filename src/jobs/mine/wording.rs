@@ -42,31 +42,37 @@ pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>>
     for (index, prompt) in prompts.iter().enumerate() {
         let own = terms.of(&prompt.text);
         prompts_with.resize(terms.count(), 0);
-        own.iter()
-            .for_each(|term| prompts_with[*term as usize] += 1);
-        uses.extend(number(own, prompt.text.as_str(), true).map(|wording| (wording, index)));
+        for term in &own {
+            prompts_with[*term as usize] += 1;
+        }
+        if let Some(wording) = number(own, prompt.text.as_str(), true) {
+            uses.push((wording, index));
+        }
     }
     let cut: Vec<_> = prompts
         .par_iter()
         .map(|prompt| clauses::of(&prompt.text))
         .collect();
     let mut seen = FxHashMap::default();
-    for (index, clause) in cut
-        .into_iter()
-        .enumerate()
-        .flat_map(|(index, all)| all.into_iter().map(move |one| (index, one)))
-    {
-        let wording = *seen
-            .entry(clause)
-            .or_insert_with(|| number(terms.of(clause), clause, false));
-        uses.extend(wording.map(|wording| (wording, index)));
+    for (index, clauses) in cut.into_iter().enumerate() {
+        for clause in clauses {
+            let wording = seen
+                .entry(clause)
+                .or_insert_with(|| number(terms.of(clause), clause, false));
+            if let Some(wording) = *wording {
+                uses.push((wording, index));
+            }
+        }
     }
     for (wording, index) in uses {
         let holders = &mut wordings[wording].prompts;
-        holders.extend((holders.last() != Some(&index)).then_some(index));
+        if holders.last() != Some(&index) {
+            holders.push(index);
+        }
     }
 
-    // The most retyped words must stay telling, so rarity in the history only tempers a term's general weight.
+    // The most retyped words must stay telling, so rarity in the history only tempers a term's
+    // general weight.
     let total = prompts.len() as f32 + 20.0;
     let weight = |term: Term| {
         let count = prompts_with

@@ -162,7 +162,8 @@ impl Concepts {
     pub const GRAMMAR: Self = Self::range(Concept::Idiom, Concept::Notify);
     pub const NAMES: Self = Self::range(Concept::Program, Concept::Technology);
     pub const TOPICS: Self = Self::range(Concept::Check, Concept::OneRun);
-    /// Phrases compete only within a layer, so that "don't forget" hides "don't" and no topic ever does.
+    /// Phrases compete only within a layer, so that "don't forget" hides "don't" and no topic ever
+    /// does.
     pub const LAYERS: [Self; 5] = [
         Self::GRAMMAR,
         Self::NAMES,

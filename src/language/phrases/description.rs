@@ -3,7 +3,8 @@ topic! {
     pub enum Exclusion in "description.txt" {
         /// It opens a clause on what a description is not for.
         Refusal,
-        /// It does so only where it stands out: after a pause, first in its sentence or in capitals.
+        /// It does so only where it stands out: after a pause, first in its sentence or in
+        /// capitals.
         Not,
         /// What follows is ruled out, in a prompt too.
         InsteadOf,

@@ -12,7 +12,8 @@ topic! {
         Makefiles,
         Notebooks,
         Stylesheets,
-        /// It stands for "files" after a type, as in "shell scripts". In Chinese, its first character.
+        /// It stands for "files" after a type, as in "shell scripts". In Chinese, its first
+        /// character.
         LikeFiles,
         /// A word for files whose type never comes after it.
         AfterType,

@@ -53,7 +53,8 @@ pub struct Mark {
 pub struct Reading<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token>,
-    /// In order of their start. Topics aside, a phrase hides the others of its layer that it overlaps.
+    /// In order of their start. Topics aside, a phrase hides the others of its layer that it
+    /// overlaps.
     pub marks: Vec<Mark>,
     pub lexicon: Lexicon<'a>,
     /// For each token, the concepts of all the marks that cover it.

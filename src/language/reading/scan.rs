@@ -1,4 +1,5 @@
-//! Cutting a text into tokens, keeping paths, flags and addresses whole, also inside unspaced Chinese.
+//! Cutting a text into tokens, keeping paths, flags and addresses whole, also inside unspaced
+//! Chinese.
 
 use super::{Shape, Token};
 use crate::format::Span;
@@ -86,7 +87,8 @@ impl Scanner<'_> {
             && !after.trim_start().starts_with("```")
     }
 
-    /// Notes where the code opened by any backticks at `at` ends, and returns the later of their end and `next`.
+    /// Notes where the code opened by any backticks at `at` ends, and returns the later of their
+    /// end and `next`.
     fn open_code(&mut self, at: usize, next: usize) -> usize {
         let inside = self.text[at..].trim_start_matches('`');
         let start = self.text.len() - inside.len();
@@ -200,7 +202,8 @@ impl Scanner<'_> {
         length
     }
 
-    /// The length of a Chinese file or folder name at the start of `rest`, or zero if that is prose.
+    /// The length of a Chinese file or folder name at the start of `rest`, or zero if that is
+    /// prose.
     fn native_name(&self, rest: &str) -> usize {
         let length: usize = rest
             .chars()

@@ -362,7 +362,8 @@ impl<'j> Judge<'j> {
                 .any(|other| self.sets_condition(other, index, is_gate))
     }
 
-    /// Whether one clause has a condition, other than the moment, on the work of the clause `index`.
+    /// Whether one clause has a condition, other than the moment, on the work of the clause
+    /// `index`.
     fn sets_condition(&self, clause: usize, index: usize, is_gate: bool) -> bool {
         let items = self.clauses[clause].items;
         let opens = |item: &Item<'_>| item.is_any(&[Concept::If, Concept::Unless]);
@@ -421,7 +422,8 @@ impl<'j> Judge<'j> {
         if let Some(shown) = shown
             && !has(&before[shown..], &[Concept::And, Concept::Via])
         {
-            // "Show git status" orders it where output is the point. "Tell me to run it" never does.
+            // "Show git status" orders it where output is the point. "Tell me to run it" never
+            // does.
             let is_for_output = matches!(
                 self.words.moment,
                 Some(Moment::SessionStart | Moment::EachPrompt | Moment::BeforeCompaction)

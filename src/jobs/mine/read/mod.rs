@@ -14,6 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::claude::project::{Files, Places};
 use crate::format::lines::BOM;
 use crate::system::disk::MAX_FILE_BYTES;
+use crate::system::git;
 
 const BUFFER_BYTES: usize = 256 * 1024;
 /// The client shortens a longer folder name, and adds a hash.
@@ -72,7 +73,8 @@ impl Sources {
                 .take(FOLDER_NAME_CHARS)
                 .collect::<String>()
         });
-        // A folder's name is lossy, so it only narrows the search: each row says where it was typed.
+        // A folder's name is lossy, so it only narrows the search: each row says where it was
+        // typed.
         let may_hold = |name: &str| {
             wanted
                 .as_ref()
@@ -144,6 +146,12 @@ impl Sources {
         }
     }
 
+    fn covers(&self, row: &Row) -> bool {
+        self.project
+            .as_ref()
+            .is_none_or(|root| Path::new(&row.folder).starts_with(root))
+    }
+
     fn history_file(&self) -> PathBuf {
         self.config.join("history.jsonl")
     }
@@ -155,9 +163,15 @@ impl Sources {
         advance: &dyn Fn(u64),
         parse: impl Fn(&[u8]) -> Line,
     ) -> (Vec<Row>, usize) {
-        let (mut rows, mut skipped, mut line, mut unreported) = (Vec::new(), 0, Vec::new(), 0);
-        let Some(file) = path.is_file().then(|| File::open(path).ok()).flatten() else {
+        let mut rows = Vec::new();
+        let mut skipped = 0;
+        let mut line = Vec::new();
+        let mut unreported = 0;
+        if !path.is_file() {
             return (rows, usize::from(path.exists()));
+        }
+        let Ok(file) = File::open(path) else {
+            return (rows, 1);
         };
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, file);
         while let Ok(length @ 1..) = reader
@@ -169,19 +183,14 @@ impl Sources {
                 .strip_prefix(BOM.as_bytes())
                 .unwrap_or(&line)
                 .trim_ascii();
-            match if content.starts_with(b"{") && content.ends_with(b"}") {
+            let is_object = content.starts_with(b"{") && content.ends_with(b"}");
+            let parsed = if is_object {
                 parse(content)
             } else {
                 Line::Unreadable
-            } {
-                Line::Typed(row)
-                    if self
-                        .project
-                        .as_ref()
-                        .is_none_or(|root| Path::new(&row.folder).starts_with(root)) =>
-                {
-                    rows.push(row)
-                }
+            };
+            match parsed {
+                Line::Typed(row) if self.covers(&row) => rows.push(row),
                 Line::Unreadable if !content.is_empty() => skipped += 1,
                 _ => {}
             }
@@ -196,7 +205,8 @@ impl Sources {
     }
 }
 
-/// Most prompts are in both files, but the history leaves out an immediate repeat, and transcripts expire.
+/// Most prompts are in both files, but the history leaves out an immediate repeat, and transcripts
+/// expire.
 fn not_in_history(transcribed: impl Iterator<Item = Row>, submitted: &[Row]) -> Vec<Row> {
     let mut copies = IndexMap::<_, Vec<Row>, FxBuildHasher>::default();
     for (index, row) in transcribed.enumerate() {
@@ -219,17 +229,17 @@ fn not_in_history(transcribed: impl Iterator<Item = Row>, submitted: &[Row]) -> 
         )
     };
     let mut unmatched = FxHashMap::<u64, usize>::default();
-    submitted.iter().for_each(|row| {
+    for row in submitted {
         *unmatched
             .entry(key(&row.conversation, &row.text))
-            .or_default() += 1
-    });
-    let mut take = |key| {
-        unmatched
-            .get_mut(&key)
-            .filter(|left| **left > 0)
-            .map(|left| *left -= 1)
-            .is_some()
+            .or_default() += 1;
+    }
+    let mut take = |key| match unmatched.get_mut(&key) {
+        Some(left @ 1..) => {
+            *left -= 1;
+            true
+        }
+        _ => false,
     };
     let mut is_known =
         |row: &Row| take(key(&row.conversation, &row.text)) || take(key("", &row.text));
@@ -242,8 +252,8 @@ fn not_in_history(transcribed: impl Iterator<Item = Row>, submitted: &[Row]) -> 
 
 fn by_text(rows: impl Iterator<Item = Row>) -> Vec<Prompt> {
     let mut prompts = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
-    let [mut conversations, mut projects] =
-        [(); 2].map(|()| IndexSet::<String, FxBuildHasher>::default());
+    let mut conversations = IndexSet::<String, FxBuildHasher>::default();
+    let mut projects = IndexSet::<String, FxBuildHasher>::default();
     for row in rows {
         let time = Time {
             conversation: conversations.insert_full(row.conversation).0,
@@ -253,20 +263,17 @@ fn by_text(rows: impl Iterator<Item = Row>) -> Vec<Prompt> {
     }
     // A conversation in a project's subfolder is still that project's.
     let top = |folder: &String| {
-        Path::new(folder)
-            .ancestors()
-            .find(|above| above.join(".git").exists())
-            .map_or_else(|| PathBuf::from(folder), Path::to_owned)
+        let folder = Path::new(folder);
+        git::root_of(folder).unwrap_or(folder).to_owned()
     };
     let mut tops = IndexSet::<PathBuf, FxBuildHasher>::default();
     let numbers: Vec<_> = projects
         .iter()
         .map(|folder| tops.insert_full(top(folder)).0)
         .collect();
-    prompts
-        .values_mut()
-        .flatten()
-        .for_each(|time| time.project = numbers[time.project]);
+    for time in prompts.values_mut().flatten() {
+        time.project = numbers[time.project];
+    }
     prompts
         .into_iter()
         .map(|(text, times)| Prompt { text, times })

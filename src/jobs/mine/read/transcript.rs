@@ -76,9 +76,10 @@ pub(super) fn parse(line: &[u8], file: &Path) -> Line {
         || event.is_sidechain
         || event.is_compact_summary
         || event.prompt_source.is_some_and(|source| source == "sdk");
-    let text = match content
-        .filter(|_| !is_injected && origin.is_some_and(|origin| origin.kind == "human"))
-    {
+    if is_injected || origin.is_none_or(|origin| origin.kind != "human") {
+        return Line::Other;
+    }
+    let text = match content {
         Some(Content::Text(text)) => text,
         Some(Content::Blocks(blocks)) => blocks
             .into_iter()
