@@ -1,4 +1,6 @@
 //! Changing a setup: a plan of edits, its preview, writing it, and taking it back.
 
 pub mod apply;
+pub mod ignores;
 pub mod plan;
+pub mod undo;

@@ -1,5 +1,6 @@
 //! `claudegen undo`.
 
+use serde::Serialize;
 use serde_json::json;
 
 use super::failure::{Failure, Outcome};
@@ -8,7 +9,8 @@ use super::prompt;
 use super::session::Session;
 use super::write::{self, WriteArgs};
 use crate::change::apply::{self, Journal, Purpose, Record};
-use crate::change::plan::{Plan, Status};
+use crate::change::plan::Plan;
+use crate::change::undo::{self, Obstacle};
 use crate::system::state::State;
 
 /// Take back the last write in this project
@@ -28,66 +30,61 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    let journal = Journal::of(&State::from_environment()?, &session.places);
+    let state = State::from_environment()?;
+    let session = &Session {
+        places: Journal::last_project(&state, &session.places),
+        format: session.format,
+    };
+    let journal = Journal::of(&state, &session.places);
     if args.list {
         return list(&journal, session);
     }
-    let record = journal
-        .latest()?
-        .ok_or_else(|| Failure::refused("there is nothing to undo in this project"))?;
-    let plan = record.reversal();
+    let Some(record) = journal.latest()? else {
+        return Err(Failure::refused("there is nothing to undo in this project"));
+    };
     if args.skip {
         return skip(&record, args.write, session);
     }
-    if let Some(obstacle) = obstacle(&plan, session) {
-        let problem = format!("can't undo `{}`: {obstacle}", record.title);
-        if !session.can_ask() || args.write.yes || args.write.dry_run {
-            return Err(Failure::refused(format!(
-                "{problem}\nNothing was changed. `claudegen undo --skip` drops this step and keeps its files."
-            )));
-        }
-        output::warning(&problem);
-        return if prompt::confirm("Skip this step and keep its files?", false)? {
-            skip(&record, args.write, session)
-        } else {
-            Err(Failure::Cancelled)
-        };
-    }
+    let plan = match undo::plan(&record, &session.places, args.write.force) {
+        Ok(plan) => plan,
+        Err(obstacle) => return offer_to_skip(&record, &obstacle, args.write, session),
+    };
     // Taking back our own write loses nothing, so it needs no confirmation.
-    let written = write::commit_for(
-        Purpose::Undo(&record),
-        &plan,
-        WriteArgs {
-            yes: true,
-            ..args.write
-        },
-        session,
-    )?;
+    let confirmed = WriteArgs {
+        yes: true,
+        ..args.write
+    };
+    let written = write::commit_for(Purpose::Undo(&record), &plan, confirmed, session)?;
     if session.is_json() {
-        output::json(
-            &json!({ "step": record.title, "written": written.written, "files": written.files }),
-        );
+        output::json(&json!({
+            "step": record.title,
+            "written": written.written,
+            "files": written.files,
+        }));
     } else if !args.write.dry_run {
         output::result(format!("Undid {}.", paint(BOLD, &record.title)));
     }
     Ok(Outcome::Success)
 }
 
-/// Why the plan would lose somebody's later work, if it would.
-fn obstacle(plan: &Plan, session: &Session) -> Option<String> {
-    match plan.preview(&session.places) {
-        Err(error) => Some(format!("{}: {}", error.file, error.source)),
-        Ok(preview) => {
-            let conflict = preview
-                .changes
-                .iter()
-                .find(|change| change.status() == Status::Conflict)?;
-            Some(format!(
-                "{} holds something else now",
-                session.places.show(&conflict.path)
-            ))
-        }
+fn offer_to_skip(
+    record: &Record,
+    obstacle: &Obstacle,
+    write: WriteArgs,
+    session: &Session,
+) -> Result<Outcome, Failure> {
+    let problem = format!("can't undo `{}`: {obstacle}", record.title);
+    if !session.can_ask() || write.yes || write.dry_run {
+        return Err(Failure::refused(format!(
+            "{problem}\n\
+             Nothing was changed. `claudegen undo --skip` drops this step and keeps its files."
+        )));
     }
+    output::warning(&problem);
+    if !prompt::confirm("Skip this step and keep its files?", false)? {
+        return Err(Failure::Cancelled);
+    }
+    skip(record, write, session)
 }
 
 fn skip(record: &Record, write: WriteArgs, session: &Session) -> Result<Outcome, Failure> {
@@ -102,47 +99,42 @@ fn skip(record: &Record, write: WriteArgs, session: &Session) -> Result<Outcome,
     if session.is_json() {
         output::json(&json!({ "step": record.title, "written": false, "files": [] }));
     } else {
-        output::result(format!(
-            "{} {}.",
-            if write.dry_run {
-                "Would skip"
-            } else {
-                "Skipped"
-            },
-            paint(BOLD, &record.title)
-        ));
+        let verb = if write.dry_run {
+            "Would skip"
+        } else {
+            "Skipped"
+        };
+        output::result(format!("{verb} {}.", paint(BOLD, &record.title)));
     }
     Ok(Outcome::Success)
 }
 
+#[derive(Serialize)]
+struct ListedStep {
+    step: String,
+    files: Vec<String>,
+}
+
 fn list(journal: &Journal, session: &Session) -> Result<Outcome, Failure> {
     let mut steps = Vec::new();
-    for record in journal.records() {
-        let record = record?;
-        steps.push((
-            record.title,
-            record
-                .changes
-                .iter()
-                .map(|change| session.places.show(&change.path))
-                .collect::<Vec<_>>(),
-        ));
+    for summary in journal.summaries()? {
+        let paths = summary.changes.iter().map(|change| &change.path);
+        let files = paths.map(|path| session.places.show(path)).collect();
+        steps.push(ListedStep {
+            step: summary.title,
+            files,
+        });
     }
     if session.is_json() {
-        output::json(
-            &json!({ "steps": steps.iter().map(|(title, files)| json!({ "step": title, "files": files })).collect::<Vec<_>>() }),
-        );
-    } else if steps.is_empty() {
+        output::json(&json!({ "steps": steps }));
+        return Ok(Outcome::Success);
+    }
+    if steps.is_empty() {
         output::result("There is nothing to undo in this project.");
-    } else {
-        for (index, (title, files)) in steps.iter().enumerate() {
-            output::result(format!(
-                "{:>3}. {}\n{}",
-                index + 1,
-                paint(BOLD, title),
-                output::wrap(&paint(DIM, files.join(", ")), "     ", "     ")
-            ));
-        }
+    }
+    for (number, ListedStep { step, files }) in (1..).zip(steps) {
+        let files = output::wrap(&paint(DIM, files.join(", ")), "     ", "     ");
+        output::result(format!("{number:>3}. {}\n{files}", paint(BOLD, step)));
     }
     Ok(Outcome::Success)
 }

@@ -9,6 +9,7 @@ pub mod inert;
 pub mod json;
 pub mod lines;
 pub mod markdown;
+pub mod merge;
 pub mod name;
 pub mod secrets;
 pub mod spelling;

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::{Deserialize, Serialize};
 
 use crate::format::encoding::{self, NotText};
 use crate::format::lines;
@@ -142,6 +143,83 @@ pub fn permissions(mode: u32) -> Option<fs::Permissions> {
     return Some(std::os::unix::fs::PermissionsExt::from_mode(mode));
     #[cfg(not(unix))]
     return Some(mode).and(None);
+}
+
+/// Who may use a file. What is `None` is left to the system, or the platform has no such thing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Access {
+    pub mode: Option<u32>,
+    pub owner: Option<Owner>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Owner {
+    user: u32,
+    group: u32,
+}
+
+impl Access {
+    #[cfg(unix)]
+    pub fn of(path: &Path) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        fs::metadata(path).map_or_else(
+            |_| Self::default(),
+            |metadata| Self {
+                mode: mode(&metadata),
+                owner: Some(Owner {
+                    user: metadata.uid(),
+                    group: metadata.gid(),
+                }),
+            },
+        )
+    }
+
+    #[cfg(not(unix))]
+    pub fn of(_: &Path) -> Self {
+        Self::default()
+    }
+
+    #[cfg(unix)]
+    pub fn set_owner(self, file: &fs::File) -> io::Result<()> {
+        match self.owner {
+            Some(owner) => std::os::unix::fs::fchown(file, Some(owner.user), Some(owner.group)),
+            None => Ok(()),
+        }
+    }
+
+    #[cfg(not(unix))]
+    pub fn set_owner(self, _: &fs::File) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// The access for a copy of a file that not everybody may read: no wider than the source's,
+    /// or than this one. `None` if the source is public.
+    pub fn as_private_as(self, source: Self) -> Option<Self> {
+        const READ_BY_OTHERS: u32 = 0o044;
+        const OWN_READ_AND_WRITE: u32 = 0o600;
+        let limit = source.mode?;
+        if limit & READ_BY_OTHERS == READ_BY_OTHERS {
+            return None;
+        }
+        let mode = (limit & self.mode.unwrap_or(0o755)) | OWN_READ_AND_WRITE;
+        Some(Self {
+            mode: Some(mode),
+            ..self
+        })
+    }
+}
+
+/// Whether the file has another name too.
+#[cfg(unix)]
+pub fn is_hard_linked(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).is_ok_and(|metadata| metadata.nlink() > 1)
+}
+
+/// Stable Rust can't count a file's names on other platforms.
+#[cfg(not(unix))]
+pub fn is_hard_linked(_: &Path) -> bool {
+    false
 }
 
 /// Whether the file can be run. Without permission bits, any file can.

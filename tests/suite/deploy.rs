@@ -199,3 +199,32 @@ fn a_mirror_of_home_is_found_and_a_link_out_of_it_is_not_followed() {
         .says("leads out of the repository");
     assert!(sandbox.has("~/.claude/rules/a.md") && !sandbox.has("~/.claude/rules/b.md"));
 }
+
+#[test]
+fn a_key_rule_or_file_that_was_removed_stays_out_until_it_is_restored() {
+    let rule = "~/.claude/rules/tests.md";
+    let settings = json!({
+        "permissions": {"defaultMode": "bypassPermissions", "allow": ["Bash(rm *)"]},
+    });
+    for was_there_already in [false, true] {
+        let sandbox = Sandbox::new()
+            .with("dots/settings.json", settings.to_string())
+            .with("dots/rules/tests.md", "Test first.\n");
+        if was_there_already {
+            sandbox.write(LIVE, settings.to_string());
+            sandbox.write(rule, "Test first.\n");
+        }
+        sandbox.ok(DEPLOY);
+        sandbox.write(LIVE, "{}");
+        std::fs::remove_file(sandbox.path(rule)).unwrap();
+        for command in [DEPLOY, "deploy dots --yes --force"] {
+            sandbox
+                .ok(command)
+                .says("defaultMode")
+                .says("rules/tests.md");
+            assert!(sandbox.read(LIVE) == "{}" && !sandbox.has(rule));
+        }
+        sandbox.ok("deploy dots --yes --restore");
+        assert!(sandbox.read_json(LIVE) == settings && sandbox.has(rule));
+    }
+}

@@ -28,4 +28,5 @@ mod team_blueprints;
 mod transcripts;
 mod triggers;
 mod triggers_live;
+mod undo;
 mod writing;

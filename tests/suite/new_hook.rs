@@ -150,12 +150,14 @@ fn remove_takes_out_one_hook_with_or_without_a_record_of_it() {
         if is_clone {
             std::fs::remove_dir_all(sandbox.path("~/.local")).unwrap();
         }
-        sandbox.ok("remove env --yes");
+        // Without a record, rules and tests may be the person's own, and go only by force.
+        let force = if is_clone { "--force" } else { "" };
+        sandbox.ok(&format!("remove env --yes {force}"));
         assert!(
             sandbox.read(SETTINGS).contains("not on your PATH")
                 && !sandbox.read(SETTINGS).contains(".env")
         );
-        sandbox.ok("remove green --yes");
+        sandbox.ok(&format!("remove green --yes {force}"));
         assert_eq!(
             (
                 sandbox.read(SETTINGS).as_str(),

@@ -301,7 +301,7 @@ mod unix {
         // Past the size limit a write kills the process, or fails as on a full disk if the signal is ignored.
         for (trap, blocks) in ["", "trap '' XFSZ;"]
             .into_iter()
-            .flat_map(|trap| [0, 4, 12, 16, 20].map(|blocks| (trap, blocks)))
+            .flat_map(|trap| [0, 4, 10, 12].map(|blocks| (trap, blocks)))
         {
             let sandbox = Sandbox::new().with(".claude/settings.local.json", &settings);
             let before = sandbox.snapshot();

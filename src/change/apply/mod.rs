@@ -1,20 +1,25 @@
 //! The only code that writes to a person's setup, and the journal that can take it back.
 //!
-//! A plan is previewed again under a lock, so it lands on the files as they are by then, whole or not at all.
+//! A plan is previewed again under a lock, so it lands on the files as they are by then, whole or
+//! not at all.
 
+mod file_write;
 mod journal;
 mod ledger;
+mod record;
 mod transaction;
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-pub use journal::{Journal, Record};
+pub use journal::{Journal, Record, RecordedChange, Summary, current_branch};
 pub use ledger::Ledger;
 use transaction::Transaction;
 
 use crate::change::plan::{Plan, Preview, PreviewError, Thing};
+use crate::claude::facts::Scope;
 use crate::claude::project::Places;
 use crate::system::state::{self, NoStateFolder, State};
 
@@ -28,18 +33,19 @@ pub enum ApplyError {
         "a file changed while claudegen was working, so nothing was written; run the command again"
     )]
     Raced,
-    #[error("can't write {file}: {source}; nothing was changed")]
-    Write { file: String, source: io::Error },
+    #[error("can't write {}: {source}; nothing was changed", .file.display())]
+    Write { file: PathBuf, source: io::Error },
     #[error(
-        "claudegen's record {file} can't be read: {problem}; upgrade claudegen, or delete that file"
+        "claudegen's record {} can't be read: {source}; upgrade claudegen, or delete that file",
+        .file.display()
     )]
-    Record { file: String, problem: String },
+    Record { file: PathBuf, source: io::Error },
 }
 
 impl ApplyError {
     fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Write {
-            file: path.display().to_string(),
+            file: path.to_owned(),
             source,
         }
     }
@@ -72,44 +78,105 @@ pub fn land(
     if preview.needs_force() && !force {
         return Err(ApplyError::Raced);
     }
-    let journal = Journal::of(&state, places);
-    let mut ledger = Ledger::read(&state, places)?;
     let mut transaction = Transaction::default();
     for change in preview.effective() {
         transaction.write(&change.target, change.before.clone(), change.after.clone());
     }
-    if let Purpose::Undo(record) | Purpose::Skip(record) = purpose {
-        if journal.latest()?.as_ref() != Some(record) {
-            return Err(ApplyError::Raced);
-        }
-        if matches!(purpose, Purpose::Undo(_)) {
-            ledger.rewind(&record.ledger);
-        }
-        journal.pop(record, &mut transaction)?;
-    } else if preview.effective().next().is_some() {
-        let removed = if let Purpose::Remove(thing) = purpose {
-            Some(thing)
-        } else {
-            None
-        };
-        let ledger_change = ledger.advance(&preview.parts, removed);
-        journal.push(
-            &plan.title,
-            &preview,
-            transaction.new_folders(),
-            ledger_change,
-            &mut transaction,
-        )?;
-    } else {
-        return Ok(preview);
-    }
-    ledger.save(&mut transaction)?;
-    transaction.commit(&state)?;
+    let landing = Landing {
+        journal: Journal::of(&state, places),
+        ledger: Ledger::read_and_migrate(&state, places)?,
+        transaction,
+        state,
+    };
     match purpose {
-        Purpose::Undo(record) => transaction::remove_empty_folders(&record.new_folders),
-        _ => transaction::remove_emptied_folders(&preview, places),
+        Purpose::Write => landing.add_step(&plan.title, &preview, None, places)?,
+        Purpose::Remove(thing) => landing.add_step(&plan.title, &preview, Some(thing), places)?,
+        Purpose::Undo(record) => landing.undo_step(record)?,
+        Purpose::Skip(record) => landing.skip_step(record)?,
     }
     Ok(preview)
+}
+
+/// A plan's writes, waiting for the records that go with them. The lock is held.
+struct Landing {
+    state: State,
+    journal: Journal,
+    ledger: Ledger,
+    transaction: Transaction,
+}
+
+impl Landing {
+    fn add_step(
+        mut self,
+        title: &str,
+        preview: &Preview,
+        removed: Option<&Thing>,
+        places: &Places,
+    ) -> Result<(), ApplyError> {
+        let mut record = self.journal.next(title, preview, places);
+        record.new_folders = self.transaction.new_folders();
+        record.ledger = self.ledger.advance(&preview.parts, removed);
+        // A plan that finds everything in place is no step, but the ledger learns its parts.
+        if !record.changes.is_empty() {
+            self.transaction
+                .write_record(&self.journal.path(record.number), &record)?;
+            self.journal.keep_links(&record);
+        }
+        self.ledger.save(&mut self.transaction)?;
+        self.transaction.commit(&self.state)?;
+        remove_emptied_folders(&record, places);
+        // The step has landed whatever happens here, and the next one prunes again.
+        let _ = self.journal.prune();
+        Ok(())
+    }
+
+    fn undo_step(mut self, record: &Record) -> Result<(), ApplyError> {
+        self.drop_step(record)?;
+        self.ledger.rewind(&record.ledger);
+        self.ledger.save(&mut self.transaction)?;
+        self.transaction.commit(&self.state)?;
+        self.journal.restore_links(record);
+        self.journal.drop_links(record.number);
+        transaction::remove_empty_folders(&record.new_folders);
+        Ok(())
+    }
+
+    fn skip_step(mut self, record: &Record) -> Result<(), ApplyError> {
+        self.drop_step(record)?;
+        self.transaction.commit(&self.state)?;
+        self.journal.drop_links(record.number);
+        Ok(())
+    }
+
+    fn drop_step(&mut self, record: &Record) -> Result<(), ApplyError> {
+        if self.journal.latest()?.as_ref() != Some(record) {
+            return Err(ApplyError::Raced);
+        }
+        self.transaction
+            .delete_record(&self.journal.path(record.number));
+        Ok(())
+    }
+}
+
+/// Removes the folders of the setup that deleting files has left empty.
+fn remove_emptied_folders(record: &Record, places: &Places) {
+    let tops = [Some(&places.root), places.config.as_ref()];
+    let is_inside = |folder: &&Path| {
+        let mut tops = tops.into_iter().flatten();
+        tops.any(|top| folder.starts_with(top) && folder != top)
+    };
+    let mut folders = BTreeSet::new();
+    for deleted in record.changes.iter().filter(|it| it.after.is_none()) {
+        let above = deleted.path.ancestors().skip(1).take_while(is_inside);
+        folders.extend(above.map(Path::to_owned));
+    }
+    // Below the top of a repository, the setup folder is what makes its parent a project.
+    if places.git_root.as_ref() != Some(&places.root)
+        && let Ok(marker) = places.setup_folder(Scope::Local)
+    {
+        folders.remove(&marker);
+    }
+    transaction::remove_empty_folders(&Vec::from_iter(folders));
 }
 
 /// Takes back a write that was cut short, if there was one, and says whether there was.
@@ -132,25 +199,4 @@ fn lock(state: &State) -> Result<File, ApplyError> {
         Ok(file)
     });
     locked.map_err(ApplyError::writing(&path))
-}
-
-/// Reads one of our own JSON records, which may be absent.
-fn read_record<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T>, ApplyError> {
-    let fault = |problem: &dyn std::error::Error| ApplyError::Record {
-        file: path.display().to_string(),
-        problem: problem.to_string(),
-    };
-    match std::fs::read(path) {
-        Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| fault(&error)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(fault(&error)),
-    }
-}
-
-/// The version of our stored records. A record of a later one is refused rather than misread.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-enum Format {
-    #[default]
-    #[serde(rename = "1")]
-    First,
 }

@@ -1,60 +1,13 @@
-//! One edit to one file, and its inverse. The journal stores these, so their shape is a released format.
+//! One edit to one file, and its inverse. The journal stores these, so their shape is a format.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+use super::{Bytes, Content};
 use crate::format::encoding::{self, Editable};
 use crate::format::json::{self, JsonEdit, JsonEditError};
 use crate::format::lines;
 use crate::format::markdown::Entry;
-use crate::system::disk::ReadError;
-
-/// A file's bytes, stored as a string where they are text.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(from = "StoredBytes")]
-pub struct Bytes(pub Vec<u8>);
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum StoredBytes {
-    Text(String),
-    Binary(Vec<u8>),
-}
-
-impl From<StoredBytes> for Bytes {
-    fn from(stored: StoredBytes) -> Self {
-        match stored {
-            StoredBytes::Text(text) => Self(text.into()),
-            StoredBytes::Binary(bytes) => Self(bytes),
-        }
-    }
-}
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match str::from_utf8(&self.0) {
-            Ok(text) => text.serialize(serializer),
-            Err(_) => self.0.serialize(serializer),
-        }
-    }
-}
-
-impl Bytes {
-    /// Whether the two differ at most by what an editor or a checkout does: a BOM and line endings.
-    fn says_the_same(&self, other: &Self) -> bool {
-        match (str::from_utf8(&self.0), str::from_utf8(&other.0)) {
-            (Ok(ours), Ok(theirs)) => lines::without_bom(ours)
-                .lines()
-                .eq(lines::without_bom(theirs).lines()),
-            _ => self == other,
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Content {
-    pub bytes: Bytes,
-    pub executable: bool,
-}
+use crate::system::disk::{Access, ReadError};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -74,6 +27,7 @@ pub enum Edit {
         bytes: Bytes,
     },
     SetExecutable(bool),
+    SetAccess(Access),
     Json(JsonEdit),
     AddEntry(Entry),
     RemoveEntry(Entry),
@@ -101,114 +55,202 @@ pub(super) struct Applied {
     pub is_emptied: bool,
 }
 
-impl Edit {
-    /// Makes the edit on a file's content, or returns `None` when there is nothing to do.
-    pub(super) fn apply(&self, current: Option<&Content>) -> Result<Option<Applied>, EditError> {
-        let executable = current.is_some_and(|content| content.executable);
-        let applied = |content, inverse| Applied {
+impl Applied {
+    fn new(content: Option<Content>, inverse: Edit) -> Self {
+        Self {
             content,
             inverse,
             overwrote: false,
             is_emptied: false,
-        };
-        let holding = |bytes: &Bytes, executable| {
-            Some(Content {
-                bytes: bytes.clone(),
-                executable,
-            })
-        };
-        let old_bytes = current.map_or(&[][..], |content| &content.bytes.0);
-        let file = std::cell::LazyCell::new(|| Editable::decode(old_bytes));
-        let text = || match &*file {
-            Ok(file) => Ok(file.text().to_owned()),
-            Err(error) => Err(ReadError::from(*error)),
-        };
-        let edited = |text: String, inverse| {
-            let bytes = file
-                .as_ref()
-                .map(|file| file.encode(&text))
-                .unwrap_or_default();
-            applied(holding(&Bytes(bytes), executable), inverse)
-        };
-        let reduced = |text: String, inverse| Applied {
-            is_emptied: text.is_empty(),
-            ..edited(text, inverse)
-        };
-        if matches!(self, Self::AddLine(_)) && encoding::is_utf16(old_bytes) {
-            return Err(ReadError::Utf16.into());
         }
+    }
+}
 
-        Ok(match (self, current) {
-            (Self::Create { bytes, executable }, None) => Some(applied(
-                holding(bytes, *executable),
-                Self::Delete {
-                    bytes: bytes.clone(),
-                },
-            )),
-            (Self::Create { bytes, .. }, Some(old)) if old.bytes.says_the_same(bytes) => None,
-            (Self::Create { bytes, executable }, Some(old)) => Some(Applied {
-                content: holding(bytes, *executable || old.executable),
-                inverse: Self::Rewrite {
-                    from: bytes.clone(),
-                    to: old.bytes.clone(),
-                },
-                overwrote: true,
-                is_emptied: false,
-            }),
-            (Self::Rewrite { to, .. }, Some(old)) if old.bytes == *to => None,
-            (Self::Rewrite { from, to }, Some(old)) if old.bytes == *from => Some(applied(
-                holding(to, executable),
-                Self::Rewrite {
-                    from: to.clone(),
-                    to: from.clone(),
-                },
-            )),
-            (Self::Delete { bytes }, Some(old)) if old.bytes.says_the_same(bytes) => Some(applied(
-                None,
-                Self::Create {
-                    bytes: old.bytes.clone(),
-                    executable,
-                },
-            )),
-            (Self::SetExecutable(wanted), Some(old)) => (*wanted != executable).then(|| {
-                applied(
-                    holding(&old.bytes, *wanted),
-                    Self::SetExecutable(executable),
-                )
-            }),
+impl Edit {
+    /// Whether it carries a whole file, rather than finding its place in one.
+    pub fn is_whole_file(&self) -> bool {
+        matches!(
+            self,
+            Self::Create { .. } | Self::Rewrite { .. } | Self::Delete { .. }
+        )
+    }
+
+    /// Whether it leaves the bytes alone.
+    pub fn is_permissions_only(&self) -> bool {
+        matches!(self, Self::SetExecutable(_) | Self::SetAccess(_))
+    }
+
+    /// Makes the edit on a file's content, or returns `None` when there is nothing to do.
+    pub(super) fn apply(&self, current: Option<&Content>) -> Result<Option<Applied>, EditError> {
+        match (self, current) {
+            (Self::Create { bytes, executable }, _) => Ok(create(bytes, *executable, current)),
+            (Self::Rewrite { from, to }, Some(old)) => rewrite(from, to, old),
+            (Self::Delete { bytes }, Some(old)) => delete(bytes, old).map(Some),
+            (Self::SetExecutable(executable), Some(old)) => {
+                let new = Content {
+                    executable: *executable,
+                    ..old.clone()
+                };
+                Ok(with_permissions(
+                    old,
+                    new,
+                    Self::SetExecutable(old.executable),
+                ))
+            }
+            (Self::SetAccess(access), Some(old)) => {
+                let new = Content {
+                    access: *access,
+                    ..old.clone()
+                };
+                Ok(with_permissions(old, new, Self::SetAccess(old.access)))
+            }
+            (Self::Rewrite { .. } | Self::SetExecutable(_) | Self::SetAccess(_), None) => {
+                Err(EditError::Changed)
+            }
             (
                 Self::Delete { .. }
                 | Self::RemoveEntry(_)
                 | Self::RemoveLine(_)
                 | Self::Json(JsonEdit::RemoveItem { .. } | JsonEdit::RemoveKey { .. }),
                 None,
-            ) => None,
-            (Self::Rewrite { .. } | Self::Delete { .. } | Self::SetExecutable(_), _) => {
-                return Err(EditError::Changed);
+            ) => Ok(None),
+            (Self::Json(edit), _) => TextFile::open(current)?.edit_json(edit),
+            (Self::AddEntry(entry), _) => Ok(TextFile::open(current)?.add_entry(entry)),
+            (Self::RemoveEntry(entry), _) => TextFile::open(current)?.remove_entry(entry).map(Some),
+            // Git and Claude Code, for whom such lines are meant, would not understand it.
+            (Self::AddLine(_), Some(old)) if encoding::is_utf16(&old.bytes.0) => {
+                Err(ReadError::Utf16.into())
             }
-            (Self::Json(edit), _) => edit.apply(&text()?)?.map(|done| {
-                let is_emptied = json::parse(&done.text)
-                    .is_ok_and(|root| root.is_map() && root.members().is_empty());
-                Applied {
-                    overwrote: done.overwrote,
-                    is_emptied,
-                    ..edited(done.text, Self::Json(done.inverse))
-                }
-            }),
-            (Self::AddEntry(entry), _) => {
-                let before = text()?;
-                entry
-                    .add_to(&before)
-                    .map(|text| edited(text, Self::RemoveEntry(entry.as_added_to(&before))))
-            }
-            (Self::RemoveEntry(entry), _) => Some(reduced(
-                entry.remove_from(&text()?).ok_or(EditError::Changed)?,
-                Self::AddEntry(entry.clone()),
-            )),
-            (Self::AddLine(line), _) => lines::with_line(&text()?, line)
-                .map(|text| edited(text, Self::RemoveLine(line.clone()))),
-            (Self::RemoveLine(line), _) => lines::without_line(&text()?, line)
-                .map(|text| reduced(text, Self::AddLine(line.clone()))),
+            (Self::AddLine(line), _) => Ok(TextFile::open(current)?.add_line(line)),
+            (Self::RemoveLine(line), _) => Ok(TextFile::open(current)?.remove_line(line)),
+        }
+    }
+}
+
+fn create(bytes: &Bytes, executable: bool, current: Option<&Content>) -> Option<Applied> {
+    let mut new = Content {
+        bytes: bytes.clone(),
+        executable,
+        access: Access::default(),
+    };
+    let Some(old) = current else {
+        let bytes = bytes.clone();
+        return Some(Applied::new(Some(new), Edit::Delete { bytes }));
+    };
+    if old.bytes.says_the_same(bytes) {
+        return None;
+    }
+    new.executable |= old.executable;
+    new.access = old.access;
+    let inverse = Edit::Rewrite {
+        from: bytes.clone(),
+        to: old.bytes.clone(),
+    };
+    Some(Applied {
+        overwrote: true,
+        ..Applied::new(Some(new), inverse)
+    })
+}
+
+fn rewrite(from: &Bytes, to: &Bytes, old: &Content) -> Result<Option<Applied>, EditError> {
+    if old.bytes == *to {
+        return Ok(None);
+    }
+    if old.bytes != *from {
+        return Err(EditError::Changed);
+    }
+    let new = Content {
+        bytes: to.clone(),
+        ..*old
+    };
+    let inverse = Edit::Rewrite {
+        from: to.clone(),
+        to: from.clone(),
+    };
+    Ok(Some(Applied::new(Some(new), inverse)))
+}
+
+fn delete(bytes: &Bytes, old: &Content) -> Result<Applied, EditError> {
+    if !old.bytes.says_the_same(bytes) {
+        return Err(EditError::Changed);
+    }
+    let inverse = Edit::Create {
+        bytes: old.bytes.clone(),
+        executable: old.executable,
+    };
+    Ok(Applied::new(None, inverse))
+}
+
+fn with_permissions(old: &Content, new: Content, inverse: Edit) -> Option<Applied> {
+    (new != *old).then(|| Applied::new(Some(new), inverse))
+}
+
+/// A file that is edited as text. A missing one is blank.
+pub(super) struct TextFile {
+    file: Editable,
+    executable: bool,
+    access: Access,
+}
+
+impl TextFile {
+    pub fn open(current: Option<&Content>) -> Result<Self, ReadError> {
+        let blank = Content::default();
+        let old = current.unwrap_or(&blank);
+        Ok(Self {
+            file: Editable::decode(&old.bytes.0)?,
+            executable: old.executable,
+            access: old.access,
         })
+    }
+
+    pub fn text(&self) -> &str {
+        self.file.text()
+    }
+
+    pub fn holding(&self, text: &str) -> Content {
+        Content {
+            bytes: Bytes(self.file.encode(text)),
+            executable: self.executable,
+            access: self.access,
+        }
+    }
+
+    fn edited(&self, text: &str, inverse: Edit) -> Applied {
+        Applied {
+            is_emptied: text.is_empty(),
+            ..Applied::new(Some(self.holding(text)), inverse)
+        }
+    }
+
+    fn edit_json(&self, edit: &JsonEdit) -> Result<Option<Applied>, EditError> {
+        let Some(done) = edit.apply(self.text())? else {
+            return Ok(None);
+        };
+        let root = json::parse(&done.text);
+        Ok(Some(Applied {
+            overwrote: done.overwrote,
+            is_emptied: root.is_ok_and(|root| root.is_map() && root.members().is_empty()),
+            ..self.edited(&done.text, Edit::Json(done.inverse))
+        }))
+    }
+
+    fn add_entry(&self, entry: &Entry) -> Option<Applied> {
+        let text = entry.add_to(self.text())?;
+        Some(self.edited(&text, Edit::RemoveEntry(entry.as_added_to(self.text()))))
+    }
+
+    fn remove_entry(&self, entry: &Entry) -> Result<Applied, EditError> {
+        let text = entry.remove_from(self.text()).ok_or(EditError::Changed)?;
+        Ok(self.edited(&text, Edit::AddEntry(entry.clone())))
+    }
+
+    fn add_line(&self, line: &str) -> Option<Applied> {
+        let text = lines::with_line(self.text(), line)?;
+        Some(self.edited(&text, Edit::RemoveLine(line.to_owned())))
+    }
+
+    fn remove_line(&self, line: &str) -> Option<Applied> {
+        let text = lines::without_line(self.text(), line)?;
+        Some(self.edited(&text, Edit::AddLine(line.to_owned())))
     }
 }

@@ -2,32 +2,27 @@
 //!
 //! Every job that writes builds one, so the dry run, the diff, the check and the undo exist once.
 
+mod content;
 mod edit;
+mod part;
 mod preview;
 
 use std::path::{Path, PathBuf};
 
-pub use edit::{Bytes, Content, Edit, EditError};
-pub use preview::{Change, Part, Preview, PreviewError, Status};
-use serde::{Deserialize, Serialize};
+pub use content::{Bytes, Content, Fingerprint, Written};
+pub use edit::{Edit, EditError};
+pub use part::{Part, Thing};
+pub use preview::{Change, Preview, PreviewError, Status};
 
-use crate::claude::facts::{Kind, Scope};
 use crate::format::encoding::Editable;
 use crate::format::json::JsonEdit;
+use crate::system::disk::Access;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     /// What the undo list calls it, such as `new skill release`.
     pub title: String,
     pub steps: Vec<Step>,
-}
-
-/// A generated thing, which `remove` can take out with all its parts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Thing {
-    pub kind: Kind,
-    pub name: String,
-    pub scope: Scope,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +48,12 @@ impl Plan {
             edit,
             owner: None,
         });
+    }
+
+    pub fn extend(&mut self, path: &Path, edits: impl IntoIterator<Item = Edit>) {
+        for edit in edits {
+            self.push(path, edit);
+        }
     }
 
     /// Adds an ordinary file. A different one already there is a conflict.
@@ -91,13 +92,26 @@ impl Plan {
     pub fn move_file(&mut self, from: &Path, to: &Path, bytes: Vec<u8>) {
         let old = Content::read(from).ok().flatten().unwrap_or_default();
         self.delete(from, bytes.clone());
-        self.push(
+        self.put(
             to,
-            Edit::Create {
+            Content {
                 bytes: Bytes(bytes),
-                executable: old.executable,
+                ..old
             },
         );
+    }
+
+    /// Adds a file with its permissions and owner. A different one already there is a conflict.
+    pub fn put(&mut self, path: &Path, content: Content) {
+        let Content {
+            bytes,
+            executable,
+            access,
+        } = content;
+        self.push(path, Edit::Create { bytes, executable });
+        if access != Access::default() {
+            self.push(path, Edit::SetAccess(access));
+        }
     }
 
     /// Deletes a file that still holds `bytes`.
@@ -116,8 +130,8 @@ impl Plan {
 
     /// Makes every step so far a part of `thing`.
     pub fn assign_to(&mut self, thing: &Thing) {
-        self.steps
-            .iter_mut()
-            .for_each(|step| step.owner = Some(thing.clone()));
+        for step in &mut self.steps {
+            step.owner = Some(thing.clone());
+        }
     }
 }

@@ -4,12 +4,14 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use indexmap::map::Entry;
+use serde::Serialize;
 
-use super::{Bytes, Content, Edit, EditError, Plan, Step, Thing};
+use super::edit::TextFile;
+use super::{Content, Edit, EditError, Part, Plan, Step};
 use crate::claude::project::{Files, Places};
+use crate::format::json::{self, JsonEdit};
 use crate::system::disk::{self, ReadError};
-use crate::system::state;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -37,7 +39,7 @@ impl fmt::Display for Status {
 }
 
 /// Everything that a plan does to one file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub path: PathBuf,
     /// Where `path` leads through any symlinks, and so the file that is really written.
@@ -46,9 +48,7 @@ pub struct Change {
     pub after: Option<Content>,
     /// The edits that take ours out again, in the order to make them.
     pub inverse: Vec<Edit>,
-    #[serde(skip)]
     overwrites: bool,
-    #[serde(skip)]
     escapes: bool,
 }
 
@@ -94,27 +94,48 @@ impl Change {
             escapes,
         })
     }
-}
 
-impl Content {
-    /// What the disk holds at `path`.
-    pub fn read(path: &Path) -> Result<Option<Self>, ReadError> {
-        Ok(disk::read(path)?.map(|bytes| Self {
-            bytes: Bytes(bytes),
-            executable: cfg!(unix) && disk::is_executable(path),
-        }))
+    /// Makes the edit, and returns its inverse if it had anything to do.
+    fn make(&mut self, step: &Step) -> Result<Option<Edit>, EditError> {
+        let Some(applied) = step.edit.apply(self.after.as_ref())? else {
+            return Ok(None);
+        };
+        self.after = applied.content;
+        // An emptied file goes too, unless it has another name.
+        if applied.is_emptied && !step.path.is_symlink() && !disk::is_hard_linked(&step.path) {
+            self.after = None;
+        }
+        self.overwrites |= applied.overwrote;
+        Ok(Some(applied.inverse))
+    }
+
+    /// Makes a run of edits, and returns the inverse of each.
+    fn make_all(&mut self, run: &[Step]) -> Result<Vec<Option<Edit>>, EditError> {
+        let mut inverses = vec![self.make(&run[0])?];
+        // The first append has made the list. The rest go in together, so the file is parsed once.
+        if let [_, rest @ ..] = run
+            && let Some((at, _)) = rest.first().and_then(as_append)
+        {
+            let file = TextFile::open(self.after.as_ref())?;
+            let values = rest.iter().filter_map(as_append).map(|(_, value)| value);
+            let appended = json::append_all(file.text(), at, values)?;
+            self.after = Some(file.holding(&appended.text));
+            inverses.extend(appended.inverses.into_iter().map(|it| it.map(Edit::Json)));
+        }
+        Ok(inverses)
     }
 }
 
-/// One step of a generated thing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Part {
-    pub owner: Thing,
-    pub path: PathBuf,
-    /// The same for equal steps, so that two things can share a part.
-    pub fingerprint: String,
-    /// `None` if it was there already.
-    pub inverse: Option<Edit>,
+fn as_append(step: &Step) -> Option<(&[String], &serde_json::Value)> {
+    match &step.edit {
+        Edit::Json(JsonEdit::Append { at, value }) => Some((at, value)),
+        _ => None,
+    }
+}
+
+fn append_to_one_list(a: &Step, b: &Step) -> bool {
+    let lists = as_append(a).zip(as_append(b));
+    a.path == b.path && lists.is_some_and(|((first, _), (second, _))| first == second)
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -132,49 +153,40 @@ pub struct Preview {
 
 impl Plan {
     pub fn preview(&self, places: &Places) -> Result<Preview, PreviewError> {
-        let (mut changes, mut parts) = (IndexMap::new(), Vec::new());
-        for step in &self.steps {
-            let inverse = make(step, places, &mut changes).map_err(|source| PreviewError {
-                file: places.show(&step.path),
+        let mut changes = IndexMap::new();
+        let mut parts = Vec::new();
+        for run in self.steps.chunk_by(append_to_one_list) {
+            let path = &run[0].path;
+            let failure = |source| PreviewError {
+                file: places.show(path),
                 source,
-            })?;
-            parts.extend(step.owner.clone().map(|owner| Part {
-                owner,
-                path: step.path.clone(),
-                fingerprint: state::fingerprint(
-                    &serde_json::to_vec(&step.edit).unwrap_or_default(),
-                ),
-                inverse,
-            }));
+            };
+            let change = change_to(path, places, &mut changes).map_err(|it| failure(it.into()))?;
+            let inverses = change.make_all(run).map_err(failure)?;
+            for (step, inverse) in run.iter().zip(inverses) {
+                parts.extend(Part::of(step, inverse.as_ref()));
+                change.inverse.extend(inverse);
+            }
         }
-        Ok(Preview {
-            changes: changes.into_values().collect(),
-            parts,
-        })
+        let mut changes: Vec<_> = changes.into_values().collect();
+        for change in &mut changes {
+            change.inverse.reverse();
+        }
+        Ok(Preview { changes, parts })
     }
 }
 
-/// Makes one step's edit in `changes`, which are kept by target since two paths may lead to one file.
-fn make(
-    step: &Step,
+/// The changes are kept by target, since two paths may lead to one file.
+fn change_to<'a>(
+    path: &Path,
     places: &Places,
-    changes: &mut IndexMap<PathBuf, Change>,
-) -> Result<Option<Edit>, EditError> {
-    let target = disk::real_path(&step.path).map_err(ReadError::from)?;
-    let change = match changes.entry(target.clone()) {
-        indexmap::map::Entry::Occupied(known) => known.into_mut(),
-        indexmap::map::Entry::Vacant(new) => new.insert(Change::open(places, &step.path, target)?),
-    };
-    let Some(applied) = step.edit.apply(change.after.as_ref())? else {
-        return Ok(None);
-    };
-    // An emptied file goes too, unless that would leave a link dangling.
-    change.after = applied
-        .content
-        .filter(|_| !applied.is_emptied || step.path.is_symlink());
-    change.overwrites |= applied.overwrote;
-    change.inverse.insert(0, applied.inverse.clone());
-    Ok(Some(applied.inverse))
+    changes: &'a mut IndexMap<PathBuf, Change>,
+) -> Result<&'a mut Change, ReadError> {
+    let target = disk::real_path(path)?;
+    Ok(match changes.entry(target.clone()) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(new) => new.insert(Change::open(places, path, target)?),
+    })
 }
 
 impl Preview {

@@ -1,5 +1,6 @@
 //! Edits to a JSON file. Each finds its place by structure, looks for itself first, and has an inverse.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -167,6 +168,42 @@ impl JsonEdit {
             },
         }
     }
+}
+
+/// The outcome of [`append_all`].
+#[derive(Debug, PartialEq)]
+pub struct Appended {
+    pub text: String,
+    /// One for each value: `None` if the list held it already.
+    pub inverses: Vec<Option<JsonEdit>>,
+}
+
+/// Does what one [`JsonEdit::Append`] a value would, in linear time. The list must have an item.
+pub fn append_all<'a>(
+    text: &str,
+    at: &[String],
+    values: impl IntoIterator<Item = &'a Value>,
+) -> Result<Appended, JsonEditError> {
+    let root = parse(text)?;
+    let list = root.at(at).ok_or_else(|| changed(at))?;
+    let mut held: FxHashSet<Value> = list.items().iter().map(Node::to_json).collect();
+    let mut new = Vec::new();
+    let mut inverses = Vec::new();
+    for value in values {
+        if held.insert(value.clone()) {
+            new.push(value);
+            inverses.push(Some(JsonEdit::RemoveItem {
+                at: at.to_vec(),
+                value: value.clone(),
+                prune: 0,
+            }));
+        } else {
+            inverses.push(None);
+        }
+    }
+    let last = list.items().last().ok_or_else(|| changed(at))?;
+    let text = splice::insert_after(text, &last.span, "", new);
+    Ok(Appended { text, inverses })
 }
 
 fn changed(at: &[String]) -> JsonEditError {
@@ -358,6 +395,23 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn appending_all_is_appending_each(
+            rules in prop::collection::vec("[a-c]", 0..6),
+            newline in prop::sample::select(vec!["\n", "\r\n", " "]),
+        ) {
+            let before = splice::pretty(&json!({"deny": ["a"]}), "\t").replace('\n', newline);
+            let values: Vec<Value> = rules.into_iter().map(Value::from).collect();
+            let mut expected = Appended { text: before.clone(), inverses: Vec::new() };
+            for value in &values {
+                let append = JsonEdit::append(&["deny"], value.clone());
+                let done = append.apply(&expected.text).unwrap();
+                expected.inverses.push(done.as_ref().map(|done| done.inverse.clone()));
+                expected.text = done.map_or(expected.text, |done| done.text);
+            }
+            prop_assert_eq!(append_all(&before, &owned(&["deny"]), &values), Ok(expected));
+        }
 
         #[test]
         fn an_append_is_one_insertion_that_its_inverse_takes_out(

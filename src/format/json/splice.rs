@@ -58,38 +58,41 @@ pub(super) fn insert(
     let label = key
         .map(|key| format!("{}: ", serde_json::Value::from(key)))
         .unwrap_or_default();
+    if let Some(last) = entries(container).pop() {
+        return insert_after(text, &last, &label, [value]);
+    }
     let newline = lines::ending(text);
-    let (at, addition) = match entries(container).pop() {
-        Some(last)
-            if lines::line_start(text, last.start) + indent_at(text, last.start).len()
-                == last.start =>
-        {
-            let indent = indent_at(text, last.start);
-            (
-                last.end,
-                format!(",{newline}{indent}{label}{}", block(text, value, indent)),
-            )
-        }
-        Some(last) => (last.end, format!(", {label}{value}")),
-        None => {
-            let outer = indent_at(text, container.span.start);
-            let indent = [outer, indent_unit(text)].concat();
-            let is_open = text[container.span.clone()].contains('\n');
-            let close = if is_open {
-                String::new()
-            } else {
-                [newline, outer].concat()
-            };
-            (
-                container.span.start + 1,
-                format!(
-                    "{newline}{indent}{label}{}{close}",
-                    block(text, value, &indent)
-                ),
-            )
-        }
-    };
+    let outer = indent_at(text, container.span.start);
+    let indent = [outer, indent_unit(text)].concat();
+    let mut addition = format!("{newline}{indent}{label}{}", block(text, value, &indent));
+    if !text[container.span.clone()].contains('\n') {
+        addition.extend([newline, outer]);
+    }
+    let at = container.span.start + 1;
     lines::splice(text, at..at, &addition)
+}
+
+/// Adds entries after the one at `last`, each on a line of its own if that one is.
+pub(super) fn insert_after<'a>(
+    text: &str,
+    last: &Span,
+    label: &str,
+    values: impl IntoIterator<Item = &'a serde_json::Value>,
+) -> String {
+    let indent = indent_at(text, last.start);
+    let starts_a_line = lines::line_start(text, last.start) + indent.len() == last.start;
+    let new_line = [lines::ending(text), indent].concat();
+    let unit = indent_unit(text);
+    let mut addition = String::new();
+    for value in values {
+        if starts_a_line {
+            let block = pretty(value, unit).replace('\n', &new_line);
+            addition.extend([",", &new_line, label, &block]);
+        } else {
+            addition.extend([", ", label, &value.to_string()]);
+        }
+    }
+    lines::splice(text, last.end..last.end, &addition)
 }
 
 pub(super) fn replace(text: &str, node: &Node, value: &serde_json::Value) -> String {

@@ -1,33 +1,44 @@
-//! Merging a repository that mirrors `~/.claude` into user scope. No file is ever deleted.
+//! Merging a repository that mirrors `~/.claude` into user scope.
+//!
+//! No file is ever deleted, and nothing that the person took out after a deploy is put back.
 
+mod history;
 mod settings;
+mod sources;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use history::History;
+use serde_json::Value;
+use settings::{Merge, Settings};
+
+use super::review::Review;
 use super::share::placed::Placed;
-use super::share::{LeftOut, ShareError, findings, require_accepted, source};
-use crate::change::plan::{Part, Plan, Status};
-use crate::check::Diagnostic;
-use crate::claude::facts::{Scope, names};
+use super::share::{LeftOut, ShareError, require_accepted, source};
+use crate::change::plan::{Content, Edit, Part, Plan, Preview, Status};
+use crate::claude::facts::Scope;
 use crate::claude::project::{Files, JsonFile, Layout, Places, Site};
-use crate::system::{disk, git};
+use crate::system::disk::{self, Access};
+use crate::system::git;
 
 const SETTINGS: &str = "settings.json";
-const MEMORY: &str = "CLAUDE.md";
-
-/// What people write in user scope. The rest of that folder is Claude Code's own state, such as `projects/`.
-#[rustfmt::skip]
-const AUTHORED: &[&str] = &[
-    MEMORY, SETTINGS, "rules", "skills", "agents", "commands", "hooks", "output-styles", "workflows", "themes",
-    "keybindings.json", "evals", "blueprints",
-];
 const KEPT: &str = "yours differs, and is kept";
+const CHANGED: &str = "you changed or removed it after it was deployed, so it is left as you have \
+    it; --restore puts it back";
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Leave whatever would be a conflict as it is, and deploy the rest.
+    pub keep: bool,
+    /// Put back what was taken out after an earlier deploy.
+    pub restore: bool,
+}
 
 #[derive(Debug, Default)]
 pub struct Deployment {
     pub plan: Plan,
-    /// On the repository's own files.
-    pub findings: Vec<Diagnostic>,
+    /// Of the repository's own files.
+    pub review: Review,
     /// Each settings key that holds another value than the repository's.
     pub conflicting_keys: Vec<String>,
     pub left_out: Vec<LeftOut>,
@@ -35,166 +46,129 @@ pub struct Deployment {
     pub stale: Vec<String>,
 }
 
-/// With `keep`, whatever would be a conflict is left as it is, and the rest is deployed.
 pub fn plan(
     repository: &Path,
-    keep: bool,
+    options: Options,
     places: &Places,
     recorded: &[Part],
 ) -> Result<Deployment, ShareError> {
-    let (live, top) = (places.boundary(Scope::User)?, mirror_in(repository));
+    let live = places.boundary(Scope::User)?;
+    let top = sources::mirror_in(repository);
     if disk::real_path(live).is_ok_and(|live| live == top) {
         return Err(ShareError::IsUserScope(disk::slashed(&top)));
     }
-    let placed = Placed::by(&top, Scope::User, recorded);
     let mut deployment = Deployment {
         plan: Plan::new(format!("deploy {}", disk::slashed(&top))),
-        ..Default::default()
+        ..Deployment::default()
     };
-    let (site, paths) = (
-        Site::new(Layout::Config, &top),
-        sources(&top, &mut deployment.left_out),
-    );
+    let paths = sources::files(&top, &mut deployment.left_out);
     if paths.is_empty() {
         return Err(ShareError::NothingToDeploy(disk::slashed(repository)));
     }
+    let run = Run {
+        placed: Placed::by(&top, Scope::User, recorded),
+        site: Site::new(Layout::Config, &top),
+        live,
+        options,
+        places,
+    };
     let boundary = git::root_of(repository).unwrap_or(repository);
     for path in &paths {
         let name = path.strip_prefix(&top).unwrap_or(path);
-        let target = live.join(name);
         match source::read(path, boundary) {
-            Err(obstacle) => deployment
-                .left_out
-                .push(LeftOut::new(disk::slashed(name), obstacle)),
-            Ok(_) if name == SETTINGS => {
-                let load = |path: &Path| {
-                    JsonFile::load(&Files::default(), &site, Scope::User, path.to_owned())
-                };
-                let [ours, theirs] = [path, &target].map(|path| load(path));
-                ours.iter()
-                    .chain(&theirs)
-                    .try_for_each(|file| require_accepted(file, places))?;
-                let [ours, theirs] = [ours, theirs].map(|file| {
-                    file.and_then(|it| Some(it.at(&[])?.to_json()))
-                        .unwrap_or_default()
-                });
-                settings::merge(&ours, &theirs, &target, &placed, keep, &mut deployment);
+            Err(obstacle) => deployment.leave_out(name, obstacle),
+            Ok(content) if name == SETTINGS => {
+                run.merge_settings(path, &content, &mut deployment)?
             }
-            Ok(content) => {
-                let mut file = Plan::default();
-                placed.put(&mut file, &target, content);
-                if keep && is_conflict(&file, places) {
-                    deployment
-                        .left_out
-                        .push(LeftOut::new(disk::slashed(name), KEPT));
-                } else {
-                    deployment.plan.steps.append(&mut file.steps);
-                }
-            }
+            Ok(content) => run.copy(name, content, &mut deployment),
         }
     }
-    let is_gone = |path: &Path| {
-        path.strip_prefix(live)
+    for (path, _) in run.placed.stale_files(&deployment.plan) {
+        if path
+            .strip_prefix(live)
             .is_ok_and(|name| !top.join(name).exists())
-    };
-    let stale = placed
-        .stale_files(&deployment.plan)
-        .into_iter()
-        .filter(|(path, _)| is_gone(path));
-    deployment
-        .stale
-        .extend(stale.map(|(path, _)| places.show(path)));
-    deployment.plan.assign_to(&placed.owner);
-    deployment.findings = findings(site, places, Files::default());
-    deployment
-        .findings
-        .retain(|found| paths.contains(&found.path));
+        {
+            deployment.stale.push(places.show(path));
+        }
+    }
+    deployment.plan.assign_to(&run.placed.owner);
+    let is_deployed = |path: &Path| paths.binary_search_by(|it| it.as_path().cmp(path)).is_ok();
+    deployment.review = Review::of_site(run.site, places, &Preview::default(), is_deployed);
     Ok(deployment)
 }
 
-fn is_conflict(plan: &Plan, places: &Places) -> bool {
-    plan.preview(places).is_ok_and(|preview| {
-        preview
-            .changes
-            .iter()
-            .any(|change| change.status() == Status::Conflict)
-    })
-}
-
-/// The repository itself, or the `.claude` in one that mirrors a whole home folder.
-fn mirror_in(repository: &Path) -> PathBuf {
-    // A CLAUDE.md alone is likelier to be about the repository.
-    let marks = |folder: &Path| {
-        AUTHORED
-            .iter()
-            .filter(|name| folder.join(name).exists())
-            .count()
-    };
-    let (nested, has_memory) = (repository.join(".claude"), repository.join(MEMORY).exists());
-    if marks(repository) == usize::from(has_memory) && marks(&nested) > 0 {
-        nested
-    } else {
-        repository.to_owned()
+impl Deployment {
+    fn leave_out(&mut self, name: &Path, why: impl ToString) {
+        self.left_out.push(LeftOut::new(disk::slashed(name), why));
     }
 }
 
-/// The authored files, and whatever else at the top they refer to, such as a status line's script.
-fn sources(top: &Path, left_out: &mut Vec<LeftOut>) -> Vec<PathBuf> {
-    let synced = top.join("skills").join(names::SYNCED_SKILLS);
-    let name_of = |path: &Path| {
-        path.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
-    let entries = Files::default()
-        .list(top)
-        .into_iter()
-        .map(|entry| entry.path);
-    let (mut pending, mut others): (Vec<_>, Vec<_>) = entries
-        .filter(|path| !source::is_litter(path))
-        .partition(|path| AUTHORED.contains(&&*name_of(path)));
-    let mut paths = Vec::new();
-    while let Some(entry) = pending.pop() {
-        for path in source::paths_at(&entry) {
-            let is_synced = path
-                .ancestors()
-                .any(|folder| folder.as_os_str().eq_ignore_ascii_case(&synced));
-            if !is_synced {
-                let text = disk::read_text(&path).ok().flatten().unwrap_or_default();
-                pending.extend(others.extract_if(.., |other| is_named_in(&text, &name_of(other))));
-                paths.push(path);
-            }
+/// What every file of one deploy needs.
+struct Run<'a> {
+    placed: Placed<'a>,
+    site: Site,
+    /// The folder of user scope.
+    live: &'a Path,
+    options: Options,
+    places: &'a Places,
+}
+
+impl Run<'_> {
+    fn copy(&self, name: &Path, content: Content, deployment: &mut Deployment) {
+        let target = self.live.join(name);
+        // With no user scope at all, we start afresh.
+        let was_removed =
+            !self.placed.at(&target).is_empty() && !target.exists() && self.live.exists();
+        if was_removed && !self.options.restore {
+            return deployment.leave_out(name, CHANGED);
         }
+        let mut copy = Plan::default();
+        self.placed.put(&mut copy, &target, content);
+        if self.options.keep && self.is_conflict(&copy) {
+            return deployment.leave_out(name, KEPT);
+        }
+        deployment.plan.steps.append(&mut copy.steps);
     }
-    left_out.extend(
-        synced
-            .exists()
-            .then(|| LeftOut::new("skills/synced", "Claude Code keeps that folder for itself")),
-    );
-    left_out.extend(others.iter().map(|path| {
-        LeftOut::new(
-            name_of(path),
-            "no part of a setup, and nothing refers to it",
-        )
-    }));
-    paths.sort();
-    paths
-}
 
-fn is_named_in(text: &str, name: &str) -> bool {
-    let leads = [
-        ".claude/",
-        "CLAUDE_CONFIG_DIR/",
-        "CLAUDE_CONFIG_DIR}/",
-        "@",
-        "@./",
-        "@../",
-    ];
-    let is_reference = |(at, _): (usize, &str)| {
-        let goes_on =
-            text[at + name.len()..].starts_with(|c: char| c.is_alphanumeric() || "-_".contains(c));
-        !goes_on && leads.iter().any(|lead| text[..at].ends_with(lead))
-    };
-    !source::is_state(Path::new(name)) && text.match_indices(name).any(is_reference)
+    fn is_conflict(&self, plan: &Plan) -> bool {
+        let changes = plan.preview(self.places).unwrap_or_default().changes;
+        changes.iter().any(|it| it.status() == Status::Conflict)
+    }
+
+    fn merge_settings(
+        &self,
+        path: &Path,
+        content: &Content,
+        deployment: &mut Deployment,
+    ) -> Result<(), ShareError> {
+        let target = self.live.join(SETTINGS);
+        let repository = self.read_settings(path)?;
+        let live = self.read_settings(&target)?;
+        let steps_before = deployment.plan.steps.len();
+        let merge = Merge {
+            repository: Settings::of(&repository),
+            live: Settings::of(&live),
+            history: History::of(self.placed.at(&target)),
+            file: &target,
+            options: self.options,
+        };
+        merge.add_to(deployment);
+        // What a private file held must not become readable by being merged into a public one.
+        if deployment.plan.steps.len() > steps_before
+            && let Some(private) = Access::of(&target).as_private_as(content.access)
+        {
+            deployment.plan.push(&target, Edit::SetAccess(private));
+        }
+        Ok(())
+    }
+
+    /// Null if there is no such file.
+    fn read_settings(&self, path: &Path) -> Result<Value, ShareError> {
+        let files = Files::default();
+        let Some(file) = JsonFile::load(&files, &self.site, Scope::User, path.to_owned()) else {
+            return Ok(Value::Null);
+        };
+        require_accepted(&file, self.places)?;
+        Ok(file.at(&[]).map(|root| root.to_json()).unwrap_or_default())
+    }
 }
