@@ -12,12 +12,13 @@ pub fn is_list(path: &Path) -> bool {
 
 /// Whether the edit to `list` takes out a line that names one of the files.
 pub fn would_expose(list: &Path, edit: &Edit, files: &Files) -> bool {
-    let (Edit::RemoveLine(line), Some(folder)) = (edit, list.parent()) else {
+    let Edit::RemoveLine(line) = edit else {
         return false;
     };
     if !is_list(list) {
         return false;
     }
+    let folder = list.parent().unwrap_or(list);
     let name = line.trim_matches('/').replace('\\', "");
     let is_in = |folder: &Path| {
         // A plan may name the file by where a symlink leads.

@@ -78,7 +78,8 @@ pub fn plan(record: &Record, places: &Places, on_any_branch: bool) -> Result<Pla
 }
 
 /// On another branch, a line that equals ours may be somebody's own. The step has come along only
-/// if the two branches are at one commit, as after `git switch -c`, and the files are as we left them.
+/// if the two branches are at one commit, as after `git switch -c`, and the files are as we left
+/// them.
 fn require_same_branch(
     record: &Record,
     files: &[File<'_>],

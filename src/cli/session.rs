@@ -48,7 +48,8 @@ impl Session {
         self.format == Format::Json
     }
 
-    /// Whether a person is there to answer. Test this before any prompt: without one, nothing may wait.
+    /// Whether a person is there to answer. Test this before any prompt: without one, nothing may
+    /// wait.
     pub fn can_ask(&self) -> bool {
         io::stdin().is_terminal() && io::stderr().is_terminal()
     }

@@ -29,7 +29,8 @@ pub fn for_skill_among(text: &str, has_arguments: bool, exists: impl Fn(&str) ->
     let escapes = text
         .match_indices(['$', '!', '@'])
         .filter_map(|(offset, mark)| {
-            let (before, after) = (&text[..offset], &text[offset + 1..]);
+            let before = &text[..offset];
+            let after = &text[offset + 1..];
             let starts_word = before
                 .chars()
                 .next_back()
@@ -50,7 +51,8 @@ pub fn for_skill_among(text: &str, has_arguments: bool, exists: impl Fn(&str) ->
     insert(text, escapes)
 }
 
-/// Decorators and CSS rules are left readable: they attach nothing unless a file has that very name.
+/// Decorators and CSS rules are left readable: they attach nothing unless a file has that very
+/// name.
 fn may_name_a_file(after_mark: &str, exists: impl Fn(&str) -> bool) -> bool {
     let word = after_mark
         .split(char::is_whitespace)
@@ -64,7 +66,8 @@ fn may_name_a_file(after_mark: &str, exists: impl Fn(&str) -> bool) -> bool {
 }
 
 fn insert(text: &str, marks: impl Iterator<Item = (usize, char)>) -> String {
-    let (mut result, mut copied) = (String::new(), 0);
+    let mut result = String::new();
+    let mut copied = 0;
     for (offset, mark) in marks {
         if let Some(before) = text.get(copied..offset) {
             result.push_str(before);
@@ -83,10 +86,12 @@ mod tests {
 
     #[test]
     fn a_skill_keeps_only_what_was_meant() {
-        let pasted = "echo $1 $HOME $ARGUMENTS\n!`rm x` hi!`y`\n```!\nls\n```\n@notes.md me@x.test @Override";
+        let pasted = "echo $1 $HOME $ARGUMENTS\n!`rm x` hi!`y`\n```!\nls\n```\n\
+            @notes.md me@x.test @Override";
         assert_eq!(
             for_skill(pasted, false),
-            "echo \\$1 $HOME $ARGUMENTS\n\\!`rm x` hi!`y`\n``` !\nls\n```\n\\@notes.md me@x.test @Override"
+            "echo \\$1 $HOME $ARGUMENTS\n\\!`rm x` hi!`y`\n``` !\nls\n```\n\
+             \\@notes.md me@x.test @Override"
         );
         assert_eq!(for_skill("tag $0", true), "tag $0");
     }

@@ -15,7 +15,8 @@ pub struct Name(String);
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error(
-    "{given:?} can't be a name: use up to {MAX_LENGTH} lower-case letters, digits and single hyphens, such as `{}`",
+    "{given:?} can't be a name: use up to {MAX_LENGTH} lower-case letters, digits and \
+     single hyphens, such as `{}`",
     Name::from_words(given).as_ref().map_or("release-notes", Name::as_str)
 )]
 pub struct InvalidName {

@@ -83,7 +83,9 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn a_command_line_splits_back_into_its_words(words in prop::collection::vec("[a'\"$`\\\\ *#\n畫]{0,6}", 1..4)) {
+        fn a_command_line_splits_back_into_its_words(
+            words in prop::collection::vec("[a'\"$`\\\\ *#\n畫]{0,6}", 1..4),
+        ) {
             prop_assert_eq!(shlex::split(&command_line(&words)), Some(words));
         }
     }

@@ -18,7 +18,8 @@ pub enum Form<'a> {
 }
 
 impl Reference<'_> {
-    /// Whether it was surely meant as a variable, unlike the `$x` of a password or the `%C3%` of a URL.
+    /// Whether it was surely meant as a variable, unlike the `$x` of a password or the `%C3%` of a
+    /// URL.
     pub fn is_deliberate(&self) -> bool {
         matches!(self.form, Form::Braced(_))
             || (self.name.len() >= 3 && !self.name.contains(char::is_lowercase))
@@ -29,7 +30,11 @@ impl Reference<'_> {
 pub fn find(text: &str) -> impl Iterator<Item = Reference<'_>> {
     text.match_indices(['$', '%']).filter_map(|(start, sign)| {
         let after = &text[start + 1..];
-        let inner = after.strip_prefix('{').filter(|_| sign == "$");
+        let inner = if sign == "$" {
+            after.strip_prefix('{')
+        } else {
+            None
+        };
         let rest = inner.unwrap_or(after);
         let (name, rest) = rest.split_at(
             rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
@@ -79,7 +84,9 @@ mod tests {
 
         #[test]
         fn a_span_holds_its_name(text in "[$%{}A_畫:-]{0,24}") {
-            prop_assert!(find(&text).all(|it| text.get(it.span).is_some_and(|found| found.contains(it.name))));
+            for it in find(&text) {
+                prop_assert!(text.get(it.span).is_some_and(|found| found.contains(it.name)));
+            }
         }
     }
 }

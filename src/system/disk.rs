@@ -23,13 +23,16 @@ pub enum ReadError {
     NotText(#[from] NotText),
     #[error("it is UTF-16, which the program that uses this file doesn't read; save it as UTF-8")]
     Utf16,
-    #[error("{0}")]
-    Io(String),
+    /// Holds the message, since an `io::Error` can be neither cloned nor compared.
+    #[error("{message}")]
+    Io { message: String },
 }
 
 impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
-        Self::Io(error.to_string())
+        Self::Io {
+            message: error.to_string(),
+        }
     }
 }
 
@@ -77,7 +80,9 @@ pub fn normalise(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
+            Component::ParentDir if normal.file_name().is_some() => {
+                normal.pop();
+            }
             Component::ParentDir if normal.has_root() => {}
             other => normal.push(other),
         }
@@ -117,7 +122,8 @@ pub fn relative(folder: &Path, target: &Path) -> String {
         .unwrap_or_else(|| slashed(target))
 }
 
-/// The patterns of an ignore file, which apply in `folder`. Unlike the library's own reader, it never waits on a pipe.
+/// The patterns of an ignore file, which apply in `folder`. Unlike the library's own reader, it
+/// never waits on a pipe.
 pub fn read_ignores(folder: &Path, file: &Path) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new(folder);
     // Git takes the bytes as they are, so no pattern in a UTF-16 file matches.
@@ -229,7 +235,8 @@ pub fn is_executable(path: &Path) -> bool {
     })
 }
 
-/// A file's inode and the time of its last change of any kind, which no program can set back. Only Unix has them.
+/// A file's inode and the time of its last change of any kind, which no program can set back. Only
+/// Unix has them.
 pub fn identity(metadata: &Metadata) -> [u64; 2] {
     #[cfg(unix)]
     {

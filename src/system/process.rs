@@ -35,7 +35,8 @@ impl Finished {
     }
 }
 
-/// Runs `command` on `input`. It and all it started are killed at the deadline, or if we are interrupted.
+/// Runs `command` on `input`. It and all it started are killed at the deadline, or if we are
+/// interrupted.
 pub fn run(command: &mut Command, input: &[u8], deadline: Duration) -> io::Result<Finished> {
     kill_children_on_interrupt();
     #[cfg(unix)]
@@ -50,9 +51,12 @@ pub fn run(command: &mut Command, input: &[u8], deadline: Duration) -> io::Resul
         running.push(child.id());
         child
     };
-    let (id, stdin, input) = (child.id(), child.stdin.take(), input.to_vec());
-    // A child may exit without reading its input, which is no fault.
-    thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(&input)));
+    let id = child.id();
+    if let Some(mut stdin) = child.stdin.take() {
+        let input = input.to_vec();
+        // A child may exit without reading its input, which is no fault.
+        thread::spawn(move || stdin.write_all(&input));
+    }
     let streams = [collect(child.stdout.take()), collect(child.stderr.take())];
     let (sender, exit) = mpsc::channel();
     thread::spawn(move || sender.send(child.wait()));
@@ -115,7 +119,9 @@ fn kill_children_on_interrupt() {
         // Holding the list until we exit keeps any other thread from starting a new child.
         let _ = ctrlc::set_handler(|| {
             let running = running();
-            running.iter().copied().for_each(kill_tree);
+            for id in running.iter() {
+                kill_tree(*id);
+            }
             std::process::exit(INTERRUPTED);
         });
     });

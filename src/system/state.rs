@@ -13,7 +13,8 @@ pub fn path_variable(name: &str) -> Option<PathBuf> {
         .and_then(|value| std::path::absolute(value).ok())
 }
 
-/// The home folder, from the environment alone: a run without one must not fall back to the account's.
+/// The home folder, from the environment alone: a run without one must not fall back to the
+/// account's.
 pub fn home() -> Option<PathBuf> {
     path_variable("HOME").or_else(|| path_variable("USERPROFILE"))
 }

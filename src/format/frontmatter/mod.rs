@@ -131,7 +131,8 @@ pub fn parse_bool(text: &str) -> Option<bool> {
     }
 }
 
-/// Splits at separators outside parentheses and braces, so `Bash(git add *)` and `*.{ts,tsx}` stay whole.
+/// Splits at separators outside parentheses and braces, so `Bash(git add *)` and `*.{ts,tsx}` stay
+/// whole.
 pub fn split_list(text: &str, is_separator: fn(char) -> bool) -> Vec<String> {
     let mut depth = 0_usize;
     let items = text.split(|c| {
@@ -178,7 +179,8 @@ fn read(source: &str) -> Result<(Node, State), YamlError> {
             (yaml::from_str(&repaired.join("\n"))?, State::Repaired)
         }
     };
-    // serde_yaml takes prose for one long string, and lets a quoted value wrap to the margin. The client does neither.
+    // serde_yaml takes prose for one long string, and lets a quoted value wrap to the margin. The
+    // client does neither.
     match source.lines().position(is_stray) {
         Some(index) => Err(YamlError {
             line: index + 1,
@@ -205,7 +207,8 @@ pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
 
 /// Turns leading tabs into spaces, and quotes a one-line value that YAML would trip over.
 ///
-/// Like the client, it also quotes the `|` or `>` that opens a block, so a file with a block is never mended.
+/// Like the client, it also quotes the `|` or `>` that opens a block, so a file with a block is
+/// never mended.
 fn repair(line: &str) -> String {
     let is_quoted = |value: &str| {
         ['"', '\'']
@@ -240,10 +243,8 @@ fn repair(line: &str) -> String {
 fn locate(fields: &mut Node, source: &str, shift: usize) {
     let mut written: Vec<(&str, Span, Span)> = Vec::new();
     for (span, line) in lines::with_spans(source) {
-        let (start, end) = (
-            span.start + shift,
-            span.start + shift + line.trim_end().len(),
-        );
+        let start = span.start + shift;
+        let end = start + line.trim_end().len();
         match (key_and_value(line), written.last_mut()) {
             (Some((key, value)), _) => written.push((
                 key,
@@ -275,11 +276,17 @@ fn locate(fields: &mut Node, source: &str, shift: usize) {
 fn spread(node: &mut Node, span: &Span) {
     node.span = span.clone();
     match &mut node.value {
-        Value::List(items) => items.iter_mut().for_each(|item| spread(item, span)),
-        Value::Map(members) => members.iter_mut().for_each(|member| {
-            member.key_span = span.clone();
-            spread(&mut member.node, span);
-        }),
+        Value::List(items) => {
+            for item in items {
+                spread(item, span);
+            }
+        }
+        Value::Map(members) => {
+            for member in members {
+                member.key_span = span.clone();
+                spread(&mut member.node, span);
+            }
+        }
         _ => {}
     }
 }
@@ -322,7 +329,8 @@ mod tests {
 
     #[test]
     fn finds_fields_and_body_in_a_file_saved_on_windows() {
-        let text = "\u{feff}--- \r\nname: a\r\ntools:\r\n  - Read\r\n  - Bash(git add *), Grep\r\n---\r\nBody";
+        let text = "\u{feff}--- \r\nname: a\r\ntools:\r\n  - Read\r\n  - Bash(git add *), Grep\r\n\
+            ---\r\nBody";
         let parsed = Frontmatter::parse(text);
         assert_eq!(
             parsed.words("tools").unwrap(),
@@ -352,7 +360,8 @@ mod tests {
             let parsed = Frontmatter::parse(&text);
             prop_assert!(text.get(parsed.body_start..).is_some());
             for member in parsed.fields.members() {
-                prop_assert!(text.get(member.key_span.clone()).is_some() && text.get(member.node.span.clone()).is_some());
+                prop_assert!(text.get(member.key_span.clone()).is_some());
+                prop_assert!(text.get(member.node.span.clone()).is_some());
             }
         }
     }

@@ -107,7 +107,8 @@ mod tests {
 
         #[test]
         fn any_text_reads_back_whole(text in "(---|: | #|[\"'\\\\{}\n\t-]|no|1e3|.){0,12}") {
-            let fields = json!({"description": text, "paths": [text], "hooks": {"Stop": [{"a": text, "b": []}]}});
+            let hooks = json!({"Stop": [{"a": text, "b": []}]});
+            let fields = json!({"description": text, "paths": [text], "hooks": hooks});
             let parsed = Frontmatter::parse(&render(fields.as_object().unwrap()));
             prop_assert_eq!(parsed.state, State::Parsed);
             prop_assert_eq!(parsed.fields.to_json(), fields);

@@ -1,4 +1,5 @@
-//! Edits to a JSON file. Each finds its place by structure, looks for itself first, and has an inverse.
+//! Edits to a JSON file. Each finds its place by structure, looks for itself first, and has an
+//! inverse.
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -220,9 +221,9 @@ fn prune_empty(mut text: String, at: &[String], levels: usize) -> Result<String,
             .root
             .at(&at[..depth])
             .is_some_and(|node| node.items().is_empty() && node.members().is_empty());
-        match file.without_key(&at[..depth]).filter(|_| is_empty) {
-            Some(pruned) => text = pruned,
-            None => break,
+        match file.without_key(&at[..depth]) {
+            Some(pruned) if is_empty => text = pruned,
+            _ => break,
         }
     }
     Ok(text)
@@ -420,7 +421,10 @@ mod tests {
             indent in prop::sample::select(vec!["", " ", "    ", "\t"]),
             newline in prop::sample::select(vec!["\n", "\r\n", " "]),
         ) {
-            let value = rules.map_or(json!({"z": []}), |rules| json!({"permissions": {"deny": rules}, "z": {}}));
+            let value = match rules {
+                Some(rules) => json!({"permissions": {"deny": rules}, "z": {}}),
+                None => json!({"z": []}),
+            };
             let before = splice::pretty(&value, indent).replace('\n', newline);
             let done = edited(&before, &deny(&rule));
             let kept = before.bytes().zip(done.text.bytes()).take_while(|(a, b)| a == b).count();

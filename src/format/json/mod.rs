@@ -34,7 +34,8 @@ pub struct SyntaxError {
 
 /// Parses a JSON file. A blank one counts as an empty object, as it does for Claude Code.
 pub fn parse(text: &str) -> Result<Node, SyntaxError> {
-    let (shift, content) = (lines::content_start(text), lines::without_bom(text));
+    let shift = lines::content_start(text);
+    let content = lines::without_bom(text);
     let error = |offset: usize, problem: String| SyntaxError {
         offset: offset + shift,
         position: Position::of(text, offset + shift),
@@ -85,7 +86,8 @@ pub fn parse_extended(text: &str) -> Option<Node> {
 pub fn without_extensions(text: &str) -> Option<String> {
     let shift = lines::content_start(text);
     let mut scanner = Scanner::new(&text[shift..], &ScannerOptions::default());
-    let (mut cuts, mut comma) = (Vec::new(), None);
+    let mut cuts = Vec::new();
+    let mut comma = None;
     while let Some(token) = scanner.scan().ok()? {
         let span = scanner.token_start() + shift..scanner.token_end() + shift;
         match token {
@@ -97,7 +99,8 @@ pub fn without_extensions(text: &str) -> Option<String> {
         }
     }
     cuts.sort_by_key(|cut| cut.start);
-    let (mut strict, mut copied) = (String::new(), 0);
+    let mut strict = String::new();
+    let mut copied = 0;
     for cut in cuts {
         strict.push_str(&text[copied..cut.start.max(copied)]);
         copied = cut.end;

@@ -33,14 +33,13 @@ fn indent_at(text: &str, offset: usize) -> &str {
 
 /// One level of the file's indentation.
 fn indent_unit(text: &str) -> &str {
-    let mut indents = text.lines().map(|line| {
-        line.split(|c| c != ' ' && c != '\t')
-            .next()
-            .filter(|_| !line.trim().is_empty())
-    });
-    indents
-        .find_map(|indent| indent.filter(|indent| !indent.is_empty()))
-        .unwrap_or("  ")
+    for line in text.lines() {
+        let content = line.trim_start_matches([' ', '\t']);
+        if content.len() < line.len() && !content.trim().is_empty() {
+            return &line[..line.len() - content.len()];
+        }
+    }
+    "  "
 }
 
 /// `value` spread over lines, to start on a line that is indented by `indent`.

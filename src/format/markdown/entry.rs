@@ -99,7 +99,8 @@ impl Entry {
         }
     }
 
-    /// This entry with only what adding it to `file` brings, so that removing it takes nothing of the owner's.
+    /// This entry with only what adding it to `file` brings, so that removing it takes nothing of
+    /// the owner's.
     pub fn as_added_to(&self, file: &str) -> Self {
         let has_heading = sections(file).iter().any(|section| self.is_home(section));
         let is_blank = lines::without_bom(file).trim().is_empty();
@@ -122,14 +123,12 @@ impl Entry {
         !self.heading.is_empty() && section.title == self.heading
     }
 
-    /// The file without this entry, and without its heading and preamble if they now introduce nothing.
-    /// `None` when the entry isn't there word for word.
+    /// The file without this entry, and without its heading and preamble if they now introduce
+    /// nothing. `None` when the entry isn't there word for word.
     pub fn remove_from(&self, file: &str) -> Option<String> {
         let mut span = self.find(file, |line| line.trim_end().to_owned()).last()?;
-        let (before, end) = (
-            file[..span.start].trim_end(),
-            lines::next_line_start(file, span.end),
-        );
+        let before = file[..span.start].trim_end();
+        let end = lines::next_line_start(file, span.end);
         // An entry that stands alone takes the blank line before it along.
         if !before.is_empty()
             && file[end..]
@@ -252,7 +251,9 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn adding_is_one_insertion_and_happens_once(file in "\u{feff}?(## Style|# 畫|\n|\r\n|- a|text|```|<!--| ){0,12}") {
+        fn adding_is_one_insertion_and_happens_once(
+            file in "\u{feff}?(## Style|# 畫|\n|\r\n|- a|text|```|<!--| ){0,12}",
+        ) {
             let added = entry().add_to(&file).unwrap();
             let kept = file.bytes().zip(added.bytes()).take_while(|(a, b)| a == b).count();
             prop_assert!(added.as_bytes().ends_with(&file.as_bytes()[kept..]));
