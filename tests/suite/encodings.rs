@@ -101,6 +101,8 @@ fn a_text_to_write_is_decoded_or_refused() {
     let sandbox = Sandbox::new();
     let refused = sandbox.run_with_input(command, windows_1252(text));
     refused.exits(2).says("save it as UTF-8");
+    let unmarked = sandbox.run_with_input(command, &utf16("Plot it.")[2..]);
+    unmarked.exits(2).says("byte order mark");
     sandbox.run_with_input(command, utf16(text)).exits(0);
     assert!(sandbox.read(".claude/skills/plot/SKILL.md").contains(text));
     let batch = sandbox.run_with_input("classify --batch", utf16("{\"text\": \"Use tabs.\"}\r\n"));

@@ -149,6 +149,16 @@ fn remove_without_a_record_leaves_rules_that_may_be_the_persons_own() {
 }
 
 #[test]
+fn replacing_a_guard_leaves_the_persons_own_rule() {
+    let own = json!({"permissions": {"deny": ["Read(.env)"]}});
+    let sandbox = Sandbox::new().with(SETTINGS, own.to_string());
+    sandbox.ok("new hook private --no-read .env --no-run npm --yes");
+    sandbox.ok("new hook private --no-read keys.txt --yes --force");
+    let settings = sandbox.read(SETTINGS);
+    assert!(settings.contains("Read(.env)") && !settings.contains("npm"));
+}
+
+#[test]
 fn remove_deletes_edited_tests_only_by_force() {
     for (command, tests) in [
         ("new hook a --no-run npm", ".claude/evals/hooks/a.json"),

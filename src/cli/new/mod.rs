@@ -26,6 +26,7 @@ use crate::format::lines;
 use crate::format::name::Name;
 use crate::jobs::new::fields::{ARGS, COMMAND};
 use crate::jobs::new::{self, Draft, GenerateError, Request, Text};
+use crate::jobs::remove;
 use crate::system::disk;
 use crate::system::state::State;
 
@@ -273,7 +274,8 @@ fn land(
 /// Otherwise `remove` would take out both.
 fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
     let mut draft = new::draft(request, setup)?;
-    if request.kind != Kind::Memory || request.name.is_some() {
+    let has_derived_name = request.kind == Kind::Memory && request.name.is_none();
+    if !has_derived_name && draft.replaced.steps.is_empty() {
         return Ok(draft);
     }
     // Landing reports a ledger that can't be read.
@@ -281,6 +283,10 @@ fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
         .ok()
         .and_then(|state| Ledger::read(&state, &setup.places).ok());
     let recorded = ledger.as_ref().map_or(&[][..], Ledger::parts);
+    if !has_derived_name {
+        remove::spare_unrecorded_rules(&mut draft.plan, recorded);
+        return Ok(draft);
+    }
     let derived = draft.thing.name.clone();
     let mut number = 1;
     while new::memory::is_name_taken(&draft, recorded) {
@@ -314,9 +320,13 @@ fn read(file: &Path, session: &Session) -> Result<String, Failure> {
     let unreadable = |problem: &dyn std::fmt::Display| {
         Failure::misuse(format!("can't read {}: {problem}", file.display()))
     };
-    Ok(lines::tidy(
-        &text
-            .map_err(|error| unreadable(&error))?
-            .ok_or_else(|| unreadable(&"there is no such file"))?,
-    ))
+    let text = text
+        .map_err(|error| unreadable(&error))?
+        .ok_or_else(|| unreadable(&"there is no such file"))?;
+    if text.contains('\0') {
+        let problem = "it holds NUL bytes, as UTF-16 without a byte order mark does; \
+                       save it as UTF-8";
+        return Err(unreadable(&problem));
+    }
+    Ok(lines::tidy(&text))
 }

@@ -8,7 +8,7 @@ mod by_name;
 use std::path::PathBuf;
 
 use crate::change::ignores;
-use crate::change::plan::{Edit, Fingerprint, Part, Plan, Step, Thing};
+use crate::change::plan::{Edit, Fingerprint, Part, Plan, Thing};
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{Places, Setup};
 use crate::format::json::JsonEdit;
@@ -115,14 +115,15 @@ fn take_out(part: &Part, plan: &mut Plan, places: &Places) {
     }
 }
 
-/// Whether the step takes out a permission rule that claudegen has no record of adding.
-pub fn takes_unrecorded_rule(step: &Step, recorded: &[Part]) -> bool {
-    let Some(rule) = rule_in(&step.edit) else {
-        return false;
-    };
-    !recorded
-        .iter()
-        .any(|part| part.path == step.path && part.inverse.as_ref().and_then(rule_in) == Some(rule))
+/// Keeps the permission rules that a plan would take out, unless claudegen recorded adding them.
+pub fn spare_unrecorded_rules(plan: &mut Plan, recorded: &[Part]) {
+    plan.steps.retain(|step| {
+        let Some(rule) = rule_in(&step.edit) else {
+            return true;
+        };
+        let mut in_file = recorded.iter().filter(|part| part.path == step.path);
+        in_file.any(|part| part.inverse.as_ref().and_then(rule_in) == Some(rule))
+    });
 }
 
 /// The permission rule that the edit takes out.
