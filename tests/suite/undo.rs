@@ -354,8 +354,13 @@ mod unix {
             ),
             (
                 ".claude/skills/plot/SKILL.md",
-                "pack kit --out out --yes",
+                "pack kit --out out --yes --not-secret .claude",
                 "out/skills/plot/SKILL.md",
+            ),
+            (
+                ".claude/skills/plot/SKILL.md",
+                "pack plot --archive --out out --yes --not-secret .claude",
+                "out/plot.skill",
             ),
         ] {
             let sandbox = Sandbox::new().with(source, SKILL);

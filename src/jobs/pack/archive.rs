@@ -17,7 +17,7 @@ use crate::format::frontmatter::{self, State};
 use crate::jobs::blueprints::Values;
 use crate::jobs::share::placed::Placed;
 use crate::jobs::share::{LeftOut, ShareError};
-use crate::system::disk::{self, MAX_FILE_BYTES};
+use crate::system::disk::{self, Access, MAX_FILE_BYTES};
 
 const DESCRIPTION_CHARS: usize = 1_024;
 /// What only Claude Code fills in.
@@ -114,11 +114,22 @@ pub fn archive(
         &file,
         Content {
             bytes: Bytes(bytes),
-            ..Content::default()
+            executable: false,
+            access: narrowest_access(skill, &bundle),
         },
     );
     plan.assign_to(&placed.owner);
     Ok(bundle.into_package(plan))
+}
+
+/// An archive is as private as the most private file in it.
+fn narrowest_access(skill: &Document, bundle: &Bundle) -> Access {
+    let others = bundle.files.values().map(|content| content.access);
+    let mut narrowest = Access::default();
+    for access in others.chain([Access::of(&skill.path)]) {
+        narrowest = narrowest.as_private_as(access).unwrap_or(narrowest);
+    }
+    narrowest
 }
 
 fn portable_fields(skill: &Document, bundle: &mut Bundle) -> Result<Values, Unfit> {

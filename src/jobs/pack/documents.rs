@@ -158,7 +158,12 @@ pub(super) fn add(chosen: &Chosen, bundle: &mut Bundle) {
             bundle.names.in_text(&script)
         }
     };
-    bundle.put_text(&chosen.place, text);
+    let content = Content {
+        bytes: Bytes(text.into()),
+        executable: false,
+        access: chosen.content.access,
+    };
+    bundle.files.insert(chosen.place.clone(), content);
     bundle.count(chosen.kind, &chosen.name);
     if let Some(skill) = chosen.document
         && is_skill_folder(&chosen.place)

@@ -7,9 +7,8 @@ pub(super) mod source;
 
 use serde::Serialize;
 
-use crate::check::{self, Diagnostic, Ignores, Options, Severity};
 use crate::claude::client::settings;
-use crate::claude::project::{Files, JsonFile, Layout, Places, PlacesError, Setup, Site};
+use crate::claude::project::{JsonFile, Places, PlacesError};
 use crate::format::lines::Position;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -87,25 +86,4 @@ pub(super) fn require_accepted(file: &JsonFile, places: &Places) -> Result<(), S
         file: places.show(&file.path),
         problem,
     })
-}
-
-/// The errors and warnings on one plugin or mirror of user scope, taken by itself.
-pub(super) fn findings(site: Site, places: &Places, files: Files) -> Vec<Diagnostic> {
-    let options = Options {
-        ignores: Ignores::load(places).unwrap_or_default(),
-        ..Options::default()
-    };
-    let (mut places, root) = (places.clone(), site.root.to_path_buf());
-    match site.layout {
-        Layout::Config => places.config = Some(root.clone()),
-        layout => places.layout = layout,
-    }
-    places.root = root.clone();
-    let mut found = check::run(
-        &Setup::of_sites(&places, files, vec![site]),
-        &[root],
-        &options,
-    );
-    found.retain(|found| found.severity > Severity::Hint);
-    found
 }
