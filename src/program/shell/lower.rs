@@ -3,7 +3,7 @@
 use rable::{CasePattern, ListItem, ListOperator, Node, NodeKind};
 
 use super::syntax::{
-    Arm, Command, Compound, Redirect, RedirectKind, Script, Simple, Step, When, Word,
+    Arm, Assignment, Command, Compound, Redirect, RedirectKind, Script, Simple, Step, When, Word,
 };
 use super::{MAX_DEPTH, MAX_OPENERS, MAX_OPERATORS, ParseError, nested, word};
 
@@ -32,6 +32,20 @@ fn is_too_tangled(flat: &str) -> bool {
         openers += count("?");
     }
     operators > MAX_OPERATORS || openers > MAX_OPENERS
+}
+
+/// One to a computed index, such as `a[$i]=b`, is kept whole under the name `a[]`, since either
+/// side may run commands.
+fn assignment(word: Word) -> Assignment {
+    if let Some(plain) = word.assignment() {
+        return plain;
+    }
+    let array = word.source.split('[').next().unwrap_or_default();
+    Assignment {
+        name: format!("{array}[]"),
+        append: false,
+        value: word,
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -140,8 +154,8 @@ impl Lower<'_> {
                 return Ok(Command::Simple(Simple {
                     assignments: self
                         .words(assignments)?
-                        .iter()
-                        .filter_map(Word::assignment)
+                        .into_iter()
+                        .map(assignment)
                         .collect(),
                     words: self.words(words)?,
                     redirects: self.redirects(redirects)?,

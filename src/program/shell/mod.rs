@@ -119,6 +119,7 @@ mod tests {
                 "x=\"$(cat <<'E'\nit's 1) \"\nE\n)$(case a in a) b;; esac)\"",
                 &["cat", "b", ""],
             ),
+            ("x[$(a)]=$(b) c", &["a", "b", "c"]),
             ("! time a $'b\\tc' # d", &["a·b\tc"]),
         ] {
             assert_eq!(commands(source), expected, "{source}");
