@@ -1,6 +1,7 @@
 //! What a hook's command and its scripts would do, as far as reading them tells. Nothing is run.
 
 mod code;
+mod event_fields;
 mod jq;
 mod locate;
 mod objects;

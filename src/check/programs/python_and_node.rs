@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::code::{Code, Exit, MAX_FACTS, Print, Stream, Tone, Variable};
-use super::objects;
 use super::tokens::{LONGEST, after, enclosed};
+use super::{event_fields, objects};
 use crate::program::Language;
 use crate::program::lexer::{self, Kind, Token};
 
@@ -106,7 +106,7 @@ pub fn read(language: Language, text: &str) -> Code {
             read_surroundings(&mut code, &tokens[index..]);
         }
     }
-    read_fields(&mut code, &tokens);
+    event_fields::read(&mut code, &tokens);
     code.fields.truncate(MAX_FACTS);
     code
 }
@@ -207,78 +207,24 @@ struct Statuses<'a> {
 }
 
 fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statuses) {
-    let Block {
-        id,
-        is_conditional,
-        is_on_error,
-        ..
-    } = block;
     let [first, rest @ ..] = tokens else { return };
     let is_call = |rest: &&[Token]| rest.first().is_some_and(|next| next.is("("));
-    let print = |arguments: &[Token], stream| {
-        let strings = arguments
-            .iter()
-            .filter(|token| token.kind == Kind::String)
-            .map(|token| token.text);
-        let text = strings.collect::<Vec<_>>().join(" ");
-        let has = |word| arguments.iter().any(|token| token.is(word));
-        let stream = match stream {
-            _ if has("stderr") => Stream::Err,
-            _ if has("stdout") => Stream::Out,
-            _ if arguments
-                .windows(2)
-                .any(|it| it[0].is("file") && it[1].is("=")) =>
-            {
-                Stream::Elsewhere
-            }
-            stream => stream,
-        };
-        let is_literal_json = text.starts_with('{') && text.contains("\":");
-        let is_json = first.is("json") || has("dumps") || has("stringify") || is_literal_json;
-        let span = first.span.start..arguments.last().unwrap_or(first).span.end;
-        let is_object = match arguments {
-            [name] => {
-                name.kind == Kind::Word
-                    && code.mentions(&format!("{} = {{", name.text))
-                    && !code.mentions("dumps(")
-                    && !code.mentions("stringify(")
-            }
-            _ => arguments.first().is_some_and(|token| token.is("{")),
-        };
-        let is_malformed = !is_json && is_object;
-        Print {
-            text,
-            span,
-            stream,
-            is_json: is_json || is_malformed,
-            is_malformed,
-            block: id,
-            is_conditional,
-        }
-    };
+
     if let Some((call, stream)) = PRINTS
         .iter()
         .find_map(|(name, stream)| Some((after(tokens, name).filter(is_call)?, *stream)))
     {
-        let found = print(enclosed(call), stream);
+        let found = print(code, first, enclosed(call), stream, block);
         return code.prints.push(found);
     }
-    let to_line_end = |tokens: &[Token]| {
-        tokens
-            .iter()
-            .take(LONGEST)
-            .take_while(|it| it.indent.is_none() && !it.is(";") && !it.is("}"))
-            .count()
-    };
+
     let status = match rest {
         _ if EXITS.contains(&first.text) && is_call(&rest) => enclosed(rest),
-        [sign, value @ ..] if first.is("exitCode") && sign.is("=") => &value[..to_line_end(value)],
-        _ if first.is("return") && statuses.function == Some(block.function) => {
-            &rest[..to_line_end(rest)]
-        }
+        [sign, value @ ..] if first.is("exitCode") && sign.is("=") => statement(value),
+        _ if first.is("return") && statuses.function == Some(block.function) => statement(rest),
         _ if first.is("assert") && code.language == Language::Python && !statuses.catches => {
             // With a message it is a verdict, unless it is about the type of a value.
-            let claim = &rest[..to_line_end(rest)];
+            let claim = statement(rest);
             let is_about_type = claim
                 .iter()
                 .any(|token| token.is("isinstance") || token.is("None"));
@@ -293,10 +239,12 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
         }
         // An uncaught exception prints its message and exits 1.
         _ if (first.is("raise") || first.is("throw")) && !statuses.catches => {
-            let thrown = &rest[..to_line_end(rest)];
+            let thrown = statement(rest);
             let message = thrown.iter().position(|token| token.kind == Kind::String);
             let Some(start) = message else { return };
-            if thrown[0].is("SystemExit") || print(thrown, Stream::Err).tone() < Tone::Forbids {
+            if thrown[0].is("SystemExit")
+                || print(code, first, thrown, Stream::Err, block).tone() < Tone::Forbids
+            {
                 return;
             }
             &thrown[start..]
@@ -306,7 +254,7 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
     let (status, span) = match status {
         [] => (Some(0), first.span.clone()),
         [message, ..] if message.kind == Kind::String => {
-            let found = print(status, Stream::Err);
+            let found = print(code, first, status, Stream::Err, block);
             code.prints.push(found);
             (Some(1), message.span.clone())
         }
@@ -324,12 +272,61 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
     code.exits.push(Exit {
         status,
         span,
-        block: id,
-        is_conditional,
-        is_on_error,
+        block: block.id,
+        is_conditional: block.is_conditional,
+        is_on_error: block.is_on_error,
         trap: (block.is_trapped && !first.is("_exit") && !first.is("return"))
             .then_some("a bare `except:`"),
     });
+}
+
+/// The tokens up to the end of the statement that they are in.
+fn statement<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    let goes_on = |it: &&Token| it.indent.is_none() && !it.is(";") && !it.is("}");
+    &tokens[..tokens.iter().take(LONGEST).take_while(goes_on).count()]
+}
+
+/// What the call that starts at `first` prints. It goes to `usual` unless an argument says
+/// otherwise.
+fn print(code: &Code, first: &Token, arguments: &[Token], usual: Stream, block: Block) -> Print {
+    let has = |word| arguments.iter().any(|token| token.is(word));
+    let strings = arguments.iter().filter(|token| token.kind == Kind::String);
+    let text = strings
+        .map(|token| token.text)
+        .collect::<Vec<_>>()
+        .join(" ");
+    let names_file = arguments
+        .windows(2)
+        .any(|it| it[0].is("file") && it[1].is("="));
+    let stream = if has("stderr") {
+        Stream::Err
+    } else if has("stdout") {
+        Stream::Out
+    } else if names_file {
+        Stream::Elsewhere
+    } else {
+        usual
+    };
+    let is_literal_json = text.starts_with('{') && text.contains("\":");
+    let is_json = first.is("json") || has("dumps") || has("stringify") || is_literal_json;
+    let is_object = match arguments {
+        [name] => {
+            name.kind == Kind::Word
+                && code.mentions(&format!("{} = {{", name.text))
+                && !code.mentions("dumps(")
+                && !code.mentions("stringify(")
+        }
+        _ => arguments.first().is_some_and(|token| token.is("{")),
+    };
+    Print {
+        text,
+        span: first.span.start..arguments.last().unwrap_or(first).span.end,
+        stream,
+        is_json: is_json || is_object,
+        is_malformed: !is_json && is_object,
+        block: block.id,
+        is_conditional: block.is_conditional,
+    }
 }
 
 fn read_surroundings(code: &mut Code, tokens: &[Token]) {
@@ -368,113 +365,4 @@ fn read_surroundings(code: &mut Code, tokens: &[Token]) {
         }
         _ => false,
     };
-}
-
-/// Follows the variable that holds the parsed event, and those that are assigned a part of it.
-fn read_fields(code: &mut Code, tokens: &[Token]) {
-    let is_parse = |tokens: &[Token]| {
-        [
-            ["json", ".", "load"],
-            ["json", ".", "loads"],
-            ["JSON", ".", "parse"],
-        ]
-        .iter()
-        .any(|name| after(tokens, name).is_some())
-    };
-    let is_sole_parse =
-        code.reads_stdin && tokens.windows(3).filter(|it| is_parse(it)).count() == 1;
-    let mut paths: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-    for (index, token) in tokens
-        .iter()
-        .enumerate()
-        .filter(|(_, token)| token.kind == Kind::Word)
-    {
-        let (before, from_here) = tokens.split_at(index);
-        let (mut path, rest) = if is_parse(from_here) {
-            let source = enclosed(&from_here[3..]);
-            let is_stdin = |it: &Token| {
-                it.text.ends_with("stdin")
-                    || (it.is("0") && source.iter().any(|it| it.is("readFileSync")))
-            };
-            let is_variable = !source
-                .iter()
-                .any(|it| ["open", "read_text", "readFileSync", "stdout"].contains(&it.text));
-            let is_event = source.iter().any(is_stdin)
-                || (is_sole_parse && is_variable && !from_here[2].is("load"));
-            if !is_event {
-                continue;
-            }
-            (
-                Vec::new(),
-                from_here.get(source.len() + 5..).unwrap_or_default(),
-            )
-        } else if after(&from_here[1..], &["="])
-            .is_some_and(|value| !value.first().is_some_and(|it| it.is("=")))
-        {
-            paths.remove(token.text);
-            continue;
-        } else if !before.last().is_some_and(|it| it.is("."))
-            && let Some(path) = paths.get(token.text)
-        {
-            (path.clone(), &from_here[1..])
-        } else {
-            continue;
-        };
-        for key in keys(code.language, rest).take(2_usize.saturating_sub(path.len())) {
-            path.push(key.text);
-            code.fields.push((path.join("."), key.span.clone()));
-        }
-        match before {
-            [.., name, sign] if sign.is("=") && name.kind == Kind::Word => {
-                paths.insert(name.text, path);
-            }
-            [pattern @ .., brace, sign] if sign.is("=") && brace.is("}") => {
-                let names = pattern
-                    .rsplit(|it| it.is("{") || it.is("}"))
-                    .next()
-                    .unwrap_or_default();
-                for name in names
-                    .split(|it| it.is(","))
-                    .filter_map(|entry| entry.first())
-                {
-                    let inner = [&path[..], &[name.text]].concat();
-                    code.fields.push((inner.join("."), name.span.clone()));
-                    paths.insert(name.text, inner);
-                }
-            }
-            _ => {}
-        }
-    }
-}
-
-/// The keys of a chain such as `["a"].get("b", {})` or `?.a.b`.
-fn keys<'t, 'a>(
-    language: Language,
-    mut rest: &'t [Token<'a>],
-) -> impl Iterator<Item = &'t Token<'a>> {
-    std::iter::from_fn(move || {
-        rest = after(rest, &["?"]).unwrap_or(rest);
-        let (key, length) = match rest {
-            [open, key, close, ..] if open.is("[") && key.kind == Kind::String && close.is("]") => {
-                (key, 3)
-            }
-            [dot, get, call @ ..] if dot.is(".") && get.is("get") => {
-                let arguments = enclosed(call);
-                (
-                    arguments.first().filter(|key| key.kind == Kind::String)?,
-                    arguments.len() + 4,
-                )
-            }
-            [dot, key, next @ ..]
-                if language == Language::JavaScript
-                    && dot.is(".")
-                    && after(next, &["("]).is_none() =>
-            {
-                (key, 2)
-            }
-            _ => return None,
-        };
-        rest = rest.get(length..).unwrap_or_default();
-        Some(key)
-    })
 }
