@@ -19,7 +19,8 @@ use crate::system::disk;
 #[derive(Default)]
 pub(super) struct Declared {
     manifests: OnceCell<FromManifests>,
-    /// Hook files that only a comment or a comma switches off, read as they were meant, so that they hide no script.
+    /// Hook files that only a comment or a comma switches off, read as they were meant, so that
+    /// they hide no script.
     as_meant: OnceCell<Vec<JsonFile>>,
     loaded: OnceCell<Loaded>,
 }
@@ -32,7 +33,8 @@ struct Loaded {
     uses: FxHashMap<PathBuf, Vec<Event>>,
 }
 
-/// What plugins declare outside their default files: in the manifest itself, or in a file that it names.
+/// What plugins declare outside their default files: in the manifest itself, or in a file that it
+/// names.
 struct FromManifests {
     hooks: Vec<JsonFile>,
     servers: Vec<JsonFile>,
@@ -105,7 +107,8 @@ impl Context<'_> {
         loaded
     }
 
-    /// The well-formed handlers, each with what it runs. That is nothing for any type but `command`.
+    /// The well-formed handlers, each with what it runs. That is nothing for any type but
+    /// `command`.
     pub fn programs(&self) -> impl Iterator<Item = (Hook<'_>, Event, &Program)> {
         let all = self
             .loaded()
@@ -158,7 +161,8 @@ impl Context<'_> {
         self.setup.servers().iter().chain(&self.manifests().servers)
     }
 
-    /// Every MCP server's entry, with its file. Only a plugin may leave out the `mcpServers` wrapper.
+    /// Every MCP server's entry, with its file. Only a plugin may leave out the `mcpServers`
+    /// wrapper.
     pub fn servers(&self) -> impl Iterator<Item = (&JsonFile, &Member)> {
         self.server_files().flat_map(|file| {
             let servers = match file.at(&["mcpServers"]) {

@@ -15,7 +15,8 @@ const WRAPPERS: &[&str] = &[
     "builtin", "command", "env", "nice", "noglob", "nohup", "stdbuf", "time", "timeout", "xargs",
 ];
 
-/// The programs whose file arguments the client holds against path rules, and the tools of those rules.
+/// The programs whose file arguments the client holds against path rules, and the tools of those
+/// rules.
 const FILE_PROGRAMS: &[(&[&str], &[Tool])] = &[
     (&["cat", "head", "tail", "sed"], &[Tool::Read]),
     (&["rm", "tee", "touch"], &[Tool::Edit]),
@@ -47,7 +48,8 @@ pub fn deciding_rule<'a>(setup: &'a Setup, call: ToolCall<'_>) -> Option<Entry<'
             .max_by_key(|entry| entry.decision)
     };
     let found: Vec<_> = units.into_iter().map(strictest).collect();
-    // One command is enough to deny a line or to ask about it, but allowing it takes a rule for each.
+    // One command is enough to deny a line or to ask about it, but allowing it takes a rule for
+    // each.
     let entry = found.iter().flatten().max_by_key(|entry| entry.decision)?;
     (entry.decision != Decision::Allow || found.iter().all(Option::is_some)).then_some(**entry)
 }
@@ -157,7 +159,8 @@ fn covers_simple(
     })
 }
 
-/// The command's words without its wrappers. Only a rule that refuses also sees through a path to the program.
+/// The command's words without its wrappers. Only a rule that refuses also sees through a path to
+/// the program.
 fn unwrapped(command: &Simple, decision: Decision) -> Vec<String> {
     let mut words = command.arguments();
     let is_wrapper = |word: &String| WRAPPERS.contains(&word.as_str());

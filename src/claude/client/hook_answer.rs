@@ -27,7 +27,8 @@ pub enum Slip {
     #[error("prints JSON that Claude Code rejects: {0}")]
     Rejected(String),
     #[error(
-        "prints `permissionDecision` at the top level; Claude Code reads it only inside `hookSpecificOutput`"
+        "prints `permissionDecision` at the top level; Claude Code reads it only inside \
+         `hookSpecificOutput`"
     )]
     Misplaced,
     #[error("exits 2, which this event ignores; only a JSON decision blocks here")]

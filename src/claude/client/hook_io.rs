@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 
 use crate::claude::facts::Tool;
 
-/// One event. Fields that it doesn't have are empty, and those that claudegen has no use for are skipped.
+/// One event. Fields that it doesn't have are empty, and those that claudegen has no use for are
+/// skipped.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct HookInput {
     #[serde(rename = "hook_event_name")]
@@ -92,7 +93,7 @@ impl<'a> ToolCall<'a> {
 }
 
 /// What a hook or a permission rule decides. Of several, the client takes the greatest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Decision {
     Allow,
@@ -136,7 +137,8 @@ impl Reply {
         }
     }
 
-    /// The JSON that says this on `event`, to print before exiting 0. `None` if there is nothing to say.
+    /// The JSON that says this on `event`, to print before exiting 0. `None` if there is nothing to
+    /// say.
     pub fn render(&self, event: &str) -> Option<String> {
         let (mut top, mut specific) = (Map::new(), Map::new());
         let set = |map: &mut Map<String, Value>, key: &str, value: Value| {
@@ -193,7 +195,11 @@ mod tests {
                 &Reply::decide(Decision::Deny, "no").render(event).unwrap(),
             )
         };
-        let specific = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "no"});
+        let specific = json!({
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "deny",
+            "permissionDecisionReason": "no",
+        });
         assert_eq!(
             on("PreToolUse").unwrap(),
             json!({"hookSpecificOutput": specific})

@@ -1,6 +1,7 @@
 //! The shape that the client demands of `hooks`, and what it drops when the shape is wrong.
 //!
-//! A guard that can't be loaded costs the whole file, so that nothing runs half protected. Any other hook costs itself.
+//! A guard that can't be loaded costs the whole file, so that nothing runs half protected. Any
+//! other hook costs itself.
 
 use super::settings::Fault;
 use crate::claude::facts::shape::Shape;

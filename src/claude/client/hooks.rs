@@ -38,7 +38,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The text that spans point into. In frontmatter, every span is that of the whole `hooks` value.
+    /// The text that spans point into. In frontmatter, every span is that of the whole `hooks`
+    /// value.
     pub fn text(self) -> &'a str {
         match self {
             Self::Settings(file) => &file.text,

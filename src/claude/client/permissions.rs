@@ -118,7 +118,8 @@ impl<'a> Rule<'a> {
         Some(RulePath { anchor, pattern })
     }
 
-    /// Whether its specifier covers the file at this absolute path, when it stands in the list for `decision`.
+    /// Whether its specifier covers the file at this absolute path, when it stands in the list for
+    /// `decision`.
     pub fn covers_path(&self, file: &Path, decision: Decision, anchors: &Anchors) -> bool {
         let Some(path) = self.path() else {
             return true;
@@ -152,7 +153,8 @@ pub struct RulePath<'a> {
 }
 
 impl RulePath<'_> {
-    /// The pattern for paths below the anchor. `data/**` denies at any depth, but allows only at the top.
+    /// The pattern for paths below the anchor. `data/**` denies at any depth, but allows only at
+    /// the top.
     pub fn compile(&self, decision: Decision) -> Result<PathPattern, GlobError> {
         let is_one_folder = self
             .pattern
@@ -254,7 +256,8 @@ pub fn entries(file: &JsonFile) -> impl Iterator<Item = Entry<'_>> {
     })
 }
 
-/// Whether the whole text matches a pattern in which `*` stands for anything, spaces and slashes included.
+/// Whether the whole text matches a pattern in which `*` stands for anything, spaces and slashes
+/// included.
 pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
     let mut parts = pattern.split('*');
     let Some(rest) = text.strip_prefix(parts.next().unwrap_or_default()) else {

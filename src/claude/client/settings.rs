@@ -81,7 +81,8 @@ pub fn rejection(file: &JsonFile) -> Option<Fault> {
     Some(Fault::new(&(offset..offset), problem).fatal_if(true))
 }
 
-/// The values of known keys that lack their shape, outside `hooks`. A plugin's hook file has no such keys.
+/// The values of known keys that lack their shape, outside `hooks`. A plugin's hook file has no
+/// such keys.
 pub fn value_faults(file: &JsonFile) -> Vec<Fault> {
     match &file.root {
         Ok(root) if file.site.layout != Layout::Plugin => Fault::all(settings::FILE, "", root),

@@ -49,7 +49,10 @@ pub struct Field {
 pub enum ValueError {
     #[error("{given:?} is not {wanted}")]
     Unexpected { given: String, wanted: String },
-    #[error("Claude Code has no tool {given:?}{}", .nearest.map_or(String::new(), |tool| format!("; did you mean `{tool}`?")))]
+    #[error(
+        "Claude Code has no tool {given:?}{}",
+        .nearest.map_or(String::new(), |tool| format!("; did you mean `{tool}`?"))
+    )]
     UnknownTool {
         given: String,
         nearest: Option<&'static str>,

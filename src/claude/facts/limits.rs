@@ -2,6 +2,10 @@
 
 /// Characters of one skill's description and `when_to_use` that the listing shows.
 pub const LISTING_ENTRY_CHARS: usize = 1_536;
+/// Characters of the body's first line that stand in for a missing description.
+pub const FIRST_LINE_CHARS: usize = 100;
+/// A subagent with a longer `name` is skipped.
+pub const AGENT_NAME_CHARS: usize = 256;
 /// Lines of a skill's body past which detail belongs in `references/`.
 pub const SKILL_BODY_LINES: usize = 500;
 /// Tokens of one skill that come back after compaction.

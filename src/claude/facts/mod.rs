@@ -12,6 +12,7 @@ pub mod limits;
 pub mod names;
 pub mod plugin;
 pub mod reply;
+pub mod server;
 pub mod settings;
 pub mod shape;
 mod table;

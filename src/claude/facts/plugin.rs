@@ -72,8 +72,8 @@ pub const MANIFEST_KEYS: &[Key] = &[
 /// The keys that hold paths, each with the ending that its paths must have.
 #[rustfmt::skip]
 pub const PATH_KEYS: &[(&str, &str)] = &[
-    ("skills", ""), ("commands", ""), ("agents", ".md"), ("workflows", ""), ("outputStyles", ""), ("hooks", ".json"),
-    ("mcpServers", ""), ("lspServers", ".json"),
+    ("skills", ""), ("commands", ""), ("agents", ".md"), ("workflows", ""), ("outputStyles", ""),
+    ("hooks", ".json"), ("mcpServers", ""), ("lspServers", ".json"),
 ];
 
 /// The keys that take the place of a default folder rather than add to it, with that folder.
@@ -124,8 +124,9 @@ pub const SOURCES: &[(&str, &[&str])] = &[
 /// Marketplace names that only Anthropic's repositories may use.
 #[rustfmt::skip]
 pub const RESERVED_MARKETPLACES: &[&str] = &[
-    "claude-code-marketplace", "claude-code-plugins", "claude-plugins-official", "claude-plugins-community",
-    "claude-community", "anthropic-marketplace", "anthropic-plugins", "agent-skills", "anthropic-agent-skills",
-    "knowledge-work-plugins", "life-sciences", "claude-for-legal", "claude-for-financial-services",
-    "financial-services-plugins", "first-party-plugins", "healthcare",
+    "claude-code-marketplace", "claude-code-plugins", "claude-plugins-official",
+    "claude-plugins-community", "claude-community", "anthropic-marketplace", "anthropic-plugins",
+    "agent-skills", "anthropic-agent-skills", "knowledge-work-plugins", "life-sciences",
+    "claude-for-legal", "claude-for-financial-services", "financial-services-plugins",
+    "first-party-plugins", "healthcare",
 ];

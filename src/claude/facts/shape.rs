@@ -183,21 +183,19 @@ impl Shape {
                     .collect();
             }
             (Self::Object(keys), Value::Map(_)) => {
-                let of_key = |key: &Key| match node.get(key.name) {
-                    Some(value) => key.shape.mismatches(&below(key.name), value),
-                    None => key
-                        .is_required
-                        .then(|| here(key.shape, Some(key.name)))
-                        .into_iter()
-                        .collect(),
-                };
-                let graded = |key| {
-                    of_key(key).into_iter().map(|it| Mismatch {
-                        is_lenient: it.is_lenient || key.is_lenient,
-                        ..it
-                    })
-                };
-                return keys.iter().flat_map(graded).collect();
+                let mut found = Vec::new();
+                for key in keys {
+                    let of_key = match node.get(key.name) {
+                        Some(value) => key.shape.mismatches(&below(key.name), value),
+                        None if key.is_required => vec![here(key.shape, Some(key.name))],
+                        None => continue,
+                    };
+                    for mut mismatch in of_key {
+                        mismatch.is_lenient |= key.is_lenient;
+                        found.push(mismatch);
+                    }
+                }
+                return found;
             }
             _ => false,
         };
@@ -210,9 +208,11 @@ impl Shape {
 }
 
 impl Mismatch<'_> {
-    /// What is wrong, in words. It repeats no string but a failed choice, since strings may be secrets.
+    /// What is wrong, in words. It repeats no string but a failed choice, since strings may be
+    /// secrets.
     pub fn problem(&self) -> String {
-        let (path, wanted) = (&self.path, self.wanted.describe());
+        let path = &self.path;
+        let wanted = self.wanted.describe();
         let given = match (self.wanted, &self.node.value) {
             (Shape::Choice(_), Value::Text(text)) => format!("{text:?}"),
             (Shape::Positive | Shape::Whole(_) | Shape::Fraction, Value::Number(number)) => {

@@ -197,12 +197,13 @@ impl fmt::Display for Tool {
 
 #[rustfmt::skip]
 pub const BUILT_IN: &[&str] = &[
-    "Agent", "Artifact", "AskUserQuestion", "Bash", "CronCreate", "CronDelete", "CronList", "Edit", "EndConversation",
-    "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "Glob", "Grep", "LSP", "ListAgents",
-    "ListMcpResourcesTool", "Monitor", "NotebookEdit", "PowerShell", "PushNotification", "Read", "ReadMcpResourceTool",
-    "RemoteTrigger", "ReportFindings", "ScheduleWakeup", "SendMessage", "SendUserFile", "ShareOnboardingGuide", "Skill",
-    "Task", "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate", "TodoWrite", "ToolSearch",
-    "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "Write",
+    "Agent", "Artifact", "AskUserQuestion", "Bash", "CronCreate", "CronDelete", "CronList", "Edit",
+    "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "Glob",
+    "Grep", "LSP", "ListAgents", "ListMcpResourcesTool", "Monitor", "NotebookEdit", "PowerShell",
+    "PushNotification", "Read", "ReadMcpResourceTool", "RemoteTrigger", "ReportFindings",
+    "ScheduleWakeup", "SendMessage", "SendUserFile", "ShareOnboardingGuide", "Skill", "Task",
+    "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate", "TodoWrite",
+    "ToolSearch", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "Write",
 ];
 
 /// The tools that change a file named in their input.
@@ -232,6 +233,9 @@ const PATH_RULES: &[(Names, Tool)] = &[
 
 /// Parameters that a `Tool(parameter:value)` rule can't test: a plain pattern is for those.
 pub const MAIN_PARAMETERS: Names = &["command", "file_path", "notebook_path", "path"];
+
+/// The parameters of `Agent` that rules test. Before any other colon stands a plugin's name.
+pub const AGENT_OPTIONS: Names = &["model", "isolation", "subagent_type", "run_in_background"];
 
 /// The tool that a rule such as `Bash(git add *)` is about.
 pub fn name_of(rule: &str) -> &str {

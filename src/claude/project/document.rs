@@ -1,4 +1,5 @@
-//! One parsed file of a setup. A broken file is kept with its fault, so it hides nothing in the others.
+//! One parsed file of a setup. A broken file is kept with its fault, so it hides nothing in the
+//! others.
 
 use std::path::{Path, PathBuf};
 

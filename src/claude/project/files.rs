@@ -42,8 +42,8 @@ impl Files {
         }
     }
 
-    /// The same files, for a job during which nothing changes them. It lists each folder once, and asks the disk about
-    /// no name that a listed folder lacks.
+    /// The same files, for a job during which nothing changes them. It lists each folder once, and
+    /// asks the disk about no name that a listed folder lacks.
     pub fn remembering(&self) -> Self {
         Self {
             overlay: self.overlay.clone(),
@@ -117,7 +117,8 @@ impl Files {
         entries
     }
 
-    /// Whether a listed folder just above the path lacks the next name on the way to it, in any letter case.
+    /// Whether a listed folder just above the path lacks the next name on the way to it, in any
+    /// letter case.
     fn is_known_absent(&self, path: &Path) -> bool {
         /// In a longer listing, asking the disk is quicker than looking.
         const MAX_ENTRIES: usize = 128;
@@ -126,7 +127,8 @@ impl Files {
         };
         let lacks = |step: &Path| {
             let entries = listed.get(step.parent()?.as_os_str())?;
-            let (name, step) = (step.file_name()?, step.as_os_str());
+            let name = step.file_name()?;
+            let step = step.as_os_str();
             let is_sure = (1..=MAX_ENTRIES).contains(&entries.len()) && name.is_ascii();
             let ends_with_name = |entry: &DirEntry| {
                 let entry = entry.path.as_os_str().as_encoded_bytes();
@@ -145,10 +147,11 @@ impl Files {
             .flatten()
             .flatten()
             .filter_map(|entry| {
-                let (path, file_type) = (entry.path(), entry.file_type().ok()?);
-                let (is_symlink, is_folder) = (file_type.is_symlink(), file_type.is_dir());
+                let path = entry.path();
+                let file_type = entry.file_type().ok()?;
+                let is_symlink = file_type.is_symlink();
                 (!self.is_planned(&path)).then(|| DirEntry {
-                    is_folder: is_folder || (is_symlink && path.is_dir()),
+                    is_folder: file_type.is_dir() || (is_symlink && path.is_dir()),
                     is_symlink,
                     path,
                 })
@@ -169,9 +172,11 @@ impl Files {
         entries
     }
 
-    /// Every file at any depth under a folder, sorted. Symlinks are followed, but never round in a circle.
+    /// Every file at any depth under a folder, sorted. Symlinks are followed, but never round in a
+    /// circle.
     pub fn walk(&self, folder: &Path) -> Vec<PathBuf> {
-        let (mut files, mut followed) = (Vec::new(), FxHashSet::default());
+        let mut files = Vec::new();
+        let mut followed = FxHashSet::default();
         let mut pending = vec![(folder.to_owned(), 0)];
         while let Some((folder, depth)) = pending.pop() {
             for entry in self.list(&folder) {

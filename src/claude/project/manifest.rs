@@ -7,11 +7,14 @@ use heck::ToLowerCamelCase;
 use super::JsonFile;
 use crate::system::disk;
 
-/// The paths inside the plugin that stand under the key for `folder`; `None` if the manifest has no such key.
+/// The paths inside the plugin that stand under the key for `folder`; `None` if the manifest has no
+/// such key.
 pub(super) fn declared(manifest: &JsonFile, folder: &str) -> Option<Vec<PathBuf>> {
-    let node = manifest
-        .at(&[&folder.to_lower_camel_case()])
-        .filter(|_| folder != "rules")?;
+    // A plugin ships no rules, whatever its manifest says.
+    if folder == "rules" {
+        return None;
+    }
+    let node = manifest.at(&[&folder.to_lower_camel_case()])?;
     // Commands may also be an object of `{"source": path}`.
     let sources = node
         .members()

@@ -62,7 +62,8 @@ impl Places {
         ))
     }
 
-    /// The root is the nearest folder with a setup of its own, at or below the top of the repository.
+    /// The root is the nearest folder with a setup of its own, at or below the top of the
+    /// repository.
     pub fn new(cwd: PathBuf, home: Option<PathBuf>, config: Option<PathBuf>) -> Self {
         // The home folder has a `.claude` too, but it is no project of the folders below it.
         let upwards = || {
@@ -131,7 +132,8 @@ impl Places {
         )
     }
 
-    /// The name of a project's folder under `projects/`. The client counts in UTF-16, so an emoji becomes two hyphens.
+    /// The name of a project's folder under `projects/`. The client counts in UTF-16, so an emoji
+    /// becomes two hyphens.
     pub fn history_folder_name(project: &Path) -> String {
         let letter = |unit| {
             u8::try_from(unit)
@@ -159,10 +161,8 @@ impl Places {
             Kind::Mcp => self.root.join(".mcp.json"),
             Kind::Memory if scope == Scope::Local => self.root.join("CLAUDE.local.md"),
             Kind::Memory => {
-                let (plain, nested) = (
-                    self.boundary(scope)?.join("CLAUDE.md"),
-                    folder.join("CLAUDE.md"),
-                );
+                let plain = self.boundary(scope)?.join("CLAUDE.md");
+                let nested = folder.join("CLAUDE.md");
                 if nested.exists() && !plain.exists() {
                     nested
                 } else {

@@ -156,7 +156,8 @@ impl Setup {
             .get_or_init(|| self.markdown_under("output-styles", stem))
     }
 
-    /// Settings and plugin hook files, lowest precedence first. Shared settings above the root don't apply.
+    /// Settings and plugin hook files, lowest precedence first. Shared settings above the root
+    /// don't apply.
     pub fn settings(&self) -> &[JsonFile] {
         self.read.settings.get_or_init(|| {
             self.json_files(|site| match site.layout {
@@ -240,20 +241,22 @@ impl Setup {
                 .unwrap_or_else(|| vec![site.setup_folder().join(folder)]);
             let is_markdown =
                 |path: &Path| path.extension().is_some_and(|extension| extension == "md");
-            let under = |top: &PathBuf| {
-                let (base, paths) = match top.parent().filter(|_| is_markdown(top)) {
-                    Some(parent) => (parent, vec![top.clone()]),
-                    None => (top.as_path(), self.files.walk(top)),
+            let mut found = Vec::new();
+            for top in &tops {
+                let (base, paths) = match top.parent() {
+                    Some(parent) if is_markdown(top) => (parent, vec![top.clone()]),
+                    _ => (top.as_path(), self.files.walk(top)),
                 };
-                let named =
-                    |path: PathBuf| Some((path.clone(), slug(path.strip_prefix(base).ok()?)));
-                paths
-                    .into_iter()
-                    .filter(|path| is_markdown(path))
-                    .filter_map(named)
-                    .collect::<Vec<_>>()
-            };
-            tops.iter().flat_map(under).collect()
+                for path in paths {
+                    if is_markdown(&path)
+                        && let Ok(inside) = path.strip_prefix(base)
+                    {
+                        let name = slug(inside);
+                        found.push((path, name));
+                    }
+                }
+            }
+            found
         })
     }
 

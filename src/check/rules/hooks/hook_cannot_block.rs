@@ -74,7 +74,8 @@ fn check(cx: &Context, report: &mut Report) {
             Power::BlocksByJson if !code.mentions("behavior") && code.exit_2().is_some() => {
                 let message =
                     format!("{event} ignores exit status 2, so the request goes on as usual");
-                let mend = "move the hook to PreToolUse, or reply with `hookSpecificOutput.decision.behavior` \"deny\"";
+                let mend = "move the hook to PreToolUse, \
+                            or reply with `hookSpecificOutput.decision.behavior` \"deny\"";
                 in_code(cx, report, hook, code, span, message).help(mend);
             }
             Power::Comments if is_ban(code, hook.group.matcher_text() == "Bash") => {
@@ -99,7 +100,8 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
-/// Whether the code means to prevent, rather than to have a fault mended. What a command has done can't be mended.
+/// Whether the code means to prevent, rather than to have a fault mended. What a command has done
+/// can't be mended.
 fn is_ban(code: &Code, is_on_commands: bool) -> bool {
     let asks_to_mend = code.prints.iter().any(|print| {
         MENDING

@@ -102,7 +102,8 @@ fn in_any_form(hook: Hook, text: &str) -> Option<Fault> {
     };
     let has_fallback = text.contains("||");
     if !has_plugin_root && uses("CLAUDE_PLUGIN_ROOT") {
-        let message = "`CLAUDE_PLUGIN_ROOT` is set only for a plugin's or a skill's hooks, so this one fails to start";
+        let message = "`CLAUDE_PLUGIN_ROOT` is set only for a plugin's or a skill's hooks, \
+                       so this one fails to start";
         let is_sure = text.contains("${CLAUDE_PLUGIN_ROOT}") || !has_fallback;
         let severity = if is_sure {
             Severity::Error
@@ -228,11 +229,20 @@ fn in_shell_form(line: &str, program: &Program) -> Option<Fault> {
     }
     program.starts.iter().find_map(|start| match start.quoting {
         Quoting::Literal => {
-            let message = format!("its quotes keep `{}` from being expanded, so the script isn't found", start.word);
-            fault(Severity::Error, message, "use double quotes, and `$HOME` for `~`")
+            let message = format!(
+                "its quotes keep `{}` from being expanded, \
+                                   so the script isn't found",
+                start.word
+            );
+            fault(
+                Severity::Error,
+                message,
+                "use double quotes, and `$HOME` for `~`",
+            )
         }
         Quoting::Bare if start.path.to_string_lossy().contains(' ') => {
-            let message = "the variable in this path is unquoted, so a space in it splits the path and the script isn't found";
+            let message = "the variable in this path is unquoted, \
+                           so a space in it splits the path and the script isn't found";
             fault(Severity::Warning, message, "put the path in double quotes")
         }
         _ => None,

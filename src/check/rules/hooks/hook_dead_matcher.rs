@@ -32,7 +32,8 @@ the matcher.",
     check,
 };
 
-const IN_IF: &str = "name only the tool here, and put a rule such as `Bash(rm *)` or `Edit(*.ts)` in the handler's `if`";
+const IN_IF: &str = "name only the tool here, and put a rule such as `Bash(rm *)` or \
+                     `Edit(*.ts)` in the handler's `if`";
 
 struct Dead {
     problem: String,

@@ -165,7 +165,8 @@ fn check_claims(
             .help("add `|| { echo REASON >&2; exit 2; }` after it");
     } else if is_guard && code.is_named_as_guard() && code.objects.is_empty() && !is_lenient {
         let message = format!(
-            "this script is named as a guard, but it never exits 2 or prints a decision, so {outcome}"
+            "this script is named as a guard, but it never exits 2 or prints a decision, \
+             so {outcome}"
         );
         in_code(cx, report, hook, code, &(0..0), message)
             .severity(Severity::Warning)

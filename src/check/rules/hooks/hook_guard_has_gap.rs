@@ -86,8 +86,10 @@ fn check(cx: &Context, report: &mut Report) {
             } else {
                 Severity::Hint
             };
-            let message = "this guard doesn't watch the shell, so `sed -i` or `>` can change the same files unchecked";
-            let mend = "add an `Edit(path)` deny rule, or replace the hook with one from `claudegen new hook`";
+            let message = "this guard doesn't watch the shell, \
+                           so `sed -i` or `>` can change the same files unchecked";
+            let mend = "add an `Edit(path)` deny rule, \
+                        or replace the hook with one from `claudegen new hook`";
             at(report, source, node, message)
                 .severity(severity)
                 .help(mend);

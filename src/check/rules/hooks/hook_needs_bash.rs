@@ -40,11 +40,13 @@ fn check(cx: &Context, report: &mut Report) {
             let mend = match code.file {
                 Some(_) => "start the script with `#!/usr/bin/env bash`, and don't hand it to `sh`",
                 None => {
-                    "write it in POSIX shell, or move it to a script that starts with `#!/usr/bin/env bash`"
+                    "write it in POSIX shell, or move it to a script that starts with \
+                     `#!/usr/bin/env bash`"
                 }
             };
             let message = format!(
-                "{what} needs bash, but /bin/sh runs this, so it fails where that is dash, as on Debian and Ubuntu"
+                "{what} needs bash, but /bin/sh runs this, so it fails where that is dash, \
+                 as on Debian and Ubuntu"
             );
             in_code(cx, report, hook, code, span, message).help(mend);
         }

@@ -37,7 +37,8 @@ fn check(cx: &Context, report: &mut Report) {
             && group.matcher_text().contains([',', ' '])
         {
             let message = format!(
-                "commas and spaces in a matcher arrived in {since}, so in Claude Code {client} it misses"
+                "commas and spaces in a matcher arrived in {since}, \
+                 so in Claude Code {client} it misses"
             );
             at(report, group.source, node, message).help("join the names with `|` alone");
         }

@@ -11,7 +11,8 @@ use crate::format::spelling;
 pub const RULE: Rule = Rule {
     name: "hook-never-runs",
     severity: Severity::Error,
-    summary: "A hook is well formed, but its type, its server or `disableAllHooks` keeps it from running.",
+    summary: "A hook is well formed, but its type, \
+              its server or `disableAllHooks` keeps it from running.",
     explanation: "\
 `prompt` and `agent` handlers run only on the tool, prompt, stop and task
 events, and `SessionStart` and `Setup` take only `command` and `mcp_tool`.
@@ -84,7 +85,8 @@ fn check_start_in_frontmatter(report: &mut Report, hook: Hook) {
     if runs_later && !group.matcher_text().is_empty() {
         return;
     }
-    let message = "hooks in frontmatter become active only once it is invoked, which is after the session's start";
+    let message = "hooks in frontmatter become active only once it is invoked, \
+                   which is after the session's start";
     at_key(report, group.source, group.member, message)
         .severity(severity)
         .help("move this hook to settings");

@@ -9,7 +9,8 @@ use crate::language::words;
 pub const RULE: Rule = Rule {
     name: "hook-output-lost",
     severity: Severity::Warning,
-    summary: "A hook prints to the wrong stream, or mixes text into its JSON, so the output is lost.",
+    summary: "A hook prints to the wrong stream, or mixes text into its JSON, \
+              so the output is lost.",
     explanation: "\
 A JSON reply must be alone on stdout. The reason for an exit 2 is read from
 stderr. Plain stdout reaches Claude only on `SessionStart`, `UserPromptSubmit`
@@ -109,7 +110,8 @@ fn reply(code: &Code) -> Option<Lost<'_>> {
         if reply.stream == Stream::Out
             && let Some(prose) = on_stdout().find(|it| runs_with_it(it) && is_prose(it))
         {
-            let message = "this text shares stdout with the JSON reply, so Claude Code reads all of it as plain text";
+            let message = "this text shares stdout with the JSON reply, \
+                           so Claude Code reads all of it as plain text";
             return Some((prose, message.into(), "print it to stderr"));
         }
     }
@@ -179,7 +181,8 @@ fn advice(code: &Code, event: Event) -> Option<Lost<'_>> {
     let message = format!(
         "on {event}, the {stream} of a hook that exits 0 goes to the debug log, so nobody sees this"
     );
-    let mend = "reply with `hookSpecificOutput.additionalContext` for Claude, or `systemMessage` for the user";
+    let mend = "reply with `hookSpecificOutput.additionalContext` for Claude, \
+                or `systemMessage` for the user";
     Some((print, message, mend))
 }
 

@@ -34,15 +34,16 @@ const FROM_STDIN: &str = "read the JSON on stdin, as in `jq -r .tool_input.comma
 /// How the invented names for parts of an event start, after any `CLAUDE_`.
 #[rustfmt::skip]
 const EVENT_PARTS: &[&str] = &[
-    "TOOL_INPUT", "TOOL_NAME", "TOOL_OUTPUT", "TOOL_RESULT", "TOOL_RESPONSE", "TOOL_ARG", "TOOL_PARAM", "TOOL_COMMAND",
-    "TOOL_FILE", "TOOL_USE", "HOOK_INPUT", "HOOK_EVENT", "USER_PROMPT", "FILE_PATH", "EDITED_FILE",
+    "TOOL_INPUT", "TOOL_NAME", "TOOL_OUTPUT", "TOOL_RESULT", "TOOL_RESPONSE", "TOOL_ARG",
+    "TOOL_PARAM", "TOOL_COMMAND", "TOOL_FILE", "TOOL_USE", "HOOK_INPUT", "HOOK_EVENT",
+    "USER_PROMPT", "FILE_PATH", "EDITED_FILE",
 ];
 
 /// Names that are invented only with `CLAUDE_` before them, or in a one-line command.
 #[rustfmt::skip]
 const SHORT_PARTS: &[&str] = &[
-    "FILE", "FILES", "FILEPATH", "TOOL", "COMMAND", "BASH_COMMAND", "PROMPT", "INPUT", "ARGUMENTS", "NOTIFICATION",
-    "MESSAGE", "SESSION_ID", "TRANSCRIPT_PATH", "MODEL",
+    "FILE", "FILES", "FILEPATH", "TOOL", "COMMAND", "BASH_COMMAND", "PROMPT", "INPUT", "ARGUMENTS",
+    "NOTIFICATION", "MESSAGE", "SESSION_ID", "TRANSCRIPT_PATH", "MODEL",
 ];
 
 const INVENTED_ROOTS: &[&str] = &[

@@ -3,9 +3,10 @@
 use super::{at_field, hook, script};
 use crate::check::programs::{self, Anchor, Language, Program, Start};
 use crate::check::rules::prelude::*;
-use crate::claude::client::hooks::{self, Launch};
-use crate::claude::facts::Power;
-use crate::claude::project::Layout;
+use crate::claude::client::hooks::{self, Hook};
+use crate::claude::facts::{Event, Power};
+use crate::claude::handler::Launch;
+use crate::claude::project::{JsonFile, Layout};
 use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
@@ -23,82 +24,75 @@ which may exist on another machine, is a warning.",
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
-        let first = hook
-            .text("command")
-            .and_then(|command| command.split(' ').next())
-            .unwrap_or_default();
-        let site = hook.group.source.site();
-        let mut beside = [
-            site.root.join(first),
-            site.setup_folder().join("hooks").join(first),
-        ]
-        .into_iter();
-        if !first.contains('/')
-            && Language::of_file(first).is_some()
-            && let Some(path) = beside.find(|path| cx.exists(path))
-        {
-            at_field(
-                report,
-                hook,
-                "command",
-                format!("a bare `{first}` is looked for on PATH only, so the hook fails to start"),
-            )
-            .severity(Severity::Warning)
-            .help(format!("point it at {}", cx.show(&path)));
-        }
+        check_bare_name(cx, report, hook);
         for (start, severity) in missing(cx, hook.group.source, program) {
-            let is_python = start
-                .interpreter
-                .as_deref()
-                .is_some_and(|name| name.starts_with("py") || name == "uv");
-            let effect = match event.power() {
-                Power::Blocks
-                    if is_python || hook.fails_closed() || program.blocks_on_failure() =>
-                {
-                    "and blocks every time"
-                }
-                Power::Blocks => "and blocks nothing",
-                _ => "every time",
-            };
-            at_field(
-                report,
-                hook,
-                "command",
-                format!(
-                    "the script {} does not exist, so the hook fails {effect}",
-                    cx.show(&start.path)
-                ),
-            )
-            .severity(severity)
-            .help(mend(cx, hook.group.source, start))
-            .about_unwritten();
-        }
-    }
-    for (file, key) in cx
-        .settings_files()
-        .flat_map(|file| ["statusLine", "fileSuggestion"].map(|key| (file, key)))
-    {
-        let (source, Some(node)) = (hooks::Source::Settings(file), file.at(&[key, "command"]))
-        else {
-            continue;
-        };
-        let program = Program::read(
-            cx.setup,
-            source,
-            &Launch::Shell(node.as_str().unwrap_or_default()),
-            &mut Default::default(),
-        );
-        for (start, severity) in missing(cx, source, &program) {
-            let message = format!(
-                "the script {} does not exist, so `{key}` shows nothing",
-                cx.show(&start.path)
-            );
-            report
-                .at(file, &node.span, message)
+            let shown = cx.show(&start.path);
+            let effect = effect(hook, event, program, start);
+            let message = format!("the script {shown} does not exist, so the hook fails {effect}");
+            at_field(report, hook, "command", message)
                 .severity(severity)
-                .help(mend(cx, source, start))
+                .help(mend(cx, hook.group.source, start))
                 .about_unwritten();
         }
+    }
+    for file in cx.settings_files() {
+        check_setting(cx, report, file, "statusLine");
+        check_setting(cx, report, file, "fileSuggestion");
+    }
+}
+
+/// A script that is named without any folder, though it lies in the project.
+fn check_bare_name(cx: &Context, report: &mut Report, hook: Hook) {
+    let command = hook.text("command").unwrap_or_default();
+    let name = command.split(' ').next().unwrap_or(command);
+    if name.contains('/') || Language::of_file(name).is_none() {
+        return;
+    }
+    let site = hook.group.source.site();
+    let places = [
+        site.root.join(name),
+        site.setup_folder().join("hooks").join(name),
+    ];
+    if let Some(path) = places.iter().find(|path| cx.exists(path)) {
+        let message =
+            format!("a bare `{name}` is looked for on PATH only, so the hook fails to start");
+        at_field(report, hook, "command", message)
+            .severity(Severity::Warning)
+            .help(format!("point it at {}", cx.show(path)));
+    }
+}
+
+fn effect(hook: Hook, event: Event, program: &Program, start: &Start) -> &'static str {
+    // Python exits 2 when it finds no script.
+    let is_python = start
+        .interpreter
+        .as_deref()
+        .is_some_and(|name| name.starts_with("py") || name == "uv");
+    if event.power() != Power::Blocks {
+        "every time"
+    } else if is_python || hook.fails_closed() || program.blocks_on_failure() {
+        "and blocks every time"
+    } else {
+        "and blocks nothing"
+    }
+}
+
+/// A setting that holds a command, as a hook does.
+fn check_setting(cx: &Context, report: &mut Report, file: &JsonFile, key: &str) {
+    let Some(node) = file.at(&[key, "command"]) else {
+        return;
+    };
+    let source = hooks::Source::Settings(file);
+    let launch = Launch::Shell(node.as_str().unwrap_or_default());
+    let program = Program::read(cx.setup, source, &launch, &mut Default::default());
+    for (start, severity) in missing(cx, source, &program) {
+        let shown = cx.show(&start.path);
+        let message = format!("the script {shown} does not exist, so `{key}` shows nothing");
+        report
+            .at(file, &node.span, message)
+            .severity(severity)
+            .help(mend(cx, source, start))
+            .about_unwritten();
     }
 }
 
@@ -125,22 +119,21 @@ fn missing<'a>(
 
 fn mend(cx: &Context, source: hooks::Source, start: &Start) -> String {
     let name = start.path.file_name().unwrap_or_default().to_string_lossy();
-    let folders = [start.path.parent(), source.path().parent()]
+    for top in [start.path.parent(), source.path().parent()]
         .into_iter()
-        .flatten();
-    let mut near = folders
-        .flat_map(|folder| ["", "hooks", "scripts"].map(|inner| folder.join(inner)))
-        .filter_map(|folder| {
+        .flatten()
+    {
+        for folder in ["", "hooks", "scripts"].map(|inner| top.join(inner)) {
             let entries = cx.setup.files.list(&folder);
             let names = entries
                 .iter()
                 .filter_map(|entry| entry.path.file_name()?.to_str());
-            Some(folder.join(spelling::nearest(&name, names)?))
-        });
-    near.next()
-        .map_or("correct the path, or add the script".into(), |path| {
-            format!("point it at {}", cx.show(&path))
-        })
+            if let Some(meant) = spelling::nearest(&name, names) {
+                return format!("point it at {}", cx.show(&folder.join(meant)));
+            }
+        }
+    }
+    "correct the path, or add the script".to_owned()
 }
 
 #[cfg(test)]

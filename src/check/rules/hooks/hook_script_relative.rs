@@ -50,7 +50,8 @@ fn check(cx: &Context, report: &mut Report) {
             let inner = start.path.strip_prefix(&site.root).unwrap_or(&start.path);
             let anchored = format!("\"{base}/{}\"", disk::slashed(inner));
             let message = format!(
-                "`{word}` is relative to where Claude works, so the hook can't find its script {place}"
+                "`{word}` is relative to where Claude works, \
+                 so the hook can't find its script {place}"
             );
             at_field(report, hook, "command", message)
                 .severity(severity)

@@ -43,7 +43,8 @@ fn check(cx: &Context, report: &mut Report) {
             continue;
         };
         let finding = if has_condition(code) {
-            let message = "this blocks a stop without checking `stop_hook_active`, so Claude may loop up to eight times";
+            let message = "this blocks a stop without checking `stop_hook_active`, \
+                           so Claude may loop up to eight times";
             in_code(cx, report, hook, code, span, message).severity(Severity::Hint)
         } else {
             let message =

@@ -135,7 +135,8 @@ fn holder<'a>(code: &'a Code, read: &Span) -> Option<(&'a str, &'a str)> {
         .then_some((variable, value))
 }
 
-/// The literal that a value is tested against from its start, given the text that follows the value.
+/// The literal that a value is tested against from its start, given the text that follows the
+/// value.
 fn tested_against(language: Language, rest: &str) -> Option<&str> {
     let rest = rest.trim_start_matches(['"', '}']);
     let is_shell = language == Language::Shell;
@@ -224,7 +225,9 @@ mod tests {
             &[
                 (
                     "PreToolUse",
-                    "#!/usr/bin/env python3\np = json.load(sys.stdin)['tool_input']['file_path']\nif p.startswith('db/'): exit(2)",
+                    "#!/usr/bin/env python3\np = \
+                        json.load(sys.stdin)['tool_input']['file_path']\n\
+                     if p.startswith('db/'): exit(2)",
                     "arrives absolute",
                 ),
                 (
@@ -254,12 +257,14 @@ mod tests {
                 ),
                 (
                     "PreToolUse",
-                    "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\ncase \"$f\" in db/*|*/db/*) exit 2;; esac",
+                    "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\ncase \"$f\" in db/*|*/db/*) \
+                     exit 2;; esac",
                     "",
                 ),
                 (
                     "PreToolUse",
-                    "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\nf=${f#$PWD/}\ncase \"$f\" in db/*) exit 2;; esac",
+                    "#!/bin/sh\nf=$(jq -r .tool_input.file_path)\nf=${f#$PWD/}\ncase \"$f\" in \
+                     db/*) exit 2;; esac",
                     "",
                 ),
             ],

@@ -285,7 +285,8 @@ fn invented<'a>(code: &Code, object: &'a Object, event: Event) -> Option<Fault<'
     let print = on_stdout().find(|print| print.span.contains(&first.span.start));
     let is_text = |pair: &Pair| INVENTED_TEXTS.contains(&pair.key.as_str());
     if print.is_some() && pairs.iter().all(is_text) {
-        let mend = "use `hookSpecificOutput.additionalContext` for Claude, or `systemMessage` for the user";
+        let mend = "use `hookSpecificOutput.additionalContext` for Claude, \
+                    or `systemMessage` for the user";
         return fault(first, format!("a reply has no `{}`", first.key), mend);
     }
     let pair = pairs.iter().find(|pair| pair.is("continue", "true"))?;
@@ -325,7 +326,8 @@ mod tests {
                 ),
                 (
                     "PreToolUse",
-                    r#"echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "block"}}'"#,
+                    r#"echo '{"hookSpecificOutput": {
+"hookEventName": "PreToolUse", "permissionDecision": "block"}}'"#,
                     "never",
                 ),
                 (
@@ -378,7 +380,8 @@ mod tests {
                 ),
                 (
                     "PermissionRequest",
-                    r#"echo '{"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "deny"}}}'"#,
+                    r#"echo '{"hookSpecificOutput": {
+"hookEventName": "PermissionRequest", "decision": {"behavior": "deny"}}}'"#,
                     "",
                 ),
             ],

@@ -77,15 +77,13 @@ fn search(report: &mut Report, file: &JsonFile, top: &Node, mend: &str) {
                 .map(|member| (member.key.as_str(), &member.node)),
         );
         // In a list of arguments, a flag names the value after it.
-        let flags = node.items().iter().map(|item| {
-            item.as_str()
-                .filter(|text| text.starts_with('-') && !text.contains('='))
-        });
-        let names = [None]
-            .into_iter()
-            .chain(flags)
-            .map(Option::unwrap_or_default);
-        pending.extend(names.zip(node.items()));
+        let mut flag = "";
+        for item in node.items() {
+            pending.push((flag, item));
+            let text = item.as_str().unwrap_or_default();
+            let is_flag = text.starts_with('-') && !text.contains('=');
+            flag = if is_flag { text } else { "" };
+        }
     }
 }
 
@@ -112,11 +110,13 @@ mod tests {
                     "literal secret",
                 ),
                 (
-                    r#""command": "a", "env": {"TOKEN": "${TOKEN:-}", "KEY_FILE": "./key.pem", "API_KEY": "your-key"}"#,
+                    r#""command": "a", "env": {"TOKEN": "${TOKEN:-}", "KEY_FILE": "./key.pem",
+                        "API_KEY": "your-key"}"#,
                     "",
                 ),
                 (
-                    r#""command": "a", "env": {"MAX_THINKING_TOKENS": "31999", "AUTH": "oauth", "USE_TOKEN": "true"}"#,
+                    r#""command": "a", "env": {"MAX_THINKING_TOKENS": "31999", "AUTH": "oauth",
+                        "USE_TOKEN": "true"}"#,
                     "",
                 ),
             ],

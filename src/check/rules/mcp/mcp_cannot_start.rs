@@ -3,9 +3,9 @@
 use super::{strings, transport};
 use crate::check::programs::{self, is_built};
 use crate::check::rules::prelude::*;
-
+use crate::claude::facts::server::STDIO;
 use crate::claude::project::{JsonFile, Layout};
-use crate::format::tree::Node;
+use crate::format::tree::{Member, Node};
 
 pub const RULE: Rule = Rule {
     name: "mcp-cannot-start",
@@ -33,123 +33,111 @@ are kept.",
 
 fn check(cx: &Context, report: &mut Report) {
     for (file, server) in cx.servers() {
-        let (name, entry) = (&server.key, &server.node);
-        let is_local = transport(entry) == "stdio";
-        for (field, node, text) in strings(entry) {
-            let first_word = text.split(' ').next().unwrap_or_default();
-            if text != text.trim() && !text.trim().is_empty() {
-                report
-                    .at(
-                        file,
-                        &node.span,
-                        format!("`{field}` starts or ends with whitespace, which Claude Code passes on as it is"),
-                    )
-                    .severity(Severity::Warning)
-                    .help("remove the whitespace");
-            } else if field == "command"
-                && is_local
-                && first_word != text
-                && (!first_word.contains(['/', '\\', '$']) || text.contains(" -"))
-            {
-                let message = format!(
-                    "`command` is taken whole as a program's name, so the server `{name}` fails to start"
-                );
-                report.at(file, &node.span, message).help(format!(
-                    "keep `{first_word}` in `command`, and move the rest to `args`"
-                ));
-            } else if field == "args"
-                && entry.get(field).is_some_and(Node::is_list)
-                && text.starts_with('-')
-                && first_word != text
-                && !first_word.contains('=')
-            {
-                report
-                    .at(
-                        file,
-                        &node.span,
-                        format!(
-                            "this item reaches the server `{name}` as one argument, space included"
-                        ),
-                    )
-                    .severity(Severity::Warning)
-                    .help("give the flag and its value an item each");
-            } else if field == "url"
-                && !is_local
-                && !text.is_empty()
-                && !text.starts_with('$')
-                && !text.contains("://")
-            {
-                let message =
-                    format!("`url` lacks its scheme, so the server `{name}` fails to connect");
+        for (field, node, text) in strings(&server.node) {
+            if let Some((severity, message, mend)) = diagnose(server, field, text) {
                 report
                     .at(file, &node.span, message)
-                    .help("start it with `https://`");
-            } else if field == "url"
-                && !is_local
-                && text.starts_with("ws")
-                && transport(entry) != "ws"
-            {
-                let message = format!(
-                    "this is a WebSocket address, so the server `{name}` fails to connect over `{}`",
-                    transport(entry)
-                );
-                report
-                    .at(file, &node.span, message)
-                    .help("set `type` to `ws`");
+                    .severity(severity)
+                    .help(mend);
             }
         }
-        if is_local {
-            check_script(cx, report, file, entry);
+        if transport(&server.node) == STDIO {
+            check_script(cx, report, file, &server.node);
         }
     }
 }
 
+/// What is wrong with one string of a server's entry: how badly, the message and the mend.
+fn diagnose(server: &Member, field: &str, text: &str) -> Option<(Severity, String, String)> {
+    let error = |message, mend: &str| Some((Severity::Error, message, mend.to_owned()));
+    let warning = |message, mend: &str| Some((Severity::Warning, message, mend.to_owned()));
+    if text != text.trim() && !text.trim().is_empty() {
+        let message = format!(
+            "`{field}` starts or ends with whitespace, which Claude Code passes on as it is"
+        );
+        return warning(message, "remove the whitespace");
+    }
+    let name = &server.key;
+    let kind = transport(&server.node);
+    match (field, text.split_once(' ')) {
+        ("command", Some((program, _)))
+            if kind == STDIO && (!program.contains(['/', '\\', '$']) || text.contains(" -")) =>
+        {
+            let message = format!(
+                "`command` is taken whole as a program's name, \
+                 so the server `{name}` fails to start"
+            );
+            let mend = format!("keep `{program}` in `command`, and move the rest to `args`");
+            error(message, &mend)
+        }
+        ("args", Some((flag, _)))
+            if server.node.get(field).is_some_and(Node::is_list)
+                && flag.starts_with('-')
+                && !flag.contains('=') =>
+        {
+            let message =
+                format!("this item reaches the server `{name}` as one argument, space included");
+            warning(message, "give the flag and its value an item each")
+        }
+        ("url", _) if kind == STDIO || text.is_empty() || text.starts_with('$') => None,
+        ("url", _) if !text.contains("://") => {
+            let message =
+                format!("`url` lacks its scheme, so the server `{name}` fails to connect");
+            error(message, "start it with `https://`")
+        }
+        ("url", _) if text.starts_with("ws") && kind != "ws" => {
+            let message = format!(
+                "this is a WebSocket address, so the server `{name}` fails to connect over `{kind}`"
+            );
+            error(message, "set `type` to `ws`")
+        }
+        _ => None,
+    }
+}
+
 /// Looks for the file that the entry starts, if it is one of the project's or the plugin's own.
-fn check_script(cx: &Context, report: &mut Report, file: &JsonFile, entry: &Node) -> Option<()> {
-    let command = entry.get("command")?;
-    let nodes: Vec<_> = [command]
-        .into_iter()
-        .chain(entry.get("args").map_or(&[][..], Node::items))
-        .collect();
-    let words: Vec<_> = nodes
-        .iter()
-        .map(|node| node.as_str().map(str::to_owned))
-        .collect::<Option<_>>()?;
-    let index = programs::script_among(&words)?.index;
-    let (word, span, is_plugin) = (
-        &words[index],
-        &nodes[index].span,
-        file.site.layout == Layout::Plugin,
-    );
-    let own = word
-        .strip_prefix("${CLAUDE_PLUGIN_ROOT}/")
-        .filter(|_| is_plugin);
-    let relative = own
-        .or(Some(word))
-        .filter(|path| !path.starts_with(['/', '~']) && !path.contains(['$', ':', ' ', '\\']))?;
+fn check_script(cx: &Context, report: &mut Report, file: &JsonFile, entry: &Node) {
+    let Some((word, node)) = script_of(entry) else {
+        return;
+    };
+    let is_plugin = file.site.layout == Layout::Plugin;
+    let relative = match word.strip_prefix("${CLAUDE_PLUGIN_ROOT}/") {
+        Some(inside) if is_plugin => inside,
+        _ => word,
+    };
+    if relative.starts_with(['/', '~']) || relative.contains(['$', ':', ' ', '\\']) {
+        return;
+    }
     let exists = cx.setup.files.exists(&file.site.root.join(relative));
-    if is_plugin && own.is_none() {
-        (exists && entry.get("cwd").is_none()).then_some(())?;
-        report
-            .at(
-                file,
-                span,
-                format!(
-                    "`{word}` is looked for in the user's project, not in the plugin, so the server fails to start"
-                ),
-            )
-            .help("start the path with `${CLAUDE_PLUGIN_ROOT}/`");
+    if is_plugin && relative == word {
+        if exists && entry.get("cwd").is_none() {
+            let message = format!(
+                "`{word}` is looked for in the user's project, not in the plugin, \
+                 so the server fails to start"
+            );
+            report
+                .at(file, &node.span, message)
+                .help("start the path with `${CLAUDE_PLUGIN_ROOT}/`");
+        }
     } else if !exists && !is_built(relative) {
+        let message = format!("`{word}` does not exist, so the server fails to start");
         report
-            .at(
-                file,
-                span,
-                format!("`{word}` does not exist, so the server fails to start"),
-            )
+            .at(file, &node.span, message)
             .help("correct the path")
             .about_unwritten();
     }
-    Some(())
+}
+
+/// The word of an entry's command line that names a script.
+fn script_of(entry: &Node) -> Option<(&str, &Node)> {
+    let mut nodes = vec![entry.get("command")?];
+    nodes.extend(entry.get("args").map_or(&[][..], Node::items));
+    let words: Option<Vec<_>> = nodes
+        .iter()
+        .map(|node| node.as_str().map(str::to_owned))
+        .collect();
+    let node = nodes[programs::script_among(&words?)?.index];
+    Some((node.as_str()?, node))
 }
 
 #[cfg(test)]

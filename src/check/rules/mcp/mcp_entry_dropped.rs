@@ -3,14 +3,15 @@
 use super::{mcp_wrong_wrapper, transport};
 use crate::check::rules::prelude::*;
 use crate::claude::client::settings::Fault;
-use crate::claude::facts::shape::{Shape, key};
-use crate::claude::facts::{fields, names};
+use crate::claude::facts::shape::Shape;
+use crate::claude::facts::{fields, names, server};
 use crate::format::tree::{Member, Node};
 
 pub const RULE: Rule = Rule {
     name: "mcp-entry-dropped",
     severity: Severity::Error,
-    summary: "A server entry lacks a field, has one of the wrong type or a reserved name, so it is dropped.",
+    summary: "A server entry lacks a field, has one of the wrong type or a reserved name, \
+              so it is dropped.",
     explanation: "\
 An entry with no `type` is a local program and needs `command`. One with a `url`
 needs `\"type\": \"http\"`, `\"sse\"` or `\"ws\"`. `args` is a list of strings, and the
@@ -31,115 +32,74 @@ and keeps the rest.",
     check,
 };
 
-const OAUTH: Shape = Shape::Object(&[
-    key("clientId", Shape::Text),
-    key("callbackPort", Shape::Whole(1)),
-    key("authServerMetadataUrl", Shape::Text),
-    key("scopes", Shape::Text),
-]);
-
 fn check(cx: &Context, report: &mut Report) {
-    for (
-        file,
-        Member {
+    for (file, member) in cx.servers() {
+        let Member {
             key: name,
             key_span,
             node: entry,
-        },
-    ) in cx.servers()
-    {
-        let dropped =
-            |problem: &str| format!("{problem}, so Claude Code drops the server `{name}`");
+        } = member;
         if !name.starts_with(char::is_alphanumeric) || mcp_wrong_wrapper::holds_entries(entry) {
             continue;
-        } else if names::RESERVED_SERVERS.contains(&name.as_str()) {
-            report
-                .at(
-                    file,
-                    key_span,
-                    dropped("this name is reserved for a built-in server"),
-                )
-                .help("rename it");
-        } else if let Some(url) = entry
-            .member("url")
-            .filter(|_| entry.get("type").or(entry.get("command")).is_none())
+        }
+        let dropped =
+            |problem: &str| format!("{problem}, so Claude Code drops the server `{name}`");
+        if names::RESERVED_SERVERS.contains(&name.as_str()) {
+            let message = dropped("this name is reserved for a built-in server");
+            report.at(file, key_span, message).help("rename it");
+            continue;
+        }
+        if let Some(url) = entry.member("url")
+            && entry.get("type").or(entry.get("command")).is_none()
         {
-            let address = url.node.as_str().unwrap_or_default();
-            let kind = if address.starts_with("ws") {
-                "ws"
-            } else if address.ends_with("/sse") {
-                "sse"
-            } else {
-                "http"
-            };
+            let kind = transport_of(url.node.as_str().unwrap_or_default());
             let start = url.key_span.start;
             report
                 .at(file, key_span, dropped("it has a `url` but no `type`"))
                 .help(format!("add `\"type\": \"{kind}\"`"))
                 .fix(Fix::replace(&(start..start), format!("\"type\": \"{kind}\", ")).waking());
-        } else {
-            for Fault {
-                span,
-                problem,
-                meant,
-                ..
-            } in faults(name, entry)
-            {
-                report
-                    .at(file, &span, dropped(&problem))
-                    .help(meant.as_ref().map_or(
-                        "mend the entry; `claude mcp add` writes a valid one".into(),
-                        |meant| format!("write {meant}"),
-                    ))
-                    .fix(meant.map(|meant| Fix::replace(&span, meant).waking()));
-            }
+            continue;
         }
+        for fault in faults(name, entry) {
+            let finding = report.at(file, &fault.span, dropped(&fault.problem));
+            match fault.meant {
+                // Several arguments in one string would become one argument.
+                Some(meant) if !meant.contains(' ') => finding
+                    .help(format!("write {meant}"))
+                    .fix(Fix::replace(&fault.span, meant).waking()),
+                _ => finding.help("mend the entry; `claude mcp add` writes a valid one"),
+            };
+        }
+    }
+}
+
+/// The `type` that an address suggests.
+fn transport_of(address: &str) -> &'static str {
+    if address.starts_with("ws") {
+        "ws"
+    } else if address.ends_with("/sse") {
+        "sse"
+    } else {
+        "http"
     }
 }
 
 fn faults(name: &str, entry: &Node) -> Vec<Fault> {
     if !entry.is_map() {
-        return Shape::Map(&Shape::Any)
-            .mismatches(name, entry)
-            .into_iter()
-            .map(Fault::from)
-            .collect();
+        return Fault::all(Shape::Map(&Shape::Any), name, entry);
     }
     let kind = transport(entry);
-    let own = fields::SERVER
-        .iter()
-        .filter(|field| field.needs.is_none_or(|(_, kinds)| kinds.contains(&kind)));
-    let misshapen = own.filter_map(|field| {
-        Some(Shape::of(field.value_type).mismatches(field.key, entry.get(field.key)?))
-    });
-    let mut found: Vec<Fault> = misshapen.flatten().map(Fault::from).collect();
-    let oauth = entry
-        .get("oauth")
-        .filter(|oauth| oauth.is_map() && kind != "stdio");
-    found.extend(
-        oauth
-            .into_iter()
-            .flat_map(|oauth| OAUTH.mismatches("oauth", oauth))
-            .map(Fault::from),
-    );
-    let needed = if kind == "stdio" { "command" } else { "url" };
-    if found.is_empty() && entry.get(needed).is_none() {
-        let problem = format!("a server of type `{kind}` needs `{needed}`");
-        found.push(Fault {
-            span: entry.span.clone(),
-            problem,
-            is_fatal: false,
-            meant: None,
-        });
+    let mut found = Fault::in_fields(fields::SERVER, kind, entry);
+    if kind != server::STDIO
+        && let Some(oauth) = entry.get("oauth")
+        && oauth.is_map()
+    {
+        found.extend(Fault::all(server::OAUTH, "oauth", oauth));
     }
-    // Several arguments in one string would become one argument.
-    for fault in found.iter_mut().filter(|fault| {
-        fault
-            .meant
-            .as_ref()
-            .is_some_and(|meant| meant.contains(' '))
-    }) {
-        fault.meant = None;
+    let required = server::required_field(kind);
+    if found.is_empty() && entry.get(required).is_none() {
+        let problem = format!("a server of type `{kind}` needs `{required}`");
+        found.push(Fault::new(&entry.span, problem));
     }
     found
 }

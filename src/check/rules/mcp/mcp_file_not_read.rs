@@ -39,7 +39,7 @@ const NAMES: &[&str] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for site in &cx.setup.sites {
-        let (right, is_user) = (site.root.join(".mcp.json"), site.layout == Layout::Config);
+        let right = site.root.join(".mcp.json");
         let mut folders = vec![site.root.to_path_buf(), site.setup_folder()];
         folders.dedup();
         let paths = folders
@@ -59,30 +59,33 @@ fn check(cx: &Context, report: &mut Report) {
             {
                 continue;
             }
+            let is_config = file.path.to_string_lossy().ends_with("config.json");
             // Any other name may be meant for `--mcp-config` or for another product.
-            let severity = match (
-                file.path.ends_with(".mcp.json"),
-                cx.setup.files.exists(&right),
-            ) {
-                (true, _) => Severity::Error,
-                (false, false) if !file.path.to_string_lossy().ends_with("config.json") => {
-                    Severity::Warning
-                }
-                _ => Severity::Hint,
-            };
-            let place = if is_user {
-                "added with `claude mcp add --scope user`"
+            let severity = if file.path.ends_with(".mcp.json") {
+                Severity::Error
+            } else if !is_config && !cx.setup.files.exists(&right) {
+                Severity::Warning
             } else {
-                "in `.mcp.json` at the root"
+                Severity::Hint
             };
-            report
-                .file(
-                    &file.path,
-                    format!("Claude Code never reads this file, so its servers don't start: they must be {place}"),
+            let is_user = site.layout == Layout::Config;
+            let (place, mend) = if is_user {
+                (
+                    "added with `claude mcp add --scope user`",
+                    "add each server with that command",
                 )
-                .severity(severity)
-                .help(if is_user { "add each server with that command" } else { "move them there" })
-                .fix((!is_user && !file.path.ends_with(".claude.json")).then(|| Fix::move_to(right.clone()).waking()));
+            } else {
+                ("in `.mcp.json` at the root", "move them there")
+            };
+            let message = format!(
+                "Claude Code never reads this file, so its servers don't start: \
+                 they must be {place}"
+            );
+            let finding = report.file(&file.path, message);
+            finding.severity(severity).help(mend);
+            if !is_user && !file.path.ends_with(".claude.json") {
+                finding.fix(Fix::move_to(right.clone()).waking());
+            }
         }
     }
 }

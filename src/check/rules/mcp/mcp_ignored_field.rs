@@ -3,7 +3,7 @@
 use super::transport;
 use crate::check::rules::prelude::*;
 use crate::check::rules::settings::respell;
-use crate::claude::facts::{Kind, fields};
+use crate::claude::facts::{Kind, fields, server};
 use crate::claude::project::Layout;
 use crate::format::spelling;
 use crate::format::tree::{Member, Node, Value};
@@ -34,29 +34,31 @@ and `autoApprove` from other products, and over those of another transport. A
 /// Other products' fields: what happens in spite of each, and what to do instead.
 #[rustfmt::skip]
 const BORROWED: &[(&[&str], &str, &str)] = &[
-    (&["disabled", "enabled"], "the server starts all the same", "list it under `disabledMcpjsonServers` in settings"),
-    (&["cwd", "workingDirectory"],
-        "the server starts in the session's folder", "start it through a script that changes folder"),
-    (&["autoApprove", "alwaysAllow", "trust"], "its tools still ask", "allow `mcp__server__tool` in settings"),
-    (&["disabledTools", "excludeTools", "includeTools", "allowedTools"],
-        "every tool stays", "deny `mcp__server__tool` in settings"),
-    (&["envFile", "env_file"], "the file is never read", "pass each variable under `env`, as `${VAR}`"),
+    (&["disabled", "enabled"], "the server starts all the same",
+        "list it under `disabledMcpjsonServers` in settings"),
+    (&["cwd", "workingDirectory"], "the server starts in the session's folder",
+        "start it through a script that changes folder"),
+    (&["autoApprove", "alwaysAllow", "trust"], "its tools still ask",
+        "allow `mcp__server__tool` in settings"),
+    (&["disabledTools", "excludeTools", "includeTools", "allowedTools"], "every tool stays",
+        "deny `mcp__server__tool` in settings"),
+    (&["envFile", "env_file"], "the file is never read",
+        "pass each variable under `env`, as `${VAR}`"),
     (&["environment"], "the variables never reach the server", "name it `env`"),
     (&["arguments"], "they never reach the server", "name it `args`"),
-    (&["apiKey", "token", "auth", "authorization"], "no credential is sent", "put it under `headers` or `env`"),
+    (&["apiKey", "token", "auth", "authorization"], "no credential is sent",
+        "put it under `headers` or `env`"),
 ];
 
 fn check(cx: &Context, report: &mut Report) {
-    for (file, server) in cx.servers() {
-        let members = server
-            .node
-            .read_members()
-            .filter(|member| !changes_nothing(member));
-        // Plugins are often written for several products at once.
-        for member in
-            members.filter(|member| file.site.layout != Layout::Plugin || member.key != "cwd")
-        {
-            if let Some((message, mend, fix)) = diagnose(&server.node, member) {
+    for (file, entry) in cx.servers() {
+        for member in entry.node.read_members() {
+            // Plugins are often written for several products at once.
+            let is_for_another = file.site.layout == Layout::Plugin && member.key == "cwd";
+            if is_for_another || changes_nothing(member) {
+                continue;
+            }
+            if let Some((message, mend, fix)) = diagnose(&entry.node, member) {
                 report
                     .at(file, &member.key_span, message)
                     .help(mend)
@@ -78,7 +80,8 @@ fn changes_nothing(member: &Member) -> bool {
 }
 
 fn diagnose(entry: &Node, member: &Member) -> Option<(String, String, Option<Fix>)> {
-    let (key, kind) = (member.key.as_str(), transport(entry));
+    let key = member.key.as_str();
+    let kind = transport(entry);
     if let Some((_, effect, mend)) = BORROWED.iter().find(|(keys, ..)| keys.contains(&key)) {
         return Some((
             format!("Claude Code has no `{key}` for a server, so {effect}"),
@@ -98,10 +101,9 @@ fn diagnose(entry: &Node, member: &Member) -> Option<(String, String, Option<Fix
             fix,
         ));
     };
-    if let Some(seconds) = member
-        .node
-        .as_f64()
-        .filter(|timeout| key == "timeout" && (1.0..1000.0).contains(timeout))
+    if key == "timeout"
+        && let Some(seconds) = member.node.as_f64()
+        && (1.0..1000.0).contains(&seconds)
     {
         let message = format!(
             "`timeout` is in milliseconds, and Claude Code ignores {seconds} as it is below 1000"
@@ -114,16 +116,15 @@ fn diagnose(entry: &Node, member: &Member) -> Option<(String, String, Option<Fix
         ));
     }
     // An entry that lacks its main field is dropped, which another rule reports.
-    let is_loaded = entry
-        .get(if kind == "stdio" { "command" } else { "url" })
-        .is_some()
+    let is_loaded = entry.get(server::required_field(kind)).is_some()
         && fields::SERVER
             .iter()
             .filter_map(|field| field.needs)
             .any(|(_, kinds)| kinds.contains(&kind));
-    field
-        .needs
-        .filter(|(_, kinds)| is_loaded && !kinds.contains(&kind))?;
+    let (_, kinds) = field.needs?;
+    if !is_loaded || kinds.contains(&kind) {
+        return None;
+    }
     let mend = if key == "env" {
         "pass credentials under `headers`"
     } else {

@@ -10,7 +10,8 @@ use crate::format::tree::Node;
 pub const RULE: Rule = Rule {
     name: "mcp-server-not-approved",
     severity: Severity::Warning,
-    summary: "`enabledMcpjsonServers` or `disabledMcpjsonServers` misses its server, or the two disagree.",
+    summary: "`enabledMcpjsonServers` or `disabledMcpjsonServers` misses its server, \
+              or the two disagree.",
     explanation: "\
 These lists name servers of `.mcp.json` exactly. A name that is not there
 approves or blocks nothing, and a server in both lists stays off.",
@@ -45,36 +46,36 @@ const ENABLED: &str = "enabledMcpjsonServers";
 const DISABLED: &str = "disabledMcpjsonServers";
 
 fn check(cx: &Context, report: &mut Report) {
-    let servers: Vec<_> = cx
-        .servers()
-        .map(|(_, server)| server.key.as_str())
-        .collect();
+    let servers: Vec<_> = cx.servers().map(|(_, it)| it.key.as_str()).collect();
+    if servers.is_empty() {
+        return;
+    }
     // User settings serve every project, so they may name any server.
-    for file in cx
-        .settings_files()
-        .filter(|file| file.scope != Scope::User && !servers.is_empty())
-    {
-        for (list, (name, node)) in [ENABLED, DISABLED]
-            .into_iter()
-            .flat_map(|list| names(file, list).map(move |it| (list, it)))
-        {
-            if !servers.contains(&name) {
-                let meant = spelling::nearest(name, servers.iter().copied());
-                report
-                    .at(
-                        file,
-                        &node.span,
-                        format!("`.mcp.json` has no server `{name}`, so this entry of `{list}` does nothing"),
-                    )
-                    .help(meant.map_or("remove it, or correct the name".into(), |meant| format!("write `{meant}`")))
-                    .fix(meant.map(|meant| respell(&node.span, meant).waking()));
-            } else if list == ENABLED && names(file, DISABLED).any(|(other, _)| other == name) {
-                let message =
-                    format!("`{name}` is in `{DISABLED}` as well, which wins, so it never starts");
-                report
-                    .at(file, &node.span, message)
-                    .help("remove it from one of the lists");
-            }
+    for file in cx.settings_files().filter(|file| file.scope != Scope::User) {
+        check_list(report, file, ENABLED, &servers);
+        check_list(report, file, DISABLED, &servers);
+    }
+}
+
+fn check_list(report: &mut Report, file: &JsonFile, list: &str, servers: &[&str]) {
+    for (name, node) in names(file, list) {
+        if !servers.contains(&name) {
+            let message = format!(
+                "`.mcp.json` has no server `{name}`, so this entry of `{list}` does nothing"
+            );
+            let finding = report.at(file, &node.span, message);
+            match spelling::nearest(name, servers.iter().copied()) {
+                Some(meant) => finding
+                    .help(format!("write `{meant}`"))
+                    .fix(respell(&node.span, meant).waking()),
+                None => finding.help("remove it, or correct the name"),
+            };
+        } else if list == ENABLED && names(file, DISABLED).any(|(other, _)| other == name) {
+            let message =
+                format!("`{name}` is in `{DISABLED}` as well, which wins, so it never starts");
+            report
+                .at(file, &node.span, message)
+                .help("remove it from one of the lists");
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::check::rules::prelude::*;
 use crate::check::rules::settings::respell;
 use crate::claude::project::Layout;
 use crate::format::variables::{self, Form, Reference};
-use crate::format::{lines, tree::Node};
+use crate::format::{Span, lines};
 use crate::program::shell;
 
 pub const RULE: Rule = Rule {
@@ -55,64 +55,76 @@ const EDITOR_VARIABLES: &[&str] = &[
     "workspaceFolderBasename",
 ];
 
+/// A part of a string that the client passes on as it is.
+struct Unexpanded {
+    span: Span,
+    cause: &'static str,
+    meant: Option<String>,
+}
+
 fn check(cx: &Context, report: &mut Report) {
     for (file, server) in cx.servers() {
-        let is_plugin = file.site.layout == Layout::Plugin;
-        let is_expander =
-            |(_, _, text): (_, &Node, &str)| EXPANDERS.contains(&shell::program_name(text));
-        let has_shell = strings(&server.node).any(is_expander);
-        for (field, node, text) in
-            strings(&server.node).filter(|(field, ..)| !(has_shell && *field == "args"))
-        {
-            let found = variables::find(text)
-                .find_map(|reference| Some((diagnose(&reference, is_plugin)?, reference.span)));
-            let tilde = text
-                .starts_with("~/")
-                .then(|| (("only a shell expands it", Some("${HOME}".into())), 0..1));
-            let enclosed = [("$(", ")"), ("{{", "}}")]
-                .into_iter()
-                .find_map(|(open, close)| {
-                    let start = text.find(open)?;
-                    Some((
-                        (ONLY, None),
-                        start..start + text[start..].find(close)? + close.len(),
-                    ))
-                });
-            let Some(((cause, meant), span)) = found.or(tilde).or(enclosed) else {
+        let name = &server.key;
+        let has_shell = strings(&server.node)
+            .any(|(_, _, text)| EXPANDERS.contains(&shell::program_name(text)));
+        for (field, node, text) in strings(&server.node) {
+            if has_shell && field == "args" {
+                continue;
+            }
+            let Some(found) = unexpanded(text, file.site.layout == Layout::Plugin) else {
                 continue;
             };
-            let literal = &text[span.clone()];
-            // Many servers expand a `~` in their own arguments.
-            let severity = match literal {
-                "~" if field != "command" => Severity::Hint,
-                _ if literal.starts_with('{') || (field == "args" && literal.starts_with("$(")) => {
-                    Severity::Warning
-                }
-                _ => Severity::Error,
+            let literal = &text[found.span.clone()];
+            let message = format!(
+                "`{literal}` stays literal text in the server `{name}`: {}",
+                found.cause
+            );
+            let finding = report.at(file, &node.span, message);
+            finding.severity(severity_of(field, literal));
+            match found.meant {
+                Some(meant) => finding
+                    .help(format!("write `{meant}`"))
+                    .fix(respell(&node.span, &lines::splice(text, found.span, &meant)).waking()),
+                None => finding.help("use `${VAR}` or `${VAR:-default}`"),
             };
-            report
-                .at(
-                    file,
-                    &node.span,
-                    format!(
-                        "`{literal}` stays literal text in the server `{}`: {cause}",
-                        server.key
-                    ),
-                )
-                .severity(severity)
-                .help(
-                    meant
-                        .as_ref()
-                        .map_or("use `${VAR}` or `${VAR:-default}`".into(), |meant| {
-                            format!("write `{meant}`")
-                        }),
-                )
-                .fix(
-                    meant.map(|meant| {
-                        respell(&node.span, &lines::splice(text, span, &meant)).waking()
-                    }),
-                );
         }
+    }
+}
+
+fn unexpanded(text: &str, is_plugin: bool) -> Option<Unexpanded> {
+    for reference in variables::find(text) {
+        if let Some((cause, meant)) = diagnose(&reference, is_plugin) {
+            let span = reference.span;
+            return Some(Unexpanded { span, cause, meant });
+        }
+    }
+    if text.starts_with("~/") {
+        return Some(Unexpanded {
+            span: 0..1,
+            cause: "only a shell expands it",
+            meant: Some("${HOME}".into()),
+        });
+    }
+    let enclosed = |open: &str, close: &str| {
+        let start = text.find(open)?;
+        Some(start..start + text[start..].find(close)? + close.len())
+    };
+    let span = enclosed("$(", ")").or_else(|| enclosed("{{", "}}"))?;
+    Some(Unexpanded {
+        span,
+        cause: ONLY,
+        meant: None,
+    })
+}
+
+fn severity_of(field: &str, literal: &str) -> Severity {
+    // Many servers expand a `~` in their own arguments.
+    if literal == "~" && field != "command" {
+        Severity::Hint
+    } else if literal.starts_with('{') || (field == "args" && literal.starts_with("$(")) {
+        Severity::Warning
+    } else {
+        Severity::Error
     }
 }
 
@@ -137,12 +149,12 @@ fn diagnose(reference: &Reference, is_plugin: bool) -> Option<(&'static str, Opt
         Form::Braced("") if name.starts_with("CLAUDE_PLUGIN_") => {
             ("only a plugin has that variable", None)
         }
-        Form::Braced(rest) if !rest.is_empty() => (
-            ONLY,
-            rest.strip_prefix([':', '.'])
-                .filter(|_| name == "env")
-                .map(|name| format!("${{{name}}}")),
-        ),
+        Form::Braced("") => return None,
+        Form::Braced(rest) if name == "env" => {
+            let inner = rest.strip_prefix([':', '.']);
+            (ONLY, inner.map(|name| format!("${{{name}}}")))
+        }
+        Form::Braced(_) => (ONLY, None),
         _ => return None,
     })
 }

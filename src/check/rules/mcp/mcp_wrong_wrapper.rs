@@ -31,11 +31,8 @@ fn check(cx: &Context, report: &mut Report) {
         .filter(|file| !declared::is_manifest(file))
     {
         let Ok(root) = &file.root else { continue };
-        if let Some(servers) = root
-            .get("mcpServers")
-            .or(Some(root))
-            .filter(|servers| !servers.is_map())
-        {
+        let servers = root.get("mcpServers").unwrap_or(root);
+        if !servers.is_map() {
             let message = format!(
                 "`mcpServers` must be an object, not {}, so no server starts",
                 servers.type_name()
@@ -50,7 +47,8 @@ fn check(cx: &Context, report: &mut Report) {
             .read_members()
             .filter(|member| member.key != "mcpServers")
         {
-            let (key, span) = (&member.key, &member.key_span);
+            let key = &member.key;
+            let span = &member.key_span;
             if is_entry(&member.node) && !may_be_bare {
                 let message =
                     format!("the server `{key}` is not under `mcpServers`, so it never starts");
@@ -58,17 +56,14 @@ fn check(cx: &Context, report: &mut Report) {
                     .at(file, span, message)
                     .help("put it inside `\"mcpServers\": {…}`");
             } else if !has_wrapper && !is_entry(&member.node) && holds_entries(&member.node) {
-                report
-                    .at(file, span, format!("the top-level key must be `mcpServers`, not `{key}`, so no server starts"))
-                    .help("rename it to `mcpServers`")
-                    .fix(
-                        member
-                            .node
-                            .members()
-                            .iter()
-                            .any(|it| is_entry(&it.node))
-                            .then(|| respell(span, "mcpServers").waking()),
-                    );
+                let message = format!(
+                    "the top-level key must be `mcpServers`, not `{key}`, so no server starts"
+                );
+                let finding = report.at(file, span, message);
+                finding.help("rename it to `mcpServers`");
+                if member.node.members().iter().any(|it| is_entry(&it.node)) {
+                    finding.fix(respell(span, "mcpServers").waking());
+                }
             }
         }
     }

@@ -10,6 +10,7 @@ mod mcp_variable_not_expanded;
 mod mcp_wrong_wrapper;
 
 use super::prelude::Group;
+use crate::claude::facts::server;
 use crate::format::tree::Node;
 
 pub(super) const GROUP: Group = Group {
@@ -28,12 +29,16 @@ pub(super) const GROUP: Group = Group {
 
 /// The transport that the client takes an entry for.
 fn transport(entry: &Node) -> &str {
-    entry.get("type").and_then(Node::as_str).unwrap_or("stdio")
+    entry
+        .get("type")
+        .and_then(Node::as_str)
+        .unwrap_or(server::STDIO)
 }
 
-/// The strings of an entry that the client expands and passes on, each with the name that it goes by.
+/// The strings of an entry that the client expands and passes on, each with the name that it goes
+/// by.
 fn strings(entry: &Node) -> impl Iterator<Item = (&str, &Node, &str)> {
-    let fields = ["command", "args", "env", "url", "headers"]
+    let fields = server::EXPANDED_FIELDS
         .into_iter()
         .filter_map(|key| Some((key, entry.get(key)?)));
     let named = fields.flat_map(|(key, node)| {
@@ -54,7 +59,8 @@ mod tests {
     use crate::check::Rule;
     use crate::check::rules::testing::assert_finding;
 
-    /// Each case is the members of one server's entry, and words of the finding; no words for no finding.
+    /// Each case is the members of one server's entry, and words of the finding; no words for no
+    /// finding.
     pub fn assert_findings(rule: &Rule, cases: &[(&str, &str)]) {
         for (entry, words) in cases {
             assert_finding(

@@ -92,7 +92,8 @@ mod tests {
     use crate::check::Rule;
     use crate::check::rules::testing::assert_finding;
 
-    /// Each case is a list, one permission rule in it, and words of the finding; no words for no finding.
+    /// Each case is a list, one permission rule in it, and words of the finding; no words for no
+    /// finding.
     pub fn assert_findings(rule: &Rule, cases: &[(&str, &str, &str)]) {
         for (list, text, words) in cases {
             let settings = serde_json::json!({"permissions": {*list: [text]}}).to_string();

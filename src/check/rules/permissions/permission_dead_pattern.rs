@@ -4,6 +4,7 @@ use super::{Flaw, well_formed};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::permissions;
+use crate::claude::facts::Tool;
 use crate::format::variables;
 
 pub const RULE: Rule = Rule {
@@ -28,8 +29,8 @@ variables, and each part of a compound command is allowed on its own.",
 /// Programs whose second word never holds a colon.
 #[rustfmt::skip]
 const WITH_SUBCOMMANDS: &[&str] = &[
-    "git", "gh", "npm", "cargo", "go", "pip", "uv", "docker", "kubectl", "helm", "terraform", "aws", "gcloud", "az",
-    "brew", "apt", "sudo", "systemctl",
+    "git", "gh", "npm", "cargo", "go", "pip", "uv", "docker", "kubectl", "helm", "terraform", "aws",
+    "gcloud", "az", "brew", "apt", "sudo", "systemctl",
 ];
 const ONE_EACH: &str = "write a separate rule for each";
 
@@ -48,34 +49,26 @@ pub fn flaw(rule: permissions::Rule, decision: Decision) -> Option<(Flaw, Severi
         let next = rest.trim_start_matches([',', '|', '&', ' ']);
         !first.contains('(') && next.starts_with(char::is_uppercase) && next.contains('(')
     });
-    match rule.tool {
-        _ if is_several => Some((
-            Flaw::new(
-                "several rules are joined in one, and read as a single pattern",
-                ONE_EACH,
-            ),
-            Severity::Error,
-        )),
-        "Bash" | "PowerShell" => {
-            Some((in_command(rule.tool, pattern, decision)?, Severity::Warning))
-        }
-        "Read" | "Edit" | "Write" => Some((in_path(rule, pattern, decision)?, Severity::Error)),
-        "WebFetch" if pattern.contains([',', '|', '{']) => Some((
-            Flaw::new("a rule holds one host, not a list", ONE_EACH),
-            Severity::Error,
-        )),
-        "Skill" => {
-            let meant = format!(
-                "Skill({})",
-                pattern.strip_suffix("/SKILL.md")?.rsplit('/').next()?
-            );
-            Some((
-                Flaw::meaning("a Skill rule takes a name, not a path", meant),
-                Severity::Error,
-            ))
-        }
-        _ => None,
+    if is_several {
+        let problem = "several rules are joined in one, and read as a single pattern";
+        return Some((Flaw::new(problem, ONE_EACH), Severity::Error));
     }
+    let flaw = match rule.built_in()? {
+        Tool::Bash | Tool::PowerShell => {
+            return Some((in_command(rule.tool, pattern, decision)?, Severity::Warning));
+        }
+        Tool::Read | Tool::Edit | Tool::Write => in_path(rule, pattern, decision)?,
+        Tool::WebFetch if pattern.contains([',', '|', '{']) => {
+            Flaw::new("a rule holds one host, not a list", ONE_EACH)
+        }
+        Tool::Skill => {
+            let name = pattern.strip_suffix("/SKILL.md")?.rsplit('/').next()?;
+            let problem = "a Skill rule takes a name, not a path";
+            Flaw::meaning(problem, format!("Skill({name})"))
+        }
+        _ => return None,
+    };
+    Some((flaw, Severity::Error))
 }
 
 fn in_command(tool: &str, pattern: &str, decision: Decision) -> Option<Flaw> {
@@ -128,7 +121,6 @@ fn in_command(tool: &str, pattern: &str, decision: Decision) -> Option<Flaw> {
         _ if decision != Decision::Allow && has_braces(pattern) => {
             Some(Flaw::new("braces are not expanded", ONE_EACH))
         }
-
         _ => None,
     }
 }
@@ -189,10 +181,8 @@ fn in_path(rule: permissions::Rule, pattern: &str, decision: Decision) -> Option
     if let Some(variable) =
         variables::find(pattern).find(|it| it.span.start == 0 && it.is_deliberate())
     {
-        let (problem, rest) = (
-            "variables are not expanded in a rule",
-            &pattern[variable.span.end..],
-        );
+        let problem = "variables are not expanded in a rule";
+        let rest = &pattern[variable.span.end..];
         return match variable.name {
             "HOME" => meaning(problem, format!("~{rest}")),
             "CLAUDE_PROJECT_DIR" | "PWD" => meaning(problem, format!(".{rest}")),

@@ -4,7 +4,7 @@ use super::{Flaw, entries};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::permissions::{self, Entry, RuleError};
-use crate::claude::facts::tools;
+use crate::claude::facts::{Tool, tools};
 use crate::format::spelling;
 use crate::format::tree::Node;
 
@@ -42,15 +42,10 @@ fn check(cx: &Context, report: &mut Report) {
             .flat_map(Node::items)
             .filter(|item| item.as_str().is_none())
         {
+            let given = item.type_name();
+            let message = format!("a rule must be a string, not {given}, so Claude Code drops it");
             report
-                .at(
-                    file,
-                    &item.span,
-                    format!(
-                        "a rule must be a string, not {}, so Claude Code drops it",
-                        item.type_name()
-                    ),
-                )
+                .at(file, &item.span, message)
                 .help("write it as \"Tool(specifier)\"");
         }
     }
@@ -62,79 +57,83 @@ fn is_comment(text: &str) -> bool {
 }
 
 pub(super) fn flaw(entry: &Entry) -> Option<Flaw> {
+    if is_comment(entry.text) {
+        return Some(Flaw::new("it is a comment", "remove it"));
+    }
+    match entry.rule() {
+        Ok(rule) => in_name(entry, rule).or_else(|| in_specifier(rule)),
+        Err(error) => Some(unparsed(entry.text, error)),
+    }
+}
+
+fn in_name(entry: &Entry, rule: permissions::Rule) -> Option<Flaw> {
     let text = entry.text;
-    let rule = match entry.rule() {
-        _ if is_comment(text) => return Some(Flaw::new("it is a comment", "remove it")),
-        Ok(rule) => rule,
-        Err(error) => return Some(unparsed(text, error)),
-    };
-    let (tool, specifier) = (rule.tool, rule.specifier.unwrap_or_default());
-    let is_server = tool.starts_with("mcp__");
-    let is_on_parameter = entry.decision != Decision::Allow
-        && tool.matches("__").count() > 1
-        && specifier.contains(':');
-    let has_fixed_server =
-        is_server && tool.split("__").nth(2).is_some() && !tool.split("__").nth(1)?.contains('*');
-    Some(if text != text.trim() || tool != tool.trim() {
+    let tool = rule.tool;
+    if text != text.trim() || tool != tool.trim() {
         let meant = text.trim().replacen(tool, tool.trim(), 1);
-        Flaw::meaning("the space counts as part of the tool's name", meant)
-    } else if let Some((name, pattern)) = tool
-        .split_once(':')
-        .filter(|(name, _)| !is_server && name.starts_with(char::is_uppercase))
+        let problem = "the space counts as part of the tool's name";
+        return Some(Flaw::meaning(problem, meant));
+    }
+    if tool.starts_with(char::is_uppercase)
+        && let Some((name, pattern)) = tool.split_once(':')
     {
-        let meant = if pattern == "*" {
-            name.into()
-        } else {
-            format!("{name}({})", pattern.trim())
+        let meant = match pattern {
+            "*" => name.to_owned(),
+            _ => format!("{name}({})", pattern.trim()),
         };
-        Flaw::meaning(
-            "a tool's pattern goes in parentheses, not after a colon",
-            meant,
-        )
-    } else if is_server && text.contains('(') && !is_on_parameter {
+        let problem = "a tool's pattern goes in parentheses, not after a colon";
+        return Some(Flaw::meaning(problem, meant));
+    }
+    let is_mcp = tool.starts_with("mcp__");
+    let is_allow = entry.decision == Decision::Allow;
+    let is_on_parameter = !is_allow
+        && tool.matches("__").count() > 1
+        && rule.specifier.is_some_and(|it| it.contains(':'));
+    if is_mcp && text.contains('(') && !is_on_parameter {
         let problem = "an MCP rule takes no pattern in parentheses, so Claude Code drops it";
-        if specifier.is_empty() {
-            Flaw::meaning(problem, tool.into())
-        } else {
-            Flaw::new(problem, "write `mcp__server__tool`")
+        return Some(match rule.specifier {
+            Some(_) => Flaw::new(problem, "write `mcp__server__tool`"),
+            None => Flaw::meaning(problem, tool.into()),
+        });
+    }
+    let has_fixed_server = tool
+        .strip_prefix("mcp__")
+        .and_then(|rest| rest.split_once("__"))
+        .is_some_and(|(server, _)| !server.contains('*'));
+    if is_allow && tool.contains('*') && !has_fixed_server {
+        let problem = "an allow rule may use `*` in a name only after `mcp__server__`";
+        return Some(Flaw::new(problem, "name each tool or server"));
+    }
+    None
+}
+
+fn in_specifier(rule: permissions::Rule) -> Option<Flaw> {
+    let specifier = rule.specifier?;
+    match rule.built_in()? {
+        Tool::WebFetch if !specifier.starts_with("domain:") || specifier.contains('/') => {
+            let address = specifier
+                .trim_start_matches("domain:")
+                .trim_start_matches("url:");
+            let host = address.rsplit("://").next()?.split('/').next()?;
+            let problem = "a WebFetch rule takes `domain:` and a host name, not a URL";
+            Some(Flaw::meaning(problem, format!("WebFetch(domain:{host})")))
         }
-    } else if entry.decision == Decision::Allow && tool.contains('*') && !has_fixed_server {
-        Flaw::new(
-            "an allow rule may use `*` in a name only after `mcp__server__`",
-            "name each tool or server",
-        )
-    } else if tool == "WebFetch"
-        && rule.specifier.is_some()
-        && (!specifier.starts_with("domain:") || specifier.contains('/'))
-    {
-        let address = specifier
-            .trim_start_matches("domain:")
-            .trim_start_matches("url:");
-        let host = address.rsplit("://").next()?.split('/').next()?;
-        Flaw::meaning(
-            "a WebFetch rule takes `domain:` and a host name, not a URL",
-            format!("WebFetch(domain:{host})"),
-        )
-    } else if tool == "WebSearch" && specifier.contains(['*', '?']) {
-        Flaw::new(
-            "a WebSearch rule takes no wildcard, so Claude Code drops it",
-            "write `WebSearch`",
-        )
-    } else if tool == "Bash" && specifier == ":*" {
-        Flaw::meaning(
-            "no command comes before `:*`, so Claude Code drops it",
-            "Bash".into(),
-        )
-    } else if ["Read", "Edit", "Write", "Glob", "NotebookEdit"].contains(&tool)
-        && specifier.contains(":*")
-    {
-        Flaw::new(
-            "`:*` is for Bash rules only, so Claude Code drops it",
-            "use a path pattern such as `src/**`",
-        )
-    } else {
-        return None;
-    })
+        Tool::WebSearch if specifier.contains(['*', '?']) => {
+            let problem = "a WebSearch rule takes no wildcard, so Claude Code drops it";
+            Some(Flaw::new(problem, "write `WebSearch`"))
+        }
+        Tool::Bash if specifier == ":*" => {
+            let problem = "no command comes before `:*`, so Claude Code drops it";
+            Some(Flaw::meaning(problem, "Bash".into()))
+        }
+        Tool::Read | Tool::Edit | Tool::Write | Tool::Glob | Tool::NotebookEdit
+            if specifier.contains(":*") =>
+        {
+            let problem = "`:*` is for Bash rules only, so Claude Code drops it";
+            Some(Flaw::new(problem, "use a path pattern such as `src/**`"))
+        }
+        _ => None,
+    }
 }
 
 fn unparsed(text: &str, error: RuleError) -> Flaw {
@@ -144,10 +143,7 @@ fn unparsed(text: &str, error: RuleError) -> Flaw {
         cause.split(';').next().unwrap_or_default()
     );
     let tool = tools::name_of(text);
-    match (
-        error,
-        spelling::nearest(tool, tools::BUILT_IN.iter().copied()),
-    ) {
+    match (error, spelling::nearest(tool, Tool::names())) {
         (RuleError::LowerCase, Some(meant)) => {
             Flaw::meaning(problem, text.replacen(tool, meant, 1))
         }

@@ -1,10 +1,11 @@
 //! A permission rule that the client keeps, but never looks at.
 
-use crate::check::rules::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Flaw, well_formed};
+use crate::check::rules::prelude::*;
 use crate::claude::client::hook_io::Decision;
+use crate::claude::facts::{Tool, tools};
 
 pub const RULE: Rule = Rule {
     name: "permission-never-consulted",
@@ -26,62 +27,37 @@ rule name the main parameter, as in `Bash(command:rm *)`.",
     check,
 };
 
-/// Tools whose path rules are never consulted, and the tool whose rules are.
-const CONSULTED: &[(&[&str], &str)] = &[
-    (&["Write", "MultiEdit", "NotebookEdit"], "Edit"),
-    (&["Glob", "Grep", "LS", "NotebookRead"], "Read"),
-];
-
-const MAIN_PARAMETERS: &[&str] = &["command:", "file_path:", "notebook_path:", "path:"];
-const AGENT_PARAMETERS: &[&str] = &[
-    "model:",
-    "isolation:",
-    "subagent_type:",
-    "run_in_background:",
-];
-
 fn check(cx: &Context, report: &mut Report) {
     let present: FxHashSet<_> = well_formed(cx)
-        .map(|(entry, rule)| (entry.decision as u8, rule.tool, rule.specifier))
+        .map(|(entry, rule)| (entry.decision, rule.tool, rule.specifier))
         .collect();
     for (entry, rule) in well_formed(cx) {
-        let Some(specifier) = rule.specifier.filter(|_| !rule.tool.starts_with("mcp__")) else {
+        let Some(specifier) = rule.specifier else {
             continue;
         };
-        let consulted = CONSULTED
-            .iter()
-            .find(|(tools, _)| tools.contains(&rule.tool))
-            .map(|(_, tool)| *tool);
-        let parameter = MAIN_PARAMETERS
-            .iter()
-            .find_map(|name| specifier.strip_prefix(name).filter(|rest| *rest != "*"));
-        if let Some(value) = parameter {
-            let meant = format!("{}({})", consulted.unwrap_or(rule.tool), value.trim());
-            Flaw::meaning(
-                "Claude Code ignores a rule on a tool's main parameter",
-                meant,
-            )
-            .report(report, &entry);
-        } else if entry.decision == Decision::Allow
-            && AGENT_PARAMETERS
-                .iter()
-                .any(|name| specifier.starts_with(name))
-            && rule.tool == "Agent"
-        {
-            Flaw::new(
-                "only deny and ask rules can match a parameter",
-                "name the subagent instead",
-            )
-            .report(report, &entry);
-        } else if let Some(tool) = consulted.filter(|_| !specifier.contains(':')) {
+        if rule.tool.starts_with("mcp__") {
+            continue;
+        }
+        let consulted = tools::path_rules_of(rule.tool).map(Tool::name);
+        if let Some((parameter, value)) = specifier.split_once(':') {
+            if tools::MAIN_PARAMETERS.contains(&parameter) && value != "*" {
+                let problem = "Claude Code ignores a rule on a tool's main parameter";
+                let meant = format!("{}({})", consulted.unwrap_or(rule.tool), value.trim());
+                Flaw::meaning(problem, meant).report(report, &entry);
+            } else if entry.decision == Decision::Allow
+                && rule.built_in() == Some(Tool::Agent)
+                && tools::AGENT_OPTIONS.contains(&parameter)
+            {
+                let problem = "only deny and ask rules can match a parameter";
+                Flaw::new(problem, "name the subagent instead").report(report, &entry);
+            }
+        } else if let Some(tool) = consulted {
             let problem = format!(
                 "a path rule on `{}` is never consulted, only one on `{tool}`",
                 rule.tool
             );
-            if [Some(specifier), None]
-                .iter()
-                .any(|twin| present.contains(&(entry.decision as u8, tool, *twin)))
-            {
+            let has_twin = |specifier| present.contains(&(entry.decision, tool, specifier));
+            if has_twin(Some(specifier)) || has_twin(None) {
                 let mend = format!("remove it; the `{tool}` rule beside it does the work");
                 Flaw::new(problem, mend)
                     .report(report, &entry)

@@ -5,6 +5,7 @@ use crate::check::rules::prelude::*;
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::permissions::{self, Anchor, Entry};
 use crate::claude::client::settings;
+use crate::claude::facts::{Tool, tools};
 use crate::format::glob::PathPattern;
 
 pub const RULE: Rule = Rule {
@@ -60,59 +61,57 @@ fn check(cx: &Context, report: &mut Report) {
     let has_exclusion = strict
         .iter()
         .any(|it| it.rule.specifier.is_some_and(|path| path.starts_with('!')));
-    for (entry, rule) in rules
-        .iter()
-        .filter(|(entry, _)| entry.decision != Decision::Deny && cx.reports(&entry.file.path))
-    {
-        let mut stricter = strict
-            .iter()
-            .filter(|it| it.entry.decision != entry.decision);
-        if let Some(Strict { entry: wider, .. }) =
-            stricter.find(|it| it.covers(entry, rule, has_exclusion))
-        {
-            let list = if wider.decision == Decision::Deny {
-                "deny"
-            } else {
-                "ask"
-            };
-            let place = if wider.file.path == entry.file.path {
-                String::new()
-            } else {
-                format!(" in {}", cx.show(&wider.file.path))
-            };
-            let message = format!(
-                "`{}` never applies: the {list} rule `{}`{place} covers it and is checked first",
-                entry.text, wider.text
-            );
-            report
-                .at(entry.file, &entry.node.span, message)
-                .help(format!("narrow the {list} rule, or remove this one"));
+    for (entry, rule) in &rules {
+        if entry.decision == Decision::Deny || !cx.reports(&entry.file.path) {
+            continue;
         }
+        let hides_it = |it: &&Strict| {
+            it.entry.decision != entry.decision && it.covers(entry, rule, has_exclusion)
+        };
+        let Some(Strict { entry: wider, .. }) = strict.iter().find(hides_it) else {
+            continue;
+        };
+        let list = permissions::list_of(wider.decision);
+        let place = if wider.file.path == entry.file.path {
+            String::new()
+        } else {
+            format!(" in {}", cx.show(&wider.file.path))
+        };
+        let message = format!(
+            "`{}` never applies: the {list} rule `{}`{place} covers it and is checked first",
+            entry.text, wider.text
+        );
+        report
+            .at(entry.file, &entry.node.span, message)
+            .help(format!("narrow the {list} rule, or remove this one"));
     }
 }
 
 impl Strict<'_> {
-    /// The narrow rule's wildcards are tested as plain text, which only a wildcard of the wide rule can match.
+    /// The narrow rule's wildcards are tested as plain text, which only a wildcard of the wide rule
+    /// can match.
     fn covers(&self, entry: &Entry, narrow: &permissions::Rule, has_exclusion: bool) -> bool {
         let wide = self.rule;
-        match (wide.specifier, narrow.specifier) {
+        let Some(wide_pattern) = wide.specifier else {
             // A server's name stands for all its tools.
-            (None, _) if narrow.tool.matches("__").count() == 1 => {
-                wide.names_tool(&format!("{}__*", narrow.tool))
+            if narrow.tool.matches("__").count() == 1 {
+                return wide.names_tool(&format!("{}__*", narrow.tool));
             }
-            (None, _) => wide.names_tool(narrow.tool),
-            (Some(_), None) => false,
-            _ if wide.tool != narrow.tool => false,
-            (_, Some(command)) if ["Bash", "PowerShell"].contains(&wide.tool) => wide
-                .covers_command(
-                    &command
-                        .strip_suffix(":*")
-                        .map_or(command.into(), |start| format!("{start} *")),
-                ),
-            _ if ["Read", "Edit"].contains(&wide.tool) => {
-                !has_exclusion && self.covers_path(entry, narrow)
-            }
-            (Some(wide), Some(narrow)) => wide == narrow || wide == "domain:*",
+            return wide.names_tool(narrow.tool);
+        };
+        let Some(pattern) = narrow.specifier else {
+            return false;
+        };
+        if tools::current_name(wide.tool) != tools::current_name(narrow.tool) {
+            return false;
+        }
+        match wide.built_in() {
+            Some(Tool::Bash | Tool::PowerShell) => match pattern.strip_suffix(":*") {
+                Some(start) => wide.covers_command(&format!("{start} *")),
+                None => wide.covers_command(pattern),
+            },
+            Some(Tool::Read | Tool::Edit) => !has_exclusion && self.covers_path(entry, narrow),
+            _ => wide_pattern == pattern || wide_pattern == "domain:*",
         }
     }
 

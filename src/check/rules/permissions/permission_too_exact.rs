@@ -27,9 +27,9 @@ arguments.",
 /// Commands that are not complete as they stand, or that take a target more often than not.
 #[rustfmt::skip]
 const INCOMPLETE: &[&str] = &[
-    "rm", "mv", "sudo", "curl", "wget", "ssh", "scp", "dd", "chmod", "chown", "kill", "git", "docker", "kubectl",
-    "terraform", "npm", "git push", "git commit", "git reset", "git rebase", "git checkout", "kubectl delete",
-    "kubectl apply",
+    "rm", "mv", "sudo", "curl", "wget", "ssh", "scp", "dd", "chmod", "chown", "kill", "git",
+    "docker", "kubectl", "terraform", "npm", "git push", "git commit", "git reset", "git rebase",
+    "git checkout", "kubectl delete", "kubectl apply",
 ];
 
 fn check(cx: &Context, report: &mut Report) {
@@ -50,13 +50,11 @@ fn check(cx: &Context, report: &mut Report) {
                 .iter()
                 .any(|(_, other)| other.covers_command(&longer))
         {
-            let (message, meant) = (
-                format!(
-                    "`{}` covers only that exact command, so `{command} …` gets past it",
-                    entry.text
-                ),
-                format!("Bash({command} *)"),
+            let message = format!(
+                "`{}` covers only that exact command, so `{command} …` gets past it",
+                entry.text
             );
+            let meant = format!("Bash({command} *)");
             report
                 .at(entry.file, &entry.node.span, message)
                 .help(format!("write `{meant}`"))

@@ -2,7 +2,8 @@
 
 use super::{Flaw, well_formed};
 use crate::check::rules::prelude::*;
-use crate::claude::facts::names;
+use crate::claude::facts::{Tool, names};
+use crate::claude::project::Document;
 use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
@@ -26,51 +27,44 @@ alone, since it may come from a plugin.",
 
 fn check(cx: &Context, report: &mut Report) {
     for (entry, rule) in well_formed(cx) {
-        let Some(given) = rule.specifier.map(|name| {
-            name.trim_start_matches('/')
-                .trim_end_matches([' ', '*', ':'])
-        }) else {
+        let Some(specifier) = rule.specifier else {
             continue;
         };
-        let (noun, built_in, documents) = match rule.tool {
-            "Agent" | "Task" => ("subagent", names::BUILT_IN_AGENTS, [cx.setup.agents(), &[]]),
-            "Skill" => (
-                "skill",
-                names::BUILT_IN_COMMANDS,
-                [cx.setup.skills(), cx.setup.commands()],
+        let given = specifier
+            .trim_start_matches('/')
+            .trim_end_matches([' ', '*', ':']);
+        let (noun, built_in, documents): (_, _, Vec<_>) = match rule.built_in() {
+            Some(Tool::Agent) => (
+                "subagent",
+                names::BUILT_IN_AGENTS,
+                cx.setup.agents().iter().collect(),
             ),
+            Some(Tool::Skill) => {
+                let skills = cx.setup.skills().iter().chain(cx.setup.commands());
+                ("skill", names::BUILT_IN_COMMANDS, skills.collect())
+            }
             _ => continue,
         };
-        let documents = || {
-            documents.into_iter().flatten().map(|it| {
-                (
-                    it.slug.as_str(),
-                    it.frontmatter
-                        .fields
-                        .get("name")
-                        .and_then(|name| name.as_str()),
-                )
-            })
-        };
-        let slugs = documents()
-            .map(|(slug, _)| slug)
-            .filter(|_| noun == "skill");
-        let known: Vec<_> = documents()
-            .filter_map(|(_, name)| name)
-            .chain(slugs)
-            .chain(built_in.iter().copied())
-            .collect();
-        let by_file = documents()
-            .find(|(slug, _)| *slug == given)
-            .and_then(|(_, name)| name);
+        let mut known: Vec<_> = documents.iter().copied().filter_map(name_field).collect();
+        // A subagent doesn't answer to its file's name.
+        if rule.built_in() == Some(Tool::Skill) {
+            known.extend(documents.iter().map(|it| it.slug.as_str()));
+        }
+        known.extend(built_in);
         let is_prefix =
             entry.text.contains('*') && known.iter().any(|name| name.starts_with(given));
-        if let Some(meant) = by_file
-            .or_else(|| spelling::nearest(given, known.iter().copied()))
-            .filter(|_| !known.contains(&given) && !is_prefix)
-        {
+        if is_prefix || known.contains(&given) {
+            continue;
+        }
+        let by_file = documents.iter().copied().find(|it| it.slug == given);
+        let nearest = || spelling::nearest(given, known.iter().copied());
+        if let Some(meant) = by_file.and_then(name_field).or_else(nearest) {
             let meant = entry.text.replacen(given, meant, 1);
             Flaw::meaning(format!("no {noun} is named `{given}`"), meant).report(report, &entry);
         }
     }
+}
+
+fn name_field(document: &Document) -> Option<&str> {
+    document.frontmatter.fields.get("name")?.as_str()
 }

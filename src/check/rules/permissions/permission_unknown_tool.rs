@@ -2,7 +2,7 @@
 
 use super::{Flaw, well_formed};
 use crate::check::rules::prelude::*;
-use crate::check::rules::tool_names::{self, Unknown};
+use crate::check::rules::tool_names;
 use crate::claude::client::hook_io::Decision;
 use crate::claude::facts::tools;
 
@@ -29,46 +29,27 @@ no known tool is a warning, since the tool may be newer than claudegen.",
 fn check(cx: &Context, report: &mut Report) {
     for (entry, rule) in well_formed(cx) {
         let tool = rule.tool;
-        let (flaw, severity) = if let Some(server) = tool
-            .strip_suffix("__.*")
-            .filter(|_| tool.starts_with("mcp__"))
+        if tool.starts_with("mcp__")
+            && let Some(server) = tool.strip_suffix("__.*")
         {
-            (
-                Flaw::meaning(
-                    "`.*` is a regex, which a rule reads as a literal dot",
-                    format!("{server}__*"),
-                ),
-                Severity::Error,
-            )
-        } else if let Some(Unknown {
-            problem,
-            meant,
-            severity,
-        }) = tool_names::judge(cx, tool)
-        {
-            let flaw = match meant {
-                Some(meant) => Flaw::meaning(problem, entry.text.replacen(tool, &meant, 1)),
-                None => Flaw::new(
-                    problem,
-                    "name one tool a rule, as in `Bash(git push *)` or `Read(./.env)`",
-                ),
+            let problem = "`.*` is a regex, which a rule reads as a literal dot";
+            Flaw::meaning(problem, format!("{server}__*")).report(report, &entry);
+        } else if let Some(unknown) = tool_names::judge(cx, tool) {
+            let mend = "name one tool a rule, as in `Bash(git push *)` or `Read(./.env)`";
+            let flaw = match unknown.meant {
+                Some(meant) => Flaw::meaning(unknown.problem, entry.text.replacen(tool, &meant, 1)),
+                None => Flaw::new(unknown.problem, mend),
             };
-            (flaw, severity)
+            flaw.report(report, &entry).severity(unknown.severity);
         } else if tools::is_retired(tool)
             && rule.specifier.is_none()
             && entry.decision != Decision::Allow
         {
-            (
-                Flaw::new(
-                    format!("Claude Code no longer has the tool `{tool}`"),
-                    "remove it",
-                ),
-                Severity::Hint,
-            )
-        } else {
-            continue;
-        };
-        flaw.report(report, &entry).severity(severity);
+            let problem = format!("Claude Code no longer has the tool `{tool}`");
+            Flaw::new(problem, "remove it")
+                .report(report, &entry)
+                .severity(Severity::Hint);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Flaw, well_formed};
 use crate::check::rules::prelude::*;
 use crate::claude::client::permissions::{Anchor, Anchors};
-use crate::claude::facts::Scope;
+use crate::claude::facts::{Scope, Tool};
 use crate::format::glob;
 
 pub const RULE: Rule = Rule {
@@ -62,14 +62,15 @@ const CONFIG_ENTRIES: &[&str] = &[
 ];
 
 fn check(cx: &Context, report: &mut Report) {
-    for (entry, rule) in well_formed(cx).filter(|(_, rule)| ["Read", "Edit"].contains(&rule.tool)) {
+    for (entry, rule) in well_formed(cx) {
+        if !matches!(rule.built_in(), Some(Tool::Read | Tool::Edit)) {
+            continue;
+        }
         let Some(path) = rule.path().filter(|path| path.anchor == Anchor::Source) else {
             continue;
         };
-        let (pattern, first) = (
-            path.pattern,
-            path.pattern.split('/').next().unwrap_or_default(),
-        );
+        let pattern = path.pattern;
+        let first = pattern.split('/').next().unwrap_or_default();
         let anchor = Anchors::of(entry.file, &cx.setup.places).source;
         if !glob::has_wildcard(first) && cx.setup.files.exists(&anchor.join(first)) {
             continue;

@@ -4,7 +4,7 @@ use super::{is_bad_name, parsed};
 use crate::check::rules::prelude::*;
 use crate::claude::facts::shape::Shape;
 use crate::claude::facts::{Scope, plugin};
-use crate::claude::project::JsonFile;
+use crate::claude::project::{JsonFile, Layout, Site};
 use crate::format::spelling;
 use crate::format::tree::Node;
 
@@ -35,71 +35,60 @@ fn check(cx: &Context, report: &mut Report) {
         let Some(root) = parsed(report, manifest, FAILS) else {
             continue;
         };
-        for mismatch in Shape::Object(plugin::MANIFEST_KEYS).mismatches("", root) {
-            let (severity, effect) = match mismatch.is_lenient {
-                true => (
-                    Severity::Warning,
-                    "so Claude Code drops it, and earlier releases refuse the plugin",
-                ),
-                false => (Severity::Error, FAILS),
-            };
-            let (span, meant) = (&mismatch.node.span, mismatch.meant());
-            report
-                .at(
-                    manifest,
-                    span,
-                    format!(
-                        "{}, {effect}",
-                        mismatch.problem().replace("`` lacks", "the manifest lacks")
-                    ),
-                )
-                .severity(severity)
-                .help(meant.as_ref().map_or_else(
-                    || format!("give it {}", mismatch.wanted.describe()),
-                    |meant| format!("write {meant}"),
-                ))
-                .fix(meant.map(|meant| Fix::replace(span, meant).waking_if(!mismatch.is_lenient)));
-        }
+        check_shape(report, manifest, root);
         if let Some(name) = root.get("name").filter(|name| is_bad_name(name)) {
+            let message =
+                format!("a plugin's name can't be empty or hold a space, `:`, `@` or `/`, {FAILS}");
             report
-                .at(
-                    manifest,
-                    &name.span,
-                    format!(
-                        "a plugin's name can't be empty or hold a space, `:`, `@` or `/`, {FAILS}"
-                    ),
-                )
+                .at(manifest, &name.span, message)
                 .help("write it in kebab-case");
         }
-        slips(report, manifest, root);
-        user_options(report, manifest, root);
+        check_unknown_keys(report, manifest, root);
+        check_user_options(report, manifest, root);
     }
-    for site in cx
-        .sites()
-        .filter(|site| site.layout == crate::claude::project::Layout::Plugin)
-    {
-        let Some(file) = JsonFile::load(
-            &cx.setup.files,
-            site,
-            Scope::Project,
-            site.root.join(".lsp.json"),
-        ) else {
-            continue;
-        };
-        let root = parsed(report, &file, "so no language server starts");
-        for mismatch in root
-            .iter()
-            .flat_map(|root| plugin::LANGUAGE_SERVERS.mismatches("", root))
-        {
-            let message = format!("{}, so this language server is skipped", mismatch.problem());
-            report
-                .at(&file, &mismatch.node.span, message)
-                .help("give each server a `command` and an `extensionToLanguage`");
-        }
+    for site in cx.sites().filter(|site| site.layout == Layout::Plugin) {
+        check_language_servers(cx, report, site);
     }
 }
 
-fn slips(report: &mut Report, manifest: &JsonFile, root: &Node) {
+fn check_shape(report: &mut Report, manifest: &JsonFile, root: &Node) {
+    for mismatch in Shape::Object(plugin::MANIFEST_KEYS).mismatches("", root) {
+        let (severity, effect) = if mismatch.is_lenient {
+            let effect = "so Claude Code drops it, and earlier releases refuse the plugin";
+            (Severity::Warning, effect)
+        } else {
+            (Severity::Error, FAILS)
+        };
+        let span = &mismatch.node.span;
+        let problem = mismatch.problem().replace("`` lacks", "the manifest lacks");
+        let finding = report.at(manifest, span, format!("{problem}, {effect}"));
+        finding.severity(severity);
+        match mismatch.meant() {
+            Some(meant) => finding
+                .help(format!("write {meant}"))
+                .fix(Fix::replace(span, meant).waking_if(!mismatch.is_lenient)),
+            None => finding.help(format!("give it {}", mismatch.wanted.describe())),
+        };
+    }
+}
+
+fn check_language_servers(cx: &Context, report: &mut Report, site: &Site) {
+    let path = site.root.join(".lsp.json");
+    let Some(file) = JsonFile::load(&cx.setup.files, site, Scope::Project, path) else {
+        return;
+    };
+    let Some(root) = parsed(report, &file, "so no language server starts") else {
+        return;
+    };
+    for mismatch in plugin::LANGUAGE_SERVERS.mismatches("", root) {
+        let message = format!("{}, so this language server is skipped", mismatch.problem());
+        report
+            .at(&file, &mismatch.node.span, message)
+            .help("give each server a `command` and an `extensionToLanguage`");
+    }
+}
+
+fn check_unknown_keys(report: &mut Report, manifest: &JsonFile, root: &Node) {
     let known = || plugin::MANIFEST_KEYS.iter().map(|key| key.name);
     for member in root
         .members()
@@ -129,7 +118,7 @@ fn slips(report: &mut Report, manifest: &JsonFile, root: &Node) {
     }
 }
 
-fn user_options(report: &mut Report, manifest: &JsonFile, root: &Node) {
+fn check_user_options(report: &mut Report, manifest: &JsonFile, root: &Node) {
     for option in root.get("userConfig").map_or(&[][..], Node::members) {
         if option.key.starts_with(|c: char| c.is_ascii_digit())
             || !option
@@ -152,7 +141,8 @@ fn user_options(report: &mut Report, manifest: &JsonFile, root: &Node) {
             .filter(|member| plugin::USER_OPTION.iter().all(|key| key.name != member.key))
         {
             let message = format!(
-                "a `userConfig` option has no `{}`, and an unknown key there fails the whole plugin",
+                "a `userConfig` option has no `{}`, \
+                 and an unknown key there fails the whole plugin",
                 member.key
             );
             report

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{is_bad_name, parsed};
+use super::{is_bad_name, parsed, paths_under};
 use crate::check::rules::prelude::*;
 use crate::claude::facts::{Scope, plugin};
 use crate::claude::project::{JsonFile, Layout};
@@ -24,7 +24,8 @@ and a `source`. A local source starts with `./`, from the folder that holds
     bad: &[
         file(
             ".claude-plugin/marketplace.json",
-            r#"{"name": "team", "owner": {"name": "Team"}, "plugins": [{"name": "tools", "source": "tools"}]}"#,
+            r#"{"name": "team", "owner": {"name": "Team"},
+ "plugins": [{"name": "tools", "source": "tools"}]}"#,
         ),
         file(
             "tools/skills/changelog/SKILL.md",
@@ -38,7 +39,8 @@ and a `source`. A local source starts with `./`, from the folder that holds
         ),
         file(
             ".claude-plugin/marketplace.json",
-            r#"{"name": "team", "owner": {"name": "Team"}, "plugins": [{"name": "tools", "source": "./tools"}]}"#,
+            r#"{"name": "team", "owner": {"name": "Team"},
+ "plugins": [{"name": "tools", "source": "./tools"}]}"#,
         ),
     ],
     check,
@@ -49,146 +51,118 @@ const UNINSTALLABLE: &str = "so this plugin can't be installed";
 
 fn check(cx: &Context, report: &mut Report) {
     for site in cx.sites().filter(|site| site.layout == Layout::Plugin) {
-        let Some(file) = JsonFile::load(
-            &cx.setup.files,
-            site,
-            Scope::Project,
-            site.root.join(plugin::CATALOGUE),
-        ) else {
+        let path = site.root.join(plugin::CATALOGUE);
+        let Some(file) = JsonFile::load(&cx.setup.files, site, Scope::Project, path) else {
             continue;
         };
         let Some(root) = parsed(report, &file, REFUSED) else {
             continue;
         };
-        for mismatch in plugin::CATALOGUE_SHAPE.mismatches("", root) {
-            let effect = if mismatch.path.starts_with("plugins[") {
-                UNINSTALLABLE
-            } else {
-                REFUSED
-            };
-            let message = format!(
-                "{}, {effect}",
-                mismatch
-                    .problem()
-                    .replace("`` lacks", "the marketplace lacks")
-            );
-            report
-                .at(&file, &mismatch.node.span, message)
-                .help(format!("give it {}", mismatch.wanted.describe()));
-        }
+        check_shape(report, &file, root);
         let entries = root.get("plugins").map_or(&[][..], Node::items);
-        for name in entries
-            .iter()
-            .chain([root])
-            .filter_map(|it| it.get("name"))
-            .filter(|name| is_bad_name(name))
-        {
-            report
-                .at(
-                    &file,
-                    &name.span,
-                    "this name is empty or holds a space, `:`, `@` or `/`, which Claude Code refuses",
-                )
-                .help("write it in kebab-case");
-        }
-        let is_anthropic = || {
-            root.get("owner").is_some_and(|owner| {
-                file.text[owner.span.clone()]
-                    .to_lowercase()
-                    .contains("anthropic")
-            })
-        };
-        if let Some(name) = root.get("name").filter(|name| {
-            name.as_str()
-                .is_some_and(|name| plugin::RESERVED_MARKETPLACES.contains(&name))
-                && !is_anthropic()
-        }) {
-            report
-                .at(
-                    &file,
-                    &name.span,
-                    format!("this name is reserved for Anthropic, {REFUSED}"),
-                )
-                .help("choose another");
-        }
-        let mut names = FxHashSet::default();
+        check_names(report, &file, root, entries);
         for entry in entries {
-            if let Some(name) = entry
-                .get("name")
-                .filter(|name| !names.insert(name.as_str()))
-            {
-                report
-                    .at(
-                        &file,
-                        &name.span,
-                        format!("an earlier plugin has the same name, {UNINSTALLABLE}"),
-                    )
-                    .help("give each its own");
-            }
-            match entry.get("source") {
-                Some(source) if source.is_map() => remote(report, &file, source),
-                Some(source) => local(cx, report, &file, source)
-                    .iter()
-                    .for_each(|folder| against_manifest(cx, report, &file, entry, folder)),
-                None => {}
+            let Some(source) = entry.get("source") else {
+                continue;
+            };
+            if source.is_map() {
+                check_remote(report, &file, source);
+            } else if let Some(folder) = local_folder(cx, report, &file, source) {
+                check_paths(cx, report, &file, entry, &folder);
+                check_against_manifest(cx, report, &file, entry, &folder);
             }
         }
     }
 }
 
-fn remote(report: &mut Report, file: &JsonFile, source: &Node) {
+fn check_shape(report: &mut Report, file: &JsonFile, root: &Node) {
+    for mismatch in plugin::CATALOGUE_SHAPE.mismatches("", root) {
+        let effect = if mismatch.path.starts_with("plugins[") {
+            UNINSTALLABLE
+        } else {
+            REFUSED
+        };
+        let problem = mismatch
+            .problem()
+            .replace("`` lacks", "the marketplace lacks");
+        report
+            .at(file, &mismatch.node.span, format!("{problem}, {effect}"))
+            .help(format!("give it {}", mismatch.wanted.describe()));
+    }
+}
+
+fn check_names(report: &mut Report, file: &JsonFile, root: &Node, entries: &[Node]) {
+    let plugin_names = || entries.iter().filter_map(|entry| entry.get("name"));
+    for name in plugin_names().chain(root.get("name")) {
+        if is_bad_name(name) {
+            let message =
+                "this name is empty or holds a space, `:`, `@` or `/`, which Claude Code refuses";
+            report
+                .at(file, &name.span, message)
+                .help("write it in kebab-case");
+        }
+    }
+    let owner = root
+        .get("owner")
+        .map_or("", |owner| &file.text[owner.span.clone()]);
+    if let Some(name) = root.get("name")
+        && plugin::RESERVED_MARKETPLACES.contains(&name.as_str().unwrap_or_default())
+        && !owner.to_lowercase().contains("anthropic")
+    {
+        let message = format!("this name is reserved for Anthropic, {REFUSED}");
+        report.at(file, &name.span, message).help("choose another");
+    }
+    let mut seen = FxHashSet::default();
+    for name in plugin_names() {
+        if !seen.insert(name.as_str()) {
+            let message = format!("an earlier plugin has the same name, {UNINSTALLABLE}");
+            report
+                .at(file, &name.span, message)
+                .help("give each its own");
+        }
+    }
+}
+
+fn check_remote(report: &mut Report, file: &JsonFile, source: &Node) {
     let kind = source.get("source").and_then(Node::as_str);
-    let required = plugin::SOURCES
-        .iter()
-        .find(|(name, _)| Some(*name) == kind)
-        .map(|(_, keys)| *keys);
-    let is_hash = |sha: &str| sha.len() == 40 && sha.chars().all(|c| c.is_ascii_hexdigit());
-    if let Some(key) = required
-        .unwrap_or_default()
-        .iter()
-        .find(|key| source.get(key).is_none())
-    {
+    let Some((_, required)) = plugin::SOURCES.iter().find(|(name, _)| Some(*name) == kind) else {
+        let kinds: Vec<_> = plugin::SOURCES.iter().map(|(name, _)| *name).collect();
+        let kinds = kinds.join(", ");
+        let message = format!("this source's `source` is none of {kinds}, {UNINSTALLABLE}");
         report
-            .at(
-                file,
-                &source.span,
-                format!("this source lacks `{key}`, {UNINSTALLABLE}"),
-            )
-            .help(format!("add `{key}`"));
-    } else if required.is_none() {
-        let kinds = plugin::SOURCES
-            .iter()
-            .map(|(name, _)| *name)
-            .collect::<Vec<_>>()
-            .join(", ");
-        report
-            .at(
-                file,
-                &source.span,
-                format!("this source's `source` is none of {kinds}, {UNINSTALLABLE}"),
-            )
+            .at(file, &source.span, message)
             .help("use one of those; `url` is for any git repository");
-    } else if let Some(sha) = source
-        .get("sha")
-        .filter(|sha| !sha.as_str().is_some_and(is_hash))
-    {
+        return;
+    };
+    let is_hash = |sha: &str| sha.len() == 40 && sha.chars().all(|c| c.is_ascii_hexdigit());
+    if let Some(key) = required.iter().find(|key| source.get(key).is_none()) {
+        let message = format!("this source lacks `{key}`, {UNINSTALLABLE}");
         report
-            .at(
-                file,
-                &sha.span,
-                format!("`sha` must be a full 40-character commit hash, {UNINSTALLABLE}"),
-            )
+            .at(file, &source.span, message)
+            .help(format!("add `{key}`"));
+    } else if let Some(sha) = source.get("sha")
+        && !sha.as_str().is_some_and(is_hash)
+    {
+        let message = format!("`sha` must be a full 40-character commit hash, {UNINSTALLABLE}");
+        report
+            .at(file, &sha.span, message)
             .help("write it in full, or use `ref`");
     }
 }
 
 /// The folder that a path names, if it is a sound one.
-fn local(cx: &Context, report: &mut Report, file: &JsonFile, source: &Node) -> Option<PathBuf> {
+fn local_folder(
+    cx: &Context,
+    report: &mut Report,
+    file: &JsonFile,
+    source: &Node,
+) -> Option<PathBuf> {
     let written = source.as_str()?;
-    let base = file
-        .at(&["metadata", "pluginRoot"])
-        .and_then(Node::as_str)
-        .filter(|_| !written.contains('/') && written != ".");
+    let is_bare_name = !written.contains('/') && written != ".";
+    let base = match file.at(&["metadata", "pluginRoot"]) {
+        Some(base) if is_bare_name => base.as_str(),
+        _ => None,
+    };
     let folder = disk::normalise(&file.site.root.join(base.unwrap_or_default()).join(written));
     let (cause, mend) = if written.split('/').any(|part| part == "..") {
         (
@@ -218,39 +192,34 @@ fn local(cx: &Context, report: &mut Report, file: &JsonFile, source: &Node) -> O
     None
 }
 
-fn against_manifest(
+fn check_paths(cx: &Context, report: &mut Report, file: &JsonFile, entry: &Node, folder: &Path) {
+    for (key, _) in plugin::PATH_KEYS {
+        for node in paths_under(entry, key) {
+            let path = node.as_str().unwrap_or_default();
+            if path.starts_with("./") && !cx.exists(&disk::normalise(&folder.join(path))) {
+                let message =
+                    format!("this path under `{key}` doesn't exist, so nothing loads from it");
+                report
+                    .at(file, &node.span, message)
+                    .help("write it from the plugin's `source`");
+            }
+        }
+    }
+}
+
+fn check_against_manifest(
     cx: &Context,
     report: &mut Report,
     file: &JsonFile,
     entry: &Node,
     folder: &Path,
 ) {
-    for (key, _) in plugin::PATH_KEYS {
-        let paths = entry
-            .get(key)
-            .into_iter()
-            .flat_map(|node| std::iter::once(node).chain(node.items()));
-        for node in paths.filter(|node| {
-            node.as_str().is_some_and(|path| {
-                path.starts_with("./") && !cx.exists(&disk::normalise(&folder.join(path)))
-            })
-        }) {
-            report
-                .at(
-                    file,
-                    &node.span,
-                    format!("this path under `{key}` doesn't exist, so nothing loads from it"),
-                )
-                .help("write it from the plugin's `source`");
-        }
-    }
     let Ok(manifest) = json::parse(&cx.text(&folder.join(plugin::MANIFEST))) else {
         return;
     };
-    if let Some((listed, own)) = entry
-        .get("version")
-        .zip(manifest.get("version").and_then(Node::as_str))
-        .filter(|(listed, own)| listed.as_str() != Some(own))
+    if let Some(listed) = entry.get("version")
+        && let Some(own) = manifest.get("version").and_then(Node::as_str)
+        && listed.as_str() != Some(own)
     {
         let message =
             format!("the plugin's own manifest says {own} and wins, so this `version` is ignored");
@@ -264,10 +233,13 @@ fn against_manifest(
             .iter()
             .any(|(key, _)| node.get(key).is_some())
     };
-    if let Some(strict) = entry.get("strict").filter(|strict| {
-        strict.as_bool() == Some(false) && has_parts(entry) && has_parts(&manifest)
-    }) {
-        let message = "with `strict: false`, both this entry and plugin.json name components, so the plugin fails to load";
+    if let Some(strict) = entry.get("strict")
+        && strict.as_bool() == Some(false)
+        && has_parts(entry)
+        && has_parts(&manifest)
+    {
+        let message = "with `strict: false`, both this entry and plugin.json name components, \
+                       so the plugin fails to load";
         report
             .at(file, &strict.span, message)
             .help("name them in one place, or remove `strict`");

@@ -1,7 +1,9 @@
 //! A path in a plugin's manifest is refused, leads nowhere or hides a folder.
 
+use super::paths_under;
 use crate::check::rules::loading::is_documentation;
 use crate::check::rules::prelude::*;
+use crate::check::rules::settings::respell;
 use crate::claude::facts::plugin;
 use crate::claude::project::JsonFile;
 use crate::format::tree::Node;
@@ -38,51 +40,52 @@ folder, so whatever is only there is no longer loaded.",
 
 fn check(cx: &Context, report: &mut Report) {
     for manifest in cx.setup.manifests() {
+        let Ok(root) = &manifest.root else {
+            continue;
+        };
         for (key, ending) in plugin::PATH_KEYS {
-            let paths = manifest
-                .at(&[key])
-                .into_iter()
-                .flat_map(|node| std::iter::once(node).chain(node.items()));
-            paths.for_each(|node| check_path(cx, report, manifest, (key, ending), node));
-        }
-        for (key, folder) in plugin::REPLACING_KEYS {
-            let (Some(node), Some(declared)) = (
-                manifest.at(&[key]),
-                cx.setup.declared(&manifest.site, folder),
-            ) else {
-                continue;
-            };
-            let mut hidden = cx.setup.files.walk(&manifest.site.root.join(folder));
-            hidden.retain(|path| {
-                path.extension()
-                    .is_some_and(|ending| ending == "md" || ending == "js")
-                    && !is_documentation(path)
-            });
-            hidden.retain(|path| !declared.iter().any(|top| path.starts_with(top)));
-            if let Some(first) = hidden.first() {
-                let more = if hidden.len() > 1 {
-                    format!(" and {} more", hidden.len() - 1)
-                } else {
-                    String::new()
-                };
-                let message = format!(
-                    "`{key}` replaces the default `{folder}/`, so Claude Code doesn't load {}{more}",
-                    cx.show(first)
-                );
-                report
-                    .at(manifest, &node.span, message)
-                    .severity(Severity::Warning)
-                    .help("list those too, or remove the key");
+            for node in paths_under(root, key) {
+                check_path(cx, report, manifest, key, ending, node);
             }
         }
+        for (key, folder) in plugin::REPLACING_KEYS {
+            check_hidden(cx, report, manifest, key, folder);
+        }
     }
+}
+
+/// Reports the files of a default folder that the key which replaces it leaves out.
+fn check_hidden(cx: &Context, report: &mut Report, manifest: &JsonFile, key: &str, folder: &str) {
+    let Some(node) = manifest.at(&[key]) else {
+        return;
+    };
+    let Some(declared) = cx.setup.declared(&manifest.site, folder) else {
+        return;
+    };
+    let mut hidden = cx.setup.files.walk(&manifest.site.root.join(folder));
+    hidden.retain(|path| {
+        let is_part = path.extension().is_some_and(|it| it == "md" || it == "js");
+        is_part && !is_documentation(path) && !declared.iter().any(|top| path.starts_with(top))
+    });
+    let lost = match &hidden[..] {
+        [] => return,
+        [only] => cx.show(only).to_string(),
+        [first, rest @ ..] => format!("{} and {} more", cx.show(first), rest.len()),
+    };
+    let message =
+        format!("`{key}` replaces the default `{folder}/`, so Claude Code doesn't load {lost}");
+    report
+        .at(manifest, &node.span, message)
+        .severity(Severity::Warning)
+        .help("list those too, or remove the key");
 }
 
 fn check_path(
     cx: &Context,
     report: &mut Report,
     manifest: &JsonFile,
-    (key, ending): (&str, &str),
+    key: &str,
+    ending: &str,
     node: &Node,
 ) {
     let Some(written) = node.as_str().filter(|written| !written.contains("://")) else {
@@ -90,7 +93,8 @@ fn check_path(
     };
     let relative = written.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
     let path = disk::normalise(&manifest.site.root.join(relative));
-    let (fails, lost) = ("the whole plugin fails to load", "nothing loads from it");
+    let fails = "the whole plugin fails to load";
+    let lost = "nothing loads from it";
     let (cause, effect, mend) = if !written.starts_with("./") && (key, written) != ("skills", ".") {
         (
             "doesn't start with `./`".to_owned(),
@@ -126,19 +130,10 @@ fn check_path(
     };
     let is_only_undotted =
         !written.starts_with(['.', '/']) && written.ends_with(ending) && cx.exists(&path);
-    let fix = is_only_undotted.then(|| {
-        Fix::replace(
-            &node.span,
-            serde_json::Value::from(format!("./{relative}")).to_string(),
-        )
-        .waking()
-    });
-    report
-        .at(
-            manifest,
-            &node.span,
-            format!("`{written}` under `{key}` {cause}, so {effect}"),
-        )
-        .help(mend)
-        .fix(fix);
+    let message = format!("`{written}` under `{key}` {cause}, so {effect}");
+    let finding = report.at(manifest, &node.span, message);
+    finding.help(mend);
+    if is_only_undotted {
+        finding.fix(respell(&node.span, &format!("./{relative}")).waking());
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::check::rules::prelude::*;
 use crate::claude::facts::plugin;
-use crate::claude::project::Layout;
+use crate::claude::project::{Layout, Site};
 
 pub const RULE: Rule = Rule {
     name: "misplaced-plugin-part",
@@ -29,84 +29,86 @@ plugin's root.",
     check,
 };
 
+/// Where people put a manifest by mistake.
+const WRONG_FOLDERS: &[&str] = &[
+    "",
+    ".claude",
+    ".claude-plugins",
+    "claude-plugin",
+    ".claude_plugin",
+];
+
 fn check(cx: &Context, report: &mut Report) {
     for site in cx.sites() {
-        let folder = site.root.join(".claude-plugin");
-        let is_declared = |name: &str| {
-            let names_it = |manifest| {
-                cx.text(&site.root.join(manifest))
-                    .contains(&format!(".claude-plugin/{name}"))
-            };
-            [plugin::MANIFEST, plugin::CATALOGUE]
-                .into_iter()
-                .any(names_it)
-        };
-        for (name, entry) in cx
-            .list(&folder)
-            .into_iter()
-            .filter(|_| site.layout == Layout::Plugin)
-        {
-            if !plugin::PARTS.contains(&&*name) || is_declared(&name) {
-                continue;
-            }
-            let inside = cx.setup.files.walk(&entry.path);
-            let is_main = |path: &&std::path::PathBuf| {
-                path.extension()
-                    .is_some_and(|ending| ending == "md" || ending == "json")
-            };
-            let Some(path) = inside
-                .iter()
-                .find(is_main)
-                .or(inside.first())
-                .or((!entry.is_folder).then_some(&entry.path))
-            else {
-                continue;
-            };
-            let to = if name == "hooks.json" {
-                "hooks/hooks.json"
-            } else {
-                &name
-            };
-            report
-                .file(path, format!("Claude Code reads a plugin's `{name}` from its root, so nothing loads from `.claude-plugin/{name}`"))
-                .severity(if cx.exists(&site.root.join(to)) { Severity::Warning } else { Severity::Error })
-                .help(format!("move it to `{to}`, beside `.claude-plugin/`"));
+        if site.layout == Layout::Plugin {
+            check_parts(cx, report, site);
         }
-        for (name, marks) in [
-            (
-                "plugin.json",
-                &["skills", "commands", "agents", "hooks/hooks.json"][..],
-            ),
-            ("marketplace.json", &[""]),
-        ] {
-            let places = [
-                "",
-                ".claude",
-                ".claude-plugins",
-                "claude-plugin",
-                ".claude_plugin",
-            ]
-            .map(|place| site.root.join(place).join(name));
-            for path in places
-                .iter()
-                .filter(|path| cx.exists(path) && !cx.exists(&folder.join(name)))
-            {
-                let is_ours = marks.iter().any(|mark| cx.exists(&site.root.join(mark)))
-                    && cx.text(path).contains(if name == "plugin.json" {
-                        "\"name\""
-                    } else {
-                        "\"plugins\""
-                    });
-                if is_ours {
-                    report
-                        .file(
-                            path,
-                            format!("Claude Code reads `{name}` only from `.claude-plugin/`, so it ignores this one"),
-                        )
-                        .severity(Severity::Warning)
-                        .help(format!("move it to `.claude-plugin/{name}`"));
-                }
-            }
+        let parts = ["skills", "commands", "agents", "hooks/hooks.json"];
+        if parts.iter().any(|part| cx.exists(&site.root.join(part))) {
+            check_manifest(cx, report, site, "plugin.json", "name");
+        }
+        check_manifest(cx, report, site, "marketplace.json", "plugins");
+    }
+}
+
+/// Reports the parts that lie inside `.claude-plugin/`.
+fn check_parts(cx: &Context, report: &mut Report, site: &Site) {
+    for (name, entry) in cx.list(&site.root.join(".claude-plugin")) {
+        let place = format!(".claude-plugin/{name}");
+        let names_it = |manifest| cx.text(&site.root.join(manifest)).contains(&place);
+        if !plugin::PARTS.contains(&&*name)
+            || names_it(plugin::MANIFEST)
+            || names_it(plugin::CATALOGUE)
+        {
+            continue;
+        }
+        let files = if entry.is_folder {
+            cx.setup.files.walk(&entry.path)
+        } else {
+            vec![entry.path]
+        };
+        let main = files.iter().find(|path| {
+            path.extension()
+                .is_some_and(|it| it == "md" || it == "json")
+        });
+        let Some(path) = main.or(files.first()) else {
+            continue;
+        };
+        let to = if name == "hooks.json" {
+            "hooks/hooks.json"
+        } else {
+            &name
+        };
+        let severity = if cx.exists(&site.root.join(to)) {
+            Severity::Warning
+        } else {
+            Severity::Error
+        };
+        let message = format!(
+            "Claude Code reads a plugin's `{name}` from its root, so nothing loads from `{place}`"
+        );
+        report
+            .file(path, message)
+            .severity(severity)
+            .help(format!("move it to `{to}`, beside `.claude-plugin/`"));
+    }
+}
+
+/// Reports a manifest outside `.claude-plugin/`. Holding `key` tells it from other products' files.
+fn check_manifest(cx: &Context, report: &mut Report, site: &Site, name: &str, key: &str) {
+    if cx.exists(&site.root.join(".claude-plugin").join(name)) {
+        return;
+    }
+    for folder in WRONG_FOLDERS {
+        let path = site.root.join(folder).join(name);
+        if cx.exists(&path) && cx.text(&path).contains(&format!("\"{key}\"")) {
+            let message = format!(
+                "Claude Code reads `{name}` only from `.claude-plugin/`, so it ignores this one"
+            );
+            report
+                .file(&path, message)
+                .severity(Severity::Warning)
+                .help(format!("move it to `.claude-plugin/{name}`"));
         }
     }
 }

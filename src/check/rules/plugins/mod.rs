@@ -44,3 +44,9 @@ fn is_bad_name(name: &Node) -> bool {
         name.is_empty() || name.contains(|c: char| c.is_whitespace() || ":@/\\".contains(c))
     })
 }
+
+/// The values under a key that takes one path or a list of them.
+fn paths_under<'a>(parent: &'a Node, key: &str) -> impl Iterator<Item = &'a Node> + use<'a> {
+    let value = parent.get(key).into_iter();
+    value.flat_map(|node| std::iter::once(node).chain(node.items()))
+}

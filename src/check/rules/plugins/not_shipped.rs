@@ -2,6 +2,8 @@
 
 use crate::check::rules::prelude::*;
 use crate::claude::facts::plugin;
+use crate::claude::project::{Document, JsonFile, Site};
+use crate::system::git;
 
 pub const RULE: Rule = Rule {
     name: "not-shipped",
@@ -37,59 +39,65 @@ const FOR_DEVELOPERS: &[&str] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for manifest in cx.setup.manifests() {
-        let site = &manifest.site;
-        let memory = site.root.join("CLAUDE.md");
-        let text = cx.text(&memory).to_lowercase();
-        let is_for_developers = FOR_DEVELOPERS.iter().any(|word| text.contains(word))
-            || cx.exists(&site.root.join(".claude"));
-        let is_project_memory = is_for_developers && cx.exists(&site.root.join(".git"));
-        if !text.trim().is_empty() && !is_project_memory {
-            report
-                .file(
-                    &memory,
-                    "a plugin's CLAUDE.md is not loaded for the people who install it",
-                )
-                .severity(if is_for_developers {
-                    Severity::Hint
-                } else {
-                    Severity::Warning
-                })
-                .help("put what they need in a skill");
-        }
-        let is_empty = plugin::PARTS
+        check_memory(cx, report, &manifest.site);
+        check_project_folder(cx, report, manifest);
+        check_rules(cx, report, &manifest.site);
+    }
+}
+
+fn documents<'a>(cx: &'a Context) -> impl Iterator<Item = &'a Document> {
+    Role::ALL.iter().flat_map(|role| role.documents(cx.setup))
+}
+
+fn check_memory(cx: &Context, report: &mut Report, site: &Site) {
+    let memory = site.root.join("CLAUDE.md");
+    let text = cx.text(&memory).to_lowercase();
+    let is_for_developers = FOR_DEVELOPERS.iter().any(|word| text.contains(word))
+        || cx.exists(&site.root.join(".claude"));
+    let is_project_memory = is_for_developers && git::is_root(&site.root);
+    if text.trim().is_empty() || is_project_memory {
+        return;
+    }
+    let severity = if is_for_developers {
+        Severity::Hint
+    } else {
+        Severity::Warning
+    };
+    let message = "a plugin's CLAUDE.md is not loaded for the people who install it";
+    report
+        .file(&memory, message)
+        .severity(severity)
+        .help("put what they need in a skill");
+}
+
+/// Reports a plugin whose only parts are in its `.claude` folder.
+fn check_project_folder(cx: &Context, report: &mut Report, manifest: &JsonFile) {
+    let root = &manifest.site.root;
+    let mut parts = plugin::PARTS.iter().chain(&["SKILL.md"]);
+    let has_parts = parts.any(|part| cx.exists(&root.join(part)))
+        || plugin::PATH_KEYS
             .iter()
-            .chain(&["SKILL.md"])
-            .all(|part| !cx.exists(&site.root.join(part)))
-            && plugin::PATH_KEYS
-                .iter()
-                .all(|(key, _)| manifest.at(&[key]).is_none());
-        let in_project = Role::ALL
-            .iter()
-            .flat_map(|role| role.documents(cx.setup))
-            .find(|it| it.site.root == site.root);
-        if let Some(document) = in_project.filter(|_| is_empty) {
-            report
-                .file(
-                    &document.path,
-                    "a plugin ships nothing from `.claude/`, and this one has no parts elsewhere",
-                )
-                .help("move `skills/`, `agents/` and `commands/` up to the plugin's root");
-        }
-        let rules = cx.setup.files.walk(&site.root.join("rules"));
-        let is_referred_to = || {
-            Role::ALL
-                .iter()
-                .flat_map(|role| role.documents(cx.setup))
-                .any(|it| it.site == *site && it.text.contains("rules/"))
-        };
-        if let Some(first) = rules
-            .iter()
-            .find(|path| path.extension().is_some_and(|ending| ending == "md"))
-            .filter(|_| !is_referred_to())
-        {
-            report
-                .file(first, "Claude Code loads no rules from a plugin")
-                .help("make each a skill, which can have `paths` too");
-        }
+            .any(|(key, _)| manifest.at(&[key]).is_some());
+    if !has_parts && let Some(document) = documents(cx).find(|it| it.site.root == *root) {
+        let message = "a plugin ships nothing from `.claude/`, and this one has no parts elsewhere";
+        report
+            .file(&document.path, message)
+            .help("move `skills/`, `agents/` and `commands/` up to the plugin's root");
+    }
+}
+
+fn check_rules(cx: &Context, report: &mut Report, site: &Site) {
+    let files = cx.setup.files.walk(&site.root.join("rules"));
+    let mut rules = files
+        .iter()
+        .filter(|path| path.extension().is_some_and(|it| it == "md"));
+    let Some(first) = rules.next() else {
+        return;
+    };
+    let is_referred_to = documents(cx).any(|it| it.site == *site && it.text.contains("rules/"));
+    if !is_referred_to {
+        report
+            .file(first, "Claude Code loads no rules from a plugin")
+            .help("make each a skill, which can have `paths` too");
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{WHOLE_FILE, could_wake};
 use crate::check::rules::prelude::*;
-use crate::claude::project::JsonFileError;
+use crate::claude::project::{JsonFile, JsonFileError};
 use crate::format::json;
 
 pub const RULE: Rule = Rule {
@@ -25,46 +25,44 @@ nothing.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    let servers = cx.server_files().map(|file| {
-        (
-            file,
-            "which switches off the whole file: none of its servers starts",
-        )
-    });
-    for (file, effect) in cx
-        .hook_files()
-        .map(|file| (file, WHOLE_FILE))
-        .chain(servers)
-    {
-        match &file.root {
-            Ok(_) => {}
-            Err(JsonFileError::Unreadable(error)) => {
-                report
-                    .file(&file.path, format!("{error}, {effect}"))
-                    .help("put a readable JSON file in its place");
-            }
-            Err(JsonFileError::Syntax(_)) if file.text.contains('\0') => {
-                report
-                    .file(&file.path, format!("this file is not UTF-8 text, {effect}"))
-                    .help("save it as UTF-8");
-            }
-            Err(JsonFileError::Syntax(error)) => {
-                let strict = json::without_extensions(&file.text);
-                let mend = match strict {
-                    Some(_) => "remove the comments and trailing commas",
-                    None => "mend the JSON at this place",
-                };
-                report
-                    .at(
-                        file,
-                        &(error.offset..error.offset + 1),
-                        format!("invalid JSON ({}), {effect}", error.problem),
-                    )
-                    .help(mend)
-                    .fix(strict.map(|text| {
-                        Fix::replace(&(0..file.text.len()), text).waking_if(could_wake(&file.text))
-                    }));
-            }
+    for file in cx.hook_files() {
+        check_file(report, file, WHOLE_FILE);
+    }
+    for file in cx.server_files() {
+        let effect = "which switches off the whole file: none of its servers starts";
+        check_file(report, file, effect);
+    }
+}
+
+fn check_file(report: &mut Report, file: &JsonFile, effect: &str) {
+    match &file.root {
+        Ok(_) => {}
+        Err(JsonFileError::Unreadable(error)) => {
+            report
+                .file(&file.path, format!("{error}, {effect}"))
+                .help("put a readable JSON file in its place");
+        }
+        Err(JsonFileError::Syntax(_)) if file.text.contains('\0') => {
+            report
+                .file(&file.path, format!("this file is not UTF-8 text, {effect}"))
+                .help("save it as UTF-8");
+        }
+        Err(JsonFileError::Syntax(error)) => {
+            let strict = json::without_extensions(&file.text);
+            let mend = match strict {
+                Some(_) => "remove the comments and trailing commas",
+                None => "mend the JSON at this place",
+            };
+            report
+                .at(
+                    file,
+                    &(error.offset..error.offset + 1),
+                    format!("invalid JSON ({}), {effect}", error.problem),
+                )
+                .help(mend)
+                .fix(strict.map(|text| {
+                    Fix::replace(&(0..file.text.len()), text).waking_if(could_wake(&file.text))
+                }));
         }
     }
 }

@@ -35,20 +35,23 @@ pub(super) const GROUP: Group = Group {
 pub(super) const WHOLE_FILE: &str =
     "which switches off the whole file: Claude Code ignores all its settings, hooks and deny rules";
 
+/// Parts of the keys that grant a right or run a program, and the escape that could hide one.
+#[rustfmt::skip]
+const WAKING_MARKS: &[&str] = &[
+    "hook", "allow", "command", "defaultmode", "helper", "refresh", "export", "wrapper", "mcp",
+    "enable", "env", "director", "url", "skip", "sandbox", "agent", "\\u",
+];
+
 /// Replaces a JSON string or key.
 pub(super) fn respell(span: &Span, text: &str) -> Fix {
     Fix::replace(span, serde_json::json!(text).to_string())
 }
 
-/// Whether bringing this text into force could grant a right or run a program. Deny rules and preferences can't.
+/// Whether bringing this text into force could grant a right or run a program. Deny rules and
+/// preferences can't.
 fn could_wake(text: &str) -> bool {
-    #[rustfmt::skip]
-    const MARKS: &[&str] = &[
-        "hook", "allow", "command", "defaultmode", "helper", "refresh", "export", "wrapper", "mcp", "enable", "env",
-        "director", "url", "skip", "sandbox", "agent", "\\u",
-    ];
     let text = text.to_lowercase();
-    MARKS.iter().any(|mark| text.contains(mark))
+    WAKING_MARKS.iter().any(|mark| text.contains(mark))
 }
 
 /// One member of a settings file, at any depth at which the keys are known.
@@ -63,17 +66,17 @@ struct Setting<'a> {
 }
 
 fn settings_of(root: &Node) -> Vec<Setting<'_>> {
-    let (mut found, mut pending) = (Vec::new(), vec![(String::new(), root, KEYS)]);
+    let mut found = Vec::new();
+    let mut pending = vec![(String::new(), root, KEYS)];
     while let Some((prefix, parent, siblings)) = pending.pop() {
         for member in parent.read_members() {
-            let (path, key) = (
-                prefix.clone() + &member.key,
-                siblings.iter().find(|key| key.name == member.key),
-            );
-            let inner = key
-                .map(|key| key.shape.keys())
-                .filter(|inner| !inner.is_empty());
-            pending.extend(inner.map(|inner| (format!("{path}."), &member.node, inner)));
+            let path = format!("{prefix}{}", member.key);
+            let key = siblings.iter().find(|key| key.name == member.key);
+            if let Some(key) = key
+                && !key.shape.keys().is_empty()
+            {
+                pending.push((format!("{path}."), &member.node, key.shape.keys()));
+            }
             found.push(Setting {
                 path,
                 member,

@@ -1,8 +1,8 @@
 //! A key that stands twice in one JSON object.
 
-use crate::check::rules::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::check::rules::prelude::*;
 use crate::format::tree::Node;
 
 pub const RULE: Rule = Rule {

@@ -7,7 +7,8 @@ use crate::claude::client::settings;
 pub const RULE: Rule = Rule {
     name: "settings-bad-value",
     severity: Severity::Error,
-    summary: "A setting has a value that the client refuses, which mostly switches off the whole file.",
+    summary: "A setting has a value that the client refuses, \
+              which mostly switches off the whole file.",
     explanation: "\
 For most known keys, a value of the wrong type or outside its choices switches
 off the whole file, with its hooks and deny rules. A few keys, such as
@@ -31,19 +32,13 @@ fn check(cx: &Context, report: &mut Report) {
             } else {
                 "so Claude Code drops this setting"
             };
-            report
-                .at(file, &fault.span, format!("{}, {effect}", fault.problem))
-                .help(
-                    fault
-                        .meant
-                        .as_ref()
-                        .map_or("give it such a value, or remove it".into(), |meant| {
-                            format!("write {meant}")
-                        }),
-                )
-                .fix(fault.meant.map(|meant| {
-                    Fix::replace(&fault.span, meant).waking_if(could_wake(&file.text))
-                }));
+            let finding = report.at(file, &fault.span, format!("{}, {effect}", fault.problem));
+            match fault.meant {
+                Some(meant) => finding
+                    .help(format!("write {meant}"))
+                    .fix(Fix::replace(&fault.span, meant).waking_if(could_wake(&file.text))),
+                None => finding.help("give it such a value, or remove it"),
+            };
         }
     }
 }

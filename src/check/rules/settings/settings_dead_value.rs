@@ -2,8 +2,8 @@
 
 use crate::check::rules::prelude::*;
 use crate::claude::facts::names;
-use crate::format::spelling;
 use crate::format::tree::Node;
+use crate::format::{Span, spelling};
 
 pub const RULE: Rule = Rule {
     name: "settings-dead-value",
@@ -71,33 +71,26 @@ const CASES: &[Case] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for file in cx.settings_files() {
-        for (case, node) in CASES
-            .iter()
-            .filter_map(|case| Some((case, file.at(&[case.key])?)))
-        {
-            let strings = node
-                .items()
-                .iter()
-                .chain([node])
-                .filter_map(|it| Some((Node::as_str(it)?, &it.span)));
-            let keys = node
-                .members()
-                .iter()
-                .map(|member| (member.key.as_str(), &member.key_span));
-            for (text, span) in strings
-                .chain(keys)
-                .filter(|(text, _)| !text.is_empty() && (case.is_dead)(text))
-            {
-                report
-                    .at(
-                        file,
-                        span,
-                        format!("`{text}` in `{}` {}", case.key, case.effect),
-                    )
-                    .help(case.mend);
+        for case in CASES {
+            let Some(node) = file.at(&[case.key]) else {
+                continue;
+            };
+            for (text, span) in texts(node) {
+                if !text.is_empty() && (case.is_dead)(text) {
+                    let message = format!("`{text}` in `{}` {}", case.key, case.effect);
+                    report.at(file, span, message).help(case.mend);
+                }
             }
         }
     }
+}
+
+/// A string, the strings of a list, or the keys of an object.
+fn texts(node: &Node) -> impl Iterator<Item = (&str, &Span)> {
+    let values = node.items().iter().chain([node]);
+    let strings = values.filter_map(|it| Some((it.as_str()?, &it.span)));
+    let keys = node.members().iter().map(|it| (&*it.key, &it.key_span));
+    strings.chain(keys)
 }
 
 /// On any system, since settings travel between them.

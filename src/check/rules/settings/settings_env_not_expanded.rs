@@ -26,14 +26,7 @@ fn check(cx: &Context, report: &mut Report) {
     for file in cx.settings_files() {
         for variable in file.at(&["env"]).into_iter().flat_map(Node::read_members) {
             let value = variable.node.as_str().unwrap_or_default();
-            let reference = variables::find(value)
-                .find(|it| it.is_deliberate())
-                .map(|it| &value[it.span]);
-            let tilde = (value.starts_with("~/") || value.contains(":~/")).then_some("~");
-            let Some(literal) = reference
-                .or(tilde)
-                .or(value.contains("$(").then_some("$(…)"))
-            else {
+            let Some(literal) = shell_syntax(value) else {
                 continue;
             };
             let message = format!(
@@ -44,5 +37,18 @@ fn check(cx: &Context, report: &mut Report) {
                 "write the value out, or export it to `$CLAUDE_ENV_FILE` from a SessionStart hook",
             );
         }
+    }
+}
+
+/// What only a shell would expand in the value.
+fn shell_syntax(value: &str) -> Option<&str> {
+    if let Some(variable) = variables::find(value).find(|it| it.is_deliberate()) {
+        Some(&value[variable.span])
+    } else if value.starts_with("~/") || value.contains(":~/") {
+        Some("~")
+    } else if value.contains("$(") {
+        Some("$(…)")
+    } else {
+        None
     }
 }

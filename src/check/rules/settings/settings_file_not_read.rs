@@ -1,10 +1,11 @@
 //! Settings or hooks in a file that the client never opens.
 
-use crate::check::rules::prelude::*;
 use std::path::{Path, PathBuf};
 
 use crate::check::declared;
-use crate::claude::facts::{events, settings};
+use crate::check::rules::prelude::*;
+use crate::claude::facts::Event;
+use crate::claude::facts::settings::{self, LOCAL_FILE, SHARED_FILE};
 use crate::claude::project::{JsonFile, Layout, Site};
 use crate::format::spelling;
 
@@ -28,8 +29,15 @@ A project's settings and hooks are read from `.claude/settings.json` and
     check,
 };
 
-const NAMES: [&str; 2] = ["settings.json", "settings.local.json"];
-const PLUGIN_KEYS: &[&str] = &["agent", "subagentStatusLine"];
+/// The words that the names of misplaced settings files are made of.
+const USUAL_WORDS: [&str; 6] = [
+    "settings",
+    "local",
+    "hooks",
+    "permissions",
+    "config",
+    "claude",
+];
 
 /// Names that say on their own that the file is a copy, kept on purpose.
 const COPIES: &[&str] = &[
@@ -46,30 +54,30 @@ fn check(cx: &Context, report: &mut Report) {
             .into_iter()
             .filter(|path| cx.reports(path))
         {
-            let Some(severity) = gravity(cx, site, &path) else {
+            let Some(severity) = severity_of(cx, site, &path) else {
                 continue;
             };
             let is_movable = path
                 .extension()
                 .is_some_and(|extension| extension == "json");
             let is_personal = file_name(&path).contains("local") && site.layout == Layout::Project;
-            let right = site.setup_folder().join(NAMES[usize::from(is_personal)]);
+            let name = if is_personal { LOCAL_FILE } else { SHARED_FILE };
+            let right = site.setup_folder().join(name);
             let shown = cx.show(&right);
+            let message =
+                format!("Claude Code never reads this file: settings and hooks belong in {shown}");
             report
-                .file(
-                    &path,
-                    format!(
-                        "Claude Code never reads this file: settings and hooks belong in {shown}"
-                    ),
-                )
+                .file(&path, message)
                 .severity(severity)
                 .help(format!("move what it holds into {shown}"))
                 .fix(is_movable.then(|| Fix::move_to(right).waking()));
         }
         let ignore_file = site.root.join(".claudeignore");
         if cx.setup.files.exists(&ignore_file) {
+            let message =
+                "Claude Code has no `.claudeignore`, so it can still read every file listed here";
             report
-                .file(&ignore_file, "Claude Code has no `.claudeignore`, so it can still read every file listed here")
+                .file(&ignore_file, message)
                 .severity(Severity::Warning)
                 .help("add a `Read(path)` rule for each to `permissions.deny`");
         }
@@ -78,64 +86,35 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn candidates(cx: &Context, site: &Site) -> Vec<PathBuf> {
     let folder = site.setup_folder();
-    let entries = cx
-        .setup
-        .files
-        .list(&folder)
-        .into_iter()
-        .filter(|entry| !entry.is_folder);
-    let read = if site.layout == Layout::Project {
-        &NAMES[..]
-    } else {
-        &NAMES[..1]
-    };
-    let mut found: Vec<_> = entries
-        .map(|entry| entry.path)
-        .filter(|path| !read.contains(&&*file_name(path)))
-        .collect();
-    // A plugin's own files lie at the top of its repository, and the home folder's `.claude` is a project's too.
-    if site.layout == Layout::Config {
-        found.retain(|path| file_name(path) != NAMES[1]);
+    let mut found = Vec::new();
+    for entry in cx.setup.files.list(&folder) {
+        // The home folder's `.claude` is a project's too, so its local file may be read as well.
+        let is_read = [SHARED_FILE, LOCAL_FILE].contains(&&*file_name(&entry.path));
+        if !entry.is_folder && !is_read {
+            found.push(entry.path);
+        }
     }
+    // A plugin's own files lie at the top of its repository.
     if !cx.setup.files.exists(&folder.join(".claude-plugin")) {
         found.extend(["hooks/hooks.json", "hooks/settings.json"].map(|name| folder.join(name)));
     }
     if site.layout == Layout::Project && cx.setup.places.home.as_deref() != Some(&site.root) {
-        found.extend(
-            [".claude.json", "claude.json", ".claude-settings.json"]
-                .map(|name| site.root.join(name)),
-        );
+        let at_root = |name| site.root.join(name);
+        found.extend([".claude.json", "claude.json", ".claude-settings.json"].map(at_root));
         // Without a `.claude` beside them, these would be the files of a repository of dotfiles.
-        let is_misplaced = cx.exists(&folder) && !cx.exists(&folder.join(NAMES[0]));
-        found.extend(
-            NAMES
-                .iter()
-                .filter(|_| is_misplaced)
-                .map(|name| site.root.join(name)),
-        );
+        if cx.exists(&folder) && !cx.exists(&folder.join(SHARED_FILE)) {
+            found.extend([SHARED_FILE, LOCAL_FILE].map(at_root));
+        }
     }
     found
 }
 
 /// `None` for a file that doesn't look like settings.
-fn gravity(cx: &Context, site: &Site, path: &Path) -> Option<Severity> {
+fn severity_of(cx: &Context, site: &Site, path: &Path) -> Option<Severity> {
     let name = file_name(path).to_lowercase();
     let (stem, extension) = name.rsplit_once('.')?;
     let parts = || stem.split(['.', '-', '_']).filter(|part| !part.is_empty());
-    let is_usual = |part| {
-        spelling::nearest(
-            part,
-            [
-                "settings",
-                "local",
-                "hooks",
-                "permissions",
-                "config",
-                "claude",
-            ],
-        )
-        .is_some()
-    };
+    let is_usual = |part| spelling::nearest(part, USUAL_WORDS).is_some();
     let is_client_state = site.layout == Layout::Config && name == ".claude.json";
     if is_client_state || parts().any(|part| COPIES.contains(&part)) || !parts().all(is_usual) {
         return None;
@@ -143,10 +122,12 @@ fn gravity(cx: &Context, site: &Site, path: &Path) -> Option<Severity> {
     if ["jsonc", "json5", "yaml", "yml", "toml"].contains(&extension) {
         return stem.starts_with("settings").then_some(Severity::Warning);
     }
-    let file = JsonFile::load(&cx.setup.files, site, site.scope, path.to_owned())
-        .filter(|_| extension == "json")?;
+    if extension != "json" {
+        return None;
+    }
+    let file = JsonFile::load(&cx.setup.files, site, site.scope, path.to_owned())?;
     let is_setting = |key: &str| {
-        events::find(key).is_some() || ["hooks", "permissions", "allowedTools"].contains(&key)
+        Event::find(key).is_some() || ["hooks", "permissions", "allowedTools"].contains(&key)
     };
     let is_named_so = |key: &str| {
         stem.contains("sett")
@@ -163,19 +144,20 @@ fn gravity(cx: &Context, site: &Site, path: &Path) -> Option<Severity> {
 
 fn check_plugin(cx: &Context, report: &mut Report, site: &Site) {
     let load = |name| JsonFile::load(&cx.setup.files, site, site.scope, site.root.join(name));
-    if let Some(file) = load(NAMES[0]) {
+    if let Some(file) = load(SHARED_FILE) {
         let members = file.root.iter().flat_map(|root| root.read_members());
         for member in members
             .filter(|it| settings::find(&[&it.key]).is_some_and(|key| !key.name.starts_with('$')))
         {
-            if !PLUGIN_KEYS.contains(&member.key.as_str()) {
+            if !settings::PLUGIN_KEYS.contains(&member.key.as_str()) {
                 let message = format!(
                     "a plugin's settings.json can't set `{}`, so Claude Code ignores it",
                     member.key
                 );
-                report
-                    .at(&file, &member.key_span, message)
-                    .help("put hooks in hooks/hooks.json, and other settings in the project that uses the plugin");
+                report.at(&file, &member.key_span, message).help(
+                    "put hooks in hooks/hooks.json, \
+                           and other settings in the project that uses the plugin",
+                );
             }
         }
     }
@@ -191,8 +173,10 @@ fn check_plugin(cx: &Context, report: &mut Report, site: &Site) {
         let right = site.root.join("hooks/hooks.json");
         // Beside the real file, it is most likely another product's.
         if !cx.setup.files.exists(&right) {
+            let message =
+                "Claude Code never reads this file: a plugin's hooks belong in hooks/hooks.json";
             report
-                .file(&file.path, "Claude Code never reads this file: a plugin's hooks belong in hooks/hooks.json")
+                .file(&file.path, message)
                 .help("move it there, or name it under `hooks` in plugin.json")
                 .fix(Fix::move_to(right).waking());
         }

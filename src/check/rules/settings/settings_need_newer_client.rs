@@ -19,8 +19,6 @@ whole file for a value that it doesn't know yet.",
     check,
 };
 
-const MANUAL_MODE_SINCE: Version = Version(2, 1, 200);
-
 fn check(cx: &Context, report: &mut Report) {
     let Some(client) = cx.options.client_version else {
         return;
@@ -29,9 +27,11 @@ fn check(cx: &Context, report: &mut Report) {
         for setting in file.root.iter().flat_map(settings_of) {
             let (what, since, effect) = match (setting.path.as_str(), setting.member.node.as_str())
             {
-                ("permissions.defaultMode", Some("manual")) => {
-                    ("manual", Some(MANUAL_MODE_SINCE), "rejects the whole file")
-                }
+                ("permissions.defaultMode", Some("manual")) => (
+                    "manual",
+                    Some(Version::MANUAL_MODE),
+                    "rejects the whole file",
+                ),
                 (path, _) => (path, setting.key.and_then(|key| key.since), "ignores it"),
             };
             if let Some(since) = since.filter(|since| client < *since) {

@@ -2,13 +2,14 @@
 
 use super::{Setting, could_wake, respell, settings_of};
 use crate::check::rules::prelude::*;
-use crate::claude::facts::{events, settings};
+use crate::claude::facts::{Event, settings};
 use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
     name: "settings-unknown-key",
     severity: Severity::Error,
-    summary: "A settings key is misspelt, at the wrong level, or belongs to another file or product.",
+    summary: "A settings key is misspelt, at the wrong level, \
+              or belongs to another file or product.",
     explanation: "\
 The client passes over a key that it doesn't know. A known slip is an error, a
 near miss a warning, and any other key only a hint, since it may be newer than
@@ -27,10 +28,12 @@ claudegen.",
 /// Keys that people expect to work, and where their content belongs.
 #[rustfmt::skip]
 const BORROWED: &[(&[&str], &str)] = &[
-    (&["mcpServers", "mcp", "servers", "mcp_servers"], "move the servers to `.mcp.json`, or run `claude mcp add`"),
-    (&["allowedTools", "allowed-tools", "allowed_tools", "allowedCommands", "autoApprove", "allowlist", "allowed", "whitelist"],
-        "list the rules under `permissions.allow`"),
-    (&["disallowedTools", "disallowed-tools", "deniedTools", "blockedTools", "blockedCommands", "denylist", "denied", "block", "blocked", "disallow", "blacklist"],
+    (&["mcpServers", "mcp", "servers", "mcp_servers"],
+        "move the servers to `.mcp.json`, or run `claude mcp add`"),
+    (&["allowedTools", "allowed-tools", "allowed_tools", "allowedCommands", "autoApprove",
+        "allowlist", "allowed", "whitelist"], "list the rules under `permissions.allow`"),
+    (&["disallowedTools", "disallowed-tools", "deniedTools", "blockedTools", "blockedCommands",
+        "denylist", "denied", "block", "blocked", "disallow", "blacklist"],
         "list the rules under `permissions.deny`"),
     (&["ignorePatterns", "ignore", "exclude", "excludePatterns"],
         "add a `Read(path)` rule for each to `permissions.deny`"),
@@ -43,7 +46,8 @@ const BORROWED: &[(&[&str], &str)] = &[
     (&["plugins"], "list them under `enabledPlugins`"),
     (&["agents", "subagents", "skills", "commands", "customCommands"],
         "write each as a Markdown file under `.claude/`"),
-    (&["disabledMcpServers", "enabledMcpServers"], "use `disabledMcpjsonServers` or `enabledMcpjsonServers`"),
+    (&["disabledMcpServers", "enabledMcpServers"],
+        "use `disabledMcpjsonServers` or `enabledMcpjsonServers`"),
     (&["autoUpdates"], "set `DISABLE_AUTOUPDATER` under `env`"),
     (&["apiKey"], "use `apiKeyHelper`, or set ANTHROPIC_API_KEY in your shell"),
 ];
@@ -68,7 +72,7 @@ fn check(cx: &Context, report: &mut Report) {
             let name = setting.member.key.as_str();
             // Other rules say more about events and about the keys of `.claude.json`.
             let is_elsewhere =
-                events::find(name).is_some() || settings::CLIENT_STATE_KEYS.contains(&name);
+                Event::find(name).is_some() || settings::CLIENT_STATE_KEYS.contains(&name);
             if is_elsewhere
                 || !name.starts_with(char::is_alphabetic)
                 || matches!(name, "comment" | "description")
@@ -79,7 +83,8 @@ fn check(cx: &Context, report: &mut Report) {
             let message = match severity {
                 Severity::Hint => format!("`{}` is no setting that claudegen knows", setting.path),
                 _ => format!(
-                    "Claude Code reads no `{}` at this place, so it ignores the key and all it holds",
+                    "Claude Code reads no `{}` at this place, \
+                     so it ignores the key and all it holds",
                     setting.path
                 ),
             };
@@ -111,15 +116,12 @@ fn diagnose(setting: &Setting) -> (Severity, String, Option<Fix>) {
             let wakes = could_wake(&format!("{meant} {}", setting.member.node.to_json()));
             respell(&setting.member.key_span, meant).waking_if(wakes)
         });
-        return (
-            if is_same_word {
-                Severity::Error
-            } else {
-                Severity::Warning
-            },
-            format!("write `{meant}`"),
-            fix,
-        );
+        let severity = if is_same_word {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
+        return (severity, format!("write `{meant}`"), fix);
     }
     if name.contains('_') && !name.contains(char::is_lowercase) {
         return (

@@ -68,7 +68,8 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// Every name is listed. Descriptions then go in one by one, and one that doesn't fit is passed over.
+    /// Every name is listed. Descriptions then go in one by one, and one that doesn't fit is passed
+    /// over.
     pub(super) fn share_out(setup: &Setup, window: Window, skills: &mut [Entry<'_>]) -> Self {
         let number = |keys: &[&str]| {
             let node = setting(setup, keys)?;

@@ -1,18 +1,14 @@
-//! One skill, command or subagent: its name, its text and its standing, as far as its own file decides them.
+//! One skill, command or subagent: its name, its text and its standing, as far as its own file
+//! decides them.
 
-use std::path::PathBuf;
-
+use super::{Skip, Standing};
 use crate::claude::client::hook_shape;
 use crate::claude::client::memory::PathFilter;
+use crate::claude::facts::limits::{AGENT_NAME_CHARS, FIRST_LINE_CHARS};
 use crate::claude::facts::{Kind, names};
-use crate::claude::project::{Document, Layout, Places};
+use crate::claude::project::{Document, Layout};
 use crate::format::frontmatter::State;
 use crate::format::tree::Node;
-use crate::system::disk::ReadError;
-
-/// Characters of the body's first line that stand in for a missing description.
-const FIRST_LINE_CHARS: usize = 100;
-const AGENT_NAME_CHARS: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct Entry<'a> {
@@ -30,86 +26,6 @@ pub struct Entry<'a> {
     pub standing: Standing,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Standing {
-    Listed,
-    /// Listed by name alone, because the budget ran out.
-    OverBudget,
-    /// Listed by name alone, because `skillOverrides` says so.
-    NameOnly,
-    /// Unlisted until a file that matches its `paths` is read or written.
-    Waiting {
-        paths: Vec<String>,
-    },
-    /// It has `disable-model-invocation`.
-    UserOnly,
-    /// In a plugin, one without a description is left to `/name`.
-    Undescribed,
-    /// `skillOverrides` holds `off` or `user-invocable-only` for it.
-    Overridden {
-        value: String,
-    },
-    /// A deny rule refuses every call to it.
-    Denied {
-        rule: String,
-    },
-    /// Another file holds its name.
-    Shadowed {
-        by: PathBuf,
-    },
-    Skipped(Skip),
-}
-
-/// Why the client passes over a file without a word.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Skip {
-    #[error("{0}")]
-    Unreadable(ReadError),
-    #[error("its folder name is reserved for skills synced from claude.ai")]
-    ReservedFolder,
-    #[error("it doesn't open with frontmatter between two `---` lines")]
-    NoFrontmatter,
-    #[error("its frontmatter is not valid YAML")]
-    BrokenFrontmatter,
-    #[error("it has no `name`")]
-    NoName,
-    #[error("its `name` starts with `-`, holds `:` or is over {AGENT_NAME_CHARS} characters long")]
-    BadName,
-    #[error("it has no `description` that is text")]
-    NoDescription,
-    #[error("its `hooks` are malformed")]
-    BrokenHooks,
-}
-
-impl Standing {
-    /// Why the model doesn't get the text, as a clause. `None` if it does.
-    pub fn reason(&self, places: &Places) -> Option<String> {
-        Some(match self {
-            Self::Listed => return None,
-            Self::OverBudget => {
-                "the skill listing is over its budget, so only its name is shown".to_owned()
-            }
-            Self::NameOnly => {
-                "`skillOverrides` has it as `name-only`, so only its name is shown".to_owned()
-            }
-            Self::Waiting { paths } => format!(
-                "it is hidden until Claude reads or writes {}",
-                paths.join(" or ")
-            ),
-            Self::UserOnly => {
-                "it has `disable-model-invocation`, so only you can start it".to_owned()
-            }
-            Self::Undescribed => {
-                "it is in a plugin and has no `description`, so only you can start it".to_owned()
-            }
-            Self::Overridden { value } => format!("`skillOverrides` has it as `{value}`"),
-            Self::Denied { rule } => format!("the deny rule `{rule}` refuses it"),
-            Self::Shadowed { by } => format!("{} has the same name and wins", places.show(by)),
-            Self::Skipped(skip) => format!("it doesn't load: {skip}"),
-        })
-    }
-}
-
 impl<'a> Entry<'a> {
     pub(super) fn skill(document: &'a Document, plugin: Option<&str>, cap: usize) -> Self {
         let mut entry = Self::invocable(document, plugin, cap, "Skill");
@@ -117,11 +33,15 @@ impl<'a> Entry<'a> {
             .frontmatter
             .text("name")
             .filter(|name| !name.is_empty() && *name != document.slug);
-        // The client ignores `paths` in a plugin.
-        let filter = PathFilter::of(&document.frontmatter).filter(|_| plugin.is_none());
-        if document.slug == names::SYNCED_SKILLS && plugin.is_none() {
+        // In a plugin, no folder name is reserved and the client ignores `paths`.
+        if plugin.is_some() {
+            return entry;
+        }
+        if document.slug == names::SYNCED_SKILLS {
             entry.standing = Standing::Skipped(Skip::ReservedFolder);
-        } else if let (Standing::Listed, Some(PathFilter(paths))) = (&entry.standing, filter) {
+        } else if entry.standing == Standing::Listed
+            && let Some(PathFilter(paths)) = PathFilter::of(&document.frontmatter)
+        {
             entry.standing = Standing::Waiting { paths };
         }
         entry
@@ -147,7 +67,9 @@ impl<'a> Entry<'a> {
         let mut text = field("description")
             .or_else(|| first_line(document.body()))
             .unwrap_or(last_resort.to_owned());
-        text.extend(field("when_to_use").map(|more| format!(" - {more}")));
+        if let Some(more) = field("when_to_use") {
+            text = format!("{text} - {more}");
+        }
         let mut text = text.replace('<', "&lt;").replace('>', "&gt;");
         let cut = cut_to(&mut text, cap, "…");
         let standing = match &document.unreadable {
@@ -184,7 +106,8 @@ impl<'a> Entry<'a> {
                 .and_then(Node::as_str)
                 .filter(|text| !text.is_empty())
         };
-        let (name, description) = (field("name"), field("description"));
+        let name = field("name");
+        let description = field("description");
         let is_bad = |name: &str| {
             name.starts_with('-') || name.contains(':') || name.chars().count() > AGENT_NAME_CHARS
         };
@@ -233,10 +156,10 @@ impl<'a> Entry<'a> {
     /// The name without its plugin's.
     pub fn short_name(&self) -> &str {
         let in_plugin = self.document.site.layout == Layout::Plugin;
-        self.name
-            .split_once(':')
-            .filter(|_| in_plugin)
-            .map_or(&self.name, |(_, name)| name)
+        match self.name.split_once(':') {
+            Some((_, name)) if in_plugin => name,
+            _ => &self.name,
+        }
     }
 
     /// Whether a person or the model would mean it by this name.
@@ -280,7 +203,8 @@ impl<'a> Entry<'a> {
 
     fn tools(&self) -> String {
         let list = |key| self.document.frontmatter.words(key).unwrap_or_default();
-        let (mut allowed, refused) = (list("tools"), list("disallowedTools"));
+        let mut allowed = list("tools");
+        let refused = list("disallowedTools");
         if allowed.is_empty() || allowed == ["*"] {
             let except = if refused.is_empty() { "" } else { " except " };
             return format!("All tools{except}{}", refused.join(", "));

@@ -1,13 +1,16 @@
 //! Which skills, commands and subagents load, and what the model is shown of each.
 //!
-//! It describes the first turn on a machine where no skill has been used yet, so it is the same for a whole team.
+//! It describes the first turn on a machine where no skill has been used yet, so it is the same for
+//! a whole team.
 
 mod budget;
 mod entry;
+mod standing;
 
 pub use budget::{Budget, Window};
-pub use entry::{Entry, Skip, Standing};
+pub use entry::Entry;
 use rustc_hash::FxHashMap;
+pub use standing::{Skip, Standing};
 
 use super::settings;
 use crate::claude::facts::{Kind, Scope, limits};
@@ -51,7 +54,8 @@ impl<'a> Listing<'a> {
             user_then_nearest(setup.commands()).map(|file| Entry::command(file, plugin(file), cap));
         let mut skills: Vec<_> = skills.chain(commands).collect();
         shadow(skills.iter_mut());
-        // Among subagents the last wins: the project's over the user's, and the nearest folder's over the rest.
+        // Among subagents the last wins: the project's over the user's, and the nearest folder's
+        // over the rest.
         let mut agents: Vec<_> = setup
             .agents()
             .iter()

@@ -17,6 +17,9 @@ pub fn index(setup: &Setup) -> Option<PathBuf> {
     let is_off = switch.and_then(frontmatter::parse_bool).unwrap_or_else(|| {
         setting(&["autoMemoryEnabled"]).is_some_and(|node| node.as_bool() == Some(false))
     });
+    if is_off {
+        return None;
+    }
     let places = &setup.places;
     let chosen = setting(&["autoMemoryDirectory"])
         .and_then(|node| {
@@ -35,27 +38,23 @@ pub fn index(setup: &Setup) -> Option<PathBuf> {
                 .join("memory"),
         )
     };
-    Some(
-        chosen
-            .or_else(default)
-            .filter(|_| !is_off)?
-            .join("MEMORY.md"),
-    )
+    Some(chosen.or_else(default)?.join("MEMORY.md"))
 }
 
 /// The lines of the index that fit.
 pub fn loaded_part(text: &str) -> &str {
-    let ends = text
-        .split_inclusive('\n')
-        .take(limits::AUTO_MEMORY_LINES)
-        .scan(0, |end, line| {
-            *end += line.len();
-            Some(*end)
-        });
-    let end = ends
-        .take_while(|end| *end <= limits::AUTO_MEMORY_BYTES)
-        .last();
-    text[..end.unwrap_or_else(|| text.floor_char_boundary(limits::AUTO_MEMORY_BYTES))].trim_end()
+    let mut end = 0;
+    for line in text.split_inclusive('\n').take(limits::AUTO_MEMORY_LINES) {
+        if end + line.len() > limits::AUTO_MEMORY_BYTES {
+            break;
+        }
+        end += line.len();
+    }
+    // A first line that is too long by itself is cut.
+    if end == 0 {
+        end = text.floor_char_boundary(limits::AUTO_MEMORY_BYTES);
+    }
+    text[..end].trim_end()
 }
 
 /// Every worktree of a repository shares the memory of the first.

@@ -8,11 +8,13 @@ use crate::format::markdown;
 use crate::system::disk;
 
 /// A file with any other extension is not imported. One with none is.
-const TEXT_EXTENSIONS: &str = "md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs \
-    cjs mts cts py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish ps1 \
-    bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm lua \
-    r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt rst adoc \
-    asciidoc org tex latex lock log diff patch";
+const TEXT_EXTENSIONS: &str = "\
+    md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts \
+    cts py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash \
+    zsh fish ps1 bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte \
+    astro ejs hbs pug jade php pl pm lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml \
+    mli f f90 f95 for cmake make makefile gradle sbt rst adoc asciidoc org tex latex lock log \
+    diff patch";
 
 /// What the client takes off the end of an import that leads nowhere as it is written.
 pub const SENTENCE_ENDS: [char; 7] = ['.', ',', ';', ':', '!', '?', ')'];
@@ -33,12 +35,15 @@ pub fn import_target(written: &str, folder: &Path, home: Option<&Path>) -> Optio
     Some(disk::normalise(&base?.join(rest)))
 }
 
-/// The text without the comments that stand as blocks of their own. One in a paragraph or a list stays.
+/// The text without the comments that stand as blocks of their own. One in a paragraph or a list
+/// stays.
 pub fn without_comments(body: &str) -> String {
     if !body.contains("<!--") {
         return body.trim().to_owned();
     }
-    let (mut kept, mut done, mut depth) = (String::new(), 0, 0_usize);
+    let mut kept = String::new();
+    let mut done = 0;
+    let mut depth = 0_usize;
     for (event, span) in markdown::events(body) {
         if depth == 0
             && event == Event::Start(Tag::HtmlBlock)
@@ -50,7 +55,9 @@ pub fn without_comments(body: &str) -> String {
                 kept.push_str(before);
                 rest = after;
             }
-            kept.extend(Some(rest).filter(|rest| !rest.trim().is_empty()));
+            if !rest.trim().is_empty() {
+                kept.push_str(rest);
+            }
             done = span.end;
         }
         match event {

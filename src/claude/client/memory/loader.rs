@@ -81,7 +81,8 @@ impl<'a> Loader<'a> {
             may_leave_project: OnceCell::new(),
             seen: FxHashSet::default(),
         };
-        let (root, user) = (&setup.places.root, Chain::of(Scope::User));
+        let root = &setup.places.root;
+        let user = Chain::of(Scope::User);
         loader.load(MANAGED.into(), Origin::Managed, user);
         if let Some(config) = &setup.places.config {
             loader.load(config.join("CLAUDE.md"), Origin::ClaudeMd, user);
@@ -95,11 +96,11 @@ impl<'a> Loader<'a> {
         }
         let mut folders: Vec<_> = root.ancestors().collect();
         folders.reverse();
-        let found: Vec<_> = folders
-            .iter()
-            .filter_map(|folder| loader.load_folder(folder, None))
-            .collect();
-        loader.displacer = found.into_iter().next_back();
+        for folder in &folders {
+            if let Some(file) = loader.load_folder(folder, None) {
+                loader.displacer = Some(file);
+            }
+        }
         for folder in folders {
             loader.load_fallbacks(folder, None, loader.displacer.clone());
         }
@@ -117,13 +118,11 @@ impl<'a> Loader<'a> {
 
     /// Returns the CLAUDE.md, if the folder has one that loads.
     fn load_folder(&mut self, folder: &Path, inside: Option<&Path>) -> Option<PathBuf> {
-        let (shared, first) = (
-            Chain {
-                inside,
-                ..Chain::of(Scope::Project)
-            },
-            self.memory.files.len(),
-        );
+        let shared = Chain {
+            inside,
+            ..Chain::of(Scope::Project)
+        };
+        let first = self.memory.files.len();
         for name in SHARED {
             self.load(folder.join(name), Origin::ClaudeMd, shared);
         }
@@ -162,10 +161,13 @@ impl<'a> Loader<'a> {
             .filter(|path| self.setup.files.exists(path))
         {
             let real = real(&path);
-            match displacer.clone().filter(|_| !self.reads_both) {
-                None => self.load(path, Origin::AgentsMd, chain),
-                Some(_) if self.memory.files.iter().any(|file| file.real_path == real) => {}
-                Some(by) => self.skip(path, Origin::AgentsMd, chain, Skip::Displaced { by }),
+            match displacer.clone() {
+                Some(by) if !self.reads_both => {
+                    if self.memory.files.iter().all(|file| file.real_path != real) {
+                        self.skip(path, Origin::AgentsMd, chain, Skip::Displaced { by });
+                    }
+                }
+                _ => self.load(path, Origin::AgentsMd, chain),
             }
         }
     }
@@ -185,13 +187,11 @@ impl<'a> Loader<'a> {
             }
             return;
         }
-        let (real_path, folder) = (
-            real(&path),
-            chain.inside.map(|it| Trigger {
-                folder: it.to_owned(),
-                filter: None,
-            }),
-        );
+        let real_path = real(&path);
+        let folder = chain.inside.map(|it| Trigger {
+            folder: it.to_owned(),
+            filter: None,
+        });
         if [None, folder.clone()]
             .into_iter()
             .any(|trigger| self.seen.contains(&(real_path.clone(), trigger)))
@@ -221,10 +221,8 @@ impl<'a> Loader<'a> {
         if origin == Origin::Auto {
             text = auto::loaded_part(&text).to_owned();
         }
-        let (file, from) = (
-            path.clone(),
-            real_path.parent().unwrap_or(&real_path).to_owned(),
-        );
+        let file = path.clone();
+        let from = real_path.parent().unwrap_or(&real_path).to_owned();
         self.memory.files.push(MemoryFile {
             path,
             real_path,
@@ -274,9 +272,8 @@ impl<'a> Loader<'a> {
                 .iter()
                 .any(|path| glob.matches(&disk::slashed(path)))
         };
-        let exclusion = self.excludes.iter().find(|(_, glob)| is_excluded(glob));
-        if let Some((pattern, _)) =
-            exclusion.filter(|_| !matches!(origin, Origin::Managed | Origin::Auto))
+        if !matches!(origin, Origin::Managed | Origin::Auto)
+            && let Some((pattern, _)) = self.excludes.iter().find(|(_, glob)| is_excluded(glob))
         {
             return Err(Skip::Excluded {
                 pattern: (*pattern).to_owned(),

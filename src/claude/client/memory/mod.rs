@@ -1,6 +1,8 @@
-//! Which memory files and rules the client loads: at the start of a session, and when it touches a file.
+//! Which memory files and rules the client loads: at the start of a session, and when it touches a
+//! file.
 //!
-//! A session starts at the project's root. A file loads once, however many names or imports lead to it.
+//! A session starts at the project's root. A file loads once, however many names or imports lead to
+//! it.
 
 mod auto;
 mod content;
@@ -28,7 +30,8 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// What loads at the start, and the rules that wait for a file. It doesn't look in the project's subfolders.
+    /// What loads at the start, and the rules that wait for a file. It doesn't look in the
+    /// project's subfolders.
     pub fn of(setup: &Setup) -> Self {
         Self::with_folders(setup, [])
     }
@@ -36,7 +39,9 @@ impl Memory {
     /// Like [`Self::of`], with the memory and rules of these subfolders.
     pub fn with_folders<'a>(setup: &Setup, folders: impl IntoIterator<Item = &'a Path>) -> Self {
         let mut loader = Loader::start(setup);
-        folders.into_iter().for_each(|folder| loader.enter(folder));
+        for folder in folders {
+            loader.enter(folder);
+        }
         loader.memory
     }
 
@@ -48,7 +53,8 @@ impl Memory {
         )
     }
 
-    /// What is loaded once Claude has read or written the file at this absolute path, and nothing else.
+    /// What is loaded once Claude has read or written the file at this absolute path, and nothing
+    /// else.
     pub fn with_file(setup: &Setup, file: &Path) -> Self {
         let root = &setup.places.root;
         let mut memory = Self::with_folders(setup, folders_between(root, file));
@@ -77,7 +83,8 @@ pub fn folders_between<'a>(root: &Path, file: &'a Path) -> Vec<&'a Path> {
     folders
 }
 
-/// The folders below the root that git doesn't ignore, and that may have memory, rules or skills of their own.
+/// The folders below the root that git doesn't ignore, and that may have memory, rules or skills of
+/// their own.
 pub fn subfolders(root: &Path) -> Vec<PathBuf> {
     let is_looked_into = |entry: &ignore::DirEntry| {
         entry.file_type().is_some_and(|kind| kind.is_dir())

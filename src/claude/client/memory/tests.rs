@@ -132,7 +132,10 @@ proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn stripping_keeps_what_is_outside_comments(text in "(<!-- x -->|<!--x\n\n-->|畫|\n|\r\n|```|- |> | |\t){0,16}") {
-        prop_assert_eq!(content::without_comments(&text).matches('畫').count(), text.matches('畫').count());
+    fn stripping_keeps_what_is_outside_comments(
+            text in "(<!-- x -->|<!--x\n\n-->|畫|\n|\r\n|```|- |> | |\t){0,16}",
+        ) {
+        let stripped = content::without_comments(&text);
+            prop_assert_eq!(stripped.matches('畫').count(), text.matches('畫').count());
     }
 }
