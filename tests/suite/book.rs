@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
-use claudegen::claude::facts::{Kind, events, fields};
+use claudegen::claude::facts::{self, Kind, Power, fields};
 use claudegen::format::{markdown, terminal};
 use claudegen::jobs::blueprints::Library;
 use pulldown_cmark::{Event, Tag};
@@ -87,20 +87,14 @@ fn fields_are_current() {
         }
     }
     body += "\n## Hook events\n\n| Event | Its matcher tests | Can it block? |\n|---|---|---|\n";
-    for event in events::EVENTS {
-        let subject = match event.subject {
-            events::Subject::Nothing => "nothing".to_owned(),
-            events::Subject::Tool => "the tool's name".to_owned(),
-            events::Subject::OneOf(values) => values.join(", "),
-            events::Subject::Open(what) => format!("the {what}"),
+    for event in facts::Event::ALL {
+        let power = match event.power() {
+            Power::Observes => "no",
+            Power::Comments => "no, but it can tell Claude",
+            Power::Blocks => "yes",
+            Power::BlocksByJson => "by JSON only",
         };
-        let power = match event.power {
-            events::Power::Observes => "no",
-            events::Power::Comments => "no, but it can tell Claude",
-            events::Power::Blocks => "yes",
-            events::Power::BlocksByJson => "by JSON only",
-        };
-        writeln!(body, "| `{}` | {subject} | {power} |", event.name).unwrap();
+        writeln!(body, "| `{event}` | {} | {power} |", event.subject()).unwrap();
     }
     assert_current("fields.md", "Fields", &body);
 }

@@ -197,11 +197,6 @@ impl<'a> Hook<'a> {
     }
 }
 
-/// Whether `onFailure` has any effect on this event.
-pub fn can_fail_closed(event: &crate::claude::facts::events::Event) -> bool {
-    Event::find(event.name).is_some_and(Event::can_fail_closed)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -66,3 +66,21 @@ pub fn is_model(text: &str) -> bool {
     MODEL_ALIASES.contains(&name)
         || (!name.contains(' ') && (name.contains("claude-") || name.starts_with("arn:")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn interactive_commands_and_aliases_are_taken_too() {
+        for name in [
+            "terminal-setup",
+            "install-github-app",
+            "new",
+            "undo",
+            "quit",
+        ] {
+            assert!(BUILT_IN_COMMANDS.contains(&name), "{name}");
+        }
+    }
+}

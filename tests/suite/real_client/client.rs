@@ -1,5 +1,6 @@
 //! Facts about the client that claudegen relies on, shown with setups written by hand.
 
+use claudegen::claude::facts::{Tool, names};
 use serde_json::json;
 
 use super::harness::{Mcp, Server, bash, call, isolated, read, write};
@@ -84,5 +85,75 @@ fn a_system_message_reaches_the_person_and_not_the_model() {
             seen.events
         );
         assert_eq!(endpoint.received()[0].body["prompt"], "hello");
+    });
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn every_tool_command_and_subagent_of_a_bare_session_is_in_the_tables() {
+    isolated(|client| {
+        let seen = client.session(&Sandbox::new()).run([]);
+        for (list, known) in [
+            ("tools", Tool::names().collect()),
+            ("slash_commands", names::BUILT_IN_COMMANDS.to_vec()),
+            ("agents", names::BUILT_IN_AGENTS.to_vec()),
+        ] {
+            let mut loaded = seen.loaded(list);
+            assert!(!loaded.is_empty(), "{list}");
+            loaded.retain(|name| !known.contains(name));
+            assert!(loaded.is_empty(), "missing {list}: {loaded:?}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_former_name_works_in_rules_and_in_tools_but_not_under_a_wildcard() {
+    isolated(|client| {
+        let with_rule = |list: &str, rule: &str| {
+            let settings = json!({"permissions": {list: [rule]}});
+            Sandbox::new().with(".claude/settings.json", settings.to_string())
+        };
+        for (rule, is_denied) in [("KillShell", true), ("KillBash", true), ("Kill*", false)] {
+            let seen = client.session(&with_rule("deny", rule)).run([]);
+            assert_eq!(
+                !seen.loaded("tools").contains(&"TaskStop"),
+                is_denied,
+                "{rule}"
+            );
+        }
+
+        let asking = with_rule("ask", "ListPeers");
+        let session = client.session(&asking).mode("default");
+        session
+            .run([call("ListAgents", json!({}))])
+            .refused(0, "permission");
+
+        let agent = "---\nname: a\ndescription: Stops tasks\ntools: KillBash\n---\nStop it.\n";
+        let sandbox = Sandbox::new().with(".claude/agents/a.md", agent);
+        let seen = client.session(&sandbox).args(["--agent", "a"]).run([]);
+        assert_eq!(seen.loaded("tools"), ["TaskStop"]);
+    });
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_former_name_works_in_a_matcher_and_in_a_condition() {
+    isolated(|client| {
+        let touch = |file| json!({"type": "command", "command": format!("touch {file}")});
+        let mut conditional = touch("by-condition");
+        conditional["if"] = json!("ListPeers");
+        let settings = json!({"hooks": {"PreToolUse": [
+            {"matcher": "ListPeers", "hooks": [touch("by-name")]},
+            {"matcher": "Peers$", "hooks": [touch("by-regex")]},
+            {"hooks": [conditional]},
+        ]}});
+        let sandbox = Sandbox::new().with(".claude/settings.json", settings.to_string());
+        client
+            .session(&sandbox)
+            .run([call("ListAgents", json!({}))]);
+        for file in ["by-name", "by-regex", "by-condition"] {
+            assert!(sandbox.has(file), "{file}");
+        }
     });
 }

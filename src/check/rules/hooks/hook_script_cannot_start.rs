@@ -3,13 +3,14 @@
 use super::{edit_code, hook, in_code, script};
 use crate::check::programs::{Code, Language, Start};
 use crate::check::rules::prelude::*;
-use crate::claude::client::hooks::Launch;
+use crate::claude::handler::Launch;
 use crate::format::lines;
 
 pub const RULE: Rule = Rule {
     name: "hook-script-cannot-start",
     severity: Severity::Error,
-    summary: "A hook script has CRLF line ends, a bad first line, the wrong interpreter or a syntax error.",
+    summary: "A hook script has CRLF line ends, a bad first line, \
+              the wrong interpreter or a syntax error.",
     explanation: "\
 A carriage return after `#!` names an interpreter that doesn't exist, and a
 shell reads one as part of every line. A script without `#!` is given to
@@ -23,26 +24,35 @@ blocks every matching call.",
     check,
 };
 
+struct Fault {
+    message: String,
+    mend: &'static str,
+    /// The whole script, mended.
+    mended: Option<String>,
+}
+
 fn check(cx: &Context, report: &mut Report) {
     for (hook, _, program) in cx.programs() {
         let is_exec = matches!(hook.launch(), Some(Launch::Exec { .. }));
-        for (start, code) in program
-            .starts
-            .iter()
-            .filter_map(|start| Some((start, start.code.as_deref()?)))
-        {
-            if let Some((message, mend, mended)) = diagnose(start, code, is_exec) {
-                let first_line = 0..code.text.find(['\r', '\n']).unwrap_or(code.text.len());
-                in_code(cx, report, hook, code, &first_line, message)
-                    .help(mend)
-                    .fix(mended.and_then(|text| edit_code(cx, code, &(0..code.text.len()), text)));
+        for start in &program.starts {
+            let Some(code) = start.code.as_deref() else {
+                continue;
+            };
+            let fault = wrong_line_ends(start, code)
+                .or_else(|| wrong_interpreter(start, code))
+                .or_else(|| lacking_shebang(start, code, is_exec));
+            if let Some(fault) = fault {
+                let whole = 0..code.text.len();
+                let first_line = 0..code.text.find(['\r', '\n']).unwrap_or(whole.end);
+                let fix = fault.mended.and_then(|it| edit_code(cx, code, &whole, it));
+                in_code(cx, report, hook, code, &first_line, fault.message)
+                    .help(fault.mend)
+                    .fix(fix);
             }
         }
-        for code in program
-            .codes()
-            .filter(|code| code.shebang().is_none_or(|line| !line.contains("zsh")))
-        {
-            if let Some((problem, span)) = &code.syntax_error {
+        for code in program.codes() {
+            let is_zsh = code.shebang().is_some_and(|line| line.contains("zsh"));
+            if !is_zsh && let Some((problem, span)) = &code.syntax_error {
                 let message = format!(
                     "this is not valid shell ({problem}), so it exits 2 and does nothing else"
                 );
@@ -54,66 +64,69 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
-/// The message, the mend, and the mended script.
-fn diagnose(
-    start: &Start,
-    code: &Code,
-    is_exec: bool,
-) -> Option<(String, &'static str, Option<String>)> {
-    let (text, is_direct) = (&code.text, start.interpreter.is_none());
-    let is_shell = code.language == Language::Shell;
-    let has_crlf = lines::ending(text) == "\r\n" && !cfg!(windows);
-    // `env -S` splits at the carriage return, and an argument after the interpreter takes it instead.
+fn wrong_line_ends(start: &Start, code: &Code) -> Option<Fault> {
+    if cfg!(windows) || lines::ending(&code.text) != "\r\n" {
+        return None;
+    }
+    let is_direct = start.interpreter.is_none();
+    // `env -S` splits at the carriage return, and an argument after the interpreter takes it
+    // instead.
     let is_plain_shebang = code.shebang().is_some_and(|line| !line.contains(" -"));
-    if has_crlf && (is_shell || (is_direct && is_plain_shebang)) {
-        let effect = if is_direct {
-            "the carriage return in its first line keeps it from starting"
-        } else {
-            "the shell misreads every line"
-        };
-        return Some((
-            format!("this script has CRLF line ends, so {effect}"),
-            "save it with LF line ends",
-            Some(text.replace("\r\n", "\n")),
-        ));
+    let is_hurt = code.language == Language::Shell || (is_direct && is_plain_shebang);
+    if !is_hurt {
+        return None;
     }
-    let given = start
-        .interpreter
-        .as_deref()
-        .and_then(Language::of_interpreter);
-    if given.is_some_and(|given| {
-        let is_read = matches!(
-            given,
-            Language::Shell | Language::Python | Language::JavaScript
-        );
-        is_read && given != code.language && code.language != Language::Other
-    }) && Language::of_file(&start.word) == Some(code.language)
-    {
-        let message = format!(
-            "this script is given to `{}`, which can't read its language",
-            start.interpreter.as_deref()?
-        );
-        return Some((message, "start it with its own interpreter", None));
+    let effect = if is_direct {
+        "the carriage return in its first line keeps it from starting"
+    } else {
+        "the shell misreads every line"
+    };
+    Some(Fault {
+        message: format!("this script has CRLF line ends, so {effect}"),
+        mend: "save it with LF line ends",
+        mended: Some(code.text.replace("\r\n", "\n")),
+    })
+}
+
+fn wrong_interpreter(start: &Start, code: &Code) -> Option<Fault> {
+    let interpreter = start.interpreter.as_deref()?;
+    let given = Language::of_interpreter(interpreter)?;
+    let is_read = matches!(
+        given,
+        Language::Shell | Language::Python | Language::JavaScript
+    );
+    let is_sure = is_read
+        && code.language != Language::Other
+        && Language::of_file(&start.word) == Some(code.language);
+    (is_sure && given != code.language).then(|| Fault {
+        message: format!("this script is given to `{interpreter}`, which can't read its language"),
+        mend: "start it with its own interpreter",
+        mended: None,
+    })
+}
+
+fn lacking_shebang(start: &Start, code: &Code, is_exec: bool) -> Option<Fault> {
+    if cfg!(windows) || start.interpreter.is_some() || code.text.starts_with("#!") {
+        return None;
     }
-    let needs_shebang = is_direct && !text.starts_with("#!") && !cfg!(windows);
     let outcome = if is_exec {
         "it fails to start"
     } else {
         "/bin/sh runs it and fails"
     };
+    let is_posix = code.language == Language::Shell && code.bashism.is_none();
     match code.shebang() {
-        _ if !needs_shebang => None,
-        Some(_) if is_exec || !is_shell || code.bashism.is_some() => Some((
-            format!("`#!` counts only as the very first bytes of a script, so {outcome}"),
-            "remove the blank line or byte order mark before it",
-            Some(lines::without_bom(text).trim_start().to_owned()),
-        )),
+        Some(_) if is_exec || !is_posix => Some(Fault {
+            message: format!("`#!` counts only as the very first bytes of a script, so {outcome}"),
+            mend: "remove the blank line or byte order mark before it",
+            mended: Some(lines::without_bom(&code.text).trim_start().to_owned()),
+        }),
         None if is_exec || matches!(code.language, Language::Python | Language::JavaScript) => {
-            Some((
-                format!("this script has no `#!` line, so {outcome}"),
-                "add one, such as `#!/usr/bin/env python3`",
-                None,
-            ))
+            Some(Fault {
+                message: format!("this script has no `#!` line, so {outcome}"),
+                mend: "add one, such as `#!/usr/bin/env python3`",
+                mended: None,
+            })
         }
         _ => None,
     }

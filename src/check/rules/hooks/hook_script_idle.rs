@@ -26,37 +26,28 @@ no exported function, so such a script exits 0 having done nothing.",
 const EXPORTS: &[&str] = &["module.exports", "export default"];
 
 fn check(cx: &Context, report: &mut Report) {
-    for (hook, code) in cx
-        .programs()
-        .flat_map(|(hook, _, program)| program.codes().map(move |code| (hook, code)))
-    {
-        if let Some(span) = uncalled_main(code) {
-            in_code(
-                cx,
-                report,
-                hook,
-                code,
-                &span,
-                "nothing calls `main`, so the hook never does its work",
-            )
-            .help("call it at the end of the script");
-        } else if let Some(span) = sole_export(code) {
-            in_code(
-                cx,
-                report,
-                hook,
-                code,
-                &span,
-                "Claude Code calls no exported function, so the hook does nothing",
-            )
-            .help("read the event from stdin, and answer with an exit status or JSON on stdout");
+    for (hook, _, program) in cx.programs() {
+        for code in program.codes() {
+            if let Some(span) = uncalled_main(code) {
+                let message = "nothing calls `main`, so the hook never does its work";
+                in_code(cx, report, hook, code, &span, message)
+                    .help("call it at the end of the script");
+            } else if let Some(span) = sole_export(code) {
+                let message = "Claude Code calls no exported function, so the hook does nothing";
+                let mend =
+                    "read the event from stdin, and answer with an exit status or JSON on stdout";
+                in_code(cx, report, hook, code, &span, message).help(mend);
+            }
         }
     }
 }
 
 fn uncalled_main(code: &Code) -> Option<Span> {
     let mut uses = code.uses("main");
-    let (start, rest) = uses.next().filter(|_| uses.next().is_none())?;
+    let (start, rest) = uses.next()?;
+    if uses.next().is_some() {
+        return None;
+    }
     let before = code.text.get(..start)?;
     let is_definition = match code.language {
         Language::Shell => before.ends_with('\n') && rest.starts_with("()"),

@@ -110,7 +110,8 @@ fn groups<'a>(cx: &'a Context) -> impl Iterator<Item = (hooks::Group<'a>, Event)
         .filter_map(|group| Some((group, group.known_event()?)))
 }
 
-/// Each piece of code that serves one event alone. Code that serves several may mean any part for another.
+/// Each piece of code that serves one event alone. Code that serves several may mean any part for
+/// another.
 fn dedicated_code<'a>(
     cx: &'a Context,
 ) -> impl Iterator<Item = (Hook<'a>, Event, &'a Program, &'a Code)> {
@@ -129,7 +130,8 @@ mod tests {
 
     /// Each case is `Event matcher`, a handler, and words of the finding; no words for no finding.
     ///
-    /// A handler is a script if it starts with `#!`, its JSON members if it starts with a quoted key, else a command.
+    /// A handler is a script if it starts with `#!`, its JSON members if it starts with a quoted
+    /// key, else a command.
     pub fn assert_findings(rule: &Rule, cases: &[(&str, &str, &str)]) {
         for (on, handler, words) in cases {
             let (event, matcher) = on.split_once(' ').unwrap_or((on, ""));

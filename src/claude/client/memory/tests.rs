@@ -133,9 +133,9 @@ proptest! {
 
     #[test]
     fn stripping_keeps_what_is_outside_comments(
-            text in "(<!-- x -->|<!--x\n\n-->|畫|\n|\r\n|```|- |> | |\t){0,16}",
-        ) {
+        text in "(<!-- x -->|<!--x\n\n-->|畫|\n|\r\n|```|- |> | |\t){0,16}",
+    ) {
         let stripped = content::without_comments(&text);
-            prop_assert_eq!(stripped.matches('畫').count(), text.matches('畫').count());
+        prop_assert_eq!(stripped.matches('畫').count(), text.matches('畫').count());
     }
 }
