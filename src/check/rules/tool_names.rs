@@ -1,12 +1,10 @@
-//! What is wrong with a name that a permission rule, a hook's matcher or a list of tools gives a
-//! tool.
+//! What is wrong with a name that a permission rule, a hook's matcher or a list of tools gives a tool.
 
 use super::prelude::{Context, Severity};
 use crate::claude::facts::{Tool, tools};
 use crate::format::spelling;
 
-/// What other products, or the client's own screen, call the tools: in lower case and without
-/// separators.
+/// What other products, or the client's own screen, call the tools: in lower case and without separators.
 #[rustfmt::skip]
 const OTHER_NAMES: &[(Tool, &[&str])] = &[
     (Tool::Bash, &["shell", "terminal", "command", "exec", "execute", "run", "runcommand",
@@ -83,8 +81,7 @@ pub(super) fn judge(cx: &Context, name: &str) -> Option<Unknown> {
     })
 }
 
-/// A server may come from user scope or a plugin that isn't in sight, so only a slip for a known
-/// one counts.
+/// A server may come from user scope or a plugin that isn't in sight, so only a slip for a known one counts.
 fn judge_server(cx: &Context, name: &str, given: &str) -> Option<Unknown> {
     let in_tool_names =
         |server: &str| server.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
@@ -104,55 +101,4 @@ fn judge_server(cx: &Context, name: &str, given: &str) -> Option<Unknown> {
         )),
         severity: Severity::Warning,
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use crate::check::rules::{self, testing::assert_finding};
-    use crate::claude::facts::Tool;
-
-    #[test]
-    fn every_name_and_former_name_passes_wherever_a_tool_is_named() {
-        let names: Vec<_> = Tool::names().collect();
-        let group = |name| {
-            let handler = json!({"type": "command", "command": "log", "if": name});
-            json!({"matcher": name, "hooks": [handler]})
-        };
-        let groups: Vec<_> = names.iter().map(group).collect();
-        let settings = json!({
-            "permissions": {"deny": names, "ask": names, "allow": names},
-            "hooks": {"PreToolUse": groups},
-        });
-        let agent = format!(
-            "---\nname: a\ndescription: b\ntools: {}\n---\n",
-            names.join(", ")
-        );
-        let settings = settings.to_string();
-        let files = [
-            (".claude/settings.json", &*settings),
-            (".claude/agents/a.md", &agent),
-        ];
-        for rule in [
-            "permission-unknown-tool",
-            "permission-malformed",
-            "hook-dead-matcher",
-            "hook-dead-condition",
-            "unknown-tool",
-        ] {
-            assert_finding(rules::find(rule).unwrap(), &files, "");
-        }
-    }
-
-    #[test]
-    fn a_deny_rule_on_a_former_name_shadows_the_present_one() {
-        let settings = r#"{"permissions": {"deny": ["KillShell"], "allow": ["TaskStop"]}}"#;
-        let rule = rules::find("permission-shadowed").unwrap();
-        assert_finding(
-            rule,
-            &[(".claude/settings.json", settings)],
-            "never applies",
-        );
-    }
 }

@@ -55,8 +55,12 @@ fn check(cx: &Context, report: &mut Report) {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
     use crate::check::rules::permissions::tests::assert_findings;
+    use crate::check::rules::{self, testing::assert_finding};
+    use crate::claude::facts::Tool;
 
     #[test]
     fn only_names_that_match_no_tool_are_reported() {
@@ -72,6 +76,49 @@ mod tests {
                 ("deny", r#"Web*"#, ""),
                 ("allow", r#"LS"#, ""),
             ],
+        );
+    }
+
+    #[test]
+    fn every_name_and_former_name_passes_wherever_a_tool_is_named() {
+        let names: Vec<_> = Tool::names().collect();
+        let group = |name| {
+            let handler = json!({"type": "command", "command": "log", "if": name});
+            json!({"matcher": name, "hooks": [handler]})
+        };
+        let groups: Vec<_> = names.iter().map(group).collect();
+        let settings = json!({
+            "permissions": {"deny": names, "ask": names, "allow": names},
+            "hooks": {"PreToolUse": groups},
+        });
+        let agent = format!(
+            "---\nname: a\ndescription: b\ntools: {}\n---\n",
+            names.join(", ")
+        );
+        let settings = settings.to_string();
+        let files = [
+            (".claude/settings.json", &*settings),
+            (".claude/agents/a.md", &agent),
+        ];
+        for rule in [
+            "permission-unknown-tool",
+            "permission-malformed",
+            "hook-dead-matcher",
+            "hook-dead-condition",
+            "unknown-tool",
+        ] {
+            assert_finding(rules::find(rule).unwrap(), &files, "");
+        }
+    }
+
+    #[test]
+    fn a_deny_rule_on_a_former_name_shadows_the_present_one() {
+        let settings = r#"{"permissions": {"deny": ["KillShell"], "allow": ["TaskStop"]}}"#;
+        let rule = rules::find("permission-shadowed").unwrap();
+        assert_finding(
+            rule,
+            &[(".claude/settings.json", settings)],
+            "never applies",
         );
     }
 }
