@@ -7,6 +7,7 @@ pub mod hook_answer;
 pub mod hook_io;
 pub mod hook_shape;
 pub mod hooks;
+pub mod inert;
 pub mod listing;
 mod matcher;
 pub mod memory;

@@ -11,13 +11,13 @@ use serde_json::json;
 
 use super::{Context, add, table};
 use crate::change::plan::Plan;
+use crate::claude::client::inert::{Inert, MANAGED_FOLDER};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{self, BOLD, DIM, paint};
 use crate::cli::prompt;
 use crate::cli::write::{self, WriteArgs, Written};
 use crate::format::terminal::{self, count};
 use crate::jobs::test::trigger::live::improve::{self, Improvement, ROUNDS, Trial};
-use crate::jobs::test::trigger::live::inert::{Inert, MANAGED_FOLDER};
 use crate::jobs::test::trigger::live::{self, Client, Options};
 use crate::jobs::test::trigger::{self, Subject, Suite};
 

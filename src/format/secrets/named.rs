@@ -198,7 +198,14 @@ impl Name<'_> {
         let is_number = value.chars().all(|c| c.is_ascii_digit());
         let is_mixed = value::is_mixed(value);
         match self.announced {
-            Announced::Perhaps => is_mixed && value::is_random(value, 12),
+            Announced::Perhaps => {
+                let shortest = if is_assigned || !value.contains(['_', '-']) {
+                    12
+                } else {
+                    24
+                };
+                is_mixed && value::is_random(value, shortest)
+            }
             Announced::Key if is_number => is_assigned && value.len() >= 12,
             Announced::Key if is_assigned => {
                 (is_mixed && !value::is_identifier(value)) || value::is_random(value, 20)

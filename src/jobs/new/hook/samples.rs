@@ -42,7 +42,7 @@ pub(super) fn cases(
     let case = |expect, text: Option<&str>| {
         let case = Case {
             tool: tool_name.clone(),
-            ..Case::on(event.name(), expect)
+            ..Case::at(event, expect)
         };
         match input {
             Some((key, harmless)) => case.with(key, text.unwrap_or(harmless)),

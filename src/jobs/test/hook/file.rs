@@ -101,11 +101,6 @@ mod one_or_many {
 }
 
 impl Case {
-    /// [`Self::at`], for a caller that has only the event's name.
-    pub fn on(event: &str, expect: Expect) -> Self {
-        Self::at(Event::find(event).unwrap_or(DEFAULT_EVENT), expect)
-    }
-
     pub fn at(event: Event, expect: Expect) -> Self {
         Self {
             event,

@@ -265,7 +265,7 @@ impl<'a> Replay<'a> {
                         "{name} is on PostToolUse, when the tool has already run"
                     ))
                 }
-                _ if hook.group.event().is_none() => {
+                _ if hook.group.known_event().is_none() => {
                     Some(format!("{name} is on {event:?}, which is no event"))
                 }
                 _ => None,

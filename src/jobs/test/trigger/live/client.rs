@@ -11,8 +11,8 @@ use std::time::Duration;
 use indexmap::IndexSet;
 use tempfile::NamedTempFile;
 
-use super::inert::{self, Inert};
 use super::transcript::Transcript;
+use crate::claude::client::inert::{self, Inert};
 use crate::claude::project::{Layout, Places};
 use crate::system::process::{self, Finished};
 

@@ -5,7 +5,6 @@
 
 mod client;
 pub mod improve;
-pub mod inert;
 mod rate;
 mod stage;
 pub mod suggest;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::claude::client::settings;
+use super::settings;
 use crate::claude::facts::Scope;
 use crate::claude::project::{JsonFile, JsonFileError, Layout, Setup};
 use crate::format::lines;
