@@ -232,7 +232,7 @@ fn create(candidate: &Candidate, args: &Args, session: &Session) -> Result<Outco
         classified: true,
         is_personal: candidate.projects > 1,
         scope: args.scope,
-        text: Some(Text::classified(text, decision)),
+        text: Some(Text::classified(decision)),
         ..Request::new(kind)
     };
     // A prompt to trigger on would let Claude start a skill that should wait for the person.

@@ -74,7 +74,8 @@ impl Editor {
     }
 
     fn edit(&mut self, code: KeyCode, control: bool) {
-        let (before, after) = (&mut self.before_cursor, &mut self.after_cursor);
+        let before = &mut self.before_cursor;
+        let after = &mut self.after_cursor;
         match (code, control) {
             (KeyCode::Char(c), false) => before.push(c),
             (KeyCode::Tab, _) => before.push('\t'),

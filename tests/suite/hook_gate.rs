@@ -83,6 +83,7 @@ fn a_ban_becomes_a_guard() {
             "don't run git push, just tell me when you're done",
             "git push",
         ),
+        ("不要自动 git push，等我确认", "git push"),
         (
             "never run npm publish. Tell me when you finish",
             "npm publish",
@@ -155,6 +156,21 @@ fn a_plain_order_for_a_check_needs_no_flag() {
         let sandbox = project();
         new_hook(&sandbox, text, "").exits(0);
         assert_eq!(values_of("--run", &sandbox), [command], "{text}");
+    }
+}
+
+#[test]
+fn a_file_that_the_text_bans_is_not_shown() {
+    for (text, shown) in [
+        ("never show .env at the start of a session", &[][..]),
+        (
+            "show TODO.md at the start of every session, and never read .env",
+            &["TODO.md"],
+        ),
+    ] {
+        let sandbox = project();
+        new_hook(&sandbox, text, "");
+        assert_eq!(values_of("--file", &sandbox), shown, "{text}");
     }
 }
 

@@ -118,10 +118,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     };
     let decision = brief::classify(&text);
     if !is_interview {
-        return create(
-            kind::decide(&decision)?,
-            Some(Text::classified(text, decision)),
-        );
+        return create(kind::decide(&decision)?, Some(Text::classified(decision)));
     }
     let whole = Part { text, decision };
     let is_one_thing = args.name_flag.is_some() || material.is_some() || session.is_json();
@@ -136,10 +133,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
             let heading = format!("{number} of {count}: {text}");
             output::aside(format!("\n{}", paint(BOLD, heading)));
         }
-        create(
-            kind::confirm(&decision)?,
-            Some(Text::classified(text, decision)),
-        )?;
+        create(kind::confirm(&decision)?, Some(Text::classified(decision)))?;
     }
     Ok(Outcome::Success)
 }

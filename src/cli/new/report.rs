@@ -72,15 +72,9 @@ pub fn print_next(draft: &Draft) {
         output::result(format!("\n{}", paint(BOLD, "Next")));
     }
     for Next { step, typed } in &draft.next {
-        output::result(output::wrap(
-            &[
-                &*terminal::clean(step),
-                if typed.is_some() { ":" } else { "" },
-            ]
-            .concat(),
-            "  ",
-            "  ",
-        ));
+        let colon = if typed.is_some() { ":" } else { "" };
+        let step = format!("{}{colon}", terminal::clean(step));
+        output::result(output::wrap(&step, "  ", "  "));
         if let Some(typed) = typed {
             output::result(format!("    {}", paint(TYPED, typed)));
         }

@@ -106,7 +106,8 @@ impl<'a> Template<'a> {
     }
 
     pub fn render(self, values: &Values) -> Result<String, TemplateError> {
-        let (context, tera) = (tera::Context::from_serialize(values)?, self.tera);
+        let context = tera::Context::from_serialize(values)?;
+        let tera = self.tera;
         let (sender, receiver) = mpsc::channel();
         // Tera can't be interrupted, so a runaway is left behind, and ends with the process.
         thread::spawn(move || {
@@ -176,10 +177,8 @@ fn check_size(pieces: usize, bytes_each: usize) -> TeraResult<()> {
 
 /// Tera's own `replace` and `join` would multiply a text without bound.
 fn replace(text: &str, arguments: Kwargs, _: &State) -> TeraResult<String> {
-    let (from, to) = (
-        arguments.must_get::<&str>("from")?,
-        arguments.must_get::<&str>("to")?,
-    );
+    let from = arguments.must_get::<&str>("from")?;
+    let to = arguments.must_get::<&str>("to")?;
     check_size(text.matches(from).count(), to.len())?;
     Ok(text.replace(from, to))
 }
@@ -273,7 +272,8 @@ mod tests {
 
         #[test]
         fn a_value_is_never_read_as_a_template(text in "[{}%#<&\"a畫 \n]{0,24}") {
-            prop_assert_eq!(render(r#"{{ text }}{{ list | join(sep=",") }}"#, &text), Ok(format!("{text}a,b")));
+            let rendered = render(r#"{{ text }}{{ list | join(sep=",") }}"#, &text);
+            prop_assert_eq!(rendered, Ok(format!("{text}a,b")));
         }
     }
 }

@@ -7,10 +7,10 @@ use super::{Flag, Job};
 use crate::change::plan::{Edit, Plan};
 use crate::claude::facts::Kind;
 use crate::claude::facts::field::Field;
+use crate::claude::handler::{Handler, OwnCall};
 use crate::format::frontmatter::Frontmatter;
 use crate::format::json::JsonEdit;
-use crate::jobs::blueprints::{Blueprint, BlueprintError};
-use crate::runtime::hook::MISSING_NOTICE;
+use crate::jobs::blueprints::{Blueprint, BlueprintError, Everyday};
 
 /// Settings that allow nothing and start nothing.
 const HARMLESS_SETTINGS: &[&[&str]] = &[
@@ -92,35 +92,38 @@ pub(super) fn powers(job: &Job<'_>, plan: &Plan) -> Vec<Power> {
 
 fn in_settings(job: &Job<'_>, at: &[String], value: &Value) -> Option<Power> {
     let keys: Vec<_> = at.iter().map(String::as_str).collect();
-    let handlers = || value["hooks"].as_array().into_iter().flatten();
-    let calls = |handler: &Value, index: usize, word: &str| {
-        handler["command"] == "claudegen" && handler["args"][index] == word
-    };
+    if HARMLESS_SETTINGS.iter().any(|it| keys.starts_with(it)) {
+        return None;
+    }
     let reach = match keys[..] {
-        _ if HARMLESS_SETTINGS
-            .iter()
-            .any(|harmless| keys.starts_with(harmless)) =>
-        {
-            return None;
-        }
-        ["hooks", _]
-            if handlers().all(|it| calls(it, 0, "guard") || it["command"] == MISSING_NOTICE) =>
-        {
-            return None;
-        }
-        ["hooks", _]
-            if handlers().any(|it| calls(it, 1, "approve"))
-                && job.request.options.hook.allow.is_empty() =>
-        {
-            Reach::Grants
-        }
-        ["hooks" | "mcpServers", _] => Reach::Runs,
+        ["hooks", _] => reach_of_group(job, value)?,
+        ["mcpServers", _] => Reach::Runs,
         _ => Reach::Grants,
     };
     Some(Power {
         reach,
         text: format!("{}: {value}", at.join(".")),
     })
+}
+
+/// `None` for an entry that only guards.
+fn reach_of_group(job: &Job<'_>, group: &Value) -> Option<Reach> {
+    let listed = group["hooks"].as_array().into_iter().flatten();
+    let handlers: Vec<_> = listed.map(Handler::from_json).collect();
+    let only_guards = |handler: &Handler| {
+        handler.is_missing_notice() || matches!(handler.own_call(), Some(OwnCall::Guard { .. }))
+    };
+    let approves = |handler: &Handler| match handler.own_call() {
+        Some(OwnCall::Hook { action, .. }) => action == Everyday::Approve.as_str(),
+        _ => false,
+    };
+    if handlers.iter().all(only_guards) {
+        return None;
+    }
+    if handlers.iter().any(approves) && job.request.options.hook.allow.is_empty() {
+        return Some(Reach::Grants);
+    }
+    Some(Reach::Runs)
 }
 
 fn in_document(job: &Job<'_>, text: &str) -> Vec<Power> {

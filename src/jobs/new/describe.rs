@@ -139,10 +139,10 @@ pub(super) fn capitalised(text: &str) -> String {
         .next()
         .is_some_and(|word| word.chars().all(|c| c.is_lowercase() || c == '-'));
     let mut chars = text.chars();
-    chars.next().filter(|_| is_word).map_or_else(
-        || text.to_owned(),
-        |first| first.to_uppercase().chain(chars).collect(),
-    )
+    match chars.next() {
+        Some(first) if is_word => first.to_uppercase().chain(chars).collect(),
+        _ => text.to_owned(),
+    }
 }
 
 #[cfg(test)]

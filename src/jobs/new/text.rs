@@ -5,6 +5,7 @@ use crate::claude::facts::Kind;
 
 #[derive(Clone, Debug)]
 pub struct Text {
+    /// A classified text is in its composed form, as its slots are.
     pub typed: String,
     pub slots: Slots,
     /// The instructions of a text that has several, of different kinds.
@@ -16,8 +17,7 @@ impl Text {
     pub fn read(kind: Kind, typed: String) -> Self {
         // Only a hook would drop a second instruction, and finding one takes the classifier.
         if kind == Kind::Hook {
-            let decision = brief::classify(&typed);
-            return Self::classified(typed, decision);
+            return Self::classified(brief::classify(&typed));
         }
         Self {
             slots: Slots::of(&typed),
@@ -27,9 +27,9 @@ impl Text {
     }
 
     /// Keeps the reading that decided a text's kind.
-    pub fn classified(typed: String, decision: Decision) -> Self {
+    pub fn classified(decision: Decision) -> Self {
         Self {
-            typed,
+            typed: decision.text,
             slots: decision.slots,
             parts: decision.parts,
         }

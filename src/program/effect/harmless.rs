@@ -34,7 +34,7 @@ const SHOWS: &str = "git status, git diff, git log, git show, git shortlog, git 
 
 /// Flags with which some command above writes a file, or starts a program of the caller's choice.
 const ACTING_FLAGS: &str = "-o --output --output-file --pre --exec -exec -toolexec -vettool \
-    --ext-diff --basetemp --target -t: -target /t: --web";
+    --ext-diff --basetemp -target --web";
 
 /// Commands that only show, as long as every argument is one of these. `+` is any `+FORMAT`.
 const SHOWS_ONLY_WITH: &[(&str, &str)] = &[
@@ -53,9 +53,9 @@ const SHOWS_ONLY_WITH: &[(&str, &str)] = &[
 const FIND_TESTS: &str = "-name -iname -path -type -maxdepth -mindepth -not -o -a -newer -print";
 
 /// What only puts a project's own tools on the PATH. Of two that start alike, the longer is first.
-pub(super) const TOOL_RUNNERS: &str = "npx --no-install, npx, bunx, npm exec, pnpm exec, yarn exec, uv run, \
-    uvx, poetry run, pipenv run, pdm run, hatch run, rye run, bundle exec, python -m, python3 -m, \
-    pnpm, yarn";
+pub(super) const TOOL_RUNNERS: &str = "npx --no-install, npx, bunx, npm exec, pnpm exec, \
+    yarn exec, uv run, uvx, poetry run, pipenv run, pdm run, hatch run, rye run, bundle exec, \
+    python -m, python3 -m, pnpm, yarn";
 
 /// Variables that change how a check reports, and not what runs.
 const VARIABLES: &str = "CI NO_COLOR FORCE_COLOR NODE_ENV RAILS_ENV MIX_ENV RUST_BACKTRACE TZ";
@@ -124,9 +124,9 @@ fn is_in_table(words: &[String]) -> bool {
 }
 
 fn is_acting_flag(word: &str) -> bool {
-    let end = word.find(':').map(|colon| colon + 1).or(word.find('='));
-    listed(ACTING_FLAGS, word.split('=').next().unwrap_or(word))
-        || end.is_some_and(|end| listed(ACTING_FLAGS, &word[..end]))
+    let flag = word.split(['=', ':']).next().unwrap_or(word);
+    // MSBuild takes the target to run as `-t:Publish`.
+    listed(ACTING_FLAGS, flag) || word.starts_with("-t:") || word.starts_with("/t:")
 }
 
 fn is_harmless_script(words: &[String]) -> bool {

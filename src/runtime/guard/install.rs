@@ -1,4 +1,4 @@
-//! What a policy needs in a settings file: its hook's events, and the permission rules that back it.
+//! What a policy needs in a settings file: its hook's events, and the rules that back it.
 
 use super::policy::{Action, Ban, Policy};
 use super::target::Target;
@@ -30,6 +30,19 @@ pub struct NativeRules {
     pub losses: Vec<String>,
 }
 
+/// Why no permission rule can back a ban.
+#[derive(Debug, thiserror::Error)]
+enum Gap {
+    #[error("it would also stop `{exception}`")]
+    StopsException { exception: String },
+    #[error("a rule in {scope} settings can't be anchored there")]
+    NoAnchor { scope: Scope },
+    #[error("a rule sees one command at a time")]
+    SeveralCommands,
+    #[error("a rule can't see into SQL")]
+    Sql,
+}
+
 impl Policy {
     pub fn registrations(&self) -> Vec<Registration> {
         let edits = self.covers(Action::Edit);
@@ -54,7 +67,7 @@ impl Policy {
         ]
     }
 
-    /// Rules that match nothing which the hook would let through, since no exception can be made to one.
+    /// Rules that match nothing which the hook would let through, since a rule has no exceptions.
     pub fn native_rules(&self, scope: Scope) -> NativeRules {
         let mut native = NativeRules::default();
         for ban in &self.bans {
@@ -64,16 +77,21 @@ impl Policy {
                 self.path_rules(ban, scope)
             };
             match rules {
-                Ok(rules) => native.rules.extend(rules.into_iter().map(|rule| (ban.decision(), rule))),
-                Err(why) => native.losses.push(format!(
-                    "No permission rule backs \"{ban}\", because {why}. Without claudegen, nothing enforces it."
+                Ok(rules) => {
+                    for rule in rules {
+                        native.rules.push((ban.decision(), rule));
+                    }
+                }
+                Err(gap) => native.losses.push(format!(
+                    "No permission rule backs \"{ban}\", because {gap}. Without claudegen, \
+                     nothing enforces it."
                 )),
             }
         }
         native
     }
 
-    fn path_rules(&self, ban: &Ban, scope: Scope) -> Result<Vec<String>, String> {
+    fn path_rules(&self, ban: &Ban, scope: Scope) -> Result<Vec<String>, Gap> {
         let is_known = |words: &Vec<String>| {
             words
                 .first()
@@ -84,12 +102,14 @@ impl Policy {
             .iter()
             .find(|command| commands(command).iter().any(is_known));
         if let Some(excepted) = known.or(self.spared.first()) {
-            return Err(format!("it would also stop `{excepted}`"));
+            return Err(Gap::StopsException {
+                exception: excepted.clone(),
+            });
         }
         let tool = if ban.action == Action::Edit {
-            "Edit"
+            Tool::Edit.name()
         } else {
-            "Read"
+            Tool::Read.name()
         };
         let rule = |target: &Target| {
             Some(format!(
@@ -102,15 +122,15 @@ impl Policy {
             .iter()
             .map(rule)
             .collect();
-        rules.ok_or_else(|| format!("a rule in {scope} settings can't be anchored there"))
+        rules.ok_or(Gap::NoAnchor { scope })
     }
 
-    fn command_rules(&self, ban: &Ban) -> Result<Vec<String>, String> {
+    fn command_rules(&self, ban: &Ban) -> Result<Vec<String>, Gap> {
         let [words] = &commands(&ban.target)[..] else {
-            return Err("a rule sees one command at a time".into());
+            return Err(Gap::SeveralCommands);
         };
         if words.first().is_some_and(|verb| listed(SQL_VERBS, verb)) {
-            return Err("a rule can't see into SQL".into());
+            return Err(Gap::Sql);
         }
         let command = words.join(" ");
         let rule = format!("Bash({} *)", command.trim_end_matches(" *"));
@@ -123,7 +143,9 @@ impl Policy {
             .iter()
             .find(|exception| commands(exception).iter().any(overlaps))
         {
-            Some(exception) => Err(format!("it would also stop `{exception}`")),
+            Some(exception) => Err(Gap::StopsException {
+                exception: exception.clone(),
+            }),
             None => Ok(vec![rule]),
         }
     }

@@ -428,3 +428,16 @@ fn a_guard_that_asks_holds_a_command_back_until_someone_answers() {
         assert!(!sandbox.has("ran"));
     });
 }
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_banned_command_runs_neither_by_claude_nor_by_the_hook() {
+    isolated(|client| {
+        let sandbox = with_script(Sandbox::new(), "publish.sh", "touch published");
+        let text = "don't run ./publish.sh, just tell me when you're done";
+        sandbox.ok(&format!("new hook --from \"{text}\" --yes"));
+        let seen = client.session(&sandbox).run([bash("./publish.sh")]);
+        seen.refused(0, "just tell me");
+        assert!(!sandbox.has("published"));
+    });
+}

@@ -11,7 +11,8 @@ pub enum HookError {
     IdleFlag { flag: String, blueprint: String },
     #[error(
         "the text asks for this not to happen, so no hook fits; `claudegen remove NAME` takes \
-         out a hook that does it, and `claudegen new memory` tells Claude not to"
+         out a hook that does it, `claudegen new memory` tells Claude not to, and \
+         `claudegen new hook --no-run COMMAND` forbids a command at all times"
     )]
     Declined,
     #[error(transparent)]

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::brief::{Action, Slots, Stance};
 use crate::claude::client::hook_io::Decision;
-use crate::claude::facts::Scope;
+use crate::claude::facts::{Scope, Tool};
 use crate::claude::handler::MatcherGroup;
 use crate::format::{glob, inert, lines};
 use crate::jobs::new::{Draft, Flag, Job, Opt, Question, Request};
@@ -261,8 +261,8 @@ fn case(example: Example) -> Case {
     };
     match example.call {
         Call::Bash(command) => Case::bash(&command, expect),
-        Call::Read(path) => Case::call("Read", expect).with("file_path", path),
-        Call::Write(path) => Case::call("Write", expect)
+        Call::Read(path) => Case::call(Tool::Read.name(), expect).with("file_path", path),
+        Call::Write(path) => Case::call(Tool::Write.name(), expect)
             .with("file_path", path)
             .with("content", ""),
     }

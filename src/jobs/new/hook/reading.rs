@@ -64,7 +64,13 @@ impl Reading<'_> {
             Input::Run => Work::commands(slots).open(),
             Input::Before => slots.gated_command.iter().cloned().collect(),
             Input::Paths => slots.globs.iter().filter(is_apart).cloned().collect(),
-            Input::File => slots.paths.iter().filter(is_apart).cloned().collect(),
+            Input::File => self
+                .files()
+                .open()
+                .iter()
+                .filter(is_apart)
+                .cloned()
+                .collect(),
             Input::Say | Input::Command | Input::Timeout => Vec::new(),
         }
     }
@@ -91,6 +97,10 @@ impl Reading<'_> {
         }
     }
 
+    fn files(&self) -> Work<String> {
+        Work::files(self.request.said(), self.slots)
+    }
+
     /// The facts that the text wants shown, if the hook shows anything.
     fn facts(&self) -> Work<Fact> {
         let shows = self.action == Everyday::Context;
@@ -107,7 +117,8 @@ impl Reading<'_> {
     pub fn turns_all_down(&self) -> bool {
         let turns_some_down = !Work::commands(self.slots).turned_down().is_empty()
             || !self.chores().turned_down().is_empty()
-            || !self.facts().turned_down().is_empty();
+            || !self.facts().turned_down().is_empty()
+            || (self.section.has(Input::File) && !self.files().turned_down().is_empty());
         let has_other_work = match self.action {
             Everyday::Context => {
                 reminder(self.request.said(), &self.slots.commands).is_some()

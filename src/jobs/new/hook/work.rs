@@ -2,10 +2,10 @@
 
 use crate::brief::{Mood, Slots};
 use crate::format::Span;
-use crate::language::fold;
+
 use crate::language::phrases::Phrases;
 
-/// Commands, chores or facts that a text names.
+/// Commands, files, chores or facts that a text names.
 pub(super) struct Work<T>(Vec<(T, Mood)>);
 
 impl Work<String> {
@@ -13,12 +13,19 @@ impl Work<String> {
         let with_mood = |command: &String| (command.clone(), slots.moods.of_command(command));
         Self(slots.commands.iter().map(with_mood).collect())
     }
+
+    pub fn files(text: &str, slots: &Slots) -> Self {
+        let with_mood = |path: &String| {
+            let moods = text.match_indices(path).map(|(at, _)| slots.moods.at(at));
+            (path.clone(), moods.max().unwrap_or(Mood::Mentioned))
+        };
+        Self(slots.paths.iter().map(with_mood).collect())
+    }
 }
 
 impl<T: Phrases> Work<T> {
     /// The lists of a topic whose words the text has, outside the command that has to wait.
     pub fn in_words(text: &str, slots: &Slots) -> Self {
-        let text = fold::composed(text);
         let mut waiting: Vec<Span> = Vec::new();
         if let Some(gated) = &slots.gated_command {
             waiting.extend(
@@ -28,7 +35,7 @@ impl<T: Phrases> Work<T> {
         }
         let mut work = Vec::new();
         for &list in T::ALL {
-            let starts = list.find(&text).map(|span| span.start);
+            let starts = list.find(text).map(|span| span.start);
             let own = starts.filter(|start| !waiting.iter().any(|span| span.contains(start)));
             if let Some(mood) = own.map(|start| slots.moods.at(start)).max() {
                 work.push((list, mood));

@@ -43,9 +43,11 @@ impl Replacer<'_> {
     /// `label` is the header, variable or flag that the value belongs to.
     fn visit(&mut self, field: &str, label: &str, value: &mut Value) {
         match value {
-            Value::Object(members) => members
-                .iter_mut()
-                .for_each(|(key, value)| self.visit(field, key, value)),
+            Value::Object(members) => {
+                for (key, value) in members {
+                    self.visit(field, key, value);
+                }
+            }
             Value::Array(items) => {
                 let mut flag = String::new();
                 for item in items {
@@ -130,30 +132,28 @@ fn secret_spans(label: &str, text: &str) -> Vec<Span> {
         is_literal.then(|| start + value.len() - credential.len()..start + value.len())
     };
     let header = || {
-        let (name, value) = text
-            .split_once(':')
-            .filter(|(name, value)| !name.contains(' ') && !value.starts_with("//"))?;
-        literal(
-            name,
-            text.len() - value.trim_start().len(),
-            value.trim_start(),
-        )
-        .filter(|_| !name.contains("${"))
+        let (name, value) = text.split_once(':')?;
+        if name.contains(' ') || name.contains("${") || value.starts_with("//") {
+            return None;
+        }
+        let value = value.trim_start();
+        literal(name, text.len() - value.len(), value)
     };
     if let Some(span) = literal(label, 0, text).or_else(header) {
         return vec![span];
     }
-    let mut start = 0;
-    let assignments = text.split_inclusive(['?', '&']).filter_map(|part| {
-        start += part.len();
-        let (name, value) = part.split_once('=')?;
-        literal(
-            name,
-            start - value.len(),
-            value.trim_end_matches(['?', '&']),
-        )
-    });
-    let mut spans: Vec<_> = assignments.collect();
+    let mut spans = Vec::new();
+    let mut end = 0;
+    for part in text.split_inclusive(['?', '&']) {
+        end += part.len();
+        if let Some((name, value)) = part.split_once('=') {
+            spans.extend(literal(
+                name,
+                end - value.len(),
+                value.trim_end_matches(['?', '&']),
+            ));
+        }
+    }
     let found = secrets::find(text)
         .into_iter()
         .chain(key_in_address(text))
@@ -192,13 +192,11 @@ fn with_braces(text: &str) -> String {
     let starts_value = |start: usize| start == 0 || text[..start].ends_with([' ', '=', ':']);
     let bare = variables::find(text)
         .filter(|it| it.form == Form::Bare && it.is_deliberate() && starts_value(it.span.start));
-    let braced = |text: String, it: variables::Reference<'_>| {
-        lines::splice(&text, it.span, &format!("${{{}}}", it.name))
-    };
-    bare.collect::<Vec<_>>()
-        .into_iter()
-        .rev()
-        .fold(text.to_owned(), braced)
+    let mut braced = text.to_owned();
+    for reference in Vec::from_iter(bare).into_iter().rev() {
+        braced = lines::splice(&braced, reference.span, &format!("${{{}}}", reference.name));
+    }
+    braced
 }
 
 #[cfg(test)]
@@ -220,7 +218,11 @@ mod tests {
             "url": "https://x.test/mcp?key=${MY_DB_TOKEN}&region=eu",
             "headers": {"Authorization": "Bearer ${MY_DB_TOKEN_2}", "X-Team": "${TEAM}"},
             "args": ["--api-key", "${MY_DB_TOKEN_3}", "--port", "80"],
-            "env": {"DB_PASSWORD": "${DB_PASSWORD}", "DB_URL": "postgres://app:${MY_DB_TOKEN_4}@db/x", "LEVEL": "debug"},
+            "env": {
+                "DB_PASSWORD": "${DB_PASSWORD}",
+                "DB_URL": "postgres://app:${MY_DB_TOKEN_4}@db/x",
+                "LEVEL": "debug",
+            },
         });
         assert_eq!(entry, expected);
     }
