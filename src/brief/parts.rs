@@ -104,12 +104,9 @@ fn home(decision: &Decision) -> (Option<Kind>, Option<Moment>) {
 fn pieces(reading: &Reading<'_>, whole: &Decision) -> Vec<Span> {
     let starts_anew = |comma: usize| {
         let rest = reading.text[reading.tokens[comma].span.end..].trim_start();
-        reading.at(comma + 1).has(Concept::And)
-            || whole
-                .slots
-                .reason
-                .as_ref()
-                .is_some_and(|reason| rest.starts_with(reason))
+        let reason = whole.slots.reason.as_ref();
+        let is_reason = reason.is_some_and(|reason| rest.starts_with(reason));
+        reading.at(comma + 1).has(Concept::And) || (is_reason && !Joint::Alternative.starts(rest))
     };
     let is_end = |&index: &usize| match reading.tokens[index].shape {
         Shape::Comma => whole.kind == Some(Kind::Hook) && starts_anew(index),

@@ -92,6 +92,7 @@ fn several_instructions_are_answered_part_by_part() {
         kinds("never edit data/*.json, answer in French"),
         ["hook", "output-style"]
     );
+    assert!(kinds("don't run git push, just tell me when you're done").is_empty());
     assert!(kinds("Never read .env. Never run rm -rf.").is_empty());
     assert!(
         kinds("Audit the code for dead exports and report back. Never edit anything.").is_empty()

@@ -3,7 +3,7 @@
 use super::{Action, Policy, Slots, Stance};
 use crate::format::name::Name;
 use crate::language::lexicon::Concept;
-use crate::language::phrases::{Phrases, Subject};
+use crate::language::phrases::{Phrases, Translation};
 use crate::language::reading::{Reading, Shape};
 use crate::language::words::is_stop_word;
 
@@ -56,7 +56,9 @@ fn subject_words(reading: &Reading<'_>) -> Vec<String> {
     let opening = reading.text.trim_start().lines().next().unwrap_or_default();
     let mut words = Vec::new();
     if !opening.is_ascii() {
-        let subjects = Subject::ALL.iter().filter(|subject| subject.is_in(opening));
+        let subjects = Translation::ALL
+            .iter()
+            .filter(|subject| subject.is_in(opening));
         words.extend(subjects.map(|subject| subject.name()));
     }
     let phrase = (0..reading.tokens.len())

@@ -11,6 +11,8 @@ topic! {
         And,
         /// It opens a further instruction.
         Also,
+        /// After a ban, it opens what to do in its place.
+        Alternative,
         /// An instruction that was tacked on to a prompt may start at it.
         Afterthought,
         /// It opens such an instruction, and is no part of it.

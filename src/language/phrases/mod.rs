@@ -54,9 +54,9 @@ mod joint;
 mod mood;
 pub mod request;
 pub(super) mod source;
-mod subject;
 #[cfg(test)]
 mod tests;
+mod translation;
 
 use std::fmt::Debug;
 
@@ -70,7 +70,7 @@ pub use grammar::Grammar;
 pub use index::Index;
 pub use joint::Joint;
 pub use mood::MoodWord;
-pub use subject::Subject;
+pub use translation::Translation;
 
 use super::clauses::is_pause;
 use super::words::{is_unspaced, words};

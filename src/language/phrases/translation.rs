@@ -1,6 +1,6 @@
 topic! {
     /// What a text in another script may be about. A list's name is the English word for it.
-    pub enum Subject in "subject.txt" {
+    pub enum Translation in "translation.txt" {
         Release,
         Deploy,
         Test,
