@@ -6,6 +6,7 @@
 //!
 //! Slots come from grammar alone, so no weight can turn a rule into its opposite.
 
+mod bans;
 mod classifier;
 mod decision;
 mod parts;
@@ -15,6 +16,7 @@ mod slots;
 mod tests;
 mod verdicts;
 
+pub use bans::{Forbidden, WrittenBan, may_forbid, written_bans};
 #[doc(hidden)]
 pub use classifier::training;
 use decision::Origin;

@@ -5,6 +5,7 @@
 mod context;
 mod declared;
 mod diagnostic;
+mod enforcement;
 mod fix;
 mod ignores;
 mod programs;
@@ -19,6 +20,7 @@ use std::path::PathBuf;
 
 use context::{Context, Request};
 pub use diagnostic::{Diagnostic, Excerpt, Severity};
+pub use enforcement::Enforcement;
 pub use fix::{Fix, Fixed, Safety, plan_fixes};
 pub use ignores::{Ignores, IgnoresError};
 pub use programs::{Language, script_among};

@@ -8,11 +8,12 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use crate::change::plan::{Content, Preview};
-use crate::check::{self, Diagnostic, Fixed, Ignores, Options, Severity};
+use crate::check::{self, Diagnostic, Fixed, Options, Severity};
 use crate::claude::client::settings;
 use crate::claude::project::{Files, Layout, Places, Setup, Site};
 use crate::format::lines::Position;
-use crate::format::secrets;
+use crate::format::{encoding, secrets};
+use crate::system::git::Ignores;
 
 #[derive(Debug, Default)]
 pub struct Review {
@@ -129,19 +130,29 @@ impl Review {
         }
     }
 
-    /// A secret that only moves from one shared file to another is not newly shared.
+    /// A secret that only moves is not newly shared, unless it leaves a file that git ignores.
     fn refuse_secrets(&mut self, preview: &Preview, places: &Places) {
-        let shared: Vec<_> = preview
+        let ignores = Ignores::new(places.home.as_deref());
+        let changes: Vec<_> = preview
             .effective()
             .filter(|change| !is_private(&change.path, places))
             .collect();
-        let known: FxHashSet<String> = shared
-            .iter()
-            .flat_map(|change| secrets_in(change.before.as_ref()))
-            .collect();
-        for change in shared {
-            let held = secrets_in(change.after.as_ref());
-            if held.iter().any(|secret| !known.contains(secret)) {
+        let mut committed = FxHashSet::default();
+        let mut ignored = FxHashSet::default();
+        for change in &changes {
+            let held = secrets_in(change.before.as_ref());
+            if !held.is_empty() && ignores.is_ignored(&change.target) {
+                ignored.extend(held);
+            } else {
+                committed.extend(held);
+            }
+        }
+        for change in changes {
+            let is_known = |secret: &String| {
+                committed.contains(secret)
+                    || (ignored.contains(secret) && ignores.is_ignored(&change.target))
+            };
+            if !secrets_in(change.after.as_ref()).iter().all(is_known) {
                 let file = places.show(&change.path);
                 self.refusals.push(Refusal::Secret { file });
             }
@@ -170,7 +181,7 @@ fn ignored_settings(setup: &Setup, preview: &Preview) -> Option<Refusal> {
 /// The findings on a site, with no other scope beside it.
 fn check_alone(site: Site, places: &Places, files: Files) -> Vec<Diagnostic> {
     let options = Options {
-        ignores: Ignores::load(places).unwrap_or_default(),
+        ignores: check::Ignores::load(places).unwrap_or_default(),
         ..Options::default()
     };
     let root = site.root.to_path_buf();
@@ -196,7 +207,7 @@ fn secrets_in(content: Option<&Content>) -> Vec<String> {
     let Some(content) = content else {
         return Vec::new();
     };
-    let text = String::from_utf8_lossy(&content.bytes.0);
+    let text = encoding::decode_lossy(&content.bytes.0);
     let spans = secrets::find(&text).into_iter();
     spans.map(|span| text[span].to_owned()).collect()
 }

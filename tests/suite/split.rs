@@ -135,3 +135,41 @@ fn a_file_that_is_missing_or_no_text_is_refused() {
         .exits(1)
         .says("not a file");
 }
+
+#[test]
+fn committed_text_does_not_move_to_where_git_ignores_it() {
+    for (list, pattern) in [
+        (".gitignore", ".claude/"),
+        (".gitignore", "SKILL.md"),
+        (".claude/.gitignore", "skills/*"),
+        (".git/info/exclude", "/.claude/skills/releasing"),
+        ("~/.config/git/ignore", ".claude"),
+    ] {
+        let sandbox = Sandbox::new()
+            .with("CLAUDE.md", RELEASE)
+            .with(list, pattern);
+        sandbox.ok("split --yes").says("would leave the repository");
+        assert_eq!(sandbox.read("CLAUDE.md"), RELEASE, "{list}: {pattern}");
+        sandbox.ok("split --yes --accept releasing");
+        assert!(sandbox.has(SKILL));
+    }
+}
+
+#[test]
+fn a_folder_that_git_is_told_to_keep_takes_the_move() {
+    let sandbox = shop().with(".gitignore", ".claude/*\n!.claude/skills/\n");
+    sandbox.ok("split --yes");
+    assert!(sandbox.has(SKILL));
+}
+
+#[test]
+fn a_secret_does_not_move_from_an_ignored_file_to_a_shared_one() {
+    let text = format!("{RELEASE}\nSign in with ghp_{}.\n", "aB3dE5gH7".repeat(4));
+    let sandbox = Sandbox::new()
+        .with("CLAUDE.md", text)
+        .with(".gitignore", "CLAUDE.md\n");
+    let split = "split --yes --accept releasing";
+    sandbox.run(split).exits(1).says("is shared");
+    sandbox.write(".gitignore", "");
+    sandbox.ok(split);
+}

@@ -16,11 +16,12 @@ use crate::jobs::split::{self, Proposal, Source};
 
 /// Move procedures to skills and path-specific guidance to rules, and offer guards for bans
 ///
-/// It asks about each move. With --yes or --dry-run it takes the confident ones and those named by --accept.
+/// It asks about each move. With --yes or --dry-run it takes the confident ones and those named
+/// by --accept.
 #[derive(Debug, clap::Args)]
-#[command(
-    before_help = "Examples:\n  claudegen split\n  claudegen split --yes --accept release-process"
-)]
+#[command(before_help = "Examples:
+  claudegen split
+  claudegen split --yes --accept release-process")]
 pub struct Args {
     /// One file that always loads, such as AGENTS.md or an import [default: the scope's CLAUDE.md]
     #[arg(conflicts_with = "scope")]
@@ -43,7 +44,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    // A plugin's CLAUDE.md is about working on it, so nothing may move into what the plugin ships.
+    // A plugin's CLAUDE.md is about working on it, so nothing may move into what it ships.
     let session = &Session {
         places: Places {
             layout: Layout::Project,
@@ -51,7 +52,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         },
         ..*session
     };
-    let (setup, places) = (session.setup(), &session.places);
+    let setup = session.setup();
+    let places = &session.places;
     let sources = match &args.file {
         Some(file) => vec![Source::named(&setup, &session.absolute(file))?],
         None => Source::of_scope(&setup, args.scope.unwrap_or_default())?,
@@ -59,7 +61,12 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let proposals = split::propose(&setup, &sources);
     let accepted = choose(&proposals, args, session)?;
 
-    let plan = split::plan(&setup, &accepted)?;
+    let taken: Vec<_> = proposals
+        .iter()
+        .zip(&accepted)
+        .filter_map(|(proposal, is_taken)| is_taken.then_some(proposal))
+        .collect();
+    let plan = split::plan(&setup, &taken)?;
     let preview = plan.preview(places)?;
     let after = Setup::discover(places, preview.files());
     let review = Review::of_change(&setup, &after, &preview, &[]);
@@ -88,48 +95,47 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     Ok(Outcome::Success)
 }
 
-fn choose<'p, 'a>(
-    proposals: &'p [Proposal<'a>],
+/// For each proposal, whether it is taken: as a flag says, as the person answers, or if confident.
+fn choose(
+    proposals: &[Proposal<'_>],
     args: &Args,
     session: &Session,
-) -> Result<Vec<&'p Proposal<'a>>, Failure> {
-    let names: Vec<_> = proposals
-        .iter()
-        .map(|proposal| proposal.name.as_str())
-        .collect();
-    if let Some(unknown) = args
-        .accept
-        .iter()
-        .chain(&args.skip)
-        .find(|name| !names.contains(&name.as_str()))
-    {
-        return Err(Failure::misuse(format!(
-            "no proposal is called `{unknown}`; `claudegen split --dry-run` lists them"
-        )));
+) -> Result<Vec<bool>, Failure> {
+    for name in args.accept.iter().chain(&args.skip) {
+        if !proposals.iter().any(|it| it.name.as_str() == name) {
+            return Err(Failure::misuse(format!(
+                "no proposal is called `{name}`; `claudegen split --dry-run` lists them"
+            )));
+        }
     }
     let asks = session.can_ask() && !args.write.yes && !args.write.dry_run;
     let mut accepted = Vec::new();
-    for (proposal, name) in proposals.iter().zip(names) {
-        let is_in = |list: &[String]| list.iter().any(|given| given == name);
-        let given = if is_in(&args.skip) {
-            Some(false)
-        } else {
-            is_in(&args.accept).then_some(true)
-        };
-        let is_taken = if asks && given.is_none() {
+    for proposal in proposals {
+        let given = args.choice_for(proposal);
+        if asks && given.is_none() {
             output::aside(report::offer(proposal, &session.places));
-            prompt::confirm(report::question(proposal), proposal.is_confident())?
-        } else {
-            let is_taken = given.unwrap_or(proposal.is_confident());
-            if !session.is_json() {
-                output::result(report::entry(proposal, is_taken, &session.places));
-            }
-            is_taken
-        };
-        accepted.extend(is_taken.then_some(proposal));
+            let question = report::question(proposal);
+            accepted.push(prompt::confirm(question, proposal.is_confident())?);
+            continue;
+        }
+        let is_taken = given.unwrap_or(proposal.is_confident());
+        if !session.is_json() {
+            output::result(report::entry(proposal, is_taken, &session.places));
+        }
+        accepted.push(is_taken);
     }
     if asks {
         output::aside("");
     }
     Ok(accepted)
+}
+
+impl Args {
+    fn choice_for(&self, proposal: &Proposal<'_>) -> Option<bool> {
+        let name = proposal.name.to_string();
+        if self.skip.contains(&name) {
+            return Some(false);
+        }
+        self.accept.contains(&name).then_some(true)
+    }
 }

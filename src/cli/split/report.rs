@@ -12,69 +12,49 @@ use crate::jobs::split::{Destination, Proposal};
 /// How many lines of a section a person sees before deciding.
 const LINES_SHOWN: usize = 8;
 const INDENT: &str = "      ";
+const QUOTE: &str = "      | ";
 
 /// A proposal with what became of it.
 pub fn entry(proposal: &Proposal<'_>, is_taken: bool, places: &Places) -> String {
     let verdict = match (is_taken, &proposal.destination) {
-        (true, Destination::Guard { .. }) => paint(GOOD, "add  "),
+        (true, Destination::Guard(_)) => paint(GOOD, "add  "),
         (true, _) => paint(GOOD, "move "),
         (false, _) => paint(DOUBT, "maybe"),
     };
-    let doubts = if is_taken {
-        Vec::new()
-    } else {
-        doubts(proposal)
-    };
-    format!(
-        "{verdict} {}\n",
-        [summary(proposal, places), doubts].concat().join("\n")
-    )
+    let mut lines = summary(proposal, places);
+    if !is_taken {
+        lines.extend(doubts(proposal));
+    }
+    format!("{verdict} {}\n", lines.join("\n"))
 }
 
 /// A proposal with the start of its text, to decide on.
 pub fn offer(proposal: &Proposal<'_>, places: &Places) -> String {
-    let text = secrets::mask(proposal.text());
-    let is_move = !matches!(proposal.destination, Destination::Guard { .. });
-    let lines = text
-        .lines()
-        .skip(1)
-        .filter(|line| is_move && !line.trim().is_empty())
-        .take(LINES_SHOWN);
-    let quoted = lines.map(|line| {
-        paint(
-            DIM,
-            format!(
-                "{INDENT}| {}",
-                terminal::excerpt(line, output::columns() - 8)
-            ),
-        )
-    });
-    format!(
-        "\n{}",
-        [
-            summary(proposal, places),
-            quoted.collect(),
-            doubts(proposal)
-        ]
-        .concat()
-        .join("\n")
-    )
+    let mut lines = summary(proposal, places);
+    if !matches!(proposal.destination, Destination::Guard(_)) {
+        let text = secrets::mask(proposal.text());
+        let body = text.lines().skip(1).filter(|line| !line.trim().is_empty());
+        for line in body.take(LINES_SHOWN) {
+            let line = terminal::excerpt(line, output::columns() - QUOTE.len());
+            lines.push(paint(DIM, format!("{QUOTE}{line}")));
+        }
+    }
+    lines.extend(doubts(proposal));
+    format!("\n{}", lines.join("\n"))
 }
 
 pub fn question(proposal: &Proposal<'_>) -> &'static str {
     match proposal.destination {
         Destination::Skill { .. } => "Move it to a skill?",
         Destination::Rule { .. } => "Move it to a rule?",
-        Destination::Guard { .. } => "Add this guard? The sentence stays.",
+        Destination::Guard(_) => "Add this guard? The sentence stays.",
     }
 }
 
 fn summary(proposal: &Proposal<'_>, places: &Places) -> Vec<String> {
     let (first, last) = proposal.lines();
-    let (file, name) = (
-        places.show(&proposal.source.path),
-        paint(TYPED, &proposal.name),
-    );
+    let file = places.show(&proposal.source.path);
+    let name = paint(TYPED, &proposal.name);
     let moves = |kind| {
         format!(
             "{file}:{first}-{last} to {kind} {name}, saving about {} tokens",
@@ -88,10 +68,10 @@ fn summary(proposal: &Proposal<'_>, places: &Places) -> Vec<String> {
         Destination::Rule { paths } => {
             (moves("rule"), format!("It loads with {}", paths.join(", ")))
         }
-        Destination::Guard { bans, .. } => {
-            let flags = bans
-                .iter()
-                .flat_map(|(flag, target)| [format!("--{flag}"), target.clone()]);
+        Destination::Guard(policy) => {
+            let bans = policy.bans.iter();
+            let flags =
+                bans.flat_map(|ban| [format!("--{}", ban.kind().name()), ban.target.clone()]);
             (
                 format!("{file}:{first} as guard {name}"),
                 format!("It enforces {}", terminal::command_line(flags)),
@@ -123,7 +103,8 @@ fn indented(text: &str) -> String {
 
 pub struct Outcome<'a> {
     pub proposals: &'a [Proposal<'a>],
-    pub accepted: &'a [&'a Proposal<'a>],
+    /// For each proposal, whether it was taken.
+    pub accepted: &'a [bool],
     /// The tokens that every session started with.
     pub before: usize,
     pub change: Addition,
@@ -135,10 +116,8 @@ impl Outcome<'_> {
         self.before.saturating_add_signed(self.change.always)
     }
 
-    fn is_accepted(&self, proposal: &Proposal<'_>) -> bool {
-        self.accepted
-            .iter()
-            .any(|accepted| accepted.name == proposal.name)
+    fn decided(&self) -> impl Iterator<Item = (&Proposal<'_>, bool)> {
+        self.proposals.iter().zip(self.accepted.iter().copied())
     }
 
     pub fn print(&self) {
@@ -148,20 +127,17 @@ impl Outcome<'_> {
                 "Nothing to move: no section is plainly for one task or for some files only.",
             );
         }
-        if self.accepted.is_empty() {
+        if !self.accepted.contains(&true) {
             say("Nothing was moved.");
         } else {
-            let (before, after) = (tokens::show(self.before), tokens::show(self.after()));
+            let before = tokens::show(self.before);
+            let after = tokens::show(self.after());
             say(&format!("\n{}", terminal::clean(&self.change.to_string())));
             say(&format!(
                 "Always loaded: {before} tokens before, {after} after (estimates)."
             ));
         }
-        if let Some(left) = self
-            .proposals
-            .iter()
-            .find(|proposal| !self.is_accepted(proposal))
-        {
+        if let Some((left, _)) = self.decided().find(|(_, is_taken)| !is_taken) {
             say(&format!(
                 "To take one that was left, add {}.",
                 paint(TYPED, format!("--accept {}", left.name))
@@ -176,7 +152,7 @@ impl Outcome<'_> {
     }
 
     pub fn json(&self, places: &Places) -> Value {
-        let proposal = |proposal: &Proposal<'_>| {
+        let proposal = |(proposal, is_taken): (&Proposal<'_>, bool)| {
             let (first, last) = proposal.lines();
             let mut entry = json!({
                 "name": proposal.name,
@@ -187,23 +163,24 @@ impl Outcome<'_> {
                 "end_line": last,
                 "tokens_saved": proposal.saves,
                 "confident": proposal.is_confident(),
-                "accepted": self.is_accepted(proposal),
+                "accepted": is_taken,
                 "doubts": proposal.doubts.iter().map(ToString::to_string).collect::<Value>(),
             });
             match &proposal.destination {
                 Destination::Skill { description } => entry["description"] = json!(description),
                 Destination::Rule { paths } => entry["paths"] = json!(paths),
-                Destination::Guard { bans, .. } => {
-                    entry["bans"] = bans
+                Destination::Guard(policy) => {
+                    entry["bans"] = policy
+                        .bans
                         .iter()
-                        .map(|(flag, target)| json!({"ban": flag, "target": target}))
+                        .map(|ban| json!({"ban": ban.kind().name(), "target": ban.target}))
                         .collect();
                 }
             }
             entry
         };
         json!({
-            "proposals": self.proposals.iter().map(proposal).collect::<Value>(),
+            "proposals": self.decided().map(proposal).collect::<Value>(),
             "tokens": {"estimated": true, "before": self.before, "after": self.after()},
             "written": self.written.written,
             "files": self.written.files,

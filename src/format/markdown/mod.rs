@@ -1,8 +1,10 @@
 //! The structure of Markdown files: sections, code and `@path` imports.
 
 mod entry;
+mod prose;
 
 pub use entry::{Entry, entry_text};
+pub use prose::{plain, statements};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::{Span, lines};

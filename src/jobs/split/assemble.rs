@@ -3,17 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::links::{self, Move};
-use super::{Destination, Proposal, Source, SplitError, doubt};
+use super::{Destination, Proposal, Source, SplitError};
 use crate::change::plan::{Edit, Plan};
-use crate::claude::facts::{Kind, Scope, limits};
+use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
 use crate::format::{inert, lines};
 use crate::jobs::new::fields::{DESCRIPTION, PATHS, USER_ONLY};
 use crate::jobs::new::{self, Draft, Request, Text};
 use crate::system::disk;
-
-/// The text of a skill goes in this file when SKILL.md can't hold it as it is.
-const REFERENCE_FILE: &str = "references/reference.md";
 
 /// The new files belong to no generated thing: `remove` would delete the only copy of their text.
 pub fn plan(setup: &Setup, accepted: &[&Proposal<'_>]) -> Result<Plan, SplitError> {
@@ -82,27 +79,11 @@ fn remainder(source: &Source, moves: &[&Proposal<'_>]) -> String {
     rest
 }
 
-fn needs_reference_file(proposal: &Proposal<'_>) -> bool {
-    let is_long = proposal.text().lines().count() > limits::SKILL_BODY_LINES * 4 / 5;
-    proposal.destination.kind() == Kind::Skill
-        && (is_long || doubt::has_skill_variables(proposal.text()))
-}
-
-/// The file that will hold the text.
 fn home(proposal: &Proposal<'_>, setup: &Setup) -> Result<PathBuf, SplitError> {
-    let main = setup.places.file_of(
-        proposal.destination.kind(),
-        proposal.name.as_str(),
-        proposal.source.scope,
-    );
-    let main = main.map_err(|error| SplitError::Generate {
+    let file = proposal.text_file(&setup.places);
+    file.map_err(|error| SplitError::Generate {
         name: proposal.name.to_string(),
         source: error.into(),
-    })?;
-    Ok(if needs_reference_file(proposal) {
-        main.with_file_name(REFERENCE_FILE)
-    } else {
-        main
     })
 }
 
@@ -112,7 +93,7 @@ fn moved(proposal: &Proposal<'_>, place: &Move<'_>, setup: &Setup) -> Result<Dra
     let folder = place.to.parent().unwrap_or(place.to);
     let import = |path: String| format!("@{}", path.replace(' ', "\\ "));
     let (blueprint, text) = match &proposal.destination {
-        Destination::Skill { .. } if needs_reference_file(proposal) => {
+        Destination::Skill { .. } if proposal.needs_reference_file() => {
             // Nothing is imported into a file that Claude reads for itself.
             let link = |file: &Path| {
                 format!(
@@ -173,7 +154,7 @@ fn moved(proposal: &Proposal<'_>, place: &Move<'_>, setup: &Setup) -> Result<Dra
 }
 
 /// The sentence stays where it is as the reason, so the guard adds no line of its own.
-pub(super) fn guard(proposal: &Proposal<'_>, setup: &Setup) -> Result<Plan, SplitError> {
+fn guard(proposal: &Proposal<'_>, setup: &Setup) -> Result<Plan, SplitError> {
     let mut plan = draft(&request(proposal), proposal, setup)?.plan;
     plan.steps
         .retain(|step| !matches!(step.edit, Edit::AddEntry(_)));
@@ -200,17 +181,14 @@ fn request(proposal: &Proposal<'_>) -> Request {
             request.fields.set(PATHS, paths.clone());
             request.text = Some(Text::read(kind, title));
         }
-        Destination::Guard { bans, exceptions } => {
+        Destination::Guard(policy) => {
             let options = &mut request.options.hook;
-            for (flag, target) in bans {
-                if let Some(crate::runtime::guard::Flag::Ban(kind)) =
-                    crate::runtime::guard::Flag::named(flag)
-                {
-                    options.bans.entry(kind).or_default().push(target.clone());
-                }
+            for ban in &policy.bans {
+                let targets = options.bans.entry(ban.kind()).or_default();
+                targets.push(ban.target.clone());
             }
-            options.except.clone_from(exceptions);
-            options.reason = Some(title);
+            options.except.clone_from(&policy.exceptions);
+            options.reason.clone_from(&policy.reason);
             request.blueprint = Some("guard".to_owned());
         }
     }

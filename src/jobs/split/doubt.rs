@@ -2,33 +2,18 @@
 
 use pulldown_cmark::{Event, Tag};
 
-use super::ban::{self, Ban};
-use super::outline::{self, Topic};
-use super::{Source, headings, links};
-use crate::brief::Action;
-use crate::claude::facts::Kind;
+use super::outline::Topic;
+use super::ties::Ties;
+use super::{Proposal, Source, headings, links};
+use crate::brief::{self, Action};
+use crate::claude::facts::{Kind, Scope};
+use crate::claude::project::Places;
 use crate::format::{inert, markdown, secrets};
-use crate::language::words;
-
-/// How an author shouts a rule.
-const SHOUTS: [&str; 9] = [
-    "NEVER",
-    "ALWAYS",
-    "CRITICAL",
-    "IMPORTANT",
-    "DO NOT",
-    "严禁",
-    "嚴禁",
-    "禁止",
-    "絶対",
-];
-/// What a line says when it holds beyond the files of its section.
-#[rustfmt::skip]
-const EVERYWHERE: &[&str] = &[
-    "anywhere", "everywhere", "whole repo", "whole repository", "whole project", "whole codebase", "entire repo",
-    "entire repository", "entire project", "entire codebase", "repo wide", "project wide", "all files", "any file",
-    "every file", "commit", "commits", "committed", "committing", "push", "pushed", "pushing", "secret", "secrets",
-];
+use crate::language::negation;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Statement;
+use crate::system::disk;
+use crate::system::git::Ignores;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Doubt {
@@ -50,6 +35,8 @@ pub enum Doubt {
     Shared(&'static str),
     #[error("git ignores this file, but may not ignore the new one")]
     Private,
+    #[error("git ignores {0}, so the text would leave the repository")]
+    Ignored(String),
     #[error("the skill listing is full, so Claude might not see its description")]
     ListingFull,
     #[error("there is a skill `{0}` already")]
@@ -59,76 +46,101 @@ pub enum Doubt {
 }
 
 /// The doubts about moving a topic that stands under these headings.
-pub fn about(topic: &Topic<'_>, above: &[&str], kind: Kind, source: &Source) -> Vec<Doubt> {
+pub fn about(
+    topic: &Topic<'_>,
+    above: &[&str],
+    kind: Kind,
+    source: &Source,
+    ties: &Ties,
+) -> Vec<Doubt> {
     let text = topic.text;
     let is_skill = kind == Kind::Skill;
-    // A rule comes back with its files, so only a ban on a command, or an order for all files, is out of place in one.
-    let is_hidden = |ban: &Ban| {
-        is_skill
-            || ban
-                .targets
-                .iter()
-                .any(|(_, action, _)| *action == Action::Run)
-    };
-    let is_emphatic = || {
-        above
-            .iter()
-            .copied()
-            .chain(topic.titles())
-            .any(headings::is_insistent)
-            || SHOUTS.iter().any(|shout| text.contains(shout))
-    };
-    let is_general = || {
-        outline::statements(text)
-            .into_iter()
-            .any(|span| holds_everywhere(&text[span]))
-    };
-    let insists = (if is_skill {
-        is_emphatic()
+    let insists = if is_skill {
+        is_needed_on_any_task(topic, above)
     } else {
-        is_general()
-    }) || ban::find(text).iter().any(is_hidden);
-    let has_html = markdown::events(text).any(|(event, _)| match event {
-        Event::InlineHtml(html) => html.starts_with("<!--"),
-        event => event == Event::Start(Tag::HtmlBlock),
-    });
-    let checks = [
-        (insists, Doubt::Insists),
-        (links::depend_on_place(text, source), Doubt::Links),
-        (
-            is_skill && links::outside_imports(text, source).any(needs_escapes),
-            Doubt::Escapes,
-        ),
-        (is_referred_to(topic, source), Doubt::ReferredTo),
-        (has_html || is_in_marked_block(topic, source), Doubt::Html),
-        (!secrets::find(text).is_empty(), Doubt::Secret),
-        (source.is_private, Doubt::Private),
+        is_needed_with_any_file(text)
+    };
+
+    let mut doubts = Vec::new();
+    if insists {
+        doubts.push(Doubt::Insists);
+    }
+    if links::depend_on_place(text, source) {
+        doubts.push(Doubt::Links);
+    }
+    if is_skill && links::outside_imports(text, source).any(needs_escapes) {
+        doubts.push(Doubt::Escapes);
+    }
+    if ties.is_referred_to(topic) {
+        doubts.push(Doubt::ReferredTo);
+    }
+    if has_html(text) || ties.is_in_marked_block(topic.span.start) {
+        doubts.push(Doubt::Html);
+    }
+    if !secrets::find(text).is_empty() {
+        doubts.push(Doubt::Secret);
+    }
+    if let Some(name) = source.shared_as {
+        doubts.push(Doubt::Shared(name));
+    }
+    doubts
+}
+
+/// The doubt about a move that could take text into the repository, or out of it.
+pub fn about_git(proposal: &Proposal<'_>, places: &Places, ignores: &Ignores) -> Option<Doubt> {
+    if proposal.destination.kind() == Kind::Hook {
+        return None;
+    }
+    let source = proposal.source;
+    let files = [
+        proposal.main_file(places).ok()?,
+        proposal.text_file(places).ok()?,
     ];
-    let found = checks
-        .into_iter()
-        .filter_map(|(holds, doubt)| holds.then_some(doubt));
-    found.chain(source.shared_as.map(Doubt::Shared)).collect()
+    let ignored = files.iter().find(|file| {
+        let real = disk::real_path(file);
+        ignores.is_ignored(file) || real.is_ok_and(|real| ignores.is_ignored(&real))
+    });
+    if !ignores.is_ignored(&source.path) {
+        return ignored.map(|file| Doubt::Ignored(places.show(file)));
+    }
+    // In a project, the skill's tests could be shared even where its text is not.
+    (source.scope == Scope::Project || ignored.is_none()).then_some(Doubt::Private)
+}
+
+fn is_needed_on_any_task(topic: &Topic<'_>, above: &[&str]) -> bool {
+    let mut titles = above.iter().copied().chain(topic.titles());
+    titles.any(headings::is_insistent)
+        || has_in_capitals(topic.text, Statement::Shout)
+        || brief::written_bans(topic.text).next().is_some()
+}
+
+/// A rule loads with its files, so only an order for all files or a ban on a command is missed.
+fn is_needed_with_any_file(text: &str) -> bool {
+    let mut statements = markdown::statements(text).into_iter();
+    let mut banned = brief::written_bans(text).flat_map(|ban| ban.targets);
+    statements.any(|span| holds_everywhere(&text[span]))
+        || banned.any(|forbidden| forbidden.action == Action::Run)
 }
 
 /// Whether it is shouted or a ban, and reaches beyond any one set of paths.
 fn holds_everywhere(statement: &str) -> bool {
-    let lower = statement.to_lowercase();
-    let spaced = format!(
-        " {} ",
-        words::words(&lower)
-            .map(|word| word.text)
-            .collect::<Vec<_>>()
-            .join(" ")
-    );
-    let is_shouted =
-        SHOUTS.iter().any(|shout| statement.contains(shout)) || statement.contains("MUST");
-    let is_ban = ban::has_forbidding_word(&spaced)
-        || ban::has_forbidding_word(&lower)
-        || lower.starts_with("no ");
-    (is_shouted || is_ban)
-        && EVERYWHERE
-            .iter()
-            .any(|phrase| spaced.contains(&format!(" {phrase} ")))
+    Statement::Everywhere.is_in(statement)
+        && (has_in_capitals(statement, Statement::Shout)
+            || has_in_capitals(statement, Statement::Obligation)
+            || brief::may_forbid(statement)
+            || negation::starts_with_negation(statement))
+}
+
+fn has_in_capitals(text: &str, list: Statement) -> bool {
+    let mut found = list.find(text);
+    found.any(|span| !text[span].contains(char::is_lowercase))
+}
+
+fn has_html(text: &str) -> bool {
+    markdown::events(text).any(|(event, _)| match event {
+        Event::InlineHtml(html) => html.starts_with("<!--"),
+        event => event == Event::Start(Tag::HtmlBlock),
+    })
 }
 
 fn needs_escapes(text: &str) -> bool {
@@ -138,34 +150,4 @@ fn needs_escapes(text: &str) -> bool {
 /// These are filled in wherever they stand in a SKILL.md.
 pub fn has_skill_variables(text: &str) -> bool {
     text.contains("${CLAUDE_") || text.contains("$ARGUMENTS")
-}
-
-/// By a link to one of its headings, or by its title in quotes or after "see".
-fn is_referred_to(topic: &Topic<'_>, source: &Source) -> bool {
-    let anchors = links::anchors(topic.text);
-    let title = outline::plain(topic.title).to_lowercase();
-    let mentions = ["\"", "“", "「", "see ", "see the ", "see **", "§ "]
-        .map(|before| format!("{before}{title}"));
-    [
-        &source.text[..topic.span.start],
-        &source.text[topic.span.end..],
-    ]
-    .into_iter()
-    .any(|rest| {
-        let lower = rest.to_lowercase();
-        links::anchors_used(rest).any(|anchor| anchors.contains(&anchor))
-            || mentions.iter().any(|it| lower.contains(it))
-    })
-}
-
-/// Tools that keep a part of the file up to date put it between two comments.
-fn is_in_marked_block(topic: &Topic<'_>, source: &Source) -> bool {
-    let last = source.text[..topic.span.start]
-        .rsplit_once("<!--")
-        .and_then(|(_, rest)| rest.split_once("-->"));
-    last.is_some_and(|(comment, _)| {
-        ["start", "begin"]
-            .iter()
-            .any(|mark| comment.to_lowercase().contains(mark))
-    })
 }

@@ -6,55 +6,48 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
 use super::Source;
 use crate::claude::client::memory;
-use crate::format::{Span, lines, markdown};
+use crate::format::{Span, markdown};
 use crate::system::disk;
 
-/// Where the destination of each link, image and link definition is written, unless it is a URL or starts at a root.
+/// Where the relative destination of each link, image and link definition is written, in order.
 fn destinations(text: &str) -> Vec<Span> {
     if !text.contains("](") && !text.contains("]:") {
         return Vec::new();
     }
-    let inline = markdown::events(text).filter_map(|(event, span)| match event {
-        Event::Start(
-            Tag::Link {
-                link_type: LinkType::Inline,
-                ..
-            }
-            | Tag::Image {
-                link_type: LinkType::Inline,
-                ..
-            },
-        ) => Some(span.start + text[span].rfind("](")? + "](".len()),
-        _ => None,
-    });
+    let mut found = Vec::new();
+    for (event, span) in markdown::events(text) {
+        if let Event::Start(Tag::Link { link_type, .. } | Tag::Image { link_type, .. }) = event
+            && link_type == LinkType::Inline
+            && let Some(offset) = text[span.clone()].rfind("](")
+        {
+            found.push(destination_from(text, span.start + offset + "](".len()));
+        }
+    }
     let parser = Parser::new(text);
-    let defined = parser.reference_definitions().iter();
-    let defined = defined
-        .filter_map(|(_, it)| Some(it.span.start + text[it.span.clone()].find("]:")? + "]:".len()));
-    let written = |after: usize| {
-        let rest = text[after..].trim_start();
-        let (rest, ends): (_, &[char]) = rest
-            .strip_prefix('<')
-            .map_or((rest, &[' ', ')', '\r', '\n']), |it| (it, &['>']));
-        let start = text.len() - rest.len();
-        start..start + rest.find(ends).unwrap_or(rest.len())
-    };
-    let is_relative = |span: &Span| {
-        let destination = &text[span.clone()];
-        !destination.is_empty()
-            && !destination.starts_with('/')
-            && !destination
-                .split(['/', '#'])
-                .next()
-                .is_some_and(|it| it.contains(':'))
-    };
-    let mut found: Vec<_> = inline
-        .chain(defined)
-        .map(written)
-        .filter(is_relative)
-        .collect();
+    for (_, definition) in parser.reference_definitions().iter() {
+        if let Some(offset) = text[definition.span.clone()].find("]:") {
+            let after = definition.span.start + offset + "]:".len();
+            found.push(destination_from(text, after));
+        }
+    }
+    found.retain(|span| is_relative(&text[span.clone()]));
     found.sort_by_key(|span| span.start);
     found
+}
+
+fn destination_from(text: &str, offset: usize) -> Span {
+    let rest = text[offset..].trim_start();
+    let (rest, length) = match rest.strip_prefix('<') {
+        Some(inside) => (inside, inside.find('>')),
+        None => (rest, rest.find([' ', ')', '\r', '\n'])),
+    };
+    let start = text.len() - rest.len();
+    start..start + length.unwrap_or(rest.len())
+}
+
+fn is_relative(destination: &str) -> bool {
+    let first = destination.split(['/', '#']).next().unwrap_or_default();
+    !destination.is_empty() && !destination.starts_with('/') && !first.contains(':')
 }
 
 /// What `#links` call the text's headings.
@@ -66,10 +59,11 @@ pub fn anchors(text: &str) -> Vec<String> {
         .collect()
 }
 
-pub fn anchors_used(text: &str) -> impl Iterator<Item = String> {
+/// Where each `#link` stands, and the anchor that it leads to.
+pub fn anchors_used(text: &str) -> impl Iterator<Item = (usize, String)> {
     destinations(text)
         .into_iter()
-        .filter_map(|span| text[span].strip_prefix('#').map(anchor))
+        .filter_map(|span| Some((span.start, anchor(text[span].strip_prefix('#')?))))
 }
 
 /// Only letters and digits are compared, since hosts differ on the rest.
@@ -81,35 +75,40 @@ fn anchor(title: &str) -> String {
         .collect()
 }
 
-/// The imports that lead to a file, with that file.
-fn imports(text: &str, source: &Source) -> Vec<(Span, PathBuf)> {
-    let live = markdown::imports(text).into_iter().filter_map(|import| {
+/// An import that leads to a file.
+struct Import {
+    span: Span,
+    /// `None` if its path starts from the home folder or the root, and so holds anywhere.
+    file: Option<PathBuf>,
+}
+
+fn imports(text: &str, source: &Source) -> Vec<Import> {
+    let mut found = Vec::new();
+    for import in markdown::imports(text) {
         let path = import.path.trim_end_matches(memory::SENTENCE_ENDS);
+        let length = "@".len() + path.replace(' ', "\\ ").len();
+        let span = import.span.start..import.span.start + length;
         let target = disk::normalise(&source.folder().join(path));
-        let is_anchored = path.starts_with(['~', '/']);
-        let written =
-            import.span.start..import.span.start + "@".len() + path.replace(' ', "\\ ").len();
-        (is_anchored || target.is_file())
-            .then(|| (written, if is_anchored { path.into() } else { target }))
-    });
-    live.collect()
+        if path.starts_with(['~', '/']) {
+            found.push(Import { span, file: None });
+        } else if target.is_file() {
+            let file = Some(target);
+            found.push(Import { span, file });
+        }
+    }
+    found
 }
 
 /// The stretches of the text between its imports.
 pub fn outside_imports<'a>(text: &'a str, source: &Source) -> impl Iterator<Item = &'a str> {
-    let spans: Vec<_> = imports(text, source)
-        .into_iter()
-        .map(|(span, _)| span)
-        .collect();
-    let starts: Vec<_> = [0]
-        .into_iter()
-        .chain(spans.iter().map(|span| span.end))
-        .collect();
-    let ends = spans.into_iter().map(|span| span.start).chain([text.len()]);
-    starts
-        .into_iter()
-        .zip(ends)
-        .map(|(start, end)| &text[start..end])
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for import in imports(text, source) {
+        parts.push(&text[start..import.span.start]);
+        start = import.span.end;
+    }
+    parts.push(&text[start..]);
+    parts.into_iter()
 }
 
 pub fn depend_on_place(text: &str, source: &Source) -> bool {
@@ -122,21 +121,6 @@ pub fn depend_on_place(text: &str, source: &Source) -> bool {
     destinations(text).into_iter().any(leads_out) || !imports(text, source).is_empty()
 }
 
-/// Whether a `[text][label]` and its definition would end up in different files.
-pub fn cross(span: &Span, whole: &str) -> bool {
-    if !whole.contains("]:") {
-        return false;
-    }
-    let parser = Parser::new(whole);
-    let definitions = parser.reference_definitions();
-    markdown::events(whole).any(|(event, used)| match event {
-        Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) => definitions
-            .get(&id)
-            .is_some_and(|it| span.contains(&it.span.start) != span.contains(&used.start)),
-        _ => false,
-    })
-}
-
 /// Where a piece of a source's text is going.
 pub struct Move<'a> {
     pub source: &'a Source,
@@ -146,39 +130,35 @@ pub struct Move<'a> {
 }
 
 impl Move<'_> {
+    /// The text with each link leading from its new place to where it did.
     pub fn with_links(&self, text: &str) -> String {
-        let (folder, own) = (self.to.parent().unwrap_or(self.to), anchors(text));
-        let prefix = |span: &Span| match text[span.clone()].strip_prefix('#').map(anchor) {
-            Some(name) if own.contains(&name) => String::new(),
-            Some(name) => {
-                let moved = self
-                    .homes
-                    .iter()
-                    .find(|(known, _)| *known == name)
-                    .map(|(_, file)| file);
-                let home = moved.unwrap_or(&self.source.path);
-                if home == self.to {
-                    String::new()
-                } else {
-                    disk::relative(folder, home)
-                }
+        let own = anchors(text);
+        let mut moved = String::new();
+        let mut start = 0;
+        for span in destinations(text) {
+            moved.push_str(&text[start..span.start]);
+            start = span.start;
+            moved.push_str(&self.prefix(&text[span], &own).replace(' ', "%20"));
+        }
+        moved + &text[start..]
+    }
+
+    /// What must come before a link's destination, in a text with the `own` anchors.
+    fn prefix(&self, destination: &str, own: &[String]) -> String {
+        let folder = self.to.parent().unwrap_or(self.to);
+        let Some(name) = destination.strip_prefix('#').map(anchor) else {
+            if folder == self.source.folder() {
+                return String::new();
             }
-            None if folder == self.source.folder() => String::new(),
-            None => {
-                disk::relative(folder, self.source.folder())
-                    .trim_end_matches('/')
-                    .to_owned()
-                    + "/"
-            }
+            let back = disk::relative(folder, self.source.folder());
+            return format!("{}/", back.trim_end_matches('/'));
         };
-        let last_first = destinations(text).into_iter().rev();
-        last_first.fold(text.to_owned(), |done, span| {
-            lines::splice(
-                &done,
-                span.start..span.start,
-                &prefix(&span).replace(' ', "%20"),
-            )
-        })
+        let moved = self.homes.iter().find(|(known, _)| *known == name);
+        let home = moved.map_or(&self.source.path, |(_, file)| file);
+        if own.contains(&name) || home == self.to {
+            return String::new();
+        }
+        disk::relative(folder, home)
     }
 
     /// The text with each import as `spell` writes its file, and all else as `rest` writes it.
@@ -188,17 +168,16 @@ impl Move<'_> {
         spell: impl Fn(&Path) -> String,
         rest: impl Fn(&str) -> String,
     ) -> String {
-        let spelt = imports(text, self.source)
-            .into_iter()
-            .map(|(span, file)| match &text[span] {
-                anchored if anchored.starts_with("@~") || anchored.starts_with("@/") => {
-                    anchored.to_owned()
-                }
-                _ => spell(&file),
-            });
-        outside_imports(text, self.source)
-            .zip(spelt.chain([String::new()]))
-            .map(|(part, import)| rest(part) + &import)
-            .collect()
+        let mut moved = String::new();
+        let mut start = 0;
+        for Import { span, file } in imports(text, self.source) {
+            moved.push_str(&rest(&text[start..span.start]));
+            start = span.end;
+            match file {
+                Some(file) => moved.push_str(&spell(&file)),
+                None => moved.push_str(&text[span]),
+            }
+        }
+        moved + &rest(&text[start..])
     }
 }

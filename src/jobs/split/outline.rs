@@ -1,8 +1,9 @@
 //! A Markdown file as topics: each heading with all that stands under it, subheadings included.
 
-use pulldown_cmark::{Event, Tag, TagEnd};
+use pulldown_cmark::{Event, Tag};
 
-use crate::format::{Span, lines, markdown};
+use crate::brief;
+use crate::format::{Span, markdown};
 
 #[derive(Clone, Debug)]
 pub struct Topic<'a> {
@@ -31,18 +32,18 @@ pub fn topics(text: &str) -> Vec<Topic<'_>> {
 }
 
 fn nest<'a>(text: &'a str, sections: &[markdown::Section<'a>]) -> Vec<Topic<'a>> {
-    let (mut topics, mut rest) = (Vec::new(), sections);
+    let mut topics = Vec::new();
+    let mut rest = sections;
     while let [first, later @ ..] = rest {
         let (under, after) =
             later.split_at(later.iter().take_while(|it| it.level > first.level).count());
         let span = first.span.start..under.last().unwrap_or(first).span.end;
-        let (lead, children) = (&text[first.body.clone()], nest(text, under));
         topics.push(Topic {
             title: first.title,
             text: &text[span.clone()],
             span,
-            lead,
-            children,
+            lead: &text[first.body.clone()],
+            children: nest(text, under),
         });
         rest = after;
     }
@@ -75,49 +76,7 @@ impl<'a> Topic<'a> {
     }
 }
 
-/// Each paragraph and list item, without the lists and code inside it.
-pub fn statements(text: &str) -> Vec<Span> {
-    let (mut found, mut open) = (Vec::new(), None::<Span>);
-    let mut in_prose = false;
-    for (event, span) in markdown::events(text) {
-        match event {
-            Event::Start(Tag::Paragraph | Tag::Item)
-            | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
-                found.extend(open.take());
-                in_prose = matches!(event, Event::Start(_));
-            }
-            Event::Start(
-                Tag::List(_)
-                | Tag::CodeBlock(_)
-                | Tag::Heading { .. }
-                | Tag::HtmlBlock
-                | Tag::BlockQuote(_),
-            ) => {
-                found.extend(open.take());
-                in_prose = false;
-            }
-            _ if in_prose => {
-                open = Some(open.map_or(span.clone(), |open| open.start..open.end.max(span.end)))
-            }
-            _ => {}
-        }
-    }
-    found
-}
-
 /// A title or a line as it reads: no markup, numbering or emoji.
 pub fn plain(line: &str) -> String {
-    let line = crate::brief::list_item(line).unwrap_or(line);
-    let words = markdown::events(line).filter_map(|(event, _)| match event {
-        Event::Text(text) | Event::Code(text) => Some(text.into_string()),
-        Event::SoftBreak | Event::HardBreak => Some(" ".to_owned()),
-        _ => None,
-    });
-    let is_decoration = |c: char| c.is_whitespace() || (!c.is_ascii() && !c.is_alphanumeric());
-    lines::flatten(
-        words
-            .collect::<String>()
-            .trim_start_matches(is_decoration)
-            .trim_end_matches([':', '：', '.', '。', ' ']),
-    )
+    markdown::plain(brief::list_item(line).unwrap_or(line))
 }

@@ -5,13 +5,16 @@ use std::cell::OnceCell;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::outline::{self, Topic};
-use super::{Source, headings};
+use super::propose::Placing;
+use super::{Destination, headings};
 use crate::brief::{self, Slots};
 use crate::claude::client::memory::PathFilter;
 use crate::claude::facts::field::Type;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
-use crate::format::glob;
+use crate::format::{glob, markdown};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::{Heading, Statement};
 use crate::language::words;
 use crate::system::git;
 
@@ -23,23 +26,25 @@ const MAIN_LANGUAGE: f32 = 0.2;
 const FEW_FILES: usize = 20;
 /// Folders that hold a project's own code, so that nearly every task is in them.
 const SOURCE_ROOTS: [&str; 5] = ["src", "lib", "app", "apps", "packages"];
-/// What may follow a language's name in the title of guidance on it.
-const GUIDANCE: &str =
-    "code coding convention development file guideline guide rule specific standard style";
 const MAX_FILES: usize = 50_000;
-/// Files that are not what a project is written in.
-const NOT_CODE: &str =
-    "md txt json yaml yml toml lock xml csv png jpg jpeg gif svg webp ico pdf woff woff2 ttf meta";
-
-pub struct Reach {
-    pub paths: Vec<String>,
-    /// Whether the section itself says that it is for these files, and the project has some.
-    pub is_sure: bool,
-}
+/// The extensions of files that are not what a project is written in.
+const NOT_CODE: &[&str] = &[
+    "md", "txt", "json", "yaml", "yml", "toml", "lock", "xml", "csv", "png", "jpg", "jpeg", "gif",
+    "svg", "webp", "ico", "pdf", "woff", "woff2", "ttf", "meta",
+];
+const SHELL_FENCES: [&str; 3] = ["sh", "bash", "console"];
 
 pub struct Project<'a> {
     setup: &'a Setup,
     files: OnceCell<Vec<String>>,
+}
+
+/// How much of a project some globs cover.
+#[derive(Default)]
+struct Coverage {
+    has_files: bool,
+    code_covered: usize,
+    code: usize,
 }
 
 impl<'a> Project<'a> {
@@ -50,93 +55,107 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// `None` if the topic is not about some of the files and not the rest.
-    pub fn reach(&self, topic: &Topic<'_>, source: &Source) -> Option<Reach> {
+    /// The topic as a rule, if it is about some of the files and not the rest. That is sure if
+    /// the topic itself says so, and the project has such files.
+    pub fn as_rule(&self, topic: &Topic<'_>, scope: Scope) -> Option<Placing> {
+        if headings::is_orienting(topic.title) {
+            return None;
+        }
         let stated = stated(topic);
         let is_stated = stated.is_some();
-        let globs = stated
-            .or_else(|| implied(topic))
-            .filter(|_| !headings::is_orienting(topic.title))?;
+        let globs = stated.or_else(|| implied(topic))?;
         let paths: Vec<String> = serde_json::from_value(Type::Globs.parse(&globs).ok()?).ok()?;
         let is_by_type = paths.iter().all(|path| is_file_type(path));
-        if source.scope == Scope::User {
-            // One project says nothing about a person's others.
-            return is_stated.then_some(Reach {
-                paths,
-                is_sure: is_by_type,
-            });
-        }
-        let is_source_root = |path: &String| SOURCE_ROOTS.contains(&path.trim_matches(['*', '/']));
-        let patterns: Vec<_> = PathFilter(paths.clone()).patterns().collect();
-        let is_covered = |file: &&String| patterns.iter().any(|pattern| pattern.covers(file));
-        let is_code = |file: &&String| {
-            file.rsplit_once('.')
-                .is_some_and(|(_, it)| !NOT_CODE.split(' ').any(|not| not == it))
+        let rule = |paths, is_sure| Placing {
+            destination: Destination::Rule { paths },
+            is_sure,
         };
-        let code: Vec<_> = self.files().iter().filter(is_code).collect();
-        let share =
-            code.iter().copied().filter(is_covered).count() as f32 / code.len().max(1) as f32;
+        if scope == Scope::User {
+            // One project says nothing about a person's others.
+            return is_stated.then(|| rule(paths, is_by_type));
+        }
+
+        let coverage = self.coverage(&paths);
+        let share = coverage.code_covered as f32 / coverage.code.max(1) as f32;
         let is_spelt_out = paths
             .iter()
             .all(|path| topic.text.contains(path.trim_start_matches("**/")));
         let is_most = if is_by_type && !is_spelt_out {
             share > MAIN_LANGUAGE
         } else {
-            share > MOST_FILES && code.len() >= FEW_FILES
+            share > MOST_FILES && coverage.code >= FEW_FILES
         };
-        let is_broad = is_most || paths.iter().any(is_source_root);
-        let has_files = self.files().iter().any(|file| is_covered(&file));
-        let is_sure = is_stated && (has_files || is_spelt_out) && !is_about_using(topic, &paths);
-        (!is_broad && (has_files || is_sure || (is_stated && !is_by_type)))
-            .then_some(Reach { paths, is_sure })
+        let is_source_root = |path: &String| SOURCE_ROOTS.contains(&path.trim_matches(['*', '/']));
+        if is_most || paths.iter().any(is_source_root) {
+            return None;
+        }
+        let is_sure =
+            is_stated && (coverage.has_files || is_spelt_out) && !is_about_using(topic, &paths);
+        let is_possible = coverage.has_files || is_sure || (is_stated && !is_by_type);
+        is_possible.then(|| rule(paths, is_sure))
+    }
+
+    fn coverage(&self, paths: &[String]) -> Coverage {
+        let patterns: Vec<_> = PathFilter(paths.to_vec()).patterns().collect();
+        let mut coverage = Coverage::default();
+        for file in self.files() {
+            let is_covered = patterns.iter().any(|pattern| pattern.covers(file));
+            coverage.has_files |= is_covered;
+            if is_code(file) {
+                coverage.code += 1;
+                coverage.code_covered += usize::from(is_covered);
+            }
+        }
+        coverage
     }
 
     fn files(&self) -> &[String] {
-        let is_own = |file: &String| !file.contains("node_modules/");
         self.files.get_or_init(|| {
             git::project_files(&self.setup.places.root)
                 .take(MAX_FILES)
-                .filter(is_own)
+                .filter(|file| !file.contains("node_modules/"))
                 .collect()
         })
     }
 }
 
-/// The paths or the language that the title names, or the paths that the opening words or all statements are about.
+fn is_code(file: &str) -> bool {
+    file.rsplit_once('.')
+        .is_some_and(|(_, extension)| !NOT_CODE.contains(&extension))
+}
+
 fn stated(topic: &Topic<'_>) -> Option<Vec<String>> {
-    let language = || {
-        let title = subject(topic);
-        let (first, rest) = title.split_once(' ').unwrap_or((&title, ""));
-        let globs = is_about_guidance(rest).then(|| Slots::of(&format!("{first} files")).globs)?;
-        (!globs.is_empty() && globs.iter().all(|glob| is_file_type(glob))).then_some(globs)
-    };
-    let opening = || {
-        let statements: Vec<_> = outline::statements(topic.lead)
-            .into_iter()
-            .map(|span| &topic.lead[span])
-            .collect();
-        let (first, later) = statements.split_first()?;
-        let sentence = first.unicode_sentences().next()?;
-        let globs = written_paths(sentence).filter(|_| {
-            !["After ", "Before "]
-                .iter()
-                .any(|it| sentence.starts_with(it))
-        })?;
-        let is_item = topic
-            .lead
-            .lines()
-            .find(|line| !line.trim().is_empty())
-            .and_then(brief::list_item)
-            .is_some();
-        let is_for_all = !is_item
-            || later
-                .iter()
-                .all(|later| written_paths(later).as_ref() == Some(&globs));
-        (is_for_all && brief::classify_memory(sentence).kind == Some(Kind::Rule)).then_some(globs)
-    };
     written_paths(topic.title)
-        .or_else(language)
-        .or_else(opening)
+        .or_else(|| language_in_title(topic))
+        .or_else(|| opening_paths(topic))
+}
+
+/// The globs for a title such as "Python conventions".
+fn language_in_title(topic: &Topic<'_>) -> Option<Vec<String>> {
+    let title = subject(topic);
+    let (first, rest) = title.split_once(' ').unwrap_or((&title, ""));
+    if !is_about_guidance(rest) {
+        return None;
+    }
+    let globs = brief::globs_of_type(first);
+    (!globs.is_empty() && globs.iter().all(|glob| is_file_type(glob))).then_some(globs)
+}
+
+/// The paths that the opening sentence is about. In a list, every item must be about them.
+fn opening_paths(topic: &Topic<'_>) -> Option<Vec<String>> {
+    let spans = markdown::statements(topic.lead).into_iter();
+    let mut statements = spans.map(|span| &topic.lead[span]);
+    let sentence = statements.next()?.unicode_sentences().next()?;
+    if Statement::Sequence.starts(sentence) {
+        return None;
+    }
+    let globs = written_paths(sentence)?;
+    let first_line = topic.lead.lines().find(|line| !line.trim().is_empty())?;
+    let is_list = brief::list_item(first_line).is_some();
+    if is_list && statements.any(|item| written_paths(item).as_ref() != Some(&globs)) {
+        return None;
+    }
+    (brief::classify_memory(sentence).kind == Some(Kind::Rule)).then_some(globs)
 }
 
 /// The folder that a short title may be the name of, such as "Frontend" or "Migration rules".
@@ -151,18 +170,14 @@ fn implied(topic: &Topic<'_>) -> Option<Vec<String>> {
     (is_name && is_about_guidance(rest)).then(|| vec![format!("{depth}/{first}/**")])
 }
 
-/// A table of what a folder holds, commands that name it, and notes on Claude's own setup are needed
-/// before any file there is read.
+/// A table of what a folder holds, commands that name it, and notes on Claude's own setup are
+/// needed before any file there is read.
 fn is_about_using(topic: &Topic<'_>, paths: &[String]) -> bool {
-    let is_in_command = |folder: &str| {
-        let mut blocks = topic.text.split("```").skip(1).step_by(2);
-        blocks.any(|block| {
-            ["sh", "bash", "console"]
-                .iter()
-                .any(|it| block.starts_with(it))
-                && block.contains(folder)
-        })
-    };
+    let blocks = topic.text.split("```").skip(1).step_by(2);
+    let commands: Vec<_> = blocks
+        .filter(|block| SHELL_FENCES.iter().any(|name| block.starts_with(name)))
+        .collect();
+    let is_in_command = |folder: &str| commands.iter().any(|block| block.contains(folder));
     let mut folders = paths.iter().filter_map(|path| path.strip_suffix("**"));
     topic.lead.trim_start().starts_with('|')
         || folders.any(|folder| folder.starts_with(".claude/") || is_in_command(folder))
@@ -170,23 +185,19 @@ fn is_about_using(topic: &Topic<'_>, paths: &[String]) -> bool {
 
 /// The title without what it has in brackets.
 fn subject(topic: &Topic<'_>) -> String {
-    outline::plain(topic.title)
-        .split(['(', '（'])
-        .next()
-        .unwrap_or_default()
-        .trim()
-        .to_owned()
+    let title = outline::plain(topic.title);
+    let end = title.find(['(', '（']).unwrap_or(title.len());
+    title[..end].trim().to_owned()
 }
 
-fn is_about_guidance(words: &str) -> bool {
-    words::terms(words).iter().all(|term| {
-        GUIDANCE
-            .split(' ')
-            .any(|word| word.starts_with(term.as_str()))
-    })
+/// Whether every word that counts is one such as "conventions".
+fn is_about_guidance(text: &str) -> bool {
+    words::words(text)
+        .all(|word| Heading::Guidance.is(word.text) || words::term(word.text).is_none())
 }
 
-/// The globs for the folders and patterns that a text spells out. What it says of one file is mostly for that file's users.
+/// The globs for the folders and patterns that a text spells out.
+/// What it says of one file is mostly for that file's users.
 fn written_paths(text: &str) -> Option<Vec<String>> {
     if !text.contains(['/', '*']) {
         return None;
@@ -194,13 +205,11 @@ fn written_paths(text: &str) -> Option<Vec<String>> {
     let Slots { paths, globs, .. } = Slots::of(text);
     // Prose has slashes too, as in "text/image", and code has stars, as in `vars.*`.
     let is_marked = |path: &String| {
+        let top = path.split_once('/').map(|(top, _)| top);
         path.ends_with('/')
             || path.starts_with("*.")
-            || (path.contains('*') && path.contains('/'))
-            || (path.contains('/') && text.contains(&format!("`{path}`")))
-            || SOURCE_ROOTS
-                .iter()
-                .any(|root| path.starts_with(&format!("{root}/")))
+            || (top.is_some() && (path.contains('*') || text.contains(&format!("`{path}`"))))
+            || top.is_some_and(|top| SOURCE_ROOTS.contains(&top))
     };
     let are_areas = globs
         .iter()

@@ -1,9 +1,16 @@
 //! One thing that `split` offers to do.
 
-use super::{Doubt, Source};
-use crate::claude::facts::Kind;
+use std::path::PathBuf;
+
+use super::{Doubt, Source, doubt};
+use crate::claude::facts::{Kind, limits};
+use crate::claude::project::{Places, PlacesError};
+use crate::format::Span;
 use crate::format::name::Name;
-use crate::format::{Span, lines};
+use crate::runtime::guard::Policy;
+
+/// The text of a skill goes in this file when SKILL.md can't hold it as it is.
+const REFERENCE_FILE: &str = "references/reference.md";
 
 #[derive(Clone, Debug)]
 pub struct Proposal<'a> {
@@ -23,17 +30,9 @@ pub struct Proposal<'a> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Destination {
-    Skill {
-        description: String,
-    },
-    Rule {
-        paths: Vec<String>,
-    },
-    /// Each ban as the flag of `new hook` that sets it, and its target.
-    Guard {
-        bans: Vec<(&'static str, String)>,
-        exceptions: Vec<String>,
-    },
+    Skill { description: String },
+    Rule { paths: Vec<String> },
+    Guard(Policy),
 }
 
 impl Destination {
@@ -41,7 +40,7 @@ impl Destination {
         match self {
             Self::Skill { .. } => Kind::Skill,
             Self::Rule { .. } => Kind::Rule,
-            Self::Guard { .. } => Kind::Hook,
+            Self::Guard(_) => Kind::Hook,
         }
     }
 }
@@ -57,10 +56,28 @@ impl<'a> Proposal<'a> {
 
     /// Its first and last line, counted from one.
     pub fn lines(&self) -> (usize, usize) {
-        let first = lines::Position::of(&self.source.text, self.span.start).line;
-        (
-            first,
-            first + self.text().trim_end().lines().count().saturating_sub(1),
-        )
+        let first = self.source.line_of(self.span.start);
+        let more = self.text().trim_end().lines().skip(1).count();
+        (first, first + more)
+    }
+
+    pub(super) fn needs_reference_file(&self) -> bool {
+        let is_long = self.text().lines().count() > limits::SKILL_BODY_LINES * 4 / 5;
+        self.destination.kind() == Kind::Skill
+            && (is_long || doubt::has_skill_variables(self.text()))
+    }
+
+    pub(super) fn main_file(&self, places: &Places) -> Result<PathBuf, PlacesError> {
+        let kind = self.destination.kind();
+        places.file_of(kind, self.name.as_str(), self.source.scope)
+    }
+
+    /// The file that will hold the text of a move.
+    pub(super) fn text_file(&self, places: &Places) -> Result<PathBuf, PlacesError> {
+        let main = self.main_file(places)?;
+        if self.needs_reference_file() {
+            return Ok(main.with_file_name(REFERENCE_FILE));
+        }
+        Ok(main)
     }
 }

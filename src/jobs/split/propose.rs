@@ -3,14 +3,18 @@
 use super::headings::{self, Content};
 use super::outline::{self, Topic};
 use super::paths::Project;
-use super::{Destination, Doubt, Proposal, Source, ban, description, doubt, links};
+use super::ties::Ties;
+use super::{Destination, Doubt, Proposal, Source, description, doubt, guards, naming};
 use crate::brief;
+use crate::check::Enforcement;
 use crate::claude::client::listing::Listing;
-use crate::claude::facts::{Kind, names};
+use crate::claude::facts::Kind;
 use crate::claude::project::Setup;
 use crate::format::name::Name;
-use crate::format::terminal;
+use crate::format::{markdown, terminal};
 use crate::jobs::context::tokens;
+use crate::language::phrases::Phrases;
+use crate::system::git::Ignores;
 
 /// Fewer numbered items than this are no procedure.
 const STEPS: usize = 3;
@@ -24,192 +28,164 @@ pub fn propose<'a>(setup: &Setup, sources: &'a [Source]) -> Vec<Proposal<'a>> {
     let project = Project::new(setup);
     let mut found = Vec::new();
     for source in sources {
-        found.extend(
-            outline::topics(&source.text)
-                .iter()
-                .flat_map(|topic| moves(topic, &[], source, &project)),
-        );
+        let judge = Judge {
+            source,
+            project: &project,
+            ties: Ties::of(&source.text),
+        };
+        for topic in outline::topics(&source.text) {
+            found.extend(judge.moves(&topic, &[]));
+        }
     }
-    found.extend(
-        sources
-            .iter()
-            .flat_map(|source| ban::propose(setup, source)),
-    );
+    let enforcement = Enforcement::of(setup);
+    for source in sources {
+        found.extend(guards::propose(source, &enforcement));
+    }
+
     let listing = Listing::of(setup);
-    settle_names(&mut found, setup, &listing);
-    mind_the_listing(&mut found, &listing);
+    naming::settle(&mut found, setup, &listing);
+    let ignores = Ignores::new(setup.places.home.as_deref());
+    for proposal in &mut found {
+        let doubt = doubt::about_git(proposal, &setup.places, &ignores);
+        proposal.doubts.extend(doubt);
+    }
+    doubt_what_overfills_the_listing(&mut found, &listing);
     found
 }
 
-/// The topic moves whole, unless that is in doubt and parts of it are not.
-fn moves<'a>(
-    topic: &Topic<'_>,
-    above: &[&str],
-    source: &'a Source,
-    project: &Project<'_>,
-) -> Vec<Proposal<'a>> {
-    let whole = judge(topic, above, source, project);
-    let is_settled = |it: &Proposal<'_>| {
-        !it.doubts
-            .iter()
-            .any(|doubt| matches!(doubt, Doubt::Unsure | Doubt::Insists))
-    };
-    if whole.as_ref().is_some_and(is_settled) {
-        return Vec::from_iter(whole);
-    }
-    let above = [above, &[topic.title]].concat();
-    let parts: Vec<_> = topic
-        .children
-        .iter()
-        .flat_map(|child| moves(child, &above, source, project))
-        .collect();
-    whole
-        .filter(|_| !parts.iter().any(is_settled))
-        .map_or(parts, |whole| vec![whole])
+/// Where a topic could go, and whether that is sure.
+pub(super) struct Placing {
+    pub destination: Destination,
+    pub is_sure: bool,
 }
 
-fn judge<'a>(
-    topic: &Topic<'_>,
-    above: &[&str],
+/// Judges the topics of one source. `above` is always the titles that a topic stands under.
+struct Judge<'a, 'p> {
     source: &'a Source,
-    project: &Project<'_>,
-) -> Option<Proposal<'a>> {
-    let is_orienting = above.iter().any(|title| headings::is_orienting(title));
-    let as_rule = || {
-        let reach = project.reach(topic, source)?;
-        Some((
-            Destination::Rule { paths: reach.paths },
-            reach.is_sure && !is_orienting,
-        ))
-    };
-    let (destination, is_sure) = match as_skill(topic, above) {
-        Some(skill @ (_, true)) => skill,
-        skill => as_rule()
-            .filter(|(_, is_sure)| *is_sure || skill.is_none())
-            .or(skill)?,
-    };
-    let kind = destination.kind();
-    let fallback =
-        headings::occasion_of(topic.title).map_or(kind.as_str(), |occasion| occasion.name);
-    let name = description::name(topic.title).or_else(|| Name::from_words(fallback))?;
-    let saves = tokens::estimate(topic.text)
-        .checked_sub(tokens::estimate(&listing_line(&name, &destination)))?;
-    if saves < WORTHWHILE || links::cross(&topic.span, &source.text) {
-        return None;
-    }
-    let doubts = (!is_sure)
-        .then_some(Doubt::Unsure)
-        .into_iter()
-        .chain(doubt::about(topic, above, kind, source));
-    let (span, title) = (topic.span.clone(), outline::plain(topic.title));
-    Some(Proposal {
-        source,
-        span,
-        title,
-        name,
-        destination,
-        saves,
-        doubts: doubts.collect(),
-    })
+    project: &'p Project<'p>,
+    ties: Ties,
 }
 
-/// The heading must name an occasion for a move to be sure. The card alone only suggests one.
-fn as_skill(topic: &Topic<'_>, above: &[&str]) -> Option<(Destination, bool)> {
+impl<'a> Judge<'a, '_> {
+    /// The topic moves whole, unless that is in doubt and parts of it are not.
+    fn moves(&self, topic: &Topic<'_>, above: &[&str]) -> Vec<Proposal<'a>> {
+        let whole = self.whole(topic, above);
+        if whole.as_ref().is_some_and(is_settled) {
+            return Vec::from_iter(whole);
+        }
+        let above = [above, &[topic.title]].concat();
+        let children = topic.children.iter();
+        let parts: Vec<_> = children.flat_map(|it| self.moves(it, &above)).collect();
+        match whole {
+            Some(whole) if !parts.iter().any(is_settled) => vec![whole],
+            _ => parts,
+        }
+    }
+
+    fn whole(&self, topic: &Topic<'_>, above: &[&str]) -> Option<Proposal<'a>> {
+        let placing = self.place(topic, above)?;
+        let kind = placing.destination.kind();
+        let name = description::name(topic.title).or_else(|| {
+            let occasion = headings::occasion_of(topic.title);
+            Name::from_words(&occasion.map_or(kind.as_str().to_owned(), Phrases::name))
+        })?;
+        let stays = tokens::estimate(&listing_line(&name, &placing.destination));
+        let saves = tokens::estimate(topic.text).saturating_sub(stays);
+        if saves < WORTHWHILE || self.ties.parts_a_link(&topic.span) {
+            return None;
+        }
+
+        let mut doubts = Vec::new();
+        if !placing.is_sure {
+            doubts.push(Doubt::Unsure);
+        }
+        doubts.extend(doubt::about(topic, above, kind, self.source, &self.ties));
+        Some(Proposal {
+            source: self.source,
+            span: topic.span.clone(),
+            title: outline::plain(topic.title),
+            name,
+            destination: placing.destination,
+            saves,
+            doubts,
+        })
+    }
+
+    /// A sure skill, a sure rule, a possible skill or a possible rule, in that order.
+    fn place(&self, topic: &Topic<'_>, above: &[&str]) -> Option<Placing> {
+        let skill = as_skill(topic, above);
+        if skill.as_ref().is_some_and(|skill| skill.is_sure) {
+            return skill;
+        }
+        let Some(mut rule) = self.project.as_rule(topic, self.source.scope) else {
+            return skill;
+        };
+        if above.iter().any(|title| headings::is_orienting(title)) {
+            rule.is_sure = false;
+        }
+        if rule.is_sure || skill.is_none() {
+            Some(rule)
+        } else {
+            skill
+        }
+    }
+}
+
+fn is_settled(proposal: &Proposal<'_>) -> bool {
+    !proposal.doubts.contains(&Doubt::Unsure) && !proposal.doubts.contains(&Doubt::Insists)
+}
+
+/// The heading must name an occasion for a move to be sure. The classifier only suggests one.
+fn as_skill(topic: &Topic<'_>, above: &[&str]) -> Option<Placing> {
     let occasion = headings::occasion_of(topic.title);
-    let (has_steps, is_substantial) = (
-        topic.steps().len() >= STEPS,
-        tokens::estimate(topic.text) >= SUBSTANTIAL,
-    );
+    let steps = topic.steps().len();
+    let has_steps = steps >= STEPS;
+    let is_substantial = tokens::estimate(topic.text) >= SUBSTANTIAL;
     let is_everyday = headings::is_everyday(topic.title);
     let reads_as_skill = || {
         let decision = brief::classify_memory(topic.text);
         decision.kind == Some(Kind::Skill) && decision.confident
     };
-    let is_mostly_steps = has_steps
-        && topic.children.is_empty()
-        && outline::statements(topic.text).len() <= topic.steps().len() * 2;
-    let is_sure = match occasion.map(|occasion| occasion.content) {
+    let is_plain_procedure = || {
+        has_steps
+            && topic.children.is_empty()
+            && markdown::statements(topic.text).len() <= steps * 2
+            && !is_everyday
+            && !headings::is_insistent(topic.title)
+    };
+    let is_sure = match occasion.map(Content::of) {
         Some(Content::Procedure) if has_steps || (is_substantial && topic.has_code()) => {
             !is_everyday
         }
         Some(Content::Record) if is_substantial || has_steps => !is_everyday,
         Some(_) if is_substantial || has_steps || reads_as_skill() => false,
-        None if is_mostly_steps
-            && !is_everyday
-            && !headings::is_insistent(topic.title)
-            && reads_as_skill() =>
-        {
-            false
-        }
+        None if is_plain_procedure() && reads_as_skill() => false,
         _ => return None,
     };
-    Some((
-        Destination::Skill {
-            description: description::of(topic, above.last().copied(), occasion),
-        },
+    let description = description::of(topic, above.last().copied(), occasion);
+    Some(Placing {
+        destination: Destination::Skill { description },
         is_sure,
-    ))
+    })
 }
 
 /// What stays in every session.
 fn listing_line(name: &Name, destination: &Destination) -> String {
     match destination {
         Destination::Skill { description } => format!("- {name}: {description}\n"),
-        Destination::Rule { .. } | Destination::Guard { .. } => String::new(),
+        Destination::Rule { .. } | Destination::Guard(_) => String::new(),
     }
 }
 
-fn settle_names(proposals: &mut [Proposal<'_>], setup: &Setup, listing: &Listing<'_>) {
-    let mut given = rustc_hash::FxHashSet::default();
-    for proposal in proposals {
-        let (kind, scope, first) = (
-            proposal.destination.kind(),
-            proposal.source.scope,
-            proposal.name.clone(),
-        );
-        let exists = |name: &str| {
-            let is_listed =
-                kind == Kind::Skill && listing.skills.iter().any(|skill| skill.name == name);
-            let file = setup
-                .places
-                .file_of(kind, name, scope)
-                .ok()
-                .filter(|_| kind != Kind::Hook);
-            is_listed || file.is_some_and(|file| setup.files.exists(&file))
-        };
-        if kind == Kind::Skill && exists(first.as_str()) {
-            proposal.doubts.push(Doubt::NameTaken(first.to_string()));
-        }
-        let is_reserved = |name: &str| {
-            kind == Kind::Skill
-                && (name == names::SYNCED_SKILLS || names::BUILT_IN_COMMANDS.contains(&name))
-        };
-        let stem = if is_reserved(first.as_str()) {
-            Name::joined("our", first.as_str())
-        } else {
-            first
-        };
-        let short = stem.as_str().get(..48).unwrap_or(stem.as_str());
-        let mut candidates = [stem.clone()]
-            .into_iter()
-            .chain((2..).map(|n: usize| Name::joined(short, &n.to_string())));
-        if let Some(free) =
-            candidates.find(|name| !exists(name.as_str()) && given.insert(name.clone()))
-        {
-            proposal.name = free;
-        }
-    }
-}
-
-/// A skill whose description falls off the listing is as good as lost. Confident moves get the room first.
-fn mind_the_listing(proposals: &mut [Proposal<'_>], listing: &Listing<'_>) {
+/// Claude may not find a skill whose description doesn't fit. Only confident moves take up room.
+fn doubt_what_overfills_the_listing(proposals: &mut [Proposal<'_>], listing: &Listing<'_>) {
     let mut wanted = listing.budget.wanted;
-    for proposal in proposals
-        .iter_mut()
-        .filter(|proposal| proposal.destination.kind() == Kind::Skill)
-    {
-        let with_it =
-            wanted + terminal::width(&listing_line(&proposal.name, &proposal.destination));
+    for proposal in proposals {
+        if proposal.destination.kind() != Kind::Skill {
+            continue;
+        }
+        let line = listing_line(&proposal.name, &proposal.destination);
+        let with_it = wanted + terminal::width(&line);
         if with_it > listing.budget.limit {
             proposal.doubts.push(Doubt::ListingFull);
         } else if proposal.is_confident() {

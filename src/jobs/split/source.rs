@@ -6,10 +6,9 @@ use crate::claude::client::memory::{Memory, MemoryFile, Origin, Skip};
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
 use crate::format::encoding::Editable;
-use crate::jobs::new::local;
 use crate::system::disk::{self, ReadError};
 
-/// What other coding tools read. One of these may be a link to the CLAUDE.md, or a pointer to it.
+/// What other coding tools read. One of these may link or point to the CLAUDE.md.
 const OF_OTHER_TOOLS: [&str; 5] = [
     "AGENTS.md",
     "GEMINI.md",
@@ -32,8 +31,8 @@ pub struct Source {
     pub original: Editable,
     /// The name by which other tools read it, unless the person asked for this very file.
     pub shared_as: Option<&'static str>,
-    /// Whether git ignores it, so that a move could publish its text.
-    pub is_private: bool,
+    /// Where each line of the text ends.
+    line_ends: Vec<usize>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,23 +40,28 @@ pub enum SourceError {
     #[error("there is no CLAUDE.md in {0} scope; `claudegen context` shows what loads")]
     NoMemory(Scope),
     #[error(
-        "skills and rules have no local scope, so a move would share what CLAUDE.local.md keeps private"
+        "skills and rules have no local scope, \
+         so a move would share what CLAUDE.local.md keeps private"
     )]
     Local,
     #[error(
-        "{0} isn't a file of this project or of yours that every session loads; `claudegen context` shows those"
+        "{0} isn't a file of this project or of yours that every session loads; \
+         `claudegen context` shows those"
     )]
     NotLoaded(String),
     #[error("Claude Code doesn't load {file}: {why}")]
     Skipped { file: String, why: Skip },
-    #[error("{0} is larger than {mib} MiB, the most that `split` takes; divide it by hand first", mib = MAX_BYTES >> 20)]
+    #[error(
+        "{0} is larger than {mib} MiB, the most that `split` takes; divide it by hand first",
+        mib = MAX_BYTES >> 20
+    )]
     TooLarge(String),
     #[error("can't read {file}: {source}")]
     Unreadable { file: String, source: ReadError },
 }
 
 impl Source {
-    /// The CLAUDE.md and AGENTS.md files that a scope loads. Other imports have readers of their own.
+    /// The CLAUDE.md and AGENTS.md files that a scope loads. People may read the other imports.
     pub fn of_scope(setup: &Setup, scope: Scope) -> Result<Vec<Self>, SourceError> {
         if scope == Scope::Local {
             return Err(SourceError::Local);
@@ -72,48 +76,41 @@ impl Source {
         let sources: Vec<_> = files
             .map(|file| Self::read(setup, file))
             .collect::<Result<_, _>>()?;
-        match memory
-            .skipped
-            .iter()
-            .find(|file| is_wanted(&file.path, file.scope))
-        {
-            _ if !sources.is_empty() => Ok(sources),
-            Some(file) => Err(SourceError::Skipped {
+        if !sources.is_empty() {
+            return Ok(sources);
+        }
+        let mut skipped = memory.skipped.iter();
+        if let Some(file) = skipped.find(|file| is_wanted(&file.path, file.scope)) {
+            return Err(SourceError::Skipped {
                 file: setup.places.show(&file.path),
                 why: file.why.clone(),
-            }),
-            None if setup
-                .places
-                .file_of(Kind::Memory, "", scope)
-                .is_ok_and(|it| setup.files.exists(&it)) =>
-            {
-                Ok(sources)
-            }
-            None => Err(SourceError::NoMemory(scope)),
+            });
         }
+        // An empty file loads nothing, and has nothing to move.
+        let usual = setup.places.file_of(Kind::Memory, "", scope);
+        if usual.is_ok_and(|file| setup.files.exists(&file)) {
+            return Ok(Vec::new());
+        }
+        Err(SourceError::NoMemory(scope))
     }
 
     /// One file that the person named, by its absolute path.
     pub fn named(setup: &Setup, path: &Path) -> Result<Self, SourceError> {
-        let (memory, real) = (
-            Memory::of(setup),
-            disk::real_path(path).unwrap_or_else(|_| path.to_owned()),
-        );
+        let memory = Memory::of(setup);
+        let real = disk::real_path(path).unwrap_or_else(|_| path.to_owned());
         let file = memory
             .at_start()
-            .find(|file| file.real_path == real && file.origin != Origin::Auto);
-        match file.filter(|file| is_writable(setup, &file.path, file.scope)) {
-            Some(file) if file.scope == Scope::Local => Err(SourceError::Local),
-            Some(file) => {
-                let source = Self::read(setup, file)?;
-                let is_asked_for = path.file_name().is_some_and(|name| name != "CLAUDE.md");
-                Ok(Self {
-                    shared_as: source.shared_as.filter(|_| !is_asked_for),
-                    ..source
-                })
-            }
-            None => Err(SourceError::NotLoaded(setup.places.show(path))),
+            .find(|file| file.real_path == real && file.origin != Origin::Auto)
+            .filter(|file| is_writable(setup, &file.path, file.scope))
+            .ok_or_else(|| SourceError::NotLoaded(setup.places.show(path)))?;
+        if file.scope == Scope::Local {
+            return Err(SourceError::Local);
         }
+        let mut source = Self::read(setup, file)?;
+        if !path.ends_with("CLAUDE.md") {
+            source.shared_as = None;
+        }
+        Ok(source)
     }
 
     fn read(setup: &Setup, file: &MemoryFile) -> Result<Self, SourceError> {
@@ -129,44 +126,47 @@ impl Source {
                 file: places.show(&file.path),
                 source,
             })?;
-        let is_read_through = |name: &&str| {
-            let other = places.root.join(name);
-            let text = setup
-                .files
-                .read_text(&other)
-                .ok()
-                .flatten()
-                .unwrap_or_default();
-            let points_here =
-                text.len() <= POINTER_BYTES && text.contains(&places.show(&file.path));
-            points_here
-                || [&file.path, &file.real_path]
-                    .iter()
-                    .any(|own| own.ends_with(name))
-                || disk::real_path(&other).is_ok_and(|it| it == file.real_path)
+        let path = if is_writable(setup, &file.real_path, file.scope) {
+            &file.real_path
+        } else {
+            &file.path
         };
-        let top = places
-            .git_root
-            .as_ref()
-            .filter(|_| file.scope == Scope::Project);
+        let text = original.text().to_owned();
         Ok(Self {
-            path: if is_writable(setup, &file.real_path, file.scope) {
-                &file.real_path
-            } else {
-                &file.path
-            }
-            .clone(),
+            path: path.clone(),
             scope: file.scope,
-            text: original.text().to_owned(),
+            line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
+            text,
             original,
-            shared_as: OF_OTHER_TOOLS.into_iter().find(is_read_through),
-            is_private: top.is_some_and(|top| local::is_ignored(&file.path, top)),
+            shared_as: OF_OTHER_TOOLS
+                .into_iter()
+                .find(|name| is_read_through(name, file, setup)),
         })
+    }
+
+    /// The line that the offset is on, counted from one.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|end| *end < offset) + 1
     }
 
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
+}
+
+/// Whether a tool that reads the project's file of this name gets the memory file's text.
+fn is_read_through(name: &str, file: &MemoryFile, setup: &Setup) -> bool {
+    let other = setup.places.root.join(name);
+    let is_same = file.path.ends_with(name)
+        || file.real_path.ends_with(name)
+        || disk::real_path(&other).is_ok_and(|real| real == file.real_path);
+    if is_same {
+        return true;
+    }
+    let Ok(Some(text)) = setup.files.read_text(&other) else {
+        return false;
+    };
+    text.len() <= POINTER_BYTES && text.contains(&setup.places.show(&file.path))
 }
 
 fn is_writable(setup: &Setup, path: &Path, scope: Scope) -> bool {

@@ -6,7 +6,6 @@ mod empty_body;
 mod fork_needs_history;
 mod listing_over_budget;
 mod model_can_deploy;
-mod phrases;
 mod read_only;
 mod read_only_agent_writes;
 mod rival_descriptions;

@@ -3,7 +3,9 @@
 use crate::brief::{Cue, Slots};
 use crate::check::rules::prelude::*;
 use crate::claude::client::listing::{Entry, Standing};
-use crate::language::words;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Skill;
+use crate::language::words::words;
 
 pub const RULE: Rule = Rule {
     name: "model-can-deploy",
@@ -37,37 +39,18 @@ disable-model-invocation: true
     check,
 };
 
-/// What a skill's name, or the first word of its description, says when shipping is its whole job.
-const SHIPPING: &[&str] = &[
-    "deploy",
-    "deploys",
-    "publish",
-    "publishes",
-    "release",
-    "releases",
-    "ship",
-    "ships",
-    "rollout",
-];
-const SHIPPING_UNSPACED: &[&str] = &["部署", "發布", "发布", "デプロイ"];
-/// Words in a name that make it a skill about shipping, rather than one that ships.
-#[rustfmt::skip]
-const ABOUT: &[&str] = &["note", "notes", "checklist", "check", "guide", "patterns", "review", "status", "plan", "docs", "audit", "readiness"];
+/// How many words into a description "deploys" still says what the skill does.
+const OPENING_WORDS: usize = 8;
 
 fn check(cx: &Context, report: &mut Report) {
-    let is_startable = |entry: &&Entry| {
-        matches!(
+    for entry in &cx.listing().skills {
+        let is_startable = matches!(
             entry.standing,
             Standing::Listed | Standing::OverBudget | Standing::Waiting { .. }
-        )
-    };
-    for entry in cx
-        .listing()
-        .skills
-        .iter()
-        .filter(is_startable)
-        .filter(|entry| is_shipping(entry) && cx.reports(&entry.document.path))
-    {
+        );
+        if !is_startable || !cx.reports(&entry.document.path) || !is_shipping(entry) {
+            continue;
+        }
         let skill = Subject {
             role: Role::Skill,
             document: entry.document,
@@ -82,40 +65,24 @@ fn check(cx: &Context, report: &mut Report) {
         {
             continue;
         }
-        let is_tested = cx.exists(&skill.folder().join("evals"));
-        report
-            .at(
-                skill,
-                &skill.span_of_key(&["description"]),
-                format!(
-                    "`{}` has side effects, and Claude can start it whenever it seems to fit",
-                    entry.name
-                ),
-            )
-            .severity(if is_tested {
-                Severity::Hint
-            } else {
-                Severity::Warning
-            })
+        let message = format!(
+            "`{}` has side effects, and Claude can start it whenever it seems to fit",
+            entry.name
+        );
+        let found = report
+            .at(skill, &skill.span_of_key(&["description"]), message)
             .help("add `disable-model-invocation: true`, so that only you can");
+        if cx.exists(&skill.folder().join("evals")) {
+            found.severity(Severity::Hint);
+        }
     }
 }
 
 fn is_shipping(entry: &Entry) -> bool {
-    let name = || entry.document.slug.split(['-', '_', ':']);
-    let is_described_so = words::words(&entry.text).next().is_some_and(|first| {
-        SHIPPING
-            .iter()
-            .any(|verb| first.text.eq_ignore_ascii_case(verb))
-            || SHIPPING_UNSPACED
-                .iter()
-                .any(|verb| first.text.starts_with(verb))
-    });
-    let says_so = || {
-        words::words(&entry.text)
-            .take(8)
-            .any(|word| ["deploys", "publishes"].contains(&word.text))
-    };
-    (is_described_so || says_so() || name().any(|word| SHIPPING.contains(&word)))
-        && !name().any(|word| ABOUT.contains(&word))
+    let is_named = |list: Skill| words(&entry.document.slug).any(|word| list.is(word.text));
+    let mut opening = words(&entry.text).take(OPENING_WORDS);
+    let ships = Skill::Shipping.starts(&entry.text)
+        || opening.any(|word| Skill::Ships.is(word.text))
+        || is_named(Skill::Shipping);
+    ships && !is_named(Skill::AboutShipping)
 }

@@ -1,11 +1,16 @@
 //! A CLAUDE.md holds a "never" or a procedure.
 
+use std::cell::LazyCell;
+
 use super::instructions;
-use crate::brief::{self, Decision, Stance};
+use crate::brief::{self, Forbidden, Stance};
+use crate::check::Enforcement;
 use crate::check::rules::prelude::*;
+use crate::claude::client::memory::MemoryFile;
 use crate::claude::facts::Kind;
-use crate::claude::project::JsonFile;
-use crate::format::{Span, lines, markdown, terminal};
+use crate::format::{lines, markdown, terminal};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Statement;
 
 pub const RULE: Rule = Rule {
     name: "belongs-elsewhere",
@@ -20,99 +25,58 @@ loads only for its task.",
     check,
 };
 
-/// Only lines with one of these are put to the decision card, which keeps a check instant.
-const BANS: &[&str] = &[
-    "never", "do not", "don't", "must not", "禁止", "不要", "不得", "絕不", "绝不",
-];
-/// A longer line says several things, and is no text to make one hook from.
-const LONGEST_BAN: usize = 160;
 const STEPS_OF_A_PROCEDURE: usize = 4;
 /// `claudegen split` has the full list.
 const MOST_A_FILE: usize = 3;
 
 fn check(cx: &Context, report: &mut Report) {
+    let enforcement = LazyCell::new(|| Enforcement::of(cx.setup));
+    let is_open = |forbidden: &Forbidden| {
+        forbidden.stance == Stance::Deny && !enforcement.stops(forbidden.action, &forbidden.target)
+    };
     for file in instructions(cx) {
-        let text = &file.source;
-        let code = markdown::code_spans(text);
-        let is_prose = |span: &Span| !markdown::is_within(&code, span.start);
-        let bans = lines::with_spans(text).filter(|(span, line)| is_prose(span) && is_ban(line));
-        let bans = bans
-            .take(MOST_PLACES)
-            .filter(|(_, line)| wants_a_hook(cx, line));
-        for (span, line) in bans.take(MOST_A_FILE) {
-            let command = terminal::command_line([
-                "claudegen",
-                "new",
-                "hook",
-                "--from",
-                line.trim_start_matches(['-', ' ']).trim_end(),
-            ]);
-            report
-                .at(
-                    file,
-                    &span,
-                    "Claude can overlook this in a memory file, and a hook would enforce it",
-                )
-                .help(format!("run: {command}"));
-        }
-        let is_procedure = |section: &markdown::Section| {
-            let is_step = |line: &&str| {
-                line.split_once(". ")
-                    .is_some_and(|(number, _)| number.parse::<u8>().is_ok())
-            };
-            let source = &text[section.span.clone()];
-            source.lines().filter(is_step).count() >= STEPS_OF_A_PROCEDURE
-                && brief::classify_memory(source).kind == Some(Kind::Skill)
-        };
-        for section in markdown::sections(text)
-            .into_iter()
-            .filter(is_procedure)
-            .take(MOST_A_FILE)
-        {
-            report
-                .at(
-                    file,
-                    &section.span,
-                    "this procedure loads in every session, and as a skill it would load only for its task",
-                )
-                .help("`claudegen split` moves it");
-        }
+        report_bans(file, is_open, report);
+        report_procedures(file, report);
     }
 }
 
-/// Whether the line forbids something, and doesn't say that it is enforced already.
-fn is_ban(line: &str) -> bool {
-    let lower = line.to_lowercase();
-    let is_one_thing = line.len() <= LONGEST_BAN && !line.starts_with('|');
-    is_one_thing
-        && BANS.iter().any(|ban| lower.contains(ban))
-        && !lower.contains("hook")
-        && !lower.contains("enforced")
+fn report_bans(file: &MemoryFile, is_open: impl Fn(&Forbidden) -> bool, report: &mut Report) {
+    let text = &file.source;
+    let open = brief::written_bans(text).take(MOST_PLACES).filter(|ban| {
+        // A hook of the person's own may enforce it, and only the line can tell us so.
+        let lines =
+            lines::line_start(text, ban.span.start)..lines::next_line_start(text, ban.span.end);
+        !Statement::Enforced.is_in(&text[lines]) && ban.targets.iter().any(&is_open)
+    });
+    for ban in open.take(MOST_A_FILE) {
+        let sentence = lines::flatten(&text[ban.span.clone()]);
+        let command = terminal::command_line(["claudegen", "new", "hook", "--from", &sentence]);
+        let message = "Claude can overlook this in a memory file, and a hook would enforce it";
+        report
+            .at(file, &ban.span, message)
+            .help(format!("run: {command}"));
+    }
 }
 
-/// Whether a hook could enforce the ban, and no hook or deny rule names its paths or commands yet.
-fn wants_a_hook(cx: &Context, line: &str) -> bool {
-    let Decision { kind, slots, .. } = brief::classify_memory(line);
-    let is_guarded = |target: &String| {
-        let stem = target.trim_start_matches("./").trim_end_matches(['/', '*']);
-        let guards = |file| {
-            [
-                &["hooks"][..],
-                &["permissions", "deny"],
-                &["permissions", "ask"],
-            ]
-            .map(|keys| (file, JsonFile::at(file, keys)))
-        };
-        let mut guards = cx.settings_files().flat_map(guards);
-        guards.any(|(file, node)| {
-            node.is_some_and(|node| file.text[node.span.clone()].contains(stem))
-        })
+fn report_procedures(file: &MemoryFile, report: &mut Report) {
+    let sections = markdown::sections(&file.source).into_iter();
+    let procedures = sections.filter(|section| is_procedure(&file.source[section.span.clone()]));
+    for section in procedures.take(MOST_A_FILE) {
+        let message = "this procedure loads in every session, \
+                       and as a skill it would load only for its task";
+        report
+            .at(file, &section.span, message)
+            .help("`claudegen split` moves it");
+    }
+}
+
+fn is_procedure(section: &str) -> bool {
+    let is_step = |line: &&str| {
+        line.split_once(". ")
+            .is_some_and(|(number, _)| number.parse::<u8>().is_ok())
     };
-    let mut targets = slots.paths.iter().chain(&slots.commands).peekable();
-    kind == Some(Kind::Hook)
-        && slots.stance == Some(Stance::Deny)
-        && targets.peek().is_some()
-        && !targets.any(is_guarded)
+    section.lines().filter(is_step).count() >= STEPS_OF_A_PROCEDURE
+        && brief::classify_memory(section).kind == Some(Kind::Skill)
 }
 
 #[cfg(test)]
@@ -133,5 +97,24 @@ mod tests {
             )
             .is_empty()
         );
+    }
+
+    #[test]
+    fn only_a_rule_that_stops_the_call_counts_as_enforcing() {
+        let ban = ("CLAUDE.md", "- Never edit files in `data/`.");
+        for settings in [
+            r#"{"permissions": {"deny": ["Bash(make data *)"]}}"#,
+            r#"{"permissions": {"deny": ["Write(/data/**)"]}}"#,
+        ] {
+            let found = findings(&RULE, &[ban, (".claude/settings.json", settings)]);
+            assert_eq!(found.len(), 1, "{settings}");
+        }
+    }
+
+    #[test]
+    fn a_ban_is_found_in_each_language_that_split_reads() {
+        for ban in ["- Nunca edites `data/`.", "- 切勿修改 `data/`。"] {
+            assert_eq!(findings(&RULE, &[("CLAUDE.md", ban)]).len(), 1, "{ban}");
+        }
     }
 }

@@ -1,1 +1,13 @@
 //! Phrases of the files that Claude reads: memory files, skills and subagents.
+
+mod heading;
+mod limit;
+mod occasion;
+mod skill;
+mod statement;
+
+pub use heading::Heading;
+pub use limit::Limit;
+pub use occasion::Occasion;
+pub use skill::Skill;
+pub use statement::Statement;

@@ -1,0 +1,19 @@
+topic! {
+    /// Words of a skill's name, description or body.
+    pub enum Skill in "skill.txt" {
+        /// The body needs the conversation, or an answer from the person.
+        NeedsHistory,
+        /// In a name, or first in a description, it says that shipping is the whole job.
+        Shipping,
+        /// It says so anywhere near the start of a description.
+        Ships,
+        /// In a name, it makes the skill one about shipping, rather than one that ships.
+        AboutShipping,
+        /// Before a path, it shows that to be an illustration or a file that is yet to be made.
+        Illustration,
+        /// After `$1`, it makes that a sum of money.
+        Amount,
+        /// A folder of this name holds skills that were switched off on purpose.
+        PutAway,
+    }
+}
