@@ -36,10 +36,11 @@ fn text(seed: usize) -> String {
 }
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
-    (0..count).fold(String::new(), |mut all, number| {
+    let mut all = String::new();
+    for number in 0..count {
         writeln!(all, "{}", line(number)).unwrap();
-        all
-    })
+    }
+    all
 }
 
 pub fn project(skills: usize) -> Sandbox {
@@ -105,15 +106,32 @@ pub fn batch() -> Sandbox {
 /// A shell call that is let through, so that the tripwire has to look at every protected file.
 pub fn guarded(files: usize) -> Sandbox {
     let sandbox = Sandbox::new();
-    (0..files).for_each(|number| sandbox.write(&format!("data/{number}.json"), "[]"));
+    for number in 0..files {
+        sandbox.write(&format!("data/{number}.json"), "[]");
+    }
     let command = "cd src && grep -rl total . | xargs sed -i 's/total/sum/' && pnpm test";
-    let call = json!({"hook_event_name": "PreToolUse", "session_id": "s", "tool_use_id": "t", "cwd": sandbox.root, "tool_name": "Bash", "tool_input": {"command": command}});
+    let call = json!({
+        "hook_event_name": "PreToolUse",
+        "session_id": "s",
+        "tool_use_id": "t",
+        "cwd": sandbox.root,
+        "tool_name": "Bash",
+        "tool_input": {"command": command},
+    });
     sandbox.with("before.json", call.to_string())
 }
 
 pub fn history(prompts: usize) -> Sandbox {
     let sandbox = Sandbox::new();
-    let row = |number: usize| json!({"display": text(number), "pastedContents": {}, "timestamp": number * 60_000, "project": sandbox.root, "sessionId": (number / 20).to_string()});
+    let row = |number: usize| {
+        json!({
+            "display": text(number),
+            "pastedContents": {},
+            "timestamp": number * 60_000,
+            "project": sandbox.root,
+            "sessionId": (number / 20).to_string(),
+        })
+    };
     sandbox.write(
         "~/.claude/history.jsonl",
         lines(prompts, |number| row(number).to_string()),
@@ -123,21 +141,33 @@ pub fn history(prompts: usize) -> Sandbox {
 
 /// 200 conversations of 5 MB, in which tool results take most of the room.
 pub fn transcripts() -> Sandbox {
-    let (sandbox, output) = (
-        Sandbox::new(),
-        lines(24, |number| sentence(number).to_owned()),
-    );
+    let sandbox = Sandbox::new();
+    let output = lines(24, |number| sentence(number).to_owned());
     let folder = sandbox
         .root
         .to_string_lossy()
         .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    let result = json!({"type": "user", "cwd": sandbox.root, "message": {"content": [{"type": "tool_result", "content": output}]}, "toolUseResult": {"stdout": output}}).to_string();
+    let result = json!({
+        "type": "user",
+        "cwd": sandbox.root,
+        "message": {"content": [{"type": "tool_result", "content": output}]},
+        "toolUseResult": {"stdout": output},
+    })
+    .to_string();
     for session in 0..200 {
         let row = |number: usize| {
-            match number % 25 {
-            0 => json!({"type": "user", "cwd": sandbox.root, "sessionId": session.to_string(), "origin": {"kind": "human"}, "promptSource": "typed", "message": {"content": text(session * 10_000 + number)}}).to_string(),
-            _ => result.clone(),
-        }
+            if !number.is_multiple_of(25) {
+                return result.clone();
+            }
+            let prompt = json!({
+                "type": "user",
+                "cwd": sandbox.root,
+                "sessionId": session.to_string(),
+                "origin": {"kind": "human"},
+                "promptSource": "typed",
+                "message": {"content": text(session * 10_000 + number)},
+            });
+            prompt.to_string()
         };
         sandbox.write(
             &format!("~/.claude/projects/{folder}/{session}.jsonl"),

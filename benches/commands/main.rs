@@ -1,4 +1,5 @@
-//! Times every command as a whole process, on small and large inputs, beside its peer, with peak memory.
+//! Times every command as a whole process, on small and large inputs, beside its peer, with peak
+//! memory.
 //!
 //! ```text
 //! [CLAUDE_CODE_BINARY=…] [AGNIX_BINARY=…] cargo bench --bench commands [-- FILTER]
@@ -20,11 +21,15 @@ use support::{BINARY, Sandbox};
 const BUDGET: Duration = Duration::from_secs(2);
 const RUNS: std::ops::Range<usize> = 3..200;
 
-const NEW_SKILL: &str = "new skill plot --description 'Draws charts' --from 'Use matplotlib.' --trigger 'plot this' --yes";
+const NEW_SKILL: &str = "new skill plot --description 'Draws charts' \
+    --from 'Use matplotlib.' --trigger 'plot this' --yes";
 const GUARD: &str = "new hook --from 'never edit data/*.json' --yes";
 const JQ_HOOK: &str =
     r#"-c 'jq -r .tool_input.file_path | grep -q "^data/.*\.json$" && exit 2; exit 0'"#;
-const JQ_PROMPTS: &str = r#"-c 'jq -r "select(.promptSource == \"typed\") | .message.content" ~/.claude/projects/*/*.jsonl'"#;
+const JQ_PROMPTS: &str = concat!(
+    r#"-c 'jq -r "select(.promptSource == \"typed\") | .message.content" "#,
+    "~/.claude/projects/*/*.jsonl'"
+);
 
 /// A program and its arguments.
 struct Invocation<'a>(&'a str, &'a str);
@@ -42,7 +47,8 @@ struct Case<'a> {
 
 fn main() {
     let variable = |name| std::env::var(name).ok();
-    let (claude, agnix) = (variable("CLAUDE_CODE_BINARY"), variable("AGNIX_BINARY"));
+    let claude = variable("CLAUDE_CODE_BINARY");
+    let agnix = variable("AGNIX_BINARY");
     let lint = || agnix.as_deref().map(|agnix| Invocation(agnix, "."));
     let jq = |script| {
         Command::new("jq")
@@ -59,7 +65,8 @@ fn main() {
         after: Some("undo"),
         ..plain(arguments)
     };
-    let (small, large) = (|| inputs::project(5), || inputs::project(2_000));
+    let small = || inputs::project(5);
+    let large = || inputs::project(2_000);
 
     println!(
         "| Command | Input | Median | Peak memory | Peer | Ratio |\n|---|---|--:|--:|--:|--:|"
@@ -130,7 +137,7 @@ fn main() {
             label,
             || inputs::guarded(files),
             Case {
-                peer: jq(JQ_HOOK).filter(|_| files == 10),
+                peer: if files == 10 { jq(JQ_HOOK) } else { None },
                 ..guard()
             },
         );
@@ -226,10 +233,8 @@ fn row(command: &str, input: &str, prepare: impl Fn() -> Sandbox, case: Case<'_>
     }
     let sandbox = prepare();
     let own = Invocation(BINARY, case.arguments);
-    let (time, memory) = (
-        median(&sandbox, &own, &case),
-        peak_megabytes(&sandbox, &own, &case),
-    );
+    let time = median(&sandbox, &own, &case);
+    let memory = peak_megabytes(&sandbox, &own, &case);
     let peer = case.peer.as_ref().map(|peer| {
         median(
             &sandbox,
@@ -260,7 +265,8 @@ fn row(command: &str, input: &str, prepare: impl Fn() -> Sandbox, case: Case<'_>
 }
 
 fn median(sandbox: &Sandbox, invocation: &Invocation<'_>, case: &Case<'_>) -> Duration {
-    let (start, mut times) = (Instant::now(), Vec::new());
+    let start = Instant::now();
+    let mut times = Vec::new();
     while times.len() < RUNS.start || (times.len() < RUNS.end && start.elapsed() < BUDGET) {
         times.push(time_once(
             sandbox,
@@ -274,7 +280,8 @@ fn median(sandbox: &Sandbox, invocation: &Invocation<'_>, case: &Case<'_>) -> Du
 }
 
 fn peak_megabytes(sandbox: &Sandbox, invocation: &Invocation<'_>, case: &Case<'_>) -> Option<u64> {
-    let (report, mut timed) = (sandbox.outside("memory"), sandbox.program("/usr/bin/time"));
+    let report = sandbox.outside("memory");
+    let mut timed = sandbox.program("/usr/bin/time");
     Command::new("/usr/bin/time")
         .arg("--version")
         .output()

@@ -97,7 +97,8 @@ impl Excerpt {
     pub(super) fn new(line: &str, marked: Span) -> Self {
         let secrets = secrets::find(line);
         let shown = |part: Span| {
-            let (mut text, mut next) = (String::new(), part.start);
+            let mut text = String::new();
+            let mut next = part.start;
             for secret in secrets
                 .iter()
                 .filter(|secret| secret.start < part.end && part.start < secret.end)
@@ -111,15 +112,11 @@ impl Excerpt {
         let boundary = |offset| line.floor_char_boundary(offset);
         let start = boundary(marked.start);
         let end = boundary(marked.end.clamp(start, start + 2 * MARGIN));
-        let (from, to) = (
-            boundary(start.saturating_sub(MARGIN)),
-            boundary(end + MARGIN),
-        );
+        let from = boundary(start.saturating_sub(MARGIN));
+        let to = boundary(end + MARGIN);
         let cut = |is_cut| if is_cut { "…" } else { "" };
-        let (before, fault) = (
-            cut(from > 0).to_owned() + &shown(from..start),
-            shown(start..end),
-        );
+        let before = cut(from > 0).to_owned() + &shown(from..start);
+        let fault = shown(start..end);
         let marked = before.len()..before.len() + fault.len();
         Self {
             text: [&before, &fault, &shown(end..to), cut(to < line.len())].concat(),
@@ -160,7 +157,11 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn the_mark_is_always_inside_the_excerpt(line in "[a畫\u{1b} ]{0,200}", start in 0..400_usize, end in 0..400_usize) {
+        fn the_mark_is_always_inside_the_excerpt(
+            line in "[a畫\u{1b} ]{0,200}",
+            start in 0..400_usize,
+            end in 0..400_usize,
+        ) {
             let excerpt = Excerpt::new(&line, start..end);
             prop_assert!(excerpt.text.get(excerpt.marked.clone()).is_some());
         }

@@ -151,7 +151,8 @@ pub fn plan_fixes(
     Ok(fixed)
 }
 
-/// Plans those fixes to one file that can be made together, and returns the findings that they mend.
+/// Plans those fixes to one file that can be made together, and returns the findings that they
+/// mend.
 fn fix_file<'d>(
     plan: &mut Plan,
     files: &Files,
@@ -201,7 +202,8 @@ fn is_free(plan: &Plan, files: &Files, path: &Path) -> bool {
     !files.exists(path) && !plan.steps.iter().any(|step| step.path == path)
 }
 
-/// Makes the replacements from the last to the first, leaving out any that overlap or would break the file.
+/// Makes the replacements from the last to the first, leaving out any that overlap or would break
+/// the file.
 fn replace_all<'d>(
     path: &Path,
     file: &Editable,
@@ -226,7 +228,8 @@ fn replace_all<'d>(
         }
         let edited = lines::splice(&text, span.clone(), &with);
         if parses(path, &edited) || !parses(path, &text) {
-            (text, untouched) = (edited, span.start);
+            text = edited;
+            untouched = span.start;
             mended.push(diagnostic);
         }
     }

@@ -20,7 +20,8 @@ pub enum IgnoresError {
     #[error("can't read {FILE}: {0}")]
     Unreadable(#[from] ReadError),
     #[error(
-        "{FILE} should hold {{\"check\": {{\"ignore\": [RULE or {{\"rule\", \"file\", \"line\"}}]}}}}: {0}"
+        "{FILE} should hold {{\"check\": {{\"ignore\": [RULE or {{\"rule\", \"file\", \
+         \"line\"}}]}}}}: {0}"
     )]
     Malformed(#[from] serde_json::Error),
     #[error("in {FILE}, {0}")]
@@ -119,7 +120,8 @@ impl Ignores {
         });
     }
 
-    /// The names that no rule has, each with the rule it most looks like. They may belong to another release.
+    /// The names that no rule has, each with the rule it most looks like.
+    /// They may belong to another release.
     pub fn unknown_rules(&self) -> impl Iterator<Item = (&str, Option<&'static str>)> {
         let names = self
             .entries
@@ -157,7 +159,8 @@ impl Ignores {
     }
 }
 
-/// Whether a comment names the rule: on the line at `start`, alone on the line above, or for the whole file.
+/// Whether a comment names the rule: on the line at `start`, alone on the line above, or for the
+/// whole file.
 pub(super) fn by_comment(rule: &Rule, text: &str, start: usize) -> bool {
     let names_rule = |rest: &str| {
         let line = rest.lines().next().unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Finding what Claude Code would silently ignore.
 //!
-//! An error means that the client certainly won't do what a file says. Nothing in a setup is ever run.
+//! An error means that the client certainly won't do what a file says.
+//! Nothing in a setup is ever run.
 
 mod context;
 mod declared;
@@ -43,7 +44,8 @@ pub struct Options {
     pub ignores: Ignores,
 }
 
-/// The findings on the files at or under the `reported` paths, in file order. The rest of the setup is context.
+/// The findings on the files at or under the `reported` paths, in file order.
+/// The rest of the setup is context.
 pub fn run(setup: &Setup, reported: &[PathBuf], options: &Options) -> Vec<Diagnostic> {
     let request = Request { reported, options };
     let cx = Context::new(setup, request);

@@ -14,51 +14,40 @@ pub fn explain(rule: &Rule) -> String {
         explanation,
         ..
     } = rule;
-    let example = |files: &[ExampleFile], shared: &[ExampleFile]| -> String {
-        files
-            .iter()
-            .filter(|file| !shared.contains(file))
-            .map(show)
-            .collect()
-    };
-    let mended = Some(example(rule.good, rule.bad)).filter(|files| !files.is_empty());
-    let mended = mended.unwrap_or_else(|| "\nThe file is gone.\n".to_owned());
-    let (explanation, bad) = (explanation.trim(), example(rule.bad, &[]));
+    let bad: String = rule.bad.iter().map(show).collect();
+    let changed = rule.good.iter().filter(|file| !rule.bad.contains(file));
+    let mut good: String = changed.map(show).collect();
+    if good.is_empty() {
+        good.push_str("\nThe file is gone.\n");
+    }
+    let explanation = explanation.trim();
     format!(
-        "### {name}\n\n{summary} ({severity})\n\n{explanation}\n\n**Bad**\n{bad}\n**Good**\n{mended}"
+        "### {name}\n\n{summary} ({severity})\n\n{explanation}\n\n**Bad**\n{bad}\n**Good**\n{good}"
     )
 }
 
 fn show(file: &ExampleFile) -> String {
+    let mut title = format!("`{}`", file.path);
+    if file.is_executable {
+        title.push_str(" (executable)");
+    }
+    if file.text.contains("\r\n") {
+        title.push_str(" (with CRLF line endings)");
+    }
+    if file.repeats > 1 {
+        title.push_str(&format!(" ({} times over)", file.repeats));
+    }
     let language = Path::new(file.path)
         .extension()
         .unwrap_or_default()
-        .to_string_lossy();
-    let mode = if file.is_executable {
-        " (executable)"
-    } else {
-        ""
-    };
-    let endings = if file.text.contains("\r\n") {
-        " (with CRLF line endings)"
-    } else {
-        ""
-    };
-    let repeats = if file.repeats > 1 {
-        format!(" ({} times over)", file.repeats)
-    } else {
-        String::new()
-    };
+        .display();
     let fence = if file.text.contains("```") {
         "````"
     } else {
         "```"
     };
     let text = file.text.trim_end().replace("\r\n", "\n");
-    format!(
-        "\n`{}`{mode}{endings}{repeats}\n\n{fence}{language}\n{text}\n{fence}\n",
-        file.path
-    )
+    format!("\n{title}\n\n{fence}{language}\n{text}\n{fence}\n")
 }
 
 #[cfg(test)]

@@ -50,7 +50,8 @@ impl<'a> From<&'a JsonFile> for Source<'a> {
     }
 }
 
-/// How many places in one file a rule reports or examines, since each can take a pass over the file.
+/// How many places in one file a rule reports or examines, since each can take a pass over the
+/// file.
 pub(super) const MOST_PLACES: usize = 100;
 
 pub(super) struct Report<'a> {
@@ -71,7 +72,8 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// A finding at a place in a file. The message names the cause and says what the client will do.
+    /// A finding at a place in a file.
+    /// The message names the cause and says what the client will do.
     pub fn at<'s>(
         &mut self,
         source: impl Into<Source<'s>>,

@@ -1,4 +1,5 @@
-//! What a rule is: a check, with the words and examples that are also its test and its page in the book.
+//! What a rule is: a check, with the words and examples that are also its test and its page in the
+//! book.
 
 use super::{Context, Report, Severity};
 

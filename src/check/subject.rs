@@ -1,4 +1,5 @@
-//! A Markdown file of a setup with the role that its place gives it, and the spans that findings on it point to.
+//! A Markdown file of a setup with the role that its place gives it, and the spans that findings on
+//! it point to.
 
 use std::fmt;
 use std::ops::Deref;
@@ -80,8 +81,19 @@ impl<'a> Subject<'a> {
         self.document.frontmatter.fields.member(key)
     }
 
+    /// A field that lists tools or names, and its items.
+    pub fn list(self, key: &str) -> Option<(&'a Member, Vec<String>)> {
+        self.field(key).zip(self.frontmatter.words(key))
+    }
+
     pub fn fields(self) -> &'a [Member] {
         self.document.frontmatter.fields.members()
+    }
+
+    /// Whether the client reads this field, and not a later one with the same key.
+    pub fn is_in_force(self, field: &Member) -> bool {
+        self.field(&field.key)
+            .is_some_and(|last| std::ptr::eq(last, field))
     }
 
     /// A field's value as it stands in the file.
@@ -94,9 +106,8 @@ impl<'a> Subject<'a> {
 
     /// Where `item` stands in a field's value, or else where the field's key does.
     pub fn span_of(self, field: &Member, item: &str) -> Span {
-        let (written, is_inner) = (self.written(field), |c: char| {
-            c.is_alphanumeric() || c == '_'
-        });
+        let written = self.written(field);
+        let is_inner = |c: char| c.is_alphanumeric() || c == '_';
         let is_whole = |&(at, _): &(usize, &str)| {
             !written[..at].ends_with(is_inner) && !written[at + item.len()..].starts_with(is_inner)
         };
@@ -145,7 +156,8 @@ impl<'a> Subject<'a> {
         self.frontmatter.text("context").as_deref() == Some("fork")
     }
 
-    /// Whether the frontmatter ends at a `---` inside a value, before the line that was meant to close it.
+    /// Whether the frontmatter ends at a `---` inside a value, before the line that was meant to
+    /// close it.
     pub fn is_cut_by_fence(self) -> bool {
         let end = self.frontmatter.yaml.end;
         let is_meant_to_close = |(_, line): (Span, &str)| line.trim_end() == "---";

@@ -24,7 +24,8 @@ pub fn completions(args: &CompletionsArgs) -> Result<Outcome, Failure> {
 
 /// One page, with a section for each command.
 pub fn man() -> Result<Outcome, Failure> {
-    let (mut tree, mut page) = (super::command().disable_help_subcommand(true), Vec::new());
+    let mut tree = super::command().disable_help_subcommand(true);
+    let mut page = Vec::new();
     tree.build();
     let top = clap_mangen::Man::new(tree.clone());
     top.render_title(&mut page)?;
@@ -34,7 +35,8 @@ pub fn man() -> Result<Outcome, Failure> {
         .get_subcommands()
         .filter(|command| !command.is_hide_set())
     {
-        let (mut section, man) = (Vec::new(), clap_mangen::Man::new(command.clone()));
+        let mut section = Vec::new();
+        let man = clap_mangen::Man::new(command.clone());
         man.render_synopsis_section(&mut section)?;
         man.render_description_section(&mut section)?;
         man.render_options_section(&mut section)?;

@@ -57,7 +57,8 @@ pub fn pass(
     })
 }
 
-/// Lands a plan as a new undo step. In text format it prints the files; in JSON the caller prints the result.
+/// Lands a plan as a new undo step.
+/// In text format it prints the files; in JSON the caller prints the result.
 pub fn commit(plan: &Plan, args: WriteArgs, session: &Session) -> Result<Written, Failure> {
     commit_for(Purpose::Write, plan, args, session)
 }
@@ -85,7 +86,8 @@ pub fn commit_for(
     if !args.yes {
         if !session.can_ask() {
             return Err(Failure::misuse(
-                "there is no terminal to confirm in; pass --yes to write, or --dry-run to see the diff",
+                "there is no terminal to confirm in; pass --yes to write, \
+                 or --dry-run to see the diff",
             ));
         }
         output::aside(view.text(&preview, |_| true));

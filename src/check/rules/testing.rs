@@ -27,7 +27,7 @@ impl Project {
                 .map_or_else(|| root.join(name), |name| home.join(name));
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(&path, text).unwrap();
-            if let Some(permissions) = disk::permissions(0o755).filter(|_| is_executable) {
+            if is_executable && let Some(permissions) = disk::permissions(0o755) {
                 fs::set_permissions(path, permissions).unwrap();
             }
         }
@@ -53,14 +53,15 @@ impl Project {
 
     fn findings(&self, rule: &Rule, options: &Options) -> Vec<Diagnostic> {
         let mut options = options.clone();
-        super::all()
-            .filter(|other| other.name != rule.name)
-            .for_each(|other| options.ignores.switch_off(other));
+        for other in super::all().filter(|other| other.name != rule.name) {
+            options.ignores.switch_off(other);
+        }
         self.check(&Files::default(), &options)
     }
 }
 
-/// The rule's findings on a project of these files, each as `severity: message`. A file with a `#!` is executable.
+/// The rule's findings on a project of these files, each as `severity: message`.
+/// A file with a `#!` is executable.
 pub(super) fn findings(rule: &Rule, files: &[(&str, &str)]) -> Vec<String> {
     let project = Project::new(
         files
@@ -74,7 +75,8 @@ pub(super) fn findings(rule: &Rule, files: &[(&str, &str)]) -> Vec<String> {
         .collect()
 }
 
-/// Asserts that one of the rule's findings on these files holds the words, or with no words that there is none.
+/// Asserts that one of the rule's findings on these files holds the words, or with no words that
+/// there is none.
 #[track_caller]
 pub(super) fn assert_finding(rule: &Rule, files: &[(&str, &str)], words: &str) {
     let found = findings(rule, files);
@@ -91,7 +93,8 @@ pub(super) fn assert_finding(rule: &Rule, files: &[(&str, &str)], words: &str) {
 
 /// What is wrong with a rule's examples, if anything.
 fn fault(rule: &Rule) -> Option<String> {
-    let (bad, good) = (Project::of(rule.bad), Project::of(rule.good));
+    let bad = Project::of(rule.bad);
+    let good = Project::of(rule.good);
     let strictest = Options {
         portable: true,
         client_version: Some(Version(2, 1, 0)),

@@ -27,11 +27,6 @@ pub(super) struct Unknown {
     pub severity: Severity,
 }
 
-pub(super) fn successors(name: &str) -> Option<Vec<&'static str>> {
-    let successors = tools::successors(name)?;
-    Some(successors.iter().map(|tool| tool.name()).collect())
-}
-
 /// The tool that goes by this name elsewhere.
 pub(super) fn own_name(name: &str) -> Option<&'static str> {
     let folded = name.replace(['_', '-', ' '], "").to_lowercase();

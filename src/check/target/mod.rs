@@ -1,4 +1,5 @@
-//! From the paths that a person names to the setups in and around them, each seen as a session would see it.
+//! From the paths that a person names to the setups in and around them, each seen as a session
+//! would see it.
 
 mod survey;
 
@@ -22,6 +23,20 @@ struct Target {
     reported: Vec<PathBuf>,
 }
 
+impl Target {
+    fn check(&self, files: &Files, options: &Options) -> Vec<Diagnostic> {
+        let places = &self.places;
+        let files = files.remembering();
+        // Most of what rules look for at the top isn't there, which one listing settles.
+        files.list(&places.root);
+        let setup = match self.only {
+            Some(layout) => Setup::of_sites(places, files, vec![Site::new(layout, &places.root)]),
+            None => Setup::discover(places, files),
+        };
+        run(&setup, &self.reported, options)
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Targets(Vec<Target>);
 
@@ -30,12 +45,11 @@ impl Targets {
     pub fn everything(places: &Places) -> Self {
         let mut targets = Self::default();
         let is_home = Some(&places.root) == places.home.as_ref();
-        for path in (!is_home)
-            .then_some(&places.root)
-            .into_iter()
-            .chain(&places.config)
-        {
-            targets.add(places, path);
+        if !is_home {
+            targets.add(places, &places.root);
+        }
+        if let Some(config) = &places.config {
+            targets.add(places, config);
         }
         targets
     }
@@ -47,7 +61,8 @@ impl Targets {
             .as_ref()
             .is_some_and(|config| path.starts_with(config))
         {
-            // User scope is reported as this project sees it, where its rules and hooks take effect.
+            // User scope is reported as this project sees it, where its rules and hooks take
+            // effect.
             self.push(places.clone(), None, path);
             return true;
         }
@@ -106,22 +121,7 @@ impl Targets {
     }
 
     pub fn check(&self, files: &Files, options: &Options) -> Vec<Diagnostic> {
-        let check = |Target {
-                         places,
-                         only,
-                         reported,
-                     }: &Target| {
-            let files = files.remembering();
-            // Most of what rules look for at the top isn't there, which one listing settles.
-            files.list(&places.root);
-            let setup = match only {
-                Some(layout) => {
-                    Setup::of_sites(places, files, vec![Site::new(*layout, &places.root)])
-                }
-                None => Setup::discover(places, files),
-            };
-            run(&setup, reported, options)
-        };
+        let check = |target: &Target| target.check(files, options);
         let mut found = if self.0.len() < PARALLEL_FROM {
             self.0.iter().flat_map(check).collect()
         } else {

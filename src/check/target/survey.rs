@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::Gitignore;
 use serde::Deserialize;
 
-use crate::claude::facts::{plugin, settings};
+use crate::claude::facts::{Event, plugin, settings};
 use crate::claude::project::{DirEntry, Files, Layout, Places};
 use crate::format::frontmatter::Frontmatter;
 use crate::format::lines;
@@ -75,7 +75,8 @@ impl<'a> Folder<'a> {
 
 /// The setup that `path` is a part of, and all those below it.
 pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
-    let (mut found, mut lone_skill) = (Vec::new(), None);
+    let mut found = Vec::new();
+    let mut lone_skill = None;
     for folder in path
         .ancestors()
         .filter(|folder| folder.is_dir())
@@ -85,7 +86,9 @@ pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
             break;
         }
         let is_top = folder.path == places.root || folder.has(".git");
-        lone_skill = lone_skill.or(folder.has("SKILL.md").then_some(folder.path));
+        if lone_skill.is_none() && folder.has("SKILL.md") {
+            lone_skill = Some(folder.path);
+        }
         found = classify(&folder, true, is_top);
         if is_top || found.iter().any(|it| !it.is_memory_only) {
             break;
@@ -122,7 +125,8 @@ pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
     found
 }
 
-/// Adds the setups below a folder, leaving out what git ignores. A plugin's own folders hold no further ones.
+/// Adds the setups below a folder, leaving out what git ignores.
+/// A plugin's own folders hold no further ones.
 fn descend(
     folder: &Folder,
     depth: usize,
@@ -143,12 +147,12 @@ fn descend(
         return;
     }
     let inherited = ignores.len();
-    ignores.extend(
-        folder
-            .has(".gitignore")
-            .then(|| git::read_patterns(folder.path, &folder.path.join(".gitignore")))
-            .flatten(),
-    );
+    if folder.has(".gitignore") {
+        ignores.extend(git::read_patterns(
+            folder.path,
+            &folder.path.join(".gitignore"),
+        ));
+    }
     for DirEntry { path, .. } in below {
         let verdict = ignores
             .iter()
@@ -183,7 +187,8 @@ fn classify(folder: &Folder, may_be_flat: bool, is_top: bool) -> Vec<Found> {
     if is_named(folder.path, &[".claude", ".claude-plugin"]) {
         return Vec::new();
     }
-    // A stow package: `claude/.claude` is linked into the home folder, and has nothing visible beside it.
+    // A stow package: `claude/.claude` is linked into the home folder, and has nothing visible
+    // beside it.
     let is_package =
         !is_top && is_named(folder.path, MIRRORS) && folder.entries.iter().all(is_hidden);
     if is_package && folder.has(".claude") {
@@ -195,26 +200,7 @@ fn classify(folder: &Folder, may_be_flat: bool, is_top: bool) -> Vec<Found> {
             is_memory_only: false,
         }];
     }
-    let flat = if folder.has(".claude-plugin") {
-        Some(Layout::Plugin)
-    } else if may_be_flat && looks_flat(folder) {
-        let is_in_marketplace = || {
-            folder
-                .path
-                .ancestors()
-                .take(4)
-                .any(|top| top.join(plugin::CATALOGUE).exists())
-        };
-        Some(
-            if folder.path.join("hooks/hooks.json").exists() || is_in_marketplace() {
-                Layout::Plugin
-            } else {
-                Layout::Config
-            },
-        )
-    } else {
-        None
-    };
+    let flat = flat_layout(folder, may_be_flat);
     let is_mirror = flat == Some(Layout::Config) && folder.has("settings.json");
     let is_project = folder.has(".claude")
         || (is_top && !is_mirror)
@@ -223,11 +209,15 @@ fn classify(folder: &Folder, may_be_flat: bool, is_top: bool) -> Vec<Found> {
     let has_manifest = is_project && flat.is_some() && folder.path.join(plugin::MANIFEST).exists();
     let is_memory_only =
         !is_project && flat.is_none() && MEMORY.iter().any(|name| folder.has(name));
-    let layouts = flat
-        .filter(|_| !has_manifest)
-        .into_iter()
-        .chain((is_project || is_memory_only).then_some(Layout::Project));
+    let mut layouts = Vec::new();
+    if !has_manifest {
+        layouts.extend(flat);
+    }
+    if is_project || is_memory_only {
+        layouts.push(Layout::Project);
+    }
     layouts
+        .into_iter()
         .map(|layout| Found {
             root: folder.path.to_owned(),
             layout,
@@ -235,6 +225,24 @@ fn classify(folder: &Folder, may_be_flat: bool, is_top: bool) -> Vec<Found> {
             is_memory_only,
         })
         .collect()
+}
+
+/// The layout of a setup that lies at the top of the folder, if one does.
+fn flat_layout(folder: &Folder, may_be_flat: bool) -> Option<Layout> {
+    if folder.has(".claude-plugin") {
+        return Some(Layout::Plugin);
+    }
+    if !may_be_flat || !looks_flat(folder) {
+        return None;
+    }
+    let mut above = folder.path.ancestors().take(4);
+    let is_plugin = folder.path.join("hooks/hooks.json").exists()
+        || above.any(|top| top.join(plugin::CATALOGUE).exists());
+    Some(if is_plugin {
+        Layout::Plugin
+    } else {
+        Layout::Config
+    })
 }
 
 /// Whether skills, subagents or settings lie at the top of the folder, as they do in `~/.claude`.
@@ -259,8 +267,8 @@ fn looks_flat(top: &Folder) -> bool {
         let text = text(&folder.join("settings.json"));
         let is_own = |key: &str| text.contains(&format!("\"{key}\""));
         [
-            "PreToolUse",
-            "PostToolUse",
+            Event::PreToolUse.name(),
+            Event::PostToolUse.name(),
             "statusLine",
             "enabledPlugins",
             "outputStyle",

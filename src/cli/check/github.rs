@@ -18,7 +18,9 @@ pub fn annotation(found: &Diagnostic, places: &Places) -> String {
     let file = escape(&super::from_repository(&found.path, places))
         .replace(':', "%3A")
         .replace(',', "%2C");
-    let (line, column, rule) = (found.position.line, found.position.column, found.rule);
+    let line = found.position.line;
+    let column = found.position.column;
+    let rule = found.rule;
     format!(
         "::{level} file={file},line={line},col={column},title={rule}::{}",
         escape(&super::with_help(found))

@@ -26,7 +26,8 @@ use crate::system::disk;
 #[derive(Debug, clap::Args)]
 #[command(before_help = "Example:\n  claudegen check --fix")]
 pub struct Args {
-    /// Projects, plugins, marketplaces, dotfiles repositories or single files [default: this project and user scope]
+    /// Projects, plugins, marketplaces, dotfiles repositories or single files [default: this
+    /// project and user scope]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -84,7 +85,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         describe(args.explain, session);
         return Ok(Outcome::Success);
     }
-    let (targets, options) = (targets(args, session)?, options(args, session)?);
+    let targets = targets(args, session)?;
+    let options = options(args, session)?;
     let findings = |files: &Files| targets.check(files, &options);
     let (mut found, written) = if args.fix || args.unsafe_fixes {
         let (found, written) = fix(args, session, findings)?;
@@ -97,27 +99,27 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     match session.format {
         Format::Json => output::json(&json::Report::new(&found, written, places)),
         Format::Sarif => output::json(&sarif::log(&found, places)),
-        Format::Github => found
-            .iter()
-            .for_each(|found| output::result(github::annotation(found, places))),
+        Format::Github => {
+            for found in &found {
+                output::result(github::annotation(found, places));
+            }
+        }
         Format::Text | Format::Junit => text::print(&found, places),
     }
-    Ok(
-        if found.iter().any(|found| found.severity > Severity::Hint) {
-            Outcome::Findings
-        } else {
-            Outcome::Success
-        },
-    )
+    if found.iter().any(|found| found.severity > Severity::Hint) {
+        return Ok(Outcome::Findings);
+    }
+    Ok(Outcome::Success)
 }
 
 fn describe(only: Option<&'static Rule>, session: &Session) {
     match only {
         Some(rule) if session.is_json() => output::json(&json::About::new(rule)),
         Some(rule) => output::result(check::explain(rule).trim_start_matches("### ").trim_end()),
-        None if session.is_json() => output::json(
-            &serde_json::json!({ "rules": check::all_rules().map(json::About::new).collect::<Vec<_>>() }),
-        ),
+        None if session.is_json() => {
+            let rules: Vec<_> = check::all_rules().map(json::About::new).collect();
+            output::json(&serde_json::json!({ "rules": rules }));
+        }
         None => text::print_rules(),
     }
 }
@@ -170,7 +172,9 @@ fn options(args: &Args, session: &Session) -> Result<Options, Failure> {
         });
         output::warning(&format!("there is no rule `{name}` to switch off{guess}"));
     }
-    args.ignore.iter().for_each(|rule| ignores.switch_off(rule));
+    for rule in &args.ignore {
+        ignores.switch_off(rule);
+    }
     Ok(Options {
         client_version: args.client_version,
         portable: args.portable,
@@ -220,14 +224,11 @@ fn fix(
             terminal::count(fixed.mended.len(), "finding")
         ));
     }
-    Ok((
-        if fixed.mended.is_empty() {
-            fixed.remaining
-        } else {
-            findings(&Files::default())
-        },
-        written,
-    ))
+    if fixed.mended.is_empty() {
+        return Ok((fixed.remaining, written));
+    }
+    // After a dry run, what the plan mends is still there.
+    Ok((findings(&Files::default()), written))
 }
 
 /// A path as GitHub wants it: from the top of the repository, which may be above the project.
@@ -241,10 +242,8 @@ fn from_repository(path: &Path, places: &Places) -> String {
 
 /// The message and the mend as one text, for formats that have one field for both.
 fn with_help(found: &Diagnostic) -> String {
-    found
-        .help
-        .iter()
-        .fold(found.message.clone(), |message, help| {
-            format!("{message}\nhelp: {help}")
-        })
+    match &found.help {
+        Some(help) => format!("{}\nhelp: {help}", found.message),
+        None => found.message.clone(),
+    }
 }

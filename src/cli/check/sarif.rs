@@ -18,7 +18,10 @@ pub fn log(found: &[Diagnostic], places: &Places) -> Value {
             "message": { "text": super::with_help(found) },
             "locations": [{ "physicalLocation": {
                 "artifactLocation": { "uri": uri(found, places) },
-                "region": { "startLine": found.position.line, "startColumn": found.position.column },
+                "region": {
+                    "startLine": found.position.line,
+                    "startColumn": found.position.column,
+                },
             }}],
         })
     };

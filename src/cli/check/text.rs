@@ -7,65 +7,59 @@ use crate::claude::project::Places;
 use crate::cli::output::{self, BAD, BOLD, DIM, DOUBT, GOOD, paint};
 use crate::format::terminal;
 
-/// Prints the findings with the gravest last, where a person is looking, and then their sum.
+/// Prints the findings with the gravest last, where a person is looking, and then a summary.
 pub fn print(found: &[Diagnostic], places: &Places) {
-    let of = |severity| found.iter().filter(move |found| found.severity == severity);
-    let order = [Severity::Hint, Severity::Warning, Severity::Error];
     if found.is_empty() {
-        return output::aside(paint(GOOD, "Nothing found."));
+        output::aside(paint(GOOD, "Nothing found."));
+        return;
     }
-    output::result(
-        order
-            .into_iter()
-            .flat_map(of)
-            .map(|found| render(found, places))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    );
-    let counts = order
-        .into_iter()
-        .rev()
-        .map(|severity| (severity, of(severity).count()))
-        .filter(|(_, count)| *count > 0);
-    let mut sum = counts
-        .map(|(severity, count)| terminal::count(count, &severity.to_string()))
-        .collect::<Vec<_>>()
-        .join(", ")
-        + ".";
-    for (safety, flag, caveat) in [
-        (Safety::Safe, "--fix", ""),
-        (
-            Safety::Unsafe,
-            "--unsafe-fixes",
-            " that may grant a tool or wake a hook",
-        ),
-    ] {
+    let mut rendered = Vec::new();
+    let mut counts = Vec::new();
+    for severity in [Severity::Hint, Severity::Warning, Severity::Error] {
+        let alike: Vec<_> = found.iter().filter(|it| it.severity == severity).collect();
+        rendered.extend(alike.iter().map(|found| render(found, places)));
+        if !alike.is_empty() {
+            counts.insert(0, terminal::count(alike.len(), &severity.to_string()));
+        }
+    }
+    output::result(rendered.join("\n"));
+    let summary = format!("{}.{}", counts.join(", "), fixes_offered(found, places));
+    output::aside(output::wrap(&summary, "", ""));
+}
+
+/// A sentence for each set of flags that would mend something.
+fn fixes_offered(found: &[Diagnostic], places: &Places) -> String {
+    let is_personal = |found: &Diagnostic| {
+        places
+            .config
+            .as_ref()
+            .is_some_and(|config| found.path.starts_with(config))
+    };
+    let mut sentences = String::new();
+    for safety in [Safety::Safe, Safety::Unsafe] {
+        let (flag, caveat) = match safety {
+            Safety::Safe => ("--fix", ""),
+            Safety::Unsafe => ("--unsafe-fixes", " that may grant a tool or wake a hook"),
+        };
         let (personal, own): (Vec<_>, Vec<_>) = found
             .iter()
             .filter(|found| found.fix.as_ref().is_some_and(|fix| fix.safety == safety))
-            .partition(|found| {
-                places
-                    .config
-                    .as_ref()
-                    .is_some_and(|config| found.path.starts_with(config))
-            });
-        for (fixes, scope) in [(own, ""), (personal, " --scope user")]
-            .iter()
-            .filter(|(fixes, _)| !fixes.is_empty())
-        {
-            sum += &format!(" `{flag}{scope}` mends {}{caveat}.", fixes.len());
+            .partition(|found| is_personal(found));
+        for (count, scope) in [(own.len(), ""), (personal.len(), " --scope user")] {
+            if count > 0 {
+                sentences += &format!(" `{flag}{scope}` mends {count}{caveat}.");
+            }
         }
     }
-    output::aside(output::wrap(&sum, "", ""));
+    sentences
 }
 
 pub fn print_rules() {
     for group in check::GROUPS {
         output::result(paint(BOLD.underline(), group.title));
-        group
-            .rules
-            .iter()
-            .for_each(|rule| output::result(rule_line(rule)));
+        for rule in group.rules {
+            output::result(rule_line(rule));
+        }
         output::result("");
     }
 }

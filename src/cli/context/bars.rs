@@ -52,10 +52,8 @@ pub fn item(item: &Item, most: usize, places: &Places) {
 }
 
 pub fn label(item: &Item, places: &Places) -> String {
-    let (path, name) = (
-        places.show(&item.path),
-        item.name.as_deref().unwrap_or_default(),
-    );
+    let path = places.show(&item.path);
+    let name = item.name.as_deref().unwrap_or_default();
     match item.part {
         _ if item.load == Load::Never => path,
         Part::SkillDescription => format!("description of skill {name}"),

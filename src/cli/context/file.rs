@@ -41,57 +41,33 @@ fn section<T>(title: &str, rows: &[T], print: impl Fn(&T)) {
     if rows.is_empty() {
         output::result(paint(DIM, "  none"));
     }
-    rows.iter().for_each(print);
+    for row in rows {
+        print(row);
+    }
 }
 
-fn print_rule(
-    ApplyingRule {
-        decision,
-        rule,
-        tools,
-        file,
-    }: &ApplyingRule,
-    places: &Places,
-) {
-    let style = match decision {
+fn print_rule(rule: &ApplyingRule, places: &Places) {
+    let style = match rule.decision {
         Decision::Deny => BAD,
         Decision::Ask => DOUBT,
         Decision::Allow => GOOD,
     };
-    let list = paint(style, format!("{:5}", permissions::list_of(*decision)));
-    let source = paint(
-        DIM,
-        format!("on {}, in {}", tools.join(", "), places.show(file)),
-    );
-    output::result(output::wrap(
-        &format!("{list} {}  {source}", terminal::clean(rule)),
-        "  ",
-        "        ",
-    ));
+    let list = paint(style, format!("{:5}", permissions::list_of(rule.decision)));
+    let file = places.show(&rule.file);
+    let source = paint(DIM, format!("on {}, in {file}", rule.tools.join(", ")));
+    let line = format!("{list} {}  {source}", terminal::clean(&rule.rule));
+    output::result(output::wrap(&line, "  ", "        "));
 }
 
-fn print_hook(
-    ApplyingHook {
-        event,
-        tools,
-        handler,
-        file,
-        note,
-    }: &ApplyingHook,
-    places: &Places,
-) {
-    let on = (!tools.is_empty()).then(|| format!("on {}", tools.join(", ")));
-    let facts: Vec<_> = [on, note.clone(), Some(format!("in {}", places.show(file)))]
-        .into_iter()
-        .flatten()
-        .collect();
-    output::result(output::wrap(
-        &format!("{event}  {}", paint(DIM, facts.join(", "))),
-        "  ",
-        "    ",
-    ));
-    output::result(format!(
-        "    {}",
-        terminal::excerpt(handler, output::columns() - 4)
-    ));
+fn print_hook(hook: &ApplyingHook, places: &Places) {
+    let mut facts = Vec::new();
+    if !hook.tools.is_empty() {
+        facts.push(format!("on {}", hook.tools.join(", ")));
+    }
+    facts.extend(hook.note.clone());
+    facts.push(format!("in {}", places.show(&hook.file)));
+    let line = format!("{}  {}", hook.event, paint(DIM, facts.join(", ")));
+    output::result(output::wrap(&line, "  ", "    "));
+    let handler = terminal::excerpt(&hook.handler, output::columns() - 4);
+    output::result(format!("    {handler}"));
 }

@@ -31,19 +31,23 @@ pub fn file(
     budget: Option<usize>,
     places: &Places,
 ) -> Value {
-    let rule = |ApplyingRule {
-                    decision,
-                    rule,
-                    tools,
-                    file,
-                }: &ApplyingRule| json!({"list": permissions::list_of(*decision), "rule": rule, "tools": tools, "file": places.show(file)});
-    let hook = |ApplyingHook {
-                    event,
-                    tools,
-                    handler,
-                    file,
-                    note,
-                }: &ApplyingHook| json!({"event": event, "tools": tools, "handler": handler, "file": places.show(file), "note": note});
+    let rule = |rule: &ApplyingRule| {
+        json!({
+            "list": permissions::list_of(rule.decision),
+            "rule": rule.rule,
+            "tools": rule.tools,
+            "file": places.show(&rule.file),
+        })
+    };
+    let hook = |hook: &ApplyingHook| {
+        json!({
+            "event": hook.event,
+            "tools": hook.tools,
+            "handler": hook.handler,
+            "file": places.show(&hook.file),
+            "note": hook.note,
+        })
+    };
     json!({
         "path": places.show(path),
         "estimated": true,

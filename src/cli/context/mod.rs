@@ -15,9 +15,9 @@ use crate::system::disk;
 
 /// Show what loads when and at what cost, or what applies to one file
 #[derive(Debug, clap::Args)]
-#[command(
-    before_help = "Examples:\n  claudegen context --budget 5000\n  claudegen context src/api/users.ts"
-)]
+#[command(before_help = "Examples:
+  claudegen context --budget 5000
+  claudegen context src/api/users.ts")]
 pub struct Args {
     /// A file or folder, which need not exist yet
     path: Option<PathBuf>,
@@ -32,7 +32,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    let (setup, places) = (session.setup(), &session.places);
+    let setup = session.setup();
+    let places = &session.places;
     let spent = match target(args, session) {
         None => {
             let report = Report::of(&setup);
@@ -58,16 +59,19 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         return Ok(Outcome::Success);
     };
     output::error(&format!(
-        "about {} tokens load, which is over the budget of {}; `claudegen split` finds text that can load later",
+        "about {} tokens load, which is over the budget of {}; \
+         `claudegen split` finds text that can load later",
         tokens::show(spent),
         tokens::show(budget)
     ));
     Ok(Outcome::Findings)
 }
 
-/// The file to report on. A folder stands for any file in it, and the project's root for the overview.
+/// The file to report on.
+/// A folder stands for any file in it, and the project's root for the overview.
 fn target(args: &Args, session: &Session) -> Option<PathBuf> {
-    let (given, root) = (args.path.as_ref()?, &session.places.root);
+    let given = args.path.as_ref()?;
+    let root = &session.places.root;
     let path = session.absolute(given);
     // The project may have been named through a symlink.
     let path = if path.starts_with(root) {

@@ -21,7 +21,8 @@ pub fn print(report: &Report, all: bool, places: &Places) {
     if places.cwd != places.root {
         let folder = places.show(&places.cwd);
         say(&format!(
-            "That is for a session started in {folder}/, which doesn't read the root's shared settings."
+            "That is for a session started in {folder}/, \
+             which doesn't read the root's shared settings."
         ));
     }
     output::result("");
@@ -45,27 +46,25 @@ pub fn print(report: &Report, all: bool, places: &Places) {
         .any(|item| item.part == Part::SkillDescription)
     {
         bars::heading("Skill listing");
-        report
-            .listings
-            .iter()
-            .for_each(|listing| print_listing(listing, shown));
+        for listing in &report.listings {
+            print_listing(listing, shown);
+        }
     }
     print_compaction(report, shown, places);
-    let limits = "Token counts are estimates. They leave out Claude Code's own prompt, tools and\n\
-        skills, installed plugins, and what is marked `?`.";
-    output::result(format!(
-        "\n{}",
-        limits
-            .lines()
-            .map(|line| paint(DIM, line))
-            .collect::<Vec<_>>()
-            .join("\n")
-    ));
+    output::result("");
+    for line in [
+        "Token counts are estimates. They leave out Claude Code's own prompt, tools and",
+        "skills, installed plugins, and what is marked `?`.",
+    ] {
+        output::result(paint(DIM, line));
+    }
 }
 
 fn print_group(report: &Report, load: Load, shown: usize, places: &Places) {
     bars::heading(load.label());
-    let (most, mut named, mut rest) = (bars::most(report.loaded(load)), 0, Vec::new());
+    let most = bars::most(report.loaded(load));
+    let mut named = 0;
+    let mut rest = Vec::new();
     for item in report.loaded(load) {
         let is_one_of_many =
             item.name.is_some() && item.tokens.is_some() && item.part != Part::OutputStyle;
@@ -148,12 +147,11 @@ fn print_compaction(report: &Report, shown: usize, places: &Places) {
 fn names(mut names: Vec<String>, shown: usize) -> String {
     let more = names.len().saturating_sub(shown);
     names.truncate(shown);
-    names.join(", ")
-        + &if more > 0 {
-            format!(" and {more} more")
-        } else {
-            String::new()
-        }
+    let listed = names.join(", ");
+    if more == 0 {
+        return listed;
+    }
+    format!("{listed} and {more} more")
 }
 
 fn say(sentence: &str) {

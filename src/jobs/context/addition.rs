@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Load, inventory, item, tokens};
+use super::{Item, Load, inventory, item, tokens};
 use crate::claude::client::listing::Listing;
 use crate::claude::client::memory::Memory;
 use crate::claude::project::Setup;
@@ -21,23 +21,11 @@ pub struct Addition {
 impl Addition {
     /// It reads no subfolder of the project, so it is quick in a repository of any size.
     pub fn between(before: &Setup, after: &Setup) -> Self {
-        let [(old_items, old_off), (new_items, mut pushed_off)] = [before, after].map(|setup| {
-            let listing = Listing::of(setup);
-            let items = inventory::texts(setup, &Memory::of(setup), &listing, &setup.places);
-            (
-                items,
-                listing
-                    .over_budget()
-                    .map(|skill| skill.name.clone())
-                    .collect::<Vec<_>>(),
-            )
-        });
-        pushed_off.retain(|name| !old_off.contains(name));
-        let gain = |load| {
-            let [old, new] = [&old_items, &new_items]
-                .map(|items| item::total(items.iter().filter(|it| it.load == load)));
-            new.cast_signed() - old.cast_signed()
-        };
+        let old = Cost::of(before);
+        let new = Cost::of(after);
+        let gain = |load| new.tokens(load) - old.tokens(load);
+        let mut pushed_off = new.over_budget.clone();
+        pushed_off.retain(|name| !old.over_budget.contains(name));
         Self {
             always: gain(Load::Always),
             with_file: gain(Load::WithFile),
@@ -45,6 +33,26 @@ impl Addition {
             own_context: gain(Load::OwnContext),
             pushed_off,
         }
+    }
+}
+
+/// What one setup loads.
+struct Cost {
+    items: Vec<Item>,
+    over_budget: Vec<String>,
+}
+
+impl Cost {
+    fn of(setup: &Setup) -> Self {
+        let listing = Listing::of(setup);
+        Self {
+            items: inventory::texts(setup, &Memory::of(setup), &listing, &setup.places),
+            over_budget: listing.over_budget().map(|it| it.name.clone()).collect(),
+        }
+    }
+
+    fn tokens(&self, load: Load) -> isize {
+        item::total(self.items.iter().filter(|item| item.load == load)).cast_signed()
     }
 }
 

@@ -6,13 +6,13 @@ use serde_json::Map;
 
 use super::{Item, Load, inventory, item};
 use crate::claude::client::hook_io::{Decision, ToolCall};
-use crate::claude::client::hooks::{Hook, Launch, Source};
+use crate::claude::client::hooks::{Hook, Source};
 use crate::claude::client::listing::{Entry, Listing, Standing};
 use crate::claude::client::memory::{self, Memory, PathFilter, Trigger};
 use crate::claude::client::permissions::{self, Anchors, Rule};
 use crate::claude::client::{calls, settings};
-use crate::claude::facts::events::Subject;
-use crate::claude::facts::{Kind, limits};
+use crate::claude::facts::{Event, Kind, Subject, Tool, limits};
+use crate::claude::handler::{Launch, OwnCall};
 use crate::claude::project::Setup;
 use crate::format::{glob, secrets, terminal};
 use crate::runtime::guard::{self, Action, Policy};
@@ -39,7 +39,7 @@ pub struct ApplyingRule {
 
 #[derive(Debug)]
 pub struct ApplyingHook {
-    pub event: &'static str,
+    pub event: Event,
     /// Empty for `FileChanged`, which no tool call sets off.
     pub tools: Vec<&'static str>,
     /// What it runs, with secrets masked.
@@ -105,7 +105,7 @@ fn skills(setup: &Setup, listing: &Listing<'_>, file: &Path) -> Vec<Item> {
 struct Target<'a> {
     setup: &'a Setup,
     file: &'a Path,
-    tools: &'static [&'static str],
+    tools: [Tool; 3],
     input: Map<String, serde_json::Value>,
 }
 
@@ -114,23 +114,23 @@ impl<'a> Target<'a> {
         let is_notebook = file
             .extension()
             .is_some_and(|extension| extension == "ipynb");
-        let tools: &[_] = if is_notebook {
-            &["Read", "NotebookEdit", "Write"]
+        let editor = if is_notebook {
+            Tool::NotebookEdit
         } else {
-            &["Read", "Edit", "Write"]
+            Tool::Edit
         };
         Self {
             setup,
             file,
-            tools,
+            tools: [Tool::Read, editor, Tool::Write],
             input: Map::from_iter([("file_path".to_owned(), file.to_string_lossy().into())]),
         }
     }
 
     fn tools_where(&self, applies: impl Fn(ToolCall<'_>) -> bool) -> Vec<&'static str> {
         self.tools
-            .iter()
-            .copied()
+            .into_iter()
+            .map(Tool::name)
             .filter(|name| {
                 applies(ToolCall {
                     name,
@@ -141,68 +141,62 @@ impl<'a> Target<'a> {
     }
 
     fn permissions(&self) -> Vec<ApplyingRule> {
-        let applying = settings::accepted(self.setup)
-            .flat_map(permissions::entries)
-            .filter_map(|entry| {
-                let (rule, anchors) = (
-                    entry.rule().ok()?,
-                    Anchors::of(entry.file, &self.setup.places),
-                );
-                let tools = self
-                    .tools_where(|call| calls::covers_call(&rule, entry.decision, call, &anchors));
-                let (decision, rule, file) = (
-                    entry.decision,
-                    entry.text.to_owned(),
-                    entry.file.path.clone(),
-                );
-                (!tools.is_empty()).then_some(ApplyingRule {
-                    decision,
-                    rule,
+        let mut applying = Vec::new();
+        for entry in settings::accepted(self.setup).flat_map(permissions::entries) {
+            let Ok(rule) = entry.rule() else { continue };
+            let anchors = Anchors::of(entry.file, &self.setup.places);
+            let tools =
+                self.tools_where(|call| calls::covers_call(&rule, entry.decision, call, &anchors));
+            if !tools.is_empty() {
+                applying.push(ApplyingRule {
+                    decision: entry.decision,
+                    rule: entry.text.to_owned(),
                     tools,
-                    file,
-                })
-            });
-        let mut applying: Vec<_> = applying.collect();
+                    file: entry.file.path.clone(),
+                });
+            }
+        }
         applying.sort_by_key(|rule| std::cmp::Reverse(rule.decision));
         applying
     }
 
     fn hooks(&self, listing: &Listing<'_>) -> Vec<ApplyingHook> {
-        let in_settings =
-            inventory::hook_files(self.setup).map(|file| (Source::Settings(file), None));
-        let in_frontmatter =
-            listing
-                .entries()
-                .filter(|entry| entry.loads())
-                .map(|entry| match entry.kind {
-                    Kind::Skill => (
-                        Source::Skill(entry.document),
-                        Some(format!("after /{}", entry.name)),
-                    ),
-                    _ => (
-                        Source::Agent(entry.document),
-                        Some(format!("inside {}", entry.name)),
-                    ),
-                });
-        let sources =
-            in_settings.chain(in_frontmatter.filter(|_| !inventory::are_hooks_off(self.setup)));
-        let hooks =
-            sources.flat_map(|(source, note)| source.hooks().map(move |hook| (hook, note.clone())));
-        hooks
-            .filter_map(|(hook, note)| self.hook(hook, note))
-            .collect()
+        if inventory::are_hooks_off(self.setup) {
+            return Vec::new();
+        }
+        let mut applying = Vec::new();
+        for hook in inventory::hook_files(self.setup).flat_map(|it| Source::Settings(it).hooks()) {
+            applying.extend(self.hook(hook, None));
+        }
+        for entry in listing.entries().filter(|entry| entry.loads()) {
+            let (source, note) = match entry.kind {
+                Kind::Skill => (
+                    Source::Skill(entry.document),
+                    format!("after /{}", entry.name),
+                ),
+                _ => (
+                    Source::Agent(entry.document),
+                    format!("inside {}", entry.name),
+                ),
+            };
+            for hook in source.hooks() {
+                applying.extend(self.hook(hook, Some(note.clone())));
+            }
+        }
+        applying
     }
 
     fn hook(&self, hook: Hook<'_>, note: Option<String>) -> Option<ApplyingHook> {
-        let (event, matcher) = (hook.group.event()?, hook.group.matcher());
-        let is_on_tools = event.subject == Subject::Tool;
+        let event = hook.group.known_event()?;
+        let matcher = hook.group.matcher();
+        let is_on_tools = event.subject() == Subject::Tool;
         let tools = self.tools_where(|call| {
             is_on_tools
                 && matcher.matches_tool(call.name)
                 && self.meets_if(hook, call)
                 && self.concerns(hook, call)
         });
-        let is_watched = event.name == "FileChanged"
+        let is_watched = event == Event::FileChanged
             && hook
                 .group
                 .matcher_text()
@@ -210,7 +204,7 @@ impl<'a> Target<'a> {
                 .any(|name| self.file.file_name().is_some_and(|own| own == name));
         let file = hook.group.source.path().to_owned();
         (is_watched || !tools.is_empty()).then(|| ApplyingHook {
-            event: event.name,
+            event,
             tools,
             handler: secrets::mask(&handler(hook)),
             file,
@@ -233,36 +227,37 @@ impl<'a> Target<'a> {
         })
     }
 
-    /// What claudegen's own hooks are about stands in their arguments. Any other may care about any file.
+    /// What claudegen's own hooks are about stands in their arguments.
+    /// Any other may care about any file.
     fn concerns(&self, hook: Hook<'_>, call: ToolCall<'_>) -> bool {
-        let launch = hook.launch();
-        match launch.as_ref().and_then(Launch::claudegen_arguments) {
-            Some(["guard", arguments @ ..]) => {
-                let actions = [Action::Read]
-                    .into_iter()
-                    .chain(call.edited_file().map(|_| Action::Edit));
-                let (policy, _) = Policy::from_arguments(arguments);
-                actions
-                    .into_iter()
-                    .any(|action| guard::protects(&policy, action, self.file, &self.setup.places))
+        match hook.own_call() {
+            Some(OwnCall::Guard { flags }) => {
+                let (policy, _) = Policy::from_arguments(&flags);
+                let protects =
+                    |action| guard::protects(&policy, action, self.file, &self.setup.places);
+                protects(Action::Read) || (call.edited_file().is_some() && protects(Action::Edit))
             }
-            Some(["hook", "on-edit", arguments @ ..]) => {
-                let patterns: Vec<_> = arguments
-                    .windows(2)
-                    .filter(|pair| pair[0] == "--paths")
-                    .map(|pair| pair[1])
-                    .collect();
-                let inside = self
-                    .file
-                    .strip_prefix(&self.setup.places.root)
-                    .map(disk::slashed);
-                inside.is_ok_and(|name| {
-                    patterns.is_empty()
-                        || glob::any_covers(&patterns, &name, limits::BRACE_EXPANSIONS) == Ok(true)
-                })
-            }
+            Some(OwnCall::Hook {
+                action: "on-edit",
+                flags,
+            }) => self.is_in_paths(&flags),
             _ => true,
         }
+    }
+
+    /// Whether the file is in the project, and covered by `--paths` if the flags have any.
+    fn is_in_paths(&self, flags: &[&str]) -> bool {
+        let Ok(inside) = self.file.strip_prefix(&self.setup.places.root) else {
+            return false;
+        };
+        let patterns: Vec<_> = flags
+            .windows(2)
+            .filter(|pair| pair[0] == "--paths")
+            .map(|pair| pair[1])
+            .collect();
+        let name = disk::slashed(inside);
+        patterns.is_empty()
+            || glob::any_covers(&patterns, &name, limits::BRACE_EXPANSIONS) == Ok(true)
     }
 }
 

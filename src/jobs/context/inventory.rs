@@ -3,16 +3,14 @@
 use std::path::PathBuf;
 
 use super::{Item, Load, Part};
-use crate::claude::client::hooks::{Group, Source};
+use crate::claude::client::hooks::Source;
 use crate::claude::client::listing::{Entry, Listing, Standing};
 use crate::claude::client::memory::{Memory, MemoryFile, Origin, Skip, Skipped, Trigger};
 use crate::claude::client::settings;
-use crate::claude::facts::Kind;
+use crate::claude::facts::{Event, Kind};
 use crate::claude::project::{Document, JsonFile, Layout, Places, Setup, Site};
 use crate::format::terminal;
-
-/// The events on which what a hook prints becomes context.
-const CONTEXT_EVENTS: [&str; 2] = ["SessionStart", "UserPromptSubmit"];
+use crate::format::tree::Node;
 
 /// All that is text, and so has a size: memory, rules, skills, commands, subagents and styles.
 pub fn texts(setup: &Setup, memory: &Memory, listing: &Listing<'_>, places: &Places) -> Vec<Item> {
@@ -170,43 +168,30 @@ fn of_document(load: Load, part: Part, document: &Document, name: &str, text: &s
 
 /// The skills of these subfolders, which are listed once Claude touches a file there.
 pub fn of_subfolders(setup: &Setup, folders: &[PathBuf], places: &Places) -> Vec<Item> {
-    let of_folder = |folder: &PathBuf| {
-        let own = Setup::of_sites(
-            &setup.places,
-            setup.files.clone(),
-            vec![Site::new(Layout::Project, folder)],
-        );
-        let listing = Listing::of(&own);
-        let note = occasion(
-            &Trigger {
-                folder: folder.clone(),
-                filter: None,
-            },
-            places,
-        );
-        let waiting = |item: Item| Item {
-            load: Load::WithFile,
-            note: item.note.or(Some(note.clone())),
-            ..item
+    let mut items = Vec::new();
+    for folder in folders {
+        if !setup.files.exists(&folder.join(".claude/skills")) {
+            continue;
+        }
+        let site = Site::new(Layout::Project, folder);
+        let own = Setup::of_sites(&setup.places, setup.files.clone(), vec![site]);
+        let trigger = Trigger {
+            folder: folder.clone(),
+            filter: None,
         };
-        let skills = listing
-            .skills
-            .iter()
-            .filter(|entry| own.skills().iter().any(|it| it.path == entry.document.path));
-        skills
-            .flat_map(|entry| {
-                line(entry)
-                    .map(waiting)
-                    .into_iter()
-                    .chain([body(entry, places)])
-            })
-            .collect::<Vec<_>>()
-    };
-    folders
-        .iter()
-        .filter(|folder| setup.files.exists(&folder.join(".claude/skills")))
-        .flat_map(of_folder)
-        .collect()
+        for entry in &Listing::of(&own).skills {
+            if !own.skills().iter().any(|it| it.path == entry.document.path) {
+                continue;
+            }
+            if let Some(mut item) = line(entry) {
+                item.load = Load::WithFile;
+                item.note.get_or_insert_with(|| occasion(&trigger, places));
+                items.push(item);
+            }
+            items.push(body(entry, places));
+        }
+    }
+    items
 }
 
 fn styles(setup: &Setup) -> Vec<Item> {
@@ -258,41 +243,54 @@ pub fn hook_files(setup: &Setup) -> impl Iterator<Item = &JsonFile> {
 
 /// Hooks and servers, whose cost only running them would tell.
 pub fn configuration(setup: &Setup) -> Vec<Item> {
-    let mut items = Vec::new();
-    for file in hook_files(setup) {
-        let groups = Source::Settings(file)
-            .groups()
-            .filter(|group| group.event().is_some());
-        let (speaking, silent): (Vec<_>, Vec<_>) =
-            groups.partition(|it| CONTEXT_EVENTS.contains(&&*it.member.key));
-        let count = |groups: Vec<Group<'_>>| {
-            Some(groups.into_iter().flat_map(Group::hooks).count()).filter(|n| *n > 0)
-        };
-        items.extend(count(speaking).map(|count| Item {
-            note: Some(format!("the output of {}", terminal::count(count, "hook"))),
-            ..Item::new(Load::Always, Part::Hook, file.scope, &file.path, None)
-        }));
-        items.extend(count(silent).map(|count| Item {
-            note: Some(format!("{}, run as code", terminal::count(count, "hook"))),
-            ..Item::new(Load::Never, Part::Hook, file.scope, &file.path, Some(""))
-        }));
-    }
-    for file in setup.servers() {
-        for server in file
-            .at(&["mcpServers"])
-            .into_iter()
-            .flat_map(|servers| servers.read_members())
-        {
-            let is_eager = server
-                .node
-                .get("alwaysLoad")
-                .is_some_and(|node| node.as_bool() == Some(true));
-            let load = if is_eager { Load::Always } else { Load::OnTask };
-            items.push(Item {
-                name: Some(server.key.clone()),
-                ..Item::new(load, Part::Mcp, file.scope, &file.path, None)
-            });
+    let hooks = hook_files(setup).flat_map(hooks);
+    hooks
+        .chain(setup.servers().iter().flat_map(servers))
+        .collect()
+}
+
+/// One item for the file's hooks whose output becomes context, and one for its others.
+fn hooks(file: &JsonFile) -> Vec<Item> {
+    let mut with_context = 0;
+    let mut others = 0;
+    for hook in Source::Settings(file).hooks() {
+        match hook.group.known_event() {
+            Some(Event::SessionStart | Event::UserPromptSubmit) => with_context += 1,
+            Some(_) => others += 1,
+            None => {}
         }
+    }
+    let mut items = Vec::new();
+    if with_context > 0 {
+        items.push(Item {
+            note: Some(format!(
+                "the output of {}",
+                terminal::count(with_context, "hook")
+            )),
+            ..Item::new(Load::Always, Part::Hook, file.scope, &file.path, None)
+        });
+    }
+    if others > 0 {
+        items.push(Item {
+            note: Some(format!("{}, run as code", terminal::count(others, "hook"))),
+            ..Item::new(Load::Never, Part::Hook, file.scope, &file.path, Some(""))
+        });
+    }
+    items
+}
+
+fn servers(file: &JsonFile) -> Vec<Item> {
+    let Some(servers) = file.at(&["mcpServers"]) else {
+        return Vec::new();
+    };
+    let mut items = Vec::new();
+    for server in servers.read_members() {
+        let is_eager = server.node.get("alwaysLoad").and_then(Node::as_bool) == Some(true);
+        let load = if is_eager { Load::Always } else { Load::OnTask };
+        items.push(Item {
+            name: Some(server.key.clone()),
+            ..Item::new(load, Part::Mcp, file.scope, &file.path, None)
+        });
     }
     items
 }

@@ -1,4 +1,4 @@
-//! One line of the bill.
+//! One part of a setup, with when it loads and its size in tokens.
 
 use std::path::{Path, PathBuf};
 

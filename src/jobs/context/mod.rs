@@ -20,7 +20,8 @@ use crate::claude::project::{Places, Setup};
 pub struct Report {
     /// By load time, and within that the largest first.
     pub items: Vec<Item>,
-    /// For the model that the settings select, and then for a smaller one if that would drop anything.
+    /// For the model that the settings select, and then for a smaller one if that would drop
+    /// anything.
     pub listings: Vec<ListingUse>,
 }
 
@@ -65,7 +66,9 @@ impl Report {
         let mut listings = vec![ListingUse::of(&listing)];
         if listing.budget.window != Window::Small {
             let small = ListingUse::of(&Listing::in_window(&setup, Window::Small));
-            listings.extend((!small.dropped.is_empty()).then_some(small));
+            if !small.dropped.is_empty() {
+                listings.push(small);
+            }
         }
         Self { items, listings }
     }

@@ -62,13 +62,13 @@ fn an_addition_is_the_difference() {
 fn a_file_meets_only_its_own_rules_and_hooks() {
     let own =
         |args: &str| format!(r#"{{"type": "command", "command": "claudegen", "args": [{args}]}}"#);
-    let (guard, on_edit) = (
-        own(r#""guard", "--no-edit", "data/**""#),
-        own(r#""hook", "on-edit", "--paths", "*.ts""#),
-    );
+    let guard = own(r#""guard", "--no-edit", "data/**""#);
+    let on_edit = own(r#""hook", "on-edit", "--paths", "*.ts""#);
     let settings = format!(
-        r#"{{"permissions": {{"allow": ["Read"], "deny": ["Edit(/data/**)", "Write(/src/**)", "Bash(rm *)"]}},
-            "hooks": {{"PreToolUse": [{{"hooks": [{guard}, {{"type": "command", "command": "x", "if": "Edit(*.ts)"}}]}}],
+        r#"{{"permissions": {{"allow": ["Read"],
+                "deny": ["Edit(/data/**)", "Write(/src/**)", "Bash(rm *)"]}},
+            "hooks": {{"PreToolUse": [{{"hooks": [{guard},
+                {{"type": "command", "command": "x", "if": "Edit(*.ts)"}}]}}],
                       "PostToolUse": [{{"matcher": "Write", "hooks": [{on_edit}]}}]}}}}"#
     );
     let setup = setup_of([(".claude/settings.json", settings)]);

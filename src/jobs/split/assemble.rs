@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 use super::links::{self, Move};
 use super::{Destination, Proposal, Source, SplitError};
-use crate::change::plan::{Edit, Plan};
+use crate::change::plan::{Edit, Plan, Step};
 use crate::claude::facts::{Kind, Scope};
-use crate::claude::project::Setup;
+use crate::claude::project::{Places, Setup};
 use crate::format::{inert, lines};
 use crate::jobs::new::fields::{DESCRIPTION, PATHS, USER_ONLY};
 use crate::jobs::new::{self, Draft, Request, Text};
@@ -19,46 +21,7 @@ pub fn plan(setup: &Setup, accepted: &[&Proposal<'_>]) -> Result<Plan, SplitErro
         .partition(|it| it.destination.kind() == Kind::Hook);
     let mut plan = Plan::new("split");
     for moves in moves.chunk_by(|a, b| a.source.path == b.source.path) {
-        let source = moves[0].source;
-        let files: Vec<_> = moves
-            .iter()
-            .map(|it| home(it, setup))
-            .collect::<Result<_, _>>()?;
-        let anchored = |(it, file): (&&Proposal<'_>, &PathBuf)| {
-            links::anchors(it.text())
-                .into_iter()
-                .map(|anchor| (anchor, file.clone()))
-                .collect::<Vec<_>>()
-        };
-        let homes: Vec<_> = moves.iter().zip(&files).flat_map(anchored).collect();
-        let rest = Move {
-            source,
-            to: &source.path,
-            homes: &homes,
-        }
-        .with_links(&remainder(source, moves));
-        plan.rewrite_text(&source.path, &source.original, &rest);
-        for (proposal, to) in moves.iter().zip(&files) {
-            let steps = moved(
-                proposal,
-                &Move {
-                    source,
-                    to,
-                    homes: &homes,
-                },
-                setup,
-            )?
-            .plan
-            .steps;
-            for mut step in steps {
-                if let Edit::Create { bytes, .. } = &mut step.edit
-                    && let Ok(text) = str::from_utf8(&bytes.0)
-                {
-                    bytes.0 = source.original.encode_as_utf8(text);
-                }
-                plan.push(step.path, step.edit);
-            }
-        }
+        plan_moves(&mut plan, moves, setup)?;
     }
     for proposal in guards {
         plan.steps.extend(guard(proposal, setup)?.steps);
@@ -66,14 +29,49 @@ pub fn plan(setup: &Setup, accepted: &[&Proposal<'_>]) -> Result<Plan, SplitErro
     Ok(plan)
 }
 
+/// Adds the steps for moves that are all out of one source.
+fn plan_moves(plan: &mut Plan, moves: &[&Proposal<'_>], setup: &Setup) -> Result<(), SplitError> {
+    let source = moves[0].source;
+    let mut files = Vec::new();
+    let mut homes = FxHashMap::default();
+    for proposal in moves {
+        let file = home(proposal, setup)?;
+        for anchor in links::anchors(proposal.text()) {
+            homes.entry(anchor).or_insert_with(|| file.clone());
+        }
+        files.push(file);
+    }
+    let move_to = |to| Move {
+        source,
+        to,
+        homes: &homes,
+    };
+
+    let rest = move_to(&source.path).with_links(&remainder(source, moves));
+    plan.rewrite_text(&source.path, &source.original, &rest);
+    for (proposal, file) in moves.iter().zip(&files) {
+        for mut step in moved(proposal, &move_to(file), setup)?.plan.steps {
+            if let Edit::Create { bytes, .. } = &mut step.edit
+                && let Ok(text) = str::from_utf8(&bytes.0)
+            {
+                bytes.0 = source.original.encode_as_utf8(text);
+            }
+            plan.push(step.path, step.edit);
+        }
+    }
+    Ok(())
+}
+
 /// The source without the moved lines, and without the blank ones that they would leave at its end.
 fn remainder(source: &Source, moves: &[&Proposal<'_>]) -> String {
-    let cut = |text: String, it: &&Proposal<'_>| lines::splice(&text, it.span.clone(), "");
-    let mut rest = moves.iter().rev().fold(source.text.clone(), cut);
-    if moves
-        .last()
-        .is_some_and(|last| last.span.end == source.text.len())
-    {
+    let mut rest = String::new();
+    let mut start = 0;
+    for proposal in moves {
+        rest.push_str(&source.text[start..proposal.span.start]);
+        start = proposal.span.end;
+    }
+    rest.push_str(&source.text[start..]);
+    if start == source.text.len() {
         rest.truncate(lines::next_line_start(&rest, rest.trim_end().len()));
     }
     rest
@@ -88,68 +86,72 @@ fn home(proposal: &Proposal<'_>, setup: &Setup) -> Result<PathBuf, SplitError> {
 }
 
 fn moved(proposal: &Proposal<'_>, place: &Move<'_>, setup: &Setup) -> Result<Draft, SplitError> {
+    let (blueprint, text) = blueprint_and_text(proposal, place, &setup.places);
     let mut request = request(proposal);
-    let text = place.with_links(proposal.text().replace("\r\n", "\n").trim());
-    let folder = place.to.parent().unwrap_or(place.to);
-    let import = |path: String| format!("@{}", path.replace(' ', "\\ "));
-    let (blueprint, text) = match &proposal.destination {
-        Destination::Skill { .. } if proposal.needs_reference_file() => {
-            // Nothing is imported into a file that Claude reads for itself.
-            let link = |file: &Path| {
-                format!(
-                    "[{}](<{}>)",
-                    setup.places.show(file),
-                    disk::relative(folder, file)
-                )
-            };
-            ("reference", place.with_imports(&text, link, str::to_owned))
-        }
-        Destination::Skill { .. } => {
-            // A skill's `@path` starts from where the session did, not from the skill.
-            let from_start = |file: &Path| match setup
-                .places
-                .home
-                .as_ref()
-                .map(|home| file.strip_prefix(home))
-            {
-                Some(Ok(inside)) if place.source.scope == Scope::User => {
-                    import(format!("~/{}", disk::slashed(inside)))
-                }
-                _ if place.source.scope == Scope::User => import(disk::slashed(file)),
-                _ => import(disk::relative(&setup.places.root, file)),
-            };
-            (
-                "procedure",
-                place.with_imports(&text, from_start, |rest| inert::for_skill(rest, false)),
-            )
-        }
-        _ => (
-            "convention",
-            place.with_imports(
-                &text,
-                |file| import(disk::relative(folder, file)),
-                str::to_owned,
-            ),
-        ),
-    };
     // The text is ready, so the generator must not escape it again.
     request.options.expand = Some(true);
     request.blueprint = Some(blueprint.to_owned());
     request.material = Some(Text::read(request.kind, text.clone()));
     let draft = draft(&request, proposal, setup)?;
-    let holds_text = |edit: &Edit| matches!(edit, Edit::Create { bytes, .. } if String::from_utf8_lossy(&bytes.0).contains(&text));
-    if draft
-        .plan
-        .steps
-        .iter()
-        .any(|step| step.path == place.to && holds_text(&step.edit))
-    {
-        Ok(draft)
-    } else {
-        Err(SplitError::LosesText {
+
+    let holds_text = |step: &Step| match &step.edit {
+        Edit::Create { bytes, .. } => {
+            step.path == place.to && String::from_utf8_lossy(&bytes.0).contains(&text)
+        }
+        _ => false,
+    };
+    if !draft.plan.steps.iter().any(holds_text) {
+        return Err(SplitError::LosesText {
             blueprint: blueprint.to_owned(),
             title: proposal.title.clone(),
-        })
+        });
+    }
+    Ok(draft)
+}
+
+/// The blueprint for a move, and its text with links and imports that work from the new place.
+fn blueprint_and_text(
+    proposal: &Proposal<'_>,
+    place: &Move<'_>,
+    places: &Places,
+) -> (&'static str, String) {
+    let text = place.with_links(proposal.text().replace("\r\n", "\n").trim());
+    let folder = place.to.parent().unwrap_or(place.to);
+    if proposal.needs_reference_file() {
+        // Nothing is imported into a file that Claude reads for itself.
+        let link = |file: &Path| {
+            format!(
+                "[{}](<{}>)",
+                places.show(file),
+                disk::relative(folder, file)
+            )
+        };
+        return ("reference", place.with_imports(&text, link, str::to_owned));
+    }
+    if proposal.destination.kind() == Kind::Skill {
+        let spell = |file: &Path| import(&from_session(file, place.source.scope, places));
+        let escape = |rest: &str| inert::for_skill(rest, false);
+        return ("procedure", place.with_imports(&text, spell, escape));
+    }
+    let spell = |file: &Path| import(&disk::relative(folder, file));
+    (
+        "convention",
+        place.with_imports(&text, spell, str::to_owned),
+    )
+}
+
+fn import(path: &str) -> String {
+    format!("@{}", path.replace(' ', "\\ "))
+}
+
+/// A skill's `@path` starts from where the session did, not from the skill.
+fn from_session(file: &Path, scope: Scope, places: &Places) -> String {
+    if scope != Scope::User {
+        return disk::relative(&places.root, file);
+    }
+    match places.home.as_ref().map(|home| file.strip_prefix(home)) {
+        Some(Ok(inside)) => format!("~/{}", disk::slashed(inside)),
+        _ => disk::slashed(file),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
+use rustc_hash::FxHashMap;
 
 use super::Source;
 use crate::claude::client::memory;
@@ -126,7 +127,7 @@ pub struct Move<'a> {
     pub source: &'a Source,
     pub to: &'a Path,
     /// The file that each heading of the source ends up in, by its anchor.
-    pub homes: &'a [(String, PathBuf)],
+    pub homes: &'a FxHashMap<String, PathBuf>,
 }
 
 impl Move<'_> {
@@ -153,8 +154,7 @@ impl Move<'_> {
             let back = disk::relative(folder, self.source.folder());
             return format!("{}/", back.trim_end_matches('/'));
         };
-        let moved = self.homes.iter().find(|(known, _)| *known == name);
-        let home = moved.map_or(&self.source.path, |(_, file)| file);
+        let home = self.homes.get(&name).unwrap_or(&self.source.path);
         if own.contains(&name) || home == self.to {
             return String::new();
         }

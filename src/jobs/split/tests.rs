@@ -140,8 +140,10 @@ fn only_guidance_that_names_its_files_becomes_a_rule() {
 
 #[test]
 fn only_an_order_that_is_not_enforced_yet_suggests_a_guard() {
-    let memory = "- Use tabs. Never edit `data/*.json`.\n- Do not run `rails server`.\n- The hook blocks `git commit`.\n\
-        - If a step fails, do not run `git push`.\n- 不要修改 `dist/` 里的文件。\n\n```\nNever run `make`.\n```\n";
+    let memory = "- Use tabs. Never edit `data/*.json`.\n- Do not run `rails server`.\n\
+        - The hook blocks `git commit`.\n\
+        - If a step fails, do not run `git push`.\n- 不要修改 `dist/` 里的文件。\n\n\
+        ```\nNever run `make`.\n```\n";
     let settings = r#"{"permissions": {"deny": ["Bash(rails server *)"]}}"#;
     let found = proposed(&setup_of([
         ("CLAUDE.md", memory),
@@ -159,7 +161,9 @@ fn only_an_order_that_is_not_enforced_yet_suggests_a_guard() {
 
 #[test]
 fn links_lead_where_they_did() {
-    let links = "[a](docs/a.md#top) ![b](<my pic.png>) [c](#style) [d](#releasing) [e](https://x.test) `[f](g.md)`";
+    let links = "[a](docs/a.md#top) ![b](<my pic.png>) [c](#style) \
+        [d](#releasing) [e](https://x.test) \
+         `[f](g.md)`";
     let files = after_moving(&project(&format!(
         "## Style\n\n[how](#releasing)\n\n## Releasing\n\n{STEPS}\n{links}\n"
     )));
@@ -167,7 +171,8 @@ fn links_lead_where_they_did() {
         files[0],
         "## Style\n\n[how](.claude/skills/releasing/SKILL.md#releasing)\n"
     );
-    let moved = "[a](../../../docs/a.md#top) ![b](<../../../my pic.png>) [c](../../../CLAUDE.md#style) [d](#releasing) \
+    let moved = "[a](../../../docs/a.md#top) ![b](<../../../my pic.png>) \
+        [c](../../../CLAUDE.md#style) [d](#releasing) \
         [e](https://x.test) `[f](g.md)`";
     assert!(files[1].contains(moved), "{}", files[1]);
 }
@@ -222,7 +227,9 @@ proptest! {
     }
 
     #[test]
-    fn any_text_can_be_split(text in "(## Releasing\n|\n|\r|1\\. |\\[|\\]|\\]\\(|\\)|\\]: |<|#|@|~/|a\\.md|畫|Never edit |`| ){0,24}") {
+    fn any_text_can_be_split(text in
+        "(## Releasing\n|\n|\r|1\\. |\\[|\\]|\\]\\(|\\)|\\]: \
+         |<|#|@|~/|a\\.md|畫|Never edit |`| ){0,24}") {
         let files = after_moving(&project(&format!("## Deploy\n\n{STEPS}\n{text}")));
         prop_assert!(files.is_empty() || files.iter().any(|file| file.contains(STEPS.trim_end())));
     }

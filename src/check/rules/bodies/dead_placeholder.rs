@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use crate::check::rules::prelude::*;
-use crate::format::markdown;
+use crate::format::{Span, markdown};
 use crate::language::words;
 
 pub const RULE: Rule = Rule {
@@ -28,124 +28,142 @@ written.",
 };
 
 /// Each with what works.
-#[rustfmt::skip]
 const LOOKALIKES: &[(&str, &str)] = &[
-    ("{{args}}", "$ARGUMENTS"), ("{{arguments}}", "$ARGUMENTS"), ("{{ARGUMENTS}}", "$ARGUMENTS"), ("${ARGUMENTS}", "$ARGUMENTS"),
-    ("$ARGUMENT", "$ARGUMENTS"), ("$arguments", "$ARGUMENTS"), ("$ARGS", "$ARGUMENTS"),
-    ("$CLAUDE_SKILL_DIR", "${CLAUDE_SKILL_DIR}"), ("${SKILL_DIR}", "${CLAUDE_SKILL_DIR}"), ("${CLAUDE_SKILL_ROOT}", "${CLAUDE_SKILL_DIR}"),
+    ("{{args}}", "$ARGUMENTS"),
+    ("{{arguments}}", "$ARGUMENTS"),
+    ("{{ARGUMENTS}}", "$ARGUMENTS"),
+    ("${ARGUMENTS}", "$ARGUMENTS"),
+    ("$ARGUMENT", "$ARGUMENTS"),
+    ("$arguments", "$ARGUMENTS"),
+    ("$ARGS", "$ARGUMENTS"),
+    ("$CLAUDE_SKILL_DIR", "${CLAUDE_SKILL_DIR}"),
+    ("${SKILL_DIR}", "${CLAUDE_SKILL_DIR}"),
+    ("${CLAUDE_SKILL_ROOT}", "${CLAUDE_SKILL_DIR}"),
 ];
 const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
 
 fn check(cx: &Context, report: &mut Report) {
-    for skill in cx
-        .subjects(Role::INVOCABLE)
-        .filter(|skill| skill.body_has(b"${!"))
-    {
+    for skill in cx.subjects(Role::INVOCABLE) {
+        if !skill.body_has(b"${!") {
+            continue;
+        }
         let body = skill.body();
-        let mut say = |at: usize, written: &str, cause: String, meant: Option<&str>, mend: &str| {
-            let span = skill.in_body(at..at + written.len());
-            let help = meant.map_or(mend.to_owned(), |meant| format!("write `{meant}`"));
-            report.at(skill, &span, cause).help(help);
-        };
-        let marks = memchr::memchr2_iter(b'$', b'{', body.as_bytes());
-        let mut tried = Vec::new();
-        let mut lookalikes = marks.filter_map(|at| {
-            let (written, meant) = LOOKALIKES
-                .iter()
-                .find(|(written, _)| body[at..].starts_with(written))?;
-            let name = written.trim_matches(['$', '{', '}']);
-            let is_whole = written.ends_with('}')
-                || !body[at + written.len()..]
-                    .starts_with(|c: char| c.is_alphanumeric() || c == '_');
-            // The body may set a variable of that name itself, or say what it stands for.
-            let is_own = || {
-                body.contains(&format!("{name}="))
-                    || body.contains(&format!("`{written}`"))
-                    || body.contains(meant)
-                    || body.contains(&format!("as `{name}`"))
-            };
-            let is_declared = || {
-                skill
-                    .frontmatter
-                    .words("arguments")
-                    .is_some_and(|names| names.iter().any(|it| it == name))
-            };
-            let is_first = is_whole && !tried.contains(written);
-            tried.extend(is_first.then_some(*written));
-            (is_first && !is_own() && !is_declared()).then_some((at, *written, *meant))
-        });
-        if let Some((at, written, meant)) = lookalikes.next() {
-            say(
-                at,
-                written,
-                format!("Claude Code doesn't fill in `{written}`, so Claude gets it as written"),
-                Some(meant),
-                "",
+        if let Some((span, meant)) = lookalike(skill) {
+            let message = format!(
+                "Claude Code doesn't fill in `{}`, so Claude gets it as written",
+                &body[span.clone()]
             );
+            report
+                .at(skill, &skill.in_body(span), message)
+                .help(format!("write `{meant}`"));
         }
-        if let Some((at, written)) = undeclared(skill) {
-            let cause = format!(
-                "`{written}` is filled in only as `$name`, and only if `arguments` has that name"
+        if let Some(span) = undeclared(skill) {
+            let message = format!(
+                "`{}` is filled in only as `$name`, and only if `arguments` has that name",
+                &body[span.clone()]
             );
-            say(
-                at,
-                &written,
-                cause,
-                None,
-                "list the name in `arguments`, and write it without braces",
-            );
+            report
+                .at(skill, &skill.in_body(span), message)
+                .help("list the name in `arguments`, and write it without braces");
         }
-        let is_in_plugin = || {
-            skill.is_in_plugin()
-                || cx.exists(&skill.folder().join(".claude-plugin"))
-                || cx.exists(&skill.site.root.join(".claude-plugin"))
-        };
-        if let Some(at) = memchr::memmem::find(body.as_bytes(), PLUGIN_ROOT.as_bytes())
-            .filter(|_| !is_in_plugin() && !body.contains("plugin"))
-        {
-            let cause =
-                "`${CLAUDE_PLUGIN_ROOT}` is filled in only in a plugin, so this path leads nowhere"
-                    .to_owned();
-            say(at, PLUGIN_ROOT, cause, Some("${CLAUDE_SKILL_DIR}"), "");
+        if let Some(span) = plugin_root_outside_plugin(cx, skill) {
+            let message =
+                "`${CLAUDE_PLUGIN_ROOT}` is filled in only in a plugin, so this path leads nowhere";
+            report
+                .at(skill, &skill.in_body(span), message)
+                .help("write `${CLAUDE_SKILL_DIR}`");
         }
-        let glued = memchr::memmem::find_iter(body.as_bytes(), "!`")
-            .filter(|at| body[..*at].ends_with(['=', ':', '(', '"']));
-        let code = LazyCell::new(|| markdown::code_spans(body));
-        if let Some(at) = glued
-            .into_iter()
-            .find(|at| !markdown::is_within(&code, *at))
-        {
-            let cause =
-                "an inline command runs only when its `!` follows a space or starts a line, so this one doesn't"
-                    .to_owned();
-            say(at, "!`", cause, None, "put a space before the `!`");
+        if let Some(span) = command_without_space(body) {
+            let message = "an inline command runs only when its `!` follows a space \
+                           or starts a line, so this one doesn't";
+            report
+                .at(skill, &skill.in_body(span), message)
+                .help("put a space before the `!`");
         }
     }
 }
 
+/// The first placeholder of another product or spelling, and the one that works.
+fn lookalike(skill: Subject) -> Option<(Span, &'static str)> {
+    let body = skill.body();
+    let mut tried = Vec::new();
+    for start in memchr::memchr2_iter(b'$', b'{', body.as_bytes()) {
+        let rest = &body[start..];
+        let Some(&(written, meant)) = LOOKALIKES.iter().find(|(it, _)| rest.starts_with(it)) else {
+            continue;
+        };
+        let is_whole = written.ends_with('}') || !continues_name(&rest[written.len()..]);
+        if !is_whole || tried.contains(&written) {
+            continue;
+        }
+        tried.push(written);
+        if !body.contains(meant) && !is_defined(skill, written) {
+            return Some((start..start + written.len(), meant));
+        }
+    }
+    None
+}
+
+/// Whether the skill declares or sets a variable of that name, or says what it stands for.
+fn is_defined(skill: Subject, written: &str) -> bool {
+    let name = written.trim_matches(['$', '{', '}']);
+    let declared = skill.frontmatter.words("arguments").unwrap_or_default();
+    let marks = [
+        format!("{name}="),
+        format!("`{written}`"),
+        format!("as `{name}`"),
+    ];
+    declared.iter().any(|it| it == name) || marks.iter().any(|mark| skill.body().contains(mark))
+}
+
+fn continues_name(rest: &str) -> bool {
+    rest.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+}
+
 /// A name from `argument-hint` that `arguments` lacks, or one from `arguments` in braces.
-fn undeclared(skill: Subject) -> Option<(usize, String)> {
+fn undeclared(skill: Subject) -> Option<Span> {
     let declared = skill.frontmatter.words("arguments").unwrap_or_default();
     let hint = skill
         .field("argument-hint")
         .map_or("", |field| skill.written(field));
     let hinted = words::words(hint)
         .map(|word| word.text)
-        .filter(|name| name.len() > 2 && !declared.iter().any(|it| it == name));
-    let candidates = hinted.map(|name| (name, format!("${name}"))).chain(
-        declared
-            .iter()
-            .map(|name| (&**name, format!("${{{name}}}"))),
-    );
+        .filter(|name| name.len() > 2 && !declared.iter().any(|it| it == name))
+        .map(|name| (name, format!("${name}")));
+    let braced = declared
+        .iter()
+        .map(|name| (name.as_str(), format!("${{{name}}}")));
     let body = skill.body();
-    candidates.take(MOST_PLACES).find_map(|(name, written)| {
-        let at = body.find(&written)?;
-        let is_whole =
-            !body[at + written.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
-        let is_prose = || !markdown::is_within(&markdown::code_spans(body), at);
-        (is_whole && name != "ARGUMENTS" && !body.contains(&format!("{name}=")) && is_prose())
-            .then_some((at, written))
-    })
+    let code = LazyCell::new(|| markdown::code_spans(body));
+    for (name, written) in hinted.chain(braced).take(MOST_PLACES) {
+        if let Some(start) = body.find(&written)
+            && !continues_name(&body[start + written.len()..])
+            && name != "ARGUMENTS"
+            && !body.contains(&format!("{name}="))
+            && !markdown::is_within(&code, start)
+        {
+            return Some(start..start + written.len());
+        }
+    }
+    None
+}
+
+fn plugin_root_outside_plugin(cx: &Context, skill: Subject) -> Option<Span> {
+    let body = skill.body();
+    let start = memchr::memmem::find(body.as_bytes(), PLUGIN_ROOT.as_bytes())?;
+    let is_for_plugin = skill.is_in_plugin()
+        || cx.exists(&skill.folder().join(".claude-plugin"))
+        || cx.exists(&skill.site.root.join(".claude-plugin"))
+        || body.contains("plugin");
+    (!is_for_plugin).then_some(start..start + PLUGIN_ROOT.len())
+}
+
+fn command_without_space(body: &str) -> Option<Span> {
+    let code = LazyCell::new(|| markdown::code_spans(body));
+    let start = memchr::memmem::find_iter(body.as_bytes(), "!`").find(|&start| {
+        body[..start].ends_with(['=', ':', '(', '"']) && !markdown::is_within(&code, start)
+    })?;
+    Some(start..start + "!`".len())
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 use crate::check::rules::prelude::*;
 use crate::format::{lines, markdown};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Skill;
 
 pub const RULE: Rule = Rule {
     name: "positional-argument",
@@ -13,14 +15,19 @@ Code fills them in everywhere, so a `$1` in a shell snippet is replaced before
 the shell sees it. Write `\\$1` to keep one.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\nDraft the entry for $1.\n",
+        "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\n\
+         Draft the entry for $1.\n",
     )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\nDraft the entry for $0.\n",
+        "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\n\
+         Draft the entry for $0.\n",
     )],
     check,
 };
+
+/// On a line with one of these, `$1` belongs to awk, SQL or a regular expression.
+const OTHER_USERS: &[&str] = &["awk", "print", "WHERE", "VALUES", "replace("];
 
 fn check(cx: &Context, report: &mut Report) {
     for skill in cx
@@ -68,21 +75,20 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
-/// Whether the `$` and digit at `at` are neither escaped, a sum of money, nor a field in awk or a parameter in SQL.
+/// Whether the `$` and digit at `at` stand for an argument, and not for money or another's
+/// variable.
 fn is_argument(body: &str, at: usize) -> bool {
-    let (line, after) = (&body[lines::line_start(body, at)..at], &body[at + 2..]);
-    let is_sum = after
+    let before = &body[lines::line_start(body, at)..at];
+    let after = &body[at + 2..];
+    let has_more_digits = after
         .trim_start_matches(['.', ',', '-', '–', '$'])
-        .starts_with(|c: char| c.is_ascii_digit())
-        || after.starts_with(char::is_alphanumeric)
-        || [" million", " billion", " per ", "/mo"]
-            .iter()
-            .any(|unit| after.starts_with(unit));
-    !is_sum
-        && !line.ends_with('\\')
-        && !["awk", "print", "WHERE", "VALUES", "replace("]
-            .iter()
-            .any(|word| line.contains(word))
+        .starts_with(|c: char| c.is_ascii_digit());
+    let has_unit = after.starts_with([' ', '/'])
+        && Skill::Amount
+            .opening(after)
+            .is_some_and(|unit| unit.start == 1);
+    let is_money = has_more_digits || has_unit || after.starts_with(char::is_alphanumeric);
+    !is_money && !before.ends_with('\\') && !OTHER_USERS.iter().any(|word| before.contains(word))
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A subagent's tool has a pattern, which Claude Code doesn't apply.
 
 use crate::check::rules::prelude::*;
-use crate::claude::facts::tools;
+use crate::claude::facts::{Tool, tools};
 
 pub const RULE: Rule = Rule {
     name: "agent-tool-pattern",
@@ -24,7 +24,8 @@ Review the diff.
     )],
     good: &[file(
         ".claude/agents/reviewer.md",
-        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Bash\n---\nReview the diff.\n",
+        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Bash\n---\n\
+         Review the diff.\n",
     )],
     check,
 };
@@ -32,8 +33,7 @@ Review the diff.
 fn check(cx: &Context, report: &mut Report) {
     for agent in cx.subjects(&[Role::Agent]) {
         for (key, effect) in [("tools", "gets"), ("disallowedTools", "loses")] {
-            let (Some(field), Some(listed)) = (agent.field(key), agent.frontmatter.words(key))
-            else {
+            let Some((field, listed)) = agent.list(key) else {
                 continue;
             };
             let is_narrowed = |rule: &&String| {
@@ -41,8 +41,7 @@ fn check(cx: &Context, report: &mut Report) {
                 let is_whole_too =
                     rule.ends_with("(*)") || listed.iter().any(|other| other == name);
                 rule.ends_with(')')
-                    && tools::BUILT_IN.contains(&name)
-                    && !["Agent", "Task"].contains(&name)
+                    && Tool::find(name).is_some_and(|tool| tool != Tool::Agent)
                     && !is_whole_too
             };
             if let Some(rule) = listed.iter().find(is_narrowed) {

@@ -1,5 +1,6 @@
 //! A field belongs to another kind of file, or to another product.
 
+use self::Mend::{Advice, Rename, Use};
 use super::{consequence, fold, rename, slip_for};
 use crate::check::rules::prelude::*;
 use crate::claude::facts::fields;
@@ -15,11 +16,13 @@ tool, since its field is `tools`. A rule with Cursor's `globs` or Copilot's
 `applyTo` loads in every session, since its field is `paths`.",
     bad: &[file(
         ".claude/agents/reviewer.md",
-        "---\nname: reviewer\ndescription: Reviews a diff.\nallowed-tools: Read, Grep\n---\nReview the diff.\n",
+        "---\nname: reviewer\ndescription: Reviews a diff.\nallowed-tools: Read, Grep\n---\n\
+         Review the diff.\n",
     )],
     good: &[file(
         ".claude/agents/reviewer.md",
-        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\nReview the diff.\n",
+        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\n\
+         Review the diff.\n",
     )],
     check,
 };
@@ -34,83 +37,93 @@ pub(super) enum Mend {
     Advice(&'static str),
 }
 
-/// Keys are in lower case, without separators.
+/// The roles that borrow, their keys in lower case without separators, and the mend.
+type Borrowed = (&'static [Role], &'static [&'static str], Mend);
+
+const SKILL: &[Role] = Role::INVOCABLE;
+const AGENT: &[Role] = &[Role::Agent];
+const RULES: &[Role] = &[Role::Rule];
+
 #[rustfmt::skip]
-const BORROWED: &[(&[Role], &[&str], Mend)] = {
-    use Mend::{Advice, Rename, Use};
-    const SKILL: &[Role] = Role::INVOCABLE;
-    const AGENT: &[Role] = &[Role::Agent];
-    const RULES: &[Role] = &[Role::Rule];
-    &[
-        (AGENT, &["allowedtools", "allowtools", "availabletools"], Rename("tools")),
-        (AGENT, &["deniedtools", "denytools", "blockedtools", "disabledtools", "excludetools", "excludedtools"], Rename("disallowedTools")),
-        (AGENT, &["maxsteps", "maxiterations", "turns"], Rename("maxTurns")),
-        (AGENT, &["mcp", "mcps"], Rename("mcpServers")),
-        (AGENT, &["whentouse"], Use("description")),
-        (AGENT, &["readonly", "permission", "permissions", "sandboxmode"], Use("disallowedTools")),
-        (AGENT, &["isbackground", "runinbackground"], Rename("background")),
-        (AGENT, &["worktree"], Use("isolation")),
-        (AGENT, &["prompt", "systemprompt", "instructions"], Advice("write the system prompt below the frontmatter")),
-        (AGENT, &["temperature", "topp", "maxtokens", "timeout"], Advice("remove it; `model`, `effort` and `maxTurns` are the controls there are")),
-        (AGENT, &["disablemodelinvocation", "userinvocable", "argumenthint", "paths", "context", "proactive"], Advice("remove it, or make this a skill with `context: fork`")),
-        (&[Role::Skill, Role::Command, Role::Agent], &["reasoningeffort", "effortlevel", "thinking"], Use("effort")),
-        (SKILL, &["tools"], Use("allowed-tools")),
-        (SKILL, &["deniedtools", "denytools", "blockedtools", "excludetools"], Rename("disallowed-tools")),
-        (SKILL, &["trigger", "triggers", "triggerphrases", "triggerkeywords", "when", "usewhen", "activation"], Use("when_to_use")),
-        (SKILL, &["autoinvoke", "autotrigger", "autoactivate", "modelinvocable", "modelinvocation", "manual", "useronly", "disableautoinvocation", "hidefromslashcommandtool"], Use("disable-model-invocation")),
-        (SKILL, &["hidden", "invocable"], Use("user-invocable")),
-        (SKILL, &["args", "argshint", "arghint"], Use("argument-hint")),
-        (SKILL, &["fork", "subagent"], Use("context")),
-        (SKILL, &["subagenttype"], Rename("agent")),
-        (SKILL, &["permissionmode", "maxturns", "mcpservers", "isolation", "memory", "skills"], Advice("put it in a subagent, and name that in `agent` with `context: fork`")),
-        (&[Role::Skill], &["alwaysapply"], Advice("make this a rule, which loads in every session")),
-        (&[Role::Rule, Role::Skill], &["globs", "glob", "applyto", "appliesto", "filepatterns", "filepattern", "filematchpattern"], Rename("paths")),
-        (RULES, &["files", "include", "includes", "pattern", "patterns", "match"], Rename("paths")),
-        (RULES, &["exclude", "excludes", "excludepaths", "ignore"], Advice("name only the paths to include")),
-        (RULES, &["alwaysapply", "trigger", "inclusion", "enabled", "disabled"], Use("paths")),
-        (&[Role::Rule, Role::Style], &["allowedtools", "disallowedtools", "tools", "model", "hooks"], Advice("put it in a skill, a subagent or settings")),
-        (&[Role::Style], &["paths", "globs"], Advice("make this a rule")),
-    ]
-};
+const BORROWED: &[Borrowed] = &[
+    (AGENT, &["allowedtools", "allowtools", "availabletools"], Rename("tools")),
+    (AGENT, &["deniedtools", "denytools", "blockedtools", "disabledtools", "excludetools",
+        "excludedtools"], Rename("disallowedTools")),
+    (AGENT, &["maxsteps", "maxiterations", "turns"], Rename("maxTurns")),
+    (AGENT, &["mcp", "mcps"], Rename("mcpServers")),
+    (AGENT, &["whentouse"], Use("description")),
+    (AGENT, &["readonly", "permission", "permissions", "sandboxmode"], Use("disallowedTools")),
+    (AGENT, &["isbackground", "runinbackground"], Rename("background")),
+    (AGENT, &["worktree"], Use("isolation")),
+    (AGENT, &["prompt", "systemprompt", "instructions"],
+        Advice("write the system prompt below the frontmatter")),
+    (AGENT, &["temperature", "topp", "maxtokens", "timeout"],
+        Advice("remove it; `model`, `effort` and `maxTurns` are the controls there are")),
+    (AGENT, &["disablemodelinvocation", "userinvocable", "argumenthint", "paths", "context",
+        "proactive"], Advice("remove it, or make this a skill with `context: fork`")),
+    (&[Role::Skill, Role::Command, Role::Agent], &["reasoningeffort", "effortlevel", "thinking"],
+        Use("effort")),
+    (SKILL, &["tools"], Use("allowed-tools")),
+    (SKILL, &["deniedtools", "denytools", "blockedtools", "excludetools"],
+        Rename("disallowed-tools")),
+    (SKILL, &["trigger", "triggers", "triggerphrases", "triggerkeywords", "when", "usewhen",
+        "activation"], Use("when_to_use")),
+    (SKILL, &["autoinvoke", "autotrigger", "autoactivate", "modelinvocable", "modelinvocation",
+        "manual", "useronly", "disableautoinvocation", "hidefromslashcommandtool"],
+        Use("disable-model-invocation")),
+    (SKILL, &["hidden", "invocable"], Use("user-invocable")),
+    (SKILL, &["args", "argshint", "arghint"], Use("argument-hint")),
+    (SKILL, &["fork", "subagent"], Use("context")),
+    (SKILL, &["subagenttype"], Rename("agent")),
+    (SKILL, &["permissionmode", "maxturns", "mcpservers", "isolation", "memory", "skills"],
+        Advice("put it in a subagent, and name that in `agent` with `context: fork`")),
+    (&[Role::Skill], &["alwaysapply"], Advice("make this a rule, which loads in every session")),
+    (&[Role::Rule, Role::Skill], &["globs", "glob", "applyto", "appliesto", "filepatterns",
+        "filepattern", "filematchpattern"], Rename("paths")),
+    (RULES, &["files", "include", "includes", "pattern", "patterns", "match"], Rename("paths")),
+    (RULES, &["exclude", "excludes", "excludepaths", "ignore"],
+        Advice("name only the paths to include")),
+    (RULES, &["alwaysapply", "trigger", "inclusion", "enabled", "disabled"], Use("paths")),
+    (&[Role::Rule, Role::Style], &["allowedtools", "disallowedtools", "tools", "model", "hooks"],
+        Advice("put it in a skill, a subagent or settings")),
+    (&[Role::Style], &["paths", "globs"], Advice("make this a rule")),
+];
+
+/// Fields of a skill that people put under `metadata`, where other products keep theirs.
+const NESTED: &[&str] = &[
+    "disable-model-invocation",
+    "user-invocable",
+    "allowed-tools",
+    "paths",
+];
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
-        for field in subject
-            .fields()
-            .iter()
-            .filter(|field| fields::find(subject.role.kind(), &field.key).is_none())
-        {
-            if let Some(mend) = mend_for(subject.role, &field.key)
-                .filter(|_| slip_for(subject, &field.key).is_none())
+        for field in subject.fields() {
+            if fields::find(subject.role.kind(), &field.key).is_none()
+                && let Some(mend) = mend_for(subject.role, &field.key)
+                && slip_for(subject, &field.key).is_none()
             {
                 describe(report, subject, field, mend);
             }
         }
-        let nested = subject
-            .field("metadata")
-            .map_or(&[][..], |metadata| metadata.node.members());
-        for field in nested.iter().filter(|field| {
-            [
-                "disable-model-invocation",
-                "user-invocable",
-                "allowed-tools",
-                "paths",
-            ]
-            .contains(&&*field.key)
-        }) {
-            if subject.role == Role::Skill && subject.field(&field.key).is_none() {
-                let span = subject
-                    .field("metadata")
-                    .map_or(0..0, |metadata| subject.span_of(metadata, &field.key));
-                let message = format!(
-                    "Claude Code reads nothing under `metadata`, so this `{}` is ignored",
-                    field.key
-                );
-                report
-                    .at(subject, &span, message)
-                    .severity(Severity::Warning)
-                    .help("move it to the top level");
-            }
+        if subject.role == Role::Skill
+            && let Some(metadata) = subject.field("metadata")
+        {
+            check_metadata(report, subject, metadata);
+        }
+    }
+}
+
+fn check_metadata(report: &mut Report, skill: Subject, metadata: &Member) {
+    for Member { key, .. } in metadata.node.members() {
+        if NESTED.contains(&key.as_str()) && skill.field(key).is_none() {
+            let message =
+                format!("Claude Code reads nothing under `metadata`, so this `{key}` is ignored");
+            report
+                .at(skill, &skill.span_of(metadata, key), message)
+                .severity(Severity::Warning)
+                .help("move it to the top level");
         }
     }
 }
@@ -124,7 +137,8 @@ pub(super) fn mend_for(role: Role, key: &str) -> Option<Mend> {
 }
 
 fn describe(report: &mut Report, subject: Subject, field: &Member, mend: Mend) {
-    let (key, role) = (&field.key, subject.role);
+    let key = &field.key;
+    let role = subject.role;
     let (effect, help) = match mend {
         Mend::Rename(meant) => (
             consequence(subject, meant),

@@ -19,7 +19,8 @@ and `force-for-plugin` works only in a plugin.",
     )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\ncontext: fork\nagent: Explore\n---\nList the commits.\n",
+        "---\ndescription: Drafts the changelog.\ncontext: fork\nagent: Explore\n---\n\
+         List the commits.\n",
     )],
     check,
 };

@@ -29,81 +29,67 @@ API as it stands, which only a gateway may accept.",
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
         for field in subject.fields() {
-            let Some(known) = fields::find(subject.role.kind(), &field.key) else {
-                continue;
-            };
-            let is_last = subject
-                .field(&field.key)
-                .is_some_and(|last| std::ptr::eq(last, field));
-            if !is_last || fits(subject, field, known.value_type) {
-                continue;
+            if let Some(known) = fields::find(subject.role.kind(), &field.key)
+                && subject.is_in_force(field)
+                && !fits(subject, field, known.value_type)
+            {
+                describe(report, subject, field, known.value_type);
             }
-            let (key, text) = (&field.key, subject.frontmatter.text(&field.key));
-            let given = text
-                .as_ref()
-                .map_or(field.node.type_name().to_owned(), |text| {
-                    format!("`{}`", terminal::excerpt(text, 40))
-                });
-            let choices = match known.value_type {
-                Type::Choice(choices) | Type::ChoiceOrInteger(choices) => choices,
-                Type::Model => names::MODEL_ALIASES,
-                Type::Bool => &["true", "false"],
-                _ => &[],
-            };
-            let meant = text.as_deref().and_then(|text| {
-                spelling::nearest(text, choices.iter().copied()).or(choices
-                    .iter()
-                    .copied()
-                    .find(|choice| text.starts_with(choice) && *choice == "fork"))
-            });
-            let (severity, effect) = match (known.value_type, key.as_str()) {
-                (Type::Model, _) if meant.is_none() => (
-                    Severity::Warning,
-                    "is not a Claude model, so its requests fail unless a gateway serves it",
-                ),
-                (Type::Model, _) => (
-                    Severity::Error,
-                    "is not a Claude model, so its requests fail",
-                ),
-                (_, "color") => (
-                    Severity::Warning,
-                    "is not a colour that Claude Code has, so it is ignored",
-                ),
-                (_, "description") => (
-                    Severity::Error,
-                    "is not text, so Claude is shown the body's first line instead",
-                ),
-                (_, "tools") => (Severity::Error, "names no tool, so the subagent gets none"),
-                (_, "mcpServers") => (Severity::Error, "is not a list, so Claude Code ignores it"),
-                _ => (
-                    Severity::Error,
-                    "is not a value it takes, so Claude Code ignores it",
-                ),
-            };
-            let wanted = if key == "mcpServers" {
-                "a list of names, or of `- name: {definition}`".to_owned()
-            } else {
-                known.value_type.describe()
-            };
-            let wakes = ["permissionMode", "memory"].contains(&key.as_str());
-            report
-                .at(
-                    subject,
-                    &field.node.span,
-                    format!("`{key}` is {given}, which {effect}"),
-                )
-                .severity(severity)
-                .help(meant.map_or_else(
-                    || format!("it must be {wanted}"),
-                    |meant| format!("write `{meant}`"),
-                ))
-                .fix(meant.map(|meant| Fix::replace(&field.node.span, meant).waking_if(wakes)));
         }
     }
 }
 
+fn describe(report: &mut Report, subject: Subject, field: &Member, value_type: Type) {
+    let key = field.key.as_str();
+    let text = subject.frontmatter.text(key);
+    let given = match &text {
+        Some(text) => format!("`{}`", terminal::excerpt(text, 40)),
+        None => field.node.type_name().to_owned(),
+    };
+    let meant = text.and_then(|text| nearest_choice(&text, value_type));
+    let is_model = value_type == Type::Model;
+    let effect = match key {
+        _ if is_model && meant.is_some() => "is not a Claude model, so its requests fail",
+        _ if is_model => "is not a Claude model, so its requests fail unless a gateway serves it",
+        "color" => "is not a colour that Claude Code has, so it is ignored",
+        "description" => "is not text, so Claude is shown the body's first line instead",
+        "tools" => "names no tool, so the subagent gets none",
+        "mcpServers" => "is not a list, so Claude Code ignores it",
+        _ => "is not a value it takes, so Claude Code ignores it",
+    };
+    let message = format!("`{key}` is {given}, which {effect}");
+    let found = report.at(subject, &field.node.span, message);
+    if key == "color" || (is_model && meant.is_none()) {
+        found.severity(Severity::Warning);
+    }
+    if let Some(meant) = meant {
+        let wakes = ["permissionMode", "memory"].contains(&key);
+        found
+            .help(format!("write `{meant}`"))
+            .fix(Fix::replace(&field.node.span, meant).waking_if(wakes));
+    } else if key == "mcpServers" {
+        found.help("it must be a list of names, or of `- name: {definition}`");
+    } else {
+        found.help(format!("it must be {}", value_type.describe()));
+    }
+}
+
+fn nearest_choice(text: &str, value_type: Type) -> Option<&'static str> {
+    let choices = match value_type {
+        Type::Choice(choices) | Type::ChoiceOrInteger(choices) => choices,
+        Type::Model => names::MODEL_ALIASES,
+        Type::Bool => &["true", "false"],
+        _ => return None,
+    };
+    if text.starts_with("fork") && choices.contains(&"fork") {
+        return Some("fork");
+    }
+    spelling::nearest(text, choices.iter().copied())
+}
+
 fn fits(subject: Subject, field: &Member, value_type: Type) -> bool {
-    let (node, text) = (&field.node, subject.frontmatter.text(&field.key));
+    let node = &field.node;
+    let text = subject.frontmatter.text(&field.key);
     let is = |test: &dyn Fn(&str) -> bool| {
         text.as_deref()
             .is_some_and(|text| text.is_empty() || test(text))

@@ -14,11 +14,13 @@ kebab-case, except for `when_to_use`. Subagents use camelCase. No other spelling
 works.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\ndisable_model_invocation: true\n---\nList the commits.\n",
+        "---\ndescription: Drafts the changelog.\ndisable_model_invocation: true\n---\n\
+         List the commits.\n",
     )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\ndisable-model-invocation: true\n---\nList the commits.\n",
+        "---\ndescription: Drafts the changelog.\ndisable-model-invocation: true\n---\n\
+         List the commits.\n",
     )],
     check,
 };

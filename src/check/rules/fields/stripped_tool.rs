@@ -2,8 +2,8 @@
 
 use crate::check::rules::prelude::*;
 use crate::claude::client::settings;
-use crate::claude::facts::tools;
-use crate::format::tree::Value;
+use crate::claude::facts::{Tool, tools};
+use crate::format::tree::{Member, Value};
 
 pub const RULE: Rule = Rule {
     name: "stripped-tool",
@@ -31,45 +31,21 @@ Review the diff.
     check,
 };
 
-const MAIN_ONLY: &[&str] = &[
-    "AskUserQuestion",
-    "EndConversation",
-    "EnterPlanMode",
-    "ExitPlanMode",
-    "ScheduleWakeup",
-    "WaitForMcpServers",
-    "Workflow",
-];
-
-/// What a subagent in the background loses as well.
-const FOREGROUND_ONLY: &[&str] = &[
-    "CronCreate",
-    "CronDelete",
-    "CronList",
-    "LSP",
-    "TaskCreate",
-    "TaskGet",
-    "TaskList",
-    "TaskUpdate",
-];
-
 fn check(cx: &Context, report: &mut Report) {
     for agent in cx.subjects(&[Role::Agent]) {
-        let (Some(field), Some(listed)) = (agent.field("tools"), agent.frontmatter.words("tools"))
-        else {
+        let Some((field, listed)) = agent.list("tools") else {
             continue;
         };
         if listed.is_empty() && !field.node.is_map() {
-            // `[]` is how to ask for no tools on purpose.
-            let is_deliberate = matches!(field.node.value, Value::List(_));
-            report
-                .at(
-                    agent,
-                    &field.key_span,
-                    "`tools` is empty, so this subagent gets no tools, while Claude is told that it has all of them",
-                )
-                .severity(if is_deliberate { Severity::Warning } else { Severity::Error })
+            let message = "`tools` is empty, so this subagent gets no tools, \
+                 while Claude is told that it has all of them";
+            let found = report
+                .at(agent, &field.key_span, message)
                 .help("list its tools, or remove the field to give it every tool");
+            // `[]` is how to ask for no tools on purpose.
+            if matches!(field.node.value, Value::List(_)) {
+                found.severity(Severity::Warning);
+            }
         }
         let refused = agent
             .frontmatter
@@ -82,45 +58,43 @@ fn check(cx: &Context, report: &mut Report) {
                 .at(agent, &agent.span_of(field, tool), message)
                 .help("keep it in one list");
         }
-        let in_background = listed
-            .iter()
-            .find(|tool| FOREGROUND_ONLY.contains(&tool.as_str()));
-        if let Some(tool) =
-            in_background.filter(|_| agent.frontmatter.flag("background") == Some(true))
-        {
-            report
-                .at(
-                    agent,
-                    &agent.span_of(field, tool),
-                    format!("Claude Code takes `{tool}` away from a subagent in the background"),
-                )
-                .severity(Severity::Warning)
-                .help("remove it, or remove `background`");
+        if agent.frontmatter.flag("background") == Some(true) {
+            check_background(report, agent, field, &listed);
         }
-        let is_planning = agent.frontmatter.text("permissionMode").as_deref() == Some("plan");
-        let is_stripped =
-            |name: &&str| MAIN_ONLY.contains(name) && !(*name == "ExitPlanMode" && is_planning);
-        let stripped: Vec<_> = listed
-            .iter()
-            .map(|rule| tools::name_of(rule))
-            .filter(is_stripped)
-            .collect();
-        if let Some(first) = stripped
-            .first()
-            .filter(|_| !may_be_main(cx, agent, &listed))
-        {
-            report
-                .at(
-                    agent,
-                    &agent.span_of(field, first),
-                    format!(
-                        "Claude Code takes `{}` away from every subagent",
-                        stripped.join("`, `")
-                    ),
-                )
-                .severity(Severity::Warning)
-                .help("remove it, or make this a skill, which runs in the main conversation");
+        if !may_be_main(cx, agent, &listed) {
+            check_main_only(report, agent, field, &listed);
         }
+    }
+}
+
+fn check_background(report: &mut Report, agent: Subject, field: &Member, listed: &[String]) {
+    let is_lost = |name: &&String| Tool::find(name).is_some_and(Tool::is_foreground_only);
+    if let Some(tool) = listed.iter().find(is_lost) {
+        let message = format!("Claude Code takes `{tool}` away from a subagent in the background");
+        report
+            .at(agent, &agent.span_of(field, tool), message)
+            .severity(Severity::Warning)
+            .help("remove it, or remove `background`");
+    }
+}
+
+fn check_main_only(report: &mut Report, agent: Subject, field: &Member, listed: &[String]) {
+    let is_planning = agent.frontmatter.text("permissionMode").as_deref() == Some("plan");
+    let is_lost = |tool: Tool| tool.is_main_only() && !(tool == Tool::ExitPlanMode && is_planning);
+    let lost: Vec<_> = listed
+        .iter()
+        .map(|rule| tools::name_of(rule))
+        .filter(|name| Tool::find(name).is_some_and(is_lost))
+        .collect();
+    if let Some(first) = lost.first() {
+        let message = format!(
+            "Claude Code takes `{}` away from every subagent",
+            lost.join("`, `")
+        );
+        report
+            .at(agent, &agent.span_of(field, first), message)
+            .severity(Severity::Warning)
+            .help("remove it, or make this a skill, which runs in the main conversation");
     }
 }
 

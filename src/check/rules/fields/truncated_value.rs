@@ -4,6 +4,7 @@ use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
 use crate::format::frontmatter::{self, State};
 use crate::format::terminal;
+use crate::format::tree::Member;
 
 pub const RULE: Rule = Rule {
     name: "truncated-value",
@@ -35,66 +36,61 @@ const PROSE: &[&str] = &[
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(Role::ALL) {
         if subject.is_cut_by_fence() {
-            let at = subject.frontmatter.yaml.end;
-            let is_broken = matches!(subject.frontmatter.state, State::Broken { .. });
-            let fate = if is_broken {
-                subject.fate_without_fields()
-            } else {
-                "the rest of the value and every later field are lost"
-            };
-            let length = subject.text[at..]
-                .bytes()
-                .take_while(|byte| *byte == b'-')
-                .count();
-            let is_prose = subject.text[..at].ends_with(' ') && length == 3;
-            report
-                .at(
-                    subject,
-                    &(at..at + length),
-                    format!("Claude Code ends the frontmatter at this `---`, so {fate}"),
-                )
-                .help("write a dash or two hyphens instead")
-                .fix(is_prose.then(|| {
-                    Fix::replace(&(at..at + length), "--").waking_if(could_wake(&subject.text))
-                }));
+            report_fence(report, subject);
         }
-        for field in subject
-            .fields()
-            .iter()
-            .filter(|field| PROSE.contains(&&*field.key))
-        {
-            let written = subject.written(field);
-            let (read, is_plain) = (
-                field.node.as_str().unwrap_or_default(),
-                !written.starts_with(['"', '\'', '|', '>', '[']),
-            );
-            let Some(lost) = written
-                .strip_prefix(read)
-                .map(str::trim_start)
-                .filter(|lost| is_plain && lost.starts_with('#'))
-            else {
-                continue;
-            };
-            // A space after the `#`, following a whole sentence or a name, is how people write a comment.
-            let is_comment = lost.starts_with("# ")
-                && (field.key != "description" && field.key != "when_to_use"
-                    || read.ends_with(['.', '。']));
-            if is_comment || lost.contains("claudegen:") {
-                continue;
+        for field in subject.fields() {
+            if PROSE.contains(&field.key.as_str()) {
+                check_comment(report, subject, field);
             }
-            let (key, span) = (&field.key, &field.node.span);
-            let message = format!(
-                "YAML reads ` #` as a comment, so `{key}` is cut off before \"{}\"",
-                terminal::excerpt(lost, 30)
-            );
-            report
-                .at(subject, &(span.end - lost.len()..span.end), message)
-                .help("put the value in double quotes")
-                .fix(
-                    (!written.contains('\n'))
-                        .then(|| Fix::replace(span, frontmatter::render_value(&written.into()))),
-                );
         }
+    }
+}
+
+fn report_fence(report: &mut Report, subject: Subject) {
+    let fate = match subject.frontmatter.state {
+        State::Broken { .. } => subject.fate_without_fields(),
+        _ => "the rest of the value and every later field are lost",
+    };
+    let (before, rest) = subject.text.split_at(subject.frontmatter.yaml.end);
+    let hyphens = rest.bytes().take_while(|byte| *byte == b'-').count();
+    let span = before.len()..before.len() + hyphens;
+    let message = format!("Claude Code ends the frontmatter at this `---`, so {fate}");
+    let found = report
+        .at(subject, &span, message)
+        .help("write a dash or two hyphens instead");
+    if before.ends_with(' ') && hyphens == 3 {
+        found.fix(Fix::replace(&span, "--").waking_if(could_wake(&subject.text)));
+    }
+}
+
+fn check_comment(report: &mut Report, subject: Subject, field: &Member) {
+    let key = field.key.as_str();
+    let written = subject.written(field);
+    let read = field.node.as_str().unwrap_or_default();
+    let lost = written.strip_prefix(read).unwrap_or_default().trim_start();
+    let is_plain = !written.starts_with(['"', '\'', '|', '>', '[']);
+    if !is_plain || !lost.starts_with('#') {
+        return;
+    }
+    // People write a comment with a space after the `#`, following a whole sentence or a name.
+    let is_sentence = matches!(key, "description" | "when_to_use");
+    let is_comment = lost.starts_with("# ") && (!is_sentence || read.ends_with(['.', '。']));
+    if is_comment || lost.contains("claudegen:") {
+        return;
+    }
+    let span = &field.node.span;
+    let message = format!(
+        "YAML reads ` #` as a comment, so `{key}` is cut off before \"{}\"",
+        terminal::excerpt(lost, 30)
+    );
+    let found = report
+        .at(subject, &(span.end - lost.len()..span.end), message)
+        .help("put the value in double quotes");
+    if !written.contains('\n') {
+        found.fix(Fix::replace(
+            span,
+            frontmatter::render_value(&written.into()),
+        ));
     }
 }
 

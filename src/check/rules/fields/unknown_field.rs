@@ -23,10 +23,28 @@ over.",
     check,
 };
 
-#[rustfmt::skip]
+/// Keys that only label a file, and that nobody expects the client to act on.
 const LABELS: &[&str] = &[
-    "author", "authors", "category", "created", "date", "description", "homepage", "id", "keywords", "license", "metadata",
-    "name", "origin", "owner", "source", "tags", "title", "type", "updated", "version",
+    "author",
+    "authors",
+    "category",
+    "created",
+    "date",
+    "description",
+    "homepage",
+    "id",
+    "keywords",
+    "license",
+    "metadata",
+    "name",
+    "origin",
+    "owner",
+    "source",
+    "tags",
+    "title",
+    "type",
+    "updated",
+    "version",
 ];
 
 fn check(cx: &Context, report: &mut Report) {

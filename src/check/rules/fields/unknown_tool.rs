@@ -3,7 +3,7 @@
 use crate::check::rules::prelude::*;
 use crate::check::rules::tool_names;
 use crate::claude::facts::field::Type;
-use crate::claude::facts::{fields, tools};
+use crate::claude::facts::{Tool, fields, tools};
 use crate::format::spelling;
 use crate::format::tree::Member;
 
@@ -18,17 +18,16 @@ A name that merely looks new is a warning, and a retired one whose successor is
 listed too is a hint.",
     bad: &[file(
         ".claude/agents/reviewer.md",
-        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: read, Grep\n---\nReview the diff.\n",
+        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: read, Grep\n---\n\
+         Review the diff.\n",
     )],
     good: &[file(
         ".claude/agents/reviewer.md",
-        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\nReview the diff.\n",
+        "---\nname: reviewer\ndescription: Reviews a diff.\ntools: Read, Grep\n---\n\
+         Review the diff.\n",
     )],
     check,
 };
-
-/// Old names that still resolve.
-const ALIASES: &[&str] = &["KillShell"];
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(&[Role::Skill, Role::Command, Role::Agent]) {
@@ -61,27 +60,29 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
             .at(subject, &subject.span_of(field, rule), message)
             .help("add the `)`");
     }
-    let is_known = |name: &str| tools::is_known(name) || ALIASES.contains(&name);
     let effect = match field.key.as_str() {
-        "tools" if !names.iter().any(|name| is_known(name)) => {
+        "tools" if !names.iter().any(|name| tools::is_known(name)) => {
             "the subagent has no tool and can't start"
         }
         "tools" => "the subagent goes without",
         _ if is_grant => "nothing is granted",
         _ => "nothing is taken away",
     };
-    let (mut retired, mut strange) = (Vec::new(), Vec::new());
+    let mut retired = Vec::new();
+    let mut strange = Vec::new();
     for name in names
         .iter()
         .copied()
-        .filter(|name| !is_known(name) && !name.is_empty())
+        .filter(|name| !tools::is_known(name) && !name.is_empty())
     {
-        let slip = spelling::nearest(name, tools::BUILT_IN.iter().copied());
+        let slip = spelling::nearest(name, Tool::names());
         match (
-            tool_names::successors(name),
+            tools::successors(name),
             slip.or_else(|| tool_names::own_name(name)),
         ) {
-            (Some(new), _) if new.is_empty() || new.iter().any(|tool| names.contains(tool)) => {
+            (Some(new), _)
+                if new.is_empty() || new.iter().any(|tool| names.contains(&tool.name())) =>
+            {
                 retired.push(name)
             }
             (Some(new), _) => {

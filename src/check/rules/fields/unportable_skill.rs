@@ -17,7 +17,8 @@ letters, digits and hyphens, a `description` of at most 1,024 characters, and
 strict YAML. Claude Code enforces none of this.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\nList the commits.\n",
+        "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\n\
+         List the commits.\n",
     )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
@@ -29,55 +30,44 @@ strict YAML. Claude Code enforces none of this.",
 const LENGTHS: &[(&str, usize)] = &[("description", 1_024), ("compatibility", 500)];
 
 fn check(cx: &Context, report: &mut Report) {
-    for skill in cx.subjects(&[Role::Skill]).filter(|_| cx.options.portable) {
-        let mut say = |key: &str, message: String, mend: &str| {
+    if !cx.options.portable {
+        return;
+    }
+    for skill in cx.subjects(&[Role::Skill]) {
+        let mut say = |key: &str, message: &str, mend: &str| {
             report
                 .at(skill, &skill.span_of_key(&[key]), message)
                 .help(mend);
         };
-        for field in skill.fields().iter().filter(|field| {
-            !fields::find(Kind::Skill, &field.key).is_some_and(|known| known.portable)
-        }) {
-            say(
-                &field.key,
-                format!(
-                    "`{}` is not in the Agent Skills spec, so an upload is refused",
-                    field.key
-                ),
-                "remove it, or move it under `metadata`",
-            );
+        for field in skill.fields() {
+            let key = &field.key;
+            if !fields::find(Kind::Skill, key).is_some_and(|known| known.portable) {
+                let message =
+                    format!("`{key}` is not in the Agent Skills spec, so an upload is refused");
+                say(key, &message, "remove it, or move it under `metadata`");
+            }
         }
-        if skill
-            .frontmatter
-            .text("name")
-            .is_none_or(|name| name != skill.slug || name.parse::<Name>().is_err())
-        {
-            let message = "the Agent Skills spec requires a `name` that equals the folder's, in lower-case letters, digits and hyphens";
-            say("name", message.to_owned(), "give both the same such name");
+        let text = |key: &str| skill.frontmatter.text(key);
+        if text("name").is_none_or(|name| name != skill.slug || name.parse::<Name>().is_err()) {
+            let message = "the Agent Skills spec requires a `name` that equals the folder's, \
+                 in lower-case letters, digits and hyphens";
+            say("name", message, "give both the same such name");
         }
-        if skill.frontmatter.text("description").is_none() {
-            say(
-                "description",
-                "the Agent Skills spec requires a `description`".to_owned(),
-                "add one",
-            );
+        if text("description").is_none() {
+            let message = "the Agent Skills spec requires a `description`";
+            say("description", message, "add one");
         }
-        for (key, most) in LENGTHS.iter().filter(|(key, most)| {
-            skill
-                .frontmatter
-                .text(key)
-                .is_some_and(|text| text.chars().count() > *most)
-        }) {
-            say(
-                key,
-                format!("the Agent Skills spec allows `{key}` {most} characters"),
-                "shorten it",
-            );
+        for &(key, most) in LENGTHS {
+            if text(key).is_some_and(|text| text.chars().count() > most) {
+                let message = format!("the Agent Skills spec allows `{key}` {most} characters");
+                say(key, &message, "shorten it");
+            }
         }
         if skill.frontmatter.state == State::Repaired {
+            let message = "this frontmatter is not strict YAML, and only Claude Code repairs it";
             say(
                 "description",
-                "this frontmatter is not strict YAML, and only Claude Code repairs it".to_owned(),
+                message,
                 "quote values that hold `: ` or brackets",
             );
         }

@@ -1,9 +1,14 @@
 //! A pattern in `paths` can never match.
 
+use std::path::Path;
+
 use super::patterns;
 use crate::check::rules::prelude::*;
+use crate::check::subject::could_wake;
 use crate::claude::facts::limits;
 use crate::format::glob::{self, Case, PathPattern};
+use crate::format::tree::Member;
+use crate::system::disk;
 
 pub const RULE: Rule = Rule {
     name: "dead-glob",
@@ -25,149 +30,144 @@ character class, and `!` excludes nothing.",
     check,
 };
 
+/// Why a pattern can't match.
+pub(super) struct Fault {
+    cause: String,
+    mend: Mend,
+}
+
+enum Mend {
+    Advice(&'static str),
+    /// The pattern that was meant.
+    Write(String),
+}
+
 fn check(cx: &Context, report: &mut Report) {
     for (subject, field, patterns) in patterns(cx) {
         let mut budget = limits::BRACE_EXPANSIONS;
         for pattern in &patterns {
-            let (cause, mend, better) = match glob::expand_braces(pattern, budget) {
-                Err(error) => (
-                    error.to_string(),
-                    "use `*` in place of some braces".to_owned(),
-                    None,
-                ),
+            let found = match glob::expand_braces(pattern, budget) {
                 Ok(expanded) => {
-                    budget -= if expanded.len() > 1 {
-                        expanded.len()
-                    } else {
-                        0
-                    };
-                    let Some((cause, mend, better)) = fault(subject, pattern) else {
-                        continue;
-                    };
-                    (
-                        cause.to_owned(),
-                        better
-                            .as_ref()
-                            .map_or(mend.to_owned(), |better| format!("write `{better}`")),
-                        better,
-                    )
+                    if expanded.len() > 1 {
+                        budget -= expanded.len();
+                    }
+                    fault(subject, pattern)
                 }
+                Err(error) => Some(Fault {
+                    cause: error.to_string(),
+                    mend: Mend::Advice("use `*` in place of some braces"),
+                }),
             };
-            let span = subject.span_of(field, pattern);
-            let effect = if pattern.starts_with('!') {
-                "has no effect"
-            } else {
-                "never matches what it names"
-            };
-            // How a backslash or a leading star is written depends on the quotes round it.
-            let is_quoted = subject.text[..span.start].ends_with(['"', '\'']);
-            let fix = better.filter(|better| {
-                span != field.key_span
-                    && !better.contains('\\')
-                    && (is_quoted || !better.starts_with('*'))
-            });
-            report
-                .at(subject, &span, format!("`{pattern}` {effect}: {cause}"))
-                .help(mend)
-                .fix(fix.map(|better| {
-                    Fix::replace(&span, better).waking_if(
-                        subject.role == Role::Skill
-                            && crate::check::subject::could_wake(&subject.text),
-                    )
-                }));
+            if let Some(fault) = found {
+                describe(report, subject, field, pattern, fault);
+            }
         }
     }
 }
 
-/// The cause, and the mend in words or as a pattern.
-pub(super) fn fault(
-    subject: Subject,
-    pattern: &str,
-) -> Option<(&'static str, &'static str, Option<String>)> {
-    let has = |marks: &[&str]| marks.iter().any(|mark| pattern.contains(mark));
-    let starts = |marks: &[&str]| marks.iter().any(|mark| pattern.starts_with(mark));
-    let root = crate::system::disk::slashed(&subject.site.root);
-    Some(match pattern {
-        _ if starts(&["!"]) => (
+fn describe(report: &mut Report, subject: Subject, field: &Member, pattern: &str, fault: Fault) {
+    let span = subject.span_of(field, pattern);
+    let effect = if pattern.starts_with('!') {
+        "has no effect"
+    } else {
+        "never matches what it names"
+    };
+    let found = report.at(
+        subject,
+        &span,
+        format!("`{pattern}` {effect}: {}", fault.cause),
+    );
+    let better = match fault.mend {
+        Mend::Write(better) => better,
+        Mend::Advice(advice) => {
+            found.help(advice);
+            return;
+        }
+    };
+    found.help(format!("write `{better}`"));
+    // How a backslash or a leading star is written depends on the quotes round it.
+    let is_quoted = subject.text[..span.start].ends_with(['"', '\'']);
+    if span != field.key_span && !better.contains('\\') && (is_quoted || !better.starts_with('*')) {
+        let wakes = subject.role == Role::Skill && could_wake(&subject.text);
+        found.fix(Fix::replace(&span, better).waking_if(wakes));
+    }
+}
+
+pub(super) fn fault(subject: Subject, pattern: &str) -> Option<Fault> {
+    let advice = |cause: &str, advice| {
+        Some(Fault {
+            cause: cause.to_owned(),
+            mend: Mend::Advice(advice),
+        })
+    };
+    let write = |cause: &str, better| {
+        Some(Fault {
+            cause: cause.to_owned(),
+            mend: Mend::Write(better),
+        })
+    };
+    if pattern.starts_with('!') {
+        return advice(
             "Claude Code doesn't apply exclusions",
             "name only the paths to include",
-            None,
-        ),
-        _ if starts(&["./"]) => {
-            let rest = &pattern[2..];
-            let anchor = if rest.trim_end_matches('/').contains('/') {
-                ""
-            } else {
-                "/"
-            };
-            (
-                "a pattern can't start with `./`",
-                "",
-                Some(format!("{anchor}{rest}")),
-            )
-        }
-        _ if starts(&["../", "~/", "/Users/", "/home/", "$", &format!("{root}/")])
-            || pattern
-                .get(1..3)
-                .is_some_and(|it| [":/", ":\\"].contains(&it)) =>
-        {
-            (
-                "patterns are matched against paths from the project's root",
-                "write it from the root",
-                None,
-            )
-        }
-        _ if starts(&["^"])
-            || pattern.ends_with('$')
-            || has(&["|", "@(", "+(", "!(", "?(", ".*\\."]) =>
-        {
-            (
-                "it is read as a gitignore pattern, with no regular expressions or `|`",
-                "use `*`, `**` and `{a,b}`",
-                None,
-            )
-        }
-        _ if has(&["\\*"])
-            || pattern
-                .as_bytes()
-                .windows(2)
-                .any(|pair| pair[0] == b'\\' && pair[1].is_ascii_alphanumeric()) =>
-        {
-            (
-                "folders are separated by `/` on every system",
-                "",
-                Some(pattern.replace('\\', "/")),
-            )
-        }
-        _ if pattern.matches('{').count() != pattern.matches('}').count() => {
-            ("its braces don't pair up", "close the `{`", None)
-        }
-        _ if has(&["["]) && PathPattern::new(pattern, Case::Ignored).is_err() => (
-            "its `[` opens a character class that never closes",
-            "escape it as `\\[`",
-            None,
-        ),
-        _ if is_route(pattern) => (
-            "`[…]` is a character class, not part of a folder's name",
-            "",
-            Some(pattern.replace('[', "\\[").replace(']', "\\]")),
-        ),
-        _ if has(&[";"])
-            || pattern
-                .split_whitespace()
-                .filter(|part| part.contains('*'))
-                .count()
-                > 1
-                && !has(&["{"]) =>
-        {
-            (
-                "only commas separate patterns",
-                "write them as a list",
-                None,
-            )
-        }
-        _ => return None,
-    })
+        );
+    }
+    if let Some(rest) = pattern.strip_prefix("./") {
+        let is_anchored = rest.trim_end_matches('/').contains('/');
+        let anchor = if is_anchored { "" } else { "/" };
+        return write("a pattern can't start with `./`", format!("{anchor}{rest}"));
+    }
+    if starts_outside(pattern, &subject.site.root) {
+        let cause = "patterns are matched against paths from the project's root";
+        return advice(cause, "write it from the root");
+    }
+    if is_regular_expression(pattern) {
+        let cause = "it is read as a gitignore pattern, with no regular expressions or `|`";
+        return advice(cause, "use `*`, `**` and `{a,b}`");
+    }
+    if has_windows_separator(pattern) {
+        let cause = "folders are separated by `/` on every system";
+        return write(cause, pattern.replace('\\', "/"));
+    }
+    if pattern.matches('{').count() != pattern.matches('}').count() {
+        return advice("its braces don't pair up", "close the `{`");
+    }
+    if pattern.contains('[') && PathPattern::new(pattern, Case::Ignored).is_err() {
+        let cause = "its `[` opens a character class that never closes";
+        return advice(cause, "escape it as `\\[`");
+    }
+    if is_route(pattern) {
+        let cause = "`[…]` is a character class, not part of a folder's name";
+        return write(cause, pattern.replace('[', "\\[").replace(']', "\\]"));
+    }
+    if is_several(pattern) {
+        return advice("only commas separate patterns", "write them as a list");
+    }
+    None
+}
+
+fn starts_outside(pattern: &str, root: &Path) -> bool {
+    let root = format!("{}/", disk::slashed(root));
+    let starts = ["../", "~/", "/Users/", "/home/", "$", &root];
+    let has_drive = matches!(pattern.get(1..3), Some(":/" | ":\\"));
+    has_drive || starts.iter().any(|start| pattern.starts_with(start))
+}
+
+fn is_regular_expression(pattern: &str) -> bool {
+    let marks = ["|", "@(", "+(", "!(", "?(", ".*\\."];
+    pattern.starts_with('^')
+        || pattern.ends_with('$')
+        || marks.iter().any(|mark| pattern.contains(mark))
+}
+
+fn has_windows_separator(pattern: &str) -> bool {
+    let mut after_backslashes = pattern.split('\\').skip(1);
+    after_backslashes.any(|rest| rest.starts_with(|c: char| c == '*' || c.is_ascii_alphanumeric()))
+}
+
+fn is_several(pattern: &str) -> bool {
+    let globs = pattern.split_whitespace().filter(|part| part.contains('*'));
+    pattern.contains(';') || (globs.count() > 1 && !pattern.contains('{'))
 }
 
 /// Whether a part of the pattern is a word in brackets, as web frameworks name their route folders.

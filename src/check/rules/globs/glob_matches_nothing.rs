@@ -3,7 +3,7 @@
 use super::{dead_glob, patterns};
 use crate::check::rules::prelude::*;
 use crate::claude::facts::limits;
-use crate::claude::project::Layout;
+use crate::claude::project::{Layout, Site};
 use crate::format::glob::{self, Case, PathPattern};
 use crate::system::git;
 
@@ -36,42 +36,45 @@ const MAX_FILES: usize = 20_000;
 
 fn check(cx: &Context, report: &mut Report) {
     for site in cx.sites().filter(|site| site.layout == Layout::Project) {
-        let mut unmatched = Vec::new();
-        for (subject, field, patterns) in patterns(cx).filter(|(subject, ..)| subject.site == *site)
-        {
-            let live: Vec<_> = patterns
-                .iter()
-                .filter(|pattern| dead_glob::fault(subject, pattern).is_none())
-                .collect();
-            let expanded = live.iter().flat_map(|pattern| {
-                glob::expand_braces(pattern, limits::BRACE_EXPANSIONS).unwrap_or_default()
-            });
-            let expanded: Vec<_> = expanded
-                .map(|pattern| Lazy::new(pattern.replace(". ", ".")))
-                .collect();
-            unmatched.extend((!expanded.is_empty()).then_some((subject, field, expanded)));
-        }
-        let mut files = git::project_files(&site.root);
-        for _ in 0..MAX_FILES {
-            let Some(file) = (!unmatched.is_empty()).then(|| files.next()).flatten() else {
-                for (subject, field, _) in &unmatched {
-                    let message = format!(
-                        "no file in the project matches these `paths`, so nothing loads this {} yet",
-                        subject.role
-                    );
-                    report
-                        .at(*subject, &field.key_span, message)
-                        .help("check the pattern against the project's layout");
-                }
-                break;
-            };
-            unmatched
-                .retain(|(.., patterns)| !patterns.iter().any(|pattern| pattern.covers(&file)));
-        }
+        check_site(cx, report, site);
     }
 }
 
-/// A pattern that is compiled only once a path has all its literal parts, since compiling costs far more than a search.
+fn check_site(cx: &Context, report: &mut Report, site: &Site) {
+    let mut unmatched = Vec::new();
+    for (subject, field, patterns) in patterns(cx).filter(|(it, ..)| it.site == *site) {
+        let live: Vec<_> = patterns
+            .iter()
+            .filter(|pattern| dead_glob::fault(subject, pattern).is_none())
+            .flat_map(|it| glob::expand_braces(it, limits::BRACE_EXPANSIONS).unwrap_or_default())
+            .map(|pattern| Lazy::new(pattern.replace(". ", ".")))
+            .collect();
+        if !live.is_empty() {
+            unmatched.push((subject, field, live));
+        }
+    }
+    if unmatched.is_empty() {
+        return;
+    }
+    for (seen, file) in (1..).zip(git::project_files(&site.root)) {
+        unmatched.retain(|(.., patterns)| !patterns.iter().any(|it| it.covers(&file)));
+        if unmatched.is_empty() || seen == MAX_FILES {
+            return;
+        }
+    }
+    for (subject, field, _) in unmatched {
+        let message = format!(
+            "no file in the project matches these `paths`, so nothing loads this {} yet",
+            subject.role
+        );
+        report
+            .at(subject, &field.key_span, message)
+            .help("check the pattern against the project's layout");
+    }
+}
+
+/// A pattern that is compiled only once a path has all its literal parts, since compiling costs far
+/// more than a search.
 struct Lazy {
     text: String,
     literals: Vec<String>,

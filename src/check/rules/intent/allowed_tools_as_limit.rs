@@ -2,7 +2,7 @@
 
 use super::read_only;
 use crate::check::rules::prelude::*;
-use crate::claude::facts::tools;
+use crate::claude::facts::{Tool, tools};
 
 pub const RULE: Rule = Rule {
     name: "allowed-tools-as-limit",
@@ -14,7 +14,8 @@ available. To take tools away, use `disallowed-tools`, or fork into a subagent
 that lacks them.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\nallowed-tools: Read, Grep\n---\nThis skill is read-only.\n",
+        "---\ndescription: Drafts the changelog.\nallowed-tools: Read, Grep\n---\n\
+         This skill is read-only.\n",
     )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
@@ -29,45 +30,40 @@ This skill is read-only.
     check,
 };
 
-/// Tools that need no permission in a project, so that granting only them can only be meant as a limit.
-const FREE: &[&str] = &["Read", "Grep", "Glob"];
+/// These need no permission in a project, so granting only them can only be meant as a limit.
+const FREE: [Tool; 3] = [Tool::Read, Tool::Grep, Tool::Glob];
 
 fn check(cx: &Context, report: &mut Report) {
     for skill in cx.subjects(Role::INVOCABLE) {
-        let (Some(field), Some(listed)) = (
-            skill.field("allowed-tools"),
-            skill.frontmatter.words("allowed-tools"),
-        ) else {
+        let Some((field, listed)) = skill.list("allowed-tools") else {
             continue;
         };
         let is_limited = skill.field("disallowed-tools").is_some()
             || skill.field("hooks").is_some()
             || (skill.is_forked() && skill.field("agent").is_some());
-        if is_limited
-            || listed
-                .iter()
-                .any(|rule| rule == "Bash" || tools::EDITING.contains(&tools::name_of(rule)))
-        {
+        if is_limited || listed.iter().any(|rule| grants_changes(rule)) {
             continue;
         }
-        let (severity, sign) =
-            match read_only::claim(skill).or_else(|| read_only::tool_limit(skill)) {
-                Some(claim) => (
-                    Severity::Warning,
-                    format!("this {} says \"{}\", but ", skill.role, claim.words),
-                ),
-                None if listed.iter().all(|tool| FREE.contains(&&**tool)) => {
-                    (Severity::Hint, String::new())
-                }
-                None => continue,
-            };
+        let is_free = |rule: &String| Tool::find(rule).is_some_and(|tool| FREE.contains(&tool));
+        let claim = read_only::claim(skill).or_else(|| read_only::tool_limit(skill));
+        let (severity, sign) = match claim {
+            Some(claim) => {
+                let sign = format!("this {} says \"{}\", but ", skill.role, claim.words);
+                (Severity::Warning, sign)
+            }
+            None if listed.iter().all(is_free) => (Severity::Hint, String::new()),
+            None => continue,
+        };
+        let message = format!(
+            "{sign}`allowed-tools` only grants permission: Edit, Write and Bash stay available"
+        );
         report
-            .at(
-                skill,
-                &field.key_span,
-                format!("{sign}`allowed-tools` only grants permission: Edit, Write and Bash stay available"),
-            )
+            .at(skill, &field.key_span, message)
             .severity(severity)
             .help("to take them away, add `disallowed-tools: Edit, Write, NotebookEdit, Bash`");
     }
+}
+
+fn grants_changes(rule: &str) -> bool {
+    rule == Tool::Bash.name() || Tool::find(tools::name_of(rule)).is_some_and(Tool::is_editing)
 }

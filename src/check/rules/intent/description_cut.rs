@@ -15,7 +15,8 @@ which is often the part that says when to use the skill.",
     bad: &[
         file(
             ".claude/skills/changelog/SKILL.md",
-            "---\ndescription: Drafts the changelog. Use before a release.\n---\nList the commits.\n",
+            "---\ndescription: Drafts the changelog. Use before a release.\n---\n\
+             List the commits.\n",
         ),
         file(
             ".claude/settings.json",
@@ -25,7 +26,8 @@ which is often the part that says when to use the skill.",
     good: &[
         file(
             ".claude/skills/changelog/SKILL.md",
-            "---\ndescription: Drafts the changelog. Use before a release.\n---\nList the commits.\n",
+            "---\ndescription: Drafts the changelog. Use before a release.\n---\n\
+             List the commits.\n",
         ),
         file(".claude/settings.json", r#"{}"#),
     ],
@@ -50,7 +52,8 @@ fn check(cx: &Context, report: &mut Report) {
             document: entry.document,
         };
         let message = format!(
-            "the listing cuts this description at {} characters, so Claude never sees the last {}, from \"{}\"",
+            "the listing cuts this description at {} characters, \
+             so Claude never sees the last {}, from \"{}\"",
             entry.text.chars().count(),
             entry.cut.chars().count(),
             terminal::excerpt(&entry.cut, 30),

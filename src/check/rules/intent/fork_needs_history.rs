@@ -24,7 +24,8 @@ Summarise this conversation as a changelog entry.
     )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\n---\nSummarise this conversation as a changelog entry.\n",
+        "---\ndescription: Drafts the changelog.\n---\n\
+         Summarise this conversation as a changelog entry.\n",
     )],
     check,
 };

@@ -47,13 +47,17 @@ fn check(cx: &Context, report: &mut Report) {
         document: first.document,
     };
     let message = format!(
-        "the skill listing needs {} characters and its budget is {}, so Claude sees only the name of {}, this one included",
+        "the skill listing needs {} characters and its budget is {}, \
+         so Claude sees only the name of {}, this one included",
         listing.budget.wanted,
         listing.budget.limit,
         terminal::count(listing.over_budget().count(), "skill"),
     );
-    report.at(skill, &skill.span_of_key(&["description"]), message).help(format!(
-        "shorten descriptions, make rarely used skills user-only, or set `skillListingBudgetFraction` to {}",
-        listing.budget.fraction_needed()
-    ));
+    report
+        .at(skill, &skill.span_of_key(&["description"]), message)
+        .help(format!(
+            "shorten descriptions, make rarely used skills user-only, \
+         or set `skillListingBudgetFraction` to {}",
+            listing.budget.fraction_needed()
+        ));
 }

@@ -2,7 +2,7 @@
 
 use super::read_only;
 use crate::check::rules::prelude::*;
-use crate::claude::facts::tools;
+use crate::claude::facts::{Tool, tools};
 
 pub const RULE: Rule = Rule {
     name: "read-only-agent-writes",
@@ -30,89 +30,92 @@ Review the diff.
     check,
 };
 
+/// How a subagent can change files.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    EveryTool,
+    Edit,
+    Write,
+    Memory,
+    Bash,
+}
+
 fn check(cx: &Context, report: &mut Report) {
     for agent in cx.subjects(&[Role::Agent]) {
-        let fields = &agent.frontmatter;
-        let is_guarded = !agent.is_in_plugin()
-            && (agent.field("hooks").is_some()
-                || fields.text("permissionMode").as_deref() == Some("plan"));
-        // A misnamed list of tools has a rule of its own.
-        let is_misnamed = agent.field("tools").is_none()
-            && agent
-                .fields()
-                .iter()
-                .any(|field| field.key.to_lowercase().starts_with("allowed"));
-        if is_guarded || is_misnamed || agent.field("description").is_none() {
+        if is_guarded(agent) || has_misnamed_tools(agent) || agent.field("description").is_none() {
             continue;
         }
-        let (listed, refused) = (
-            fields.words("tools"),
-            fields.words("disallowedTools").unwrap_or_default(),
-        );
-        let names = |list: &[String], tool: &str| {
-            list.iter()
-                .any(|rule| [tool, "*"].contains(&tools::name_of(rule)))
-        };
-        let has = |tool: &str| {
-            listed.as_ref().is_none_or(|listed| names(listed, tool)) && !names(&refused, tool)
-        };
-        let remembers = agent.field("memory").is_some()
-            && !(names(&refused, "Write") && names(&refused, "Edit"));
-        let Some(claim) = (has("Edit") || has("Write") || has("Bash") || remembers)
-            .then(|| read_only::claim(agent))
-            .flatten()
-        else {
+        let Some(way) = way_to_write(agent) else {
             continue;
         };
-        let (severity, key, cause, mend) = if listed.is_none() && (has("Edit") || has("Write")) {
-            (
-                Severity::Warning,
+        let Some(claim) = read_only::claim(agent) else {
+            continue;
+        };
+        let (key, cause, mend) = match way {
+            Way::EveryTool => (
                 "disallowedTools",
                 "with no `tools` field it can edit and write files",
                 "add `tools: Read, Grep, Glob`",
-            )
-        } else if has("Edit") || has("Write") {
-            // Write alone may be there for its report.
-            let severity = if has("Edit") || claim.is_in_description {
-                Severity::Warning
-            } else {
-                Severity::Hint
-            };
-            (
-                severity,
+            ),
+            Way::Edit | Way::Write => (
                 "tools",
                 "its `tools` let it change files",
                 "take Edit and Write out of `tools`",
-            )
-        } else if remembers {
-            (
-                Severity::Warning,
+            ),
+            Way::Memory => (
                 "memory",
                 "`memory` gives it Write and Edit",
                 "remove `memory`",
-            )
-        } else {
-            let severity = if claim.is_in_description {
-                Severity::Warning
-            } else {
-                Severity::Hint
-            };
-            (
-                severity,
+            ),
+            Way::Bash => (
                 "tools",
                 "it has Bash, which can change any file",
                 "take Bash away, or guard it with a PreToolUse hook",
-            )
+            ),
         };
         let span = agent.span_of_key(&[key, "disallowedTools", "description"]);
-        report
-            .at(
-                agent,
-                &span,
-                format!("this subagent says \"{}\", but {cause}", claim.words),
-            )
-            .severity(severity)
-            .help(mend);
+        let message = format!("this subagent says \"{}\", but {cause}", claim.words);
+        let found = report.at(agent, &span, message).help(mend);
+        // Write alone may be there for its report, and Bash for reading.
+        if matches!(way, Way::Write | Way::Bash) && !claim.is_in_description {
+            found.severity(Severity::Hint);
+        }
+    }
+}
+
+fn is_guarded(agent: Subject) -> bool {
+    let is_planning = agent.frontmatter.text("permissionMode").as_deref() == Some("plan");
+    !agent.is_in_plugin() && (is_planning || agent.field("hooks").is_some())
+}
+
+/// A misnamed list of tools has a rule of its own.
+fn has_misnamed_tools(agent: Subject) -> bool {
+    let mut keys = agent.fields().iter().map(|field| field.key.to_lowercase());
+    agent.field("tools").is_none() && keys.any(|key| key.starts_with("allowed"))
+}
+
+fn way_to_write(agent: Subject) -> Option<Way> {
+    let listed = agent.frontmatter.words("tools");
+    let refused = agent
+        .frontmatter
+        .words("disallowedTools")
+        .unwrap_or_default();
+    let names = |list: &[String], tool: Tool| {
+        list.iter()
+            .any(|rule| [tool.name(), "*"].contains(&tools::name_of(rule)))
+    };
+    let has = |tool| listed.as_ref().is_none_or(|list| names(list, tool)) && !names(&refused, tool);
+    let refuses_both = names(&refused, Tool::Write) && names(&refused, Tool::Edit);
+    if listed.is_none() && !refuses_both {
+        Some(Way::EveryTool)
+    } else if has(Tool::Edit) {
+        Some(Way::Edit)
+    } else if has(Tool::Write) {
+        Some(Way::Write)
+    } else if agent.field("memory").is_some() && !refuses_both {
+        Some(Way::Memory)
+    } else {
+        has(Tool::Bash).then_some(Way::Bash)
     }
 }
 

@@ -16,27 +16,32 @@ loose one is only a hint.",
     bad: &[
         file(
             ".claude/skills/changelog/SKILL.md",
-            "---\ndescription: Drafts release notes from merged pull requests.\n---\nList the commits.\n",
+            "---\ndescription: Drafts release notes from merged pull requests.\n---\n\
+             List the commits.\n",
         ),
         file(
             ".claude/skills/notes/SKILL.md",
-            "---\ndescription: Draft the release notes from the merged pull requests.\n---\nList the commits.\n",
+            "---\ndescription: Draft the release notes from the merged pull requests.\n---\n\
+             List the commits.\n",
         ),
     ],
     good: &[
         file(
             ".claude/skills/changelog/SKILL.md",
-            "---\ndescription: Drafts release notes from merged pull requests.\n---\nList the commits.\n",
+            "---\ndescription: Drafts release notes from merged pull requests.\n---\n\
+             List the commits.\n",
         ),
         file(
             ".claude/skills/notes/SKILL.md",
-            "---\ndescription: Turns a meeting transcript into action items.\n---\nList the commits.\n",
+            "---\ndescription: Turns a meeting transcript into action items.\n---\n\
+             List the commits.\n",
         ),
     ],
     check,
 };
 
-/// The similarity from which a pair is a warning. Skills' descriptions are shorter, and share less by habit.
+/// The similarity from which a pair is a warning.
+/// Skills' descriptions are shorter, and share less by habit.
 const CLOSE_SKILLS: f32 = 0.58;
 const CLOSE_SUBAGENTS: f32 = 0.7;
 /// Two short descriptions are alike by chance when they share fewer words than this.
@@ -80,19 +85,32 @@ fn check(cx: &Context, report: &mut Report) {
             role: Role::Skill,
             document: own.document,
         };
-        let (name, other_name, shared) = (&own.name, &other.name, pair.shared.join(", "));
+        let name = &own.name;
+        let other_name = &other.name;
+        let shared = pair.shared.join(", ");
         report
             .at(
                 subject,
                 &subject.span_of_key(&["description"]),
-                format!("`{name}` and `{other_name}` are described alike ({shared}), so Claude may pick either"),
+                format!(
+                    "`{name}` and `{other_name}` are described alike ({shared}), \
+                     so Claude may pick either"
+                ),
             )
-            .severity(if is_close { Severity::Warning } else { Severity::Hint })
-            .help(format!("say in each what sets it apart, or merge it with {}", cx.show(&other.document.path)));
+            .severity(if is_close {
+                Severity::Warning
+            } else {
+                Severity::Hint
+            })
+            .help(format!(
+                "say in each what sets it apart, or merge it with {}",
+                cx.show(&other.document.path)
+            ));
     }
 }
 
-/// Whether the names differ in one word of several, as those of a family that is alike on purpose do.
+/// Whether the names differ in one word of several, as those of a family that is alike on purpose
+/// do.
 fn are_variants(one: &Entry, other: &Entry) -> bool {
     let [one, other] = [one, other].map(|entry| {
         entry

@@ -49,7 +49,8 @@ fn check(cx: &Context, report: &mut Report) {
                 .at(
                     skill,
                     &skill.span_of_key(&["description"]),
-                    "a plugin's skill with no `description` isn't listed, so Claude never starts it",
+                    "a plugin's skill with no `description` isn't listed, \
+                     so Claude never starts it",
                 )
                 .help("add a `description` that says what it does and when to use it");
             continue;

@@ -23,7 +23,8 @@ List the commits.
     )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\ndisable-model-invocation: true\n---\nList the commits.\n",
+        "---\ndescription: Drafts the changelog.\ndisable-model-invocation: true\n---\n\
+         List the commits.\n",
     )],
     check,
 };
@@ -34,7 +35,8 @@ fn check(cx: &Context, report: &mut Report) {
         .filter(|skill| skill.frontmatter.flag("disable-model-invocation") == Some(true))
     {
         if skill.frontmatter.flag("user-invocable") == Some(false) {
-            let message = "with `disable-model-invocation: true` and `user-invocable: false`, neither Claude nor you can start this";
+            let message = "with `disable-model-invocation: true` and `user-invocable: false`, \
+                 neither Claude nor you can start this";
             report
                 .at(skill, &skill.span_of_key(&["user-invocable"]), message)
                 .help("remove one of the two");
@@ -46,7 +48,8 @@ fn check(cx: &Context, report: &mut Report) {
                 .is_some_and(|paths| paths.iter().any(|path| path != "**"))
         {
             let message = format!(
-                "only you can start this skill, yet `paths` makes `/{}` fail until a matching file is touched",
+                "only you can start this skill, \
+                 yet `paths` makes `/{}` fail until a matching file is touched",
                 skill.slug
             );
             report

@@ -46,10 +46,21 @@ fn check(cx: &Context, report: &mut Report) {
                 .at(
                     agent,
                     &span,
-                    format!("{problem}, so Claude is offered this file as a subagent that says nothing of its job"),
+                    format!(
+                        "{problem}, so Claude is offered this file as a subagent that says \
+                         nothing of its job"
+                    ),
                 )
-                .severity(if is_notes { Severity::Hint } else { Severity::Warning })
-                .help(if is_notes { "move it out of `agents/`" } else { mend });
+                .severity(if is_notes {
+                    Severity::Hint
+                } else {
+                    Severity::Warning
+                })
+                .help(if is_notes {
+                    "move it out of `agents/`"
+                } else {
+                    mend
+                });
         } else if agent.field("name").is_some() {
             report
                 .at(

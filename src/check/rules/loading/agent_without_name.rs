@@ -5,6 +5,8 @@ use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
 use crate::format::frontmatter::{self, State};
 use crate::format::lines;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Skill;
 
 pub const RULE: Rule = Rule {
     name: "agent-without-name",
@@ -37,9 +39,16 @@ fn check(cx: &Context, report: &mut Report) {
             (State::Absent, _) if stray_fields(agent).is_some() || is_material(cx, agent) => {}
             (State::Absent, _) => {
                 report
-                    .at(agent, &span, "this file has no frontmatter with a `name` and a `description`, so Claude Code loads no subagent from it")
+                    .at(
+                        agent,
+                        &span,
+                        "this file has no frontmatter with a `name` and a `description`, \
+                         so Claude Code loads no subagent from it",
+                    )
                     .severity(Severity::Warning)
-                    .help(format!("open it with `---`, `name: {name}`, `description: …` and `---`"));
+                    .help(format!(
+                        "open it with `---`, `name: {name}`, `description: …` and `---`"
+                    ));
             }
             (_, Some(field)) if field.node.as_str().is_some_and(|name| !name.is_empty()) => {}
             (_, Some(_)) => {
@@ -77,7 +86,7 @@ fn check(cx: &Context, report: &mut Report) {
 /// Whether the file is text for other files to refer to, or notes in a folder of their own.
 fn is_material(cx: &Context, file: Subject) -> bool {
     let name = format!("{}.md", file.slug);
-    let is_prompt = file.text.contains("You are") || file.folder().ends_with("agents");
+    let is_prompt = Skill::Address.is_in(&file.text) || file.folder().ends_with("agents");
     !is_prompt
         || cx
             .setup

@@ -24,16 +24,35 @@ is lost. A subagent is skipped, and a rule loads in every session.",
     )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\n  Use before a release.\n---\nList the commits.\n",
+        "---\ndescription: Drafts the changelog.\n  Use before a release.\n---\n\
+         List the commits.\n",
     )],
     check,
 };
 
-struct Diagnosis {
-    span: Span,
-    cause: String,
+/// A usual way to get a line of YAML wrong.
+struct Slip {
+    cause: &'static str,
     mend: &'static str,
+    /// The line as it should be.
     replacement: Option<String>,
+}
+
+fn slip(cause: &'static str, mend: &'static str) -> Slip {
+    Slip {
+        cause,
+        mend,
+        replacement: None,
+    }
+}
+
+/// What the latest field has opened.
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Nothing,
+    Text,
+    /// Text after `|` or `>`.
+    Block,
 }
 
 fn check(cx: &Context, report: &mut Report) {
@@ -45,17 +64,14 @@ fn check(cx: &Context, report: &mut Report) {
         if subject.is_cut_by_fence() {
             continue;
         }
-        let Diagnosis {
-            span,
-            cause,
-            mend,
-            replacement,
-        } = diagnose(subject).unwrap_or_else(|| Diagnosis {
-            span: *offset..lines::next_line_start(&subject.text, *offset),
-            cause: problem.clone(),
-            mend: "put the value in double quotes, on one line",
-            replacement: None,
-        });
+        let (span, cause, mend, replacement) = match first_slip(subject) {
+            Some((span, slip)) => (span, slip.cause, slip.mend, slip.replacement),
+            None => {
+                let span = *offset..lines::next_line_start(&subject.text, *offset);
+                let mend = "put the value in double quotes, on one line";
+                (span, problem.as_str(), mend, None)
+            }
+        };
         let fix =
             replacement.map(|text| Fix::replace(&span, text).waking_if(could_wake(&subject.text)));
         let message = format!(
@@ -66,113 +82,118 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
-/// The first of the usual slips that the YAML has.
-fn diagnose(subject: Subject) -> Option<Diagnosis> {
-    let yaml = &subject.frontmatter.yaml;
-    let all: Vec<_> = lines::with_spans(&subject.text[..yaml.end])
-        .skip(1)
-        .collect();
-    let opens_block = |line: &str| {
-        frontmatter::key_and_value(line).is_some_and(|(_, value)| value.starts_with(['|', '>']))
-    };
-    let has_block = all.iter().any(|(_, line)| opens_block(line));
-    let (mut is_in_block, mut is_in_text) = (false, false);
-    all.iter().enumerate().find_map(|(index, (span, line))| {
-        let found = |cause: &str, mend, replacement| {
-            Some(Diagnosis {
-                span: span.clone(),
-                cause: cause.to_owned(),
-                mend,
-                replacement,
-            })
+fn first_slip(subject: Subject) -> Option<(Span, Slip)> {
+    let yaml = &subject.text[..subject.frontmatter.yaml.end];
+    let (spans, all): (Vec<Span>, Vec<&str>) = lines::with_spans(yaml).skip(1).unzip();
+    let has_block = all.iter().any(|line| opened_by(line) == Some(Open::Block));
+    let mut open = Open::Nothing;
+    for (index, line) in all.iter().enumerate() {
+        let found = if frontmatter::is_stray(line) {
+            Some(in_stray_line(line, all[..index].last().copied(), open))
+        } else if let Some((_, value)) = frontmatter::key_and_value(line) {
+            open = opened_by(line).unwrap_or(open);
+            in_field(line, value, all.get(index + 1).copied(), has_block)
+        } else {
+            in_continuation(line, open)
         };
-        let quoted = |value: &str| {
-            Some(
-                line.trim_end().strip_suffix(value)?.to_owned()
-                    + &frontmatter::render_value(&value.into()),
-            )
-        };
-        if frontmatter::is_stray(line) {
-            let key = line
-                .split([':', '：'])
-                .next()
-                .filter(|key| key.len() < line.len() && !key.contains(' '));
-            let follows_gap = index > 0
-                && (all[index - 1].1.trim().is_empty() || all[index - 1].1.starts_with('#'));
-            return match key {
-                _ if follows_gap => found(
-                    "it runs on into prose, as if it was never closed",
-                    "end the fields with a `---` line, or indent this text",
-                    None,
-                ),
-                Some(_) => found(
-                    "a key needs a plain colon and a space after it",
-                    "write `key: value`",
-                    None,
-                ),
-                None if is_in_text || is_in_block => {
-                    let indented = Some(format!("  {line}"));
-                    found(
-                        "this line is neither a field nor indented",
-                        "indent it, or close the frontmatter above it with `---`",
-                        indented,
-                    )
-                }
-                None => found(
-                    "this line is not `key: value`",
-                    "close the frontmatter above it with `---`",
-                    None,
-                ),
-            };
+        if let Some(slip) = found {
+            return Some((spans[index].clone(), slip));
         }
-        let Some((_, value)) = frontmatter::key_and_value(line) else {
-            let item = line
-                .trim()
-                .strip_prefix("- ")
-                .filter(|item| item.starts_with(['*', '@', '`', '%']));
-            return match item {
-                _ if is_in_block => None,
-                Some(item) => found(
-                    "a list item that starts with a special character needs quotes",
-                    "put the item in double quotes",
-                    quoted(item),
-                ),
-                None if is_in_text && line.contains(": ") => found(
-                    "a value that wraps holds `: `",
-                    "quote the value, or open it with `>`",
-                    None,
-                ),
-                None => None,
-            };
-        };
-        (is_in_block, is_in_text) = (opens_block(line), !value.is_empty());
-        let wraps = all
-            .get(index + 1)
-            .is_some_and(|(_, next)| next.starts_with([' ', '\t']) && !next.trim().is_empty());
-        match (
-            value.starts_with(['"', '\'']),
-            yaml::from_str::<Node>(line).is_ok(),
-        ) {
-            (_, true) => None,
-            (true, _) if wraps => None,
-            (true, _) => found(
-                "the quotes don't enclose the whole value, or it has a bad `\\` escape",
-                "put one pair of quotes round the value, and escape those inside it",
-                None,
-            ),
-            _ if wraps => found(
-                "a value that wraps holds `: `",
-                "quote the value, or open it with `>`",
-                None,
-            ),
-            _ if has_block || !value.contains(": ") && value.ends_with(':') => found(
-                "this value needs quotes",
-                "put the value in double quotes",
-                quoted(value),
-            ),
-            _ => None,
-        }
+    }
+    None
+}
+
+fn opened_by(line: &str) -> Option<Open> {
+    let (_, value) = frontmatter::key_and_value(line)?;
+    Some(match value.chars().next() {
+        None => Open::Nothing,
+        Some('|' | '>') => Open::Block,
+        Some(_) => Open::Text,
     })
+}
+
+fn in_stray_line(line: &str, previous: Option<&str>, open: Open) -> Slip {
+    if previous.is_some_and(|line| line.trim().is_empty() || line.starts_with('#')) {
+        return slip(
+            "it runs on into prose, as if it was never closed",
+            "end the fields with a `---` line, or indent this text",
+        );
+    }
+    if line
+        .split_once([':', '：'])
+        .is_some_and(|(key, _)| !key.contains(' '))
+    {
+        return slip(
+            "a key needs a plain colon and a space after it",
+            "write `key: value`",
+        );
+    }
+    if open == Open::Nothing {
+        return slip(
+            "this line is not `key: value`",
+            "close the frontmatter above it with `---`",
+        );
+    }
+    Slip {
+        cause: "this line is neither a field nor indented",
+        mend: "indent it, or close the frontmatter above it with `---`",
+        replacement: Some(format!("  {line}")),
+    }
+}
+
+fn in_continuation(line: &str, open: Open) -> Option<Slip> {
+    if open == Open::Block {
+        return None;
+    }
+    if let Some(item) = line.trim().strip_prefix("- ")
+        && item.starts_with(['*', '@', '`', '%'])
+    {
+        return Some(Slip {
+            cause: "a list item that starts with a special character needs quotes",
+            mend: "put the item in double quotes",
+            replacement: with_quotes(line, item),
+        });
+    }
+    (open == Open::Text && line.contains(": ")).then(wrapped_colon)
+}
+
+fn in_field(line: &str, value: &str, next: Option<&str>, has_block: bool) -> Option<Slip> {
+    if yaml::from_str::<Node>(line).is_ok() {
+        return None;
+    }
+    let is_quoted = value.starts_with(['"', '\'']);
+    let wraps = next.is_some_and(|next| next.starts_with([' ', '\t']) && !next.trim().is_empty());
+    if wraps {
+        return (!is_quoted).then(wrapped_colon);
+    }
+    if is_quoted {
+        return Some(slip(
+            "the quotes don't enclose the whole value, or it has a bad `\\` escape",
+            "put one pair of quotes round the value, and escape those inside it",
+        ));
+    }
+    let needs_quotes = has_block || (value.ends_with(':') && !value.contains(": "));
+    needs_quotes.then(|| Slip {
+        cause: "this value needs quotes",
+        mend: "put the value in double quotes",
+        replacement: with_quotes(line, value),
+    })
+}
+
+fn wrapped_colon() -> Slip {
+    slip(
+        "a value that wraps holds `: `",
+        "quote the value, or open it with `>`",
+    )
+}
+
+/// The line with the value at its end in quotes.
+fn with_quotes(line: &str, value: &str) -> Option<String> {
+    let before = line.trim_end().strip_suffix(value)?;
+    Some(format!(
+        "{before}{}",
+        frontmatter::render_value(&value.into())
+    ))
 }
 
 #[cfg(test)]

@@ -23,28 +23,42 @@ skill such as `code-review` or `verify` is supported, so that is only a hint.",
 };
 
 /// Built-in commands that people can't do without.
-#[rustfmt::skip]
 const ESSENTIAL: &[&str] = &[
-    "clear", "compact", "config", "context", "exit", "help", "init", "login", "logout", "mcp", "memory", "model",
-    "permissions", "resume", "review", "rewind",
+    "clear",
+    "compact",
+    "config",
+    "context",
+    "exit",
+    "help",
+    "init",
+    "login",
+    "logout",
+    "mcp",
+    "memory",
+    "model",
+    "permissions",
+    "resume",
+    "review",
+    "rewind",
 ];
 
 fn check(cx: &Context, report: &mut Report) {
-    for skill in cx
-        .subjects(Role::INVOCABLE)
-        .filter(|skill| !skill.is_in_plugin())
-    {
+    for skill in cx.subjects(Role::INVOCABLE) {
         let name = skill.slug.as_str();
-        if names::BUILT_IN_COMMANDS.contains(&name) {
-            report
-                .file(
-                    &skill.path,
-                    format!(
-                        "`/{name}` is also one of Claude Code's own commands, and only one of the two answers to it"
-                    ),
-                )
-                .severity(if ESSENTIAL.contains(&name) { Severity::Warning } else { Severity::Hint })
-                .help(format!("rename this {}, unless it is meant to replace that one", skill.role));
+        if skill.is_in_plugin() || !names::BUILT_IN_COMMANDS.contains(&name) {
+            continue;
+        }
+        let message = format!(
+            "`/{name}` is also one of Claude Code's own commands, \
+             and only one of the two answers to it"
+        );
+        let mend = format!(
+            "rename this {}, unless it is meant to replace that one",
+            skill.role
+        );
+        let found = report.file(&skill.path, message).help(mend);
+        if !ESSENTIAL.contains(&name) {
+            found.severity(Severity::Hint);
         }
     }
 }

@@ -1,11 +1,11 @@
 //! A folder is one slip away from a name that Claude Code reads.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::is_documentation;
 use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
-use crate::claude::project::Layout;
+use crate::claude::project::{Layout, Site};
 use crate::format::spelling;
 
 pub const RULE: Rule = Rule {
@@ -28,68 +28,77 @@ Claude Code looks in `.claude/skills`, `agents`, `commands`, `rules` and
 };
 
 const FOLDERS: &[&str] = &["skills", "agents", "commands", "rules", "output-styles"];
-#[rustfmt::skip]
 const OTHER_NAMES: &[(&str, &str)] = &[
-    ("subagents", "agents"), ("subagent", "agents"), ("sub-agents", "agents"), ("sub_agents", "agents"),
-    ("slash-commands", "commands"), ("slash_commands", "commands"), ("styles", "output-styles"),
+    ("subagents", "agents"),
+    ("subagent", "agents"),
+    ("sub-agents", "agents"),
+    ("sub_agents", "agents"),
+    ("slash-commands", "commands"),
+    ("slash_commands", "commands"),
+    ("styles", "output-styles"),
 ];
+const SETUP_SLIPS: &[&str] = &[".claude", ".claud", ".cluade", ".claude-code"];
+/// Beside one of these or a second part of a setup, a part is in a repository for sharing.
+const SHARING_MARKS: &[&str] = &[".claude-plugin", "README.md", "CLAUDE.md", "settings.json"];
 
 fn check(cx: &Context, report: &mut Report) {
     for site in cx.sites() {
-        let top = site.setup_folder();
-        for (name, entry) in cx
-            .list(&top)
-            .into_iter()
-            .filter(|(name, entry)| entry.is_folder && !FOLDERS.contains(&&**name))
-        {
-            let other = OTHER_NAMES
-                .iter()
-                .find(|(other, _)| *other == name && site.layout == Layout::Project);
-            let meant = spelling::nearest(&name, FOLDERS.iter().copied())
-                .filter(|meant| name.to_lowercase().starts_with(&meant[..2]));
-            if let Some(meant) = meant.or(other.map(|(_, meant)| *meant)) {
-                never_read(cx, report, &entry.path, &top.join(meant));
-            } else if name == ".claude" && site.layout == Layout::Project {
-                never_read(cx, report, &entry.path, &top);
-            }
+        check_setup_folder(cx, report, site);
+        if site.layout == Layout::Project {
+            check_root(cx, report, site);
         }
-        let at_root = if site.layout == Layout::Project {
-            cx.list(&site.root)
-        } else {
-            Vec::new()
-        };
-        // Beside a README or other parts of a setup, it would be a repository for sharing them.
-        let is_mark = |name: &str| {
-            FOLDERS.contains(&name)
-                || [".claude-plugin", "README.md", "CLAUDE.md", "settings.json"].contains(&name)
-        };
-        let is_alone = at_root.iter().filter(|(name, _)| is_mark(name)).count() == 1;
-        for (name, entry) in at_root {
-            let is_described = |path: &PathBuf| {
-                path.extension().is_some_and(|ending| ending == "md")
-                    && cx.text(path).contains("\ndescription:")
-            };
-            if is_alone
-                && ["agents", "commands", "output-styles"].contains(&&*name)
-                && let Some(path) = cx
-                    .list(&entry.path)
-                    .into_iter()
-                    .map(|(_, entry)| entry.path)
-                    .find(is_described)
-            {
-                report
-                    .file(
-                        &path,
-                        format!("in a project, Claude Code reads `.claude/{name}/`, so nothing in `{name}/` loads"),
-                    )
-                    .severity(Severity::Warning)
-                    .help("move the folder into `.claude/`");
-            }
-            let is_slip = name != ".claude"
-                && [".claude", ".claud", ".cluade", ".claude-code"]
-                    .contains(&&*name.to_lowercase());
-            for folder in FOLDERS.iter().filter(|_| is_slip) {
-                never_read(cx, report, &entry.path.join(folder), &top.join(folder));
+    }
+}
+
+fn check_setup_folder(cx: &Context, report: &mut Report, site: &Site) {
+    let top = site.setup_folder();
+    let is_project = site.layout == Layout::Project;
+    for (name, entry) in cx.list(&top) {
+        if !entry.is_folder || FOLDERS.contains(&name.as_str()) {
+            continue;
+        }
+        let near = spelling::nearest(&name, FOLDERS.iter().copied())
+            .filter(|meant| name.to_lowercase().starts_with(&meant[..2]));
+        if let Some(meant) = near {
+            never_read(cx, report, &entry.path, &top.join(meant));
+        } else if is_project
+            && let Some((_, meant)) = OTHER_NAMES.iter().find(|(other, _)| *other == name)
+        {
+            never_read(cx, report, &entry.path, &top.join(meant));
+        } else if is_project && name == ".claude" {
+            never_read(cx, report, &entry.path, &top);
+        }
+    }
+}
+
+fn check_root(cx: &Context, report: &mut Report, site: &Site) {
+    let entries = cx.list(&site.root);
+    let is_mark = |name: &str| FOLDERS.contains(&name) || SHARING_MARKS.contains(&name);
+    let is_alone = entries.iter().filter(|(name, _)| is_mark(name)).count() == 1;
+    let is_described = |path: &Path| {
+        path.extension().is_some_and(|ending| ending == "md")
+            && cx.text(path).contains("\ndescription:")
+    };
+    for (name, entry) in entries {
+        if is_alone
+            && ["agents", "commands", "output-styles"].contains(&name.as_str())
+            && let Some((_, file)) = cx
+                .list(&entry.path)
+                .iter()
+                .find(|(_, it)| is_described(&it.path))
+        {
+            let message = format!(
+                "in a project, Claude Code reads `.claude/{name}/`, so nothing in `{name}/` loads"
+            );
+            report
+                .file(&file.path, message)
+                .severity(Severity::Warning)
+                .help("move the folder into `.claude/`");
+        }
+        if name != ".claude" && SETUP_SLIPS.contains(&name.to_lowercase().as_str()) {
+            for folder in FOLDERS {
+                let meant = site.setup_folder().join(folder);
+                never_read(cx, report, &entry.path.join(folder), &meant);
             }
         }
     }
@@ -113,7 +122,8 @@ fn never_read(cx: &Context, report: &mut Report, folder: &Path, meant: &Path) {
     else {
         return;
     };
-    let (shown, meant_shown) = (cx.show(folder), cx.show(meant));
+    let shown = cx.show(folder);
+    let meant_shown = cx.show(meant);
     let found = report.file(
         first,
         format!("Claude Code reads `{meant_shown}/`, not `{shown}/`, so nothing here loads"),

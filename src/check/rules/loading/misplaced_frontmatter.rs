@@ -107,10 +107,8 @@ fn hoist(text: &str, opening: &Span) -> Option<Fix> {
     let top = lines::content_start(text);
     let (closing, _) = lines::with_spans(text)
         .find(|(span, line)| span.start > opening.end && line.trim_end() == "---")?;
-    let (above, fenced) = (
-        text[top..opening.start].trim(),
-        text[opening.start..closing.end].trim_start(),
-    );
+    let above = text[top..opening.start].trim();
+    let fenced = text[opening.start..closing.end].trim_start();
     let gap = if above.is_empty() {
         ""
     } else {

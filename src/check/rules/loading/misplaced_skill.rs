@@ -10,6 +10,8 @@ use crate::check::subject::could_wake;
 use crate::claude::facts::names;
 use crate::claude::project::{Layout, Site};
 use crate::format::frontmatter::Frontmatter;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Skill;
 
 pub const RULE: Rule = Rule {
     name: "misplaced-skill",
@@ -33,9 +35,8 @@ Markdown file, `skill.md`, a skill inside a category folder, the folder name
 
 /// Where other agents keep skills.
 const OTHER_AGENTS: &[&str] = &[".agents/skills", ".agent/skills"];
-/// Folders that skills are moved into so that they stop loading.
-const PUT_AWAY: &[&str] = &["archive", "archived", "disabled", "deprecated"];
-/// What shows that a repository's `skills/` is there to be shared, rather than to be loaded in place.
+/// What shows that a repository's `skills/` is there to be shared, rather than to be loaded in
+/// place.
 const SHARED_MARKS: &[&str] = &[
     ".claude-plugin",
     "README.md",
@@ -72,7 +73,7 @@ fn check(cx: &Context, report: &mut Report) {
                 loose_file(cx, report, &home, &entry.path);
             } else if !is_loaded
                 && !name.starts_with(['.', '_'])
-                && !PUT_AWAY.contains(&&*name)
+                && !Skill::PutAway.is(&name)
                 && !cx.exists(&entry.path.join(".claude-plugin"))
             {
                 unloaded_folder(cx, report, &home, &entry.path, &loaded);
@@ -86,9 +87,15 @@ fn check(cx: &Context, report: &mut Report) {
         let path = site.root.join("SKILL.md");
         if cx.exists(&path) && !loaded.contains(site.root.as_os_str()) {
             report
-                .file(&path, "a `SKILL.md` at a plugin's root loads only when the plugin has no other skills")
+                .file(
+                    &path,
+                    "a `SKILL.md` at a plugin's root loads only when the plugin has no other \
+                     skills",
+                )
                 .severity(Severity::Warning)
-                .help("move it to `skills/NAME/SKILL.md`, or add \"./\" to `skills` in plugin.json");
+                .help(
+                    "move it to `skills/NAME/SKILL.md`, or add \"./\" to `skills` in plugin.json",
+                );
         }
     }
 }
@@ -112,10 +119,10 @@ fn loose_file(cx: &Context, report: &mut Report, home: &Path, path: &Path) {
     let text = cx.text(path);
     let fields = Frontmatter::parse(&text);
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let name = fields
-        .text("name")
-        .filter(|_| stem.eq_ignore_ascii_case("skill"))
-        .unwrap_or(stem.into_owned());
+    let name = match fields.text("name") {
+        Some(name) if stem.eq_ignore_ascii_case("skill") => name,
+        _ => stem.into_owned(),
+    };
     let name = name.replace(['/', '\\', '.'], "-");
     let is_surely_one = fields.text("description").is_some();
     let is_material = || {
@@ -125,7 +132,8 @@ fn loose_file(cx: &Context, report: &mut Report, home: &Path, path: &Path) {
             .any(|skill| skill.text.contains(&format!("{name}.md")))
     };
     if is_surely_one || !is_material() {
-        let message = "a skill needs a folder of its own with a `SKILL.md`, so Claude Code never loads this loose file";
+        let message = "a skill needs a folder of its own with a `SKILL.md`, \
+             so Claude Code never loads this loose file";
         let found = report.file(path, message);
         let to = home.join(&name).join("SKILL.md");
         found.help(format!("move it to {}", cx.show(&to)));
@@ -196,9 +204,9 @@ fn unloaded_folder(
             .iter()
             .any(|skill| skill.text.contains(&format!("{}/", name(folder))))
     };
-    if let Some(path) = own()
-        .find(|path| name(path).ends_with(".md"))
-        .filter(|_| deep.is_empty() && !is_material())
+    if deep.is_empty()
+        && let Some(path) = own().find(|path| name(path).ends_with(".md"))
+        && !is_material()
     {
         report
             .file(
@@ -215,31 +223,32 @@ fn unloaded_folder(
 
 /// Skills in a folder that the client doesn't read, and that nothing it does read stands for.
 fn elsewhere(cx: &Context, report: &mut Report, site: &Site) {
-    let is_shared = SHARED_MARKS
-        .iter()
-        .any(|mark| cx.exists(&site.root.join(mark)));
-    for folder in OTHER_AGENTS
-        .iter()
-        .chain(&[".claude"])
-        .chain((!is_shared).then_some(&"skills"))
-    {
+    let has = |name: &str| cx.exists(&site.root.join(name));
+    let mut folders = [OTHER_AGENTS, &[".claude"]].concat();
+    if !SHARED_MARKS.iter().any(|mark| has(mark)) {
+        folders.push("skills");
+    }
+    let skills = cx.setup.skills();
+    for folder in folders {
         for (name, entry) in cx.list(&site.root.join(folder)) {
             let path = entry.path.join("SKILL.md");
-            if name != "skills"
-                && entry.is_folder
-                && cx.exists(&path)
-                && !cx.setup.skills().iter().any(|skill| skill.slug == name)
-            {
-                let is_deliberate = !cx.setup.skills().iter().all(|skill| skill.site != *site)
-                    || cx.exists(&site.root.join(".claude-plugin"));
-                report
-                    .file(
-                        &path,
-                        format!("Claude Code doesn't look for skills in `{folder}/`, so it never loads this one"),
-                    )
-                    .severity(if is_deliberate { Severity::Hint } else { Severity::Warning })
-                    .help(format!("move or link its folder to .claude/skills/{name}"));
+            let is_skill = name != "skills" && entry.is_folder && cx.exists(&path);
+            if !is_skill || skills.iter().any(|skill| skill.slug == name) {
+                continue;
             }
+            let is_deliberate = skills.iter().any(|it| it.site == *site) || has(".claude-plugin");
+            let severity = if is_deliberate {
+                Severity::Hint
+            } else {
+                Severity::Warning
+            };
+            let message = format!(
+                "Claude Code doesn't look for skills in `{folder}/`, so it never loads this one"
+            );
+            report
+                .file(&path, message)
+                .severity(severity)
+                .help(format!("move or link its folder to .claude/skills/{name}"));
         }
     }
 }

@@ -55,35 +55,33 @@ pub(super) fn stray_fields(subject: Subject) -> Option<Span> {
     if subject.frontmatter.state != State::Absent {
         return None;
     }
-    let is_field = |line| {
-        let in_toml = || {
-            str::split_once(line, " = ")
-                .filter(|_| subject.text.starts_with("+++"))
-                .map(|(key, _)| key)
+    let is_toml = subject.text.starts_with("+++");
+    let is_field = |line: &str| {
+        let pair = match line.split_once(" = ") {
+            Some(pair) if is_toml => Some(pair),
+            _ => frontmatter::key_and_value(line),
         };
-        let key = in_toml().or_else(|| frontmatter::key_and_value(line).map(|(key, _)| key));
-        key.is_some_and(|key| fields::find(subject.role.kind(), key).is_some())
+        pair.is_some_and(|(key, _)| fields::find(subject.role.kind(), key).is_some())
     };
-    let (mut is_first, mut is_fenced) = (true, false);
-    for (span, line) in lines::with_spans(&subject.text)
-        .take(REACH)
-        .filter(|(_, line)| !line.trim().is_empty())
-    {
+    let mut is_first = true;
+    let mut is_fenced = false;
+    for (span, line) in lines::with_spans(&subject.text).take(REACH) {
+        if line.trim().is_empty() {
+            continue;
+        }
         if is_field(line.trim_start()) && (is_first || is_fenced) {
             return Some(span);
         }
-        let is_rule_line = line.trim().chars().all(|c| "-—–+".contains(c));
-        match line.starts_with("```") {
+        if line.starts_with("```") {
             // Further down, a code block is an example.
-            true if !is_first => return None,
-            true => {}
-            false if is_rule_line => is_fenced = true,
-            false => {
-                (is_first, is_fenced) = (
-                    false,
-                    is_fenced && frontmatter::key_and_value(line).is_some(),
-                )
+            if !is_first {
+                return None;
             }
+        } else if line.trim().chars().all(|c| "-—–+".contains(c)) {
+            is_fenced = true;
+        } else {
+            is_first = false;
+            is_fenced &= frontmatter::key_and_value(line).is_some();
         }
     }
     None

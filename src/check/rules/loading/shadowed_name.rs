@@ -1,11 +1,15 @@
 //! Two files claim one name, and only one of them loads.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 
 use crate::check::rules::prelude::*;
-use crate::claude::client::listing::Standing;
+use crate::check::rules::references::style_name;
+use crate::claude::client::listing::{Entry, Standing};
 use crate::claude::facts::Kind;
 use crate::claude::project::Document;
+use crate::format::Span;
 
 pub const RULE: Rule = Rule {
     name: "shadowed-name",
@@ -39,83 +43,70 @@ subagents in one folder tree, the order on disk decides.",
 };
 
 fn check(cx: &Context, report: &mut Report) {
-    let mut by_path = None;
+    let by_path = LazyCell::new(|| {
+        let documents = cx.listing().entries().map(|entry| entry.document);
+        documents
+            .map(|it| (&it.path, it))
+            .collect::<FxHashMap<_, _>>()
+    });
     for entry in cx.listing().entries() {
-        let Standing::Shadowed { by } = &entry.standing else {
-            continue;
-        };
-        let by_path: &FxHashMap<_, _> = by_path.get_or_insert_with(|| {
-            cx.listing()
-                .entries()
-                .map(|entry| (&entry.document.path, entry.document))
-                .collect()
-        });
-        let (loser, Some(winner)) = (entry.document, by_path.get(by).copied()) else {
-            continue;
-        };
-        let is_subagent = entry.kind == Kind::Subagent;
-        if winner.text == loser.text {
-            continue;
-        }
-        let (name, role) = (
-            &entry.name,
-            if is_subagent {
-                Role::Agent
-            } else {
-                Role::Skill
-            },
-        );
-        if is_subagent && loser.site == winner.site {
-            for (one, other) in [(loser, winner), (winner, loser)] {
-                let message = format!(
-                    "{} has the same name, `{name}`, and Claude Code loads only one of the two",
-                    cx.show(&other.path)
-                );
-                report
-                    .at(one, &span(one), message)
-                    .help("give each its own `name`");
-            }
-        } else if loser.site.scope != winner.site.scope || loser.site == winner.site {
-            // A project that overrides a person's subagent means to. Nobody means to override a project's skill.
-            let is_clash = loser.site == winner.site;
-            report
-                .at(
-                    loser,
-                    &span(loser),
-                    format!(
-                        "the {role} {} is also called `{name}` and wins, so this file isn't loaded",
-                        cx.show(by)
-                    ),
-                )
-                .severity(if is_subagent {
-                    Severity::Hint
-                } else if is_clash {
-                    Severity::Error
-                } else {
-                    Severity::Warning
-                })
-                .help("rename or remove one of the two");
+        if let Standing::Shadowed { by } = &entry.standing
+            && let Some(winner) = by_path.get(by)
+            && winner.text != entry.document.text
+        {
+            report_shadowed(cx, report, entry, winner);
         }
     }
     let mut styles = FxHashMap::default();
     for style in cx.setup.styles() {
-        let name = style
-            .frontmatter
-            .text("name")
-            .unwrap_or_else(|| style.slug.clone());
+        let name = style_name(style);
         if let Some(other) = styles.insert((&style.site.root, name.clone()), style) {
-            let message = format!(
-                "{} has the same name, `{name}`, and Claude Code loads only one of the two",
-                cx.show(&other.path)
-            );
-            report
-                .at(style, &span(style), message)
-                .help("give each its own `name`");
+            report_tie(cx, report, &name, style, other);
         }
     }
 }
 
-fn span(document: &Document) -> crate::format::Span {
+fn report_shadowed(cx: &Context, report: &mut Report, entry: &Entry, winner: &Document) {
+    let loser = entry.document;
+    let name = &entry.name;
+    let is_subagent = entry.kind == Kind::Subagent;
+    let is_same_site = loser.site == winner.site;
+    if is_subagent && is_same_site {
+        report_tie(cx, report, name, loser, winner);
+        report_tie(cx, report, name, winner, loser);
+        return;
+    }
+    if !is_same_site && loser.site.scope == winner.site.scope {
+        return;
+    }
+    // A project overrides a person's subagent on purpose.
+    // Nobody means to override a project's skill.
+    let (role, severity) = match (is_subagent, is_same_site) {
+        (true, _) => (Role::Agent, Severity::Hint),
+        (false, true) => (Role::Skill, Severity::Error),
+        (false, false) => (Role::Skill, Severity::Warning),
+    };
+    let message = format!(
+        "the {role} {} is also called `{name}` and wins, so this file isn't loaded",
+        cx.show(&winner.path)
+    );
+    report
+        .at(loser, &span(loser), message)
+        .severity(severity)
+        .help("rename or remove one of the two");
+}
+
+fn report_tie(cx: &Context, report: &mut Report, name: &str, one: &Document, other: &Document) {
+    let message = format!(
+        "{} has the same name, `{name}`, and Claude Code loads only one of the two",
+        cx.show(&other.path)
+    );
+    report
+        .at(one, &span(one), message)
+        .help("give each its own `name`");
+}
+
+fn span(document: &Document) -> Span {
     document
         .frontmatter
         .fields

@@ -73,7 +73,10 @@ fn check(cx: &Context, report: &mut Report) {
             }
             let found = report.file(
                 &path,
-                format!("Claude Code reads only `.md` files in `{folder}/`, so it never loads this {role}"),
+                format!(
+                    "Claude Code reads only `.md` files in `{folder}/`, \
+                     so it never loads this {role}"
+                ),
             );
             if is_prose {
                 found

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use super::instructions;
-use crate::brief::{self, Forbidden, Stance};
+use crate::brief::{self, Forbidden, Stance, WrittenBan};
 use crate::check::Enforcement;
 use crate::check::rules::prelude::*;
 use crate::claude::client::memory::MemoryFile;
@@ -42,12 +42,17 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn report_bans(file: &MemoryFile, is_open: impl Fn(&Forbidden) -> bool, report: &mut Report) {
     let text = &file.source;
-    let open = brief::written_bans(text).take(MOST_PLACES).filter(|ban| {
+    let is_reported = |ban: &WrittenBan| {
+        let start = lines::line_start(text, ban.span.start);
+        let whole_lines = &text[start..lines::next_line_start(text, ban.span.end)];
         // A hook of the person's own may enforce it, and only the line can tell us so.
-        let lines =
-            lines::line_start(text, ban.span.start)..lines::next_line_start(text, ban.span.end);
-        !Statement::Enforced.is_in(&text[lines]) && ban.targets.iter().any(&is_open)
-    });
+        !Statement::Enforced.is_in(whole_lines)
+            && ban.targets.iter().any(&is_open)
+            && brief::classify_memory(&text[ban.span.clone()]).kind == Some(Kind::Hook)
+    };
+    let open = brief::written_bans(text)
+        .take(MOST_PLACES)
+        .filter(is_reported);
     for ban in open.take(MOST_A_FILE) {
         let sentence = lines::flatten(&text[ban.span.clone()]);
         let command = terminal::command_line(["claudegen", "new", "hook", "--from", &sentence]);

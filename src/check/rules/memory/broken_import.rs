@@ -77,10 +77,8 @@ fn fault(
 ) -> Option<(Severity, String, String)> {
     let found =
         |severity, cause: &str, mend: &str| Some((severity, cause.to_owned(), mend.to_owned()));
-    let (written, folder) = (
-        &file.source[span.start + 1..span.end],
-        file.real_path.parent()?,
-    );
+    let written = &file.source[span.start + 1..span.end];
+    let folder = file.real_path.parent()?;
     match &skipped.why {
         Skip::Missing => {}
         Skip::TooDeep => {
@@ -193,7 +191,8 @@ fn fault(
     }
 }
 
-/// Whether the path has an ending and starts with a folder that exists, as a package's name doesn't.
+/// Whether the path has an ending and starts with a folder that exists, as a package's name
+/// doesn't.
 fn is_source(cx: &Context, folder: &Path, path: &Path) -> bool {
     let first = path
         .strip_prefix(folder)

@@ -36,7 +36,8 @@ fn check(cx: &Context, report: &mut Report) {
         let Skip::Displaced { by } = &skipped.why else {
             continue;
         };
-        let (own, other) = (cx.text(&skipped.path), cx.text(by));
+        let own = cx.text(&skipped.path);
+        let other = cx.text(by);
         if own.trim().is_empty()
             || own.contains("CLAUDE.md") && !other.contains("AGENTS.md")
             || words::overlap_with(&own)(&other) >= SAME_FROM
@@ -54,7 +55,8 @@ fn check(cx: &Context, report: &mut Report) {
             .strip_prefix(folder)
             .map_or(0, |below| below.components().count() - 1);
         let line = format!("@{}{}", "../".repeat(up), disk::slashed(inside));
-        let (name, by_name) = (cx.show(&skipped.path), cx.show(by));
+        let name = cx.show(&skipped.path);
+        let by_name = cx.show(by);
         // One that tells Claude to go and read the other has done most of the job.
         let severity = if other.contains("AGENTS.md") {
             Severity::Hint

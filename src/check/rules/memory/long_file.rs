@@ -2,7 +2,7 @@
 
 use super::instructions;
 use crate::check::rules::prelude::*;
-use crate::claude::facts::limits;
+use crate::claude::facts::limits::{MEMORY_LINES, SKILL_BODY_LINES};
 
 pub const RULE: Rule = Rule {
     name: "long-file",
@@ -19,31 +19,27 @@ skill's whole body stays in context once it has started, and only its first
 
 fn check(cx: &Context, report: &mut Report) {
     let count = |text: &str| memchr::memchr_iter(b'\n', text.trim().as_bytes()).count() + 1;
-    for file in instructions(cx).filter(|file| count(&file.text) > limits::MEMORY_LINES) {
-        report
-            .file(
-                &file.path,
-                format!(
-                    "this has {} lines, and past {} Claude follows it less well",
-                    count(&file.text),
-                    limits::MEMORY_LINES
-                ),
-            )
-            .help("`claudegen split` moves what only some tasks need");
+    for file in instructions(cx) {
+        let lines = count(&file.text);
+        if lines > MEMORY_LINES {
+            let message = format!(
+                "this has {lines} lines, and past {MEMORY_LINES} Claude follows it less well"
+            );
+            report
+                .file(&file.path, message)
+                .help("`claudegen split` moves what only some tasks need");
+        }
     }
-    for skill in cx
-        .subjects(Role::INVOCABLE)
-        .filter(|skill| count(skill.body()) > limits::SKILL_BODY_LINES)
-    {
-        report
-            .file(
-                &skill.path,
-                format!(
-                    "the body has {} lines, over the {} that are advised, and all of it loads at once",
-                    count(skill.body()),
-                    limits::SKILL_BODY_LINES
-                ),
-            )
-            .help("move detail to `references/` and link to it");
+    for skill in cx.subjects(Role::INVOCABLE) {
+        let lines = count(skill.body());
+        if lines > SKILL_BODY_LINES {
+            let message = format!(
+                "the body has {lines} lines, over the {SKILL_BODY_LINES} that are advised, \
+                 and all of it loads at once"
+            );
+            report
+                .file(&skill.path, message)
+                .help("move detail to `references/` and link to it");
+        }
     }
 }

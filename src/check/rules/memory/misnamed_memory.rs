@@ -1,7 +1,9 @@
 //! A file of instructions has a name or place that Claude Code doesn't read.
 
+use std::path::Path;
+
 use crate::check::rules::prelude::*;
-use crate::claude::client::memory::{MemoryFile, Origin, Skip};
+use crate::claude::client::memory::{MemoryFile, Origin, Skip, Skipped};
 use crate::claude::project::{Layout, Site};
 
 pub const RULE: Rule = Rule {
@@ -22,80 +24,64 @@ fn check(cx: &Context, report: &mut Report) {
     for site in cx.sites().filter(|site| site.layout != Layout::Plugin) {
         let mut folders = vec![site.root.to_path_buf(), site.setup_folder()];
         folders.dedup();
-        for (name, entry) in folders
-            .iter()
-            .flat_map(|folder| cx.list(folder))
-            .filter(|(_, entry)| !entry.is_folder)
-        {
-            let is_at_top = entry.path.parent() == Some(&site.root);
-            let Some((meant, severity)) = meant(site, &name, is_at_top) else {
-                continue;
-            };
-            let text = cx.text(&entry.path);
-            // On a disk that ignores case, the file is found under the right name as well, and that is no copy.
-            let is_copy = |file: &MemoryFile| {
-                file.source == text && !file.path.as_os_str().eq_ignore_ascii_case(&entry.path)
-            };
-            let is_loaded = cx
-                .memory()
-                .files
-                .iter()
-                .any(|file| file.path == entry.path || is_copy(file));
-            if !is_loaded && !text.trim().is_empty() {
-                let to = site.root.join(meant);
-                report
-                    .file(
-                        &entry.path,
-                        format!(
-                            "Claude Code reads `{meant}`, not `{}`, so these instructions never load",
-                            cx.show(&entry.path)
-                        ),
-                    )
-                    .severity(severity)
-                    .help(format!("move them to {}", cx.show(&to)))
-                    .fix((!cx.exists(&to)).then(|| Fix::move_to(to)));
+        for (name, entry) in folders.iter().flat_map(|folder| cx.list(folder)) {
+            if !entry.is_folder {
+                check_name(cx, report, site, &name, &entry.path);
             }
         }
     }
-    for skipped in cx
-        .memory()
-        .skipped
-        .iter()
-        .filter(|skipped| matches!(skipped.why, Skip::TooLarge))
+    for Skipped {
+        path, origin, why, ..
+    } in &cx.memory().skipped
     {
-        report
-            .file(
-                &skipped.path,
-                format!("Claude Code skips this file, because {}", skipped.why),
-            )
-            .help("`claudegen split` moves parts of it out");
+        match (why, origin) {
+            (Skip::TooLarge, _) => {
+                report
+                    .file(path, format!("Claude Code skips this file, because {why}"))
+                    .help("`claudegen split` moves parts of it out");
+            }
+            (Skip::Unreadable(_), Origin::ClaudeMd | Origin::AgentsMd) => {
+                report
+                    .file(path, format!("this file can't be loaded: {why}"))
+                    .help("make it an ordinary text file");
+            }
+            _ => {}
+        }
     }
-    let is_memory = |origin: &Origin| matches!(origin, Origin::ClaudeMd | Origin::AgentsMd);
-    for skipped in cx
-        .memory()
-        .skipped
-        .iter()
-        .filter(|it| matches!(it.why, Skip::Unreadable(_)) && is_memory(&it.origin))
-    {
-        report
-            .file(
-                &skipped.path,
-                format!("this file can't be loaded: {}", skipped.why),
-            )
-            .help("make it an ordinary text file");
+    for file in &cx.memory().files {
+        if file.source.bytes().take(16).any(|byte| byte == 0) {
+            let message =
+                "this file is UTF-16, which Claude Code reads as UTF-8, so Claude gets noise";
+            report.file(&file.path, message).help("save it as UTF-8");
+        }
     }
-    for file in cx
-        .memory()
-        .files
-        .iter()
-        .filter(|file| file.source.bytes().take(16).any(|byte| byte == 0))
-    {
-        report
-            .file(
-                &file.path,
-                "this file is UTF-16, which Claude Code reads as UTF-8, so Claude gets noise",
-            )
-            .help("save it as UTF-8");
+}
+
+fn check_name(cx: &Context, report: &mut Report, site: &Site, name: &str, path: &Path) {
+    let is_at_top = path.parent() == Some(&site.root);
+    let Some((meant, severity)) = meant(site, name, is_at_top) else {
+        return;
+    };
+    let text = cx.text(path);
+    // A disk that ignores case has the file under the right name as well, and that is no copy.
+    let is_copy = |file: &MemoryFile| {
+        file.source == text && !file.path.as_os_str().eq_ignore_ascii_case(path)
+    };
+    let mut loaded = cx.memory().files.iter();
+    if text.trim().is_empty() || loaded.any(|file| file.path == path || is_copy(file)) {
+        return;
+    }
+    let to = site.root.join(meant);
+    let message = format!(
+        "Claude Code reads `{meant}`, not `{}`, so these instructions never load",
+        cx.show(path)
+    );
+    let found = report
+        .file(path, message)
+        .severity(severity)
+        .help(format!("move them to {}", cx.show(&to)));
+    if !cx.exists(&to) {
+        found.fix(Fix::move_to(to));
     }
 }
 

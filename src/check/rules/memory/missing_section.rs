@@ -23,7 +23,8 @@ heading is renamed, the reference leads nowhere.",
         ),
         file(
             ".claude/skills/changelog/SKILL.md",
-            "---\ndescription: Drafts the changelog.\n---\nLeave out internal hosts (global: Security).\n",
+            "---\ndescription: Drafts the changelog.\n---\n\
+             Leave out internal hosts (global: Security).\n",
         ),
     ],
     good: &[
@@ -33,7 +34,8 @@ heading is renamed, the reference leads nowhere.",
         ),
         file(
             ".claude/skills/changelog/SKILL.md",
-            "---\ndescription: Drafts the changelog.\n---\nLeave out internal hosts (global: Secrets).\n",
+            "---\ndescription: Drafts the changelog.\n---\n\
+             Leave out internal hosts (global: Secrets).\n",
         ),
     ],
     check,

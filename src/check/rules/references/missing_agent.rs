@@ -17,11 +17,13 @@ name. A forked skill whose `agent` names nothing runs in the general-purpose
 subagent, with every tool.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\ncontext: fork\nagent: explore\n---\nList the commits.\n",
+        "---\ndescription: Drafts the changelog.\ncontext: fork\nagent: explore\n---\n\
+         List the commits.\n",
     )],
     good: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\ncontext: fork\nagent: Explore\n---\nList the commits.\n",
+        "---\ndescription: Drafts the changelog.\ncontext: fork\nagent: Explore\n---\n\
+         List the commits.\n",
     )],
     check,
 };
@@ -49,7 +51,9 @@ fn check(cx: &Context, report: &mut Report) {
         match spelling::nearest(name, names::BUILT_IN_AGENTS.iter().copied())
             .or_else(|| by_file().map(|agent| &*agent.name))
         {
-            Some(meant) => drop(found.help(format!("write `{meant}`"))),
+            Some(meant) => {
+                found.help(format!("write `{meant}`"));
+            }
             None => known.suggest(found, name, None),
         }
     };

@@ -10,6 +10,8 @@ use rustc_hash::FxHashSet;
 use crate::check::rules::prelude::*;
 use crate::claude::project::Layout;
 use crate::format::{Span, lines, markdown};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Skill;
 use crate::system::disk;
 
 pub const RULE: Rule = Rule {
@@ -22,12 +24,14 @@ them, so a wrong path shows up late, as a failed read or a guess. A plugin is
 installed as a copy of its own folder, so it can't reach anything outside that.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
-        "---\ndescription: Drafts the changelog.\n---\nFollow [the format](references/format.md).\n",
+        "---\ndescription: Drafts the changelog.\n---\n\
+         Follow [the format](references/format.md).\n",
     )],
     good: &[
         file(
             ".claude/skills/changelog/SKILL.md",
-            "---\ndescription: Drafts the changelog.\n---\nFollow [the format](references/format.md).\n",
+            "---\ndescription: Drafts the changelog.\n---\n\
+             Follow [the format](references/format.md).\n",
         ),
         file(
             ".claude/skills/changelog/references/format.md",
@@ -37,14 +41,11 @@ installed as a copy of its own folder, so it can't reach anything outside that."
     check,
 };
 
-/// The folders that a skill's own material conventionally lies in. Projects have all but the first as well.
+/// The folders that a skill's own material conventionally lies in.
+/// Projects have all but the first as well.
 const BUNDLED: &[&str] = &["references/", "scripts/", "assets/", "templates/"];
-/// Words that show a path to be an illustration, or a file that is yet to be made.
-const NOT_A_POINTER: &[&str] = &[
-    "example", "e.g.", "such as", "creat", "writ", "generat", "save", "output", "if ", "optional",
-    "add ", "rm ",
-];
-/// A text that names these teaches how to write skills or plugins, and the paths in it are its reader's.
+/// A text that names these teaches how to write skills or plugins, and the paths in it are its
+/// reader's.
 const TEACHING: &[&str] = &["SKILL.md", "plugin.json", "hooks.json"];
 
 struct Pointer {
@@ -56,7 +57,8 @@ struct Pointer {
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(&[Role::Skill, Role::Command, Role::Agent]) {
-        let (body, mut seen) = (subject.body(), FxHashSet::default());
+        let body = subject.body();
+        let mut seen = FxHashSet::default();
         let is_teaching = LazyCell::new(|| {
             TEACHING
                 .iter()
@@ -64,10 +66,8 @@ fn check(cx: &Context, report: &mut Report) {
                 .sum::<usize>()
                 > 1
         });
-        let (samples, code) = (
-            LazyCell::new(|| samples(body)),
-            LazyCell::new(|| markdown::code_spans(body)),
-        );
+        let samples = LazyCell::new(|| samples(body));
+        let code = LazyCell::new(|| markdown::code_spans(body));
         for Pointer {
             span,
             path,
@@ -114,9 +114,12 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
-/// The paths that the body sends Claude to: by a link, by a variable, or in one of the usual folders.
+/// The paths that the body sends Claude to: by a link, by a variable, or in one of the usual
+/// folders.
 fn pointers(cx: &Context, subject: Subject) -> Vec<Pointer> {
-    let (body, is_skill, mut found) = (subject.body(), subject.role == Role::Skill, Vec::new());
+    let body = subject.body();
+    let is_skill = subject.role == Role::Skill;
+    let mut found = Vec::new();
     let mut push = |start: usize, prefix: usize, base: &Path, is_link| {
         let rest = body[start + prefix..]
             .split(|c: char| c.is_whitespace() || "`\"'),;#|".contains(c))
@@ -153,17 +156,13 @@ fn pointers(cx: &Context, subject: Subject) -> Vec<Pointer> {
             {
                 push(at + 1, 0, &subject.site.root, true);
             }
-        } else if let Some((start, length)) = variable("${CLAUDE_SKILL_DIR}/").filter(|_| is_skill)
-        {
+        } else if is_skill && let Some((start, length)) = variable("${CLAUDE_SKILL_DIR}/") {
             push(start, length, subject.folder(), false);
-        } else if let Some((start, length)) =
-            variable("${CLAUDE_PLUGIN_ROOT}/").filter(|_| subject.is_in_plugin())
+        } else if subject.is_in_plugin()
+            && let Some((start, length)) = variable("${CLAUDE_PLUGIN_ROOT}/")
         {
             push(start, length, &subject.site.root, false);
-        } else if let Some(folder) = BUNDLED
-            .iter()
-            .find(|folder| is_skill && before.ends_with(**folder))
-        {
+        } else if is_skill && let Some(folder) = BUNDLED.iter().find(|it| before.ends_with(**it)) {
             let start = before.len() - folder.len();
             let is_in_project = subject.site.layout == Layout::Project && *folder == "scripts/";
             let is_own = || {
@@ -212,8 +211,7 @@ fn is_file_name(text: &str) -> bool {
 
 fn is_illustration(body: &str, span: &Span) -> bool {
     let line = &body[lines::line_start(body, span.start)..span.start];
-    let before = line.split('[').next().unwrap_or_default().to_lowercase();
-    NOT_A_POINTER.iter().any(|word| before.contains(word))
+    Skill::Illustration.is_in(line.split('[').next().unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -18,7 +18,8 @@ it may come from a plugin or from a teammate's own skills.",
     bad: &[
         file(
             ".claude/agents/reviewer.md",
-            "---\nname: reviewer\ndescription: Reviews a diff.\nskills: [changelogs]\n---\nReview the diff.\n",
+            "---\nname: reviewer\ndescription: Reviews a diff.\nskills: [changelogs]\n---\n\
+             Review the diff.\n",
         ),
         file(
             ".claude/skills/changelog/SKILL.md",
@@ -32,7 +33,8 @@ it may come from a plugin or from a teammate's own skills.",
         ),
         file(
             ".claude/agents/reviewer.md",
-            "---\nname: reviewer\ndescription: Reviews a diff.\nskills: [changelog]\n---\nReview the diff.\n",
+            "---\nname: reviewer\ndescription: Reviews a diff.\nskills: [changelog]\n---\n\
+             Review the diff.\n",
         ),
     ],
     check,
@@ -49,7 +51,8 @@ fn check(cx: &Context, report: &mut Report) {
             match known.find(&name) {
                 Some(skill) if skill.standing == Standing::UserOnly => {
                     let message = format!(
-                        "`{name}` has `disable-model-invocation`, so it is not preloaded into this subagent"
+                        "`{name}` has `disable-model-invocation`, \
+                         so it is not preloaded into this subagent"
                     );
                     report
                         .at(agent, &span, message)
@@ -77,7 +80,8 @@ fn check(cx: &Context, report: &mut Report) {
             let name = &entry.key;
             if name.contains(':') && known.find(name).is_none() {
                 let message = format!(
-                    "`skillOverrides` doesn't apply to a plugin's skills, so `{name}` stays as it is"
+                    "`skillOverrides` doesn't apply to a plugin's skills, \
+                     so `{name}` stays as it is"
                 );
                 report
                     .at(file, &entry.key_span, message)

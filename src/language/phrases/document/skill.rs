@@ -1,5 +1,5 @@
 topic! {
-    /// Words of a skill's name, description or body.
+    /// Words in the name, description or body of a skill or subagent.
     pub enum Skill in "skill.txt" {
         /// The body needs the conversation, or an answer from the person.
         NeedsHistory,
@@ -15,5 +15,7 @@ topic! {
         Amount,
         /// A folder of this name holds skills that were switched off on purpose.
         PutAway,
+        /// The text speaks to Claude, as a prompt does.
+        Address,
     }
 }
