@@ -4,11 +4,9 @@ use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::{Deserialize, Serialize};
 
 use crate::format::encoding::{self, NotText};
-use crate::format::lines;
 
 /// The largest file that is read whole. Real settings and skills are a thousand times smaller.
 pub const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;
@@ -120,19 +118,6 @@ pub fn relative(folder: &Path, target: &Path) -> String {
         .enumerate()
         .find_map(from)
         .unwrap_or_else(|| slashed(target))
-}
-
-/// The patterns of an ignore file, which apply in `folder`. Unlike the library's own reader, it
-/// never waits on a pipe.
-pub fn read_ignores(folder: &Path, file: &Path) -> Option<Gitignore> {
-    let mut builder = GitignoreBuilder::new(folder);
-    // Git takes the bytes as they are, so no pattern in a UTF-16 file matches.
-    let bytes = read(file).ok()??;
-    for line in lines::without_bom(&String::from_utf8_lossy(&bytes)).lines() {
-        // Git skips a pattern that it can't read, too.
-        let _ = builder.add_line(None, line);
-    }
-    builder.build().ok()
 }
 
 /// Unix permission bits. Other platforms have none.
