@@ -204,7 +204,7 @@ impl Name<'_> {
                 } else {
                     24
                 };
-                is_mixed && value::is_random(value, shortest)
+                is_mixed && value::is_random(value, shortest) && !value.contains(['[', '(', '"'])
             }
             Announced::Key if is_number => is_assigned && value.len() >= 12,
             Announced::Key if is_assigned => {

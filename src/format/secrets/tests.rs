@@ -90,6 +90,7 @@ fn references_code_and_prose_are_left_alone() {
         "sk-learn-pipeline-helper",
         "the key is utf8",
         "auth: oauth2Client",
+        r#"Pass `betas=["files-api-2025-04-14"]` in your calls"#,
         "The login page is in src/Login2Form.tsx",
         "echo $TOKEN | docker login --password-stdin",
         "Send the token with the header beta: oauth-2025-04-20",
