@@ -18,7 +18,6 @@ use crate::language::words;
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
 /// Parts of an address or a command that say nothing about which server it is.
-
 const FILLER: &[&str] = &[
     "http",
     "https",
