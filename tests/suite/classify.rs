@@ -129,3 +129,47 @@ fn no_text_is_misuse_and_escapes_never_reach_the_terminal() {
         .exits(0)
         .never_says("\x1b");
 }
+
+#[test]
+fn every_command_knows_the_same_bans() {
+    let wordings = [
+        (
+            "Never edit `data/*.json`.",
+            "Never use it for maps.",
+            "maps",
+        ),
+        ("Nunca edites `data/*.json`.", "Nunca para mapas.", "mapas"),
+        ("切勿修改 `data/*.json`。", "切勿用于地图。", "地圖"),
+        ("請勿編輯 `data/*.json`。", "請勿用於地圖。", "地图"),
+        ("Jangan ubah `data/*.json`.", "Jangan untuk peta.", "peta"),
+    ];
+    for (ban, exclusion, excluded) in wordings {
+        let skill = format!("---\ndescription: Draws charts. {exclusion}\n---\nDraw it.\n");
+        let sandbox = Sandbox::new()
+            .with("CLAUDE.md", format!("# Shop\n\n- {ban}\n"))
+            .with("data/prices.json", "{}")
+            .with(".claude/skills/charts/SKILL.md", skill);
+        let findings = sandbox.run("check --format json");
+        findings.says("belongs-elsewhere");
+        sandbox.ok("split --dry-run").says("no-edit-data-json");
+        let tried = sandbox.run(&format!("test --try 'draw charts, {excluded}'"));
+        tried.says(&format!("ruled out: {excluded}"));
+        sandbox.ok(&format!("new hook data --from '{ban}' --yes"));
+        assert!(
+            sandbox
+                .read(".claude/settings.json")
+                .contains("Edit(/data/*.json)"),
+            "{ban}"
+        );
+    }
+
+    let bans = [
+        "never edit the tests",
+        "nunca modificar pruebas",
+        "切勿修改測試",
+    ];
+    let rows = bans.map(|text| format!("{}\n", serde_json::json!({"display": text})));
+    let sandbox = Sandbox::new().with("~/.claude/history.jsonl", rows.concat());
+    let found = sandbox.ok("mine --all --format json").json();
+    assert_eq!(found["candidates"][0]["count"], bans.len());
+}
