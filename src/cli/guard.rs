@@ -11,7 +11,8 @@ use clap::{CommandFactory, Parser};
 
 use super::output;
 use crate::claude::client::hook_io::HookInput;
-use crate::runtime::guard::{BEFORE_A_CALL, Flag, Policy, Takes};
+use crate::claude::facts::Event;
+use crate::runtime::guard::{Flag, Policy, Takes};
 use crate::system::disk;
 
 const EXAMPLE: &str = "Example:
@@ -66,10 +67,12 @@ pub fn main() -> ExitCode {
     let (policy, misread) = Policy::from_arguments(&arguments);
     let json = match read_event() {
         Ok(input) => {
-            answer_a_panic(&policy, &input.event);
-            policy.answer(&input, misread).render(&input.event)
+            answer_a_panic(&policy, input.event);
+            policy.answer(&input, misread).render(input.event)
         }
-        Err(error) => policy.admit(&error, BEFORE_A_CALL).render(BEFORE_A_CALL),
+        Err(error) => policy
+            .admit(&error, Event::PreToolUse)
+            .render(Event::PreToolUse),
     };
     if let Some(json) = json {
         output::result(json);
@@ -85,7 +88,7 @@ fn read_event() -> Result<HookInput, Box<dyn std::error::Error>> {
 
 /// Release builds abort on a panic, and the client lets a call through in silence when its hook is
 /// killed.
-fn answer_a_panic(policy: &Policy, event: &str) {
+fn answer_a_panic(policy: &Policy, event: Event) {
     let json = policy
         .admit(&"claudegen crashed; please report the call", event)
         .render(event);
@@ -113,7 +116,7 @@ mod tests {
                     strict: strict == "true",
                     ..Policy::default()
                 },
-                BEFORE_A_CALL,
+                Event::PreToolUse,
             );
             panic!();
         }

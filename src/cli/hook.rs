@@ -113,7 +113,7 @@ fn answer(args: &Args) -> Result<Option<String>, Box<dyn std::error::Error>> {
         Action::Everyday(action) => action.answer(&occasion)?,
         Action::Check(_) => hook_check::answer(&occasion)?,
     };
-    Ok(reply.render(&occasion.input.event))
+    Ok(reply.render(occasion.input.event))
 }
 
 fn fault(problem: &str) -> ExitCode {
@@ -122,9 +122,6 @@ fn fault(problem: &str) -> ExitCode {
         terminal::clean(problem)
     );
     output::aside(&message);
-    // A notice has the same shape on every event, so it needs no readable input.
-    if let Some(json) = Reply::default().with_notice(message).render("") {
-        output::result(json);
-    }
+    output::result(Reply::render_notice(&message));
     ExitCode::FAILURE
 }

@@ -239,7 +239,7 @@ mod tests {
         let setup = crate::testing::setup_of([(".claude/settings.json", settings)]);
         let hooks: Vec<_> = Source::all(&setup).flat_map(Source::hooks).collect();
         let denial = Reply::decide(Decision::Deny, "no")
-            .render("PreToolUse")
+            .render(Event::PreToolUse)
             .unwrap();
         for (ending, stdout, blocks) in [
             (Ending::Exited(0), "{oops", [false, false]),

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::claude::facts::Tool;
+use crate::claude::facts::reply::{EVENT_NAME, NOTICE, SPECIFIC};
+use crate::claude::facts::{Event, Tool};
 
 /// One event. Fields that it doesn't have are empty, and those that claudegen has no use for are
 /// skipped.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct HookInput {
     #[serde(rename = "hook_event_name")]
-    pub event: String,
+    pub event: Event,
     #[serde(default)]
     pub session_id: String,
     /// Where the session's shell is now: it follows `cd`.
@@ -139,36 +140,39 @@ impl Reply {
 
     /// The JSON that says this on `event`, to print before exiting 0. `None` if there is nothing to
     /// say.
-    pub fn render(&self, event: &str) -> Option<String> {
-        let (mut top, mut specific) = (Map::new(), Map::new());
-        let set = |map: &mut Map<String, Value>, key: &str, value: Value| {
-            drop(map.insert(key.to_owned(), value))
-        };
-        match (&self.decision, event) {
-            (Some((decision, reason)), "PreToolUse") => {
-                set(&mut specific, "permissionDecision", json!(decision));
-                set(&mut specific, "permissionDecisionReason", json!(reason));
+    pub fn render(&self, event: Event) -> Option<String> {
+        let mut top = Map::new();
+        let mut specific = Map::new();
+        match &self.decision {
+            Some((decision, reason)) if event.takes_permission_decision() => {
+                specific.insert("permissionDecision".into(), json!(decision));
+                specific.insert("permissionDecisionReason".into(), json!(reason));
             }
-            (Some((Decision::Deny, reason)), _) => {
-                set(&mut top, "decision", json!("block"));
-                set(&mut top, "reason", json!(reason));
+            Some((Decision::Deny, reason)) => {
+                top.insert("decision".into(), json!("block"));
+                top.insert("reason".into(), json!(reason));
             }
             _ => {}
         }
         if let Some(context) = &self.context {
-            set(&mut specific, "additionalContext", json!(context));
+            specific.insert("additionalContext".into(), json!(context));
         }
         if !specific.is_empty() {
-            set(&mut specific, "hookEventName", json!(event));
-            set(&mut top, "hookSpecificOutput", specific.into());
+            specific.insert(EVENT_NAME.into(), json!(event));
+            top.insert(SPECIFIC.into(), specific.into());
         }
-        for (key, text) in [
-            ("systemMessage", &self.notice),
-            ("terminalSequence", &self.terminal_sequence),
-        ] {
-            top.extend(text.as_ref().map(|text| (key.to_owned(), json!(text))));
+        if let Some(notice) = &self.notice {
+            top.insert(NOTICE.into(), json!(notice));
+        }
+        if let Some(sequence) = &self.terminal_sequence {
+            top.insert("terminalSequence".into(), json!(sequence));
         }
         (!top.is_empty()).then(|| Value::from(top).to_string())
+    }
+
+    /// The JSON of a notice alone, which has the same shape on every event.
+    pub fn render_notice(text: &str) -> String {
+        json!({NOTICE: text}).to_string()
     }
 }
 
@@ -201,13 +205,13 @@ mod tests {
             "permissionDecisionReason": "no",
         });
         assert_eq!(
-            on("PreToolUse").unwrap(),
+            on(Event::PreToolUse).unwrap(),
             json!({"hookSpecificOutput": specific})
         );
         assert_eq!(
-            on("Stop").unwrap(),
+            on(Event::Stop).unwrap(),
             json!({"decision": "block", "reason": "no"})
         );
-        assert_eq!(Reply::default().render("Stop"), None);
+        assert_eq!(Reply::default().render(Event::Stop), None);
     }
 }

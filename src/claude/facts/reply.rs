@@ -6,6 +6,9 @@ pub const SPECIFIC: &str = "hookSpecificOutput";
 /// The key in that object which must name the event.
 pub const EVENT_NAME: &str = "hookEventName";
 
+/// The top-level key of a warning for the person.
+pub const NOTICE: &str = "systemMessage";
+
 /// The keys that carry a decision or content, and count only inside [`SPECIFIC`].
 pub const NESTED_KEYS: &[&str] = &[
     "permissionDecision",

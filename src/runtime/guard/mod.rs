@@ -23,7 +23,6 @@ pub use examples::{Call, Example};
 pub use flags::{BanKind, Flag, Takes};
 pub use install::{NativeRules, Registration};
 pub use policy::{Action, Ban, Policy, PolicyError};
-pub use reply::BEFORE_A_CALL;
 pub use target::Target;
 
 use std::path::Path;

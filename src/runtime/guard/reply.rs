@@ -10,11 +10,9 @@ use super::trace::Gap;
 use super::tripwire::{Change, Tripwire};
 use super::watch::{MAX_ENTRIES, Watch};
 use crate::claude::client::hook_io::{Decision, HookInput, Reply};
-use crate::claude::facts::tools;
+use crate::claude::facts::{Event, Tool};
 use crate::format::terminal;
 use crate::system::state::{NoStateFolder, State};
-
-pub const BEFORE_A_CALL: &str = "PreToolUse";
 
 const PREFIX: &str = "claudegen guard:";
 const MAX_FILES_NAMED: usize = 10;
@@ -44,22 +42,22 @@ impl Policy {
     pub fn answer(&self, input: &HookInput, misread: Option<PolicyError>) -> Reply {
         let site = Site::of(input);
         let watch = Watch::new(self, &site);
-        let reply = match input.event.as_str() {
-            BEFORE_A_CALL => self.before(input, &site, &watch, misread),
+        let reply = match input.event {
+            Event::PreToolUse => self.before(input, &site, &watch, misread),
             _ => self.after(input, &site, &watch),
         };
-        reply.unwrap_or_else(|fault| self.admit(&fault, &input.event))
+        reply.unwrap_or_else(|fault| self.admit(&fault, input.event))
     }
 
     /// The answer when the guard could not do its job: both Claude and the person hear of it.
-    pub fn admit(&self, fault: &dyn Display, event: &str) -> Reply {
+    pub fn admit(&self, fault: &dyn Display, event: Event) -> Reply {
         let guard = self.name.as_ref().map_or_else(
             || "a guard".to_owned(),
             |name| format!("the guard `{name}`"),
         );
         let fault = terminal::excerpt(&fault.to_string(), 400);
         let text = format!("{PREFIX} {guard} could not fully check this call: {fault}.");
-        if self.strict && event == BEFORE_A_CALL {
+        if self.strict && event == Event::PreToolUse {
             let text = format!("{text} It is strict, so the call is denied.");
             Reply::decide(Decision::Deny, &text).with_notice(text)
         } else {
@@ -97,7 +95,7 @@ impl Policy {
             .or(unset)
             .or(watch.overflowed().then_some(Fault::TooManyFiles));
         let mut reply = fault
-            .map(|fault| self.admit(&fault, BEFORE_A_CALL))
+            .map(|fault| self.admit(&fault, Event::PreToolUse))
             .unwrap_or_default();
         reply.decision = reply
             .decision
@@ -141,8 +139,8 @@ impl Policy {
         input: &HookInput,
         work: impl FnOnce(&Tripwire) -> std::io::Result<T>,
     ) -> Result<T, Fault> {
-        let is_opaque = tools::SHELLS.contains(&input.tool_name.as_str())
-            || input.tool_name.starts_with("mcp__");
+        let is_opaque =
+            input.call().tool().is_some_and(Tool::is_shell) || input.tool_name.starts_with("mcp__");
         if !is_opaque || !self.covers(Action::Edit) || input.tool_use_id.is_empty() {
             return Ok(T::default());
         }
