@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::change::plan::{Status, Thing};
 use crate::check::Diagnostic;
+use crate::claude::client::listing::Listing;
 use crate::claude::facts::Kind;
 use crate::claude::project::{Places, Setup};
 use crate::cli::failure::Failure;
@@ -52,12 +53,13 @@ impl Review {
                 .iter()
                 .map(|power| format!("the blueprint adds {}", shown(power))),
         );
+        let listing = Listing::of(&after);
         let is_listed = matches!(kind, Kind::Skill | Kind::Subagent);
         if is_listed {
-            warnings.extend(trigger::rivals_of(&after, kind, name));
+            warnings.extend(trigger::rivals_of(&after, &listing, kind, name));
         }
         let tests = is_listed
-            .then(|| trigger::suite_of(&after, kind, name))
+            .then(|| trigger::suite_of(&after, &listing, kind, name))
             .flatten();
         let clashes = !force
             && preview
@@ -67,7 +69,7 @@ impl Review {
         Ok(Self {
             warnings,
             tests,
-            cost: Addition::between(setup, &after),
+            cost: Addition::with_listing(setup, &after, &listing),
             clashes,
         })
     }

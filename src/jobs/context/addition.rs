@@ -21,8 +21,13 @@ pub struct Addition {
 impl Addition {
     /// It reads no subfolder of the project, so it is quick in a repository of any size.
     pub fn between(before: &Setup, after: &Setup) -> Self {
-        let old = Cost::of(before);
-        let new = Cost::of(after);
+        Self::with_listing(before, after, &Listing::of(after))
+    }
+
+    /// The same, for a caller that has the listing of `after` already.
+    pub fn with_listing(before: &Setup, after: &Setup, listing: &Listing<'_>) -> Self {
+        let old = Cost::of(before, &Listing::of(before));
+        let new = Cost::of(after, listing);
         let gain = |load| new.tokens(load) - old.tokens(load);
         let mut pushed_off = new.over_budget.clone();
         pushed_off.retain(|name| !old.over_budget.contains(name));
@@ -43,10 +48,9 @@ struct Cost {
 }
 
 impl Cost {
-    fn of(setup: &Setup) -> Self {
-        let listing = Listing::of(setup);
+    fn of(setup: &Setup, listing: &Listing<'_>) -> Self {
         Self {
-            items: inventory::texts(setup, &Memory::of(setup), &listing, &setup.places),
+            items: inventory::texts(setup, &Memory::of(setup), listing, &setup.places),
             over_budget: listing.over_budget().map(|it| it.name.clone()).collect(),
         }
     }

@@ -45,16 +45,14 @@ pub fn suites(
 }
 
 /// The offline suite of one skill or subagent. `None` if it has no tests.
-pub fn suite_of(setup: &Setup, kind: Kind, name: &str) -> Option<Suite> {
-    let listing = Listing::of(setup);
-    let subject = newest(setup, &listing, kind, name).filter(Subject::has_tests)?;
-    suites(setup, &listing, &[&subject], false).pop()
+pub fn suite_of(setup: &Setup, listing: &Listing<'_>, kind: Kind, name: &str) -> Option<Suite> {
+    let subject = newest(setup, listing, kind, name).filter(Subject::has_tests)?;
+    suites(setup, listing, &[&subject], false).pop()
 }
 
 /// A warning for each description that covers the same ground as this one's.
-pub fn rivals_of(setup: &Setup, kind: Kind, name: &str) -> Vec<String> {
-    let listing = Listing::of(setup);
-    let entry = newest(setup, &listing, kind, name).and_then(|subject| subject.entry);
+pub fn rivals_of(setup: &Setup, listing: &Listing<'_>, kind: Kind, name: &str) -> Vec<String> {
+    let entry = newest(setup, listing, kind, name).and_then(|subject| subject.entry);
     let warning = |rivals::Rivalry {
                        first,
                        second,
@@ -72,7 +70,7 @@ pub fn rivals_of(setup: &Setup, kind: Kind, name: &str) -> Vec<String> {
     };
     entry
         .into_iter()
-        .flat_map(|entry| rivals::of(&listing, entry))
+        .flat_map(|entry| rivals::of(listing, entry))
         .map(warning)
         .collect()
 }
