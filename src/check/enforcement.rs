@@ -3,13 +3,12 @@
 use rustc_hash::FxHashMap;
 use serde_json::Map;
 
-use crate::brief::Action;
 use crate::claude::client::hook_io::{Decision, ToolCall};
 use crate::claude::client::hooks::Source;
 use crate::claude::client::{calls, settings};
 use crate::claude::facts::Tool;
 use crate::claude::project::Setup;
-use crate::runtime::guard::{Policy, Target};
+use crate::runtime::guard::{Action, Policy, Target};
 
 /// The guards and permission rules of a setup.
 pub struct Enforcement<'a> {
@@ -34,7 +33,8 @@ impl<'a> Enforcement<'a> {
     }
 
     /// Whether doing this to a path pattern or command is denied, or put to the person.
-    pub fn stops(&self, action: Action, target: &str) -> bool {
+    pub fn stops(&self, action: impl Into<Action>, target: &str) -> bool {
+        let action = action.into();
         let guarded = self.guarded.get(target);
         guarded.is_some_and(|actions| actions.contains(&action))
             || self.decision(action, target) > Some(Decision::Allow)
@@ -46,6 +46,7 @@ impl<'a> Enforcement<'a> {
             Action::Run => (Tool::Bash, "command", target.to_owned()),
             Action::Edit => (Tool::Edit, "file_path", self.sample_file(target)?),
             Action::Read => (Tool::Read, "file_path", self.sample_file(target)?),
+            _ => return None,
         };
         let call = ToolCall {
             name: tool.name(),

@@ -12,7 +12,7 @@ use clap::{CommandFactory, Parser};
 use super::output;
 use crate::claude::client::hook_io::HookInput;
 use crate::claude::facts::Event;
-use crate::runtime::guard::{Flag, Policy, Takes};
+use crate::runtime::guard::{Flag, Policy};
 use crate::system::disk;
 
 const EXAMPLE: &str = "Example:
@@ -23,7 +23,7 @@ const EXAMPLE: &str = "Example:
 #[command(bin_name = "claudegen guard", max_term_width = 100, before_help = EXAMPLE)]
 #[command(after_help = policy_help())]
 pub struct Args {
-    /// The flags below. All but the last three may be repeated
+    /// The flags below. Those that take a path, a command, a match or a name may be repeated
     #[arg(allow_hyphen_values = true)]
     policy: Vec<String>,
 }
@@ -31,14 +31,9 @@ pub struct Args {
 fn policy_help() -> String {
     let mut help = "Policy:\n".to_owned();
     for flag in Flag::all() {
-        let value = match flag.takes() {
-            Takes::Path => "PATH",
-            Takes::Command => "COMMAND",
-            Takes::Text => "TEXT",
-            Takes::Nothing => "",
-        };
+        let value = flag.takes().placeholder();
         let usage = format!("--{} {value}", flag.name());
-        help += &format!("  {usage:<19} {}\n", flag.help());
+        help += &format!("  {usage:<26} {}\n", flag.help());
     }
     help + "\n`claudegen new hook --from \"never edit data/*.json\"` writes a guard for you."
 }

@@ -44,6 +44,8 @@ impl Prompts {
 pub struct HookOptions {
     /// The targets of each kind of ban.
     pub bans: IndexMap<BanKind, Vec<String>>,
+    /// The guard's conditions, its other exceptions and its offer, as typed.
+    pub limits: IndexMap<guard::Flag, Vec<String>>,
     pub except: Vec<String>,
     pub reason: Option<String>,
     pub strict: Option<bool>,
@@ -72,6 +74,8 @@ pub enum Opt {
     Heading,
     Select,
     Ban(BanKind),
+    /// Any other flag of a guard's policy.
+    Limit(guard::Flag),
     Except,
     Reason,
     Strict,
@@ -103,7 +107,9 @@ impl Opt {
                 let guard = [Except, Reason, Strict, Allow];
                 let everyday = [Run, WholeProject, Before, Paths, Say, File];
                 let general = [Event, Matcher, Blocks, Passes];
-                [&BanKind::ALL.map(Ban)[..], &guard, &everyday, &general].concat()
+                let bans: Vec<_> = BanKind::all().map(Ban).collect();
+                let limits: Vec<_> = limits().map(Limit).collect();
+                [&bans[..], &limits, &guard, &everyday, &general].concat()
             }
         }
     }
@@ -113,6 +119,7 @@ impl Opt {
     pub fn row(self) -> Field {
         let (name, value_type, help) = match self {
             Self::Ban(kind) => return policy_row(guard::Flag::Ban(kind)),
+            Self::Limit(flag) => return policy_row(flag),
             Self::Except => return policy_row(guard::Flag::Except),
             Self::Reason => return policy_row(guard::Flag::Reason),
             Self::Trigger => ("trigger", Strings,
@@ -152,9 +159,16 @@ impl Opt {
     }
 }
 
+/// The flags of a policy that have no option of their own.
+fn limits() -> impl Iterator<Item = guard::Flag> {
+    use guard::Flag::{Except, Name, Reason, Strict};
+    let others = guard::Flag::OTHERS.into_iter();
+    others.filter(|flag| !matches!(flag, Except | Name | Reason | Strict))
+}
+
 fn policy_row(flag: guard::Flag) -> Field {
     let value_type = match flag.takes() {
-        Takes::Path | Takes::Command => Strings,
+        Takes::Path | Takes::Command | Takes::Match | Takes::Name => Strings,
         Takes::Text => Text,
         Takes::Nothing => Bool,
     };
@@ -177,6 +191,7 @@ impl Options {
             Opt::Heading => self.heading = last,
             Opt::Select => self.select = switch,
             Opt::Ban(kind) => *hook.bans.entry(kind).or_default() = typed,
+            Opt::Limit(flag) => *hook.limits.entry(flag).or_default() = typed,
             Opt::Except => hook.except = typed,
             Opt::Reason => hook.reason = last,
             Opt::Strict => hook.strict = switch,
@@ -210,6 +225,7 @@ impl Options {
             Opt::Heading => one(&self.heading),
             Opt::Select => one(&self.select),
             Opt::Ban(kind) => hook.bans.get(&kind).cloned().unwrap_or_default(),
+            Opt::Limit(flag) => hook.limits.get(&flag).cloned().unwrap_or_default(),
             Opt::Except => hook.except.clone(),
             Opt::Reason => one(&hook.reason),
             Opt::Strict => one(&hook.strict),

@@ -25,7 +25,8 @@ pub enum Call {
 impl Policy {
     pub fn examples(&self) -> Vec<Example> {
         let mut examples = Vec::new();
-        for ban in &self.bans {
+        let is_plain = |ban: &&Ban| matches!(ban.action, Action::Edit | Action::Read | Action::Run);
+        for ban in self.bans.iter().filter(is_plain) {
             let (stopped, passed) = ban.examples();
             examples.extend(stopped.into_iter().map(|call| Example {
                 call,
@@ -72,7 +73,7 @@ impl Ban {
                 Call::Read(path),
                 [format!("cat {word}"), format!("f={word}; head \"$f\"")],
             ),
-            Action::Run => {
+            _ => {
                 let command = self.target.replace('*', "example");
                 let is_sql = command
                     .split(' ')

@@ -1,51 +1,98 @@
 //! The flags that spell a policy, described once for `claudegen guard`, `new hook` and `split`.
 //!
-//! They are stored in settings files, so a flag is never renamed or given a new meaning.
+//! They are stored in settings files and as the keys of a guards file, so a flag is never renamed
+//! or given a new meaning.
 
-use crate::brief::{Action, Stance};
+use super::action::{Action, BanKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flag {
     Ban(BanKind),
+    InFile,
+    Committed,
+    Generated,
+    OutsideProject,
+    With,
+    Without,
+    WithOperand,
+    WithoutOperand,
+    Directly,
+    OnBranch,
+    InFolder,
     Except,
     ExceptPath,
+    ExceptOperand,
+    ExceptBranch,
+    ExceptTool,
+    ExceptDomain,
     Reason,
+    Instead,
     Strict,
     Name,
-}
-
-/// A ban, less its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BanKind {
-    NoEdit,
-    NoRead,
-    NoRun,
-    AskEdit,
-    AskRead,
-    AskRun,
 }
 
 /// What a flag takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {
-    /// A path or glob. The flag may be repeated.
+    /// A path or glob.
     Path,
-    /// The flag may be repeated.
     Command,
+    /// A [`Text`](super::Text) to look for.
+    Match,
+    /// The name of a tool, a domain or a branch, in which `*` stands for any text.
+    Name,
+    /// Words for people.
     Text,
     Nothing,
 }
 
+impl Takes {
+    /// Whether the flag may be repeated.
+    pub const fn is_list(self) -> bool {
+        !matches!(self, Self::Text | Self::Nothing)
+    }
+
+    /// What stands for the value in a usage line.
+    pub const fn placeholder(self) -> &'static str {
+        match self {
+            Self::Path => "PATH",
+            Self::Command => "COMMAND",
+            Self::Match => "MATCH",
+            Self::Name => "NAME",
+            Self::Text => "TEXT",
+            Self::Nothing => "",
+        }
+    }
+}
+
 impl Flag {
+    /// All that are not bans, in the order in which they are written.
+    pub const OTHERS: [Self; 21] = [
+        Self::InFile,
+        Self::Committed,
+        Self::Generated,
+        Self::OutsideProject,
+        Self::With,
+        Self::Without,
+        Self::WithOperand,
+        Self::WithoutOperand,
+        Self::Directly,
+        Self::OnBranch,
+        Self::InFolder,
+        Self::Except,
+        Self::ExceptPath,
+        Self::ExceptOperand,
+        Self::ExceptBranch,
+        Self::ExceptTool,
+        Self::ExceptDomain,
+        Self::Reason,
+        Self::Instead,
+        Self::Strict,
+        Self::Name,
+    ];
+
     pub fn all() -> impl Iterator<Item = Self> {
-        let others = [
-            Self::Except,
-            Self::ExceptPath,
-            Self::Reason,
-            Self::Strict,
-            Self::Name,
-        ];
-        BanKind::ALL.into_iter().map(Self::Ban).chain(others)
+        BanKind::all().map(Self::Ban).chain(Self::OTHERS)
     }
 
     /// The flag with this name, which has no dashes before it.
@@ -54,140 +101,74 @@ impl Flag {
     }
 
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Ban(kind) => kind.row().name,
-            Self::Except => "except",
-            Self::ExceptPath => "except-path",
-            Self::Reason => "reason",
-            Self::Strict => "strict",
-            Self::Name => "name",
-        }
+        self.row().0
     }
 
     pub const fn takes(self) -> Takes {
-        match self {
-            Self::Ban(kind) => match kind.action() {
-                Action::Edit | Action::Read => Takes::Path,
-                Action::Run => Takes::Command,
-            },
-            Self::Except => Takes::Command,
-            Self::ExceptPath => Takes::Path,
-            Self::Reason | Self::Name => Takes::Text,
-            Self::Strict => Takes::Nothing,
-        }
+        self.row().1
     }
 
     pub const fn help(self) -> &'static str {
+        self.row().2
+    }
+
+    /// Whether it has any effect on a ban on this action.
+    pub fn is_about(self, action: Action) -> bool {
+        let is_on_files = action.takes() == Takes::Path || action.is_on_content();
         match self {
-            Self::Ban(kind) => kind.row().help,
-            Self::Except => "A command that the guard lets through, such as the migration",
-            Self::ExceptPath => "A path or glob that the bans leave out",
-            Self::Reason => "Why, or what to do instead; Claude is told",
-            Self::Strict => "Deny a call that can't be judged",
-            Self::Name => "The guard's name",
+            Self::InFile => action.is_on_content(),
+            Self::Committed | Self::Generated => is_on_files,
+            Self::With | Self::Without | Self::WithOperand | Self::WithoutOperand => {
+                action == Action::Run
+            }
+            Self::ExceptOperand => action == Action::Run,
+            Self::ExceptTool => action == Action::Tool,
+            Self::ExceptDomain => action == Action::Fetch,
+            _ => true,
         }
     }
-}
 
-struct Row {
-    name: &'static str,
-    action: Action,
-    stance: Stance,
-    phrase: &'static str,
-    help: &'static str,
-    question: &'static str,
-}
-
-impl BanKind {
-    pub const ALL: [Self; 6] = [
-        Self::NoEdit,
-        Self::NoRead,
-        Self::NoRun,
-        Self::AskEdit,
-        Self::AskRead,
-        Self::AskRun,
-    ];
-
-    /// The ban that a text's stance on an action amounts to. To allow is none.
-    pub fn of(stance: Stance, action: Action) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|kind| kind.stance() == stance && kind.action() == action)
-    }
-
-    /// The flag's name, without dashes.
-    pub const fn name(self) -> &'static str {
-        self.row().name
-    }
-
-    pub const fn action(self) -> Action {
-        self.row().action
-    }
-
-    pub const fn stance(self) -> Stance {
-        self.row().stance
-    }
-
-    /// What stands before the target in a sentence: "never edit".
-    pub const fn phrase(self) -> &'static str {
-        self.row().phrase
-    }
-
-    /// How the interview asks for the target.
-    pub const fn question(self) -> &'static str {
-        self.row().question
-    }
-
-    const fn row(self) -> Row {
+    #[rustfmt::skip]
+    const fn row(self) -> (&'static str, Takes, &'static str) {
         match self {
-            Self::NoEdit => Row {
-                name: "no-edit",
-                action: Action::Edit,
-                stance: Stance::Deny,
-                phrase: "never edit",
-                help: "A path or glob that Claude must never change",
-                question: "Which files must Claude never change?",
-            },
-            Self::NoRead => Row {
-                name: "no-read",
-                action: Action::Read,
-                stance: Stance::Deny,
-                phrase: "never read",
-                help: "A path or glob that Claude must never read",
-                question: "Which files must Claude never read?",
-            },
-            Self::NoRun => Row {
-                name: "no-run",
-                action: Action::Run,
-                stance: Stance::Deny,
-                phrase: "never run",
-                help: "A command that Claude must never run",
-                question: "Which command must Claude never run?",
-            },
-            Self::AskEdit => Row {
-                name: "ask-edit",
-                action: Action::Edit,
-                stance: Stance::Ask,
-                phrase: "ask before editing",
-                help: "A path or glob that Claude must ask to change",
-                question: "Which files must Claude ask to change?",
-            },
-            Self::AskRead => Row {
-                name: "ask-read",
-                action: Action::Read,
-                stance: Stance::Ask,
-                phrase: "ask before reading",
-                help: "A path or glob that Claude must ask to read",
-                question: "Which files must Claude ask to read?",
-            },
-            Self::AskRun => Row {
-                name: "ask-run",
-                action: Action::Run,
-                stance: Stance::Ask,
-                phrase: "ask before running",
-                help: "A command that Claude must ask to run",
-                question: "Which command must Claude ask to run?",
-            },
+            Self::Ban(kind) => (kind.name(), kind.action().takes(), kind.help()),
+            Self::InFile => ("in-file", Takes::Path,
+                "The files that a ban on text is about; without it, all but documents"),
+            Self::Committed => ("committed", Takes::Nothing,
+                "Only files that are already committed"),
+            Self::Generated => ("generated", Takes::Nothing,
+                "Only files whose header says that they are generated"),
+            Self::OutsideProject => ("outside-project", Takes::Nothing,
+                "Only files outside the project, and commands that run there"),
+            Self::With => ("with", Takes::Match,
+                "Only commands that hold one of these, such as HUSKY=0"),
+            Self::Without => ("without", Takes::Match,
+                "Only commands that hold none of these, such as --dry-run"),
+            Self::WithOperand => ("with-operand", Takes::Nothing,
+                "Only commands that also name something, such as a package"),
+            Self::WithoutOperand => ("without-operand", Takes::Nothing,
+                "Only commands that name nothing more, such as no test file"),
+            Self::Directly => ("directly", Takes::Nothing,
+                "Only what Claude does by hand; the project's scripts and tools may"),
+            Self::OnBranch => ("on-branch", Takes::Name,
+                "Only on this branch, and for a push to it"),
+            Self::InFolder => ("in-folder", Takes::Path,
+                "Only commands that run in this folder, and files in it"),
+            Self::Except => ("except", Takes::Command,
+                "A command that the guard lets through, such as the migration"),
+            Self::ExceptPath => ("except-path", Takes::Path,
+                "A path or glob that the bans leave out"),
+            Self::ExceptOperand => ("except-operand", Takes::Path,
+                "A banned command may run if it names nothing but these"),
+            Self::ExceptBranch => ("except-branch", Takes::Name,
+                "A branch that the bans leave out"),
+            Self::ExceptTool => ("except-tool", Takes::Name, "A tool that the bans leave out"),
+            Self::ExceptDomain => ("except-domain", Takes::Name,
+                "A domain that the bans leave out"),
+            Self::Reason => ("reason", Takes::Text, "Why, or what to do instead; Claude is told"),
+            Self::Instead => ("instead", Takes::Text, "The alternative that Claude is offered"),
+            Self::Strict => ("strict", Takes::Nothing, "Deny a call that can't be judged"),
+            Self::Name => ("name", Takes::Text, "The guard's name"),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What a policy needs in a settings file: its hook's events, and the rules that back it.
 
+use indexmap::IndexSet;
+
 use super::policy::{Action, Ban, Policy};
 use super::target::Target;
 use crate::claude::client::hook_io::Decision;
@@ -14,6 +16,8 @@ const KNOWN_TO_THE_CLIENT: &[&str] = &[
     "awk", "cat", "cp", "cut", "diff", "grep", "head", "jq", "mkdir", "mv", "rg", "rm", "sed",
     "sort", "tail", "tee", "touch", "uniq", "wc",
 ];
+
+const ANY_SERVER: &str = "mcp__.*";
 
 /// One place where the hook goes. The handler is the same in each.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,40 +45,83 @@ enum Gap {
     SeveralCommands,
     #[error("a rule can't see into SQL")]
     Sql,
+    #[error("a rule can't test its conditions")]
+    Conditional,
+    #[error("a rule would stop more than it does")]
+    TooWide,
 }
 
 impl Policy {
     pub fn registrations(&self) -> Vec<Registration> {
-        let edits = self.covers(Action::Edit);
-        let reads = self.covers(Action::Read);
-        let mut judged = Tool::SHELLS.to_vec();
-        if edits || reads {
-            judged.extend(Tool::EDITING);
-        }
-        if reads {
-            judged.extend([Tool::Read, Tool::Grep]);
-        }
         let on = |event, matcher| Registration { event, matcher };
-        if !edits {
-            return vec![on(Event::PreToolUse, Tool::matcher(&judged))];
+        let mut registrations = vec![on(Event::PreToolUse, Self::matcher(&[self]))];
+        if self.has_tripwire() {
+            let opaque = format!("^({}|{ANY_SERVER})$", Tool::matcher(Tool::SHELLS));
+            registrations.push(on(Event::PostToolUse, opaque.clone()));
+            registrations.push(on(Event::PostToolUseFailure, opaque));
         }
+        registrations
+    }
+
+    /// Whether files are compared before and after a call. A tripwire can't tell who changed a
+    /// file, or where, so a ban with a condition has none. Nor has a ban on new files alone, which
+    /// every build would trip.
+    pub fn has_tripwire(&self) -> bool {
+        let is_watched = |ban: &Ban| ban.action.is_edit() && ban.action != Action::Create;
+        self.bans.iter().any(is_watched) && !self.is_conditional(Action::Edit)
+    }
+
+    /// Whether a limit narrows the bans on this action.
+    fn is_conditional(&self, action: Action) -> bool {
+        let limits = Self {
+            limits: self.limits.clone(),
+            ..Self::default()
+        };
+        limits.flags().iter().any(|(flag, _)| flag.is_about(action))
+    }
+
+    /// The matcher for every call that one of these policies must see beforehand.
+    pub fn matcher(policies: &[&Self]) -> String {
+        let bans = || policies.iter().flat_map(|policy| &policy.bans);
+        let has = |action| bans().any(|ban| ban.action == action);
+        let mut tools = Tool::SHELLS.to_vec();
+        if has(Action::Read) || bans().any(|ban| ban.action.is_edit() || ban.action.is_on_content())
+        {
+            tools.extend(Tool::EDITING);
+        }
+        if has(Action::Read) {
+            tools.extend([Tool::Read, Tool::Grep]);
+        }
+        if has(Action::Fetch) {
+            tools.push(Tool::WebFetch);
+        }
+        let mut patterns = IndexSet::new();
         // What a server's tool will write is unknown, but the tripwire can tell what it wrote.
-        let with_servers = |tools: &[Tool]| format!("^({}|mcp__.*)$", Tool::matcher(tools));
-        vec![
-            on(Event::PreToolUse, with_servers(&judged)),
-            on(Event::PostToolUse, with_servers(Tool::SHELLS)),
-            on(Event::PostToolUseFailure, with_servers(Tool::SHELLS)),
-        ]
+        if policies.iter().any(|policy| policy.has_tripwire()) {
+            patterns.insert(ANY_SERVER.to_owned());
+        }
+        for ban in bans().filter(|ban| ban.action == Action::Tool) {
+            let parts: Vec<_> = ban.target.split('*').map(regex::escape).collect();
+            patterns.insert(parts.join(".*").replace("\\-", "-"));
+        }
+        let names = Tool::matcher(&tools);
+        if patterns.is_empty() {
+            return names;
+        }
+        format!("^({names}|{})$", Vec::from_iter(patterns).join("|"))
     }
 
     /// Rules that match nothing which the hook would let through, since a rule has no exceptions.
     pub fn native_rules(&self, scope: Scope) -> NativeRules {
         let mut native = NativeRules::default();
         for ban in &self.bans {
-            let rules = if ban.action == Action::Run {
-                self.command_rules(ban)
-            } else {
-                self.path_rules(ban, scope)
+            let rules = match ban.action {
+                action if self.is_conditional(action) => Err(Gap::Conditional),
+                Action::Run => self.command_rules(ban),
+                Action::Edit | Action::Read => self.path_rules(ban, scope),
+                Action::Tool => tool_rules(ban),
+                Action::Fetch => Ok(domain_rules(ban)),
+                _ => Err(Gap::TooWide),
             };
             match rules {
                 Ok(rules) => {
@@ -148,6 +195,26 @@ impl Policy {
             }),
             None => Ok(vec![rule]),
         }
+    }
+}
+
+/// A rule names one tool, or all of one server's.
+fn tool_rules(ban: &Ban) -> Result<Vec<String>, Gap> {
+    let server = ban
+        .target
+        .strip_suffix("__*")
+        .filter(|it| it.starts_with("mcp__"));
+    if server.unwrap_or(&ban.target).contains(['*', '(']) {
+        return Err(Gap::TooWide);
+    }
+    Ok(vec![ban.target.clone()])
+}
+
+fn domain_rules(ban: &Ban) -> Vec<String> {
+    let tool = Tool::WebFetch.name();
+    match ban.target.as_str() {
+        "*" => vec![tool.to_owned()],
+        domain => vec![format!("{tool}(domain:{domain})")],
     }
 }
 

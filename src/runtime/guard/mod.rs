@@ -4,6 +4,7 @@
 //! and the `tripwire` catches the edits that neither foresaw. They read the disk, and never run any
 //! part of a call.
 
+mod action;
 mod examples;
 mod flags;
 mod install;
@@ -12,18 +13,23 @@ mod pattern;
 mod policy;
 mod reply;
 mod site;
+mod stored;
 mod target;
 #[cfg(test)]
 mod tests;
+mod text;
 mod trace;
 mod tripwire;
 mod watch;
+mod wording;
 
+pub use action::BanKind;
 pub use examples::{Call, Example};
-pub use flags::{BanKind, Flag, Takes};
+pub use flags::{Flag, Takes};
 pub use install::{NativeRules, Registration};
-pub use policy::{Action, Ban, Policy, PolicyError};
+pub use policy::{Action, Ban, Limits, Policy, PolicyError};
 pub use target::Target;
+pub use text::{Class, Text};
 
 use std::path::Path;
 
@@ -33,7 +39,7 @@ use crate::claude::project::Places;
 /// Whether the call would run this command, however it is spelt or wrapped.
 pub fn runs(input: &HookInput, command: &str) -> bool {
     let policy = Policy {
-        bans: vec![Ban::new(BanKind::NoRun, command)],
+        bans: vec![Ban::deny(Action::Run, command)],
         ..Policy::default()
     };
     let site = site::Site::of(input);

@@ -1,10 +1,10 @@
 //! A policy, and its spelling as the arguments of `claudegen guard`.
 
-use std::fmt;
-
-use super::flags::{BanKind, Flag, Takes};
+pub use super::action::Action;
+use super::action::BanKind;
+use super::flags::{Flag, Takes};
 use super::target::Target;
-pub use crate::brief::Action;
+use super::text::Text;
 use crate::brief::Stance;
 use crate::claude::client::hook_io::Decision;
 use crate::format::glob::GlobError;
@@ -15,19 +15,43 @@ pub struct Policy {
     /// Ties the hook to its tests, and lets `claudegen remove` find it.
     pub name: Option<String>,
     pub bans: Vec<Ban>,
+    pub limits: Limits,
     /// Commands that the bans don't apply to.
     pub exceptions: Vec<String>,
     /// Paths that the bans on files don't apply to.
     pub spared: Vec<String>,
     pub reason: Option<String>,
+    /// The alternative that Claude is offered.
+    pub instead: Option<String>,
     /// Whether a call that can't be judged is denied.
     pub strict: bool,
+}
+
+/// What narrows a policy's bans. A ban holds where every limit that can be about it is met; an
+/// empty list limits nothing. [`Flag::help`] says what each one means.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub files: Vec<String>,
+    pub committed: bool,
+    pub generated: bool,
+    pub outside_project: bool,
+    pub with: Vec<String>,
+    pub without: Vec<String>,
+    pub with_operand: bool,
+    pub without_operand: bool,
+    pub directly: bool,
+    pub branches: Vec<String>,
+    pub folders: Vec<String>,
+    pub except_operands: Vec<String>,
+    pub except_branches: Vec<String>,
+    pub except_tools: Vec<String>,
+    pub except_domains: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ban {
     pub action: Action,
-    /// A path pattern or a command, as typed.
+    /// What [`Action::takes`] says, as typed.
     pub target: String,
     /// Whether the person is asked, rather than the call denied.
     pub ask: bool,
@@ -45,35 +69,77 @@ pub enum PolicyError {
     Path(#[from] GlobError),
     #[error("`{0}` is not a command that a shell would take")]
     Command(String),
+    #[error("`{pattern}` is not a regular expression: {problem}")]
+    Regex { pattern: String, problem: String },
+    #[error("there is no class `{0}`; use secrets, emoji, conventional-commit or attribution")]
+    Class(String),
+    #[error("`{0}` is not a domain; give one such as docs.python.org, without https:// or a path")]
+    Domain(String),
+    #[error(
+        "`--{0}` limits none of this guard's bans; leave it out, or give it a guard of its own"
+    )]
+    IdleLimit(&'static str),
 }
 
 impl Policy {
     /// The arguments of `claudegen`, from `guard` on.
     pub fn arguments(&self) -> Vec<String> {
         let mut words = vec!["guard".to_owned()];
-        let mut add = |flag: Flag, value: Option<&String>| {
+        for (flag, value) in self.flags() {
             words.push(format!("--{}", flag.name()));
-            words.extend(value.cloned());
-        };
-        if let Some(name) = &self.name {
-            add(Flag::Name, Some(name));
-        }
-        for ban in &self.bans {
-            add(Flag::Ban(ban.kind()), Some(&ban.target));
-        }
-        for command in &self.exceptions {
-            add(Flag::Except, Some(command));
-        }
-        for path in &self.spared {
-            add(Flag::ExceptPath, Some(path));
-        }
-        if let Some(reason) = &self.reason {
-            add(Flag::Reason, Some(reason));
-        }
-        if self.strict {
-            add(Flag::Strict, None);
+            if flag.takes() != Takes::Nothing {
+                words.push(value.to_owned());
+            }
         }
         words
+    }
+
+    /// Each flag that spells it, with its value, which is empty for a switch.
+    pub fn flags(&self) -> Vec<(Flag, &str)> {
+        let mut flags: Vec<_> = self.name.iter().map(|it| (Flag::Name, &**it)).collect();
+        for ban in &self.bans {
+            flags.push((Flag::Ban(ban.kind()), &ban.target));
+        }
+        for flag in Flag::OTHERS.into_iter().filter(|flag| *flag != Flag::Name) {
+            flags.extend(self.values(flag).into_iter().map(|value| (flag, value)));
+        }
+        flags
+    }
+
+    /// What [`Self::set`] was given for the flag.
+    pub fn values(&self, flag: Flag) -> Vec<&str> {
+        fn all<'a>(values: impl IntoIterator<Item = &'a String>) -> Vec<&'a str> {
+            values.into_iter().map(String::as_str).collect()
+        }
+        let switch = |is_set: bool| if is_set { vec![""] } else { Vec::new() };
+        let limits = &self.limits;
+        match flag {
+            Flag::Ban(kind) => {
+                let bans = self.bans.iter().filter(|ban| ban.kind() == kind);
+                all(bans.map(|ban| &ban.target))
+            }
+            Flag::InFile => all(&limits.files),
+            Flag::Committed => switch(limits.committed),
+            Flag::Generated => switch(limits.generated),
+            Flag::OutsideProject => switch(limits.outside_project),
+            Flag::With => all(&limits.with),
+            Flag::Without => all(&limits.without),
+            Flag::WithOperand => switch(limits.with_operand),
+            Flag::WithoutOperand => switch(limits.without_operand),
+            Flag::Directly => switch(limits.directly),
+            Flag::OnBranch => all(&limits.branches),
+            Flag::InFolder => all(&limits.folders),
+            Flag::Except => all(&self.exceptions),
+            Flag::ExceptPath => all(&self.spared),
+            Flag::ExceptOperand => all(&limits.except_operands),
+            Flag::ExceptBranch => all(&limits.except_branches),
+            Flag::ExceptTool => all(&limits.except_tools),
+            Flag::ExceptDomain => all(&limits.except_domains),
+            Flag::Reason => all(&self.reason),
+            Flag::Instead => all(&self.instead),
+            Flag::Strict => switch(self.strict),
+            Flag::Name => all(&self.name),
+        }
     }
 
     /// Reads the arguments that follow `guard`. What is understood still holds when something else
@@ -109,42 +175,43 @@ impl Policy {
     /// Does what the flag does with this value.
     pub fn set(&mut self, flag: Flag, value: &str) {
         let value = value.to_owned();
+        let limits = &mut self.limits;
         match flag {
             Flag::Ban(kind) => self.bans.push(Ban::new(kind, value)),
+            Flag::InFile => limits.files.push(value),
+            Flag::Committed => limits.committed = true,
+            Flag::Generated => limits.generated = true,
+            Flag::OutsideProject => limits.outside_project = true,
+            Flag::With => limits.with.push(value),
+            Flag::Without => limits.without.push(value),
+            Flag::WithOperand => limits.with_operand = true,
+            Flag::WithoutOperand => limits.without_operand = true,
+            Flag::Directly => limits.directly = true,
+            Flag::OnBranch => limits.branches.push(value),
+            Flag::InFolder => limits.folders.push(value),
             Flag::Except => self.exceptions.push(value),
             Flag::ExceptPath => self.spared.push(value),
+            Flag::ExceptOperand => limits.except_operands.push(value),
+            Flag::ExceptBranch => limits.except_branches.push(value),
+            Flag::ExceptTool => limits.except_tools.push(value),
+            Flag::ExceptDomain => limits.except_domains.push(value),
             Flag::Reason => self.reason = Some(value),
+            Flag::Instead => self.instead = Some(value),
             Flag::Strict => self.strict = true,
             Flag::Name => self.name = Some(value),
         }
     }
 
-    /// Whether every path and command in it can be understood.
+    /// Whether every value in it can be understood, and every limit has a ban to narrow.
     pub fn validate(&self) -> Result<(), PolicyError> {
-        let (commands, paths): (Vec<_>, Vec<_>) =
-            self.bans.iter().partition(|ban| ban.action == Action::Run);
-        for path in paths.iter().map(|ban| &ban.target).chain(&self.spared) {
-            Target::all(path)?.iter().try_for_each(Target::validate)?;
-        }
-        let is_command = |text: &str| {
-            shell::parse(text).is_ok_and(|script| {
-                script
-                    .simple_commands()
-                    .iter()
-                    .any(|one| !one.words.is_empty())
-            })
-        };
-        for text in commands
-            .iter()
-            .map(|ban| &ban.target)
-            .chain(&self.exceptions)
-        {
-            if !is_command(text) {
-                return Err(PolicyError::Command(text.clone()));
-            }
-        }
         if self.bans.is_empty() {
             return Err(PolicyError::NoBans);
+        }
+        for (flag, value) in self.flags() {
+            validate(flag, value)?;
+            if !self.bans.iter().any(|ban| flag.is_about(ban.action)) {
+                return Err(PolicyError::IdleLimit(flag.name()));
+            }
         }
         Ok(())
     }
@@ -154,7 +221,32 @@ impl Policy {
     }
 }
 
+fn validate(flag: Flag, value: &str) -> Result<(), PolicyError> {
+    let is_domain = flag == Flag::ExceptDomain
+        || matches!(flag, Flag::Ban(kind) if kind.action() == Action::Fetch);
+    match flag.takes() {
+        Takes::Path => Target::all(value)?.iter().try_for_each(Target::validate)?,
+        Takes::Command => {
+            let script = shell::parse(value).unwrap_or_default();
+            let commands = script.simple_commands();
+            if commands.iter().all(|one| one.words.is_empty()) {
+                return Err(PolicyError::Command(value.to_owned()));
+            }
+        }
+        Takes::Match => drop(Text::parse(value)?),
+        Takes::Name if is_domain && value.contains(['/', ':', ' ']) => {
+            return Err(PolicyError::Domain(value.to_owned()));
+        }
+        Takes::Name | Takes::Text | Takes::Nothing => {}
+    }
+    Ok(())
+}
+
 impl Ban {
+    pub fn deny(action: Action, target: impl Into<String>) -> Self {
+        Self::new(BanKind::new(action, false), target)
+    }
+
     pub fn new(kind: BanKind, target: impl Into<String>) -> Self {
         Self {
             action: kind.action(),
@@ -172,21 +264,7 @@ impl Ban {
     }
 
     pub fn kind(&self) -> BanKind {
-        match (self.ask, self.action) {
-            (false, Action::Edit) => BanKind::NoEdit,
-            (false, Action::Read) => BanKind::NoRead,
-            (false, Action::Run) => BanKind::NoRun,
-            (true, Action::Edit) => BanKind::AskEdit,
-            (true, Action::Read) => BanKind::AskRead,
-            (true, Action::Run) => BanKind::AskRun,
-        }
-    }
-}
-
-/// "never edit `data/*.json`", "ask before running `git commit`".
-impl fmt::Display for Ban {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} `{}`", self.kind().phrase(), self.target)
+        BanKind::new(self.action, self.ask)
     }
 }
 
@@ -226,12 +304,9 @@ mod tests {
     #[test]
     fn an_unknown_argument_costs_nothing_else() {
         let (policy, fault) =
-            Policy::from_arguments(&["--no-fetch", "x", "--no-run=npm", "--strict"]);
+            Policy::from_arguments(&["--no-fly", "x", "--no-run=npm", "--strict"]);
         assert_eq!(policy, Policy::of("--no-run npm --strict"));
-        assert_eq!(
-            fault,
-            Some(PolicyError::UnknownArgument("--no-fetch".into()))
-        );
+        assert_eq!(fault, Some(PolicyError::UnknownArgument("--no-fly".into())));
     }
 
     #[test]

@@ -141,7 +141,7 @@ impl Policy {
     ) -> Result<T, Fault> {
         let is_opaque =
             input.call().tool().is_some_and(Tool::is_shell) || input.tool_name.starts_with("mcp__");
-        if !is_opaque || !self.covers(Action::Edit) || input.tool_use_id.is_empty() {
+        if !is_opaque || !self.has_tripwire() || input.tool_use_id.is_empty() {
             return Ok(T::default());
         }
         let state = State::from_environment()?;
@@ -153,9 +153,9 @@ impl Policy {
 
     fn explain(&self, Breach { ban, subject }: &Breach) -> String {
         let deed = match ban.action {
-            Action::Edit => format!("change {subject}"),
             Action::Read => format!("read {subject}"),
             Action::Run => format!("run `{subject}`"),
+            _ => format!("change {subject}"),
         };
         let advice = if ban.ask {
             ""

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::flags::Takes;
 use super::policy::{Action, Ban, Policy, PolicyError};
 use super::site::Site;
 use super::target::{Start, Target};
@@ -43,7 +44,10 @@ pub struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub fn new(policy: &'a Policy, site: &Site) -> Self {
-        let on_files = policy.bans.iter().filter(|ban| ban.action != Action::Run);
+        let on_files = policy
+            .bans
+            .iter()
+            .filter(|ban| ban.action.takes() == Takes::Path);
         let areas = on_files.flat_map(|ban| {
             Area::all(&ban.target, site)
                 .into_iter()

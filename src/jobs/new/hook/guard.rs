@@ -11,10 +11,10 @@ use crate::brief::{Action, Slots, Stance};
 use crate::claude::client::hook_io::Decision;
 use crate::claude::facts::{Scope, Tool};
 use crate::claude::handler::MatcherGroup;
-use crate::format::{glob, inert, lines};
+use crate::format::{frontmatter, glob, inert, lines};
 use crate::jobs::new::{Draft, Flag, Job, Opt, Question, Request};
 use crate::jobs::test::hook::file::{Case, Expect};
-use crate::runtime::guard::{Ban, BanKind, Call, Example, Policy};
+use crate::runtime::guard::{Ban, BanKind, Call, Example, Policy, Takes};
 use crate::system::disk;
 
 /// The heading in CLAUDE.md for the reasons.
@@ -44,9 +44,9 @@ pub fn bans(request: &Request, slots: &Slots) -> Vec<Ban> {
     };
     let stance = slots.stance.unwrap_or(Stance::Deny);
     add(BanKind::of(stance, action), &split_paths(&options.paths));
-    for kind in BanKind::ALL {
+    for kind in BanKind::all() {
         match options.bans.get(&kind) {
-            Some(commands) if kind.action() == Action::Run => add(Some(kind), commands),
+            Some(commands) if kind.action().takes() != Takes::Path => add(Some(kind), commands),
             Some(paths) => add(Some(kind), &split_paths(paths)),
             None => {}
         }
@@ -56,7 +56,7 @@ pub fn bans(request: &Request, slots: &Slots) -> Vec<Ban> {
 
 pub(super) fn words(bans: &[Ban]) -> String {
     let mut words = Vec::new();
-    for kind in BanKind::ALL {
+    for kind in BanKind::all() {
         let of_kind = bans.iter().filter(|ban| ban.kind() == kind);
         let targets: Vec<_> = of_kind.map(|ban| ban.target.to_lowercase()).collect();
         if !targets.is_empty() {
@@ -71,7 +71,9 @@ pub(super) fn takes(flag: Flag) -> bool {
     is_own_field(flag)
         || matches!(
             flag,
-            Flag::Option(Opt::Ban(_) | Opt::Except | Opt::Reason | Opt::Paths | Opt::Allow)
+            Flag::Option(
+                Opt::Ban(_) | Opt::Limit(_) | Opt::Except | Opt::Reason | Opt::Paths | Opt::Allow
+            )
         )
 }
 
@@ -83,9 +85,12 @@ pub(super) fn questions(job: &Job<'_>) -> Vec<Question> {
             _ => Stance::Deny,
         };
         let said = job.slots.action;
-        for kind in BanKind::ALL {
-            if kind.stance() == stance && said.is_none_or(|said| said == kind.action()) {
-                let mut question = Question::line(Opt::Ban(kind), kind.question(), "");
+        for kind in BanKind::all() {
+            if let Some(ask) = kind.question()
+                && kind.stance() == stance
+                && said.is_none_or(|said| kind.action() == said.into())
+            {
+                let mut question = Question::line(Opt::Ban(kind), ask, "");
                 question.required = said.is_some();
                 questions.push(question);
             }
@@ -110,7 +115,7 @@ fn reason(job: &Job<'_>) -> Option<String> {
 fn policy(job: &Job<'_>) -> Result<Policy, HookError> {
     let mut bans = job.bans.clone();
     for ban in &mut bans {
-        if ban.action != Action::Run
+        if ban.action.takes() == Takes::Path
             && let Some(anchored) = in_project(job, &ban.target)
         {
             ban.target = anchored;
@@ -124,14 +129,22 @@ fn policy(job: &Job<'_>) -> Result<Policy, HookError> {
     let (spared, exceptions) = all
         .into_iter()
         .partition(|exception| is_protected_file(exception, &bans));
-    let policy = Policy {
+    let mut policy = Policy {
         name: Some(job.name.to_string()),
         bans,
         exceptions,
         spared,
         reason: reason(job),
         strict: is_strict(job),
+        ..Policy::default()
     };
+    for (flag, values) in &job.request.options.hook.limits {
+        for value in values {
+            if flag.takes() != Takes::Nothing || frontmatter::parse_bool(value) == Some(true) {
+                policy.set(*flag, value);
+            }
+        }
+    }
     policy.validate().map_err(HookError::Policy)?;
     Ok(policy)
 }
@@ -150,7 +163,7 @@ pub(super) fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, HookError
             .push(MatcherGroup::new(place.event, place.matcher, handler));
     }
     draft.decide(
-        format!("The guard says: {}.", in_words(&policy)),
+        format!("The guard says: {}.", policy.describe()),
         "--no-edit, --no-read, --no-run or --ask-run",
     );
     if job.slots.is_conditional {
@@ -194,7 +207,7 @@ fn is_protected_file(exception: &str, bans: &[Ban]) -> bool {
                 .unwrap_or(&ban.target),
             glob::Case::Sensitive,
         );
-        ban.action != Action::Run && pattern.is_ok_and(|pattern| pattern.covers(path))
+        ban.action.takes() == Takes::Path && pattern.is_ok_and(|pattern| pattern.covers(path))
     };
     !is_script && !exception.contains(' ') && bans.iter().any(covers)
 }
@@ -203,27 +216,12 @@ fn is_protected_file(exception: &str, bans: &[Ban]) -> bool {
 fn with_folders_marked(policy: &Policy, job: &Job<'_>) -> Policy {
     let mut marked = policy.clone();
     for ban in &mut marked.bans {
-        let is_unmarked = ban.action != Action::Run && !ban.target.ends_with('/');
+        let is_unmarked = ban.action.takes() == Takes::Path && !ban.target.ends_with('/');
         if is_unmarked && job.setup.places.root.join(&ban.target).is_dir() {
             ban.target.push('/');
         }
     }
     marked
-}
-
-/// The bans and their exceptions, as one clause.
-fn in_words(policy: &Policy) -> String {
-    let bans: Vec<_> = policy.bans.iter().map(Ban::to_string).collect();
-    let mut words = bans.join("; ");
-    for (lead, all) in [
-        ("except", &policy.spared),
-        ("except with", &policy.exceptions),
-    ] {
-        if !all.is_empty() {
-            words += &format!(", {lead} `{}`", all.join("` or `"));
-        }
-    }
-    words
 }
 
 /// `/data/*.json` as in a `.gitignore`, and a full path into the project, start from its root.
@@ -239,7 +237,7 @@ fn in_project(job: &Job<'_>, target: &str) -> Option<String> {
 
 /// A denial by a permission rule carries no reason, so Claude has to know it beforehand.
 pub(super) fn memory_line(policy: &Policy) -> Option<String> {
-    let words = in_words(policy);
+    let words = policy.describe();
     let (first, rest) = words.split_at_checked(1)?;
     let reason = policy.reason.as_ref()?;
     let stop = if reason.ends_with(|c: char| c.is_ascii_alphanumeric()) {
