@@ -8,7 +8,9 @@
 
 mod bans;
 mod classifier;
+mod contents;
 mod decision;
+pub mod outline;
 mod parts;
 mod reasons;
 mod slots;
@@ -19,6 +21,7 @@ mod verdicts;
 pub use bans::{Forbidden, WrittenBan, may_forbid, written_bans};
 #[doc(hidden)]
 pub use classifier::training;
+pub use contents::{Ability, Brief};
 use decision::Origin;
 pub use decision::{Candidate, Decision, Part};
 pub use slots::{

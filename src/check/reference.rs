@@ -49,3 +49,55 @@ fn show(file: &ExampleFile) -> String {
     let text = file.text.trim_end().replace("\r\n", "\n");
     format!("\n{title}\n\n{fence}{language}\n{text}\n{fence}\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::rules::GROUPS;
+
+    fn page() -> String {
+        let mut page = String::from(
+            "<!-- Generated from src/check/rules by `BLESS=1 cargo test`. -->\n\n# Rules\n\n\
+             Everything that [`claudegen check`](../check.md) looks for. `claudegen check --explain RULE` prints an entry.\n",
+        );
+        for group in GROUPS {
+            page += &format!(
+                "\n## {}\n\n| Rule | Severity | Finds |\n|---|---|---|\n",
+                group.title
+            );
+            for Rule {
+                name,
+                severity,
+                summary,
+                ..
+            } in group.rules
+            {
+                page += &format!(
+                    "| [{name}](#{name}) | {severity} | {} |\n",
+                    summary.replace('|', "\\|")
+                );
+            }
+            page.extend(
+                group
+                    .rules
+                    .iter()
+                    .map(|rule| format!("\n{}", explain(rule))),
+            );
+        }
+        page
+    }
+
+    #[test]
+    fn the_book_has_every_rule_as_it_is() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("book/src/reference/rules.md");
+        if std::env::var_os("BLESS").is_some() {
+            std::fs::write(&path, page()).unwrap();
+        }
+        let stored = std::fs::read_to_string(&path).unwrap();
+        assert!(
+            stored.lines().eq(page().lines()),
+            "{} is stale; run `BLESS=1 cargo test`",
+            path.display()
+        );
+    }
+}

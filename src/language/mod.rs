@@ -11,9 +11,11 @@ pub mod lexicon;
 pub mod negation;
 pub mod phrases;
 pub mod reading;
+pub mod roles;
 pub mod table;
 pub mod vocabulary;
 pub mod words;
+pub mod writing;
 
 /// The languages that the lexicon and the classifier's corpus cover, for messages.
 pub const KNOWN: &str =

@@ -8,8 +8,9 @@ use claudegen::brief::training::{self, VERDICTS};
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::corpus::{self, Batch};
+use super::corpus::{self, Batch, percent};
 use super::regression::{self, Example, Settings};
+use super::tagger::{self, Marked, markup};
 
 const SETTINGS: Settings = Settings {
     epochs: 48,
@@ -43,7 +44,17 @@ struct Tally {
 
 impl<'a> Classifier<'a> {
     pub fn load(root: &Path, lexicon: &'a [u8]) -> Result<Self> {
-        let batches = corpus::batches(&root.join("tests/corpus/card"))?;
+        let mut batches = corpus::batches(&root.join("tests/corpus/card"))?;
+        for batch in tagger::batches(root)? {
+            batches.push(Batch {
+                name: batch.name,
+                rows: batch
+                    .rows
+                    .into_iter()
+                    .map(unmarked)
+                    .collect::<Result<_>>()?,
+            });
+        }
         let mut examples = Vec::new();
         for batch in &batches {
             let rows = batch.rows.par_iter();
@@ -62,10 +73,13 @@ impl<'a> Classifier<'a> {
         weights(self.examples.iter().flatten())
     }
 
-    /// Prints how each batch fares on a model trained on the others.
-    pub fn validate(&self, print_errors: bool) {
+    /// Prints how each wanted batch fares on a model trained on the others.
+    pub fn validate(&self, is_wanted: impl Fn(&str) -> bool, print_errors: bool) {
         println!("batch left out               examples  top-1  top-2  confident  right then");
         for (left_out, batch) in self.batches.iter().enumerate() {
+            if !is_wanted(&batch.name) {
+                continue;
+            }
             let before = &self.examples[..left_out];
             let after = &self.examples[left_out + 1..];
             let weights = weights(before.iter().chain(after).flatten());
@@ -100,6 +114,13 @@ impl<'a> Classifier<'a> {
     }
 }
 
+fn unmarked(row: Marked) -> Result<Labelled> {
+    Ok(Labelled {
+        text: markup::parse(&row.marked)?.text,
+        label: row.label,
+    })
+}
+
 fn example(row: &Labelled, lexicon: &[u8]) -> Result<Example> {
     let class = VERDICTS
         .into_iter()
@@ -113,9 +134,4 @@ fn example(row: &Labelled, lexicon: &[u8]) -> Result<Example> {
 
 fn weights<'a>(examples: impl IntoIterator<Item = &'a Example>) -> Vec<u8> {
     training::weight_table(&regression::fit(examples, &SETTINGS))
-}
-
-/// Rounded down to one decimal.
-fn percent(part: usize, whole: usize) -> f32 {
-    (1000 * part / whole.max(1)) as f32 / 10.0
 }

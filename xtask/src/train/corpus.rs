@@ -41,3 +41,8 @@ pub fn read_all(folder: &Path, extension: &str) -> Result<Vec<(PathBuf, String)>
     files.sort();
     Ok(files)
 }
+
+/// Rounded down to one decimal.
+pub fn percent(part: usize, whole: usize) -> f32 {
+    (1000 * part / whole.max(1)) as f32 / 10.0
+}

@@ -1,11 +1,10 @@
 //! Builds the tables that the binary embeds.
-//!
-//! A model is a module here that turns its corpus into examples for [`regression`], and a line
-//! in [`build`].
 
 mod classifier;
 mod corpus;
+mod random;
 mod regression;
+mod tagger;
 
 use std::path::Path;
 
@@ -14,13 +13,16 @@ use claudegen::brief::training::compile_lexicon;
 
 use crate::derived::Derived;
 use classifier::Classifier;
+use tagger::Tagger;
 
 /// The most that the embedded tables may add to the binary.
-const MOST_BYTES: usize = 2_000_000;
+const MOST_BYTES: usize = 6_000_000;
 
 pub fn build(root: &Path) -> Result<Vec<Derived>> {
     let lexicon = lexicon(root)?;
-    let weights = Classifier::load(root, &lexicon)?.train();
+    let classifier = Classifier::load(root, &lexicon)?;
+    let tagger = Tagger::load(root, &lexicon)?;
+    let (weights, role_weights) = rayon::join(|| classifier.train(), || tagger.train());
     let files = vec![
         Derived {
             path: "src/language/lexicon/lexicon.bin",
@@ -29,6 +31,10 @@ pub fn build(root: &Path) -> Result<Vec<Derived>> {
         Derived {
             path: "src/brief/classifier/weights.bin",
             bytes: weights,
+        },
+        Derived {
+            path: "src/language/roles/weights.bin",
+            bytes: role_weights,
         },
     ];
     let size: usize = files.iter().map(|file| file.bytes.len()).sum();
@@ -39,8 +45,12 @@ pub fn build(root: &Path) -> Result<Vec<Derived>> {
     Ok(files)
 }
 
-pub fn validate(root: &Path, print_errors: bool) -> Result<()> {
-    Classifier::load(root, &lexicon(root)?)?.validate(print_errors);
+/// Scores each batch whose name starts with `prefix` on models trained without it.
+pub fn validate(root: &Path, prefix: &str, print_errors: bool) -> Result<()> {
+    let lexicon = lexicon(root)?;
+    let is_wanted = |name: &str| name.starts_with(prefix);
+    Classifier::load(root, &lexicon)?.validate(is_wanted, print_errors);
+    Tagger::load(root, &lexicon)?.validate(is_wanted, print_errors);
     Ok(())
 }
 

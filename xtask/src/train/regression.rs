@@ -5,6 +5,8 @@
 use claudegen::brief::training::{Key, softmax};
 use rustc_hash::FxHashMap;
 
+use super::random::Random;
+
 pub struct Settings {
     pub epochs: usize,
     /// The weights are the mean of this many last epochs, which evens out the shuffle.
@@ -82,7 +84,7 @@ fn descend<const CLASSES: usize>(
     let mut weights = vec![[0.0; CLASSES]; columns];
     let mut means = weights.clone();
     let mut squared_gradients = vec![0.05_f32; columns];
-    let mut random = Random(2027);
+    let mut random = Random::seeded();
     let mut shown = Vec::new();
     for epoch in 0..settings.epochs {
         random.shuffle(samples);
@@ -126,23 +128,4 @@ fn add_scaled(sums: &mut [f32], terms: &[f32], scale: f32) {
 
 fn sum_of_squares(values: &[f32]) -> f32 {
     values.iter().map(|value| value * value).sum()
-}
-
-/// A linear congruential generator. A library's could change its sequence between releases.
-struct Random(u64);
-
-impl Random {
-    fn fraction(&mut self) -> f32 {
-        self.0 = self
-            .0
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 40) as f32 / (1 << 24) as f32
-    }
-
-    fn shuffle<T>(&mut self, items: &mut [T]) {
-        for index in 1..items.len() {
-            items.swap(index, (self.fraction() * index as f32) as usize);
-        }
-    }
 }

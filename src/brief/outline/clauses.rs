@@ -1,0 +1,85 @@
+//! A text cut into clauses, each with its role.
+
+use super::{code, repair};
+use crate::format::Span;
+use crate::language::lexicon::LEXICON;
+use crate::language::reading::Reading;
+use crate::language::roles::{Role, TAGGER, Tagged};
+use crate::language::writing::{Tongue, without_closing_marks};
+
+/// A text in which every part has a role.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Clauses {
+    pub text: String,
+    pub tongue: Tongue,
+    /// In order. Together they are the whole text.
+    pub list: Vec<Clause>,
+    /// Commands, paths and code, in order and without overlap.
+    pub code: Vec<Span>,
+    /// What the tagger takes for values that change each time.
+    pub values: Vec<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clause {
+    pub role: Role,
+    /// With the punctuation and spaces that follow it.
+    pub span: Span,
+    /// Whether it is the number or bullet that starts an item of a list.
+    pub is_marker: bool,
+}
+
+impl Clauses {
+    pub fn of(text: &str) -> Self {
+        let reading = Reading::of(text, LEXICON);
+        Self::from_tagged(text, &reading, TAGGER.tag(&reading))
+    }
+
+    pub fn from_tagged(text: &str, reading: &Reading<'_>, tagged: Tagged) -> Self {
+        let mut list = repair::clauses(reading, &tagged.stretches);
+        // A reading stops at its limit, and finds nothing in a text without words.
+        let is_whole = reading.text.len() == text.len();
+        if !is_whole || list.iter().all(|clause| clause.role.is_left_out()) {
+            list = vec![Clause {
+                role: Role::Fact,
+                span: 0..text.len(),
+                is_marker: false,
+            }];
+        }
+        Self {
+            text: text.to_owned(),
+            tongue: Tongue::of(reading.text),
+            code: code::spans(reading, tagged.code, &list),
+            values: tagged.values,
+            list,
+        }
+    }
+
+    /// A clause as typed, with what follows it.
+    pub fn typed(&self, index: usize) -> &str {
+        &self.text[self.list[index].span.clone()]
+    }
+
+    /// Each clause of a role as typed, without its closing punctuation.
+    pub fn typed_as(&self, role: Role) -> impl Iterator<Item = &str> {
+        let clauses = self.list.iter().filter(move |clause| clause.role == role);
+        clauses.map(|clause| without_closing_marks(&self.text[clause.span.clone()]))
+    }
+
+    /// The punctuation and spaces after a clause.
+    pub fn marks_after(&self, index: usize) -> &str {
+        let typed = self.typed(index).trim_start();
+        &typed[without_closing_marks(typed).len()..]
+    }
+
+    pub fn ends_sentence(&self, index: usize) -> bool {
+        self.marks_after(index)
+            .contains(['.', '!', '\n', '。', '！'])
+            || self.typed(index).trim_end().ends_with(['?', '？'])
+    }
+
+    /// Whether the next clause follows without any punctuation.
+    pub fn runs_on(&self, index: usize) -> bool {
+        self.marks_after(index).trim_matches(' ').is_empty() && !self.ends_sentence(index)
+    }
+}

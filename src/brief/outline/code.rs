@@ -1,0 +1,121 @@
+//! Which parts of a text are code.
+
+use super::Clause;
+use crate::format::Span;
+use crate::language::reading::{Reading, Shape};
+use crate::language::writing::without_closing_marks;
+
+/// What the person put in backticks, what the tagger found, and each path and flag besides.
+pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Vec<Span> {
+    let text = reading.text;
+    let mut spans = backticked(text);
+    let within_clauses = tagged.into_iter().flat_map(|span| {
+        let pieces = clauses
+            .iter()
+            .map(move |clause| span.start.max(clause.span.start)..span.end.min(clause.span.end));
+        pieces.filter(|piece| !piece.is_empty())
+    });
+    let literals = reading.tokens.iter().filter(|token| match token.shape {
+        Shape::Path | Shape::Flag => true,
+        Shape::Identifier => text[token.span.clone()].contains(['_', '=']),
+        _ => false,
+    });
+    let whole: Vec<_> = calls(text).chain(between(text, '{', '}')).collect();
+    let literals = literals.map(|token| token.span.clone());
+    for span in within_clauses.chain(literals).chain(whole.clone()) {
+        let mut span = trimmed(text, span);
+        for unit in &whole {
+            if unit.start < span.end && span.start < unit.end {
+                span = span.start.min(unit.start)..span.end.max(unit.end);
+            }
+        }
+        let overlaps = |other: &Span| other.start < span.end && span.start < other.end;
+        let is_usable = !span.is_empty() && !text[span.clone()].contains(['`', '\n']);
+        if is_usable && !spans.iter().any(overlaps) {
+            spans.push(span);
+        }
+    }
+    spans.sort_by_key(|span| span.start);
+    // A flag that follows a command belongs to it.
+    spans.dedup_by(|next, kept| {
+        let is_bare = !text[kept.clone()].starts_with('`');
+        let goes_on = is_bare && text[kept.end..].starts_with(" -") && next.start == kept.end + 1;
+        if goes_on {
+            kept.end = next.end;
+        }
+        goes_on
+    });
+    spans
+}
+
+/// What stands in backticks, quotes, braces or a call's brackets.
+pub fn enclosed(text: &str) -> Vec<Span> {
+    let mut spans = backticked(text);
+    for (open, close) in [('"', '"'), ('“', '”'), ('「', '」'), ('{', '}'), ('<', '>')] {
+        spans.extend(between(text, open, close));
+    }
+    spans.extend(calls(text));
+    spans
+}
+
+/// From each opening mark to the next closing one in its line.
+fn between(text: &str, open: char, close: char) -> Vec<Span> {
+    let mut spans = Vec::new();
+    let mut from = 0;
+    while let Some(start) = text[from..].find(open).map(|at| from + at) {
+        from = start + open.len_utf8();
+        let line = text[from..].lines().next().unwrap_or_default();
+        if let Some(length) = line
+            .find(close)
+            .filter(|_| !line.starts_with(' ') || open == '{')
+        {
+            from += length + close.len_utf8();
+            spans.push(start..from);
+        }
+    }
+    spans
+}
+
+/// Each `name(…)`.
+fn calls(text: &str) -> impl Iterator<Item = Span> {
+    between(text, '(', ')').into_iter().filter_map(|brackets| {
+        let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_.:$".contains(c);
+        let before = &text[..brackets.start];
+        let start = before.trim_end_matches(is_in_name).len();
+        let is_call = before.ends_with(|c: char| c.is_ascii_alphanumeric())
+            && text[brackets.clone()].is_ascii()
+            && &text[brackets.clone()] != "(s)";
+        is_call.then_some(start..brackets.end)
+    })
+}
+
+/// The code spans and fenced blocks, with their backticks.
+fn backticked(text: &str) -> Vec<Span> {
+    let mut spans = Vec::new();
+    let mut from = 0;
+    while let Some(start) = text[from..].find('`').map(|at| from + at) {
+        let inside = text[start..].trim_start_matches('`');
+        from = text.len() - inside.len();
+        let fence = &text[start..from];
+        if let Some(length) = inside.find(fence) {
+            from += length + fence.len();
+            spans.push(start..from);
+        }
+    }
+    spans
+}
+
+/// The span without the sentence's punctuation. A dot by itself is an argument.
+fn trimmed(text: &str, span: Span) -> Span {
+    let typed = &text[span.clone()];
+    if text[span.end..].starts_with(" *")
+        && !text[span.end + 2..].starts_with(char::is_alphanumeric)
+    {
+        return span.start..span.end + 2;
+    }
+    if typed.ends_with(" .") || typed.ends_with("/...") {
+        return span;
+    }
+    let start = span.end - typed.trim_start().len();
+    start..start + without_closing_marks(typed).len()
+}

@@ -1,0 +1,156 @@
+//! From a text as it was typed to the lines of a file: an opening, steps, constraints and a report.
+//!
+//! The person's words stay, tidied. Only frames, asides and joiners are left out.
+
+mod arguments;
+mod clauses;
+mod code;
+mod document;
+mod items;
+mod markers;
+mod render;
+mod repair;
+#[cfg(test)]
+mod tests;
+
+pub use arguments::Argument;
+pub use clauses::{Clause, Clauses};
+
+use crate::claude::facts::Kind;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::Wording;
+use crate::language::roles::Role;
+use crate::language::writing::english::{self, Form};
+use crate::language::writing::{self, Lines, Opening, Tongue};
+use items::Item;
+use render::Renderer;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    /// What the whole job is, as a phrase: "flash the board", "a new endpoint".
+    pub task: Option<String>,
+    /// The situation that calls for it, without its "when": "CI is red".
+    pub occasion: Option<String>,
+    /// What the person says to start it, without quotes.
+    pub start_phrases: Vec<String>,
+    /// The files that it is about, as typed: "the frontend", "_test.go files".
+    pub files: Vec<String>,
+    pub arguments: Vec<Argument>,
+    /// A text that was finished already. It is the whole body, and the lines below are empty.
+    pub finished: Option<String>,
+    /// The line before the steps. For a memory line, all of it.
+    pub opening: Option<String>,
+    pub steps: Vec<String>,
+    /// Conventions, bans and facts.
+    pub constraints: Vec<String>,
+    /// What a subagent is to report.
+    pub report: Vec<String>,
+    /// The frames and asides, as typed.
+    pub left_out: Vec<String>,
+}
+
+impl Outline {
+    pub fn of(clauses: &Clauses, kind: Kind) -> Self {
+        let found = match kind {
+            Kind::Skill => arguments::find(clauses),
+            _ => arguments::Found::default(),
+        };
+        let renderer = Renderer::new(clauses, kind, &found.slots);
+        let first = |role: Role| clauses.list.iter().position(|it| it.role == role);
+        let phrase = |index: usize| renderer.phrase(index..index + 1);
+        let mut outline = Self {
+            task: first(Role::Task).map(phrase),
+            occasion: first(Role::Occasion).map(phrase),
+            start_phrases: clauses.typed_as(Role::StartPhrase).map(unquoted).collect(),
+            files: clauses.typed_as(Role::Files).map(str::to_owned).collect(),
+            arguments: found.arguments,
+            ..Self::default()
+        };
+        if let Some(document) = document::finished(clauses) {
+            outline.finished = Some(renderer.with_placeholders(document.body));
+            outline.left_out = document.left_out;
+            return outline;
+        }
+        let chatter = [Role::Frame, Role::Aside].map(|role| clauses.typed_as(role));
+        outline.left_out = chatter.into_iter().flatten().map(str::to_owned).collect();
+        if kind == Kind::Memory {
+            outline.opening = Some(renderer.running_text());
+        } else {
+            outline.sort_items(clauses, kind, &renderer);
+        }
+        outline
+    }
+
+    fn sort_items(&mut self, clauses: &Clauses, kind: Kind, renderer: &Renderer<'_>) {
+        let has_steps = matches!(kind, Kind::Skill | Kind::Subagent);
+        let items = items::group(clauses, kind);
+        for (number, item) in items.iter().enumerate() {
+            let is_heading = matches!(item.role, Role::Task | Role::Occasion);
+            if number == 0 && has_steps && is_heading && !item.is_listed {
+                let is_alone = items.len() == 1;
+                self.opening = Some(opening(clauses, item, kind, is_alone, renderer));
+                continue;
+            }
+            let lines = match item.role {
+                _ if !has_steps => &mut self.constraints,
+                Role::Report if kind == Kind::Subagent => &mut self.report,
+                _ if item.is_numbered => &mut self.steps,
+                Role::Step | Role::Task | Role::Report => &mut self.steps,
+                _ => &mut self.constraints,
+            };
+            lines.push(renderer.sentence(item.clauses.clone(), has_steps));
+        }
+    }
+}
+
+/// A skill's steps are led into: "To flash the board:". A subagent is given its task as an order.
+fn opening(
+    clauses: &Clauses,
+    item: &Item,
+    kind: Kind,
+    is_alone: bool,
+    renderer: &Renderer<'_>,
+) -> String {
+    let tongue = clauses.tongue;
+    let lead_in = &clauses.list[item.clauses.start];
+    let has_lead_in = lead_in.role == Role::Joiner;
+    let words = renderer.phrase(item.clauses.start + usize::from(has_lead_in)..item.clauses.end);
+    let words = words.trim_end_matches('?');
+    let verb = english::leading_verb(words).filter(|verb| is_followed_by_object(verb.rest));
+    let action = verb
+        .filter(|verb| verb.form != Form::ThirdPerson || verb.rest.starts_with(" the"))
+        .map(|verb| format!("{}{}", verb.base, verb.rest));
+    let is_order = kind == Kind::Subagent || is_alone;
+    let has_own_lines = tongue == Tongue::English || Opening::Action.wordings(tongue).count() > 0;
+    match (item.role, action) {
+        (Role::Occasion, _) if has_own_lines && !Wording::Timing.starts(words) => {
+            Opening::Situation.say(tongue, &[words])
+        }
+        (Role::Task, Some(action)) if is_order => writing::sentence(&action, tongue),
+        (Role::Task, Some(action)) if tongue == Tongue::English => {
+            Opening::Action.say(tongue, &[&action])
+        }
+        (Role::Task, None) if tongue == Tongue::English && Wording::Article.starts(words) => {
+            let words = &writing::uncapitalised(words);
+            if Wording::Paperwork.is_in(words) {
+                format!("{}:", writing::capitalised(words))
+            } else if is_order && Wording::Activity.is_in(words) {
+                writing::sentence(&Opening::Order.say(tongue, &[words]), tongue)
+            } else {
+                Opening::Thing.say(tongue, &[words])
+            }
+        }
+        (Role::Task, _) if is_order => writing::sentence(words, tongue),
+        _ => format!("{}{}", writing::capitalised(words), tongue.colon()),
+    }
+}
+
+/// "Release the crate" starts with a verb, and "Release checklist" with a noun.
+fn is_followed_by_object(rest: &str) -> bool {
+    !rest.is_empty() && !Wording::Paperwork.is(rest)
+}
+
+fn unquoted(phrase: &str) -> String {
+    let quotes = ['"', '\'', '“', '”', '‘', '’', '「', '」', '『', '』', '`'];
+    writing::without_closing_marks(phrase.trim_matches(quotes)).to_owned()
+}

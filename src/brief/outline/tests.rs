@@ -1,0 +1,80 @@
+//! Outlines of whole texts, with the embedded tagger.
+
+use proptest::prelude::*;
+
+use super::*;
+
+fn outline(text: &str, kind: Kind) -> Outline {
+    Outline::of(&Clauses::of(text), kind)
+}
+
+fn lines(outline: &Outline) -> String {
+    let single = outline.finished.iter().chain(&outline.opening);
+    let listed = [&outline.steps, &outline.constraints, &outline.report];
+    let lines: Vec<_> = single
+        .chain(listed.into_iter().flatten())
+        .cloned()
+        .collect();
+    lines.join("\n")
+}
+
+#[test]
+fn a_chatty_procedure_becomes_steps_and_constraints() {
+    let text = "every time we add a cron job I have to tell it, write the task in jobs/, register \
+                it in schedule.yml, test with bin/run-job --dry-run. no jobs at midnight btw";
+    let outline = outline(text, Kind::Skill);
+    assert_eq!(outline.opening.as_deref(), Some("To add a cron job:"));
+    assert_eq!(
+        outline.steps,
+        [
+            "Write the task in `jobs/`.",
+            "Register it in `schedule.yml`.",
+            "Test with `bin/run-job --dry-run`."
+        ]
+    );
+    assert_eq!(outline.constraints, ["No jobs at midnight."]);
+}
+
+#[test]
+fn a_negation_in_the_complaint_stays_with_its_instruction() {
+    for text in [
+        "I keep telling it not to use moment",
+        "how many times have I told Claude to never use moment",
+    ] {
+        let line = lines(&outline(text, Kind::Memory));
+        let is_ban = ["Don't use moment.", "Never use moment."].contains(&line.as_str());
+        assert!(is_ban, "{text}: {line}");
+    }
+}
+
+#[test]
+fn a_value_becomes_an_argument_wherever_it_stands() {
+    let text = "triage issue 4410: read it with gh issue view 4410, then suggest labels";
+    let outline = outline(text, Kind::Skill);
+    assert_eq!(outline.arguments[0].name, "issue");
+    assert!(lines(&outline).contains("`gh issue view <issue>`"));
+    assert!(!lines(&outline).contains("4410"));
+}
+
+#[test]
+fn a_finished_checklist_stays_as_written() {
+    let text = "# Closing the month\n\n1. export the ledger\n   - as csv\n2. dont round";
+    assert_eq!(outline(text, Kind::Skill).finished.as_deref(), Some(text));
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn a_path_or_flag_is_never_lost(
+        before in "(I keep telling it |ugh, |when I say \"x\" |run |1\\. |\\(|\\)|，|我每次都要說|\n){0,5}",
+        literal in "(src/a\\.rs|--dry-run|`make x`)",
+        after in "(, then | btw|\\. |, thanks| é| 2\\. |\\)|\"|。){0,5}",
+        kind in prop::sample::select(vec![Kind::Skill, Kind::Subagent, Kind::Memory]),
+    ) {
+        let outline = outline(&format!("{before} {literal} {after}"), kind);
+        let mut written = lines(&outline) + &outline.start_phrases.concat();
+        written.extend(outline.arguments.iter().map(|it| it.name.as_str()));
+        prop_assert!(written.contains(literal.trim_matches('`')), "{:?}", outline);
+    }
+}

@@ -1,0 +1,126 @@
+//! English verbs: telling one from a noun, and its forms.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+use super::Rewrite;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::Wording;
+
+static VERBS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    let rows = include_str!("verbs.txt").lines();
+    let rows = rows.filter(|row| !row.starts_with('#'));
+    rows.flat_map(str::split_whitespace).collect()
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// "write"
+    Base,
+    /// "writes"
+    ThirdPerson,
+    /// "writing"
+    Gerund,
+}
+
+/// The verb that a text starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verb<'a> {
+    pub base: &'static str,
+    pub form: Form,
+    /// What follows it, from the space on.
+    pub rest: &'a str,
+}
+
+/// The first word as a verb, if it can be one. Many such words can be nouns too.
+pub fn leading_verb(text: &str) -> Option<Verb<'_>> {
+    let end = text.find([' ', ',', ':']).unwrap_or(text.len());
+    let (word, rest) = text.split_at(end);
+    let word = word.to_ascii_lowercase();
+    let mut readings = vec![(word.clone(), Form::Base)];
+    if let Some(stem) = word.strip_suffix("ing") {
+        let undoubled = &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1))];
+        let bases = [format!("{stem}e"), stem.to_owned(), undoubled.to_owned()];
+        readings.extend(bases.map(|base| (base, Form::Gerund)));
+    }
+    for (ending, restored) in [("s", ""), ("es", ""), ("ies", "y")] {
+        if let Some(stem) = word.strip_suffix(ending) {
+            readings.push((format!("{stem}{restored}"), Form::ThirdPerson));
+        }
+    }
+    readings.into_iter().find_map(|(base, form)| {
+        let base = VERBS.get(base.as_str())?;
+        Some(Verb { base, form, rest })
+    })
+}
+
+/// "writes" for "write".
+pub fn third_person(base: &str) -> String {
+    let after_consonant = |stem: &&str| !stem.ends_with(['a', 'e', 'i', 'o', 'u']);
+    if let Some(stem) = base.strip_suffix('y').filter(after_consonant) {
+        return format!("{stem}ies");
+    }
+    let hisses = ["s", "x", "z", "ch", "sh", "o"]
+        .iter()
+        .any(|end| base.ends_with(end));
+    format!("{base}{}", if hisses { "es" } else { "s" })
+}
+
+/// An instruction as an order: "it must never push" becomes "never push".
+pub fn imperative(text: &str) -> String {
+    let mut order = text.to_owned();
+    while let Some((length, lead)) = Rewrite::Order.at_start(&order) {
+        let rest = order[length..].trim_start();
+        if rest.is_empty() || Wording::Linking.starts(rest) {
+            break;
+        }
+        if !lead.is_empty() {
+            return format!("{lead} {rest}");
+        }
+        order = match leading_verb(rest) {
+            Some(verb) if verb.form == Form::ThirdPerson && Wording::Doer.starts(&order) => {
+                format!("{}{}", verb.base, verb.rest)
+            }
+            _ => rest.to_owned(),
+        };
+    }
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_form_finds_its_verb() {
+        for (text, base, form) in [
+            ("Writing a test", "write", Form::Gerund),
+            ("running it", "run", Form::Gerund),
+            ("copies it", "copy", Form::ThirdPerson),
+            ("fix", "fix", Form::Base),
+        ] {
+            let verb = leading_verb(text).unwrap();
+            assert_eq!((verb.base, verb.form), (base, form));
+        }
+        assert_eq!(leading_verb("a new endpoint"), None);
+        assert_eq!(
+            ["copy", "fix", "deploy"].map(third_person),
+            ["copies", "fixes", "deploys"]
+        );
+    }
+
+    #[test]
+    fn an_order_loses_its_subject_and_keeps_its_negation() {
+        for (typed, order) in [
+            ("it must never push", "never push"),
+            ("they shouldn't log", "don't log"),
+            ("it writes an ADR", "write an ADR"),
+            ("just tests, please", "tests, please"),
+            ("not to use npm", "don't use npm"),
+            ("they should be short", "they should be short"),
+        ] {
+            assert_eq!(imperative(typed), order);
+        }
+    }
+}

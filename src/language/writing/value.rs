@@ -1,0 +1,8 @@
+lines! {
+    /// What an argument is called when the text has no noun for it.
+    pub enum Value in "value.txt" {
+        Version,
+        Ticket,
+        Input,
+    }
+}
