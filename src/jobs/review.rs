@@ -12,7 +12,7 @@ use crate::check::{self, Diagnostic, Fixed, Options, Severity};
 use crate::claude::client::settings;
 use crate::claude::project::{Files, Layout, Places, Setup, Site};
 use crate::format::lines::Position;
-use crate::format::secrets;
+use crate::format::{encoding, secrets};
 use crate::system::git::Ignores;
 
 #[derive(Debug, Default)]
@@ -207,7 +207,11 @@ fn secrets_in(content: Option<&Content>) -> Vec<String> {
     let Some(content) = content else {
         return Vec::new();
     };
-    let text = secrets::searchable(&content.bytes.0);
+    let text = encoding::decode_lossy(&content.bytes.0);
+    // Only `pack` shares binary files, and it has searched them.
+    if text.contains('\0') {
+        return Vec::new();
+    }
     let spans = secrets::find(&text).into_iter();
     spans.map(|span| text[span].to_owned()).collect()
 }

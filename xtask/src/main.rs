@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds the committed files that are derived from others.
 
 mod derived;
+mod docs;
 mod train;
 
 use std::path::Path;
@@ -13,6 +14,8 @@ use derived::Mode;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Write the book's reference pages
+    Docs(Mode),
     /// Compile the lexicon and train the embedded models
     Train {
         #[command(flatten)]
@@ -31,6 +34,7 @@ enum Task {
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     match Task::parse() {
+        Task::Docs(mode) => mode.apply(&root, &docs::build(&root)?, "docs"),
         Task::Train {
             validate: Some(prefix),
             errors,

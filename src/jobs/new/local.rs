@@ -30,7 +30,3 @@ fn is_local(file: &Path) -> bool {
     let stem = file.file_stem().unwrap_or_default();
     stem.as_encoded_bytes().ends_with(b".local")
 }
-
-pub fn is_ignored(file: &Path, top: &Path) -> bool {
-    file.starts_with(top) && Ignores::without_global_list().covers(file)
-}
