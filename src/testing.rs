@@ -17,7 +17,8 @@ pub fn seeded() -> Config {
 /// A setup that exists only in memory. Names that start with `~/` are in the home folder.
 pub fn setup_of<N: AsRef<str>, T: AsRef<str>>(files: impl IntoIterator<Item = (N, T)>) -> Setup {
     let top = std::path::absolute("/no-such-folder").unwrap();
-    let (root, home) = (top.join("project"), top.join("home"));
+    let root = top.join("project");
+    let home = top.join("home");
     let place = |name: &str| {
         name.strip_prefix("~/")
             .map_or_else(|| root.join(name), |name| home.join(name))

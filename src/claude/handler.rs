@@ -195,14 +195,6 @@ impl<'a> Launch<'a> {
     pub fn is_missing_notice(&self) -> bool {
         *self == Self::Shell(MISSING_NOTICE)
     }
-
-    /// The arguments, if this is claudegen's own guard or hook runtime.
-    pub fn claudegen_arguments(&self) -> Option<&[&'a str]> {
-        match self {
-            Self::Exec { args, .. } if self.own_call().is_some() => Some(args),
-            _ => None,
-        }
-    }
 }
 
 /// What one of claudegen's own handlers asks of it.

@@ -77,15 +77,16 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         );
     }
     if session.is_json() {
-        output::json(
-            &json!({ "candidates": candidates, "prompts": typed, "skipped_lines": history.skipped_lines }),
-        );
+        output::json(&json!({
+            "candidates": candidates,
+            "prompts": typed,
+            "skipped_lines": history.skipped_lines,
+        }));
         return Ok(Outcome::Success);
     }
-    candidates
-        .iter()
-        .enumerate()
-        .for_each(|(index, candidate)| output::result(describe(index + 1, candidate)));
+    for (number, candidate) in (1..).zip(&candidates) {
+        output::result(describe(number, candidate));
+    }
     let place = if args.all {
         "all projects"
     } else {
@@ -207,10 +208,8 @@ fn advice(existing: &Existing) -> &'static str {
 
 /// Enters the interview with the candidate filled in. Its real wordings become the trigger tests.
 fn create(candidate: &Candidate, args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    let (mut text, is_interview) = (
-        candidate.instruction.clone(),
-        session.can_ask() && !args.write.yes,
-    );
+    let mut text = candidate.instruction.clone();
+    let is_interview = session.can_ask() && !args.write.yes;
     // What was typed in passing may need tidying before it is kept.
     if is_interview && !text.contains('\n') {
         text = prompt::line("How should it read?", &text, None, |answer| {

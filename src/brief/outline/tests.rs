@@ -67,7 +67,8 @@ proptest! {
 
     #[test]
     fn a_path_or_flag_is_never_lost(
-        before in "(I keep telling it |ugh, |when I say \"x\" |run |1\\. |\\(|\\)|，|我每次都要說|\n){0,5}",
+        before in "(I keep telling it |ugh, |when I say \"x\" |run |1\\. |\\(|\\)|，|我每次都要說|\n\
+         ){0,5}",
         literal in "(src/a\\.rs|--dry-run|`make x`)",
         after in "(, then | btw|\\. |, thanks| é| 2\\. |\\)|\"|。){0,5}",
         kind in prop::sample::select(vec![Kind::Skill, Kind::Subagent, Kind::Memory]),

@@ -6,6 +6,7 @@ use super::objects::{Object, Pair};
 use super::{Start, python_and_node, shell_code};
 use crate::claude::project::Setup;
 use crate::format::{Span, lines};
+use crate::language::phrases::Message;
 use crate::program::{Language, shell};
 
 /// How many object literals, and how many reads of the event, are looked at in one script.
@@ -100,33 +101,16 @@ pub enum Tone {
     Refuses,
 }
 
-#[rustfmt::skip]
-const TONES: &[(Tone, &[&str])] = &[
-    (Tone::Lenient, &[
-        "warn", "would ", "non-blocking", "not block", "unblock", "dry run", "dry-run", "advisory", "allowing",
-        "skipping", "note:", "reminder", "permission denied", "json", "pars", "not found", "not installed", "usage:",
-        "no input", "could not", "failed to", "unable to", "is required", "警告",
-    ]),
-    (Tone::Refuses, &[
-        "blocked", "blocking", "block:", "denied", "deny", "refus", "rejected", "prevented", "拒绝", "拒絕", "阻止", "拦截",
-        "ブロック", "拒否", "차단", "bloquead", "bloqué", "blockiert", "заблокир",
-    ]),
-    (Tone::Forbids, &[
-        "not allowed", "not permitted", "disallowed", "forbidden", "prohibited", "protected", "do not ", "don't ",
-        "never ", "must not", "may not", "read-only", "off limits", "禁止", "不允许", "不允許", "금지", "verboten", "interdit",
-        "запрещ",
-    ]),
-];
-
 impl Print {
     pub fn tone(&self) -> Tone {
         // A file's name says nothing, and `package-lock.json` would read as a parse failure.
         let text = self.text.to_lowercase().replace(".json", "");
-        let says = |words: &[&str]| words.iter().any(|word| text.contains(word));
-        TONES
-            .iter()
-            .find(|(_, words)| says(words))
-            .map_or(Tone::Neutral, |(tone, _)| *tone)
+        match Message::of(&text) {
+            Some(Message::Lenient) => Tone::Lenient,
+            Some(Message::Refuses) => Tone::Refuses,
+            Some(Message::Forbids) => Tone::Forbids,
+            None => Tone::Neutral,
+        }
     }
 }
 

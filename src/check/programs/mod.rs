@@ -20,7 +20,8 @@ pub(super) use locate::{Anchor, Quoting, Start, is_built};
 pub(super) use objects::{Object, Pair};
 use rustc_hash::FxHashMap;
 
-use crate::claude::client::hooks::{Launch, Source};
+use crate::claude::client::hooks::Source;
+use crate::claude::handler::Launch;
 use crate::claude::project::Setup;
 use crate::program::shell;
 

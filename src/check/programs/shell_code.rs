@@ -333,12 +333,7 @@ impl Reader {
     /// Whether the command passes the event on down its pipe. `is_fed` says that the event comes
     /// in.
     fn simple(&mut self, simple: &Simple, outer: Place, is_fed: bool) -> bool {
-        let values = simple
-            .assignments
-            .iter()
-            .map(|assignment| &assignment.value);
-        let targets = simple.redirects.iter().map(|redirect| &redirect.target);
-        for word in values.chain(&simple.words).chain(targets) {
+        for word in simple.all_words() {
             self.parts(&word.parts, outer);
         }
         for assignment in &simple.assignments {

@@ -1,10 +1,12 @@
-//! What is wrong with a name that a permission rule, a hook's matcher or a list of tools gives a tool.
+//! What is wrong with a name that a permission rule, a hook's matcher or a list of tools gives a
+//! tool.
 
 use super::prelude::{Context, Severity};
 use crate::claude::facts::{Tool, tools};
 use crate::format::spelling;
 
-/// What other products, or the client's own screen, call the tools: in lower case and without separators.
+/// What other products, or the client's own screen, call the tools: in lower case and without
+/// separators.
 #[rustfmt::skip]
 const OTHER_NAMES: &[(Tool, &[&str])] = &[
     (Tool::Bash, &["shell", "terminal", "command", "exec", "execute", "run", "runcommand",
@@ -76,7 +78,8 @@ pub(super) fn judge(cx: &Context, name: &str) -> Option<Unknown> {
     })
 }
 
-/// A server may come from user scope or a plugin that isn't in sight, so only a slip for a known one counts.
+/// A server may come from user scope or a plugin that isn't in sight, so only a slip for a known
+/// one counts.
 fn judge_server(cx: &Context, name: &str, given: &str) -> Option<Unknown> {
     let in_tool_names =
         |server: &str| server.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");

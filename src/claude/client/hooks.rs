@@ -6,7 +6,7 @@ use std::path::Path;
 
 pub use super::matcher::Matcher;
 use crate::claude::facts::{Event, HandlerType, Scope};
-pub use crate::claude::handler::Launch;
+use crate::claude::handler::Launch;
 use crate::claude::handler::OwnCall;
 use crate::claude::project::{Document, JsonFile, Setup, Site};
 use crate::format::tree::{Member, Node};
@@ -103,10 +103,6 @@ impl<'a> Group<'a> {
     /// `None` for a name that the client doesn't know, and skips.
     pub fn known_event(self) -> Option<Event> {
         Event::find(&self.member.key)
-    }
-
-    pub fn event(self) -> Option<&'static crate::claude::facts::events::Event> {
-        crate::claude::facts::events::find(&self.member.key)
     }
 
     pub fn matcher_text(self) -> &'a str {

@@ -3,7 +3,6 @@
 //! A fact stands here once. Flags, validation, lints and the reference pages all come from it.
 
 mod event;
-pub mod events;
 pub mod field;
 pub mod fields;
 mod handler_type;

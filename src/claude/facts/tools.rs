@@ -195,23 +195,6 @@ impl fmt::Display for Tool {
     }
 }
 
-#[rustfmt::skip]
-pub const BUILT_IN: &[&str] = &[
-    "Agent", "Artifact", "AskUserQuestion", "Bash", "CronCreate", "CronDelete", "CronList", "Edit",
-    "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "Glob",
-    "Grep", "LSP", "ListAgents", "ListMcpResourcesTool", "Monitor", "NotebookEdit", "PowerShell",
-    "PushNotification", "Read", "ReadMcpResourceTool", "RemoteTrigger", "ReportFindings",
-    "ScheduleWakeup", "SendMessage", "SendUserFile", "ShareOnboardingGuide", "Skill", "Task",
-    "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate", "TodoWrite",
-    "ToolSearch", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "Write",
-];
-
-/// The tools that change a file named in their input.
-pub const EDITING: &[&str] = &["Edit", "Write", "NotebookEdit"];
-
-/// The tools that run a command line.
-pub const SHELLS: &[&str] = &["Bash", "Monitor", "PowerShell"];
-
 /// Tools of earlier releases, each with the tools that now do its job. Naming one matches nothing.
 const RETIRED: &[(&str, &[Tool])] = &[
     ("MultiEdit", &[Tool::Edit]),

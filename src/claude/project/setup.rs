@@ -82,9 +82,9 @@ impl Setup {
                 .map(|config| Site::new(Layout::Config, config)),
         );
         sites.reverse();
-        sites.extend(
-            (places.layout == Layout::Plugin).then(|| Site::new(Layout::Plugin, &places.root)),
-        );
+        if places.layout == Layout::Plugin {
+            sites.push(Site::new(Layout::Plugin, &places.root));
+        }
         Self::of_sites(places, files, sites)
     }
 

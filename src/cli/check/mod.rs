@@ -211,12 +211,8 @@ fn fix(
     let places = &session.places;
     let review = Review::of_fixes(&fixed, &fixed.plan.preview(places)?, places);
     let advice = "--ignore the rule whose fix brings this error, or pass --force";
-    write::pass(
-        &review,
-        Overruled::by_force(args.write.force),
-        advice,
-        places,
-    )?;
+    let overruled = Overruled::by_force(args.write.force);
+    write::pass(&review, overruled, advice, places)?;
     let written = write::commit(&fixed.plan, args.write, session)?;
     if written.written && !session.is_json() {
         output::aside(format!(

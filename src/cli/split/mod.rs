@@ -71,12 +71,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let after = Setup::discover(places, preview.files());
     let review = Review::of_change(&setup, &after, &preview, &[]);
     let advice = "--skip the proposal that brings this error, or pass --force";
-    write::pass(
-        &review,
-        Overruled::by_force(args.write.force),
-        advice,
-        places,
-    )?;
+    let overruled = Overruled::by_force(args.write.force);
+    write::pass(&review, overruled, advice, places)?;
     let before = context::always(&setup);
     let change = Addition::between(&setup, &after);
     let written = write::commit(&plan, args.write, session)?;

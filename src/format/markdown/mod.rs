@@ -69,7 +69,8 @@ pub fn sections(text: &str) -> Vec<Section<'_>> {
     sections
 }
 
-/// The spans of code blocks, inline code and HTML blocks, in order: where Claude Code looks for no import.
+/// The spans of code blocks, inline code and HTML blocks, in order: where Claude Code looks for no
+/// import.
 pub fn code_spans(text: &str) -> Vec<Span> {
     let is_code = |event: &Event<'_>| {
         matches!(
@@ -83,7 +84,8 @@ pub fn code_spans(text: &str) -> Vec<Span> {
         .collect()
 }
 
-/// The start of a code fence or a comment that is never closed, and so would swallow whatever came after the text.
+/// The start of a code fence or a comment that is never closed, and so would swallow whatever came
+/// after the text.
 pub fn unclosed_block(text: &str) -> Option<usize> {
     let probed = format!("{text}\n\nmore");
     let block = code_spans(&probed)
@@ -169,9 +171,10 @@ mod tests {
 
         #[test]
         fn sections_cover_the_text(text in "(# |畫|\n|\r\n|```|- |> |===|a| ){0,24}") {
-            let whole: String = sections(&text).iter().map(|section| &text[section.span.clone()]).collect();
+            let sections = sections(&text);
+            let whole: String = sections.iter().map(|it| &text[it.span.clone()]).collect();
             prop_assert_eq!(&whole, &text);
-            prop_assert!(sections(&text).iter().all(|section| text.get(section.body.clone()).is_some()));
+            prop_assert!(sections.iter().all(|it| text.get(it.body.clone()).is_some()));
         }
     }
 }

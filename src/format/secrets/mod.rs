@@ -20,6 +20,9 @@ use super::{Span, encoding};
 /// What stands in a secret's place.
 pub const MASK: &str = "[secret]";
 
+/// Between two invalid bytes, fewer bytes than this hold no credential.
+const SHORTEST_SCRAP: usize = 8;
+
 /// Something in the place of a credential.
 struct Found {
     span: Span,
@@ -74,7 +77,19 @@ pub fn searchable(bytes: &[u8]) -> String {
         searchable.push_str(piece);
         length = piece.len();
     }
-    searchable
+    if !searchable.contains(char::REPLACEMENT_CHARACTER) {
+        return searchable;
+    }
+    // Compressed data is mostly scraps between invalid bytes. Line numbers stay as they were.
+    let mut readable = String::new();
+    for piece in searchable.split(char::REPLACEMENT_CHARACTER) {
+        if piece.len() >= SHORTEST_SCRAP {
+            readable.extend([piece, "\u{fffd}"]);
+        } else {
+            readable.extend(piece.matches('\n'));
+        }
+    }
+    readable
 }
 
 /// Whether a configuration value, under this name, gives a credential away.

@@ -51,6 +51,7 @@ mod files;
 mod grammar;
 mod index;
 mod joint;
+mod message;
 mod mood;
 pub mod request;
 pub(super) mod source;
@@ -69,6 +70,7 @@ pub use files::FileWord;
 pub use grammar::Grammar;
 pub use index::Index;
 pub use joint::Joint;
+pub use message::Message;
 pub use mood::MoodWord;
 pub use translation::Translation;
 

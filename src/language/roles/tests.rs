@@ -27,7 +27,8 @@ proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn the_stretches_are_the_whole_text(text in "run(git|push|a/b\\.c|[ ,.:()\"'`<>「」é畫\n]|-x){0,24}") {
+    fn the_stretches_are_the_whole_text(text in "run(git|push|a/b\\.c|[ ,.:()\"'`<>「」é畫\n\
+     ]|-x){0,24}") {
         let tagged = tag(&text);
         let joined: String = tagged.stretches.iter().map(|it| &text[it.span.clone()]).collect();
         prop_assert_eq!(&joined, &text);

@@ -139,9 +139,12 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn code_is_never_rewritten(code in "(teh|me|i|我给的| |/|é){0,8}", before in "(me |é|我){0,3}") {
-            let written = Rewrite::ThirdPerson.apply(&Rewrite::Spelling.apply(&format!("{before}`{code}`")));
+        fn code_is_never_rewritten(
+            code in "(teh|me|i|我给的| |/|é){0,8}",
+            before in "(me |é|我){0,3}",
+        ) {
             let quoted = format!("`{code}`");
+            let written = Rewrite::ThirdPerson.apply(&Rewrite::Spelling.apply(&(before + &quoted)));
             prop_assert!(written.ends_with(&quoted));
         }
     }

@@ -146,12 +146,7 @@ impl Script {
         for command in self.steps.iter().flat_map(|step| &step.pipeline) {
             match command {
                 Command::Simple(simple) => {
-                    let values = simple
-                        .assignments
-                        .iter()
-                        .map(|assignment| &assignment.value);
-                    let targets = simple.redirects.iter().map(|redirect| &redirect.target);
-                    for word in values.chain(&simple.words).chain(targets) {
+                    for word in simple.all_words() {
                         collect(&word.parts, found);
                     }
                     found.push(simple);
@@ -215,6 +210,13 @@ impl Compound {
 }
 
 impl Simple {
+    /// The values of its assignments, its words, and the targets of its redirects.
+    pub fn all_words(&self) -> impl Iterator<Item = &Word> {
+        let values = self.assignments.iter().map(|assignment| &assignment.value);
+        let targets = self.redirects.iter().map(|redirect| &redirect.target);
+        values.chain(&self.words).chain(targets)
+    }
+
     /// The program and its arguments, each as [`Word::text`].
     pub fn arguments(&self) -> Vec<String> {
         self.words.iter().map(Word::text).collect()

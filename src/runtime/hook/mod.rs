@@ -28,15 +28,6 @@ use crate::system::state::{self, NoStateFolder};
 /// What every message from these hooks starts with.
 pub const PREFIX: &str = "claudegen hook:";
 
-/// The SessionStart command that tells a teammate without claudegen, once.
-/// An exec-form hook would fail in silence.
-/// Claude is told as well, since `claude -p` shows no notice at start-up.
-pub const MISSING_NOTICE: &str = concat!(
-    r#"command -v claudegen >/dev/null 2>&1 || echo '{"systemMessage": "claudegen guard: claudegen is not on your "#,
-    r#"PATH, so its hooks cannot run. Only permission rules hold.", "hookSpecificOutput": {"hookEventName": "#,
-    r#""SessionStart", "additionalContext": "Tell the user once: the hooks here need claudegen installed."}}'"#,
-);
-
 /// What to tell someone whose own client couldn't start these hooks, as when claudegen is run by
 /// its full path.
 pub fn path_warning() -> Option<&'static str> {
@@ -130,6 +121,6 @@ pub enum HookError {
     Unreadable { path: PathBuf, source: ReadError },
     #[error("can't back up the transcript to {}: {source}", .folder.display())]
     BackUp { folder: PathBuf, source: io::Error },
-    #[error("{0}")]
+    #[error(transparent)]
     Job(#[from] job::Failed),
 }

@@ -76,6 +76,14 @@ fn search(report: &mut Report, file: &JsonFile, top: &Node, mend: &str) {
                 .iter()
                 .map(|member| (member.key.as_str(), &member.node)),
         );
+        if let Some(arguments) = arguments_with_password(node) {
+            let message = "these arguments hold a literal secret, in a file that is meant to be \
+                           committed";
+            report
+                .at(file, &arguments.span, message)
+                .conceal()
+                .help(mend);
+        }
         // In a list of arguments, a flag names the value after it.
         let mut flag = "";
         for item in node.items() {
@@ -85,6 +93,18 @@ fn search(report: &mut Report, file: &JsonFile, top: &Node, mend: &str) {
             flag = if is_flag { text } else { "" };
         }
     }
+}
+
+/// The `args` of an entry, if only the whole command line shows a secret in them: `curl -u a:b`.
+fn arguments_with_password(entry: &Node) -> Option<&Node> {
+    let arguments = entry.get("args")?;
+    let mut words = vec![entry.get("command")?.as_str()?];
+    words.extend(arguments.items().iter().filter_map(Node::as_str));
+    let is_found_alone = words
+        .windows(2)
+        .any(|pair| secrets::is_in_value(pair[0], pair[1]));
+    let is_found_whole = !secrets::find(&words.join(" ")).is_empty();
+    (is_found_whole && !is_found_alone).then_some(arguments)
 }
 
 #[cfg(test)]
@@ -104,6 +124,10 @@ mod tests {
                 (
                     r#""command": "a", "args": ["postgres://app:s3cr3tpw@db.test/x"]"#,
                     "this value holds",
+                ),
+                (
+                    r#""command": "curl", "args": ["-u", "app:s3cr3tpw"]"#,
+                    "these arguments hold",
                 ),
                 (
                     r#""command": "a", "env": {"DB_PASSWORD": "correcthorse"}"#,

@@ -68,9 +68,8 @@ fn misplaced(file: &JsonFile) -> Vec<(&Span, String, &'static str)> {
         ));
     }
     let is_user = file.scope == Scope::User;
-    if let Some(node) = file
-        .at(&["permissions", "defaultMode"])
-        .filter(|_| !is_user)
+    if !is_user
+        && let Some(node) = file.at(&["permissions", "defaultMode"])
         && let Some(mode) = node
             .as_str()
             .filter(|mode| settings::USER_ONLY_MODES.contains(mode))

@@ -273,7 +273,9 @@ impl Suite {
         }
         warnings.extend(self.outmatched());
         let unjudged = self.should_trigger().filter(|it| it.is_unjudged()).count();
-        warnings.extend((unjudged > 0).then_some(Problem::Unjudged(unjudged)));
+        if unjudged > 0 {
+            warnings.push(Problem::Unjudged(unjudged));
+        }
         warnings
     }
 
