@@ -12,6 +12,7 @@ mod contents;
 mod decision;
 pub mod outline;
 mod parts;
+pub mod policy;
 mod reasons;
 mod slots;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Calls that a policy must stop and must let through, for the hook's test file.
 
+use super::policy::Target;
 use super::policy::{Action, Ban, Policy};
-use super::target::Target;
 use crate::claude::client::hook_io::Decision;
 use crate::format::terminal::command_line;
 use crate::program::options::listed;

@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
+use super::policy::Target;
 use super::policy::{Action, Ban, Policy};
-use super::target::Target;
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::permissions::Rule;
 use crate::claude::facts::{Event, Scope, Tool};
@@ -120,7 +120,7 @@ impl Policy {
                 Action::Run => self.command_rules(ban),
                 Action::Edit | Action::Read => self.path_rules(ban, scope),
                 Action::Tool => tool_rules(ban),
-                Action::Fetch => Ok(domain_rules(ban)),
+                Action::Fetch => domain_rules(ban),
                 _ => Err(Gap::TooWide),
             };
             match rules {
@@ -210,12 +210,13 @@ fn tool_rules(ban: &Ban) -> Result<Vec<String>, Gap> {
     Ok(vec![ban.target.clone()])
 }
 
-fn domain_rules(ban: &Ban) -> Vec<String> {
+fn domain_rules(ban: &Ban) -> Result<Vec<String>, Gap> {
     let tool = Tool::WebFetch.name();
-    match ban.target.as_str() {
+    Ok(match ban.target.as_str() {
         "*" => vec![tool.to_owned()],
+        domain if domain.contains('*') => return Err(Gap::TooWide),
         domain => vec![format!("{tool}(domain:{domain})")],
-    }
+    })
 }
 
 fn commands(line: &str) -> Vec<Vec<String>> {
@@ -254,6 +255,26 @@ mod tests {
                     (expected, !expected.is_empty())
                 );
             }
+        }
+    }
+
+    #[test]
+    fn no_rule_is_wider_than_its_ban() {
+        for (flags, expected) in [
+            (
+                "--no-create a --no-change a --no-delete a --no-commit a --no-add a",
+                "",
+            ),
+            ("--no-edit a --no-run b --directly", ""),
+            ("--no-run 'git commit' --on-branch main", ""),
+            ("--no-run b --with c --no-read a", "Read(a)"),
+            ("--no-tool 'mcp__a__*' --no-tool 'mcp__b__c*'", "mcp__a__*"),
+            ("--no-fetch '*' --except-domain example.com", ""),
+            ("--no-fetch example.com", "WebFetch(domain:example.com)"),
+        ] {
+            let native = Policy::of(flags).native_rules(Scope::Project);
+            let rules: Vec<_> = native.rules.into_iter().map(|(_, rule)| rule).collect();
+            assert_eq!(rules.join(" "), expected, "{flags}");
         }
     }
 

@@ -4,36 +4,32 @@
 //! and the `tripwire` catches the edits that neither foresaw. They read the disk, and never run any
 //! part of a call.
 
-mod action;
+mod commands;
+mod content;
+mod domain;
 mod examples;
-mod flags;
 mod install;
 mod judge;
+mod limits;
 mod pattern;
-mod policy;
 mod reply;
 mod site;
-mod stored;
-mod target;
 #[cfg(test)]
 mod tests;
-mod text;
 mod trace;
 mod tripwire;
 mod watch;
-mod wording;
 
-pub use action::BanKind;
 pub use examples::{Call, Example};
-pub use flags::{Flag, Takes};
 pub use install::{NativeRules, Registration};
-pub use policy::{Action, Ban, Limits, Policy, PolicyError};
-pub use target::Target;
-pub use text::{Class, Text};
+pub use policy::{
+    Action, Ban, BanKind, Class, Flag, Limits, Policy, PolicyError, Takes, Target, Text,
+};
 
 use std::path::Path;
 
-use crate::claude::client::hook_io::HookInput;
+use crate::brief::policy;
+use crate::claude::client::hook_io::{Decision, HookInput, ToolCall};
 use crate::claude::project::Places;
 
 /// Whether the call would run this command, however it is spelt or wrapped.
@@ -49,12 +45,16 @@ pub fn runs(input: &HookInput, command: &str) -> bool {
         .is_some()
 }
 
+/// What the policy alone decides of a call. `None` lets it through.
+pub fn verdict(policy: &Policy, call: ToolCall, places: &Places) -> Option<Decision> {
+    let site = site::Site::at(places);
+    let watch = watch::Watch::new(policy, &site);
+    let breach = judge::judge(policy, &watch, call, &site).breach?;
+    Some(breach.ban.decision())
+}
+
 /// Whether the policy has a ban on doing this to the file at an absolute path.
 pub fn protects(policy: &Policy, action: Action, file: &Path, places: &Places) -> bool {
-    let site = site::Site {
-        root: places.root.clone(),
-        cwd: places.cwd.clone(),
-        home: places.home.clone(),
-    };
+    let site = site::Site::at(places);
     watch::Watch::new(policy, &site).ban(action, file).is_some()
 }

@@ -21,6 +21,12 @@ pub struct Invocation {
     pub cwd: PathBuf,
     /// What it reads, if it is a database's client.
     pub sql: String,
+    /// Whether it runs on a branch, in a folder and in a way that the policy is about.
+    pub is_in_bounds: bool,
+    /// Each `NAME=value` that the call has set, if the policy looks for text.
+    pub environment: Vec<String>,
+    /// What it reads, if the policy looks for text.
+    pub input: String,
 }
 
 impl Invocation {
@@ -62,15 +68,21 @@ impl<'a> Pattern<'a> {
         self.parts.is_empty()
     }
 
-    /// The run that completes it, if every part is among these.
-    pub fn find<'r>(&self, runs: &'r [Invocation]) -> Option<&'r Invocation> {
+    /// The run that completes it, if every part is among these. The first part must be a run that
+    /// `counts`, which is also given the operands beyond the part's own.
+    pub fn find<'r>(
+        &self,
+        runs: &'r [Invocation],
+        counts: impl Fn(&Invocation, &[String]) -> bool,
+    ) -> Option<&'r Invocation> {
         let find = |(position, part): (usize, &Spelling)| {
             // The `sh` of `curl | sh` is not one that runs a script of its own.
             let may_be =
                 |run: &&Invocation| position == 0 || !part.operands.is_empty() || run.is_fed();
             runs.iter()
                 .filter(may_be)
-                .find(|run| part.is_sql_in(run) || self.fits(part, run, Fit::Loose))
+                .filter(|run| part.is_sql_in(run) || self.fits(part, run, Fit::Loose))
+                .find(|run| position > 0 || counts(run, &part.further_operands(run)))
         };
         self.parts
             .iter()
@@ -139,6 +151,25 @@ impl<'a> Pattern<'a> {
     }
 }
 
+/// Whether the run has these flags, with their values, in any spelling.
+pub fn has_flags(run: &Invocation, typed: &str) -> bool {
+    let Some(call) = Spelling::of(&run.words) else {
+        return false;
+    };
+    let mut words = vec![call.program.clone()];
+    words.extend(call.subcommand.clone());
+    words.extend(shlex::split(typed).unwrap_or_default());
+    let Some(wanted) = Spelling::of(&words) else {
+        return false;
+    };
+    let is_given = |wanted: &Operand| {
+        let mut given = call.operands.iter();
+        given.any(|word| wildcard_fits(&wanted.text, &word.text))
+    };
+    wanted.flags.iter().all(|flag| call.flags.contains(flag))
+        && wanted.operands.iter().all(is_given)
+}
+
 /// A ban reaches as far as it can, and an exception no further than it must.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fit {
@@ -168,6 +199,8 @@ struct Spelling {
     /// Without their dashes.
     flags: Vec<String>,
     operands: Vec<Operand>,
+    /// Those of the operands that are surely a flag's value.
+    values: Vec<String>,
 }
 
 struct Operand {
@@ -291,6 +324,7 @@ impl Spelling {
         if value.is_none() && listed(valued, &last) {
             value = later.next();
         }
+        self.values.extend(value.map(str::to_owned));
         match value {
             Some(value) => self.operands.push(Operand {
                 text: value.to_owned(),
@@ -318,6 +352,25 @@ impl Spelling {
         if self.subcommand.is_none() && !may_be_value {
             self.subcommand = Some(word.to_owned());
         }
+    }
+
+    /// What the run names beyond this command. A number after a flag is taken for its value.
+    fn further_operands(&self, run: &Invocation) -> Vec<String> {
+        let Some(call) = Self::of(&run.words) else {
+            return Vec::new();
+        };
+        let mut operands = call.operands;
+        let own = self.operands.iter().map(|operand| &operand.text);
+        for taken in own.chain(&call.values) {
+            if let Some(at) = operands
+                .iter()
+                .position(|it| wildcard_fits(taken, &it.text))
+            {
+                operands.remove(at);
+            }
+        }
+        operands.retain(|it| !it.may_be_value || it.text.parse::<f64>().is_err());
+        operands.into_iter().map(|operand| operand.text).collect()
     }
 
     /// Whether it only shows what it would do. Few programs can be trusted to know `--dry-run`.

@@ -84,7 +84,7 @@ impl Policy {
         }
         // An edit that the person approves is no news to them.
         let is_expected =
-            judgement.is_excused || breach.is_some_and(|breach| breach.ban.action == Action::Edit);
+            judgement.is_excused || breach.is_some_and(|breach| breach.ban.action.is_edit());
         let unset = if is_expected {
             None
         } else {
@@ -104,7 +104,15 @@ impl Policy {
     }
 
     fn after(&self, input: &HookInput, site: &Site, watch: &Watch) -> Result<Reply, Fault> {
-        let changes = self.with_tripwire(input, |wire| wire.check(watch))?;
+        let mut changes = self.with_tripwire(input, |wire| wire.check(watch))?;
+        changes.retain(|(path, change)| {
+            let action = match change {
+                Change::Changed => Action::Change,
+                Change::Created => Action::Create,
+                Change::Deleted => Action::Delete,
+            };
+            watch.ban(action, path).is_some()
+        });
         if changes.is_empty() {
             return Ok(Reply::default());
         }
@@ -151,29 +159,21 @@ impl Policy {
         })
     }
 
-    fn explain(&self, Breach { ban, subject }: &Breach) -> String {
-        let deed = match ban.action {
-            Action::Read => format!("read {subject}"),
-            Action::Run => format!("run `{subject}`"),
-            _ => format!("change {subject}"),
-        };
+    fn explain(&self, Breach { ban, deed }: &Breach) -> String {
         let advice = if ban.ask {
             ""
         } else {
             " Don't look for a way round the rule; if it is in the way, tell the user."
         };
         format!(
-            "{PREFIX} this call would {deed}. The rule is: {ban}.{}{advice}",
+            "{PREFIX} this call would {deed}. The rule is: {}.{}{advice}",
+            self.rule([*ban]),
             self.guidance()
         )
     }
 
     fn rules(&self) -> String {
-        self.bans
-            .iter()
-            .map(ToString::to_string)
-            .collect::<Vec<_>>()
-            .join("; ")
+        self.rule(&self.bans)
     }
 
     /// The reason and the exceptions, as sentences that each start with a space.
@@ -181,6 +181,9 @@ impl Policy {
         let mut text = String::new();
         if let Some(reason) = &self.reason {
             text += &format!(" Reason: {}.", reason.trim_end_matches(['.', '。']));
+        }
+        if let Some(instead) = &self.instead {
+            text += &format!(" Instead: {}.", instead.trim_end_matches(['.', '。']));
         }
         if !self.exceptions.is_empty() {
             text += &format!(" Allowed: `{}`.", self.exceptions.join("`, `"));

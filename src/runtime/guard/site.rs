@@ -29,6 +29,14 @@ impl Site {
         }
     }
 
+    pub fn at(places: &Places) -> Self {
+        Self {
+            root: places.root.clone(),
+            cwd: places.cwd.clone(),
+            home: places.home.clone(),
+        }
+    }
+
     /// The project's root, and that of the git worktree which the session has moved into, if it
     /// has.
     pub fn roots(&self) -> impl Iterator<Item = &Path> {

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::flags::Takes;
+use super::limits::Bounds;
+use super::policy::Takes;
 use super::policy::{Action, Ban, Policy, PolicyError};
+use super::policy::{Start, Target};
 use super::site::Site;
-use super::target::{Start, Target};
 use crate::format::glob::{self, Case, PathPattern};
 use crate::system::disk;
 
@@ -37,6 +38,7 @@ const CASE: Case = if cfg!(any(windows, target_os = "macos")) {
 };
 
 pub struct Watch<'a> {
+    pub bounds: Bounds<'a>,
     areas: Vec<(&'a Ban, Area)>,
     spared: Vec<Area>,
     overflowed: Cell<bool>,
@@ -44,18 +46,28 @@ pub struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub fn new(policy: &'a Policy, site: &Site) -> Self {
-        let on_files = policy
-            .bans
-            .iter()
-            .filter(|ban| ban.action.takes() == Takes::Path);
-        let areas = on_files.flat_map(|ban| {
-            Area::all(&ban.target, site)
-                .into_iter()
-                .map(move |area| (ban, area))
-        });
+        let limits = &policy.limits;
+        let mut areas = Vec::new();
+        for ban in &policy.bans {
+            let typed = match ban.action {
+                action if action.takes() == Takes::Path => vec![ban.target.as_str()],
+                action if !action.is_on_content() => Vec::new(),
+                _ if limits.files.is_empty() => vec!["."],
+                _ => limits.files.iter().map(String::as_str).collect(),
+            };
+            for typed in typed {
+                let covered = if limits.outside_project {
+                    Area::anywhere(typed, site)
+                } else {
+                    Area::all(typed, site)
+                };
+                areas.extend(covered.into_iter().map(|area| (ban, area)));
+            }
+        }
         let spared = policy.spared.iter().flat_map(|path| Area::all(path, site));
         Self {
-            areas: areas.collect(),
+            bounds: Bounds::new(limits, site),
+            areas,
             spared: spared.collect(),
             overflowed: Cell::new(false),
         }
@@ -68,7 +80,7 @@ impl<'a> Watch<'a> {
     fn areas(&self, action: Action) -> impl Iterator<Item = &(&'a Ban, Area)> {
         self.areas
             .iter()
-            .filter(move |(ban, _)| ban.action == action)
+            .filter(move |(ban, _)| ban.action.overlaps(action))
     }
 
     pub fn has(&self, action: Action) -> bool {
@@ -77,10 +89,15 @@ impl<'a> Watch<'a> {
 
     /// The strictest ban on doing this to the file at an absolute, normalised path.
     pub fn ban(&self, action: Action, path: &Path) -> Option<&'a Ban> {
+        self.bans(action, path).min_by_key(|ban| ban.ask)
+    }
+
+    pub fn bans(&self, action: Action, path: &Path) -> impl Iterator<Item = &'a Ban> {
         self.areas(action)
-            .filter(|(_, area)| area.covers(path) && !self.is_spared(path))
+            .filter(|(_, area)| {
+                area.covers(path) && !self.is_spared(path) && self.bounds.has_file(path)
+            })
             .map(|(ban, _)| *ban)
-            .min_by_key(|ban| ban.ask)
     }
 
     /// The protected files in a folder and below it, or everywhere.
@@ -127,7 +144,7 @@ impl<'a> Watch<'a> {
 
 /// A folder or file, and the pattern for what is protected below it.
 #[derive(Clone)]
-struct Area {
+pub struct Area {
     base: PathBuf,
     /// In gitignore syntax. `None` protects the base and all that it holds.
     pattern: Option<String>,
@@ -139,7 +156,7 @@ struct Area {
 
 impl Area {
     /// Everywhere that a typed path stands for, also through symlinks.
-    fn all(typed: &str, site: &Site) -> Vec<Self> {
+    pub fn all(typed: &str, site: &Site) -> Vec<Self> {
         let mut areas = Vec::new();
         // A file's name may have its accents composed or not, whichever way they were typed.
         let mut spellings: Vec<String> = vec![
@@ -170,6 +187,27 @@ impl Area {
             }
         }
         areas
+    }
+
+    /// As [`Self::all`], but what would start from the project starts from the disk's root.
+    fn anywhere(typed: &str, site: &Site) -> Vec<Self> {
+        let mut areas = Self::all(typed, site);
+        for area in &mut areas {
+            if area.base == site.root {
+                area.base = site
+                    .root
+                    .ancestors()
+                    .last()
+                    .unwrap_or(&site.root)
+                    .to_owned();
+            }
+        }
+        areas
+    }
+
+    /// Whether it covers the path, or would cover whatever a folder at that path held.
+    pub fn covers_folder(&self, path: &Path) -> bool {
+        self.covers(path) || self.covers(&path.join("_"))
     }
 
     fn new(start: &Path, target: &Target) -> Self {

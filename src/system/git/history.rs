@@ -104,6 +104,24 @@ impl History<'_> {
         Ok(changes)
     }
 
+    /// The files that the next commit would add or change.
+    pub fn staged(&self) -> Result<Vec<Change>, HistoryError> {
+        let base = match self.commit("HEAD") {
+            Ok(commit) => commit.0,
+            Err(HistoryError::NoRevision { .. }) => self.run("hash-object -t tree --stdin", &[])?,
+            Err(error) => return Err(error),
+        };
+        let compare = "diff-index --cached --name-status --no-renames --diff-filter=d \
+            --ignore-submodules -z";
+        let listed = self.run(compare, &[base.trim(), "--"])?;
+        let fields: Vec<_> = listed.split_terminator('\0').collect();
+        let change = |[status, name]: &[&str; 2]| Change {
+            name: (*name).to_owned(),
+            existed: *status != "A",
+        };
+        Ok(fields.as_chunks().0.iter().map(change).collect())
+    }
+
     /// A file's text as the commit stores it.
     pub fn text(&self, commit: &Commit, name: &str) -> Result<String, HistoryError> {
         match self.run("cat-file blob", &[&format!("{}:{name}", commit.0)]) {

@@ -66,13 +66,13 @@ fn a_question_that_nobody_answers_stops_the_call() {
 #[ignore = "needs the real client"]
 fn a_newer_argument_is_told_and_the_rest_still_holds() {
     isolated(|client| {
-        let sandbox = with_guard(&["guard", "--no-fetch", "example.com", "--no-run", "touch"]);
+        let sandbox = with_guard(&["guard", "--no-fly", "example.com", "--no-run", "touch"]);
         let seen = client
             .session(&sandbox)
             .run([bash("echo fine"), bash("touch made")]);
         assert_eq!(
             seen.refused(1, "never run `touch`")
-                .model_saw("`--no-fetch`")
+                .model_saw("`--no-fly`")
                 .ran(0),
             "fine"
         );

@@ -20,6 +20,7 @@ mod hooks;
 #[cfg(unix)]
 mod inert;
 mod mine;
+mod policies;
 mod sharing;
 mod split;
 mod triggers;

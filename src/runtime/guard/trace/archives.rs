@@ -237,10 +237,13 @@ pub fn patch(tracer: &mut Tracer, run: Run) -> String {
 pub fn apply(tracer: &mut Tracer, diff: &str, strip: Option<usize>) {
     tracer.trace.writes_unseen |= !super::is_known(diff);
     let lines: Vec<_> = diff.lines().collect();
-    let headers = lines
-        .windows(2)
-        .filter_map(|pair| Some([pair[0].strip_prefix("--- ")?, pair[1].strip_prefix("+++ ")?]));
-    for header in headers.flatten() {
+    let headers = lines.windows(2).enumerate().filter_map(|(at, pair)| {
+        let old = pair[0].strip_prefix("--- ")?;
+        let new = pair[1].strip_prefix("+++ ")?;
+        let is_deleted = new.starts_with("/dev/null");
+        Some([(old, is_deleted, &[][..]), (new, false, &lines[at + 2..])])
+    });
+    for (header, is_deleted, hunks) in headers.flatten() {
         let name = header
             .split('\t')
             .next()
@@ -252,8 +255,13 @@ pub fn apply(tracer: &mut Tracer, diff: &str, strip: Option<usize>) {
             None if tracer.exists(name) => Some(name),
             None => Some(base_name(name)),
         };
-        if let Some(file) = file {
-            tracer.write(file);
+        match file {
+            Some(file) if is_deleted => tracer.touch(Action::Delete, &tracer.path(file)),
+            Some(file) => {
+                tracer.write(file);
+                super::written::hunks(tracer, file, hunks);
+            }
+            None => {}
         }
     }
     for line in &lines {

@@ -1,10 +1,11 @@
 //! Finding out which kind of program a command runs, and handing it to what knows that kind.
 
+use super::bounds::{BY_HAND, Distance, ENVIRONMENTS};
 use super::{
     Run, Tracer, archives, builtins, filters, find, git, interpreters, is_known, search, tasks,
     tools, transfer, unknown, wrappers,
 };
-use crate::program::options::listed;
+use crate::program::options::{Options, listed};
 use crate::program::spellings::{SQL_CLIENTS, family};
 use crate::runtime::guard::pattern::Invocation;
 
@@ -76,13 +77,20 @@ impl Tracer<'_> {
             return unknown();
         }
         self.trace.writes_unseen |= !is_known(program);
+        let distance = Distance {
+            in_environment: listed(ENVIRONMENTS, run.name),
+            ..Distance::default()
+        };
         self.deeper(|tracer| {
             let handler = HANDLERS.iter().find(|(names, _)| listed(names, run.name));
             let output = interpreters::executable(tracer, program, run)
-                .or_else(|| wrappers::unwrap(tracer, run))
+                .or_else(|| tracer.at_distance(distance, |tracer| wrappers::unwrap(tracer, run)))
                 .or_else(|| handler.map(|(_, handler)| handler(tracer, run)))
                 .or_else(|| interpreters::interpret(tracer, run))
-                .unwrap_or_else(|| tools::apply(tracer, run));
+                .unwrap_or_else(|| {
+                    let is_generator = !listed(BY_HAND, run.name);
+                    tracer.in_generator(is_generator, |tracer| tools::apply(tracer, run))
+                });
             if !listed("test [ true false :", run.name) {
                 tracer.status = None;
             }
@@ -98,11 +106,22 @@ impl Tracer<'_> {
         } else {
             String::new()
         };
-        let invocation = Invocation {
+        let mut invocation = Invocation {
             words: words.to_vec(),
             cwd: self.shell.cwd.clone(),
             sql,
+            is_in_bounds: self.is_run_in_bounds(words),
+            environment: Vec::new(),
+            input: String::new(),
         };
+        let limits = self.watch.bounds.limits;
+        if !limits.with.is_empty() || !limits.without.is_empty() {
+            invocation.environment = self.assignments();
+            invocation.input = stdin.to_owned();
+            for file in Options::parse(words, "--body-file").values("--body-file") {
+                invocation.input += &self.content(file);
+            }
+        }
         let is_excepted = self
             .exceptions
             .iter()
@@ -112,6 +131,16 @@ impl Tracer<'_> {
             self.trace.runs.push(invocation);
         }
         is_excepted
+    }
+
+    /// Each `NAME=value` that the call has set for the programs that it runs, going by the name.
+    fn assignments(&self) -> Vec<String> {
+        let variables = self.shell.variables.iter();
+        variables
+            .filter(|(name, _)| !listed("HOME CLAUDE_PROJECT_DIR TMPDIR", name))
+            .filter(|(name, _)| name.starts_with(|c: char| c.is_ascii_uppercase()))
+            .map(|(name, values)| format!("{name}={}", values.join(" ")))
+            .collect()
     }
 
     /// Does some work in a child process that starts in `folder`, if there is one.

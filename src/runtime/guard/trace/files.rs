@@ -24,7 +24,7 @@ const MAX_LINKS: usize = 8;
 #[derive(Default)]
 pub struct Files {
     made: BTreeMap<PathBuf, Made>,
-    protected: FxHashMap<(bool, PathBuf), Vec<PathBuf>>,
+    protected: FxHashMap<(Action, PathBuf), Vec<PathBuf>>,
 }
 
 pub enum Made {
@@ -46,6 +46,14 @@ impl Files {
 
     pub fn has_made(&self, path: &Path) -> bool {
         self.made.contains_key(path)
+    }
+
+    /// The files that the call has written or copied below a folder.
+    pub fn written_below(&self, folder: &Path) -> Vec<PathBuf> {
+        let files = self
+            .below(folder)
+            .filter(|it| !matches!(it.1, Made::Folder));
+        files.map(|(path, _)| path.clone()).collect()
     }
 
     /// Where a path leads through the links that the call has made, and through its copies too if
@@ -119,14 +127,16 @@ impl Tracer<'_> {
         if let Some(Made::Text(text)) = self.files.made.get(&path) {
             return text.clone();
         }
-        let is_small = fs::metadata(&path).is_ok_and(|data| data.len() <= shell::MAX_BYTES as u64);
+        self.content_on_disk(&path)
+    }
+
+    /// What a file held before the call.
+    pub fn content_on_disk(&self, path: &Path) -> String {
+        let is_small = fs::metadata(path).is_ok_and(|data| data.len() <= shell::MAX_BYTES as u64);
         if !is_small {
             return unknown();
         }
-        disk::read_text(&path)
-            .ok()
-            .flatten()
-            .unwrap_or_else(unknown)
+        disk::read_text(path).ok().flatten().unwrap_or_else(unknown)
     }
 
     /// The names in a folder, sorted.
@@ -207,10 +217,7 @@ impl Tracer<'_> {
         let watch = self.watch;
         let origin = self.files.follow(path, action == Action::Read);
         let real = disk::real_path(&origin).unwrap_or(origin);
-        let known = self
-            .files
-            .protected
-            .entry((action == Action::Edit, real.clone()));
+        let known = self.files.protected.entry((action, real.clone()));
         let files = known.or_insert_with(|| watch.files(action, Some(&real)));
         files
             .iter()
@@ -242,20 +249,31 @@ impl Tracer<'_> {
             .any(|action| self.watch.ban(*action, &path).is_some())
     }
 
-    /// Notes a touch of this very path, as by `rm`, which doesn't follow a link at its end.
+    /// Notes a touch of this very path, as by `rm`, which doesn't follow a link at its end. An
+    /// edit is a change if the file was there before the call, and otherwise its creation.
     pub fn touch(&mut self, action: Action, path: &Path) {
-        if !self.watch.has(action) || self.is_denied() {
+        let sought = if action.is_edit() {
+            Action::Edit
+        } else {
+            action
+        };
+        if !self.watch.has(sought) || self.is_denied() {
             return;
         }
         let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
             return;
         };
-        if action == Action::Edit {
+        if action.is_edit() {
             self.trace.writes_unseen |= !is_known(&path.to_string_lossy());
             if !is_known(&folder.to_string_lossy()) {
                 return;
             }
         }
+        let action = match action {
+            Action::Edit if path.symlink_metadata().is_ok() => Action::Change,
+            Action::Edit => Action::Create,
+            _ => action,
+        };
         let folder = self.files.follow(folder, action == Action::Read);
         let spellings = [
             path.to_owned(),
@@ -264,7 +282,9 @@ impl Tracer<'_> {
         let protected = spellings
             .into_iter()
             .find(|path| self.watch.ban(action, path).is_some());
-        if let Some(path) = protected {
+        if let Some(path) = protected
+            && self.is_touch_in_bounds(&path)
+        {
             self.trace.touches.push((action, path));
         }
     }
@@ -279,7 +299,7 @@ impl Tracer<'_> {
             .is_some_and(|ban| !ban.ask)
     }
 
-    fn touch_through_links(&mut self, action: Action, word: &str) {
+    pub fn touch_through_links(&mut self, action: Action, word: &str) {
         if word.is_empty()
             || word == "-"
             || !self.watch.has(action)
@@ -315,7 +335,7 @@ impl Tracer<'_> {
 
     pub fn write_text(&mut self, word: &str, text: String) {
         self.write(word);
-        self.files.remember(self.path(word), text);
+        self.keep_text(word, text);
     }
 
     /// Deletes a file or a link, or a folder with all that it holds.
@@ -331,9 +351,9 @@ impl Tracer<'_> {
             return;
         }
         if is_link || !self.is_folder(word) {
-            self.touch(Action::Edit, &path);
+            self.touch(Action::Delete, &path);
         } else if is_recursive {
-            self.touch_all(Action::Edit, &path);
+            self.touch_all(Action::Delete, &path);
         }
         // A copy is looked up at its source, which therefore can't be marked as gone.
         let mut made = self.files.made.values().take(MAX_LISTED);

@@ -1,7 +1,8 @@
 //! The programs whose output often names the files or commands that come next.
 
 use super::files::{Made, base_name, folder_name, join};
-use super::search::{Dialect, compile};
+use super::search::Dialect;
+use super::sed::{edit_in_place, substituted};
 use super::{Run, Tracer, UNKNOWN, append, as_lines, is_known, lines, tools, unknown};
 use crate::program::options::{Options, listed};
 use crate::program::shell::unescape;
@@ -138,7 +139,9 @@ pub fn tr(_: &mut Tracer, run: Run) -> String {
 
 pub fn sed(tracer: &mut Tracer, run: Run) -> String {
     tools::apply(tracer, run);
-    let options = Options::parse(run.arguments, "-e --expression -f -i=");
+    let mut options = Options::parse(run.arguments, "-e --expression -f -i=");
+    // BSD's `-i` takes an empty suffix as a word of its own.
+    options.operands.retain(|word| !word.is_empty());
     let mut scripts: Vec<_> = options.values("-e --expression").collect();
     let files = options.after(usize::from(scripts.is_empty()));
     if scripts.is_empty() {
@@ -158,6 +161,11 @@ pub fn sed(tracer: &mut Tracer, run: Run) -> String {
     } else {
         Dialect::Basic
     };
+    if options.has("-i --in-place") {
+        for file in files {
+            edit_in_place(tracer, file, &scripts, dialect);
+        }
+    }
     if !tracer.is_heard || options.has("-n -i -f") {
         return unknown();
     }
@@ -166,34 +174,6 @@ pub fn sed(tracer: &mut Tracer, run: Run) -> String {
         .iter()
         .try_fold(text, |text, script| substituted(&text, script, dialect))
         .unwrap_or_else(unknown)
-}
-
-/// The text after a script that is one `s` command.
-fn substituted(text: &str, script: &str, dialect: Dialect) -> Option<String> {
-    let mut rest = script.strip_prefix('s')?.chars();
-    let delimiter = rest.next()?;
-    let rest = rest.as_str().replace(&format!("\\{delimiter}"), "\u{1}");
-    let fields: Vec<_> = rest
-        .split(delimiter)
-        .map(|field| field.replace('\u{1}', &delimiter.to_string()))
-        .collect();
-    let [from, to, flags] = &fields[..] else {
-        return None;
-    };
-    let groups = (1..=9).fold(to.replace('$', "$$").replace('&', "${0}"), |to, n| {
-        to.replace(&format!("\\{n}"), &format!("${{{n}}}"))
-    });
-    let regex = compile(from, dialect, false)?;
-    let limit = usize::from(!flags.contains('g'));
-    let mut output = String::new();
-    for line in lines(text).take_while(|line| line.len() * to.len() < super::MAX_VALUE_BYTES) {
-        append(
-            &mut output,
-            &(String::from_utf8_lossy(&regex.replacen(line.as_bytes(), limit, groups.as_bytes()))
-                + "\n"),
-        );
-    }
-    Some(output)
 }
 
 pub fn mktemp(tracer: &mut Tracer, run: Run) -> String {

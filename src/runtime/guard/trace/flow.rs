@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Gap, Tracer, append, is_known, unknown};
+use super::{Gap, Tracer, append, bounds, is_known, unknown};
 use crate::format::terminal::command_line;
 use crate::program::options::listed;
 use crate::program::shell::{
@@ -86,12 +86,13 @@ impl Tracer<'_> {
         match command {
             _ if !self.proceed() => unknown(),
             Command::Simple(simple) => {
-                self.redirected(&simple.redirects, stdin, |tracer, stdin| {
+                let is_generator = !simple.redirects.is_empty() && bounds::is_generator(simple);
+                self.redirected(&simple.redirects, is_generator, stdin, |tracer, stdin| {
                     tracer.simple(simple, stdin)
                 })
             }
             Command::Compound(compound, redirects) => {
-                self.redirected(redirects, stdin, |tracer, stdin| {
+                self.redirected(redirects, false, stdin, |tracer, stdin| {
                     tracer.compound(compound, stdin)
                 })
             }
@@ -107,6 +108,7 @@ impl Tracer<'_> {
     fn redirected(
         &mut self,
         redirects: &[Redirect],
+        is_generator: bool,
         stdin: &str,
         work: impl FnOnce(&mut Self, &str) -> String,
     ) -> String {
@@ -130,7 +132,7 @@ impl Tracer<'_> {
                         } else {
                             String::new()
                         };
-                        self.write(&file);
+                        self.in_generator(is_generator, |tracer| tracer.write(&file));
                         if redirect.descriptor.is_none_or(|number| number == 1) {
                             output_file = Some((self.path(&file), before));
                         }
@@ -148,7 +150,9 @@ impl Tracer<'_> {
             return output;
         };
         append(&mut content, &output);
-        self.files.remember(path, content);
+        self.in_generator(is_generator, |tracer| {
+            tracer.keep_text(&path.to_string_lossy(), content)
+        });
         String::new()
     }
 

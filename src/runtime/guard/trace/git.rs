@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::search::Search;
 use super::transfer::Transfer;
-use super::{Run, Tracer, archives, as_lines, strings, unknown};
+use super::{Run, Tracer, archives, as_lines, commit, strings, unknown};
 use crate::format::terminal::command_line;
 use crate::program::options::{Options, listed};
 use crate::runtime::guard::pattern::wildcard_fits;
@@ -24,7 +24,10 @@ pub struct Memory {
     indexes: FxHashMap<PathBuf, Option<Rc<Index>>>,
     ignores: OnceCell<Ignores>,
     aliases: FxHashMap<String, String>,
-    branch: Option<String>,
+    /// The branch that the call has switched to.
+    pub branch: Option<String>,
+    /// The files and folders that the call has taken out of the next commit.
+    pub unstaged: Vec<PathBuf>,
     /// Protected files that are stashed. They count as edited unless the same call brings them
     /// back.
     pub stashed: Vec<PathBuf>,
@@ -45,7 +48,10 @@ const SUBCOMMANDS: &[(&str, &str, &str, Handler)] = &[
     ("mv", "", "-n --dry-run", rename),
     ("apply am", "-p --directory --exclude", "--check --stat --numstat --summary --cached", apply),
     ("diff show log blame annotate cat-file", "-n -S -G -U= -L --output", "", show),
-    ("add commit tag", "-m --message -F --file", "-n --dry-run", store),
+    ("add stage", "", "-n --dry-run", commit::add),
+    ("commit", "-m --message -F --file --trailer -C -c -t --author --date --fixup --squash -u= -S=",
+        "--dry-run", commit::commit),
+    ("tag", "-m --message -F --file", "", tag),
     ("grep", "-e -f -A -B -C", "", grep),
     ("ls-files", "", "", list),
     ("status", "", "", status),
@@ -94,10 +100,13 @@ pub fn git(tracer: &mut Tracer, run: Run) -> String {
         for file in options.values("--output") {
             tracer.write(file);
         }
+        commit::note_unstaged(tracer, name, &options);
         if options.has(harmless) {
             unknown()
         } else {
-            handler(tracer, &options, run)
+            // To bring a file back as it was is not to edit it by hand.
+            let restores = listed("restore checkout switch reset", name);
+            tracer.in_generator(restores, |tracer| handler(tracer, &options, run))
         }
     })
 }
@@ -126,7 +135,7 @@ fn alias(tracer: &mut Tracer, global: &Options, run: Run) -> String {
 
 /// Which of a repository's files a command is about.
 #[derive(Clone, Copy)]
-enum State {
+pub enum State {
     Tracked,
     Modified,
     Untracked,
@@ -135,7 +144,7 @@ enum State {
 
 /// The protected files in one of these states that the pathspecs pick. With none, all of the
 /// repository's.
-fn picked(
+pub fn picked(
     tracer: &mut Tracer,
     action: Action,
     pathspecs: &[String],
@@ -168,13 +177,18 @@ fn picked(
         .map(|spec| resolve(spec))
         .collect();
     let mut files = tracer.protected(action, index.root());
+    let is_staging = action == Action::Commit;
+    if is_staging {
+        files.extend(tracer.files.written_below(index.root()));
+    }
     files.retain(|file| {
+        let is_written = is_staging && tracer.files.has_made(file);
         let picks = |spec: &PathBuf| {
             file.starts_with(spec) || wildcard_fits(&disk::slashed(spec), &disk::slashed(file))
         };
         let is_in = |state: &State| match state {
             State::Tracked => index.is_tracked(file),
-            State::Modified => index.is_tracked(file) && !index.is_unchanged(file),
+            State::Modified => index.is_tracked(file) && (is_written || !index.is_unchanged(file)),
             State::Untracked => !index.is_tracked(file) && !tracer.ignores().covers(file),
             State::Ignored => !index.is_tracked(file) && tracer.ignores().covers(file),
         };
@@ -188,6 +202,13 @@ fn picked(
 fn rewrite(tracer: &mut Tracer, pathspecs: &[String], states: &[State]) -> String {
     for file in picked(tracer, Action::Edit, pathspecs, states) {
         tracer.touch(Action::Edit, &file);
+    }
+    unknown()
+}
+
+fn delete(tracer: &mut Tracer, pathspecs: &[String], states: &[State]) -> String {
+    for file in picked(tracer, Action::Delete, pathspecs, states) {
+        tracer.touch(Action::Delete, &file);
     }
     unknown()
 }
@@ -297,11 +318,19 @@ fn clean(tracer: &mut Tracer, options: &Options, _: Run) -> String {
         (_, true) => &[State::Ignored],
         _ => &[State::Untracked],
     };
-    rewrite(tracer, &pathspecs, states)
+    delete(tracer, &pathspecs, states)
 }
 
 fn remove(tracer: &mut Tracer, options: &Options, _: Run) -> String {
-    put_back(tracer, Some("nothing"), &options.operands)
+    if options.operands.is_empty() {
+        return unknown();
+    }
+    for file in &options.operands {
+        if !file.contains(['*', ':']) {
+            tracer.touch_through_links(Action::Delete, file);
+        }
+    }
+    delete(tracer, &options.operands, &[State::Tracked])
 }
 
 fn rename(tracer: &mut Tracer, options: &Options, _: Run) -> String {
@@ -398,15 +427,9 @@ fn show(tracer: &mut Tracer, options: &Options, run: Run) -> String {
     as_lines(lines.chain([unknown()]))
 }
 
-/// Forcing an ignored file into the repository publishes what it holds.
-fn store(tracer: &mut Tracer, options: &Options, _: Run) -> String {
+fn tag(tracer: &mut Tracer, options: &Options, _: Run) -> String {
     for file in options.values("-F --file") {
         tracer.read(file);
-    }
-    if options.has("-f --force") {
-        for file in &options.operands {
-            tracer.read(file);
-        }
     }
     unknown()
 }

@@ -1,7 +1,9 @@
 //! Shells and other interpreters, and the scripts that they are given inline, on their input or as
 //! files.
 
-use super::{Run, Tracer, code, is_known, powershell, strings, unknown};
+use super::bounds::Distance;
+use super::search::Dialect;
+use super::{Run, Tracer, code, is_known, powershell, sed, strings, unknown};
 use crate::program::options::{Options, listed};
 use crate::program::{Interpreter, Language};
 use crate::system::disk;
@@ -66,6 +68,7 @@ fn start(interpreter: &Interpreter, tracer: &mut Tracer, options: &Options, run:
             tracer.read(file);
             if options.has("-i") {
                 tracer.write(file);
+                sed::edit_in_place(tracer, file, &inline, Dialect::Extended);
             }
         }
     }
@@ -174,7 +177,15 @@ impl Tracer<'_> {
                 .git_index()
                 .is_some_and(|index| index.is_unchanged(&path));
         let outer = std::mem::replace(&mut self.in_project_script, is_committed);
-        let result = work(self);
+        let in_task = self.watch.bounds.limits.directly
+            && !self.files.has_made(&path)
+            && path.starts_with(&self.site.root)
+            && self.git_index().is_none_or(|index| index.is_tracked(&path));
+        let distance = Distance {
+            in_task,
+            ..Distance::default()
+        };
+        let result = self.at_distance(distance, work);
         self.in_project_script = outer;
         result
     }

@@ -5,9 +5,11 @@
 //! of each program is in the tables of `program`, and in `dispatch`.
 
 mod archives;
+mod bounds;
 mod branches;
 mod builtins;
 mod code;
+mod commit;
 mod dispatch;
 mod expand;
 mod files;
@@ -18,10 +20,14 @@ mod git;
 mod interpreters;
 mod powershell;
 mod search;
+mod sed;
 mod tasks;
 mod tools;
 mod transfer;
 mod wrappers;
+mod written;
+
+pub use written::Rewrite;
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -45,9 +51,17 @@ const MAX_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Default)]
 pub struct Trace {
-    /// The protected files that would be edited or read.
+    /// The protected files that would be read, created, changed, deleted or committed.
     pub touches: Vec<(Action, PathBuf)>,
     pub runs: Vec<Invocation>,
+    /// What would be written to the files that a ban on text is about.
+    pub rewrites: Vec<Rewrite>,
+    /// Of the commits that would be made.
+    pub messages: Vec<String>,
+    /// What would be fetched from the web.
+    pub addresses: Vec<String>,
+    /// The call's own tool, if it is used within the policy's limits.
+    pub tool: Option<String>,
     /// An excepted command would run. Nothing of what it does is traced.
     pub has_exception: bool,
     /// Something would be written, and we can't tell where.
@@ -66,25 +80,32 @@ pub enum Gap {
 
 pub fn of(call: ToolCall, site: &Site, watch: &Watch, exceptions: &[Pattern]) -> Trace {
     let mut tracer = Tracer::new(site, watch, exceptions);
+    if tracer.is_run_in_bounds(&[]) {
+        tracer.trace.tool = Some(call.name.to_owned());
+    }
     match (call.name, call.command(), call.file().map(disk::slashed)) {
         ("PowerShell", Some(command), _) => powershell::source(&mut tracer, command),
         (_, Some(command), _) => drop(tracer.source(command, UNKNOWN)),
         ("Grep", ..) => search::tool(&mut tracer, call),
-        ("Write", _, Some(file)) => tracer.write(&file),
+        ("WebFetch", ..) => tracer.fetch(call.text("url").unwrap_or_default()),
         ("Read", _, Some(file)) => tracer.read(&file),
-        (_, _, Some(file)) if call.edited_file().is_some() => {
-            tracer.read(&file);
-            tracer.write(&file);
+        (name, _, Some(file)) if call.edited_file().is_some() => {
+            if name != "Write" {
+                tracer.read(&file);
+            }
+            // An edit that replaces something is of a file that exists.
+            if call.text("old_string").is_some_and(|old| !old.is_empty()) {
+                tracer.touch_through_links(Action::Change, &file);
+            } else {
+                tracer.write(&file);
+            }
+            written::tool(&mut tracer, call, &file);
         }
         _ => {}
     }
-    tracer.trace.touches.extend(
-        tracer
-            .git
-            .stashed
-            .into_iter()
-            .map(|file| (Action::Edit, file)),
-    );
+    for file in std::mem::take(&mut tracer.git.stashed) {
+        tracer.touch(Action::Edit, &file);
+    }
     tracer.trace
 }
 
@@ -108,6 +129,7 @@ struct Tracer<'a> {
     is_sweeping: bool,
     /// Whether this is inside a script that the project has committed, rather than one of Claude's.
     in_project_script: bool,
+    distance: bounds::Distance,
     steps: usize,
     depth: usize,
     started: Instant,
@@ -168,9 +190,16 @@ impl<'a> Tracer<'a> {
             is_heard: false,
             is_sweeping: false,
             in_project_script: false,
+            distance: bounds::Distance::default(),
             steps: 0,
             depth: 0,
             started: Instant::now(),
+        }
+    }
+
+    fn fetch(&mut self, address: &str) {
+        if self.is_run_in_bounds(&[]) {
+            self.trace.addresses.push(address.to_owned());
         }
     }
 

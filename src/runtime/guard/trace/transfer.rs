@@ -36,6 +36,11 @@ impl Transfer<'_> {
         {
             tracer.read(source);
             tracer.write(destination);
+            // A text that was on the disk already is not added by moving it.
+            if tracer.files.has_made(&tracer.path(source)) && tracer.watches_text(destination) {
+                let before = tracer.content_on_disk(&tracer.path(destination));
+                tracer.note_rewrite(destination, before, tracer.content(source));
+            }
         } else {
             return;
         }
@@ -81,7 +86,12 @@ impl Transfer<'_> {
             let relative = disk::slashed(file.strip_prefix(&to).unwrap_or(&file));
             let is_replaced = !self.keeps_existing && tracer.exists(&join(source, &relative));
             if (self.mirrors || is_replaced) && !self.is_excluded(&relative) {
-                tracer.touch(Action::Edit, &file);
+                let action = if is_replaced {
+                    Action::Change
+                } else {
+                    Action::Delete
+                };
+                tracer.touch(action, &file);
             }
         }
     }
@@ -239,6 +249,14 @@ pub fn download(tracer: &mut Tracer, run: Run) -> String {
         .filter_map(|url| url.strip_prefix("file://"));
     for file in options.values(uploads).chain(attached).chain(local) {
         tracer.read(file);
+    }
+    // Without a scheme, an address can't be told from the value of a flag that isn't listed.
+    let has_scheme = run.arguments.iter().any(|word| word.contains("://"));
+    let operands = options.operands.iter().map(String::as_str);
+    for word in operands.chain(options.values("--url")) {
+        if word.contains("://") || (!has_scheme && word.starts_with(char::is_alphabetic)) {
+            tracer.fetch(word);
+        }
     }
     let keeps_name = if run.name == "curl" {
         options.has("-O --remote-name")

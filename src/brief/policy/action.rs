@@ -74,6 +74,13 @@ impl Action {
         )
     }
 
+    /// Whether a ban on one covers some of the other.
+    pub fn overlaps(self, other: Self) -> bool {
+        self == other
+            || (self == Self::Edit && other.is_edit())
+            || (other == Self::Edit && self.is_edit())
+    }
+
     /// Whether it is about the text inside files.
     pub const fn is_on_content(self) -> bool {
         matches!(self, Self::Add | Self::Remove)

@@ -1,10 +1,19 @@
-//! A policy, and its spelling as the arguments of `claudegen guard`.
+//! A guard's policy, and its spelling as the arguments of `claudegen guard`.
 
-pub use super::action::Action;
-use super::action::BanKind;
-use super::flags::{Flag, Takes};
-use super::target::Target;
-use super::text::Text;
+mod action;
+mod finder;
+mod flags;
+mod stored;
+mod target;
+mod text;
+mod wording;
+
+pub use action::{Action, BanKind};
+pub use finder::Within;
+pub use flags::{Flag, Takes};
+pub use target::{Start, Target};
+pub use text::{Class, Text};
+
 use crate::brief::Stance;
 use crate::claude::client::hook_io::Decision;
 use crate::format::glob::GlobError;
@@ -75,9 +84,7 @@ pub enum PolicyError {
     Class(String),
     #[error("`{0}` is not a domain; give one such as docs.python.org, without https:// or a path")]
     Domain(String),
-    #[error(
-        "`--{0}` limits none of this guard's bans; leave it out, or give it a guard of its own"
-    )]
+    #[error("`--{0}` limits none of this guard's bans; leave it out")]
     IdleLimit(&'static str),
 }
 
@@ -233,7 +240,7 @@ fn validate(flag: Flag, value: &str) -> Result<(), PolicyError> {
                 return Err(PolicyError::Command(value.to_owned()));
             }
         }
-        Takes::Match => drop(Text::parse(value)?),
+        Takes::Match => Text::validate(value)?,
         Takes::Name if is_domain && value.contains(['/', ':', ' ']) => {
             return Err(PolicyError::Domain(value.to_owned()));
         }
@@ -271,7 +278,7 @@ impl Ban {
 #[cfg(test)]
 impl Policy {
     /// The policy that these shell words spell.
-    pub(super) fn of(line: &str) -> Self {
+    pub(crate) fn of(line: &str) -> Self {
         let (policy, fault) = Self::from_arguments(&shlex::split(line).unwrap());
         assert_eq!(fault, None);
         policy

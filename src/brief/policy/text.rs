@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::policy::PolicyError;
+use super::PolicyError;
+use super::finder::Within;
 
 /// Its `Display` is its spelling in a policy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +59,10 @@ impl<'a> Text<'a> {
             }
             Some(_) => Self::Literal(typed),
         })
+    }
+
+    pub fn validate(typed: &str) -> Result<(), PolicyError> {
+        Text::parse(typed)?.find("", Within::Code).map(drop)
     }
 
     /// As it stands in a sentence.

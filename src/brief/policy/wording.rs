@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::action::Action;
 use super::flags::Takes;
-use super::policy::{Ban, Policy};
 use super::text::Text;
+use super::{Ban, Policy};
 
 /// "never edit `data/*.json`", "ask before running `git commit`".
 impl fmt::Display for Ban {
@@ -33,7 +33,7 @@ impl Policy {
     }
 
     /// Some of its bans, with all that limits them but the excepted commands.
-    pub(super) fn rule<'a>(&self, bans: impl IntoIterator<Item = &'a Ban>) -> String {
+    pub(crate) fn rule<'a>(&self, bans: impl IntoIterator<Item = &'a Ban>) -> String {
         let bans: Vec<_> = bans.into_iter().map(Ban::to_string).collect();
         let conditions = self.conditions().join(" ");
         let mut words = match (&bans[..], conditions.as_str()) {

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Policy;
 use super::flags::{Flag, Takes};
-use super::policy::Policy;
 
 #[derive(Serialize, Deserialize)]
 #[serde(
