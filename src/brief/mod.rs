@@ -10,9 +10,12 @@ mod bans;
 mod classifier;
 mod contents;
 mod decision;
+pub mod description;
+pub mod naming;
 pub mod outline;
 mod parts;
 pub mod policy;
+pub mod prompts;
 mod reasons;
 mod slots;
 #[cfg(test)]

@@ -13,6 +13,7 @@ pub mod phrases;
 pub mod reading;
 pub mod roles;
 pub mod table;
+pub mod tasks;
 pub mod vocabulary;
 pub mod words;
 pub mod writing;

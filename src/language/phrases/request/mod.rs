@@ -6,6 +6,7 @@ mod lead_in;
 mod part_of_speech;
 mod signal;
 mod subject;
+mod task_word;
 mod tell_tale;
 mod wording;
 
@@ -15,5 +16,6 @@ pub use lead_in::LeadIn;
 pub use part_of_speech::PartOfSpeech;
 pub use signal::Signal;
 pub use subject::Subject;
+pub use task_word::TaskWord;
 pub use tell_tale::TellTale;
 pub use wording::Wording;

@@ -1,0 +1,102 @@
+//! The description: what a skill or subagent does and when to use it, or an output style's label.
+
+use super::naming::{Topic, task_frames};
+use crate::claude::facts::Kind;
+use crate::language::tasks::{self, Frames, Gaps, Side};
+use crate::language::writing::{self, Tongue};
+
+/// In characters. Every description is in Claude's context all the time.
+pub const LONGEST: usize = 300;
+const LONGEST_SENTENCE: usize = 140;
+const LONGEST_LABEL: usize = 60;
+const MOST_MANNERS: usize = 3;
+
+/// Empty for a kind that has no description, and for a text without words.
+pub fn describe(topic: &Topic) -> String {
+    match topic.kind {
+        Kind::Skill | Kind::Subagent => what_and_when(topic),
+        Kind::OutputStyle => label(topic),
+        _ => String::new(),
+    }
+}
+
+fn what_and_when(topic: &Topic) -> String {
+    let what = writing::capitalised(&what(topic).unwrap_or_default());
+    let gaps = Gaps::default().with("when", when(topic).unwrap_or_default());
+    let when = Frames::Use
+        .first(Side::Does, topic.tongue, &gaps)
+        .unwrap_or_default();
+    let what = shortened(&what, LONGEST_SENTENCE, topic.tongue);
+    shortened(&writing::joined(&what, &when), LONGEST - 1, topic.tongue)
+}
+
+fn what(topic: &Topic) -> Option<String> {
+    let tongue = topic.tongue;
+    let known = of_subject(topic, Side::Does).map(|it| writing::sentence(&it, tongue));
+    if let Some(task) = &topic.task {
+        // The person's own words come first, unless the subject says all that they do.
+        let mut words = task.object_words.iter().chain(&task.other_words);
+        let adds_nothing = topic
+            .subject
+            .is_some_and(|it| words.all(|word| it.implies(word)));
+        let is_thin = !task.is_order || task.is_verb_implied || task.phrase.chars().count() < 5;
+        if known.is_some() && adds_nothing && is_thin {
+            return known;
+        }
+        let (frames, gaps) = task_frames(task, tongue);
+        return frames.first(Side::Does, tongue, &gaps.impersonal());
+    }
+    known.or_else(|| {
+        let (frames, gaps) = topic.occasion_frames().or_else(|| topic.phrase_frames())?;
+        frames.first(Side::Does, tongue, &gaps.impersonal())
+    })
+}
+
+fn when(topic: &Topic) -> Option<String> {
+    let tongue = topic.tongue;
+    let say = |(frames, gaps): (Frames, Gaps)| frames.first(Side::When, tongue, &gaps);
+    let known = of_subject(topic, Side::When);
+    let is_occasion_said = topic.task.is_none() && known.is_none();
+    let asked = known.or_else(|| {
+        let (frames, gaps) = task_frames(topic.task.as_ref()?, tongue);
+        say((frames, gaps.impersonal()))
+    });
+    let occasion = if is_occasion_said {
+        topic.occasion_frames().and_then(say)
+    } else {
+        topic.occasion.as_deref().map(tasks::impersonal)
+    };
+    let clauses = [topic.phrase_frames().and_then(say), occasion, asked];
+    let clauses = clauses.into_iter().flatten();
+    clauses.reduce(|first, second| tasks::either_clause(&first, &second, tongue))
+}
+
+fn of_subject(topic: &Topic, side: Side) -> Option<String> {
+    topic
+        .subject?
+        .wordings(side, topic.tongue)
+        .into_iter()
+        .next()
+}
+
+fn label(topic: &Topic) -> String {
+    let tongue = topic.tongue;
+    let labels = topic.manners.iter().filter_map(|it| it.label(tongue));
+    let listed = labels
+        .take(MOST_MANNERS)
+        .reduce(|all, next| writing::joined(&format!("{all}{}", tongue.comma()), &next));
+    let label =
+        listed.unwrap_or_else(|| shortened(&topic.first_instruction, LONGEST_LABEL, tongue));
+    writing::capitalised(writing::without_closing_marks(&label))
+}
+
+/// The text, or as much of it as fits, up to a comma or else a space.
+fn shortened(text: &str, limit: usize, tongue: Tongue) -> String {
+    let Some((end, _)) = text.char_indices().nth(limit) else {
+        return text.to_owned();
+    };
+    let fitting = &text[..text.floor_char_boundary(end - 1)];
+    let comma = fitting.rfind([',', '，', '、']).filter(|at| *at > end / 2);
+    let cut = comma.or(fitting.rfind(' ')).unwrap_or(fitting.len());
+    writing::sentence(&fitting[..cut], tongue)
+}

@@ -1,0 +1,107 @@
+//! Revising a description until its own prompts reach it.
+
+use super::{KEPT_REQUESTS, Prompts};
+use crate::brief::description::LONGEST;
+use crate::brief::naming::Topic;
+use crate::language::fold::folded;
+use crate::language::phrases::holds;
+use crate::language::tasks::{self, Frames, Gaps, Side};
+use crate::language::writing;
+
+const MOST_ADDED_WORDS: usize = 4;
+
+/// How a prompt fares against a description, among its siblings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Score {
+    /// It gets there by more than the name.
+    pub reaches: bool,
+    /// It is a clear match.
+    pub fires: bool,
+    /// The description holds all of it, so it proves nothing.
+    pub is_quoted: bool,
+    /// A sibling is at least as close.
+    pub is_taken: bool,
+}
+
+impl Score {
+    fn is_fair_request(self) -> bool {
+        self.reaches && !self.is_quoted && !self.is_taken
+    }
+}
+
+/// The description, with words added if that lets more of its prompts reach it, and the prompts
+/// that are fair to it. `judge` scores prompts against a description.
+pub fn revise(
+    topic: &Topic,
+    description: String,
+    prompts: Prompts,
+    mut judge: impl FnMut(&str, &[&str]) -> Vec<Score>,
+) -> (String, Prompts) {
+    let fair = prompts.all_fair(&description, &mut judge);
+    let best = prompts.should_trigger.iter().take(KEPT_REQUESTS);
+    let missed: Vec<_> = best
+        .filter(|it| !fair.should_trigger.contains(it))
+        .collect();
+    if let Some(revised) = with_missing_words(topic, &description, &missed) {
+        let then_fair = prompts.all_fair(&revised, &mut judge);
+        if then_fair.should_trigger.len() > fair.should_trigger.len() {
+            return (revised, then_fair.trimmed());
+        }
+    }
+    (description, fair.trimmed())
+}
+
+/// The description with the topic's words that these prompts have and it lacks.
+fn with_missing_words(topic: &Topic, description: &str, missed: &[&String]) -> Option<String> {
+    let mut known: Vec<String> = Vec::new();
+    if let Some(subject) = topic.subject {
+        known.extend(subject.words(topic.tongue));
+    }
+    if let Some(task) = &topic.task {
+        known.extend(task.object.as_deref().map(tasks::noun));
+    }
+    let mut words: Vec<String> = Vec::new();
+    for word in known {
+        let has_word = |text: &str| holds(text, &folded(&word));
+        let is_new = !has_word(description) && !words.iter().any(|it| has_word(it));
+        if is_new && missed.iter().any(|prompt| has_word(prompt)) {
+            words.push(word);
+        }
+    }
+    words.truncate(MOST_ADDED_WORDS);
+    let quoted: Vec<_> = words
+        .iter()
+        .map(|it| tasks::quoted(it, topic.tongue))
+        .collect();
+    let gaps = Gaps::default().with("words", tasks::either(&quoted, topic.tongue));
+    let added = Frames::Also.all(Side::Does, topic.tongue, &gaps);
+    let revised = writing::joined(description, added.first()?);
+    (revised.chars().count() < LONGEST).then_some(revised)
+}
+
+impl Prompts {
+    /// The prompts that are fair to a description that must stay as it is, without the spares.
+    pub fn fair(
+        self,
+        description: &str,
+        mut judge: impl FnMut(&str, &[&str]) -> Vec<Score>,
+    ) -> Self {
+        self.all_fair(description, &mut judge).trimmed()
+    }
+
+    fn all_fair(
+        &self,
+        description: &str,
+        judge: &mut impl FnMut(&str, &[&str]) -> Vec<Score>,
+    ) -> Self {
+        let all = self.should_trigger.iter().chain(&self.should_not_trigger);
+        let all: Vec<_> = all.map(String::as_str).collect();
+        let mut scores = judge(description, &all).into_iter();
+        let mut fair = self.clone();
+        fair.should_trigger
+            .retain(|_| scores.next().is_some_and(Score::is_fair_request));
+        fair.should_not_trigger
+            .retain(|_| scores.next().is_some_and(|it| !it.fires));
+        fair
+    }
+}

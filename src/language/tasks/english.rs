@@ -1,0 +1,314 @@
+//! Reading an English task: its verb, its object and what follows.
+
+use super::glossary::{english_words, is_telling};
+use super::sheet::is_plural;
+use super::{Task, verbs, without_ending};
+use crate::language::fold::folded;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::TaskWord;
+use crate::language::writing::english::{Form, leading_verb, third_person};
+use crate::language::writing::{Rewrite, Tongue, uncapitalised};
+
+/// A longer object is a clause that we have misread.
+const MOST_OBJECT_WORDS: usize = 6;
+
+pub fn read(text: &str) -> Task {
+    let text = Rewrite::Spelling.apply(text);
+    let text = without_ending(&text, TaskWord::Paperwork);
+    let all: Vec<_> = text.split(' ').filter(|word| !word.is_empty()).collect();
+    let words = &all[..main_clause(&all)];
+    let Some((verb, length)) = verb_of(words) else {
+        return thing(words);
+    };
+    match &words[length..] {
+        // "Notarise and ship the app"
+        [and, rest @ ..] if is(TaskWord::Conjunction, and) && verb_of(rest).is_some() => {
+            let mut task = read(&rest.join(" "));
+            task.phrase = format!("{verb} {and} {}", task.phrase);
+            task.does = format!("{} {and} {}", conjugated(&verb), task.does);
+            task
+        }
+        rest => order(&verb, rest),
+    }
+}
+
+/// How many words there are before an afterthought or a second order.
+fn main_clause(words: &[&str]) -> usize {
+    let ends_at = |index: usize| {
+        let word = words[index];
+        let next = &words[index + 1..];
+        let has_object = next
+            .get(1)
+            .is_some_and(|it| is_determiner(it) || is(TaskWord::Question, it));
+        let is_second_order = is(TaskWord::Conjunction, word)
+            && index > 1
+            && has_object
+            && leading_verb(next[0]).is_some();
+        is_second_order
+            || is(TaskWord::Afterthought, word)
+            || ["-", "–", "—", "=", "->"].contains(&word)
+            || words[index - 1].ends_with([':', ';'])
+    };
+    (1..words.len())
+        .find(|index| ends_at(*index))
+        .unwrap_or(words.len())
+}
+
+/// The verb that the words start with, in its base form, and how many words it takes.
+fn verb_of(words: &[&str]) -> Option<(String, usize)> {
+    let first = words.first()?.to_lowercase();
+    let next = words.get(1).map(|word| word.to_lowercase());
+    let known = leading_verb(&first).map(|verb| (verb.base.to_owned(), verb.form));
+    let leads_an_object = next
+        .as_deref()
+        .is_some_and(|it| is_determiner(it) && it != "that");
+    let (base, form) = match known {
+        Some(known) => known,
+        None if is_determiner(&first) || is(TaskWord::New, &first) => return None,
+        None if first.ends_with("ing") || is_plural(&first) => return None,
+        None => {
+            let pair = format!("{first} {}", next.as_deref().unwrap_or_default());
+            let is_listed = verbs::meaning(&first).or(verbs::meaning(&pair)).is_some();
+            let is_word = first.chars().all(|c| c.is_ascii_lowercase() || c == '-');
+            if !(is_listed || (leads_an_object && is_word && is_telling(&first))) {
+                return None;
+            }
+            (first, Form::Base)
+        }
+    };
+    let next = next?;
+    let pair = format!("{base} {next}");
+    if verbs::meaning(&pair).is_some() || is(TaskWord::Particle, &next) {
+        return (words.len() > 2).then_some((pair, 2));
+    }
+    let head = words[..object_length(words)]
+        .last()
+        .copied()
+        .unwrap_or_default();
+    let names_a_thing = is(TaskWord::Activity, head) || is(TaskWord::Writing, head);
+    let is_compound = match form {
+        _ if leads_an_object => false,
+        Form::ThirdPerson => is(TaskWord::AlsoNoun, &base) || is(TaskWord::Preposition, &next),
+        _ => is(TaskWord::AlsoNoun, &base) && names_a_thing && !is(TaskWord::Preposition, &next),
+    };
+    (!is_compound).then_some((base, 1))
+}
+
+fn order(verb: &str, rest: &[&str]) -> Task {
+    let mut task = with_object(rest);
+    let target = task.phrase.clone();
+    task.brief = match &task.object {
+        Some(object) if !needs_more(verb, rest) => format!("{verb} {object}"),
+        _ => format!("{verb} {target}"),
+    };
+    task.verbs = vec![verb.to_owned()];
+    if let Some(meaning) = verbs::meaning(verb) {
+        task.action = Some(meaning.action);
+        task.verbs.extend(meaning.synonyms);
+    }
+    if needs_more(verb, rest) {
+        task.object = None;
+        if task.action != Some("convert") {
+            task.verbs.truncate(1);
+        }
+    }
+    task.phrase = format!("{verb} {target}");
+    task.does = format!("{} {}", conjugated(verb), task.does);
+    task.verb = Some(verb.to_owned());
+    task.is_order = true;
+    task.target = Some(target);
+    task
+}
+
+/// Whether the verb and the object say nothing without the rest: "turn a ticket (into an article)".
+fn needs_more(verb: &str, rest: &[&str]) -> bool {
+    let link = rest.get(object_length(rest)).copied().unwrap_or_default();
+    let is_plain = verbs::meaning(verb).is_none() || ["add", "make"].contains(&verb);
+    let is_indefinite = rest.first().is_some_and(|it| is(TaskWord::Indefinite, it));
+    ["into", "against"].contains(&link)
+        || (is_plain && !link.is_empty() && !is_indefinite)
+        || (verb == "make" && !is_indefinite && rest.len() > 3)
+        || ["convert", "port", "migrate", "compare"].contains(&verb)
+}
+
+/// A phrase without a verb gets the one that its noun suggests, if any.
+fn thing(words: &[&str]) -> Task {
+    let first = words.first().copied().unwrap_or_default();
+    let is_common = is_determiner(first)
+        || is(TaskWord::New, first)
+        || words.len() == 1
+        || words
+            .get(1)
+            .is_some_and(|it| is(TaskWord::Activity, it) || is(TaskWord::Writing, it))
+        || leading_verb(first).is_some();
+    let first = if is_common {
+        uncapitalised(first)
+    } else {
+        first.to_owned()
+    };
+    let mut words = [&[first.as_str()], words.get(1..).unwrap_or_default()].concat();
+    let head = words[..object_length(&words)]
+        .last()
+        .copied()
+        .unwrap_or_default();
+    let is_new = words.iter().take(2).any(|it| is(TaskWord::New, it));
+    let verb = match head {
+        _ if is_new => "add",
+        _ if is(TaskWord::Writing, head) => "write",
+        _ if is(TaskWord::Activity, head) => "run",
+        "change" | "update" | "upgrade" | "release" | "fix" => "do",
+        _ if is(TaskWord::Indefinite, &first) => "create",
+        _ => return with_object(&words),
+    };
+    if !is_determiner(&first) && !is_plural(head) {
+        words.insert(0, article(&first));
+    }
+    Task {
+        is_verb_implied: true,
+        ..order(verb, &words)
+    }
+}
+
+/// Reads the words after a verb.
+fn with_object(words: &[&str]) -> Task {
+    // "The chapter I name" is one chapter, given later.
+    let said = words.iter().position(|it| is(TaskWord::Speaker, it));
+    let is_clause = words
+        .iter()
+        .take(said.unwrap_or(0))
+        .any(|it| is(TaskWord::Question, it));
+    let mut words = &words[..said
+        .filter(|at| *at > 0 && !is_clause)
+        .unwrap_or(words.len())];
+    while let [rest @ .., last] = words
+        && ["that", "which"].contains(last)
+    {
+        words = rest;
+    }
+    let (object, tail) = words.split_at(object_length(words));
+    let phrase = joined(words);
+    let has_name = object
+        .iter()
+        .any(|it| is_telling(&folded(it)) || is(TaskWord::Light, it));
+    let is_object = has_name && object.len() <= MOST_OBJECT_WORDS;
+    let head = object.split(|it| *it == "of").next().unwrap_or_default();
+    let sought = tail.split(|it| *it == "for").nth(1).unwrap_or_default();
+    let is_list = sought
+        .iter()
+        .any(|it| it.ends_with(',') || is(TaskWord::Conjunction, it));
+    let sought = if is_list {
+        &[]
+    } else {
+        &sought[..object_length(sought)]
+    };
+    Task {
+        does: impersonal(&phrase),
+        brief: phrase.clone(),
+        phrase,
+        object: is_object.then(|| joined(object)),
+        object_words: telling(head),
+        other_words: telling(&words[head.len()..]),
+        sought_words: telling(sought),
+        ..Task::default()
+    }
+}
+
+fn object_length(words: &[&str]) -> usize {
+    if words.first().is_some_and(|it| is(TaskWord::Question, it)) {
+        return 0;
+    }
+    for (index, word) in words.iter().enumerate() {
+        let is_relative = index > 0 && is(TaskWord::Relative, word);
+        if is_relative || is(TaskWord::Preposition, word) {
+            return index;
+        }
+        if word.ends_with([',', ':']) {
+            return index + 1;
+        }
+    }
+    words.len()
+}
+
+/// A path stands for its last name.
+fn telling(words: &[&str]) -> Vec<String> {
+    let mut telling = Vec::new();
+    for word in words.iter().filter(|it| !it.contains(['\'', '’'])) {
+        let last = word
+            .trim_end_matches('/')
+            .rsplit('/')
+            .next()
+            .unwrap_or(word);
+        let stem = last.split('.').find(|it| !it.is_empty()).unwrap_or(last);
+        match folded(stem).as_str() {
+            "n+1" => telling.push("n1".to_owned()),
+            _ => telling.extend(english_words(stem, Tongue::English)),
+        }
+    }
+    telling
+}
+
+/// "The diff" for "my diff".
+pub fn impersonal(phrase: &str) -> String {
+    let words = phrase.split(' ').map(|word| match word {
+        _ if is(TaskWord::Possessive, word) => "the",
+        "this" => "the",
+        "me" | "I" | "i" => "the user",
+        _ => word,
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// An object without its determiners: "endpoint" for "a new endpoint".
+pub fn noun(object: &str) -> String {
+    let words = object.split(' ');
+    let rest = words.skip_while(|it| is_determiner(it) || is(TaskWord::New, it) || *it == "of");
+    rest.collect::<Vec<_>>().join(" ")
+}
+
+/// "query" for "queries". A word that is mostly plural stays.
+pub fn singular(word: &str) -> String {
+    if !is_plural(word) || word.len() < 5 || word.ends_with("ics") || word == "series" {
+        return word.to_owned();
+    }
+    if let Some(stem) = word.strip_suffix("ies") {
+        return format!("{stem}y");
+    }
+    let hisses = ["sses", "shes", "ches", "xes"]
+        .iter()
+        .any(|end| word.ends_with(end));
+    word[..word.len() - if hisses { 2 } else { 1 }].to_owned()
+}
+
+pub fn article(next: &str) -> &'static str {
+    let is_spelt = next.len() > 1 && next.chars().take(2).all(|c| c.is_ascii_uppercase());
+    let vowels = if is_spelt { "AEFHILMNORSX" } else { "aeioAEIO" };
+    let starts_un =
+        next.starts_with('u') && !["us", "uni", "ut"].iter().any(|it| next.starts_with(it));
+    if starts_un || next.starts_with(|c| vowels.contains(c)) {
+        "an"
+    } else {
+        "a"
+    }
+}
+
+fn conjugated(verb: &str) -> String {
+    match verb.split_once(' ') {
+        Some((word, rest)) if leading_verb(rest).is_some() && !is(TaskWord::Particle, rest) => {
+            format!("{word}-{}", third_person(rest))
+        }
+        Some((word, rest)) => format!("{} {rest}", third_person(word)),
+        None => third_person(verb),
+    }
+}
+
+fn joined(words: &[&str]) -> String {
+    super::trimmed(&words.join(" ")).to_owned()
+}
+
+pub fn is_determiner(word: &str) -> bool {
+    is(TaskWord::Definite, word) || is(TaskWord::Indefinite, word)
+}
+
+pub fn is(list: TaskWord, word: &str) -> bool {
+    list.matches(&folded(word.trim_end_matches([',', ':'])))
+}

@@ -1,0 +1,80 @@
+//! A task without the values that change each time.
+
+use super::english::{article, is, is_determiner};
+use super::{Task, bare};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::TaskWord;
+use crate::language::writing::Tongue;
+
+/// Stands for a value while the words around it are mended.
+const VALUE: &str = "\u{fffc}";
+
+/// "Backport a PR" for "backport PR 1234 to v9". Each value comes with what it is called.
+pub fn generalised(text: &str, tongue: Tongue, values: &[(&str, &str)]) -> String {
+    let mut text = bare(text);
+    let mut called = None;
+    for (value, name) in values {
+        let value = value.trim_matches('`');
+        if value.is_empty() || !text.contains(value) {
+            continue;
+        }
+        let described = value
+            .split_once(' ')
+            .filter(|(first, _)| is_determiner(first));
+        if described.is_none() {
+            called = called.or(Some(name.replace('-', " ")));
+            text = text.replacen(value, VALUE, 1);
+        }
+    }
+    if tongue != Tongue::English {
+        return without_values(&text);
+    }
+    let mut words: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        if word.contains(VALUE) || (is_identifier(word) && words.len() > 1) {
+            mend(&mut words, called.as_deref());
+        } else {
+            words.push(word.to_owned());
+        }
+    }
+    words.join(" ")
+}
+
+/// Mends the words before a value that is left out.
+fn mend(words: &mut Vec<String>, called: Option<&str>) {
+    let Some(last) = words.last().cloned() else {
+        return;
+    };
+    let so_far = Task::read(&format!("{} it", words.join(" ")), Tongue::English);
+    let is_object = so_far.verb.is_some() && so_far.target.as_deref() == Some("it");
+    if is_object {
+        let noun = called.unwrap_or("target");
+        words.extend([article(noun).to_owned(), noun.to_owned()]);
+    } else if is(TaskWord::Preposition, &last) {
+        words.pop();
+    } else if words.len() > 1 && !words.iter().rev().take(3).any(|it| is_determiner(it)) {
+        let after = words.iter().rposition(|it| is(TaskWord::Preposition, it));
+        let start = after.map_or(1, |at| at + 1);
+        words.insert(start, article(&words[start]).to_owned());
+    }
+}
+
+fn without_values(text: &str) -> String {
+    let mut rest = String::new();
+    for piece in text.split(VALUE) {
+        let piece = piece.trim().trim_start_matches('的');
+        rest = crate::language::writing::joined(&rest, piece);
+    }
+    let rest = rest.trim_end_matches(['到', '成', '至', ' ']);
+    TaskWord::Measure.after(rest).unwrap_or(rest).to_owned()
+}
+
+/// "1234", "#12", "v1.2" and "OPS-412", but not "S3" or "404".
+fn is_identifier(word: &str) -> bool {
+    let word = word.trim_end_matches([',', ':']);
+    let is_number = |it: &str| !it.is_empty() && it.chars().all(|c| c.is_ascii_digit() || c == '.');
+    match word.strip_prefix(['#', 'v']) {
+        Some(rest) => is_number(rest),
+        None => is_number(word) && word.len() > 3,
+    }
+}

@@ -1,0 +1,51 @@
+//! Ways of replying that people ask for, each with a name and a label.
+
+use std::sync::LazyLock;
+
+use super::sheet::{self, Haystack, Section};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::TaskWord;
+use crate::language::writing::Tongue;
+
+static MANNERS: LazyLock<Vec<Manner>> = LazyLock::new(|| {
+    let sections = sheet::sections(include_str!("manners.txt"));
+    let read = |section| Manner {
+        wanted: sheet::keys(&section, "wanted"),
+        unwanted: sheet::keys(&section, "unwanted"),
+        section,
+    };
+    sections.into_iter().map(read).collect()
+});
+
+#[derive(Debug, PartialEq)]
+pub struct Manner {
+    section: Section,
+    wanted: Vec<String>,
+    /// What asks for this manner when it is ruled out.
+    unwanted: Vec<String>,
+}
+
+impl Manner {
+    /// The manner that one instruction asks for. The longest key decides.
+    pub fn of(instruction: &str) -> Option<&'static Self> {
+        let text = Haystack::of(instruction);
+        let has = |key: &str, is_ruled_out: bool| {
+            let start = text.find(key).map(|(start, _)| start);
+            start.is_some_and(|it| TaskWord::Negation.is_in(text.before(it)) == is_ruled_out)
+        };
+        let found = MANNERS.iter().rev().filter_map(|manner| {
+            let wanted = manner.wanted.iter().filter(|key| has(key, false));
+            let unwanted = manner.unwanted.iter().filter(|key| has(key, true));
+            Some((wanted.chain(unwanted).map(String::len).max()?, manner))
+        });
+        found.max_by_key(|(length, _)| *length).map(|(_, it)| it)
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.section.name
+    }
+
+    pub fn label(&self, tongue: Tongue) -> Option<String> {
+        self.section.wordings(tongue, "").into_iter().next()
+    }
+}

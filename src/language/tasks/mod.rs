@@ -1,0 +1,112 @@
+//! What a task is: its verb and object, the common subject that it may be, and how people ask for
+//! it.
+
+mod english;
+mod frames;
+mod general;
+pub mod glossary;
+mod glossed;
+mod manner;
+mod sheet;
+mod subject;
+mod verbs;
+
+pub use english::{impersonal, noun, singular};
+pub use frames::{Frames, Gaps, Side, either, either_clause, quoted};
+pub use general::generalised;
+pub use manner::Manner;
+pub use subject::Subject;
+pub use verbs::{doer, is_verb};
+
+use super::phrases::Phrases;
+use super::phrases::request::TaskWord;
+use super::writing::{Tongue, without_closing_marks};
+
+/// No more of a phrase is read, in characters.
+const LONGEST: usize = 200;
+
+/// A phrase that says what is to be done: "add a new endpoint for orders".
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Task {
+    /// All of it, as an order if it has a verb.
+    pub phrase: String,
+    /// The verb and the object alone: "add a new endpoint".
+    pub brief: String,
+    /// As a description says it: "adds a new endpoint for orders".
+    pub does: String,
+    /// Its verb in English: "add".
+    pub verb: Option<String>,
+    /// Whether the verb is our guess, as for "a new endpoint".
+    pub is_verb_implied: bool,
+    /// Whether the phrase can follow "help me to".
+    pub is_order: bool,
+    /// The kind of work, as `frames.txt` calls it.
+    pub action: Option<&'static str>,
+    /// The verb as typed, then others that can take its place.
+    pub verbs: Vec<String>,
+    /// "a new endpoint"
+    pub object: Option<String>,
+    /// All that follows the verb.
+    pub target: Option<String>,
+    /// The object's telling words, in English.
+    pub object_words: Vec<String>,
+    /// The telling words after the object, in English.
+    pub other_words: Vec<String>,
+    /// What a search is for, if it is for one thing: "accessibility".
+    pub sought_words: Vec<String>,
+}
+
+impl Task {
+    pub fn read(text: &str, tongue: Tongue) -> Self {
+        let text = bare(text);
+        if tongue == Tongue::English {
+            english::read(&text)
+        } else {
+            glossed::read(&text, tongue)
+        }
+    }
+}
+
+/// A phrase without its markup, brackets, lead-in and trailer.
+pub fn bare(text: &str) -> String {
+    let line = text.trim().lines().next().unwrap_or_default();
+    let mut plain = String::new();
+    let mut depth = 0_usize;
+    for c in line.chars().take(LONGEST) {
+        match c {
+            '(' if plain.ends_with(|c: char| c.is_ascii_alphanumeric()) => plain.push(c),
+            '(' | '（' => depth += 1,
+            ')' | '）' if depth > 0 => depth -= 1,
+            '`' | '“' | '”' | '"' | '「' | '」' => {}
+            _ if depth == 0 && !c.is_control() => plain.push(c),
+            _ => {}
+        }
+    }
+    let plain = plain.replace("**", "");
+    let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut rest = trimmed(plain.trim_start_matches(['#', '-', ' ']));
+    while let Some(span) = TaskWord::LeadIn.opening(rest) {
+        let after = &rest[span.end..];
+        if trimmed(after).is_empty() || after.starts_with(['-', '\'', '’', '/', '.']) {
+            break;
+        }
+        rest = trimmed(after).trim_start_matches([',', '，', ' ']);
+    }
+    without_ending(rest, TaskWord::Trailer).to_owned()
+}
+
+fn trimmed(text: &str) -> &str {
+    without_closing_marks(text.trim_end_matches(['?', '？', ' ']))
+}
+
+/// The text without the longest such phrase that it ends with, unless that is all of it.
+fn without_ending(text: &str, ending: TaskWord) -> &str {
+    let endings = ending.find(text).filter(|span| span.end == text.len());
+    match endings.map(|span| span.start).min() {
+        Some(start) if start > 0 => trimmed(&text[..start]),
+        _ => text,
+    }
+}
+
+#[cfg(test)]
+mod tests;

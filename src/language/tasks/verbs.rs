@@ -1,0 +1,65 @@
+//! What a task's verb means, and which verbs can take its place.
+
+use std::sync::LazyLock;
+
+use super::sheet::{self, Section, in_script};
+use crate::language::fold::folded;
+use crate::language::writing::Tongue;
+
+static SHEET: LazyLock<Vec<Section>> = LazyLock::new(|| sheet::sections(include_str!("verbs.txt")));
+
+/// How many of a row's Chinese verbs are fit to be written.
+const WRITTEN: usize = 2;
+
+pub struct Meaning {
+    pub action: &'static str,
+    pub doer: &'static str,
+    pub synonyms: Vec<String>,
+}
+
+pub fn meaning(verb: &str) -> Option<Meaning> {
+    let (_, row) = sheet::rows(&SHEET, "en").iter().find(|row| row.0 == verb)?;
+    let mut values = row.split(" | ");
+    Some(Meaning {
+        action: values.next()?,
+        doer: values.next()?,
+        synonyms: values.map(str::to_owned).collect(),
+    })
+}
+
+pub fn is_verb(word: &str) -> bool {
+    meaning(word).is_some()
+}
+
+/// "reviewer" for "review". Without a verb, one who checks.
+pub fn doer(verb: Option<&str>) -> String {
+    let Some(verb) = verb else {
+        return "checker".to_owned();
+    };
+    if let Some(meaning) = meaning(verb) {
+        return meaning.doer.to_owned();
+    }
+    let word = verb.split(' ').next().unwrap_or(verb);
+    match word.strip_suffix("ate") {
+        Some(stem) => format!("{stem}ator"),
+        None if word.ends_with("fy") => format!("{}ier", word.trim_end_matches('y')),
+        None => format!("{}er", word.trim_end_matches('e')),
+    }
+}
+
+/// The action of a Chinese verb that others can replace, and those others.
+pub fn chinese_synonyms(verb: &str, tongue: Tongue) -> Option<(&'static str, Vec<String>)> {
+    let verb = folded(verb);
+    let mut rows = sheet::rows(&SHEET, "zh").iter();
+    let (action, row) = rows.find(|row| row.1.split(" | ").any(|it| folded(it) == verb))?;
+    let others = row
+        .split(" | ")
+        .take(WRITTEN)
+        .map(|it| in_script(it, tongue));
+    let is_another = |other: &String| !folded(other).contains(&verb) && !verb.contains(other);
+    Some((action, others.filter(is_another).collect()))
+}
+
+pub fn mainland_words() -> &'static [(&'static str, &'static str)] {
+    sheet::rows(&SHEET, "mainland")
+}
