@@ -9,6 +9,7 @@ mod context;
 mod deploy;
 mod encodings;
 mod guard;
+mod guard_flags;
 mod guard_policies;
 mod hook;
 mod hook_gate;

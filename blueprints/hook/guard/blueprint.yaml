@@ -9,6 +9,26 @@ when:
   - { given: ask-edit }
   - { given: ask-read }
   - { given: ask-run }
+  - { given: no-create }
+  - { given: ask-create }
+  - { given: no-change }
+  - { given: ask-change }
+  - { given: no-delete }
+  - { given: ask-delete }
+  - { given: no-commit }
+  - { given: ask-commit }
+  - { given: no-add }
+  - { given: ask-add }
+  - { given: no-remove }
+  - { given: ask-remove }
+  - { given: no-message }
+  - { given: ask-message }
+  - { given: require-message }
+  - { given: ask-unless-message }
+  - { given: no-tool }
+  - { given: ask-tool }
+  - { given: no-fetch }
+  - { given: ask-fetch }
 priority: 1
 hook:
   action: guard

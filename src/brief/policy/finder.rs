@@ -65,6 +65,9 @@ impl Text<'_> {
             Self::Class(Class::Emoji) => compile(EMOJI, "u")?,
             Self::Class(Class::ConventionalCommit) => compile(CONVENTIONAL_COMMIT, "")?,
             Self::Class(Class::Attribution) => compile(ATTRIBUTION, "i")?,
+            Self::Import(module) if !module.split(['.', '/', '*']).all(|it| text.contains(it)) => {
+                return Ok(Vec::new());
+            }
             Self::Import(module) => compile(&imports(module), "m")?,
             Self::Regex(source) => {
                 let lines = if within == Within::Whole { "" } else { "m" };

@@ -3,9 +3,24 @@
 use std::fmt;
 
 use super::action::Action;
-use super::flags::Takes;
+use super::flags::{Flag, Takes};
 use super::text::Text;
 use super::{Ban, Policy};
+
+/// Each limit that is a condition, and the words that stand for it or lead up to its values.
+const CONDITIONS: [(Flag, &str); 11] = [
+    (Flag::Directly, "directly"),
+    (Flag::WithOperand, "with an operand"),
+    (Flag::WithoutOperand, "without an operand"),
+    (Flag::With, "with"),
+    (Flag::Without, "without"),
+    (Flag::InFile, "in"),
+    (Flag::Generated, "with a generated-code header"),
+    (Flag::Committed, "once it is committed"),
+    (Flag::OutsideProject, "outside the project"),
+    (Flag::InFolder, "in the folder"),
+    (Flag::OnBranch, "on the branch"),
+];
 
 /// "never edit `data/*.json`", "ask before running `git commit`".
 impl fmt::Display for Ban {
@@ -34,13 +49,9 @@ impl Policy {
 
     /// Some of its bans, with all that limits them but the excepted commands.
     pub(crate) fn rule<'a>(&self, bans: impl IntoIterator<Item = &'a Ban>) -> String {
-        let bans: Vec<_> = bans.into_iter().map(Ban::to_string).collect();
-        let conditions = self.conditions().join(" ");
-        let mut words = match (&bans[..], conditions.as_str()) {
-            (_, "") => bans.join("; "),
-            ([ban], _) => format!("{ban} {conditions}"),
-            _ => format!("{}; each only {conditions}", bans.join("; ")),
-        };
+        let limited = |ban: &Ban| [vec![ban.to_string()], self.conditions(ban.action)].concat();
+        let bans: Vec<_> = bans.into_iter().map(|ban| limited(ban).join(" ")).collect();
+        let mut words = bans.join("; ");
         let limits = &self.limits;
         for (lead, all) in [
             ("except", &self.spared),
@@ -56,37 +67,25 @@ impl Policy {
         words
     }
 
-    fn conditions(&self) -> Vec<String> {
-        let limits = &self.limits;
+    /// The limits that narrow a ban on this action.
+    fn conditions(&self, action: Action) -> Vec<String> {
         let mut conditions = Vec::new();
-        for (is_set, words) in [
-            (limits.directly, "directly"),
-            (limits.with_operand, "with an operand"),
-            (limits.without_operand, "without an operand"),
-            (limits.outside_project, "outside the project"),
-            (limits.committed, "once it is committed"),
-            (limits.generated, "with a generated-code header"),
-        ] {
-            if is_set {
-                conditions.push(words.to_owned());
+        for (flag, lead) in CONDITIONS {
+            let values = self.values(flag);
+            if !flag.is_about(action) {
+                continue;
             }
-        }
-        for (lead, texts) in [("with", &limits.with), ("without", &limits.without)] {
-            if !texts.is_empty() {
-                let texts: Vec<_> = texts.iter().map(|text| text_in_words(text)).collect();
-                conditions.push(format!("{lead} {}", texts.join(" or ")));
-            }
-        }
-        if limits.files.is_empty() && self.bans.iter().any(|ban| ban.action.is_on_content()) {
-            conditions.push("in code".to_owned());
-        }
-        for (lead, all) in [
-            ("in", &limits.files),
-            ("in the folder", &limits.folders),
-            ("on the branch", &limits.branches),
-        ] {
-            if !all.is_empty() {
-                conditions.push(format!("{lead} {}", quoted(all)));
+            match flag.takes() {
+                _ if values.is_empty() && flag == Flag::InFile => {
+                    conditions.push("in code".to_owned());
+                }
+                _ if values.is_empty() => {}
+                Takes::Nothing => conditions.push(lead.to_owned()),
+                Takes::Match => {
+                    let texts: Vec<_> = values.into_iter().map(text_in_words).collect();
+                    conditions.push(format!("{lead} {}", texts.join(" or ")));
+                }
+                _ => conditions.push(format!("{lead} `{}`", values.join("` or `"))),
             }
         }
         conditions
@@ -101,4 +100,17 @@ fn text_in_words(typed: &str) -> String {
 
 fn quoted(all: &[String]) -> String {
     format!("`{}`", all.join("` or `"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_is_said_only_of_the_bans_that_it_narrows() {
+        let policy = Policy::of("--no-add import:a --ask-run b --with c --on-branch d --except e");
+        let said = "never add an import of `a` in code on the branch `d`; \
+            ask before running `b` with `c` on the branch `d`, except with `e`";
+        assert_eq!(policy.describe(), said);
+    }
 }

@@ -13,6 +13,10 @@ use crate::system::disk;
 /// Programs whose arguments are text to show or to look for.
 const MENTIONING: &str = "echo printf grep egrep fgrep rg ag ack";
 
+/// Programs, and subcommands of git, that put what they are given into a file or a message.
+const QUOTING: &str = "cat tee sed awk";
+const QUOTING_IN_GIT: &str = "commit tag log grep";
+
 /// `operands` are those beyond the ban's own.
 pub fn is_within(
     limits: &Limits,
@@ -21,8 +25,7 @@ pub fn is_within(
     operands: &[String],
     site: &Site,
 ) -> bool {
-    let is_mention = target == "*" && listed(MENTIONING, family(&run.words[0]));
-    let holds_any = |texts: &[String]| texts.iter().any(|text| holds(run, text));
+    let is_wanted = |text: &String| !(target == "*" && is_mention(run, text)) && holds(run, text);
     let is_spared = |operand: &String| {
         let path = disk::normalise(&run.cwd.join(operand));
         limits.except_operands.iter().any(|typed| {
@@ -31,12 +34,27 @@ pub fn is_within(
         })
     };
     run.is_in_bounds
-        && (limits.with.is_empty() || (!is_mention && holds_any(&limits.with)))
-        && !holds_any(&limits.without)
+        && (limits.with.is_empty() || limits.with.iter().any(is_wanted))
+        && !limits.without.iter().any(|text| holds(run, text))
         && match operands {
             [] => !limits.with_operand,
             _ => !limits.without_operand && !operands.iter().all(is_spared),
         }
+}
+
+/// Whether the run could only speak of the text, which a ban on any command doesn't mean.
+fn is_mention(run: &Invocation, typed: &str) -> bool {
+    let program = family(&run.words[0]);
+    let subcommand = run.words.get(1).map_or("", String::as_str);
+    let quotes =
+        listed(QUOTING, program) || (program == "git" && listed(QUOTING_IN_GIT, subcommand));
+    match Text::parse(typed) {
+        Ok(Text::Regex(source)) if source.starts_with('^') => false,
+        Ok(Text::Literal(text)) if text.starts_with('-') || is_assignment(text) => {
+            listed(MENTIONING, program)
+        }
+        _ => listed(MENTIONING, program) || quotes,
+    }
 }
 
 fn holds(run: &Invocation, typed: &str) -> bool {

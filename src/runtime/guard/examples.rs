@@ -1,7 +1,7 @@
 //! Calls that a policy must stop and must let through, for the hook's test file.
 
 use super::policy::Target;
-use super::policy::{Action, Ban, Policy};
+use super::policy::{Action, Ban, Policy, Text};
 use crate::claude::client::hook_io::Decision;
 use crate::format::terminal::command_line;
 use crate::program::options::listed;
@@ -25,9 +25,9 @@ pub enum Call {
 impl Policy {
     pub fn examples(&self) -> Vec<Example> {
         let mut examples = Vec::new();
-        let is_plain = |ban: &&Ban| matches!(ban.action, Action::Edit | Action::Read | Action::Run);
-        for ban in self.bans.iter().filter(is_plain) {
-            let (stopped, passed) = ban.examples();
+        for ban in &self.bans {
+            let passed = Call::Bash(command_line(["echo", &format!("about {}", ban.target)]));
+            let stopped = self.breaches(ban);
             examples.extend(stopped.into_iter().map(|call| Example {
                 call,
                 decision: Some(ban.decision()),
@@ -47,20 +47,54 @@ impl Policy {
         }));
         examples
     }
+
+    /// Calls that break the ban whatever state the project is in. A ban with a condition has none.
+    fn breaches(&self, ban: &Ban) -> Vec<Call> {
+        let mut plain = self.clone();
+        let files = std::mem::take(&mut plain.limits.files);
+        plain.limits.directly = false;
+        if plain.is_conditional(ban.action) {
+            return Vec::new();
+        }
+        let line = match (ban.action, Text::parse(&ban.target)) {
+            (Action::Edit | Action::Read | Action::Run, _) => return ban.examples(),
+            _ if !self.spared.is_empty() => return Vec::new(),
+            (Action::Delete, _) => format!("rm -r {}", word(&sample(&ban.target))),
+            (Action::Commit, _) => format!("git add -f {}", word(&sample(&ban.target))),
+            (Action::Add, Ok(Text::Literal(text))) => {
+                let file = sample(files.first().map_or("example", String::as_str));
+                format!("{} >> {}", command_line(["echo", "", text]), word(&file))
+            }
+            (Action::Message, Ok(Text::Literal(text))) => {
+                command_line(["git", "commit", "-m", text])
+            }
+            (Action::Fetch, _) => format!("curl https://{}", ban.target.replace('*', "example")),
+            _ => return Vec::new(),
+        };
+        vec![Call::Bash(line)]
+    }
+}
+
+/// A path that the pattern covers.
+fn sample(pattern: &str) -> String {
+    let targets = Target::all(pattern).unwrap_or_default();
+    targets.first().map(Target::sample).unwrap_or_default()
+}
+
+/// The path as a shell word.
+fn word(path: &str) -> String {
+    match path.strip_prefix("~/") {
+        Some(rest) => format!("~/{}", command_line([rest])),
+        None => command_line([path]),
+    }
 }
 
 impl Ban {
-    /// The plain breach, some that only a shell parser sees, and a mention.
-    fn examples(&self) -> (Vec<Call>, Call) {
-        let path = Target::all(&self.target)
-            .unwrap_or_default()
-            .first()
-            .map(Target::sample)
-            .unwrap_or_default();
-        let word = path.strip_prefix("~/").map_or_else(
-            || command_line([&path]),
-            |rest| format!("~/{}", command_line([rest])),
-        );
+    /// The plain breach of a ban on editing, reading or running, and some that only a shell parser
+    /// sees.
+    fn examples(&self) -> Vec<Call> {
+        let path = sample(&self.target);
+        let word = word(&path);
         let (plain, hidden) = match self.action {
             Action::Edit => (
                 Call::Write(path),
@@ -91,10 +125,6 @@ impl Ban {
                 (Call::Bash(command), hidden)
             }
         };
-        let mention = Call::Bash(command_line(["echo", &format!("about {}", self.target)]));
-        (
-            [plain].into_iter().chain(hidden.map(Call::Bash)).collect(),
-            mention,
-        )
+        [plain].into_iter().chain(hidden.map(Call::Bash)).collect()
     }
 }

@@ -72,7 +72,7 @@ impl Policy {
     }
 
     /// Whether a limit narrows the bans on this action.
-    fn is_conditional(&self, action: Action) -> bool {
+    pub(super) fn is_conditional(&self, action: Action) -> bool {
         let limits = Self {
             limits: self.limits.clone(),
             ..Self::default()

@@ -120,6 +120,9 @@ cases:
   - policy: {no-run: psql, with: [db.prod.example.com, "regex:(?i)delete from \\w+;"]}
     stops: ["psql postgres://a@db.prod.example.com/a", PGHOST=db.prod.example.com psql, "echo 'DELETE FROM a;' | psql"]
     passes: [psql -h db.staging.example.com, "psql -c 'delete from a where b;'"]
+  - policy: {no-run: "*", with: db.prod.example.com}
+    stops: [mysql -h db.prod.example.com]
+    passes: [git commit -m 'drop db.prod.example.com', "cat > a.md <<EOF\ndb.prod.example.com\nEOF"]
   - policy: {no-run: pytest, without-operand: true}
     stops: [pytest, pytest -q, python -m pytest --maxfail=1 -n 4]
     passes: [pytest -q tests/a.py]

@@ -265,10 +265,9 @@ pub fn apply(tracer: &mut Tracer, diff: &str, strip: Option<usize>) {
         }
     }
     for line in &lines {
-        let renamed = line
-            .strip_prefix("rename from ")
-            .or(line.strip_prefix("rename to "));
-        if let Some(file) = renamed {
+        if let Some(file) = line.strip_prefix("rename from ") {
+            tracer.touch(Action::Delete, &tracer.path(file));
+        } else if let Some(file) = line.strip_prefix("rename to ") {
             tracer.touch(Action::Edit, &tracer.path(file));
         }
     }

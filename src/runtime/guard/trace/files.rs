@@ -185,10 +185,12 @@ impl Tracer<'_> {
                 .below(&top)
                 .map(|(path, made)| (path.clone(), matches!(made, Made::Folder))),
         );
-        for file in [Action::Edit, Action::Read]
-            .map(|action| self.protected(action, &top))
-            .concat()
-        {
+        let mut protected = self.protected(Action::Read, &top);
+        // Outside the project the nearest files stand for the rest, which may be the whole disk.
+        if !self.watch.bounds.limits.outside_project {
+            protected.extend(self.protected(Action::Edit, &top));
+        }
+        for file in protected {
             let folders = file.ancestors().skip(1).take_while(|folder| *folder != top);
             found.extend(folders.map(|folder| (folder.to_owned(), true)));
             found.push((file, false));
