@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::apply::{self, Record, RecordedChange};
-use super::ignores;
 use super::plan::{Bytes, Content, Edit, EditError, Plan, PreviewError, Status};
+use super::{guard_handlers, ignores};
 use crate::claude::project::Places;
 use crate::format::merge;
 use crate::system::git::Repository;
@@ -45,19 +45,34 @@ pub fn plan(record: &Record, places: &Places, on_any_branch: bool) -> Result<Pla
     }
 
     let mut plan = Plan::new(format!("undo {}", record.title));
-    // What an ignore list must keep depends on which other files stay.
-    let (lists, others): (Vec<_>, Vec<_>) = files.iter().partition(|it| it.is_ignore_list());
-    for file in others {
-        file.reverse(&mut plan, places)?;
-    }
-    let remaining = plan.preview(places)?.files();
+    // Handlers that came with a guards file stay if it has gained a guard since.
+    let made_guards_file = files.iter().any(|it| it.is_new_guards_file());
+    let holds_handlers = |file: &File<'_>| {
+        made_guards_file
+            && file
+                .change
+                .inverse
+                .iter()
+                .any(guard_handlers::takes_one_out)
+    };
+    // What settings must keep depends on the other files, and an ignore list on all of those.
+    let mut in_order: Vec<_> = files.iter().collect();
+    in_order.sort_by_key(|file| (file.is_ignore_list(), holds_handlers(file)));
     let mut keeps_a_line = false;
-    for list in lists {
-        let RecordedChange { path, inverse, .. } = list.change;
+    for file in in_order {
+        let RecordedChange { path, inverse, .. } = file.change;
+        if !file.is_ignore_list() && !holds_handlers(file) {
+            file.reverse(&mut plan, places)?;
+            continue;
+        }
+        let remaining = plan.preview(places)?.files();
         let mut edits = inverse.clone();
-        edits.retain(|edit| !ignores::would_expose(path, edit, &remaining));
+        edits.retain(|edit| {
+            !ignores::would_expose(path, edit, &remaining)
+                && !guard_handlers::would_switch_off(path, edit, &remaining)
+        });
         if edits.len() == inverse.len() {
-            list.reverse(&mut plan, places)?;
+            file.reverse(&mut plan, places)?;
         } else {
             plan.extend(path, edits);
             keeps_a_line = true;
@@ -129,6 +144,10 @@ impl<'a> File<'a> {
 
     fn is_ignore_list(&self) -> bool {
         ignores::is_list(&self.change.path)
+    }
+
+    fn is_new_guards_file(&self) -> bool {
+        self.change.before.is_none() && guard_handlers::is_guards_file(&self.change.path)
     }
 
     fn is_as_before(&self) -> bool {

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 use serde_json::Map;
 
+use crate::claude::client::calls;
 use crate::claude::client::hook_io::{Decision, ToolCall};
-use crate::claude::client::hooks::Source;
-use crate::claude::client::{calls, settings};
 use crate::claude::facts::Tool;
 use crate::claude::project::Setup;
-use crate::runtime::guard::{Action, Policy, Target};
+use crate::runtime::guard::file::Inventory;
+use crate::runtime::guard::{Action, Target};
 
 /// The guards and permission rules of a setup.
 pub struct Enforcement<'a> {
@@ -20,11 +20,7 @@ pub struct Enforcement<'a> {
 impl<'a> Enforcement<'a> {
     pub fn of(setup: &'a Setup) -> Self {
         let mut guarded = FxHashMap::<_, Vec<_>>::default();
-        for hook in settings::accepted(setup).flat_map(|file| Source::Settings(file).hooks()) {
-            let Some(call) = hook.own_call() else {
-                continue;
-            };
-            let (policy, _) = Policy::from_arguments(call.guard_flags().unwrap_or_default());
+        for policy in Inventory::of(setup).policies() {
             for ban in policy.bans {
                 guarded.entry(ban.target).or_default().push(ban.action);
             }

@@ -34,6 +34,7 @@ enum Change {
     Replace(Span, String),
     MoveTo(PathBuf),
     Edit(PathBuf, Edit),
+    Edits(PathBuf, Vec<Edit>),
 }
 
 impl Fix {
@@ -58,6 +59,14 @@ impl Fix {
         Self {
             safety: Safety::Safe,
             change: Change::Edit(path.to_owned(), edit),
+        }
+    }
+
+    /// Makes edits that find their own place, to a file that need not exist.
+    pub(super) fn edits(path: &Path, edits: Vec<Edit>) -> Self {
+        Self {
+            safety: Safety::Safe,
+            change: Change::Edits(path.to_owned(), edits),
         }
     }
 
@@ -127,7 +136,7 @@ pub fn plan_fixes(
             let Some(Fix { change, .. }) = &diagnostic.fix else {
                 continue;
             };
-            let path = if let Change::Edit(path, _) = change {
+            let path = if let Change::Edit(path, _) | Change::Edits(path, _) = change {
                 path
             } else {
                 &diagnostic.path
@@ -159,6 +168,13 @@ fn fix_file<'d>(
     path: &Path,
     fixes: &[(&'d Diagnostic, &Change)],
 ) -> Vec<&'d Diagnostic> {
+    // They move the text, so the file's other fixes wait for the next round.
+    for (diagnostic, change) in fixes {
+        if let Change::Edits(_, edits) = change {
+            plan.extend(path, edits.iter().cloned());
+            return vec![*diagnostic];
+        }
+    }
     let Ok(Some(bytes)) = files.read(path) else {
         return Vec::new();
     };

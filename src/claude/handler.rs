@@ -76,6 +76,10 @@ impl Handler {
         self.launch()?.own_call()
     }
 
+    pub fn files_call(&self) -> Option<FilesCall<'_>> {
+        self.own_call()?.files_call()
+    }
+
     pub fn is_missing_notice(&self) -> bool {
         self.launch().is_some_and(|it| it.is_missing_notice())
     }
@@ -200,7 +204,7 @@ impl<'a> Launch<'a> {
 /// What one of claudegen's own handlers asks of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum OwnCall<'a> {
-    /// `claudegen guard FLAGS`.
+    /// `claudegen guard FLAGS`, which spell a policy or name the guards files.
     Guard { flags: Vec<&'a str> },
     /// `claudegen hook ACTION FLAGS`.
     Hook {
@@ -217,12 +221,58 @@ impl<'a> OwnCall<'a> {
         flags.get(position + 1).copied()
     }
 
-    /// The flags that spell a guard's policy.
+    /// The flags that spell a guard's policy, if it stands in them.
     pub fn guard_flags(&self) -> Option<&[&'a str]> {
         match self {
-            Self::Guard { flags } => Some(flags),
+            Self::Guard { flags } if self.files_call().is_none() => Some(flags),
+            _ => None,
+        }
+    }
+
+    pub fn files_call(&self) -> Option<FilesCall<'a>> {
+        match self {
+            Self::Guard { flags } => FilesCall::read(flags),
             Self::Hook { .. } => None,
         }
+    }
+}
+
+/// A call of `claudegen guard` that takes its policies from guards files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FilesCall<'a> {
+    /// The one file to read. `None` stands for those of every scope, so the handler is the same in
+    /// each settings file, and the client runs it once.
+    pub file: Option<&'a str>,
+    /// Whether a call is denied when the files can't be used at all.
+    pub is_strict: bool,
+}
+
+impl<'a> FilesCall<'a> {
+    const ALL: &'static str = "--from-files";
+    const ONE: &'static str = "--from-file";
+    const STRICT: &'static str = "--strict";
+
+    /// Reads the arguments that follow `guard`.
+    pub fn read(flags: &[&'a str]) -> Option<Self> {
+        let (file, rest) = match flags {
+            [Self::ALL, rest @ ..] => (None, rest),
+            [Self::ONE, file, rest @ ..] => (Some(*file), rest),
+            _ => return None,
+        };
+        let is_strict = rest == [Self::STRICT];
+        (is_strict || rest.is_empty()).then_some(Self { file, is_strict })
+    }
+
+    /// The arguments of `claudegen`, from `guard` on.
+    pub fn arguments(self) -> Vec<&'a str> {
+        let mut words = match self.file {
+            Some(file) => vec!["guard", Self::ONE, file],
+            None => vec!["guard", Self::ALL],
+        };
+        if self.is_strict {
+            words.push(Self::STRICT);
+        }
+        words
     }
 }
 

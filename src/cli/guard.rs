@@ -12,8 +12,16 @@ use clap::{CommandFactory, Parser};
 use super::output;
 use crate::claude::client::hook_io::HookInput;
 use crate::claude::facts::Event;
-use crate::runtime::guard::{Flag, Policy};
+use crate::claude::handler::FilesCall;
+use crate::runtime::guard::{self, Flag, Policy};
 use crate::system::disk;
+
+const FILES: &str = "
+In place of a policy:
+  --from-files               Every guard in the guards files of user, project and local scope
+  --from-file PATH           Every guard in one file, as in a plugin
+A guards file has the flags above as keys, without their dashes.
+";
 
 const EXAMPLE: &str = "Example:
   claudegen guard --no-edit 'data/*.json' --except 'pnpm run migrate'";
@@ -35,7 +43,8 @@ fn policy_help() -> String {
         let usage = format!("--{} {value}", flag.name());
         help += &format!("  {usage:<26} {}\n", flag.help());
     }
-    help + "\n`claudegen new hook --from \"never edit data/*.json\"` writes a guard for you."
+    help + FILES
+        + "\n`claudegen new hook --from \"never edit data/*.json\"` writes a guard for you."
 }
 
 /// The whole of a run whose first argument is `guard`. It reads the policy without clap, which
@@ -59,11 +68,27 @@ pub fn main() -> ExitCode {
         );
         return ExitCode::FAILURE;
     }
-    let (policy, misread) = Policy::from_arguments(&arguments);
+    let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+    let files = FilesCall::read(&arguments);
+    let (policy, misread) = match files {
+        // Until the files are read, all that is known of their guards is whether one is strict.
+        Some(call) => {
+            let policy = Policy {
+                strict: call.is_strict,
+                ..Policy::default()
+            };
+            (policy, None)
+        }
+        None => Policy::from_arguments(&arguments),
+    };
     let json = match read_event() {
         Ok(input) => {
             answer_a_panic(&policy, input.event);
-            policy.answer(&input, misread).render(input.event)
+            let reply = match files {
+                Some(call) => guard::answer_from_files(call, &input),
+                None => policy.answer(&input, misread),
+            };
+            reply.render(input.event)
         }
         Err(error) => policy
             .admit(&error, Event::PreToolUse)

@@ -17,6 +17,7 @@ pub mod terminal;
 pub mod tree;
 pub mod variables;
 pub mod yaml;
+pub mod yaml_map;
 
 /// A range of bytes in a text.
 pub type Span = std::ops::Range<usize>;

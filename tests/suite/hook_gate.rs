@@ -37,6 +37,11 @@ fn values_of(flag: &str, sandbox: &Sandbox) -> Vec<String> {
             }
         }
     }
+    for pair in sandbox.guards().concat().windows(2) {
+        if pair[0] == flag {
+            values.push(pair[1].clone());
+        }
+    }
     values
 }
 

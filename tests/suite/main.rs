@@ -11,6 +11,7 @@ mod encodings;
 mod guard;
 mod guard_flags;
 mod guard_policies;
+mod guards_file;
 mod hook;
 mod hook_gate;
 mod hook_tests;

@@ -6,7 +6,7 @@ use crate::support::Sandbox;
 
 const SETTINGS: &str = ".claude/settings.json";
 
-/// The arguments of the first handler on an event, without its name.
+/// The arguments of the first handler on an event, or of the first guard, without its name.
 fn arguments(sandbox: &Sandbox, event: &str) -> String {
     let args = sandbox.read_json(SETTINGS)["hooks"][event][0]["hooks"][0]["args"].take();
     let mut words: Vec<_> = args
@@ -15,6 +15,10 @@ fn arguments(sandbox: &Sandbox, event: &str) -> String {
         .flatten()
         .map(|word| word.as_str().unwrap())
         .collect();
+    let guards = sandbox.guards();
+    if let Some(guard) = guards.first() {
+        words = guard.iter().map(String::as_str).collect();
+    }
     if let Some(at) = words.iter().position(|word| *word == "--name") {
         words.drain(at..at + 2);
     }
@@ -175,7 +179,8 @@ fn a_local_hook_and_its_tests_stay_out_of_git() {
     sandbox.ok("new hook mine --no-run npm --scope local --yes");
     assert_eq!(
         sandbox.read(".gitignore"),
-        ".claude/settings.local.json\n.claude/evals/hooks/mine.local.json\n"
+        ".claude/guards.local.yaml\n.claude/settings.local.json\n\
+         .claude/evals/hooks/mine.local.json\n"
     );
     sandbox.ok("test mine");
 }

@@ -86,7 +86,7 @@ fn flags_take_and_leave_proposals() {
     assert_eq!(sandbox.read("CLAUDE.md"), [FACTS, RELEASE].join("\n"));
     assert!(
         sandbox
-            .read(".claude/settings.json")
+            .read(".claude/guards.yaml")
             .contains("Never edit data/*.json")
     );
     sandbox.ok("split --dry-run").never_says("guard");

@@ -7,6 +7,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use claudegen::claude::project::Files;
+use claudegen::runtime::guard::file::GuardsFile;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -68,6 +70,13 @@ impl Sandbox {
     #[track_caller]
     pub fn read_json(&self, name: &str) -> Value {
         serde_json::from_str(self.read(name).trim_start_matches('\u{feff}')).unwrap()
+    }
+
+    /// Each guard in the project's guards file, as the arguments that spell it.
+    pub fn guards(&self) -> Vec<Vec<String>> {
+        let file = GuardsFile::load(&Files::default(), self.path(".claude/guards.yaml"));
+        let entries = file.unwrap_or_default().entries;
+        entries.iter().map(|it| it.policy.arguments()).collect()
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -7,6 +7,7 @@ use crate::format::encoding::{self, Editable};
 use crate::format::json::{self, JsonEdit, JsonEditError};
 use crate::format::lines;
 use crate::format::markdown::Entry;
+use crate::format::yaml_map::{MemberEdit, MemberEditError};
 use crate::system::disk::{Access, ReadError};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,7 @@ pub enum Edit {
     SetExecutable(bool),
     SetAccess(Access),
     Json(JsonEdit),
+    Yaml(MemberEdit),
     AddEntry(Entry),
     RemoveEntry(Entry),
     /// Ends the file with this line, unless it has it.
@@ -42,6 +44,8 @@ pub enum EditError {
     Unreadable(#[from] ReadError),
     #[error(transparent)]
     Json(#[from] JsonEditError),
+    #[error(transparent)]
+    Yaml(#[from] MemberEditError),
     #[error("it has changed since claudegen last saw it")]
     Changed,
 }
@@ -115,6 +119,7 @@ impl Edit {
                 None,
             ) => Ok(None),
             (Self::Json(edit), _) => TextFile::open(current)?.edit_json(edit),
+            (Self::Yaml(edit), _) => TextFile::open(current)?.edit_yaml(edit),
             (Self::AddEntry(entry), _) => Ok(TextFile::open(current)?.add_entry(entry)),
             (Self::RemoveEntry(entry), _) => TextFile::open(current)?.remove_entry(entry).map(Some),
             // Git and Claude Code, for whom such lines are meant, would not understand it.
@@ -231,6 +236,13 @@ impl TextFile {
             overwrote: done.overwrote,
             is_emptied: root.is_ok_and(|root| root.is_map() && root.members().is_empty()),
             ..self.edited(&done.text, Edit::Json(done.inverse))
+        }))
+    }
+
+    fn edit_yaml(&self, edit: &MemberEdit) -> Result<Option<Applied>, EditError> {
+        Ok(edit.apply(self.text())?.map(|done| Applied {
+            overwrote: done.overwrote,
+            ..self.edited(&done.text, Edit::Yaml(done.inverse))
         }))
     }
 

@@ -72,7 +72,7 @@ impl From<FullPart> for Part {
         // A copy is never removed, so what its files replaced is not needed again.
         let inverse = full.inverse.filter(|inverse| match inverse {
             Edit::Delete { .. } => false,
-            Edit::Json(_) => true,
+            Edit::Json(_) | Edit::Yaml(_) => true,
             _ => !full.owner.is_copy(),
         });
         Self {

@@ -7,7 +7,7 @@ use std::path::Path;
 pub use super::matcher::Matcher;
 use crate::claude::facts::{Event, HandlerType, Scope};
 use crate::claude::handler::Launch;
-use crate::claude::handler::OwnCall;
+use crate::claude::handler::{FilesCall, OwnCall};
 use crate::claude::project::{Document, JsonFile, Setup, Site};
 use crate::format::tree::{Member, Node};
 
@@ -152,6 +152,11 @@ impl<'a> Hook<'a> {
     /// The call, if this is one of claudegen's own handlers.
     pub fn own_call(self) -> Option<OwnCall<'a>> {
         self.launch()?.own_call()
+    }
+
+    /// The call, if this handler enforces the guards files.
+    pub fn files_call(self) -> Option<FilesCall<'a>> {
+        self.own_call()?.files_call()
     }
 
     pub fn is_missing_notice(self) -> bool {

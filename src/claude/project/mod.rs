@@ -4,6 +4,7 @@
 
 mod document;
 mod files;
+pub mod guards_file;
 mod manifest;
 mod places;
 mod setup;

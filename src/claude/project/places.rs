@@ -3,8 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::guards_file;
 use crate::claude::facts::{Kind, Scope};
-use crate::system::{disk, state};
+use crate::system::{disk, git, state};
 
 /// How a folder arranges its setup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,17 @@ pub enum Layout {
     Plugin,
     /// At the top, like `~/.claude` or a repository that mirrors it.
     Config,
+}
+
+impl Layout {
+    /// The file in the setup folder that holds a scope's hooks.
+    pub(super) fn settings_name(self, scope: Scope) -> &'static str {
+        match (scope, self) {
+            (Scope::Local, _) => "settings.local.json",
+            (Scope::Project, Self::Plugin) => "hooks/hooks.json",
+            _ => "settings.json",
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -83,7 +95,7 @@ impl Places {
                 Layout::Project
             },
             root: root.to_owned(),
-            git_root: nearest(&[".git"]).map(Path::to_owned),
+            git_root: upwards().find(|it| git::is_root(it)).map(Path::to_owned),
             config: config.or_else(|| Some(home.as_ref()?.join(".claude"))),
             home,
             cwd,
@@ -112,11 +124,12 @@ impl Places {
 
     /// The file that holds this scope's hooks, and in a project its other settings.
     pub fn settings_file(&self, scope: Scope) -> Result<PathBuf, PlacesError> {
-        Ok(self.setup_folder(scope)?.join(match (scope, self.layout) {
-            (Scope::Local, _) => "settings.local.json",
-            (Scope::Project, Layout::Plugin) => "hooks/hooks.json",
-            _ => "settings.json",
-        }))
+        let name = self.layout.settings_name(scope);
+        Ok(self.setup_folder(scope)?.join(name))
+    }
+
+    pub fn guards_file(&self, scope: Scope) -> Result<PathBuf, PlacesError> {
+        Ok(self.setup_folder(scope)?.join(guards_file::name(scope)))
     }
 
     /// The file in which the client keeps user and local MCP servers, among much else.

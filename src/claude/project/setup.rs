@@ -41,6 +41,11 @@ impl Site {
             Layout::Plugin | Layout::Config => self.root.to_path_buf(),
         }
     }
+
+    /// The file that holds this scope's hooks.
+    pub fn settings_file(&self, scope: Scope) -> PathBuf {
+        self.setup_folder().join(self.layout.settings_name(scope))
+    }
 }
 
 /// Every list is in site order: user scope, then from the top of the repository down.

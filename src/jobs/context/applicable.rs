@@ -15,6 +15,7 @@ use crate::claude::facts::{Event, Kind, Subject, Tool, limits};
 use crate::claude::handler::{Launch, OwnCall};
 use crate::claude::project::Setup;
 use crate::format::{glob, secrets, terminal};
+use crate::runtime::guard::file::Inventory;
 use crate::runtime::guard::{self, Action, Policy};
 use crate::system::disk;
 
@@ -166,7 +167,15 @@ impl<'a> Target<'a> {
         }
         let mut applying = Vec::new();
         for hook in inventory::hook_files(self.setup).flat_map(|it| Source::Settings(it).hooks()) {
-            applying.extend(self.hook(hook, None));
+            let Some(found) = self.hook(hook, self.guard_names(hook)) else {
+                continue;
+            };
+            // The client runs the same handler once, however many settings files hold it.
+            let is_same =
+                |it: &ApplyingHook| it.event == found.event && it.handler == found.handler;
+            if hook.files_call().is_none() || !applying.iter().any(is_same) {
+                applying.push(found);
+            }
         }
         for entry in listing.entries().filter(|entry| entry.loads()) {
             let (source, note) = match entry.kind {
@@ -231,18 +240,35 @@ impl<'a> Target<'a> {
     /// Any other may care about any file.
     fn concerns(&self, hook: Hook<'_>, call: ToolCall<'_>) -> bool {
         match hook.own_call() {
-            Some(OwnCall::Guard { flags }) => {
-                let (policy, _) = Policy::from_arguments(&flags);
-                let protects =
-                    |action| guard::protects(&policy, action, self.file, &self.setup.places);
-                protects(Action::Read) || (call.edited_file().is_some() && protects(Action::Edit))
-            }
+            Some(OwnCall::Guard { .. }) => !self.guards(hook, call).is_empty(),
             Some(OwnCall::Hook {
                 action: "on-edit",
                 flags,
             }) => self.is_in_paths(&flags),
             _ => true,
         }
+    }
+
+    /// Those of a handler's guards that have a say in this call.
+    fn guards(&self, hook: Hook<'_>, call: ToolCall<'_>) -> Vec<Policy> {
+        let mut policies = Inventory::of(self.setup).enforced_by(hook);
+        policies.retain(|policy| {
+            let protects = |action| guard::protects(policy, action, self.file, &self.setup.places);
+            protects(Action::Read) || (call.edited_file().is_some() && protects(Action::Edit))
+        });
+        policies
+    }
+
+    /// A handler of the guards files says nothing of itself, so its guards are named.
+    fn guard_names(&self, hook: Hook<'_>) -> Option<String> {
+        hook.files_call()?;
+        let call = ToolCall {
+            name: Tool::Edit.name(),
+            input: &self.input,
+        };
+        let guards = self.guards(hook, call).into_iter();
+        let names: Vec<_> = guards.filter_map(|policy| policy.name).collect();
+        Some(format!("for {}", names.join(", ")))
     }
 
     /// Whether the file is in the project, and covered by `--paths` if the flags have any.

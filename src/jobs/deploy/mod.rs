@@ -2,6 +2,7 @@
 //!
 //! No file is ever deleted, and nothing that the person took out after a deploy is put back.
 
+mod guards;
 mod history;
 mod settings;
 mod sources;
@@ -12,12 +13,13 @@ use history::History;
 use serde_json::Value;
 use settings::{Merge, Settings};
 
+use super::new::hook::store::{self, Occasion};
 use super::review::Review;
 use super::share::placed::Placed;
 use super::share::{LeftOut, ShareError, require_accepted, source};
 use crate::change::plan::{Content, Edit, Part, Plan, Preview, Status};
 use crate::claude::facts::Scope;
-use crate::claude::project::{Files, JsonFile, Layout, Places, Site};
+use crate::claude::project::{Files, JsonFile, Layout, Places, Setup, Site, guards_file};
 use crate::system::disk::{self, Access};
 use crate::system::git;
 
@@ -80,6 +82,7 @@ pub fn plan(
             Ok(content) if name == SETTINGS => {
                 run.merge_settings(path, &content, &mut deployment)?
             }
+            Ok(_) if name == guards_file::SHARED => run.merge_guards(path, &mut deployment)?,
             Ok(content) => run.copy(name, content, &mut deployment),
         }
     }
@@ -92,8 +95,16 @@ pub fn plan(
         }
     }
     deployment.plan.assign_to(&run.placed.owner);
+    // The two sets of guards together may need other handlers than either had.
+    let guards = top.join(guards_file::SHARED);
+    if paths.contains(&guards) {
+        let setup = Setup::discover(places, Files::default());
+        store::settle(&mut deployment.plan, &setup, Scope::User, Occasion::Adding);
+    }
     let is_deployed = |path: &Path| paths.binary_search_by(|it| it.as_path().cmp(path)).is_ok();
-    deployment.review = Review::of_site(run.site, places, &Preview::default(), is_deployed);
+    // The guards file is sound, and has its handlers now even if the repository lacks them.
+    let is_reported = |path: &Path| is_deployed(path) && path != guards;
+    deployment.review = Review::of_site(run.site, places, &Preview::default(), is_reported);
     Ok(deployment)
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::SETTINGS;
 use crate::claude::facts::names;
-use crate::claude::project::Files;
+use crate::claude::project::{Files, guards_file};
 use crate::jobs::share::{LeftOut, source};
 
 const MEMORY: &str = "CLAUDE.md";
@@ -13,6 +13,7 @@ const MEMORY: &str = "CLAUDE.md";
 const AUTHORED: &[&str] = &[
     MEMORY,
     SETTINGS,
+    guards_file::SHARED,
     "rules",
     "skills",
     "agents",

@@ -11,19 +11,20 @@ use super::paths::Syntax;
 use crate::claude::client::hooks::{Hook, Matcher, Source};
 use crate::claude::facts::{Event, Kind, Subject};
 use crate::claude::handler::{Handler, MatcherGroup, OwnCall};
-use crate::claude::project::JsonFile;
+use crate::claude::project::{JsonFile, Layout};
 use crate::format::name::Name;
 use crate::format::{encoding, json};
 use crate::jobs::blueprints::Values;
 use crate::jobs::new::mcp::variables;
 use crate::jobs::share::ShareError;
 use crate::runtime::guard::Policy;
+use crate::runtime::guard::file::Handlers;
 use crate::system::disk;
 use crate::system::privacy::is_personal;
 
 const HOOKS_FILE: &str = "hooks/hooks.json";
 const SERVERS_FILE: &str = ".mcp.json";
-const SEEMS_SECRET: &str =
+pub(super) const SEEMS_SECRET: &str =
     "it seems to hold a secret; if it is none, name the file with --not-secret";
 
 pub(super) fn choose_servers(
@@ -93,19 +94,35 @@ pub(super) fn add_servers(mut servers: Values, bundle: &mut Bundle) {
     }
 }
 
-/// Returns the policy of each guard among them.
+/// `guards` are those in the plugin's guards file. Returns them, and each guard among the hooks.
 pub(super) fn add_hooks<'a>(
     files: impl Iterator<Item = &'a JsonFile>,
+    mut guards: Vec<Policy>,
     selection: &mut Selection,
     bundle: &mut Bundle,
 ) -> Vec<Policy> {
     let mut events = Values::new();
-    let mut guards = Vec::new();
-    let mut calls_claudegen = false;
+    let mut calls_claudegen = !guards.is_empty();
+    if !guards.is_empty() {
+        for group in Handlers::of(&Vec::from_iter(&guards), Layout::Plugin).0 {
+            let original = group.to_json();
+            add_group(
+                &mut events,
+                group.event.name(),
+                &original,
+                group.handlers,
+                bundle,
+            );
+        }
+    }
     for group in files.flat_map(|file| Source::Settings(file).groups()) {
         let event = &group.member.key;
         let mut handlers = Vec::new();
-        for hook in group.hooks().filter(|hook| !hook.is_missing_notice()) {
+        for hook in group.hooks() {
+            // The plugin gets its own of these.
+            if hook.is_missing_notice() || hook.files_call().is_some() {
+                continue;
+            }
             let name = name_of(hook);
             if !selection.takes(Kind::Hook, &[&name, event]) {
                 continue;

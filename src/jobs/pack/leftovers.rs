@@ -6,7 +6,7 @@ use super::bundle::Bundle;
 use super::documents;
 use crate::claude::client::permissions;
 use crate::claude::facts::Scope;
-use crate::claude::project::Layout;
+use crate::claude::project::{Layout, guards_file};
 use crate::format::secrets;
 use crate::jobs::share::source;
 use crate::runtime::guard::Policy;
@@ -42,10 +42,16 @@ pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
         );
     }
     let is_listed = |name: &str| {
-        ["settings.json", "rules", "evals", "worktrees"]
-            .iter()
-            .chain(MEMORY_FILES)
-            .any(|it| *it == name)
+        [
+            "settings.json",
+            guards_file::SHARED,
+            "rules",
+            "evals",
+            "worktrees",
+        ]
+        .iter()
+        .chain(MEMORY_FILES)
+        .any(|it| *it == name)
     };
     let already: FxHashSet<_> = bundle.left_out.iter().map(|it| it.what.clone()).collect();
     let entries = setup.files.list(&top).into_iter().map(|entry| entry.path);

@@ -4,6 +4,7 @@ mod archive;
 mod bundle;
 mod documents;
 mod evals;
+mod guards;
 mod handlers;
 mod leftovers;
 mod manifest;
@@ -158,7 +159,8 @@ pub fn plugin(
         documents::add(document, &mut bundle);
     }
     handlers::add_servers(servers, &mut bundle);
-    let guards = handlers::add_hooks(shared(), &mut selection, &mut bundle);
+    let in_file = guards::add(&mut selection, &mut bundle)?;
+    let guards = handlers::add_hooks(shared(), in_file, &mut selection, &mut bundle);
     if let Some(name) = request
         .only
         .iter()

@@ -7,12 +7,13 @@ mod by_name;
 
 use std::path::PathBuf;
 
-use crate::change::ignores;
 use crate::change::plan::{Edit, Fingerprint, Part, Plan, Thing};
+use crate::change::{guard_handlers, ignores};
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{Places, Setup};
 use crate::format::json::JsonEdit;
 use crate::format::name::Name;
+use crate::jobs::new::hook::store::{self, Occasion};
 
 /// Every thing of this name: those on record, and those in the setup.
 pub fn find(name: &Name, recorded: &[Part], setup: &Setup) -> Vec<Thing> {
@@ -73,6 +74,9 @@ pub fn plan(thing: &Thing, own_parts: &[&Part], setup: &Setup, force: bool) -> R
             } else if !is_ours {
                 removal.foreign.push(step.path.clone());
             }
+        } else if matches!(step.edit, Edit::Yaml(_)) {
+            // The guard goes as it stands now, and brings back none that it replaced.
+            whole_files.push(step.path.clone());
         } else if recorded.next().is_some() {
             // The record says better what is ours in this file.
             continue;
@@ -90,8 +94,19 @@ pub fn plan(thing: &Thing, own_parts: &[&Part], setup: &Setup, force: bool) -> R
     let mut parts = own_parts.to_vec();
     parts.retain(|part| !whole_files.contains(&part.path));
     // What an ignore list must keep depends on which other files stay.
-    parts.sort_by_key(|part| ignores::is_list(&part.path));
-    for part in parts {
+    let (lists, others): (Vec<_>, Vec<_>) = parts
+        .into_iter()
+        .partition(|part| ignores::is_list(&part.path));
+    for part in others {
+        take_out(part, &mut removal.plan, places);
+    }
+    if whole_files
+        .iter()
+        .any(|it| guard_handlers::is_guards_file(it))
+    {
+        store::settle(&mut removal.plan, setup, thing.scope, Occasion::Removing);
+    }
+    for part in lists {
         take_out(part, &mut removal.plan, places);
     }
     removal
@@ -100,9 +115,13 @@ pub fn plan(thing: &Thing, own_parts: &[&Part], setup: &Setup, force: bool) -> R
 /// A part that has been taken out or reworded by hand is no longer ours to take.
 fn take_out(part: &Part, plan: &mut Plan, places: &Places) {
     let files = plan.preview(places).unwrap_or_default().files();
+    let is_needed = |inverse| {
+        ignores::would_expose(&part.path, inverse, &files)
+            || guard_handlers::would_switch_off(&part.path, inverse, &files)
+    };
     let mut with_part = plan.clone();
     match (&part.inverse, files.read(&part.path)) {
-        (Some(inverse), _) if !ignores::would_expose(&part.path, inverse, &files) => {
+        (Some(inverse), _) if !is_needed(inverse) => {
             with_part.push(&part.path, inverse.clone());
         }
         (None, Ok(Some(bytes))) if part.file == Some(Fingerprint::of(&bytes)) => {

@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::claude::client::settings;
 use crate::claude::project::{JsonFile, Places, PlacesError};
 use crate::format::lines::Position;
+use crate::runtime::guard::file::GuardsFile;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct LeftOut {
@@ -35,6 +36,8 @@ pub enum ShareError {
          Mend that first; `claudegen check` shows how."
     )]
     Rejected { file: String, problem: String },
+    #[error("{file}, {problem}\nMend that first; `claudegen check` shows how.")]
+    BrokenGuards { file: String, problem: String },
     #[error("{0} holds no CLAUDE.md, settings.json, rules/, skills/ or agents/ to deploy")]
     NothingToDeploy(String),
     #[error("{0} is user scope itself; name the repository that you keep it in")]
@@ -66,7 +69,10 @@ impl ShareError {
     pub fn is_misuse(&self) -> bool {
         !matches!(
             self,
-            Self::Rejected { .. } | Self::Unpackable(_) | Self::NothingToPack(_)
+            Self::Rejected { .. }
+                | Self::BrokenGuards { .. }
+                | Self::Unpackable(_)
+                | Self::NothingToPack(_)
         )
     }
 }
@@ -86,4 +92,15 @@ pub(super) fn require_accepted(file: &JsonFile, places: &Places) -> Result<(), S
         file: places.show(&file.path),
         problem,
     })
+}
+
+/// Refuses a guards file of which a part would not hold.
+pub(super) fn require_sound(file: &GuardsFile, places: &Places) -> Result<(), ShareError> {
+    match file.faults.first() {
+        Some(fault) => Err(ShareError::BrokenGuards {
+            file: places.show(&file.path),
+            problem: file.describe(fault),
+        }),
+        None => Ok(()),
+    }
 }

@@ -21,7 +21,7 @@ const INSTALLED: &[&str] = &["node_modules", ".venv", "venv"];
 #[rustfmt::skip]
 const STATE: &[&str] = &[
     "projects", "plugins", "history.jsonl", "sessions", "todos", "plans", "logs", "cache",
-    "worktrees", "agent-memory-local", "settings.local.json",
+    "worktrees", "agent-memory-local", "settings.local.json", "guards.local.yaml",
 ];
 
 /// Why a file is not copied.

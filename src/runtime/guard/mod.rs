@@ -4,15 +4,20 @@
 //! and the `tripwire` catches the edits that neither foresaw. They read the disk, and never run any
 //! part of a call.
 
+mod answer;
+mod census;
 mod commands;
 mod content;
 mod domain;
 mod examples;
+pub mod file;
+mod in_force;
 mod install;
 mod judge;
 mod limits;
 mod pattern;
 mod reply;
+mod scratch;
 mod site;
 #[cfg(test)]
 mod tests;
@@ -21,6 +26,7 @@ mod tripwire;
 mod watch;
 
 pub use examples::{Call, Example};
+pub use in_force::answer_from_files;
 pub use install::{NativeRules, Registration};
 pub use policy::{
     Action, Ban, BanKind, Class, Flag, Limits, Policy, PolicyError, Takes, Target, Text,

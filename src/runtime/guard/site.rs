@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::claude::client::hook_io::HookInput;
 use crate::claude::project::Places;
 use crate::system::git::Repository;
 use crate::system::{disk, state};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Site {
     pub root: PathBuf,
     /// Where the session's shell is now.

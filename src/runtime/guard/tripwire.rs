@@ -1,30 +1,44 @@
 //! Noticing that a protected file changed during a call all the same.
 //!
-//! Each call of each guard has a snapshot file of its own, so parallel calls and sessions share
-//! nothing.
+//! Each call has a snapshot file of its own, so parallel calls and sessions share nothing. It holds
+//! the guards too, so a call that also rewrites the guards file hides nothing by that.
 
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
+use std::time::SystemTime;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::census;
 use super::policy::{Action, Policy};
+use super::scratch::{Scratch, bytes_of, next_record, path_of, push_record};
+use super::site::Site;
 use super::watch::Watch;
 use crate::claude::client::hook_io::HookInput;
 use crate::system::disk;
-use crate::system::state::{self, State};
+use crate::system::state::State;
 
-/// A call that is denied or interrupted leaves its snapshot behind. Past this many, the oldest go.
-const MAX_SNAPSHOTS: usize = 256;
-
-/// Up to these sizes contents are compared, so a file that is rewritten unchanged is not reported.
+/// While a guard's files are within these limits their contents are compared, so one that is
+/// rewritten unchanged is not reported.
 const MAX_HASHED_FILES: usize = 256;
 const MAX_HASHED_BYTES: u64 = 4 << 20;
 
-pub struct Tripwire(PathBuf);
+pub struct Tripwire<'a> {
+    state: &'a State,
+    snapshot: Scratch,
+}
+
+/// A guard whose files are compared.
+#[derive(Serialize, Deserialize)]
+pub struct Watched {
+    pub policy: Policy,
+    pub site: Site,
+    /// Whether this call may change them, as an excepted command may.
+    pub is_expected: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Change {
@@ -33,165 +47,156 @@ pub enum Change {
     Deleted,
 }
 
-/// A file's path as bytes, and what it is like.
-type Snapshot = FxHashMap<Vec<u8>, Stamp>;
+impl Change {
+    pub fn action(self) -> Action {
+        match self {
+            Self::Changed => Action::Change,
+            Self::Created => Action::Create,
+            Self::Deleted => Action::Delete,
+        }
+    }
+}
 
-#[derive(Clone, Copy)]
+/// The guards that the tripwire was set for, and what changed, in order of path.
+#[derive(Default)]
+pub struct Findings {
+    pub guards: Vec<Watched>,
+    pub changes: Vec<(PathBuf, Change)>,
+}
+
+/// One protected file, as it is now.
 struct Stamp {
+    path: PathBuf,
+    /// The place of a watch that protects it.
+    owner: usize,
     size: u64,
-    /// A hash of its size, times and inode.
     status: u64,
-    /// A hash of its bytes, or 0.
-    content: u64,
+    is_settled: bool,
 }
 
-impl Tripwire {
-    pub fn new(state: &State, policy: &Policy, input: &HookInput) -> Self {
-        let key = [
-            input.session_id.clone(),
-            input.tool_use_id.clone(),
-            policy.arguments().join("\0"),
-        ]
-        .join("\0");
-        Self(
-            state
-                .folder()
-                .join("tripwire")
-                .join(state::fingerprint(key.as_bytes())),
-        )
+impl<'a> Tripwire<'a> {
+    /// `key` tells the handlers of one call apart.
+    pub fn new(state: &'a State, input: &HookInput, key: &str) -> Self {
+        let key = [&input.session_id, &input.tool_use_id, key].join("\0");
+        let snapshot = Scratch::new(state, "tripwire", key);
+        Self { state, snapshot }
     }
 
-    pub fn set(&self, watch: &Watch) -> io::Result<()> {
-        let mut snapshot = snapshot(watch);
-        let total = snapshot
-            .values()
-            .fold(0_u64, |total, stamp| total.saturating_add(stamp.size));
-        if snapshot.len() <= MAX_HASHED_FILES && total <= MAX_HASHED_BYTES {
-            for (path, stamp) in &mut snapshot {
-                stamp.content = content(path);
-            }
-        }
+    /// There is one watch for each guard.
+    pub fn set(&self, guards: &[Watched], watches: &[&Watch]) -> io::Result<()> {
+        let stamps = self.stamps(watches);
+        let contents = self.contents(&stamps, guards);
         let mut bytes = Vec::new();
-        for (path, stamp) in &snapshot {
-            bytes.extend(
-                [path.len() as u64, stamp.size, stamp.status, stamp.content]
-                    .map(u64::to_le_bytes)
-                    .as_flattened(),
-            );
-            bytes.extend(path);
+        push_record(&mut bytes, [], &serde_json::to_vec(guards)?);
+        for stamp in &stamps {
+            let content = contents.get(&stamp.status).copied().unwrap_or_default();
+            let numbers = [stamp.size, stamp.status, content];
+            push_record(&mut bytes, numbers, bytes_of(&stamp.path));
         }
-        state::write_private(&self.0, &bytes)?;
-        self.sweep();
-        Ok(())
+        self.snapshot.write(&bytes)
     }
 
-    /// What has changed since it was set, in order of path. A tripwire that was never set finds
-    /// nothing.
-    pub fn check(&self, watch: &Watch) -> io::Result<Vec<(PathBuf, Change)>> {
-        let bytes = match fs::read(&self.0) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            bytes => bytes?,
+    /// A tripwire that was never set finds nothing.
+    pub fn check(&self) -> io::Result<Findings> {
+        let Some(bytes) = self.snapshot.read()? else {
+            return Ok(Findings::default());
         };
-        state::remove_if_present(&self.0)?;
-        let mut now = snapshot(watch);
-        let mut changes = Vec::new();
+        self.snapshot.remove()?;
         let mut rest = bytes.as_slice();
+        let ([], header) = next_record(&mut rest).ok_or(io::ErrorKind::InvalidData)?;
+        let guards: Vec<Watched> = serde_json::from_slice(header)?;
+        let mut before = FxHashMap::default();
         while !rest.is_empty() {
-            let (path, before) = record(&mut rest).ok_or(io::ErrorKind::InvalidData)?;
-            let is_same = |after: Stamp| {
-                after.status == before.status
-                    || (before.content != 0
-                        && after.size == before.size
-                        && content(path) == before.content)
+            let (numbers, path) = next_record(&mut rest).ok_or(io::ErrorKind::InvalidData)?;
+            before.insert(path, (numbers, false));
+        }
+
+        let watches = guards.iter().map(|it| Watch::new(&it.policy, &it.site));
+        let watches: Vec<_> = watches.collect();
+        let mut changes = Vec::new();
+        for after in self.stamps(&Vec::from_iter(&watches)) {
+            let Some(([size, status, held], is_seen)) = before.get_mut(bytes_of(&after.path))
+            else {
+                changes.push((after.path, Change::Created));
+                continue;
             };
-            match now.remove(path) {
-                Some(after) if is_same(after) => {}
-                Some(_) => changes.push((to_path(path), Change::Changed)),
-                None => changes.push((to_path(path), Change::Deleted)),
+            *is_seen = true;
+            let is_same = after.status == *status
+                || (*held != 0 && after.size == *size && content(&after.path) == *held);
+            if !is_same {
+                changes.push((after.path, Change::Changed));
             }
         }
-        changes.extend(now.keys().map(|path| (to_path(path), Change::Created)));
+        for (path, (_, is_seen)) in before {
+            if !is_seen {
+                changes.push((path_of(path).to_owned(), Change::Deleted));
+            }
+        }
         changes.sort();
-        Ok(changes)
+        changes.dedup();
+        Ok(Findings { guards, changes })
     }
 
-    fn sweep(&self) {
-        let Some(Ok(listing)) = self.0.parent().map(fs::read_dir) else {
-            return;
-        };
-        let mut entries: Vec<_> = listing.flatten().collect();
-        if entries.len() <= MAX_SNAPSHOTS {
-            return;
+    fn stamps(&self, watches: &[&Watch]) -> Vec<Stamp> {
+        let now = SystemTime::now();
+        let mut stamps = Vec::new();
+        census::visit(self.state, watches, Action::Edit, &mut |path, owner| {
+            if let Some(data) = fs::metadata(path).ok().filter(Metadata::is_file) {
+                stamps.push(Stamp {
+                    path: path.to_owned(),
+                    owner,
+                    size: data.len(),
+                    status: census::status(&data),
+                    is_settled: census::is_settled(&data, now),
+                });
+            }
+        });
+        stamps
+    }
+
+    /// By status, a hash of each file that is small enough. They are kept, so a file is read again
+    /// only once it has changed.
+    fn contents(&self, stamps: &[Stamp], guards: &[Watched]) -> FxHashMap<u64, u64> {
+        let mut totals = vec![(0, 0_u64); guards.len()];
+        for stamp in stamps {
+            let (files, bytes) = &mut totals[stamp.owner];
+            *files += 1;
+            *bytes = bytes.saturating_add(stamp.size);
         }
-        entries.sort_by_cached_key(|entry| entry.metadata().and_then(|data| data.modified()).ok());
-        for entry in &entries[..MAX_SNAPSHOTS / 2] {
-            // Another guard may be sweeping too.
-            let _ = fs::remove_file(entry.path());
+        let mut key = Vec::new();
+        for guard in guards {
+            let arguments = guard.policy.arguments().join("\0");
+            key.extend([bytes_of(&guard.site.root), arguments.as_bytes()].concat());
         }
+        let cache = Scratch::new(self.state, "contents", key);
+        let stored = cache.read().ok().flatten().unwrap_or_default();
+        let mut rest = stored.as_slice();
+        let mut contents = FxHashMap::default();
+        while let Some(([status, content], _)) = next_record(&mut rest) {
+            contents.insert(status, content);
+        }
+        let mut updated = Vec::new();
+        for stamp in stamps {
+            let (files, bytes) = totals[stamp.owner];
+            if files > MAX_HASHED_FILES || bytes > MAX_HASHED_BYTES {
+                continue;
+            }
+            let known = contents.entry(stamp.status);
+            let content = *known.or_insert_with(|| content(&stamp.path));
+            if stamp.is_settled {
+                push_record(&mut updated, [stamp.status, content], &[]);
+            }
+        }
+        if updated != stored {
+            // Without it the next call is only slower.
+            let _ = cache.write(&updated);
+        }
+        contents
     }
 }
 
-fn record<'a>(rest: &mut &'a [u8]) -> Option<(&'a [u8], Stamp)> {
-    let mut number = || Some(u64::from_le_bytes(rest.split_off(..8)?.try_into().ok()?));
-    let length = number()?;
-    let stamp = Stamp {
-        size: number()?,
-        status: number()?,
-        content: number()?,
-    };
-    Some((rest.split_off(..usize::try_from(length).ok()?)?, stamp))
-}
-
-fn snapshot(watch: &Watch) -> Snapshot {
-    let mut snapshot = Snapshot::default();
-    watch.visit(Action::Edit, None, &mut |path, entry| {
-        // Asking the entry saves the kernel a walk down the path, but it would not follow a
-        // symlink.
-        let listed = entry
-            .and_then(|entry| entry.metadata().ok())
-            .filter(|data| !data.is_symlink());
-        if let Some(data) = listed
-            .or_else(|| fs::metadata(&path).ok())
-            .filter(Metadata::is_file)
-        {
-            let stamp = Stamp {
-                size: data.len(),
-                status: status(&data),
-                content: 0,
-            };
-            snapshot.insert(path.into_os_string().into_encoded_bytes(), stamp);
-        }
-    });
-    snapshot
-}
-
-fn status(data: &Metadata) -> u64 {
-    let modified = data
-        .modified()
-        .ok()
-        .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
-        .unwrap_or_default();
-    let [inode, changed] = disk::identity(data);
-    xxh3_64(
-        [
-            data.len(),
-            modified.as_secs(),
-            modified.subsec_nanos().into(),
-            inode,
-            changed,
-        ]
-        .map(u64::to_le_bytes)
-        .as_flattened(),
-    )
-}
-
-fn content(path: &[u8]) -> u64 {
-    disk::read(&to_path(path))
-        .ok()
-        .flatten()
-        .map_or(0, |bytes| xxh3_64(&bytes))
-}
-
-fn to_path(bytes: &[u8]) -> PathBuf {
-    Path::new(&*String::from_utf8_lossy(bytes)).to_owned()
+/// A hash of the file's bytes, or 0.
+fn content(path: &Path) -> u64 {
+    let bytes = disk::read(path).ok().flatten();
+    bytes.map_or(0, |bytes| xxh3_64(&bytes))
 }

@@ -73,7 +73,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    fn is_spared(&self, path: &Path) -> bool {
+    pub fn is_spared(&self, path: &Path) -> bool {
         self.spared.iter().any(|area| area.covers(path))
     }
 
@@ -129,6 +129,18 @@ impl<'a> Watch<'a> {
         }
     }
 
+    pub fn areas_of(&self, action: Action) -> impl Iterator<Item = &Area> {
+        self.areas(action).map(|(_, area)| area)
+    }
+
+    pub fn spared(&self) -> &[Area] {
+        &self.spared
+    }
+
+    pub fn note_overflow(&self) {
+        self.overflowed.set(true);
+    }
+
     /// Whether a search was cut short at [`MAX_ENTRIES`].
     pub fn overflowed(&self) -> bool {
         self.overflowed.get()
@@ -145,11 +157,11 @@ impl<'a> Watch<'a> {
 /// A folder or file, and the pattern for what is protected below it.
 #[derive(Clone)]
 pub struct Area {
-    base: PathBuf,
+    pub base: PathBuf,
     /// In gitignore syntax. `None` protects the base and all that it holds.
-    pattern: Option<String>,
+    pub pattern: Option<String>,
     /// How many names deep the pattern reaches.
-    depth: usize,
+    pub depth: usize,
     /// Compiled on first use: most calls name nothing below the base.
     compiled: OnceCell<Result<PathPattern, glob::GlobError>>,
 }
@@ -253,8 +265,11 @@ impl Area {
             .is_ok_and(|relative| self.covers_relative(&disk::slashed(relative)))
     }
 
-    fn covers_relative(&self, relative: &str) -> bool {
+    pub fn covers_relative(&self, relative: &str) -> bool {
         self.pattern.as_ref().is_none_or(|pattern| {
+            if lacks_a_literal(relative, pattern) {
+                return false;
+            }
             let compiled = self
                 .compiled
                 .get_or_init(|| PathPattern::new(pattern, CASE));
@@ -311,7 +326,17 @@ impl Area {
         true
     }
 
-    fn enters(&self, name: &str, inside: &str) -> bool {
+    /// Whether a search goes down to this folder, whose path ends with a slash.
+    pub fn reaches(&self, inside: &str) -> bool {
+        let mut ends = inside.match_indices('/').map(|(slash, _)| slash + 1);
+        let mut names = inside.split_terminator('/');
+        names.all(|name| {
+            ends.next()
+                .is_some_and(|end| self.enters(name, &inside[..end]))
+        })
+    }
+
+    pub fn enters(&self, name: &str, inside: &str) -> bool {
         !self.skips(name)
             && (inside.matches('/').count() < self.depth || self.covers_relative(inside))
     }
@@ -323,4 +348,17 @@ impl Area {
                 .as_ref()
                 .is_some_and(|pattern| pattern.split('/').any(|part| part == name))
     }
+}
+
+/// Whether the path lacks a piece that the pattern spells out. That settles most paths, at far less
+/// cost than compiling the pattern and running it.
+fn lacks_a_literal(path: &str, pattern: &str) -> bool {
+    let is_plain = pattern.is_ascii() && !pattern.contains(['[', '\\']) && path.is_ascii();
+    let holds = |piece: &str| match CASE {
+        Case::Sensitive => path.contains(piece),
+        Case::Ignored => path
+            .to_ascii_lowercase()
+            .contains(&piece.to_ascii_lowercase()),
+    };
+    is_plain && !pattern.split(['*', '?', '/']).all(holds)
 }

@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
-use super::harness::{bash, isolated};
+use super::harness::{bash, call, isolated};
 use crate::support::Sandbox;
+
+const GUARDS: &str = ".claude/guards.yaml";
 
 /// A write whose target only running it reveals.
 const HIDDEN_EDIT: &str = "echo 2 > $(echo nosj.a/atad | rev)";
@@ -94,5 +96,65 @@ fn a_command_that_cannot_be_parsed_is_told_or_when_strict_denied() {
             .session(&sandbox)
             .run([bash(&deep)])
             .refused(0, "It is strict");
+    });
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_session_in_a_subfolder_is_guarded_from_the_projects_root() {
+    isolated(|client| {
+        let sandbox = Sandbox::new()
+            .with("data/a.json", "1")
+            .with("web/data/a.json", "1");
+        sandbox.ok("new hook --from 'never edit data/*.json' --yes");
+        let calls = [
+            bash("echo 2 > ../data/a.json"),
+            bash("echo 2 > data/a.json"),
+        ];
+        let seen = client.session(&sandbox).start_in("web").run(calls);
+        seen.refused(0, "never edit `data/*.json`");
+        assert_eq!(sandbox.read("data/a.json"), "1");
+        assert_eq!(sandbox.read("web/data/a.json"), "2\n");
+    });
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn one_process_answers_for_three_scopes_and_tells_of_a_broken_file() {
+    isolated(|client| {
+        let sandbox = Sandbox::new();
+        for (scope, program) in [("project", "npm"), ("local", "yarn"), ("user", "bun")] {
+            sandbox.ok(&format!(
+                "new hook --no-run {program} --scope {scope} --yes"
+            ));
+        }
+        sandbox.write(GUARDS, sandbox.read(GUARDS) + "  broken: 'open\n");
+        let seen = client.session(&sandbox).run([bash("echo fine")]);
+        let notices = seen.notices().concat();
+        assert_eq!(notices.matches("guard `broken`").count(), 1, "{notices}");
+        let calls = ["npm", "yarn", "bun"].map(|it| bash(&format!("sh -c '{it} i'")));
+        let seen = client.session(&sandbox).run(calls);
+        for call in 0..3 {
+            seen.refused(call, "The rule is: never run");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn the_guards_file_is_not_changed_unasked() {
+    isolated(|client| {
+        let sandbox = Sandbox::new();
+        sandbox.ok("new hook --no-run npm --yes");
+        let written = sandbox.read(GUARDS);
+        let local = sandbox.path(".claude/guards.local.yaml");
+        let calls = [
+            bash("f=guards; echo > .claude/$f.yaml"),
+            call("Write", json!({"file_path": local, "content": "guards:"})),
+        ];
+        let seen = client.session(&sandbox).run(calls);
+        seen.refused(0, "ask before editing")
+            .refused(1, "ask before editing");
+        assert!(sandbox.read(GUARDS) == written && !local.exists());
     });
 }

@@ -1,5 +1,8 @@
 //! Hooks that can't do their job.
 
+mod guards_file_broken;
+mod guards_file_missing;
+mod guards_handler_missing;
 mod hook_acts_by_itself;
 mod hook_cannot_block;
 mod hook_command_not_expanded;
@@ -63,6 +66,9 @@ pub(super) const GROUP: Group = Group {
         hook_stop_loops::RULE,
         hook_acts_by_itself::RULE,
         hook_needs_newer_client::RULE,
+        guards_file_broken::RULE,
+        guards_file_missing::RULE,
+        guards_handler_missing::RULE,
     ],
 };
 

@@ -5,12 +5,11 @@ use std::path::Path;
 use indexmap::IndexSet;
 
 use super::{
-    HookError, Parts, allow, explain_strictness, is_own_field, is_strict, own_handler, split_paths,
+    HookError, Parts, allow, explain_strictness, is_own_field, is_strict, split_paths, store,
 };
 use crate::brief::{Action, Slots, Stance};
 use crate::claude::client::hook_io::Decision;
 use crate::claude::facts::{Scope, Tool};
-use crate::claude::handler::MatcherGroup;
 use crate::format::{frontmatter, glob, inert, lines};
 use crate::jobs::new::{Draft, Flag, Job, Opt, Question, Request};
 use crate::jobs::test::hook::file::{Case, Expect};
@@ -156,12 +155,7 @@ pub(super) fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, HookError
         cases: examples.into_iter().map(case).collect(),
         ..Parts::default()
     };
-    for place in policy.registrations() {
-        let handler = own_handler(job, place.event, &policy.arguments());
-        parts
-            .groups
-            .push(MatcherGroup::new(place.event, place.matcher, handler));
-    }
+    store::keep(job, &policy, &mut parts);
     draft.decide(
         format!("The guard says: {}.", policy.describe()),
         "--no-edit, --no-read, --no-run or --ask-run",

@@ -13,6 +13,7 @@ mod guard;
 pub mod installed;
 mod reading;
 mod samples;
+pub mod store;
 mod validate;
 mod work;
 
@@ -34,6 +35,7 @@ use crate::format::{frontmatter, terminal};
 use crate::jobs::blueprints::{Blueprint, HookAction};
 use crate::jobs::test::hook::file::{self, Case};
 use crate::runtime::guard::Ban;
+use crate::runtime::guard::file::Entry;
 use crate::runtime::hook;
 use crate::survey::Survey;
 use crate::system::state;
@@ -47,6 +49,8 @@ const NAME_BYTES: usize = 40;
 #[derive(Debug, Default)]
 struct Parts {
     groups: Vec<MatcherGroup>,
+    /// What goes into the guards file.
+    guard: Option<Entry>,
     rules: Vec<(Decision, String)>,
     memory_line: Option<String>,
     cases: Vec<Case>,
@@ -140,11 +144,18 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
 fn install(job: &Job<'_>, parts: &Parts, draft: &mut Draft) -> Result<(), GenerateError> {
     let settings = job.file()?;
     let mut groups = parts.groups.clone();
-    if groups.iter().any(MatcherGroup::calls_claudegen) {
+    let calls_claudegen = groups.iter().any(MatcherGroup::calls_claudegen);
+    if calls_claudegen {
         groups.push(MatcherGroup::missing_notice());
-        if let Some(warning) = hook::path_warning() {
-            draft.warn(warning);
-        }
+    }
+    if let Some(guard) = &parts.guard {
+        let guards = std::slice::from_ref(guard);
+        store::add(&mut draft.plan, job.setup, job.scope, guards)?;
+    }
+    if (calls_claudegen || parts.guard.is_some())
+        && let Some(warning) = hook::path_warning()
+    {
+        draft.warn(warning);
     }
     for group in groups {
         let edit = JsonEdit::append(&group.location(), group.to_json());
@@ -169,7 +180,9 @@ fn install(job: &Job<'_>, parts: &Parts, draft: &mut Draft) -> Result<(), Genera
             Some(format!("claudegen test {}", job.name)),
         );
     }
-    if job.scope == Scope::Project && !job.is_in_plugin() {
+    let places = &job.setup.places;
+    let holds_below = parts.guard.is_some() && places.git_root.as_ref() == Some(&places.root);
+    if job.scope == Scope::Project && !job.is_in_plugin() && !holds_below {
         draft.then(
             "Start Claude Code in the project's root: from a subfolder it skips shared settings.",
             None,

@@ -80,7 +80,7 @@ impl<'a> Replay<'a> {
             hooks.clear();
         }
         // Ours go first: once a call is denied, nobody else's command needs to run.
-        hooks.sort_by_key(|hook| !is_own(*hook));
+        hooks.sort_by_key(|hook| (!is_own(*hook), hook.files_call().is_none()));
         let launcher = Launcher::new(setup)?;
         Ok(Self {
             setup,
@@ -104,6 +104,8 @@ impl<'a> Replay<'a> {
         hooks.retain(|hook| {
             hook.group.member.key == case.event.name() && sent.miss(*hook, self.setup).is_none()
         });
+        // The client runs the same handler once, however many settings files hold it.
+        hooks.dedup_by(|a, b| a.files_call().is_some() && a.files_call() == b.files_call());
         let can_block = case.event.power().blocks();
         // With no hook to start, the outcome is known on any event.
         let is_replayed = can_block || self.starts_all || hooks.is_empty();
