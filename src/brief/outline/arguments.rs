@@ -102,7 +102,10 @@ impl Found {
 
 fn stands_alone(text: &str, span: &Span) -> bool {
     let is_glue = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    !text[..span.start].trim_end_matches('.').ends_with(is_glue)
+    // The `v` of a tag stays in front of its version.
+    let before = &text[..span.start];
+    let before = before.strip_suffix('v').unwrap_or(before);
+    !before.trim_end_matches('.').ends_with(is_glue)
         && !text[span.end..]
             .trim_start_matches('.')
             .starts_with(is_glue)

@@ -36,7 +36,7 @@ impl Clauses {
     }
 
     pub fn from_tagged(text: &str, reading: &Reading<'_>, tagged: Tagged) -> Self {
-        let mut list = repair::clauses(reading, &tagged.stretches);
+        let mut list = repair::clauses(reading, &tagged);
         // A reading stops at its limit, and finds nothing in a text without words.
         let is_whole = reading.text.len() == text.len();
         if !is_whole || list.iter().all(|clause| clause.role.is_left_out()) {

@@ -30,16 +30,24 @@ pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Ve
             }
         }
         let overlaps = |other: &Span| other.start < span.end && span.start < other.end;
-        let is_usable = !span.is_empty() && !text[span.clone()].contains(['`', '\n']);
+        // One plain word is as often prose as a program.
+        let is_word = text[span.clone()].chars().all(|c| c.is_lowercase())
+            && clauses.iter().all(|clause| clause.span.start != span.start);
+        let is_usable = !span.is_empty() && !is_word && !text[span.clone()].contains(['`', '\n']);
         if is_usable && !spans.iter().any(overlaps) {
             spans.push(span);
         }
     }
     spans.sort_by_key(|span| span.start);
-    // A flag that follows a command belongs to it.
+    // A flag or a path that follows a command belongs to it.
     spans.dedup_by(|next, kept| {
         let is_bare = !text[kept.clone()].starts_with('`');
-        let goes_on = is_bare && text[kept.end..].starts_with(" -") && next.start == kept.end + 1;
+        let is_adjacent = next.start == kept.end + 1 && text[kept.end..].starts_with(' ');
+        let is_command = text[kept.clone()].contains(' ');
+        let is_in_one_clause = clauses.iter().all(|clause| clause.span.start != next.start);
+        let is_argument = text[next.clone()].starts_with('-')
+            || (is_command && !text[next.clone()].starts_with('`'));
+        let goes_on = is_bare && is_adjacent && is_in_one_clause && is_argument;
         if goes_on {
             kept.end = next.end;
         }

@@ -78,6 +78,7 @@ fn is_order(text: &str) -> bool {
     let order = english::imperative(text.trim());
     let verb = english::leading_verb(without_closing_marks(&order));
     verb.is_some_and(|verb| verb.form == Form::Base)
+        || english::without_third_person(&order).is_some()
         || PartOfSpeech::Verb.starts(text)
         || negation::starts_with_negation(&order)
 }
@@ -141,10 +142,12 @@ fn carries_on(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool 
         _ if !in_one_sentence(clauses, last..index) => {
             item.is_listed && clauses.text.contains('\n')
         }
+        _ if runs_on && Wording::Dangling.ends(clauses.typed(last)) => true,
         _ if item.is_listed || is_in_brackets || typed.starts_with(['(', '（']) => true,
         Role::Condition | Role::Files | Role::Occasion => {
             (runs_on && !leads_to_an_order(clauses, index)) || ends_its_sentence(clauses, index)
         }
+        Role::Ban if Wording::Manner.starts(typed) => true,
         Role::Ban if negation::has_negation(typed) => runs_on && is_predicate(typed),
         _ => is_fragment(clauses, item, index, kind),
     }
@@ -153,6 +156,12 @@ fn carries_on(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool 
 fn leads_to_an_order(clauses: &Clauses, index: usize) -> bool {
     let next = clauses.list.get(index + 1);
     next.is_some_and(|next| next.role == Role::Step) && clauses.runs_on(index)
+}
+
+/// Whether the clause runs into another that is kept.
+fn leads_on(clauses: &Clauses, index: usize) -> bool {
+    let next = clauses.list.get(index + 1);
+    next.is_some_and(|next| !next.role.is_left_out()) && clauses.runs_on(index)
 }
 
 fn ends_its_sentence(clauses: &Clauses, index: usize) -> bool {
@@ -177,6 +186,10 @@ fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool
     if Wording::Dependent.starts(typed) || Wording::Linking.starts(typed) {
         return true;
     }
+    let is_last_of_series = PartOfSpeech::Conjunction.starts(clauses.typed(index - 1));
+    if Wording::Manner.starts(typed) && !is_last_of_series && !leads_on(clauses, index) {
+        return true;
+    }
     if runs_on && (is_predicate(typed) || Wording::Preposition.starts(typed)) {
         return true;
     }
@@ -184,8 +197,10 @@ fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool
     let is_one_word = typed.split_whitespace().count() == 1;
     let has_steps = matches!(kind, Kind::Skill | Kind::Subagent);
     let lists_things = match item.role {
-        Role::Task | Role::Report => kind == Kind::Subagent || clause.role == Role::Report,
-        Role::Occasion => return false,
+        Role::Report => kind == Kind::Subagent || clause.role == Role::Report,
+        _ if clause.role == Role::Report => false,
+        Role::Task => kind == Kind::Subagent,
+        Role::Occasion => return is_last_of_series,
         _ => is_one_word || (has_steps && !matches!(clause.role, Role::Convention | Role::Fact)),
     };
     lists_things && !is_statement && !starts_with_code

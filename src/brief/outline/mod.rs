@@ -8,6 +8,7 @@ mod code;
 mod document;
 mod items;
 mod markers;
+mod opening;
 mod render;
 mod repair;
 #[cfg(test)]
@@ -17,12 +18,8 @@ pub use arguments::Argument;
 pub use clauses::{Clause, Clauses};
 
 use crate::claude::facts::Kind;
-use crate::language::phrases::Phrases;
-use crate::language::phrases::request::Wording;
 use crate::language::roles::Role;
-use crate::language::writing::english::{self, Form};
-use crate::language::writing::{self, Lines, Opening, Tongue};
-use items::Item;
+use crate::language::writing;
 use render::Renderer;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -88,7 +85,7 @@ impl Outline {
             let is_heading = matches!(item.role, Role::Task | Role::Occasion);
             if number == 0 && has_steps && is_heading && !item.is_listed {
                 let is_alone = items.len() == 1;
-                self.opening = Some(opening(clauses, item, kind, is_alone, renderer));
+                self.opening = Some(opening::line(clauses, item, kind, is_alone, renderer));
                 continue;
             }
             let lines = match item.role {
@@ -101,53 +98,6 @@ impl Outline {
             lines.push(renderer.sentence(item.clauses.clone(), has_steps));
         }
     }
-}
-
-/// A skill's steps are led into: "To flash the board:". A subagent is given its task as an order.
-fn opening(
-    clauses: &Clauses,
-    item: &Item,
-    kind: Kind,
-    is_alone: bool,
-    renderer: &Renderer<'_>,
-) -> String {
-    let tongue = clauses.tongue;
-    let lead_in = &clauses.list[item.clauses.start];
-    let has_lead_in = lead_in.role == Role::Joiner;
-    let words = renderer.phrase(item.clauses.start + usize::from(has_lead_in)..item.clauses.end);
-    let words = words.trim_end_matches('?');
-    let verb = english::leading_verb(words).filter(|verb| is_followed_by_object(verb.rest));
-    let action = verb
-        .filter(|verb| verb.form != Form::ThirdPerson || verb.rest.starts_with(" the"))
-        .map(|verb| format!("{}{}", verb.base, verb.rest));
-    let is_order = kind == Kind::Subagent || is_alone;
-    let has_own_lines = tongue == Tongue::English || Opening::Action.wordings(tongue).count() > 0;
-    match (item.role, action) {
-        (Role::Occasion, _) if has_own_lines && !Wording::Timing.starts(words) => {
-            Opening::Situation.say(tongue, &[words])
-        }
-        (Role::Task, Some(action)) if is_order => writing::sentence(&action, tongue),
-        (Role::Task, Some(action)) if tongue == Tongue::English => {
-            Opening::Action.say(tongue, &[&action])
-        }
-        (Role::Task, None) if tongue == Tongue::English && Wording::Article.starts(words) => {
-            let words = &writing::uncapitalised(words);
-            if Wording::Paperwork.is_in(words) {
-                format!("{}:", writing::capitalised(words))
-            } else if is_order && Wording::Activity.is_in(words) {
-                writing::sentence(&Opening::Order.say(tongue, &[words]), tongue)
-            } else {
-                Opening::Thing.say(tongue, &[words])
-            }
-        }
-        (Role::Task, _) if is_order => writing::sentence(words, tongue),
-        _ => format!("{}{}", writing::capitalised(words), tongue.colon()),
-    }
-}
-
-/// "Release the crate" starts with a verb, and "Release checklist" with a noun.
-fn is_followed_by_object(rest: &str) -> bool {
-    !rest.is_empty() && !Wording::Paperwork.is(rest)
 }
 
 fn unquoted(phrase: &str) -> String {

@@ -36,6 +36,9 @@ impl<'a> Renderer<'a> {
         let mut words = self.phrase(indices);
         if tongue == Tongue::English {
             words = english::imperative(&words);
+            if is_among_steps && let Some(order) = english::without_third_person(&words) {
+                words = order;
+            }
         }
         let code = words
             .strip_prefix('`')
@@ -133,7 +136,7 @@ impl<'a> Renderer<'a> {
         // CLAUDE.md and rules are read as the team's own voice.
         let is_about_the_user = !matches!(self.kind, Kind::Memory | Kind::Rule);
         if is_about_the_user && (is_english || self.clauses.tongue.is_unspaced()) {
-            text = Rewrite::ThirdPerson.apply(&text);
+            text = english::without_first_person(&Rewrite::ThirdPerson.apply(&text));
         }
         text
     }

@@ -13,25 +13,30 @@ use crate::language::phrases::Phrases;
 use crate::language::phrases::request::Wording;
 use crate::language::reading::{Reading, Shape};
 use crate::language::roles::classes::{WordClass, word_classes};
-use crate::language::roles::{self, Role, Stretch};
+use crate::language::roles::{self, Role, Tagged};
+
+/// The mean lead from which the tagger is believed about chatter that has no telling word.
+const SURE_LEAD: f32 = 1.0;
 
 /// A role for each token, which the repairs below change.
 struct Labels<'a> {
     reading: &'a Reading<'a>,
     classes: Vec<WordClass>,
+    chatter_leads: &'a [f32],
     roles: Vec<Role>,
     /// Whether a clause starts at the token, even if the role goes on.
     starts: Vec<bool>,
 }
 
-pub fn clauses(reading: &Reading<'_>, stretches: &[Stretch]) -> Vec<Clause> {
+pub fn clauses(reading: &Reading<'_>, tagged: &Tagged) -> Vec<Clause> {
     let mut labels = Labels {
         reading,
         classes: word_classes(reading),
+        chatter_leads: &tagged.chatter_leads,
         roles: Vec::new(),
         starts: Vec::new(),
     };
-    for stretch in stretches {
+    for stretch in &tagged.stretches {
         for token in stretch.tokens.clone() {
             labels.roles.push(stretch.role);
             labels.starts.push(token == stretch.tokens.start);
@@ -129,35 +134,80 @@ impl Labels<'_> {
         }
     }
 
-    /// Within chatter, a part between two commas stays if it shows nothing of being chatter and
-    /// gives an order. So do the words that only finish the clause before.
+    /// Looks at each part of some chatter, from one mark of punctuation to the next.
     fn keep_around_evidence(&mut self, run: Range<usize>) {
-        let is_evidence = |token: &usize| self.classes[*token].is_chatty();
-        let Some(first) = run.clone().find(is_evidence) else {
-            let is_whole = !self.follows_kept_word(run.start) && !self.leads_into_kept_word(&run);
-            let is_an_order = self.is_an_order(&run);
-            if is_an_order || !is_whole && !self.has_only_function_words(&run) {
-                self.keep(run);
-            }
-            return;
-        };
-        let last = run.clone().rfind(is_evidence).unwrap_or(first);
-        let before = run.start..first;
-        if self.follows_kept_word(run.start) && !self.has_only_function_words(&before) {
-            let pause = before.clone().find(|token| self.is_break(*token));
-            self.append(run.start..pause.map_or(first, |token| token + 1));
-        }
-        if let Some(pause) = (last..run.end - 1).find(|token| self.is_break(*token)) {
-            let tail = pause + 1..run.end;
-            if self.is_an_order(&tail) {
-                self.keep(tail);
+        let mut start = run.start;
+        while start < run.end {
+            let pause = (start..run.end).find(|token| self.is_break(*token));
+            let part = start..pause.map_or(run.end, |token| token + 1);
+            start = part.end;
+            let first_sign = part.clone().find(|token| self.classes[*token].is_chatty());
+            if self.is_instruction(&part, &run) {
+                self.keep(part);
+            } else if let Some(first_sign) = first_sign
+                && self.follows_kept_word(part.start)
+                && !self.has_only_function_words(&(part.start..first_sign))
+            {
+                self.append(part.start..first_sign);
             }
         }
     }
 
+    /// Whether a part of what the tagger took for chatter shows too little of being that.
+    fn is_instruction(&self, part: &Range<usize>, run: &Range<usize>) -> bool {
+        if self.has_only_function_words(part) {
+            return false;
+        }
+        let signs = self.signs_of_chatter(part);
+        let is_whole = !self.follows_kept_word(part.start) && !self.leads_into_kept_word(part);
+        let is_preamble = self.roles[..part.start]
+            .iter()
+            .all(|role| role.is_left_out())
+            && self.roles[part.end..].contains(&Role::Task);
+        let is_apart = is_preamble || matches!(self.reading.word(part.end - 1), ")" | "）");
+        match signs {
+            0 if self.is_an_order(part) => true,
+            0 if !is_whole => {
+                !self.leads_into_kept_word(part) || self.follows_kept_word(part.start)
+            }
+            0 => !is_apart && self.signs_of_chatter(run) == 0 && self.is_doubtful(part),
+            _ => {
+                is_whole
+                    && self.is_an_order(part)
+                    && !self.classes[part.clone()].contains(&WordClass::Saying)
+                    && (signs == 1 || !self.is_first_person(part))
+            }
+        }
+    }
+
+    /// How much in the words shows talk about Claude, retyping or oneself. Two is enough.
+    fn signs_of_chatter(&self, tokens: &Range<usize>) -> usize {
+        let classes = &self.classes[tokens.clone()];
+        let weights = [
+            (WordClass::Me, 1),
+            (WordClass::Claude, 1),
+            (WordClass::Again, 1),
+            (WordClass::Saying, 2),
+            (WordClass::Feeling, 1),
+        ];
+        let present = weights.iter().filter(|(class, _)| classes.contains(class));
+        present.map(|(_, weight)| weight).sum()
+    }
+
+    fn is_first_person(&self, tokens: &Range<usize>) -> bool {
+        self.classes[tokens.clone()].contains(&WordClass::Me)
+    }
+
+    fn is_doubtful(&self, tokens: &Range<usize>) -> bool {
+        let leads = &self.chatter_leads[tokens.clone()];
+        leads.iter().sum::<f32>() < SURE_LEAD * leads.len() as f32
+    }
+
     fn is_an_order(&self, tokens: &Range<usize>) -> bool {
+        let is_weighty =
+            |class: &&WordClass| !class.is_function_word() && **class != WordClass::Again;
         let mut classes = self.classes[tokens.clone()].iter();
-        let first = classes.find(|class| !class.is_function_word());
+        let first = classes.find(is_weighty);
         let goes_on = classes.any(|class| !class.is_function_word());
         goes_on && matches!(first, Some(WordClass::Verb | WordClass::Negation))
     }

@@ -109,6 +109,8 @@ pub struct Tagged {
     pub code: Vec<Span>,
     /// Values that would be different the next time: the 1234 of "backport PR 1234".
     pub values: Vec<Span>,
+    /// For each token, by how much it looks more like chatter than like anything else.
+    pub chatter_leads: Vec<f32>,
 }
 
 /// What one step of a stored weight is worth.
@@ -116,7 +118,7 @@ const WEIGHT_STEP: f32 = 1.0 / 32.0;
 /// A feature's row is stored in parts of this many weights.
 const PART: usize = size_of::<Value>();
 /// A part whose weights are all smaller than this is not stored.
-const NEGLIGIBLE: f32 = 0.11;
+const NEGLIGIBLE: f32 = 0.14;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tagger<'a>(Table<'a>);
@@ -151,6 +153,7 @@ impl<'a> Tagger<'a> {
             stretches: roles.into_iter().map(stretch).collect(),
             code: marked(Chain::CODE),
             values: marked(Chain::VALUES),
+            chatter_leads: scores.iter().map(chatter_lead).collect(),
         }
     }
 
@@ -166,6 +169,17 @@ impl<'a> Tagger<'a> {
         }
         total
     }
+}
+
+fn chatter_lead(scores: &Row) -> f32 {
+    let best = |is_chatter: bool| {
+        let roles = Role::ALL
+            .into_iter()
+            .filter(|role| role.is_chatter() == is_chatter);
+        let scores = roles.map(|role| scores[Chain::ROLES.member_column(role as usize)]);
+        scores.fold(f32::MIN, f32::max)
+    };
+    best(true) - best(false)
 }
 
 /// The bytes that a [`Tagger`] reads these weights from.

@@ -88,6 +88,44 @@ pub fn imperative(text: &str) -> String {
     order
 }
 
+/// "what I see" as "what the user sees". [`Rewrite::ThirdPerson`] does the forms that are listed.
+pub fn without_first_person(text: &str) -> String {
+    let mut words: Vec<String> = text.split(' ').map(str::to_owned).collect();
+    let mut is_quoted = false;
+    for at in 0..words.len() {
+        is_quoted ^= words[at].matches(['`', '"']).count() % 2 == 1;
+        let verb = (at + 1..words.len()).find(|next| !Wording::Adverb.is(&words[*next]));
+        let is_pronoun = words[at] == "I" && !is_quoted;
+        let Some(verb) =
+            verb.filter(|verb| is_pronoun && words[*verb].starts_with(char::is_lowercase))
+        else {
+            continue;
+        };
+        let end = words[verb]
+            .trim_end_matches([',', '.', ';', ':', ')'])
+            .len();
+        let (base, marks) = words[verb].split_at(end);
+        if Wording::Preposition.is(base) {
+            continue;
+        }
+        let is_past = base.ends_with("ed") && !base.ends_with("eed");
+        if !is_past && !Wording::Uninflected.is(base) {
+            words[verb] = third_person(base) + marks;
+        }
+        words[at] = "the user".to_owned();
+    }
+    words.join(" ")
+}
+
+/// An order from words that say what something does: "checks the logs".
+pub fn without_third_person(text: &str) -> Option<String> {
+    let verb = leading_verb(text).filter(|verb| verb.form == Form::ThirdPerson)?;
+    let has_object = verb.rest.starts_with(' ')
+        && !Wording::Predicate.starts(verb.rest)
+        && (Wording::Article.starts(verb.rest) || Wording::Particle.starts(verb.rest));
+    has_object.then(|| format!("{}{}", verb.base, verb.rest))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -108,6 +146,13 @@ mod tests {
             ["copy", "fix", "deploy"].map(third_person),
             ["copies", "fixes", "deploys"]
         );
+    }
+
+    #[test]
+    fn the_first_person_becomes_the_user() {
+        let typed = "what I usually see, what I wrote, `if I go` and part I of it";
+        let written = "what the user usually sees, what the user wrote, `if I go` and part I of it";
+        assert_eq!(without_first_person(typed), written);
     }
 
     #[test]

@@ -47,5 +47,15 @@ topic! {
         Telling,
         /// A word that adds only a mood.
         Interjection,
+/// It may stand between a subject and its verb.
+Adverb,
+/// A verb that takes no ending after "the user".
+Uninflected,
+/// It follows a verb, and hardly ever a plural noun: "back", "all".
+Particle,
+/// It opens words that say how the order before is carried out: "without".
+Manner,
+/// No clause can end with it.
+Dangling,
     }
 }

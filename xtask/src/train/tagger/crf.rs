@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 
 use crate::train::random::Random;
 
-const EPOCHS: usize = 14;
+const EPOCHS: usize = 24;
 /// The weights are the mean of this many last epochs, which evens out the shuffle.
-const AVERAGED: usize = 8;
+const AVERAGED: usize = 16;
 const LEARNING_RATE: f32 = 0.12;
 /// The share of a token's features that is hidden each time it is seen.
-const DROPOUT: f32 = 0.3;
+const DROPOUT: f32 = 0.5;
 /// A feature of fewer tokens than this is left out.
 const LEAST_SEEN: usize = 3;
 
