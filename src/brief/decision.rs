@@ -9,7 +9,7 @@ use crate::language::lexicon::Lexicon;
 use crate::language::reading::{Reading, Shape};
 
 /// The probability from which a verdict is confident.
-const CONFIDENT: f32 = 0.8;
+const CONFIDENT: f32 = 0.77;
 /// Scores are scaled down for a text longer than this, where a telling word is more often only
 /// mentioned.
 const SHORT_TOKENS: usize = 14;

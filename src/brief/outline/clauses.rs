@@ -3,9 +3,11 @@
 use super::{code, repair};
 use crate::format::Span;
 use crate::language::lexicon::LEXICON;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::Wording;
 use crate::language::reading::Reading;
 use crate::language::roles::{Role, TAGGER, Tagged};
-use crate::language::writing::{Tongue, without_closing_marks};
+use crate::language::writing::{Tongue, english, without_closing_marks};
 
 /// A text in which every part has a role.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,6 +72,25 @@ impl Clauses {
     pub fn marks_after(&self, index: usize) -> &str {
         let typed = self.typed(index).trim_start();
         &typed[without_closing_marks(typed).len()..]
+    }
+
+    /// Whether the text says what a helper does rather than orders it: "one that reads and reports".
+    pub fn is_in_third_person(&self) -> bool {
+        let first = self.list.iter().find(|clause| !clause.role.is_left_out());
+        first.is_some_and(|clause| {
+            let typed = self.text[clause.span.clone()].trim();
+            clause.role != Role::Ban
+                && (english::without_third_person(typed).is_some()
+                    || (Wording::Doer.starts(typed) && english::imperative(typed) != typed))
+        })
+    }
+
+    /// Whether the person parts their clauses with punctuation, so that its lack means something.
+    pub fn is_punctuated(&self) -> bool {
+        let kept = (0..self.list.len().saturating_sub(1))
+            .filter(|index| !self.list[*index].role.is_left_out());
+        let (unmarked, marked): (Vec<_>, Vec<_>) = kept.partition(|index| self.runs_on(*index));
+        marked.len() >= unmarked.len()
     }
 
     pub fn ends_sentence(&self, index: usize) -> bool {

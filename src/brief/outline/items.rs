@@ -78,7 +78,6 @@ fn is_order(text: &str) -> bool {
     let order = english::imperative(text.trim());
     let verb = english::leading_verb(without_closing_marks(&order));
     verb.is_some_and(|verb| verb.form == Form::Base)
-        || english::without_third_person(&order).is_some()
         || PartOfSpeech::Verb.starts(text)
         || negation::starts_with_negation(&order)
 }
@@ -87,7 +86,7 @@ fn start_item(clauses: &Clauses, index: usize) -> Item {
     let role = clauses.list[index].role;
     let needs_lead_in = matches!(
         role,
-        Role::Task | Role::Occasion | Role::Files | Role::Given
+        Role::Task | Role::Occasion | Role::StartPhrase | Role::Files | Role::Given
     );
     let before = index.checked_sub(1).map(|index| &clauses.list[index]);
     let has_lead_in = before.is_some_and(|it| it.role == Role::Joiner && !it.is_marker);
@@ -112,7 +111,7 @@ fn waits_for(clauses: &Clauses, item: &Item, index: usize, is_first: bool, kind:
     let has_steps = matches!(kind, Kind::Skill | Kind::Subagent);
     let last = item.clauses.end - 1;
     let leads_up = match item.role {
-        Role::Condition | Role::Files | Role::Reason | Role::Exception => true,
+        Role::Condition | Role::StartPhrase | Role::Files | Role::Reason | Role::Exception => true,
         Role::Occasion => !(is_first && has_steps),
         Role::Task => !has_steps && clauses.runs_on(last),
         _ => item.clauses.len() == 1 && clauses.runs_on(last) && is_adverbial(clauses.typed(last)),
@@ -175,14 +174,27 @@ fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool
     let typed = clauses.typed(index);
     let last = item.clauses.end - 1;
     let starts_with_code = clauses.code.iter().any(|it| it.start == clause.span.start);
+    let runs_on = index == last + 1 && clauses.runs_on(last);
+    let verb = english::leading_verb(typed);
+    let has_object = verb.is_some_and(|verb| {
+        Wording::Article.starts(verb.rest) || Wording::Particle.starts(verb.rest)
+    });
+    let starts_afresh = starts_with_code
+        || has_object
+        || (item.role == Role::Occasion)
+        || (item.role == Role::Task && clauses.tongue != Tongue::English);
+    if runs_on && clauses.is_punctuated() && !starts_afresh {
+        return true;
+    }
     if clauses.tongue != Tongue::English {
         let is_in_series = clauses.marks_after(last) == "、" && clauses.tongue != Tongue::Japanese;
         return is_in_series && !is_order(typed);
     }
-    if is_order(typed) {
+    let describes_a_step =
+        clauses.is_in_third_person() && english::without_third_person(typed).is_some();
+    if is_order(typed) || describes_a_step {
         return false;
     }
-    let runs_on = index == last + 1 && clauses.runs_on(last);
     if Wording::Dependent.starts(typed) || Wording::Linking.starts(typed) {
         return true;
     }
@@ -199,11 +211,22 @@ fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool
     let lists_things = match item.role {
         Role::Report => kind == Kind::Subagent || clause.role == Role::Report,
         _ if clause.role == Role::Report => false,
+        Role::Ban => is_one_word,
         Role::Task => kind == Kind::Subagent,
         Role::Occasion => return is_last_of_series,
-        _ => is_one_word || (has_steps && !matches!(clause.role, Role::Convention | Role::Fact)),
+        _ => {
+            is_one_word
+                || (has_steps && !matches!(clause.role, Role::Convention | Role::Fact))
+                || lists_on(clauses, index)
+        }
     };
     lists_things && !is_statement && !starts_with_code
+}
+
+/// Whether an "or" and something other than an order follow, as they do inside a list of things.
+fn lists_on(clauses: &Clauses, index: usize) -> bool {
+    let rest = &clauses.text[clauses.list[index].span.end..];
+    !clauses.ends_sentence(index) && Wording::Dependent.starts(rest)
 }
 
 /// Whether none of these clauses ends a sentence.

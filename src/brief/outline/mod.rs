@@ -6,7 +6,9 @@ mod arguments;
 mod clauses;
 mod code;
 mod document;
+mod evidence;
 mod items;
+mod labels;
 mod markers;
 mod opening;
 mod render;
@@ -18,6 +20,8 @@ pub use arguments::Argument;
 pub use clauses::{Clause, Clauses};
 
 use crate::claude::facts::Kind;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::Wording;
 use crate::language::roles::Role;
 use crate::language::writing;
 use render::Renderer;
@@ -92,12 +96,22 @@ impl Outline {
                 _ if !has_steps => &mut self.constraints,
                 Role::Report if kind == Kind::Subagent => &mut self.report,
                 _ if item.is_numbered => &mut self.steps,
+                Role::Step | Role::Report if is_statement(clauses, item) => &mut self.constraints,
                 Role::Step | Role::Task | Role::Report => &mut self.steps,
                 _ => &mut self.constraints,
             };
             lines.push(renderer.sentence(item.clauses.clone(), has_steps));
         }
     }
+}
+
+/// Whether what the tagger took for a step says how things are: "resets are active low".
+fn is_statement(clauses: &Clauses, item: &items::Item) -> bool {
+    let typed = clauses.typed(item.clauses.start);
+    let second_word = typed.split_whitespace().nth(1).unwrap_or_default();
+    clauses.list[item.clauses.start].role == item.role
+        && Wording::Linking.is(second_word)
+        && !Wording::Particle.is(second_word)
 }
 
 fn unquoted(phrase: &str) -> String {

@@ -7,6 +7,7 @@ use super::arguments::Slot;
 use crate::brief::list_item;
 use crate::claude::facts::Kind;
 use crate::format::Span;
+use crate::language::lead_in;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::Wording;
 use crate::language::roles::Role;
@@ -33,10 +34,13 @@ impl<'a> Renderer<'a> {
     pub fn sentence(&self, indices: Range<usize>, is_among_steps: bool) -> String {
         let tongue = self.clauses.tongue;
         let is_step = is_among_steps && self.clauses.list[indices.start].role == Role::Step;
-        let mut words = self.phrase(indices);
+        let mut words = lead_in::instruction(&self.phrase(indices)).to_owned();
         if tongue == Tongue::English {
             words = english::imperative(&words);
-            if is_among_steps && let Some(order) = english::without_third_person(&words) {
+            if is_among_steps
+                && self.clauses.is_in_third_person()
+                && let Some(order) = english::without_third_person(&words)
+            {
                 words = order;
             }
         }

@@ -72,7 +72,8 @@ pub fn imperative(text: &str) -> String {
     let mut order = text.to_owned();
     while let Some((length, lead)) = Rewrite::Order.at_start(&order) {
         let rest = order[length..].trim_start();
-        if rest.is_empty() || Wording::Linking.starts(rest) {
+        let has_subject = !Wording::Infinitive.is(&order[..length]);
+        if rest.is_empty() || (has_subject && Wording::Linking.starts(rest)) {
             break;
         }
         if !lead.is_empty() {

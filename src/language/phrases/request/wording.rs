@@ -57,5 +57,7 @@ Particle,
 Manner,
 /// No clause can end with it.
 Dangling,
+/// What follows it is a task: "how we".
+Method,
     }
 }
