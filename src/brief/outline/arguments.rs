@@ -60,7 +60,8 @@ pub fn find(clauses: &Clauses) -> Found {
             .values
             .iter()
             .filter(|span| is_in_heading(clauses, span));
-        for span in described.filter(|span| Wording::Article.starts(&clauses.text[(*span).clone()]))
+        for span in
+            described.filter(|span| Wording::Unspecific.starts(&clauses.text[(*span).clone()]))
         {
             found.add(name_of(&clauses.text[span.clone()]), None);
         }

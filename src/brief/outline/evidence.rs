@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::labels::Labels;
+use crate::brief::list_item;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::Wording;
 use crate::language::roles::Role;
@@ -20,6 +21,13 @@ impl Labels<'_> {
     pub fn is_instruction(&self, part: &Range<usize>, run: &Range<usize>) -> bool {
         if self.says_nothing(part) {
             return false;
+        }
+        let line = self.reading.text[..self.reading.span(part).start]
+            .rsplit('\n')
+            .next();
+        let starts_item = line.is_some_and(|line| list_item(&format!("{line}x")) == Some("x"));
+        if starts_item && self.signs_of_chatter(part) < CLEAR_SIGNS {
+            return true;
         }
         let has = |class: WordClass| self.classes[part.clone()].contains(&class);
         let signs = self.signs_of_chatter(part);

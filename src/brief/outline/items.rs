@@ -102,7 +102,7 @@ fn start_item(clauses: &Clauses, index: usize) -> Item {
         role,
         clauses: index - usize::from(needs_lead_in && has_lead_in)..index + 1,
         is_listed: marker.is_some(),
-        is_numbered: marker.is_some_and(|it| it.contains(|c: char| c.is_ascii_digit())),
+        is_numbered: marker.is_some_and(|it| it.contains(char::is_alphanumeric)),
     }
 }
 
@@ -146,7 +146,7 @@ fn carries_on(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool 
         Role::Condition | Role::Files | Role::Occasion => {
             (runs_on && !leads_to_an_order(clauses, index)) || ends_its_sentence(clauses, index)
         }
-        Role::Ban if Wording::Manner.starts(typed) => true,
+        Role::Ban if Wording::Manner.starts(typed) || Wording::Contrast.starts(typed) => true,
         Role::Ban if negation::has_negation(typed) => runs_on && is_predicate(typed),
         _ => is_fragment(clauses, item, index, kind),
     }
@@ -192,13 +192,28 @@ fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool
     }
     let describes_a_step =
         clauses.is_in_third_person() && english::without_third_person(typed).is_some();
-    if is_order(typed) || describes_a_step {
+    let (first_word, rest) = typed.split_once(' ').unwrap_or_default();
+    // The list of verbs is short, and an object shows one that it lacks.
+    let has_unknown_verb = clause.role == Role::Step
+        && PartOfSpeech::find_any(first_word).next().is_none()
+        && !first_word.ends_with(['s', 'g', ','])
+        && (Wording::Article.starts(rest)
+            || Wording::Infinitive.starts(rest)
+            || rest.starts_with(|c: char| c.is_ascii_digit()));
+    if is_order(typed) || describes_a_step || has_unknown_verb {
         return false;
     }
     if Wording::Dependent.starts(typed) || Wording::Linking.starts(typed) {
         return true;
     }
     let is_last_of_series = PartOfSpeech::Conjunction.starts(clauses.typed(index - 1));
+    if is_last_of_series
+        && Wording::Article.starts(typed)
+        && !PartOfSpeech::Auxiliary.is_in(typed)
+        && Wording::Sequel.starts(clauses.typed(index - 1))
+    {
+        return true;
+    }
     if Wording::Manner.starts(typed) && !is_last_of_series && !leads_on(clauses, index) {
         return true;
     }

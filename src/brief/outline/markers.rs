@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::language::reading::{Reading, Shape};
+use crate::language::reading::Reading;
 
 /// The tokens of each marker, in order.
 pub fn find(reading: &Reading<'_>) -> Vec<Range<usize>> {
@@ -15,8 +15,10 @@ pub fn find(reading: &Reading<'_>) -> Vec<Range<usize>> {
             .tokens
             .get(index + 1)
             .map(|it| &reading.text[it.span.clone()]);
-        let is_next_number = token.shape == Shape::Number
-            && reading.word(index) == (numbers.len() + 1).to_string()
+        let letter = ('a'..='z').nth(numbers.len()).map(String::from);
+        let is_next_letter = Some(reading.word(index)) == letter.as_deref() && mark == Some(")");
+        let is_next_number = (is_next_letter
+            || reading.word(index) == (numbers.len() + 1).to_string())
             && reading.gap_before(index + 1).is_empty()
             && matches!(mark, Some("." | ")" | "、" | "）"));
         if token.in_code {

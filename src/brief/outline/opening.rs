@@ -43,6 +43,13 @@ pub fn line(
             Opening::Action.say(tongue, &[&action])
         };
     }
+    if is_english
+        && !is_order
+        && has_lead_in
+        && Wording::Infinitive.is(clauses.typed(item.clauses.start))
+    {
+        return Opening::Action.say(tongue, &[words]);
+    }
     if is_english && Wording::Article.starts(words) && !Wording::Paperwork.is_in(words) {
         let thing = writing::uncapitalised(words);
         return if is_order && Wording::Activity.is_in(words) {

@@ -44,6 +44,10 @@ impl<'a> Renderer<'a> {
                 words = order;
             }
         }
+        // "Could it write short subjects?" was a question only as long as it had its frame.
+        if english::leading_verb(&words).is_some() && !Wording::Predicate.starts(&words) {
+            words.truncate(words.trim_end_matches('?').len());
+        }
         let code = words
             .strip_prefix('`')
             .and_then(|rest| rest.split_once('`'));

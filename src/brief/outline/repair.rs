@@ -18,6 +18,7 @@ pub fn clauses(reading: &Reading<'_>, tagged: &Tagged) -> Vec<Clause> {
     labels.keep_enclosed_together();
     labels.keep_unfounded_chatter();
     labels.keep_reported_orders();
+    labels.leave_out_preamble();
     labels.keep_named_task();
     labels.keep_negations();
     labels.leave_out_interjections();
@@ -90,6 +91,31 @@ impl Labels<'_> {
             if self.roles[run.start].is_chatter() && words.count() >= least && !is_chatty {
                 self.keep(order);
             }
+        }
+    }
+
+    /// Before the sentence that names the task, a sentence that is partly chatter is all chatter.
+    fn leave_out_preamble(&mut self) {
+        let starts_task = |token: &usize| {
+            let is_verb = matches!(self.classes[*token], WordClass::Verb | WordClass::Gerund);
+            is_verb && self.starts[*token] && self.roles[*token] == Role::Task
+        };
+        let Some(task) = (0..self.roles.len()).find(starts_task) else {
+            return;
+        };
+        let preamble = 0..task;
+        let is_one_sentence = self.classes[preamble.clone()]
+            .iter()
+            .position(|it| *it == WordClass::Stop)
+            == task.checked_sub(1);
+        let holds_content = self.classes[preamble.clone()].iter().any(|class| {
+            class.is_technical() || matches!(class, WordClass::Number | WordClass::Negation)
+        });
+        let has_chatter = self.roles[preamble.clone()]
+            .iter()
+            .any(|role| role.is_chatter());
+        if is_one_sentence && has_chatter && !holds_content && self.classes[0] != WordClass::Verb {
+            self.set(preamble, Role::Aside);
         }
     }
 

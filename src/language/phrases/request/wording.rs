@@ -59,5 +59,11 @@ Manner,
 Dangling,
 /// What follows it is a task: "how we".
 Method,
+/// It says what comes after: "then".
+Sequel,
+/// It opens the wrong way to do what was just said: "never with".
+Contrast,
+/// An article for one of many.
+Unspecific,
     }
 }
