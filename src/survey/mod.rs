@@ -1,84 +1,174 @@
 //! What a repository says about itself. It reads files and runs nothing.
+//!
+//! Each question is answered when it is first asked, and only [`Survey::files`] and what builds on
+//! it look at the whole tree. Paths are from the project's root, with forward slashes, and the
+//! root itself is the empty path. A file that can't be read or parsed says nothing.
 
-mod node;
+mod automation;
+mod commands;
+mod ecosystem;
+mod generated;
+mod managers;
+mod packages;
+mod places;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod toolbox;
 pub mod tools;
+mod tree;
 
-use crate::claude::project::Setup;
-use crate::language::phrases::request::Chore;
-use node::Package;
+use std::cell::OnceCell;
+use std::fmt;
 
-/// The command for a chore in a project that has this file. `package.json` names its own.
-const CHORE_COMMANDS: &[(&str, Chore, &str)] = &[
-    ("Cargo.toml", Chore::Test, "cargo test"),
-    ("Cargo.toml", Chore::Lint, "cargo clippy"),
-    ("Cargo.toml", Chore::Format, "cargo fmt"),
-    ("Cargo.toml", Chore::Build, "cargo build"),
-    ("go.mod", Chore::Test, "go test ./..."),
-    ("go.mod", Chore::Lint, "go vet ./..."),
-    ("go.mod", Chore::Build, "go build ./..."),
-    ("pytest.ini", Chore::Test, "pytest"),
-    ("pyproject.toml", Chore::Test, "pytest"),
-];
+pub use commands::{Command, chain};
+pub use ecosystem::Ecosystem;
+pub use generated::{Generated, HEADER_BYTES, is_generated};
+pub use managers::{LockFile, Manager};
+pub use packages::Package;
+pub use places::SecretFiles;
+pub use tasks::Task;
+pub use toolbox::{Installed, Proof};
+
+use crate::claude::project::{Files, Places, Setup};
 
 /// The project at a setup's root.
 pub struct Survey<'a> {
-    setup: &'a Setup,
-    package: Package,
+    places: &'a Places,
+    disk: Files,
+    tree: OnceCell<tree::Tree>,
+    packages: OnceCell<Vec<Package>>,
+    tasks: OnceCell<Vec<Task>>,
+    automation: OnceCell<Vec<automation::Step>>,
+    generated: OnceCell<Vec<Generated>>,
+}
+
+/// A fact, and what shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found<T> {
+    pub value: T,
+    pub evidence: Evidence,
+}
+
+/// A file, and what it says, as in "`package.json` has the script `test`".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Evidence {
+    pub file: String,
+    pub says: String,
+}
+
+impl Evidence {
+    pub fn new(file: impl Into<String>, says: impl Into<String>) -> Self {
+        Self {
+            file: file.into(),
+            says: says.into(),
+        }
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.file, self.says)
+    }
 }
 
 impl<'a> Survey<'a> {
     pub fn of(setup: &'a Setup) -> Self {
         Self {
-            setup,
-            package: Package::of(setup),
+            places: &setup.places,
+            disk: setup.files.remembering(),
+            tree: OnceCell::new(),
+            packages: OnceCell::new(),
+            tasks: OnceCell::new(),
+            automation: OnceCell::new(),
+            generated: OnceCell::new(),
         }
     }
 
-    /// The project's own command for a chore.
-    pub fn command_for(&self, chore: Chore) -> Option<String> {
-        if let Some(command) = self.package.command_for(chore) {
-            return Some(command);
+    /// Whether there is such a file or folder, ignored or not.
+    pub fn exists(&self, path: &str) -> bool {
+        self.disk.exists(&self.places.root.join(path))
+    }
+
+    /// The text of a file.
+    pub fn read(&self, path: &str) -> Option<String> {
+        self.disk.read_text(&self.places.root.join(path)).ok()?
+    }
+
+    /// The names in a folder, sorted, each with whether it is a folder of its own.
+    fn names_in(&self, folder: &str) -> Vec<(String, bool)> {
+        let root = &self.places.root;
+        let path = match folder {
+            "" => root.clone(),
+            _ => root.join(folder),
+        };
+        let mut names = Vec::new();
+        for entry in self.disk.list(&path) {
+            if let Some(name) = entry.path.file_name().and_then(|name| name.to_str()) {
+                names.push((name.to_owned(), entry.is_folder && !entry.is_symlink));
+            }
         }
-        let mut rows = CHORE_COMMANDS.iter();
-        let (.., command) =
-            rows.find(|(file, known, _)| *known == chore && has(self.setup, file))?;
-        Some((*command).to_owned())
+        names
     }
 
-    /// The command lines that the project's script of this name runs.
-    pub fn script_lines(&self, name: &str) -> Vec<&str> {
-        self.package.script_lines(name)
-    }
-
-    /// Whether the package manager installed this program for the project, off the PATH.
-    pub fn has_local_tool(&self, program: &str) -> bool {
-        has(self.setup, &format!("node_modules/.bin/{program}"))
+    /// The file in a folder that meets the first of these marks that any does.
+    ///
+    /// Commas part the marks. Each is a name with at most one `*`, and after a colon may come text
+    /// that the file has to hold.
+    fn marked(&self, folder: &str, marks: &str) -> Option<String> {
+        let names = self.names_in(folder);
+        for mark in entries(marks) {
+            let (pattern, text) = mark.split_once(':').unwrap_or((mark, ""));
+            let mut fitting = Vec::new();
+            if !pattern.contains('/') {
+                let names = names.iter().map(|(name, _)| name.as_str());
+                fitting.extend(names.filter(|name| fits(pattern, name)));
+            } else if self.exists(&join(folder, pattern)) {
+                fitting.push(pattern);
+            }
+            for name in fitting {
+                let file = join(folder, name);
+                if text.is_empty() || self.read(&file).is_some_and(|all| all.contains(text)) {
+                    return Some(file);
+                }
+            }
+        }
+        None
     }
 }
 
-fn has(setup: &Setup, file: &str) -> bool {
-    setup.files.exists(&setup.places.root.join(file))
+/// The entries of a table's cell, which commas part.
+fn entries(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split(',').map(str::trim).filter(|it| !it.is_empty())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_chore_gets_the_project_s_own_command() {
-        let setup = crate::testing::setup_of([
-            (
-                "package.json",
-                r#"{"scripts": {"test": "x", "posttest": "y"}}"#,
-            ),
-            ("yarn.lock", ""),
-        ]);
-        let survey = Survey::of(&setup);
-        assert_eq!(
-            survey.command_for(Chore::Test).as_deref(),
-            Some("yarn run test")
-        );
-        assert_eq!(survey.command_for(Chore::Lint), None);
-        assert_eq!(survey.script_lines("test"), ["x", "y"]);
+/// Whether a name fits a pattern with at most one `*`.
+fn fits(pattern: &str, name: &str) -> bool {
+    match pattern.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|it| it.ends_with(end)),
+        None => pattern == name,
     }
+}
+
+fn join(folder: &str, name: &str) -> String {
+    match folder {
+        "" => name.to_owned(),
+        _ => format!("{folder}/{name}"),
+    }
+}
+
+/// A path's folder and its last name.
+pub fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// Whether the path is the folder, or lies below it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    let rest = path.strip_prefix(folder);
+    folder.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The folder and each above it, up to the root.
+fn upwards(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| split(it).0))
 }

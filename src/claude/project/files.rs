@@ -195,7 +195,8 @@ impl Files {
         files
     }
 
-    fn added_under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
+    /// The files that the overlay puts at any depth under a folder.
+    pub fn added_under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
         let after = self
             .overlay
             .range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));

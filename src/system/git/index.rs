@@ -54,6 +54,11 @@ impl Index {
         &self.root
     }
 
+    /// The tracked files, from the root and in no order.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
+    }
+
     pub fn is_tracked(&self, file: &Path) -> bool {
         self.entry(file).is_some()
     }

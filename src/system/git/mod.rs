@@ -83,6 +83,24 @@ impl Repository {
         let name = head.trim().strip_prefix("ref: refs/heads/")?;
         Some(name.to_owned())
     }
+
+    /// The branch that `origin` calls its head, or else the one with a usual name for that.
+    pub fn default_branch(&self) -> Option<String> {
+        let head = read_text(&self.common_folder.join("refs/remotes/origin/HEAD"));
+        let head = head.unwrap_or_default();
+        if let Some(name) = head.trim().strip_prefix("ref: refs/remotes/origin/") {
+            return Some(name.to_owned());
+        }
+        let packed = read_text(&self.common_folder.join("packed-refs")).unwrap_or_default();
+        let exists = |name: &String| {
+            let reference = format!("refs/heads/{name}");
+            self.common_folder.join(&reference).is_file()
+                || packed.lines().any(|line| line.ends_with(&reference))
+                || self.branch().as_ref() == Some(name)
+        };
+        let usual = ["main", "master", "trunk"].map(str::to_owned);
+        usual.into_iter().find(exists)
+    }
 }
 
 /// The folder that a file of git's names after `prefix`.

@@ -4,13 +4,19 @@ use indexmap::IndexSet;
 
 use crate::runtime::hook::FILE_PLACEHOLDER;
 use crate::survey::Survey;
-use crate::survey::tools::{self, FileTool};
+use crate::survey::tools::{self, Tool};
 
 /// The globs of the files that a line understands. None, which means all, if a tool is unknown.
 pub(super) fn understood_by(line: &str) -> Vec<String> {
     let globs: Option<IndexSet<_>> = line
         .split("&&")
-        .map(|command| Some(FileTool::of(command)?.files))
+        .map(|command| {
+            let words: Vec<_> = command.split_whitespace().collect();
+            match Tool::within(&words) {
+                Some((tool, _)) => Some(tool.files()),
+                None => None,
+            }
+        })
         .collect();
     globs.into_iter().flatten().map(str::to_owned).collect()
 }
@@ -29,22 +35,29 @@ pub(super) fn fitted(line: &str, survey: &Survey<'_>) -> String {
 
 fn with_file(command: &str, survey: &Survey<'_>) -> String {
     let words: Vec<_> = command.split_whitespace().collect();
-    let mut program = words.first().copied().unwrap_or_default();
-    let mut pieces = vec![command];
-    if let Some(tool) = FileTool::of(command) {
-        if program == tool.program && survey.has_local_tool(program) {
-            pieces.insert(0, "npx --no-install");
-        }
-        if words.last() == Some(&tool.program) && !tool.options.is_empty() {
-            pieces.push(tool.options);
-        }
-        program = tool.program;
-    }
+    let program = words.first().copied().unwrap_or_default();
     let names_files = |word: &&str| matches!(*word, "." | "./..." | "cd") || word.ends_with('/');
-    if !tools::works_on_whole_project(program) && !words.iter().any(names_files) {
-        pieces.push(FILE_PLACEHOLDER);
+    let Some((tool, name)) = Tool::within(&words) else {
+        if tools::works_on_whole_project(program) || words.iter().any(names_files) {
+            return command.to_owned();
+        }
+        return format!("{command} {FILE_PLACEHOLDER}");
+    };
+    let home = survey.home_of(tool, "");
+    if name == (0..words.len()) {
+        let line = crate::survey::chain([&survey.on_file(tool, home)]);
+        return line.replace("{folder}", "./...");
     }
-    pieces.join(" ")
+    let mut line = command.to_owned();
+    if program == tool.program() {
+        line.replace_range(..program.len(), &survey.launcher(tool, home));
+    }
+    match tool.file_operand() {
+        Some(operand) if !words.iter().any(names_files) => {
+            format!("{line} {}", operand.replace("{folder}", "./..."))
+        }
+        _ => line,
+    }
 }
 
 #[cfg(test)]

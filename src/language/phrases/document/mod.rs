@@ -1,11 +1,13 @@
 //! Phrases of the files that Claude reads: memory files, skills and subagents.
 
+mod header;
 mod heading;
 mod limit;
 mod occasion;
 mod skill;
 mod statement;
 
+pub use header::Header;
 pub use heading::Heading;
 pub use limit::Limit;
 pub use occasion::Occasion;
