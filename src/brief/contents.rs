@@ -2,6 +2,8 @@
 //!
 //! Its JSON is what `classify` shows, `new --brief` takes and the person's own Claude fills in.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::outline::Argument;
@@ -66,10 +68,48 @@ pub struct Brief {
     pub not_understood: Vec<String>,
 }
 
+impl Brief {
+    /// One that says nothing yet.
+    pub fn new(kind: Kind, name: Name) -> Self {
+        Self {
+            kind,
+            name,
+            description: String::new(),
+            language: Tongue::default(),
+            occasion: None,
+            start_phrases: Vec::new(),
+            arguments: Vec::new(),
+            body: None,
+            opening: None,
+            steps: Vec::new(),
+            constraints: Vec::new(),
+            user_only: false,
+            abilities: Vec::new(),
+            input: None,
+            report: Vec::new(),
+            paths: Vec::new(),
+            should_trigger: Vec::new(),
+            should_not_trigger: Vec::new(),
+            left_out: Vec::new(),
+            not_understood: Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ability {
     Shell,
     Web,
     Edit,
+}
+
+impl fmt::Display for Ability {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Shell => "shell",
+            Self::Web => "web",
+            Self::Edit => "edit",
+        })
+    }
 }

@@ -72,12 +72,20 @@ impl Decision {
         weights: Weights<'_>,
     ) -> Self {
         let text = composed(text);
-        let reading = Reading::of(&text, lexicon);
-        let mut decision = Self::whole(&reading, origin, weights);
+        Self::read(&text, &Reading::of(&text, lexicon), origin, weights)
+    }
+
+    pub(super) fn read(
+        text: &str,
+        reading: &Reading<'_>,
+        origin: Origin,
+        weights: Weights<'_>,
+    ) -> Self {
+        let mut decision = Self::whole(reading, origin, weights);
         // The reading stops at a limit, and the text goes on.
         decision.text.push_str(&text[reading.text.len()..]);
-        decision.parts = parts::find(&reading, &decision, |part| {
-            Self::whole(&Reading::of(part, lexicon), origin, weights)
+        decision.parts = parts::find(reading, &decision, |part| {
+            Self::whole(&Reading::of(part, reading.lexicon), origin, weights)
         });
         decision.confident &= decision.parts.is_empty();
         decision

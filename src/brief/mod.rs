@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! text -> tokens -> the lexicon's concepts -> slots -> features -> weights -> Decision
+//!                                          -> clauses -> outline, reach, globs -> Brief -> verify
 //! ```
 //!
 //! Slots come from grammar alone, so no weight can turn a rule into its opposite.
@@ -16,11 +17,17 @@ pub mod outline;
 mod parts;
 pub mod policy;
 pub mod prompts;
+mod globs;
+mod layout;
+mod project;
+pub mod reach;
+mod read;
 mod reasons;
 mod slots;
 #[cfg(test)]
 mod tests;
 mod verdicts;
+mod verify;
 
 pub use bans::{Forbidden, WrittenBan, may_forbid, written_bans};
 #[doc(hidden)]
@@ -28,16 +35,39 @@ pub use classifier::training;
 pub use contents::{Ability, Brief};
 use decision::Origin;
 pub use decision::{Candidate, Decision, Part};
+pub use project::Project;
 pub use slots::{
     Action, Cue, Moment, Mood, Moods, Policy, Slots, Stance, globs_of_type, list_item,
 };
 pub use verdicts::{Facts, Question, facts, label};
+pub use verify::Fault;
 
+use crate::language::fold::composed;
 use crate::language::lexicon::LEXICON;
+use crate::language::reading::Reading;
+use crate::language::roles::TAGGER;
+use outline::Clauses;
 
 /// Where something that a person typed belongs.
 pub fn classify(text: &str) -> Decision {
     Decision::of(text, Origin::Typed, LEXICON, classifier::WEIGHTS)
+}
+
+/// The same, with the text cut into clauses from the same reading.
+pub fn classify_and_cut(text: &str) -> (Decision, Clauses) {
+    let text = composed(text);
+    let reading = Reading::of(&text, LEXICON);
+    let decision = Decision::read(&text, &reading, Origin::Typed, classifier::WEIGHTS);
+    let clauses = Clauses::from_tagged(&text, &reading, TAGGER.tag(&reading));
+    (decision, clauses)
+}
+
+/// The slots and the clauses of a text whose kind is known.
+pub fn cut(text: &str) -> (Slots, Clauses) {
+    let text = composed(text);
+    let reading = Reading::of(&text, LEXICON);
+    let clauses = Clauses::from_tagged(&text, &reading, TAGGER.tag(&reading));
+    (Slots::read(&reading), clauses)
 }
 
 /// Where a line or section of a CLAUDE.md belongs. Most are where they should be, so this leans to

@@ -179,7 +179,7 @@ fn misuse_exits_2_names_the_way_forward_and_writes_nothing() {
         ("new mcp a --url example.com --yes", "https://"),
         ("new mcp a --command x --header A=b --yes", "no effect"),
         (
-            "new --from 'I keep copying tickets from Jira' --yes",
+            "new --from 'I keep copying tickets from Redmine' --yes",
             "--url",
         ),
         (
@@ -404,12 +404,12 @@ fn two_memory_lines_never_share_a_derived_name() {
         .ok("new memory --from 'Use 2-space indentation.' --yes")
         .says("claudegen remove space-indentation\n");
     sandbox
-        .ok("new memory --from 'Use 4-space indentation, in Python.' --yes")
+        .ok("new memory --from 'Use 4-space indentation, in long files.' --yes")
         .says("remove space-indentation-2\n");
     sandbox.ok("remove space-indentation --yes");
     assert_eq!(
         sandbox.read("CLAUDE.md"),
-        "## Code style\n\n- Use 4-space indentation, in Python.\n"
+        "## Code style\n\n- Use 4-space indentation, in long files.\n"
     );
 }
 
@@ -422,6 +422,6 @@ fn a_classified_line_is_kept_without_its_complaint() {
     assert!(
         sandbox
             .read("CLAUDE.md")
-            .ends_with("\n- Our backend is written in Go and uses Postgres\n")
+            .ends_with("\n- Our backend is written in Go and uses Postgres.\n")
     );
 }

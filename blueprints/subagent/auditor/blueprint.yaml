@@ -7,5 +7,5 @@ fields:
   model: haiku
 decisions:
   tools: It gets only Read, Grep and Glob, so it can't edit or run anything.
-  model: It runs on haiku, which is cheaper and enough for checking.
+  model: It runs on haiku, which is cheaper and enough for a routine check.
 example: [conventions-auditor, --from, "audit src against the README conventions, never edit"]

@@ -1,7 +1,6 @@
 summary: Search the code and the web, and bring back an answer
 when:
   - { cues: [research] }
-  - { cues: [research, noisy] }
 fields:
   tools: [Read, Grep, Glob, WebFetch, WebSearch]
 decisions:

@@ -1,7 +1,6 @@
 summary: Run noisy commands and report only what matters
 when:
   - { cues: [noisy] }
-  - { cues: [noisy], action: run }
 priority: 1
 fields:
   tools: [Bash, Read]

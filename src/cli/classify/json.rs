@@ -6,9 +6,17 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::verdict;
-use crate::brief::{self, Action, Cue, Decision, Moment, Policy};
+use crate::brief::{self, Action, Brief, Cue, Decision, Moment, Policy};
 use crate::claude::facts::Scope;
 use crate::format::name::Name;
+
+/// The answer for one text, which a batch gives without the brief.
+#[derive(Serialize)]
+pub struct Reading<'a> {
+    #[serde(flatten)]
+    pub answer: Answer<'a>,
+    pub brief: Option<Brief>,
+}
 
 #[derive(Serialize)]
 pub struct Answer<'a> {

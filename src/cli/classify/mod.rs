@@ -9,8 +9,10 @@ use std::io::{self, IsTerminal};
 use super::failure::{Failure, Outcome};
 use super::output;
 use super::session::Session;
-use crate::brief;
+use crate::brief::outline::Clauses;
+use crate::brief::{self, Brief, Decision};
 use crate::format::lines;
+use crate::jobs::new::{self, Request, Text};
 use crate::system::disk;
 
 /// Say where something that you keep retyping belongs, and why
@@ -43,11 +45,25 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
             "there is no text to classify; try: claudegen classify \"never edit data/*.json\"",
         ));
     }
-    let decision = brief::classify(&text);
+    let (decision, clauses) = brief::classify_and_cut(&text);
     if session.is_json() {
-        output::json(&json::Answer::of(&decision));
+        output::json(&json::Reading {
+            answer: json::Answer::of(&decision),
+            brief: brief_of(&decision, clauses, session),
+        });
     } else {
         output::result(verdict::answer(&text, &decision));
     }
     Ok(Outcome::Success)
+}
+
+/// What `new` would write from, if the text belongs anywhere.
+fn brief_of(decision: &Decision, clauses: Clauses, session: &Session) -> Option<Brief> {
+    let mut request = Request {
+        classified: true,
+        text: Some(Text::of(decision.clone(), clauses)),
+        ..Request::new(decision.kind?)
+    };
+    request.digest_text();
+    new::brief(&request, &session.setup()).ok()
 }

@@ -8,7 +8,7 @@ use crate::claude::project::Setup;
 use crate::cli::failure::Failure;
 use crate::cli::{paste, prompt};
 use crate::format::name::Name;
-use crate::jobs::new::fields::{COMMAND, URL};
+use crate::jobs::new::fields::{COMMAND, DESCRIPTION, URL};
 use crate::jobs::new::{self, Form, Question, Request, Target, Text};
 
 /// An answer can change what is worth asking next, so the questions are worked out anew each time.
@@ -19,7 +19,14 @@ pub fn complete(request: &mut Request, setup: &Setup) -> Result<(), Failure> {
         .into_iter()
         .find(|question| !asked.contains(&question.target))
     {
-        record(request, &question.target, ask(&question)?)?;
+        let mut answers = ask(&question)?;
+        // A description that was given keeps the text as typed, and one that was accepted must not.
+        if let Form::Line { filled, .. } = &question.form
+            && question.target == Target::Flag(DESCRIPTION.into())
+        {
+            answers.retain(|answer| answer != filled);
+        }
+        record(request, &question.target, answers)?;
         asked.push(question.target);
     }
     Ok(())

@@ -116,9 +116,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
             ));
         }
     };
-    let decision = brief::classify(&text);
+    let (decision, clauses) = brief::classify_and_cut(&text);
     if !is_interview {
-        return create(kind::decide(&decision)?, Some(Text::classified(decision)));
+        return create(kind::decide(&decision)?, Some(Text::of(decision, clauses)));
     }
     let whole = Part { text, decision };
     let is_one_thing = args.name_flag.is_some() || material.is_some() || session.is_json();

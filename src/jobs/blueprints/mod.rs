@@ -154,16 +154,20 @@ impl Blueprint {
 
     /// Whether it needs no text from the person: it has a body, and no template shows a text.
     pub fn is_self_contained(&self) -> bool {
-        let shows_text = |file: &str| {
-            let Ok(template) = self.template(file) else {
-                return true;
-            };
-            template
-                .variables()
-                .iter()
-                .any(|(name, _)| ["text", "material"].contains(&name.as_str()))
-        };
-        self.files.contains_key(BODY) && !self.templates().any(shows_text)
+        let asks_for_it = self.asks("instructions");
+        let shows_text =
+            self.shows(&["text", "material"]) || (!asks_for_it && self.shows(&["instructions"]));
+        let is_sound = || self.templates().all(|file| self.template(file).is_ok());
+        self.files.contains_key(BODY) && !shows_text && is_sound()
+    }
+
+    /// Whether a template uses one of these variables.
+    pub fn shows(&self, names: &[&str]) -> bool {
+        let mentions = |file: &&str| names.iter().any(|name| self.files[*file].contains(name));
+        let templates = self.templates().filter(mentions);
+        let compiled = templates.filter_map(|file| self.template(file).ok());
+        let mut variables = compiled.flat_map(|template| template.variables());
+        variables.any(|(name, _)| names.contains(&name.as_str()))
     }
 
     /// The body of the thing's main file.

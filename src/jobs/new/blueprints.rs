@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::briefing::INSTRUCTIONS;
 use super::fields::{ALLOWED_TOOLS, HOOKS, PERMISSION_MODE};
 use super::{Flag, Job};
 use crate::change::plan::{Edit, Plan};
@@ -52,11 +53,14 @@ pub fn verify(blueprint: &Blueprint) -> Result<(), BlueprintError> {
         Kind::Skill => &[
             "has_heading",
             "has_arguments",
+            "as_written",
+            INSTRUCTIONS,
             "material",
             "topics",
             "run_script",
         ],
-        Kind::Rule => &["has_heading"],
+        Kind::Rule => &["has_heading", INSTRUCTIONS],
+        Kind::Subagent | Kind::Memory | Kind::OutputStyle => &[INSTRUCTIONS],
         Kind::Hook => &["sample"],
         _ => &[],
     };

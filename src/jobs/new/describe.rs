@@ -23,6 +23,7 @@ pub(super) fn title(name: &Name) -> String {
 pub(super) fn description(job: &Job<'_>) -> String {
     match job.request.description().or(job.fields.text(DESCRIPTION)) {
         Some(given) => given.to_owned(),
+        None if !job.brief.description.is_empty() => job.brief.description.clone(),
         None => summary(job.request.said(), &job.slots.steps, &job.name),
     }
 }

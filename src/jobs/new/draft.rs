@@ -6,12 +6,15 @@ use serde::Serialize;
 
 use super::blueprints::{self, Power};
 use super::fields::{DESCRIPTION, Fields};
-use super::{GenerateError, Job, local};
+use super::{GenerateError, Job, local, subagent};
 use crate::change::plan::{Bytes, Edit, Plan, Thing};
 use crate::claude::facts::{Kind, fields};
 use crate::format::frontmatter::{self, Frontmatter};
 use crate::format::json::JsonEdit;
+use crate::format::{lines, secrets, terminal};
 use crate::jobs::blueprints::{Origin, Values};
+
+const QUOTED_COLUMNS: usize = 60;
 
 #[derive(Clone, Debug)]
 pub struct Draft {
@@ -123,6 +126,25 @@ impl Draft {
         );
     }
 
+    /// Quotes the parts of the text that no file holds.
+    fn tell_what_is_missing(&mut self, job: &Job<'_>) {
+        let quoted = |parts: &[String]| {
+            let shown = |part: &String| {
+                let part = secrets::mask(&lines::flatten(part));
+                format!("\"{}\"", terminal::excerpt(&part, QUOTED_COLUMNS))
+            };
+            parts.iter().map(shown).collect::<Vec<_>>().join(", ")
+        };
+        let brief = &job.brief;
+        if !brief.left_out.is_empty() {
+            let decision = format!("Left out, as no instruction: {}.", quoted(&brief.left_out));
+            self.decide(decision, "reword the text");
+        }
+        if !brief.not_understood.is_empty() {
+            self.warn(format!("no file honours {}", quoted(&brief.not_understood)));
+        }
+    }
+
     /// Adds what the blueprint's manifest asks for, whatever the kind.
     pub(super) fn finish(&mut self, job: &Job<'_>) -> Result<(), GenerateError> {
         let manifest = &job.blueprint.manifest;
@@ -130,7 +152,7 @@ impl Draft {
             let Some(field) = fields::find(job.request.kind, key) else {
                 continue;
             };
-            if job.request.fields.has(field) {
+            if job.request.fields.has(field) || subagent::overrules(job, field) {
                 continue;
             }
             let reverse = match job.fields.switch(field) {
@@ -156,6 +178,7 @@ impl Draft {
                 self.add_file(&folder.join(path), content);
             }
         }
+        self.tell_what_is_missing(job);
         if job.blueprint.origin != Origin::BuiltIn {
             self.decide(
                 format!("It follows the blueprint in {}.", job.blueprint.folder),

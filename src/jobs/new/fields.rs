@@ -69,6 +69,10 @@ impl Fields {
         self.0.insert(field.key.to_owned(), value.into());
     }
 
+    pub fn remove(&mut self, field: &Field) {
+        self.0.remove(field.key);
+    }
+
     pub fn get(&self, field: &Field) -> Option<&Value> {
         self.0.get(field.key)
     }

@@ -4,20 +4,26 @@ use std::path::PathBuf;
 
 use heck::ToSnakeCase;
 
+use super::briefing::{self, INSTRUCTIONS};
 use super::fields::{ARGUMENT_HINT, ARGUMENTS, Fields};
 use super::{Flag, GenerateError, Request, blueprints, describe, hook, naming, subagent};
-use crate::brief::{Cue, Slots};
+use crate::brief::{Brief, Cue, Slots};
 use crate::claude::facts::{Kind, Scope, fields};
 use crate::claude::project::{Layout, Setup};
 use crate::format::name::Name;
 use crate::format::{inert, json, spelling};
 use crate::jobs::blueprints::{Blueprint, Evidence, Library, Origin, Values};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::Signal;
 use crate::runtime::guard::Ban;
 
 pub(super) struct Job<'a> {
     pub request: &'a Request,
     pub setup: &'a Setup,
     pub slots: Slots,
+    pub brief: Brief,
+    /// The brief's body.
+    instructions: String,
     /// For a hook, what the text and the flags forbid.
     pub bans: Vec<Ban>,
     pub library: Library,
@@ -33,23 +39,32 @@ pub(super) struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn new(request: &'a Request, setup: &'a Setup) -> Result<Self, GenerateError> {
         let kind = request.kind;
-        let scope = request.scope.unwrap_or_default();
+        let slots = slots(request);
+        let scope = request
+            .scope
+            .unwrap_or_else(|| usual_scope(request, &slots, setup));
         if !kind.has_scope(scope) {
             return Err(GenerateError::NoSuchScope { kind, scope });
         }
         if matches!(kind, Kind::Memory | Kind::Rule) && is_in_plugin(scope, setup) {
             return Err(GenerateError::NotInPlugin(kind));
         }
-        let slots = slots(request);
         let bans = match kind {
             Kind::Hook => hook::bans(request, &slots),
             _ => Vec::new(),
         };
         let library = Library::of(kind, setup);
         let blueprint = pick_blueprint(request, &library, &slots)?;
-        let name = match &request.name {
-            Some(name) => name.clone(),
-            None => naming::derive(request, &slots, &bans, &blueprint),
+        let name = match (&request.name, &request.brief) {
+            (Some(name), _) => name.clone(),
+            (None, Some(brief)) => brief.name.clone(),
+            (None, None) => naming::derive(request, &slots, &bans, &blueprint),
+        };
+        let brief = briefing::brief(request, setup, &name, &blueprint);
+        let is_file = request.text.as_ref().is_some_and(|text| text.is_file);
+        let instructions = match &brief.body {
+            Some(body) if is_file => body.clone(),
+            _ => brief.instructions(),
         };
         let values = blueprint_values(request, &name, &blueprint)?;
         let preset = blueprint.fields(&values)?;
@@ -63,6 +78,8 @@ impl<'a> Job<'a> {
             request,
             setup,
             slots,
+            brief,
+            instructions,
             bans,
             library,
             blueprint,
@@ -73,9 +90,35 @@ impl<'a> Job<'a> {
         })
     }
 
-    /// The body as the person gave it.
+    /// The body: as the brief lays it out, or as typed for a blueprint that shows only that.
     pub fn text(&self) -> &str {
-        self.request.body().unwrap_or_default()
+        match self.request.body() {
+            Some(typed) if !briefing::shows_instructions(&self.blueprint) => typed,
+            _ => &self.instructions,
+        }
+    }
+
+    /// Hands the finished body to the templates.
+    pub fn set_body(&self, values: &mut Values, body: String) {
+        if !briefing::shows_instructions(&self.blueprint) {
+            values.insert("text".into(), body.into());
+            return;
+        }
+        let typed = self.request.body().map(|typed| self.inert(typed));
+        values.insert("text".into(), typed.unwrap_or_else(|| body.clone()).into());
+        values.insert(INSTRUCTIONS.into(), body.into());
+    }
+
+    /// What a template sees, with this as the body.
+    pub fn values_with_body(&self, body: String) -> Values {
+        let mut values = self.template_values([("has_heading", body.starts_with('#').into())]);
+        self.set_body(&mut values, body);
+        values
+    }
+
+    /// Whether it is one person's taste, rather than the team's.
+    pub fn is_personal(&self) -> bool {
+        is_personal(self.request, &self.slots)
     }
 
     /// The text with nothing in it that the client would act on.
@@ -137,6 +180,21 @@ impl<'a> Job<'a> {
     }
 }
 
+/// A script that names the kind gets the project's folder, whatever its text says.
+fn usual_scope(request: &Request, slots: &Slots, setup: &Setup) -> Scope {
+    let is_own_style = request.kind == Kind::OutputStyle && is_personal(request, slots);
+    if is_own_style && request.classified && !is_in_plugin(Scope::Project, setup) {
+        Scope::User
+    } else {
+        Scope::Project
+    }
+}
+
+fn is_personal(request: &Request, slots: &Slots) -> bool {
+    let is_about_me = request.kind == Kind::OutputStyle && Signal::Myself.is_in(request.said());
+    request.is_personal || slots.cues.contains(&Cue::Personal) || is_about_me
+}
+
 fn is_in_plugin(scope: Scope, setup: &Setup) -> bool {
     scope == Scope::Project && setup.places.layout == Layout::Plugin
 }
@@ -154,7 +212,7 @@ fn slots(request: &Request) -> Slots {
         slots.steps.clone_from(&material.slots.steps);
     }
     if request.kind == Kind::Subagent {
-        subagent::settle_reach(request, &mut slots);
+        subagent::settle_cues(request, &mut slots);
     }
     slots
 }

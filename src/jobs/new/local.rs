@@ -11,20 +11,18 @@ use crate::system::git::Ignores;
 /// Adds a line to `.gitignore` for each local-scope file in the plan that git would otherwise offer
 /// to commit.
 pub fn ignore_local_files(plan: &mut Plan, places: &Places) {
-    if places.git_root.is_none() {
-        return;
-    }
-    let ignores = Ignores::without_global_list();
-    let mut added = Vec::new();
-    for step in &plan.steps {
-        if is_local(&step.path)
-            && let Ok(name) = step.path.strip_prefix(&places.root)
-            && !ignores.covers(&step.path)
-        {
-            added.push(Edit::AddLine(disk::slashed(name)));
-        }
-    }
+    let local = plan.steps.iter().filter(|step| is_local(&step.path));
+    let added: Vec<_> = local
+        .filter_map(|step| ignore_line(&step.path, places))
+        .collect();
     plan.extend(&places.root.join(".gitignore"), added);
+}
+
+/// The edit of `.gitignore` that keeps a file out of git, if it needs one.
+pub(super) fn ignore_line(file: &Path, places: &Places) -> Option<Edit> {
+    let name = file.strip_prefix(&places.root).ok()?;
+    let is_offered = places.git_root.is_some() && !Ignores::without_global_list().covers(file);
+    is_offered.then(|| Edit::AddLine(disk::slashed(name)))
 }
 
 fn is_local(file: &Path) -> bool {

@@ -3,6 +3,7 @@
 //! Each kind has a file here with the questions it asks and the decisions that make its files work.
 
 pub mod blueprints;
+mod briefing;
 mod describe;
 mod draft;
 mod error;
@@ -36,6 +37,7 @@ pub use question::{Form, Question, Target};
 pub use request::Request;
 pub use text::Text;
 
+use crate::brief::Brief;
 use crate::claude::facts::Kind;
 use crate::claude::project::Setup;
 
@@ -57,6 +59,15 @@ fn generator(kind: Kind) -> Generator {
         Kind::Hook => hook::GENERATOR,
         Kind::Workflow => workflow::GENERATOR,
     }
+}
+
+/// The brief that the request's files would be written from.
+pub fn brief(request: &Request, setup: &Setup) -> Result<Brief, GenerateError> {
+    let job = Job::new(request, setup)?;
+    Ok(Brief {
+        description: describe::description(&job),
+        ..job.brief
+    })
 }
 
 /// The questions that the request leaves open, with answers filled in from its text.

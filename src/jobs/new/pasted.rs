@@ -1,30 +1,23 @@
-//! Taking in a text that was written for somewhere else: a chat message, or a finished file.
+//! Taking in a finished file, with its frontmatter.
 
 use super::blueprints::POWERFUL_FIELDS;
 use super::fields::{DESCRIPTION, NAME};
-use super::{Request, Text, describe};
+use super::{Request, Text};
 use crate::claude::facts::field::{Field, Type};
 use crate::claude::facts::{Kind, fields};
 use crate::format::frontmatter::Frontmatter;
-use crate::language::lead_in;
 
 impl Request {
     /// Call whenever `text` has been set.
     pub fn digest_text(&mut self) {
-        let Some(text) = self.text.take() else { return };
-        let kept = match self.kind {
-            // "I keep telling you that" would be read in every session from now on.
-            Kind::Memory | Kind::Rule | Kind::OutputStyle if self.classified => {
-                let instruction = lead_in::instruction(&text.typed);
-                (instruction.len() < text.typed.len()).then(|| describe::capitalised(instruction))
-            }
-            Kind::Skill | Kind::Subagent | Kind::OutputStyle => self.adopt_frontmatter(&text.typed),
-            _ => None,
-        };
-        self.text = Some(match kept {
-            Some(kept) => Text::read(self.kind, kept),
-            None => text,
-        });
+        let has_fields = matches!(self.kind, Kind::Skill | Kind::Subagent | Kind::OutputStyle);
+        let typed = self.said().to_owned();
+        if has_fields && let Some(body) = self.adopt_frontmatter(&typed) {
+            self.text = Some(Text {
+                is_file: true,
+                ..Text::read(self.kind, body)
+            });
+        }
     }
 
     /// Takes over the fields of a finished file, and returns its body if that leaves nothing out.

@@ -83,8 +83,13 @@ fn cases(job: &Job<'_>, description: &str) -> Result<Vec<Case>, GenerateError> {
         .shown
         .iter()
         .chain(&prompts.held_out)
-        .chain(&manifest.should_trigger);
-    let unwanted = prompts.unwanted.iter().chain(&manifest.should_not_trigger);
+        .chain(&manifest.should_trigger)
+        .chain(&job.brief.should_trigger);
+    let unwanted = prompts
+        .unwanted
+        .iter()
+        .chain(&manifest.should_not_trigger)
+        .chain(&job.brief.should_not_trigger);
     let mut wanted: IndexSet<_> = wanted.map(String::as_str).collect();
     let unwanted: IndexSet<_> = unwanted.map(String::as_str).collect();
     if wanted

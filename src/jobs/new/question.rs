@@ -122,7 +122,7 @@ impl Question {
             Target::Name => request.name.is_some(),
             Target::Scope => request.scope.is_some(),
             Target::Blueprint => request.blueprint.is_some(),
-            Target::Text => request.text.is_some(),
+            Target::Text => request.text.is_some() || request.brief.is_some(),
             Target::Material => request.material.is_some(),
             Target::Address => request.fields.has(URL) || request.fields.has(COMMAND),
             Target::Flag(flag) => request.has(*flag),
@@ -170,7 +170,8 @@ impl Job<'_> {
     pub(super) fn ask_text(&self, ask: &str) -> Question {
         let only_names_it = self.request.classified
             && self.request.kind == Kind::Skill
-            && self.has(Cue::NamesMaterial);
+            && self.has(Cue::NamesMaterial)
+            && self.brief.steps.len() + self.brief.constraints.len() < 2;
         if only_names_it {
             Question::new(
                 Target::Material,
@@ -227,7 +228,7 @@ impl Job<'_> {
             .filter(|(scope, _)| self.request.kind.has_scope(*scope))
             .map(|(scope, label)| (scope.to_string(), (*label).to_owned()))
             .collect();
-        let default = if self.has(Cue::Personal) || self.request.is_personal {
+        let default = if self.is_personal() {
             options.len() - 1
         } else {
             0

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::fields::{DESCRIPTION, Fields};
 use super::{Flag, GenerateError, Options, Text};
+use crate::brief::Brief;
 use crate::claude::facts::{Kind, Scope};
 use crate::format::name::Name;
 use crate::jobs::blueprints;
@@ -22,6 +23,8 @@ pub struct Request {
     pub text: Option<Text>,
     /// The body, where `text` only names it.
     pub material: Option<Text>,
+    /// A brief from elsewhere, in place of the text's own. Whoever sets it has verified it.
+    pub brief: Option<Brief>,
     pub options: Options,
     pub fields: Fields,
     /// What was typed for a blueprint's own questions, by their keys.
@@ -39,6 +42,7 @@ impl Request {
             blueprint: None,
             text: None,
             material: None,
+            brief: None,
             options: Options::default(),
             fields: Fields::default(),
             own_answers: IndexMap::new(),

@@ -6,7 +6,7 @@ use super::{Draft, GenerateError, Generator, Job, Question, memory};
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
-    let globs = &job.slots.globs;
+    let globs = &job.brief.paths;
     let mut paths = Question::line(PATHS, "Which files is it for?", globs.join(", "))
         .help("Globs such as src/api/** or *.sql");
     paths.required = job.request.classified && globs.is_empty();
@@ -23,12 +23,12 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let mut fields = job.fields.clone();
     if !fields.has(PATHS) {
-        let decision = match PATHS.value_type.parse(&job.slots.globs) {
+        let decision = match PATHS.value_type.parse(&job.brief.paths) {
             Ok(globs) => {
                 fields.set(PATHS, globs);
                 format!(
                     "It loads with {}, which the text names.",
-                    job.slots.globs.join(", ")
+                    job.brief.paths.join(", ")
                 )
             }
             Err(_) => "It loads in every session, since the text names no files.".to_owned(),
@@ -36,11 +36,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         draft.decide(decision, "--paths");
     }
     let text = memory::without_imports(job, job.text(), draft);
-    let values = job.template_values([
-        ("has_heading", job.text().starts_with('#').into()),
-        ("text", text.into()),
-    ]);
-    draft.add_document(job, &fields, &values)?;
+    draft.add_document(job, &fields, &job.values_with_body(text))?;
     if fields.has(PATHS) {
         draft.then(
             "Claude gets it once it reads or writes a matching file. To see what applies to one",

@@ -1,7 +1,7 @@
 //! Generating an output style, and selecting it.
 
 use super::fields::{DESCRIPTION, FORCE_FOR_PLUGIN, KEEP_CODING};
-use super::{Draft, GenerateError, Generator, Job, Opt, Question, describe};
+use super::{Draft, GenerateError, Generator, Job, Opt, Question, describe, local};
 use crate::claude::client::settings;
 use crate::claude::facts::Scope;
 use crate::format::json::JsonEdit;
@@ -41,7 +41,10 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     }
     let mut fields = job.fields.clone();
     fields.set(DESCRIPTION, describe::description(job));
-    draft.add_document(job, &fields, &job.template_values([]))?;
+    draft.add_document(job, &fields, &job.values_with_body(job.text().to_owned()))?;
+    if job.is_personal() && job.request.scope.is_none() && !job.is_in_plugin() {
+        keep_from_the_team(job, draft)?;
+    }
 
     match (job.request.options.select, other_style(job)) {
         (Some(true), _) => return select(job, draft),
@@ -62,6 +65,21 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         "It does nothing until selected. In Claude Code, type",
         Some(format!("/output-style {}", job.command_name())),
     );
+    Ok(())
+}
+
+fn keep_from_the_team(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
+    let decision = if job.scope == Scope::User {
+        "It reads like your own taste, so it is yours alone, in every project."
+    } else if let Some(line) = local::ignore_line(&job.file()?, &job.setup.places) {
+        draft
+            .plan
+            .push(job.setup.places.root.join(".gitignore"), line);
+        "It reads like your own taste, so git ignores it."
+    } else {
+        return Ok(());
+    };
+    draft.decide(decision, "--scope project");
     Ok(())
 }
 

@@ -1,32 +1,99 @@
 //! Generating a subagent.
 
-use super::fields::{DESCRIPTION, DISALLOWED_TOOLS, NAME, TOOLS};
+use super::fields::{DESCRIPTION, DISALLOWED_TOOLS, Fields, MODEL, NAME, TOOLS};
 use super::{Draft, GenerateError, Generator, Job, Question, Request, describe, prompts};
-use crate::brief::{Cue, Slots};
-use crate::language::phrases::Phrases;
-use crate::language::phrases::request::Signal;
+use crate::brief::reach::{Needs, Work};
+use crate::brief::{Ability, Cue, Slots};
+use crate::claude::facts::Kind;
+use crate::claude::facts::field::Field;
+use crate::jobs::blueprints::Origin;
+use crate::language::{clauses, negation, phrases};
 
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
-/// Its role says whether it may change things, and so does a command that it is told to run.
-pub(super) fn settle_reach(request: &Request, slots: &mut Slots) {
-    let name = request.name.as_ref().or(slots.name.as_ref());
-    if name.is_some_and(|name| Signal::Reviewer.ends(name.as_str())) && slots.orders_no_change {
-        slots.cues.insert(Cue::ReadOnly);
+const READING_TOOLS: [&str; 3] = ["Read", "Grep", "Glob"];
+
+/// The tools for each ability, and what they let it do.
+const ABILITIES: [(Ability, &[&str], &str); 3] = [
+    (Ability::Edit, &["Edit", "Write"], "edit files"),
+    (Ability::Shell, &["Bash"], "run commands"),
+    (Ability::Web, &["WebFetch", "WebSearch"], "use the web"),
+];
+
+fn needs(request: &Request) -> Option<Needs> {
+    let text = request.material.as_ref().or(request.text.as_ref())?;
+    Some(Needs::of(&text.clauses))
+}
+
+/// Sets the one cue that picks the blueprint for its work.
+pub(super) fn settle_cues(request: &Request, slots: &mut Slots) {
+    let Some(needs) = needs(request) else { return };
+    for cue in [Cue::ReadOnly, Cue::Noisy, Cue::Research] {
+        slots.cues.remove(&cue);
     }
-    let clauses = request.said().split(['.', ',', ';', ':', '\n']);
-    let mut orders = clauses.filter_map(|clause| Signal::Running.after(clause.trim()));
-    let is_command = |order: &str| {
-        let order = order.trim_start_matches('`');
-        slots
-            .commands
-            .iter()
-            .any(|command| order.starts_with(command))
-    };
-    // An auditor has no shell. A runner has one, and no editing tools either.
-    if orders.any(is_command) && slots.cues.remove(&Cue::ReadOnly) {
-        slots.cues.insert(Cue::Noisy);
+    slots.cues.extend(match needs.work {
+        Work::Editing => None,
+        Work::Research => Some(Cue::Research),
+        Work::Running => Some(Cue::Noisy),
+        Work::Reading => Some(Cue::ReadOnly),
+    });
+}
+
+/// Whether the task, and not the blueprint, decides this field.
+pub(super) fn overrules(job: &Job<'_>, field: &Field) -> bool {
+    let request = job.request;
+    let is_ours = request.kind == Kind::Subagent && job.blueprint.origin == Origin::BuiltIn;
+    if !is_ours || request.fields.has(field) {
+        return false;
     }
+    let is_named = request.blueprint.is_some();
+    if field.key == MODEL.key {
+        // A cheap model that misses a finding reports that all is well.
+        let is_cheap = |needs: Needs| needs.is_routine || (is_named && !needs.takes_judgement);
+        return !needs(request).is_some_and(is_cheap) || is_file(request);
+    }
+    field.key == TOOLS.key && !is_named
+}
+
+fn is_file(request: &Request) -> bool {
+    request.text.as_ref().is_some_and(|text| text.is_file)
+}
+
+/// Gives it the tools for the brief's abilities, and those of each server that the text names.
+fn grant_tools(job: &Job<'_>, fields: &mut Fields, draft: &mut Draft) {
+    let mut tools = READING_TOOLS.map(str::to_owned).to_vec();
+    let mut deeds = vec!["read the project".to_owned()];
+    for (ability, names, deed) in ABILITIES {
+        if job.brief.abilities.contains(&ability) {
+            tools.extend(names.iter().map(ToString::to_string));
+            deeds.push(deed.to_owned());
+        }
+    }
+    for server in named_servers(job) {
+        tools.push(format!("mcp__{server}"));
+        deeds.push(format!("use the server {server}"));
+    }
+    fields.set(TOOLS, tools.join(", "));
+    let decision = format!("It can {}, and nothing else.", deeds.join(" and "));
+    draft.decide(decision, "--tools");
+}
+
+/// The configured MCP servers that the task speaks of, other than to forbid them.
+fn named_servers(job: &Job<'_>) -> Vec<String> {
+    let task = job.text();
+    let mut named = Vec::new();
+    for file in job.setup.servers() {
+        let servers = file.at(&["mcpServers"]).map(|node| node.to_json());
+        let names = servers.iter().filter_map(|it| it.as_object());
+        for name in names.flat_map(|servers| servers.keys()) {
+            let mut sentences = clauses::sentences(task).map(|span| &task[span]);
+            let is_used = |it: &str| phrases::holds(it, name) && !negation::has_negation(it);
+            if sentences.any(is_used) && !named.contains(name) {
+                named.push(name.clone());
+            }
+        }
+    }
+    named
 }
 
 fn questions(job: &Job<'_>) -> Vec<Question> {
@@ -71,7 +138,15 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
             fields.set(field, job.fields.list(field).join(", "));
         }
     }
-    draft.add_document(job, &fields, &job.template_values([]))?;
+    for field in [TOOLS, MODEL] {
+        if overrules(job, field) {
+            fields.remove(field);
+        }
+    }
+    if overrules(job, TOOLS) && !is_file(job.request) {
+        grant_tools(job, &mut fields, draft);
+    }
+    draft.add_document(job, &fields, &job.values_with_body(job.text().to_owned()))?;
     prompts::add_tests(job, &task, draft)?;
     draft.then(
         "Claude rarely picks a subagent unprompted, so name it",

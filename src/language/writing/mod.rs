@@ -6,12 +6,14 @@ mod lines;
 pub mod english;
 mod opening;
 mod rewrite;
+mod stock;
 mod tongue;
 mod value;
 
 pub use lines::Lines;
 pub use opening::Opening;
 pub use rewrite::Rewrite;
+pub use stock::Stock;
 pub use tongue::Tongue;
 pub use value::Value;
 

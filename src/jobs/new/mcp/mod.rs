@@ -82,7 +82,6 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
                 .required(),
         );
     }
-    // A text that mentions a service doesn't say which server to trust with it.
     let given = &job.request.fields;
     let is_guessed = job.request.classified && !given.has(URL) && !given.has(COMMAND);
     if is_guessed && questions.is_empty() {
@@ -94,17 +93,14 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
             (job.blueprint.name.clone(), preset),
             ("http".to_owned(), "Another server".to_owned()),
         ];
-        questions.push(
-            Question::new(
-                Target::Blueprint,
-                "Which server?",
-                Form::Choice {
-                    options,
-                    default: 0,
-                },
-            )
-            .required(),
-        );
+        questions.push(Question::new(
+            Target::Blueprint,
+            "Which server?",
+            Form::Choice {
+                options,
+                default: 0,
+            },
+        ));
     }
     questions.push(job.ask_name());
     questions.push(Question::yes_no(
@@ -122,6 +118,15 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         return Err(GenerateError::ReservedServer {
             name: name.to_owned(),
         });
+    }
+    let given = &job.request.fields;
+    let is_preset = !given.has(URL) && !given.has(COMMAND);
+    if is_preset && job.request.classified && job.request.blueprint.is_none() {
+        let decision = format!(
+            "It is the preset `{}`, since the text names that service.",
+            job.blueprint.name
+        );
+        draft.decide(decision, "--url or --command");
     }
     let mut entry = entry(job)?;
     let replaced = variables::replace_secrets(entry.values_mut(), &job.name);

@@ -33,9 +33,7 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
 
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let bullet = without_imports(job, &as_block(job.text()), draft);
-    let line = job
-        .blueprint
-        .body(&job.template_values([("text", bullet.into())]))?;
+    let line = job.blueprint.body(&job.values_with_body(bullet))?;
     let destination = add_line(
         &mut draft.plan,
         job.setup,

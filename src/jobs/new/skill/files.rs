@@ -61,6 +61,7 @@ pub(super) fn add(job: &Job<'_>, fields: &Fields, draft: &mut Draft) -> Result<(
     let mut values = job.template_values([
         ("has_heading", text.starts_with("# ").into()),
         ("has_arguments", text.contains("$ARGUMENTS").into()),
+        ("as_written", job.brief.body.is_some().into()),
         ("material", text.as_str().into()),
         ("topics", topics.into()),
         (
@@ -71,6 +72,7 @@ pub(super) fn add(job: &Job<'_>, fields: &Fields, draft: &mut Draft) -> Result<(
                 .into(),
         ),
     ]);
+    job.set_body(&mut values, text.clone());
     let extra_files = job.blueprint.extra_files(&values)?;
     let holds_text = !extra_files
         .iter()
@@ -98,7 +100,7 @@ pub(super) fn add(job: &Job<'_>, fields: &Fields, draft: &mut Draft) -> Result<(
             "--blueprint reference",
         );
     }
-    values.insert("text".into(), body.into());
+    job.set_body(&mut values, body);
     draft.add_document(job, fields, &values)?;
 
     for (path, content) in extra_files {

@@ -24,7 +24,7 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
     if job.request.options.prompts.shown.is_empty() {
         let ask = "Should only you be able to start this?";
         let only_you = Question::yes_no(USER_ONLY, ask, is_user_only(job));
-        questions.push(only_you.help("Say yes if it commits, deploys or sends anything"));
+        questions.push(only_you.help("Say yes if it deploys, publishes or sends anything"));
     }
     if !is_user_only(job) {
         questions.extend(prompts::questions(job));
@@ -43,7 +43,7 @@ fn is_user_only(job: &Job<'_>) -> bool {
     let is_for_claude =
         !prompts.shown.is_empty() || !prompts.held_out.is_empty() || has_no_slash_command(job);
     let set = job.fields.switch(USER_ONLY);
-    set.unwrap_or(job.has(Cue::SideEffects) && !is_for_claude)
+    set.unwrap_or(job.brief.user_only && !is_for_claude)
 }
 
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
@@ -53,7 +53,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let mut fields = job.fields.clone();
     if user_only && !fields.has(USER_ONLY) {
         draft.decide(
-            "Only you can start it, because its steps commit, tag, deploy, publish or send.",
+            "Only you can start it, because it deploys, publishes or sends.",
             format!("--{}=false", USER_ONLY.flag()),
         );
     }
@@ -145,6 +145,8 @@ fn settle_hint(job: &Job<'_>, fields: &mut Fields, draft: &mut Draft) {
     }
     let hint = if fields.has(ARGUMENTS) {
         format!("<{}>", fields.list(ARGUMENTS).join("> <"))
+    } else if let Some(hint) = job.brief.argument_hint() {
+        hint
     } else if job.text().contains("$ARGUMENTS") || fields.has(CONTEXT) {
         "[details]".to_owned()
     } else {

@@ -1,8 +1,12 @@
 //! Phrases of what a person types to ask for something.
 
+mod area;
 mod chore;
 mod fact;
+mod file_type;
 mod lead_in;
+mod need;
+mod outgoing;
 mod part_of_speech;
 mod signal;
 mod subject;
@@ -10,9 +14,13 @@ mod task_word;
 mod tell_tale;
 mod wording;
 
+pub use area::Area;
 pub use chore::Chore;
 pub use fact::Fact;
+pub use file_type::FileType;
 pub use lead_in::LeadIn;
+pub use need::Need;
+pub use outgoing::Outgoing;
 pub use part_of_speech::PartOfSpeech;
 pub use signal::Signal;
 pub use subject::Subject;

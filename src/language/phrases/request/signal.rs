@@ -11,5 +11,7 @@ topic! {
         EmptyTitle,
         /// The last word of the name of a subagent that only looks and reports.
         Reviewer,
+        /// In a style, it speaks of the person's own needs.
+        Myself,
     }
 }

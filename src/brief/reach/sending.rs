@@ -1,0 +1,46 @@
+//! Whether a skill deploys, publishes or sends. A commit or a local step does not.
+
+use super::{Line, lines};
+use crate::brief::outline::Clauses;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::Outgoing;
+use crate::language::roles::Role;
+use crate::program::effect::{self, Outward};
+
+pub fn sends(clauses: &Clauses) -> bool {
+    let tasks = lines(clauses, &[Role::Task]);
+    let is_local = tasks.iter().any(|task| Outgoing::Local.is_in(task.text));
+    let is_study = |task: &Line<'_>| Outgoing::Studying.is_in(task.text);
+    let goes_out = |line: &Line<'_>| {
+        let is_ordered = line.orders(Outgoing::Sending, Some(Outgoing::NoSending));
+        let is_only_named = line.role == Role::Task && is_study(line);
+        (is_ordered && !is_local && !is_only_named) || runs_outward(*line, is_local)
+    };
+    let is_shipping = |task: &Line<'_>| {
+        let is_named = task.affirms(Outgoing::Shipping) || task.affirms(Outgoing::Production);
+        is_named && !is_local && !is_study(task) && !Outgoing::NoSending.is_in(task.text)
+    };
+    let orders = lines(clauses, &[Role::Task, Role::Step, Role::Alternative]);
+    orders.iter().any(goes_out) || tasks.iter().any(is_shipping)
+}
+
+/// Whether the steps speak of a version that will be another one next time.
+pub fn names_a_version(clauses: &Clauses) -> bool {
+    let orders = lines(clauses, &[Role::Task, Role::Step]);
+    orders.iter().any(|line| line.affirms(Outgoing::NewVersion))
+}
+
+fn runs_outward(line: Line<'_>, is_local: bool) -> bool {
+    let is_outward = |command: &str| match effect::outward(command) {
+        Some(Outward::Pushes | Outward::Publishes) => true,
+        Some(Outward::Deploys) => !is_local,
+        Some(Outward::Commits) | None => false,
+    };
+    // A path by itself is a file to work on, unless it is written so that it runs.
+    let is_runnable = |code: &str| code.contains(' ') || code.starts_with("./");
+    let mut code = line.code();
+    code.any(|(offset, code)| {
+        let mut commands = code.lines().filter(|it| is_runnable(it));
+        !line.is_negated(offset) && commands.any(is_outward)
+    })
+}

@@ -1,0 +1,60 @@
+use super::*;
+use crate::brief::Ability::{Edit, Shell, Web};
+
+#[test]
+fn a_subagent_gets_enough_and_no_more() {
+    for (text, abilities) in [
+        (
+            "look over my branch for API breaks, just tell me, don't fix",
+            &[Shell][..],
+        ),
+        (
+            "write tests for the parser, run make test, don't modify src/main",
+            &[Edit, Shell],
+        ),
+        (
+            "fix the typos in docs/, and don't change anything else",
+            &[Edit],
+        ),
+        (
+            "check the upstream issues for this error and suggest a fix",
+            &[Web],
+        ),
+        ("review my diff. it must not run any commands", &[]),
+        ("read the logs and write a summary of the errors", &[]),
+        ("把 print 全换成 logger，不要上网", &[Edit]),
+    ] {
+        assert_eq!(Needs::of(&Clauses::of(text)).abilities, abilities, "{text}");
+    }
+}
+
+#[test]
+fn a_security_audit_is_no_routine() {
+    let is_routine = |text| Needs::of(&Clauses::of(text)).is_routine;
+    assert!(is_routine("run the test suite and tell me what failed"));
+    assert!(!is_routine("scan the logs for leaked secrets"));
+    assert!(!is_routine("check that every route looks at who is asking"));
+}
+
+#[test]
+fn only_what_reaches_others_sends() {
+    for (text, is_sent) in [
+        ("bump the version, run npm test, then npm publish", true),
+        (
+            "chase late invoices: list them, draft a note, email each client",
+            true,
+        ),
+        ("run the linter, then commit with a short message", false),
+        (
+            "write the release notes from the commits. never push",
+            false,
+        ),
+        (
+            "reset my local db: docker compose up -d, npx prisma migrate deploy",
+            false,
+        ),
+        ("发版：改版本号，打包，上传到 PyPI", true),
+    ] {
+        assert_eq!(sends(&Clauses::of(text)), is_sent, "{text}");
+    }
+}

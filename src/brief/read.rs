@@ -1,0 +1,81 @@
+//! Filling a brief from a text, offline.
+
+use super::outline::{Argument, Clauses, Outline};
+use super::reach::{self, Needs};
+use super::{Brief, Project, globs};
+use crate::claude::facts::Kind;
+use crate::format::name::Name;
+use crate::language::writing::{self, Lines, Stock, Value};
+
+impl Brief {
+    /// What the text says. If the outline would lose something, the body is the text itself.
+    pub fn read(clauses: &Clauses, kind: Kind, name: Name, project: &dyn Project) -> Self {
+        let outline = Outline::of(clauses, kind);
+        let mut brief = Self {
+            language: clauses.tongue,
+            occasion: outline.occasion,
+            start_phrases: outline.start_phrases,
+            arguments: outline.arguments,
+            body: outline.finished,
+            opening: outline.opening,
+            steps: outline.steps,
+            constraints: outline.constraints,
+            report: outline.report,
+            left_out: outline.left_out,
+            ..Self::new(kind, name)
+        };
+        brief.add_reach(clauses);
+        if kind == Kind::Rule {
+            brief.add_scope(clauses, project);
+        }
+        if brief.instructions().is_empty() || !brief.verify(clauses, project).is_empty() {
+            brief.keep_as_written(&clauses.text);
+        }
+        brief
+    }
+
+    /// Sets what follows from the work that the text orders.
+    pub fn add_reach(&mut self, clauses: &Clauses) {
+        match self.kind {
+            Kind::Skill => {
+                let sends = reach::sends(clauses);
+                self.user_only = sends && self.start_phrases.is_empty();
+                if sends && self.arguments.is_empty() && reach::names_a_version(clauses) {
+                    self.arguments.push(Argument {
+                        name: Value::Version.say(self.language, &[]),
+                        example: None,
+                    });
+                }
+            }
+            Kind::Subagent => {
+                let needs = Needs::of(clauses);
+                self.input = Some(needs.input.say(self.language, &[]));
+                self.abilities = needs.abilities;
+            }
+            _ => {}
+        }
+    }
+
+    /// Sets a rule's globs. Where they say less than the person did, the words stay too.
+    fn add_scope(&mut self, clauses: &Clauses, project: &dyn Project) {
+        let scope = globs::of(clauses, project.files());
+        self.paths = scope.globs;
+        let Some(words) = scope.unsaid else { return };
+        let is_kept = self.instructions().replace('`', "").to_lowercase();
+        if self.body.is_none() && !is_kept.contains(&words.replace('`', "").to_lowercase()) {
+            let words = writing::uncapitalised(&words);
+            self.opening = Some(Stock::Scope.say(self.language, &[&words]));
+        }
+    }
+
+    /// Makes the text the body, word for word.
+    pub fn keep_as_written(&mut self, text: &str) {
+        self.body = Some(text.to_owned());
+        self.opening = None;
+        self.arguments.clear();
+        self.steps.clear();
+        self.constraints.clear();
+        self.report.clear();
+        self.left_out.clear();
+    }
+}

@@ -1,0 +1,41 @@
+topic! {
+    /// The words that show what a subagent needs for its task.
+    pub enum Need in "need.txt" {
+        /// An order to change or make files.
+        Editing,
+        /// It holds a word of an order to edit, and is none: "write a summary".
+        NoEditing,
+        /// An order to run something.
+        Running,
+        /// Work that takes a program, however it is worded.
+        Program,
+        /// The changes that git shows.
+        Changes,
+        /// The changes that are about to be committed.
+        Staged,
+        /// What only git remembers.
+        History,
+        /// Work that takes the web.
+        Web,
+        /// An order to look at something, or to report on it.
+        Looking,
+        /// It opens an order to report.
+        Reporting,
+        /// An order to find faults.
+        Reviewing,
+        /// After a negation, it rules out the shell. So do the next two for the web and for edits.
+        AnyCommand,
+        AnyWeb,
+        AnyEdit,
+        /// It rules out edits by itself.
+        ReadOnly,
+        /// It may follow what is ruled out without limiting the ban.
+        WholeBan,
+        /// An order can start right after it.
+        BeforeOrder,
+        /// Work that takes no judgement.
+        Routine,
+        /// Work where a missed finding costs much.
+        Judgement,
+    }
+}

@@ -1,0 +1,18 @@
+topic! {
+    /// The words that show whether a skill's work reaches other people or production.
+    pub enum Outgoing in "outgoing.txt" {
+        /// An order to deploy, publish or send.
+        Sending,
+        /// It holds such a word, and sends nothing: "release notes".
+        NoSending,
+        /// As the name of the whole task, it says that the task goes out.
+        Shipping,
+        Production,
+        /// A task that changes nothing, wherever it is done.
+        Studying,
+        /// The person's own machine.
+        Local,
+        /// A version that is a different one each time.
+        NewVersion,
+    }
+}
