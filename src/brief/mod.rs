@@ -12,14 +12,14 @@ mod classifier;
 mod contents;
 mod decision;
 pub mod description;
+mod globs;
+mod layout;
 pub mod naming;
 pub mod outline;
 mod parts;
 pub mod policy;
-pub mod prompts;
-mod globs;
-mod layout;
 mod project;
+pub mod prompts;
 pub mod reach;
 mod read;
 mod reasons;
@@ -36,6 +36,7 @@ pub use contents::{Ability, Brief};
 use decision::Origin;
 pub use decision::{Candidate, Decision, Part};
 pub use project::Project;
+pub use read::nameless;
 pub use slots::{
     Action, Cue, Moment, Mood, Moods, Policy, Slots, Stance, globs_of_type, list_item,
 };

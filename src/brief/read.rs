@@ -1,17 +1,26 @@
 //! Filling a brief from a text, offline.
 
+use super::description::describe;
+use super::naming::Topic;
 use super::outline::{Argument, Clauses, Outline};
 use super::reach::{self, Needs};
 use super::{Brief, Project, globs};
 use crate::claude::facts::Kind;
 use crate::format::name::Name;
 use crate::language::writing::{self, Lines, Stock, Value};
+use crate::system::state;
 
 impl Brief {
-    /// What the text says. If the outline would lose something, the body is the text itself.
-    pub fn read(clauses: &Clauses, kind: Kind, name: Name, project: &dyn Project) -> Self {
+    /// What the text says, and the topic that trigger prompts are drawn from. If the outline would
+    /// lose something, the body is the text itself.
+    pub fn read(clauses: &Clauses, kind: Kind, project: &dyn Project) -> (Self, Topic) {
         let outline = Outline::of(clauses, kind);
+        let topic = Topic::of(clauses, &outline, kind);
+        let name = topic
+            .name()
+            .unwrap_or_else(|| nameless(kind, &clauses.text));
         let mut brief = Self {
+            description: describe(&topic),
             language: clauses.tongue,
             occasion: outline.occasion,
             start_phrases: outline.start_phrases,
@@ -31,7 +40,7 @@ impl Brief {
         if brief.instructions().is_empty() || !brief.verify(clauses, project).is_empty() {
             brief.keep_as_written(&clauses.text);
         }
-        brief
+        (brief, topic)
     }
 
     /// Sets what follows from the work that the text orders.
@@ -78,4 +87,9 @@ impl Brief {
         self.report.clear();
         self.left_out.clear();
     }
+}
+
+/// A name for a text with no usable word, and the same one every time.
+pub fn nameless(kind: Kind, text: &str) -> Name {
+    Name::joined(kind.as_str(), &state::fingerprint(text.as_bytes())[..6])
 }

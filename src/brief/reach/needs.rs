@@ -60,7 +60,8 @@ impl Needs {
         let is_last_edit = |line: &Line<'_>| Need::Editing.starts(line.text) && is_edit(line);
         let edits = orders.iter().any(is_edit) || last_words.iter().any(is_last_edit);
         // With no telling what the task is, too few tools would be the worse mistake.
-        let is_unknown = !edits && !runs && !Need::Looking.is_in(&clauses.text);
+        let has_report = !last_words.is_empty();
+        let is_unknown = !edits && !runs && !has_report && !Need::Looking.is_in(&clauses.text);
         let wanted = [
             (Ability::Edit, edits || is_unknown),
             (

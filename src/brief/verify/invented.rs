@@ -13,9 +13,7 @@ use crate::program::effect;
 pub fn faults(brief: &Brief, clauses: &Clauses, project: &dyn Project) -> Vec<Fault> {
     let typed = plain(&clauses.text);
     let lower_case = typed.to_lowercase();
-    let mut lines = brief.written_lines();
-    lines.extend(brief.description.lines());
-    let written = lines.join("\n");
+    let written = brief.written_lines().join("\n");
     let mut literals = commands_and_paths(&written);
     // An example must be the text's own, or it could stand for anything.
     literals.extend(brief.arguments.iter().filter_map(|it| it.example.clone()));

@@ -6,7 +6,7 @@ const TEXT: &str = "To add a job: write the task in jobs/, test it with bin/run-
                     and keep the timeout under 30 seconds. Never schedule it at midnight.";
 
 fn read(text: &str, kind: Kind) -> Brief {
-    Brief::read(&Clauses::of(text), kind, "a".parse().unwrap(), &Vec::new())
+    Brief::read(&Clauses::of(text), kind, &Vec::new()).0
 }
 
 fn faults_after(from: &str, to: &str, left_out: &[&str]) -> Vec<Fault> {

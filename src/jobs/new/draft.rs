@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::blueprints::{self, Power};
 use super::fields::{DESCRIPTION, Fields};
 use super::{GenerateError, Job, local, subagent};
+use crate::brief::Brief;
 use crate::change::plan::{Bytes, Edit, Plan, Thing};
 use crate::claude::facts::{Kind, fields};
 use crate::format::frontmatter::{self, Frontmatter};
@@ -19,6 +20,8 @@ const QUOTED_COLUMNS: usize = 60;
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub thing: Thing,
+    /// What the files were written from.
+    pub brief: Brief,
     pub blueprint: String,
     pub plan: Plan,
     /// The steps that take out an earlier thing of this name, where no whole file shows the
@@ -58,6 +61,10 @@ impl Draft {
         let plan = Plan::new(format!("new {} {}", thing.kind, thing.name));
         Self {
             thing,
+            brief: Brief {
+                description: job.description(),
+                ..job.brief.clone()
+            },
             blueprint: job.blueprint.name.clone(),
             plan,
             replaced: Plan::default(),

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use heck::ToSnakeCase;
 
 use super::briefing::{self, INSTRUCTIONS};
-use super::fields::{ARGUMENT_HINT, ARGUMENTS, Fields};
-use super::{Flag, GenerateError, Request, blueprints, describe, hook, naming, subagent};
+use super::fields::{ARGUMENT_HINT, ARGUMENTS, DESCRIPTION, Fields};
+use super::{Flag, GenerateError, Request, blueprints, hook, subagent};
+use crate::brief::naming::Topic;
 use crate::brief::{Brief, Cue, Slots};
 use crate::claude::facts::{Kind, Scope, fields};
 use crate::claude::project::{Layout, Setup};
@@ -15,6 +16,7 @@ use crate::format::{inert, json, spelling};
 use crate::jobs::blueprints::{Blueprint, Evidence, Library, Origin, Values};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::Signal;
+use crate::language::writing;
 use crate::runtime::guard::Ban;
 
 pub(super) struct Job<'a> {
@@ -22,6 +24,8 @@ pub(super) struct Job<'a> {
     pub setup: &'a Setup,
     pub slots: Slots,
     pub brief: Brief,
+    /// What the text is about, for the trigger prompts.
+    pub topic: Option<Topic>,
     /// The brief's body.
     instructions: String,
     /// For a hook, what the text and the flags forbid.
@@ -55,12 +59,12 @@ impl<'a> Job<'a> {
         };
         let library = Library::of(kind, setup);
         let blueprint = pick_blueprint(request, &library, &slots)?;
-        let name = match (&request.name, &request.brief) {
-            (Some(name), _) => name.clone(),
-            (None, Some(brief)) => brief.name.clone(),
-            (None, None) => naming::derive(request, &slots, &bans, &blueprint),
+        let (mut brief, topic) = briefing::brief(request, setup, &blueprint);
+        let name = match &request.name {
+            Some(name) => name.clone(),
+            None => briefing::name(request, &brief, &slots, &bans, &blueprint),
         };
-        let brief = briefing::brief(request, setup, &name, &blueprint);
+        brief.name = name.clone();
         let is_file = request.text.as_ref().is_some_and(|text| text.is_file);
         let instructions = match &brief.body {
             Some(body) if is_file => body.clone(),
@@ -79,6 +83,7 @@ impl<'a> Job<'a> {
             setup,
             slots,
             brief,
+            topic,
             instructions,
             bans,
             library,
@@ -95,6 +100,20 @@ impl<'a> Job<'a> {
         match self.request.body() {
             Some(typed) if !briefing::shows_instructions(&self.blueprint) => typed,
             _ => &self.instructions,
+        }
+    }
+
+    /// The description that the person or the blueprint gave.
+    pub fn given_description(&self) -> Option<&str> {
+        self.request.description().or(self.fields.text(DESCRIPTION))
+    }
+
+    /// That, or else the brief's.
+    pub fn description(&self) -> String {
+        match self.given_description() {
+            Some(given) => given.to_owned(),
+            None if self.brief.description.is_empty() => title(&self.name),
+            None => self.brief.description.clone(),
         }
     }
 
@@ -180,6 +199,10 @@ impl<'a> Job<'a> {
     }
 }
 
+fn title(name: &Name) -> String {
+    writing::capitalised(&name.as_str().replace('-', " "))
+}
+
 /// A script that names the kind gets the project's folder, whatever its text says.
 fn usual_scope(request: &Request, slots: &Slots, setup: &Setup) -> Scope {
     let is_own_style = request.kind == Kind::OutputStyle && is_personal(request, slots);
@@ -255,7 +278,7 @@ fn blueprint_values(
     }
     let mut values = Values::new();
     values.insert("name".into(), name.as_str().into());
-    values.insert("title".into(), describe::title(name).into());
+    values.insert("title".into(), title(name).into());
     if let Some(text) = request.body() {
         values.insert("text".into(), text.into());
     }

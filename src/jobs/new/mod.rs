@@ -4,7 +4,6 @@
 
 pub mod blueprints;
 mod briefing;
-mod describe;
 mod draft;
 mod error;
 pub mod fields;
@@ -15,7 +14,6 @@ mod job;
 pub mod local;
 pub mod mcp;
 pub mod memory;
-mod naming;
 mod options;
 mod pasted;
 mod prompts;
@@ -26,6 +24,7 @@ mod skill;
 mod style;
 mod subagent;
 mod text;
+mod trial;
 mod workflow;
 
 pub use draft::{Choice, Draft, Next};
@@ -64,10 +63,11 @@ fn generator(kind: Kind) -> Generator {
 /// The brief that the request's files would be written from.
 pub fn brief(request: &Request, setup: &Setup) -> Result<Brief, GenerateError> {
     let job = Job::new(request, setup)?;
-    Ok(Brief {
-        description: describe::description(&job),
-        ..job.brief
-    })
+    let mut draft = Draft::new(&job);
+    if matches!(request.kind, Kind::Skill | Kind::Subagent) && !job.brief.user_only {
+        prompts::settle(&job, &mut draft)?;
+    }
+    Ok(draft.brief)
 }
 
 /// The questions that the request leaves open, with answers filled in from its text.

@@ -2,8 +2,10 @@
 
 use indexmap::IndexSet;
 use serde_json::json;
+use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Draft, Form, GenerateError, Job, Opt, Question, Target, describe};
+use super::{Draft, Form, GenerateError, Job, Opt, Question, Target, trial};
+use crate::brief::Brief;
 use crate::format::json::{self, JsonEdit};
 use crate::format::lines;
 use crate::trigger::cases::{self, Case};
@@ -33,13 +35,18 @@ pub(super) fn shown(job: &Job<'_>) -> Option<String> {
     ))
 }
 
+/// Gives the draft's brief its final description and the prompts that test it.
+pub(super) fn settle(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
+    let (description, prompts) = trial::description_and_prompts(job)?;
+    draft.brief.description = description;
+    draft.brief.should_trigger = prompts.should_trigger;
+    draft.brief.should_not_trigger = prompts.should_not_trigger;
+    Ok(())
+}
+
 /// Adds the trigger tests. Without a prompt, they still show that Claude can see it.
-pub(super) fn add_tests(
-    job: &Job<'_>,
-    description: &str,
-    draft: &mut Draft,
-) -> Result<(), GenerateError> {
-    let cases = cases(job, description)?;
+pub(super) fn add_tests(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
+    let cases = cases(job, &draft.brief)?;
     let file = job
         .setup
         .places
@@ -76,7 +83,7 @@ pub(super) fn add_tests(
     Ok(())
 }
 
-fn cases(job: &Job<'_>, description: &str) -> Result<Vec<Case>, GenerateError> {
+fn cases(job: &Job<'_>, brief: &Brief) -> Result<Vec<Case>, GenerateError> {
     let prompts = &job.request.options.prompts;
     let manifest = &job.blueprint.manifest;
     let wanted = prompts
@@ -84,12 +91,12 @@ fn cases(job: &Job<'_>, description: &str) -> Result<Vec<Case>, GenerateError> {
         .iter()
         .chain(&prompts.held_out)
         .chain(&manifest.should_trigger)
-        .chain(&job.brief.should_trigger);
+        .chain(&brief.should_trigger);
     let unwanted = prompts
         .unwanted
         .iter()
         .chain(&manifest.should_not_trigger)
-        .chain(&job.brief.should_not_trigger);
+        .chain(&brief.should_not_trigger);
     let mut wanted: IndexSet<_> = wanted.map(String::as_str).collect();
     let unwanted: IndexSet<_> = unwanted.map(String::as_str).collect();
     if wanted
@@ -105,7 +112,13 @@ fn cases(job: &Job<'_>, description: &str) -> Result<Vec<Case>, GenerateError> {
         });
     }
     if wanted.is_empty() {
-        wanted.insert(describe::first_sentence(description).trim_end_matches('.'));
+        let first = brief.description.unicode_sentences().next();
+        wanted.insert(
+            first
+                .unwrap_or(&brief.description)
+                .trim()
+                .trim_end_matches('.'),
+        );
     }
     let case = |should_trigger| {
         move |query: &str| Case {

@@ -1,7 +1,7 @@
 //! A question for the interview. Every one has a flag that answers it too.
 
 use super::fields::{COMMAND, DESCRIPTION, URL};
-use super::{Flag, Job, Opt, Request, describe};
+use super::{Flag, Job, Opt, Request};
 use crate::brief::Cue;
 use crate::claude::facts::field::Type;
 use crate::claude::facts::{Kind, Scope};
@@ -199,7 +199,7 @@ impl Job<'_> {
         Question::line(
             DESCRIPTION,
             "In one sentence, what does it do?",
-            describe::description(self),
+            self.description(),
         )
         .help("Claude picks it by this sentence, so lead with the task")
     }

@@ -1,7 +1,7 @@
 //! Generating an output style, and selecting it.
 
 use super::fields::{DESCRIPTION, FORCE_FOR_PLUGIN, KEEP_CODING};
-use super::{Draft, GenerateError, Generator, Job, Opt, Question, describe, local};
+use super::{Draft, GenerateError, Generator, Job, Opt, Question, local};
 use crate::claude::client::settings;
 use crate::claude::facts::Scope;
 use crate::format::json::JsonEdit;
@@ -40,7 +40,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         return Err(GenerateError::ForcedOutsidePlugin);
     }
     let mut fields = job.fields.clone();
-    fields.set(DESCRIPTION, describe::description(job));
+    fields.set(DESCRIPTION, job.description());
     draft.add_document(job, &fields, &job.values_with_body(job.text().to_owned()))?;
     if job.is_personal() && job.request.scope.is_none() && !job.is_in_plugin() {
         keep_from_the_team(job, draft)?;

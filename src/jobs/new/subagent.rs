@@ -1,7 +1,7 @@
 //! Generating a subagent.
 
 use super::fields::{DESCRIPTION, DISALLOWED_TOOLS, Fields, MODEL, NAME, TOOLS};
-use super::{Draft, GenerateError, Generator, Job, Question, Request, describe, prompts};
+use super::{Draft, GenerateError, Generator, Job, Question, Request, prompts};
 use crate::brief::reach::{Needs, Work};
 use crate::brief::{Ability, Cue, Slots};
 use crate::claude::facts::Kind;
@@ -111,12 +111,13 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
 }
 
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
-    let task = describe::description(job);
+    prompts::settle(job, draft)?;
+    let task = draft.brief.description.clone();
     // A subagent has no `when_to_use`, so its description is all that can show the triggers.
     let description = match prompts::shown(job) {
         Some(shown) if task.ends_with(char::is_alphanumeric) => format!("{task}. {shown}"),
         Some(shown) => format!("{task} {shown}"),
-        None => task.clone(),
+        None => task,
     };
     if description.contains("\\n") {
         draft.warn(
@@ -147,7 +148,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         grant_tools(job, &mut fields, draft);
     }
     draft.add_document(job, &fields, &job.values_with_body(job.text().to_owned()))?;
-    prompts::add_tests(job, &task, draft)?;
+    prompts::add_tests(job, draft)?;
     draft.then(
         "Claude rarely picks a subagent unprompted, so name it",
         Some(format!("Use the {} subagent", job.command_name())),

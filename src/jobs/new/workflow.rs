@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Draft, GenerateError, Generator, Job, Question, describe};
+use super::{Draft, GenerateError, Generator, Job, Question};
 use crate::claude::facts::names;
 use crate::jobs::blueprints::Values;
 
@@ -19,7 +19,7 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
 }
 
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
-    let description = describe::description(job);
+    let description = job.description();
     let task = if job.text().is_empty() {
         description.as_str()
     } else {

@@ -18,7 +18,7 @@ use crate::claude::project::{Document, Layout, Setup, Site};
 use crate::format::json;
 use crate::format::tree::Node;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Listing<'a> {
     /// Skills and then commands, in the order in which they claim a name and a share of the budget.
     pub skills: Vec<Entry<'a>>,

@@ -6,7 +6,7 @@ use super::fields::{
     AGENT, ALLOWED_TOOLS, ARGUMENT_HINT, ARGUMENTS, BACKGROUND, COMPATIBILITY, CONTEXT,
     DESCRIPTION, Fields, MODEL, NAME, PATHS, USER_INVOCABLE, USER_ONLY, WHEN_TO_USE,
 };
-use super::{Draft, GenerateError, Generator, Job, Question, describe, prompts};
+use super::{Draft, GenerateError, Generator, Job, Question, prompts};
 use crate::brief::Cue;
 use crate::claude::facts::names;
 
@@ -49,7 +49,10 @@ fn is_user_only(job: &Job<'_>) -> bool {
 fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     let user_only = is_user_only(job);
     refuse_unworkable(job, user_only)?;
-    let description = describe::description(job);
+    draft.brief.user_only = user_only;
+    if !user_only {
+        prompts::settle(job, draft)?;
+    }
     let mut fields = job.fields.clone();
     if user_only && !fields.has(USER_ONLY) {
         draft.decide(
@@ -58,7 +61,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         );
     }
     fields.set(NAME, job.name.as_str());
-    fields.set(DESCRIPTION, description.as_str());
+    fields.set(DESCRIPTION, draft.brief.description.as_str());
     fields.set(USER_ONLY, user_only);
     if let Some(shown) = prompts::shown(job) {
         let given = job.fields.text(WHEN_TO_USE).unwrap_or_default();
@@ -71,7 +74,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     files::add(job, &fields, draft)?;
     let prompts = &job.request.options.prompts;
     if !user_only {
-        prompts::add_tests(job, &description, draft)?;
+        prompts::add_tests(job, draft)?;
     } else if !prompts.is_empty() {
         draft.warn(format!(
             "only you can start it, so its prompts are not tested; --{}=false lets Claude",
