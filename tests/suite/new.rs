@@ -326,7 +326,7 @@ fn a_finished_file_keeps_its_harmless_fields_and_grants_nothing() {
 #[test]
 fn a_mention_of_any_file_that_exists_is_escaped() {
     let sandbox = Sandbox::new().with("notes", "private");
-    sandbox.ok("new skill a --from 'Ask @alice about @notes.' --yes");
+    sandbox.ok("new skill a --description Asks --from 'Ask @alice about @notes.' --yes");
     assert!(
         sandbox
             .read(".claude/skills/a/SKILL.md")

@@ -83,8 +83,8 @@ impl<'a> Line<'a> {
     }
 
     /// Whether the line gives one of the `verbs` as an order, outside any of the `decoys`.
-    fn orders<P: Phrases>(self, verbs: P, decoys: Option<P>) -> bool {
-        let decoys: Vec<Span> = decoys.iter().flat_map(|it| it.find(self.text)).collect();
+    fn orders<P: Phrases>(self, verbs: P, decoys: P) -> bool {
+        let decoys: Vec<Span> = decoys.find(self.text).collect();
         verbs.find(self.text).any(|verb| {
             let overlaps = |decoy: &Span| decoy.start < verb.end && verb.start < decoy.end;
             self.starts_order(verb.start)

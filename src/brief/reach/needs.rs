@@ -50,8 +50,9 @@ impl Needs {
         let orders = lines(clauses, ORDERS);
         let subjects = lines(clauses, SUBJECTS);
         let mentions = |need: Need| subjects.iter().any(|line| line.affirms(need));
-        let is_edit = |line: &Line<'_>| line.orders(Need::Editing, Some(Need::NoEditing));
-        let is_run = |line: &Line<'_>| line.orders(Need::Running, None) || has_command(*line);
+        let is_edit = |line: &Line<'_>| line.orders(Need::Editing, Need::NoEditing);
+        let is_run =
+            |line: &Line<'_>| line.orders(Need::Running, Need::NoRunning) || has_command(*line);
 
         let runs = orders.iter().any(is_run) || mentions(Need::Program);
         let uses_git = [Need::Changes, Need::Staged, Need::History].map(mentions);

@@ -12,7 +12,7 @@ pub fn sends(clauses: &Clauses) -> bool {
     let is_local = tasks.iter().any(|task| Outgoing::Local.is_in(task.text));
     let is_study = |task: &Line<'_>| Outgoing::Studying.is_in(task.text);
     let goes_out = |line: &Line<'_>| {
-        let is_ordered = line.orders(Outgoing::Sending, Some(Outgoing::NoSending));
+        let is_ordered = line.orders(Outgoing::Sending, Outgoing::NoSending);
         let is_only_named = line.role == Role::Task && is_study(line);
         (is_ordered && !is_local && !is_only_named) || runs_outward(*line, is_local)
     };

@@ -7,6 +7,8 @@ topic! {
         NoEditing,
         /// An order to run something.
         Running,
+        /// It holds such a word, and takes no program: "run an audit".
+        NoRunning,
         /// Work that takes a program, however it is worded.
         Program,
         /// The changes that git shows.
