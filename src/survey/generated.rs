@@ -74,6 +74,11 @@ pub fn is_generated(head: &[u8]) -> bool {
     (0..lines.len()).any(says_so)
 }
 
+/// Whether a file is generated, or has the bare mark that some generators leave.
+pub fn forbids_editing(head: &[u8]) -> bool {
+    leading_comments(&encoding::decode_lossy(head)).contains("DO NOT EDIT") || is_generated(head)
+}
+
 /// The text up to the first line of code.
 fn leading_comments(text: &str) -> &str {
     let mut rest = text;

@@ -23,7 +23,7 @@ use std::fmt;
 
 pub use commands::{Command, chain};
 pub use ecosystem::Ecosystem;
-pub use generated::{Generated, HEADER_BYTES, is_generated};
+pub use generated::{Generated, HEADER_BYTES, forbids_editing, is_generated};
 pub use managers::{LockFile, Manager};
 pub use packages::Package;
 pub use places::SecretFiles;

@@ -36,7 +36,7 @@ pub fn propose<'a>(source: &'a Source, enforcement: &Enforcement<'_>) -> Vec<Pro
             span: written.span,
             title,
             name,
-            destination: Destination::Guard(policy),
+            destination: Destination::Guard(Box::new(policy)),
             saves: 0,
             doubts: vec![Doubt::Guard],
         });

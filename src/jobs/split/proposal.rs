@@ -32,7 +32,7 @@ pub struct Proposal<'a> {
 pub enum Destination {
     Skill { description: String },
     Rule { paths: Vec<String> },
-    Guard(Policy),
+    Guard(Box<Policy>),
 }
 
 impl Destination {
