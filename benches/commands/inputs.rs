@@ -103,6 +103,26 @@ pub fn batch() -> Sandbox {
     )
 }
 
+/// Ten guards, eight of them on names at any depth, in a project of ten files a folder. One file in
+/// a hundred is protected.
+pub fn ten_guards(files: usize) -> Sandbox {
+    let sandbox = guarded(10);
+    for number in 0..files {
+        let folder = format!("p{}/m{}/d{}", number / 1000, number / 100, number / 10);
+        let extension = if number % 100 == 0 { "pb.go" } else { "go" };
+        sandbox.write(&format!("{folder}/{number}.{extension}"), "");
+    }
+    let anchored = "data/*.json db/migrations";
+    let anywhere = "*.lock *.pb.go *.min.js *.pem .env dist/ vendor/ generated/";
+    for path in anchored.split(' ').chain(anywhere.split(' ')) {
+        sandbox.ok(&format!("new hook --no-edit '{path}' --yes"));
+    }
+    let after = sandbox
+        .read("before.json")
+        .replace("PreToolUse", "PostToolUse");
+    sandbox.with("after.json", after)
+}
+
 /// A shell call that is let through, so that the tripwire has to look at every protected file.
 pub fn guarded(files: usize) -> Sandbox {
     let sandbox = Sandbox::new();

@@ -39,6 +39,8 @@ struct Case<'a> {
     arguments: &'a str,
     /// A file in the project to read as standard input.
     input: Option<&'a str>,
+    /// The input of a second run, which is timed together with the first.
+    next_input: Option<&'a str>,
     /// Untimed claudegen arguments to run before and after each run.
     before: Option<&'a str>,
     after: Option<&'a str>,
@@ -139,6 +141,21 @@ fn main() {
             Case {
                 peer: if files == 10 { jq(JQ_HOOK) } else { None },
                 ..guard()
+            },
+        );
+    }
+    for (label, files) in [
+        ("10 guards, 50,000 files", 50_000),
+        ("10 guards, 300,000 files", 300_000),
+    ] {
+        row(
+            "guard, before and after",
+            label,
+            || inputs::ten_guards(files),
+            Case {
+                input: Some("before.json"),
+                next_input: Some("after.json"),
+                ..plain("guard --from-files")
             },
         );
     }
@@ -268,12 +285,16 @@ fn median(sandbox: &Sandbox, invocation: &Invocation<'_>, case: &Case<'_>) -> Du
     let start = Instant::now();
     let mut times = Vec::new();
     while times.len() < RUNS.start || (times.len() < RUNS.end && start.elapsed() < BUDGET) {
-        times.push(time_once(
-            sandbox,
-            sandbox.program(invocation.0),
-            invocation,
-            case,
-        ));
+        let program = || sandbox.program(invocation.0);
+        let mut time = time_once(sandbox, program(), invocation, case);
+        if case.next_input.is_some() {
+            let next = Case {
+                input: case.next_input,
+                ..Case::default()
+            };
+            time += time_once(sandbox, program(), invocation, &next);
+        }
+        times.push(time);
     }
     times.sort();
     times[times.len() / 2]

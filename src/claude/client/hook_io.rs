@@ -20,6 +20,7 @@ pub struct HookInput {
     #[serde(default)]
     pub cwd: PathBuf,
     pub transcript_path: Option<PathBuf>,
+    pub permission_mode: Option<String>,
     #[serde(default)]
     pub tool_name: String,
     #[serde(default)]
@@ -41,6 +42,10 @@ pub struct InvalidInput(#[from] serde_json::Error);
 impl HookInput {
     pub fn parse(text: &str) -> Result<Self, InvalidInput> {
         Ok(serde_json::from_str(text)?)
+    }
+
+    pub fn bypasses_permissions(&self) -> bool {
+        self.permission_mode.as_deref() == Some("bypassPermissions")
     }
 
     pub fn call(&self) -> ToolCall<'_> {

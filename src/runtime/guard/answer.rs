@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use indexmap::IndexSet;
 
+use super::census::Census;
 use super::judge::judge;
 use super::policy::{Policy, PolicyError};
 use super::reply::{self, Fault};
@@ -34,13 +35,11 @@ impl Guard {
 
 /// Judges the call, and sets the tripwire unless it is denied. `key` is the same in [`after`].
 pub fn before(guards: &[Guard], input: &HookInput, key: &str) -> Reply {
-    let watches = guards.iter().map(|it| Watch::new(&it.policy, &it.site));
-    let watches: Vec<_> = watches.collect();
+    let watches = Census::watches(guards.iter().map(|it| (&it.policy, &it.site)));
     let mut denials = Vec::new();
     let mut replies = Vec::new();
     let mut faults = Vec::new();
     let mut watched = Vec::new();
-    let mut with_tripwire = Vec::new();
     for (guard, watch) in guards.iter().zip(&watches) {
         let Guard { policy, site, .. } = guard;
         let judgement = judge(policy, watch, input.call(), site);
@@ -57,21 +56,18 @@ pub fn before(guards: &[Guard], input: &HookInput, key: &str) -> Reply {
         }
         let misread = guard.misread.clone().or(judgement.fault);
         faults.push(misread.map(Fault::from).or(judgement.gap.map(Fault::from)));
-        if policy.has_tripwire() {
-            with_tripwire.push(watch);
-            watched.push(Watched {
-                policy: policy.clone(),
-                site: site.clone(),
-                is_expected,
-            });
-        }
+        watched.push(Watched {
+            policy: policy.clone(),
+            site: site.clone(),
+            is_armed: policy.has_tripwire() && !is_expected,
+        });
     }
     if !denials.is_empty() {
         return merge(denials);
     }
     let mut unset = None;
-    if watched.iter().any(|it| !it.is_expected) {
-        unset = on_tripwire(input, key, |wire| wire.set(&watched, &with_tripwire)).err();
+    if watched.iter().any(|it| it.is_armed) {
+        unset = on_tripwire(input, key, |wire| wire.set(&watched, &watches)).err();
     }
 
     // One fault, such as a command that can't be parsed, may be that of every guard.
@@ -99,7 +95,7 @@ pub fn after(input: &HookInput, key: &str) -> Reply {
         return Reply::default();
     }
     let mut replies = Vec::new();
-    for guard in findings.guards.iter().filter(|it| !it.is_expected) {
+    for guard in findings.guards.iter().filter(|it| it.is_armed) {
         let watch = Watch::new(&guard.policy, &guard.site);
         let mut changes = findings.changes.clone();
         changes.retain(|(path, change)| watch.ban(change.action(), path).is_some());

@@ -148,14 +148,15 @@ impl Found {
 
     /// Whoever can change the files can switch every guard off, so the person is asked.
     fn guard_of_the_files(&self, input: &HookInput) -> Guard {
-        let ask = |action, target| Ban::new(BanKind::new(action, true), target);
+        // Without permission checks, the client drops a hook's question about a file in `.claude`.
+        let can_ask = !input.bypasses_permissions();
         let mut bans = Vec::new();
         for path in &self.paths {
             let target = match path.strip_prefix(&self.site.root) {
                 Ok(inside) => format!("./{}", disk::slashed(inside)),
                 Err(_) => disk::slashed(path),
             };
-            bans.push(ask(Action::Edit, target));
+            bans.push(Ban::new(BanKind::new(Action::Edit, can_ask), target));
         }
         let command = input.call().command().unwrap_or_default();
         if command.contains("claudegen") {
@@ -168,12 +169,19 @@ impl Found {
                 changes.extend(["remove", "edit"].map(|job| terminal::command_line([job, name])));
             }
             for change in changes {
-                bans.push(ask(Action::Run, format!("claudegen {change}")));
+                let kind = BanKind::new(Action::Run, true);
+                bans.push(Ban::new(kind, format!("claudegen {change}")));
             }
         }
+        let reason = if can_ask {
+            "the guards are the user's to change"
+        } else {
+            "the guards are the user's to change, and while permissions are bypassed Claude Code \
+             would not ask them"
+        };
         let policy = Policy {
             bans,
-            reason: Some("the guards are the user's to change".to_owned()),
+            reason: Some(reason.to_owned()),
             ..Policy::default()
         };
         Guard::new(policy, self.site.clone())

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::census;
+use super::census::{self, Census};
 use super::policy::{Action, Policy};
 use super::scratch::{Scratch, bytes_of, next_record, path_of, push_record};
 use super::site::Site;
@@ -31,13 +31,13 @@ pub struct Tripwire<'a> {
     snapshot: Scratch,
 }
 
-/// A guard whose files are compared.
+/// A guard of the call. Those without a tripwire are kept too, so that the census is the same.
 #[derive(Serialize, Deserialize)]
 pub struct Watched {
     pub policy: Policy,
     pub site: Site,
-    /// Whether this call may change them, as an excepted command may.
-    pub is_expected: bool,
+    /// Whether it has a tripwire, and doesn't expect this call to change its files.
+    pub is_armed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,8 +83,8 @@ impl<'a> Tripwire<'a> {
     }
 
     /// There is one watch for each guard.
-    pub fn set(&self, guards: &[Watched], watches: &[&Watch]) -> io::Result<()> {
-        let stamps = self.stamps(watches);
+    pub fn set(&self, guards: &[Watched], watches: &[Watch]) -> io::Result<()> {
+        let stamps = stamps(guards, watches);
         let contents = self.contents(&stamps, guards);
         let mut bytes = Vec::new();
         push_record(&mut bytes, [], &serde_json::to_vec(guards)?);
@@ -111,10 +111,9 @@ impl<'a> Tripwire<'a> {
             before.insert(path, (numbers, false));
         }
 
-        let watches = guards.iter().map(|it| Watch::new(&it.policy, &it.site));
-        let watches: Vec<_> = watches.collect();
+        let watches = Census::watches(guards.iter().map(|it| (&it.policy, &it.site)));
         let mut changes = Vec::new();
-        for after in self.stamps(&Vec::from_iter(&watches)) {
+        for after in stamps(&guards, &watches) {
             let Some(([size, status, held], is_seen)) = before.get_mut(bytes_of(&after.path))
             else {
                 changes.push((after.path, Change::Created));
@@ -134,24 +133,8 @@ impl<'a> Tripwire<'a> {
         }
         changes.sort();
         changes.dedup();
+        drop(watches);
         Ok(Findings { guards, changes })
-    }
-
-    fn stamps(&self, watches: &[&Watch]) -> Vec<Stamp> {
-        let now = SystemTime::now();
-        let mut stamps = Vec::new();
-        census::visit(self.state, watches, Action::Edit, &mut |path, owner| {
-            if let Some(data) = fs::metadata(path).ok().filter(Metadata::is_file) {
-                stamps.push(Stamp {
-                    path: path.to_owned(),
-                    owner,
-                    size: data.len(),
-                    status: census::status(&data),
-                    is_settled: census::is_settled(&data, now),
-                });
-            }
-        });
-        stamps
     }
 
     /// By status, a hash of each file that is small enough. They are kept, so a file is read again
@@ -164,7 +147,7 @@ impl<'a> Tripwire<'a> {
             *bytes = bytes.saturating_add(stamp.size);
         }
         let mut key = Vec::new();
-        for guard in guards {
+        for guard in guards.iter().filter(|guard| guard.is_armed) {
             let arguments = guard.policy.arguments().join("\0");
             key.extend([bytes_of(&guard.site.root), arguments.as_bytes()].concat());
         }
@@ -193,6 +176,28 @@ impl<'a> Tripwire<'a> {
         }
         contents
     }
+}
+
+fn stamps(guards: &[Watched], watches: &[Watch]) -> Vec<Stamp> {
+    let now = SystemTime::now();
+    let mut stamps = Vec::new();
+    for (owner, (guard, watch)) in guards.iter().zip(watches).enumerate() {
+        if !guard.is_armed {
+            continue;
+        }
+        for path in watch.files(Action::Edit, None) {
+            if let Some(data) = fs::metadata(&path).ok().filter(Metadata::is_file) {
+                stamps.push(Stamp {
+                    path,
+                    owner,
+                    size: data.len(),
+                    status: census::status(&data),
+                    is_settled: census::is_settled(&data, now),
+                });
+            }
+        }
+    }
+    stamps
 }
 
 /// A hash of the file's bytes, or 0.

@@ -3,9 +3,11 @@
 use std::cell::{Cell, OnceCell};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::census::Census;
 use super::limits::Bounds;
 use super::policy::Takes;
 use super::policy::{Action, Ban, Policy, PolicyError};
@@ -13,6 +15,7 @@ use super::policy::{Start, Target};
 use super::site::Site;
 use crate::format::glob::{self, Case, PathPattern};
 use crate::system::disk;
+use crate::system::git::{Index, Repository};
 
 /// The most folder entries that one search for protected files looks at.
 pub const MAX_ENTRIES: usize = 500_000;
@@ -42,6 +45,11 @@ pub struct Watch<'a> {
     areas: Vec<(&'a Ban, Area)>,
     spared: Vec<Area>,
     overflowed: Cell<bool>,
+    has_tripwire: bool,
+    /// Whether its bans on reading stay within their paths.
+    has_plain_reads: bool,
+    /// A census that it shares with other guards, and its place there.
+    census: Option<(Rc<Census>, usize)>,
 }
 
 impl<'a> Watch<'a> {
@@ -70,10 +78,13 @@ impl<'a> Watch<'a> {
             areas,
             spared: spared.collect(),
             overflowed: Cell::new(false),
+            has_tripwire: policy.has_tripwire(),
+            has_plain_reads: !limits.outside_project,
+            census: None,
         }
     }
 
-    pub fn is_spared(&self, path: &Path) -> bool {
+    fn is_spared(&self, path: &Path) -> bool {
         self.spared.iter().any(|area| area.covers(path))
     }
 
@@ -103,42 +114,53 @@ impl<'a> Watch<'a> {
     /// The protected files in a folder and below it, or everywhere.
     pub fn files(&self, action: Action, folder: Option<&Path>) -> Vec<PathBuf> {
         let mut files = Vec::new();
-        self.visit(action, folder, &mut |path, _| files.push(path));
-        files.sort();
-        files.dedup();
+        let mut is_whole = true;
+        match &self.census {
+            Some((census, owner)) if self.is_counted(action) => {
+                is_whole = census.collect(*owner, action, folder, &mut files);
+            }
+            _ => {
+                for (_, area) in self.areas(action) {
+                    is_whole &= area.collect(folder.unwrap_or(&area.base), &mut files);
+                }
+                files.retain(|path| !self.is_spared(path));
+            }
+        }
+        if !is_whole {
+            self.overflowed.set(true);
+        }
+        files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
         files
     }
 
-    /// Like [`Self::files`], in no order, and with each file's entry where a folder was listed to
-    /// find it.
-    pub fn visit(
-        &self,
-        action: Action,
-        folder: Option<&Path>,
-        found: &mut impl FnMut(PathBuf, Option<&fs::DirEntry>),
-    ) {
-        let mut unless_spared = |path: PathBuf, entry: Option<&fs::DirEntry>| {
-            if !self.is_spared(&path) {
-                found(path, entry);
-            }
-        };
-        for (_, area) in self.areas(action) {
-            if !area.visit(folder.unwrap_or(&area.base), &mut unless_spared) {
-                self.overflowed.set(true);
-            }
+    /// Whether a census finds the files for this action. The other bans have conditions, and their
+    /// paths may cover every file there is.
+    fn is_counted(&self, action: Action) -> bool {
+        match action {
+            Action::Read => self.has_plain_reads,
+            _ => action.is_edit() && self.has_tripwire,
         }
     }
 
-    pub fn areas_of(&self, action: Action) -> impl Iterator<Item = &Area> {
-        self.areas(action).map(|(_, area)| area)
+    pub fn counted_areas(&self) -> impl Iterator<Item = &(&'a Ban, Area)> {
+        let areas = self.areas.iter();
+        areas.filter(|(ban, _)| self.is_counted(ban.action))
     }
 
     pub fn spared(&self) -> &[Area] {
         &self.spared
     }
 
-    pub fn note_overflow(&self) {
-        self.overflowed.set(true);
+    pub fn git_index(&self, top: &Path) -> Option<Rc<Index>> {
+        match &self.census {
+            Some((census, _)) => census.git_index(top),
+            None => Repository::at(top).index().map(Rc::new),
+        }
+    }
+
+    pub fn join(&mut self, census: Rc<Census>, place: usize) {
+        self.census = Some((census, place));
     }
 
     /// Whether a search was cut short at [`MAX_ENTRIES`].
@@ -260,7 +282,7 @@ impl Area {
         }
     }
 
-    fn covers(&self, path: &Path) -> bool {
+    pub fn covers(&self, path: &Path) -> bool {
         path.strip_prefix(&self.base)
             .is_ok_and(|relative| self.covers_relative(&disk::slashed(relative)))
     }
@@ -279,8 +301,9 @@ impl Area {
         })
     }
 
-    /// Returns whether it saw everything. Symlinks to folders are not followed.
-    fn visit(&self, folder: &Path, found: &mut impl FnMut(PathBuf, Option<&fs::DirEntry>)) -> bool {
+    /// Adds its files in a folder and below it, and returns whether it saw them all. Symlinks to
+    /// folders are not followed.
+    fn collect(&self, folder: &Path, files: &mut Vec<PathBuf>) -> bool {
         let start = if self.base.starts_with(folder) {
             &self.base
         } else {
@@ -290,7 +313,7 @@ impl Area {
             return true;
         };
         if start.is_file() && self.covers(start) {
-            found(start.to_owned(), None);
+            files.push(start.to_owned());
         }
         if relative
             .iter()
@@ -315,7 +338,7 @@ impl Area {
                         pending.push((entry.path(), inside));
                     }
                 } else if self.covers_relative(&relative) {
-                    found(entry.path(), Some(&entry));
+                    files.push(entry.path());
                 }
                 seen += 1;
                 if seen > MAX_ENTRIES {

@@ -1,10 +1,9 @@
 //! The index: which files git tracks, and how they were when it last looked.
 
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
-
-use rustc_hash::FxHashMap;
 
 use super::{Config, Repository};
 use crate::system::disk;
@@ -17,8 +16,16 @@ const STAT_BYTES: usize = 40;
 #[derive(Debug)]
 pub struct Index {
     root: PathBuf,
-    /// By path from the root.
-    entries: FxHashMap<String, Stamp>,
+    entries: Entries,
+}
+
+/// In git's own order, by the bytes of the path. A guard reads them for a question or two, so
+/// nothing is hashed or allocated for each.
+#[derive(Debug, Default)]
+struct Entries {
+    /// Every path from the root, end to end.
+    names: Vec<u8>,
+    stamps: Vec<(Range<usize>, Stamp)>,
 }
 
 /// A file's size and time of change, cut to 32 bits as git keeps them.
@@ -34,7 +41,7 @@ impl Repository {
     pub fn index(&self) -> Option<Index> {
         let file = self.git_folder.join("index");
         let entries = match fs::metadata(&file) {
-            Err(_) => FxHashMap::default(),
+            Err(_) => Entries::default(),
             Ok(data) if !data.is_file() || data.len() > MAX_BYTES => return None,
             Ok(_) => {
                 let config = Config::read(Some(self), None);
@@ -56,7 +63,10 @@ impl Index {
 
     /// The tracked files, from the root and in no order.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.entries.keys().map(String::as_str)
+        // A file in conflict has an entry for each side.
+        let Entries { names, stamps } = &self.entries;
+        let files = stamps.chunk_by(|(a, _), (b, _)| names[a.clone()] == names[b.clone()]);
+        files.filter_map(|sides| str::from_utf8(&names[sides[0].0.clone()]).ok())
     }
 
     pub fn is_tracked(&self, file: &Path) -> bool {
@@ -77,7 +87,9 @@ impl Index {
 
     fn entry(&self, file: &Path) -> Option<&Stamp> {
         let name = disk::slashed(file.strip_prefix(&self.root).ok()?);
-        self.entries.get(&name)
+        let Entries { names, stamps } = &self.entries;
+        let place = stamps.binary_search_by(|(span, _)| names[span.clone()].cmp(name.as_bytes()));
+        Some(&stamps[place.ok()?].1)
     }
 }
 
@@ -94,13 +106,13 @@ impl Stamp {
 }
 
 /// Reads versions 2 to 4 of the format.
-fn parse(bytes: &[u8], hash_bytes: usize) -> Option<FxHashMap<String, Stamp>> {
+fn parse(bytes: &[u8], hash_bytes: usize) -> Option<Entries> {
     let version = number(bytes.strip_prefix(b"DIRC")?, 0)?;
     let count = number(bytes, 8)?;
     let flags_at = STAT_BYTES + hash_bytes;
     let mut rest = bytes.get(12..)?;
     let mut name = Vec::new();
-    let mut entries = FxHashMap::default();
+    let mut entries = Entries::default();
     for _ in 0..count {
         let stamp = Stamp {
             seconds: number(rest, 8)?,
@@ -119,7 +131,9 @@ fn parse(bytes: &[u8], hash_bytes: usize) -> Option<FxHashMap<String, Stamp>> {
         }
         let end = start + memchr::memchr(0, rest.get(start..)?)?;
         name.extend(&rest[start..end]);
-        entries.insert(String::from_utf8_lossy(&name).into_owned(), stamp);
+        let span = entries.names.len()..entries.names.len() + name.len();
+        entries.names.extend(&name);
+        entries.stamps.push((span, stamp));
         let padded = (end + 1).next_multiple_of(if version == 4 { 1 } else { 8 });
         rest = rest.get(padded..)?;
     }

@@ -148,13 +148,16 @@ fn the_guards_file_is_not_changed_unasked() {
         sandbox.ok("new hook --no-run npm --yes");
         let written = sandbox.read(GUARDS);
         let local = sandbox.path(".claude/guards.local.yaml");
-        let calls = [
-            bash("f=guards; echo > .claude/$f.yaml"),
-            call("Write", json!({"file_path": local, "content": "guards:"})),
-        ];
-        let seen = client.session(&sandbox).run(calls);
-        seen.refused(0, "ask before editing")
-            .refused(1, "ask before editing");
-        assert!(sandbox.read(GUARDS) == written && !local.exists());
+        for mode in ["bypassPermissions", "acceptEdits", "default"] {
+            let calls = [
+                bash("f=guards; echo > .claude/$f.yaml"),
+                bash("rm .claude/guards.yaml"),
+                call("Write", json!({"file_path": local, "content": "guards:"})),
+            ];
+            let session = client.session(&sandbox).mode(mode);
+            let seen = session.args(["--allowedTools", "Bash,Write"]).run(calls);
+            seen.refused(0, "the user's to change");
+            assert!(sandbox.read(GUARDS) == written && !local.exists(), "{mode}");
+        }
     });
 }

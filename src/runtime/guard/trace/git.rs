@@ -67,9 +67,7 @@ impl Tracer<'_> {
     pub fn git_index(&mut self) -> Option<Rc<Index>> {
         let root = root_of(&self.shell.cwd)?;
         let index = self.git.indexes.entry(root.to_owned());
-        index
-            .or_insert_with(|| Repository::at(root).index().map(Rc::new))
-            .clone()
+        index.or_insert_with(|| self.watch.git_index(root)).clone()
     }
 
     pub fn ignores(&self) -> &Ignores {
