@@ -38,15 +38,15 @@ const INTERPRETERS: &[Interpreter] = &[
         language: Language::Shell,
         extensions: "sh bash zsh",
         inline: "",
-        valued: "-o -O --rcfile",
+        valued: "-o -O --rcfile --init-file",
         checks: "-n",
     },
     Interpreter {
         names: "pwsh",
         language: Language::PowerShell,
         extensions: "ps1",
-        inline: "-c -Command -command",
-        valued: "-ExecutionPolicy",
+        inline: "-c",
+        valued: "",
         checks: "",
     },
     Interpreter {
@@ -54,7 +54,7 @@ const INTERPRETERS: &[Interpreter] = &[
         language: Language::Python,
         extensions: "py",
         inline: "-c",
-        valued: "-m -W -X",
+        valued: "-m -W -X --check-hash-based-pycs",
         checks: "",
     },
     Interpreter {
@@ -62,7 +62,8 @@ const INTERPRETERS: &[Interpreter] = &[
         language: Language::JavaScript,
         extensions: "js mjs cjs ts mts",
         inline: "-e --eval -p --print -pe",
-        valued: "-r --require --import --input-type --env-file --run",
+        valued: "-r --require --import --input-type --env-file --run --loader \
+            --experimental-loader -C --conditions --tsconfig -P --project",
         checks: "-c --check",
     },
     Interpreter {
@@ -78,7 +79,7 @@ const INTERPRETERS: &[Interpreter] = &[
         language: Language::Ruby,
         extensions: "rb",
         inline: "-e",
-        valued: "-i= -I -r -F=",
+        valued: "-i= -I -r -F= -C -E",
         checks: "-c",
     },
     Interpreter {
@@ -86,7 +87,7 @@ const INTERPRETERS: &[Interpreter] = &[
         language: Language::Php,
         extensions: "php",
         inline: "-r",
-        valued: "-d",
+        valued: "-d -c",
         checks: "-l",
     },
 ];

@@ -6,26 +6,69 @@ pub fn listed(list: &str, word: &str) -> bool {
     !word.is_empty() && list.split(' ').any(|entry| entry == word)
 }
 
-/// The row for a program, and the arguments after its name. A row that lists `uv:run` includes the
-/// subcommand, and wins over one for `uv`.
+/// A table's row for one run of a program.
+pub(super) struct Found<'a, Row: 'static> {
+    pub row: &'static Row,
+    /// The flags that stood before the subcommand.
+    pub global: Vec<Flag>,
+    /// What follows the program's name and subcommand.
+    pub arguments: &'a [String],
+}
+
+/// A row that lists `uv:run` includes the subcommand, and wins over one for `uv`. `valued` gives a
+/// row's flags that take a value, which may also stand before the subcommand.
 pub(super) fn row_for<'a, Row>(
     rows: &'static [Row],
     names: fn(&Row) -> &str,
+    valued: fn(&Row) -> String,
     program: &str,
     arguments: &'a [String],
-) -> Option<(&'static Row, &'a [String])> {
-    let find = |name: &str| rows.iter().find(|row| listed(names(row), name));
-    if let Some((subcommand, rest)) = arguments.split_first()
-        && let Some(row) = find(&format!("{program}:{subcommand}"))
-    {
-        return Some((row, rest));
+) -> Option<Found<'a, Row>> {
+    for row in rows {
+        let subcommands = names(row)
+            .split(' ')
+            .filter_map(|name| name.strip_prefix(program)?.strip_prefix(':'));
+        for subcommand in subcommands {
+            if let Some(found) = past_subcommand(row, subcommand, &valued(row), arguments) {
+                return Some(found);
+            }
+        }
     }
-    Some((find(program)?, arguments))
+    Some(Found {
+        row: rows.iter().find(|row| listed(names(row), program))?,
+        global: Vec::new(),
+        arguments,
+    })
 }
+
+fn past_subcommand<'a, Row>(
+    row: &'static Row,
+    subcommand: &str,
+    valued: &str,
+    mut arguments: &'a [String],
+) -> Option<Found<'a, Row>> {
+    let mut global = Vec::new();
+    for word in subcommand.split(':') {
+        let options = Options::leading(arguments, valued);
+        if options.first() != Some(word) {
+            return None;
+        }
+        arguments = &arguments[arguments.len() + 1 - options.operands.len()..];
+        global.extend(options.flags);
+    }
+    Some(Found {
+        row,
+        global,
+        arguments,
+    })
+}
+
+/// A flag and its value.
+pub type Flag = (String, Option<String>);
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    pub flags: Vec<(String, Option<String>)>,
+    pub flags: Vec<Flag>,
     pub operands: Vec<String>,
     /// How many operands stood before `--`.
     pub separator: Option<usize>,
@@ -59,12 +102,13 @@ impl Options {
                 options.flags.push((word.clone(), words.nth(1).cloned()));
             } else if listed(valued, word) {
                 options.flags.push((word.clone(), words.next().cloned()));
+            } else if let Some((flag, value)) = word.split_once('=')
+                && (flag.starts_with("--") || listed(valued, flag))
+            {
+                let value = Some(value.to_owned());
+                options.flags.push((flag.to_owned(), value));
             } else if word.starts_with("--") {
-                let flag = match word.split_once('=') {
-                    Some((flag, value)) => (flag.to_owned(), Some(value.to_owned())),
-                    None => (word.clone(), None),
-                };
-                options.flags.push(flag);
+                options.flags.push((word.clone(), None));
             } else {
                 options.read_cluster(word, valued, &mut words);
             }
@@ -98,8 +142,12 @@ impl Options {
         }
     }
 
+    /// A flag listed as `--emit=stdout` counts only with that value.
     pub fn has(&self, flags: &str) -> bool {
-        self.flags.iter().any(|(flag, _)| listed(flags, flag))
+        flags.split(' ').any(|entry| match entry.split_once('=') {
+            Some((flag, value)) => self.value(flag) == Some(value),
+            None => self.flags.iter().any(|(flag, _)| flag == entry),
+        })
     }
 
     pub fn values<'a>(&'a self, flags: &'a str) -> impl Iterator<Item = &'a str> {

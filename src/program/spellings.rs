@@ -6,6 +6,7 @@ use super::shell;
 /// The name that the tables know a program by.
 pub fn family(program: &str) -> &str {
     let name = shell::program_name(program);
+    let name = name.split_once("==").map_or(name, |(package, _)| package);
     let name = name.split_once('@').map_or(name, |(package, _)| package);
     if let Some(names) = FAMILIES.iter().find(|names| listed(names, name)) {
         return names.split(' ').next().unwrap_or(name);
@@ -40,15 +41,33 @@ pub const SQL_VERBS: &str = "DROP TRUNCATE DELETE ALTER UPDATE INSERT CREATE GRA
 /// A program with or without its subcommand, and its flags that take a value.
 #[rustfmt::skip]
 pub const VALUED: &[(&str, &str)] = &[
-    ("git", "-C -c --git-dir --work-tree --namespace"),
-    ("git commit", "-m --message -F --file -C -c -t --author --date --fixup -u= -S="),
-    ("git push", "-o --push-option --repo"),
+    ("git", "-C -c --git-dir --work-tree --namespace --config-env"),
+    ("git commit", "-m --message -F --file -C -c -t --author --date --fixup --squash --trailer \
+        --cleanup -u= -S="),
+    ("git push", "-o --push-option --repo --receive-pack --exec"),
     ("git stash", "-m --message"),
-    ("git tag", "-m --message -F"),
-    ("git merge", "-m -s -X"),
+    ("git tag", "-m --message -F --file -u"),
+    ("git merge", "-m --message -F -s --strategy -X --strategy-option"),
     ("git clean", "-e --exclude"),
-    ("kubectl", "-n --namespace -f --filename -l -o -c --context"),
-    ("curl", "-X --request -H -d -o -u"),
+    ("git checkout", "-b -B --orphan"),
+    ("git switch", "-c -C --create --force-create --orphan"),
+    ("git restore", "-s --source"),
+    ("kubectl", "-n --namespace -f --filename -l --selector -o --output -c --container \
+        --context --kubeconfig --cluster --user --as"),
+    ("helm", "-n --namespace -f --values --set --kube-context --kubeconfig --version"),
+    ("curl", "-X --request -H --header -d --data -o --output -u --user"),
+    ("pytest", "-k -m -c -p -o -W -n -r --maxfail --tb --rootdir --ignore --ignore-glob \
+        --deselect --durations --junitxml --junit-xml --cov-report --timeout --log-level"),
+    ("gh", "-R --repo"),
+    ("gh pr", "-R --repo -B --base -H --head -t --title -b --body -F --body-file -l --label"),
+    ("npm", "-w --workspace -C --prefix --registry --tag --omit --include --loglevel --cache \
+        --access --otp"),
+    ("pnpm", "-F --filter -C --dir --registry --reporter --loglevel --tag"),
+    ("yarn", "--cwd --registry --network-timeout --cache-folder"),
+    ("pip", "-r --requirement -c --constraint -i --index-url --extra-index-url -f --find-links \
+        -t --target --prefix --python --cache-dir --timeout"),
+    ("uv", "-p --python --directory --project --group --extra --package --index --index-url -r \
+        --requirements --color"),
 ];
 
 /// A program with or without its subcommand, some of its spellings, and all that each of them
@@ -57,6 +76,7 @@ pub const VALUED: &[(&str, &str)] = &[
 pub const SPELLINGS: &[(&str, &str, &str)] = &[
     ("git push", "--force-with-lease", "--force-with-lease --force"),
     ("git push", "--mirror", "--mirror --force --delete"),
+    ("git push", "--branches", "--all"),
     ("git push", "-d", "--delete"),
     ("git push", "-n", "--dry-run"),
     ("git push", "-u", "--set-upstream"),
@@ -64,14 +84,29 @@ pub const SPELLINGS: &[(&str, &str, &str)] = &[
     ("git commit", "-m", "--message"),
     ("git commit", "-s", "--signoff"),
     ("git branch", "-D", "--delete --force"),
+    ("git branch", "-M", "--move --force"),
+    ("git branch", "-m", "--move"),
     ("git branch", "-d", "--delete"),
     ("git tag", "-d", "--delete"),
     ("git clean", "-n", "--dry-run"),
     ("git add", "-A", "--all"),
+    ("git add", "-u", "--update"),
+    ("git add", "-n", "--dry-run"),
+    ("git switch", "-c", "--create"),
+    ("git restore", "-S", "--staged"),
+    ("git pull", "-r", "--rebase"),
     ("git rebase", "-i", "--interactive"),
     ("git stash", "-u", "--include-untracked"),
-    ("npm", "i add in", "install"),
-    ("npm", "un rm remove", "uninstall"),
+    ("gh", "-R", "--repo"),
+    ("gh pr", "-B", "--base"),
+    ("gh pr", "-H", "--head"),
+    ("gh pr", "-t", "--title"),
+    ("gh pr", "-b", "--body"),
+    ("npm", "i add in ins inst insta instal isntall", "install"),
+    ("npm", "un r rm remove unlink", "uninstall"),
+    ("npm", "clean-install ic", "ci"),
+    ("npm", "x", "exec"),
+    ("npm", "-D", "--save-dev"),
     ("npm", "t tst", "test"),
     ("npm", "up upgrade", "update"),
     ("npm", "-g", "--global"),
@@ -80,10 +115,16 @@ pub const SPELLINGS: &[(&str, &str, &str)] = &[
     ("pnpm", "rm uninstall un", "remove"),
     ("pnpm", "up upgrade", "update"),
     ("pnpm", "-g", "--global"),
+    ("pnpm", "-F", "--filter"),
+    ("pnpm", "-D", "--save-dev"),
     ("bun", "i", "install"),
+    ("bun", "a", "add"),
+    ("bun", "rm", "remove"),
+    ("bun", "-g", "--global"),
     ("pip", "-U", "--upgrade"),
     ("pip", "-r", "--requirement"),
     ("cargo", "b", "build"),
+    ("cargo", "c", "check"),
     ("cargo", "t", "test"),
     ("cargo", "r", "run"),
     ("cargo", "-r", "--release"),

@@ -1,4 +1,4 @@
-//! Every kind of ban and limit, against the calls in `tests/corpus/guard/policies.yaml`.
+//! Every kind of ban and limit, and the tables of programs, against `tests/corpus/guard`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,6 +12,7 @@ use crate::support::{Run, Sandbox, checkout};
 #[derive(Deserialize)]
 struct Corpus {
     files: BTreeMap<String, String>,
+    #[serde(default)]
     staged: BTreeMap<String, String>,
     untracked: BTreeMap<String, String>,
     cases: Vec<Case>,
@@ -61,7 +62,16 @@ fn answer(sandbox: &Sandbox, policy: &Policy, call: &Call) -> String {
 
 #[test]
 fn each_policy_stops_its_calls_and_no_near_miss() {
-    let text = fs::read_to_string(checkout().join("tests/corpus/guard/policies.yaml")).unwrap();
+    replay("policies.yaml");
+}
+
+#[test]
+fn each_program_is_read_as_its_manual_says() {
+    replay("programs.yaml");
+}
+
+fn replay(name: &str) {
+    let text = fs::read_to_string(checkout().join("tests/corpus/guard").join(name)).unwrap();
     let corpus: Corpus = serde_yaml::from_str(&text).unwrap();
     let sandbox = project(&corpus);
     let mut wrong = Vec::new();

@@ -13,11 +13,13 @@
 
 mod lower;
 mod nested;
+mod salvage;
 mod syntax;
 mod word;
 
 use std::{panic, thread};
 
+pub use salvage::{loose_commands, without_zsh_globs};
 pub use syntax::{
     Arm, Assignment, Command, Compound, Part, Redirect, RedirectKind, Script, Simple, Step, When,
     Word,

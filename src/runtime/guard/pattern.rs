@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::site::Site;
 use crate::format::glob::{self, Case, Glob};
+use crate::program::cmdlets::{self, Parameter};
 use crate::program::options::listed;
 use crate::program::shell;
 use crate::program::spellings::{
@@ -120,6 +121,9 @@ impl<'a> Pattern<'a> {
         {
             return false;
         }
+        if part.separator == Some(part.operands.len()) && !call.names_paths(&run.cwd) {
+            return false;
+        }
         // A subcommand must come first, or `git log push` would be a push. A file or a flag's value
         // may stand anywhere.
         let mut operands = call.operands.iter();
@@ -201,6 +205,8 @@ struct Spelling {
     operands: Vec<Operand>,
     /// Those of the operands that are surely a flag's value.
     values: Vec<String>,
+    /// How many operands stood before `--`.
+    separator: Option<usize>,
 }
 
 struct Operand {
@@ -214,6 +220,10 @@ impl Spelling {
     fn program(word: &str) -> (&str, Option<&str>) {
         match family(word) {
             "docker-compose" => ("docker", Some("compose")),
+            name if name.contains('-') => {
+                let cmdlet = cmdlets::full_name(&name.to_lowercase());
+                (cmdlet.unwrap_or(name), None)
+            }
             name => (name, None),
         }
     }
@@ -231,12 +241,11 @@ impl Spelling {
             .chain(arguments.iter().map(String::as_str))
             .peekable();
         let mut after_flag = false;
-        let mut flags_ended = false;
         while let Some(word) = words.next() {
             if word == "--" {
                 after_flag = false;
-                flags_ended = true;
-            } else if word.starts_with('-') && word.len() > 1 && !flags_ended {
+                spelling.separator.get_or_insert(spelling.operands.len());
+            } else if word.starts_with('-') && word.len() > 1 && spelling.separator.is_none() {
                 after_flag = spelling.add_flag(word, &mut words);
             } else if word != "*" || words.peek().is_some() {
                 let is_filler = listed("run run-script", word) && listed(SCRIPT_RUNNERS, program);
@@ -292,6 +301,12 @@ impl Spelling {
 
     /// Returns whether the next word may be its value.
     fn add_flag<'w>(&mut self, word: &'w str, later: &mut impl Iterator<Item = &'w str>) -> bool {
+        if self.program.contains('-') && cmdlets::find(&self.program).is_some() {
+            let typed = word[1..].split(':').next().unwrap_or_default();
+            let parameter = Parameter::named(&self.program, typed);
+            self.flags.push(parameter.name);
+            return !parameter.is_switch;
+        }
         let valued = VALUED
             .iter()
             .rfind(|(of, _)| self.is(of))
@@ -371,6 +386,21 @@ impl Spelling {
         }
         operands.retain(|it| !it.may_be_value || it.text.parse::<f64>().is_err());
         operands.into_iter().map(|operand| operand.text).collect()
+    }
+
+    /// Whether it has a `--`, or means the same without: `git checkout .`, but not `git checkout
+    /// main`.
+    fn names_paths(&self, cwd: &Path) -> bool {
+        if !self.is("git checkout") {
+            return self.separator.is_some();
+        }
+        // A folder's bare name may also be a branch's, which git prefers.
+        let is_on_disk = |word: &str| {
+            let path = cwd.join(word);
+            word == "." || word.contains('*') || path.is_file() || (is_path(word) && path.is_dir())
+        };
+        let mut named = self.operands.iter().filter(|it| !it.may_be_value).skip(1);
+        self.separator.is_some() || named.any(|it| is_on_disk(&it.text))
     }
 
     /// Whether it only shows what it would do. Few programs can be trusted to know `--dry-run`.

@@ -2,8 +2,8 @@
 
 use super::bounds::{BY_HAND, Distance, ENVIRONMENTS};
 use super::{
-    Run, Tracer, archives, builtins, filters, find, git, interpreters, is_known, search, tasks,
-    tools, transfer, unknown, wrappers,
+    Run, Tracer, archives, builtins, filters, find, git, interpreters, is_known, powershell,
+    search, tasks, tools, transfer, unknown, wrappers,
 };
 use crate::program::options::{Options, listed};
 use crate::program::spellings::{SQL_CLIENTS, family};
@@ -57,6 +57,7 @@ const HANDLERS: &[(&str, Handler)] = &[
     ("fd fdfind", find::fd),
     ("xargs", wrappers::xargs),
     ("parallel", wrappers::parallel),
+    ("cmd", powershell::cmd),
     ("git", git::git),
     ("npm pnpm yarn bun", tasks::package_manager),
     ("make gmake", tasks::make),

@@ -77,6 +77,11 @@ impl Tracer<'_> {
     }
 
     fn glob_or_text(&mut self, pattern: &str) -> Vec<String> {
+        // zsh's `*(.)` parses as bash too, but means some of what `*` matches.
+        let pattern = match pattern.rsplit_once('(') {
+            Some((glob, qualifier)) if glob.ends_with('*') && qualifier.ends_with(')') => glob,
+            _ => pattern,
+        };
         let is_glob = has_unescaped(pattern, "*?")
             || (has_unescaped(pattern, "[") && has_unescaped(pattern, "]"));
         let found = if is_glob && self.proceed() {

@@ -18,26 +18,40 @@ const MAX_LOOSE_LINES: usize = 200;
 impl Tracer<'_> {
     /// Traces shell source, and returns what it would print.
     pub fn source(&mut self, source: &str, stdin: &str) -> String {
-        match shell::parse(source) {
-            Ok(script) => self.script(&script, stdin),
-            Err(error) => {
-                // A shell runs the lines before a fault, and zsh takes some that bash does not.
-                let is_syntax = matches!(error, shell::ParseError::Syntax { .. });
-                if !self.in_project_script {
-                    self.trace.gap.get_or_insert(Gap::Unparsed(error));
-                }
-                if !is_syntax {
-                    return unknown();
-                }
-                let pieces = source.lines().flat_map(|line| line.split("&&"));
-                for line in pieces.take(MAX_LOOSE_LINES) {
-                    if self.proceed() {
-                        self.branch(None, |tracer| {
-                            tracer.script(&shell::parse(line).unwrap_or_default(), stdin)
-                        });
-                    }
-                }
-                unknown()
+        let error = match shell::parse(source) {
+            Ok(script) => return self.script(&script, stdin),
+            Err(error) => error,
+        };
+        let is_syntax = matches!(error, shell::ParseError::Syntax { .. });
+        if is_syntax && let Ok(script) = shell::parse(&shell::without_zsh_globs(source)) {
+            return self.script(&script, stdin);
+        }
+        if !self.in_project_script {
+            self.trace.gap.get_or_insert(Gap::Unparsed(error));
+        }
+        if is_syntax {
+            self.loose_lines(source, stdin);
+        }
+        unknown()
+    }
+
+    /// A shell runs the lines before a fault, and zsh takes some that bash does not.
+    fn loose_lines(&mut self, source: &str, stdin: &str) {
+        for line in source.lines().take(MAX_LOOSE_LINES) {
+            if !self.proceed() {
+                return;
+            }
+            let line = shell::without_zsh_globs(line);
+            let scripts = match shell::parse(&line) {
+                Ok(script) => vec![script],
+                Err(_) => shell::loose_commands(&line)
+                    .iter()
+                    .take(MAX_LOOSE_LINES)
+                    .filter_map(|command| shell::parse(command).ok())
+                    .collect(),
+            };
+            for script in scripts {
+                self.branch(None, |tracer| tracer.script(&script, stdin));
             }
         }
     }

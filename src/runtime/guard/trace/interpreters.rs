@@ -15,12 +15,7 @@ pub fn interpret(tracer: &mut Tracer, run: Run) -> Option<String> {
         ("deno", Some((first, rest))) if first == "run" => rest.to_vec(),
         ("deno", Some((first, rest))) if first == "eval" => [&["-e".to_owned()], rest].concat(),
         ("deno", _) => return None,
-        ("pwsh", _) => run
-            .arguments
-            .iter()
-            .filter(|word| !listed("-NoProfile -NoLogo -NonInteractive -File", word))
-            .cloned()
-            .collect(),
+        ("pwsh", _) => powershell::plain_arguments(run.arguments),
         _ => run.arguments.to_vec(),
     };
     if run.name == "python"

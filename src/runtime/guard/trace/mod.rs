@@ -11,6 +11,7 @@ mod builtins;
 mod code;
 mod commit;
 mod dispatch;
+mod exclusions;
 mod expand;
 mod files;
 mod filters;
@@ -24,6 +25,7 @@ mod sed;
 mod tasks;
 mod tools;
 mod transfer;
+mod workspaces;
 mod wrappers;
 mod written;
 

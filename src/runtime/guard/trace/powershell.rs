@@ -1,8 +1,8 @@
 //! PowerShell, as far as its common cmdlets go: statements, pipes, variables and redirects.
 
 use super::files::join;
-use super::{Tracer, UNKNOWN, as_lines, lines, strings, unknown};
-use crate::program::cmdlets::{self, Cmdlet, PASSING, PATH_PARAMETERS, SWITCHES};
+use super::{Run, Tracer, UNKNOWN, as_lines, lines, strings, unknown};
+use crate::program::cmdlets::{self, Cmdlet, LISTING, PASSING, Parameter};
 use crate::program::options::listed;
 use crate::program::shell;
 
@@ -17,6 +17,10 @@ const SPACES: [char; 4] = [' ', '\t', '\r', ','];
 const WORD_ENDS: [char; 13] = [
     ' ', '\t', '\r', '\n', ',', ';', '|', '>', '{', '}', '(', ')', '&',
 ];
+
+/// The parameters of `pwsh` itself that take a value.
+const HOST_VALUED: &str = "executionpolicy ep workingdirectory wd windowstyle inputformat \
+    outputformat configurationname settingsfile";
 
 enum Token {
     Word(String),
@@ -54,6 +58,53 @@ pub fn source(tracer: &mut Tracer, source: &str) {
             }
         }
     }
+}
+
+/// `cmd /c`. Its commands for files are all aliases in PowerShell, once their switches are dropped.
+pub fn cmd(tracer: &mut Tracer, run: Run) -> String {
+    let is_start = |word: &String| listed("/c /k //c //k", &word.to_lowercase());
+    let Some(start) = run.arguments.iter().position(is_start) else {
+        return unknown();
+    };
+    let line = match &run.arguments[start + 1..] {
+        [line] => line.clone(),
+        words => {
+            let quoted = |word: &String| {
+                if word.contains(' ') {
+                    format!("\"{word}\"")
+                } else {
+                    word.clone()
+                }
+            };
+            words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+        }
+    };
+    let is_switch = |word: &str| word.starts_with('/') && word.trim_start_matches('/').len() == 1;
+    let words: Vec<_> = line
+        .split(' ')
+        .filter(|word| !is_switch(word) && !word.eq_ignore_ascii_case("call"))
+        .collect();
+    tracer.in_subshell(|tracer| source(tracer, &words.join(" ")));
+    unknown()
+}
+
+/// The arguments of `pwsh` as `-c LINE`, or as a script and its arguments.
+pub fn plain_arguments(arguments: &[String]) -> Vec<String> {
+    let mut words = arguments.iter();
+    while let Some(word) = words.next() {
+        let Some(name) = word.strip_prefix('-').filter(|name| !name.is_empty()) else {
+            return [word].into_iter().chain(words).cloned().collect();
+        };
+        let name = name.to_lowercase();
+        let is_start = |full: &str| full.starts_with(&name);
+        if is_start("command") {
+            return vec!["-c".to_owned(), words.as_slice().join(" ")];
+        }
+        if HOST_VALUED.split(' ').any(is_start) {
+            words.next();
+        }
+    }
+    Vec::new()
 }
 
 fn next(tracer: &Tracer, rest: &mut &str) -> Option<Token> {
@@ -137,7 +188,7 @@ fn statement(tracer: &mut Tracer, tokens: &[Token], piped: &str) -> String {
         .next()
         .unwrap_or(program)
         .to_lowercase();
-    let parameters = Parameters::new(&tokens[1..]);
+    let parameters = Parameters::new(&name, &tokens[1..]);
     match (name.as_str(), cmdlets::find(&name)) {
         _ if matches!(tokens, [Token::Text(_)]) => program.clone(),
         _ if parameters.named.iter().any(|(name, _)| name == "whatif") => unknown(),
@@ -145,13 +196,16 @@ fn statement(tracer: &mut Tracer, tokens: &[Token], piped: &str) -> String {
             tracer.deeper(|tracer| source(tracer, &arguments.join(" ")));
             unknown()
         }
-        ("get-childitem" | "gci" | "ls" | "dir", _) => children(tracer, &parameters),
+        (name, _) if listed(LISTING, name) => children(tracer, &parameters),
         (name, _) if listed(PASSING, name) => {
             tracer.set("_", lines(piped).map(str::to_owned).collect());
             piped.to_owned()
         }
         (_, Some(cmdlet)) => {
             tracer.note_run(&words, "");
+            if let Some(full) = cmdlets::full_name(&name).filter(|full| *full != name) {
+                tracer.note_run(&[&strings(&[full]), arguments].concat(), "");
+            }
             as_unix(tracer, cmdlet, &parameters, piped)
         }
         _ => {
@@ -235,34 +289,33 @@ struct Parameters<'a> {
 }
 
 impl<'a> Parameters<'a> {
-    fn new(tokens: &'a [Token]) -> Self {
+    fn new(cmdlet: &str, tokens: &'a [Token]) -> Self {
         let mut parameters = Self::default();
         let mut tokens = tokens.iter();
         while let Some(token) = tokens.next() {
-            match token {
-                Token::Word(word) if word.starts_with('-') => {
-                    let name = word[1..].to_lowercase();
-                    let is_switch =
-                        listed(SWITCHES, &name) || name.len() <= 2 || name.contains(':');
-                    let value = if is_switch {
-                        None
-                    } else {
-                        tokens.next().and_then(text)
-                    };
-                    parameters.named.push((name, value));
-                }
-                _ => parameters.operands.extend(text(token)),
-            }
+            let flag = match token {
+                Token::Word(word) if word.len() > 1 => word.strip_prefix('-'),
+                _ => None,
+            };
+            let Some(flag) = flag else {
+                parameters.operands.extend(text(token));
+                continue;
+            };
+            let (typed, attached) = flag.split_once(':').unwrap_or((flag, ""));
+            let parameter = Parameter::named(cmdlet, typed);
+            let value = match attached {
+                "" if parameter.is_switch => None,
+                // The value may turn it off, as in `-WhatIf:$false`.
+                _ if parameter.name == "whatif" => continue,
+                "" => tokens.next().and_then(text),
+                value => Some(value),
+            };
+            parameters.named.push((parameter.name, value));
         }
         parameters
     }
 
     fn value(&self, wanted: &str) -> Option<&'a str> {
-        self.named
-            .iter()
-            .find(|(name, _)| {
-                name == wanted || (wanted == "path" && listed(PATH_PARAMETERS, name))
-            })?
-            .1
+        self.named.iter().find(|(name, _)| name == wanted)?.1
     }
 }

@@ -19,10 +19,12 @@ use crate::system::disk;
 /// How many protected files a search is tried on. Any more are taken to match.
 const MAX_FILES_TRIED: usize = 200;
 
-const VALUED: &str =
-    "-e --regexp -f --file -A -B -C -m --max-count --context --include --exclude --exclude-dir";
-const RIPGREP_VALUED: &str =
-    "-g --glob --iglob -t --type -T --type-not -r --replace -M -j --max-depth";
+const VALUED: &str = "-e --regexp -f --file -A -B -C -m --max-count --context --after-context \
+    --before-context --include --exclude --exclude-dir --exclude-from --label --binary-files -d \
+    --directories -D --devices --group-separator";
+const RIPGREP_VALUED: &str = "-g --glob --iglob -t --type -T --type-not --type-add -r --replace \
+    -M --max-columns -j --threads --max-depth --max-filesize -E --encoding --engine --color \
+    --colors --sort --sortr --ignore-file --pre";
 
 /// The file types of ripgrep that are not named after their one extension.
 const TYPES: &[(&str, &str)] = &[
@@ -151,6 +153,8 @@ impl Search {
                 .map(str::to_owned)
                 .collect(),
             skips_hidden: is_modern && !options.has("--hidden -.") && unrestricted < 2,
+            // Claude Code's own `grep` skips ignored files too, but a session that is given the
+            // Grep tool has the system's, and a hook isn't told which.
             skips_ignored: is_modern
                 && !options.has("--no-ignore --no-ignore-vcs")
                 && unrestricted == 0,
@@ -271,7 +275,9 @@ pub fn grep(tracer: &mut Tracer, run: Run) -> String {
     for file in options.values("-f --file") {
         tracer.read(file);
     }
-    let is_recursive = is_modern || options.has("-r -R --recursive --dereference-recursive");
+    let is_recursive = is_modern
+        || options.has("-r -R --recursive --dereference-recursive")
+        || options.has("-d=recurse --directories=recurse");
     let here = strings(&["."]);
     let files = if files.is_empty() && is_recursive && (!is_modern || run.stdin == UNKNOWN) {
         &here

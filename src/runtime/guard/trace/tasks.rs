@@ -11,11 +11,18 @@ use crate::program::options::{Options, listed};
 use crate::system::disk;
 
 const FOLDER_FLAGS: &str = "-C --dir --prefix --cwd";
-const VALUED: &str =
-    "-C --dir --prefix --cwd --filter -F --workspace --package --loglevel --registry";
+const VALUED: &str = "-C --dir --prefix --cwd --filter --filter-prod -F --workspace --package \
+    --loglevel --registry --reporter --cache --userconfig --script-shell --workspace-concurrency \
+    --resume-from --allow-build --cache-folder --modules-folder --mutex --network-timeout";
+/// `-w` takes no value in pnpm.
+const NPM_VALUED: &str = "-w --call -c";
+/// The flags that pick some of a workspace's packages, and those that pick all.
+const PICKING: &str = "--filter --filter-prod -F --workspace -w";
+const PICKING_ALL: &str = "-r --recursive --workspaces";
 
-/// The subcommands that run a program, and those that npm takes for the script of that name.
+/// The subcommands that run a program or a script, and those that npm takes for a script's name.
 const EXECUTING: &str = "exec dlx x";
+const RUNNING: &str = "run run-script";
 const NPM_SHORTHANDS: &str = "test start stop restart";
 
 /// What these managers do themselves. Any other word is a script, or else a program.
@@ -30,48 +37,83 @@ struct Manifest {
 }
 
 pub fn package_manager(tracer: &mut Tracer, run: Run) -> String {
-    let outer = Options::leading(run.arguments, VALUED);
-    let Some(subcommand) = outer.operands.first() else {
+    let is_npm = run.name == "npm";
+    let valued = [VALUED, if is_npm { NPM_VALUED } else { "" }].join(" ");
+    let outer = Options::leading(run.arguments, &valued);
+    let Some(subcommand) = outer.first() else {
         return interpreters::interpret(tracer, run).unwrap_or_else(unknown);
     };
-    let inner = Options::leading(outer.after(1), VALUED);
+    if run.name == "yarn" && listed("workspace workspaces", subcommand) {
+        return yarn_workspaces(tracer, run, &outer);
+    }
+    // npm takes its own flags anywhere before a `--`. The others pass on what follows a name.
+    let mut inner = if is_npm && !listed(EXECUTING, subcommand) {
+        Options::parse(outer.after(1), &valued)
+    } else if listed(EXECUTING, subcommand) {
+        Options::leading(outer.after(1), &format!("{valued} -p"))
+    } else if listed(RUNNING, subcommand) {
+        Options::leading(outer.after(1), &valued)
+    } else {
+        Options::default()
+    };
+    inner.flags.extend(outer.flags.iter().cloned());
+    let mut packages: Vec<_> = inner.values(PICKING).collect();
+    let picks_all = inner.has(PICKING_ALL) || (is_npm && inner.has("-w=s"));
+    if picks_all && (is_npm || packages.is_empty()) {
+        packages = vec!["*"];
+    }
+    tracer.in_folder(inner.value(FOLDER_FLAGS), |tracer| {
+        tracer.in_packages(&packages, |tracer| {
+            task(tracer, run, &outer, &inner).unwrap_or_else(unknown)
+        })
+    })
+}
+
+/// `outer` starts at the subcommand. `inner` has what follows it, and all of the manager's flags.
+fn task(tracer: &mut Tracer, run: Run, outer: &Options, inner: &Options) -> Option<String> {
     let is_npm = run.name == "npm";
-    let output = tracer.in_folder(
-        outer.value(FOLDER_FLAGS).or(inner.value(FOLDER_FLAGS)),
-        |tracer| {
-            let words = match subcommand.as_str() {
-                name if listed(EXECUTING, name) => {
-                    let is_line =
-                        outer.has("-c --shell-mode") || inner.has("-c --shell-mode --call");
-                    return Some(if is_line {
-                        tracer.source(&inner.operands.join(" "), run.stdin)
-                    } else {
-                        tracer.run(&inner.operands, run.stdin)
-                    });
-                }
-                "run" | "run-script" => &inner.operands,
-                name if listed(OWN_SUBCOMMANDS, name)
-                    || (is_npm && !listed(NPM_SHORTHANDS, name)) =>
-                {
-                    return Some(unknown());
-                }
-                _ => &outer.operands,
-            };
-            let (name, arguments) = words.split_first()?;
-            package_script(tracer, name, arguments).or_else(|| match run.name {
-                "bun" if outer.flags.is_empty() => interpreters::interpret(
-                    tracer,
-                    Run {
-                        arguments: words,
-                        ..run
-                    },
-                ),
-                "bun" => interpreters::interpret(tracer, run),
-                _ => (!is_npm).then(|| tracer.run(words, run.stdin)),
-            })
-        },
-    );
-    output.unwrap_or_else(unknown)
+    let words = match outer.first()? {
+        name if listed(EXECUTING, name) => {
+            // Yarn's `exec` always takes a line for a shell.
+            let is_line =
+                inner.has("-c --shell-mode") || (run.name == "yarn" && inner.operands.len() == 1);
+            return Some(match inner.value("-c --call") {
+                Some(line) => tracer.source(line, run.stdin),
+                None if is_line => tracer.source(&inner.operands.join(" "), run.stdin),
+                None => tracer.run(&inner.operands, run.stdin),
+            });
+        }
+        name if listed(RUNNING, name) => inner.operands.clone(),
+        "t" | "tst" => [&strings(&["test"]), outer.after(1)].concat(),
+        name if listed(OWN_SUBCOMMANDS, name) || (is_npm && !listed(NPM_SHORTHANDS, name)) => {
+            return None;
+        }
+        _ => outer.operands.clone(),
+    };
+    let (name, arguments) = words.split_first()?;
+    package_script(tracer, name, arguments).or_else(|| match run.name {
+        "npm" => None,
+        "bun" if outer.flags.is_empty() => {
+            let arguments = &words;
+            interpreters::interpret(tracer, Run { arguments, ..run })
+        }
+        "bun" => interpreters::interpret(tracer, run),
+        _ => Some(tracer.run(&words, run.stdin)),
+    })
+}
+
+/// `yarn workspace web …` and `yarn workspaces foreach …` run yarn again, in packages.
+fn yarn_workspaces(tracer: &mut Tracer, run: Run, outer: &Options) -> String {
+    let each = Options::leading(outer.after(2), "-j --jobs --from --include --exclude");
+    let (package, command) = match outer.operands.as_slice() {
+        [one, package, command @ ..] if one == "workspace" => (package.as_str(), command),
+        [_, how, ..] if listed("foreach run", how) => ("*", each.after(0)),
+        _ => return unknown(),
+    };
+    let words = [&strings(&["yarn"]), command].concat();
+    tracer.in_folder(outer.value(FOLDER_FLAGS), |tracer| {
+        tracer.in_packages(&[package], |tracer| tracer.run(&words, run.stdin))
+    })
 }
 
 /// Traces a script of the nearest package.json, if it has one of this name.
@@ -106,12 +148,15 @@ pub fn package_script(tracer: &mut Tracer, name: &str, arguments: &[String]) -> 
 }
 
 pub fn make(tracer: &mut Tracer, run: Run) -> String {
-    let options = Options::parse(run.arguments, "-C --directory -f --file -j=");
-    if options.has("-n --dry-run --just-print -q") {
+    let options = Options::parse(
+        run.arguments,
+        "-C --directory -f --file --makefile -I --include-dir -o -W -E --eval -j= -l= -O=",
+    );
+    if options.has("-n --dry-run --just-print --recon -q --question") {
         return tools::apply(tracer, run);
     }
     tracer.in_folder(options.value("-C --directory"), |tracer| {
-        let names = options.value("-f --file").map_or_else(
+        let names = options.value("-f --file --makefile").map_or_else(
             || strings(&["GNUmakefile", "Makefile", "makefile"]),
             |file| strings(&[file]),
         );

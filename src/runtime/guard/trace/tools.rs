@@ -1,14 +1,12 @@
 //! Tracing a program by its row in the table of tools.
 
-use ignore::gitignore::Gitignore;
-
+use super::exclusions::Exclusions;
 use super::{Run, Tracer, code, filters, unknown};
 use crate::program::Language;
 use crate::program::options::{Options, listed};
 use crate::program::spellings::SQL_VERBS;
 use crate::program::tools::{Role, Tool};
 use crate::runtime::guard::policy::Action;
-use crate::system::git;
 
 pub fn apply(tracer: &mut Tracer, run: Run) -> String {
     let (tool, options) = Tool::read(run.name, run.arguments);
@@ -28,10 +26,17 @@ pub fn apply(tracer: &mut Tracer, run: Run) -> String {
     let files = options.after(usize::from(has_script));
     let is_rewriting =
         (tool.role == Role::Rewrites || options.has(tool.in_place)) && !options.has(tool.dry);
+    if !tool.formats.is_empty() && options.has("--help --version") {
+        return unknown();
+    }
     match tool.role {
         Role::Names => {}
         Role::Counts if tracer.is_sweep(files) => {}
-        _ if is_rewriting && !tool.formats.is_empty() => format(tracer, run, tool, files),
+        _ if is_rewriting && !tool.formats.is_empty() => {
+            tracer.in_folder(options.value(tool.folder), |tracer| {
+                format(tracer, run, tool, &options);
+            });
+        }
         _ if is_rewriting => {
             for file in files {
                 tracer.read(file);
@@ -101,39 +106,39 @@ fn load_existing(tracer: &mut Tracer, options: &Options) {
 }
 
 /// A formatter rewrites the files that it is given, and in a folder those of its kinds.
-fn format(tracer: &mut Tracer, run: Run, tool: &Tool, operands: &[String]) {
-    let here = tracer.path(".");
-    let ignored = match run.name {
-        "prettier" => git::read_patterns(&here, &here.join(".prettierignore")),
-        _ => None,
-    };
+fn format(tracer: &mut Tracer, run: Run, tool: &Tool, options: &Options) {
+    if !tracer.watch.has(Action::Edit) {
+        return;
+    }
     let mut words = Vec::new();
-    for operand in operands {
+    for operand in &options.operands {
         words.extend(tracer.own_glob(operand));
     }
-    if operands.is_empty() {
+    if options.operands.is_empty() {
         words.push(".".to_owned());
     }
+    let is_recursive = tool.recursive.is_none_or(|flags| options.has(flags));
     for word in words {
         let path = tracer.path(&word);
-        let files = if tracer.is_folder(&word) {
-            let mut files = tracer.protected(Action::Edit, &path);
-            files.retain(|file| {
-                listed(
-                    tool.formats,
-                    &file.extension().unwrap_or_default().to_string_lossy(),
-                )
-            });
-            files
-        } else {
-            vec![path]
-        };
+        if !tracer.is_folder(&word) {
+            let is_excluded = tracer.is_protected(&word)
+                && Exclusions::of(tracer, run, options, &path).covers(tracer, &path);
+            if !is_excluded {
+                tracer.write(&word);
+            }
+            continue;
+        }
+        let mut files = tracer.protected(Action::Edit, &path);
+        files.retain(|file| {
+            let extension = file.extension().unwrap_or_default().to_string_lossy();
+            listed(tool.formats, &extension) && (is_recursive || file.parent() == Some(&path))
+        });
+        if files.is_empty() {
+            continue;
+        }
+        let exclusions = Exclusions::of(tracer, run, options, &path);
         for file in files {
-            let covers = |list: &Gitignore| {
-                file.starts_with(list.path())
-                    && list.matched_path_or_any_parents(&file, false).is_ignore()
-            };
-            if !ignored.as_ref().is_some_and(covers) {
+            if !exclusions.covers(tracer, &file) {
                 tracer.write(&file.to_string_lossy());
             }
         }

@@ -1,6 +1,6 @@
 //! Tracing the command that a wrapper, `xargs` or `parallel` runs.
 
-use super::{Run, Tracer, UNKNOWN, append, as_lines, lines, unknown};
+use super::{Run, Tracer, UNKNOWN, append, as_lines, lines, strings, unknown};
 use crate::format::terminal::command_line;
 use crate::program::options::{Options, listed};
 use crate::program::wrappers::Wrapped;
@@ -21,20 +21,26 @@ pub fn unwrap(tracer: &mut Tracer, run: Run) -> Option<String> {
         }
         match wrapped.shell_line() {
             Some(line) => tracer.source(&line, run.stdin),
-            None => tracer.run(wrapped.command, run.stdin),
+            None => {
+                let program = strings(wrapped.implied_program().as_slice());
+                tracer.run(&[&program, wrapped.command].concat(), run.stdin)
+            }
         }
     };
     // These two run a builtin such as `cd` in this very shell.
     if listed("builtin command", run.name) {
         return Some(inner(tracer));
     }
-    Some(tracer.in_folder(wrapped.folder(), inner))
+    Some(tracer.in_folder(wrapped.folder(), |tracer| {
+        tracer.in_packages(&wrapped.packages(), inner)
+    }))
 }
 
 pub fn xargs(tracer: &mut Tracer, run: Run) -> String {
     let options = Options::leading(
         run.arguments,
-        "-I -J -n -L -P -d -a -s -E -i= --max-args --max-procs --arg-file --delimiter",
+        "-I -J -n -L -P -d -a -s -E -R -S -i= -e= -l= --max-args --max-procs --max-chars \
+            --arg-file --delimiter --process-slot-var",
     );
     let file = options.value("-a --arg-file");
     if let Some(file) = file {
@@ -86,7 +92,10 @@ pub fn xargs(tracer: &mut Tracer, run: Run) -> String {
 }
 
 pub fn parallel(tracer: &mut Tracer, run: Run) -> String {
-    let options = Options::leading(run.arguments, "-j --jobs");
+    let options = Options::leading(
+        run.arguments,
+        "-j --jobs -P -n -N --max-args --halt --joblog --delay --timeout --retries --colsep",
+    );
     let mut groups = options.operands.split(|word| word == ":::");
     let line = groups.next().unwrap_or_default().join(" ");
     let items = groups.next().map_or_else(
