@@ -76,7 +76,7 @@ impl<'a> Wrapped<'a> {
         options.flags.splice(..0, found.global);
         let operands = &arguments[arguments.len() - options.operands.len()..];
         let mut assignments = Vec::new();
-        if !wrapper.joins {
+        if !wrapper.joins && !wrapper.fetches {
             assignments.extend(operands.iter().map_while(|word| word.split_once('=')));
         }
         let command = &operands[assignments.len()..];

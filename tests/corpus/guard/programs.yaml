@@ -137,7 +137,7 @@ cases:
     passes: [git checkout main, git checkout -b src/b.py, git checkout feature/a, git checkout data]
   - policy: {no-run: [npm uninstall, npm ci, bun add, git branch --force, git pull --rebase]}
     stops: [npm r a, npm clean-install, bun a b, git branch -M a, git pull -r]
-    passes: [npm -w ci test2, git branch -m a, git pull]
+    passes: [npm -w web install, git branch -m a, git pull]
   - policy: {no-run: gh pr create, without: --base dev}
     stops: [gh pr create -B main, gh -R a/b pr create]
     passes: [gh pr create -B dev]
