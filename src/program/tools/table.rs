@@ -178,7 +178,8 @@ pub const TOOLS: &[Tool] = &[
         valued: "-c --config --ext --global --parser --parser-options --plugin --rule --rulesdir \
             --env --fix-type --ignore-path --ignore-pattern --max-warnings -f --format \
             --cache-location --cache-strategy --stdin-filename --concurrency --flag \
-            --report-unused-disable-directives-severity",
+            --report-unused-disable-directives-severity \
+            --report-unused-inline-configs --cache-file --suppress-rule --suppressions-location",
         in_place: "--fix",
         outputs: "-o --output-file",
         formats: WEB,
