@@ -188,6 +188,7 @@ cases:
       - PowerShell: {command: "'a' | Out-File -File data/a.json"}
       - PowerShell: {command: gci data -File -rec | ri}
       - cd own && ruff format data/a.py
+      - cd own && ruff format data
       - cd own && black data/a.py
       - cd own && ruff format --isolated
       - cd own && eslint --no-ignore --fix .
