@@ -159,6 +159,30 @@ fn a_quoted_prompt_proves_nothing() {
 }
 
 #[test]
+fn a_suite_with_no_fair_prompt_is_unproven_and_fails_under_strict() {
+    for wanted in [&["Visualize numbers!"][..], &[]] {
+        let sandbox = plots().with(TESTS, cases(wanted, &["fix the login bug"]));
+        sandbox
+            .ok("test")
+            .says("unproven skill plots")
+            .says("0 suites passed, 1 unproven, 0 failed.");
+        let report = sandbox.ok("test --format json").json();
+        assert_eq!(report["suites"][0]["unproven"], true);
+        sandbox
+            .ok("test --format junit")
+            .says("<skipped message=\"unproven: ");
+        for format in ["text", "json", "junit"] {
+            sandbox
+                .run(&format!("test --strict --format {format}"))
+                .exits(1)
+                .says("unproven: ");
+        }
+    }
+    let report = plots().ok("test --format json").json();
+    assert_eq!(report["suites"][0]["unproven"], false);
+}
+
+#[test]
 fn a_pass_that_shows_little_says_so() {
     plots()
         .with(TESTS, cases(&[], &["fix the login bug"]))

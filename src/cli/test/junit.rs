@@ -41,10 +41,10 @@ impl From<&trigger::Suite> for Suite {
         };
         let whole = Case {
             name: "the suite as a whole".to_owned(),
-            ending: if suite.passed() {
-                Ending::Passed
-            } else {
-                Ending::Failed(joined(suite.failures()))
+            ending: match suite.unproven() {
+                _ if !suite.passed() => Ending::Failed(joined(suite.failures())),
+                Some(reason) => Ending::Skipped(reason.to_string()),
+                None => Ending::Passed,
             },
             detail: joined(suite.warnings()),
         };

@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(value_name = "NAME")]
     names: Vec<String>,
 
-    /// Fail on any wrong verdict, not only when too few prompts get through
+    /// Also fail on any single wrong verdict, and on a suite with no fair prompt
     #[arg(long)]
     strict: bool,
 
@@ -115,7 +115,7 @@ enum AnySuite {
 impl AnySuite {
     fn status(&self) -> Status {
         match self {
-            Self::Trigger(suite) => Status::of(suite.passed()),
+            Self::Trigger(suite) => Status::of_triggers(suite),
             Self::Hook(suite) => hooks::status(suite),
         }
     }
@@ -281,17 +281,23 @@ fn print(report: &Report, args: &Args) {
         .iter()
         .map(|suite| suite.text(detail))
         .collect();
-    let [passed, wired, failed] = [Status::Passed, Status::Wired, Status::Failed].map(|status| {
+    let with_status = |status| {
         report
             .suites
             .iter()
             .filter(|suite| suite.status() == status)
             .count()
-    });
+    };
+    let wired = with_status(Status::Wired);
+    let unproven = match with_status(Status::Unproven) {
+        0 => String::new(),
+        number => format!("{number} unproven, "),
+    };
     text.truncate(text.trim_end().len());
     output::result(format!(
-        "{text}\n\n{} passed, {failed} failed.",
-        count(passed, "suite")
+        "{text}\n\n{} passed, {unproven}{} failed.",
+        count(with_status(Status::Passed), "suite"),
+        with_status(Status::Failed)
     ));
     if wired > 0 {
         output::result(format!(

@@ -33,6 +33,8 @@ pub enum Status {
     Passed,
     /// Its hooks are set to run, and were not replayed.
     Wired,
+    /// Nothing went wrong, but it has no fair prompt.
+    Unproven,
     Failed,
 }
 
@@ -40,12 +42,20 @@ impl Status {
     pub fn of(passed: bool) -> Self {
         if passed { Self::Passed } else { Self::Failed }
     }
+
+    pub fn of_triggers(suite: &Suite) -> Self {
+        match Self::of(suite.passed()) {
+            Self::Passed if suite.unproven().is_some() => Self::Unproven,
+            status => status,
+        }
+    }
 }
 
 pub fn heading(status: Status, kind: Kind, name: &str, summary: &str) -> String {
     let status = match status {
         Status::Passed => paint(GOOD.bold(), "pass "),
         Status::Wired => paint(DOUBT.bold(), "wired"),
+        Status::Unproven => paint(DOUBT.bold(), "unproven"),
         Status::Failed => paint(BAD.bold(), "FAIL "),
     };
     format!(
@@ -58,8 +68,9 @@ pub fn heading(status: Status, kind: Kind, name: &str, summary: &str) -> String 
 }
 
 pub fn suite(suite: &Suite, detail: Detail) -> String {
-    let (failures, warnings, (reached, counted)) =
-        (suite.failures(), suite.warnings(), suite.reach());
+    let failures = suite.failures();
+    let warnings = suite.warnings();
+    let (reached, counted) = suite.reach();
     let summary = match counted {
         0 => terminal::count(suite.cases.len(), "prompt"),
         _ => format!(
@@ -68,7 +79,7 @@ pub fn suite(suite: &Suite, detail: Detail) -> String {
         ),
     };
     let mut lines = vec![heading(
-        Status::of(failures.is_empty()),
+        Status::of_triggers(suite),
         suite.kind,
         &suite.name,
         &summary,

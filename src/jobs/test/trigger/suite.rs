@@ -39,7 +39,7 @@ pub enum Problem {
     #[error("it matches {}", count(*.0, "should-not prompt"))]
     FalseMatches(usize),
     #[error(
-        "no should-trigger prompt is worded differently from its description, \
+        "unproven: no should-trigger prompt is worded differently from its description, \
          so this proves nothing"
     )]
     NothingProved,
@@ -49,7 +49,7 @@ pub enum Problem {
         count(*.0, "prompt")
     )]
     Unjudged(usize),
-    #[error("it has no should-trigger prompt, so nothing shows that it ever triggers")]
+    #[error("unproven: it has no should-trigger prompt, so nothing shows that it ever triggers")]
     NoShouldTrigger,
     #[error("{sibling} is closer to {} of its {}", .prompts, count(*.all, "should-trigger prompt"))]
     Outmatched {
@@ -121,7 +121,7 @@ pub struct Suite {
     /// Its line in the listing.
     pub shown: Option<String>,
     pub cases: Vec<CaseResult>,
-    /// Whether single wrong verdicts fail it.
+    /// Whether single wrong verdicts fail it, and so does having no fair prompt.
     pub strict: bool,
     /// What fails it whatever the verdicts are.
     pub(super) faults: Vec<Problem>,
@@ -228,6 +228,17 @@ impl Suite {
         )
     }
 
+    /// Why it can't show that anything triggers, if it has no fair prompt.
+    pub fn unproven(&self) -> Option<Problem> {
+        if self.should_trigger().next().is_none() {
+            // Near misses alone are a whole test of something that Claude must never choose.
+            let is_offered = self.shown.is_some() && !self.cases.is_empty();
+            return is_offered.then_some(Problem::NoShouldTrigger);
+        }
+        let is_all_quoted = self.should_trigger().all(CaseResult::proves_nothing);
+        is_all_quoted.then_some(Problem::NothingProved)
+    }
+
     pub fn passed(&self) -> bool {
         self.failures().is_empty()
     }
@@ -253,6 +264,7 @@ impl Suite {
         }
         if self.strict {
             failures.extend(self.wrong_verdicts());
+            failures.extend(self.unproven());
         }
         failures
     }
@@ -262,14 +274,8 @@ impl Suite {
         if !self.strict && self.passed() {
             warnings.extend(self.wrong_verdicts());
         }
-        if self.should_trigger().next().is_some()
-            && self.should_trigger().all(CaseResult::proves_nothing)
-        {
-            warnings.push(Problem::NothingProved);
-        }
-        if self.shown.is_some() && !self.cases.is_empty() && self.should_trigger().next().is_none()
-        {
-            warnings.push(Problem::NoShouldTrigger);
+        if !self.strict {
+            warnings.extend(self.unproven());
         }
         warnings.extend(self.outmatched());
         let unjudged = self.should_trigger().filter(|it| it.is_unjudged()).count();
@@ -321,6 +327,7 @@ impl Serialize for Suite {
             kind: Kind,
             file: &'a str,
             passed: bool,
+            unproven: bool,
             failures: Vec<String>,
             warnings: Vec<String>,
             shown: Option<&'a str>,
@@ -341,6 +348,7 @@ impl Serialize for Suite {
             kind: *kind,
             file,
             passed: self.passed(),
+            unproven: self.unproven().is_some(),
             failures,
             warnings,
             shown: shown.as_deref(),
