@@ -12,6 +12,7 @@ use crate::format::name::Name;
 use crate::language::writing::Tongue;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Brief {
     pub kind: Kind,
     pub name: Name,

@@ -28,6 +28,7 @@ mod write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::{Failure, Outcome};
@@ -114,7 +115,14 @@ pub fn main() -> ExitCode {
             }
         }
     }
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.kind() == ErrorKind::DisplayHelp => {
+            let narrowed = new::help::narrowed(command()).try_get_matches();
+            narrowed.err().unwrap_or(error).exit()
+        }
+        Err(error) => error.exit(),
+    };
     let format = cli.format;
     failure::exit_code(run(cli), format)
 }

@@ -8,6 +8,8 @@ use inquire::{Confirm, InquireError, Select, Text};
 use super::failure::Failure;
 use crate::format::terminal;
 
+const QUOTED_COLUMNS: usize = 60;
+
 pub fn failure(error: InquireError) -> Failure {
     match error {
         InquireError::OperationCanceled | InquireError::OperationInterrupted => Failure::Cancelled,
@@ -33,7 +35,7 @@ pub fn confirm_with_help(
 pub fn choose(question: &str, options: Vec<impl Display>, start: usize) -> Result<usize, Failure> {
     let select = Select::new(question, options)
         .with_starting_cursor(start)
-        .with_page_size(10)
+        .with_page_size(12)
         .without_filtering();
     // Of an option in columns, only the first is left on screen.
     let select = select.with_formatter(&|chosen| {
@@ -71,4 +73,36 @@ pub fn line(
         .with_validator(validator);
     text.help_message = help;
     Ok(text.prompt().map_err(failure)?.trim().to_owned())
+}
+
+/// A line to change in place. `None` if it was emptied.
+pub fn revised_line(question: &str, old: &str) -> Result<Option<String>, Failure> {
+    // A prompt holds one line, so anything longer can only be kept or removed.
+    if old.contains('\n') {
+        let question = format!(
+            "{question} keep \"{}\"?",
+            terminal::excerpt(old, QUOTED_COLUMNS)
+        );
+        return Ok(confirm(&question, true)?.then(|| old.to_owned()));
+    }
+    let help = "Enter keeps it; empty it to remove it";
+    let new = line(question, old, Some(help), |_| Ok(()))?;
+    Ok((!new.is_empty()).then_some(new))
+}
+
+/// Each line of a list to change in place, and then any new ones.
+pub fn revised_lines(label: &str, old: &[String]) -> Result<Vec<String>, Failure> {
+    let question = |kept: &[String]| format!("{label} {}:", kept.len() + 1);
+    let mut kept = Vec::new();
+    for line in old {
+        kept.extend(revised_line(&question(&kept), line)?);
+    }
+    loop {
+        let help = "Add one, or leave it empty to go on";
+        let added = line(&question(&kept), "", Some(help), |_| Ok(()))?;
+        if added.is_empty() {
+            return Ok(kept);
+        }
+        kept.push(added);
+    }
 }

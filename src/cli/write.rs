@@ -57,6 +57,25 @@ pub fn pass(
     })
 }
 
+/// Shows a plan's diff to a person who has yet to decide, and refuses it as [`commit`] would.
+pub fn show(
+    plan: &Plan,
+    shows_diff: impl Fn(&Change) -> bool,
+    args: WriteArgs,
+    session: &Session,
+) -> Result<(), Failure> {
+    let preview = plan.preview(&session.places)?;
+    let view = View {
+        session,
+        force: args.force,
+    };
+    output::aside(view.text(&preview, shows_diff).trim_end());
+    if preview.needs_force() && !args.force {
+        return Err(view.refusal(&preview));
+    }
+    Ok(())
+}
+
 /// Lands a plan as a new undo step.
 /// In text format it prints the files; in JSON the caller prints the result.
 pub fn commit(plan: &Plan, args: WriteArgs, session: &Session) -> Result<Written, Failure> {
@@ -114,7 +133,7 @@ impl View<'_> {
         }
     }
 
-    fn text(&self, preview: &Preview, shows_diff: fn(&Change) -> bool) -> String {
+    fn text(&self, preview: &Preview, shows_diff: impl Fn(&Change) -> bool) -> String {
         let file = |change: &Change| {
             let diff = if shows_diff(change) {
                 diff::render(change)

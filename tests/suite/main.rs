@@ -3,6 +3,7 @@
 mod bare;
 mod blueprints;
 mod book;
+mod briefs;
 mod check;
 mod classify;
 mod context;

@@ -265,8 +265,11 @@ fn every_command_in_the_skill_for_claude_works() {
         .lines()
         .filter_map(|line| line.trim().strip_prefix("claudegen "))
         .collect();
-    assert!(commands.len() >= 10, "{skill}");
+    assert!(commands.len() >= 7, "{skill}");
+    let (_, here_document) = skill.split_once("<<'EOF'").unwrap();
+    let (brief, _) = here_document.split_once("EOF").unwrap();
     for command in commands {
-        assert!(sandbox.ok(command).json().is_object(), "{command}");
+        let run = sandbox.run_with_input(command.trim_end_matches("<<'EOF'"), brief);
+        assert!(run.exits(0).json().is_object(), "{command}");
     }
 }

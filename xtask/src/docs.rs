@@ -34,6 +34,13 @@ fn commands(root: &Path) -> Result<String> {
             write!(page, "\n## `claudegen {name}`\n\n{}", help(root, &[name])?)?;
         }
     }
+    for kind in Kind::ALL {
+        let help = help(root, &["new", kind.as_str()])?;
+        let own = help
+            .find("For `new")
+            .map_or("```\n", |start| &help[start..]);
+        write!(page, "\n## `claudegen new {kind}`\n\n```text\n{own}")?;
+    }
     Ok(page)
 }
 

@@ -139,10 +139,23 @@ impl Inert {
     /// The content of the `--settings` file, which can also hide one skill and one subagent.
     pub fn render(&self, hidden_skill: Option<&str>, hidden_agent: Option<&str>) -> String {
         let denied = Vec::from_iter(hidden_agent.map(|name| format!("Agent({name})")));
+        let mut settings = self.without_commands();
+        settings["permissions"] = json!({"ask": ["*"], "deny": denied});
+        if let Some(name) = hidden_skill {
+            settings["skillOverrides"][name] = "off".into();
+        }
+        settings.to_string()
+    }
+
+    /// The same for a run with `--tools ""`. A rule to ask would refuse its structured answer too.
+    pub fn render_for_no_tools(&self) -> String {
+        self.without_commands().to_string()
+    }
+
+    fn without_commands(&self) -> Value {
         let mut settings = json!({
             "disableAllHooks": true,
             "disableSkillShellExecution": true,
-            "permissions": {"ask": ["*"], "deny": denied},
             // Otherwise a sandboxed command is approved before the rule to ask is looked at.
             "sandbox": {"autoAllowBashIfSandboxed": false},
             // A subagent in the main thread brings servers of its own.
@@ -156,10 +169,7 @@ impl Inert {
         for plugin in &self.plugins {
             settings["enabledPlugins"][plugin] = false.into();
         }
-        if let Some(name) = hidden_skill {
-            settings["skillOverrides"][name] = "off".into();
-        }
-        settings.to_string()
+        settings
     }
 }
 

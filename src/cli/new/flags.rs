@@ -14,27 +14,13 @@ const ALIASES: [(&str, &str); 4] = [
     ("paths", "path"),
     ("skills", "skill"),
 ];
-/// The flags that the short help shows; `--help` has them all.
-const EVERYDAY: [&str; 11] = [
-    "description",
-    "trigger",
-    "not-trigger",
-    "test-only",
-    "paths",
-    "tools",
-    "model",
-    "url",
-    "reason",
-    "except",
-    "allow",
-];
 
 /// What was typed for each flag. Its meaning depends on the kind, which may not be known yet.
 #[derive(Clone, Debug, Default)]
 pub struct FieldFlags(pub IndexMap<String, Vec<String>>);
 
 /// Each flag with the kinds that take it, and what it is to each.
-fn by_flag() -> IndexMap<String, Vec<(Kind, Field)>> {
+pub(super) fn by_flag() -> IndexMap<String, Vec<(Kind, Field)>> {
     let mut flags = IndexMap::<_, Vec<_>>::new();
     for kind in [
         Kind::Skill,
@@ -84,7 +70,6 @@ fn argument(flag: String, uses: &[(Kind, Field)]) -> Arg {
                 .filter(|(plural, _)| *plural == flag)
                 .map(|(_, singular)| singular),
         )
-        .hide_short_help(!EVERYDAY.contains(&flag.as_str()))
         .long(flag)
         .action(ArgAction::Append)
         .help_heading(heading)

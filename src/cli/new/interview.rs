@@ -2,34 +2,62 @@
 
 use clap::ValueEnum;
 
+use super::batch::Item;
 use super::refusal;
-use crate::claude::facts::Scope;
+use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
 use crate::cli::failure::Failure;
 use crate::cli::{paste, prompt};
 use crate::format::name::Name;
-use crate::jobs::new::fields::{COMMAND, DESCRIPTION, URL};
-use crate::jobs::new::{self, Form, Question, Request, Target, Text};
+use crate::jobs::new::fields::{COMMAND, PATHS, URL};
+use crate::jobs::new::{self, Flag, Form, Opt, Question, Request, Target, Text};
+
+/// Asks only what the reading gave no answer to. The rest is shown in the draft.
+pub fn ask_what_is_open(item: &mut Item, setup: &Setup) -> Result<(), Failure> {
+    let kind = item.request.kind;
+    ask_all(item, setup, |question| is_open(question, kind))
+}
+
+fn is_open(question: &Question, kind: Kind) -> bool {
+    if question.required {
+        return true;
+    }
+    match (&question.target, &question.form) {
+        (Target::Consent(_), _) => true,
+        (Target::Blueprint, _) => matches!(kind, Kind::Hook | Kind::Mcp),
+        // The text sounds personal, and would otherwise go to the whole team.
+        (Target::Scope, Form::Choice { default, .. }) => *default > 0,
+        (Target::Flag(Flag::Option(option)), _) => matches!(option, Opt::Ban(_) | Opt::Matcher),
+        (Target::Flag(Flag::Field(field)), Form::Line { filled, .. }) => {
+            field.key == PATHS.key && filled.is_empty()
+        }
+        _ => false,
+    }
+}
 
 /// An answer can change what is worth asking next, so the questions are worked out anew each time.
-pub fn complete(request: &mut Request, setup: &Setup) -> Result<(), Failure> {
-    let mut asked = Vec::new();
-    while let Some(question) = new::questions(request, setup)
+pub fn ask_all(
+    item: &mut Item,
+    setup: &Setup,
+    is_wanted: impl Fn(&Question) -> bool,
+) -> Result<(), Failure> {
+    while let Some(question) = new::questions(&item.request, setup)
         .map_err(refusal)?
         .into_iter()
-        .find(|question| !asked.contains(&question.target))
+        .find(|question| is_wanted(question) && !item.asked.contains(&question.target))
     {
-        let mut answers = ask(&question)?;
-        // A description that was given keeps the text as typed, and one that was accepted must not.
-        if let Form::Line { filled, .. } = &question.form
-            && question.target == Target::Flag(DESCRIPTION.into())
-        {
-            answers.retain(|answer| answer != filled);
+        put(&question, &mut item.request)?;
+        if question.target == Target::Text {
+            item.take_in_text();
         }
-        record(request, &question.target, answers)?;
-        asked.push(question.target);
+        item.asked.push(question.target);
     }
     Ok(())
+}
+
+/// Asks one question, and keeps the answer.
+pub fn put(question: &Question, request: &mut Request) -> Result<(), Failure> {
+    record(request, &question.target, ask(question)?)
 }
 
 fn ask(question: &Question) -> Result<Vec<String>, Failure> {
@@ -82,10 +110,7 @@ fn record(request: &mut Request, target: &Target, answers: Vec<String>) -> Resul
         Target::Name => request.name = answer.parse().ok(),
         Target::Scope => request.scope = Scope::from_str(&answer, false).ok(),
         Target::Blueprint => request.blueprint = Some(answer),
-        Target::Text => {
-            request.text = Some(Text::read(request.kind, answer));
-            request.digest_text();
-        }
+        Target::Text => request.text = Some(Text::read(request.kind, answer)),
         Target::Material => request.material = Some(Text::read(request.kind, answer)),
         Target::Address => {
             let is_url = answer.contains("://") && !answer.contains(' ');

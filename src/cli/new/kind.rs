@@ -9,6 +9,8 @@ use crate::cli::failure::Failure;
 use crate::cli::{output, prompt};
 use crate::format::terminal;
 
+const LIKELIEST: usize = 3;
+
 /// The classifier's answer, which with nobody to confirm it must be a confident one.
 pub fn decide(decision: &Decision) -> Result<Kind, Failure> {
     if !decision.parts.is_empty() {
@@ -29,7 +31,7 @@ pub fn decide(decision: &Decision) -> Result<Kind, Failure> {
         let kind = brief::label(candidate.kind);
         format!("{kind:<12} {:>3.0}%", candidate.score * 100.0)
     };
-    let likeliest = decision.candidates.iter().take(3);
+    let likeliest = decision.candidates.iter().take(LIKELIEST);
     Err(refusal(problem, likeliest.map(candidate).collect()))
 }
 
@@ -41,23 +43,33 @@ fn refusal(problem: &str, options: Vec<String>) -> Failure {
     ))
 }
 
-/// The text's instructions, if it has several and the person wants them apart, or else the text.
-pub fn instructions(whole: Part) -> Result<Vec<Part>, Failure> {
-    let count = whole.decision.parts.len();
-    let question = format!("That holds {count} instructions. Take them one at a time?");
-    if count > 0 && prompt::confirm(&question, true)? {
-        return Ok(whole.decision.parts);
+/// The likeliest kinds, if the classifier can't choose among them.
+pub fn in_doubt(decision: &Decision) -> Vec<Kind> {
+    if decision.confident || !decision.parts.is_empty() {
+        return Vec::new();
     }
-    Ok(vec![whole])
+    let likeliest = decision.candidates.iter().take(LIKELIEST);
+    likeliest.filter_map(|candidate| candidate.kind).collect()
 }
 
-/// Shows the classifier's answer and lets the person overrule it.
+/// The classifier's answer, or where it is in doubt, the person's.
+pub fn settle(decision: &Decision) -> Result<Option<Kind>, Failure> {
+    if decision.confident {
+        return Ok(decision.kind);
+    }
+    separate(decision)
+}
+
+/// Like [`settle`]. If the text belongs nowhere, it says why and lets the person overrule that.
 pub fn confirm(decision: &Decision) -> Result<Kind, Failure> {
-    let suggested = if decision.confident {
-        decision.kind
-    } else {
-        separate(decision)?
-    };
+    match settle(decision)? {
+        Some(kind) => Ok(kind),
+        None => choose(decision, None),
+    }
+}
+
+/// Explains the suggested kind, and offers them all.
+pub fn choose(decision: &Decision, suggested: Option<Kind>) -> Result<Kind, Failure> {
     output::aside(format!("\n{}\n", verdict::explain(decision, suggested)));
     let kinds: Vec<_> = decision
         .candidates

@@ -1,56 +1,58 @@
 //! `claudegen new`, which is also what plain `claudegen` runs.
 
+mod batch;
+mod change;
+mod claude;
+mod editor;
 mod flags;
+pub mod help;
 mod interview;
 pub mod kind;
 mod replay;
 mod report;
 mod review;
+mod revise;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+use batch::{Batch, Item};
+use claude::ClaudeArgs;
 use indexmap::IndexMap;
-use review::Review;
+use revise::Revision;
 
 use super::failure::{Failure, Outcome};
-use super::output::{self, BOLD, paint};
-use super::paste;
 use super::session::Session;
-use super::write::{self, WriteArgs};
-use crate::brief::{self, Part};
-use crate::change::apply::Ledger;
+use super::write::WriteArgs;
+use super::{output, paste};
+use crate::brief::{self, Brief, Decision};
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
-use crate::format::lines;
 use crate::format::name::Name;
+use crate::format::{json, lines, secrets, terminal};
 use crate::jobs::new::fields::{ARGS, COMMAND};
-use crate::jobs::new::{self, Draft, GenerateError, Request, Text};
-use crate::jobs::remove;
+use crate::jobs::new::{GenerateError, Request, Text, given};
 use crate::system::disk;
-use crate::system::state::State;
+
+const QUOTED_COLUMNS: usize = 60;
 
 /// Write a skill, hook, subagent, server, memory line, rule, output style or workflow
 ///
-/// With no kind, claudegen works out where the text belongs. It asks for whatever the flags leave
-/// open.
+/// With no kind, claudegen works out where the text belongs. In a terminal it shows the draft, and
+/// lets you change it.
 #[derive(Debug, Default, clap::Args)]
 #[command(before_help = "Examples:
   claudegen new --from \"never edit data/*.json\" --yes
   claudegen new skill release --from-file checklist.txt")]
 pub struct Args {
+    /// What to write; worked out from the text if left out
     kind: Option<Kind>,
 
     /// What to call it; derived from the text if left out
     name: Option<Name>,
 
     /// The same as NAME
-    #[arg(
-        long = "name",
-        value_name = "NAME",
-        conflicts_with = "name",
-        hide_short_help = true
-    )]
+    #[arg(long = "name", value_name = "NAME", conflicts_with = "name")]
     name_flag: Option<Name>,
 
     /// The text that you keep retyping; `-` reads standard input
@@ -60,6 +62,10 @@ pub struct Args {
     /// A file with that text, or with the material that --from names
     #[arg(long, value_name = "FILE")]
     from_file: Option<PathBuf>,
+
+    /// Write from a brief, as `classify --format json` shows one; `-` reads standard input
+    #[arg(long, value_name = "FILE")]
+    brief: Option<PathBuf>,
 
     /// The blueprint to use; chosen from the text if left out
     #[arg(long, value_name = "NAME")]
@@ -74,71 +80,157 @@ pub struct Args {
     scope: Option<Scope>,
 
     /// For a server or a hook, the command to run, as --command and --args would give it
-    #[arg(last = true, value_name = "COMMAND", hide_short_help = true)]
+    #[arg(last = true, value_name = "COMMAND")]
     command_line: Vec<String>,
 
     #[command(flatten)]
     write: WriteArgs,
 
     #[command(flatten)]
+    claude: ClaudeArgs,
+
+    #[command(flatten)]
     fields: flags::FieldFlags,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
+    let setup = session.setup();
+    let brief = args.brief(session)?;
     let (text, material) = args.texts(session)?;
-    let typed = args.typed_flags()?;
-    let create = |kind, text| {
+    let order = Order {
+        args,
+        session,
+        setup: &setup,
+        material,
+    };
+    let items = match (brief, args.kind) {
+        (Some(brief), _) => vec![order.with_brief(brief, text)?],
+        (None, Some(kind)) => vec![order.item(kind, text.map(|text| Text::read(kind, text)))?],
+        (None, None) => order.classified(text)?,
+    };
+    finish(items, args.write, &args.claude, &setup, session)
+}
+
+/// A command line with its files read, on the way to the items that it asks for.
+struct Order<'a> {
+    args: &'a Args,
+    session: &'a Session,
+    setup: &'a Setup,
+    material: Option<String>,
+}
+
+impl Order<'_> {
+    fn item(&self, kind: Kind, text: Option<Text>) -> Result<Item, Failure> {
+        let args = self.args;
         let mut request = Request {
-            classified: args.kind.is_none(),
+            classified: args.kind.is_none() && args.brief.is_none(),
             name: args.name.clone().or_else(|| args.name_flag.clone()),
             scope: args.scope,
             blueprint: args.blueprint.clone(),
             text,
-            material: material.clone().map(|material| Text::read(kind, material)),
+            material: self.material.clone().map(|it| Text::read(kind, it)),
             ..Request::new(kind)
         };
-        for (name, values) in &typed {
-            request.set_named(name, values.clone()).map_err(refusal)?;
+        for (name, values) in args.typed_flags()? {
+            request.set_named(&name, values).map_err(refusal)?;
         }
-        generate(request, args.write, session)
-    };
-    if let Some(kind) = args.kind {
-        return create(kind, text.map(|text| Text::read(kind, text)));
+        Ok(Item::new(request))
     }
-    let is_interview = is_interview(args.write, session);
-    let text = match text {
-        Some(text) => text,
-        None if is_interview => paste::ask("What do you keep retyping?")?,
-        None => {
-            return Err(Failure::misuse(
-                "there is nobody to ask what you keep retyping; pass --from TEXT or --from-file \
-                 FILE, and --yes",
-            ));
+
+    fn with_brief(&self, brief: Brief, text: Option<String>) -> Result<Item, Failure> {
+        let kind = self.args.kind.unwrap_or(brief.kind);
+        let mut item = self.item(kind, text.map(|text| Text::read(kind, text)))?;
+        let adopted = item.request.adopt_brief(brief, self.setup);
+        adopted.map_err(|error| bad_brief(&error))?;
+        Ok(item)
+    }
+
+    fn classified(&self, text: Option<String>) -> Result<Vec<Item>, Failure> {
+        let is_interview = is_interview(self.args.write, self.session);
+        let text = match text {
+            Some(text) => text,
+            None if is_interview => paste::ask("What do you keep retyping?")?,
+            None => {
+                return Err(Failure::misuse(
+                    "there is nobody to ask what you keep retyping; pass --from TEXT or \
+                     --from-file FILE, and --yes",
+                ));
+            }
+        };
+        let (decision, clauses) = brief::classify_and_cut(&text);
+        let is_one_thing =
+            self.args.name_flag.is_some() || self.material.is_some() || self.session.is_json();
+        if is_interview && !is_one_thing && !decision.parts.is_empty() {
+            return self.instructions(decision);
         }
-    };
-    let (decision, clauses) = brief::classify_and_cut(&text);
-    if !is_interview {
-        return create(kind::decide(&decision)?, Some(Text::of(decision, clauses)));
-    }
-    let whole = Part { text, decision };
-    let is_one_thing = args.name_flag.is_some() || material.is_some() || session.is_json();
-    let instructions = if is_one_thing {
-        vec![whole]
-    } else {
-        kind::instructions(whole)?
-    };
-    let count = instructions.len();
-    for (Part { text, decision }, number) in instructions.into_iter().zip(1..) {
-        if count > 1 {
-            let heading = format!("{number} of {count}: {text}");
-            output::aside(format!("\n{}", paint(BOLD, heading)));
+        let text = Text::of(decision.clone(), clauses);
+        let mut redrafted = None;
+        if self.args.claude.calls(self.args.write, self.session)
+            && let Some(item) = self.placed_by_claude(&decision, &text)
+        {
+            if item.redrafted.as_ref().is_some_and(|it| it.used) {
+                return Ok(vec![item]);
+            }
+            redrafted = item.redrafted;
         }
-        create(kind::confirm(&decision)?, Some(Text::classified(decision)))?;
+        let kind = if is_interview {
+            kind::confirm(&decision)?
+        } else {
+            kind::decide(&decision)?
+        };
+        let item = self.item(kind, Some(text))?;
+        Ok(vec![Item { redrafted, ..item }])
     }
-    Ok(Outcome::Success)
+
+    /// An item for each instruction of a text that has several.
+    fn instructions(&self, whole: Decision) -> Result<Vec<Item>, Failure> {
+        let mut items = Vec::new();
+        for part in whole.parts {
+            let quoted = terminal::excerpt(&part.text, QUOTED_COLUMNS);
+            if !part.decision.confident {
+                output::aside(format!("\nAbout \"{quoted}\":"));
+            }
+            match kind::settle(&part.decision)? {
+                Some(kind) => items.push(self.item(kind, Some(Text::classified(part.decision)))?),
+                None => output::note(&format!("\"{quoted}\" belongs nowhere, and is left out")),
+            }
+        }
+        if items.is_empty() {
+            return Err(Failure::Cancelled);
+        }
+        Ok(items)
+    }
+
+    /// Where the classifier is in doubt, Claude picks among the likeliest kinds as it drafts.
+    fn placed_by_claude(&self, decision: &Decision, text: &Text) -> Option<Item> {
+        let mut choices = Vec::new();
+        for kind in kind::in_doubt(decision) {
+            choices.extend(self.item(kind, Some(text.clone())));
+        }
+        let (first, others) = choices.split_first_mut()?;
+        let others: Vec<_> = others.iter().map(|it| it.request.clone()).collect();
+        claude::redraft(first, &others, &self.args.claude, self.setup);
+        Some(first.clone())
+    }
 }
 
 impl Args {
+    fn brief(&self, session: &Session) -> Result<Option<Brief>, Failure> {
+        let Some(file) = &self.brief else {
+            return Ok(None);
+        };
+        let reads_text =
+            self.from.as_deref() == Some("-") || self.from_file.as_deref() == Some(Path::new("-"));
+        if file == "-" && reads_text {
+            return Err(Failure::misuse(
+                "the brief and the text can't both come from standard input",
+            ));
+        }
+        let json = json::parse(&read(file, session)?).map_err(|error| bad_brief(&error))?;
+        let brief = given::read(json.to_json()).map_err(|error| bad_brief(&error))?;
+        Ok(Some(brief))
+    }
+
     /// What is retyped, and the material that it names if both were given.
     fn texts(&self, session: &Session) -> Result<(Option<String>, Option<String>), Failure> {
         let from = match self.from.as_deref() {
@@ -195,106 +287,57 @@ fn is_interview(write: WriteArgs, session: &Session) -> bool {
 }
 
 /// Asks what the request leaves open, if a person is there, and writes it.
-pub fn generate(
-    mut request: Request,
+pub fn generate(request: Request, write: WriteArgs, session: &Session) -> Result<Outcome, Failure> {
+    let items = vec![Item::new(request)];
+    finish(
+        items,
+        write,
+        &ClaudeArgs::default(),
+        &session.setup(),
+        session,
+    )
+}
+
+/// Writes the items as one undo step.
+fn finish(
+    mut items: Vec<Item>,
     write: WriteArgs,
+    claude: &ClaudeArgs,
+    setup: &Setup,
     session: &Session,
 ) -> Result<Outcome, Failure> {
-    let setup = session.setup();
     let is_interview = is_interview(write, session);
-    request.digest_text();
-    if is_interview {
-        interview::complete(&mut request, &setup)?;
-    }
-    let result = land(&request, &setup, write, session);
-    if is_interview && !session.is_json() {
-        match result {
-            Ok(()) => output::result(replay::under("To do the same from a script", &request)),
-            Err(Failure::Cancelled) => {}
-            Err(_) => output::aside(
-                replay::under("Your answers, to change and run again", &request) + "\n",
-            ),
+    for item in &mut items {
+        if is_interview {
+            interview::ask_what_is_open(item, setup)?;
+        }
+        if claude.calls(write, session) && item.redrafted.is_none() {
+            claude::redraft(item, &[], claude, setup);
         }
     }
+    if !is_interview || session.is_json() {
+        Batch::of(&items, setup, write)?.land(write, session)?;
+        return Ok(Outcome::Success);
+    }
+    let result = if write.dry_run {
+        Batch::of(&items, setup, write).and_then(|batch| batch.land(write, session))
+    } else {
+        let revision = Revision {
+            setup,
+            session,
+            write,
+            claude,
+        };
+        revision.run(&mut items)
+    };
+    replay::print(&items, &result);
     result.map(|()| Outcome::Success)
 }
 
-fn land(
-    request: &Request,
-    setup: &Setup,
-    write: WriteArgs,
-    session: &Session,
-) -> Result<(), Failure> {
-    let is_interview = is_interview(write, session);
-    let draft = draft(request, setup).map_err(|error| match error {
-        GenerateError::Missing(_) if !write.yes && !write.dry_run => Failure::misuse(format!(
-            "{error}\n--yes  (There is no terminal to confirm in)"
-        )),
-        error => refusal(error),
-    })?;
-    review::refuse_unseen_powers(&draft, request.blueprint.is_some(), write)?;
-    let review = Review::of(&draft, setup, write.force)?;
-    for warning in &review.warnings {
-        output::warning(warning);
-    }
-    if is_interview && !session.is_json() {
-        report::print_choices(&draft);
-        output::aside("");
-    }
-    let written = write::commit(&draft.plan, write, session).map_err(|failure| match failure {
-        Failure::Refused(reason) if review.clashes => Failure::Refused(format!(
-            "{reason} To keep both, name this one: claudegen new {} NAME …",
-            request.kind
-        )),
-        failure => failure,
-    })?;
-    if session.is_json() {
-        output::json(&report::Report::new(&draft, &review, &written));
-    } else if !written.written && !write.dry_run && !written.files.is_empty() {
-        output::result("Nothing to do: it is all there already.");
-    } else {
-        if !is_interview {
-            report::print_choices(&draft);
-        }
-        report::print_review(&review);
-        if !write.dry_run || written.files.is_empty() {
-            report::print_next(&draft);
-        }
-    }
-    Ok(())
-}
-
-/// A memory line has no file to clash with, so one whose derived name is taken is numbered.
-/// Otherwise `remove` would take out both.
-fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
-    let mut draft = new::draft(request, setup)?;
-    let has_derived_name = request.kind == Kind::Memory && request.name.is_none();
-    if !has_derived_name && draft.replaced.steps.is_empty() {
-        return Ok(draft);
-    }
-    // Landing reports a ledger that can't be read.
-    let ledger = State::from_environment()
-        .ok()
-        .and_then(|state| Ledger::read(&state, &setup.places).ok());
-    let recorded = ledger.as_ref().map_or(&[][..], Ledger::parts);
-    if !has_derived_name {
-        remove::spare_unrecorded_rules(&mut draft.plan, recorded);
-        return Ok(draft);
-    }
-    let derived = draft.thing.name.clone();
-    let mut number = 1;
-    while new::memory::is_name_taken(&draft, recorded) {
-        number += 1;
-        let name = Some(Name::numbered(&derived, number));
-        draft = new::draft(
-            &Request {
-                name,
-                ..request.clone()
-            },
-            setup,
-        )?;
-    }
-    Ok(draft)
+fn bad_brief(problem: &dyn std::error::Error) -> Failure {
+    Failure::misuse(secrets::mask(&format!(
+        "the brief can't be used: {problem}"
+    )))
 }
 
 fn refusal(error: GenerateError) -> Failure {

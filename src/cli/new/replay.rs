@@ -1,17 +1,31 @@
 //! The one-line command that does what an interview did.
 
+use super::batch::Item;
 use crate::claude::facts::Scope;
 use crate::claude::facts::field::Type;
-use crate::cli::output::{BOLD, TYPED, paint};
+use crate::cli::failure::Failure;
+use crate::cli::output::{self, BOLD, TYPED, paint};
 use crate::format::{secrets, terminal};
 use crate::jobs::new::Request;
 
-pub fn under(heading: &str, request: &Request) -> String {
-    format!(
-        "\n{}\n  {}",
-        paint(BOLD, heading),
-        paint(TYPED, command_line(request))
-    )
+/// Prints the commands, unless a draft was changed in a way that no flag says.
+pub fn print(items: &[Item], result: &Result<(), Failure>) {
+    let is_reworded = |item: &Item| item.request.brief.is_some() || item.edited.is_some();
+    if items.iter().any(is_reworded) {
+        return;
+    }
+    let under = |heading| {
+        let mut text = format!("\n{}", paint(BOLD, heading));
+        for item in items {
+            text += &format!("\n  {}", paint(TYPED, command_line(&item.request)));
+        }
+        text
+    };
+    match result {
+        Ok(()) => output::result(under("To do the same from a script")),
+        Err(Failure::Cancelled) => {}
+        Err(_) => output::aside(under("Your answers, to change and run again") + "\n"),
+    }
 }
 
 fn command_line(request: &Request) -> String {

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::Review;
+use super::batch::Reviewed;
+use super::claude::Redrafted;
+use super::review::Review;
 use crate::change::plan::Thing;
 use crate::cli::output::{self, BOLD, DIM, TYPED, paint};
 use crate::cli::test;
@@ -21,10 +23,17 @@ pub struct Report<'a> {
     #[serde(flatten)]
     review: &'a Review,
     next: &'a [Next],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    claude: Option<&'a Redrafted>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(draft: &'a Draft, review: &'a Review, written: &'a Written) -> Self {
+    pub fn new(reviewed: &'a Reviewed<'_>, written: &'a Written) -> Self {
+        let Reviewed {
+            item,
+            draft,
+            review,
+        } = reviewed;
         Self {
             thing: &draft.thing,
             blueprint: &draft.blueprint,
@@ -32,6 +41,7 @@ impl<'a> Report<'a> {
             decisions: &draft.choices,
             review,
             next: &draft.next,
+            claude: item.redrafted.as_ref(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::change::plan::{Status, Thing};
+use crate::change::plan::{Preview, Status, Thing};
 use crate::check::Diagnostic;
 use crate::claude::client::listing::Listing;
 use crate::claude::facts::Kind;
@@ -28,19 +28,24 @@ pub struct Review {
 
 impl Review {
     /// Refuses a draft that the client would ignore, or that would share a secret.
-    pub fn of(draft: &Draft, setup: &Setup, force: bool) -> Result<Self, Failure> {
+    /// `preview` ends with the draft's plan, which turns `setup` into `after`.
+    pub fn of(
+        draft: &Draft,
+        preview: &Preview,
+        setup: &Setup,
+        after: &Setup,
+        force: bool,
+    ) -> Result<Self, Failure> {
         let places = &setup.places;
         let Thing { kind, ref name, .. } = draft.thing;
-        let preview = draft.plan.preview(places)?;
         if !force && !draft.replaced.steps.is_empty() {
             let advice = "--force replaces it, and another name keeps both";
             return Err(Failure::refused(format!(
                 "a different {kind} is already called {name}; {advice}"
             )));
         }
-        let after = Setup::discover(places, preview.files());
         // Rivals are looked for below, since `check` may report a pair on the other file.
-        let review = review::Review::of_change(setup, &after, &preview, &["rival-descriptions"]);
+        let review = review::Review::of_change(setup, after, preview, &["rival-descriptions"]);
         review
             .verdict(Overruled::by_force(force))
             .map_err(|refusal| failure(refusal, places))?;
@@ -53,23 +58,22 @@ impl Review {
                 .iter()
                 .map(|power| format!("the blueprint adds {}", shown(power))),
         );
-        let listing = Listing::of(&after);
+        let listing = Listing::of(after);
         let is_listed = matches!(kind, Kind::Skill | Kind::Subagent);
         if is_listed {
-            warnings.extend(trigger::rivals_of(&after, &listing, kind, name));
+            warnings.extend(trigger::rivals_of(after, &listing, kind, name));
         }
         let tests = is_listed
-            .then(|| trigger::suite_of(&after, &listing, kind, name))
+            .then(|| trigger::suite_of(after, &listing, kind, name))
             .flatten();
-        let clashes = !force
-            && preview
-                .changes
-                .first()
-                .is_some_and(|change| change.status() == Status::Conflict);
+        let own_file = draft.plan.steps.first().map(|step| &step.path);
+        let mut changes = preview.changes.iter();
+        let own_change = changes.find(|change| Some(&change.path) == own_file);
+        let clashes = !force && own_change.is_some_and(|it| it.status() == Status::Conflict);
         Ok(Self {
             warnings,
             tests,
-            cost: Addition::with_listing(setup, &after, &listing),
+            cost: Addition::with_listing(setup, after, &listing),
             clashes,
         })
     }

@@ -8,6 +8,7 @@ mod draft;
 mod error;
 pub mod fields;
 mod flag;
+pub mod given;
 pub(super) mod hook;
 mod job;
 
@@ -18,6 +19,7 @@ mod options;
 mod pasted;
 mod prompts;
 mod question;
+pub mod redraft;
 mod request;
 mod rule;
 mod skill;

@@ -79,6 +79,37 @@ impl Question {
         Self::new(Target::Flag(flag.into()), ask, Form::YesNo { default })
     }
 
+    pub fn name(filled: String) -> Self {
+        let form = Form::Line {
+            filled,
+            value_type: Type::Text,
+        };
+        Self::new(Target::Name, "What should it be called?", form)
+    }
+
+    pub fn description(filled: impl Into<String>) -> Self {
+        Self::line(DESCRIPTION, "In one sentence, what does it do?", filled)
+            .help("Claude picks it by this sentence, so lead with the task")
+    }
+
+    pub fn scope(kind: Kind, suggested: Scope) -> Self {
+        let mut scopes = vec![
+            (Scope::Project, "Everyone who works on this project"),
+            (Scope::Local, "Only me, in this project"),
+            (Scope::User, "Only me, in all my projects"),
+        ];
+        scopes.retain(|(scope, _)| kind.has_scope(*scope));
+        let default = scopes.iter().position(|(scope, _)| *scope == suggested);
+        let options = scopes
+            .iter()
+            .map(|(scope, label)| (scope.to_string(), (*label).to_owned()));
+        let form = Form::Choice {
+            options: options.collect(),
+            default: default.unwrap_or(0),
+        };
+        Self::new(Target::Scope, "Who is it for?", form)
+    }
+
     pub fn help(self, help: &str) -> Self {
         Self {
             help: Some(help.to_owned()),
@@ -185,23 +216,11 @@ impl Job<'_> {
     }
 
     pub(super) fn ask_name(&self) -> Question {
-        Question::new(
-            Target::Name,
-            "What should it be called?",
-            Form::Line {
-                filled: self.name.to_string(),
-                value_type: Type::Text,
-            },
-        )
+        Question::name(self.name.to_string())
     }
 
     pub(super) fn ask_description(&self) -> Question {
-        Question::line(
-            DESCRIPTION,
-            "In one sentence, what does it do?",
-            self.description(),
-        )
-        .help("Claude picks it by this sentence, so lead with the task")
+        Question::description(self.description())
     }
 
     /// Offers the kind's blueprints, starting from the one that was chosen.
@@ -218,26 +237,12 @@ impl Job<'_> {
     }
 
     pub(super) fn ask_scope(&self) -> Question {
-        let scopes = [
-            (Scope::Project, "Everyone who works on this project"),
-            (Scope::Local, "Only me, in this project"),
-            (Scope::User, "Only me, in all my projects"),
-        ];
-        let options: Vec<_> = scopes
-            .iter()
-            .filter(|(scope, _)| self.request.kind.has_scope(*scope))
-            .map(|(scope, label)| (scope.to_string(), (*label).to_owned()))
-            .collect();
-        let default = if self.is_personal() {
-            options.len() - 1
+        let suggested = if self.is_personal() {
+            Scope::User
         } else {
-            0
+            Scope::Project
         };
-        Question::new(
-            Target::Scope,
-            "Who is it for?",
-            Form::Choice { options, default },
-        )
+        Question::scope(self.request.kind, suggested)
     }
 
     /// Asks only when the text holds something that the client would act on.

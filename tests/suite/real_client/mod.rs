@@ -21,6 +21,7 @@ mod hooks;
 mod inert;
 mod mine;
 mod policies;
+mod redraft;
 mod sharing;
 mod split;
 mod triggers;
