@@ -12,7 +12,7 @@ use crate::language::writing::{Lines, Value};
 
 /// A name keeps this many of its last words.
 const NAME_WORDS: usize = 2;
-const NAME_SIGNS: usize = 4;
+const NAME_SIGNS: usize = 6;
 /// What stands in angle brackets is a placeholder up to this many bytes.
 const LONGEST_PLACEHOLDER: usize = 30;
 
@@ -48,7 +48,14 @@ pub fn find(clauses: &Clauses) -> Found {
         found.add(name_of(&clauses.text[span]), None);
     }
     for given in clauses.typed_as(Role::Given) {
-        found.add(name_of(given), None);
+        let end = Wording::Giving
+            .find(given)
+            .last()
+            .filter(|phrase| phrase.start > 0);
+        found.add(
+            name_of(&given[..end.map_or(given.len(), |phrase| phrase.start)]),
+            None,
+        );
     }
     if found.arguments.is_empty() {
         for phrase in Wording::Giving.find(&clauses.text) {
@@ -120,8 +127,9 @@ fn numbered_things(clauses: &Clauses) -> impl Iterator<Item = (String, Span)> {
         let start = text.len() - after.len();
         let length = after.find(|c: char| !c.is_ascii_alphanumeric() && c != '-');
         let span = start..start + length.unwrap_or(after.len());
-        let is_number =
-            span.len() > 1 && text[span.clone()].ends_with(|c: char| c.is_ascii_digit());
+        let value = &text[span.clone()];
+        let is_number = matches!(value, "N" | "X")
+            || (value.len() > 1 && value.ends_with(|c: char| c.is_ascii_digit()));
         let name = name_of(&text[noun])?;
         (is_number && is_in_heading(clauses, &span)).then_some((name, span))
     })
@@ -226,12 +234,15 @@ fn name_of(phrase: &str) -> Option<String> {
         .map_or(phrase.len(), |it| it.start);
     let mut nouns = Vec::new();
     for word in words::words(&phrase[..end]) {
+        if Wording::Article.is(word.text) || Wording::Speaker.is(word.text) {
+            continue;
+        }
         if word.unspaced {
             let signs: Vec<char> = word.text.chars().collect();
             nouns.push(String::from_iter(
                 &signs[signs.len().saturating_sub(NAME_SIGNS)..],
             ));
-        } else if !Wording::Article.is(word.text) && !Wording::Speaker.is(word.text) {
+        } else {
             nouns.push(word.text.to_lowercase());
         }
     }

@@ -76,7 +76,10 @@ impl Clauses {
 
     /// Whether the text says what a helper does rather than orders it: "one that reads and reports".
     pub fn is_in_third_person(&self) -> bool {
-        let first = self.list.iter().find(|clause| !clause.role.is_left_out());
+        let first = self
+            .list
+            .iter()
+            .find(|clause| !clause.role.is_left_out() && clause.role != Role::Occasion);
         first.is_some_and(|clause| {
             let typed = self.text[clause.span.clone()].trim();
             clause.role != Role::Ban

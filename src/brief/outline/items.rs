@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use super::fragments::{is_fragment, is_order, is_predicate};
 use super::{Clause, Clauses};
 use crate::claude::facts::Kind;
 use crate::language::negation;
 use crate::language::phrases::Phrases;
-use crate::language::phrases::request::{PartOfSpeech, Wording};
+use crate::language::phrases::request::Wording;
 use crate::language::roles::Role;
-use crate::language::writing::english::{self, Form};
-use crate::language::writing::{Tongue, without_closing_marks};
+use crate::language::words;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
@@ -45,6 +45,17 @@ fn is_said_elsewhere(clauses: &Clauses, index: usize, kind: Kind) -> bool {
     let is_scope = |role: Role| matches!(role, Role::Files | Role::Task);
     match clauses.list[index].role {
         Role::StartPhrase | Role::Given => kind == Kind::Skill,
+        // What is left of "I keep asking for | a translation" or "I'm a PM, | not an engineer".
+        Role::Task | Role::Ban if kind == Kind::OutputStyle && index > 0 => {
+            let typed = clauses.typed(index);
+            let is_remnant = Wording::Article.starts(typed) || Wording::Contrast.starts(typed);
+            is_remnant
+                && clauses.list[index - 1].role.is_chatter()
+                && !clauses.ends_sentence(index - 1)
+                && clauses.list[index + 1..]
+                    .iter()
+                    .any(|it| !it.role.is_left_out())
+        }
         role if is_scope(role) && kind == Kind::Rule => {
             let (before, onward) = clauses.list.split_at(index);
             let is_plain = |it: &&Clause| it.role.is_left_out() || is_scope(it.role);
@@ -67,19 +78,6 @@ fn is_subject(clauses: &Clauses, index: usize) -> bool {
     is_followed
         && clauses.runs_on(index)
         && (!has_lead_in || is_predicate(clauses.typed(index + 1)))
-}
-
-fn is_predicate(text: &str) -> bool {
-    Wording::Predicate.starts(text)
-}
-
-/// Whether the words start with a verb or a negation, as an order does.
-fn is_order(text: &str) -> bool {
-    let order = english::imperative(text.trim());
-    let verb = english::leading_verb(without_closing_marks(&order));
-    verb.is_some_and(|verb| verb.form == Form::Base)
-        || PartOfSpeech::Verb.starts(text)
-        || negation::starts_with_negation(&order)
 }
 
 fn start_item(clauses: &Clauses, index: usize) -> Item {
@@ -147,9 +145,17 @@ fn carries_on(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool 
             (runs_on && !leads_to_an_order(clauses, index)) || ends_its_sentence(clauses, index)
         }
         Role::Ban if Wording::Manner.starts(typed) || Wording::Contrast.starts(typed) => true,
-        Role::Ban if negation::has_negation(typed) => runs_on && is_predicate(typed),
+        Role::Ban if negation::has_negation(typed) => {
+            (runs_on && is_predicate(typed)) || is_participle_denied(typed)
+        }
         _ => is_fragment(clauses, item, index, kind),
     }
+}
+
+/// "never removed", after "fields are deprecated".
+fn is_participle_denied(text: &str) -> bool {
+    let words: Vec<_> = words::words(text).collect();
+    matches!(&words[..], [_, verb] if verb.text.ends_with("ed"))
 }
 
 fn leads_to_an_order(clauses: &Clauses, index: usize) -> bool {
@@ -157,91 +163,9 @@ fn leads_to_an_order(clauses: &Clauses, index: usize) -> bool {
     next.is_some_and(|next| next.role == Role::Step) && clauses.runs_on(index)
 }
 
-/// Whether the clause runs into another that is kept.
-fn leads_on(clauses: &Clauses, index: usize) -> bool {
-    let next = clauses.list.get(index + 1);
-    next.is_some_and(|next| !next.role.is_left_out()) && clauses.runs_on(index)
-}
-
 fn ends_its_sentence(clauses: &Clauses, index: usize) -> bool {
     let rest = &clauses.list[index + 1..];
     clauses.ends_sentence(index) || rest.iter().all(|it| it.role.is_left_out())
-}
-
-/// Whether the clause can't stand as a line of its own, as the rest of a list of things can't.
-fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool {
-    let clause = &clauses.list[index];
-    let typed = clauses.typed(index);
-    let last = item.clauses.end - 1;
-    let starts_with_code = clauses.code.iter().any(|it| it.start == clause.span.start);
-    let runs_on = index == last + 1 && clauses.runs_on(last);
-    let verb = english::leading_verb(typed);
-    let has_object = verb.is_some_and(|verb| {
-        Wording::Article.starts(verb.rest) || Wording::Particle.starts(verb.rest)
-    });
-    let starts_afresh = starts_with_code
-        || has_object
-        || (item.role == Role::Occasion)
-        || (item.role == Role::Task && clauses.tongue != Tongue::English);
-    if runs_on && clauses.is_punctuated() && !starts_afresh {
-        return true;
-    }
-    if clauses.tongue != Tongue::English {
-        let is_in_series = clauses.marks_after(last) == "、" && clauses.tongue != Tongue::Japanese;
-        return is_in_series && !is_order(typed);
-    }
-    let describes_a_step =
-        clauses.is_in_third_person() && english::without_third_person(typed).is_some();
-    let (first_word, rest) = typed.split_once(' ').unwrap_or_default();
-    // The list of verbs is short, and an object shows one that it lacks.
-    let has_unknown_verb = clause.role == Role::Step
-        && PartOfSpeech::find_any(first_word).next().is_none()
-        && !first_word.ends_with(['s', 'g', ','])
-        && (Wording::Article.starts(rest)
-            || Wording::Infinitive.starts(rest)
-            || rest.starts_with(|c: char| c.is_ascii_digit()));
-    if is_order(typed) || describes_a_step || has_unknown_verb {
-        return false;
-    }
-    if Wording::Dependent.starts(typed) || Wording::Linking.starts(typed) {
-        return true;
-    }
-    let is_last_of_series = PartOfSpeech::Conjunction.starts(clauses.typed(index - 1));
-    if is_last_of_series
-        && Wording::Article.starts(typed)
-        && !PartOfSpeech::Auxiliary.is_in(typed)
-        && Wording::Sequel.starts(clauses.typed(index - 1))
-    {
-        return true;
-    }
-    if Wording::Manner.starts(typed) && !is_last_of_series && !leads_on(clauses, index) {
-        return true;
-    }
-    if runs_on && (is_predicate(typed) || Wording::Preposition.starts(typed)) {
-        return true;
-    }
-    let is_statement = PartOfSpeech::Auxiliary.is_in(typed) && !Wording::Relative.is_in(typed);
-    let is_one_word = typed.split_whitespace().count() == 1;
-    let has_steps = matches!(kind, Kind::Skill | Kind::Subagent);
-    let lists_things = match item.role {
-        Role::Report => kind == Kind::Subagent || clause.role == Role::Report,
-        _ if clause.role == Role::Report => false,
-        Role::Ban => is_one_word,
-        Role::Task => kind == Kind::Subagent,
-        Role::Occasion => return is_last_of_series,
-        _ => {
-            is_one_word
-                || (has_steps && !matches!(clause.role, Role::Convention | Role::Fact))
-                || lists_on(clauses, index)
-        }
-    };
-    lists_things && !is_statement && !starts_with_code
-}
-
-/// Whether an "or" and something other than an order follow, as they do inside a list of things.
-fn lists_on(clauses: &Clauses, index: usize) -> bool {
-    let rest = &clauses.text[clauses.list[index].span.end..];
-    !clauses.ends_sentence(index) && Wording::Dependent.starts(rest)
 }
 
 /// Whether none of these clauses ends a sentence.

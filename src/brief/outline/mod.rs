@@ -7,12 +7,14 @@ mod clauses;
 mod code;
 mod document;
 mod evidence;
+mod fragments;
 mod items;
 mod labels;
 mod markers;
 mod opening;
 mod render;
 mod repair;
+mod task;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +22,7 @@ pub use arguments::Argument;
 pub use clauses::{Clause, Clauses};
 
 use crate::claude::facts::Kind;
+use crate::language::negation;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::Wording;
 use crate::language::roles::Role;
@@ -96,7 +99,7 @@ impl Outline {
                 _ if !has_steps => &mut self.constraints,
                 Role::Report if kind == Kind::Subagent => &mut self.report,
                 _ if item.is_numbered => &mut self.steps,
-                Role::Step | Role::Report if is_statement(clauses, item) => &mut self.constraints,
+                Role::Step | Role::Report if !is_step(clauses, item) => &mut self.constraints,
                 Role::Step | Role::Task | Role::Report => &mut self.steps,
                 _ => &mut self.constraints,
             };
@@ -105,13 +108,13 @@ impl Outline {
     }
 }
 
-/// Whether what the tagger took for a step says how things are: "resets are active low".
-fn is_statement(clauses: &Clauses, item: &items::Item) -> bool {
+/// Whether what the tagger took for a step is one, rather than a ban or a statement.
+fn is_step(clauses: &Clauses, item: &items::Item) -> bool {
     let typed = clauses.typed(item.clauses.start);
     let second_word = typed.split_whitespace().nth(1).unwrap_or_default();
-    clauses.list[item.clauses.start].role == item.role
-        && Wording::Linking.is(second_word)
-        && !Wording::Particle.is(second_word)
+    let is_statement = Wording::Linking.is(second_word) && !Wording::Particle.is(second_word);
+    let leads_up = clauses.list[item.clauses.start].role != item.role;
+    leads_up || !(is_statement || negation::starts_with_negation(typed))
 }
 
 fn unquoted(phrase: &str) -> String {

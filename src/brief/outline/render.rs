@@ -35,6 +35,12 @@ impl<'a> Renderer<'a> {
         let tongue = self.clauses.tongue;
         let is_step = is_among_steps && self.clauses.list[indices.start].role == Role::Step;
         let mut words = lead_in::instruction(&self.phrase(indices)).to_owned();
+        if tongue.is_unspaced()
+            && is_among_steps
+            && let Some(rest) = Wording::Ordinal.after(&words)
+        {
+            words = rest.to_owned();
+        }
         if tongue == Tongue::English {
             words = english::imperative(&words);
             if is_among_steps

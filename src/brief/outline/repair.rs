@@ -20,6 +20,10 @@ pub fn clauses(reading: &Reading<'_>, tagged: &Tagged) -> Vec<Clause> {
     labels.keep_reported_orders();
     labels.leave_out_preamble();
     labels.keep_named_task();
+    labels.keep_title();
+    labels.end_task();
+    labels.find_given();
+    labels.cut_at_sentences();
     labels.keep_negations();
     labels.leave_out_interjections();
     labels.keep_literals();
@@ -94,50 +98,40 @@ impl Labels<'_> {
         }
     }
 
-    /// Before the sentence that names the task, a sentence that is partly chatter is all chatter.
-    fn leave_out_preamble(&mut self) {
-        let starts_task = |token: &usize| {
-            let is_verb = matches!(self.classes[*token], WordClass::Verb | WordClass::Gerund);
-            is_verb && self.starts[*token] && self.roles[*token] == Role::Task
-        };
-        let Some(task) = (0..self.roles.len()).find(starts_task) else {
-            return;
-        };
-        let preamble = 0..task;
-        let is_one_sentence = self.classes[preamble.clone()]
-            .iter()
-            .position(|it| *it == WordClass::Stop)
-            == task.checked_sub(1);
-        let holds_content = self.classes[preamble.clone()].iter().any(|class| {
-            class.is_technical() || matches!(class, WordClass::Number | WordClass::Negation)
-        });
-        let has_chatter = self.roles[preamble.clone()]
-            .iter()
-            .any(|role| role.is_chatter());
-        if is_one_sentence && has_chatter && !holds_content && self.classes[0] != WordClass::Verb {
-            self.set(preamble, Role::Aside);
+    /// A clause that ends in "I'll give you" says what the person supplies.
+    fn find_given(&mut self) {
+        for run in self.runs() {
+            let typed = self.reading.typed(&run);
+            let offset = self.reading.span(&run).start;
+            let Some(giving) = Wording::Giving.find(typed).last() else {
+                continue;
+            };
+            let start = self
+                .tokens_in(&(offset + giving.start..offset + giving.end))
+                .start;
+            let before = &self.classes[run.start..start];
+            let rest = &typed[giving.end..];
+            let is_only_a_noun =
+                !before.is_empty() && before.iter().all(|class| *class == WordClass::Sign);
+            if is_only_a_noun && Wording::Speaker.is(rest) {
+                self.set(run.start..start, Role::Given);
+                self.set(start..run.end, Role::Joiner);
+            }
         }
     }
 
-    /// The complaint may be all that names the task: "it forgets how we do migrations".
-    fn keep_named_task(&mut self) {
-        let Some(first) = self.runs().into_iter().next() else {
-            return;
-        };
-        let offset = self.reading.span(&first).start;
-        if !self.roles[0].is_chatter() {
-            return;
-        }
-        let Some(method) = Wording::Method.find(self.reading.typed(&first)).next() else {
-            return;
-        };
-        let start = self.tokens_in(&(offset..offset + method.end)).end;
-        let Some(task) = self.parts(start..first.end).into_iter().next() else {
-            return;
-        };
-        let is_plain = !self.classes[task.clone()].iter().any(|it| it.is_chatty());
-        if is_plain && task.len() > 2 && self.is_break(task.end - 1) {
-            self.set(task, Role::Task);
+    /// An instruction ends with its sentence.
+    fn cut_at_sentences(&mut self) {
+        let enclosed = code::enclosed(self.reading.text);
+        for token in 1..self.roles.len() {
+            let start = self.reading.tokens[token].span.start;
+            let is_enclosed = enclosed
+                .iter()
+                .any(|span| span.start < start && start < span.end);
+            let is_full_stop = matches!(self.reading.word(token - 1), "." | "。");
+            if is_full_stop && !is_enclosed && self.reading.gap_before(token - 1).is_empty() {
+                self.starts[token] = true;
+            }
         }
     }
 

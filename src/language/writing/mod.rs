@@ -17,6 +17,7 @@ pub use stock::Stock;
 pub use tongue::Tongue;
 pub use value::Value;
 
+use super::lexicon::{Concept, LEXICON};
 use super::words::is_unspaced;
 
 /// The text with a capital, unless it starts with code or with a name such as `iOS`.
@@ -25,11 +26,15 @@ pub fn capitalised(text: &str) -> String {
     let is_plain = |c: char| c.is_lowercase() || matches!(c, '\'' | '’' | '-');
     let mut letters = text.chars();
     match letters.next() {
-        Some(first) if first_word.chars().all(is_plain) => {
+        Some(first) if first_word.chars().all(is_plain) && !is_program(first_word) => {
             first.to_uppercase().chain(letters).collect()
         }
         _ => text.to_owned(),
     }
+}
+
+fn is_program(word: &str) -> bool {
+    LEXICON.word(word).has(Concept::Program) && english::leading_verb(word).is_none()
 }
 
 /// The text without the capital that it has for starting a sentence.

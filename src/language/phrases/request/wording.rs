@@ -65,5 +65,11 @@ Sequel,
 Contrast,
 /// An article for one of many.
 Unspecific,
+/// A verb that leads from a task to its steps: "goes".
+Introducing,
+/// It comes before the last of a list.
+Closing,
+/// It says only where a step stands, which its number says too.
+Ordinal,
     }
 }
