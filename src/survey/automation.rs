@@ -30,8 +30,7 @@ impl Step {
             .filter(|word| !word.is_empty())
             .map(str::to_owned)
             .collect();
-        let installs = words.iter().any(|word| word == "install" || word == "add");
-        if installs || DESCRIPTIONS.iter().any(|start| line.starts_with(start)) {
+        if DESCRIPTIONS.iter().any(|start| line.starts_with(start)) {
             return None;
         }
         Some(Self {
@@ -46,7 +45,11 @@ impl Step {
         let mut wanted = start.split(' ');
         let program = wanted.next()?;
         let is_it = |word: &String| shell::program_name(word) == program;
-        let mut rest = &self.words[self.words.iter().position(is_it)? + 1..];
+        let (before, rest) = self.words.split_at(self.words.iter().position(is_it)?);
+        if before.iter().any(|word| word == "install" || word == "add") {
+            return None;
+        }
+        let mut rest = &rest[1..];
         for subcommand in wanted {
             rest = &rest[rest.iter().take(3).position(|word| word == subcommand)? + 1..];
         }

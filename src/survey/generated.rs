@@ -81,6 +81,7 @@ pub fn forbids_editing(head: &[u8]) -> bool {
 
 /// The text up to the first line of code.
 fn leading_comments(text: &str) -> &str {
+    let text = crate::format::lines::without_bom(text);
     let mut rest = text;
     loop {
         rest = rest.trim_start();

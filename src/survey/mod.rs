@@ -31,6 +31,7 @@ pub use tasks::Task;
 pub use toolbox::{Installed, Proof};
 
 use crate::claude::project::{Files, Places, Setup};
+use crate::format::lines;
 
 /// The project at a setup's root.
 pub struct Survey<'a> {
@@ -92,7 +93,8 @@ impl<'a> Survey<'a> {
 
     /// The text of a file.
     pub fn read(&self, path: &str) -> Option<String> {
-        self.disk.read_text(&self.places.root.join(path)).ok()?
+        let text = self.disk.read_text(&self.places.root.join(path)).ok()??;
+        Some(lines::without_bom(&text).to_owned())
     }
 
     /// The names in a folder, sorted, each with whether it is a folder of its own.

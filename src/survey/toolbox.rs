@@ -107,14 +107,24 @@ impl Survey<'_> {
         let manager = package.and_then(|it| it.manager.as_ref());
         let exec = manager.map_or("", |found| found.value.exec);
         let is_declared = package.is_some_and(|it| self.declared_near(tool, it).is_some());
+        let is_in_script = || {
+            let mut scripts = self.steps().iter();
+            scripts.any(|it| {
+                it.file.ends_with("package.json") && it.words[..].starts_with(&[program.to_owned()])
+            })
+        };
         let start = match tool.ecosystem {
             Some(Ecosystem::Jvm) if listed("gradle mvn", program) => {
                 return self.wrapper(folder, program);
             }
-            Some(Ecosystem::JavaScript) if is_declared || has("node_modules/.bin") => match exec {
-                "" => "npx --no-install ",
-                exec => exec,
-            },
+            Some(Ecosystem::JavaScript)
+                if is_declared || is_in_script() || has("node_modules/.bin") =>
+            {
+                match exec {
+                    "" => "npx --no-install ",
+                    exec => exec,
+                }
+            }
             Some(Ecosystem::Python) if exec.is_empty() && has(".venv/bin") => ".venv/bin/",
             Some(Ecosystem::Python) if !is_declared && self.is_only_in_hooks(tool) => match exec {
                 "uv run " => "uvx ",
@@ -163,10 +173,21 @@ impl Survey<'_> {
         if tool.name == "rustfmt" {
             arguments.insert_str(0, &self.rustfmt_flags(package));
         }
-        if self.excludes_files(tool, package) {
-            arguments = format!("{arguments} {}", tool.sparing);
+        let command = self.with_arguments(tool, package, &arguments);
+        self.for_one_file(command, tool, package)
+    }
+
+    /// A command that names one file, so that it respects the tool's exclusions and has no `cd`
+    /// that it can do without.
+    pub fn for_one_file(
+        &self,
+        mut command: Command,
+        tool: &Tool,
+        home: Option<&Package>,
+    ) -> Command {
+        if !command.line.contains(tool.sparing) && self.excludes_files(tool, home) {
+            command.line = format!("{} {}", command.line, tool.sparing);
         }
-        let mut command = self.with_arguments(tool, package, arguments.trim_end());
         if self.starts_at_root(tool, &command) {
             command.folder.clear();
         }
@@ -190,7 +211,7 @@ impl Survey<'_> {
     }
 
     /// Whether a command on one file, whose path is absolute, needs no `cd` to its package.
-    pub fn starts_at_root(&self, tool: &Tool, command: &Command) -> bool {
+    fn starts_at_root(&self, tool: &Tool, command: &Command) -> bool {
         let words: Vec<_> = command.line.split(' ').collect();
         let length = words.iter().position(|word| *word == tool.program());
         let launcher = words[..=length.unwrap_or(0)].join(" ");

@@ -271,10 +271,10 @@ impl Tool {
         self.name.split(' ').next().unwrap_or(self.name)
     }
 
-    /// Whether its program does this chore too.
-    pub fn can(&self, chore: Chore) -> bool {
+    /// The row of a program for a chore.
+    pub fn of_program(program: &str, chore: Chore) -> Option<&'static Self> {
         let mut rows = TOOLS.iter();
-        rows.any(|tool| tool.name == self.name && tool.chore == chore)
+        rows.find(|tool| tool.program() == program && tool.chore == chore)
     }
 
     /// The glob of the files that it understands.
@@ -293,6 +293,14 @@ impl Tool {
     pub fn file_operand(&self) -> Option<&'static str> {
         let last = self.on_file?.rsplit(' ').next()?;
         last.starts_with('{').then_some(last)
+    }
+
+    /// What comes before the edited file among its arguments, with a leading space.
+    pub fn file_flags(&self) -> String {
+        match self.on_file.and_then(|it| it.rsplit_once(" {")) {
+            Some((flags, _)) => format!(" {flags}"),
+            None => String::new(),
+        }
     }
 
     /// Whether its program does so much that its name alone says nothing.

@@ -18,12 +18,12 @@ const CHECKS: &str = "pytest, py.test, unittest, mypy, pyright, basedpyright, ty
     terraform validate, tofu validate, helm lint, buf lint, sqlfluff lint, typos, codespell, \
     cspell, vale, gitleaks detect, pre-commit run, claudegen check";
 
-const FORMATTERS: &str = "prettier, biome format, dprint fmt, dprint check, deno fmt, black, \
-    isort, autopep8, yapf, rustfmt, cargo fmt, gofmt, gofumpt, goimports, go fmt, \
+const FORMATTERS: &str = "prettier, oxfmt, biome format, dprint fmt, dprint check, deno fmt, \
+    black, isort, autopep8, yapf, rustfmt, cargo fmt, gofmt, gofumpt, goimports, go fmt, \
     golangci-lint fmt, clang-format, shfmt, stylua, ktlint, ktfmt, google-java-format, scalafmt, \
     swiftformat, swift-format, dart format, dotnet format, mix format, zig fmt, pint, phpcbf, \
     php-cs-fixer fix, terraform fmt, tofu fmt, buf format, sqlfluff fix, sqlfluff format, \
-    taplo fmt, nixfmt";
+    taplo fmt, nixfmt, dotnet csharpier format, dotnet fantomas, stree write";
 
 const SHOWS: &str = "git status, git diff, git log, git show, git shortlog, git describe, \
     git rev-parse, git ls-files, git blame, git stash list, git worktree list, gh pr list, \

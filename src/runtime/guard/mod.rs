@@ -32,7 +32,7 @@ pub use policy::{
     Action, Ban, BanKind, Class, Flag, Limits, Policy, PolicyError, Takes, Target, Text,
 };
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::brief::policy;
 use crate::claude::client::hook_io::{Decision, HookInput, ToolCall};
@@ -49,6 +49,25 @@ pub fn runs(input: &HookInput, command: &str) -> bool {
     judge::judge(&policy, &watch, input.call(), &site)
         .breach
         .is_some()
+}
+
+/// The project's files that the call is seen to create, change or delete, other than through
+/// these commands.
+pub fn edited_by(input: &HookInput, unseen: &[&str]) -> Vec<PathBuf> {
+    // A ban that denies would end the trace at its first breach.
+    let ban = Ban {
+        ask: true,
+        ..Ban::deny(Action::Edit, "./**")
+    };
+    let policy = Policy {
+        bans: vec![ban],
+        ..Policy::default()
+    };
+    let site = site::Site::of(input);
+    let watch = watch::Watch::new(&policy, &site);
+    let patterns = unseen.iter().map(|it| pattern::Pattern::new(it, &site));
+    let trace = trace::of(input.call(), &site, &watch, &Vec::from_iter(patterns));
+    trace.touches.into_iter().map(|(_, path)| path).collect()
 }
 
 /// What the policy alone decides of a call. `None` lets it through.

@@ -3,14 +3,14 @@
 use std::ffi::OsStr;
 use std::time::Duration;
 
-use super::{Occasion, Rehearsal};
+use super::{Occasion, Rehearsal, placeholder};
 use crate::system::process::{self, Ending};
 
 /// Seconds.
 /// Just short of the client's own limit, at which it would drop the hook and let the call through.
 pub const DEFAULT_TIMEOUT: u64 = 590;
-/// Stands for the edited file in a command.
-pub const FILE_PLACEHOLDER: &str = "{file}";
+/// The exit code of a shell that can't find a program.
+const NOT_FOUND: i32 = 127;
 /// Bytes kept from each end of a failed command's output, so that the whole reaches Claude.
 const KEPT_BYTES: usize = 4_000;
 
@@ -31,6 +31,8 @@ pub struct Failed {
     command: String,
     how: String,
     output: String,
+    /// Whether the shell found no such program.
+    pub is_missing: bool,
 }
 
 impl Failed {
@@ -62,13 +64,14 @@ impl Job {
             command: self.run.clone(),
             how,
             output: both_ends(output),
+            is_missing: false,
         };
         match occasion.rehearsal {
             Some(Rehearsal::Passes) => return Ok("(its output)".to_owned()),
             Some(Rehearsal::Fails) => return Err(failed("failed".to_owned(), "")),
             None => {}
         }
-        let mut command = process::shell(&with_file_variable(&self.run));
+        let mut command = process::shell(&placeholder::with_variables(&self.run));
         command
             .current_dir(&occasion.root)
             .envs(variables.iter().copied());
@@ -80,42 +83,12 @@ impl Job {
             Ending::Killed => "was killed".to_owned(),
             Ending::TimedOut => format!("was still running after {} s", self.timeout),
         };
-        Err(failed(
-            how,
-            &[finished.stdout.trim_end(), &finished.stderr].join("\n"),
-        ))
+        let output = [finished.stdout.trim_end(), &finished.stderr].join("\n");
+        Err(Failed {
+            is_missing: matches!(finished.ending, Ending::Exited(NOT_FOUND)),
+            ..failed(how, &output)
+        })
     }
-}
-
-/// The command with a variable for its placeholder, quoted to suit where it stands.
-/// The shell never parses the name.
-fn with_file_variable(command: &str) -> String {
-    let variable = if cfg!(windows) {
-        "%CLAUDEGEN_FILE%"
-    } else {
-        "${CLAUDEGEN_FILE}"
-    };
-    let mut line = String::new();
-    let mut quote = None;
-    let mut is_escaped = false;
-    for (index, piece) in command.split(FILE_PLACEHOLDER).enumerate() {
-        match quote {
-            _ if index == 0 => {}
-            Some('"') => line += variable,
-            Some(_) => line += &format!("'\"{variable}\"'"),
-            None => line += &format!("\"{variable}\""),
-        }
-        for c in piece.chars() {
-            quote = match (quote, c) {
-                (None, '"' | '\'') if !is_escaped => Some(c),
-                (Some(open), _) if open == c && !is_escaped => None,
-                _ => quote,
-            };
-            is_escaped = c == '\\' && !is_escaped && quote != Some('\'');
-        }
-        line += piece;
-    }
-    line
 }
 
 /// Plain text of bounded length. Compilers put what matters first, and test runners last.
@@ -134,26 +107,9 @@ pub fn both_ends(output: &str) -> String {
     )
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_file_name_stays_text_however_the_placeholder_is_quoted() {
-        let name = "a b'\"$(echo x)`echo y`*畫";
-        for command in [
-            "printf %s {file}",
-            "printf %s \"{file}\"",
-            "printf %s '{file}'",
-            r"x=\'; printf %s {file}",
-        ] {
-            let output = process::shell(&with_file_variable(command))
-                .env("CLAUDEGEN_FILE", name)
-                .output()
-                .unwrap();
-            assert_eq!(String::from_utf8_lossy(&output.stdout), name, "{command}");
-        }
-    }
 
     #[test]
     fn long_output_keeps_both_ends() {

@@ -11,12 +11,13 @@ mod context;
 mod job;
 mod notify;
 mod on_edit;
+mod placeholder;
 mod require;
 
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-pub use job::FILE_PLACEHOLDER;
+pub use placeholder::Placeholder;
 use serde::{Deserialize, Serialize};
 
 use crate::claude::client::hook_io::{HookInput, Reply};

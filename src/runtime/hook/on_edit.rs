@@ -1,7 +1,7 @@
 //! `on-edit`: a formatter or linter after each edit.
 
 use super::job::Job;
-use super::{HookError, Occasion, PREFIX};
+use super::{HookError, Occasion, PREFIX, Placeholder};
 use crate::claude::client::hook_io::{Decision, Reply};
 use crate::claude::facts::limits::BRACE_EXPANSIONS;
 use crate::format::glob;
@@ -39,17 +39,17 @@ impl OnEdit {
         if !self.paths.is_empty() && !glob::any_covers(&self.paths, &name, BRACE_EXPANSIONS)? {
             return Ok(Reply::default());
         }
-        Ok(
-            match self
-                .job
-                .output(occasion, &[("CLAUDEGEN_FILE", file.as_os_str())])
-            {
-                Ok(_) => Reply::default(),
-                Err(failed) => Reply::decide(
-                    Decision::Deny,
-                    format!("{PREFIX} {name} is saved, but {}", failed.in_full()),
-                ),
-            },
-        )
+        let values = Placeholder::ALL.map(|it| (it.variable(), it.value(&file, &name)));
+        let variables = values.each_ref().map(|(name, value)| (*name, &**value));
+        let Err(failed) = self.job.output(occasion, &variables) else {
+            return Ok(Reply::default());
+        };
+        // That is no fault of the edit's, so Claude isn't sent to mend it.
+        if failed.is_missing {
+            let notice = format!("{PREFIX} {failed}; is its program installed?");
+            return Ok(Reply::default().with_notice(notice));
+        }
+        let reason = format!("{PREFIX} {name} is saved, but {}", failed.in_full());
+        Ok(Reply::decide(Decision::Deny, reason))
     }
 }

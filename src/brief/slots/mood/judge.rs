@@ -419,7 +419,12 @@ impl<'j> Judge<'j> {
         let shown = before
             .iter()
             .rposition(|it| it.is_any(&[Concept::Print, Concept::Notify]));
+        // In "before you tell me you're done", the telling is the moment.
+        let is_moment = |shown: usize| {
+            has(&before[..shown], &[Concept::Before]) && self.has_held(&before[shown..])
+        };
         if let Some(shown) = shown
+            && !is_moment(shown)
             && !has(&before[shown..], &[Concept::And, Concept::Via])
         {
             // "Show git status" orders it where output is the point. "Tell me to run it" never

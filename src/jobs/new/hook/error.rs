@@ -17,6 +17,11 @@ pub enum HookError {
     Declined,
     #[error(transparent)]
     Held(Held),
+    #[error(
+        "this project shows no command for \"{item}\", and the hook is not written without it. \
+         Give the whole command line with --run, or leave those words out"
+    )]
+    NotUnderstood { item: String },
     #[error("there is nothing to tell Claude; give --say, --file or --run")]
     NothingToTell,
     #[error("a `{blueprint}` hook stops no call, so it can't fail closed")]

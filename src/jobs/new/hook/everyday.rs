@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::gate::{self, Held};
+use super::gate;
 use super::reading::Reading;
 use super::work::Work;
 use super::{HookError, Parts, explain_strictness, is_own_field, is_strict, own_handler, samples};
@@ -14,7 +14,7 @@ use crate::jobs::new::{Draft, Flag, GenerateError, Job, Opt, Question};
 use crate::jobs::test::hook::file::Case;
 use crate::language::phrases::Phrases;
 use crate::program::shell;
-use crate::runtime::hook::FILE_PLACEHOLDER;
+use crate::runtime::hook::Placeholder;
 use crate::survey::Survey;
 
 /// Seconds by which the client's timeout follows the command's, so that an overrun is reported.
@@ -50,7 +50,10 @@ pub(super) fn words(reading: &Reading<'_>, blueprint: &str) -> String {
             String::new()
         }
     };
-    let mut run = said(Input::Run).replace(FILE_PLACEHOLDER, "");
+    let mut run = said(Input::Run);
+    for placeholder in Placeholder::ALL {
+        run = run.replace(placeholder.text(), "");
+    }
     if run.is_empty() {
         let chores: Vec<_> = reading
             .chores()
@@ -87,7 +90,7 @@ pub(super) fn is_declined(job: &Job<'_>, action: Everyday) -> bool {
 }
 
 /// The command lines that the hook runs, once they have passed the gate.
-fn admitted(job: &Job<'_>, reading: &Reading<'_>) -> Result<Vec<String>, Held> {
+fn admitted(job: &Job<'_>, reading: &Reading<'_>) -> Result<Vec<String>, HookError> {
     if !reading.section.has(Input::Run) {
         return Ok(Vec::new());
     }
@@ -95,19 +98,24 @@ fn admitted(job: &Job<'_>, reading: &Reading<'_>) -> Result<Vec<String>, Held> {
     let names = reading.section.events.keys();
     let events: Vec<_> = names.filter_map(|name| Event::find(name)).collect();
     let moment = gate::moment(reading.action, &events, &reading.given(Input::Before));
-    reading.proposal(&survey).admit(&moment, &survey)
+    let proposal = reading.proposal(&survey)?;
+    proposal.admit(&moment, &survey).map_err(HookError::Held)
 }
 
 pub(super) fn questions(job: &Job<'_>, action: Everyday) -> Vec<Question> {
     let reading = reading(job, action);
     let run = match admitted(job, &reading) {
         Ok(run) => run,
-        Err(held) => return vec![held.question()],
+        Err(HookError::Held(held)) => return vec![held.question()],
+        Err(error) => {
+            let ask = "Which command line does all of it?";
+            return vec![Question::line(Opt::Run, ask, "").help(&error.to_string())];
+        }
     };
     let mut questions = Vec::new();
     for (input, ask) in reading.section.inputs() {
         let filled = reading.values(input, &run);
-        let fits_a_line = filled.len() <= 1 || input == Input::Paths;
+        let fits_a_line = filled.len() <= 1 || (input == Input::Paths && run.len() <= 1);
         if fits_a_line && reading.typed(input).is_empty() {
             let mut question = Question::line(flag_of(input), ask, filled.join(", "));
             question.required = filled.is_empty() && reading.section.needs.contains_key(&input);
@@ -123,7 +131,7 @@ pub(super) fn parts(
     draft: &mut Draft,
 ) -> Result<Parts, GenerateError> {
     let reading = reading(job, action);
-    let run = admitted(job, &reading).map_err(HookError::Held)?;
+    let run = admitted(job, &reading)?;
     for command in Work::commands(&job.slots).turned_down() {
         if reading.given(Input::Say).is_empty() && !run.contains(&command) {
             draft.warn(format!(
@@ -132,11 +140,31 @@ pub(super) fn parts(
             ));
         }
     }
+    if action != Everyday::OnEdit || run.len() < 2 {
+        return parts_running(&run, &reading, job, draft);
+    }
+    let mut parts = Parts::default();
+    for line in run {
+        let more = parts_running(&[line], &reading, job, draft)?;
+        parts.groups.extend(more.groups);
+        parts.cases.extend(more.cases);
+    }
+    Ok(parts)
+}
+
+/// One handler for each of the blueprint's events, and its tests.
+fn parts_running(
+    run: &[String],
+    reading: &Reading<'_>,
+    job: &Job<'_>,
+    draft: &mut Draft,
+) -> Result<Parts, GenerateError> {
+    let action = reading.action;
     let mut flags = Vec::new();
     let mut values = job.values.clone();
     values.insert("sample".into(), "example.txt".into());
     for (input, _) in reading.section.inputs() {
-        let given = reading.values(input, &run);
+        let given = reading.values(input, run);
         let Some(first) = given.first() else { continue };
         vet(job, input, &given, draft)?;
         if given != job.request.typed(flag_of(input)) {
@@ -224,7 +252,7 @@ fn vet(job: &Job<'_>, input: Input, values: &[String], draft: &mut Draft) -> Res
 /// Tells the person of values that they didn't type as they stand.
 fn tell_choice(input: Input, values: &[String], draft: &mut Draft) {
     let (lead, reverse) = match input {
-        Input::Run if values.concat().contains(FILE_PLACEHOLDER) => {
+        Input::Run if Placeholder::is_in(&values.concat()) => {
             ("On the edited file it runs", "--run or --whole-project")
         }
         Input::Run => ("It runs", "--run"),

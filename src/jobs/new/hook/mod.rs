@@ -4,13 +4,14 @@
 //! there again, is the same for all.
 
 mod allow;
-mod edited_file;
 mod error;
 mod everyday;
+mod fitting;
 mod gate;
 mod general;
 mod guard;
 pub mod installed;
+mod orders;
 mod reading;
 mod samples;
 pub mod store;

@@ -1,15 +1,18 @@
 //! What an everyday hook runs and is about: from flags, else from the text, else from the project.
 
-use super::edited_file;
+use super::HookError;
+use super::fitting::{self, Fitting};
 use super::gate::{Proposal, Source};
+use super::orders::{self, What};
 use super::work::Work;
-use crate::brief::Slots;
+use crate::brief::{Mood, Slots};
+use crate::format::{secrets, terminal};
 use crate::jobs::blueprints::{Everyday, HookSection, Input};
 use crate::jobs::new::Request;
 use crate::jobs::new::fields::COMMAND;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::{Chore, Fact, LeadIn, Signal};
-use crate::survey::Survey;
+use crate::survey::{self, Survey};
 
 pub(super) struct Reading<'a> {
     pub request: &'a Request,
@@ -146,35 +149,67 @@ impl Reading<'_> {
     }
 
     /// The command lines that the hook would run.
-    pub fn proposal(&self, survey: &Survey<'_>) -> Proposal {
-        let source = self.source();
+    pub fn proposal(&self, survey: &Survey<'_>) -> Result<Proposal, HookError> {
         let mut lines = self.given(Input::Run);
-        if self.action == Everyday::Context {
-            return Proposal::new(lines, source);
+        let globs = self.given(Input::Paths);
+        let is_on_edit = self.action == Everyday::OnEdit;
+        let fitting = Fitting {
+            survey,
+            is_for_file: is_on_edit && self.request.options.hook.whole_project != Some(true),
+            globs: &globs,
+        };
+        let source = self.source();
+        if self.section.needs.contains_key(&Input::Run) && !matches!(source, Source::Flag) {
+            return self.listed_work(&fitting);
         }
-        if lines.is_empty() {
-            let own = self
-                .chores()
-                .open()
-                .into_iter()
-                .map(|chore| survey.command_for(chore));
-            lines = own.collect::<Option<_>>().unwrap_or_default();
-        }
-        if self.action == Everyday::OnEdit && self.request.options.hook.whole_project != Some(true)
-        {
+        if fitting.is_for_file {
             for line in &mut lines {
-                *line = edited_file::fitted(line, survey);
+                *line = survey::chain(&fitting.line(line, ""));
             }
         }
-        if lines.len() > 1 {
+        if lines.len() > 1 && self.action != Everyday::Context {
             lines = vec![lines.join(" && ")];
         }
-        Proposal::new(lines, source)
+        Ok(Proposal::new(lines, source))
+    }
+
+    /// All the work that the text lists, or none of it.
+    fn listed_work(&self, fitting: &Fitting<'_>) -> Result<Proposal, HookError> {
+        let orders = orders::read(self.request.said(), self.slots, fitting.survey);
+        let commands = match fitting.commands(&orders) {
+            Ok(commands) => commands,
+            // With no other work, the question for the command says what is missing.
+            Err(_) if orders.len() == 1 => Vec::new(),
+            Err(item) => {
+                let item = terminal::excerpt(&secrets::mask(item), 80);
+                return Err(HookError::NotUnderstood { item });
+            }
+        };
+        let is_ordered = orders.iter().all(|order| match order.what {
+            What::Chore(chore) if fitting::is_done_by_command(chore, order, &orders) => true,
+            What::Chore(chore) => orders
+                .iter()
+                .any(|it| it.what == What::Chore(chore) && it.mood == Mood::Ordered),
+            _ => order.mood == Mood::Ordered,
+        });
+        let lines = if fitting.is_for_file || commands.is_empty() {
+            fitting::lines_by_files(&commands)
+        } else {
+            vec![survey::chain(&commands)]
+        };
+        let is_ordered = is_ordered && !self.slots.is_declined;
+        Ok(Proposal::new(lines, Source::Text { is_ordered }))
     }
 
     /// The values of one input, ready to be written. `run` is what has passed the gate.
     pub fn values(&self, input: Input, run: &[String]) -> Vec<String> {
-        let given = self.given(input);
+        let mut given = self.given(input);
+        if input == Input::Paths
+            && self.typed(input).is_empty()
+            && let [line] = run
+        {
+            given = fitting::narrowed(given, line);
+        }
         // With its dot, `./src` would never match.
         let anchored = |path: String| match path.strip_prefix("./") {
             Some(rest) => format!("/{rest}"),
@@ -182,7 +217,10 @@ impl Reading<'_> {
         };
         match input {
             Input::Run => run.to_vec(),
-            Input::Paths if given.is_empty() => edited_file::understood_by(&run.concat()),
+            Input::Paths if given.is_empty() => {
+                let globs = run.iter().flat_map(|line| fitting::understood_by(line));
+                globs.collect()
+            }
             Input::Paths => given.into_iter().map(anchored).collect(),
             _ => given,
         }

@@ -63,6 +63,6 @@ impl<T: Clone> Work<T> {
     }
 }
 
-fn is_turned_down(mood: Mood) -> bool {
+pub(super) fn is_turned_down(mood: Mood) -> bool {
     matches!(mood, Mood::Reserved | Mood::Declined | Mood::Banned)
 }
