@@ -21,7 +21,10 @@ pub fn describe(topic: &Topic) -> String {
 }
 
 fn what_and_when(topic: &Topic) -> String {
-    let what = writing::capitalised(&what(topic).unwrap_or_default());
+    let mut what = what(topic).unwrap_or_default();
+    if !topic.tongue.is_unspaced() {
+        what = writing::capitalised(&what);
+    }
     let gaps = Gaps::default().with("when", when(topic).unwrap_or_default());
     let when = Frames::Use
         .first(Side::Does, topic.tongue, &gaps)
@@ -47,8 +50,10 @@ fn what(topic: &Topic) -> Option<String> {
         return frames.first(Side::Does, tongue, &gaps.impersonal());
     }
     known.or_else(|| {
-        let (frames, gaps) = topic.occasion_frames().or_else(|| topic.phrase_frames())?;
-        frames.first(Side::Does, tongue, &gaps.impersonal())
+        let occasion = topic.occasion_frames();
+        let occasion = occasion.map(|(frames, gaps)| (frames, gaps.impersonal()));
+        let (frames, gaps) = occasion.or_else(|| topic.phrase_frames())?;
+        frames.first(Side::Does, tongue, &gaps)
     })
 }
 

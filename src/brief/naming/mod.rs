@@ -4,6 +4,7 @@
 mod name;
 #[cfg(test)]
 mod tests;
+mod work;
 
 use super::outline::{Clauses, Outline};
 use crate::claude::facts::Kind;
@@ -15,6 +16,8 @@ use crate::language::writing::Tongue;
 
 /// No more clauses of a text are searched for its topic.
 const MOST_CLAUSES: usize = 40;
+/// Nobody types longer code into a question.
+const LONGEST_CODE: usize = 36;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Topic {
@@ -31,6 +34,13 @@ pub struct Topic {
     pub(super) manners: Vec<&'static Manner>,
     /// The first thing that the text asks for.
     pub(super) first_instruction: String,
+    /// What the steps come down to, if only a start phrase names them.
+    gist: String,
+    /// Short commands of the text, and its files.
+    pub(super) commands: Vec<String>,
+    pub(super) paths: Vec<String>,
+    /// English words of the whole text, for when nothing else gives a name.
+    spare_words: Vec<String>,
     /// English words for the files that a rule is about.
     file_words: Vec<String>,
 }
@@ -49,8 +59,13 @@ impl Topic {
             subject: None,
             manners: Vec::new(),
             first_instruction: tasks::bare(instructions.first().unwrap_or(&"")),
+            gist: String::new(),
+            commands: Vec::new(),
+            paths: Vec::new(),
+            spare_words: glossary::english_words(&instructions.concat(), clauses.tongue),
             file_words: Vec::new(),
         };
+        topic.find_code(clauses);
         match kind {
             Kind::Skill | Kind::Subagent => topic.find_work(clauses, outline),
             Kind::OutputStyle => topic.find_manners(&instructions),
@@ -58,6 +73,25 @@ impl Topic {
             _ => {}
         }
         topic
+    }
+
+    fn find_code(&mut self, clauses: &Clauses) {
+        for span in clauses.code.iter().take(MOST_CLAUSES) {
+            let code = clauses.text[span.clone()].trim_matches('`');
+            let is_plain = |c: char| c.is_ascii_alphanumeric() || " ./_-:".contains(c);
+            let has_value = clauses
+                .values
+                .iter()
+                .any(|it| it.start < span.end && span.start < it.end);
+            if has_value || code.len() > LONGEST_CODE || !code.chars().all(is_plain) {
+                continue;
+            }
+            if code.contains(' ') && code.starts_with(|c: char| c.is_ascii_lowercase()) {
+                self.commands.push(code.to_owned());
+            } else if !code.contains(' ') && code.contains(['/', '.']) {
+                self.paths.push(code.to_owned());
+            }
+        }
     }
 
     fn find_manners(&mut self, instructions: &[&str]) {
@@ -69,80 +103,6 @@ impl Topic {
                 self.manners.push(manner);
             }
         }
-    }
-
-    fn find_work(&mut self, clauses: &Clauses, outline: &Outline) {
-        let occasion = clauses.typed_as(Role::Occasion).next().map(tasks::bare);
-        self.occasion = occasion.filter(|it| !it.is_empty());
-        if let Some(typed) = clauses.typed_as(Role::Task).next() {
-            self.set_task(typed, outline);
-        } else if let Some(occasion) = self.occasion.clone() {
-            // "When adding a route" names a task, and "when CI is red" does not.
-            let task = Task::read(&occasion, self.tongue);
-            if task.is_order && !task.is_verb_implied && !self.is_trouble() {
-                self.occasion = None;
-                self.set_task(&occasion, outline);
-            }
-        }
-        if self.subject.is_some() || (self.task.is_some() && self.occasion.is_none()) {
-            return;
-        }
-        if let Some(occasion) = &self.occasion {
-            let is_trouble = self.is_trouble();
-            self.subject = Subject::named_in(occasion, |it| it.is_trouble() && is_trouble);
-        } else if let Some(phrase) = self.start_phrases.first() {
-            self.subject = Subject::of(&Task::read(phrase, self.tongue));
-        } else {
-            self.guess_work(clauses, outline);
-        }
-    }
-
-    /// Without a task, a subagent's first step is its task. A skill's is only where it starts, so
-    /// the complaint says more.
-    fn guess_work(&mut self, clauses: &Clauses, outline: &Outline) {
-        let steps = typed(clauses, |role| matches!(role, Role::Step | Role::Report));
-        let first = steps
-            .first()
-            .map_or(self.first_instruction.clone(), |it| (*it).to_owned());
-        if self.kind == Kind::Skill {
-            let complaint = typed(clauses, Role::is_left_out).join("\n");
-            self.subject = Subject::named_in(&complaint, |it| !it.is_for("review"))
-                .or_else(|| Subject::run_in(&steps.join("\n")));
-            if self.subject.is_some() {
-                return;
-            }
-        }
-        self.set_task(&first, outline);
-    }
-
-    fn set_task(&mut self, typed: &str, outline: &Outline) {
-        let mut values = Vec::new();
-        let mut example = typed.to_owned();
-        let placeholders: Vec<_> = outline
-            .arguments
-            .iter()
-            .map(|it| format!("<{}>", it.name))
-            .collect();
-        for (argument, placeholder) in outline.arguments.iter().zip(&placeholders) {
-            values.push((
-                argument.example.as_deref().unwrap_or(placeholder),
-                argument.name.as_str(),
-            ));
-        }
-        let general = tasks::generalised(typed, self.tongue, &values);
-        if example.contains('<') {
-            example.clone_from(&general);
-        }
-        let task = Task::read(&general, self.tongue);
-        if task.phrase.is_empty() {
-            return;
-        }
-        self.subject = Subject::of(&task);
-        if self.subject.is_none() && task.action.is_none_or(|it| it == "run") {
-            self.subject = Subject::run_in(typed);
-        }
-        self.example = Some(Task::read(&example, self.tongue));
-        self.task = Some(task);
     }
 
     fn is_trouble(&self) -> bool {
@@ -168,6 +128,7 @@ impl Topic {
         let quoted: Vec<_> = phrases.map(|it| tasks::quoted(it, self.tongue)).collect();
         let gaps = Gaps::default()
             .with("phrase", self.start_phrases.first()?)
+            .with("gist", &self.gist)
             .with("phrases", tasks::either(&quoted, self.tongue));
         Some((Frames::Phrase, gaps))
     }

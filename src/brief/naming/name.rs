@@ -5,9 +5,11 @@ use crate::claude::facts::Kind;
 use crate::format::name::Name;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::TaskWord;
-use crate::language::tasks::{self, Task, glossary};
+use crate::language::tasks::{self, Manner, Task, glossary};
 
 const MOST_WORDS: usize = 3;
+/// A Chinese task of this many characters is a verb alone.
+const SHORT_VERB: usize = 2;
 
 impl Topic {
     /// A skill is named for its task, a subagent as a doer, a rule for its files and an output
@@ -15,12 +17,17 @@ impl Topic {
     pub fn name(&self) -> Option<Name> {
         let words = match self.kind {
             Kind::Skill | Kind::Subagent => self.work_words(),
-            Kind::OutputStyle => {
-                Vec::from_iter(self.manners.first().map(|it| it.name().to_owned()))
-            }
+            Kind::OutputStyle => self.manner_words(),
             _ => self.file_words.clone(),
         };
-        named(&words).or_else(|| named(&self.english(&self.first_instruction)))
+        named(&words).or_else(|| named(&self.spare_words))
+    }
+
+    fn manner_words(&self) -> Vec<String> {
+        match self.manners.first() {
+            Some(manner) => vec![manner.name().to_owned()],
+            None => Manner::unlisted_words(&self.first_instruction, self.tongue),
+        }
     }
 
     fn work_words(&self) -> Vec<String> {
@@ -38,21 +45,52 @@ impl Topic {
                 return vec![name.to_owned()];
             }
         }
-        match (&self.task, &self.occasion, self.start_phrases.first()) {
-            (Some(task), ..) if is_doer => doer_words(task),
-            (Some(task), ..) => task_words(task),
-            (None, Some(occasion), _) => {
-                let mut words = self.english(occasion);
-                words.truncate(MOST_WORDS - usize::from(is_doer));
-                if is_doer && !words.is_empty() {
-                    words.push(tasks::doer(None));
-                }
-                words
-            }
-            (None, None, Some(phrase)) if phrase.is_ascii() => vec![phrase.clone()],
-            (None, None, Some(phrase)) => self.english(phrase),
-            (None, None, None) => Vec::new(),
+        if let Some(task) = self.task_with_nouns() {
+            return if is_doer {
+                doer_words(&task)
+            } else {
+                task_words(&task)
+            };
         }
+        if let Some(occasion) = &self.occasion {
+            return self.occasion_words(occasion);
+        }
+        let phrase = self.start_phrases.first();
+        phrase
+            .map(|it| glossary::phrase_words(it, self.tongue))
+            .unwrap_or_default()
+    }
+
+    /// If we have no English for the task's own nouns, the text's first one stands in.
+    fn task_with_nouns(&self) -> Option<Task> {
+        let mut task = self.task.clone()?;
+        let is_verb_enough = task.phrase.chars().count() <= SHORT_VERB;
+        if task.object_words.is_empty() && task.other_words.is_empty() && !is_verb_enough {
+            let occasion = self.english(self.occasion.as_deref().unwrap_or_default());
+            let others = occasion.iter().chain(&self.spare_words);
+            let nouns = others.filter(|it| Some(*it) != task.verb.as_ref());
+            task.object_words = nouns.take(1).cloned().collect();
+        }
+        Some(task)
+    }
+
+    fn occasion_words(&self, occasion: &str) -> Vec<String> {
+        let mut words = single_words(&self.english(occasion));
+        if words.is_empty() {
+            words = single_words(&self.spare_words);
+            words.truncate(MOST_WORDS - 1);
+        }
+        let verb = tasks::response(self.is_trouble());
+        if words.is_empty() {
+            return words;
+        }
+        if self.kind == Kind::Subagent {
+            words.truncate(MOST_WORDS - 1);
+            words.push(tasks::doer(Some(verb)));
+        } else if words.len() < MOST_WORDS {
+            words.insert(0, verb.to_owned());
+        }
+        words
     }
 
     fn english(&self, text: &str) -> Vec<String> {
@@ -62,25 +100,30 @@ impl Topic {
 
 /// The verb, unless it adds nothing, and the end of the object.
 fn task_words(task: &Task) -> Vec<String> {
-    let mut nouns = single_words(&task.object_words);
+    let mut nouns = task.object_words.clone();
     if nouns.is_empty() {
-        nouns = single_words(&task.other_words);
-        nouns.truncate(MOST_WORDS - 1);
+        nouns = task
+            .other_words
+            .iter()
+            .take(MOST_WORDS - 1)
+            .cloned()
+            .collect();
     }
-    let is_thing_enough = nouns.len() > 1 && (task.action == Some("write") || task.is_verb_implied);
+    let is_compound = single_words(&nouns).len() > 1;
+    let is_thing_enough = is_compound && (task.action == Some("write") || task.is_verb_implied);
     let verb = task.verb.as_deref().filter(|verb| {
-        let is_plain = TaskWord::PlainVerb.matches(verb) && nouns.len() > 1;
+        let is_plain = TaskWord::PlainVerb.matches(verb) && is_compound;
         let is_adding = task.action == Some("create");
         !is_plain && (!is_thing_enough || is_adding)
     });
-    let verb = single_words(&Vec::from_iter(verb.map(str::to_owned)));
+    let verb = single_words(&Vec::from_iter(verb.map(tasks::naming_verb)));
     let room = MOST_WORDS.saturating_sub(verb.len());
-    [&verb, last(&nouns, room)].concat()
+    [verb, last(&nouns, room)].concat()
 }
 
 /// What is looked at or for, and who does so.
 fn doer_words(task: &Task) -> Vec<String> {
-    let mut nouns = single_words(&task.object_words);
+    let mut nouns = task.object_words.clone();
     let mut verb = task.verb.clone();
     if task.is_verb_implied
         && nouns
@@ -91,13 +134,16 @@ fn doer_words(task: &Task) -> Vec<String> {
         verb = nouns.pop().filter(|it| tasks::is_verb(it));
     }
     let is_anywhere = nouns.iter().all(|it| TaskWord::Everywhere.matches(it));
-    if !task.sought_words.is_empty() && task.action != Some("write") {
+    if !task.sought_words.is_empty() {
         nouns.clone_from(&task.sought_words);
+        if task.action != Some("review") {
+            verb = Some(tasks::SEEKING.to_owned());
+        }
     } else if nouns.is_empty() || (is_anywhere && task.action != Some("review")) {
         nouns.extend(task.other_words.iter().take(MOST_WORDS - 1).cloned());
     }
     let doer = single_words(&[tasks::doer(verb.as_deref())]);
-    let mut words = last(&nouns, MOST_WORDS.saturating_sub(doer.len())).to_vec();
+    let mut words = last(&nouns, MOST_WORDS.saturating_sub(doer.len()));
     if let Some(head) = words.last_mut() {
         *head = tasks::singular(head);
     }
@@ -109,8 +155,13 @@ fn single_words(phrases: &[String]) -> Vec<String> {
     words.map(str::to_owned).collect()
 }
 
-fn last(words: &[String], count: usize) -> &[String] {
-    &words[words.len().saturating_sub(count)..]
+/// The last phrases that fit whole into so many words, or else the end of the last one.
+fn last(phrases: &[String], room: usize) -> Vec<String> {
+    let mut tails = (0..phrases.len()).map(|start| single_words(&phrases[start..]));
+    tails.find(|words| words.len() <= room).unwrap_or_else(|| {
+        let words = single_words(phrases);
+        words[words.len().saturating_sub(room)..].to_vec()
+    })
 }
 
 fn named(words: &[String]) -> Option<Name> {

@@ -12,6 +12,7 @@ use crate::language::writing::Tongue;
 
 const KEPT_REQUESTS: usize = 5;
 const KEPT_NEAR_MISSES: usize = 4;
+const FEWEST_NEAR_MISSES: usize = 3;
 const MOST_SIBLINGS: usize = 2;
 /// Nobody types a longer request to test with. In characters.
 const LONGEST: usize = 120;
@@ -35,9 +36,9 @@ impl Prompts {
         }
         let mut misses = sources(topic, Side::NearMiss);
         misses.insert(misses.len().min(1), sibling_requests(topic, siblings));
+        misses.insert(misses.len().min(2), code_questions(topic));
         let mut should_not_trigger = in_turn(misses);
-        let spares = Frames::Elsewhere.all(Side::NearMiss, topic.tongue, &Gaps::default());
-        should_not_trigger.extend(neighbouring_requests(topic).into_iter().chain(spares));
+        should_not_trigger.extend(far_misses(topic));
         should_not_trigger = in_turn(vec![should_not_trigger]);
         should_not_trigger.retain(|prompt| !should_trigger.contains(prompt));
         Self {
@@ -69,7 +70,7 @@ fn sources(topic: &Topic, side: Side) -> Vec<Vec<String>> {
             particular = Frames::Action(action).all(side, tongue, &gaps);
         }
         sources.push(match side {
-            Side::NearMiss => [particular, general].concat(),
+            Side::NearMiss => in_turn(vec![particular, general]),
             _ => in_turn(vec![general, particular]),
         });
     }
@@ -114,15 +115,23 @@ fn sibling_request(topic: &Topic, description: &str) -> Option<String> {
         .next()
 }
 
-/// Requests for the common subjects that are closest to the topic's own.
-fn neighbouring_requests(topic: &Topic) -> Vec<String> {
-    let all = Subject::all();
-    let Some(own) = all.iter().position(|it| Some(it) == topic.subject) else {
-        return Vec::new();
-    };
-    let next = all.iter().skip(own + 1).take(1);
-    next.flat_map(|it| it.wordings(Side::Request, topic.tongue).into_iter().take(1))
-        .collect()
+/// Questions about the text's own files and commands, which ask for no work.
+fn code_questions(topic: &Topic) -> Vec<String> {
+    let mut gaps = Gaps::default();
+    for (name, code) in [
+        ("path", topic.paths.first()),
+        ("command", topic.commands.first()),
+        ("second-path", topic.paths.get(1)),
+        ("second-command", topic.commands.get(1)),
+    ] {
+        gaps = gaps.with(name, code.cloned().unwrap_or_default());
+    }
+    Frames::Code.all(Side::NearMiss, topic.tongue, &gaps)
+}
+
+/// Requests about something else, for when too few near misses are left.
+fn far_misses(topic: &Topic) -> Vec<String> {
+    Frames::Elsewhere.all(Side::NearMiss, topic.tongue, &Gaps::default())
 }
 
 /// The first of each list, then the second of each, and so on, without repeats.

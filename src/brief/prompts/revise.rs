@@ -1,6 +1,6 @@
 //! Revising a description until its own prompts reach it.
 
-use super::{KEPT_REQUESTS, Prompts};
+use super::{FEWEST_NEAR_MISSES, KEPT_REQUESTS, Prompts, far_misses};
 use crate::brief::description::LONGEST;
 use crate::brief::naming::Topic;
 use crate::language::fold::folded;
@@ -45,10 +45,23 @@ pub fn revise(
     if let Some(revised) = with_missing_words(topic, &description, &missed) {
         let then_fair = prompts.all_fair(&revised, &mut judge);
         if then_fair.should_trigger.len() > fair.should_trigger.len() {
-            return (revised, then_fair.trimmed());
+            return (revised, finished(topic, then_fair));
         }
     }
-    (description, fair.trimmed())
+    (description, finished(topic, fair))
+}
+
+/// Without the spares, or a far miss that the suite can do without.
+fn finished(topic: &Topic, prompts: Prompts) -> Prompts {
+    let mut prompts = prompts.trimmed();
+    let misses = &mut prompts.should_not_trigger;
+    if misses
+        .last()
+        .is_some_and(|it| far_misses(topic).contains(it))
+    {
+        misses.truncate(FEWEST_NEAR_MISSES);
+    }
+    prompts
 }
 
 /// The description with the topic's words that these prompts have and it lacks.

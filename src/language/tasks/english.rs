@@ -3,20 +3,47 @@
 use super::glossary::{english_words, is_telling};
 use super::sheet::is_plural;
 use super::{Task, verbs, without_ending};
+use crate::language::background;
 use crate::language::fold::folded;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::TaskWord;
+use crate::language::words::term;
 use crate::language::writing::english::{Form, leading_verb, third_person};
 use crate::language::writing::{Rewrite, Tongue, uncapitalised};
 
 /// A longer object is a clause that we have misread.
 const MOST_OBJECT_WORDS: usize = 6;
+const MOST_THING_WORDS: usize = 9;
+/// A word that is rarer than this may be a name.
+const RARE: f32 = 0.95;
 
 pub fn read(text: &str) -> Task {
     let text = Rewrite::Spelling.apply(text);
-    let text = without_ending(&text, TaskWord::Paperwork);
+
     let all: Vec<_> = text.split(' ').filter(|word| !word.is_empty()).collect();
-    let words = &all[..main_clause(&all)];
+    let mut words = &all[..main_clause(&all)];
+    while let [rest @ .., last] = words
+        && rest.len() > 1
+        && (is(TaskWord::Dangling, last) || !last.contains(char::is_alphanumeric))
+    {
+        words = rest;
+    }
+    let text = words.join(" ");
+    let words: Vec<_> = without_ending(&text, TaskWord::Paperwork)
+        .split(' ')
+        .collect();
+    match words.as_slice() {
+        // "I want a checker to go through the timetables"
+        ["want" | "need", _, _, "to", rest @ ..] => read(&rest.join(" ")),
+        [first, ..] if ["which", "who"].contains(&folded(first).as_str()) => {
+            let question = uncapitalised(&words.join(" "));
+            order("find out", &question.split(' ').collect::<Vec<_>>())
+        }
+        words => phrase(words),
+    }
+}
+
+fn phrase(words: &[&str]) -> Task {
     let Some((verb, length)) = verb_of(words) else {
         return thing(words);
     };
@@ -28,7 +55,10 @@ pub fn read(text: &str) -> Task {
             task.does = format!("{} {and} {}", conjugated(&verb), task.does);
             task
         }
-        rest => order(&verb, rest),
+        rest => Task {
+            starts_with_verb: true,
+            ..order(&verb, rest)
+        },
     }
 }
 
@@ -42,10 +72,15 @@ fn main_clause(words: &[&str]) -> usize {
             .is_some_and(|it| is_determiner(it) || is(TaskWord::Question, it));
         let is_second_order = is(TaskWord::Conjunction, word)
             && index > 1
-            && has_object
-            && leading_verb(next[0]).is_some();
+            && next.len() > 1
+            && leading_verb(next[0]).is_some_and(|it| it.form == Form::Base)
+            && (has_object || is(TaskWord::Particle, next[1]));
         is_second_order
             || is(TaskWord::Afterthought, word)
+            || (is(TaskWord::Predicate, word)
+                && !words[..index]
+                    .iter()
+                    .any(|it| is(TaskWord::Question, it) || is(TaskWord::Relative, it)))
             || ["-", "–", "—", "=", "->"].contains(&word)
             || words[index - 1].ends_with([':', ';'])
     };
@@ -85,7 +120,8 @@ fn verb_of(words: &[&str]) -> Option<(String, usize)> {
         .last()
         .copied()
         .unwrap_or_default();
-    let names_a_thing = is(TaskWord::Activity, head) || is(TaskWord::Writing, head);
+    let is_unlisted = form == Form::Base && !verbs::is_verb(&base);
+    let names_a_thing = is_unlisted || is(TaskWord::Activity, head) || is(TaskWord::Writing, head);
     let is_compound = match form {
         _ if leads_an_object => false,
         Form::ThirdPerson => is(TaskWord::AlsoNoun, &base) || is(TaskWord::Preposition, &next),
@@ -108,7 +144,7 @@ fn order(verb: &str, rest: &[&str]) -> Task {
     }
     if needs_more(verb, rest) {
         task.object = None;
-        if task.action != Some("convert") {
+        if !matches!(task.action, Some("convert" | "review" | "read" | "find")) {
             task.verbs.truncate(1);
         }
     }
@@ -116,8 +152,18 @@ fn order(verb: &str, rest: &[&str]) -> Task {
     task.does = format!("{} {}", conjugated(verb), task.does);
     task.verb = Some(verb.to_owned());
     task.is_order = true;
+    task.is_clear = true;
+    if !seeks(verb, task.action) {
+        task.sought_words.clear();
+    }
     task.target = Some(target);
     task
+}
+
+/// Whether "for" after its object says what is looked for.
+fn seeks(verb: &str, action: Option<&str>) -> bool {
+    matches!(action, Some("review" | "read"))
+        || ["search", "survey", "sample", "walk", "grep"].contains(&verb)
 }
 
 /// Whether the verb and the object say nothing without the rest: "turn a ticket (into an article)".
@@ -127,46 +173,53 @@ fn needs_more(verb: &str, rest: &[&str]) -> bool {
     let is_indefinite = rest.first().is_some_and(|it| is(TaskWord::Indefinite, it));
     ["into", "against"].contains(&link)
         || (is_plain && !link.is_empty() && !is_indefinite)
+        || (is(TaskWord::PlainVerb, verb) && !link.is_empty() && link != "for" && !is_indefinite)
+        || is(TaskWord::Relative, link)
         || (verb == "make" && !is_indefinite && rest.len() > 3)
         || ["convert", "port", "migrate", "compare"].contains(&verb)
 }
 
 /// A phrase without a verb gets the one that its noun suggests, if any.
 fn thing(words: &[&str]) -> Task {
-    let first = words.first().copied().unwrap_or_default();
-    let is_common = is_determiner(first)
-        || is(TaskWord::New, first)
-        || words.len() == 1
-        || words
-            .get(1)
-            .is_some_and(|it| is(TaskWord::Activity, it) || is(TaskWord::Writing, it))
-        || leading_verb(first).is_some();
-    let first = if is_common {
-        uncapitalised(first)
-    } else {
-        first.to_owned()
-    };
+    let first = without_sentence_capital(words.first().copied().unwrap_or_default());
     let mut words = [&[first.as_str()], words.get(1..).unwrap_or_default()].concat();
     let head = words[..object_length(&words)]
         .last()
         .copied()
         .unwrap_or_default();
     let is_new = words.iter().take(2).any(|it| is(TaskWord::New, it));
+    let is_sentence = words
+        .iter()
+        .take(3)
+        .any(|it| is(TaskWord::Relative, it) || is(TaskWord::Talking, it));
+    if is_sentence || words.len() > MOST_THING_WORDS {
+        return with_object(&words);
+    }
     let verb = match head {
         _ if is_new => "add",
         _ if is(TaskWord::Writing, head) => "write",
         _ if is(TaskWord::Activity, head) => "run",
-        "change" | "update" | "upgrade" | "release" | "fix" => "do",
+        "change" | "update" | "fix" => "make",
+        "release" | "upgrade" | "rollout" => "prepare",
         _ if is(TaskWord::Indefinite, &first) => "create",
-        _ => return with_object(&words),
+        _ => {
+            return Task {
+                is_clear: !first.is_empty(),
+                ..with_object(&words)
+            };
+        }
     };
     if !is_determiner(&first) && !is_plural(head) {
         words.insert(0, article(&first));
     }
-    Task {
-        is_verb_implied: true,
-        ..order(verb, &words)
+    let mut task = order(verb, &words);
+    task.is_verb_implied = true;
+    if ["make", "prepare", "run"].contains(&verb) {
+        // No synonym of theirs suits every such noun.
+        task.verbs.truncate(1);
+        task.action = None;
     }
+    task
 }
 
 /// Reads the words after a verb.
@@ -206,6 +259,10 @@ fn with_object(words: &[&str]) -> Task {
         brief: phrase.clone(),
         phrase,
         object: is_object.then(|| joined(object)),
+        head: head
+            .last()
+            .filter(|it| is_object && is_telling(&folded(it)))
+            .map(|it| joined(&[it])),
         object_words: telling(head),
         other_words: telling(&words[head.len()..]),
         sought_words: telling(sought),
@@ -218,7 +275,12 @@ fn object_length(words: &[&str]) -> usize {
         return 0;
     }
     for (index, word) in words.iter().enumerate() {
-        let is_relative = index > 0 && is(TaskWord::Relative, word);
+        let next = words.get(index + 1).copied().unwrap_or_default();
+        let is_adverb =
+            word.ends_with("ly") && (next.is_empty() || is(TaskWord::Preposition, next));
+        let is_participle = word.ends_with("ing") && (is_determiner(next) || next.ends_with("ing"));
+        let is_relative = index > 0
+            && (is(TaskWord::Relative, word) || (index > 1 && (is_participle || is_adverb)));
         if is_relative || is(TaskWord::Preposition, word) {
             return index;
         }
@@ -241,10 +303,24 @@ fn telling(words: &[&str]) -> Vec<String> {
         let stem = last.split('.').find(|it| !it.is_empty()).unwrap_or(last);
         match folded(stem).as_str() {
             "n+1" => telling.push("n1".to_owned()),
-            _ => telling.extend(english_words(stem, Tongue::English)),
+            // "Third-party" stays together.
+            _ => telling.push(english_words(stem, Tongue::English).join(" ")),
         }
     }
+    telling.retain(|it| !it.is_empty());
     telling
+}
+
+/// The text without its first capital, unless its first word may be a name.
+pub fn without_sentence_capital(text: &str) -> String {
+    let first = folded(text.split(' ').next().unwrap_or_default());
+    let is_common = term(&first).is_none_or(|term| background::of(&term).weight < RARE);
+    let is_english = is_common && !TaskWord::ProperName.matches(&first);
+    if is_english || leading_verb(&first).is_some() || first.ends_with("ly") {
+        uncapitalised(text)
+    } else {
+        text.to_owned()
+    }
 }
 
 /// "The diff" for "my diff".

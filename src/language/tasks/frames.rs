@@ -12,6 +12,9 @@ use crate::language::writing::Tongue;
 static SHEET: LazyLock<Vec<Section>> =
     LazyLock::new(|| sheet::sections(include_str!("frames.txt")));
 
+/// In bytes.
+const LONGEST_AIM: usize = 60;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Frames {
     /// For a task with a verb.
@@ -29,6 +32,8 @@ pub enum Frames {
     Use,
     /// The sentence that adds words.
     Also,
+    /// Questions about the commands and files that the text names.
+    Code,
     /// Requests that have nothing to do with the task.
     Elsewhere,
 }
@@ -97,7 +102,16 @@ impl Gaps {
         gaps.set("task", &task.phrase);
         gaps.set("brief", &task.brief);
         gaps.set("does", &task.does);
-        gaps.set("target", task.target.clone().unwrap_or_default());
+        gaps.set("head", task.head.clone().unwrap_or_default());
+        if let Some(target) = &task.target {
+            gaps.set("target", target);
+            // What a search is for belongs to it.
+            let is_whole = !task.sought_words.is_empty() && target.len() <= LONGEST_AIM;
+            match &task.object {
+                Some(object) if !is_whole => gaps.set("aim", object),
+                _ => gaps.set("aim", target),
+            }
+        }
         if let [_, other, ..] = task.verbs.as_slice() {
             gaps.set("verbs", either(&task.verbs, tongue));
             gaps.set("other", other);
@@ -164,11 +178,18 @@ pub fn either(items: &[String], tongue: Tongue) -> String {
     let Some((last, others)) = items.split_last() else {
         return String::new();
     };
-    let listed = others
+    match listed(others, tongue) {
+        Some(others) => pair(1, &others, last, tongue),
+        None => last.clone(),
+    }
+}
+
+/// "a, b, c"
+pub fn listed(items: &[String], tongue: Tongue) -> Option<String> {
+    items
         .iter()
         .cloned()
-        .reduce(|all, next| pair(0, &all, &next, tongue));
-    listed.map_or_else(|| last.clone(), |listed| pair(1, &listed, last, tongue))
+        .reduce(|all, next| pair(0, &all, &next, tongue))
 }
 
 /// "a, or when b"

@@ -45,8 +45,11 @@ pub fn glosses(text: &str, tongue: Tongue) -> Vec<Gloss> {
             push_unspaced(&mut found, text, word.span);
             continue;
         }
+        if text[word.span.end..].starts_with("'t") || text[word.span.end..].starts_with("’t") {
+            continue;
+        }
         let spelling = folded(word.text);
-        let is_foreign = tongue != Tongue::English;
+        let is_foreign = tongue != Tongue::English && !tongue.is_unspaced();
         let entry = if is_foreign {
             ENTRIES.get(&spelling)
         } else {
@@ -78,11 +81,15 @@ fn push_unspaced(found: &mut Vec<Gloss>, text: &str, run: Span) {
             start += first.len_utf8();
             continue;
         };
-        found.push(Gloss {
-            english: (*english).to_owned(),
-            is_verb: *is_verb,
-            span: start..end,
-        });
+        // A lone character inside a word is no noun: 表 in 表示.
+        let is_piece = !is_verb && end == start + first.len_utf8() && end < run.end;
+        if !is_piece {
+            found.push(Gloss {
+                english: (*english).to_owned(),
+                is_verb: *is_verb,
+                span: start..end,
+            });
+        }
         start = end;
     }
 }
@@ -100,6 +107,14 @@ pub fn english_words(text: &str, tongue: Tongue) -> Vec<String> {
     english
 }
 
+/// "analysis" for "analyze", where a verb stands as a task's object.
+pub fn as_noun(english: &str) -> &str {
+    let row = sheet::rows(&SHEET, "as-nouns")
+        .iter()
+        .find(|row| row.0 == english);
+    row.map_or(english, |row| row.1)
+}
+
 /// Whether a folded word is fit for a name.
 pub fn is_telling(word: &str) -> bool {
     let lists = [
@@ -114,19 +129,34 @@ pub fn is_telling(word: &str) -> bool {
     ];
     word.is_ascii()
         && word.len() > 1
-        && word.starts_with(|c: char| c.is_ascii_alphabetic() || word.ends_with('a'))
+        && (word.starts_with(|c: char| c.is_ascii_alphabetic()) || TaskWord::Trouble.matches(word))
         && !is_stop_word(word)
         && !lists.iter().any(|list| list.matches(word))
 }
 
 /// The telling words of a phrase that says which files are meant: "go tests" for `_test.go`.
 pub fn file_words(text: &str, tongue: Tongue) -> Vec<String> {
+    // "Posts in content/blog" are posts, and "anything in dsp/" is dsp.
+    let link = TaskWord::Preposition.find(text).next();
+    if let Some(link) = link.filter(|it| text[..it.start].ends_with(' ')) {
+        let what = file_words(&text[..link.start], tongue);
+        if what.len() > 1 {
+            return what;
+        }
+        let place = file_words(&text[link.end..], tongue).pop();
+        return distinct(place.into_iter().chain(what));
+    }
     let mut kinds = Vec::new();
     let mut places = Vec::new();
     for word in words(text) {
         let spelling = folded(word.text);
-        let is_ending = text[..word.span.start].ends_with('.');
+        let before = &text[..word.span.start];
+        let is_ending = before.ends_with('.') && !text[word.span.end..].starts_with('/');
+        let has_stem = before
+            .trim_end_matches('.')
+            .ends_with(char::is_alphanumeric);
         match file_kind(&spelling) {
+            _ if is_ending && has_stem && !places.is_empty() => {}
             Some(kind) if spelling.len() > 1 || is_ending => kinds.push(kind.to_owned()),
             // The names of some languages are small words too.
             _ if is_ending || ["go", "c", "r"].contains(&spelling.as_str()) => {
@@ -135,22 +165,50 @@ pub fn file_words(text: &str, tongue: Tongue) -> Vec<String> {
             _ => places.extend(english_words(word.text, tongue)),
         }
     }
-    let is_language_first = kinds.len() > 1 || places.len() < 2;
-    let mut all = Vec::new();
-    let (first, second) = if is_language_first {
-        (kinds, places)
-    } else {
-        (places, Vec::new())
-    };
-    for word in first.iter().chain(&second).flat_map(|it| it.split(' ')) {
-        let is_known = all
-            .iter()
-            .any(|it: &String| it.trim_end_matches('s') == word.trim_end_matches('s'));
-        if !is_known {
-            all.push(word.to_owned());
+    if places.len() + kinds.len() > 1 {
+        places.retain(|it| !TaskWord::Everywhere.matches(it) || it == "app");
+    }
+    let (tests, languages): (Vec<_>, Vec<_>) = kinds.into_iter().partition(|it| it == "tests");
+    distinct(
+        languages
+            .into_iter()
+            .take(1)
+            .chain(places.into_iter().take(2))
+            .chain(tests),
+    )
+}
+
+fn distinct(phrases: impl Iterator<Item = String>) -> Vec<String> {
+    let mut all: Vec<String> = Vec::new();
+    for phrase in phrases {
+        for word in phrase.split(' ') {
+            if !all
+                .iter()
+                .any(|it| it.trim_end_matches('s') == word.trim_end_matches('s'))
+            {
+                all.push(word.to_owned());
+            }
         }
     }
     all
+}
+
+/// The words of a start phrase, in which small ones count too: "ship it", "wrap up".
+pub fn phrase_words(phrase: &str, tongue: Tongue) -> Vec<String> {
+    if tongue != Tongue::English && !phrase.is_ascii() {
+        return english_words(phrase, tongue);
+    }
+    let is_word = |word: &&str| {
+        !word.contains(|c: char| c.is_ascii_digit())
+            && !TaskWord::Article.matches(word)
+            && *word != "the"
+    };
+    let own: Vec<_> = phrase.split(' ').filter(is_word).map(folded).collect();
+    if own.len() > 3 || !phrase.is_ascii() {
+        english_words(phrase, tongue)
+    } else {
+        own
+    }
 }
 
 fn file_kind(word: &str) -> Option<&'static str> {

@@ -1,16 +1,19 @@
 //! Reading a task in another language than English, through the glossary.
 
-use super::glossary::{Gloss, glosses};
+use super::glossary::{Gloss, as_noun, glosses};
+use super::within::before_remark;
 use super::{Task, trimmed, verbs, without_ending};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::TaskWord;
+use crate::language::words::is_unspaced;
 use crate::language::writing::Tongue;
 
 /// A longer object is a clause, which fits no frame. In characters.
 const LONGEST_OBJECT: usize = 14;
+const MOST_THING_WORDS: usize = 5;
 
 pub fn read(text: &str, tongue: Tongue) -> Task {
-    let text = without_ending(text, TaskWord::Paperwork);
+    let text = without_ending(task_clause(text, tongue), TaskWord::Paperwork);
     let found = glosses(text, tongue);
     let verb = main_verb(text, &found, tongue);
     let mut task = Task {
@@ -19,6 +22,8 @@ pub fn read(text: &str, tongue: Tongue) -> Task {
         does: text.to_owned(),
         verb: verb.map(|verb| verb.english.clone()),
         is_order: is_order(text, verb, tongue),
+        starts_with_verb: verb.is_some_and(|it| it.span.start == 0),
+        is_clear: is_clear(text, verb, tongue),
         ..Task::default()
     };
     task.action = task
@@ -30,13 +35,39 @@ pub fn read(text: &str, tongue: Tongue) -> Task {
         let is_doubtful = gloss.is_verb && is_one_letter(&text[gloss.span.clone()]);
         let is_known = task.object_words.contains(&gloss.english);
         if task.verb.as_ref() != Some(&gloss.english) && !is_doubtful && !is_known {
-            task.object_words.push(gloss.english.clone());
+            task.object_words.push(as_noun(&gloss.english).to_owned());
+            if !gloss.is_verb && !is_one_letter(&text[gloss.span.clone()]) {
+                task.head = Some(text[gloss.span.clone()].to_owned());
+            }
         }
     }
     if let Some(verb) = verb.filter(|verb| verb.span.start == 0 && is_chinese(tongue)) {
         split_chinese(&mut task, text.split_at(verb.span.end), tongue);
     }
     task
+}
+
+/// The first clause that has a verb, up to any remark.
+fn task_clause(text: &str, tongue: Tongue) -> &str {
+    if !tongue.is_unspaced() {
+        return text;
+    }
+    let mut clauses = text.split(['，', '。', '：']);
+    let has_verb = |clause: &&str| main_verb(clause, &glosses(clause, tongue), tongue).is_some();
+    let clause = before_remark(clauses.find(has_verb).unwrap_or(text).trim());
+    without_ending(clause, TaskWord::Trailer)
+}
+
+fn is_clear(text: &str, verb: Option<&Gloss>, tongue: Tongue) -> bool {
+    if is_order(text, verb, tongue) && (verb.is_some() || !is_chinese(tongue)) {
+        return true;
+    }
+    let is_short = if tongue.is_unspaced() {
+        text.matches(is_unspaced).count() <= LONGEST_OBJECT
+    } else {
+        text.split(' ').count() <= MOST_THING_WORDS
+    };
+    is_short && !text.is_empty() && !TaskWord::Talking.is_in(text)
 }
 
 fn main_verb<'a>(text: &str, found: &'a [Gloss], tongue: Tongue) -> Option<&'a Gloss> {
@@ -50,7 +81,10 @@ fn main_verb<'a>(text: &str, found: &'a [Gloss], tongue: Tongue) -> Option<&'a G
         nouns.any(|noun| text[verb.span.end..noun.span.start].trim().is_empty())
     };
     if TaskWord::Coverb.starts(text) {
-        return verbs.rfind(|verb| is_sure(verb) || before_noun(verb));
+        let last = verbs.clone().next_back();
+        return verbs
+            .rfind(|verb| is_sure(verb) || before_noun(verb))
+            .or(last);
     }
     verbs.find(|verb| is_sure(verb) || before_noun(verb))
 }

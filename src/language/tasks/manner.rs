@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
+use super::glossary;
 use super::sheet::{self, Haystack, Section};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::TaskWord;
 use crate::language::writing::Tongue;
+use crate::language::writing::english::leading_verb;
 
 static MANNERS: LazyLock<Vec<Manner>> = LazyLock::new(|| {
     let sections = sheet::sections(include_str!("manners.txt"));
@@ -39,6 +41,29 @@ impl Manner {
             Some((wanted.chain(unwanted).map(String::len).max()?, manner))
         });
         found.max_by_key(|(length, _)| *length).map(|(_, it)| it)
+    }
+
+    /// English words for a manner that the file lacks.
+    pub fn unlisted_words(instruction: &str, tongue: Tongue) -> Vec<String> {
+        let mut words = glossary::english_words(instruction, tongue);
+        if tongue != Tongue::English {
+            words.retain(|word| word != "reply");
+            words.truncate(1);
+            words.push(
+                if words.is_empty() {
+                    "reply style"
+                } else {
+                    "style"
+                }
+                .to_owned(),
+            );
+        } else if TaskWord::Negation.starts(instruction) {
+            words.retain(|word| !TaskWord::Negation.matches(word));
+            words.insert(0, "no".to_owned());
+        } else if words.len() > 2 && leading_verb(&words[0]).is_some() {
+            words.remove(0);
+        }
+        words
     }
 
     pub fn name(&self) -> &'static str {

@@ -4,22 +4,27 @@
 mod english;
 mod frames;
 mod general;
+mod gist;
 pub mod glossary;
 mod glossed;
 mod manner;
 mod sheet;
 mod subject;
 mod verbs;
+mod within;
 
 pub use english::{impersonal, noun, singular};
 pub use frames::{Frames, Gaps, Side, either, either_clause, quoted};
 pub use general::generalised;
+pub use gist::gist;
 pub use manner::Manner;
 pub use subject::Subject;
-pub use verbs::{doer, is_verb};
+pub use verbs::{SEEKING, doer, is_verb, naming_verb, response};
+pub use within::{situation, task_within};
 
 use super::phrases::Phrases;
 use super::phrases::request::TaskWord;
+use super::words::is_unspaced;
 use super::writing::{Tongue, without_closing_marks};
 
 /// No more of a phrase is read, in characters.
@@ -40,6 +45,11 @@ pub struct Task {
     pub is_verb_implied: bool,
     /// Whether the phrase can follow "help me to".
     pub is_order: bool,
+    pub starts_with_verb: bool,
+    /// Whether the words are a task at all, rather than some other sentence.
+    pub is_clear: bool,
+    /// The noun that it is about, as typed: "endpoint".
+    pub head: Option<String>,
     /// The kind of work, as `frames.txt` calls it.
     pub action: Option<&'static str>,
     /// The verb as typed, then others that can take its place.
@@ -82,8 +92,7 @@ pub fn bare(text: &str) -> String {
             _ => {}
         }
     }
-    let plain = plain.replace("**", "");
-    let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+    let plain = spaced(&plain.replace("**", ""));
     let mut rest = trimmed(plain.trim_start_matches(['#', '-', ' ']));
     while let Some(span) = TaskWord::LeadIn.opening(rest) {
         let after = &rest[span.end..];
@@ -92,7 +101,35 @@ pub fn bare(text: &str) -> String {
         }
         rest = trimmed(after).trim_start_matches([',', '，', ' ']);
     }
-    without_ending(rest, TaskWord::Trailer).to_owned()
+    without_ending(without_ending(rest, TaskWord::Trailer), TaskWord::Trailer).to_owned()
+}
+
+/// With one space between words and around Latin words in Chinese, and none inside Chinese.
+fn spaced(text: &str) -> String {
+    let mut spaced = String::new();
+    let mut was_apart = false;
+    for c in text.chars() {
+        if c.is_whitespace() {
+            was_apart = true;
+            continue;
+        }
+        let is_apart = match spaced.chars().next_back() {
+            None => false,
+            Some(last) if is_unspaced(last) => {
+                c.is_ascii_alphanumeric() || (was_apart && c.is_ascii())
+            }
+            Some(last) if is_unspaced(c) => {
+                last.is_ascii_alphanumeric() || last == '/' || was_apart
+            }
+            Some(_) => was_apart,
+        };
+        if is_apart {
+            spaced.push(' ');
+        }
+        spaced.push(c);
+        was_apart = false;
+    }
+    spaced
 }
 
 fn trimmed(text: &str) -> &str {
@@ -103,7 +140,7 @@ fn trimmed(text: &str) -> &str {
 fn without_ending(text: &str, ending: TaskWord) -> &str {
     let endings = ending.find(text).filter(|span| span.end == text.len());
     match endings.map(|span| span.start).min() {
-        Some(start) if start > 0 => trimmed(&text[..start]),
+        Some(start) if start > 0 && !TaskWord::NoTrailer.ends(text) => trimmed(&text[..start]),
         _ => text,
     }
 }

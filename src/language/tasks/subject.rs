@@ -41,18 +41,21 @@ impl Subject {
     pub fn of(task: &Task) -> Option<&'static Self> {
         let whole = Haystack::of(&task.phrase);
         let object = Haystack::of(task.object.as_deref().unwrap_or(&task.phrase));
-        let action = if task.is_verb_implied || task.verb.is_none() {
-            None
-        } else {
-            Some(task.action.unwrap_or("other"))
-        };
+        let is_said = task.verb.is_some() && !task.is_verb_implied;
         Self::with_longest_key(|subject| {
-            if action.is_some_and(|action| !subject.is_for(action)) {
+            let agrees = subject.is_for(task.action.unwrap_or("other"));
+            if is_said && !agrees {
                 return None;
             }
-            let objects = subject.objects.iter().filter(|key| object.ends_with(key));
             let signs = subject.signs.iter().filter(|key| whole.find(key).is_some());
-            objects.chain(signs).map(String::len).max()
+            let mut keys: Vec<_> = signs.collect();
+            // With no verb to go by, there must be little else to the task.
+            let others = task.object_words.iter().filter(|it| !subject.implies(it));
+            let is_all = others.count() <= usize::from(task.phrase.is_ascii());
+            if (task.verb.is_some() && agrees) || (is_all && !subject.is_for("review")) {
+                keys.extend(subject.objects.iter().filter(|key| object.ends_with(key)));
+            }
+            keys.into_iter().map(String::len).max()
         })
     }
 
@@ -96,6 +99,13 @@ impl Subject {
     /// Whether it is the response to something that went wrong.
     pub fn is_trouble(&self) -> bool {
         self.section.values("for").any(|row| row.starts_with("fix"))
+    }
+
+    /// Whether it is the response to something that someone sent.
+    pub fn is_reply(&self) -> bool {
+        self.section
+            .values("for")
+            .any(|row| row.starts_with("reply"))
     }
 
     /// Whether a word of a name says no more than the subject does.

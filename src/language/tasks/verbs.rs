@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::sheet::{self, Section, in_script};
 use crate::language::fold::folded;
 use crate::language::writing::Tongue;
+use crate::language::writing::english::leading_verb;
 
 static SHEET: LazyLock<Vec<Section>> = LazyLock::new(|| sheet::sections(include_str!("verbs.txt")));
 
@@ -25,6 +26,27 @@ pub fn meaning(verb: &str) -> Option<Meaning> {
         doer: values.next()?,
         synonyms: values.map(str::to_owned).collect(),
     })
+}
+
+/// The verb of one who looks for something.
+pub const SEEKING: &str = "find";
+
+/// The verb for meeting a situation.
+pub fn response(is_trouble: bool) -> &'static str {
+    if is_trouble { "debug" } else { "handle" }
+}
+
+/// One word for a verb of two, where there is one: "import" for "bring in".
+pub fn naming_verb(verb: &str) -> String {
+    let synonyms = meaning(verb).map(|it| it.synonyms).unwrap_or_default();
+    match verb.split_once(' ') {
+        Some(("set" | "roll" | "back", particle)) if particle != "out" => verb.replace(' ', ""),
+        Some((word, particle)) if leading_verb(particle).is_none() => {
+            let single = synonyms.into_iter().find(|it| !it.contains(' '));
+            single.unwrap_or_else(|| word.to_owned())
+        }
+        _ => verb.to_owned(),
+    }
 }
 
 pub fn is_verb(word: &str) -> bool {

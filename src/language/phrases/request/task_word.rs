@@ -41,5 +41,19 @@ topic! {
         /// What stands between a Chinese verb and its noun.
         Measure,
         Negation,
+        /// A verb that makes a sentence of a task: "a release has five parts".
+        Predicate,
+        /// What a task can't end with.
+        Dangling,
+        /// A word about telling Claude, rather than about the work.
+        Talking,
+        /// Where a Chinese or Japanese task goes on to a remark.
+        Remark,
+        /// A Spanish, Portuguese or French article.
+        Article,
+        /// A name that is too common for its rarity to give it away.
+        ProperName,
+/// A word that only ends like a trailer.
+NoTrailer,
     }
 }

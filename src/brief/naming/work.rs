@@ -1,0 +1,129 @@
+//! Finding the work that a skill or subagent is for.
+
+use super::{Topic, typed};
+use crate::brief::outline::{Clauses, Outline};
+use crate::claude::facts::Kind;
+use crate::language::roles::Role;
+use crate::language::tasks::{self, Subject, Task};
+
+impl Topic {
+    pub(super) fn find_work(&mut self, clauses: &Clauses, outline: &Outline) {
+        let mut occasions = clauses.typed_as(Role::Occasion);
+        self.occasion = occasions.find_map(|it| tasks::situation(it, self.tongue));
+        for typed in clauses.typed_as(Role::Task) {
+            if self.take_task(typed, outline) {
+                break;
+            }
+        }
+        if self.subject.is_none()
+            && let Some(occasion) = &self.occasion
+        {
+            let is_trouble = self.is_trouble();
+            let is_response = |it: &Subject| {
+                if is_trouble {
+                    it.is_trouble()
+                } else {
+                    it.is_reply()
+                }
+            };
+            self.subject = Subject::named_in(occasion, is_response);
+        }
+        if self.task.is_none()
+            && self.subject.is_none()
+            && !self.is_trouble()
+            && let Some(typed) = clauses.typed_as(Role::Occasion).next()
+            && Task::read(typed, self.tongue).starts_with_verb
+        {
+            // "When adding a route" names a task, and "when CI is red" does not.
+            self.occasion = None;
+            self.take_task(typed, outline);
+        }
+        if self.task.is_some() || self.occasion.is_some() {
+            return;
+        }
+        match self.start_phrases.first().cloned() {
+            Some(phrase) => {
+                let steps = typed(clauses, |role| role == Role::Step).join("\n");
+                self.gist = tasks::gist(&steps, self.tongue);
+                self.read_start_phrase(&phrase);
+            }
+            None => self.guess_work(clauses, outline),
+        }
+    }
+
+    /// "Push the docs" says what is done, and "ship it" does not.
+    fn read_start_phrase(&mut self, phrase: &str) {
+        let task = Task::read(phrase, self.tongue);
+        self.subject = Subject::of(&task);
+        if self.subject.is_none() && task.starts_with_verb && task.object.is_some() {
+            self.task = Some(task);
+        }
+    }
+
+    /// Without a task, a subagent's first step is its task. A skill's first step is only where it
+    /// starts, so the complaint says more.
+    fn guess_work(&mut self, clauses: &Clauses, outline: &Outline) {
+        let steps = typed(clauses, |role| matches!(role, Role::Step | Role::Report));
+        if self.kind == Kind::Subagent && steps.iter().any(|it| self.take_order(it, outline)) {
+            return;
+        }
+        let is_talk = |role: Role| role.is_left_out() || matches!(role, Role::Task | Role::Fact);
+        let talk = typed(clauses, is_talk).concat();
+        if let Some(phrase) = tasks::task_within(&talk, self.tongue) {
+            self.take_task(&phrase, outline);
+            return;
+        }
+        let is_made = |it: &Subject| !it.is_for("review");
+        self.subject =
+            Subject::named_in(&talk, is_made).or_else(|| Subject::run_in(&steps.join("\n")));
+        if self.subject.is_some() {
+            return;
+        }
+        let orders = typed(clauses, |role| !role.is_left_out() && role != Role::Ban);
+        let code = || clauses.code.iter().map(|span| &clauses.text[span.clone()]);
+        let is_prose = |order: &&&str| !code().any(|code| order.contains(code));
+        let mut in_prose = orders.iter().filter(is_prose);
+        if in_prose.any(|it| self.take_order(it, outline)) {
+            return;
+        }
+        let program = self.commands.first().and_then(|it| it.split(' ').next());
+        let last_resort = program.unwrap_or(&self.first_instruction);
+        self.task = Some(Task::read(last_resort, self.tongue)).filter(|it| !it.phrase.is_empty());
+    }
+
+    fn take_order(&mut self, typed: &str, outline: &Outline) -> bool {
+        let task = Task::read(typed, self.tongue);
+        task.is_order && !task.is_verb_implied && self.take_task(typed, outline)
+    }
+
+    /// Takes the words as the task, if they or a part of them are one.
+    fn take_task(&mut self, typed: &str, outline: &Outline) -> bool {
+        let mut typed = typed.to_owned();
+        if !Task::read(&typed, self.tongue).is_clear {
+            match tasks::task_within(&typed, self.tongue) {
+                Some(part) => typed = part,
+                None => return false,
+            }
+        }
+        let mut values = Vec::new();
+        for argument in &outline.arguments {
+            let placeholder = format!("<{}>", argument.name);
+            let value = argument.example.clone().unwrap_or(placeholder);
+            values.push((value, argument.name.as_str()));
+        }
+        let general = tasks::generalised(&typed, self.tongue, &values);
+        let task = Task::read(&general, self.tongue);
+        if task.phrase.is_empty() {
+            return false;
+        }
+        self.subject = Subject::of(&task);
+        if self.subject.is_none() && task.action.is_none_or(|it| it == "run") {
+            self.subject = Subject::run_in(&typed);
+        }
+        let example = Task::read(&typed, self.tongue);
+        let is_sayable = !typed.contains('<') && example.is_order == task.is_order;
+        self.example = Some(if is_sayable { example } else { task.clone() });
+        self.task = Some(task);
+        true
+    }
+}
