@@ -3,12 +3,15 @@
 use super::naming::{Topic, task_frames};
 use crate::claude::facts::Kind;
 use crate::language::tasks::{self, Frames, Gaps, Side};
+use crate::language::words::overlap_with;
 use crate::language::writing::{self, Tongue};
 
 /// In characters. Every description is in Claude's context all the time.
 pub const LONGEST: usize = 300;
 const LONGEST_SENTENCE: usize = 140;
 const LONGEST_LABEL: usize = 60;
+/// From this share of words on, one clause repeats another.
+const SAID_ALREADY: f32 = 0.35;
 const MOST_MANNERS: usize = 3;
 
 /// Empty for a kind that has no description, and for a text without words.
@@ -42,7 +45,7 @@ fn what(topic: &Topic) -> Option<String> {
         let adds_nothing = topic
             .subject
             .is_some_and(|it| words.all(|word| it.implies(word)));
-        let is_thin = !task.is_order || task.is_verb_implied || task.phrase.chars().count() < 5;
+        let is_thin = !task.is_order || task.is_verb_implied || task.has_plain_verb();
         if known.is_some() && adds_nothing && is_thin {
             return known;
         }
@@ -69,7 +72,12 @@ fn when(topic: &Topic) -> Option<String> {
     let occasion = if is_occasion_said {
         topic.occasion_frames().and_then(say)
     } else {
-        topic.occasion.as_deref().map(tasks::impersonal)
+        let overlap = overlap_with(asked.as_deref().unwrap_or_default());
+        let occasion = topic
+            .occasion
+            .as_deref()
+            .filter(|it| overlap(it) < SAID_ALREADY);
+        occasion.map(tasks::impersonal)
     };
     let clauses = [topic.phrase_frames().and_then(say), occasion, asked];
     let clauses = clauses.into_iter().flatten();

@@ -3,7 +3,7 @@
 
 mod name;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod work;
 
 use super::outline::{Clauses, Outline};
@@ -68,7 +68,9 @@ impl Topic {
         topic.find_code(clauses);
         match kind {
             Kind::Skill | Kind::Subagent => topic.find_work(clauses, outline),
-            Kind::OutputStyle => topic.find_manners(&instructions),
+            Kind::OutputStyle => {
+                topic.find_manners(&typed(clauses, |_| true).concat(), &instructions)
+            }
             Kind::Rule => topic.file_words = file_words(clauses, outline),
             _ => {}
         }
@@ -94,7 +96,8 @@ impl Topic {
         }
     }
 
-    fn find_manners(&mut self, instructions: &[&str]) {
+    fn find_manners(&mut self, text: &str, instructions: &[&str]) {
+        self.manners.extend(Manner::for_reader(text));
         let pieces = instructions
             .iter()
             .flat_map(|it| it.split([',', '，', '.', '。', ';']));

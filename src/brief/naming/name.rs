@@ -109,14 +109,19 @@ fn task_words(task: &Task) -> Vec<String> {
             .cloned()
             .collect();
     }
+    if single_words(&nouns).len() == 1 && !task.object_words.is_empty() {
+        nouns.extend(task.proper_name.clone());
+    }
     let is_compound = single_words(&nouns).len() > 1;
     let is_thing_enough = is_compound && (task.action == Some("write") || task.is_verb_implied);
-    let verb = task.verb.as_deref().filter(|verb| {
-        let is_plain = TaskWord::PlainVerb.matches(verb) && is_compound;
-        let is_adding = task.action == Some("create");
-        !is_plain && (!is_thing_enough || is_adding)
-    });
-    let verb = single_words(&Vec::from_iter(verb.map(tasks::naming_verb)));
+    let verb = task.verb.as_deref().map(tasks::naming_verb);
+    let is_plain = task.has_plain_verb() && is_compound;
+    let is_needless = is_plain || (is_thing_enough && task.action != Some("create"));
+    let verb = if is_needless {
+        Vec::new()
+    } else {
+        single_words(verb.as_slice())
+    };
     let room = MOST_WORDS.saturating_sub(verb.len());
     [verb, last(&nouns, room)].concat()
 }

@@ -32,7 +32,7 @@ impl Topic {
             && self.subject.is_none()
             && !self.is_trouble()
             && let Some(typed) = clauses.typed_as(Role::Occasion).next()
-            && Task::read(typed, self.tongue).starts_with_verb
+            && tasks::is_task_itself(typed, self.tongue)
         {
             // "When adding a route" names a task, and "when CI is red" does not.
             self.occasion = None;
@@ -41,13 +41,14 @@ impl Topic {
         if self.task.is_some() || self.occasion.is_some() {
             return;
         }
+        // A subagent is delegated to for what it does, whatever starts it.
         match self.start_phrases.first().cloned() {
-            Some(phrase) => {
+            Some(phrase) if self.kind == Kind::Skill => {
                 let steps = typed(clauses, |role| role == Role::Step).join("\n");
                 self.gist = tasks::gist(&steps, self.tongue);
                 self.read_start_phrase(&phrase);
             }
-            None => self.guess_work(clauses, outline),
+            _ => self.guess_work(clauses, outline),
         }
     }
 

@@ -2,6 +2,8 @@
 //! not.
 
 mod revise;
+#[cfg(test)]
+mod tests;
 
 pub use revise::{Score, revise};
 
@@ -16,8 +18,8 @@ const FEWEST_NEAR_MISSES: usize = 3;
 const MOST_SIBLINGS: usize = 2;
 /// Nobody types a longer request to test with. In characters.
 const LONGEST: usize = 120;
-/// From this share of words on, another task is too like ours for its requests to be misses.
-const ALIKE: f32 = 0.5;
+/// Only so many of the closest siblings are read.
+const SIBLINGS_READ: usize = 8;
 
 /// The best come first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -91,8 +93,8 @@ fn sibling_requests(topic: &Topic, siblings: &[&str]) -> Vec<String> {
     let overlap = overlap_with(&super::description::describe(topic));
     let mut ranked: Vec<_> = siblings.iter().map(|it| (overlap(it), *it)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let distinct = ranked.into_iter().filter(|(shared, _)| *shared < ALIKE);
-    let requests = distinct.filter_map(|(_, description)| sibling_request(topic, description));
+    let closest = ranked.into_iter().take(SIBLINGS_READ);
+    let requests = closest.filter_map(|(_, description)| sibling_request(topic, description));
     requests.take(MOST_SIBLINGS).collect()
 }
 
@@ -102,6 +104,10 @@ fn sibling_request(topic: &Topic, description: &str) -> Option<String> {
     let task = Task::read(sentence.split(['。', '，', '；', ';']).next()?, tongue);
     let subject = Subject::of(&task);
     if subject.is_some() && subject == topic.subject {
+        return None;
+    }
+    let is_same = |own: &Task| own.action == task.action && own.head == task.head;
+    if topic.task.as_ref().is_some_and(is_same) {
         return None;
     }
     let is_clear = task.is_order && !task.is_verb_implied && task.action.is_some();

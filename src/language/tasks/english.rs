@@ -64,29 +64,29 @@ fn phrase(words: &[&str]) -> Task {
 
 /// How many words there are before an afterthought or a second order.
 fn main_clause(words: &[&str]) -> usize {
-    let ends_at = |index: usize| {
-        let word = words[index];
-        let next = &words[index + 1..];
-        let has_object = next
-            .get(1)
-            .is_some_and(|it| is_determiner(it) || is(TaskWord::Question, it));
-        let is_second_order = is(TaskWord::Conjunction, word)
-            && index > 1
-            && next.len() > 1
-            && leading_verb(next[0]).is_some_and(|it| it.form == Form::Base)
-            && (has_object || is(TaskWord::Particle, next[1]));
-        is_second_order
-            || is(TaskWord::Afterthought, word)
-            || (is(TaskWord::Predicate, word)
-                && !words[..index]
-                    .iter()
-                    .any(|it| is(TaskWord::Question, it) || is(TaskWord::Relative, it)))
-            || ["-", "–", "—", "=", "->"].contains(&word)
-            || words[index - 1].ends_with([':', ';'])
-    };
-    (1..words.len())
-        .find(|index| ends_at(*index))
-        .unwrap_or(words.len())
+    let mut ends = (1..words.len()).filter(|at| starts_another(&words[..*at], &words[*at..]));
+    ends.next().unwrap_or(words.len())
+}
+
+fn starts_another(before: &[&str], rest: &[&str]) -> bool {
+    let has_form = |word: &str, form| leading_verb(word).is_some_and(|it| it.form == form);
+    let opens_clause = |word: &&str| is(TaskWord::Question, word) || is(TaskWord::Relative, word);
+    let is_inside_clause = before.iter().any(opens_clause);
+    match rest {
+        _ if before.last().is_some_and(|it| it.ends_with([':', ';'])) => true,
+        ["-" | "–" | "—" | "=" | "->", ..] => true,
+        [word, ..] if is(TaskWord::Afterthought, word) => true,
+        [word, ..] if is(TaskWord::Predicate, word) => !is_inside_clause,
+        ["it", verb, ..] => {
+            !is_inside_clause && before.len() > 2 && has_form(verb, Form::ThirdPerson)
+        }
+        [and, verb, next, ..] if is(TaskWord::Conjunction, and) => {
+            let has_object =
+                is_determiner(next) || opens_clause(next) || is(TaskWord::Particle, next);
+            before.len() > 1 && has_form(verb, Form::Base) && has_object
+        }
+        _ => false,
+    }
 }
 
 /// The verb that the words start with, in its base form, and how many words it takes.
@@ -249,6 +249,11 @@ fn with_object(words: &[&str]) -> Task {
     let is_list = sought
         .iter()
         .any(|it| it.ends_with(',') || is(TaskWord::Conjunction, it));
+    let capitalised: Vec<_> = tail
+        .iter()
+        .copied()
+        .filter(|it| it.starts_with(char::is_uppercase))
+        .collect();
     let sought = if is_list {
         &[]
     } else {
@@ -266,6 +271,7 @@ fn with_object(words: &[&str]) -> Task {
         object_words: telling(head),
         other_words: telling(&words[head.len()..]),
         sought_words: telling(sought),
+        proper_name: telling(&capitalised).pop(),
         ..Task::default()
     }
 }

@@ -12,6 +12,7 @@ use crate::language::writing::english::leading_verb;
 static MANNERS: LazyLock<Vec<Manner>> = LazyLock::new(|| {
     let sections = sheet::sections(include_str!("manners.txt"));
     let read = |section| Manner {
+        readers: sheet::keys(&section, "reader"),
         wanted: sheet::keys(&section, "wanted"),
         unwanted: sheet::keys(&section, "unwanted"),
         section,
@@ -22,6 +23,8 @@ static MANNERS: LazyLock<Vec<Manner>> = LazyLock::new(|| {
 #[derive(Debug, PartialEq)]
 pub struct Manner {
     section: Section,
+    /// What people say of themselves when they need it.
+    readers: Vec<String>,
     wanted: Vec<String>,
     /// What asks for this manner when it is ruled out.
     unwanted: Vec<String>,
@@ -41,6 +44,14 @@ impl Manner {
             Some((wanted.chain(unwanted).map(String::len).max()?, manner))
         });
         found.max_by_key(|(length, _)| *length).map(|(_, it)| it)
+    }
+
+    /// The manner that suits what the person says of themselves, anywhere in the text.
+    pub fn for_reader(text: &str) -> Option<&'static Self> {
+        let text = Haystack::of(text);
+        MANNERS
+            .iter()
+            .find(|manner| manner.readers.iter().any(|key| text.find(key).is_some()))
     }
 
     /// English words for a manner that the file lacks.

@@ -20,7 +20,7 @@ pub use gist::gist;
 pub use manner::Manner;
 pub use subject::Subject;
 pub use verbs::{SEEKING, doer, is_verb, naming_verb, response};
-pub use within::{situation, task_within};
+pub use within::{is_task_itself, situation, task_within};
 
 use super::phrases::Phrases;
 use super::phrases::request::TaskWord;
@@ -62,11 +62,20 @@ pub struct Task {
     pub object_words: Vec<String>,
     /// The telling words after the object, in English.
     pub other_words: Vec<String>,
+    /// A name after the object: "cran" in "submit the package to CRAN".
+    pub proper_name: Option<String>,
     /// What a search is for, if it is for one thing: "accessibility".
     pub sought_words: Vec<String>,
 }
 
 impl Task {
+    /// Whether its verb says next to nothing, as "do" does.
+    pub fn has_plain_verb(&self) -> bool {
+        self.verb
+            .as_deref()
+            .is_some_and(|verb| TaskWord::PlainVerb.matches(verb))
+    }
+
     pub fn read(text: &str, tongue: Tongue) -> Self {
         let text = bare(text);
         if tongue == Tongue::English {

@@ -83,6 +83,12 @@ fn unspaced(text: &str, tongue: Tongue) -> Option<String> {
     None
 }
 
+/// Whether an occasion is a piece of work: "adding a route", "any schema change".
+pub fn is_task_itself(occasion: &str, tongue: Tongue) -> bool {
+    let task = Task::read(occasion, tongue);
+    task.starts_with_verb || (task.is_clear && TaskWord::Each.starts(&bare(occasion)))
+}
+
 /// An occasion as a clause that can follow "when".
 pub fn situation(typed: &str, tongue: Tongue) -> Option<String> {
     let mut text = bare(typed);

@@ -55,5 +55,6 @@ topic! {
         ProperName,
 /// A word that only ends like a trailer.
 NoTrailer,
+Each,
     }
 }
