@@ -116,7 +116,11 @@ impl Topic {
 
     /// The wordings that fit the occasion, and what fills them.
     pub(super) fn occasion_frames(&self) -> Option<(Frames, Gaps)> {
-        let gaps = Gaps::default().with("occasion", self.occasion.as_ref()?);
+        let occasion = self.occasion.as_ref()?;
+        let part = tasks::troubled_part(occasion, self.tongue).unwrap_or_default();
+        let gaps = Gaps::default()
+            .with("occasion", occasion)
+            .with("part", part);
         let frames = if self.is_trouble() {
             Frames::Trouble
         } else {

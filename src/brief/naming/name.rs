@@ -18,7 +18,8 @@ impl Topic {
         let words = match self.kind {
             Kind::Skill | Kind::Subagent => self.work_words(),
             Kind::OutputStyle => self.manner_words(),
-            _ => self.file_words.clone(),
+            Kind::Rule => self.file_words.clone(),
+            _ => self.english(self.first_instruction.split(',').next().unwrap_or_default()),
         };
         named(&words).or_else(|| named(&self.spare_words))
     }

@@ -5,6 +5,7 @@ use crate::brief::outline::{Clauses, Outline};
 use crate::claude::facts::Kind;
 use crate::language::roles::Role;
 use crate::language::tasks::{self, Subject, Task};
+use crate::language::writing::Tongue;
 
 impl Topic {
     pub(super) fn find_work(&mut self, clauses: &Clauses, outline: &Outline) {
@@ -14,6 +15,9 @@ impl Topic {
             if self.take_task(typed, outline) {
                 break;
             }
+        }
+        if self.kind == Kind::Subagent && self.tongue == Tongue::English {
+            self.add_purpose(clauses);
         }
         if self.subject.is_none()
             && let Some(occasion) = &self.occasion
@@ -44,11 +48,30 @@ impl Topic {
         // A subagent is delegated to for what it does, whatever starts it.
         match self.start_phrases.first().cloned() {
             Some(phrase) if self.kind == Kind::Skill => {
-                let steps = typed(clauses, |role| role == Role::Step).join("\n");
-                self.gist = tasks::gist(&steps, self.tongue);
+                self.gist = tasks::gist(&typed(clauses, is_step).join("\n"), self.tongue);
                 self.read_start_phrase(&phrase);
             }
             _ => self.guess_work(clauses, outline),
+        }
+    }
+
+    /// "Go through the components" says little without "and list the long ones".
+    fn add_purpose(&mut self, clauses: &Clauses) {
+        let Some(task) = self.task.as_mut().filter(|it| it.other_words.is_empty()) else {
+            return;
+        };
+        let at = clauses.list.iter().position(|it| it.role == Role::Task);
+        let following = &clauses.list[at.map_or(clauses.list.len(), |at| at + 1)..];
+        if let [joiner, next, ..] = following
+            && joiner.role == Role::Joiner
+            && !joiner.is_marker
+            && is_step(next.role)
+            && !clauses
+                .code
+                .iter()
+                .any(|code| next.span.contains(&code.start))
+        {
+            tasks::add_second_order(task, &tasks::bare(&clauses.text[next.span.clone()]));
         }
     }
 
@@ -64,7 +87,7 @@ impl Topic {
     /// Without a task, a subagent's first step is its task. A skill's first step is only where it
     /// starts, so the complaint says more.
     fn guess_work(&mut self, clauses: &Clauses, outline: &Outline) {
-        let steps = typed(clauses, |role| matches!(role, Role::Step | Role::Report));
+        let steps = typed(clauses, is_step);
         if self.kind == Kind::Subagent && steps.iter().any(|it| self.take_order(it, outline)) {
             return;
         }
@@ -127,4 +150,8 @@ impl Topic {
         self.task = Some(task);
         true
     }
+}
+
+fn is_step(role: Role) -> bool {
+    matches!(role, Role::Step | Role::Report)
 }

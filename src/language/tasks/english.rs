@@ -1,27 +1,47 @@
 //! Reading an English task: its verb, its object and what follows.
 
 use super::glossary::{english_words, is_telling};
+use super::nouns::{article, impersonal, is, is_determiner, without_sentence_capital};
 use super::sheet::is_plural;
 use super::{Task, verbs, without_ending};
-use crate::language::background;
 use crate::language::fold::folded;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::TaskWord;
-use crate::language::words::term;
 use crate::language::writing::english::{Form, leading_verb, third_person};
 use crate::language::writing::{Rewrite, Tongue, uncapitalised};
 
 /// A longer object is a clause that we have misread.
 const MOST_OBJECT_WORDS: usize = 6;
+/// In bytes.
+const LONGEST_SECOND: usize = 50;
 const MOST_THING_WORDS: usize = 9;
-/// A word that is rarer than this may be a name.
-const RARE: f32 = 0.95;
 
 pub fn read(text: &str) -> Task {
     let text = Rewrite::Spelling.apply(text);
 
     let all: Vec<_> = text.split(' ').filter(|word| !word.is_empty()).collect();
-    let mut words = &all[..main_clause(&all)];
+    let (first, rest) = all.split_at(main_clause(&all));
+    let mut task = clause(first);
+    if let [and, second @ ..] = rest
+        && is(TaskWord::Conjunction, and)
+    {
+        add_second_order(&mut task, &second.join(" "));
+    }
+    task
+}
+
+/// "Runs mypy and fixes the errors". Telling the person goes without saying.
+pub fn add_second_order(task: &mut Task, order: &str) {
+    let all: Vec<_> = order.split_whitespace().collect();
+    let second = clause(&all[..main_clause(&all)]);
+    let is_talk =
+        all.first().is_some_and(|it| is(TaskWord::Talking, it)) || all.get(1) == Some(&"me");
+    if task.is_order && second.starts_with_verb && !is_talk && second.does.len() <= LONGEST_SECOND {
+        task.does = format!("{} and {}", task.does, second.does);
+    }
+}
+
+fn clause(mut words: &[&str]) -> Task {
     while let [rest @ .., last] = words
         && rest.len() > 1
         && (is(TaskWord::Dangling, last) || !last.contains(char::is_alphanumeric))
@@ -174,7 +194,7 @@ fn needs_more(verb: &str, rest: &[&str]) -> bool {
     ["into", "against"].contains(&link)
         || (is_plain && !link.is_empty() && !is_indefinite)
         || (is(TaskWord::PlainVerb, verb) && !link.is_empty() && link != "for" && !is_indefinite)
-        || is(TaskWord::Relative, link)
+        || (is(TaskWord::Relative, link) && !is(TaskWord::Speaker, link))
         || (verb == "make" && !is_indefinite && rest.len() > 3)
         || ["convert", "port", "migrate", "compare"].contains(&verb)
 }
@@ -249,6 +269,9 @@ fn with_object(words: &[&str]) -> Task {
     let is_list = sought
         .iter()
         .any(|it| it.ends_with(',') || is(TaskWord::Conjunction, it));
+    let noun = head.last().map(|it| joined(&[it]));
+    // A lone word such as "mypy" takes no article.
+    let is_counted = head.len() > 1 || noun.as_deref().is_some_and(is_plural);
     let capitalised: Vec<_> = tail
         .iter()
         .copied()
@@ -264,10 +287,7 @@ fn with_object(words: &[&str]) -> Task {
         brief: phrase.clone(),
         phrase,
         object: is_object.then(|| joined(object)),
-        head: head
-            .last()
-            .filter(|it| is_object && is_telling(&folded(it)))
-            .map(|it| joined(&[it])),
+        head: noun.filter(|it| is_object && is_counted && is_telling(&folded(it))),
         object_words: telling(head),
         other_words: telling(&words[head.len()..]),
         sought_words: telling(sought),
@@ -317,62 +337,6 @@ fn telling(words: &[&str]) -> Vec<String> {
     telling
 }
 
-/// The text without its first capital, unless its first word may be a name.
-pub fn without_sentence_capital(text: &str) -> String {
-    let first = folded(text.split(' ').next().unwrap_or_default());
-    let is_common = term(&first).is_none_or(|term| background::of(&term).weight < RARE);
-    let is_english = is_common && !TaskWord::ProperName.matches(&first);
-    if is_english || leading_verb(&first).is_some() || first.ends_with("ly") {
-        uncapitalised(text)
-    } else {
-        text.to_owned()
-    }
-}
-
-/// "The diff" for "my diff".
-pub fn impersonal(phrase: &str) -> String {
-    let words = phrase.split(' ').map(|word| match word {
-        _ if is(TaskWord::Possessive, word) => "the",
-        "this" => "the",
-        "me" | "I" | "i" => "the user",
-        _ => word,
-    });
-    words.collect::<Vec<_>>().join(" ")
-}
-
-/// An object without its determiners: "endpoint" for "a new endpoint".
-pub fn noun(object: &str) -> String {
-    let words = object.split(' ');
-    let rest = words.skip_while(|it| is_determiner(it) || is(TaskWord::New, it) || *it == "of");
-    rest.collect::<Vec<_>>().join(" ")
-}
-
-/// "query" for "queries". A word that is mostly plural stays.
-pub fn singular(word: &str) -> String {
-    if !is_plural(word) || word.len() < 5 || word.ends_with("ics") || word == "series" {
-        return word.to_owned();
-    }
-    if let Some(stem) = word.strip_suffix("ies") {
-        return format!("{stem}y");
-    }
-    let hisses = ["sses", "shes", "ches", "xes"]
-        .iter()
-        .any(|end| word.ends_with(end));
-    word[..word.len() - if hisses { 2 } else { 1 }].to_owned()
-}
-
-pub fn article(next: &str) -> &'static str {
-    let is_spelt = next.len() > 1 && next.chars().take(2).all(|c| c.is_ascii_uppercase());
-    let vowels = if is_spelt { "AEFHILMNORSX" } else { "aeioAEIO" };
-    let starts_un =
-        next.starts_with('u') && !["us", "uni", "ut"].iter().any(|it| next.starts_with(it));
-    if starts_un || next.starts_with(|c| vowels.contains(c)) {
-        "an"
-    } else {
-        "a"
-    }
-}
-
 fn conjugated(verb: &str) -> String {
     match verb.split_once(' ') {
         Some((word, rest)) if leading_verb(rest).is_some() && !is(TaskWord::Particle, rest) => {
@@ -385,12 +349,4 @@ fn conjugated(verb: &str) -> String {
 
 fn joined(words: &[&str]) -> String {
     super::trimmed(&words.join(" ")).to_owned()
-}
-
-pub fn is_determiner(word: &str) -> bool {
-    is(TaskWord::Definite, word) || is(TaskWord::Indefinite, word)
-}
-
-pub fn is(list: TaskWord, word: &str) -> bool {
-    list.matches(&folded(word.trim_end_matches([',', ':'])))
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Task;
-use super::english::{article, impersonal, is, noun};
+use super::nouns::{article, impersonal, is, noun};
 use super::sheet::{self, Section, is_plural};
 use crate::language::phrases::request::TaskWord;
 use crate::language::words::is_unspaced;
@@ -106,7 +106,7 @@ impl Gaps {
         if let Some(target) = &task.target {
             gaps.set("target", target);
             // What a search is for belongs to it.
-            let is_whole = !task.sought_words.is_empty() && target.len() <= LONGEST_AIM;
+            let is_whole = target.contains(" for ") && target.len() <= LONGEST_AIM;
             match &task.object {
                 Some(object) if !is_whole => gaps.set("aim", object),
                 _ => gaps.set("aim", target),
@@ -140,7 +140,8 @@ impl Gaps {
         let noun = noun(object);
         let first = object.split(' ').next().unwrap_or_default();
         self.set("object", object);
-        if noun.contains(['/', '\'', '’']) || noun.is_empty() {
+        let is_name = !object.contains(' ') && !is_plural(object);
+        if noun.contains(['/', '\'', '’']) || noun.is_empty() || is_name {
             return;
         }
         self.set("the", format!("the {noun}"));

@@ -1,6 +1,6 @@
 //! A task without the values that change each time.
 
-use super::english::{article, is, is_determiner};
+use super::nouns::{article, is, is_determiner};
 use super::{Task, bare};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::TaskWord;

@@ -8,19 +8,21 @@ mod gist;
 pub mod glossary;
 mod glossed;
 mod manner;
+mod nouns;
 mod sheet;
 mod subject;
 mod verbs;
 mod within;
 
-pub use english::{impersonal, noun, singular};
+pub use english::add_second_order;
 pub use frames::{Frames, Gaps, Side, either, either_clause, quoted};
 pub use general::generalised;
 pub use gist::gist;
 pub use manner::Manner;
+pub use nouns::{impersonal, noun, singular};
 pub use subject::Subject;
 pub use verbs::{SEEKING, doer, is_verb, naming_verb, response};
-pub use within::{is_task_itself, situation, task_within};
+pub use within::{is_task_itself, situation, task_within, troubled_part};
 
 use super::phrases::Phrases;
 use super::phrases::request::TaskWord;

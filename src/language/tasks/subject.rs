@@ -41,6 +41,12 @@ impl Subject {
     pub fn of(task: &Task) -> Option<&'static Self> {
         let whole = Haystack::of(&task.phrase);
         let object = Haystack::of(task.object.as_deref().unwrap_or(&task.phrase));
+        // A key may hold the verb too.
+        let brief = Haystack::of(if task.object.is_some() {
+            &task.brief
+        } else {
+            ""
+        });
         let is_said = task.verb.is_some() && !task.is_verb_implied;
         Self::with_longest_key(|subject| {
             let agrees = subject.is_for(task.action.unwrap_or("other"));
@@ -53,7 +59,8 @@ impl Subject {
             let others = task.object_words.iter().filter(|it| !subject.implies(it));
             let is_all = others.count() <= usize::from(task.phrase.is_ascii());
             if (task.verb.is_some() && agrees) || (is_all && !subject.is_for("review")) {
-                keys.extend(subject.objects.iter().filter(|key| object.ends_with(key)));
+                let ends = |key: &&String| object.ends_with(key) || brief.ends_with(key);
+                keys.extend(subject.objects.iter().filter(ends));
             }
             keys.into_iter().map(String::len).max()
         })

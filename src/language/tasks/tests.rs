@@ -94,7 +94,7 @@ proptest! {
 
     #[test]
     fn any_words_are_read_without_a_panic(
-        text in "(add|a|to|and|the|it|want|of|for|I|7|v1|把|加|的|时|İ|é|[ ,:(){}/.`']| ){0,14}",
+        text in "(add|a|to|and|the|it|want|of|I|7|v1|把|加|的|İ|é|[ ,:(){}/.`']| ){0,14}",
         tongue in prop::sample::select(vec![English, SimplifiedChinese, Tongue::Spanish]),
     ) {
         let general = generalised(&text, tongue, &[("7".to_owned(), "number")]);

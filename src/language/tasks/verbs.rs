@@ -58,10 +58,10 @@ pub fn doer(verb: Option<&str>) -> String {
     let Some(verb) = verb else {
         return "checker".to_owned();
     };
-    if let Some(meaning) = meaning(verb) {
+    let word = verb.split(' ').next().unwrap_or(verb);
+    if let Some(meaning) = meaning(verb).or_else(|| meaning(word)) {
         return meaning.doer.to_owned();
     }
-    let word = verb.split(' ').next().unwrap_or(verb);
     match word.strip_suffix("ate") {
         Some(stem) => format!("{stem}ator"),
         None if word.ends_with("fy") => format!("{}ier", word.trim_end_matches('y')),

@@ -1,9 +1,10 @@
 //! Finding a task or a situation among other words.
 
-use super::english::{is, is_determiner, without_sentence_capital};
-use super::glossary::glosses;
+use super::glossary::{glosses, is_telling};
+use super::nouns::{is, is_determiner, without_sentence_capital};
 use super::sheet::is_plural;
 use super::{Task, bare};
+use crate::language::fold::folded;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::TaskWord;
 use crate::language::writing::{Rewrite, Tongue};
@@ -12,6 +13,7 @@ use crate::language::writing::{Rewrite, Tongue};
 const MOST_WORDS: usize = 80;
 /// A verb, an article and two words.
 const ROMANCE_TASK: usize = 4;
+const MOST_NOUNS: usize = 3;
 
 /// The task that a complaint names: "writing ansible roles" in "it's sloppy about writing ansible
 /// roles".
@@ -20,18 +22,34 @@ pub fn task_within(text: &str, tongue: Tongue) -> Option<String> {
         return unspaced(text, tongue);
     }
     let words: Vec<_> = text.split_whitespace().take(MOST_WORDS).collect();
-    (1..words.len()).find_map(|start| {
+    let clauses = (1..words.len()).filter_map(|start| {
         let rest = &words[start..];
         let stop = rest
             .iter()
             .position(|it| it.ends_with([',', '.', ':', ';', '!', '?']));
         let clause = &rest[..stop.map_or(rest.len(), |at| at + 1)];
-        match tongue {
-            _ if is(TaskWord::Talking, clause[0]) => None,
-            Tongue::English => english(words[start - 1], clause),
-            _ => romance(clause, tongue),
-        }
-    })
+        (!is(TaskWord::Talking, clause[0])).then_some((words[start - 1], clause))
+    });
+    if tongue != Tongue::English {
+        return clauses
+            .into_iter()
+            .find_map(|(_, clause)| romance(clause, tongue));
+    }
+    let mut things = clauses
+        .clone()
+        .filter_map(|(before, clause)| english_thing(before, clause));
+    let mut orders = clauses.filter_map(|(before, clause)| english(before, clause));
+    orders.next().or_else(|| things.next())
+}
+
+/// "I want a benchmark", "it never gets our tables right".
+fn english_thing(before: &str, clause: &[&str]) -> Option<String> {
+    let (determiner, rest) = clause.split_first()?;
+    let is_wanted =
+        ["want", "need", "for"].contains(&before) && is(TaskWord::Indefinite, determiner);
+    let is_noun = |word: &&&str| is_telling(&folded(&bare(word))) && !is(TaskWord::Talking, word);
+    let nouns = rest.iter().take(MOST_NOUNS).take_while(is_noun).count();
+    ((is_wanted || *determiner == "our") && nouns > 0).then(|| bare(&clause[..=nouns].join(" ")))
 }
 
 fn english(before: &str, clause: &[&str]) -> Option<String> {
@@ -105,6 +123,21 @@ pub fn situation(typed: &str, tongue: Tongue) -> Option<String> {
         }
     }
     (!text.is_empty()).then_some(text)
+}
+
+/// What a trouble is with: "the nightly job" in "the nightly job fails".
+pub fn troubled_part(occasion: &str, tongue: Tongue) -> Option<&str> {
+    let ends = TaskWord::Trouble
+        .find(occasion)
+        .chain(TaskWord::Predicate.find(occasion));
+    let part = occasion[..ends.map(|span| span.start).min()?].trim_end();
+    if tongue.is_unspaced() {
+        let nouns = glosses(part, tongue);
+        return Some(&part[nouns.first()?.span.start..nouns.last()?.span.end]);
+    }
+    let is_thing =
+        TaskWord::Definite.starts(part) && (2..=MOST_NOUNS).contains(&part.split(' ').count());
+    (is_thing && !is_plural(part)).then_some(part)
 }
 
 /// Chinese or Japanese words up to where they go on to a remark or a first step.
