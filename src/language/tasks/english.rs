@@ -5,7 +5,6 @@ use super::nouns::{article, impersonal, is, is_determiner, without_sentence_capi
 use super::sheet::is_plural;
 use super::{Task, verbs, without_ending};
 use crate::language::fold::folded;
-use crate::language::phrases::Phrases;
 use crate::language::phrases::request::TaskWord;
 use crate::language::writing::english::{Form, leading_verb, third_person};
 use crate::language::writing::{Rewrite, Tongue, uncapitalised};
