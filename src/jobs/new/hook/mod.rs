@@ -182,7 +182,8 @@ fn install(job: &Job<'_>, parts: &Parts, draft: &mut Draft) -> Result<(), Genera
         );
     }
     let places = &job.setup.places;
-    let holds_below = parts.guard.is_some() && places.git_root.as_ref() == Some(&places.root);
+    let holds_below =
+        !cfg!(windows) && parts.guard.is_some() && places.git_root.as_ref() == Some(&places.root);
     if job.scope == Scope::Project && !job.is_in_plugin() && !holds_below {
         draft.then(
             "Start Claude Code in the project's root: from a subfolder it skips shared settings.",

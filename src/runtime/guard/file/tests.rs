@@ -113,7 +113,10 @@ proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn any_text_is_read_back(text in "[!-~畫][ -~\n\t\u{85}\u{2028}]{0,9}", name in "[a-z0-9]{1,4}") {
+    fn any_text_is_read_back(
+        text in "[!-~畫][ -~\n\t\u{85}\u{2028}]{0,9}",
+        name in "[a-z0-9]{1,4}",
+    ) {
         let mut policy = Policy::default();
         for flag in Flag::all().chain(Flag::all()) {
             policy.set(flag, &text);
