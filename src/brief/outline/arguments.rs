@@ -44,6 +44,11 @@ pub fn find(clauses: &Clauses) -> Found {
     for (name, span) in numbered_things(clauses).chain(tagged_literals(clauses)) {
         found.add_literal(&clauses.text, name, span);
     }
+    if found.arguments.is_empty()
+        && let Some((name, span)) = named_instance(clauses)
+    {
+        found.add_literal(&clauses.text, name, span);
+    }
     for span in placeholders(&clauses.text) {
         found.add(name_of(&clauses.text[span]), None);
     }
@@ -155,6 +160,40 @@ fn tagged_literals(clauses: &Clauses) -> impl Iterator<Item = (String, Span)> {
         };
         Some((name, span))
     })
+}
+
+/// The month, or the file or name that the tagger takes for a value, in the words of the task.
+fn named_instance(clauses: &Clauses) -> Option<(String, Span)> {
+    let text = &clauses.text;
+    let task = clauses
+        .list
+        .iter()
+        .find(|it| it.role == Role::Task)?
+        .span
+        .clone();
+    let is_month =
+        |span: &Span| text[span.clone()].starts_with(char::is_uppercase) && span.start > task.start;
+    let periods = Wording::Period.find(&text[task.clone()]);
+    if let Some(period) = periods
+        .map(|span| task.start + span.start..task.start + span.end)
+        .find(is_month)
+    {
+        return Some((Value::Period.say(clauses.tongue, &[]), period));
+    }
+    let is_literal = |span: &&Span| {
+        let value = &text[(*span).clone()];
+        task.contains(&span.start) && !value.contains(' ') && value.contains(['_', '.', '/'])
+    };
+    let span = clauses.values.iter().find(is_literal)?.clone();
+    let noun = last_word(&text[task.start..span.start]);
+    let is_noun = PartOfSpeech::find_any(noun).next().is_none()
+        && text[task.start..span.start].trim().contains(' ');
+    let name = if is_noun {
+        name_of(noun)?
+    } else {
+        Value::Input.say(clauses.tongue, &[])
+    };
+    Some((name, span))
 }
 
 fn shape_of(value: &str) -> Option<Value> {

@@ -20,15 +20,35 @@ pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Ve
         Shape::Identifier => text[token.span.clone()].contains(['_', '=']),
         _ => false,
     });
-    let whole: Vec<_> = calls(text).chain(between(text, '{', '}')).collect();
+    let whole: Vec<_> = calls(text)
+        .chain(between(text, '{', '}'))
+        .chain(templated(text))
+        .collect();
     let literals = literals.map(|token| token.span.clone());
-    for span in within_clauses.chain(literals).chain(whole.clone()) {
+    let changes_folder = |span: &Span| {
+        let words: Vec<_> = text
+            .get(span.clone())
+            .unwrap_or_default()
+            .split_whitespace()
+            .collect();
+        matches!(words[..], ["cd", _])
+    };
+    let folder_changes = clauses
+        .iter()
+        .map(|clause| clause.span.clone())
+        .filter(changes_folder);
+    for span in folder_changes
+        .chain(within_clauses)
+        .chain(literals)
+        .chain(whole.clone())
+    {
         let mut span = trimmed(text, span);
         for unit in &whole {
             if unit.start < span.end && span.start < unit.end {
                 span = span.start.min(unit.start)..span.end.max(unit.end);
             }
         }
+        span.end += quoted_argument(text, &span);
         let overlaps = |other: &Span| other.start < span.end && span.start < other.end;
         // One plain word is as often prose as a program.
         let is_word = text[span.clone()].chars().all(|c| c.is_lowercase())
@@ -82,6 +102,29 @@ fn between(text: &str, open: char, close: char) -> Vec<Span> {
         }
     }
     spans
+}
+
+/// Each path with a placeholder in it: `pkg/<name>/main.go`.
+fn templated(text: &str) -> impl Iterator<Item = Span> {
+    let mut start = 0;
+    text.split_inclusive(char::is_whitespace)
+        .filter_map(move |chunk| {
+            let path = without_closing_marks(chunk);
+            let span = start..start + path.len();
+            start += chunk.len();
+            let is_templated = path.contains("/<") || path.contains(">/");
+            (is_templated && path.is_ascii()).then_some(span)
+        })
+}
+
+/// The length of the quotation after a command that ends in a flag: the message of `-m "fix"`.
+fn quoted_argument(text: &str, span: &Span) -> usize {
+    let last_word = text[span.clone()].rsplit(' ').next().unwrap_or_default();
+    let rest = text[span.end..].lines().next().unwrap_or_default();
+    match rest.strip_prefix(" \"").and_then(|quoted| quoted.find('"')) {
+        Some(length) if last_word.starts_with('-') => length + " \"\"".len(),
+        _ => 0,
+    }
 }
 
 /// Each `name(…)`.

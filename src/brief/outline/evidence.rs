@@ -42,8 +42,24 @@ impl Labels<'_> {
         if self.is_an_order(part) && !has(WordClass::Saying) {
             return signs == 0 || (is_whole && (signs < CLEAR_SIGNS || !has(WordClass::Me)));
         }
+        // After a ban, "it takes too long" is its reason.
+        let follows_ban = !is_first
+            && self.roles[part.start - 1] == Role::Ban
+            && self.classes[part.start - 1] == WordClass::Comma;
+        // An "it" in the middle of a part that has a verb is that verb's object, not Claude.
+        let has_only_an_object = signs == 1
+            && has(WordClass::Claude)
+            && has(WordClass::Verb)
+            && !self.classes[part.clone()]
+                .iter()
+                .take(2)
+                .any(|class| class.is_chatty());
+        if has_only_an_object && !is_first && is_whole && !self.roles[part.start - 1].is_left_out()
+        {
+            return true;
+        }
         if signs > 0 {
-            return false;
+            return follows_ban && signs == 1 && self.classes[part.start] == WordClass::Claude;
         }
         if !is_whole {
             return !is_first;
@@ -120,6 +136,10 @@ impl Labels<'_> {
         let mut classes = self.classes[tokens.clone()].iter();
         let first = classes.find(|it| !it.is_function_word() && **it != WordClass::Again);
         let goes_on = classes.any(|class| !class.is_function_word());
-        goes_on && matches!(first, Some(WordClass::Verb | WordClass::Negation))
+        goes_on
+            && matches!(
+                first,
+                Some(WordClass::Verb | WordClass::Program | WordClass::Negation)
+            )
     }
 }

@@ -73,7 +73,12 @@ impl<'a> Labels<'a> {
             self.set(tokens.start..end, role);
         } else {
             let is_ban = self.classes[tokens.clone()].contains(&WordClass::Negation);
-            self.set(tokens, if is_ban { Role::Ban } else { Role::Convention });
+            let role = match self.classes[tokens.start] {
+                _ if is_ban => Role::Ban,
+                WordClass::Claude => Role::Reason,
+                _ => Role::Convention,
+            };
+            self.set(tokens, role);
         }
     }
 

@@ -89,7 +89,11 @@ impl Outline {
         let has_steps = matches!(kind, Kind::Skill | Kind::Subagent);
         let items = items::group(clauses, kind);
         for (number, item) in items.iter().enumerate() {
-            let is_heading = matches!(item.role, Role::Task | Role::Occasion);
+            let is_label = clauses
+                .marks_after(item.clauses.end - 1)
+                .contains([':', '：'])
+                && items.len() > 1;
+            let is_heading = is_label || matches!(item.role, Role::Task | Role::Occasion);
             if number == 0 && has_steps && is_heading && !item.is_listed {
                 let is_alone = items.len() == 1;
                 self.opening = Some(opening::line(clauses, item, kind, is_alone, renderer));

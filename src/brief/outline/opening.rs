@@ -23,6 +23,10 @@ pub fn line(
     let words = renderer.phrase(item.clauses.start + usize::from(has_lead_in)..item.clauses.end);
     let words = words.trim_end_matches('?');
     let as_label = || format!("{}{}", writing::capitalised(words), tongue.colon());
+    if !matches!(item.role, Role::Task | Role::Occasion) {
+        let words = renderer.phrase(item.clauses.clone());
+        return format!("{}{}", writing::capitalised(&words), tongue.colon());
+    }
     if item.role == Role::Occasion {
         let has_own_line = Opening::Situation.wordings(tongue).next().is_some();
         let needs_when = has_lead_in && has_own_line && !Wording::Timing.starts(words);

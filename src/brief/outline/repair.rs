@@ -22,6 +22,8 @@ pub fn clauses(reading: &Reading<'_>, tagged: &Tagged) -> Vec<Clause> {
     labels.keep_named_task();
     labels.keep_title();
     labels.end_task();
+    labels.end_files();
+    labels.cut_at_conditions();
     labels.find_given();
     labels.cut_at_sentences();
     labels.keep_negations();
@@ -116,6 +118,20 @@ impl Labels<'_> {
             if is_only_a_noun && Wording::Speaker.is(rest) {
                 self.set(run.start..start, Role::Given);
                 self.set(start..run.end, Role::Joiner);
+            }
+        }
+    }
+
+    /// ", and if it is" starts a new condition.
+    fn cut_at_conditions(&mut self) {
+        for token in 2..self.roles.len() {
+            let follows_pause =
+                self.classes[token - 2..token] == [WordClass::Comma, WordClass::Conjunction];
+            let is_inside = self.roles[token] == Role::Condition && !self.starts[token];
+            if follows_pause && is_inside && self.reading.at(token).has(Concept::If) {
+                let end = self.end_of_run(token);
+                self.set(token - 1..token, Role::Joiner);
+                self.set(token..end, Role::Condition);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Finding the words that name the task, where the tagger missed them or took too many.
+//! Finding the words that name the task or the files, where the tagger missed them or took too many.
 
 use super::labels::Labels;
 use crate::language::phrases::Phrases;
@@ -96,6 +96,26 @@ impl Labels<'_> {
             && end <= first.end
         {
             self.set(start..speaker, Role::Task);
+        }
+    }
+
+    /// A rule leaves out the words for its files, so they must not take in an order.
+    pub fn end_files(&mut self) {
+        for run in self.runs() {
+            let starts_order = |token: &usize| {
+                let object = self.classes.get(token + 1).copied();
+                self.classes[*token] == WordClass::Verb
+                    && !self.classes[token - 1].is_function_word()
+                    && (object == Some(WordClass::Article)
+                        || Wording::Dangling.is(self.reading.word(*token)))
+            };
+            let is_ordered =
+                |token: &usize| starts_order(token) || self.classes[*token] == WordClass::Negation;
+            if self.roles[run.start] == Role::Files
+                && let Some(order) = (run.start + 1..run.end).find(is_ordered)
+            {
+                self.set(order..run.end, Role::Convention);
+            }
         }
     }
 

@@ -62,6 +62,30 @@ fn a_finished_checklist_stays_as_written() {
     assert_eq!(outline(text, Kind::Skill).finished.as_deref(), Some(text));
 }
 
+#[test]
+fn an_order_is_never_taken_for_chatter_or_for_a_rule_s_files() {
+    for (text, kind, kept) in [
+        (
+            "don't build at the root, it is slow, cd into the crate and do it there",
+            Kind::Memory,
+            "cd into the crate",
+        ),
+        (
+            "in the backend use the repository classes, no raw SQL",
+            Kind::Rule,
+            "se the repository classes",
+        ),
+        (
+            "find slow queries, report only, hands off the schema",
+            Kind::Subagent,
+            "ands off the schema",
+        ),
+    ] {
+        let written = lines(&outline(text, kind)).replace('`', "");
+        assert!(written.contains(kept), "{text}: {written}");
+    }
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 

@@ -3,6 +3,7 @@ lines! {
     pub enum Value in "value.txt" {
         Version,
         Ticket,
-        Input,
+        Period,
+Input,
     }
 }

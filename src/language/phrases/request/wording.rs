@@ -71,5 +71,7 @@ Introducing,
 Closing,
 /// It says only where a step stands, which its number says too.
 Ordinal,
+/// A month or a quarter.
+Period,
     }
 }
