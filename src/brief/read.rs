@@ -7,8 +7,15 @@ use super::reach::{self, Needs};
 use super::{Brief, Project, globs};
 use crate::claude::facts::Kind;
 use crate::format::name::Name;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::Wording;
+use crate::language::roles::Role;
+use crate::language::words;
 use crate::language::writing::{self, Lines, Stock, Value};
 use crate::system::state;
+
+/// The most words that only name files.
+const LONGEST_SCOPE: usize = 7;
 
 impl Brief {
     /// What the text says, and the topic that trigger prompts are drawn from. If the outline would
@@ -71,8 +78,24 @@ impl Brief {
         self.paths = scope.globs;
         let Some(words) = scope.unsaid else { return };
         let is_kept = self.instructions().replace('`', "").to_lowercase();
-        if self.body.is_none() && !is_kept.contains(&words.replace('`', "").to_lowercase()) {
+        if self.body.is_some() || is_kept.contains(&words.replace('`', "").to_lowercase()) {
+            return;
+        }
+        if words::term_spans(&words).len() > LONGEST_SCOPE {
+            // So many words hold a convention too, and need their lead-in to be a sentence.
+            let start = clauses.text.find(&words).unwrap_or_default();
+            let lead_in = clauses
+                .list
+                .iter()
+                .find(|it| it.span.end == start && it.role == Role::Joiner);
+            let lead_in = lead_in.map_or("", |it| &clauses.text[it.span.clone()]);
+            let sentence = writing::sentence(&format!("{lead_in}{words}"), self.language);
+            self.constraints.insert(0, sentence);
+        } else if Wording::Article.starts(&words) {
+            // Any other capital may belong to a name.
             let words = writing::uncapitalised(&words);
+            self.opening = Some(Stock::Scope.say(self.language, &[&words]));
+        } else {
             self.opening = Some(Stock::Scope.say(self.language, &[&words]));
         }
     }

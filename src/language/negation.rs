@@ -10,9 +10,9 @@ use super::lexicon::{self, Concept};
 use super::phrases::{Index, Negating, Phrases};
 use crate::format::Span;
 
-/// The numbers of the index's lists, after those of [`Negating`].
+/// The number of the index's last list, after those of [`Negating`].
 const OTHER_NEGATION: usize = Negating::ALL.len();
-const IDIOM: usize = OTHER_NEGATION + 1;
+const IDIOM: usize = Negating::Idiom as usize;
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let mut index = Index::default();

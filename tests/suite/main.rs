@@ -1,5 +1,6 @@
 //! Tests that run the real binary, in one crate so that they link once.
 
+mod authoring;
 mod bare;
 mod blueprints;
 mod book;

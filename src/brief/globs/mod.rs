@@ -85,7 +85,7 @@ fn hints(clauses: &Clauses) -> Vec<(&str, Trust)> {
             .map(|it| (it, Trust::Mentioned)),
     );
     for role in [Role::Frame, Role::Aside] {
-        hints.extend(clauses.typed_as(role).map(|it| (it, Trust::Mentioned)));
+        hints.extend(clauses.typed_as(role).map(|it| (it, Trust::Complaint)));
     }
     let first = kept.first().filter(|it| !Area::Elsewhere.is_in(it));
     let first = first.filter(|it| !negation::starts_with_negation(it));

@@ -14,6 +14,8 @@ use crate::language::words::{self, is_unspaced};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trust {
     Named,
+    /// They say what Claude gets wrong, so the name of a language counts too.
+    Complaint,
     /// Only a path, or a word with "files" or the like after it, counts.
     Mentioned,
 }
@@ -52,7 +54,9 @@ impl Unread {
 
 impl Phrase {
     pub fn read(typed: &str, files: &[String], trust: Trust) -> Self {
-        let excluded = Area::Excluding.find(typed).next();
+        let is_word = |span: &Span| !typed[span.end..].starts_with(['/', '.', '-']);
+        let ends = Area::Excluding.find(typed).chain(Area::Means.find(typed));
+        let excluded = ends.filter(is_word).min_by_key(|span| span.start);
         let text = &typed[..excluded.as_ref().map_or(typed.len(), |it| it.start)];
         // Words hold no signs, and these two languages differ from C by nothing else.
         let mut text = text.replace('`', " ");
@@ -132,9 +136,10 @@ impl Phrase {
         let mut is_loose = false;
         let named: Vec<_> = FileType::find_any(&unread.0).collect();
         for (span, file_type) in named {
-            if is_meant(&span) || tests.is_some() {
+            let is_place = is_after_inside(&text[..span.start]);
+            if is_meant(&span) || tests.is_some() || is_place || trust == Trust::Complaint {
                 self.type_names.extend(types::names(file_type, files));
-                is_loose |= types::is_loose(file_type);
+                is_loose |= Area::Framework.is_in(&text[span.clone()]);
                 unread.take(span);
             }
         }
@@ -189,7 +194,7 @@ impl Phrase {
             let is_filler =
                 Area::Neutral.is(word) || Area::Inside.is(word) || Area::Within.is(word);
             let is_only_files = Area::Files.is(word) && !is_place && has_type;
-            if is_filler || is_only_files || (trust == Trust::Mentioned && !is_place) {
+            if is_filler || is_only_files || (trust != Trust::Named && !is_place) {
                 continue;
             }
             let found = folders::like(files, word);

@@ -12,6 +12,7 @@ fn files() -> Vec<String> {
 fn words_for_files_become_the_projects_own_globs() {
     for (words, globs) in [
         ("the frontend", "frontend/**"),
+        ("the frontend use components/ui", "frontend/**"),
         ("_test.go files", "**/*_test.go"),
         ("tests", "**/*_test.go"),
         ("LaTeX files", "**/*.tex"),

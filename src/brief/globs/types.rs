@@ -106,14 +106,6 @@ pub fn names(file_type: FileType, files: &[String]) -> Vec<String> {
     names
 }
 
-/// Whether the type's words may mean a framework, which only some of the files use.
-pub fn is_loose(file_type: FileType) -> bool {
-    matches!(
-        file_type,
-        FileType::Swift | FileType::Kotlin | FileType::Csharp | FileType::Sql
-    )
-}
-
 /// The pattern for a word that is an extension: "tex files", "svgs".
 pub fn of_extension(word: &str, is_called_files: bool, files: &[String]) -> Option<String> {
     let word = word.to_lowercase();

@@ -91,7 +91,18 @@ impl<'a> Line<'a> {
                 && !decoys.iter().any(overlaps)
                 && !self.is_code(verb.start)
                 && !self.is_negated(verb.start)
+                && !self.is_asked_about(verb.start)
         })
+    }
+
+    /// Whether it follows a "whether", also one that the tagger put in the clause before.
+    fn is_asked_about(self, offset: usize) -> bool {
+        let before = &self.clauses.text[..self.start + offset];
+        let piece = before
+            .rsplit([',', ';', '.', '\n', '，', '；', '。', '：', ':'])
+            .next();
+        let piece = piece.unwrap_or_default();
+        piece.contains(is_sign) && Need::Whether.is_in(piece)
     }
 
     /// Where words have spaces, only their place tells "fix it" from "suggest a fix".

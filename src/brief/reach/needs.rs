@@ -8,6 +8,7 @@ use crate::language::negation;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::{Need, Wording};
 use crate::language::roles::Role;
+use crate::language::words::words;
 use crate::language::writing::Stock;
 
 /// The clauses that say what to do.
@@ -51,15 +52,21 @@ impl Needs {
         let subjects = lines(clauses, SUBJECTS);
         let mentions = |need: Need| subjects.iter().any(|line| line.affirms(need));
         let is_edit = |line: &Line<'_>| line.orders(Need::Editing, Need::NoEditing);
-        let is_run =
-            |line: &Line<'_>| line.orders(Need::Running, Need::NoRunning) || has_command(*line);
+        let is_run = |line: &Line<'_>| {
+            line.orders(Need::Running, Need::NoRunning)
+                || has_command(*line)
+                || names_program(*line)
+        };
 
         let runs = orders.iter().any(is_run) || mentions(Need::Program);
         let uses_git = [Need::Changes, Need::Staged, Need::History].map(mentions);
         // "Find them and fix them" ends where a report usually does.
         let last_words = lines(clauses, &[Role::Report]);
+        let reports = |need: Need| last_words.iter().any(|line| line.affirms(need));
         let is_last_edit = |line: &Line<'_>| Need::Editing.starts(line.text) && is_edit(line);
-        let edits = orders.iter().any(is_edit) || last_words.iter().any(is_last_edit);
+        let edits = orders.iter().any(is_edit)
+            || last_words.iter().any(is_last_edit)
+            || reports(Need::EditsMade);
         // With no telling what the task is, too few tools would be the worse mistake.
         let has_report = !last_words.is_empty();
         let is_unknown = !edits && !runs && !has_report && !Need::Looking.is_in(&clauses.text);
@@ -69,7 +76,7 @@ impl Needs {
                 Ability::Shell,
                 runs || uses_git.contains(&true) || is_unknown,
             ),
-            (Ability::Web, mentions(Need::Web)),
+            (Ability::Web, mentions(Need::Web) || reports(Need::Links)),
         ];
         let mut abilities = Vec::new();
         for (ability, is_wanted) in wanted {
@@ -89,15 +96,14 @@ impl Needs {
             Work::Reading
         };
         let says_how = clauses.text.contains("git diff") || clauses.text.contains("pr diff");
-        let is_named = clauses.typed_as(Role::Given).next().is_some()
-            || subjects.iter().any(|it| Wording::Giving.is_in(it.text));
+        let is_named = Wording::Giving.is_in(&clauses.text);
         let input = match (has_shell && !says_how, is_named) {
             (true, _) if mentions(Need::Staged) => Stock::FromStaged,
             (true, _) if mentions(Need::Changes) => Stock::FromChanges,
             (_, true) => Stock::FromNamed,
             _ => Stock::FromRequest,
         };
-        let takes_judgement = Need::Judgement.is_in(&clauses.text);
+        let takes_judgement = Need::Judgement.is_in(&clauses.text) || mentions(Need::Changes);
         Self {
             abilities,
             work,
@@ -116,7 +122,7 @@ pub fn is_ruled_out(clauses: &Clauses, ability: Ability) -> bool {
         Ability::Edit => Need::AnyEdit,
     };
     let limits = lines(clauses, &[Role::Ban, Role::Convention, Role::Fact]);
-    let is_read_only = |line: &Line<'_>| Need::ReadOnly.ends(line.text);
+    let is_read_only = |line: &Line<'_>| Need::ReadOnly.ends(line.text) || is_bare_ban(line.text);
     if ability == Ability::Edit && limits.iter().any(is_read_only) {
         return true;
     }
@@ -133,6 +139,14 @@ pub fn is_ruled_out(clauses: &Clauses, ability: Ability) -> bool {
     })
 }
 
+/// "Don't edit" and nothing more. Chinese puts the object of a narrower ban first.
+fn is_bare_ban(text: &str) -> bool {
+    let Some(negation) = negation::negations(text).into_iter().next() else {
+        return false;
+    };
+    negation::starts_with_negation(text) && Need::Changing.is(&text[negation.end..])
+}
+
 /// Whether the line orders a command, as opposed to naming a path or a piece of code.
 fn has_command(line: Line<'_>) -> bool {
     line.code().any(|(offset, code)| {
@@ -146,5 +160,19 @@ fn has_command(line: Line<'_>) -> bool {
             || (program.starts_with("./") && !program.ends_with('/'))
             || (is_name && !arguments.is_empty());
         is_command && !line.is_negated(offset)
+    })
+}
+
+/// Whether the line says which program to use: "filter it with awk".
+fn names_program(line: Line<'_>) -> bool {
+    Need::Using.find(line.text).any(|using| {
+        let Some(next) = words(&line.text[using.end..]).next() else {
+            return false;
+        };
+        let is_program = LEXICON
+            .word(next.text)
+            .has_any(&[Concept::Program, Concept::Multitool]);
+        let is_search = ["grep", "rg"].contains(&next.text);
+        is_program && !is_search && !line.is_negated(using.start)
     })
 }

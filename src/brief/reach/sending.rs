@@ -34,7 +34,8 @@ fn runs_outward(line: Line<'_>, is_local: bool) -> bool {
     let is_outward = |command: &str| match effect::outward(command) {
         Some(Outward::Pushes | Outward::Publishes) => true,
         Some(Outward::Deploys) => !is_local,
-        Some(Outward::Commits) | None => false,
+        Some(Outward::Commits) => false,
+        None => !is_local && has_sending_subcommand(command),
     };
     // A path by itself is a file to work on, unless it is written so that it runs.
     let is_runnable = |code: &str| code.contains(' ') || code.starts_with("./");
@@ -43,4 +44,15 @@ fn runs_outward(line: Line<'_>, is_local: bool) -> bool {
         let mut commands = code.lines().filter(|it| is_runnable(it));
         !line.is_negated(offset) && commands.any(is_outward)
     })
+}
+
+/// For a program that the tables lack: `shopify theme push`, `fastlane beta`.
+fn has_sending_subcommand(command: &str) -> bool {
+    let is_known = command.starts_with("git ") || effect::is_harmless(command);
+    let words = command.split(' ').skip(1);
+    let leading = words.take_while(|word| word.chars().all(|c| c.is_ascii_lowercase()));
+    let ends_in_one = leading
+        .last()
+        .is_some_and(|it| Outgoing::Subcommand.matches(it));
+    ends_in_one && !is_known && !command.contains("--dry-run")
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Fault, holds, plain};
+use super::{Fault, chatter, holds, plain};
 use crate::brief::Brief;
 use crate::brief::outline::{Clause, Clauses};
 use crate::claude::facts::Kind;
@@ -33,7 +33,13 @@ struct Carried<'a> {
 pub fn faults(brief: &Brief, clauses: &Clauses) -> Vec<Fault> {
     let carried = Carried::of(brief);
     let mut faults = Vec::new();
-    for clause in &clauses.list {
+    for (index, clause) in clauses.list.iter().enumerate() {
+        if clause.role.is_chatter()
+            && let Some(hidden) = chatter::hidden_instruction(clauses, index)
+            && !carried.has_instruction(Role::Step, hidden)
+        {
+            faults.push(Fault::DroppedClause(hidden.to_owned()));
+        }
         let typed = plain(without_closing_marks(&clauses.text[clause.span.clone()]));
         let is_quoted = |quoted: &String| plain(quoted).contains(&typed);
         if clause.role.is_left_out() || brief.not_understood.iter().any(is_quoted) {

@@ -1,5 +1,6 @@
 //! Holding a brief, whoever made it, to two laws: nothing is dropped, and nothing is invented.
 
+mod chatter;
 mod dropped;
 mod invented;
 #[cfg(test)]

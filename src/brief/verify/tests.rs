@@ -73,6 +73,25 @@ fn a_brief_grants_nothing_that_the_text_rules_out() {
     assert_eq!(faults, [Fault::RuledOut(Ability::Shell)]);
 }
 
+#[test]
+fn a_condition_or_an_alternative_is_not_lost_with_the_chatter() {
+    for (text, kept) in [
+        (
+            "I shouldn't have to say this but if a build fails don't edit the lock",
+            "build fails",
+        ),
+        (
+            "don't run make at the top, it takes forever, cd into the module first",
+            "the module",
+        ),
+    ] {
+        assert!(
+            read(text, Kind::Memory).instructions().contains(kept),
+            "{text}"
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 

@@ -10,7 +10,7 @@ use crate::claude::project::Setup;
 use crate::format::name::Name;
 use crate::jobs::blueprints::Blueprint;
 use crate::runtime::guard::Ban;
-use crate::system::{disk, git};
+use crate::survey::Survey;
 
 /// The template variable with the body as the brief lays it out. `text` has it as typed.
 pub(super) const INSTRUCTIONS: &str = "instructions";
@@ -18,7 +18,7 @@ pub(super) const INSTRUCTIONS: &str = "instructions";
 pub(super) fn brief(
     request: &Request,
     setup: &Setup,
-    blueprint: &Blueprint,
+    shows_instructions: bool,
 ) -> (Brief, Option<Topic>) {
     let kind = request.kind;
     let (mut brief, topic) = match (&request.brief, read(request, setup)) {
@@ -35,9 +35,8 @@ pub(super) fn brief(
         brief.add_reach(&material.clauses);
         brief.user_only |= is_user_only;
     }
-    let stays_as_written = request.material.is_some()
-        || request.description().is_some()
-        || !shows_instructions(blueprint);
+    let stays_as_written =
+        request.material.is_some() || request.description().is_some() || !shows_instructions;
     if stays_as_written {
         brief.keep_as_written(request.body().unwrap_or_default());
     }
@@ -51,14 +50,7 @@ fn read(request: &Request, setup: &Setup) -> Option<(Brief, Topic)> {
         Kind::Workflow => Kind::Skill,
         kind => kind,
     };
-    let mut survey = Vec::new();
-    if kind == Kind::Rule {
-        let root = &setup.places.root;
-        let entries = git::walk_unignored(root, |entry| entry.file_name() != ".git");
-        for entry in entries.filter(|entry| entry.path().is_file()) {
-            survey.extend(entry.path().strip_prefix(root).map(disk::slashed));
-        }
-    }
+    let survey = Survey::of(setup);
     // What is written for every project must not lean on this one's files.
     let project: &dyn Project = match request.scope {
         Some(Scope::User) => &Vec::new(),
@@ -77,10 +69,6 @@ fn read(request: &Request, setup: &Setup) -> Option<(Brief, Topic)> {
     let (brief, topic) = Brief::read(&text.clauses, kind, project);
     // A description that was given is what the prompts must reach.
     Some((brief, described().map_or(topic, |(_, topic)| topic)))
-}
-
-pub(super) fn shows_instructions(blueprint: &Blueprint) -> bool {
-    blueprint.shows(&[INSTRUCTIONS]) && !blueprint.asks(INSTRUCTIONS)
 }
 
 /// The name for a request that gives none.

@@ -28,6 +28,8 @@ pub(super) struct Job<'a> {
     pub topic: Option<Topic>,
     /// The brief's body.
     instructions: String,
+    /// Whether the blueprint shows that, or only the text as typed.
+    shows_instructions: bool,
     /// For a hook, what the text and the flags forbid.
     pub bans: Vec<Ban>,
     pub library: Library,
@@ -59,7 +61,8 @@ impl<'a> Job<'a> {
         };
         let library = Library::of(kind, setup);
         let blueprint = pick_blueprint(request, &library, &slots)?;
-        let (mut brief, topic) = briefing::brief(request, setup, &blueprint);
+        let shows_instructions = blueprint.shows(&[INSTRUCTIONS]) && !blueprint.asks(INSTRUCTIONS);
+        let (mut brief, topic) = briefing::brief(request, setup, shows_instructions);
         let name = match &request.name {
             Some(name) => name.clone(),
             None => briefing::name(request, &brief, &slots, &bans, &blueprint),
@@ -85,6 +88,7 @@ impl<'a> Job<'a> {
             brief,
             topic,
             instructions,
+            shows_instructions,
             bans,
             library,
             blueprint,
@@ -98,7 +102,7 @@ impl<'a> Job<'a> {
     /// The body: as the brief lays it out, or as typed for a blueprint that shows only that.
     pub fn text(&self) -> &str {
         match self.request.body() {
-            Some(typed) if !briefing::shows_instructions(&self.blueprint) => typed,
+            Some(typed) if !self.shows_instructions => typed,
             _ => &self.instructions,
         }
     }
@@ -119,7 +123,7 @@ impl<'a> Job<'a> {
 
     /// Hands the finished body to the templates.
     pub fn set_body(&self, values: &mut Values, body: String) {
-        if !briefing::shows_instructions(&self.blueprint) {
+        if !self.shows_instructions {
             values.insert("text".into(), body.into());
             return;
         }

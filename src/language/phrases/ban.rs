@@ -7,5 +7,7 @@ topic! {
         Anywhere,
         /// It reports that something does not happen, and forbids nothing.
         Report,
+        /// It holds a negation and is none, like the idioms of the lexicon.
+        Idiom,
     }
 }

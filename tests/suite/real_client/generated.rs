@@ -68,6 +68,23 @@ fn a_user_only_skill_is_hidden_from_the_model_and_runs_for_the_person() {
 
 #[test]
 #[ignore = "needs the real client"]
+fn what_is_typed_after_a_skill_reaches_its_placeholders() {
+    isolated(|client| {
+        let sandbox = Sandbox::new();
+        let text = "triage issue 4410: read it with gh issue view 4410, then suggest labels";
+        sandbox.ok(&format!("new skill triage --from '{text}' --yes"));
+        client
+            .session(&sandbox)
+            .prompt("/triage 77")
+            .run([])
+            .model_saw("gh issue view <issue>")
+            .model_saw("ask if unclear): 77")
+            .model_never_saw("4410");
+    });
+}
+
+#[test]
+#[ignore = "needs the real client"]
 fn reference_script_and_forked_skills_work() {
     isolated(|client| {
         let sandbox = Sandbox::new().with("tools/count it.sh", "#!/bin/sh\r\necho counted\r\n");
@@ -258,11 +275,15 @@ fn the_client_reads_every_preset() {
             "atlassian",
             "claude-docs",
             "context7",
+            "figma",
             "github",
             "linear",
             "notion",
             "playwright",
+            "postgres",
             "sentry",
+            "stripe",
+            "supabase",
         ];
         for preset in presets {
             sandbox.ok(&format!("new mcp {preset} --yes"));

@@ -7,6 +7,8 @@ topic! {
         Docs,
         Migrations,
         Translations,
+        /// It names a type of file, and means only some of the files of that type.
+        Framework,
         /// What follows it is a place.
         Inside,
         /// What comes before it is a place.
@@ -17,6 +19,8 @@ topic! {
         Neutral,
         /// What follows it is not meant.
         Excluding,
+        /// It ends the words for the files, and starts what is used in them.
+        Means,
         /// The path after it is an example, a source or a place for output.
         Elsewhere,
         /// The place after it is where things are put or kept.

@@ -5,10 +5,16 @@ topic! {
         Editing,
         /// It holds a word of an order to edit, and is none: "write a summary".
         NoEditing,
+        /// In a report, it shows that files were edited.
+        EditsMade,
+        /// In a report, it shows that the web was read.
+        Links,
         /// An order to run something.
         Running,
         /// It holds such a word, and takes no program: "run an audit".
         NoRunning,
+        /// The name of a program may follow it.
+        Using,
         /// Work that takes a program, however it is worded.
         Program,
         /// The changes that git shows.
@@ -29,6 +35,10 @@ topic! {
         AnyCommand,
         AnyWeb,
         AnyEdit,
+        /// With a negation and no object, it rules out edits too.
+        Changing,
+        /// What follows it is asked about, and not ordered.
+        Whether,
         /// It rules out edits by itself.
         ReadOnly,
         /// It may follow what is ruled out without limiting the ban.

@@ -10,6 +10,8 @@ topic! {
         Production,
         /// A task that changes nothing, wherever it is done.
         Studying,
+        /// After the name of a program that we don't know, it says that the command sends.
+        Subcommand,
         /// The person's own machine.
         Local,
         /// A version that is a different one each time.
