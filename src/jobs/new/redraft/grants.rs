@@ -25,11 +25,11 @@ pub fn hold_to(brief: &mut Brief, own: &Brief) -> Vec<String> {
 
 /// Looks at the files themselves, since wording can grant too: naming a server gives its tools.
 pub fn require_no_wider(
+    draft: &Draft,
     request: &Request,
     offline: &Request,
     setup: &Setup,
 ) -> Result<(), Rejection> {
-    let draft = new::draft(request, setup)?;
     let offline = Request {
         name: draft.thing.name.parse().ok(),
         // Otherwise a rule whose files only Claude could tell has no offline draft.
@@ -37,7 +37,7 @@ pub fn require_no_wider(
         ..offline.clone()
     };
     let allowed = Power::all_in(&new::draft(&offline, setup)?);
-    let added = Power::all_in(&draft)
+    let added = Power::all_in(draft)
         .into_iter()
         .find(|power| !allowed.contains(power));
     match added {

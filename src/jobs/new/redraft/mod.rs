@@ -13,11 +13,13 @@ pub use question::Question;
 use serde_json::Value;
 
 use super::given::{self, BriefError};
-use super::{GenerateError, Request, Text};
+use super::{Draft, GenerateError, Request, Text};
 use crate::brief::Brief;
-use crate::claude::facts::Kind;
+use crate::change::plan::PreviewError;
+use crate::claude::facts::{Kind, names};
 use crate::claude::project::Setup;
 use crate::format::secrets;
+use crate::jobs::review::{Overruled, Refusal, Review};
 
 const INSTRUCTIONS: &str = include_str!("instructions.md");
 
@@ -34,6 +36,10 @@ pub enum Rejection {
     Widens(String),
     #[error(transparent)]
     Unwritable(#[from] GenerateError),
+    #[error(transparent)]
+    Unplanned(#[from] PreviewError),
+    #[error("the files would be refused: {0}")]
+    Unsound(String),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -116,11 +122,40 @@ fn accept(answer: Value, choices: &[Request], setup: &Setup) -> Result<Accepted,
     offline.text = Some(Text::read(offline.kind, secrets::mask(offline.said())));
     let own = super::brief(&offline, setup)?;
     let withheld = grants::hold_to(&mut brief, &own);
+    if is_name_taken(&brief, &offline, setup) {
+        brief.name = own.name.clone();
+    }
     fill_gaps(&mut brief, own);
     let mut request = offline.clone();
     request.adopt_brief(brief, setup)?;
-    grants::require_no_wider(&request, &offline, setup)?;
+    let draft = super::draft(&request, setup)?;
+    grants::require_no_wider(&draft, &request, &offline, setup)?;
+    require_sound(&draft, setup)?;
     Ok(Accepted { request, withheld })
+}
+
+/// Claude's choice of name must not replace a file, or take over a built-in command.
+fn is_name_taken(brief: &Brief, offline: &Request, setup: &Setup) -> bool {
+    let name = brief.name.as_str();
+    let scope = offline.scope.unwrap_or_default();
+    let file = setup.places.file_of(brief.kind, name, scope);
+    let has_file = brief.kind != Kind::Memory && file.is_ok_and(|it| setup.files.exists(&it));
+    has_file || (brief.kind == Kind::Skill && names::BUILT_IN_COMMANDS.contains(&name))
+}
+
+/// What `new` would refuse is a fault of the answer, so that the offline draft still has its turn.
+fn require_sound(draft: &Draft, setup: &Setup) -> Result<(), Rejection> {
+    let preview = draft.plan.preview(&setup.places)?;
+    let after = Setup::discover(&setup.places, preview.files());
+    let review = Review::of_change(setup, &after, &preview, &[]);
+    match review.verdict(Overruled::by_force(false)) {
+        Ok(()) => Ok(()),
+        Err(Refusal::Errors { errors }) => {
+            let messages: Vec<_> = errors.into_iter().map(|error| error.message).collect();
+            Err(Rejection::Unsound(messages.join("; ")))
+        }
+        Err(refusal) => Err(Rejection::Unsound(refusal.to_string())),
+    }
 }
 
 fn fill_gaps(brief: &mut Brief, own: Brief) {
