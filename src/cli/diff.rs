@@ -61,9 +61,9 @@ fn shown_text(content: &Option<Content>) -> Option<String> {
     let Some(content) = content else {
         return Some(String::new());
     };
-    let text = encoding::decode_lossy(&content.bytes.0);
-    if text.contains('\0') {
+    if !content.bytes.is_text() {
         return None;
     }
+    let text = encoding::decode_lossy(&content.bytes.0);
     Some(secrets::mask(lines::without_bom(&text)))
 }

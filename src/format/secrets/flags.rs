@@ -2,7 +2,8 @@
 //!
 //! A flag that says what it holds, such as `--password`, is a name like any other.
 
-use super::{Found, Span, value};
+use super::arguments::{Argument, unquoted};
+use super::{Found, value};
 
 /// How a flag carries its password.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,48 +55,58 @@ const STDIN_FLAGS: &[&str] = &["--password-stdin", "--with-token"];
 /// After one of these, a flag belongs to another program.
 const OTHER_COMMAND: &[&str] = &["|", "||", "&&", ";", "ssh", "scp", "sftp", "rsync"];
 
-pub fn find(text: &str) -> Vec<Found> {
+pub fn find(line: &[Argument<'_>]) -> Vec<Found> {
+    let mut found = in_flags(line);
+    found.extend(piped_in(line));
+    found.extend(line.iter().filter_map(in_pgpass_line));
+    found
+}
+
+fn in_flags(line: &[Argument<'_>]) -> Vec<Found> {
     let mut found = Vec::new();
     let mut client: Option<&Client> = None;
     let mut awaits_value = false;
-    let mut previous_end = 0;
-    let mut previous_word = "";
-    // What `echo` was last given on this line.
-    let mut echoed = None;
-    for span in arguments(text) {
-        let word = &text[span.clone()];
-        let gap = &text[previous_end..span.start];
-        previous_end = span.end;
-        if ends_command(gap) || OTHER_COMMAND.contains(&word) {
+    for &Argument { start, word, .. } in line {
+        if OTHER_COMMAND.contains(&word) {
             client = None;
-        }
-        if ends_command(gap) {
-            echoed = None;
-        } else if previous_word == "echo" {
-            echoed = Some(unquoted(span.start, word));
-        }
-        let reads_password = STDIN_FLAGS.contains(&word) || (previous_word, word) == ("sudo", "-S");
-        if reads_password && let Some((start, password)) = echoed.take() {
-            found.extend(Found::password(start, password));
-        }
-        if (previous_word, word) != ("echo", "-n") {
-            previous_word = word;
         }
         let is_value = std::mem::take(&mut awaits_value);
         let program = word.rsplit(['/', '(', '*']).next().unwrap_or(word);
-        let named = CLIENTS.iter().find(|it| it.names.contains(&program));
         match client {
-            Some(client) if is_value => found.extend(client.password(span.start, word)),
+            Some(client) if is_value => found.extend(client.password(start, word)),
             Some(client) if word.starts_with('-') => match client.after_flag(word) {
                 Some("") => awaits_value = client.form != Form::Attached,
-                Some(rest) => found.extend(client.password(span.end - rest.len(), rest)),
+                Some(rest) => found.extend(client.password(start + word.len() - rest.len(), rest)),
                 None => {}
             },
             // An argument such as `http` or `login` doesn't start another client.
             Some(_) if matches!(program, "http" | "https" | "login") => {}
-            _ => client = named.or(client),
+            _ => {
+                let named = CLIENTS.iter().find(|it| it.names.contains(&program));
+                client = named.or(client);
+            }
         }
-        found.extend(in_pgpass_line(span.start, word));
+    }
+    found
+}
+
+/// What `echo` hands to a program that reads a password from its input.
+fn piped_in(line: &[Argument<'_>]) -> Vec<Found> {
+    let mut found = Vec::new();
+    let mut echoed = None;
+    let mut previous = "";
+    for &Argument { start, word, .. } in line {
+        if previous == "echo" && word == "-n" {
+            continue;
+        }
+        if previous == "echo" {
+            echoed = Some(unquoted(start, word));
+        }
+        let reads_password = STDIN_FLAGS.contains(&word) || (previous == "sudo" && word == "-S");
+        if reads_password && let Some((start, password)) = echoed.take() {
+            found.extend(Found::password(start, password));
+        }
+        previous = word;
     }
     found
 }
@@ -136,39 +147,9 @@ impl Client {
     }
 }
 
-fn unquoted(start: usize, argument: &str) -> (usize, &str) {
-    let rest = argument.trim_start_matches(['"', '\'', '\\']);
-    let inner = rest.trim_end_matches(['"', '\'', '\\', '.', ',', ';', ')']);
-    (start + argument.len() - rest.len(), inner)
-}
-
-/// A line's end ends a command, unless the line is continued or is an item of a list.
-fn ends_command(gap: &str) -> bool {
-    gap.contains('`') || (gap.contains('\n') && !gap.contains(['\\', ',', '[']))
-}
-
-/// The words of a command line, or the strings of a list of arguments, without their quotes.
-fn arguments(text: &str) -> impl Iterator<Item = Span> {
-    let is_part = |c: char| c.is_ascii_graphic() && c != '`';
-    let is_edge = |c: char| "\"'\\,[]".contains(c);
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end + text[end..].find(|c| is_part(c) && !is_edge(c) && c != ':')?;
-        let mut previous = ' ';
-        // In compact JSON, only `",` and `":` part the strings.
-        let length = text[start..].find(|c| {
-            let is_end = !is_part(c) || (previous == '"' && ",:]".contains(c));
-            previous = c;
-            is_end
-        });
-        let word = &text[start..length.map_or(text.len(), |length| start + length)];
-        end = start + word.trim_end_matches(is_edge).len();
-        Some(start..end)
-    })
-}
-
 /// `host:port:database:user:password`.
-fn in_pgpass_line(start: usize, word: &str) -> Option<Found> {
+fn in_pgpass_line(argument: &Argument<'_>) -> Option<Found> {
+    let Argument { start, word, .. } = *argument;
     let mut fields = word.splitn(5, ':');
     let port = fields.nth(1)?;
     let password = fields.nth(2)?;

@@ -4,10 +4,12 @@
 //! crates don't fit: `ripsecrets` takes paths and prints, `secretscan` compiles its regexes in each
 //! process, and `kingfisher-scanner` needs a newer Rust. We also need passwords in prose.
 
+mod arguments;
 mod flags;
 mod logins;
 mod named;
 mod private_keys;
+mod statements;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -62,34 +64,48 @@ pub fn find(text: &str) -> Vec<Span> {
     merged(found)
 }
 
+/// Like [`find`], but only what is a credential by its own form, whatever is said around it: a
+/// well-known token, a private key, or a key in an address.
+pub fn find_evident(text: &str) -> Vec<Span> {
+    let mut found = evident(text);
+    found.retain(|found| !found.is_stock);
+    merged(found)
+}
+
 /// What [`find`] should search in a file of any kind: text in any encoding, or binary data.
-///
-/// Without its zero bytes, wide text that has no byte order mark shows its ASCII too.
 pub fn searchable(bytes: &[u8]) -> String {
-    let text = encoding::decode_lossy(bytes);
-    let mut searchable = String::with_capacity(text.len());
-    let mut length = 0;
-    for piece in text.split('\0') {
-        // Between longer strings, a zero byte ends a word.
-        if length > 1 && piece.len() > 1 {
-            searchable.push(' ');
-        }
-        searchable.push_str(piece);
-        length = piece.len();
+    if encoding::is_utf16(bytes) {
+        return without_zeros(&encoding::decode_lossy(bytes));
     }
-    if !searchable.contains(char::REPLACEMENT_CHARACTER) {
-        return searchable;
-    }
-    // Compressed data is mostly scraps between invalid bytes. Line numbers stay as they were.
     let mut readable = String::new();
-    for piece in searchable.split(char::REPLACEMENT_CHARACTER) {
+    for chunk in bytes.utf8_chunks() {
+        let piece = chunk.valid();
         if piece.len() >= SHORTEST_SCRAP {
-            readable.extend([piece, "\u{fffd}"]);
-        } else {
+            readable.push_str(piece);
+            if !chunk.invalid().is_empty() {
+                readable.push(char::REPLACEMENT_CHARACTER);
+            }
+        } else if piece.as_bytes().contains(&b'\n') {
+            // Compressed data is mostly scraps between invalid bytes. Line numbers stay the same.
             readable.extend(piece.matches('\n'));
         }
     }
-    readable
+    without_zeros(&readable)
+}
+
+/// Without its zero bytes, wide text that has no byte order mark shows its ASCII too.
+fn without_zeros(text: &str) -> String {
+    let mut joined = String::with_capacity(text.len());
+    let mut previous = "";
+    for piece in text.split('\0') {
+        // Between longer strings, a zero byte ends a word.
+        if previous.len() > 1 && piece.len() > 1 {
+            joined.push(' ');
+        }
+        joined.push_str(piece);
+        previous = piece;
+    }
+    joined
 }
 
 /// Whether a configuration value, under this name, gives a credential away.
@@ -120,11 +136,20 @@ pub fn mask_private(text: &str) -> String {
     replace(text, merged(found))
 }
 
-fn candidates(text: &str) -> Vec<Found> {
+fn evident(text: &str) -> Vec<Found> {
     let mut found = tokens::find(text);
     found.extend(private_keys::find(text));
-    found.extend(urls::find(text));
-    found.extend(flags::find(text));
+    found.extend(urls::find_keys(text));
+    found
+}
+
+fn candidates(text: &str) -> Vec<Found> {
+    let mut found = evident(text);
+    found.extend(urls::find_passwords(text));
+    for line in arguments::of(text).chunk_by(|_, next| !next.starts_line()) {
+        found.extend(flags::find(line));
+        found.extend(statements::find(line));
+    }
     found.extend(named::find(text));
     found.extend(logins::find(text));
     found

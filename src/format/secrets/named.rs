@@ -50,8 +50,7 @@ pub fn find(text: &str) -> Vec<Found> {
         let Some(announced) = *known else {
             continue;
         };
-        let lower = word.to_lowercase();
-        if announced != Announced::Password && OPEN.iter().any(|part| lower.contains(part)) {
+        if announced != Announced::Password && is_open(text, &words[..=index]) {
             continue;
         }
         let name = Name {
@@ -65,6 +64,21 @@ pub fn find(text: &str) -> Vec<Found> {
         found.extend(value.or_else(|| name.earlier_value(&words[..index])));
     }
     found
+}
+
+/// Whether the last of the words names nothing secret, as `publicKey` and "cache key" do.
+fn is_open(text: &str, words: &[Span]) -> bool {
+    let lower = |span: &Span| text[span.clone()].to_lowercase();
+    match words {
+        [.., before, name] if lower(name) == "key" && &text[before.end..name.start] == " " => {
+            OPEN.contains(&lower(before).as_str())
+        }
+        [.., name] => {
+            let name = lower(name);
+            OPEN.iter().any(|part| name.contains(part))
+        }
+        [] => false,
+    }
 }
 
 /// The names and words of a text, parted also where Latin letters meet another script.
@@ -102,6 +116,10 @@ impl Name<'_> {
         if gap.is_empty() && name.starts_with(words::is_latin) {
             return None;
         }
+        // A file such as `.htpasswd`, and the next argument.
+        if name.starts_with('.') && gap == " " {
+            return None;
+        }
         if gap.contains(',') && !(is_flag && gap.starts_with(QUOTES)) {
             return None;
         }
@@ -122,7 +140,9 @@ impl Name<'_> {
         for (distance, span) in words.iter().take(REACH).enumerate() {
             let end = span.end + usize::from(self.text[span.end..].starts_with(')'));
             let gap = gap_at(self.text, end);
-            let is_link = words::is_among(&WORDS.link, &self.text[span.clone()]);
+            let is_contraction =
+                distance == 1 && span.len() == 1 && self.text[..span.start].ends_with(['\'', '’']);
+            let is_link = is_contraction || words::is_among(&WORDS.link, &self.text[span.clone()]);
             // In a program, a colon after a comma belongs to the next field.
             let is_label = gap.contains([':', '：', '=']) && !is_past_comma;
             if distance == 0 && is_label && !is_link {
@@ -220,9 +240,8 @@ impl Name<'_> {
                 let has_symbol = value
                     .trim_end_matches('!')
                     .contains(['!', '@', '#', '$', '%', '^', '&']);
-                let is_phrase = value.len() >= 16 && value.chars().all(|c| c.is_ascii_lowercase());
                 (is_mixed && !is_name)
-                    || (is_phrase && tie != Tie::Adjacent)
+                    || (is_passphrase(value) && tie != Tie::Adjacent)
                     || (has_symbol && tie != Tie::Adjacent)
                     || value::is_random(value, 16)
             }
@@ -268,6 +287,17 @@ fn gap_at(text: &str, start: usize) -> &str {
         return &text[start..start + gap.len() + blank.len()];
     }
     gap
+}
+
+/// Several words, run together or joined by hyphens.
+fn is_passphrase(value: &str) -> bool {
+    let is_letters = value.chars().all(|c| c.is_ascii_lowercase() || c == '-');
+    // With fewer hyphens or with short words, it is a description such as `auto-generated`.
+    let words: Vec<_> = value.split('-').collect();
+    let is_list = words.len() >= 3
+        && words.iter().all(|word| word.len() >= 4)
+        && !words.last().is_some_and(|last| value::is_stock(last));
+    value.len() >= 16 && is_letters && (words.len() == 1 || is_list)
 }
 
 /// A quantity or a version: `15-minute`, `256bit`, `v1.2.3`.

@@ -9,6 +9,7 @@ fn filled(template: &str) -> String {
         .replace("{token}", &format!("ghp_{key}m3N4o5P6q7R8"))
         .replace("{key}", &key)
         .replace("{password}", &["Tr0ub4", "dor&3x"].concat())
+        .replace("{phrase}", &["correct", "horse", "battery"].join("-"))
         .replace("{word}", &["hunter", "22"].concat())
 }
 
@@ -62,6 +63,15 @@ fn credentials_are_masked_and_nothing_else_is() {
         "docker login -u me -p {word} registry.test",
         "wget --password {word} x",
         "db:5432:app:app:{word}",
+        "CREATE USER app IDENTIFIED BY '{password}';",
+        "alter user app identified with caching_sha2_password by '{word}'",
+        "CREATE USER scott IDENTIFIED BY {word};",
+        "htpasswd -b .htpasswd admin {word}",
+        "Run `htpasswd -nbB admin {password}` once",
+        "rabbitmqctl add_user app {word}",
+        "DSN=app:{word}@tcp(db:3306)/app",
+        "The database password's {word}",
+        "The password is {phrase}.",
         "The password, which rotates monthly, is {word}",
         "The password for 'admin@acme.test' is {word}",
         "Password - {word}",
@@ -72,7 +82,7 @@ fn credentials_are_masked_and_nothing_else_is() {
     ] {
         let text = filled(template);
         let mut masked = template.to_owned();
-        for slot in ["{token}", "{key}", "{password}", "{word}"] {
+        for slot in ["{token}", "{key}", "{password}", "{word}", "{phrase}"] {
             masked = masked.replace(slot, MASK);
         }
         assert_eq!(mask(&text), masked);
@@ -90,6 +100,11 @@ fn references_code_and_prose_are_left_alone() {
         "sk-learn-pipeline-helper",
         "the key is utf8",
         "auth: oauth2Client",
+        "Each row is identified by 'name' or identified by uuid4",
+        "CREATE USER app IDENTIFIED BY '<password>';",
+        "htpasswd -c .htpasswd admin2\nhtpasswd -b makes it take one",
+        "cache key: v1-deps-abc123def",
+        "The password is environment-specific",
         r#"Pass `betas=["files-api-2025-04-14"]` in your calls"#,
         "The login page is in src/Login2Form.tsx",
         "echo $TOKEN | docker login --password-stdin",
@@ -138,8 +153,21 @@ fn a_private_key_is_masked_whole() {
     assert_eq!(find(&text).len(), 1);
 }
 
+#[test]
+fn a_token_is_found_on_its_line_in_any_kind_of_file() {
+    let text = filled("a\nb\n{token}");
+    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let binary = [b"\xff\n\xfe\0\n\x80", filled("{token}\0").as_bytes()].concat();
+    for bytes in [[b"\xff\xfe", &wide[..]].concat(), wide, binary] {
+        let text = searchable(&bytes);
+        let start = find(&text)[0].start;
+        assert_eq!(text[..start].matches('\n').count(), 2);
+    }
+}
+
 const PIECES: &str = "(token|password|is|as|=|://|:|@|a1b2c3d4|密碼|是|é|\\.| |\n|\"|'|`|\
-    ,|-|\\\\|curl -u|mysql -p|ghp_|/hooks/|\\?sig=|-----BEGIN PRIVATE KEY){0,14}";
+    ,|-|\\\\|curl -u|mysql -p|IDENTIFIED BY|htpasswd -b|@tcp\\(|\
+    ghp_|/hooks/|\\?sig=|-----BEGIN PRIVATE KEY){0,14}";
 
 proptest! {
     #![proptest_config(crate::testing::seeded())]

@@ -14,15 +14,20 @@ const WEBHOOKS: &[(&str, usize)] = &[
 /// Query parameters that are a secret in an address, though not as names elsewhere.
 const SIGNATURES: &[&str] = &["sig=", "signature=", "X-Amz-Signature=", "code="];
 
-pub fn find(text: &str) -> Vec<Found> {
+/// What stands between the login and the host in an address of Go's MySQL driver.
+const NETWORKS: &[&str] = &["@tcp(", "@unix("];
+
+/// Each key that is a user, part of a webhook's path or a signature.
+pub fn find_keys(text: &str) -> Vec<Found> {
     let mut found = Vec::new();
+    for (start, login) in logins(text) {
+        let user = leading(login, |c| c != ':');
+        if is_key(user, 20) {
+            found.push(Found::secret(start..start + user.len()));
+        }
+    }
     let mut examined = 0;
-    for (scheme_end, separator) in text.match_indices("://") {
-        let start = scheme_end + separator.len();
-        let authority = leading(&text[start..], |c| {
-            !"/\"`".contains(c) && !c.is_whitespace()
-        });
-        found.extend(in_login(start, authority));
+    for (scheme_end, _) in text.match_indices("://") {
         if scheme_end < examined {
             continue;
         }
@@ -36,20 +41,41 @@ pub fn find(text: &str) -> Vec<Found> {
     found
 }
 
-fn in_login(start: usize, authority: &str) -> Vec<Found> {
-    let Some((login, _host)) = authority.rsplit_once('@') else {
-        return Vec::new();
-    };
-    let (user, password) = login.split_once(':').unwrap_or((login, ""));
+pub fn find_passwords(text: &str) -> Vec<Found> {
     let mut found = Vec::new();
-    if is_key(user, 20) {
-        found.push(Found::secret(start..start + user.len()));
-    }
-    // GitHub's fixed password for a token that is given as the user.
-    if password != "x-oauth-basic" {
-        found.extend(Found::password(start + user.len() + 1, password));
+    for (start, login) in logins(text).chain(driver_logins(text)) {
+        // This one is GitHub's fixed password for a token that is given as the user.
+        if let Some((user, password)) = login.split_once(':')
+            && password != "x-oauth-basic"
+        {
+            found.extend(Found::password(start + user.len() + 1, password));
+        }
     }
     found
+}
+
+/// Each `user:password` or `user` of a URL, with its offset.
+fn logins(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.match_indices("://").filter_map(|(at, separator)| {
+        let start = at + separator.len();
+        let authority = leading(&text[start..], is_in_authority);
+        let (login, _host) = authority.rsplit_once('@')?;
+        Some((start, login))
+    })
+}
+
+/// The same for addresses such as `user:password@tcp(host)/database`.
+fn driver_logins(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let marks = NETWORKS.iter().flat_map(|mark| text.match_indices(mark));
+    marks.filter_map(|(end, _)| {
+        let mut words = text[..end].rsplit(|c| c == '(' || !is_in_authority(c));
+        let login = words.next()?;
+        Some((end - login.len(), login))
+    })
+}
+
+fn is_in_authority(c: char) -> bool {
+    !"/\"`".contains(c) && !c.is_whitespace()
 }
 
 /// From the first part of the path that looks like a key, to the path's end.
