@@ -5,7 +5,7 @@ use std::path::Path;
 use super::apply::{self, Record, RecordedChange};
 use super::plan::{Bytes, Content, Edit, EditError, Plan, PreviewError, Status};
 use super::{guard_handlers, ignores};
-use crate::claude::project::Places;
+use crate::claude::project::{Files, Places};
 use crate::format::merge;
 use crate::system::git::Repository;
 
@@ -39,43 +39,26 @@ pub fn plan(record: &Record, places: &Places, on_any_branch: bool) -> Result<Pla
     if record.is_expired {
         return Err(Obstacle::Expired);
     }
-    let files: Vec<_> = record.changes.iter().map(File::read).collect();
+    let mut files: Vec<_> = record.changes.iter().map(File::read).collect();
     if !on_any_branch {
         require_same_branch(record, &files, places)?;
     }
 
     let mut plan = Plan::new(format!("undo {}", record.title));
     // Handlers that came with a guards file stay if it has gained a guard since.
-    let made_guards_file = files.iter().any(|it| it.is_new_guards_file());
-    let holds_handlers = |file: &File<'_>| {
-        made_guards_file
-            && file
-                .change
-                .inverse
-                .iter()
-                .any(guard_handlers::takes_one_out)
-    };
+    let made_guards_file = files.iter().any(File::is_new_guards_file);
+    let holds_handlers = |file: &File<'_>| made_guards_file && file.gained_a_guard_handler();
     // What settings must keep depends on the other files, and an ignore list on all of those.
-    let mut in_order: Vec<_> = files.iter().collect();
-    in_order.sort_by_key(|file| (file.is_ignore_list(), holds_handlers(file)));
+    files.sort_by_key(|file| (file.is_ignore_list(), holds_handlers(file)));
     let mut keeps_a_line = false;
-    for file in in_order {
-        let RecordedChange { path, inverse, .. } = file.change;
-        if !file.is_ignore_list() && !holds_handlers(file) {
-            file.reverse(&mut plan, places)?;
-            continue;
-        }
-        let remaining = plan.preview(places)?.files();
-        let mut edits = inverse.clone();
-        edits.retain(|edit| {
-            !ignores::would_expose(path, edit, &remaining)
-                && !guard_handlers::would_switch_off(path, edit, &remaining)
-        });
-        if edits.len() == inverse.len() {
-            file.reverse(&mut plan, places)?;
-        } else {
-            plan.extend(path, edits);
+    for file in &files {
+        if (file.is_ignore_list() || holds_handlers(file))
+            && let Some(edits) = file.partial_inverse(&plan.preview(places)?.files())
+        {
+            plan.extend(&file.change.path, edits);
             keeps_a_line = true;
+        } else {
+            file.reverse(&mut plan, places)?;
         }
     }
 
@@ -148,6 +131,23 @@ impl<'a> File<'a> {
 
     fn is_new_guards_file(&self) -> bool {
         self.change.before.is_none() && guard_handlers::is_guards_file(&self.change.path)
+    }
+
+    fn gained_a_guard_handler(&self) -> bool {
+        let mut inverse = self.change.inverse.iter();
+        inverse.any(guard_handlers::takes_one_out)
+    }
+
+    /// The inverse less the edits that would expose one of the `remaining` files to git, or switch
+    /// off its guards. `None` if there are no such edits.
+    fn partial_inverse(&self, remaining: &Files) -> Option<Vec<Edit>> {
+        let RecordedChange { path, inverse, .. } = self.change;
+        let mut edits = inverse.clone();
+        edits.retain(|edit| {
+            !ignores::would_expose(path, edit, remaining)
+                && !guard_handlers::would_switch_off(path, edit, remaining)
+        });
+        (edits.len() < inverse.len()).then_some(edits)
     }
 
     fn is_as_before(&self) -> bool {

@@ -88,6 +88,22 @@ fn on_another_branch_undo_keeps_the_step_and_that_branchs_lines() {
 }
 
 #[test]
+fn one_detached_checkout_is_not_taken_for_another() {
+    let sandbox = Sandbox::new().with("CLAUDE.md", "# Notes\n");
+    for command in ["init -b main", "add .", "commit -m a", "switch --detach"] {
+        git(&sandbox, command);
+    }
+    sandbox.ok(ADD_LINE);
+    let theirs = sandbox.read("CLAUDE.md") + "- Be brief.\n";
+    git(&sandbox, "switch -f main");
+    sandbox.write("CLAUDE.md", &theirs);
+    git(&sandbox, "commit -am b");
+    git(&sandbox, "switch --detach");
+    sandbox.run("undo").exits(1).says("switch back");
+    assert_eq!(sandbox.read("CLAUDE.md"), theirs);
+}
+
+#[test]
 fn a_step_that_is_stashed_away_is_not_dropped() {
     let sandbox = Sandbox::new();
     sandbox.ok(ADD_LINE);

@@ -1,5 +1,6 @@
 //! The steps that `undo` can take back in one project, one file a step.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -11,7 +12,7 @@ use super::ledger::LedgerChange;
 use super::record::{self, Format};
 use crate::change::plan::{Change, Content, Edit, Preview, Written};
 use crate::claude::project::Places;
-use crate::system::disk;
+use crate::system::disk::{self, Access};
 use crate::system::git::Repository;
 use crate::system::state::{self, State};
 
@@ -34,6 +35,9 @@ pub struct Record {
     pub is_expired: bool,
     pub changes: Vec<RecordedChange>,
     pub(super) new_folders: Vec<PathBuf>,
+    /// The folders that its deletions may have emptied, with who could use each.
+    #[serde(default)]
+    pub(super) emptied_folders: BTreeMap<PathBuf, Access>,
     pub(super) ledger: LedgerChange,
 }
 
@@ -242,10 +246,9 @@ impl Journal {
     }
 }
 
-/// `None` outside a repository. A detached checkout is called `HEAD`, as git calls it.
+/// `None` outside a repository. A detached checkout goes by its commit.
 pub fn current_branch(places: &Places) -> Option<String> {
-    let repository = Repository::at(places.git_root.as_ref()?);
-    Some(repository.branch().unwrap_or_else(|| "HEAD".to_owned()))
+    Repository::at(places.git_root.as_ref()?).branch_or_commit()
 }
 
 #[cfg(test)]

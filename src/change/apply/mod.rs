@@ -9,7 +9,7 @@ mod ledger;
 mod record;
 mod transaction;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -21,6 +21,7 @@ use transaction::Transaction;
 use crate::change::plan::{Plan, Preview, PreviewError, Thing};
 use crate::claude::facts::Scope;
 use crate::claude::project::Places;
+use crate::system::disk::Access;
 use crate::system::state::{self, NoStateFolder, State};
 
 #[derive(Debug, thiserror::Error)]
@@ -115,6 +116,7 @@ impl Landing {
     ) -> Result<(), ApplyError> {
         let mut record = self.journal.next(title, preview, places);
         record.new_folders = self.transaction.new_folders();
+        record.emptied_folders = folders_above_deletions(&record, places);
         record.ledger = self.ledger.advance(&preview.parts, removed);
         // A plan that finds everything in place is no step, but the ledger learns its parts.
         if !record.changes.is_empty() {
@@ -124,7 +126,7 @@ impl Landing {
         }
         self.ledger.save(&mut self.transaction)?;
         self.transaction.commit(&self.state)?;
-        remove_emptied_folders(&record, places);
+        transaction::remove_empty_folders(record.emptied_folders.keys());
         // The step has landed whatever happens here, and the next one prunes again.
         let _ = self.journal.prune();
         Ok(())
@@ -132,12 +134,13 @@ impl Landing {
 
     fn undo_step(mut self, record: &Record) -> Result<(), ApplyError> {
         self.drop_step(record)?;
+        self.transaction.restore_access(&record.emptied_folders);
         self.ledger.rewind(&record.ledger);
         self.ledger.save(&mut self.transaction)?;
         self.transaction.commit(&self.state)?;
         self.journal.restore_links(record);
         self.journal.drop_links(record.number);
-        transaction::remove_empty_folders(&record.new_folders);
+        transaction::remove_empty_folders(record.new_folders.iter());
         Ok(())
     }
 
@@ -158,17 +161,17 @@ impl Landing {
     }
 }
 
-/// Removes the folders of the setup that deleting files has left empty.
-fn remove_emptied_folders(record: &Record, places: &Places) {
+/// The folders of the setup that go if the step's deletions leave them empty.
+fn folders_above_deletions(record: &Record, places: &Places) -> BTreeMap<PathBuf, Access> {
     let tops = [Some(&places.root), places.config.as_ref()];
     let is_inside = |folder: &&Path| {
         let mut tops = tops.into_iter().flatten();
         tops.any(|top| folder.starts_with(top) && folder != top)
     };
-    let mut folders = BTreeSet::new();
+    let mut folders = BTreeMap::new();
     for deleted in record.changes.iter().filter(|it| it.after.is_none()) {
         let above = deleted.path.ancestors().skip(1).take_while(is_inside);
-        folders.extend(above.map(Path::to_owned));
+        folders.extend(above.map(|folder| (folder.to_owned(), Access::of(folder))));
     }
     // Below the top of a repository, the setup folder is what makes its parent a project.
     if places.git_root.as_ref() != Some(&places.root)
@@ -176,7 +179,7 @@ fn remove_emptied_folders(record: &Record, places: &Places) {
     {
         folders.remove(&marker);
     }
-    transaction::remove_empty_folders(&Vec::from_iter(folders));
+    folders
 }
 
 /// Takes back a write that was cut short, if there was one, and says whether there was.

@@ -3,9 +3,9 @@
 //! What each file held is recorded first, and the record is deleted last. A run that finds the
 //! record knows that a write was cut short, and puts everything back.
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,7 @@ use super::ApplyError;
 use super::file_write::FileWrite;
 use super::record::{self, Format};
 use crate::change::plan::Content;
+use crate::system::disk::{self, Access};
 use crate::system::state::{self, State};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -21,6 +22,9 @@ pub(super) struct Transaction {
     files: Vec<FileWrite>,
     /// Parents before their children.
     new_folders: BTreeSet<PathBuf>,
+    /// Who may use a new folder, where that is not left to the system.
+    #[serde(skip)]
+    folder_access: BTreeMap<PathBuf, Access>,
 }
 
 impl Transaction {
@@ -48,6 +52,11 @@ impl Transaction {
         self.files.extend(FileWrite::of_record(path, None));
     }
 
+    /// Gives each of these folders that has to be made again the access that it had.
+    pub fn restore_access(&mut self, folders: &BTreeMap<PathBuf, Access>) {
+        self.folder_access.clone_from(folders);
+    }
+
     pub fn new_folders(&self) -> Vec<PathBuf> {
         self.new_folders.iter().cloned().collect()
     }
@@ -65,7 +74,9 @@ impl Transaction {
 
     fn write_all(&self) -> Result<(), ApplyError> {
         for folder in &self.new_folders {
-            fs::create_dir_all(folder).map_err(ApplyError::writing(folder))?;
+            let access = self.folder_access.get(folder).copied();
+            create_folder(folder, access.unwrap_or_default())
+                .map_err(ApplyError::writing(folder))?;
         }
         for file in &self.files {
             file.stage().map_err(ApplyError::writing(&file.path))?;
@@ -87,9 +98,20 @@ impl Transaction {
         for file in written {
             file.restore().map_err(ApplyError::writing(&file.path))?;
         }
-        remove_empty_folders(&self.new_folders());
+        remove_empty_folders(self.new_folders.iter());
         Ok(())
     }
+}
+
+fn create_folder(folder: &Path, access: Access) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let Some(permissions) = access.mode.and_then(disk::permissions) else {
+        return Ok(());
+    };
+    let opened = fs::File::open(folder)?;
+    // Only root may give a folder away.
+    let _ = access.set_owner(&opened);
+    opened.set_permissions(permissions)
 }
 
 fn pending_path(state: &State) -> PathBuf {
@@ -112,8 +134,8 @@ pub(super) fn recover(state: &State) -> Result<bool, ApplyError> {
 }
 
 /// Removes those of the folders, given parents first, that hold nothing.
-pub(super) fn remove_empty_folders(folders: &[PathBuf]) {
-    for folder in folders.iter().rev() {
+pub(super) fn remove_empty_folders<'a>(folders: impl DoubleEndedIterator<Item = &'a PathBuf>) {
+    for folder in folders.rev() {
         let _ = fs::remove_dir(folder);
     }
 }

@@ -114,6 +114,13 @@ impl Plan {
         }
     }
 
+    /// Keeps a file no more readable than the one that its content came from.
+    pub fn keep_as_private(&mut self, path: &Path, source: &Path) {
+        if let Some(private) = Access::of(path).as_private_as(Access::of(source)) {
+            self.push(path, Edit::SetAccess(private));
+        }
+    }
+
     /// Deletes a file that still holds `bytes`.
     pub fn delete(&mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) {
         self.push(

@@ -74,16 +74,7 @@ impl Change {
 
     fn open(places: &Places, path: &Path, target: PathBuf) -> Result<Self, ReadError> {
         let before = Content::read(&target)?;
-        // A person's own configuration may link wherever they like; a cloned repository may not.
-        let is_own = places
-            .config
-            .as_ref()
-            .is_some_and(|config| path.starts_with(config));
-        let top = places.git_root.as_ref().unwrap_or(&places.root);
-        let is_inside = target
-            .strip_prefix(top)
-            .is_ok_and(|inside| !inside.iter().any(|name| name.eq_ignore_ascii_case(".git")));
-        let escapes = target != path && path.starts_with(top) && !is_own && !is_inside;
+        let escapes = places.leads_out(path, &target);
         Ok(Self {
             path: path.to_owned(),
             target,
@@ -112,30 +103,62 @@ impl Change {
     /// Makes a run of edits, and returns the inverse of each.
     fn make_all(&mut self, run: &[Step]) -> Result<Vec<Option<Edit>>, EditError> {
         let mut inverses = vec![self.make(&run[0])?];
-        // The first append has made the list. The rest go in together, so the file is parsed once.
-        if let [_, rest @ ..] = run
-            && let Some((at, _)) = rest.first().and_then(as_append)
-        {
-            let file = TextFile::open(self.after.as_ref())?;
-            let values = rest.iter().filter_map(as_append).map(|(_, value)| value);
-            let appended = json::append_all(file.text(), at, values)?;
-            self.after = Some(file.holding(&appended.text));
-            inverses.extend(appended.inverses.into_iter().map(|it| it.map(Edit::Json)));
+        // The first edit has made or found the list. For the rest, the file is parsed once.
+        let rest: Vec<_> = run[1..].iter().filter_map(ListEdit::of).collect();
+        let Some(&ListEdit { at, adds, .. }) = rest.first() else {
+            return Ok(inverses);
+        };
+        if self.after.is_none() {
+            inverses.resize(run.len(), None);
+            return Ok(inverses);
         }
+        let file = TextFile::open(self.after.as_ref())?;
+        let values = rest.iter().map(|edit| edit.value);
+        let text = if adds {
+            let appended = json::append_all(file.text(), at, values)?;
+            inverses.extend(appended.inverses.into_iter().map(|it| it.map(Edit::Json)));
+            appended.text
+        } else {
+            for edit in &rest {
+                inverses.push(Some(Edit::Json(JsonEdit::Append {
+                    at: at.to_vec(),
+                    value: edit.value.clone(),
+                })));
+            }
+            json::remove_all(file.text(), at, values)?
+        };
+        self.after = Some(file.holding(&text));
         Ok(inverses)
     }
 }
 
-fn as_append(step: &Step) -> Option<(&[String], &serde_json::Value)> {
-    match &step.edit {
-        Edit::Json(JsonEdit::Append { at, value }) => Some((at, value)),
-        _ => None,
+/// An edit that adds one item to a list or takes one out, and leaves the list itself in place.
+struct ListEdit<'a> {
+    at: &'a [String],
+    value: &'a serde_json::Value,
+    adds: bool,
+}
+
+impl<'a> ListEdit<'a> {
+    fn of(step: &'a Step) -> Option<Self> {
+        let (at, value, adds) = match &step.edit {
+            Edit::Json(JsonEdit::Append { at, value }) => (at, value, true),
+            Edit::Json(JsonEdit::RemoveItem {
+                at,
+                value,
+                prune: 0,
+            }) => (at, value, false),
+            _ => return None,
+        };
+        Some(Self { at, value, adds })
     }
 }
 
-fn append_to_one_list(a: &Step, b: &Step) -> bool {
-    let lists = as_append(a).zip(as_append(b));
-    a.path == b.path && lists.is_some_and(|((first, _), (second, _))| first == second)
+fn do_the_same_to_one_list(a: &Step, b: &Step) -> bool {
+    let (Some(first), Some(second)) = (ListEdit::of(a), ListEdit::of(b)) else {
+        return false;
+    };
+    a.path == b.path && first.at == second.at && first.adds == second.adds
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -155,7 +178,7 @@ impl Plan {
     pub fn preview(&self, places: &Places) -> Result<Preview, PreviewError> {
         let mut changes = IndexMap::new();
         let mut parts = Vec::new();
-        for run in self.steps.chunk_by(append_to_one_list) {
+        for run in self.steps.chunk_by(do_the_same_to_one_list) {
             let path = &run[0].path;
             let failure = |source| PreviewError {
                 file: places.show(path),

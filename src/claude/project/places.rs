@@ -206,6 +206,17 @@ impl Places {
         })
     }
 
+    /// Whether a path in the repository leads through a link to a `target` outside it, or in its
+    /// `.git`. A person's own configuration may link wherever they like; a clone may not.
+    pub fn leads_out(&self, path: &Path, target: &Path) -> bool {
+        let is_own = self.config.as_ref().is_some_and(|it| path.starts_with(it));
+        let top = self.git_root.as_ref().unwrap_or(&self.root);
+        let is_inside = target
+            .strip_prefix(top)
+            .is_ok_and(|inside| !inside.iter().any(|name| name.eq_ignore_ascii_case(".git")));
+        target != path && path.starts_with(top) && !is_own && !is_inside
+    }
+
     /// A path as a person would name it: from the project's root, else from `~`.
     pub fn show(&self, path: &Path) -> String {
         match (

@@ -1,7 +1,7 @@
 //! Edits to a JSON file. Each finds its place by structure, looks for itself first, and has an
 //! inverse.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -205,6 +205,26 @@ pub fn append_all<'a>(
     let last = list.items().last().ok_or_else(|| changed(at))?;
     let text = splice::insert_after(text, &last.span, "", new);
     Ok(Appended { text, inverses })
+}
+
+/// Does what one [`JsonEdit::RemoveItem`] a value would, with nothing to prune, in linear time.
+pub fn remove_all<'a>(
+    text: &str,
+    at: &[String],
+    values: impl IntoIterator<Item = &'a Value>,
+) -> Result<String, JsonEditError> {
+    let root = parse(text)?;
+    let list = root.at(at).ok_or_else(|| changed(at))?;
+    let mut held = FxHashMap::<Value, Vec<usize>>::default();
+    for (index, item) in list.items().iter().enumerate() {
+        held.entry(item.to_json()).or_default().push(index);
+    }
+    let mut indices = FxHashSet::default();
+    for value in values {
+        let last = held.get_mut(value).and_then(Vec::pop);
+        indices.insert(last.ok_or_else(|| changed(at))?);
+    }
+    Ok(splice::remove_all(text, list, &indices))
 }
 
 fn changed(at: &[String]) -> JsonEditError {
@@ -412,6 +432,22 @@ mod tests {
                 expected.text = done.map_or(expected.text, |done| done.text);
             }
             prop_assert_eq!(append_all(&before, &owned(&["deny"]), &values), Ok(expected));
+        }
+
+        #[test]
+        fn removing_all_is_removing_each(
+            held in prop::collection::vec("[a-c]", 0..7),
+            rules in prop::collection::vec("[a-c]", 1..4),
+            newline in prop::sample::select(vec!["\n", "\r\n", " "]),
+        ) {
+            let before = splice::pretty(&json!({"deny": held}), "\t").replace('\n', newline);
+            let at = owned(&["deny"]);
+            let values: Vec<Value> = rules.into_iter().map(Value::from).collect();
+            let expected = values.iter().try_fold(before.clone(), |text, value| {
+                let edit = JsonEdit::RemoveItem { at: at.clone(), value: value.clone(), prune: 0 };
+                edit.apply(&text).map(|done| done.unwrap().text)
+            });
+            prop_assert_eq!(remove_all(&before, &at, &values), expected);
         }
 
         #[test]

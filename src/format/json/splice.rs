@@ -1,5 +1,6 @@
 //! Putting one entry into JSON text, or taking one out, in the file's own layout.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
@@ -111,4 +112,21 @@ pub(super) fn remove(text: &str, container: &Node, index: usize) -> String {
         (None, None) => container.span.start + 1..container.span.end - 1,
     };
     lines::splice(text, span, "")
+}
+
+/// Takes the entries at these indices out of `container`, as [`remove`] does with each.
+pub(super) fn remove_all(text: &str, container: &Node, indices: &FxHashSet<usize>) -> String {
+    let entries = entries(container);
+    let Some(first_kept) = (0..entries.len()).find(|index| !indices.contains(index)) else {
+        return lines::splice(text, container.span.start + 1..container.span.end - 1, "");
+    };
+    let mut kept = text[..entries[0].start].to_owned();
+    let mut copied = entries[first_kept].start;
+    for index in first_kept + 1..entries.len() {
+        if indices.contains(&index) {
+            kept.push_str(&text[copied..entries[index - 1].end]);
+            copied = entries[index].end;
+        }
+    }
+    kept + &text[copied..]
 }

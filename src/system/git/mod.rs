@@ -84,6 +84,16 @@ impl Repository {
         Some(name.to_owned())
     }
 
+    /// The branch that is checked out, or else the commit.
+    pub fn branch_or_commit(&self) -> Option<String> {
+        let head = read_text(&self.git_folder.join("HEAD"))?;
+        Some(
+            head.trim()
+                .trim_start_matches("ref: refs/heads/")
+                .to_owned(),
+        )
+    }
+
     /// The branch that `origin` calls its head, or else the one with a usual name for that.
     pub fn default_branch(&self) -> Option<String> {
         let head = read_text(&self.common_folder.join("refs/remotes/origin/HEAD"));
