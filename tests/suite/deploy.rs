@@ -228,3 +228,50 @@ fn a_key_rule_or_file_that_was_removed_stays_out_until_it_is_restored() {
         assert!(sandbox.read_json(LIVE) == settings && sandbox.has(rule));
     }
 }
+
+#[test]
+fn what_was_removed_stays_out_when_the_repository_moves() {
+    let settings = json!({"permissions": {"defaultMode": "plan", "allow": ["Bash(ls *)"]}});
+    let sandbox = Sandbox::new()
+        .with("dots/settings.json", settings.to_string())
+        .with("dots/guards.yaml", "guards:\n  a:\n    no-run: npm\n")
+        .with("dots/rules/same.md", "Write the test first.\n")
+        .with("dots/rules/other.md", "Be brief.\n");
+    sandbox.ok(DEPLOY);
+    sandbox.ok("remove a --scope user --yes");
+    sandbox.write(LIVE, "{}");
+    std::fs::remove_dir_all(sandbox.path("~/.claude/rules")).unwrap();
+    std::fs::rename(sandbox.path("dots"), sandbox.path("moved")).unwrap();
+    sandbox.write("moved/rules/other.md", "Never seen before.\n");
+
+    sandbox.ok("deploy moved --yes").says("--restore");
+    assert_eq!(sandbox.read_json(LIVE), json!({}));
+    let has = |name| sandbox.has(&format!("~/.claude/{name}"));
+    assert_eq!(
+        ["guards.yaml", "rules/same.md", "rules/other.md"].map(has),
+        [false, false, true]
+    );
+    sandbox.ok("deploy moved --restore --yes");
+    assert_eq!(
+        sandbox.read_json(LIVE)["permissions"],
+        settings["permissions"]
+    );
+}
+
+#[test]
+fn many_rules_are_undone_around_a_later_one() {
+    let rules: Vec<_> = (0..500).map(|n| format!("Bash(tool{n} *)")).collect();
+    let settings = json!({"permissions": {"allow": rules}});
+    let sandbox = Sandbox::new().with("dots/settings.json", settings.to_string());
+    sandbox.ok(DEPLOY);
+    let middle = r#""Bash(tool250 *)""#;
+    let edited = sandbox
+        .read(LIVE)
+        .replace(middle, &format!(r#""Read", {middle}"#));
+    sandbox.write(LIVE, edited);
+    sandbox.ok("undo");
+    assert_eq!(
+        sandbox.read_json(LIVE),
+        json!({"permissions": {"allow": ["Read"]}})
+    );
+}

@@ -6,6 +6,7 @@ use super::{CHANGED, Deployment, KEPT, Run};
 use crate::change::plan::Edit;
 use crate::claude::project::{Files, guards_file};
 use crate::format::yaml_map::say_the_same;
+use crate::jobs::share::placed::Placed;
 use crate::jobs::share::{LeftOut, ShareError, require_sound};
 use crate::runtime::guard::file::{self, GuardsFile};
 
@@ -20,13 +21,18 @@ impl Run<'_> {
         require_sound(&repository, self.places)?;
         let target = self.live.join(guards_file::SHARED);
         let live = load(&target).unwrap_or_default();
-        let deployed = self.deployed_guards(&target);
+        let deployed = deployed_guards(&self.placed, &target);
+        let deployed_by_others = deployed_guards(&self.placed_by_others, &target);
+        let steps_before = deployment.plan.steps.len();
         for entry in &repository.entries {
             let name = entry.name();
             let wanted = repository.text_of(name).unwrap_or_else(|| entry.render());
             let held = live.text_of(name);
             let mut versions = deployed.iter().filter(|(known, _)| *known == name);
-            let was_deployed = versions.clone().next().is_some();
+            let was_deployed = versions.clone().next().is_some()
+                || deployed_by_others
+                    .iter()
+                    .any(|(known, text)| *known == name && say_the_same(Some(text), Some(&wanted)));
             let is_ours = versions.any(|(_, text)| say_the_same(Some(text), held.as_deref()));
             let differs = held.is_some() && !say_the_same(Some(&wanted), held.as_deref());
             // With no user scope at all, we start afresh.
@@ -41,6 +47,9 @@ impl Run<'_> {
                 deployment.plan.push(&target, Edit::Yaml(edit));
             }
         }
+        if deployment.plan.steps.len() > steps_before {
+            deployment.plan.keep_as_private(&target, path);
+        }
         for (name, text) in deployed {
             let is_dropped = repository.entries.iter().all(|it| it.name() != name);
             if is_dropped && say_the_same(Some(text), live.text_of(name).as_deref()) {
@@ -49,19 +58,19 @@ impl Run<'_> {
         }
         Ok(())
     }
+}
 
-    /// The name and lines of each version of a guard that an earlier deploy wrote.
-    fn deployed_guards(&self, target: &Path) -> Vec<(&str, &str)> {
-        let mut deployed = Vec::new();
-        for part in self.placed.at(target) {
-            if let Some(Edit::Yaml(inverse)) = &part.inverse
-                && let Some(text) = &inverse.from
-            {
-                deployed.push((inverse.name.as_str(), text.as_str()));
-            }
+/// The name and lines of each version of a guard that an earlier deploy wrote.
+fn deployed_guards<'a>(placed: &Placed<'a>, target: &Path) -> Vec<(&'a str, &'a str)> {
+    let mut deployed = Vec::new();
+    for part in placed.at(target) {
+        if let Some(Edit::Yaml(inverse)) = &part.inverse
+            && let Some(text) = &inverse.from
+        {
+            deployed.push((inverse.name.as_str(), text.as_str()));
         }
-        deployed
     }
+    deployed
 }
 
 fn show(name: &str) -> String {

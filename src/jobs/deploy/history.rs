@@ -1,4 +1,4 @@
-//! What earlier deploys of one repository did to the settings file, as the ledger tells it.
+//! What earlier deploys did to the settings file, as the ledger tells it.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
@@ -20,6 +20,8 @@ pub(super) struct History<'a> {
     pub withdrawn: FxHashSet<Setting<'a>>,
     /// Each item of the repository's that was in its list already.
     found_items: FxHashSet<Setting<'a>>,
+    /// Each value of the repository's that its key had already.
+    found_values: FxHashSet<Setting<'a>>,
     /// Each key that has had the repository's value, whoever wrote it.
     keys: FxHashSet<&'a [String]>,
 }
@@ -33,7 +35,8 @@ impl<'a> History<'a> {
                 (_, Some(JsonEdit::Append { at, value })) => {
                     history.found_items.insert((at, value));
                 }
-                (_, Some(JsonEdit::Insert { at, .. })) => {
+                (_, Some(JsonEdit::Insert { at, value })) => {
+                    history.found_values.insert((at, value));
                     history.keys.insert(at);
                 }
                 _ => {}
@@ -64,6 +67,10 @@ impl<'a> History<'a> {
 
     pub fn had_key(&self, at: &[String]) -> bool {
         self.keys.contains(at)
+    }
+
+    pub fn had_value(&self, value: Setting<'_>) -> bool {
+        self.values.contains(&value) || self.found_values.contains(&value)
     }
 
     pub fn had_item(&self, item: Setting<'_>) -> bool {

@@ -17,10 +17,10 @@ use super::new::hook::store::{self, Occasion};
 use super::review::Review;
 use super::share::placed::Placed;
 use super::share::{LeftOut, ShareError, require_accepted, source};
-use crate::change::plan::{Content, Edit, Part, Plan, Preview, Status};
+use crate::change::plan::{Content, Part, Plan, Preview, Status};
 use crate::claude::facts::Scope;
 use crate::claude::project::{Files, JsonFile, Layout, Places, Setup, Site, guards_file};
-use crate::system::disk::{self, Access};
+use crate::system::disk;
 use crate::system::git;
 
 const SETTINGS: &str = "settings.json";
@@ -67,8 +67,10 @@ pub fn plan(
     if paths.is_empty() {
         return Err(ShareError::NothingToDeploy(disk::slashed(repository)));
     }
+    let placed = Placed::by(&top, Scope::User, recorded);
     let run = Run {
-        placed: Placed::by(&top, Scope::User, recorded),
+        placed_by_others: placed.by_others(recorded),
+        placed,
         site: Site::new(Layout::Config, &top),
         live,
         options,
@@ -79,9 +81,7 @@ pub fn plan(
         let name = path.strip_prefix(&top).unwrap_or(path);
         match source::read(path, boundary) {
             Err(obstacle) => deployment.leave_out(name, obstacle),
-            Ok(content) if name == SETTINGS => {
-                run.merge_settings(path, &content, &mut deployment)?
-            }
+            Ok(_) if name == SETTINGS => run.merge_settings(path, &mut deployment)?,
             Ok(_) if name == guards_file::SHARED => run.merge_guards(path, &mut deployment)?,
             Ok(content) => run.copy(name, content, &mut deployment),
         }
@@ -117,6 +117,8 @@ impl Deployment {
 /// What every file of one deploy needs.
 struct Run<'a> {
     placed: Placed<'a>,
+    /// What was taken out of these stays out too, if this repository has the very same.
+    placed_by_others: Placed<'a>,
     site: Site,
     /// The folder of user scope.
     live: &'a Path,
@@ -127,9 +129,10 @@ struct Run<'a> {
 impl Run<'_> {
     fn copy(&self, name: &Path, content: Content, deployment: &mut Deployment) {
         let target = self.live.join(name);
+        let was_deployed = !self.placed.at(&target).is_empty()
+            || self.placed_by_others.wrote(&target, &content.bytes);
         // With no user scope at all, we start afresh.
-        let was_removed =
-            !self.placed.at(&target).is_empty() && !target.exists() && self.live.exists();
+        let was_removed = was_deployed && !target.exists() && self.live.exists();
         if was_removed && !self.options.restore {
             return deployment.leave_out(name, CHANGED);
         }
@@ -146,12 +149,7 @@ impl Run<'_> {
         changes.iter().any(|it| it.status() == Status::Conflict)
     }
 
-    fn merge_settings(
-        &self,
-        path: &Path,
-        content: &Content,
-        deployment: &mut Deployment,
-    ) -> Result<(), ShareError> {
+    fn merge_settings(&self, path: &Path, deployment: &mut Deployment) -> Result<(), ShareError> {
         let target = self.live.join(SETTINGS);
         let repository = self.read_settings(path)?;
         let live = self.read_settings(&target)?;
@@ -160,15 +158,14 @@ impl Run<'_> {
             repository: Settings::of(&repository),
             live: Settings::of(&live),
             history: History::of(self.placed.at(&target)),
+            history_of_others: History::of(self.placed_by_others.at(&target)),
             file: &target,
             options: self.options,
         };
         merge.add_to(deployment);
         // What a private file held must not become readable by being merged into a public one.
-        if deployment.plan.steps.len() > steps_before
-            && let Some(private) = Access::of(&target).as_private_as(content.access)
-        {
-            deployment.plan.push(&target, Edit::SetAccess(private));
+        if deployment.plan.steps.len() > steps_before {
+            deployment.plan.keep_as_private(&target, path);
         }
         Ok(())
     }

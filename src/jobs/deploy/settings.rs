@@ -46,6 +46,8 @@ pub(super) struct Merge<'a> {
     pub repository: Settings<'a>,
     pub live: Settings<'a>,
     pub history: History<'a>,
+    /// Of deploys from other folders, where this repository may have been before.
+    pub history_of_others: History<'a>,
     pub file: &'a Path,
     pub options: Options,
 }
@@ -132,9 +134,7 @@ impl<'a> Merge<'a> {
             return None;
         }
         match edit {
-            JsonEdit::Insert { at, .. }
-                if self.live.get(at).is_none() && self.history.had_key(at) =>
-            {
+            JsonEdit::Insert { at, value } if self.is_key_taken_out((at, value)) => {
                 Some(show_key(at))
             }
             JsonEdit::Append { at, value } if self.is_item_taken_out((at, value)) => {
@@ -144,9 +144,18 @@ impl<'a> Merge<'a> {
         }
     }
 
+    fn is_key_taken_out(&self, (at, value): Setting<'_>) -> bool {
+        self.live.get(at).is_none()
+            && (self.history.had_key(at) || self.history_of_others.had_value((at, value)))
+    }
+
     fn is_item_taken_out(&self, (at, item): Setting<'_>) -> bool {
-        if self.live.holds((at, item)) || !self.history.had_item((at, item)) {
+        if self.live.holds((at, item)) {
             return false;
+        }
+        if !self.history.had_item((at, item)) {
+            let others = &self.history_of_others;
+            return others.had_item((at, item)) && !others.withdrawn.contains(&(at, item));
         }
         if !self.history.withdrawn.contains(&(at, item)) {
             return true;

@@ -18,8 +18,20 @@ impl<'a> Placed<'a> {
     /// `folder` is the repository that is deployed, or the plugin that is packed.
     pub fn by(folder: &Path, scope: Scope, recorded: &'a [Part]) -> Self {
         let owner = Thing::copy_of(folder, scope);
+        let parts = recorded.iter().filter(|part| part.owner == owner);
+        Self::of(owner.clone(), parts)
+    }
+
+    /// What copies from every other folder put in place. One of them may be this repository, at
+    /// the place where it was before, or another clone of it.
+    pub fn by_others(&self, recorded: &'a [Part]) -> Self {
+        let is_other = |part: &&Part| part.owner.is_copy() && part.owner != self.owner;
+        Self::of(self.owner.clone(), recorded.iter().filter(is_other))
+    }
+
+    fn of(owner: Thing, recorded: impl Iterator<Item = &'a Part>) -> Self {
         let mut parts = BTreeMap::<_, Vec<_>>::new();
-        for part in recorded.iter().filter(|part| part.owner == owner) {
+        for part in recorded {
             parts.entry(part.path.as_path()).or_default().push(part);
         }
         Self { owner, parts }
@@ -30,7 +42,7 @@ impl<'a> Placed<'a> {
         self.parts.get(path).map_or(&[], Vec::as_slice)
     }
 
-    fn wrote(&self, path: &Path, bytes: &Bytes) -> bool {
+    pub fn wrote(&self, path: &Path, bytes: &Bytes) -> bool {
         let held = Some(bytes.fingerprint());
         self.at(path).iter().any(|part| part.file == held)
     }
