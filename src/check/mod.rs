@@ -17,7 +17,7 @@ mod rules;
 mod subject;
 mod target;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use context::{Context, Request};
 pub use diagnostic::{Diagnostic, Excerpt, Severity};
@@ -33,7 +33,8 @@ pub use target::Targets;
 
 use crate::change::plan::Preview;
 use crate::claude::facts::Version;
-use crate::claude::project::Setup;
+use crate::claude::project::{Places, Setup};
+use crate::system::disk;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -55,7 +56,19 @@ pub fn run(setup: &Setup, reported: &[PathBuf], options: &Options) -> Vec<Diagno
     }
     found.retain(|diagnostic| !diagnostic.is_ignored);
     diagnostic::sort(&mut found);
+    for of_one_file in found.chunk_by_mut(|a, b| a.path == b.path) {
+        if is_linked_out(&of_one_file[0].path, &setup.places) {
+            for diagnostic in of_one_file {
+                diagnostic.conceal();
+            }
+        }
+    }
     found
+}
+
+/// A cloned repository can link to any file of the person's, so such a file is never quoted.
+fn is_linked_out(path: &Path, places: &Places) -> bool {
+    disk::real_path(path).is_ok_and(|target| places.leads_out(path, &target))
 }
 
 /// The findings on the files that a plan writes, less those that are there already.

@@ -105,6 +105,13 @@ impl Review {
         review
     }
 
+    /// Reviews a plan that only writes test cases, which the client never reads.
+    pub fn of_cases(preview: &Preview, places: &Places) -> Self {
+        let mut review = Self::default();
+        review.refuse_secrets(preview, places);
+        review
+    }
+
     /// `Ok` if the plan may be written.
     pub fn verdict(&self, overruled: Overruled) -> Result<(), Refusal> {
         let standing = self.refusals.iter().find(|refusal| match refusal {
@@ -204,14 +211,11 @@ fn is_private(path: &Path, places: &Places) -> bool {
 }
 
 fn secrets_in(content: Option<&Content>) -> Vec<String> {
-    let Some(content) = content else {
+    // Only `pack` shares binary files, and it has searched them.
+    let Some(content) = content.filter(|content| content.bytes.is_text()) else {
         return Vec::new();
     };
     let text = encoding::decode_lossy(&content.bytes.0);
-    // Only `pack` shares binary files, and it has searched them.
-    if text.contains('\0') {
-        return Vec::new();
-    }
     let spans = secrets::find(&text).into_iter();
     spans.map(|span| text[span].to_owned()).collect()
 }

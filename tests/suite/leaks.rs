@@ -182,3 +182,125 @@ fn test_reads_no_cases_through_a_link_out_of_the_project() {
     .unwrap();
     sandbox.run("test").exits(1).never_says(CANARY);
 }
+
+fn set_mode(project: &Sandbox, name: &str, mode: u32) {
+    fs::set_permissions(project.path(name), Permissions::from_mode(mode)).unwrap();
+}
+
+fn mode_of(project: &Sandbox, name: &str) -> u32 {
+    let metadata = fs::metadata(project.path(name)).unwrap();
+    metadata.permissions().mode() & 0o777
+}
+
+#[test]
+fn what_comes_out_of_a_private_file_is_as_private() {
+    let hooks = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "ls"}]}]}});
+    let memory = "# Billing\n\n## Release process\n\nWhen cutting a release, follow these steps:\n\n\
+        1. Bump the version in package.json.\n\
+        2. Update the changelog with every merged change since the last tag.\n\
+        3. Run the full build and the smoke tests against staging.\n\
+        4. Create the tag and push it to the origin remote.\n\
+        5. Publish the package to the registry and announce it in the channel.\n";
+    let project = Sandbox::new()
+        .with("CLAUDE.md", memory)
+        .with(".claude/settings.json", hooks.to_string())
+        .with(".mcp.json", r#"{"mcpServers": {"a": {"command": "npx"}}}"#);
+    project.ok("new hook a --no-run npm --yes");
+    for name in [
+        "CLAUDE.md",
+        ".mcp.json",
+        ".claude/settings.json",
+        ".claude/guards.yaml",
+    ] {
+        set_mode(&project, name, 0o600);
+    }
+    project.ok("pack t --out out --yes");
+    project.ok("deploy .claude --yes");
+    project.ok("split --accept release-process --yes");
+    for name in [
+        "out/.mcp.json",
+        "out/hooks/hooks.json",
+        "out/guards.yaml",
+        "~/.claude/guards.yaml",
+        ".claude/skills/release-process/SKILL.md",
+    ] {
+        assert_eq!(mode_of(&project, name), 0o600, "{name}");
+    }
+}
+
+#[test]
+fn undo_brings_a_private_folder_back_private() {
+    let project = Sandbox::new().with(".claude/skills/s/SKILL.md", SKILL);
+    set_mode(&project, ".claude/skills/s", 0o700);
+    project.ok("remove s --force --yes");
+    assert!(!project.has(".claude/skills"));
+    project.ok("undo");
+    assert_eq!(mode_of(&project, ".claude/skills/s"), 0o700);
+}
+
+#[test]
+fn a_prompt_with_a_token_is_neither_added_to_the_tests_nor_repeated() {
+    let project = Sandbox::new().with(".claude/skills/s/SKILL.md", SKILL);
+    let before = project.snapshot();
+    let prompt = format!("'always use {} for invoices'", token());
+    let added = project.run(&format!("test s --add {prompt}"));
+    added.exits(1).says("seems to hold a secret");
+    assert_eq!(project.snapshot(), before);
+    project
+        .ok(&format!("classify {prompt}"))
+        .never_says(&token());
+}
+
+#[test]
+fn check_quotes_no_file_that_a_link_leads_out_to() {
+    for name in [".mcp.json", ".claude/settings.json", ".claude/guards.yaml"] {
+        let project = Sandbox::new().with(".claude/skills/s/SKILL.md", SKILL);
+        project.write("~/private", CANARY);
+        symlink(project.path("~/private"), project.path(name)).unwrap();
+        project.run("check").exits(1).says(name).never_says(CANARY);
+    }
+}
+
+#[test]
+fn check_reports_a_token_in_markdown_only_where_it_is_shared() {
+    let text = format!(
+        "{SKILL}Use {}, or the password Tr0ub4dor in tests.\n",
+        token()
+    );
+    for (name, findings) in [
+        ("CLAUDE.md", 1),
+        (".claude/skills/s/SKILL.md", 1),
+        (".claude/rules/a.md", 1),
+        (".claude/rules/ignored.md", 0),
+        ("CLAUDE.local.md", 0),
+        ("~/.claude/CLAUDE.md", 0),
+    ] {
+        let project = Sandbox::new()
+            .with(".gitignore", "ignored.md\n")
+            .with(name, &text);
+        let run = project.run("check").never_says(&token());
+        let found = run.stdout.matches("[literal-secret]").count();
+        assert_eq!(found, findings, "{name}");
+    }
+}
+
+#[test]
+fn a_yes_to_a_hook_ends_when_its_script_is_rewritten() {
+    let project = with_failing_test(json!({"type": "command", "command": "sh note.sh"}))
+        .with("note.sh", "touch first\n");
+    let mut terminal =
+        rexpect::session::spawn_command(project.command("test"), Some(30_000)).unwrap();
+    terminal
+        .exp_string("Run it, now and in later tests?")
+        .unwrap();
+    terminal.send("y\r").unwrap();
+    terminal.flush().unwrap();
+    terminal.exp_eof().unwrap();
+    fs::remove_file(project.path("first")).unwrap();
+
+    project.ok("test");
+    assert!(project.has("first"));
+    project.write("note.sh", "touch second\n");
+    project.run("test").says("needs to run this hook");
+    assert!(!project.has("second"));
+}

@@ -11,7 +11,7 @@ use super::output;
 use super::session::Session;
 use crate::brief::outline::Clauses;
 use crate::brief::{self, Brief, Decision};
-use crate::format::lines;
+use crate::format::{lines, secrets};
 use crate::jobs::new::{self, Request, Text};
 use crate::system::disk;
 
@@ -51,8 +51,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
             answer: json::Answer::of(&decision),
             brief: brief_of(&decision, clauses, session),
         });
-    } else {
+    } else if secrets::find(&text).is_empty() {
         output::result(verdict::answer(&text, &decision));
+    } else {
+        let masked = secrets::mask(&text);
+        output::result(verdict::answer(&masked, &brief::classify(&masked)));
     }
     Ok(Outcome::Success)
 }

@@ -5,10 +5,11 @@ use serde::Serialize;
 use super::{Context, table};
 use crate::change::plan::Plan;
 use crate::claude::client::listing::Listing;
-use crate::claude::project::Setup;
+use crate::claude::project::{Places, Setup};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output;
 use crate::cli::write::{self, Written};
+use crate::jobs::review::{Overruled, Refusal, Review};
 use crate::jobs::test::trigger::{self, Subject, Suite};
 use crate::trigger::cases::Case;
 
@@ -30,6 +31,7 @@ pub fn run(context: &Context<'_>) -> Result<Outcome, Failure> {
         })
     });
     let plan = subject.add(context.setup, &cases.collect::<Vec<_>>())?;
+    refuse_secrets(&plan, &context.session.places)?;
     let suite = suite_after(context, subject, &plan)?;
     let written = write::commit(&plan, context.write_args(true), context.session)?;
     if context.session.is_json() {
@@ -41,6 +43,18 @@ pub fn run(context: &Context<'_>) -> Result<Outcome, Failure> {
         output::result(format!("\n{}", table::brief(&suite)));
     }
     Ok(Outcome::Success)
+}
+
+fn refuse_secrets(plan: &Plan, places: &Places) -> Result<(), Failure> {
+    let review = Review::of_cases(&plan.preview(places)?, places);
+    match review.verdict(Overruled::default()) {
+        // `test` has no `--force`, which the refusal would advise.
+        Err(Refusal::Secret { file }) => Err(Failure::refused(format!(
+            "the prompt seems to hold a secret, and {file} is shared; \
+             take it out, or add the case to that file by hand"
+        ))),
+        verdict => Ok(verdict?),
+    }
 }
 
 /// The subject's offline suite as it would be after the plan.

@@ -17,6 +17,7 @@ use crate::format::secrets;
 
 use crate::jobs::share::LeftOut;
 use crate::jobs::share::source::{self, Obstacle};
+use crate::system::disk::Access;
 use crate::system::git::Ignores;
 use crate::system::privacy::Private;
 
@@ -129,6 +130,15 @@ impl<'a> Bundle<'a> {
                 ..Content::default()
             },
         );
+    }
+
+    /// Keeps a file of the package no more readable than one that its content came from.
+    pub fn keep_as_private(&mut self, name: &str, source: &Path) {
+        if let Some(Content { access, .. }) = self.files.get_mut(Path::new(name))
+            && let Some(private) = access.as_private_as(Access::of(source))
+        {
+            *access = private;
+        }
     }
 
     pub fn count(&mut self, kind: Kind, name: &str) {

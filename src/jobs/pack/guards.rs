@@ -46,6 +46,7 @@ pub(super) fn add(
     }
     if !packed.is_empty() {
         bundle.put_text(guards_file::SHARED, packed);
+        bundle.keep_as_private(guards_file::SHARED, &source.path);
     }
     Ok(policies)
 }

@@ -91,6 +91,9 @@ pub(super) fn add_servers(mut servers: Values, bundle: &mut Bundle) {
             SERVERS_FILE,
             json::render(&json!({ "mcpServers": servers })),
         );
+        for file in bundle.setup.servers() {
+            bundle.keep_as_private(SERVERS_FILE, &file.path);
+        }
     }
 }
 
@@ -115,6 +118,7 @@ pub(super) fn add_hooks<'a>(
             );
         }
     }
+    let mut sources = Vec::new();
     for group in files.flat_map(|file| Source::Settings(file).groups()) {
         let event = &group.member.key;
         let mut handlers = Vec::new();
@@ -137,6 +141,7 @@ pub(super) fn add_hooks<'a>(
                 guards.push(Policy::from_arguments(&flags).0);
             }
             handlers.push(handler);
+            sources.push(group.source.path());
             bundle.count(Kind::Hook, &name);
         }
         add_group(&mut events, event, &group.node.to_json(), handlers, bundle);
@@ -157,6 +162,9 @@ pub(super) fn add_hooks<'a>(
     }
     if !events.is_empty() {
         bundle.put_text(HOOKS_FILE, json::render(&json!({ "hooks": events })));
+        for source in sources {
+            bundle.keep_as_private(HOOKS_FILE, source);
+        }
         add_tests(bundle);
     }
     guards

@@ -56,7 +56,8 @@ fn plan_moves(plan: &mut Plan, moves: &[&Proposal<'_>], setup: &Setup) -> Result
             {
                 bytes.0 = source.original.encode_as_utf8(text);
             }
-            plan.push(step.path, step.edit);
+            plan.push(&step.path, step.edit);
+            plan.keep_as_private(&step.path, &source.path);
         }
     }
     Ok(())

@@ -1,10 +1,12 @@
 //! A credential written out in a file that is meant to be committed.
 
+use crate::check::report::Source;
 use crate::check::rules::prelude::*;
 use crate::claude::facts::Scope;
 use crate::claude::project::JsonFile;
 use crate::format::secrets;
 use crate::format::tree::Node;
+use crate::system::git::Ignores;
 
 pub const RULE: Rule = Rule {
     name: "literal-secret",
@@ -13,7 +15,9 @@ pub const RULE: Rule = Rule {
     explanation: "\
 `.mcp.json`, shared settings and a plugin's files go to everyone who clones
 them. In a server entry write `${VAR}`, which the client fills in from the
-environment. The finding never shows the value.",
+environment. In CLAUDE.md, skills and other Markdown, which is full of examples,
+only well-known tokens, private keys and keys in a URL count. The finding never
+shows the value.",
     bad: &[file(
         ".mcp.json",
         r#"{"mcpServers": {"notes": {
@@ -52,6 +56,32 @@ fn check(cx: &Context, report: &mut Report) {
                 "move it to .claude/settings.local.json or your shell, and rotate the secret",
             );
         }
+    }
+    for subject in cx.subjects(Role::ALL) {
+        if subject.site.scope == Scope::Project {
+            search_prose(cx, report, subject.into());
+        }
+    }
+    for file in &cx.memory().files {
+        // Rules are among the subjects too.
+        let is_rule = cx.setup.rules().iter().any(|rule| rule.path == file.path);
+        if file.scope == Scope::Project && !is_rule && cx.reports(&file.path) {
+            search_prose(cx, report, file.into());
+        }
+    }
+}
+
+fn search_prose(cx: &Context, report: &mut Report, source: Source) {
+    let found = secrets::find_evident(source.text);
+    if found.is_empty() || Ignores::new(cx.setup.places.home.as_deref()).is_ignored(source.path) {
+        return;
+    }
+    for span in &found {
+        let message = "this line holds a literal secret, in a file that is meant to be committed";
+        report
+            .at(source, span, message)
+            .conceal()
+            .help("name an environment variable in its place, and rotate the secret");
     }
 }
 
