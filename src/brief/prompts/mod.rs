@@ -101,6 +101,10 @@ fn sibling_requests(topic: &Topic, siblings: &[&str]) -> Vec<String> {
 fn sibling_request(topic: &Topic, description: &str) -> Option<String> {
     let tongue = Tongue::of(description);
     let sentence = description.split(". ").next()?;
+    // A quotation is a start phrase or a title, which no request can be made of.
+    if tongue != topic.tongue || sentence.contains(['"', '“', '「']) {
+        return None;
+    }
     let task = Task::read(sentence.split(['。', '，', '；', ';']).next()?, tongue);
     let subject = Subject::of(&task);
     if subject.is_some() && subject == topic.subject {

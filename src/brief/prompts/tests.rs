@@ -49,6 +49,7 @@ fn a_siblings_request_is_a_near_miss_unless_it_is_the_same_task() {
     let siblings = [
         "Removes a webhook. Use when it is unused.",
         "Adds a webhook.",
+        "Runs the \"tidy up\" routine.",
     ];
     let misses = Prompts::of(&skill("add a webhook"), &siblings)
         .trimmed()
@@ -58,7 +59,9 @@ fn a_siblings_request_is_a_near_miss_unless_it_is_the_same_task() {
         "{misses:?}"
     );
     assert!(
-        !misses.iter().any(|it| it.contains("can you add")),
+        !misses
+            .iter()
+            .any(|it| it.contains("can you add") || it.contains("tidy")),
         "{misses:?}"
     );
 }
