@@ -244,6 +244,23 @@ fn an_answer_adds_no_inline_command_or_import() {
 }
 
 #[test]
+fn an_answer_replaces_no_file_and_plants_no_secret() {
+    let sandbox = answering(&[brief()]).with(SKILL, "Mine.\n");
+    let run = with_claude(&sandbox, "skill --force --format json", TEXT).exits(0);
+    assert_eq!(run.json()["claude"]["used"], true);
+    assert_eq!(sandbox.read(SKILL), "Mine.\n");
+
+    let token = format!("ghp_{}", "a1B2c3D4e5F6".repeat(3));
+    let leaky = changed("description", json!(format!("Adds a job, as {token}")));
+    let sandbox = answering(&[leaky.clone(), leaky]);
+    with_claude(&sandbox, "skill", TEXT)
+        .exits(0)
+        .says("the offline draft is used")
+        .never_says(&token);
+    assert!(!sandbox.read("~/sent-2").contains(&token));
+}
+
+#[test]
 fn a_ban_stays_a_guard() {
     let sandbox = answering(&[brief()]);
     with_claude(&sandbox, "", "never edit data/*.json")
