@@ -11,6 +11,8 @@ const LANGUAGES: [&str; 10] = [
 ];
 const ABILITIES: [&str; 3] = ["shell", "web", "edit"];
 
+/// It lets other keys through: reading the answer refuses them, with one retry and not the
+/// client's several.
 pub fn of_brief() -> Value {
     let empty = json!(Brief::new(Kind::Skill, Name::joined("a", "b")));
     let mut properties = Map::new();
@@ -21,7 +23,6 @@ pub fn of_brief() -> Value {
         "type": "object",
         "properties": properties,
         "required": ["kind", "name"],
-        "additionalProperties": false,
     })
 }
 
