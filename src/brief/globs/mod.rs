@@ -33,7 +33,7 @@ pub fn of(clauses: &Clauses, files: &[String]) -> Scope {
     let named = named_files(clauses);
     let phrase = Phrase::read(&named, files, Trust::Named);
     let globs = phrase.globs(files);
-    let is_exact = !globs.is_empty() && phrase.is_exact;
+    let is_exact = !globs.is_empty() && (phrase.is_exact || ends_a_complaint(clauses));
     let unsaid = (!is_exact && !named.is_empty()).then_some(named);
     if !globs.is_empty() {
         return Scope { globs, unsaid };
@@ -64,6 +64,17 @@ fn named_files(clauses: &Clauses) -> String {
         named.extend(clauses.typed_as(Role::Files));
     }
     Vec::from_iter(named).join(", ")
+}
+
+/// Whether the files are named by the last words of a complaint: "it keeps writing sloppy SQL."
+fn ends_a_complaint(clauses: &Clauses) -> bool {
+    let Some(first) = clauses.list.iter().position(|it| !it.role.is_left_out()) else {
+        return false;
+    };
+    let has_frame = clauses.list[..first]
+        .iter()
+        .any(|it| it.role == Role::Frame);
+    has_frame && clauses.runs_on(first - 1) && clauses.ends_sentence(first)
 }
 
 /// Other words that may say which files are meant, the likeliest first.

@@ -131,7 +131,7 @@ pub fn is_ruled_out(clauses: &Clauses, ability: Ability) -> bool {
         is_kept
             && objects.find(line.text).any(|object| {
                 let rest = &line.text[object.end..];
-                // "Never edit anything under src/" and "don't run any migration" leave the rest open.
+                // "Never edit anything under src/" leaves the rest open.
                 let goes_on = rest.trim_start().starts_with(char::is_alphanumeric);
                 let is_whole = !goes_on || Need::WholeBan.starts(rest);
                 negation::is_negated(line.text, object.start) && is_whole

@@ -122,7 +122,7 @@ impl<'a> Carried<'a> {
         };
         let mut faults = Vec::new();
         let code = clauses.code.iter();
-        for span in code.filter(|span| clause.span.contains(&span.start)) {
+        for span in code.filter(|it| it.start < clause.span.end && clause.span.start < it.end) {
             let code = plain(&clauses.text[span.clone()]);
             if holds(&self.text, &code) {
                 if self.forbids_an_order(clauses, clause, &code) {
@@ -131,6 +131,12 @@ impl<'a> Carried<'a> {
             } else if !is_replaced || (is_scope && !self.is_in_globs(&code)) {
                 faults.push(Fault::DroppedCode(code));
             }
+        }
+        if let Some(word) = cut_word(clauses, clause)
+            && !is_replaced
+            && !self.text.contains(word)
+        {
+            faults.push(Fault::DroppedCode(word.to_owned()));
         }
         if faults.is_empty() && !is_replaced {
             let carried: FxHashSet<_> = numbers(&self.text).collect();
@@ -169,6 +175,20 @@ impl<'a> Carried<'a> {
         let is_missing = most == 0 && !terms.is_empty();
         is_missing || !closest.any(|it| negation::has_negation(&it.text))
     }
+}
+
+/// The name from code that the clause starts or ends in the middle of, such as `a::b()`.
+fn cut_word<'a>(clauses: &'a Clauses, clause: &Clause) -> Option<&'a str> {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_:".contains(c);
+    [clause.span.start, clause.span.end]
+        .into_iter()
+        .find_map(|cut| {
+            let (before, after) = clauses.text.split_at(cut);
+            let start = before.trim_end_matches(is_in_name).len();
+            let end = clauses.text.len() - after.trim_start_matches(is_in_name).len();
+            let word = clauses.text[start..end].trim_matches(':');
+            (start < cut && cut < end && word.contains("::")).then_some(word)
+        })
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = &str> {

@@ -65,7 +65,7 @@ fn around_placeholders(brief: &Brief, literal: &str) -> Option<String> {
         *word == "$ARGUMENTS" || names.any(|name| name == *word)
     };
     let words: Vec<_> = literal.split(' ').collect();
-    let last = words.iter().rposition(|word| !is_placeholder(&word));
+    let last = words.iter().rposition(|word| !is_placeholder(word));
     let kept = last.map_or(0, |last| last + 1);
     (kept < words.len()).then(|| words[..kept].join(" "))
 }

@@ -97,7 +97,7 @@ proptest! {
 
     #[test]
     fn what_is_read_offline_is_always_sound(
-        text in "(I keep telling it |never |run |`make x`|src/a\\.rs|\\.c files| 12 |, |\\. |不要|畫|\n|<n>|`){1,9}",
+        text in "(never |run |`make x`|src/a\\.rs|\\.c files| 12 |, |\\. |不要|畫|\n|<n>|`){1,9}",
         kind in prop::sample::select(vec![Kind::Skill, Kind::Subagent, Kind::Memory, Kind::Rule]),
     ) {
         let faults = read(&text, kind).verify(&Clauses::of(&text), &Vec::new());

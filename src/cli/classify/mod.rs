@@ -46,16 +46,17 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         ));
     }
     let (decision, clauses) = brief::classify_and_cut(&text);
+    let brief = brief_of(&decision, clauses, session);
     if session.is_json() {
         output::json(&json::Reading {
             answer: json::Answer::of(&decision),
-            brief: brief_of(&decision, clauses, session),
+            brief,
         });
     } else if secrets::find(&text).is_empty() {
-        output::result(verdict::answer(&text, &decision));
+        output::result(verdict::answer(&text, &decision, brief.as_ref()));
     } else {
         let masked = secrets::mask(&text);
-        output::result(verdict::answer(&masked, &brief::classify(&masked)));
+        output::result(verdict::answer(&masked, &brief::classify(&masked), None));
     }
     Ok(Outcome::Success)
 }

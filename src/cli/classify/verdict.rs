@@ -1,6 +1,6 @@
 //! A decision for a person to read.
 
-use crate::brief::{self, Action, Decision, Moment, Slots, Stance};
+use crate::brief::{self, Action, Brief, Decision, Moment, Slots, Stance};
 use crate::claude::facts::{Kind, Scope};
 use crate::cli::output::{self, BOLD, DIM, DOUBT, GOOD, TYPED, paint};
 use crate::format::terminal;
@@ -10,16 +10,16 @@ const LABEL_COLUMNS: usize = 10;
 const LONGEST_QUOTED: usize = 2000;
 
 /// Everything that `claudegen classify` says.
-pub fn answer(text: &str, decision: &Decision) -> String {
+pub fn answer(text: &str, decision: &Decision, brief: Option<&Brief>) -> String {
     if decision.parts.is_empty() {
-        return single(text, decision);
+        return single(text, decision, brief);
     }
     let part = |(number, part): (usize, &brief::Part)| {
         let quoted = terminal::excerpt(&part.text, output::columns() - 4);
         format!(
             "{}\n{}",
             paint(BOLD, format!("{number}. {quoted}")),
-            single(&part.text, &part.decision)
+            single(&part.text, &part.decision, None)
         )
     };
     let parts: Vec<_> = (1..).zip(&decision.parts).map(part).collect();
@@ -30,7 +30,7 @@ pub fn answer(text: &str, decision: &Decision) -> String {
     )
 }
 
-fn single(text: &str, decision: &Decision) -> String {
+fn single(text: &str, decision: &Decision, brief: Option<&Brief>) -> String {
     if !decision.confident {
         return unsure(text, decision);
     }
@@ -40,7 +40,21 @@ fn single(text: &str, decision: &Decision) -> String {
             paint(TYPED, command(text, kind, decision))
         )
     };
-    explain(decision, decision.kind) + &decision.kind.map(create).unwrap_or_default()
+    let mut rows = vec![explain(decision, decision.kind)];
+    rows.extend(brief.map(reading).unwrap_or_default());
+    rows.join("\n") + &decision.kind.map(create).unwrap_or_default()
+}
+
+/// What a text was read into, unless it stays as it was typed.
+fn reading(brief: &Brief) -> Vec<String> {
+    let mut rows = labelled("For", &brief.paths);
+    if brief.body.is_none() {
+        let instructions = brief.instructions();
+        let lines: Vec<_> = instructions.lines().filter(|it| !it.is_empty()).collect();
+        rows.extend(labelled("Reads as", &lines));
+        rows.extend(labelled("Left out", &brief.left_out));
+    }
+    rows
 }
 
 /// What `kind` is for and what it costs. If it is the classifier's own verdict, also why, and what
@@ -179,7 +193,6 @@ fn understood(kind: Option<Kind>, slots: &Slots) -> Vec<String> {
             .chain(listed("except", &slots.exceptions))
             .chain(slots.moment.map(moment))
             .collect(),
-        Some(Kind::Rule) => listed("for", &slots.globs).into_iter().collect(),
         Some(Kind::Mcp) => listed("a server for", slots.service.as_slice())
             .into_iter()
             .collect(),
