@@ -244,7 +244,10 @@ fn name_of_given(clauses: &Clauses, phrase: Span) -> Option<String> {
         .list
         .iter()
         .find(|it| it.span.contains(&phrase.start))?;
-    if clause.role.is_chatter() && PartOfSpeech::Again.is_in(&text[clause.span.clone()]) {
+    let has_object = !Wording::Preposition.starts(&text[phrase.end..]) || !clause.role.is_chatter();
+    if !has_object
+        || (clause.role.is_chatter() && PartOfSpeech::Again.is_in(&text[clause.span.clone()]))
+    {
         return None;
     }
     if Wording::Version.is_in(&text[clause.span.clone()]) {

@@ -3,7 +3,7 @@
 use super::Clause;
 use crate::format::Span;
 use crate::language::reading::{Reading, Shape};
-use crate::language::writing::without_closing_marks;
+use crate::language::writing::{Rewrite, without_closing_marks};
 
 /// What the person put in backticks, what the tagger found, and each path and flag besides.
 pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Vec<Span> {
@@ -48,12 +48,18 @@ pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Ve
                 span = span.start.min(unit.start)..span.end.max(unit.end);
             }
         }
-        span.end += quoted_argument(text, &span);
+        span.end += last_argument(text, &span);
         let overlaps = |other: &Span| other.start < span.end && span.start < other.end;
         // One plain word is as often prose as a program.
         let is_word = text[span.clone()].chars().all(|c| c.is_lowercase())
             && clauses.iter().all(|clause| clause.span.start != span.start);
-        let is_usable = !span.is_empty() && !is_word && !text[span.clone()].contains(['`', '\n']);
+        let is_abbreviation = Rewrite::Spelling
+            .at_start(&text[span.clone()])
+            .is_some_and(|(length, _)| length == span.len());
+        let is_usable = !span.is_empty()
+            && !is_word
+            && !is_abbreviation
+            && !text[span.clone()].contains(['`', '\n']);
         if is_usable && !spans.iter().any(overlaps) {
             spans.push(span);
         }
@@ -117,8 +123,12 @@ fn templated(text: &str) -> impl Iterator<Item = Span> {
         })
 }
 
-/// The length of the quotation after a command that ends in a flag: the message of `-m "fix"`.
-fn quoted_argument(text: &str, span: &Span) -> usize {
+/// The length of an argument after a command that has no token: `./...`, or the message of `-m`.
+fn last_argument(text: &str, span: &Span) -> usize {
+    const ALL_PACKAGES: &str = " ./...";
+    if text[span.end..].starts_with(ALL_PACKAGES) {
+        return ALL_PACKAGES.len();
+    }
     let last_word = text[span.clone()].rsplit(' ').next().unwrap_or_default();
     let rest = text[span.end..].lines().next().unwrap_or_default();
     match rest.strip_prefix(" \"").and_then(|quoted| quoted.find('"')) {
@@ -164,7 +174,7 @@ fn trimmed(text: &str, span: Span) -> Span {
     {
         return span.start..span.end + 2;
     }
-    if typed.ends_with(" .") || typed.ends_with("/...") {
+    if typed.ends_with(" .") {
         return span;
     }
     let start = span.end - typed.trim_start().len();

@@ -39,6 +39,16 @@ impl Labels<'_> {
             return true;
         }
         let is_whole = !self.follows_kept_word(part.start) && !self.leads_into_kept_word(part);
+        let is_ban = self.classes[part.start] == WordClass::Negation
+            && !has(WordClass::Again)
+            && !has(WordClass::Feeling);
+        if is_ban
+            && is_whole
+            && self.is_an_order(part)
+            && !Wording::Telling.is_in(self.reading.typed(part))
+        {
+            return true;
+        }
         if self.is_an_order(part) && !has(WordClass::Saying) {
             return signs == 0 || (is_whole && (signs < CLEAR_SIGNS || !has(WordClass::Me)));
         }
@@ -78,6 +88,28 @@ impl Labels<'_> {
         let leads = &self.chatter_leads[part.clone()];
         let is_doubtful = leads.iter().sum::<f32>() < SURE_LEAD * leads.len() as f32;
         is_doubtful && !is_preamble && !is_bracketed && self.signs_of_chatter(run) == 0
+    }
+
+    /// Whether a part that the tagger kept is an outburst, or plainly about saying things again.
+    pub fn is_plain_chatter(&self, part: &Range<usize>) -> bool {
+        let classes = &self.classes[part.clone()];
+        let has = |class: WordClass| classes.contains(&class);
+        let is_outburst = has(WordClass::Feeling)
+            && classes
+                .iter()
+                .all(|it| matches!(it, WordClass::Feeling | WordClass::Comma | WordClass::Stop));
+        let is_about_retyping = has(WordClass::Saying)
+            && has(WordClass::Again)
+            && (has(WordClass::Me) || has(WordClass::Feeling))
+            && !matches!(
+                self.roles[part.start],
+                Role::Task | Role::Occasion | Role::StartPhrase
+            )
+            && !classes
+                .iter()
+                .any(|it| it.is_technical() || matches!(it, WordClass::Verb | WordClass::Negation));
+        let starts_sentence = part.start == 0 || self.classes[part.start - 1] == WordClass::Stop;
+        (is_outburst && starts_sentence) || is_about_retyping
     }
 
     /// Whether a joiner holds more than joining words. A lead-in such as "when I ask for" may.
@@ -133,7 +165,11 @@ impl Labels<'_> {
 
     /// Whether a verb or a negation comes first, and something follows it.
     fn is_an_order(&self, tokens: &Range<usize>) -> bool {
-        let mut classes = self.classes[tokens.clone()].iter();
+        let is_adverb = Wording::Adverb.is(self.reading.word(tokens.start))
+            && self.classes[tokens.start] != WordClass::Negation;
+        let mut classes = self.classes[tokens.clone()]
+            .iter()
+            .skip(usize::from(is_adverb));
         let first = classes.find(|it| !it.is_function_word() && **it != WordClass::Again);
         let goes_on = classes.any(|class| !class.is_function_word());
         goes_on

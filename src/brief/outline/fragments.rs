@@ -23,12 +23,17 @@ pub fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> 
     }
     let is_one_word = typed.split_whitespace().count() == 1 && !starts_with_code(clauses, index);
     if clauses.tongue.is_unspaced() {
-        return clauses.marks_after(last) == "、" && clauses.tongue != Tongue::Japanese;
+        return clauses.marks_after(last) == "、"
+            && !starts_with_code(clauses, index)
+            && clauses.tongue != Tongue::Japanese;
     }
     if clauses.tongue != Tongue::English {
         return is_one_word;
     }
-    if has_other_verb(clauses, index) {
+    let is_next_step = clauses.list[index].role == Role::Step
+        && kind == Kind::Skill
+        && Wording::Sequel.starts(clauses.typed(index - 1));
+    if is_next_step || has_other_verb(clauses, index) {
         return false;
     }
     if hangs_on(clauses, index, runs_on) {

@@ -7,7 +7,7 @@ use super::{Clause, Clauses};
 use crate::claude::facts::Kind;
 use crate::language::negation;
 use crate::language::phrases::Phrases;
-use crate::language::phrases::request::Wording;
+use crate::language::phrases::request::{PartOfSpeech, Wording};
 use crate::language::roles::Role;
 use crate::language::words;
 
@@ -62,7 +62,9 @@ fn is_said_elsewhere(clauses: &Clauses, index: usize, kind: Kind) -> bool {
             let comes_first = before.iter().all(|it| is_plain(&it));
             let is_followed = onward.iter().any(|it| !is_plain(&it));
             let is_order = role == Role::Task && is_order(clauses.typed(index));
-            comes_first && is_followed && !is_order && !is_subject(clauses, index)
+            let says_more =
+                PartOfSpeech::Auxiliary.is_in(clauses.typed(index)) && role == Role::Task;
+            comes_first && is_followed && !is_order && !says_more && !is_subject(clauses, index)
         }
         _ => false,
     }

@@ -59,6 +59,9 @@ impl<'a> Renderer<'a> {
             .and_then(|rest| rest.split_once('`'));
         let is_command = code.is_some_and(|(code, rest)| {
             let is_runnable = code.contains([' ', '(']) || code.starts_with("./");
+            // In "`set --x=1` in the file", the first word is the order itself.
+            let is_runnable =
+                is_runnable && (rest.is_empty() || english::leading_verb(code).is_none());
             is_runnable
                 && (rest.is_empty()
                     || (tongue == Tongue::English && !Wording::Predicate.starts(rest)))

@@ -17,6 +17,7 @@ pub fn clauses(reading: &Reading<'_>, tagged: &Tagged) -> Vec<Clause> {
     let mut labels = Labels::of(reading, tagged);
     labels.keep_enclosed_together();
     labels.keep_unfounded_chatter();
+    labels.leave_out_plain_chatter();
     labels.keep_reported_orders();
     labels.leave_out_preamble();
     labels.keep_named_task();
@@ -45,6 +46,14 @@ impl Labels<'_> {
     fn keep_enclosed_together(&mut self) {
         for span in code::enclosed(self.reading.text) {
             let tokens = self.tokens_in(&span);
+            let kept = tokens
+                .clone()
+                .find(|token| !self.roles[*token].is_left_out());
+            if let Some(kept) = kept
+                && self.roles[tokens.start].is_chatter()
+            {
+                self.set(tokens.start..tokens.start + 1, self.roles[kept]);
+            }
             self.append(tokens.start + 1..tokens.end);
         }
     }
@@ -58,6 +67,19 @@ impl Labels<'_> {
                 for part in self.parts(run.clone()) {
                     self.keep_unfounded_part(part, &run);
                 }
+            }
+        }
+    }
+
+    fn leave_out_plain_chatter(&mut self) {
+        let parts: Vec<_> = self
+            .runs()
+            .into_iter()
+            .flat_map(|run| self.parts(run))
+            .collect();
+        for part in parts {
+            if !self.roles[part.start].is_left_out() && self.is_plain_chatter(&part) {
+                self.set(part, Role::Aside);
             }
         }
     }
@@ -189,6 +211,10 @@ impl Labels<'_> {
             };
             if let Some(negation) = negations.iter().find(governs) {
                 self.set(self.tokens_in(negation).start..next.end, Role::Ban);
+            } else if self.reading.at(frame.end - 1).has(Concept::If)
+                && self.roles[frame.start].is_chatter()
+            {
+                self.set(frame.end - 1..frame.end, Role::Joiner);
             } else if self.is_misdeed(frame, next) {
                 self.append(next.clone());
             }
@@ -225,7 +251,11 @@ impl Labels<'_> {
             };
             let first = part.clone().find(is_lost).unwrap_or(last);
             // In "whenever it touches src/api I have to say", the path says which files are meant.
-            if self.classes[part.start] == WordClass::Subordinator && first > part.start {
+            let is_a_time = matches!(
+                self.classes[part.start],
+                WordClass::Subordinator | WordClass::Again
+            );
+            if is_a_time && first > part.start {
                 self.set(part.start..first, Role::Joiner);
                 self.set(first..last + 1, Role::Files);
             } else {

@@ -80,7 +80,10 @@ impl Labels<'_> {
         };
         let length = self.classes[start..].iter().take_while(is_in_title).count();
         let end = start + length;
-        let speaker = end + usize::from(self.classes.get(end) == Some(&WordClass::Comma));
+        let links = self.classes[end..]
+            .iter()
+            .take_while(|class| matches!(class, WordClass::Comma | WordClass::Conjunction));
+        let speaker = end + links.count();
         let is_before_complaint = matches!(
             self.classes.get(speaker),
             Some(WordClass::Me | WordClass::Claude)
@@ -95,7 +98,8 @@ impl Labels<'_> {
             && TITLE_WORDS.contains(&length)
             && end <= first.end
         {
-            self.set(start..speaker, Role::Task);
+            let comma = usize::from(self.classes[end] == WordClass::Comma);
+            self.set(start..end + comma, Role::Task);
         }
     }
 

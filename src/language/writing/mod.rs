@@ -34,7 +34,8 @@ pub fn capitalised(text: &str) -> String {
 }
 
 fn is_program(word: &str) -> bool {
-    LEXICON.word(word).has(Concept::Program) && english::leading_verb(word).is_none()
+    let family = word.split('-').next().unwrap_or(word);
+    LEXICON.word(family).has(Concept::Program) && english::leading_verb(family).is_none()
 }
 
 /// The text without the capital that it has for starting a sentence.
@@ -68,6 +69,10 @@ pub fn sentence(text: &str, tongue: Tongue) -> String {
 pub fn without_closing_marks(text: &str) -> &str {
     let is_closing = |c: char| c.is_whitespace() || ",.;:!，。；：、！—–→…".contains(c);
     let trimmed = text.trim_end_matches(is_closing);
+    // Go's name for every package below a folder.
+    if trimmed.ends_with('/') && text[trimmed.len()..].starts_with("...") {
+        return text[..trimmed.len() + "...".len()].trim_start();
+    }
     let dashed = [" -", " --", " ->", " =>", " =", " |", " /", " &", " +"];
     match dashed.iter().find_map(|dash| trimmed.strip_suffix(dash)) {
         Some(rest) => without_closing_marks(rest),
