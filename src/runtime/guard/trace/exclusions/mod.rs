@@ -11,7 +11,7 @@ use regex::bytes::Regex;
 use serde_json::Value;
 
 use super::{Run, Tracer};
-use crate::format::json;
+use crate::format::{json, yaml};
 use crate::program::options::Options;
 use crate::system::disk;
 
@@ -88,7 +88,7 @@ impl Tracer<'_> {
         let text = content.trim_start_matches('\u{feff}');
         let value = match file.rsplit('.').next() {
             Some("toml") => toml::from_str(text).ok(),
-            Some("yaml" | "yml") => serde_yaml::from_str(text).ok(),
+            Some("yaml" | "yml") => yaml::from_str(text).ok(),
             _ => {
                 let plain = json::without_extensions(text);
                 serde_json::from_str(plain.as_deref().unwrap_or(text)).ok()
