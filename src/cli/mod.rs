@@ -11,6 +11,7 @@ mod failure;
 mod guard;
 mod hook;
 mod hook_check;
+mod init;
 mod manual;
 mod mine;
 mod new;
@@ -70,6 +71,7 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Init(init::Args),
     New(Box<new::Args>),
     Classify(classify::Args),
     Test(test::Args),
@@ -136,6 +138,7 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
     }
     let session = Session::start(cli.directory.as_deref(), cli.format)?;
     match command {
+        Command::Init(args) => init::run(&args, &session),
         Command::New(args) => new::run(&args, &session),
         Command::Remove(args) => remove::run(&args, &session),
         Command::Test(args) => test::run(&args, &session),

@@ -3,6 +3,7 @@
 pub mod blueprints;
 pub mod context;
 pub mod deploy;
+pub mod init;
 pub mod mine;
 pub mod new;
 pub mod pack;

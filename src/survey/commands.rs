@@ -115,8 +115,13 @@ impl Survey<'_> {
         if best.proof == Proof::Present && package.ecosystem == Ecosystem::JavaScript {
             return None;
         }
+        let mut value = self.on_package(best.tool, Some(package));
+        let is_declared = self.declared_near(best.tool, package).is_some();
+        if chore == Chore::Lint && !is_declared && self.is_pre_commit_s(best.tool) {
+            value = Command::new("", "pre-commit run --all-files");
+        }
         Some(Found {
-            value: self.on_package(best.tool, Some(package)),
+            value,
             evidence: best.evidence,
         })
     }

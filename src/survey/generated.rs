@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use ignore::gitignore::GitignoreBuilder;
 use rayon::prelude::*;
 
-use super::{Evidence, Survey, is_within, split, upwards};
+use super::{Evidence, Survey, is_fixture, is_within, split, upwards};
 use crate::claude::project::Files;
 use crate::format::{encoding, glob};
 use crate::language::phrases::Phrases;
@@ -22,6 +22,9 @@ pub const HEADER_BYTES: usize = 3_000;
 /// Extensions of files that have no comments.
 const WITHOUT_COMMENTS: &str = "png jpg jpeg gif ico webp avif svg pdf woff woff2 ttf otf eot \
     mp3 mp4 wav zip gz tgz jar wasm bin dll so exe json jsonl csv tsv map txt";
+
+/// What may stand before an extension in the name of a file that a person writes.
+const HAND_WRITTEN_KINDS: &str = "d test spec config types schema stories module mock api";
 
 /// What opens a comment that ends with its line, and each other kind with what ends it.
 const LINE_COMMENTS: &[&str] = &["//", "#", "--", ";", "%", ".. "];
@@ -43,6 +46,8 @@ pub struct Generated {
     /// One of the files.
     pub sample: String,
     pub count: usize,
+    /// Whether each of them says so itself.
+    pub has_header: bool,
     pub evidence: Evidence,
 }
 
@@ -109,16 +114,18 @@ fn has_header(disk: &Files, path: &Path) -> bool {
 }
 
 impl Survey<'_> {
-    /// The generated files that are not lock files, under as few globs as cover nothing else.
+    /// The generated files that are neither lock files nor fixtures, under as few globs as cover nothing else.
     pub fn generated(&self) -> &[Generated] {
         self.generated.get_or_init(|| {
             let signs = self.generated_files();
             let mut globs = BTreeMap::new();
             let mut groups: Vec<Generated> = Vec::new();
             for (file, sign) in &signs {
+                let has_header = matches!(sign, Sign::Header);
                 let glob = self.glob_for(file, &signs, &mut globs);
                 if let Some(group) = groups.iter_mut().rfind(|group| group.glob == glob) {
                     group.count += 1;
+                    group.has_header &= has_header;
                     continue;
                 }
                 let evidence = match sign {
@@ -131,6 +138,7 @@ impl Survey<'_> {
                     glob,
                     sample: (*file).to_owned(),
                     count: 1,
+                    has_header,
                     evidence,
                 });
             }
@@ -159,6 +167,7 @@ impl Survey<'_> {
         for lock in self.lock_files() {
             signs.remove(lock.path.as_str());
         }
+        signs.retain(|file, _| !is_fixture(file));
         signs
     }
 
@@ -205,17 +214,18 @@ impl Survey<'_> {
             count > 1
         };
         let (folder, name) = split(file);
-        let stem_end = name.rfind('.').unwrap_or(0);
-        for (at, _) in name[..stem_end].rmatch_indices(['.', '_', '-']) {
-            let ending = &name[at..];
-            let glob = format!("*{}", glob::escape(ending));
-            let mut alike = self.files().iter().filter(|it| it.ends_with(ending));
-            // An ending with a number in it is a date or a hash, and names no kind of file.
-            let is_kind = !ending[1..].starts_with(|c: char| c.is_ascii_digit());
-            if is_kind
-                && *known
-                    .entry(glob.clone())
-                    .or_insert_with(|| are_all(&mut alike))
+        // Only a double extension names a kind of file. People write a `*_mock.go` too.
+        let mut parts = name.rsplit('.');
+        if let (Some(extension), Some(kind), Some(_)) = (parts.next(), parts.next(), parts.next())
+            && kind.chars().all(char::is_alphabetic)
+            && !listed(HAND_WRITTEN_KINDS, kind)
+        {
+            let ending = format!(".{kind}.{extension}");
+            let glob = format!("*{}", glob::escape(&ending));
+            let mut alike = self.files().iter().filter(|it| it.ends_with(&ending));
+            if *known
+                .entry(glob.clone())
+                .or_insert_with(|| are_all(&mut alike))
             {
                 return glob;
             }

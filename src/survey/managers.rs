@@ -248,6 +248,19 @@ impl Survey<'_> {
         locks
     }
 
+    /// The folders, samples included, with a lock file of this manager, or a list that it installs.
+    pub fn folders_using(&self, manager: &Manager) -> Vec<String> {
+        let signs = match manager.locks {
+            "" => manager.marks,
+            locks => locks,
+        };
+        let files = self.files().iter().map(|file| super::split(file));
+        files
+            .filter(|(_, name)| entries(signs).any(|sign| super::fits(sign, name)))
+            .map(|(folder, _)| folder.to_owned())
+            .collect()
+    }
+
     /// The manager that a folder's own files show, if any does.
     pub(super) fn manager_in(
         &self,

@@ -8,9 +8,10 @@ mod automation;
 mod commands;
 mod ecosystem;
 mod generated;
+mod history;
 mod managers;
 mod packages;
-mod places;
+mod secrets;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -24,9 +25,10 @@ use std::fmt;
 pub use commands::{Command, chain};
 pub use ecosystem::Ecosystem;
 pub use generated::{Generated, HEADER_BYTES, forbids_editing, is_generated};
+pub use history::migration_glob;
 pub use managers::{LockFile, Manager};
-pub use packages::Package;
-pub use places::SecretFiles;
+pub use packages::{Package, is_fixture};
+pub use secrets::SecretFiles;
 pub use tasks::Task;
 pub use toolbox::{Installed, Proof};
 

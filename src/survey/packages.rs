@@ -18,6 +18,8 @@ const NOT_OURS: &str = "node_modules vendor vendored third_party thirdparty 3rdp
     __tests__ testdata test-data fixtures __fixtures__ spec examples example samples sample \
     templates template demo demos playground playgrounds benchmarks benches bench fuzz";
 
+const FIXTURES: &str = "fixtures __fixtures__ fixture testdata test-data test_data templates";
+
 #[derive(Debug)]
 pub struct Package {
     pub folder: String,
@@ -101,7 +103,7 @@ impl Survey<'_> {
                 });
             }
             for (name, is_folder) in &names {
-                if *is_folder && !is_leaf && !name.starts_with('.') && !listed(NOT_OURS, name) {
+                if *is_folder && !is_leaf && !name.starts_with('.') && !is_not_ours(name) {
                     pending.push_back((join(&folder, name), depth + 1));
                 }
             }
@@ -137,7 +139,17 @@ impl Survey<'_> {
 /// Whether a path lies in a folder of output, other people's code or samples.
 pub(super) fn is_in_sample(path: &str) -> bool {
     let (folder, _) = split(path);
-    folder.split('/').any(|name| listed(NOT_OURS, name))
+    folder.split('/').any(is_not_ours)
+}
+
+/// Whether a path is a test's input, which people write by hand whatever it looks like.
+pub fn is_fixture(path: &str) -> bool {
+    let (folder, _) = split(path);
+    folder.split('/').any(|name| listed(FIXTURES, name))
+}
+
+fn is_not_ours(folder_name: &str) -> bool {
+    listed(NOT_OURS, folder_name) || folder_name.ends_with("-tests")
 }
 
 fn manifests_among(names: &[(String, bool)]) -> Vec<(Ecosystem, &str)> {

@@ -6,6 +6,9 @@ use super::{Command, Ecosystem, Evidence, Package, Survey, entries, is_within, j
 use crate::language::phrases::request::Chore;
 use crate::program::options::listed;
 
+/// The extensions that whoever uses Prettier formats with it.
+const SCRIPTS: [&str; 7] = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "vue"];
+
 /// How well a project shows that it uses a tool for its chore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Proof {
@@ -61,10 +64,20 @@ impl Survey<'_> {
             }
             let tools = self.tools_for(chore, package);
             let best = tools.iter().find(|it| it.tool.takes_file());
-            if let Some(best) = best.or(tools.first())
-                && !found.iter().any(|it| is_above(it) && it.tool == best.tool)
+            let Some(best) = best.or(tools.first()) else {
+                continue;
+            };
+            match found
+                .iter_mut()
+                .find(|it| is_above(it) && it.tool == best.tool)
             {
-                found.push(best.clone());
+                // The workspace installs it, and a member shows what for.
+                Some(top) if best.proof > top.proof => {
+                    top.proof = best.proof;
+                    top.evidence = best.evidence.clone();
+                }
+                Some(_) => {}
+                None => found.push(best.clone()),
             }
         }
         for tool in TOOLS {
@@ -126,7 +139,7 @@ impl Survey<'_> {
                 }
             }
             Some(Ecosystem::Python) if exec.is_empty() && has(".venv/bin") => ".venv/bin/",
-            Some(Ecosystem::Python) if !is_declared && self.is_only_in_hooks(tool) => match exec {
+            Some(Ecosystem::Python) if !is_declared && self.is_pre_commit_s(tool) => match exec {
                 "uv run " => "uvx ",
                 _ => "",
             },
@@ -194,6 +207,40 @@ impl Survey<'_> {
         command
     }
 
+    /// The glob of the files that a project gives to a tool. Prettier understands more kinds than
+    /// most projects format, so the globs in its commands count.
+    pub fn files_of(&self, found: &Installed<'_>) -> String {
+        let all = found.tool.files().to_owned();
+        if found.tool.name != "prettier" {
+            return all;
+        }
+        let mut extensions = indexmap::IndexSet::from(SCRIPTS);
+        let mut has_glob = false;
+        for arguments in self
+            .steps()
+            .iter()
+            .filter_map(|it| it.arguments_of("prettier"))
+        {
+            if arguments
+                .iter()
+                .any(|word| word == "." || word == "*" || word == "**/*")
+            {
+                return all;
+            }
+            for (_, kinds) in arguments.iter().filter_map(|word| word.rsplit_once("*.")) {
+                has_glob = true;
+                let kinds = kinds.split([',', '{', '}', '|']);
+                extensions.extend(
+                    kinds.filter(|it| !it.is_empty() && it.chars().all(char::is_alphanumeric)),
+                );
+            }
+        }
+        if !has_glob {
+            return all;
+        }
+        format!("*.{{{}}}", Vec::from_iter(extensions).join(","))
+    }
+
     /// The command for one test, with capitals for what to fill in.
     pub fn on_test(&self, tool: &'static Tool, package: &Package) -> Command {
         self.with_arguments(tool, Some(package), tool.on_test)
@@ -257,7 +304,12 @@ impl Survey<'_> {
             }
             (None, None, Some(file)) => {
                 let says = format!("depends on {program}");
-                (Proof::Present, Evidence::new(file, says))
+                let proof = if tool.has_one_use() {
+                    Proof::Configured
+                } else {
+                    Proof::Present
+                };
+                (proof, Evidence::new(file, says))
             }
             (None, None, None) => return None,
         };
@@ -312,7 +364,7 @@ impl Survey<'_> {
     }
 
     /// The file that declares the tool, in the package or in one above it.
-    fn declared_near(&self, tool: &Tool, package: &Package) -> Option<&str> {
+    pub(super) fn declared_near(&self, tool: &Tool, package: &Package) -> Option<&str> {
         let all = self.packages().iter();
         let mut near = all.filter(|it| it.manifest == package.manifest || it.holds(package));
         near.find_map(|it| {
@@ -322,12 +374,12 @@ impl Survey<'_> {
     }
 
     /// Whether pre-commit installs the tool for itself, away from the project's environment.
-    fn is_only_in_hooks(&self, tool: &Tool) -> bool {
+    pub(super) fn is_pre_commit_s(&self, tool: &Tool) -> bool {
         let is_hook = |step: &Step| {
             step.file.starts_with(".pre-commit")
                 && matches!(&step.words[..], [key, id] if key == "id:" && id.starts_with(tool.program()))
         };
-        tool.chore == Chore::Format && self.steps().iter().any(is_hook)
+        self.steps().iter().any(is_hook)
     }
 
     /// Whether the tool has settings that may exclude files, which naming one would overrule.

@@ -118,7 +118,8 @@ pub(super) const TOOLS: &[Tool] = &[
         .spares("--no-error-on-unmatched-pattern").config(".oxfmtrc*"),
     tool("prettier", Format, JavaScript).all("--write .").file("--write {file}").reads(WEB)
         .from("prettier").alias("pretty-quick")
-        .config(".prettierrc*, prettier.config.*, package.json:\"prettier\": {"),
+        .config(".prettierrc*, prettier.config.*, package.json:\"prettier\": {, \
+            package.json:\"prettier\": \"@"),
     tool("biome check", Lint, JavaScript).all(".").file("--write {file}").reads(BIOME)
         .spares("--no-errors-on-unmatched").from("@biomejs/biome").config("biome.json*"),
     tool("biome format", Format, JavaScript).all("--write .").file("--write {file}").reads(BIOME)
@@ -301,6 +302,12 @@ impl Tool {
             Some((flags, _)) => format!(" {flags}"),
             None => String::new(),
         }
+    }
+
+    /// Whether nobody would depend on it but to have it do this chore.
+    pub(super) fn has_one_use(&self) -> bool {
+        let others = ["prettier", "ruff", "rubocop", "phpcbf"];
+        self.chore == Format && !others.contains(&self.program())
     }
 
     /// Whether its program does so much that its name alone says nothing.

@@ -18,6 +18,7 @@ mod hook;
 mod hook_gate;
 mod hook_tests;
 #[cfg(unix)]
+mod init;
 mod interview;
 mod layers;
 mod leaks;
@@ -25,6 +26,7 @@ mod mine;
 mod new;
 mod new_hook;
 mod pack;
+mod project_tools;
 mod real_client;
 mod review;
 mod split;

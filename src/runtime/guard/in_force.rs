@@ -61,6 +61,9 @@ pub fn answer_from_files(call: FilesCall<'_>, input: &HookInput) -> Reply {
     answer::merge([reply, found.tell_faults(input)])
 }
 
+/// These lay a guards file out anew with the rest of the project, and keep what it means.
+const FORMATTERS: [&str; 5] = ["prettier", "oxfmt", "dprint fmt", "deno fmt", "yamlfmt"];
+
 /// What the guards files gave.
 struct Found {
     site: Site,
@@ -181,6 +184,7 @@ impl Found {
         };
         let policy = Policy {
             bans,
+            exceptions: FORMATTERS.map(str::to_owned).to_vec(),
             reason: Some(reason.to_owned()),
             ..Policy::default()
         };

@@ -1,0 +1,175 @@
+//! The files of secrets that git ignores, whether or not they are there yet.
+
+use super::{Evidence, Survey, fits, join, split};
+use crate::format::glob;
+use crate::system::disk;
+use crate::system::git::{Ignores, Repository};
+
+/// The names of files of secrets. A wider one comes before those that it covers.
+const NAMES: &str = ".env .env.* .env.*.local .env.local .env.production .env.prod .env.staging \
+    .env.development .env.test .env.backup .envrc .dev.vars *.env *.pem *.key *.p12 *.pfx \
+    *.tfvars config/master.key config/credentials/*.key secrets.json secrets.yml secrets.yaml \
+    secrets.toml config/secrets.yml .streamlit/secrets.toml credentials.json auth.json \
+    local.settings.json local_settings.py";
+
+/// The last part of the name of a file that only shows which settings there are.
+const EXAMPLES: &[&str] = &["example", "sample", "template", "dist"];
+
+/// A glob that would need more exceptions than this stays in the packages' own folders.
+const MAX_SPARED: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SecretFiles {
+    /// In gitignore syntax.
+    pub glob: String,
+    /// One such file.
+    pub sample: String,
+    /// The globs of what it covers and is no secret: examples, and the files that git has.
+    pub spared: Vec<String>,
+    pub evidence: Evidence,
+}
+
+struct Search<'s> {
+    survey: &'s Survey<'s>,
+    ignores: Ignores,
+    /// The root, and each package's folder.
+    folders: Vec<&'s str>,
+    /// What git has or would take.
+    tracked: Vec<String>,
+    found: Vec<SecretFiles>,
+}
+
+impl Survey<'_> {
+    /// Those that are there come first.
+    pub fn secret_files(&self) -> Vec<SecretFiles> {
+        let mut folders = vec![""];
+        folders.extend(self.packages().iter().map(|it| it.folder.as_str()));
+        folders.dedup();
+        let mut search = Search {
+            survey: self,
+            ignores: Ignores::without_global_list(),
+            folders,
+            tracked: self.tracked_files(),
+            found: Vec::new(),
+        };
+        for name in NAMES.split_whitespace() {
+            search.expect(name);
+        }
+        for name in NAMES.split_whitespace() {
+            search.add_present(name);
+        }
+        search.found.sort_by_key(|it| !self.exists(&it.sample));
+        search.found
+    }
+
+    /// With the files that were added in spite of an ignore list.
+    fn tracked_files(&self) -> Vec<String> {
+        let root = &self.places.root;
+        let mut files = self.files().to_vec();
+        if let Some(index) = Repository::holding(root).and_then(|it| it.index()) {
+            let start = join(&disk::relative(index.root(), root), "");
+            let inside = index.paths().filter_map(|path| path.strip_prefix(&start));
+            files.extend(inside.filter(|it| !self.has_file(it)).map(str::to_owned));
+        }
+        files.sort_unstable();
+        files
+    }
+}
+
+impl Search<'_> {
+    /// Adds the name for every folder, or for those in which an ignore list has it.
+    fn expect(&mut self, name: &str) {
+        let usual = name.replace('*', "private");
+        let is_everywhere = !name.contains('/') && self.is_secret(&join("any/folder", &usual));
+        let tracked = self.tracked.iter().filter(|file| fits(name, split(file).1));
+        let spared: Vec<_> = tracked.filter(|file| !is_example(file)).collect();
+        // Many lists ignore `.env` for a virtual environment of that name.
+        let is_folder = !self.survey.names_in(&usual).is_empty();
+        if is_everywhere && spared.len() <= MAX_SPARED && !is_folder {
+            let mut places = self.folders.iter().map(|folder| join(folder, &usual));
+            let sample = places.find(|file| self.is_secret(file));
+            let sample = sample.unwrap_or_else(|| join("any", &usual));
+            let spared = spared.into_iter().map(|file| anchored(file)).collect();
+            return self.add(name.to_owned(), sample, spared);
+        }
+        let listing = self.folders.clone().into_iter();
+        let own = |it: &&str| it.is_empty() || self.survey.exists(&join(it, ".gitignore"));
+        for folder in listing.filter(own).collect::<Vec<_>>() {
+            let sample = join(folder, &usual);
+            let pattern = join(folder, name);
+            let is_plausible = !name.contains('/') || self.survey.exists(split(&sample).0);
+            if is_plausible && self.is_secret(&sample) {
+                let is_beside = |file: &&String| split(file).0 == split(&sample).0;
+                let tracked = self.tracked.iter().filter(is_beside);
+                let spared = tracked.filter(|file| fits(&pattern, file) && !is_example(file));
+                let spared = spared.map(|file| anchored(file)).collect();
+                self.add(
+                    format!("/{}", join(&glob::escape(folder), name)),
+                    sample,
+                    spared,
+                );
+            }
+        }
+    }
+
+    /// Adds each such file that is there and ignored, as the evidence of a glob or by itself.
+    fn add_present(&mut self, name: &str) {
+        let (inner, pattern) = split(name);
+        for folder in self.folders.clone() {
+            let folder = join(folder, inner);
+            let folder = folder.trim_end_matches('/');
+            for (name, _) in self.survey.names_in(folder) {
+                let file = join(folder, &name);
+                if !fits(pattern, &name) || is_example(&name) || !self.is_secret(&file) {
+                    continue;
+                }
+                self.add(anchored(&file), file.clone(), Vec::new());
+                if let Some(known) = self.found.iter_mut().find(|it| covers(&it.glob, &file)) {
+                    known.evidence = Evidence::new(&file, "is here, and git ignores it");
+                    known.sample = file;
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, glob: String, sample: String, mut spared: Vec<String>) {
+        if self.found.iter().any(|it| covers(&it.glob, &sample)) {
+            return;
+        }
+        if glob.ends_with(".env.*") {
+            spared.splice(..0, EXAMPLES.iter().map(|ending| format!(".env*.{ending}")));
+        }
+        let name = glob.trim_start_matches('/');
+        self.found.push(SecretFiles {
+            evidence: Evidence::new(name, "is on an ignore list"),
+            glob,
+            sample,
+            spared,
+        });
+    }
+
+    fn is_secret(&self, file: &str) -> bool {
+        let path = self.survey.places.root.join(file);
+        // In an ignored folder everything is ignored, secret or not.
+        let is_in_output = path
+            .parent()
+            .is_some_and(|folder| self.ignores.covers(folder));
+        self.ignores.is_ignored(&path) && !is_in_output && !path.is_dir()
+    }
+}
+
+fn covers(glob: &str, file: &str) -> bool {
+    match glob.strip_prefix('/') {
+        Some(path) => *glob == anchored(file) || fits(path, file),
+        None => fits(glob, split(file).1),
+    }
+}
+
+fn anchored(file: &str) -> String {
+    format!("/{}", glob::escape(file))
+}
+
+fn is_example(name: &str) -> bool {
+    let last = name.rsplit('.').next().unwrap_or(name);
+    EXAMPLES.contains(&last)
+}
