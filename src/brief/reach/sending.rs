@@ -21,7 +21,19 @@ pub fn sends(clauses: &Clauses) -> bool {
         is_named && !is_local && !is_study(task) && !Outgoing::NoSending.is_in(task.text)
     };
     let orders = lines(clauses, &[Role::Task, Role::Step, Role::Alternative]);
-    orders.iter().any(goes_out) || tasks.iter().any(is_shipping)
+    // A step that the tagger gave another role still starts with its verb.
+    let unlike_steps = [
+        Role::Convention,
+        Role::Fact,
+        Role::Report,
+        Role::Files,
+        Role::Given,
+        Role::Aside,
+    ];
+    let is_step = |line: &Line<'_>| line.text.is_ascii() && goes_out(line);
+    orders.iter().any(goes_out)
+        || tasks.iter().any(is_shipping)
+        || lines(clauses, &unlike_steps).iter().any(is_step)
 }
 
 /// Whether the steps speak of a version that will be another one next time.

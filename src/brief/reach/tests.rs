@@ -55,6 +55,10 @@ fn only_what_reaches_others_sends() {
             "reset my local db: docker compose up -d, npx prisma migrate deploy",
             false,
         ),
+        (
+            "1. Run the tests.\n2. Commit, tag the commit and push the tag.",
+            true,
+        ),
         ("发版：改版本号，打包，上传到 PyPI", true),
     ] {
         assert_eq!(sends(&Clauses::of(text)), is_sent, "{text}");
