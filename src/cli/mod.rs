@@ -7,11 +7,13 @@ mod classify;
 mod context;
 mod deploy;
 mod diff;
+mod edit;
 mod failure;
 mod guard;
 mod hook;
 mod hook_check;
 mod init;
+mod list;
 mod manual;
 mod mine;
 mod new;
@@ -73,6 +75,8 @@ struct Cli {
 enum Command {
     Init(init::Args),
     New(Box<new::Args>),
+    List(list::Args),
+    Edit(Box<edit::Args>),
     Classify(classify::Args),
     Test(test::Args),
     Check(check::Args),
@@ -140,6 +144,8 @@ fn run(cli: Cli) -> Result<Outcome, Failure> {
     match command {
         Command::Init(args) => init::run(&args, &session),
         Command::New(args) => new::run(&args, &session),
+        Command::List(args) => list::run(&args, &session),
+        Command::Edit(args) => edit::run(&args, &session),
         Command::Remove(args) => remove::run(&args, &session),
         Command::Test(args) => test::run(&args, &session),
         Command::Classify(args) => classify::run(&args, &session),

@@ -3,7 +3,9 @@
 pub mod blueprints;
 pub mod context;
 pub mod deploy;
+pub mod edit;
 pub mod init;
+pub mod list;
 pub mod mine;
 pub mod new;
 pub mod pack;

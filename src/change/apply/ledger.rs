@@ -92,8 +92,9 @@ impl Ledger {
 
     pub(super) fn advance(&mut self, new_parts: &[Part], removed: Option<&Thing>) -> LedgerChange {
         let is_removed = |part: &mut Part| Some(&part.owner) == removed;
-        let removed = self.parts.extract_if(.., is_removed).collect();
-        let by_step = index(&self.parts);
+        let removed: Vec<_> = self.parts.extract_if(.., is_removed).collect();
+        // A thing that is renamed takes over the parts of its former self.
+        let by_step = index(self.parts.iter().chain(&removed));
         let mut added = Vec::new();
         for part in new_parts {
             let known = by_step.get(&step_of(part)).map_or(&[][..], Vec::as_slice);
@@ -143,7 +144,9 @@ impl Ledger {
     }
 }
 
-fn index(parts: &[Part]) -> FxHashMap<(&Path, &str), Vec<&Part>> {
+fn index<'a>(
+    parts: impl IntoIterator<Item = &'a Part>,
+) -> FxHashMap<(&'a Path, &'a str), Vec<&'a Part>> {
     let mut by_step = FxHashMap::<_, Vec<_>>::default();
     for part in parts {
         by_step.entry(step_of(part)).or_default().push(part);

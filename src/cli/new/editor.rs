@@ -17,13 +17,13 @@ use crate::system::disk;
 
 const USUAL_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
 
-pub fn can_open(item: &Item) -> bool {
+pub(super) fn can_open(item: &Item) -> bool {
     let is_entry = matches!(item.request.kind, Kind::Hook | Kind::Mcp | Kind::Memory);
     !is_entry || item.typed.is_some()
 }
 
 /// A thing with a file of its own is edited as that file. Any other is edited as its text.
-pub fn open(item: &mut Item, setup: &Setup) -> Result<(), Failure> {
+pub(super) fn open(item: &mut Item, setup: &Setup) -> Result<(), Failure> {
     let draft = item.draft(setup).map_err(refusal)?;
     let Some(path) = main_file(&draft, &setup.places) else {
         let text = edit(
@@ -47,7 +47,7 @@ pub fn open(item: &mut Item, setup: &Setup) -> Result<(), Failure> {
 }
 
 /// Edits the text in a scratch file that is named like `path`.
-fn edit(path: &Path, text: &str) -> Result<String, Failure> {
+pub fn edit(path: &Path, text: &str) -> Result<String, Failure> {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join(path.file_name().unwrap_or_default());
     fs::write(&file, text)?;

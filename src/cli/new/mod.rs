@@ -3,8 +3,8 @@
 mod batch;
 mod change;
 mod claude;
-mod editor;
-mod flags;
+pub mod editor;
+pub mod flags;
 pub mod help;
 mod interview;
 pub mod kind;

@@ -34,6 +34,7 @@ pub use error::GenerateError;
 pub use flag::Flag;
 use job::Job;
 pub use options::{HookOptions, Opt, Options, Prompts};
+pub use prompts::trigger_sentence;
 pub use question::{Form, Question, Target};
 pub use request::Request;
 pub use text::Text;

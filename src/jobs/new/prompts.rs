@@ -24,7 +24,10 @@ pub(super) fn questions(job: &Job<'_>) -> Vec<Question> {
 
 /// The sentence that shows Claude each `--trigger`.
 pub(super) fn shown(job: &Job<'_>) -> Option<String> {
-    let shown = &job.request.options.prompts.shown;
+    trigger_sentence(&job.request.options.prompts.shown)
+}
+
+pub fn trigger_sentence(shown: &[String]) -> Option<String> {
     if shown.is_empty() {
         return None;
     }

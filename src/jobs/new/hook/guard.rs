@@ -17,7 +17,7 @@ use crate::runtime::guard::{Ban, BanKind, Call, Example, Policy, Takes};
 use crate::system::disk;
 
 /// The heading in CLAUDE.md for the reasons.
-pub(super) const HEADING: &str = "Guards";
+pub const HEADING: &str = "Guards";
 
 /// The bans in the text and then those in flags. `--paths` stands in for the paths in the text.
 pub fn bans(request: &Request, slots: &Slots) -> Vec<Ban> {
@@ -115,7 +115,7 @@ fn policy(job: &Job<'_>) -> Result<Policy, HookError> {
     let mut bans = job.bans.clone();
     for ban in &mut bans {
         if ban.action.takes() == Takes::Path
-            && let Some(anchored) = in_project(job, &ban.target)
+            && let Some(anchored) = in_project(&job.setup.places.root, job.scope, &ban.target)
         {
             ban.target = anchored;
         }
@@ -219,10 +219,9 @@ fn with_folders_marked(policy: &Policy, job: &Job<'_>) -> Policy {
 }
 
 /// `/data/*.json` as in a `.gitignore`, and a full path into the project, start from its root.
-fn in_project(job: &Job<'_>, target: &str) -> Option<String> {
-    let root = &job.setup.places.root;
+pub fn in_project(root: &Path, scope: Scope, target: &str) -> Option<String> {
     if let Ok(inside) = Path::new(target).strip_prefix(root) {
-        return (job.scope == Scope::Project).then(|| format!("./{}", disk::slashed(inside)));
+        return (scope == Scope::Project).then(|| format!("./{}", disk::slashed(inside)));
     }
     let first = target.strip_prefix('/')?.split('/').next()?;
     (!Path::new("/").join(first).exists() && !glob::has_wildcard(first))
@@ -230,7 +229,7 @@ fn in_project(job: &Job<'_>, target: &str) -> Option<String> {
 }
 
 /// A denial by a permission rule carries no reason, so Claude has to know it beforehand.
-pub(super) fn memory_line(policy: &Policy) -> Option<String> {
+pub fn memory_line(policy: &Policy) -> Option<String> {
     let words = policy.describe();
     let (first, rest) = words.split_at_checked(1)?;
     let reason = policy.reason.as_ref()?;
@@ -245,7 +244,7 @@ pub(super) fn memory_line(policy: &Policy) -> Option<String> {
     ))))
 }
 
-fn case(example: Example) -> Case {
+pub fn case(example: Example) -> Case {
     let expect = match example.decision {
         Some(Decision::Deny) => Expect::Block,
         Some(Decision::Ask) => Expect::Ask,

@@ -21,6 +21,7 @@ mod work;
 pub use error::HookError;
 use gate::{Proposal, Source};
 pub(super) use guard::bans;
+pub use guard::{HEADING, case, in_project, memory_line};
 use reading::Reading;
 
 use super::fields::{COMMAND, ON_FAILURE, STATUS_MESSAGE, TIMEOUT};

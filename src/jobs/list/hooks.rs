@@ -1,0 +1,81 @@
+//! Naming the hooks in a settings file. The client gives them no names.
+
+use std::path::Path;
+
+use heck::ToKebabCase;
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Existing, Stored};
+use crate::claude::client::hooks::{Hook, Source};
+use crate::claude::facts::Kind;
+use crate::claude::handler::Launch;
+use crate::claude::project::JsonFile;
+use crate::format::name::Name;
+use crate::format::terminal;
+
+const SCRIPT_ENDINGS: [&str; 9] = ["sh", "bash", "py", "js", "mjs", "cjs", "ts", "rb", "ps1"];
+
+/// A hook goes by the name it was generated under, else by its script's, else by its event's.
+pub(super) fn in_file(file: &JsonFile) -> Vec<Existing<'_>> {
+    let mut named = IndexMap::<String, Vec<_>>::new();
+    let mut unnamed = Vec::new();
+    for hook in Source::Settings(file).hooks() {
+        if hook.files_call().is_some() || hook.is_missing_notice() {
+            continue;
+        }
+        match hook.own_call().and_then(|call| call.name()) {
+            Some(name) => named.entry(name.to_owned()).or_default().push(hook),
+            None => unnamed.push(hook),
+        }
+    }
+    for hook in unnamed {
+        let plain = script_name(hook).unwrap_or_else(|| hook.group.member.key.to_kebab_case());
+        let mut name = plain.clone();
+        let mut number = 1;
+        while named.contains_key(&name) {
+            number += 1;
+            name = Name::numbered(&plain, number).to_string();
+        }
+        named.insert(name, vec![hook]);
+    }
+    let existing = |(name, hooks): (String, _)| {
+        let stored = Stored::Handlers(hooks);
+        Existing::new(Kind::Hook, &name, file.scope, &file.path, stored)
+    };
+    named.into_iter().map(existing).collect()
+}
+
+fn script_name(hook: Hook<'_>) -> Option<String> {
+    let line = action(hook);
+    let mut words = line.split([' ', '"', '\'', ';']).map(Path::new);
+    let script = words.find(|word| {
+        let ending = word.extension().unwrap_or_default();
+        SCRIPT_ENDINGS.iter().any(|known| ending == *known)
+    })?;
+    Some(Name::from_words(script.file_stem()?.to_str()?)?.to_string())
+}
+
+/// The command, address, prompt or tool that a handler turns to.
+fn action(hook: Hook<'_>) -> String {
+    match hook.launch() {
+        Some(Launch::Shell(line) | Launch::PowerShell(line)) => line.to_owned(),
+        Some(Launch::Exec { program, args }) => {
+            terminal::command_line([program].into_iter().chain(args))
+        }
+        None => {
+            let mut texts = ["url", "prompt", "tool"].into_iter();
+            texts.find_map(|key| hook.text(key)).unwrap_or("").into()
+        }
+    }
+}
+
+/// Such as `PostToolUse Edit|Write: prettier --write`.
+pub(super) fn summary(hooks: &[Hook<'_>]) -> String {
+    let occasion = |hook: &Hook<'_>| {
+        let words = format!("{} {}", hook.group.member.key, hook.group.matcher_text());
+        words.trim_end().to_owned()
+    };
+    let occasions = Vec::from_iter(hooks.iter().map(occasion).collect::<IndexSet<_>>());
+    let action = hooks.first().map(|hook| action(*hook)).unwrap_or_default();
+    format!("{}: {action}", occasions.join(", "))
+}
