@@ -25,8 +25,8 @@ use crate::system::state::State;
 
 /// Change one thing, and keep every other byte
 ///
-/// It takes the flags of `new`, which `claudegen new KIND --help` lists. A field's flag replaces the
-/// field; --trigger and a guard's bans add to what is there. With no flags it asks.
+/// It takes the flags of `new`, which `claudegen new KIND --help` lists. A field's flag replaces
+/// the field; --trigger and a guard's bans add to what is there. With no flags it asks.
 #[derive(Debug, clap::Args)]
 #[command(before_help = "Examples:
   claudegen edit release --description \"Cut a release\" --trigger \"ship it\"

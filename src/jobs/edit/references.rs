@@ -23,6 +23,8 @@ pub fn follow(work: &mut Work<'_>, homes: Option<(&Home, &Home)>) -> Result<(), 
     let now = Setup::discover(&work.setup.places, work.files()?);
     let paths = homes.map_or_else(Vec::new, |(from, to)| paths(work, from, to));
     let own_folder = homes.and_then(|(from, _)| from.folder.as_deref());
+    let quoted = format!("`{}`", work.old.name);
+    let mut quoting = Vec::new();
     for path in referring_files(work, own_folder) {
         // What isn't text refers to nothing.
         let Ok(file) = work.open(&now.files, &path) else {
@@ -66,7 +68,16 @@ pub fn follow(work: &mut Work<'_>, homes: Option<(&Home, &Home)>) -> Result<(), 
                     .push(format!("{} still names {old}", work.show(&path)));
             }
         }
+        if work.is_renamed() && text.contains(&quoted) {
+            quoting.push(work.show(&path));
+        }
         work.rewrite(&path, &file, &text);
+    }
+    if !quoting.is_empty() {
+        let files = quoting.join(", ");
+        work.notes.push(format!(
+            "{quoted} may mean something else, and stays in {files}"
+        ));
     }
     Ok(())
 }

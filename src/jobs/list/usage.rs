@@ -8,8 +8,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use rayon::prelude::*;
-use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -19,13 +19,19 @@ use crate::format::lines::BOM;
 use crate::system::disk::MAX_FILE_BYTES;
 
 /// No more than this is read: the project's own transcripts first, and of those the newest.
-const BUDGET_BYTES: u64 = 256 * 1024 * 1024;
+const BUDGET_BYTES: u64 = 128 * 1024 * 1024;
 const BUFFER_BYTES: usize = 256 * 1024;
 
 /// Only rows with one of these in them are parsed.
-static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-    let signs = r#""Skill"|"subagent_type"|"Workflow"|"name": ?"mcp__|<command-name>"#;
-    Regex::new(signs).expect("the pattern is valid")
+static SIGNS: LazyLock<[Finder<'static>; 5]> = LazyLock::new(|| {
+    [
+        "\"Skill\"",
+        "\"subagent_type\"",
+        "\"Workflow\"",
+        "\"mcp__",
+        "<command-name>",
+    ]
+    .map(Finder::new)
 });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -43,10 +49,7 @@ pub struct Usage {
 
 impl Usage {
     pub fn read(places: &Places) -> Self {
-        Self::read_up_to(BUDGET_BYTES, places)
-    }
-
-    fn read_up_to(mut budget: u64, places: &Places) -> Self {
+        let mut budget = BUDGET_BYTES;
         let mut is_complete = true;
         let mut tails = Vec::new();
         for (path, length) in transcripts(places) {
@@ -134,7 +137,7 @@ fn uses_in(path: &Path, start: u64, root: &Path) -> io::Result<Vec<(Use, String)
         > 0
     {
         let content = line.strip_prefix(BOM.as_bytes()).unwrap_or(&line);
-        if SIGNS.is_match(content)
+        if SIGNS.iter().any(|sign| sign.find(content).is_some())
             && let Ok(row) = serde_json::from_slice::<Value>(content)
             && let Some(time) = row["timestamp"].as_str()
         {
