@@ -114,7 +114,8 @@ fn has_header(disk: &Files, path: &Path) -> bool {
 }
 
 impl Survey<'_> {
-    /// The generated files that are neither lock files nor fixtures, under as few globs as cover nothing else.
+    /// The generated files that are neither lock files nor fixtures, under as few globs as cover
+    /// nothing else.
     pub fn generated(&self) -> &[Generated] {
         self.generated.get_or_init(|| {
             let signs = self.generated_files();

@@ -376,8 +376,10 @@ impl Survey<'_> {
     /// Whether pre-commit installs the tool for itself, away from the project's environment.
     pub(super) fn is_pre_commit_s(&self, tool: &Tool) -> bool {
         let is_hook = |step: &Step| {
-            step.file.starts_with(".pre-commit")
-                && matches!(&step.words[..], [key, id] if key == "id:" && id.starts_with(tool.program()))
+            let [key, id] = &step.words[..] else {
+                return false;
+            };
+            step.file.starts_with(".pre-commit") && key == "id:" && id.starts_with(tool.program())
         };
         self.steps().iter().any(is_hook)
     }

@@ -4,6 +4,8 @@ use serde_json::json;
 
 use crate::support::{Run, Sandbox};
 
+type Project = fn() -> Sandbox;
+
 fn workspace() -> Sandbox {
     let web = json!({
         "scripts": {"test": "playwright test", "format": "oxfmt ."},
@@ -44,7 +46,7 @@ fn lines(sandbox: &Sandbox) -> Vec<String> {
 fn a_sentence_gets_the_project_s_own_commands() {
     let ruff = "cd backend && uv run ruff format {file}";
     let oxfmt = "cd web && yarn oxfmt {file}";
-    let cases: [(fn() -> Sandbox, &str, &[&str]); 11] = [
+    let cases: [(Project, &str, &[&str]); 11] = [
         (workspace, "format python files after editing", &[ruff]),
         (workspace, "format with ruff after every edit", &[ruff]),
         (workspace, "run oxfmt after every edit", &[oxfmt]),

@@ -43,7 +43,7 @@ impl<'a> Fitting<'a> {
                     let folder = own_area.unwrap_or(area).folder;
                     self.named(line, folder, orders)
                 }
-                What::Task(name) => self.task(&[name.clone()], ""),
+                What::Task(name) => self.task(std::slice::from_ref(name), ""),
                 What::Chore(chore) if is_done_by_command(*chore, order, orders) => continue,
                 What::Chore(chore) => self.chore(*chore, order.item, own_area.unwrap_or_default()),
                 What::Unknown => Vec::new(),
