@@ -101,7 +101,10 @@ fn only_what_a_person_typed_counts_and_once_each() {
         row("queued", queued),
         row("meta", json!({"isMeta": true})),
         row("subagent", json!({"isSidechain": true})),
-        row("script", json!({"promptSource": "sdk"})),
+        row(
+            "script",
+            json!({"promptSource": "sdk", "entrypoint": "sdk-cli"}),
+        ),
         row(
             "elsewhere",
             json!({"cwd": format!("{}-two", sandbox.root.display())}),
@@ -210,4 +213,116 @@ fn a_pick_is_written_with_its_wordings_as_tests_and_without_its_secret() {
         .run("mine --pick 2 --yes")
         .exits(2)
         .says("no candidate 2");
+}
+
+#[test]
+fn prompts_from_an_editor_or_the_desktop_app_count() {
+    let sandbox = Sandbox::new();
+    let text = "indent with tabs, not spaces";
+    let opened = "<ide_opened_file>The user opened a.rs</ide_opened_file>";
+    let blocks = json!([{"type": "text", "text": opened}, {"type": "text", "text": text}]);
+    let result = json!([{"type": "tool_result", "content": text}]);
+    let row = |entrypoint: &str, origin: Value, content: &Value| {
+        let row = json!({
+            "type": "user", "cwd": sandbox.root, "promptSource": "sdk", "entrypoint": entrypoint,
+            "origin": origin, "message": {"content": content},
+        });
+        format!("{row}\n")
+    };
+    let rows = [
+        row("claude-vscode", json!({"kind": "human"}), &blocks),
+        row("claude-vscode", Value::Null, &blocks),
+        row("claude-desktop", Value::Null, &json!(text)),
+        row("claude-desktop", Value::Null, &result),
+        row("claude-desktop", json!({"kind": "task"}), &json!(text)),
+        row("sdk-cli", Value::Null, &json!(text)),
+    ];
+    let root = sandbox.root.to_string_lossy();
+    let folder = root.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let transcript = format!("~/.claude/projects/{folder}/s.jsonl");
+    sandbox.write(&transcript, rows.concat());
+    let found = candidates(&sandbox, "");
+    assert_eq!(found[0]["count"], 3);
+    assert_eq!(found[0]["examples"], json!([text]));
+}
+
+#[test]
+fn a_task_that_recurs_is_a_skill_and_a_correction_is_not() {
+    for (text, kinds) in [
+        ("address the review comments on my PR", &["skill"][..]),
+        ("summarize what changed since yesterday", &["skill"]),
+        ("triage issue 9733", &["skill"]),
+        ("put tests next to the source", &["memory", "rule"]),
+        ("run the tests before you commit", &["hook"]),
+    ] {
+        let sandbox = Sandbox::new();
+        history(&sandbox, [text; 4]);
+        let kind = &candidates(&sandbox, "")[0]["kind"];
+        assert!(kinds.iter().any(|it| kind == it), "{text}: {kind}");
+    }
+}
+
+#[test]
+fn what_varies_becomes_the_argument_and_the_wordings_become_tests() {
+    let sandbox = Sandbox::new();
+    let wordings = [
+        "triage issue 9733",
+        "triage issue 9801",
+        "can you triage issue #41",
+    ];
+    history(&sandbox, wordings);
+    assert_eq!(candidates(&sandbox, "")[0]["argument"]["name"], "issue");
+    sandbox.ok("mine --pick 1 --yes");
+    let skill = sandbox.read(".claude/skills/triage-issue/SKILL.md");
+    assert!(
+        skill.contains("$ARGUMENTS") && !skill.contains("9733"),
+        "{skill}"
+    );
+    let tests = sandbox.read(".claude/skills/triage-issue/evals/trigger-evals.json");
+    assert!(wordings.iter().all(|it| tests.contains(it)), "{tests}");
+}
+
+#[test]
+fn only_what_does_the_job_covers_a_repeat() {
+    let skill = ".claude/skills/helper/SKILL.md";
+    let task = "address the review comments on my PR";
+    for (file, content, text, is_covered) in [
+        (
+            "CLAUDE.md",
+            "Use npm, never pnpm.",
+            "use pnpm, not npm",
+            false,
+        ),
+        (
+            "CLAUDE.md",
+            "Always push to main.",
+            "never push to main",
+            false,
+        ),
+        (
+            "CLAUDE.md",
+            "We address PR review comments daily.",
+            task,
+            false,
+        ),
+        (skill, "Reviews a PR and leaves comments.", task, false),
+        (
+            skill,
+            "Moves a project from npm to pnpm.",
+            "use pnpm, not npm",
+            false,
+        ),
+        (skill, "Addresses the review comments on a PR.", task, true),
+        (skill, "Triages a GitHub issue.", "triage issue 9733", true),
+    ] {
+        let content = if file == skill {
+            format!("---\ndescription: {content}\n---\nGo.\n")
+        } else {
+            content.to_owned()
+        };
+        let sandbox = Sandbox::new().with(file, &content);
+        history(&sandbox, [text; 3]);
+        let existing = &candidates(&sandbox, "")[0]["existing"];
+        assert_eq!(!existing.is_null(), is_covered, "{text} by {content}");
+    }
 }

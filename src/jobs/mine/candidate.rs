@@ -6,7 +6,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Serialize, Serializer};
 
 use super::Existing;
-use super::group::{Group, Vector};
+use super::argument::{self, Argument};
+use super::group::Group;
+use super::intent::Intent;
 use super::read::History;
 use super::wording::Wording;
 use crate::brief;
@@ -22,19 +24,28 @@ const SHORTLIST_FACTOR: usize = 12;
 const SAME_REPEAT: f32 = 0.5;
 /// What is left of a group's worth if the classifier says it is a one-off request.
 const ONE_OFF_SHARE: f32 = 0.1;
+/// The same for a task that recurs, which the classifier can't know.
+const TASK_SHARE: f32 = 0.7;
+/// Fewer tasks than this may only resemble each other, unless they are this alike.
+const RECURS_FROM: usize = 3;
+const SAME_TASK: f32 = 0.9;
+/// With this share of the vote, a kind stands even if the words look like a task.
+const SURE: f32 = 0.77;
 /// With this few words, what the classifier has no place for is a nudge.
 const NUDGE_WORDS: usize = 3;
 /// With this few, so is a text in a language that the classifier doesn't know, unless a word in it
 /// points to a kind.
 const FOREIGN_NUDGE_WORDS: usize = 5;
-const POINTS_TO_A_KIND: f32 = 0.5;
+const POINTS_TO_A_KIND: f32 = 0.6;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Candidate {
     /// The most typical whole prompt.
     pub text: String,
-    /// The part of it that is repeated.
+    /// The part of it that is repeated, with `<name>` for a task's argument.
     pub instruction: String,
+    /// The part of a task that varies.
+    pub argument: Option<Argument>,
     #[serde(serialize_with = "label")]
     pub kind: Option<Kind>,
     pub count: usize,
@@ -54,20 +65,22 @@ fn label<S: Serializer>(kind: &Option<Kind>, serializer: S) -> Result<S::Ok, S::
 }
 
 struct Repeat<'a> {
-    centre: &'a Vector,
     /// Most typical first.
     wordings: Vec<&'a Wording<'a>>,
     prompts: IndexSet<usize, FxBuildHasher>,
+    /// How close the wordings are to each other, from 0 to 1.
+    likeness: f32,
+    count: usize,
     worth: f32,
 }
 
-/// The best candidates, each with the centre of its group.
+/// The best candidates.
 pub fn rank(
     groups: &[Group],
     wordings: &[Wording<'_>],
     history: &History,
     limit: usize,
-) -> Vec<(Candidate, Vector)> {
+) -> Vec<Candidate> {
     let mut repeats: Vec<_> = groups
         .par_iter()
         .filter_map(|group| Repeat::of(group, wordings, history))
@@ -81,7 +94,7 @@ pub fn rank(
     let mut candidates = Vec::new();
     for (repeat, kind) in &judged {
         if candidates.len() < limit && !shown.iter().any(|better| repeat.is_part_of(better)) {
-            candidates.push((repeat.candidate(*kind, history), repeat.centre.clone()));
+            candidates.push(repeat.candidate(*kind, history));
             shown.push(repeat);
         }
     }
@@ -114,15 +127,17 @@ impl<'a> Repeat<'a> {
             .copied()
             .collect();
         let mut repeat = Self {
-            centre,
             wordings,
             prompts,
+            likeness,
+            count: 0,
             worth: 0.0,
         };
 
         // Each factor levels off, so that a trifle typed fifty times doesn't bury a checklist
         // pasted four times.
         let (count, conversations, _) = repeat.spread(history);
+        repeat.count = count;
         let typing = (repeat.wordings[0].text.len() as f32 + 8.0).ln();
         repeat.worth =
             (count as f32).ln() * (1.0 + (conversations as f32).ln()).sqrt() * typing * likeness;
@@ -147,7 +162,7 @@ impl<'a> Repeat<'a> {
         )
     }
 
-    /// The repeat with its kind, by the classifier's vote over its wordings; `None` for a nudge.
+    /// The repeat with its kind, by its intent and the classifier's vote; `None` for a nudge.
     fn judged(mut self) -> Option<(Self, Option<Kind>)> {
         let decisions: Vec<_> = self
             .wordings
@@ -166,7 +181,6 @@ impl<'a> Repeat<'a> {
         let kind = votes()
             .map(|vote| vote.kind)
             .max_by(|a, b| share(*a).total_cmp(&share(*b)))?;
-        self.worth *= ONE_OFF_SHARE.max(1.0 - share(None));
 
         let is_foreign = decisions.iter().all(|decision| !decision.is_understood);
         let names_a_command = decisions.iter().any(|it| !it.slots.commands.is_empty());
@@ -177,7 +191,43 @@ impl<'a> Repeat<'a> {
         } else {
             kind.is_none() && self.is_within(NUDGE_WORDS)
         };
-        (!is_nudge).then_some((self, kind))
+        if is_nudge && is_foreign {
+            return None;
+        }
+        let kept = ONE_OFF_SHARE.max(1.0 - share(None));
+        let (kind, kept) = match self.intent() {
+            Some(Intent::Task) if self.is_skill(kind, share(kind)) => {
+                (Some(Kind::Skill), kept.max(TASK_SHARE))
+            }
+            _ if is_nudge => return None,
+            Some(Intent::Correction)
+                if matches!(kind, None | Some(Kind::Skill)) && share(Some(Kind::Skill)) < SURE =>
+            {
+                let homes = [Kind::Hook, Kind::Rule, Kind::Memory].map(Some).into_iter();
+                let likeliest = homes.max_by(|a, b| share(*a).total_cmp(&share(*b)))?;
+                (likeliest, kept)
+            }
+            _ => (kind, kept),
+        };
+        self.worth *= kept;
+        Some((self, kind))
+    }
+
+    fn intent(&self) -> Option<Intent> {
+        let typical = || self.wordings.iter().take(EXAMPLES);
+        let intent = Intent::of_most(typical().map(|wording| wording.text))?;
+        // An order that is only ever tacked onto other requests says how those are to be done.
+        let is_tacked_on = typical().all(|wording| !wording.opens_prompt);
+        (intent == Intent::Correction || !is_tacked_on).then_some(intent)
+    }
+
+    /// Whether a task is a skill, given the classifier's verdict and its share of the vote.
+    fn is_skill(&self, verdict: Option<Kind>, share: f32) -> bool {
+        match verdict {
+            None => self.count >= RECURS_FROM || self.likeness >= SAME_TASK,
+            Some(Kind::Subagent | Kind::Hook | Kind::OutputStyle) => share < SURE,
+            Some(_) => true,
+        }
     }
 
     /// Whether no wording has more words than this.
@@ -225,9 +275,15 @@ impl<'a> Repeat<'a> {
             .map(safe)
             .collect();
         let (count, conversations, projects) = self.spread(history);
+        let general = match kind {
+            Some(Kind::Skill) => argument::find(&wordings),
+            _ => None,
+        };
+        let (instruction, argument) = general.unzip();
         Candidate {
             text: examples[0].clone(),
-            instruction: wordings[0].clone(),
+            instruction: instruction.unwrap_or_else(|| wordings[0].clone()),
+            argument,
             kind,
             count,
             conversations,
@@ -282,7 +338,7 @@ mod tests {
         );
         let found: Vec<_> = rank(&groups, &wordings, &history, 15)
             .into_iter()
-            .map(|(found, _)| found.text)
+            .map(|found| found.text)
             .collect();
         assert_eq!(found, ["käytä pnpm"]);
     }

@@ -6,14 +6,17 @@
 //!
 //! The history is only read. No text leaves this module without its secrets masked.
 
+mod argument;
 mod candidate;
 mod clauses;
 mod coverage;
 mod group;
+mod intent;
 mod read;
 mod terms;
 mod wording;
 
+pub use argument::Argument;
 pub use candidate::Candidate;
 pub use coverage::Existing;
 pub use read::{History, Sources};
@@ -30,13 +33,10 @@ pub fn candidates(history: &History, setup: &Setup, limit: usize) -> Vec<Candida
             .map(|wording| &wording.vector)
             .collect::<Vec<_>>(),
     );
-    let ranked = candidate::rank(&groups, &wordings, history, limit);
+    let mut candidates = candidate::rank(&groups, &wordings, history, limit);
     let passages = coverage::Passages::of(setup, &mut terms);
-    ranked
-        .into_iter()
-        .map(|(candidate, core)| Candidate {
-            existing: passages.covering(&core),
-            ..candidate
-        })
-        .collect()
+    for candidate in &mut candidates {
+        candidate.existing = passages.covering(candidate, &mut terms);
+    }
+    candidates
 }

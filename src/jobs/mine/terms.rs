@@ -56,6 +56,20 @@ impl Terms {
         self.weights[term as usize]
     }
 
+    pub fn is_negation(&self, term: Term) -> bool {
+        self.spelling(term) == NEGATION
+    }
+
+    pub fn is_number(&self, term: Term) -> bool {
+        self.spelling(term)
+            .starts_with(|c: char| c.is_ascii_digit())
+    }
+
+    fn spelling(&self, term: Term) -> &str {
+        let entry = self.weights.get_index(term as usize);
+        entry.map_or("", |(spelling, _)| spelling)
+    }
+
     pub fn count(&self) -> usize {
         self.weights.len()
     }

@@ -19,6 +19,8 @@ pub struct Wording<'a> {
     /// As it was first typed, preferring a whole prompt.
     pub text: &'a str,
     pub is_whole_prompt: bool,
+    /// Whether any prompt starts with it.
+    pub opens_prompt: bool,
     /// The prompts that hold it, by index. The first is where `text` is from.
     pub prompts: Vec<usize>,
     pub vector: Vector,
@@ -33,6 +35,7 @@ pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>>
         entry.or_insert_with(|| Wording {
             text,
             is_whole_prompt,
+            opens_prompt: is_whole_prompt,
             prompts: Vec::new(),
             vector: Vector::default(),
         });
@@ -65,6 +68,8 @@ pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>>
         }
     }
     for (wording, index) in uses {
+        let opens = prompts[index].text.starts_with(wordings[wording].text);
+        wordings[wording].opens_prompt |= opens;
         let holders = &mut wordings[wording].prompts;
         if holders.last() != Some(&index) {
             holders.push(index);

@@ -45,6 +45,7 @@ macro_rules! topic {
 
 mod ban;
 mod command;
+mod correcting;
 mod description;
 pub mod document;
 mod files;
@@ -65,6 +66,7 @@ use heck::ToKebabCase;
 
 pub(super) use ban::Negating;
 pub use command::CommandName;
+pub use correcting::Correcting;
 pub use description::Exclusion;
 pub use files::FileWord;
 pub use grammar::Grammar;

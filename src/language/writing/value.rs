@@ -4,6 +4,7 @@ lines! {
         Version,
         Ticket,
         Period,
-Input,
+        Input,
+        Target,
     }
 }

@@ -8,8 +8,17 @@ use serde::Deserialize;
 
 use super::{Line, typed};
 
-/// Only rows with this in them are parsed, which is where the speed comes from.
+/// Only rows with these in them are parsed, which is where the speed comes from.
 static HUMAN: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(b"\"human\""));
+static USER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(b"\"user\""));
+static TOOL_RESULT: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(b"\"tool_result\""));
+
+/// Where a person types, though older clients give the prompt no origin.
+const HOSTS: [&str; 2] = ["claude-vscode", "claude-desktop"];
+/// The entry point of `claude -p`.
+const SCRIPTED: &str = "sdk-cli";
+/// How the blocks start that an editor or the client adds to a prompt.
+const ADDED_BLOCKS: [&str; 2] = ["<ide_", "<system-reminder>"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -20,7 +29,7 @@ struct Event {
     session_id: Option<String>,
     cwd: String,
     origin: Option<Origin>,
-    prompt_source: Option<String>,
+    entrypoint: Option<String>,
     is_meta: bool,
     is_sidechain: bool,
     is_compact_summary: bool,
@@ -60,33 +69,50 @@ struct Block {
     text: Option<String>,
 }
 
+impl Event {
+    /// The text that a person sent with this row, if any. It may be a command.
+    fn take_text(&mut self) -> Option<String> {
+        let entrypoint = self.entrypoint.as_deref().unwrap_or_default();
+        if self.is_meta || self.is_sidechain || self.is_compact_summary || entrypoint == SCRIPTED {
+            return None;
+        }
+        let (origin, content) = match self.kind.as_str() {
+            "user" => (self.origin.take(), self.submitted.take()?.content),
+            "attachment" => {
+                let queued = self.queued.take()?;
+                (Some(queued.origin?), queued.prompt)
+            }
+            _ => return None,
+        };
+        let is_typed = match origin {
+            Some(origin) => origin.kind == "human",
+            None => HOSTS.contains(&entrypoint),
+        };
+        if !is_typed {
+            return None;
+        }
+        let blocks = match content? {
+            Content::Text(text) => vec![text],
+            Content::Blocks(blocks) => blocks.into_iter().filter_map(|it| it.text).collect(),
+        };
+        let own: Vec<_> = blocks.iter().map(|it| without_additions(it)).collect();
+        Some(without_paste_tags(own.join("\n").trim()))
+    }
+}
+
+fn may_be_typed(line: &[u8]) -> bool {
+    HUMAN.find(line).is_some() || (USER.find(line).is_some() && TOOL_RESULT.find(line).is_none())
+}
+
 pub(super) fn parse(line: &[u8], file: &Path) -> Line {
-    if HUMAN.find(line).is_none() {
+    if !may_be_typed(line) {
         return Line::Other;
     }
-    let Ok(event) = serde_json::from_slice::<Event>(line) else {
+    let Ok(mut event) = serde_json::from_slice::<Event>(line) else {
         return Line::Unreadable;
     };
-    let (origin, content) = match (event.kind.as_str(), event.submitted, event.queued) {
-        ("user", Some(submitted), _) => (event.origin, submitted.content),
-        ("attachment", _, Some(queued)) => (queued.origin, queued.prompt),
-        _ => return Line::Other,
-    };
-    let is_injected = event.is_meta
-        || event.is_sidechain
-        || event.is_compact_summary
-        || event.prompt_source.is_some_and(|source| source == "sdk");
-    if is_injected || origin.is_none_or(|origin| origin.kind != "human") {
+    let Some(text) = event.take_text() else {
         return Line::Other;
-    }
-    let text = match content {
-        Some(Content::Text(text)) => text,
-        Some(Content::Blocks(blocks)) => blocks
-            .into_iter()
-            .filter_map(|block| block.text)
-            .collect::<Vec<_>>()
-            .join("\n"),
-        None => return Line::Other,
     };
     let conversation = event.session_id.unwrap_or_else(|| {
         file.file_stem()
@@ -94,12 +120,18 @@ pub(super) fn parse(line: &[u8], file: &Path) -> Line {
             .to_string_lossy()
             .into_owned()
     });
-    typed(
-        &without_paste_tags(&text),
-        conversation,
-        event.cwd,
-        event.uuid,
-    )
+    typed(&text, conversation, event.cwd, event.uuid)
+}
+
+/// The text without the tagged blocks that were put before it.
+fn without_additions(text: &str) -> &str {
+    let mut rest = text.trim_start();
+    while ADDED_BLOCKS.iter().any(|start| rest.starts_with(start)) {
+        let name = rest[1..].split(['>', ' ']).next().unwrap_or_default();
+        let after = rest.split_once(&format!("</{name}>"));
+        rest = after.map_or("", |(_, after)| after.trim_start());
+    }
+    rest
 }
 
 fn without_paste_tags(text: &str) -> String {
