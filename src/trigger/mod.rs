@@ -12,5 +12,6 @@ mod profile;
 pub mod rivals;
 mod scorer;
 
+pub use clauses::Clauses;
 pub use estimate::{Basis, Estimate, Rival, Verdict};
 pub use scorer::Scorer;

@@ -9,6 +9,7 @@ mod check;
 mod classify;
 mod context;
 mod deploy;
+mod drafted_tests;
 mod edit;
 mod encodings;
 mod guard;

@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use ignore::gitignore::Gitignore;
-use serde::Deserialize;
 
 use crate::claude::facts::{Event, plugin, settings};
-use crate::claude::project::{DirEntry, Files, Layout, Places};
+use crate::claude::project::{self, DirEntry, Files, Layout, Places};
 use crate::format::frontmatter::Frontmatter;
-use crate::format::lines;
 use crate::system::{disk, git};
 
 /// How many folders below the named one a setup is looked for.
@@ -286,30 +284,9 @@ fn looks_flat(top: &Folder) -> bool {
         || has_settings()
 }
 
-/// The folders that a marketplace lists, which need no manifest to be plugins.
+/// The plugins of a marketplace, apart from the one that it may be itself.
 fn listed_plugins(root: &Path) -> Vec<PathBuf> {
-    #[derive(Deserialize)]
-    struct Catalogue<'a> {
-        #[serde(borrow)]
-        plugins: Vec<Entry<'a>>,
-    }
-    #[derive(Deserialize)]
-    struct Entry<'a> {
-        #[serde(borrow)]
-        source: Option<&'a serde_json::value::RawValue>,
-    }
-    let text = disk::read_text(&root.join(plugin::CATALOGUE))
-        .ok()
-        .flatten()
-        .unwrap_or_default();
-    let entries = serde_json::from_str(lines::without_bom(&text))
-        .map_or(Vec::new(), |all: Catalogue| all.plugins);
-    let sources = entries
-        .iter()
-        .filter_map(|entry| entry.source.filter(|source| source.get().starts_with('"')));
-    let paths = sources.filter_map(|source| serde_json::from_str::<String>(source.get()).ok());
-    paths
-        .map(|path| disk::normalise(&root.join(path)))
-        .filter(|folder| folder != root)
-        .collect()
+    let mut folders = project::listed_plugins(root);
+    folders.retain(|folder| folder != root);
+    folders
 }

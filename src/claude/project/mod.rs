@@ -6,10 +6,12 @@ mod document;
 mod files;
 pub mod guards_file;
 mod manifest;
+mod marketplace;
 mod places;
 mod setup;
 
 pub use document::{Document, JsonFile, JsonFileError};
 pub use files::{DirEntry, Files};
+pub use marketplace::listed_plugins;
 pub use places::{Layout, Places, PlacesError};
 pub use setup::{Setup, Site};

@@ -64,7 +64,7 @@ pub fn suite_after(
     plan: &Plan,
 ) -> Result<Option<Suite>, Failure> {
     let places = &context.session.places;
-    let setup = Setup::discover(places, plan.preview(places)?.files());
+    let setup = Setup::discover(&context.setup.places, plan.preview(places)?.files());
     let listing = Listing::of(&setup);
     let same = Subject::all(&setup, &listing)
         .into_iter()

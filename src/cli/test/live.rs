@@ -15,6 +15,7 @@ use crate::claude::client::inert::{Inert, MANAGED_FOLDER};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{self, BOLD, DIM, paint};
 use crate::cli::prompt;
+use crate::cli::session::Session;
 use crate::cli::write::{self, WriteArgs, Written};
 use crate::format::terminal::{self, count};
 use crate::jobs::test::trigger::live::improve::{self, Improvement, ROUNDS, Trial};
@@ -53,7 +54,7 @@ pub struct Args {
 
     /// Start no more calls once this much is spent
     #[arg(long, value_name = "USD", default_value_t = 5.0, value_parser = dollars)]
-    max_cost: f64,
+    pub max_cost: f64,
 
     /// How long one call may take
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
@@ -69,6 +70,21 @@ pub struct Args {
     claude: PathBuf,
 }
 
+impl Args {
+    pub fn program(&self, session: &Session) -> PathBuf {
+        let is_path = self.claude.components().nth(1).is_some();
+        if is_path {
+            session.absolute(&self.claude)
+        } else {
+            self.claude.clone()
+        }
+    }
+
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout.into())
+    }
+}
+
 fn dollars(text: &str) -> Result<f64, &'static str> {
     let amount = text.trim_start_matches('$').parse().ok();
     amount
@@ -76,10 +92,10 @@ fn dollars(text: &str) -> Result<f64, &'static str> {
         .ok_or("give an amount above 0, such as 2.50")
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Spent {
-    calls: usize,
-    cost_usd: f64,
+    pub calls: usize,
+    pub cost_usd: f64,
 }
 
 impl fmt::Display for Spent {
@@ -286,17 +302,12 @@ fn with_client<T>(
             }
         }
     }
-    let is_path = args.claude.components().nth(1).is_some();
     let options = Options {
-        program: if is_path {
-            session.absolute(&args.claude)
-        } else {
-            args.claude.clone()
-        },
+        program: args.program(session),
         model: args.model.clone(),
         runs: args.runs.into(),
         jobs: args.jobs.into(),
-        timeout: Duration::from_secs(args.timeout.into()),
+        timeout: args.timeout(),
         max_cost_usd: args.max_cost,
         inert,
     };
@@ -304,7 +315,7 @@ fn with_client<T>(
     let bar = ProgressBar::new(most as u64).with_style(style);
     bar.enable_steady_tick(Duration::from_millis(500));
     let advance = || bar.inc(1);
-    let client = Client::new(options, &session.places, &advance);
+    let client = Client::new(options, &context.setup.places, &advance);
     let result = job(&client);
     bar.finish_and_clear();
     let (calls, cost_usd) = client.spent();

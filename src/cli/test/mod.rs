@@ -1,6 +1,7 @@
 //! `claudegen test`: run trigger tests and hook tests.
 
 mod add;
+mod draft;
 mod hooks;
 mod junit;
 mod live;
@@ -20,19 +21,22 @@ use crate::claude::client::listing::{Entry, Listing};
 use crate::claude::project::Setup;
 use crate::format::terminal::count;
 use crate::format::{secrets, spelling};
+use crate::jobs::test;
 use crate::jobs::test::hook::{self, TestFile};
 use crate::jobs::test::trigger::{self, Subject, Suite};
 
 /// With more suites than this, only the prompts that need attention are listed.
 const LISTED_IN_FULL: usize = 3;
-const NO_TESTS: &str =
-    "found no tests, so nothing passed; start a suite with `claudegen test NAME --add PROMPT`";
+const NO_TESTS: &str = "found no tests, so nothing passed; `claudegen test --draft` writes some, \
+    and `claudegen test NAME --add PROMPT` adds your own";
 
 /// Test that skills and subagents trigger, and that hooks block
 #[derive(Debug, clap::Args)]
-#[command(before_help = "Example:\n  claudegen test\n  \
+#[command(
+    before_help = "Example:\n  claudegen test\n  claudegen test --draft\n  \
     claudegen test --try \"plot last month's sales\"\n  \
-    claudegen test charts --add \"plot last month's sales\"\n  claudegen test charts --live")]
+    claudegen test charts --add \"plot last month's sales\"\n  claudegen test charts --live"
+)]
 #[command(group = clap::ArgGroup::new("calls").args(["live", "suggest", "improve"]).multiple(true))]
 pub struct Args {
     /// The skills, subagents or hooks to test [default: all in this project]
@@ -52,7 +56,7 @@ pub struct Args {
     #[arg(short, long)]
     verbose: bool,
 
-    /// Don't ask before calling Claude or running a hook's command
+    /// Don't ask before calling Claude, running a hook's command or writing drafted tests
     #[arg(short, long)]
     yes: bool,
 
@@ -75,13 +79,16 @@ pub struct Args {
     #[arg(conflicts_with_all = ["calls", "since"])]
     add_not: Vec<String>,
 
-    /// Show what --add, --suggest or --improve would change, and write nothing
+    /// Show what --draft, --add, --suggest or --improve would change, and write nothing
     #[arg(long)]
     dry_run: bool,
 
     /// Write through a symlink that leads out of the project
     #[arg(long)]
     force: bool,
+
+    #[command(flatten)]
+    draft: draft::Args,
 
     #[command(flatten)]
     live: live::Args,
@@ -148,93 +155,119 @@ struct Report {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    let setup = session.setup();
-    let listing = Listing::of(&setup);
-    let subjects = Subject::all(&setup, &listing);
-    let hook_tests = hook::test_files(&setup);
-    let context = Context {
-        args,
-        session,
-        setup: &setup,
-        listing: &listing,
-        subjects,
-        hook_tests,
-    };
-    let adds = !args.add.is_empty() || !args.add_not.is_empty();
-    let runs_suites =
-        args.try_prompt.is_none() && !adds && !args.live.suggest && !args.live.improve;
-    match &args.try_prompt {
-        _ if runs_suites => run_suites(&context),
-        _ if session.format == Format::Junit => {
-            Err(Failure::misuse("--format junit is only for running tests"))
+    let setups = test::setups(&session.places);
+    let listings: Vec<_> = setups.iter().map(Listing::of).collect();
+    let mut contexts = Vec::new();
+    for (setup, listing) in setups.iter().zip(&listings) {
+        let mut context = Context {
+            args,
+            session,
+            setup,
+            listing,
+            subjects: Subject::all(setup, listing),
+            hook_tests: hook::test_files(setup),
+        };
+        // What lies around a marketplace's plugin is tested once, with the first setup.
+        if !contexts.is_empty() {
+            let root = &setup.places.root;
+            context.subjects.retain(|it| it.file.starts_with(root));
+            context.hook_tests.retain(|it| it.path.starts_with(root));
         }
-        Some(prompt) => Ok(try_prompt::run(&context, prompt)),
-        None if adds => add::run(&context),
-        None if args.live.suggest => live::suggest(&context),
-        None => live::improve(&context),
+        contexts.push(context);
+    }
+    let adds = !args.add.is_empty() || !args.add_not.is_empty();
+    let writes = adds || args.draft.draft || args.live.suggest || args.live.improve;
+    if args.try_prompt.is_none() && !writes {
+        return run_suites(&contexts);
+    }
+    if session.format == Format::Junit {
+        return Err(Failure::misuse("--format junit is only for running tests"));
+    }
+    if args.draft.draft {
+        return draft::run(&contexts);
+    }
+    if let Some(prompt) = &args.try_prompt {
+        return Ok(try_prompt::run(&contexts[0], prompt));
+    }
+    require_known(&args.names, &contexts)?;
+    let context = only_context(&contexts, |_| true)?;
+    if adds {
+        add::run(context)
+    } else if args.live.suggest {
+        live::suggest(context)
+    } else {
+        live::improve(context)
     }
 }
 
-fn run_suites(context: &Context<'_>) -> Result<Outcome, Failure> {
-    let Context {
-        args,
-        setup,
-        listing,
-        ..
-    } = context;
-    if let Some(name) = args
-        .names
-        .iter()
-        .find(|name| args.live.live && context.is_hook(name))
-    {
+fn require_known<'n>(
+    names: impl IntoIterator<Item = &'n String>,
+    contexts: &[Context<'_>],
+) -> Result<(), Failure> {
+    let subjects = || contexts.iter().flat_map(|it| &it.subjects);
+    let hook_tests = || contexts.iter().flat_map(|it| &it.hook_tests);
+    for name in names {
+        if subjects().any(|it| it.answers_to(name)) || hook_tests().any(|it| it.name == *name) {
+            continue;
+        }
+        let known = subjects().map(|it| it.name.as_str());
+        let known = known.chain(hook_tests().map(|it| it.name.as_str()));
+        let hint = spelling::nearest(name, known)
+            .map(|nearest| format!("; did you mean {nearest}?"))
+            .unwrap_or_default();
         return Err(Failure::misuse(format!(
-            "{name} is a hook test, and --live runs no hooks; test it without --live"
+            "there is no skill, subagent or hook test called {name}{hint}"
         )));
     }
-    let (subjects, untested): (Vec<_>, Vec<_>) =
-        context.chosen()?.into_iter().partition(|it| it.has_tests());
-    let is_tested = |name: &&String| {
-        context.is_hook(name) || subjects.iter().any(|subject| subject.answers_to(name))
-    };
-    if let Some(name) = args.names.iter().find(|name| !is_tested(name)) {
-        return Err(Failure::refused(format!(
-            "found no tests for {name}; add one with `claudegen test {name} --add PROMPT`"
-        )));
-    }
-    let mut suites = trigger::suites(setup, listing, &subjects, args.strict);
-    if let Some(revision) = &args.since {
-        let earlier = trigger::setup_at(setup, revision).map_err(Failure::misuse)?;
-        trigger::compare(&mut suites, listing, &Listing::of(&earlier), revision);
-    }
-    let live = if args.live.live && !suites.is_empty() {
-        Some(live::run(context, &subjects, &mut suites)?)
-    } else {
-        None
-    };
-    // `--live` promises that no hook runs, and its `--yes` is about money.
-    let replayed = if args.live.live {
-        Vec::new()
-    } else {
-        hooks::run(context)?
-    };
-    let replayed = replayed.into_iter().map(AnySuite::Hook);
-    let suites: Vec<_> = suites
-        .into_iter()
-        .map(AnySuite::Trigger)
-        .chain(replayed)
-        .collect();
+    Ok(())
+}
 
-    let untested = untested
-        .into_iter()
-        .filter(|it| it.entry.and_then(Entry::line).is_some());
-    let report = Report {
-        passed: !suites.is_empty() && suites.iter().all(|suite| suite.status() != Status::Failed),
-        error: suites.is_empty().then_some(NO_TESTS),
-        untested: untested.map(|subject| subject.name.clone()).collect(),
-        suites,
-        live,
-    };
-    match context.session.format {
+/// The one setup with chosen subjects that count, for a job that can't span plugins.
+fn only_context<'c, 'a>(
+    contexts: &'c [Context<'a>],
+    counts: impl Fn(&Subject<'_>) -> bool,
+) -> Result<&'c Context<'a>, Failure> {
+    let mut found = contexts
+        .iter()
+        .filter(|context| context.chosen().into_iter().any(&counts));
+    match (found.next(), found.next()) {
+        (only, None) => Ok(only.unwrap_or(&contexts[0])),
+        _ => Err(Failure::misuse(
+            "this works on one plugin at a time; name its skill as PLUGIN:NAME, or run it there",
+        )),
+    }
+}
+
+fn run_suites(contexts: &[Context<'_>]) -> Result<Outcome, Failure> {
+    let Context { args, session, .. } = contexts[0];
+    require_known(&args.names, contexts)?;
+    for name in &args.names {
+        let is_hook = contexts.iter().any(|it| it.is_hook(name));
+        if is_hook && args.live.live {
+            return Err(Failure::misuse(format!(
+                "{name} is a hook test, and --live runs no hooks; test it without --live"
+            )));
+        }
+        let mut subjects = contexts.iter().flat_map(|it| &it.subjects);
+        if !is_hook && !subjects.any(|it| it.answers_to(name) && it.has_tests()) {
+            return Err(Failure::refused(format!(
+                "found no tests for {name}; add one with `claudegen test {name} --add PROMPT`, \
+                 or several with --draft"
+            )));
+        }
+    }
+    if args.live.live {
+        // The calls share one cap on their cost, and one plugin's folder.
+        only_context(contexts, |subject| subject.has_tests())?;
+    }
+    let mut report = Report::default();
+    for context in contexts {
+        context.run_into(&mut report)?;
+    }
+    let has_failed = report.suites.iter().any(|it| it.status() == Status::Failed);
+    report.passed = !report.suites.is_empty() && !has_failed;
+    report.error = report.suites.is_empty().then_some(NO_TESTS);
+    match session.format {
         Format::Json => output::json(&masked(serde_json::to_value(&report)?)),
         Format::Junit => output::result(junit::render(
             &report
@@ -322,37 +355,54 @@ fn print(report: &Report, args: &Args) {
 }
 
 impl<'a> Context<'a> {
-    /// The subjects that the command line names, or all of the project's.
-    fn chosen(&self) -> Result<Vec<&Subject<'a>>, Failure> {
-        let names = &self.args.names;
-        let subjects = self.subjects.iter();
-        if let Some(name) = names
-            .iter()
-            .find(|name| !self.is_hook(name) && !subjects.clone().any(|it| it.answers_to(name)))
-        {
-            let nearest = spelling::nearest(
-                name,
-                subjects
-                    .map(|it| it.name.as_str())
-                    .chain(self.hook_tests.iter().map(|it| it.name.as_str())),
-            );
-            let hint = nearest
-                .map(|nearest| format!("; did you mean {nearest}?"))
-                .unwrap_or_default();
-            return Err(Failure::misuse(format!(
-                "there is no skill, subagent or hook test called {name}{hint}"
-            )));
+    /// Runs the chosen suites of this setup.
+    fn run_into(&self, report: &mut Report) -> Result<(), Failure> {
+        let Self {
+            args,
+            setup,
+            listing,
+            ..
+        } = self;
+        let (subjects, untested): (Vec<_>, Vec<_>) =
+            self.chosen().into_iter().partition(|it| it.has_tests());
+        let mut suites = trigger::suites(setup, listing, &subjects, args.strict);
+        for (suite, subject) in suites.iter_mut().zip(&subjects) {
+            suite.file = self.session.places.show(&subject.file);
         }
-        let is_named = |subject: &Subject<'_>| names.iter().any(|name| subject.answers_to(name));
-        Ok(subjects
-            .filter(|it| {
-                if names.is_empty() {
-                    it.is_in_project()
-                } else {
-                    is_named(it)
-                }
-            })
-            .collect())
+        if let Some(revision) = &args.since {
+            let earlier = trigger::setup_at(setup, revision).map_err(Failure::misuse)?;
+            trigger::compare(&mut suites, listing, &Listing::of(&earlier), revision);
+        }
+        if args.live.live && !suites.is_empty() {
+            report.live = Some(live::run(self, &subjects, &mut suites)?);
+        }
+        report
+            .suites
+            .extend(suites.into_iter().map(AnySuite::Trigger));
+        // `--live` promises that no hook runs, and its `--yes` is about money.
+        if !args.live.live {
+            report
+                .suites
+                .extend(hooks::run(self)?.into_iter().map(AnySuite::Hook));
+        }
+        let offered = untested
+            .into_iter()
+            .filter(|it| it.entry.and_then(Entry::line).is_some());
+        report.untested.extend(offered.map(|it| it.name.clone()));
+        Ok(())
+    }
+
+    /// The subjects that the command line names, or all of the project's.
+    fn chosen(&self) -> Vec<&Subject<'a>> {
+        let names = &self.args.names;
+        let is_chosen = |subject: &&Subject<'a>| {
+            if names.is_empty() {
+                subject.is_in_project()
+            } else {
+                names.iter().any(|name| subject.answers_to(name))
+            }
+        };
+        self.subjects.iter().filter(is_chosen).collect()
     }
 
     fn is_hook(&self, name: &str) -> bool {
@@ -362,7 +412,7 @@ impl<'a> Context<'a> {
     /// The one skill or subagent that a flag works on. Among namesakes it is the one that loads.
     fn only(&self, flag: &str) -> Result<(&Subject<'a>, &'a Entry<'a>), Failure> {
         let found = self
-            .chosen()?
+            .chosen()
             .into_iter()
             .filter_map(|subject| Some((subject, subject.entry?)));
         let (loaded, others): (Vec<_>, Vec<_>) = found.partition(|(_, entry)| entry.loads());

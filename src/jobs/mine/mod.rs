@@ -19,7 +19,7 @@ mod wording;
 pub use argument::Argument;
 pub use candidate::Candidate;
 pub use coverage::Existing;
-pub use read::{History, Sources};
+pub use read::{History, Sources, Start, Starter};
 
 use crate::claude::project::Setup;
 

@@ -1,9 +1,13 @@
 //! Running a setup's tests: do its skills and subagents trigger, and do its hooks block?
 
+pub mod draft;
 pub mod hook;
+mod setups;
 pub mod trigger;
 
 use std::path::Path;
+
+pub use setups::setups;
 
 use crate::claude::project::Places;
 use crate::system::disk;

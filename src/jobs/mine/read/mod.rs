@@ -1,6 +1,7 @@
 //! Reading what a person typed, once each, from the prompt history and the transcripts.
 
 mod history;
+mod starts;
 mod transcript;
 
 use std::fs::{self, File};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+pub use starts::{Start, Starter};
 
 use crate::claude::project::{Files, Places};
 use crate::format::lines::BOM;
@@ -146,10 +148,10 @@ impl Sources {
         }
     }
 
-    fn covers(&self, row: &Row) -> bool {
+    fn covers(&self, folder: &str) -> bool {
         self.project
             .as_ref()
-            .is_none_or(|root| Path::new(&row.folder).starts_with(root))
+            .is_none_or(|root| Path::new(folder).starts_with(root))
     }
 
     fn history_file(&self) -> PathBuf {
@@ -165,44 +167,55 @@ impl Sources {
     ) -> (Vec<Row>, usize) {
         let mut rows = Vec::new();
         let mut skipped = 0;
-        let mut line = Vec::new();
-        let mut unreported = 0;
-        if !path.is_file() {
-            return (rows, usize::from(path.exists()));
-        }
-        let Ok(file) = File::open(path) else {
-            return (rows, 1);
-        };
-        let mut reader = BufReader::with_capacity(BUFFER_BYTES, file);
-        while let Ok(length @ 1..) = reader
-            .by_ref()
-            .take(MAX_FILE_BYTES)
-            .read_until(b'\n', &mut line)
-        {
-            let content = line
-                .strip_prefix(BOM.as_bytes())
-                .unwrap_or(&line)
-                .trim_ascii();
-            let is_object = content.starts_with(b"{") && content.ends_with(b"}");
+        let is_read = each_line(path, advance, |line| {
+            let is_object = line.starts_with(b"{") && line.ends_with(b"}");
             let parsed = if is_object {
-                parse(content)
+                parse(line)
             } else {
                 Line::Unreadable
             };
             match parsed {
-                Line::Typed(row) if self.covers(&row) => rows.push(row),
-                Line::Unreadable if !content.is_empty() => skipped += 1,
+                Line::Typed(row) if self.covers(&row.folder) => rows.push(row),
+                Line::Unreadable if !line.is_empty() => skipped += 1,
                 _ => {}
             }
-            line.clear();
-            unreported += length;
-            if unreported >= BUFFER_BYTES {
-                advance(std::mem::take(&mut unreported) as u64);
-            }
+        });
+        if !is_read && path.exists() {
+            skipped += 1;
         }
-        advance(unreported as u64);
         (rows, skipped)
     }
+}
+
+/// Visits each line without its BOM and its spaces, and says whether the file could be opened.
+fn each_line(path: &Path, advance: &dyn Fn(u64), mut visit: impl FnMut(&[u8])) -> bool {
+    if !path.is_file() {
+        return false;
+    }
+    let Ok(file) = File::open(path) else {
+        return false;
+    };
+    let mut reader = BufReader::with_capacity(BUFFER_BYTES, file);
+    let mut line = Vec::new();
+    let mut unreported = 0;
+    while let Ok(length @ 1..) = reader
+        .by_ref()
+        .take(MAX_FILE_BYTES)
+        .read_until(b'\n', &mut line)
+    {
+        visit(
+            line.strip_prefix(BOM.as_bytes())
+                .unwrap_or(&line)
+                .trim_ascii(),
+        );
+        line.clear();
+        unreported += length;
+        if unreported >= BUFFER_BYTES {
+            advance(std::mem::take(&mut unreported) as u64);
+        }
+    }
+    advance(unreported as u64);
+    true
 }
 
 /// Most prompts are in both files, but the history leaves out an immediate repeat, and transcripts
@@ -280,8 +293,8 @@ fn by_text(rows: impl Iterator<Item = Row>) -> Vec<Prompt> {
         .collect()
 }
 
-/// The row for a text, unless it is a slash command, a shell line or one of the client's own tags.
-fn typed(text: &str, conversation: String, folder: String, id: Option<String>) -> Line {
+/// False for a slash command, a shell line and one of the client's own tags.
+fn is_prompt(text: &str) -> bool {
     const TAGS: [&str; 5] = [
         "<command-",
         "<local-command-",
@@ -289,7 +302,6 @@ fn typed(text: &str, conversation: String, folder: String, id: Option<String>) -
         "<task-notification>",
         "[Request interrupted",
     ];
-    let text = text.trim();
     let is_command = text.strip_prefix('/').is_some_and(|rest| {
         !rest
             .split(char::is_whitespace)
@@ -297,11 +309,13 @@ fn typed(text: &str, conversation: String, folder: String, id: Option<String>) -
             .unwrap_or_default()
             .contains(['/', '.'])
     });
-    if text.is_empty()
-        || is_command
-        || text.starts_with('!')
-        || TAGS.iter().any(|tag| text.starts_with(tag))
-    {
+    let is_tagged = TAGS.iter().any(|tag| text.starts_with(tag));
+    !(text.is_empty() || is_command || text.starts_with('!') || is_tagged)
+}
+
+fn typed(text: &str, conversation: String, folder: String, id: Option<String>) -> Line {
+    let text = text.trim();
+    if !is_prompt(text) {
         return Line::Other;
     }
     Line::Typed(Row {

@@ -5,12 +5,16 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{Line, typed};
+use crate::claude::facts::{Kind, Tool};
+use crate::jobs::test::trigger::live::Call;
 
 /// Only rows with these in them are parsed, which is where the speed comes from.
 static HUMAN: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(b"\"human\""));
 static USER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(b"\"user\""));
+static TOOL_USE: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(b"\"tool_use\""));
 static TOOL_RESULT: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(b"\"tool_result\""));
 
 /// Where a person types, though older clients give the prompt no origin.
@@ -121,6 +125,60 @@ pub(super) fn parse(line: &[u8], file: &Path) -> Line {
             .into_owned()
     });
     typed(&text, conversation, event.cwd, event.uuid)
+}
+
+/// What happened in a conversation, as far as it bears on starting a skill.
+pub(super) enum Turn {
+    Prompt {
+        text: String,
+        folder: String,
+    },
+    /// The person typed `/name`.
+    Command(String),
+    Call {
+        kind: Kind,
+        name: String,
+    },
+    Edit,
+}
+
+pub(super) fn turns(line: &[u8]) -> Vec<Turn> {
+    if TOOL_USE.find(line).is_some() {
+        let row: Value = serde_json::from_slice(line).unwrap_or_default();
+        if row["type"] != "assistant" || row["isSidechain"] == true {
+            return Vec::new();
+        }
+        let blocks = row["message"]["content"].as_array().into_iter().flatten();
+        return blocks.filter_map(tool_turn).collect();
+    }
+    Vec::from_iter(typed_turn(line))
+}
+
+fn tool_turn(block: &Value) -> Option<Turn> {
+    if let Some(Call { kind, name }) = Call::read(block) {
+        return Some(Turn::Call { kind, name });
+    }
+    let tool = Tool::find(block["name"].as_str()?)?;
+    tool.is_editing().then_some(Turn::Edit)
+}
+
+fn typed_turn(line: &[u8]) -> Option<Turn> {
+    if !may_be_typed(line) {
+        return None;
+    }
+    let mut event: Event = serde_json::from_slice(line).ok()?;
+    let text = event.take_text()?;
+    if text.starts_with("<command-") {
+        let (_, rest) = text.split_once("<command-name>")?;
+        let (name, _) = rest.split_once('<')?;
+        return Some(Turn::Command(name.trim_start_matches('/').to_owned()));
+    }
+    // Stopping Claude to type `/name` is the clearest miss, so the notice of it is no prompt.
+    let is_notice = text.starts_with("[Request interrupted");
+    (!is_notice).then_some(Turn::Prompt {
+        text,
+        folder: event.cwd,
+    })
 }
 
 /// The text without the tagged blocks that were put before it.

@@ -13,8 +13,10 @@ mod scripts;
 use std::path::PathBuf;
 
 pub use consent::{Consents, Foreign};
+pub(super) use event::Sent;
 use file::{Case, Expect, FileError};
 pub use replay::Replay;
+pub(super) use scripts::Search;
 use serde::Serialize;
 
 use crate::claude::facts::{Kind, Scope};
@@ -118,7 +120,7 @@ impl TestFile {
         }
     }
 
-    fn cases(&self, setup: &Setup) -> Result<Vec<Case>, FileError> {
+    pub(super) fn cases(&self, setup: &Setup) -> Result<Vec<Case>, FileError> {
         if self.scope != Scope::User && super::leads_outside(&self.path, &setup.places) {
             return Err(FileError::Outside);
         }

@@ -88,7 +88,7 @@ impl Search<'_> {
     }
 
     /// The scripts that a text in `folder` names.
-    fn named_in(&self, text: &str, folder: &Path) -> Vec<PathBuf> {
+    pub fn named_in(&self, text: &str, folder: &Path) -> Vec<PathBuf> {
         let mut bases = vec![folder.to_owned(), self.root.to_owned()];
         bases.extend(self.home.map(Path::to_owned));
         if let Some(path) = self.variables.get("PATH") {

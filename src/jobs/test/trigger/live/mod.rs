@@ -14,6 +14,7 @@ use client::Stage;
 pub use client::{Client, LiveError, Options};
 use indexmap::IndexSet;
 pub use rate::Rate;
+pub use transcript::Call;
 
 use super::{CaseResult, Problem, Subject, Suite};
 use crate::claude::client::listing::{Entry, Standing};

@@ -87,7 +87,7 @@ impl Transcript {
         };
         let cost_usd = result["total_cost_usd"].as_f64().unwrap_or_default();
         Self {
-            calls: blocks.filter_map(call).collect(),
+            calls: blocks.filter_map(Call::read).collect(),
             reply: reply.to_owned(),
             cost_usd,
             error,
@@ -95,23 +95,26 @@ impl Transcript {
     }
 }
 
-fn call(block: &Value) -> Option<Call> {
-    if block["type"] != "tool_use" {
-        return None;
+impl Call {
+    /// The call that a block of an assistant message makes, if any.
+    pub fn read(block: &Value) -> Option<Self> {
+        if block["type"] != "tool_use" {
+            return None;
+        }
+        let (kind, key) = match block["name"].as_str()? {
+            "Skill" => (Kind::Skill, "skill"),
+            "Agent" | "Task" => (Kind::Subagent, "subagent_type"),
+            _ => return None,
+        };
+        Some(Self {
+            kind,
+            name: block["input"][key]
+                .as_str()?
+                .trim()
+                .trim_start_matches('/')
+                .to_owned(),
+        })
     }
-    let (kind, key) = match block["name"].as_str()? {
-        "Skill" => (Kind::Skill, "skill"),
-        "Agent" | "Task" => (Kind::Subagent, "subagent_type"),
-        _ => return None,
-    };
-    Some(Call {
-        kind,
-        name: block["input"][key]
-            .as_str()?
-            .trim()
-            .trim_start_matches('/')
-            .to_owned(),
-    })
 }
 
 #[cfg(test)]
