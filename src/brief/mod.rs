@@ -14,6 +14,7 @@ mod decision;
 pub mod description;
 mod globs;
 mod layout;
+pub mod guards;
 pub mod naming;
 pub mod outline;
 mod parts;

@@ -51,6 +51,7 @@ pub mod document;
 mod drafting;
 mod files;
 mod grammar;
+pub mod guard;
 mod index;
 mod joint;
 mod message;

@@ -1,0 +1,33 @@
+topic! {
+    /// The types of file that people name in words.
+    pub enum FileType in "file_type.txt" {
+        Python,
+        TypeScript,
+        JavaScript,
+        Components,
+        Vue,
+        Rust,
+        Go,
+        Java,
+        Kotlin,
+        Swift,
+        Ruby,
+        Php,
+        CSharp,
+        Dart,
+        Shell,
+        Markdown,
+        Styles,
+        Html,
+        Json,
+        Yaml,
+        Sql,
+        Csv,
+        Terraform,
+        Proto,
+        Notebooks,
+        Dockerfiles,
+        Images,
+        Logs,
+    }
+}

@@ -1,0 +1,51 @@
+//! The words of a ban: its grammar, its verbs, and the things that people name in words.
+
+mod file_type;
+mod marker;
+mod noun;
+mod snippet;
+mod verb;
+
+pub use file_type::FileType;
+pub use marker::Marker;
+pub use noun::Noun;
+pub use snippet::Snippet;
+pub use verb::Verb;
+
+use super::Phrases;
+
+/// A phrase of any of the five topics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Term {
+    Marker(Marker),
+    Verb(Verb),
+    Noun(Noun),
+    Snippet(Snippet),
+    FileType(FileType),
+}
+
+impl Term {
+    /// The longest phrase at the very start of the text, and its length in bytes.
+    pub fn opening(text: &str) -> Option<(usize, Self)> {
+        let found = [
+            opening(text, Self::Marker),
+            opening(text, Self::Verb),
+            opening(text, Self::Noun),
+            opening(text, Self::Snippet),
+            opening(text, Self::FileType),
+        ];
+        found.into_iter().flatten().max_by_key(|(end, _)| *end)
+    }
+
+    /// The phrase that the whole text is.
+    pub fn of(text: &str) -> Option<Self> {
+        let (end, term) = Self::opening(text)?;
+        (end == text.len()).then_some(term)
+    }
+}
+
+fn opening<T: Phrases>(text: &str, term: fn(T) -> Term) -> Option<(usize, Term)> {
+    let found = T::index().at_start(text, u64::MAX)?;
+    let list = T::ALL[found.lists.trailing_zeros() as usize];
+    (found.span.start == 0).then(|| (found.span.end, term(list)))
+}
