@@ -6,6 +6,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::guards::Hooks;
 use super::outline::Argument;
 use crate::claude::facts::Kind;
 use crate::format::name::Name;
@@ -61,6 +62,9 @@ pub struct Brief {
     pub should_trigger: Vec<String>,
     #[serde(default)]
     pub should_not_trigger: Vec<String>,
+    /// The guards and the chores of a hook.
+    #[serde(default, skip_serializing_if = "Hooks::is_empty")]
+    pub hooks: Hooks,
     /// The frames and asides of the text, which the files leave out.
     #[serde(default)]
     pub left_out: Vec<String>,
@@ -92,6 +96,7 @@ impl Brief {
             should_trigger: Vec::new(),
             should_not_trigger: Vec::new(),
             left_out: Vec::new(),
+            hooks: Hooks::default(),
             not_understood: Vec::new(),
         }
     }

@@ -7,14 +7,13 @@
 //!
 //! Slots come from grammar alone, so no weight can turn a rule into its opposite.
 
-mod bans;
 mod classifier;
 mod contents;
 mod decision;
 pub mod description;
 mod globs;
-mod layout;
 pub mod guards;
+mod layout;
 pub mod naming;
 pub mod outline;
 mod parts;
@@ -30,7 +29,6 @@ mod tests;
 mod verdicts;
 mod verify;
 
-pub use bans::{Forbidden, WrittenBan, may_forbid, written_bans};
 #[doc(hidden)]
 pub use classifier::training;
 pub use contents::{Ability, Brief};

@@ -7,11 +7,14 @@ use super::clauses::{self, Clause, Role};
 use super::deeds::{self, Deed};
 use super::object::Object;
 use super::rules::{self, branches_of};
+use super::tokens::Item;
 use super::{Call, Guard, Hooks, Project, demands, leeway, servers, tokens};
-use crate::brief::policy::Policy;
+use crate::brief::policy::{Action, Ban, Policy};
 use crate::brief::{Moment, Slots};
 use crate::format::lines;
-use crate::language::phrases::guard::{Marker, Noun, Verb};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::guard::{Marker, Noun, Verb, order_of_checks};
+use crate::language::phrases::request::Chore;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Fate {
@@ -44,7 +47,10 @@ pub fn of(text: &str, project: &Project<'_>) -> Hooks {
     let mut account = Account {
         text,
         project,
-        deeds: clauses.iter().map(|it| deeds::of(text, &it.tokens)).collect(),
+        deeds: clauses
+            .iter()
+            .map(|it| deeds::of(text, &it.tokens))
+            .collect(),
         fates: vec![Fate::Open; clauses.len()],
         clauses,
         server,
@@ -81,8 +87,12 @@ impl Account<'_> {
         let opening = first.tokens.iter().find(|it| !it.is_any(&joints));
         let start = opening.map_or(first.span().start, |token| token.span.start);
         let end = self.clauses[clauses.end - 1].span().end;
-        let start = self.text[..start].strip_suffix(quotes).map_or(start, str::len);
-        let after = self.text[end..].strip_prefix(quotes).unwrap_or(&self.text[end..]);
+        let start = self.text[..start]
+            .strip_suffix(quotes)
+            .map_or(start, str::len);
+        let after = self.text[end..]
+            .strip_prefix(quotes)
+            .unwrap_or(&self.text[end..]);
         let typed = lines::flatten(&self.text[start..self.text.len() - after.len()]);
         let is_open = typed.matches('(').count() > typed.matches(')').count();
         if is_open { typed + ")" } else { typed }
@@ -93,20 +103,39 @@ impl Account<'_> {
         let has_moment = |it: &Clause| it.has(Marker::Before) || it.has(Marker::After);
         let may_be_chore = |at| matches!(self.role(at), Role::Order | Role::Gate);
         let mut runs: Vec<Range<usize>> = Vec::new();
-        for (at, clause) in self.clauses.iter().enumerate().filter(|(at, _)| may_be_chore(*at)) {
+        for (at, clause) in self
+            .clauses
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| may_be_chore(*at))
+        {
             match runs.last_mut() {
-                Some(run) if run.end == at
-                    && (clause.pause != Some(Pause::Stop) || clause.role() == Role::Gate || clause.opens_with(&[Marker::When]))
-                    && !(has_moment(clause) && self.clauses[run.clone()].iter().any(has_moment)) => run.end += 1,
+                Some(run)
+                    if run.end == at
+                        && (clause.pause != Some(Pause::Stop)
+                            || clause.role() == Role::Gate
+                            || clause.opens_with(&[Marker::When]))
+                        && !(has_moment(clause)
+                            && self.clauses[run.clone()].iter().any(has_moment)) =>
+                {
+                    run.end += 1
+                }
                 _ => runs.push(at..at + 1),
             }
         }
         for run in runs {
             let clauses = &self.clauses[run.clone()];
-            let text = self.typed(run.clone());
+            let text = self
+                .gate(clauses)
+                .unwrap_or_else(|| self.typed(run.clone()));
             let is_chore = match Slots::of(&text).moment {
                 _ if clauses[0].opens_with(&[Marker::Instead]) => false,
-                Some(Moment::AfterEdit) => run.start == 0 || clauses.iter().any(has_moment) || clauses[0].opens_with(&[Marker::Also]) || clauses[0].tokens[0].is(Marker::And),
+                Some(Moment::AfterEdit) => {
+                    run.start == 0
+                        || clauses.iter().any(has_moment)
+                        || clauses[0].opens_with(&[Marker::Also])
+                        || clauses[0].tokens[0].is(Marker::And)
+                }
                 moment => moment.is_some(),
             };
             if is_chore {
@@ -114,6 +143,71 @@ impl Account<'_> {
                 self.fates[run].fill(Fate::Chore);
             }
         }
+    }
+
+    /// "Never commit with failing tests" as an order to run them, if it names both plainly.
+    fn gate(&self, clauses: &[Clause]) -> Option<String> {
+        let [gate] = clauses
+            .iter()
+            .filter(|it| it.role() == Role::Gate)
+            .collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        if clauses.iter().any(|it| {
+            it.role() == Role::Order
+                && (it.has(Marker::Before) || it.objects().any(|it| it.text().is_some()))
+        }) {
+            return None;
+        }
+        let mut gated = Vec::new();
+        let mut checks = Vec::new();
+        for token in &gate.tokens {
+            let typed = &self.text[token.span.clone()];
+            match &token.item {
+                Item::Verb(Verb::Commit) => gated.push("git commit"),
+                Item::Verb(Verb::Push) => gated.push("git push"),
+                Item::Object(Object::Command(it)) if it.starts_with("git ") => gated.push(it),
+                Item::Object(Object::Command(it) | Object::Path(it)) => {
+                    checks.push(format!("`{it}`"))
+                }
+                Item::Object(Object::Noun(Noun::Code | Noun::Files) | Object::Pronoun) => {}
+                Item::Object(_) | Item::Word(_) => {
+                    checks.push(Chore::find_any(typed).next()?.1.name())
+                }
+                _ => {}
+            }
+        }
+        let [command] = gated[..] else { return None };
+        (!checks.is_empty()).then(|| order_of_checks(&checks, command))
+    }
+
+    /// The words for a guard's name, where its bans are too many or too cryptic to spell one.
+    fn title(&self, policy: &Policy, source: usize) -> Option<String> {
+        const MOST_BANS: usize = 3;
+        let is_cryptic = |ban: &Ban| ban.target.starts_with("regex:") || ban.target == "*";
+        if policy.bans.len() <= MOST_BANS
+            && !policy.bans.iter().any(is_cryptic)
+            && policy.limits.branches.is_empty()
+        {
+            return None;
+        }
+        let mut words = vec![policy.bans.first()?.kind().name().to_owned()];
+        for token in &self.clauses[source].tokens {
+            words.push(match &token.item {
+                Item::Verb(verb)
+                    if policy.covers(Action::Run) && *verb != Verb::Run && *verb != Verb::Use =>
+                {
+                    verb.name()
+                }
+                Item::Object(Object::Noun(noun)) => noun.name(),
+                Item::Object(Object::Snippet(snippet, _)) => snippet.name(),
+                Item::Object(Object::Type(file_type)) => file_type.name(),
+                Item::Object(object) => object.text().unwrap_or_default().to_lowercase(),
+                _ => continue,
+            });
+        }
+        (words.len() > 1).then(|| words.join(" "))
     }
 
     fn enforce(&mut self, at: usize, policies: Vec<Policy>) {
@@ -144,7 +238,8 @@ impl Account<'_> {
         let each = self.deeds[at].iter().map(|deed| {
             let deed = self.completed(at, deed)?;
             let demands = !deed.without.is_empty() && deed.does(&[Verb::Commit]);
-            rules::policies(&deed, self.project).or_else(|| demands::of_git(&deed, self.project).filter(|_| demands))
+            rules::policies(&deed, self.project)
+                .or_else(|| demands::of_git(&deed, self.project).filter(|_| demands))
         });
         if let Some(policies) = each.collect::<Option<Vec<_>>>() {
             self.enforce(at, policies.concat());
@@ -154,7 +249,14 @@ impl Account<'_> {
     /// Whether the clause names nothing of its own, as "ask me first" doesn't.
     fn is_bare(&self, at: usize) -> bool {
         let is_vague = |it: &Object| matches!(it, Object::Pronoun | Object::Noun(Noun::Files));
-        let is_bare = |deed: &Deed| deed.objects().all(is_vague) && deed.traits.is_empty() && deed.verbs.iter().all(|it| matches!(it, Verb::Run | Verb::Use | Verb::Edit));
+        let is_bare = |deed: &Deed| {
+            deed.objects().all(is_vague)
+                && deed.traits.is_empty()
+                && deed
+                    .verbs
+                    .iter()
+                    .all(|it| matches!(it, Verb::Run | Verb::Use | Verb::Edit))
+        };
         self.deeds[at].iter().all(is_bare)
     }
 
@@ -162,27 +264,51 @@ impl Account<'_> {
     fn completed(&self, at: usize, deed: &Deed) -> Option<Deed> {
         let mut deed = deed.clone();
         let is_named = |it: &&Object| **it != Object::Pronoun;
-        if deed.has(Marker::Else) && deed.targets.iter().all(|it| it.is(Noun::Files)) && deed.except.is_empty() && deed.outside.is_empty() {
+        if deed.has(Marker::Else)
+            && deed.objects().all(|it| matches!(it, Object::Noun(_)))
+            && deed.except.is_empty()
+            && deed.outside.is_empty()
+        {
             return None;
         }
-        if deed.places.contains(&Object::Pronoun) && deed.does(&[Verb::Push, Verb::Commit, Verb::Merge, Verb::ForcePush]) {
+        if deed.places.contains(&Object::Pronoun)
+            && deed.does(&[Verb::Push, Verb::Commit, Verb::Merge, Verb::ForcePush])
+        {
             let earlier = self.clauses[..at].iter().flat_map(Clause::objects);
-            deed.places = earlier.filter(|it| branches_of(it, false, self.project).is_some()).cloned().collect();
+            deed.places = earlier
+                .filter(|it| branches_of(it, false, self.project).is_some())
+                .cloned()
+                .collect();
             deed.places.first()?;
         }
         let topic = (0..at).rev().find_map(|earlier| {
-            let deed = self.deeds[earlier].iter().find(|it| it.objects().any(|it| is_named(&it)))?;
+            let deed = self.deeds[earlier]
+                .iter()
+                .find(|it| it.objects().any(|it| is_named(&it)))?;
             Some((earlier, deed))
         });
         let Some((earlier, topic)) = topic else {
             return Some(deed);
         };
         let mut named: Vec<_> = topic.targets.iter().filter(is_named).cloned().collect();
-        if named.iter().any(|it| it.text().is_some() && !matches!(it, Object::Name(_))) {
+        if named
+            .iter()
+            .any(|it| it.text().is_some() && !matches!(it, Object::Name(_)))
+        {
             named.retain(|it| it.text().is_some() && !matches!(it, Object::Name(_)));
         }
-        let spelt_places: Vec<_> = topic.places.iter().filter(|it| matches!(it, Object::Path(_))).cloned().collect();
-        if !spelt_places.is_empty() && self.role(earlier) == Role::Statement && !named.iter().any(|it| matches!(it, Object::Path(_) | Object::Code(_))) {
+        let spelt_places: Vec<_> = topic
+            .places
+            .iter()
+            .filter(|it| matches!(it, Object::Path(_)))
+            .cloned()
+            .collect();
+        if !spelt_places.is_empty()
+            && self.role(earlier) == Role::Statement
+            && !named
+                .iter()
+                .any(|it| matches!(it, Object::Path(_) | Object::Code(_)))
+        {
             named = spelt_places;
         }
         if self.role(earlier) == Role::Statement {
@@ -191,32 +317,68 @@ impl Account<'_> {
         }
         let has_pronoun = deed.targets.contains(&Object::Pronoun);
         let is_on_branch = |it: &Object| branches_of(it, false, self.project).is_some();
-        let stands_alone = deed.verbs.iter().any(|verb| super::commands::of_verb(*verb, self.project).is_some())
-            && !(deed.does(&[Verb::Commit]) && self.role(earlier) == Role::Statement && matches!(named[..], [Object::Path(_), ..]));
-        let is_about_files = named.iter().all(|it| matches!(it, Object::Path(_) | Object::Noun(_) | Object::Type(_)));
+        let stands_alone = deed
+            .verbs
+            .iter()
+            .any(|verb| super::commands::of_verb(*verb, self.project).is_some())
+            && !(deed.does(&[Verb::Commit])
+                && self.role(earlier) == Role::Statement
+                && matches!(named[..], [Object::Path(_), ..]));
+        let is_about_files = named
+            .iter()
+            .all(|it| matches!(it, Object::Path(_) | Object::Noun(_) | Object::Type(_)));
         if deed.places.contains(&Object::Pronoun) {
             deed.places.clone_from(&named);
-        } else if !deed.targets.is_empty() && deed.targets.iter().all(is_on_branch) && deed.verbs.is_empty() {
+        } else if !deed.targets.is_empty()
+            && deed.targets.iter().all(is_on_branch)
+            && deed.verbs.is_empty()
+        {
             deed.places = std::mem::replace(&mut deed.targets, named);
         } else if has_pronoun && stands_alone && (!is_about_files || self.forbids(earlier)) {
             deed.targets.retain(|it| *it != Object::Pronoun);
-        } else if has_pronoun || (deed.targets.is_empty() && !stands_alone && deed.traits.is_empty() && (deed.places.is_empty() || deed.verbs.is_empty() || deed.places.iter().all(|it| it.is(Noun::Root)))) {
-            if self.fates[earlier] == Fate::Enforced && self.is_bare(at) && (deed.verbs.is_empty() || self.role(at) == Role::Ask) {
+        } else if has_pronoun
+            || (deed.targets.is_empty()
+                && !stands_alone
+                && deed.traits.is_empty()
+                && (deed.places.is_empty()
+                    || deed.verbs.is_empty()
+                    || deed.places.iter().all(|it| it.is(Noun::Root))))
+        {
+            if self.fates[earlier] == Fate::Enforced
+                && self.is_bare(at)
+                && (deed.verbs.is_empty() || self.role(at) == Role::Ask)
+            {
                 return None;
             }
             deed.targets.retain(|it| *it != Object::Pronoun);
             deed.targets.extend(named);
-            deed.marks.extend(topic.marks.iter().filter(|it| matches!(it, Marker::Existing | Marker::Committed | Marker::New)));
-            if self.clauses[earlier].objects().any(|it| it.is(Noun::Generated)) {
+            deed.marks.extend(
+                topic
+                    .marks
+                    .iter()
+                    .filter(|it| matches!(it, Marker::Existing | Marker::Committed | Marker::New)),
+            );
+            if self.clauses[earlier]
+                .objects()
+                .any(|it| it.is(Noun::Generated))
+            {
                 deed.marks.push(Marker::Directly);
             }
-            if deed.places.is_empty() && self.clauses[earlier].has(Marker::Subject) && deed.verbs.is_empty() {
+            if deed.places.is_empty()
+                && self.clauses[earlier].has(Marker::Subject)
+                && deed.verbs.is_empty()
+            {
                 deed.places.clone_from(&topic.places);
             }
         }
         let is_contrast = deed.verbs.is_empty() && !deed.has(Marker::Protect) && earlier + 1 == at;
-        if is_contrast && self.clauses[at].pause != Some(Pause::Stop) && !self.forbids(earlier) || is_contrast && self.is_bare(at) {
-            let is_spelt_command = deed.targets.iter().any(|it| matches!(it, Object::Command(_) | Object::Flag(_)));
+        if is_contrast && self.clauses[at].pause != Some(Pause::Stop) && !self.forbids(earlier)
+            || is_contrast && self.is_bare(at)
+        {
+            let is_spelt_command = deed
+                .targets
+                .iter()
+                .any(|it| matches!(it, Object::Command(_) | Object::Flag(_)));
             if !is_spelt_command {
                 deed.verbs.clone_from(&topic.verbs);
             }
@@ -229,11 +391,14 @@ impl Account<'_> {
         if !matches!(role, Role::Order | Role::Only) || self.clauses[at].has(Marker::Needless) {
             return;
         }
-        let rules_out_the_rest = (at + 1..self.clauses.len()).any(|it| self.forbids(it) && self.clauses[it].has(Marker::Else));
+        let rules_out_the_rest = (at + 1..self.clauses.len())
+            .any(|it| self.forbids(it) && self.clauses[it].has(Marker::Else));
         let is_only = role == Role::Only || rules_out_the_rest;
         let is_free = self.sources.iter().all(|it| !self.forbids(*it));
         if let Some(server) = self.server.clone().filter(|_| is_only && is_free) {
-            let reads = self.deeds[at].iter().any(|it| it.does(&[Verb::Read, Verb::Search, Verb::Access]));
+            let reads = self.deeds[at]
+                .iter()
+                .any(|it| it.does(&[Verb::Read, Verb::Search, Verb::Access]));
             let mut policy = servers::policy(Vec::new(), &server);
             match servers::tools(self.text, &self.clauses[at], &server) {
                 _ if reads => policy = servers::read_only(&server),
@@ -256,12 +421,23 @@ impl Account<'_> {
         let clause = self.clauses[at].clone();
         let is_after_ban = self.sources.iter().any(|it| *it < at);
         let next = self.clauses.get(at + 1);
-        let is_heading = next.is_some_and(|it| matches!(it.pause, Some(Pause::Colon | Pause::Dash))) && self.fates.get(at + 1) == Some(&Fate::Enforced);
-        let repeats = self.is_bare(at) || (clause.has(Marker::Else) && clause.objects().all(|it| it.text().is_none()));
+        let is_heading = next
+            .is_some_and(|it| matches!(it.pause, Some(Pause::Colon | Pause::Dash)))
+            && self.fates.get(at + 1) == Some(&Fate::Enforced);
+        let repeats = self.is_bare(at)
+            || (clause.has(Marker::Else) && clause.objects().all(|it| it.text().is_none()));
         self.fates[at] = match clause.role() {
-            Role::Ask if is_after_ban && (repeats || clause.opens_with(&[Marker::When, Marker::Instead])) => {
+            Role::Ask
+                if is_after_ban
+                    && (repeats || clause.opens_with(&[Marker::When, Marker::Instead])) =>
+            {
                 let last = self.sources.iter().copied().filter(|it| *it < at).max();
-                for (policy, _) in self.policies.iter_mut().zip(&self.sources).filter(|(_, it)| Some(**it) == last) {
+                for (policy, _) in self
+                    .policies
+                    .iter_mut()
+                    .zip(&self.sources)
+                    .filter(|(_, it)| Some(**it) == last)
+                {
                     for ban in &mut policy.bans {
                         ban.ask = true;
                     }
@@ -269,34 +445,59 @@ impl Account<'_> {
                 Fate::Enforced
             }
             Role::Ban | Role::Ask if is_heading => Fate::Told,
-            Role::Ban if !self.sources.is_empty() && repeats && self.deeds[at].iter().all(|it| !it.is_unclear) => Fate::Enforced,
-            Role::Ban | Role::Gate if !self.sources.is_empty() && clause.has_subject() => Fate::Told,
+            Role::Ban
+                if !self.sources.is_empty()
+                    && repeats
+                    && self.deeds[at].iter().all(|it| !it.is_unclear) =>
+            {
+                Fate::Enforced
+            }
+            Role::Ban | Role::Gate if !self.sources.is_empty() && clause.has_subject() => {
+                Fate::Told
+            }
             Role::Ban | Role::Ask | Role::Gate => Fate::LeftOver,
             Role::Statement => Fate::Told,
+            Role::Only if self.sources.is_empty() => Fate::LeftOver,
             _ if self.sources.is_empty() => Fate::Told,
             Role::Order if clause.tokens[0].is(Marker::Also) => Fate::LeftOver,
-            role => self.offer(at, role == Role::Allow || (role == Role::Only && self.is_bare_place(at))),
+            role => self.offer(
+                at,
+                role == Role::Allow || (role == Role::Only && self.is_bare_place(at)),
+            ),
         };
     }
 
     /// "Only in tests".
     fn is_bare_place(&self, at: usize) -> bool {
-        self.deeds[at].iter().all(|it| it.verbs.is_empty() && it.targets.is_empty())
+        self.deeds[at]
+            .iter()
+            .all(|it| it.verbs.is_empty() && it.targets.is_empty())
     }
 
     fn offer(&mut self, at: usize, is_allowed: bool) -> Fate {
         // An offer after a ban is about that ban's sentence, and one before any is about them all.
         let last = self.sources.iter().copied().filter(|it| *it < at).max();
-        let start = last.map_or(0, |last| (0..=last).rfind(|it| self.clauses[*it].pause == Some(Pause::Stop)).unwrap_or(0));
+        let start = last.map_or(0, |last| {
+            (0..=last)
+                .rfind(|it| self.clauses[*it].pause == Some(Pause::Stop))
+                .unwrap_or(0)
+        });
         let first = self.sources.iter().position(|it| *it >= start).unwrap_or(0);
         for deed in &self.deeds[at] {
-            let is_about_ban = deed.targets.iter().all(|it| *it == Object::Pronoun) && deed.verbs.is_empty();
-            let is_understood = !deed.is_unclear && !deed.places.iter().any(|it| matches!(it, Object::Name(_)));
-            if is_allowed && is_about_ban && !is_understood && deed.targets.contains(&Object::Pronoun) {
+            let is_about_ban =
+                deed.targets.iter().all(|it| *it == Object::Pronoun) && deed.verbs.is_empty();
+            let is_understood =
+                !deed.is_unclear && !deed.places.iter().any(|it| matches!(it, Object::Name(_)));
+            if is_allowed
+                && is_about_ban
+                && !is_understood
+                && deed.targets.contains(&Object::Pronoun)
+            {
                 return Fate::LeftOver;
             }
             let policies = &mut self.policies[first..];
-            self.passes.extend(leeway::make_room(policies, deed, is_allowed, self.project));
+            self.passes
+                .extend(leeway::make_room(policies, deed, is_allowed, self.project));
         }
         Fate::Told
     }
@@ -317,15 +518,24 @@ impl Account<'_> {
     fn finish(self) -> Hooks {
         let told = self.all(Fate::Told);
         let mut guards: Vec<Guard> = Vec::new();
-        for policy in &self.policies {
+        for (policy, source) in self.policies.iter().zip(&self.sources) {
             let is_alike = |guard: &&mut Guard| {
                 let other = &guard.policy;
-                (&other.limits, &other.spared, &other.exceptions) == (&policy.limits, &policy.spared, &policy.exceptions)
+                (&other.limits, &other.spared, &other.exceptions)
+                    == (&policy.limits, &policy.spared, &policy.exceptions)
             };
             let Some(guard) = guards.iter_mut().find(is_alike) else {
                 let reason = (!told.is_empty()).then(|| told.join("; "));
-                let policy = Policy { reason, ..policy.clone() };
-                guards.push(Guard { policy, passes: self.passes.clone() });
+                let name = self.title(policy, *source);
+                let policy = Policy {
+                    name,
+                    reason,
+                    ..policy.clone()
+                };
+                guards.push(Guard {
+                    policy,
+                    passes: self.passes.clone(),
+                });
                 continue;
             };
             for ban in &policy.bans {
@@ -334,6 +544,10 @@ impl Account<'_> {
                 }
             }
         }
-        Hooks { left_over: self.all(Fate::LeftOver), guards, chores: self.chores }
+        Hooks {
+            left_over: self.all(Fate::LeftOver),
+            guards,
+            chores: self.chores,
+        }
     }
 }

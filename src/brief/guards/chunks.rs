@@ -82,7 +82,8 @@ fn quoted(text: &str) -> Option<(Span, usize)> {
     let start = open.len_utf8();
     let end = start + text[start..].find([close, '\n'])?;
     let length = end + text[end..].starts_with(close).then(|| close.len_utf8())?;
-    let is_apostrophe = open == '\'' && text[length..].starts_with(|c: char| c.is_ascii_alphabetic());
+    let is_apostrophe =
+        open == '\'' && text[length..].starts_with(|c: char| c.is_ascii_alphabetic());
     (!is_apostrophe && !text[start..end].trim().is_empty()).then_some((start..end, length))
 }
 
@@ -129,7 +130,9 @@ fn run_length(text: &str) -> usize {
         if is_sign(c) {
             let after = text[at..].trim_start_matches(is_sign);
             let goes_on = after.starts_with('/')
-                || after.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphanumeric));
+                || after
+                    .strip_prefix('.')
+                    .is_some_and(|it| it.starts_with(char::is_alphanumeric));
             in_path = goes_on && (in_path || text[..at].ends_with('/'));
         }
         if c.is_whitespace() || c == '`' || wide_pause(c).is_some() || (is_sign(c) && !in_path) {
@@ -142,7 +145,14 @@ fn run_length(text: &str) -> usize {
 fn without_closing_marks(mut text: &str) -> &str {
     loop {
         let is_unpaired = text.matches(')').count() > text.matches('(').count();
-        let macros = ["dbg!", "panic!", "todo!", "unimplemented!", "println!", "eprintln!"];
+        let macros = [
+            "dbg!",
+            "panic!",
+            "todo!",
+            "unimplemented!",
+            "println!",
+            "eprintln!",
+        ];
         text = match text.strip_suffix("**") {
             Some(rest) if !rest.ends_with('/') => rest,
             _ if text.ends_with("/...") || macros.contains(&text) => return text,

@@ -32,6 +32,7 @@ pub enum Role {
 pub const FORBIDDING: &[Marker] = &[
     Marker::Not,
     Marker::Protect,
+    Marker::OffLimits,
     Marker::KeepOut,
     Marker::OutOf,
     Marker::OutOfGit,
@@ -100,7 +101,9 @@ impl Clause {
 
     fn waits_for_check(&self) -> bool {
         let is_outward = |token: &Token| match &token.item {
-            Item::Verb(verb) => matches!(verb, Verb::Commit | Verb::Push | Verb::Merge | Verb::Deploy),
+            Item::Verb(verb) => {
+                matches!(verb, Verb::Commit | Verb::Push | Verb::Merge | Verb::Deploy)
+            }
             Item::Object(Object::Command(command)) => command.starts_with("git "),
             Item::Marker(marker) => *marker == Marker::Done,
             _ => false,
@@ -128,7 +131,9 @@ fn has_verb(tokens: &[Token]) -> bool {
 }
 
 fn has_object(tokens: &[Token]) -> bool {
-    tokens.iter().any(|it| matches!(it.item, Item::Object(_) | Item::Word(_)))
+    tokens
+        .iter()
+        .any(|it| matches!(it.item, Item::Object(_) | Item::Word(_)))
 }
 
 pub fn of(tokens: Vec<Token>) -> Vec<Clause> {
@@ -144,7 +149,10 @@ pub fn of(tokens: Vec<Token>) -> Vec<Clause> {
             continue;
         };
         let start = piece.span().start;
-        last.tokens.push(Token { span: start..start, item: joint });
+        last.tokens.push(Token {
+            span: start..start,
+            item: joint,
+        });
         last.tokens.extend(piece.tokens.iter().cloned());
     }
     clauses
@@ -156,7 +164,13 @@ fn pieces(tokens: Vec<Token>) -> Vec<Clause> {
     let mut pause = None;
     for run in tokens.split_inclusive(|token| matches!(token.item, Item::Pause(_))) {
         let (words, closing) = match run.split_last() {
-            Some((Token { item: Item::Pause(pause), .. }, words)) => (words, Some(*pause)),
+            Some((
+                Token {
+                    item: Item::Pause(pause),
+                    ..
+                },
+                words,
+            )) => (words, Some(*pause)),
             _ => (run, None),
         };
         let mut start = 0;
@@ -164,7 +178,10 @@ fn pieces(tokens: Vec<Token>) -> Vec<Clause> {
             if end == words.len() || starts_clause(&words[start..end], &words[end..]) {
                 let tokens = words[start..end].to_vec();
                 if !tokens.iter().all(|token| token.is_any(LEADING)) {
-                    pieces.push(Clause { tokens, pause: pause.take() });
+                    pieces.push(Clause {
+                        tokens,
+                        pause: pause.take(),
+                    });
                 }
                 start = end;
             }
@@ -182,28 +199,56 @@ fn starts_clause(before: &[Token], rest: &[Token]) -> bool {
     let is_ban = has(before, FORBIDDING) || has(before, &[Marker::Ask]);
     let is_complete = has_verb(before) && has_object(before);
     let is_condition = first(before).is_some_and(|it| it.is(Marker::When))
-        || has(before, &[Marker::Then, Marker::Outcome, Marker::Before, Marker::Ask]);
+        || has(
+            before,
+            &[Marker::Then, Marker::Outcome, Marker::Before, Marker::Ask],
+        );
     let follows_object = before.last().is_some_and(|token| token.object().is_some());
     match next.item {
         Item::Marker(Marker::Because | Marker::InsteadOf) => true,
         // "Everything but the tests" names an exception.
-        Item::Marker(Marker::But) => has_verb(rest) || has(rest, FORBIDDING) || has(rest, &[Marker::Allow]),
+        Item::Marker(Marker::But) => {
+            has_verb(rest) || has(rest, FORBIDDING) || has(rest, &[Marker::Allow])
+        }
         Item::Marker(Marker::Instead) => is_ban && has_object(before) && has_object(rest),
-        Item::Marker(Marker::Subject) => is_ban && is_complete && !before[before.len() - 1].is_any(&[Marker::When, Marker::Unless, Marker::Even]),
+        Item::Marker(Marker::Subject) => {
+            is_ban
+                && is_complete
+                && before[before.len() - 1]
+                    .object()
+                    .is_some_and(|it| it.text().is_some())
+        }
         Item::Marker(Marker::And) => {
-            let openers = [Marker::Not, Marker::Must, Marker::Ask, Marker::Only, Marker::Instead, Marker::KeepOut];
+            let openers = [
+                Marker::Not,
+                Marker::Must,
+                Marker::Ask,
+                Marker::Only,
+                Marker::Instead,
+                Marker::KeepOut,
+            ];
             let opener = first(rest);
-            let has_moment = has(rest, &[Marker::Before, Marker::After]) && !has(rest, &[Marker::Ask]);
+            let has_moment =
+                has(rest, &[Marker::Before, Marker::After]) && !has(rest, &[Marker::Ask]);
             opener.is_some_and(|token| token.is_any(&openers))
                 || (is_ban && has_moment && opener.and_then(Token::verb).is_some())
-                || (is_ban && has_object(before) && has(rest, &[Marker::Protect, Marker::Allow]))
+                || (is_ban
+                    && has_object(before)
+                    && has(rest, &[Marker::Protect, Marker::Allow])
+                    && !has(before, &[Marker::Protect]))
         }
         Item::Marker(Marker::Not) => {
-            let offers = (is_complete && !is_condition) || has(before, &[Marker::Subject]) && follows_object;
+            let offers =
+                (is_complete && !is_condition) || has(before, &[Marker::Subject]) && follows_object;
             let repeats = is_ban && has_object(before) && !has(before, &[Marker::Ask]);
             (offers || repeats) && has_object(rest)
         }
-        Item::Verb(Verb::Use) => is_ban && follows_object && (is_complete || before[0].is_any(FORBIDDING)) && has_object(rest),
+        Item::Verb(Verb::Use) => {
+            is_ban
+                && follows_object
+                && (is_complete || before[0].is_any(FORBIDDING))
+                && has_object(rest)
+        }
         _ => false,
     }
 }
@@ -217,55 +262,122 @@ fn joint(last: &Clause, piece: &Clause, later: &[Clause]) -> Option<Item> {
     if pause == Pause::Stop {
         return None;
     }
-    let sets_scene = last.opens_with(&[Marker::In, Marker::For, Marker::When, Marker::Outside, Marker::Except, Marker::Unless, Marker::Before, Marker::Without])
-        || last.tokens.last().is_some_and(|it| it.is_any(&[Marker::Within, Marker::Then, Marker::Before]));
+    let sets_scene = last.opens_with(&[
+        Marker::In,
+        Marker::For,
+        Marker::When,
+        Marker::Outside,
+        Marker::Except,
+        Marker::Unless,
+        Marker::Before,
+        Marker::Without,
+    ]) || last
+        .tokens
+        .last()
+        .is_some_and(|it| it.is_any(&[Marker::Within, Marker::Then, Marker::Before]));
     let is_bare_ask = piece.role() == Role::Ask && !has_object(tokens) && !has_verb(tokens);
     let is_offer = last.opens_with(&[Marker::When]) && is_bare_ask && last.pause.is_some();
-    let is_scene = sets_scene && !has(&last.tokens, FORBIDDING) && last.pause.is_none_or(|it| it == Pause::Stop);
-    if is_scene && !is_offer && matches!(piece.role(), Role::Ban | Role::Ask | Role::Gate | Role::Only) {
+    let is_scene = sets_scene
+        && !has(&last.tokens, FORBIDDING)
+        && last.pause.is_none_or(|it| it == Pause::Stop);
+    if is_scene
+        && !is_offer
+        && matches!(
+            piece.role(),
+            Role::Ban | Role::Ask | Role::Gate | Role::Only
+        )
+    {
         return Some(comma);
     }
     let narrows = piece.opens_with(&[Marker::Except, Marker::Unless, Marker::Even])
-        || piece.tokens.last().is_some_and(|it| it.is(Marker::Excepted));
+        || piece
+            .tokens
+            .last()
+            .is_some_and(|it| it.is(Marker::Excepted));
     if is_ban && narrows {
         return Some(comma);
     }
-    let markers = [Marker::Copula, Marker::Allow, Marker::Only, Marker::Instead, Marker::Must, Marker::Subject, Marker::Because, Marker::Report, Marker::Ask, Marker::When];
+    let markers = [
+        Marker::Copula,
+        Marker::Allow,
+        Marker::Only,
+        Marker::Instead,
+        Marker::Must,
+        Marker::Subject,
+        Marker::Because,
+        Marker::Report,
+        Marker::Ask,
+        Marker::When,
+    ];
     let is_plain = |tokens: &[Token]| !has(tokens, &markers) && !has(tokens, FORBIDDING);
     let is_items = |tokens: &[Token]| is_plain(tokens) && !has_verb(tokens) && !piece.has_subject();
     let run = later.iter().take_while(|it| it.pause == Some(Pause::Comma));
-    let words = tokens.iter().filter(|it| matches!(it.item, Item::Word(_))).count();
+    let words = tokens
+        .iter()
+        .filter(|it| matches!(it.item, Item::Word(_)))
+        .count();
     let names_something = piece.objects().next().is_some() && words <= 1;
     match pause {
-        Pause::Comma if is_ban && is_plain(tokens) => {
-            let mut list = [piece].into_iter().chain(run).take_while(|it| is_plain(&it.tokens));
+        Pause::Comma
+            if is_ban
+                && is_plain(tokens)
+                && !last.tokens[last.tokens.len() - 1]
+                    .is_any(&[Marker::Protect, Marker::OffLimits]) =>
+        {
+            let mut list = [piece]
+                .into_iter()
+                .chain(run)
+                .take_while(|it| is_plain(&it.tokens));
             let is_list = if has_verb(tokens) {
                 list.any(|it| lists_verbs(&it.tokens))
             } else {
                 let is_closed = list.any(|it| has(&it.tokens, &[Marker::Or, Marker::And]));
-                (names_something || (is_closed && words <= 1)) && !piece.has_subject()
+                let is_spelt = first(tokens)
+                    .and_then(Token::object)
+                    .is_some_and(|it| it.text().is_some());
+                let is_short = words == 0 && (is_spelt || tokens.len() <= 2);
+                ((names_something && is_short) || (is_closed && words <= 1)) && !piece.has_subject()
             };
             is_list.then_some(Item::Marker(Marker::Or))
         }
         // The subjects of "a, b and c are read-only".
         Pause::Comma if is_items(&last.tokens) && last.objects().next().is_some() => {
             let starts_with_object = first(tokens).is_some_and(|it| it.object().is_some());
-            (starts_with_object || piece.opens_with(&[Marker::Or])).then_some(Item::Marker(Marker::Or))
+            (starts_with_object || piece.opens_with(&[Marker::Or]))
+                .then_some(Item::Marker(Marker::Or))
         }
-        Pause::Comma if last.role() == Role::Only && is_items(tokens) && names_something => Some(Item::Marker(Marker::Or)),
-        Pause::Colon | Pause::Parenthesis | Pause::Dash if is_ban && is_items(tokens) && names_something => {
+        Pause::Comma if last.role() == Role::Only && is_items(tokens) && names_something => {
+            Some(Item::Marker(Marker::Or))
+        }
+        Pause::Colon | Pause::Parenthesis | Pause::Dash
+            if is_ban && is_items(tokens) && names_something =>
+        {
             Some(Item::Pause(pause))
         }
-        Pause::Colon if is_ban && !has_object(&last.tokens) && !has_verb(&last.tokens) => Some(comma),
-        Pause::Dash if last.tokens.iter().any(|it| it.item == Item::Pause(Pause::Parenthesis)) && piece.opens_with(&[Marker::In, Marker::To, Marker::Or, Marker::Directly, Marker::Without]) => Some(comma),
+        Pause::Colon if is_ban && !has_object(&last.tokens) && !has_verb(&last.tokens) => {
+            Some(comma)
+        }
+        Pause::Dash
+            if last
+                .tokens
+                .iter()
+                .any(|it| it.item == Item::Pause(Pause::Parenthesis))
+                && piece.opens_with(&[
+                    Marker::In,
+                    Marker::To,
+                    Marker::Or,
+                    Marker::Directly,
+                    Marker::Without,
+                ]) =>
+        {
+            Some(comma)
+        }
         _ => None,
     }
 }
 
 /// Whether it ends a list of things to do: "…, push or merge".
 fn lists_verbs(tokens: &[Token]) -> bool {
-    let is_last_item = |pair: &[Token]| {
-        pair[0].is(Marker::Or) && pair[1].verb().is_some()
-    };
+    let is_last_item = |pair: &[Token]| pair[0].is(Marker::Or) && pair[1].verb().is_some();
     tokens.windows(2).any(is_last_item) || tokens[0].is(Marker::Or)
 }

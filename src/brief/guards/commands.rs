@@ -158,7 +158,11 @@ pub fn of_verb(verb: Verb, project: &Project<'_>) -> Option<Vec<String>> {
             own if own.is_empty() => list(DEPLOYS),
             own => [own, list(DEPLOYS)].concat(),
         },
-        Publish => [tasks(&["publish", "release"], project), of_project(PUBLISHES, project)].concat(),
+        Publish => [
+            tasks(&["publish", "release"], project),
+            of_project(PUBLISHES, project),
+        ]
+        .concat(),
         _ => list(BY_VERB.iter().find(|(known, _)| *known == verb)?.1),
     })
 }
@@ -175,7 +179,8 @@ pub fn of_noun(
         let own = tasks(&[&kind.to_lowercase()], project);
         return (is_run && !own.is_empty()).then_some(own);
     }
-    let with_tasks = |names: &[&str], table| [tasks(names, project), of_project(table, project)].concat();
+    let with_tasks =
+        |names: &[&str], table| [tasks(names, project), of_project(table, project)].concat();
     Some(match (noun, verb) {
         _ if !deed.kinds.is_empty() => return None,
         (Noun::Dependencies, _) if deed.has(Marker::Global) => list(GLOBAL_INSTALLS),
@@ -187,12 +192,19 @@ pub fn of_noun(
         (Noun::Branch, Some(Delete)) if deed.has(Marker::Remote) => list("git push --delete"),
         (Noun::Tests, Some(Run)) => with_tasks(&["test"], TESTS),
         (Noun::Build, _) if is_run => with_tasks(&["build"], BUILDS),
-        (Noun::DevServer, _) if is_run || verb == Some(Restart) => with_tasks(&["dev", "start", "serve"], SERVERS),
+        (Noun::DevServer, _) if is_run || verb == Some(Restart) => {
+            with_tasks(&["dev", "start", "serve"], SERVERS)
+        }
         (Noun::Migrations, Some(Run)) => with_tasks(&["migrate"], MIGRATES),
         (Noun::Formatter, _) if is_run => with_tasks(&["format", "fmt"], FORMATS),
         _ => {
             let fits = |verbs: &[Verb]| verb.is_none_or(|verb| verbs.contains(&verb));
-            list(BY_NOUN.iter().find(|(known, verbs, _)| *known == noun && fits(verbs))?.2)
+            list(
+                BY_NOUN
+                    .iter()
+                    .find(|(known, verbs, _)| *known == noun && fits(verbs))?
+                    .2,
+            )
         }
     })
 }
@@ -201,11 +213,19 @@ pub fn of_noun(
 pub fn tasks(words: &[&str], project: &Project<'_>) -> Vec<String> {
     let mut commands = Vec::new();
     for task in project.survey.tasks() {
-        if !task.name.split([':', '-', '_']).any(|it| words.contains(&it)) {
+        if !task
+            .name
+            .split([':', '-', '_'])
+            .any(|it| words.contains(&it))
+        {
             continue;
         }
         commands.push(task.command.clone());
-        if let Some((_, name)) = task.command.split_once(" run ").filter(|_| task.ecosystem == Some(JavaScript)) {
+        if let Some((_, name)) = task
+            .command
+            .split_once(" run ")
+            .filter(|_| task.ecosystem == Some(JavaScript))
+        {
             commands.extend(["npm", "pnpm", "yarn", "bun"].map(|it| format!("{it} run {name}")));
         }
         // A line of one word, such as `vite`, would take in the program's other uses.

@@ -117,12 +117,20 @@ pub fn of(text: &str, tokens: &[Token]) -> Vec<Deed> {
 /// "Don't commit secrets or push to main by hand": what is said last of a list may hold for all.
 fn share(deeds: &mut [Deed]) {
     let is_direct = deeds.iter().any(|deed| deed.has(Marker::Directly));
-    let branches: Vec<_> = deeds.iter().flat_map(|deed| &deed.places).filter(|it| matches!(it, Object::Branch(_))).cloned().collect();
+    let branches: Vec<_> = deeds
+        .iter()
+        .flat_map(|deed| &deed.places)
+        .filter(|it| matches!(it, Object::Branch(_)))
+        .cloned()
+        .collect();
     for deed in deeds {
         if is_direct {
             deed.marks.push(Marker::Directly);
         }
-        let is_bare = deed.targets.iter().all(|it| it.is(Noun::Files) || it.is(Noun::Code));
+        let is_bare = deed
+            .targets
+            .iter()
+            .all(|it| it.is(Noun::Files) || it.is(Noun::Code));
         if is_bare && deed.places.is_empty() {
             deed.places.clone_from(&branches);
         }
@@ -133,6 +141,9 @@ impl Parser {
     /// Returns how many of the later tokens it has dealt with too.
     fn take(&mut self, token: &Token, later: &[Token], is_signs: bool) -> usize {
         match &token.item {
+            // "Unless I approve it".
+            Item::Object(Object::Pronoun)
+                if self.deed.has(Marker::Ask) && self.deed.objects().next().is_some() => {}
             Item::Object(object) => self.objects.push(object.clone()),
             Item::Word(word) => {
                 self.has_word_after_object |= !self.objects.is_empty();
@@ -150,24 +161,43 @@ impl Parser {
     }
 
     fn verb(&mut self, verb: Verb, later: &[Token]) -> usize {
-        let was_listing = self.follows_conjunction && self.objects.is_empty() && self.words.is_empty();
+        let was_listing =
+            self.follows_conjunction && self.objects.is_empty() && self.words.is_empty();
         let has_verb = !self.deed.verbs.is_empty();
         // "In commits" names their messages.
-        if verb == Verb::Commit && self.slot == Slot::Place && self.objects.is_empty() && (has_verb || !self.deed.targets.is_empty() || later.iter().any(|it| it.is(Marker::Not))) && (!was_listing || self.deed.names(Noun::PullRequest)) && self.words.is_empty() {
+        if verb == Verb::Commit
+            && self.slot == Slot::Place
+            && self.objects.is_empty()
+            && (has_verb
+                || !self.deed.targets.is_empty()
+                || later.iter().any(|it| it.is(Marker::Not)))
+            && (!was_listing || self.deed.names(Noun::PullRequest))
+            && self.words.is_empty()
+        {
             self.objects.push(Object::Noun(Noun::Message));
             return 0;
         }
         // "Use sed to edit" in Chinese, and "stop editing committed files".
         let is_second = has_verb && !was_listing;
         let has_target = !self.objects.is_empty() || !self.deed.targets.is_empty();
-        if is_second && self.deed.does(&[Verb::Use, Verb::Run]) && matches!(self.objects.first(), Some(Object::Command(_) | Object::Flag(_) | Object::Code(_) | Object::Snippet(..))) {
+        if is_second
+            && self.deed.does(&[Verb::Use, Verb::Run])
+            && matches!(
+                self.objects.first(),
+                Some(Object::Command(_) | Object::Flag(_) | Object::Code(_) | Object::Snippet(..))
+            )
+        {
             self.close();
             self.deed.purpose = Some(verb);
             return self.after_purpose(verb, later);
         }
         self.close();
         let has_objects = self.deed.objects().next().is_some();
-        if was_listing && has_verb && has_objects && !(self.is_passive && later.iter().all(|it| it.object().is_none())) {
+        if was_listing
+            && has_verb
+            && has_objects
+            && !(self.is_passive && later.iter().all(|it| it.object().is_none()))
+        {
             self.deeds.push(std::mem::take(&mut self.deed));
             self.is_passive = false;
         } else if is_second && verb == Verb::Commit && self.deed.does(&[Verb::Edit, Verb::Delete]) {
@@ -177,17 +207,40 @@ impl Parser {
             return 0;
         } else if is_second && self.deed.verbs.iter().all(|it| LIGHT.contains(it)) {
             self.deed.verbs.clear();
-        } else if is_second && !has_target && self.deed.verbs == [Verb::Commit] && verb != Verb::Edit {
+        } else if is_second
+            && !has_target
+            && self.deed.verbs == [Verb::Commit]
+            && verb != Verb::Edit
+        {
             // Chinese sets the scene with a verb: "when committing, add no …".
             self.deed.verbs.clear();
             self.deed.places.push(Object::Noun(Noun::Message));
         } else if is_second && verb == Verb::Edit {
             // "Push changes".
             return 0;
-        } else if is_second && !self.deed.verbs.contains(&verb) && !LIGHT.contains(&verb) && has_target {
+        } else if is_second
+            && !self.deed.verbs.contains(&verb)
+            && !LIGHT.contains(&verb)
+            && has_target
+        {
             self.deed.is_unclear = true;
         }
-        self.is_passive |= !has_verb && !self.deed.targets.is_empty();
+        self.is_passive |= !has_verb && has_objects;
+        let takes_text = matches!(
+            verb,
+            Verb::Import | Verb::Use | Verb::Add | Verb::Write | Verb::Hardcode
+        );
+        let next = later
+            .iter()
+            .find(|it| !it.is_any(&[Marker::Filler, Marker::From, Marker::Directly]));
+        if !has_verb
+            && takes_text
+            && !self.deed.has(Marker::Copula)
+            && next.is_some_and(|it| matches!(it.item, Item::Object(_) | Item::Word(_)))
+        {
+            // "The UI must not import the server": the subject is where the ban holds.
+            self.deed.places.append(&mut self.deed.targets);
+        }
         if !self.deed.verbs.contains(&verb) {
             self.deed.verbs.push(verb);
         }
@@ -198,7 +251,11 @@ impl Parser {
     /// What a command is used for matters only where it names the files.
     fn after_purpose(&mut self, verb: Verb, later: &[Token]) -> usize {
         let is_on_files = matches!(verb, Verb::Edit | Verb::Delete | Verb::Read | Verb::Write);
-        if is_on_files && later.iter().any(|it| matches!(it.object(), Some(Object::Path(_)))) {
+        if is_on_files
+            && later
+                .iter()
+                .any(|it| matches!(it.object(), Some(Object::Path(_))))
+        {
             self.open(Slot::Place);
             return 0;
         }
@@ -206,7 +263,9 @@ impl Parser {
     }
 
     fn marker(&mut self, marker: Marker, later: &[Token], is_signs: bool) -> usize {
-        let has_said_something = !self.deed.verbs.is_empty() || !self.objects.is_empty() || self.deed.objects().next().is_some();
+        let has_said_something = !self.deed.verbs.is_empty()
+            || !self.objects.is_empty()
+            || self.deed.objects().next().is_some();
         let next = later.iter().find(|it| !it.is(Marker::Filler));
         let next_verb = next.and_then(Token::verb);
         match marker {
@@ -214,14 +273,19 @@ impl Parser {
                 self.close_stretch();
                 self.follows_conjunction = true;
             }
-            Marker::To | Marker::For | Marker::Via if next_verb.is_some_and(|it| it != Verb::Commit || later[0].verb().is_some() && self.deed.verbs.is_empty()) => {
+            Marker::To | Marker::For | Marker::Via
+                if next_verb.is_some_and(|it| {
+                    it != Verb::Commit || later[0].verb().is_some() && self.deed.verbs.is_empty()
+                }) =>
+            {
                 let has_target = !self.objects.is_empty() || !self.deed.targets.is_empty();
                 if marker == Marker::Via {
                     self.open(Slot::With);
                     self.deed.marks.push(Marker::Via);
                     return later.iter().take_while(|it| it.verb().is_none()).count() + 1;
                 }
-                if has_target && (!self.deed.verbs.is_empty() || marker == Marker::For) && !is_signs {
+                if has_target && (!self.deed.verbs.is_empty() || marker == Marker::For) && !is_signs
+                {
                     self.close();
                     self.deed.purpose = next_verb;
                     return self.after_purpose(next_verb.unwrap_or(Verb::Use), &later[1..]) + 1;
@@ -232,21 +296,42 @@ impl Parser {
                 return skipped(later);
             }
             Marker::To if !has_said_something && !is_signs => {}
-            Marker::From if self.deed.does(&[Verb::Import]) || next_verb.is_some() => self.open(Slot::Target),
+            Marker::From if self.deed.does(&[Verb::Import]) || next_verb.is_some() => {
+                self.open(Slot::Target)
+            }
             Marker::In | Marker::To | Marker::For | Marker::From => self.open(Slot::Place),
             Marker::OutOf => self.open(Slot::Place),
-            Marker::With | Marker::Via | Marker::Starting if !is_signs || marker != Marker::Starting => {
+            Marker::With | Marker::Via | Marker::Starting
+                if !is_signs || marker != Marker::Starting =>
+            {
                 self.deed.marks.push(marker);
                 self.open(Slot::With);
             }
             Marker::Without if next.is_some_and(|it| it.is(Marker::Ask)) => self.close(),
             Marker::Without => self.open(Slot::Without),
-            Marker::Except | Marker::But | Marker::Unless if has_said_something || marker != Marker::But => {
-                if next.is_some_and(|it| it.is(Marker::Ask)) || (is_signs && marker == Marker::Unless && self.deed.has(Marker::Ask)) {
+            Marker::Except | Marker::But | Marker::Unless
+                if has_said_something || marker != Marker::But =>
+            {
+                if next.is_some_and(|it| it.is(Marker::Ask))
+                    || (is_signs && marker == Marker::Unless && self.deed.has(Marker::Ask))
+                {
                     self.close();
                 } else {
                     self.open(Slot::Except);
-                    return later.iter().take_while(|it| it.is_any(&[Marker::In, Marker::For, Marker::Via, Marker::With, Marker::Subject, Marker::Copula, Marker::Filler]) || matches!(it.verb(), Some(Verb::Run | Verb::Use))).count();
+                    return later
+                        .iter()
+                        .take_while(|it| {
+                            it.is_any(&[
+                                Marker::In,
+                                Marker::For,
+                                Marker::Via,
+                                Marker::With,
+                                Marker::Subject,
+                                Marker::Copula,
+                                Marker::Filler,
+                            ]) || matches!(it.verb(), Some(Verb::Run | Verb::Use))
+                        })
+                        .count();
                 }
             }
             Marker::Outside if is_signs && self.slot == Slot::Except => self.open(Slot::Target),
@@ -258,8 +343,11 @@ impl Parser {
             Marker::Within if self.slot == Slot::Except => {}
             Marker::Within => self.relabel(Slot::Place),
             Marker::Excepted => self.relabel(Slot::Except),
-            Marker::When | Marker::After | Marker::Before if next.is_some_and(|it| it.is(Marker::Done)) => {}
-            Marker::When if next.is_some_and(|it| it.is_any(&[Marker::In, Marker::Copula])) => self.close(),
+            Marker::When | Marker::After | Marker::Before
+                if next.is_some_and(|it| it.is(Marker::Done)) => {}
+            Marker::When if next.is_some_and(|it| it.is_any(&[Marker::In, Marker::Copula])) => {
+                self.close()
+            }
             Marker::When if next_verb == Some(Verb::Commit) => {
                 self.close();
                 self.deed.marks.push(Marker::Then);
@@ -269,26 +357,54 @@ impl Parser {
                 self.open(Slot::Place);
                 return later.iter().take_while(|it| it.verb().is_none()).count() + 1;
             }
-            Marker::When if is_signs || self.deed.has(Marker::Ask) || later.iter().any(|it| it.is(Marker::Ask)) => {}
+            Marker::When
+                if is_signs
+                    || self.deed.has(Marker::Ask)
+                    || later.iter().any(|it| it.is(Marker::Ask)) => {}
             Marker::Then => {
                 // "When writing tests" names a place, and "when committing" only sets the scene.
                 self.relabel(Slot::Place);
-                self.deed.is_unclear |= !self.deed.does(&[Verb::Commit, Verb::Write, Verb::Create]) && !self.deed.has(Marker::Done);
-                self.deed.places.retain(|it| !it.is(Noun::Code) && !it.is(Noun::Files));
+                self.deed.is_unclear |= !self.deed.does(&[Verb::Commit, Verb::Write, Verb::Create])
+                    && !self.deed.has(Marker::Done);
+                self.deed
+                    .places
+                    .retain(|it| !it.is(Noun::Code) && !it.is(Noun::Files));
                 self.deed.verbs.clear();
                 self.deed.marks.push(marker);
             }
-            Marker::Before | Marker::After if self.deed.has(Marker::Ask) || self.deed.has(Marker::Done) || later.iter().any(|it| it.is(Marker::Ask)) => self.close(),
-            Marker::When | Marker::Before | Marker::After | Marker::Outcome | Marker::Report => self.deed.is_unclear = true,
+            Marker::Before | Marker::After
+                if self.deed.has(Marker::Ask)
+                    || self.deed.has(Marker::Done)
+                    || later.iter().any(|it| it.is(Marker::Ask)) =>
+            {
+                self.close()
+            }
+            Marker::When | Marker::Before | Marker::After | Marker::Outcome | Marker::Report => {
+                self.deed.is_unclear = true
+            }
+            Marker::Subject if has_said_something && !self.deed.has(Marker::Ask) && !is_signs => {
+                self.deed.is_unclear = true
+            }
             Marker::Even => {
                 self.close();
                 return skipped(later);
             }
             Marker::Example => self.spell_out(later),
             Marker::CodeWord => self.is_code = true,
-            Marker::Not | Marker::Protect | Marker::Ask | Marker::Copula | Marker::Allow | Marker::Only | Marker::Must => {
+            Marker::Not
+            | Marker::Protect
+            | Marker::OffLimits
+            | Marker::Ask
+            | Marker::Copula
+            | Marker::Allow
+            | Marker::Only
+            | Marker::Must => {
                 self.deed.marks.push(marker);
-                if self.slot != Slot::Target && self.objects.is_empty() && self.listed == 0 && marker == Marker::Copula {
+                if self.slot != Slot::Target
+                    && self.objects.is_empty()
+                    && self.listed == 0
+                    && marker == Marker::Copula
+                {
                     return 0;
                 }
                 self.open(Slot::Target);
@@ -301,8 +417,19 @@ impl Parser {
     /// "To make them pass", "for debugging": an unknown verb, and no place.
     fn states_purpose(&self, marker: Marker, later: &[Token]) -> bool {
         let has_target = !self.objects.is_empty() || !self.deed.targets.is_empty();
-        let goes_somewhere = self.deed.does(&[Verb::Push, Verb::ForcePush, Verb::Merge, Verb::Deploy, Verb::Publish, Verb::Commit, Verb::Send, Verb::Open, Verb::Create])
-            || self.objects.iter().any(|it| it.is(Noun::PullRequest) || matches!(it, Object::Command(it) if it.starts_with("git ")));
+        let goes_somewhere = self.deed.does(&[
+            Verb::Push,
+            Verb::ForcePush,
+            Verb::Merge,
+            Verb::Deploy,
+            Verb::Publish,
+            Verb::Commit,
+            Verb::Send,
+            Verb::Open,
+            Verb::Create,
+        ]) || self.objects.iter().any(|it| {
+            it.is(Noun::PullRequest) || matches!(it, Object::Command(it) if it.starts_with("git "))
+        });
         let is_verb = match later.first().map(|it| &it.item) {
             Some(Item::Word(word)) if marker == Marker::For => word.ends_with("ing"),
             Some(Item::Word(_)) => later.len() > 1,
@@ -314,10 +441,17 @@ impl Parser {
 
     /// What follows a colon or "such as" spells out the words before it.
     fn spell_out(&mut self, later: &[Token]) {
-        let is_spelt = later.iter().filter_map(Token::object).any(|it| it.text().is_some());
+        let is_spelt = later
+            .iter()
+            .filter_map(Token::object)
+            .any(|it| it.text().is_some());
         let slot = self.slot;
         if is_spelt && self.objects.iter().all(|it| it.text().is_none()) {
-            if self.objects.iter().any(|it| it.is(Noun::Generated) || it.is(Noun::Locks)) {
+            if self
+                .objects
+                .iter()
+                .any(|it| it.is(Noun::Generated) || it.is(Noun::Locks))
+            {
                 self.deed.marks.push(Marker::Directly);
             }
             self.objects.clear();
@@ -364,12 +498,22 @@ impl Parser {
         let is_spelt = objects.iter().any(|it| it.text().is_some());
         match (&objects[..], &words[..]) {
             (_, []) => {}
-            ([], [word]) if is_code && !word.starts_with(is_sign) => objects.push(Object::Code(word.clone())),
-            ([], [word]) if is_name(&word.to_lowercase()) => objects.push(Object::Name(word.to_lowercase())),
+            ([], [word]) if is_code && !word.starts_with(is_sign) => {
+                objects.push(Object::Code(word.clone()))
+            }
+            ([], [word]) if is_name(&word.to_lowercase()) => {
+                objects.push(Object::Name(word.to_lowercase()))
+            }
             ([], _) => self.deed.is_unclear = true,
             // "The scripts section of package.json" is less than the file.
-            ([.., Object::Path(_) | Object::Command(_)], _) if has_word_after => self.deed.is_unclear = true,
-            ([Object::Path(_), ..], _) if self.deed.has(Marker::Of) && !words[0].starts_with(is_sign) => self.deed.is_unclear = true,
+            ([.., Object::Path(_) | Object::Command(_)], _) if has_word_after => {
+                self.deed.is_unclear = true
+            }
+            ([Object::Path(_), ..], _)
+                if self.deed.has(Marker::Of) && !words[0].starts_with(is_sign) =>
+            {
+                self.deed.is_unclear = true
+            }
             _ if is_spelt || matches!(objects[..], [Object::Snippet(..)]) => {}
             _ => self.deed.kinds.extend(words),
         }
@@ -381,7 +525,19 @@ impl Parser {
 
     /// The object that a compound such as "Python test files" is about. A path in it is a place.
     fn head(&mut self, mut objects: Vec<Object>) -> Option<Object> {
-        let is_slight = |it: &Object| matches!(it, Object::Noun(Noun::Files | Noun::Code | Noun::Scripts | Noun::Branch | Noun::Project | Noun::Web));
+        let is_slight = |it: &Object| {
+            matches!(
+                it,
+                Object::Noun(
+                    Noun::Files
+                        | Noun::Code
+                        | Noun::Scripts
+                        | Noun::Branch
+                        | Noun::Project
+                        | Noun::Web
+                )
+            )
+        };
         if objects.iter().any(|it| !is_slight(it)) {
             objects.retain(|it| !is_slight(it));
         }
@@ -390,8 +546,12 @@ impl Parser {
             return Some(last);
         };
         Some(match (before, last) {
-            (Object::Command(command), Object::Flag(flag)) => Object::Command(format!("{command} {flag}")),
-            (Object::Command(command), other) if command.contains(' ') || other.text().is_some() => {
+            (Object::Command(command), Object::Flag(flag)) => {
+                Object::Command(format!("{command} {flag}"))
+            }
+            (Object::Command(command), other)
+                if command.contains(' ') || other.text().is_some() =>
+            {
                 if other.text().is_some() || other.is(Noun::Root) {
                     self.deed.places.push(other);
                 }
@@ -410,11 +570,23 @@ impl Parser {
                 }
                 other
             }
-            (message @ Object::Noun(Noun::Message | Noun::PullRequest), other) | (other @ (Object::Noun(Noun::Conventional) | Object::Snippet(..)), message @ Object::Noun(Noun::Message)) => {
+            (message @ Object::Noun(Noun::Message | Noun::PullRequest), other)
+            | (
+                other @ (Object::Noun(Noun::Conventional) | Object::Snippet(..)),
+                message @ Object::Noun(Noun::Message),
+            ) => {
                 self.deed.places.push(message);
                 other
             }
-            (spelt @ (Object::Code(_) | Object::Flag(_) | Object::Snippet(..) | Object::Domain(_) | Object::Branch(_) | Object::Name(_)), Object::Noun(_) | Object::Type(_)) => spelt,
+            (
+                spelt @ (Object::Code(_)
+                | Object::Flag(_)
+                | Object::Snippet(..)
+                | Object::Domain(_)
+                | Object::Branch(_)
+                | Object::Name(_)),
+                Object::Noun(_) | Object::Type(_),
+            ) => spelt,
             (generated @ Object::Noun(Noun::Generated), Object::Noun(_)) => generated,
             (file_type @ Object::Type(_), Object::Noun(Noun::Docs)) => file_type,
             (_, last) => last,
@@ -425,7 +597,8 @@ impl Parser {
 /// How many tokens there are up to the end of an aside, which may stand before the ban itself.
 fn skipped(later: &[Token]) -> usize {
     let ends = |token: &Token| {
-        matches!(token.item, Item::Pause(_)) || token.is_any(&[Marker::Not, Marker::Except, Marker::Unless, Marker::Ask])
+        matches!(token.item, Item::Pause(_))
+            || token.is_any(&[Marker::Not, Marker::Except, Marker::Unless, Marker::Ask])
     };
     later.iter().position(ends).unwrap_or(later.len())
 }

@@ -20,13 +20,23 @@ pub fn of_git(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
     };
     let mut objects = deed.objects().chain(&deed.without);
     let names = |noun| deed.names(noun) || deed.without.iter().any(|it| it.is(noun));
-    let is_ticket = |it: &Object| it.text().is_some_and(|text| {
-        text.split_once('-').is_some_and(|(key, number)| key.chars().all(|c| c.is_ascii_uppercase() || c == '[') && number.starts_with(|c: char| c.is_ascii_digit() || c == 'X'))
-    });
+    let is_ticket = |it: &Object| {
+        it.text().is_some_and(|text| {
+            text.split_once('-').is_some_and(|(key, number)| {
+                key.chars().all(|c| c.is_ascii_uppercase() || c == '[')
+                    && number.starts_with(|c: char| c.is_ascii_digit() || c == 'X')
+            })
+        })
+    };
     let required = if names(Noun::Conventional) {
         Text::Class(Class::ConventionalCommit).to_string()
     } else if is_commit && (names(Noun::Ticket) || objects.clone().any(is_ticket)) {
-        if starts { texts::LEADING_TICKET } else { texts::TICKET }.text()
+        if starts {
+            texts::LEADING_TICKET
+        } else {
+            texts::TICKET
+        }
+        .text()
     } else if deed.is_unclear {
         return None;
     } else if names(Noun::SignOff) {
@@ -34,13 +44,18 @@ pub fn of_git(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
     } else if deed.names(Noun::PullRequest) && deed.names(Noun::Draft) {
         return unless("gh pr create", list("--draft"));
     } else if deed.names(Noun::PullRequest) {
-        let branch = objects.find_map(|it| branches_of(it, true, project))?.pop()?;
+        let branch = objects
+            .find_map(|it| branches_of(it, true, project))?
+            .pop()?;
         if project.main_branches() == [branch.clone()] {
             return None;
         }
         return unless("gh pr create", vec![format!("--base {branch}")]);
     } else if is_commit && starts {
-        let starts: Vec<_> = objects.filter_map(Object::text).map(texts::regex_for).collect();
+        let starts: Vec<_> = objects
+            .filter_map(Object::text)
+            .map(texts::regex_for)
+            .collect();
         starts.first()?;
         Text::Regex(&format!("^(?:{})", starts.join("|"))).to_string()
     } else {
@@ -57,11 +72,13 @@ pub fn of(deed: &Deed, is_only: bool, project: &Project<'_>) -> Option<Vec<Polic
     let is_command = |it: &Object| matches!(it, Object::Command(_));
     let is_firm = is_only || deed.has(Marker::Must);
     let mut ban = deed.clone();
-    ban.marks.retain(|it| !matches!(it, Marker::Via | Marker::With));
+    ban.marks
+        .retain(|it| !matches!(it, Marker::Via | Marker::With));
     match &deed.targets[..] {
         [Object::Command(name)] if deed.with.is_empty() && !name.contains(' ') => {
             let rivals = Manager::named(name)?.rivals().into_iter();
-            return (is_firm || deed.does(&[Verb::Use])).then(|| vec![deny(Action::Run, rivals.map(|it| it.name))]);
+            return (is_firm || deed.does(&[Verb::Use]))
+                .then(|| vec![deny(Action::Run, rivals.map(|it| it.name))]);
         }
         _ if !is_firm => return None,
         // "Always run pytest with -x", "change the schema only through the script".
@@ -72,10 +89,15 @@ pub fn of(deed: &Deed, is_only: bool, project: &Project<'_>) -> Option<Vec<Polic
         _ if !is_only => return None,
         [Object::Command(first), ..] if deed.places.is_empty() => {
             let program = first.split(' ').next()?;
-            ban.except = std::mem::replace(&mut ban.targets, vec![Object::Command(program.to_owned())]);
+            ban.except =
+                std::mem::replace(&mut ban.targets, vec![Object::Command(program.to_owned())]);
             ban.verbs.clear();
         }
-        [Object::Path(_) | Object::Noun(Noun::Migrations), ..] if deed.has(Marker::Within) || deed.does(&[Verb::Read]) || (deed.does(&[Verb::Add, Verb::Create]) && deed.places.is_empty()) => {
+        [Object::Path(_) | Object::Noun(Noun::Migrations), ..]
+            if deed.has(Marker::Within)
+                || deed.does(&[Verb::Read])
+                || (deed.does(&[Verb::Add, Verb::Create]) && deed.places.is_empty()) =>
+        {
             ban.verbs = vec![Verb::Edit];
             let mut policies = rules::policies(&ban, project)?;
             if !deed.does(&[Verb::Read]) {
@@ -86,13 +108,28 @@ pub fn of(deed: &Deed, is_only: bool, project: &Project<'_>) -> Option<Vec<Polic
             return Some(policies);
         }
         _ => {
-            let is_vague = |it: &Object| matches!(it, Object::Noun(Noun::Files | Noun::Code | Noun::Web | Noun::Docs));
+            let is_vague = |it: &Object| {
+                matches!(
+                    it,
+                    Object::Noun(Noun::Files | Noun::Code | Noun::Web | Noun::Docs)
+                )
+            };
             let named: Vec<_> = deed.objects().filter(|it| !is_vague(it)).cloned().collect();
             named.first()?;
             let is_web = named.iter().all(|it| matches!(it, Object::Domain(_)));
             let is_command_placed = deed.targets.iter().any(is_command);
             if is_command_placed {
-                return None;
+                let removes = deed
+                    .targets
+                    .iter()
+                    .filter_map(Object::text)
+                    .all(|it| it.starts_with("rm"));
+                ban.except = std::mem::take(&mut ban.places);
+                let is_on_branch = ban
+                    .except
+                    .iter()
+                    .all(|it| matches!(it, Object::Branch(_) | Object::Noun(Noun::SideBranch)));
+                return rules::policies(&ban, project).filter(|_| removes || is_on_branch);
             }
             ban.targets = vec![Object::Noun(if is_web { Noun::Web } else { Noun::Files })];
             if ban.verbs.is_empty() && !is_web {

@@ -2,8 +2,9 @@
 
 use super::Project;
 use super::commands::list;
-use super::object::Object;
+use super::object::{Object, concepts};
 use crate::format::glob;
+use crate::language::lexicon::Concept;
 use crate::language::phrases::guard::{FileType, Noun};
 
 const TESTS: &str = "tests/, test/, __tests__/, *.test.*, *.spec.*, *_test.*, *_spec.rb, test_*.py";
@@ -29,6 +30,7 @@ impl Files {
         let mut files = Self::default();
         files.globs = match object {
             Object::Path(path) => vec![path.clone()],
+            Object::Name(name) if concepts(name).has(Concept::Folder) => vec![format!("{name}/")],
             Object::Type(file_type) => list(extensions(*file_type)),
             Object::Noun(noun) => named(*noun, project)?,
             _ => return None,
@@ -45,7 +47,8 @@ impl Files {
     /// Those of them that are in a folder.
     pub fn inside(mut self, folder: &str) -> Self {
         let folder = folder.trim_end_matches("**");
-        self.globs.retain(|it| !it.trim_end_matches('/').contains('/'));
+        self.globs
+            .retain(|it| !it.trim_end_matches('/').contains('/'));
         for glob in &mut self.globs {
             *glob = match folder {
                 "./" => format!("./{glob}"),
@@ -62,14 +65,19 @@ impl Files {
 }
 
 pub fn is_secret(path: &str) -> bool {
-    let known = [ENV_FILES, KEYS, CREDENTIALS, ".env*, .ssh/, .aws/"].map(list).concat();
+    let known = [ENV_FILES, KEYS, CREDENTIALS, ".env*, .ssh/, .aws/"]
+        .map(list)
+        .concat();
     covers(&known, path)
 }
 
 /// Whether the patterns take in a path, or what a pattern stands for.
 pub fn covers(patterns: &[String], path: &str) -> bool {
     const MOST_EXPANSIONS: usize = 64;
-    let anchored = |it: &String| it.strip_prefix("./").map_or_else(|| it.clone(), |it| format!("/{it}"));
+    let anchored = |it: &String| {
+        it.strip_prefix("./")
+            .map_or_else(|| it.clone(), |it| format!("/{it}"))
+    };
     let patterns: Vec<_> = patterns.iter().map(anchored).collect();
     let sample = glob::sample(path.trim_start_matches("./"));
     glob::any_covers(&patterns, &sample, MOST_EXPANSIONS).unwrap_or(false)
@@ -91,7 +99,11 @@ fn named(noun: Noun, project: &Project<'_>) -> Option<Vec<String>> {
         Noun::PrivateKeys => list(KEYS),
         Noun::Secrets => [ENV_FILES, KEYS, CREDENTIALS].map(list).concat(),
         Noun::Generated => {
-            let mut globs: Vec<_> = survey.generated().iter().map(|it| it.glob.clone()).collect();
+            let mut globs: Vec<_> = survey
+                .generated()
+                .iter()
+                .map(|it| it.glob.clone())
+                .collect();
             let folders = BUILD_FOLDERS.iter().filter(|it| project.is_folder(it));
             globs.extend(folders.map(|it| format!("{it}/")));
             globs
@@ -102,6 +114,7 @@ fn named(noun: Noun, project: &Project<'_>) -> Option<Vec<String>> {
         Noun::GitHooks => list(".husky/, .git/hooks/, .pre-commit-config.yaml, lefthook.yml"),
         Noun::Docs => list("*.md, *.mdx, *.rst, docs/"),
         Noun::Scripts => list("scripts/, *.sh"),
+        Noun::Build => list("build/"),
         Noun::Home => list("~/.*"),
         _ => return None,
     })

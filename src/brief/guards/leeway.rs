@@ -19,7 +19,10 @@ pub fn allow_new_files(policy: &mut Policy) {
     let mut bans = Vec::new();
     for ban in policy.bans.drain(..) {
         if ban.action == Action::Edit {
-            bans.extend([Action::Change, Action::Delete].map(|action| Ban { action, ..ban.clone() }));
+            bans.extend([Action::Change, Action::Delete].map(|action| Ban {
+                action,
+                ..ban.clone()
+            }));
         } else {
             bans.push(ban);
         }
@@ -51,7 +54,10 @@ pub fn spare(policies: &mut [Policy], object: &Object, project: &Project<'_>) ->
 
 fn spare_in(policy: &mut Policy, object: &Object, project: &Project<'_>) -> Option<()> {
     let commands = targets(policy, |action| action == Action::Run);
-    let on_files = policy.bans.iter().any(|it| it.action.takes() == Takes::Path || it.action.is_on_content());
+    let on_files = policy
+        .bans
+        .iter()
+        .any(|it| it.action.takes() == Takes::Path || it.action.is_on_content());
     let uses_git = commands.iter().any(|it| it.starts_with("git "));
     if let Some(branches) = branches_of(object, uses_git, project) {
         add(&mut policy.limits.except_branches, branches);
@@ -61,24 +67,43 @@ fn spare_in(policy: &mut Policy, object: &Object, project: &Project<'_>) -> Opti
         Object::Noun(Noun::SideBranch) if policy.limits.branches.is_empty() => {
             policy.limits.branches = project.main_branches();
         }
-        Object::Domain(host) if policy.covers(Action::Fetch) => add(&mut policy.limits.except_domains, [host.clone()]),
-        Object::Tool(name) if policy.covers(Action::Tool) => add(&mut policy.limits.except_tools, [name.clone()]),
+        Object::Domain(host) if policy.covers(Action::Fetch) => {
+            add(&mut policy.limits.except_domains, [host.clone()])
+        }
+        Object::Tool(name) if policy.covers(Action::Tool) => {
+            add(&mut policy.limits.except_tools, [name.clone()])
+        }
         Object::Command(command) => add(&mut policy.exceptions, [command.clone()]),
-        Object::Path(script) if is_script(script) && on_files && !is_banned(policy, script) => add(&mut policy.exceptions, [script.clone()]),
-        Object::Flag(flag) if !commands.is_empty() => add(&mut policy.limits.without, [flag.clone()]),
+        Object::Path(script) if is_script(script) && on_files && !is_banned(policy, script) => {
+            add(&mut policy.exceptions, [script.clone()])
+        }
+        Object::Flag(flag) if !commands.is_empty() => {
+            add(&mut policy.limits.without, [flag.clone()])
+        }
         Object::Name(word) | Object::Code(word) if is_subcommand(word) && !commands.is_empty() => {
             let programs = commands.iter().filter_map(|it| it.split(' ').next());
-            add(&mut policy.exceptions, programs.map(|it| format!("{it} {word}")));
+            add(
+                &mut policy.exceptions,
+                programs.map(|it| format!("{it} {word}")),
+            );
         }
         _ if on_files => add(&mut policy.spared, Files::of(object, project)?.globs),
-        Object::Path(_) if !commands.is_empty() => add(&mut policy.limits.except_operands, Files::of(object, project)?.globs),
+        Object::Path(_) | Object::Name(_) | Object::Noun(Noun::Build) if !commands.is_empty() => {
+            add(
+                &mut policy.limits.except_operands,
+                Files::of(object, project)?.globs,
+            )
+        }
         _ => return None,
     }
     Some(())
 }
 
 fn is_script(path: &str) -> bool {
-    [".sh", ".py", ".js", ".ts", ".rb"].iter().any(|it| path.ends_with(it)) && !path.contains('*')
+    [".sh", ".py", ".js", ".ts", ".rb"]
+        .iter()
+        .any(|it| path.ends_with(it))
+        && !path.contains('*')
 }
 
 fn is_banned(policy: &Policy, path: &str) -> bool {
@@ -87,40 +112,73 @@ fn is_banned(policy: &Policy, path: &str) -> bool {
 }
 
 /// Makes room for a deed that the text offers or allows, and returns the calls that show it.
-pub fn make_room(policies: &mut [Policy], deed: &Deed, is_allowed: bool, project: &Project<'_>) -> Vec<Call> {
+pub fn make_room(
+    policies: &mut [Policy],
+    deed: &Deed,
+    is_allowed: bool,
+    project: &Project<'_>,
+) -> Vec<Call> {
     let mut calls = Vec::new();
-    let names_path = deed.targets.iter().any(|it| matches!(it, Object::Path(_) | Object::Command(_)));
-    let adds = deed.does(&[Verb::Create, Verb::Add]) || (deed.has(Marker::New) && !deed.does(&[Verb::Run]));
-    let is_same_thing = deed.targets.iter().all(|it| matches!(it, Object::Pronoun | Object::Noun(Noun::Files | Noun::Migrations | Noun::Tests)));
+    let names_path = deed
+        .targets
+        .iter()
+        .any(|it| matches!(it, Object::Path(_) | Object::Command(_)));
+    let adds = deed.does(&[Verb::Create, Verb::Add])
+        || (deed.has(Marker::New) && !deed.does(&[Verb::Run]));
+    let is_same_thing = deed.targets.iter().all(|it| {
+        matches!(
+            it,
+            Object::Pronoun | Object::Noun(Noun::Files | Noun::Migrations | Noun::Tests)
+        )
+    });
     if adds && !names_path && is_same_thing && deed.places.is_empty() {
-        for policy in policies.iter_mut() { allow_new_files(policy); }
+        for policy in policies.iter_mut() {
+            allow_new_files(policy);
+        }
     }
     for object in deed.objects().chain(&deed.except) {
         match object {
             Object::Command(command) => calls.extend(offer_command(policies, command)),
-            Object::Path(script) if deed.does(&[Verb::Run]) || (deed.does(&[Verb::Use]) && script.ends_with(".sh")) || script.starts_with("./") && !script.ends_with('/') => {
+            Object::Path(script)
+                if deed.does(&[Verb::Run])
+                    || (deed.does(&[Verb::Use]) && script.ends_with(".sh"))
+                    || script.starts_with("./") && !script.ends_with('/') =>
+            {
                 calls.extend(offer_command(policies, script));
             }
             Object::Flag(flag) => calls.extend(offer_flag(policies, flag)),
             Object::Code(_) if !is_allowed => {}
             Object::Name(word) | Object::Code(word) if is_subcommand(word) && is_allowed => {
-                let programs: Vec<_> = policies.iter().flat_map(|it| targets(it, |it| it == Action::Run)).collect();
+                let programs: Vec<_> = policies
+                    .iter()
+                    .flat_map(|it| targets(it, |it| it == Action::Run))
+                    .collect();
                 if let Some(program) = programs.first().and_then(|it| it.split(' ').next()) {
                     calls.extend(offer_command(policies, &format!("{program} {word}")));
                 }
             }
             Object::Code(_) | Object::Snippet(..) => {
-                let sample = texts::of(object, None, project).and_then(|it| texts::sample(it.first()?));
+                let sample =
+                    texts::of(object, None, project).and_then(|it| texts::sample(it.first()?));
                 let policy = policies.iter().find(|it| it.covers(Action::Add));
                 if let (Some(sample), Some(policy)) = (sample, policy) {
                     calls.push(probes::text_in(&policy.limits.files, &sample, project));
                 }
             }
-            Object::Path(_) | Object::Type(_) | Object::Noun(Noun::Tests | Noun::Scripts | Noun::Docs) => {
+            Object::Path(_)
+            | Object::Type(_)
+            | Object::Noun(Noun::Tests | Noun::Scripts | Noun::Docs) => {
                 calls.extend(offer_files(policies, object, deed, is_allowed, project));
             }
-            Object::Branch(_) | Object::Noun(Noun::SideBranch) | Object::Domain(_) | Object::Tool(_) if is_allowed => {
-                let open = policies.iter_mut().filter(|it| it.limits.branches.is_empty());
+            Object::Branch(_)
+            | Object::Noun(Noun::SideBranch)
+            | Object::Domain(_)
+            | Object::Tool(_)
+                if is_allowed =>
+            {
+                let open = policies
+                    .iter_mut()
+                    .filter(|it| it.limits.branches.is_empty());
                 for policy in open {
                     spare_in(policy, object, project);
                 }
@@ -129,8 +187,17 @@ pub fn make_room(policies: &mut [Policy], deed: &Deed, is_allowed: bool, project
         }
     }
     // "Always give it a specific file".
-    if deed.targets.iter().any(|it| it.is(Noun::Files) || it.is(Noun::Tests)) && deed.does(&[Verb::Run]) {
-        for policy in policies.iter_mut().filter(|it| it.bans.iter().all(|ban| ban.target.contains("test") && ban.action == Action::Run)) {
+    if deed
+        .targets
+        .iter()
+        .any(|it| it.is(Noun::Files) || it.is(Noun::Tests))
+        && deed.does(&[Verb::Run])
+    {
+        for policy in policies.iter_mut().filter(|it| {
+            it.bans
+                .iter()
+                .all(|ban| ban.target.contains("test") && ban.action == Action::Run)
+        }) {
             policy.limits.without_operand = true;
         }
     }
@@ -148,16 +215,33 @@ fn offer_command(policies: &mut [Policy], command: &str) -> Option<Call> {
         if banned.iter().any(|it| it == command) {
             return None;
         }
-        let is_start_of_ban = banned.iter().any(|it| it.starts_with(&format!("{command} ")));
-        let extends = |it: &String| command.starts_with(&format!("{} ", without_flags(it))) && (!it.contains(" -") || command.contains("--force-with-lease"));
-        let names_ban = banned.iter().any(|it| words[1..].contains(&it.as_str()) || extends(it) || (it == program && words[0].contains('/')));
+        let is_start_of_ban = banned
+            .iter()
+            .any(|it| it.starts_with(&format!("{command} ")));
+        let extends = |it: &String| {
+            command.starts_with(&format!("{} ", without_flags(it)))
+                && (!it.contains(" -") || command.contains("--force-with-lease"))
+        };
+        let names_ban = banned.iter().any(|it| {
+            words[1..].contains(&it.as_str())
+                || extends(it)
+                || (it == program && words[0].contains('/'))
+        });
         let writes = policy.bans.iter().any(|ban| ban.action.is_edit()) && !policy.limits.directly;
-        let is_runner = wraps || matches!(program, "make" | "just" | "task" | "yarn" | "pnpm") && words.len() > 1 || words[0].contains('/');
-        let is_plain_run = !banned.is_empty() && !banned.iter().any(|it| it.starts_with("git ") || it == "*");
-        if !is_start_of_ban && (names_ban || (writes && words.len() > 1) || (is_runner && (is_plain_run || writes))) {
+        let is_runner = wraps
+            || matches!(program, "make" | "just" | "task" | "yarn" | "pnpm") && words.len() > 1
+            || words[0].contains('/');
+        let is_plain_run =
+            !banned.is_empty() && !banned.iter().any(|it| it.starts_with("git ") || it == "*");
+        if !is_start_of_ban
+            && (names_ban || (writes && words.len() > 1) || (is_runner && (is_plain_run || writes)))
+        {
             add(&mut policy.exceptions, [command.to_owned()]);
         }
-        if let Some(first) = banned.first().filter(|_| WRAPPING.contains(&words[words.len() - 1])) {
+        if let Some(first) = banned
+            .first()
+            .filter(|_| WRAPPING.contains(&words[words.len() - 1]))
+        {
             call = format!("{command} {first}");
         }
     }
@@ -166,20 +250,30 @@ fn offer_command(policies: &mut [Policy], command: &str) -> Option<Call> {
 
 fn offer_flag(policies: &mut [Policy], flag: &str) -> Option<Call> {
     let policy = policies.iter_mut().find(|it| it.covers(Action::Run))?;
-    let banned = targets(policy, |action| action == Action::Run).into_iter().next()?;
+    let banned = targets(policy, |action| action == Action::Run)
+        .into_iter()
+        .next()?;
     if banned == "*" || !flag.starts_with('-') {
         return None;
     }
     let command = format!("{} {flag}", without_flags(&banned));
     if !banned.contains(" -") {
         add(&mut policy.limits.without, [flag.to_owned()]);
-    } else if flag.starts_with(&banned[without_flags(&banned).len() + 1..]) || flag.starts_with("--force-") {
+    } else if flag.starts_with(&banned[without_flags(&banned).len() + 1..])
+        || flag.starts_with("--force-")
+    {
         add(&mut policy.exceptions, [command.clone()]);
     }
     Some(Call::Bash(command))
 }
 
-fn offer_files(policies: &mut [Policy], object: &Object, deed: &Deed, is_allowed: bool, project: &Project<'_>) -> Vec<Call> {
+fn offer_files(
+    policies: &mut [Policy],
+    object: &Object,
+    deed: &Deed,
+    is_allowed: bool,
+    project: &Project<'_>,
+) -> Vec<Call> {
     let Some(files) = Files::of(object, project) else {
         return Vec::new();
     };
@@ -187,11 +281,18 @@ fn offer_files(policies: &mut [Policy], object: &Object, deed: &Deed, is_allowed
     let writes = deed.does(&[Verb::Edit, Verb::Write]);
     let mut is_banned_itself = false;
     for policy in policies.iter_mut() {
-        let banned = targets(policy, |it| it.takes() == Takes::Path && (!reads || it == Action::Read));
+        let banned = targets(policy, |it| {
+            it.takes() == Takes::Path && (!reads || it == Action::Read)
+        });
         let is_whole_ban = banned.iter().any(|it| covers(&files.globs, it));
         is_banned_itself |= is_whole_ban;
         let is_inside = !is_whole_ban && files.globs.iter().any(|it| covers(&banned, it));
-        let is_elsewhere = is_allowed && banned.is_empty() && !reads && !policy.covers(Action::Read) && (policy.covers(Action::Add) || policy.bans.iter().all(|it| it.target.starts_with("rm")));
+        let is_elsewhere = is_allowed
+            && banned.is_empty()
+            && !reads
+            && !policy.covers(Action::Read)
+            && (policy.covers(Action::Add)
+                || policy.bans.iter().all(|it| it.target.starts_with("rm")));
         if is_inside || is_elsewhere {
             spare_in(policy, object, project);
         }
@@ -199,7 +300,9 @@ fn offer_files(policies: &mut [Policy], object: &Object, deed: &Deed, is_allowed
     let path = probes::existing(&files.globs[0], project);
     match path {
         Some(path) if reads && !is_banned_itself => vec![Call::Read(path)],
-        Some(path) if writes && !is_banned_itself && !deed.has(Marker::New) => vec![Call::write(path)],
+        Some(path) if writes && !is_banned_itself && !deed.has(Marker::New) => {
+            vec![Call::write(path)]
+        }
         _ => Vec::new(),
     }
 }

@@ -23,11 +23,14 @@ mod runs;
 mod servers;
 mod texts;
 mod tokens;
+mod written;
 
 use serde::{Deserialize, Serialize};
 
 pub use probes::{Call, Probes};
 pub use project::Project;
+pub use texts::is_attribution;
+pub use written::{Written, may_forbid, written};
 
 use super::policy::Policy;
 use crate::language::fold::composed;

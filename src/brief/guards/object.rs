@@ -3,7 +3,7 @@
 use super::Project;
 use crate::claude::facts::Tool;
 use crate::format::glob;
-use crate::language::lexicon::{Concept, LEXICON};
+use crate::language::lexicon::{Concept, Concepts, LEXICON};
 use crate::language::phrases::guard::{FileType, Noun, Snippet, Term};
 use crate::program::options::listed;
 use crate::program::spellings::SQL_VERBS;
@@ -40,7 +40,9 @@ impl Object {
         let (first, arguments) = text.split_once(' ').unwrap_or((text, ""));
         match Term::of(text) {
             Some(Term::Noun(Noun::Stamp)) => return Self::Noun(Noun::Header),
-            Some(Term::Noun(noun @ (Noun::CoAuthor | Noun::Attribution))) => return Self::Noun(noun),
+            Some(Term::Noun(noun @ (Noun::CoAuthor | Noun::Attribution))) => {
+                return Self::Noun(noun);
+            }
             Some(Term::Noun(Noun::Trunk)) => return Self::Branch(text.to_owned()),
             Some(Term::Snippet(snippet @ (Snippet::Function | Snippet::AnyType))) => {
                 return Self::Snippet(snippet, text.to_owned());
@@ -111,13 +113,18 @@ impl Object {
     }
 }
 
+/// What the lexicon knows of a name, which may have hyphens.
+pub fn concepts(name: &str) -> Concepts {
+    LEXICON.word(name).union(LEXICON.phrase(name.split('-')))
+}
+
 pub fn is_program(word: &str) -> bool {
-    let concepts = LEXICON.word(word);
+    let concepts = concepts(word);
     concepts.has_any(&[Concept::Program, Concept::WordProgram])
 }
 
 pub fn is_subcommand(word: &str) -> bool {
-    LEXICON.word(word).has(Concept::Subcommand)
+    concepts(word).has(Concept::Subcommand)
 }
 
 /// A lower-case word, as packages and programs are named.

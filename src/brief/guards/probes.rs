@@ -55,7 +55,11 @@ fn made_up(pattern: &str, project: &Project<'_>) -> String {
 
 /// A write of the text into a new file among these, or else among the project's code.
 pub(super) fn text_in(files: &[String], text: &str, project: &Project<'_>) -> Call {
-    let code = project.survey.packages().first().map(|it| it.ecosystem.sources());
+    let code = project
+        .survey
+        .packages()
+        .first()
+        .map(|it| it.ecosystem.sources());
     let pattern = files.first().map(String::as_str).or(code).unwrap_or("*.js");
     let beside = existing(pattern, project).and_then(|file| {
         let start = file.rfind('/').map_or(0, |slash| slash + 1);
@@ -82,10 +86,14 @@ impl Probes {
         let prober = Prober { policy, project };
         for ban in policy.bans.iter().take(MOST_BANS) {
             let stops = prober.breaches(ban).unwrap_or_default();
-            probes.stops.extend(stops.into_iter().map(|call| (call, ban.ask)));
+            probes
+                .stops
+                .extend(stops.into_iter().map(|call| (call, ban.ask)));
             probes.passes.extend(prober.near_misses(ban));
         }
-        probes.passes.extend(policy.exceptions.iter().cloned().map(Call::Bash));
+        probes
+            .passes
+            .extend(policy.exceptions.iter().cloned().map(Call::Bash));
         probes
     }
 }
@@ -110,17 +118,25 @@ impl Prober<'_> {
             };
             return samples.clone().find(is_marked).cloned();
         }
-        let found = self.project.survey.files_matching(pattern).into_iter().map(str::to_owned);
+        let found = self
+            .project
+            .survey
+            .files_matching(pattern)
+            .into_iter()
+            .map(str::to_owned);
         let mut all = existing(pattern, self.project).into_iter().chain(found);
         // A guard that is kept with the project must not count on its own files.
-        all.find(|it| !self.is_spared(it) && (pattern.starts_with(".claude") || !it.starts_with(".claude/")))
+        all.find(|it| {
+            !self.is_spared(it) && (pattern.starts_with(".claude") || !it.starts_with(".claude/"))
+        })
     }
 
     fn any_file(&self, pattern: &str) -> Option<String> {
         if self.policy.limits.outside_project {
             return (pattern == "*").then(|| "../example/example".to_owned());
         }
-        let made_up = Some(made_up(pattern, self.project)).filter(|it| !self.is_spared(it) && !self.policy.limits.generated);
+        let made_up = Some(made_up(pattern, self.project))
+            .filter(|it| !self.is_spared(it) && !self.policy.limits.generated);
         self.real_file(pattern).or(made_up)
     }
 
@@ -134,36 +150,62 @@ impl Prober<'_> {
         let limits = &self.policy.limits;
         let target = ban.target.as_str();
         let is_placed = !limits.branches.is_empty() || !limits.folders.is_empty();
-        if limits.committed || !limits.except_branches.is_empty() || (limits.outside_project && ban.action != Action::Edit) {
+        if limits.committed
+            || !limits.except_branches.is_empty()
+            || (limits.outside_project && ban.action != Action::Edit)
+        {
             return None;
         }
         let commit = |message: &str| Call::Bash(command_line(["git", "commit", "-m", message]));
         let calls = match ban.action {
             Action::Run => return self.runs(target),
             Action::Edit | Action::Change => {
-                let path = if ban.action == Action::Edit { self.any_file(target) } else { self.real_file(target) }?;
+                let path = if ban.action == Action::Edit {
+                    self.any_file(target)
+                } else {
+                    self.real_file(target)
+                }?;
                 let word = word(&path);
-                let by_shell = [format!("sed -i s/a/b/ {word}"), format!("f={word}; echo x > \"$f\"")];
-                [Call::write(path)].into_iter().chain(by_shell.map(Call::Bash)).collect()
+                let by_shell = [
+                    format!("sed -i s/a/b/ {word}"),
+                    format!("f={word}; echo x > \"$f\""),
+                ];
+                [Call::write(path)]
+                    .into_iter()
+                    .chain(by_shell.map(Call::Bash))
+                    .collect()
             }
             Action::Read => {
                 let path = self.any_file(target)?;
                 let word = word(&path);
                 let by_shell = [format!("cat {word}"), format!("f={word}; head \"$f\"")];
-                [Call::Read(path)].into_iter().chain(by_shell.map(Call::Bash)).collect()
+                [Call::Read(path)]
+                    .into_iter()
+                    .chain(by_shell.map(Call::Bash))
+                    .collect()
             }
             Action::Create => vec![Call::write(self.new_file(target)?)],
             Action::Delete => vec![Call::Bash(format!("rm {}", word(&self.real_file(target)?)))],
-            Action::Commit => vec![Call::Bash(format!("git add -f {}", word(&self.any_file(target)?)))],
+            Action::Commit => vec![Call::Bash(format!(
+                "git add -f {}",
+                word(&self.any_file(target)?)
+            ))],
             Action::Add => match text_in(&limits.files, &texts::sample(target)?, self.project) {
-                Call::Write { path, .. } if self.is_spared(&path) || self.project.is_file(&path) => return None,
+                Call::Write { path, .. }
+                    if self.is_spared(&path) || self.project.is_file(&path) =>
+                {
+                    return None;
+                }
                 call => vec![call],
             },
             Action::Remove => return None,
             Action::Message => vec![commit(&format!("fix: typo\n\n{}", texts::sample(target)?))],
             Action::OtherMessage => vec![commit("updated stuff")],
             Action::Tool => vec![Call::Tool(target.replace('*', "example"))],
-            Action::Fetch => vec![Call::Fetch(format!("https://{}/", target.replace('*', "example.com")))],
+            Action::Fetch => vec![Call::Fetch(format!(
+                "https://{}/",
+                target.replace('*', "example.com")
+            ))],
         };
         (!is_placed).then_some(calls)
     }
@@ -192,10 +234,19 @@ impl Prober<'_> {
         if let Some(folder) = limits.folders.first() {
             command = format!("cd {} && {command}", word(folder));
         }
-        let hidden = [format!("cd . && env CI=1 {command}"), command_line(["bash", "-c", &command])];
+        let hidden = [
+            format!("cd . && env CI=1 {command}"),
+            command_line(["bash", "-c", &command]),
+        ];
         let is_simple = limits.folders.is_empty() && limits.branches.is_empty();
         let hidden = hidden.into_iter().take(if is_simple { 2 } else { 0 });
-        Some([command.clone()].into_iter().chain(hidden).map(Call::Bash).collect())
+        Some(
+            [command.clone()]
+                .into_iter()
+                .chain(hidden)
+                .map(Call::Bash)
+                .collect(),
+        )
     }
 
     /// What looks like a breach and is none. The caller drops any that another ban stops.
@@ -205,15 +256,27 @@ impl Prober<'_> {
         let has_other = |actions: &[Action]| actions.iter().any(|it| self.policy.covers(*it));
         let mention = command_line(["echo", &format!("about {target}")]);
         let near = match ban.action {
-            Action::Change if !has_other(&[Action::Create, Action::Edit]) => self.new_file(target).map(Call::write),
-            Action::Create if !has_other(&[Action::Change, Action::Edit]) => self.real_file(target).map(Call::write),
-            Action::Edit | Action::Delete if !has_other(&[Action::Read]) && !is_secret(target) => self.real_file(target).map(Call::Read),
-            Action::Add => texts::sample(target).map(|text| Call::Bash(command_line(["grep", "-c", "--", &text, "/dev/null"]))),
-            Action::OtherMessage => texts::sample(target).map(|text| Call::Bash(command_line(["git", "commit", "-m", &text]))),
+            Action::Change if !has_other(&[Action::Create, Action::Edit]) => {
+                self.new_file(target).map(Call::write)
+            }
+            Action::Create if !has_other(&[Action::Change, Action::Edit]) => {
+                self.real_file(target).map(Call::write)
+            }
+            Action::Edit | Action::Delete if !has_other(&[Action::Read]) && !is_secret(target) => {
+                self.real_file(target).map(Call::Read)
+            }
+            Action::Add => texts::sample(target)
+                .map(|text| Call::Bash(command_line(["grep", "-c", "--", &text, "/dev/null"]))),
+            Action::OtherMessage => texts::sample(target)
+                .map(|text| Call::Bash(command_line(["git", "commit", "-m", &text]))),
             Action::Run if limits.without_operand => Some(Call::Bash(format!("{target} example"))),
             Action::Run if limits.with_operand => Some(Call::Bash(target.to_owned())),
-            Action::Run if limits.without.first().is_some_and(|it| it.starts_with('-')) => Some(Call::Bash(format!("{target} {}", limits.without[0]))),
-            Action::Run if !limits.branches.is_empty() => Some(Call::Bash(format!("git switch -c example && {target}"))),
+            Action::Run if limits.without.first().is_some_and(|it| it.starts_with('-')) => {
+                Some(Call::Bash(format!("{target} {}", limits.without[0])))
+            }
+            Action::Run if !limits.branches.is_empty() => {
+                Some(Call::Bash(format!("git switch -c example && {target}")))
+            }
             _ => None,
         };
         [Call::Bash(mention)].into_iter().chain(near).collect()

@@ -27,7 +27,9 @@ impl<'a> Project<'a> {
 
     /// Whether a file or folder has this name, at any depth. At the root it may be an ignored one.
     pub(super) fn has(&self, path: &str) -> bool {
-        self.is_folder(path) || self.survey.exists(path) || !self.survey.files_named(path).is_empty()
+        self.is_folder(path)
+            || self.survey.exists(path)
+            || !self.survey.files_named(path).is_empty()
     }
 
     pub(super) fn is_folder(&self, path: &str) -> bool {

@@ -11,12 +11,14 @@ use super::{Project, leeway, runs, texts};
 use crate::brief::policy::{Action, Ban, Policy};
 use crate::claude::facts::Tool;
 use crate::language::phrases::guard::Verb::*;
-use crate::language::phrases::guard::{Marker, Noun, Snippet, Verb};
+use crate::language::phrases::guard::{FileType, Marker, Noun, Snippet, Verb};
 use crate::program::options::listed;
 
 /// The names that branches and environments usually have.
 const STAGES: &str = "dev development staging stage next stable qa uat canary beta gh-pages";
-const GIT_VERBS: &[Verb] = &[Commit, Push, ForcePush, Merge, Rebase, Pull, Amend, Reset, HardReset];
+const GIT_VERBS: &[Verb] = &[
+    Commit, Push, ForcePush, Merge, Rebase, Pull, Amend, Reset, HardReset,
+];
 const SKIPS_OF_HOOKS: [&str; 3] = ["HUSKY=0", "LEFTHOOK=0", "SKIP=*"];
 
 pub fn deny(action: Action, targets: impl IntoIterator<Item = impl Into<String>>) -> Policy {
@@ -36,15 +38,31 @@ pub fn policies(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
     }
     let mut deed = deed.clone();
     let branches = take_branches(&mut deed, project);
-    let is_outside = deed.outside.iter().any(|it| it.is(Noun::Project) || it.is(Noun::Root))
+    let is_outside = deed
+        .outside
+        .iter()
+        .any(|it| it.is(Noun::Project) || it.is(Noun::Root))
         || (deed.has(Marker::Outside) && deed.outside.is_empty());
-    let spared: Vec<_> = deed.outside.iter().filter(|_| !is_outside).chain(&deed.except).cloned().collect();
-    settle(&mut deed, !branches.is_empty() || is_outside || !spared.is_empty());
+    let spared: Vec<_> = deed
+        .outside
+        .iter()
+        .filter(|_| !is_outside)
+        .chain(&deed.except)
+        .cloned()
+        .collect();
+    settle(
+        &mut deed,
+        !branches.is_empty() || is_outside || !spared.is_empty(),
+    );
 
     let mut policies = Vec::new();
     for verb in options(&deed.verbs) {
         for target in options(&deed.targets) {
-            let rule = Rule { deed: &deed, verb, project };
+            let rule = Rule {
+                deed: &deed,
+                verb,
+                project,
+            };
             policies.extend(match &target {
                 Some(target) => rule.on(target)?,
                 None => rule.alone(!branches.is_empty())?,
@@ -60,7 +78,10 @@ pub fn policies(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
             return None;
         }
     }
-    policies.iter().all(|it| it.validate().is_ok()).then_some(policies)
+    policies
+        .iter()
+        .all(|it| it.validate().is_ok())
+        .then_some(policies)
 }
 
 /// Each of them, or one `None` if there are none.
@@ -71,7 +92,11 @@ fn options<T: Clone>(all: &[T]) -> Vec<Option<T>> {
     all.iter().cloned().map(Some).collect()
 }
 
-pub fn branches_of(object: &Object, is_about_git: bool, project: &Project<'_>) -> Option<Vec<String>> {
+pub fn branches_of(
+    object: &Object,
+    is_about_git: bool,
+    project: &Project<'_>,
+) -> Option<Vec<String>> {
     match object {
         Object::Branch(name) => Some(vec![name.clone()]),
         Object::Noun(Noun::DefaultBranch) => Some(project.main_branches()),
@@ -83,8 +108,10 @@ pub fn branches_of(object: &Object, is_about_git: bool, project: &Project<'_>) -
 }
 
 fn take_branches(deed: &mut Deed, project: &Project<'_>) -> Vec<String> {
-    let is_git = |it: &Object| matches!(it, Object::Command(command) if command.starts_with("git "));
-    let is_about_git = deed.does(GIT_VERBS) || deed.names(Noun::PullRequest) || deed.targets.iter().any(is_git);
+    let is_git =
+        |it: &Object| matches!(it, Object::Command(command) if command.starts_with("git "));
+    let is_about_git =
+        deed.does(GIT_VERBS) || deed.names(Noun::PullRequest) || deed.targets.iter().any(is_git);
     let mut branches = Vec::new();
     for (objects, is_about_git) in [(&mut deed.places, is_about_git), (&mut deed.targets, false)] {
         objects.retain(|object| {
@@ -104,27 +131,62 @@ fn take_branches(deed: &mut Deed, project: &Project<'_>) -> Vec<String> {
 fn settle(deed: &mut Deed, has_bounds: bool) {
     let is_git = |it: &Object| it.is(Noun::Git) || *it == Object::Command("git".to_owned());
     if deed.has(Marker::OutOfGit) || deed.places.iter().any(is_git) {
-        deed.verbs.retain(|verb| matches!(verb, Commit | Push | Stage));
+        deed.verbs
+            .retain(|verb| matches!(verb, Commit | Push | Stage));
         deed.verbs.push(Commit);
     }
     let goes_out = deed.does(&[Push, ForcePush, Commit]);
     let is_host = |it: &Object| matches!(it, Object::Name(name) if goes_out && listed("origin github gitlab", name));
-    deed.places.retain(|it| !is_git(it) && !is_host(it) && !it.is(Noun::Project));
-    if deed.verbs.is_empty() && (deed.has(Marker::Protect) || deed.has(Marker::Reserved)) {
+    deed.places
+        .retain(|it| !is_git(it) && !is_host(it) && !it.is(Noun::Project));
+    if deed.verbs.is_empty()
+        && (deed.has(Marker::Protect) || deed.has(Marker::OffLimits) || deed.has(Marker::Reserved))
+    {
         deed.verbs.push(Edit);
     }
     if deed.has(Marker::Protect) && deed.verbs == [Read] {
         deed.verbs = vec![Edit];
     }
-    if deed.verbs.is_empty() && (deed.has(Marker::KeepOut) || (deed.has(Marker::OutOf) && deed.targets.is_empty())) {
+    if deed.verbs.is_empty()
+        && (deed.has(Marker::KeepOut) || (deed.has(Marker::OutOf) && deed.targets.is_empty()))
+    {
         deed.verbs.push(Access);
     }
-    let is_vague = |it: &Object| matches!(it, Object::Noun(Noun::Files | Noun::Code | Noun::Everything));
+    let is_vague = |it: &Object| {
+        matches!(
+            it,
+            Object::Noun(Noun::Files | Noun::Code | Noun::Everything)
+        )
+    };
+    if deed.has(Marker::Copula) && !deed.targets.iter().all(is_vague) {
+        deed.targets.retain(|it| !is_vague(it));
+    }
+    let is_text = |it: &Object| {
+        matches!(
+            it,
+            Object::Code(_)
+                | Object::Snippet(..)
+                | Object::Noun(Noun::CoAuthor | Noun::Attribution)
+        )
+    };
+    if deed.verbs.is_empty() && deed.targets.last().is_some_and(is_text) {
+        // "The tests must have no sleeps".
+        let is_place = |it: &mut Object| {
+            matches!(
+                it,
+                Object::Path(_)
+                    | Object::Type(_)
+                    | Object::Noun(Noun::Code | Noun::Tests | Noun::Message | Noun::PullRequest)
+            )
+        };
+        deed.places.extend(deed.targets.extract_if(.., is_place));
+    }
     let is_on_files = !deed.does(&[Run, Install, Push, ForcePush, Deploy, Publish, Merge]);
     if deed.targets.iter().all(is_vague) {
         if deed.targets.is_empty() && !deed.with.is_empty() && deed.verbs.is_empty() {
             deed.targets = std::mem::take(&mut deed.with);
-        } else if deed.does(&[Commit]) && deed.with.iter().any(|it| !matches!(it, Object::Flag(_))) {
+        } else if deed.does(&[Commit]) && deed.with.iter().any(|it| !matches!(it, Object::Flag(_)))
+        {
             let is_about_code = !deed.targets.is_empty();
             deed.targets = std::mem::take(&mut deed.with);
             if !is_about_code {
@@ -136,7 +198,9 @@ fn settle(deed: &mut Deed, has_bounds: bool) {
             deed.targets = std::mem::take(&mut deed.places);
         } else if deed.does(GIT_VERBS) || deed.does(&[Deploy, Publish, Stash]) {
             deed.targets.clear();
-        } else if deed.targets.is_empty() && (has_bounds || deed.traits.contains(&Noun::Header) || deed.does(&[Install])) {
+        } else if deed.targets.is_empty()
+            && (has_bounds || deed.traits.contains(&Noun::Header) || deed.does(&[Install]))
+        {
             deed.targets.push(Object::Noun(Noun::Files));
         }
     }
@@ -163,7 +227,10 @@ impl Rule<'_> {
 
     /// A verb with no object, or no verb either.
     fn alone(&self, has_branch: bool) -> Option<Vec<Policy>> {
-        if let Some(commands) = self.verb.and_then(|verb| commands::of_verb(verb, self.project)) {
+        if let Some(commands) = self
+            .verb
+            .and_then(|verb| commands::of_verb(verb, self.project))
+        {
             return self.running(commands);
         }
         if self.deed.names(Noun::Superuser) {
@@ -172,10 +239,12 @@ impl Rule<'_> {
         if self.deed.names(Noun::Production) {
             return self.running(list(commands::OPERATORS));
         }
-        if self.is(&[Delete]) && (self.deed.names(Noun::Recursive) || self.deed.names(Noun::Force)) {
+        if self.is(&[Delete]) && (self.deed.names(Noun::Recursive) || self.deed.names(Noun::Force))
+        {
             return self.running(list("rm"));
         }
-        (has_branch && self.verb.is_none()).then(|| vec![deny(Action::Run, ["git commit", "git push"])])
+        (has_branch && self.verb.is_none())
+            .then(|| vec![deny(Action::Run, ["git commit", "git push"])])
     }
 
     fn on(&self, target: &Object) -> Option<Vec<Policy>> {
@@ -183,16 +252,23 @@ impl Rule<'_> {
         match target {
             Object::Tool(name) => Some(vec![deny(Action::Tool, [name.as_str()])]),
             Object::Domain(_) if self.is(&[Hardcode, Add, Write]) => self.adding(target),
-            Object::Domain(host) if self.is_none_or(&[Fetch, Access, Read, Open, Use, Send, Search, Run]) => {
+            Object::Domain(host)
+                if self.is_none_or(&[Fetch, Access, Read, Open, Use, Send, Search, Run]) =>
+            {
                 Some(vec![deny(Action::Fetch, [host.as_str()])])
             }
             Object::Command(command) => self.on_command(command),
             Object::Flag(flag) => self.on_flag(flag),
             Object::Path(path) if self.is(&[Run]) => self.running(vec![path.clone()]),
-            Object::Path(path) if self.is(&[Use]) && (path.ends_with(".sh") || path.starts_with("./")) => {
+            Object::Path(path)
+                if self.is(&[Use]) && (path.ends_with(".sh") || path.starts_with("./")) =>
+            {
                 self.running(vec![path.clone()])
             }
-            Object::Path(path) if self.is(&[Use, Import, Hardcode]) || (path.starts_with('/') && !deed.places.is_empty()) => {
+            Object::Path(path)
+                if self.is(&[Use, Import, Hardcode])
+                    || (path.starts_with('/') && !deed.places.is_empty()) =>
+            {
                 self.adding(target)
             }
             Object::Path(_) | Object::Type(_) => self.on_files(target),
@@ -202,16 +278,22 @@ impl Rule<'_> {
                 if own.is_empty() && !is_program {
                     return None;
                 }
-                self.running(if own.is_empty() { vec![name.clone()] } else { own })
+                self.running(if own.is_empty() {
+                    vec![name.clone()]
+                } else {
+                    own
+                })
             }
             Object::Code(name) | Object::Name(name)
-                if self.is(&[Install]) || (self.is(&[Add]) && texts::is_library(name, self.project)) =>
+                if self.is(&[Install])
+                    || (self.is(&[Add]) && texts::is_library(name, self.project)) =>
             {
                 let adds = commands::adds(self.project).into_iter();
                 let mut policies = vec![deny(Action::Run, adds.map(|it| format!("{it} {name}")))];
                 policies.extend(self.adding(target).unwrap_or_default());
                 Some(policies)
             }
+            Object::Name(_) if Files::of(target, self.project).is_some() => self.on_files(target),
             Object::Code(_) | Object::Name(_) | Object::Snippet(..) => self.adding(target),
             Object::Noun(noun) => self.on_noun(*noun),
             Object::Domain(_) | Object::Branch(_) | Object::Pronoun => None,
@@ -241,7 +323,11 @@ impl Rule<'_> {
                 return Some(vec![deny(Action::Run, by_flag), by_variable]);
             }
             Noun::Version if self.is(&[Upgrade, Edit]) && is_plain => return self.versions(),
-            Noun::Dependencies if self.is_none_or(&[Add, Install, Create, Import]) && is_plain && !deed.has(Marker::Global) => {
+            Noun::Dependencies
+                if self.is_none_or(&[Add, Install, Create, Import])
+                    && is_plain
+                    && !deed.has(Marker::Global) =>
+            {
                 return Some(self.dependencies());
             }
             Noun::Web if self.is_none_or(&[Fetch, Access, Use, Open, Read, Run]) && is_plain => {
@@ -261,7 +347,10 @@ impl Rule<'_> {
         if let Some(commands) = commands::of_noun(noun, self.verb, deed, self.project) {
             return self.running(commands);
         }
-        if self.is(&[ForcePush, Amend, Rebase, Push]) && matches!(noun, Noun::Branch | Noun::History | Noun::Work) && is_plain {
+        if self.is(&[ForcePush, Amend, Rebase, Push])
+            && matches!(noun, Noun::Branch | Noun::History | Noun::Work)
+            && is_plain
+        {
             return self.alone(false);
         }
         self.on_files(&target)
@@ -288,7 +377,11 @@ impl Rule<'_> {
             policy.limits.files = list("package.json, pyproject.toml, Cargo.toml");
             policy.limits.files.retain(|it| self.project.has(it));
         }
-        let has_manifest = policy.limits.files.iter().any(|it| it.ends_with("package.json"));
+        let has_manifest = policy
+            .limits
+            .files
+            .iter()
+            .any(|it| it.ends_with("package.json"));
         let mut policies = vec![policy];
         if has_manifest {
             let mut bumps = deny(Action::Run, ["npm version"]);
@@ -324,10 +417,21 @@ impl Rule<'_> {
     pub fn adding(&self, target: &Object) -> Option<Vec<Policy>> {
         let deed = self.deed;
         let texts = texts::of(target, self.verb, self.project)?;
-        let is_credit = matches!(target, Object::Noun(Noun::CoAuthor | Noun::Attribution | Noun::SignOff));
+        let is_credit = matches!(
+            target,
+            Object::Noun(Noun::CoAuthor | Noun::Attribution | Noun::SignOff)
+        );
         let action = match self.verb {
-            Some(Delete | Edit | Overwrite) if matches!(target, Object::Code(_) | Object::Snippet(..)) => Action::Remove,
-            None | Some(Add | Write | Use | Hardcode | Import | Create | Commit | Push | Stage | Run | Skip | Print | Install) => Action::Add,
+            Some(Delete | Edit | Overwrite)
+                if matches!(target, Object::Code(_) | Object::Snippet(..)) =>
+            {
+                Action::Remove
+            }
+            None
+            | Some(
+                Add | Write | Use | Hardcode | Import | Create | Commit | Push | Stage | Run | Skip
+                | Print | Install,
+            ) => Action::Add,
             _ => return None,
         };
         let is_explained = |it: &Object| it.is(Noun::Secrets) || self.is(&[Skip]);
@@ -356,7 +460,11 @@ impl Rule<'_> {
             let is_prose = matches!(target, Object::Snippet(Snippet::Emoji | Snippet::EmDash, _));
             let mut policy = deny(action, texts);
             policy.limits.files = self.scope()?;
-            if deed.places.iter().any(|it| it.is(Noun::Code)) && !policy.limits.files.is_empty() && deed.places.iter().any(|it| it.is(Noun::Docs)) || (is_prose && deed.places.is_empty()) {
+            if deed.places.iter().any(|it| it.is(Noun::Code))
+                && !policy.limits.files.is_empty()
+                && deed.places.iter().any(|it| it.is(Noun::Docs))
+                || (is_prose && deed.places.is_empty())
+            {
                 policy.limits.files = list("*");
             }
             if target.is(Noun::Secrets) && policy.limits.files.is_empty() {
@@ -369,24 +477,36 @@ impl Rule<'_> {
 
     pub fn on_files(&self, target: &Object) -> Option<Vec<Policy>> {
         let deed = self.deed;
-        let makes = self.is(&[Create, Add]) || (deed.has(Marker::New) && self.is_none_or(&[Write]));
+        let is_document = matches!(
+            target,
+            Object::Type(FileType::Markdown) | Object::Noun(Noun::Docs)
+        );
+        let makes = self.is(&[Create, Add])
+            || (is_document && self.is(&[Write]))
+            || (deed.has(Marker::New) && self.is_none_or(&[Write]));
         let by_header = deed.traits.contains(&Noun::Header);
         let mut policies = Vec::new();
         if by_header || (target.is(Noun::Generated) && deed.places.is_empty()) {
-            let mut policy = self.touching(&Files::of(&Object::Noun(Noun::Files), self.project)?, makes)?;
+            let mut policy =
+                self.touching(&Files::of(&Object::Noun(Noun::Files), self.project)?, makes)?;
             policy.limits.generated = true;
             policy.limits.directly = true;
             policies.push(policy);
         }
-        let is_spelt = matches!(target, Object::Path(_)) || deed.places.iter().any(|it| matches!(it, Object::Path(_)));
+        let is_spelt = matches!(target, Object::Path(_))
+            || deed.places.iter().any(|it| matches!(it, Object::Path(_)));
         let is_narrowed = !deed.kinds.is_empty() || deed.traits.contains(&Noun::Production);
-        if (is_narrowed && !is_spelt) || !deed.without.is_empty() {
+        if (is_narrowed && !is_spelt && !(is_document && makes)) || !deed.without.is_empty() {
             return None;
         }
         let own = match target {
             Object::Noun(Noun::Code) => Files::of(&Object::Noun(Noun::Files), self.project),
-            Object::Noun(Noun::Docs) if makes => Files::of(&Object::Path("*.md".to_owned()), self.project),
-            Object::Noun(Noun::Docs) if self.project.is_folder("docs") => Files::of(&Object::Path("docs/".to_owned()), self.project),
+            Object::Noun(Noun::Docs) if makes => {
+                Files::of(&Object::Path("*.md".to_owned()), self.project)
+            }
+            Object::Noun(Noun::Docs) if self.project.is_folder("docs") => {
+                Files::of(&Object::Path("docs/".to_owned()), self.project)
+            }
             _ => Files::of(target, self.project),
         };
         if by_header || (own.is_none() && !policies.is_empty()) {
@@ -396,14 +516,25 @@ impl Rule<'_> {
         for place in &deed.places {
             let is_pattern = |it: &Files| it.globs.iter().all(|it| !it.contains('/')) || makes;
             let mut files = match (place, &own, folder(place)) {
-                (Object::Noun(Noun::Root), Some(own), _) if own.globs == ["*"] => {
-                    Files { spared: list("*/"), ..own.clone() }
-                }
+                (Object::Noun(Noun::Root), Some(own), _) if own.globs == ["*"] => Files {
+                    spared: list("*/"),
+                    ..own.clone()
+                },
                 (Object::Noun(Noun::Root), Some(own), _) => own.clone().inside("./"),
-                (_, Some(own), Some(folder)) if matches!(target, Object::Path(_) | Object::Type(_)) && is_pattern(own) => own.clone().inside(folder),
+                (_, Some(own), Some(folder))
+                    if matches!(target, Object::Path(_) | Object::Type(_)) && is_pattern(own) =>
+                {
+                    own.clone().inside(folder)
+                }
                 (_, Some(own), Some(folder)) if makes => own.clone().inside(folder),
                 // The noun only describes what is there: "the migrations in db/".
-                (Object::Path(_), _, _) if matches!(target, Object::Noun(_)) && (own.is_some() || target.is(Noun::Generated)) && (folder(place).is_some() || !target.is(Noun::Scripts)) => Files::of(place, self.project)?,
+                (Object::Path(_), _, _)
+                    if matches!(target, Object::Noun(_))
+                        && (own.is_some() || target.is(Noun::Generated))
+                        && (folder(place).is_some() || !target.is(Noun::Scripts)) =>
+                {
+                    Files::of(place, self.project)?
+                }
                 _ => return None,
             };
             files.are_written_by_tools |= target.is(Noun::Generated) || target.is(Noun::Locks);
@@ -423,9 +554,19 @@ impl Rule<'_> {
         match &deed.with[..] {
             [] => Some(policies),
             _ if target.is(Noun::Files) && deed.places.is_empty() => {
-                let purpose = Deed { purpose: self.verb, ..Deed::default() };
-                let rule = Rule { deed: &purpose, verb: Some(Use), project: self.project };
-                let each = deed.with.iter().map(|it| rule.on(it).filter(|_| matches!(it, Object::Command(_))));
+                let purpose = Deed {
+                    purpose: self.verb,
+                    ..Deed::default()
+                };
+                let rule = Rule {
+                    deed: &purpose,
+                    verb: Some(Use),
+                    project: self.project,
+                };
+                let each = deed
+                    .with
+                    .iter()
+                    .map(|it| rule.on(it).filter(|_| matches!(it, Object::Command(_))));
                 Some(each.collect::<Option<Vec<_>>>()?.concat())
             }
             _ => None,
@@ -436,10 +577,17 @@ impl Rule<'_> {
         let deed = self.deed;
         let actions: &[Action] = match self.verb {
             _ if makes => &[Action::Create],
-            Some(Edit) | None if files.are_secret() && (deed.has(Marker::Protect) && !deed.has(Marker::Allow) || self.verb.is_none()) => {
+            Some(Edit) | None
+                if files.are_secret() && (deed.has(Marker::OffLimits) || self.verb.is_none()) =>
+            {
                 &[Action::Edit, Action::Read]
             }
-            None if deed.has(Marker::Not) && !deed.has(Marker::Copula) && files.globs.iter().all(|it| it.starts_with('*')) => &[Action::Create],
+            None if deed.has(Marker::Not)
+                && !deed.has(Marker::Copula)
+                && files.globs.iter().all(|it| it.starts_with('*')) =>
+            {
+                &[Action::Create]
+            }
             Some(Edit | Write | Upgrade) | None => &[Action::Edit],
             Some(Overwrite | Truncate) => &[Action::Change],
             Some(Delete | Move) => &[Action::Delete],
@@ -454,7 +602,8 @@ impl Rule<'_> {
         }
         policy.spared.clone_from(&files.spared);
         let edits = policy.bans.iter().all(|ban| ban.action.is_edit());
-        policy.limits.directly = edits && (files.are_written_by_tools || deed.has(Marker::Directly));
+        policy.limits.directly =
+            edits && (files.are_written_by_tools || deed.has(Marker::Directly));
         policy.limits.committed = deed.has(Marker::Committed);
         if deed.has(Marker::Existing) || deed.has(Marker::Committed) {
             leeway::allow_new_files(&mut policy);

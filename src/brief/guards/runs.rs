@@ -18,22 +18,39 @@ const LISTING: [&str; 2] = ["git tag", "git config"];
 impl Rule<'_> {
     pub(super) fn on_command(&self, command: &str) -> Option<Vec<Policy>> {
         let deed = self.deed;
-        let is_code_place = |it: &Object| matches!(it, Object::Type(_) | Object::Noun(Noun::Tests | Noun::Code | Noun::Scripts));
+        let is_code_place = |it: &Object| {
+            matches!(
+                it,
+                Object::Type(_) | Object::Noun(Noun::Tests | Noun::Code | Noun::Scripts)
+            )
+        };
         if self.verb == Some(Import) {
             return self.adding(&Object::Command(command.to_owned()));
         }
-        if self.verb != Some(Run) && deed.places.iter().any(is_code_place) && deed.purpose.is_none() {
+        if self.verb != Some(Run) && deed.places.iter().any(is_code_place) && deed.purpose.is_none()
+        {
             return self.adding(&Object::Code(command.to_owned()));
         }
         if self.verb == Some(Pipe) {
             let piped = Deed::default();
-            let rule = Rule { deed: &piped, ..*self };
+            let rule = Rule {
+                deed: &piped,
+                ..*self
+            };
             return rule.running(vec![format!("{command} | sh")]);
         }
         if self.verb == Some(Install) && deed.has(Marker::Global) {
-            return self.running(commands::of_noun(Noun::Dependencies, None, deed, self.project)?);
+            return self.running(commands::of_noun(
+                Noun::Dependencies,
+                None,
+                deed,
+                self.project,
+            )?);
         }
-        if self.verb.is_some_and(|verb| !matches!(verb, Run | Use | Add | Create | Send | Access)) {
+        if self
+            .verb
+            .is_some_and(|verb| !matches!(verb, Run | Use | Add | Create | Send | Access))
+        {
             return None;
         }
         if command == "docker-compose" {
@@ -57,7 +74,11 @@ impl Rule<'_> {
         let is_command = |it: &&Object| matches!(it, Object::Command(_));
         let named = deed.objects().filter(is_command).filter_map(Object::text);
         let mut bases: Vec<_> = named.map(|it| without_flags(it).to_owned()).collect();
-        bases.extend(self.verb.and_then(|verb| commands::of_verb(verb, self.project)).unwrap_or_default());
+        bases.extend(
+            self.verb
+                .and_then(|verb| commands::of_verb(verb, self.project))
+                .unwrap_or_default(),
+        );
         if deed.names(Noun::Message) || deed.has(Marker::Then) {
             bases.extend(list("git commit"));
         }
@@ -69,9 +90,14 @@ impl Rule<'_> {
             });
         }
         let mut rest = deed.clone();
-        rest.places.retain(|it| !is_command(&it) && !it.is(Noun::Message));
+        rest.places
+            .retain(|it| !is_command(&it) && !it.is(Noun::Message));
         rest.with = vec![Object::Flag(flag.to_owned())];
-        Rule { deed: &rest, ..*self }.running(bases)
+        Rule {
+            deed: &rest,
+            ..*self
+        }
+        .running(bases)
     }
 
     /// A ban on the commands, with all that the deed says of them.
@@ -81,14 +107,20 @@ impl Rule<'_> {
         let mut endings = Vec::new();
         for object in &deed.with {
             match object {
-                Object::Flag(flag) if flag.starts_with('-') && commands != ["*"] => endings.push(flag.as_str()),
+                Object::Flag(flag) if flag.starts_with('-') && commands != ["*"] => {
+                    endings.push(flag.as_str())
+                }
                 Object::Command(wrapper) if wrapper == "sudo" => {
                     commands = commands.iter().map(|it| format!("sudo {it}")).collect();
                 }
-                Object::Command(program) if commands.iter().any(|it| it.starts_with(program.as_str())) => {
+                Object::Command(program)
+                    if commands.iter().any(|it| it.starts_with(program.as_str())) =>
+                {
                     commands.retain(|it| it.starts_with(program.as_str()));
                 }
-                Object::Command(program) if deed.has(Marker::Via) || self.verb == Some(Kill) => commands = vec![program.clone()],
+                Object::Command(program) if deed.has(Marker::Via) || self.verb == Some(Kill) => {
+                    commands = vec![program.clone()]
+                }
                 Object::Path(path) => limits.with.push(path.clone()),
                 _ => limits.with.extend(texts::of(object, None, self.project)?),
             }
@@ -105,15 +137,25 @@ impl Rule<'_> {
             }
         }
         if deed.has(Marker::Global) && !commands.iter().any(|it| it.contains("global")) {
-            let is_npm = commands.iter().all(|it| it.contains("npm") || it.starts_with("git "));
+            let is_npm = commands
+                .iter()
+                .all(|it| it.contains("npm") || it.starts_with("git "));
             endings.extend(is_npm.then_some("--global"));
             limits.directly = !is_npm;
         }
         if !endings.is_empty() {
-            let each = |command: &String| endings.iter().map(|it| format!("{command} {it}")).collect::<Vec<_>>();
+            let each = |command: &String| {
+                endings
+                    .iter()
+                    .map(|it| format!("{command} {it}"))
+                    .collect::<Vec<_>>()
+            };
             commands = commands.iter().flat_map(each).collect();
         }
-        let runs_tests = commands.iter().all(|it| it.split(' ').any(|word| listed(TEST_RUNNERS, word))) || deed.names(Noun::Tests);
+        let runs_tests = commands
+            .iter()
+            .all(|it| it.split(' ').any(|word| listed(TEST_RUNNERS, word)))
+            || deed.names(Noun::Tests);
         let mut exceptions = Vec::new();
         for object in &deed.without {
             match object {
@@ -126,9 +168,16 @@ impl Rule<'_> {
         }
         limits.without_operand |= deed.has(Marker::Whole) && runs_tests;
         limits.with_operand = commands.iter().all(|it| LISTING.contains(&it.as_str()));
-        limits.directly |= !limits.without_operand && (deed.has(Marker::Directly) || deed.has(Marker::Whole))
-            && !commands.iter().any(|it| it.starts_with("git ") || it.starts_with("gh "));
-        let policy = Policy { limits, exceptions, ..deny(Action::Run, commands) };
+        limits.directly |= !limits.without_operand
+            && (deed.has(Marker::Directly) || deed.has(Marker::Whole))
+            && !commands
+                .iter()
+                .any(|it| it.starts_with("git ") || it.starts_with("gh "));
+        let policy = Policy {
+            limits,
+            exceptions,
+            ..deny(Action::Run, commands)
+        };
         self.placed(policy)
     }
 
@@ -139,22 +188,44 @@ impl Rule<'_> {
         for place in &self.deed.places {
             let mut placed = policy.clone();
             match place {
-                Object::Noun(Noun::Database | Noun::Registry | Noun::Shell | Noun::Files | Noun::Dependencies | Noun::Tables | Noun::Branch | Noun::Containers) => continue,
+                Object::Noun(
+                    Noun::Database
+                    | Noun::Registry
+                    | Noun::Shell
+                    | Noun::Files
+                    | Noun::Dependencies
+                    | Noun::Tables
+                    | Noun::Branch
+                    | Noun::Containers,
+                ) => continue,
                 Object::Command(_) if self.verb == Some(Publish) => continue,
                 Object::Noun(Noun::Root) => placed.limits.folders = list("./"),
-                Object::Noun(Noun::Tests) => placed.limits.without_operand = self.deed.has(Marker::Whole),
-                Object::Path(path) if first.starts_with("rm") => placed = deny(Action::Delete, [path.as_str()]),
-                Object::Path(path) if first.starts_with("git add") => placed = deny(Action::Commit, [path.as_str()]),
+                Object::Noun(Noun::Tests) => {
+                    placed.limits.without_operand = self.deed.has(Marker::Whole)
+                }
+                Object::Path(path) if first.starts_with("rm") => {
+                    placed = deny(Action::Delete, [path.as_str()])
+                }
+                Object::Path(path) if first.starts_with("git add") => {
+                    placed = deny(Action::Commit, [path.as_str()])
+                }
                 Object::Path(path) => {
                     if path.ends_with('/') {
                         let mut inside = policy.clone();
                         inside.limits.folders.push(path.clone());
                         policies.push(inside);
                     }
-                    placed.limits.with.push(path.trim_end_matches('/').to_owned());
+                    placed
+                        .limits
+                        .with
+                        .push(path.trim_end_matches('/').to_owned());
                 }
-                Object::Name(remote) if remote == "upstream" => placed = deny(Action::Run, [format!("{first} {remote}")]),
-                Object::Name(name) if listed(ENVIRONMENTS, name) || name.contains('-') => placed.limits.with.push(name.clone()),
+                Object::Name(remote) if remote == "upstream" => {
+                    placed = deny(Action::Run, [format!("{first} {remote}")])
+                }
+                Object::Name(name) if listed(ENVIRONMENTS, name) || name.contains('-') => {
+                    placed.limits.with.push(name.clone())
+                }
                 Object::Domain(text) | Object::Code(text) => placed.limits.with.push(text.clone()),
                 _ => return None,
             }

@@ -22,16 +22,22 @@ pub fn named(text: &str, tokens: &[Token], project: &Project<'_>) -> Option<(Str
         let is_plain_word = matches!(token.item, Item::Word(_));
         let typed = word(at)?;
         if let Some(server) = servers.iter().find(|it| it.to_lowercase() == typed)
-            && (marker.is_some() || (is_plain_word && !tokens.iter().any(|it| it.object().and_then(Object::text).is_some())))
+            && (marker.is_some()
+                || (is_plain_word
+                    && !tokens
+                        .iter()
+                        .any(|it| it.object().and_then(Object::text).is_some())))
         {
             return Some((server.clone(), at));
         }
     }
     let at = marker?.checked_sub(1)?;
     let name = word(at)?;
-    let is_name = matches!(tokens[at].item, Item::Word(_)) || tokens[at].object().and_then(Object::text).is_some();
+    let is_name = matches!(tokens[at].item, Item::Word(_))
+        || tokens[at].object().and_then(Object::text).is_some();
     let known = servers.iter().find(|it| it.to_lowercase().contains(&name));
-    (is_name && name.is_ascii() && !name.contains(' ')).then(|| (known.cloned().unwrap_or(name), at))
+    (is_name && name.is_ascii() && !name.contains(' '))
+        .then(|| (known.cloned().unwrap_or(name), at))
 }
 
 /// The parts of tools' names that a clause speaks of. Empty if it speaks of the whole server.
@@ -47,13 +53,17 @@ pub fn tools(text: &str, clause: &Clause, server: &str) -> Option<Vec<String>> {
                 named.push(name.clone());
                 &[]
             }
-            Item::Object(Object::Code(name) | Object::Name(name)) | Item::Word(name) if name.contains(['_', '-']) || token.object().is_some() => {
+            Item::Object(Object::Code(name) | Object::Name(name)) | Item::Word(name)
+                if name.contains(['_', '-']) || token.object().is_some() =>
+            {
                 named.push(format!("mcp__{server}__{name}"));
                 &[]
             }
             Item::Marker(Marker::Protect) | Item::Verb(Verb::Write) => WRITES,
             Item::Verb(Verb::Edit) if typed.starts_with("updat") => &["update"],
-            Item::Verb(Verb::Edit) if clause.tokens.iter().filter_map(Token::verb).count() > 1 => &["update", "edit"],
+            Item::Verb(Verb::Edit) if clause.tokens.iter().filter_map(Token::verb).count() > 1 => {
+                &["update", "edit"]
+            }
             Item::Verb(Verb::Edit) => WRITES,
             Item::Verb(Verb::Delete) => &["delete", "drop", "remove"],
             Item::Verb(Verb::Add) if typed.starts_with("insert") => &["insert"],
@@ -64,7 +74,9 @@ pub fn tools(text: &str, clause: &Clause, server: &str) -> Option<Vec<String>> {
             Item::Verb(Verb::Deploy) => &["deploy"],
             Item::Verb(Verb::Close) => &["close"],
             Item::Verb(Verb::Use | Verb::Run | Verb::Access) => &[],
-            Item::Verb(_) | Item::Marker(Marker::When | Marker::Except | Marker::Outcome) => return None,
+            Item::Verb(_) | Item::Marker(Marker::When | Marker::Except | Marker::Outcome) => {
+                return None;
+            }
             Item::Object(Object::Noun(noun)) => {
                 nouns.extend(match noun {
                     Noun::Issue => Some("issue"),
@@ -92,9 +104,18 @@ pub fn tools(text: &str, clause: &Clause, server: &str) -> Option<Vec<String>> {
         parts.extend(nouns.iter().map(|noun| format!("{kind}*{noun}")));
     }
     if parts.is_empty() {
-        parts = if kinds.is_empty() { nouns.iter().map(|it| (*it).to_owned()).collect() } else { kinds };
+        parts = if kinds.is_empty() {
+            nouns.iter().map(|it| (*it).to_owned()).collect()
+        } else {
+            kinds
+        };
     }
-    Some(parts.iter().map(|it| format!("mcp__{server}__*{it}*")).collect())
+    Some(
+        parts
+            .iter()
+            .map(|it| format!("mcp__{server}__*{it}*"))
+            .collect(),
+    )
 }
 
 pub fn policy(tools: Vec<String>, server: &str) -> Policy {
@@ -105,5 +126,8 @@ pub fn policy(tools: Vec<String>, server: &str) -> Policy {
 }
 
 pub fn read_only(server: &str) -> Policy {
-    deny(Action::Tool, WRITES.iter().map(|it| format!("mcp__{server}__*{it}*")))
+    deny(
+        Action::Tool,
+        WRITES.iter().map(|it| format!("mcp__{server}__*{it}*")),
+    )
 }

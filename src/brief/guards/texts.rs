@@ -70,9 +70,16 @@ const PRINTS: &[(Ecosystem, &str)] = &[
     (Ecosystem::Ruby, "puts"), (Ecosystem::DotNet, "Console.WriteLine"),
 ];
 
+const CO_AUTHOR: &str = "Co-Authored-By";
 const DEBUGGERS: [&str; 4] = ["debugger", "breakpoint(", "pdb.set_trace", "binding.pry"];
-const SUPPRESSIONS: [&str; 6] =
-    ["eslint-disable", "@ts-ignore", "@ts-nocheck", "noqa", "type: ignore", "nolint"];
+const SUPPRESSIONS: [&str; 6] = [
+    "eslint-disable",
+    "@ts-ignore",
+    "@ts-nocheck",
+    "noqa",
+    "type: ignore",
+    "nolint",
+];
 
 /// Libraries that get banned where they are not installed, and that the lexicon lacks.
 const LIBRARIES: &str = "moment underscore requests enzyme pickle unittest subprocess urllib \
@@ -86,7 +93,10 @@ pub fn of(object: &Object, verb: Option<Verb>, project: &Project<'_>) -> Option<
     Some(vec![match object {
         Object::Path(path) if imports && project.has(path.trim_end_matches('/')) => {
             let name = regex_for(path.trim_end_matches('/').rsplit('/').next()?);
-            Text::Regex(&format!(r"\b(?:import|from|require)\b.*[/.'\x22 ]{name}[/.'\x22 ]")).to_string()
+            Text::Regex(&format!(
+                r"\b(?:import|from|require)\b.*[/.'\x22 ]{name}[/.'\x22 ]"
+            ))
+            .to_string()
         }
         Object::Code(name) | Object::Name(name) | Object::Path(name) | Object::Command(name)
             if imports || is_library(name, project) =>
@@ -95,11 +105,13 @@ pub fn of(object: &Object, verb: Option<Verb>, project: &Project<'_>) -> Option<
         }
         Object::Code(text) if text.ends_with(".*") => literal(text.trim_end_matches('*')),
         Object::Name(name) if name.contains('-') => literal(name),
-        Object::Path(text) if text.starts_with('/') || verb == Some(Verb::Hardcode) => literal(text),
+        Object::Path(text) if text.starts_with('/') || verb == Some(Verb::Hardcode) => {
+            literal(text)
+        }
         Object::Code(text) | Object::Domain(text) | Object::Flag(text) => literal(text),
         Object::Noun(Noun::Secrets | Noun::PrivateKeys) => class(Class::Secrets),
         Object::Noun(Noun::Attribution) => class(Class::Attribution),
-        Object::Noun(Noun::CoAuthor) => literal("Co-Authored-By"),
+        Object::Noun(Noun::CoAuthor) => literal(CO_AUTHOR),
         Object::Noun(Noun::SignOff) => literal("Signed-off-by"),
         Object::Snippet(snippet, typed) => return Some(of_snippet(*snippet, typed, project)),
         _ => return None,
@@ -131,8 +143,18 @@ pub fn of_snippet(snippet: Snippet, typed: &str, project: &Project<'_>) -> Vec<S
     }
 }
 
+/// Whether a text to look for is the credit that Claude Code adds by itself.
+pub fn is_attribution(typed: &str) -> bool {
+    let text = Text::parse(typed);
+    text == Ok(Text::Class(Class::Attribution)) || typed.starts_with(CO_AUTHOR)
+}
+
 pub fn is_library(name: &str, project: &Project<'_>) -> bool {
-    let package = name.split('/').next().unwrap_or(name).trim_end_matches(".js");
+    let package = name
+        .split('/')
+        .next()
+        .unwrap_or(name)
+        .trim_end_matches(".js");
     let is_known = LEXICON.word(package).has(Concept::Technology) || listed(LIBRARIES, package);
     project.depends_on(name) || (is_name(package) && (is_known || project.depends_on(package)))
 }

@@ -2,9 +2,10 @@
 
 use super::Project;
 use super::chunks::{self, Chunk, Pause, Shape};
-use super::object::{Object, is_name, is_program, is_subcommand};
+use super::object::{Object, concepts, is_name, is_program, is_subcommand};
+use super::runs::without_flags;
 use crate::format::Span;
-use crate::language::lexicon::{Concept, LEXICON};
+use crate::language::lexicon::Concept;
 use crate::language::phrases::guard::{Marker, Noun, Snippet, Term, Verb};
 use crate::language::words::is_sign;
 use crate::program::options::listed;
@@ -77,7 +78,7 @@ pub fn of(text: &str, project: &Project<'_>) -> Vec<Token> {
 /// "npm/yarn" and "edit/delete" are two words each, and no path.
 fn split_alternatives(text: &str, chunks: Vec<Chunk>, project: &Project<'_>) -> Vec<Chunk> {
     let is_known = |word: &str| match Term::of(word) {
-        Some(Term::Noun(_)) => !LEXICON.word(word).has(Concept::Folder),
+        Some(Term::Noun(_)) => !concepts(word).has(Concept::Folder),
         term => term.is_some() || is_program(word) || is_subcommand(word),
     };
     let is_code = |word: &str| {
@@ -96,10 +97,20 @@ fn split_alternatives(text: &str, chunks: Vec<Chunk>, project: &Project<'_>) -> 
         for word in words {
             if start > chunk.span.start {
                 let shape = Shape::Pause(Pause::Item);
-                split.push(Chunk { span: start - 1..start, shape });
+                split.push(Chunk {
+                    span: start - 1..start,
+                    shape,
+                });
             }
-            let shape = if is_code(word) { Shape::Symbols } else { Shape::Word };
-            split.push(Chunk { span: start..start + word.len(), shape });
+            let shape = if is_code(word) {
+                Shape::Symbols
+            } else {
+                Shape::Word
+            };
+            split.push(Chunk {
+                span: start..start + word.len(),
+                shape,
+            });
             start += word.len() + 1;
         }
     }
@@ -116,7 +127,9 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn typed(&self, index: usize) -> &'a str {
-        self.chunks.get(index).map_or("", |it| &self.text[it.span.clone()])
+        self.chunks
+            .get(index)
+            .map_or("", |it| &self.text[it.span.clone()])
     }
 
     fn shape(&self, index: usize) -> Option<Shape> {
@@ -160,14 +173,19 @@ impl<'a> Reader<'a> {
         const MOST_CHUNKS: usize = 8;
         let start = self.chunks.get(index)?.span.start;
         let is_words = |chunk: &&Chunk| matches!(chunk.shape, Shape::Word | Shape::Signs);
-        let run: Vec<_> = self.chunks[index..].iter().take(MOST_CHUNKS).take_while(is_words).collect();
+        let run: Vec<_> = self.chunks[index..]
+            .iter()
+            .take(MOST_CHUNKS)
+            .take_while(is_words)
+            .collect();
         let (length, term) = Term::opening(&self.text[start..run.last()?.span.end])?;
         let end = start + length;
         let last = run.iter().find(|chunk| chunk.span.end >= end)?;
         let typed = &self.text[start..end];
         // "hand-edit" is two phrases, and `eslint-disable` none.
         let rest = self.text[end..last.span.end].strip_prefix('-');
-        let is_prefix = term == Term::Marker(Marker::Directly) || term == Term::Marker(Marker::Filler);
+        let is_prefix =
+            term == Term::Marker(Marker::Directly) || term == Term::Marker(Marker::Filler);
         let end = match rest {
             Some(rest) if is_prefix && matches!(Term::of(rest), Some(Term::Verb(_))) => end + 1,
             _ if last.shape == Shape::Word && last.span.end != end => return None,
@@ -190,7 +208,10 @@ impl<'a> Reader<'a> {
     /// "DO NOT EDIT" names a header once the sentence has a ban or files of its own.
     fn stamp(&self, span: Span) -> Option<(usize, Item)> {
         let typed = &self.text[span.clone()];
-        let in_sentence = self.tokens.last().is_some_and(|it| !matches!(it.item, Item::Pause(_)));
+        let in_sentence = self
+            .tokens
+            .last()
+            .is_some_and(|it| !matches!(it.item, Item::Pause(_)));
         if in_sentence && !typed.contains(char::is_lowercase) {
             return Some((span.end, Item::Object(Object::Noun(Noun::Header))));
         }
@@ -236,7 +257,10 @@ impl<'a> Reader<'a> {
         let last = (self.next + if has_colon { 3 } else { 1 }).min(self.chunks.len() - 1);
         let first = (self.next + 1).min(last);
         let span = self.chunks[first].span.start..self.chunks[last].span.end;
-        (span.end, Item::Object(Object::Code(self.text[span].to_owned())))
+        (
+            span.end,
+            Item::Object(Object::Code(self.text[span].to_owned())),
+        )
     }
 
     fn word(&self) -> (usize, Item) {
@@ -244,7 +268,10 @@ impl<'a> Reader<'a> {
         let end = self.chunks[self.next].span.end;
         let following = self.typed(self.next + 1);
         let phrase = self.phrase(self.next);
-        if listed(SQL_VERBS, typed) && !self.text[..end].trim_start().eq(typed) && self.is_mixed_case() {
+        if listed(SQL_VERBS, typed)
+            && !self.text[..end].trim_start().eq(typed)
+            && self.is_mixed_case()
+        {
             let has_object = listed(SQL_OBJECTS, following);
             let end = self.chunks[self.next + usize::from(has_object)].span.end;
             let statement = self.text[self.chunks[self.next].span.start..end].to_owned();
@@ -254,6 +281,9 @@ impl<'a> Reader<'a> {
             let code = Object::Code("SELECT *".to_owned());
             return (self.chunks[self.next + 1].span.end, Item::Object(code));
         }
+        if let Some(command) = self.sibling_command() {
+            return (end, Item::Object(Object::Command(command)));
+        }
         let is_long_phrase = phrase.as_ref().is_some_and(|(last, _)| *last > end);
         if !is_long_phrase && self.starts_command(phrase.as_ref().map(|(_, item)| item)) {
             return self.command();
@@ -261,12 +291,16 @@ impl<'a> Reader<'a> {
         if let Some(phrase) = phrase {
             return phrase;
         }
-        let concepts = LEXICON.word(typed);
+        let concepts = concepts(typed);
         let is_product = concepts.has_any(&[Concept::Service, Concept::Technology]);
         let has_inner_capital = typed.chars().skip(1).any(char::is_uppercase);
         if concepts.has(Concept::FileName) && !self.project.has(typed) {
             let has_extension = self.project.has(&format!("{}.md", typed.to_uppercase()));
-            let name = if has_extension { format!("{}.md", typed.to_uppercase()) } else { typed.to_owned() };
+            let name = if has_extension {
+                format!("{}.md", typed.to_uppercase())
+            } else {
+                typed.to_owned()
+            };
             return (end, Item::Object(Object::Path(name)));
         }
         let is_identifier = has_inner_capital && typed.contains(char::is_lowercase) && !is_product;
@@ -274,6 +308,43 @@ impl<'a> Reader<'a> {
             return (end, Item::Object(Object::spelt(typed, self.project)));
         }
         (end, Item::Word(typed.to_owned()))
+    }
+
+    /// The `terraform destroy` of "terraform apply or destroy".
+    fn sibling_command(&self) -> Option<String> {
+        let word = self.typed(self.next);
+        let is_joint = |token: &&Token| {
+            token.is_any(&[Marker::And, Marker::Or]) || token.item == Item::Pause(Pause::Comma)
+        };
+        let joint = self.tokens.last().filter(is_joint)?;
+        let Object::Command(command) = self.tokens.iter().rfind(|it| !is_joint(it))?.object()?
+        else {
+            return None;
+        };
+        let (start, _) = without_flags(command).rsplit_once(' ')?;
+        let after = self.phrase(self.next + 1).map(|(_, item)| item);
+        let goes_on = after == Some(Item::Marker(Marker::Or))
+            || matches!(
+                self.shape(self.next + 1),
+                Some(Shape::Pause(Pause::Comma | Pause::Item))
+            );
+        let is_item = goes_on
+            || (!matches!(joint.item, Item::Pause(_))
+                && self.ends_clause(self.next + 1)
+                && !self.typed(self.next + 1).starts_with('-')
+                && self.shape(self.next + 1) != Some(Shape::Symbols)
+                && after != Some(Item::Marker(Marker::Filler)));
+        let is_own_deed = matches!(
+            self.phrase(self.next),
+            Some((
+                _,
+                Item::Verb(Verb::Commit | Verb::Push | Verb::Deploy | Verb::Publish)
+            ))
+        );
+        let is_sibling = (is_subcommand(word) || self.project.has_task(word))
+            && !is_program(word)
+            && !is_own_deed;
+        (is_item && is_sibling).then(|| format!("{start} {word}"))
     }
 
     fn is_mixed_case(&self) -> bool {
@@ -284,12 +355,13 @@ impl<'a> Reader<'a> {
     fn starts_command(&self, meaning: Option<&Item>) -> bool {
         let typed = self.typed(self.next).to_lowercase();
         let following = self.typed(self.next + 1);
-        let concepts = LEXICON.word(&typed);
+        let concepts = concepts(&typed);
         let after = self.phrase(self.next + 1).map(|(_, item)| item);
         let names_files = matches!(
             after,
-            Some(Item::Object(Object::Noun(Noun::Files | Noun::Code | Noun::Scripts | Noun::Tests)))
-                | Some(Item::Marker(Marker::FolderWord | Marker::Within))
+            Some(Item::Object(Object::Noun(
+                Noun::Files | Noun::Code | Noun::Scripts | Noun::Tests
+            ))) | Some(Item::Marker(Marker::FolderWord | Marker::Within))
         );
         if following.starts_with('-') && self.shape(self.next + 1) == Some(Shape::Symbols) {
             return is_program(&typed) || (meaning.is_none() && is_name(&typed));
@@ -300,7 +372,11 @@ impl<'a> Reader<'a> {
         let has_subcommand = is_subcommand(following) || self.project.has_task(following);
         if !concepts.has(Concept::WordProgram) {
             let is_verb = matches!(after, Some(Item::Object(_)));
-            return meaning.is_none() && is_name(&typed) && self.follows_use() && has_subcommand && !is_verb;
+            return meaning.is_none()
+                && is_name(&typed)
+                && self.follows_use()
+                && has_subcommand
+                && !is_verb;
         }
         let is_script = self.shape(self.next + 1) == Some(Shape::Symbols) && meaning.is_none();
         match meaning {
@@ -310,19 +386,27 @@ impl<'a> Reader<'a> {
                 !matches!(meaning, Some(Item::Marker(Marker::Instead))) || self.follows_use()
             }
             Some(Item::Marker(_)) => after == Some(Item::Marker(Marker::CommandWord)),
-            None => is_script || self.follows_use() || self.follows(&[Marker::Not, Marker::Negation]),
+            None => {
+                is_script || self.follows_use() || self.follows(&[Marker::Not, Marker::Negation])
+            }
             Some(Item::Object(_)) => self.follows_use() || following.contains('.'),
             Some(_) => self.follows_use(),
         }
     }
 
     fn previous(&self) -> impl Iterator<Item = &Token> {
-        let is_slight = |token: &&Token| token.is_any(&[Marker::Whole, Marker::Directly, Marker::Global]);
-        self.tokens.iter().rev().filter(move |token| !is_slight(token))
+        let is_slight =
+            |token: &&Token| token.is_any(&[Marker::Whole, Marker::Directly, Marker::Global]);
+        self.tokens
+            .iter()
+            .rev()
+            .filter(move |token| !is_slight(token))
     }
 
     fn follows(&self, markers: &[Marker]) -> bool {
-        self.previous().next().is_some_and(|token| token.is_any(markers))
+        self.previous()
+            .next()
+            .is_some_and(|token| token.is_any(markers))
     }
 
     /// Whether the next chunk is what is run or used, or goes on with a list of commands.
@@ -335,16 +419,24 @@ impl<'a> Reader<'a> {
         };
         if is_joint(&last) {
             let listed = self.previous().find(|token| !is_joint(token));
-            let is_order = self.phrase(self.next).is_some_and(|(_, it)| matches!(it, Item::Verb(_)))
+            let is_order = self
+                .phrase(self.next)
+                .is_some_and(|(_, it)| matches!(it, Item::Verb(_)))
                 && self.phrase(self.next + 1).is_some_and(|(_, it)| {
-                    !matches!(it, Item::Marker(Marker::Or | Marker::And | Marker::To | Marker::For))
+                    !matches!(
+                        it,
+                        Item::Marker(Marker::Or | Marker::And | Marker::To | Marker::For)
+                    )
                 });
             return !is_order && matches!(listed.and_then(Token::object), Some(Object::Command(_)));
         }
         matches!(last.verb(), Some(Verb::Run | Verb::Use))
             || last.is_any(&[Marker::InsteadOf, Marker::Via, Marker::With])
             || (last.is(Marker::Instead) && self.text[last.span.clone()].starts_with(is_sign))
-            || self.tokens.last().is_some_and(|token| token.is(Marker::Whole))
+            || self
+                .tokens
+                .last()
+                .is_some_and(|token| token.is(Marker::Whole))
     }
 
     /// Whether a word can be the value of the flag before it.
@@ -352,7 +444,10 @@ impl<'a> Reader<'a> {
         self.shape(index) == Some(Shape::Word)
             && matches!(
                 self.phrase(index),
-                None | Some((_, Item::Object(Object::Branch(_) | Object::Noun(Noun::Production))))
+                None | Some((
+                    _,
+                    Item::Object(Object::Branch(_) | Object::Noun(Noun::Production))
+                ))
             )
             && !is_program(self.typed(index))
     }
@@ -360,8 +455,12 @@ impl<'a> Reader<'a> {
     /// The program at the next chunk, with the arguments that follow it.
     fn command(&self) -> (usize, Item) {
         let first = self.typed(self.next);
-        let program = if first.contains('/') { first.to_owned() } else { first.to_lowercase() };
-        let concepts = LEXICON.word(&program);
+        let program = if first.contains('/') {
+            first.to_owned()
+        } else {
+            first.to_lowercase()
+        };
+        let concepts = concepts(&program);
         let has_subcommands = concepts.has(Concept::Multitool) || !is_program(&program);
         let mut words = vec![program.as_str()];
         let mut last = self.next;
@@ -369,21 +468,31 @@ impl<'a> Reader<'a> {
             let word = self.typed(last + 1);
             let before = words[words.len() - 1];
             let meaning = self.phrase(last + 1);
-            let is_phrase = meaning.as_ref().is_some_and(|(end, _)| *end > self.chunks[last + 1].span.end);
+            let is_phrase = meaning
+                .as_ref()
+                .is_some_and(|(end, _)| *end > self.chunks[last + 1].span.end);
             let is_grammar = matches!(meaning, Some((_, Item::Marker(_))));
             let is_argument = match self.shape(last + 1) {
                 Some(Shape::Symbols) => !matches!(word, "e.g" | "i.e" | "w/o"),
-                Some(Shape::Word) if word.contains(char::is_uppercase) => word == "HEAD" || before == "-X",
+                Some(Shape::Word) if word.contains(char::is_uppercase) => {
+                    word == "HEAD" || before == "-X"
+                }
                 Some(Shape::Word) => {
                     let is_task = words.len() <= 2 && self.project.has_task(word);
                     word.starts_with(|c: char| c.is_ascii_digit())
                         || matches!(before, "|" | "&&")
                         || (listed(RUNNERS, before) && !is_grammar && (!is_phrase || is_task))
-                        || (before.starts_with('-') && (self.is_value(last + 1) || is_program(word)))
+                        || (before.starts_with('-')
+                            && (self.is_value(last + 1) || is_program(word)))
                         || (before == "origin" && !is_grammar)
                         || (has_subcommands && is_task && !is_grammar)
-                        || ((has_subcommands || words.len() > 1) && is_subcommand(word) && !is_phrase)
-                        || (has_subcommands && words.len() == 1 && meaning.is_none() && self.ends_clause(last + 2))
+                        || ((has_subcommands || words.len() > 1)
+                            && is_subcommand(word)
+                            && !is_phrase)
+                        || (has_subcommands
+                            && words.len() == 1
+                            && meaning.is_none()
+                            && self.ends_clause(last + 2))
                 }
                 _ => false,
             };
@@ -419,7 +528,11 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
             } else {
                 is_after(&[Marker::Copula]) && !is_before(&[Marker::To])
             };
-            return Some(Item::Marker(if is_report { Marker::Report } else { Marker::Not }));
+            return Some(Item::Marker(if is_report {
+                Marker::Report
+            } else {
+                Marker::Not
+            }));
         }
         Item::Marker(Marker::Any) => {
             let is_alone = after.is_none_or(|it| {
@@ -450,8 +563,12 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
             Object::Branch(format!("{typed}{}", if is_family { "*" } else { "" }))
         }
         Item::Word(word) if project.is_folder(word) => Object::Path(project.locate(word)),
-        Item::Object(Object::Name(name)) if project.is_folder(name) => Object::Path(project.locate(name)),
-        Item::Verb(Verb::Print) if before.and_then(Token::verb).is_some() || is_before(&[Marker::CodeWord]) => {
+        Item::Object(Object::Name(name)) if project.is_folder(name) => {
+            Object::Path(project.locate(name))
+        }
+        Item::Verb(Verb::Print)
+            if before.and_then(Token::verb).is_some() || is_before(&[Marker::CodeWord]) =>
+        {
             Object::Snippet(Snippet::DebugPrint, typed.to_owned())
         }
         _ => return None,

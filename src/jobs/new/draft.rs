@@ -35,7 +35,7 @@ pub struct Draft {
 }
 
 /// Something decided unasked.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Choice {
     pub decision: String,
     /// The flag that decides otherwise.
@@ -43,7 +43,7 @@ pub struct Choice {
 }
 
 /// Something for the person to do afterwards.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Next {
     pub step: String,
     /// What they would type for it.
@@ -80,6 +80,17 @@ impl Draft {
             decision: decision.into(),
             reverse: reverse.into(),
         });
+    }
+
+    /// Takes in a second thing, so that both are written as one step.
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.plan.title = format!("{}, {}", self.plan.title, other.thing.name);
+        self.plan.steps.extend(other.plan.steps);
+        self.replaced.steps.extend(other.replaced.steps);
+        self.powers.extend(other.powers);
+        add_new(&mut self.choices, other.choices);
+        add_new(&mut self.warnings, other.warnings);
+        add_new(&mut self.next, other.next);
     }
 
     pub(super) fn warn(&mut self, warning: impl Into<String>) {
@@ -213,5 +224,13 @@ impl Draft {
         // After the assignment, since the line must stay while its file holds anything else.
         local::ignore_local_files(&mut self.plan, &job.setup.places);
         Ok(())
+    }
+}
+
+fn add_new<T: PartialEq>(list: &mut Vec<T>, items: Vec<T>) {
+    for item in items {
+        if !list.contains(&item) {
+            list.push(item);
+        }
     }
 }

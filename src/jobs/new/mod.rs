@@ -32,6 +32,7 @@ mod workflow;
 pub use draft::{Choice, Draft, Next};
 pub use error::GenerateError;
 pub use flag::Flag;
+use hook::Instructions;
 use job::Job;
 pub use options::{HookOptions, Opt, Options, Prompts};
 pub use prompts::trigger_sentence;
@@ -42,6 +43,7 @@ pub use text::Text;
 use crate::brief::Brief;
 use crate::claude::facts::Kind;
 use crate::claude::project::Setup;
+use crate::format::name::Name;
 
 /// What one kind adds to the steps that all kinds share.
 struct Generator {
@@ -65,8 +67,10 @@ fn generator(kind: Kind) -> Generator {
 
 /// The brief that the request's files would be written from.
 pub fn brief(request: &Request, setup: &Setup) -> Result<Brief, GenerateError> {
-    let job = Job::new(request, setup)?;
+    let Instructions { requests, hooks } = Instructions::of(request, setup)?;
+    let job = Job::new(&requests[0], setup)?;
     let mut draft = Draft::new(&job);
+    draft.brief.hooks = hooks;
     if matches!(request.kind, Kind::Skill | Kind::Subagent) && !job.brief.user_only {
         prompts::settle(&job, &mut draft)?;
     }
@@ -75,7 +79,17 @@ pub fn brief(request: &Request, setup: &Setup) -> Result<Brief, GenerateError> {
 
 /// The questions that the request leaves open, with answers filled in from its text.
 pub fn questions(request: &Request, setup: &Setup) -> Result<Vec<Question>, GenerateError> {
-    Ok(open_questions(&Job::new(request, setup)?))
+    let instructions = Instructions::of(request, setup)?;
+    let first = &instructions.requests[0];
+    let left_over = instructions.left_over();
+    if left_over.is_empty() || request.has(Opt::Remember.into()) && instructions.has_hook() {
+        return Ok(open_questions(&Job::new(first, setup)?));
+    }
+    match request.options.hook.remember {
+        None => Ok(vec![hook::ask_to_remember(left_over)]),
+        Some(true) => Ok(Vec::new()),
+        Some(false) => Ok(open_questions(&Job::new(first, setup)?)),
+    }
 }
 
 fn open_questions(job: &Job<'_>) -> Vec<Question> {
@@ -89,6 +103,26 @@ fn open_questions(job: &Job<'_>) -> Vec<Question> {
 
 /// The plan for a request, with every question it leaves open decided by default.
 pub fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
+    let Instructions {
+        mut requests,
+        hooks,
+    } = Instructions::of(request, setup)?.complete()?;
+    let mut draft = draft_one(&requests[0], setup)?;
+    let mut names = vec![draft.thing.name.clone()];
+    for request in &mut requests[1..] {
+        let mut next = draft_one(request, setup)?;
+        if names.contains(&next.thing.name) {
+            request.name = Some(Name::numbered(&next.thing.name, names.len() + 1));
+            next = draft_one(request, setup)?;
+        }
+        names.push(next.thing.name.clone());
+        draft.absorb(next);
+    }
+    draft.brief.hooks = hooks;
+    Ok(draft)
+}
+
+fn draft_one(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
     let job = Job::new(request, setup)?;
     let missing: Vec<_> = open_questions(&job)
         .into_iter()

@@ -49,6 +49,8 @@ pub struct HookOptions {
     pub except: Vec<String>,
     pub reason: Option<String>,
     pub strict: Option<bool>,
+    /// Whether what no hook can enforce becomes a memory line.
+    pub remember: Option<bool>,
     pub allow: Vec<String>,
     pub run: Vec<String>,
     pub whole_project: Option<bool>,
@@ -79,6 +81,7 @@ pub enum Opt {
     Except,
     Reason,
     Strict,
+    Remember,
     Allow,
     Run,
     WholeProject,
@@ -104,7 +107,7 @@ impl Opt {
             Kind::OutputStyle => vec![Select],
             Kind::Workflow => Vec::new(),
             Kind::Hook => {
-                let guard = [Except, Reason, Strict, Allow];
+                let guard = [Except, Reason, Strict, Remember, Allow];
                 let everyday = [Run, WholeProject, Before, Paths, Say, File];
                 let general = [Event, Matcher, Blocks, Passes];
                 let bans: Vec<_> = BanKind::all().map(Ban).collect();
@@ -137,6 +140,8 @@ impl Opt {
             Self::Select => ("select", Bool, "Switch to the style, even from another"),
             Self::Strict => (guard::Flag::Strict.name(), Bool,
                 "Block when the hook itself fails; needs Claude Code 2.1.295"),
+            Self::Remember => ("remember", Bool,
+                "Put what no hook can enforce into CLAUDE.md, rather than refuse"),
             Self::Allow => ("allow", Strings, "A command that may run without a question"),
             Self::Run => ("run", Strings,
                 "The command that the hook runs; {file} is the edited file"),
@@ -195,6 +200,7 @@ impl Options {
             Opt::Except => hook.except = typed,
             Opt::Reason => hook.reason = last,
             Opt::Strict => hook.strict = switch,
+            Opt::Remember => hook.remember = switch,
             Opt::Allow => hook.allow = typed,
             Opt::Run => hook.run = typed,
             Opt::WholeProject => hook.whole_project = switch,
@@ -229,6 +235,7 @@ impl Options {
             Opt::Except => hook.except.clone(),
             Opt::Reason => one(&hook.reason),
             Opt::Strict => one(&hook.strict),
+            Opt::Remember => one(&hook.remember),
             Opt::Allow => hook.allow.clone(),
             Opt::Run => hook.run.clone(),
             Opt::WholeProject => one(&hook.whole_project),

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::fields::{DESCRIPTION, Fields};
 use super::{Flag, GenerateError, Options, Text};
 use crate::brief::Brief;
+use crate::brief::guards::Guard;
 use crate::claude::facts::{Kind, Scope};
 use crate::format::name::Name;
 use crate::jobs::blueprints;
@@ -25,6 +26,8 @@ pub struct Request {
     pub material: Option<Text>,
     /// A brief from elsewhere, in place of the text's own. Whoever sets it has verified it.
     pub brief: Option<Brief>,
+    /// One of the guards that the text asks for.
+    pub guard: Option<Guard>,
     pub options: Options,
     pub fields: Fields,
     /// What was typed for a blueprint's own questions, by their keys.
@@ -43,6 +46,7 @@ impl Request {
             text: None,
             material: None,
             brief: None,
+            guard: None,
             options: Options::default(),
             fields: Fields::default(),
             own_answers: IndexMap::new(),

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::links::{self, Move};
 use super::{Destination, Proposal, Source, SplitError};
+use crate::brief::guards::Guard;
 use crate::change::plan::{Edit, Plan, Step};
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{Places, Setup};
@@ -185,13 +186,10 @@ fn request(proposal: &Proposal<'_>) -> Request {
             request.text = Some(Text::read(kind, title));
         }
         Destination::Guard(policy) => {
-            let options = &mut request.options.hook;
-            for ban in &policy.bans {
-                let targets = options.bans.entry(ban.kind()).or_default();
-                targets.push(ban.target.clone());
-            }
-            options.except.clone_from(&policy.exceptions);
-            options.reason.clone_from(&policy.reason);
+            request.guard = Some(Guard {
+                policy: policy.clone(),
+                passes: Vec::new(),
+            });
             request.blueprint = Some("guard".to_owned());
         }
     }

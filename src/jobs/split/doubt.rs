@@ -5,7 +5,8 @@ use pulldown_cmark::{Event, Tag};
 use super::outline::Topic;
 use super::ties::Ties;
 use super::{Proposal, Source, headings, links};
-use crate::brief::{self, Action};
+use crate::brief::guards::{self, Project};
+use crate::brief::policy::Action;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Places;
 use crate::format::{inert, markdown, secrets};
@@ -52,13 +53,14 @@ pub fn about(
     kind: Kind,
     source: &Source,
     ties: &Ties,
+    project: &Project<'_>,
 ) -> Vec<Doubt> {
     let text = topic.text;
     let is_skill = kind == Kind::Skill;
     let insists = if is_skill {
-        is_needed_on_any_task(topic, above)
+        is_needed_on_any_task(topic, above, project)
     } else {
-        is_needed_with_any_file(text)
+        is_needed_with_any_file(text, project)
     };
 
     let mut doubts = Vec::new();
@@ -107,19 +109,19 @@ pub fn about_git(proposal: &Proposal<'_>, places: &Places, ignores: &Ignores) ->
     (source.scope == Scope::Project || ignored.is_none()).then_some(Doubt::Private)
 }
 
-fn is_needed_on_any_task(topic: &Topic<'_>, above: &[&str]) -> bool {
+fn is_needed_on_any_task(topic: &Topic<'_>, above: &[&str], project: &Project<'_>) -> bool {
     let mut titles = above.iter().copied().chain(topic.titles());
     titles.any(headings::is_insistent)
         || has_in_capitals(topic.text, Statement::Shout)
-        || brief::written_bans(topic.text).next().is_some()
+        || guards::written(topic.text, project).next().is_some()
 }
 
 /// A rule loads with its files, so only an order for all files or a ban on a command is missed.
-fn is_needed_with_any_file(text: &str) -> bool {
+fn is_needed_with_any_file(text: &str, project: &Project<'_>) -> bool {
     let mut statements = markdown::statements(text).into_iter();
-    let mut banned = brief::written_bans(text).flat_map(|ban| ban.targets);
+    let mut banned = guards::written(text, project);
     statements.any(|span| holds_everywhere(&text[span]))
-        || banned.any(|forbidden| forbidden.action == Action::Run)
+        || banned.any(|it| it.bans().any(|ban| ban.action == Action::Run))
 }
 
 /// Whether it is shouted or a ban, and reaches beyond any one set of paths.
@@ -127,7 +129,7 @@ fn holds_everywhere(statement: &str) -> bool {
     Statement::Everywhere.is_in(statement)
         && (has_in_capitals(statement, Statement::Shout)
             || has_in_capitals(statement, Statement::Obligation)
-            || brief::may_forbid(statement)
+            || guards::may_forbid(statement)
             || negation::starts_with_negation(statement))
 }
 

@@ -6,6 +6,7 @@ use super::paths::Project;
 use super::ties::Ties;
 use super::{Destination, Doubt, Proposal, Source, description, doubt, guards, naming};
 use crate::brief;
+use crate::brief::guards::Project as GuardedProject;
 use crate::check::Enforcement;
 use crate::claude::client::listing::Listing;
 use crate::claude::facts::Kind;
@@ -26,11 +27,13 @@ const WORTHWHILE: usize = 10;
 /// Moves in the order of the files, and then guards. No two moves overlap.
 pub fn propose<'a>(setup: &Setup, sources: &'a [Source]) -> Vec<Proposal<'a>> {
     let project = Project::new(setup);
+    let guarded = GuardedProject::of(setup);
     let mut found = Vec::new();
     for source in sources {
         let judge = Judge {
             source,
             project: &project,
+            guarded: &guarded,
             ties: Ties::of(&source.text),
         };
         for topic in outline::topics(&source.text) {
@@ -39,7 +42,7 @@ pub fn propose<'a>(setup: &Setup, sources: &'a [Source]) -> Vec<Proposal<'a>> {
     }
     let enforcement = Enforcement::of(setup);
     for source in sources {
-        found.extend(guards::propose(source, &enforcement));
+        found.extend(guards::propose(source, &guarded, &enforcement));
     }
 
     let listing = Listing::of(setup);
@@ -63,6 +66,7 @@ pub(super) struct Placing {
 struct Judge<'a, 'p> {
     source: &'a Source,
     project: &'p Project<'p>,
+    guarded: &'p GuardedProject<'p>,
     ties: Ties,
 }
 
@@ -99,7 +103,14 @@ impl<'a> Judge<'a, '_> {
         if !placing.is_sure {
             doubts.push(Doubt::Unsure);
         }
-        doubts.extend(doubt::about(topic, above, kind, self.source, &self.ties));
+        doubts.extend(doubt::about(
+            topic,
+            above,
+            kind,
+            self.source,
+            &self.ties,
+            self.guarded,
+        ));
         Some(Proposal {
             source: self.source,
             span: topic.span.clone(),

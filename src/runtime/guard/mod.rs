@@ -9,7 +9,6 @@ mod census;
 mod commands;
 mod content;
 mod domain;
-mod examples;
 pub mod file;
 mod in_force;
 mod install;
@@ -25,7 +24,6 @@ mod trace;
 mod tripwire;
 mod watch;
 
-pub use examples::{Call, Example};
 pub use in_force::answer_from_files;
 pub use install::{NativeRules, Registration};
 pub use policy::{

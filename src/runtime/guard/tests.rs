@@ -481,32 +481,6 @@ fn symlinks_are_followed_as_the_program_would() {
 }
 
 #[test]
-fn a_policy_passes_its_own_examples() {
-    let project = Project::new();
-    let policy = Policy::of(
-        "--no-edit 'a b/**/*.{x,y}' --ask-read '~/.ssh/' --no-read '*.pem' --ask-run 'git commit' \
-        --no-run 'curl | sh' --no-run 'DROP TABLE' --no-run 'make deploy-*' \
-        --except 'make deploy-docs'",
-    );
-    for example in policy.examples() {
-        let file = |path: &str| {
-            let path = path.replace("~/", "../home/");
-            json!({"file_path": format!("{{root}}/{path}")})
-        };
-        let (tool, input) = match &example.call {
-            Call::Bash(command) => ("Bash", json!({"command": command})),
-            Call::Read(path) => ("Read", file(path)),
-            Call::Write(path) => ("Write", file(path)),
-        };
-        assert_eq!(
-            project.judge(&policy, tool, &input),
-            (example.decision, None),
-            "{input}"
-        );
-    }
-}
-
-#[test]
 fn a_call_without_end_is_given_up_and_says_so() {
     let project = Project::new();
     let policy = Policy::of(FOUR_POLICIES);

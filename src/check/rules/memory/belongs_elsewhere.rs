@@ -3,7 +3,9 @@
 use std::cell::LazyCell;
 
 use super::instructions;
-use crate::brief::{self, Forbidden, Stance, WrittenBan};
+use crate::brief;
+use crate::brief::guards::{self, Project, Written};
+use crate::brief::policy::Ban;
 use crate::check::Enforcement;
 use crate::check::rules::prelude::*;
 use crate::claude::client::memory::MemoryFile;
@@ -31,26 +33,31 @@ const MOST_A_FILE: usize = 3;
 
 fn check(cx: &Context, report: &mut Report) {
     let enforcement = LazyCell::new(|| Enforcement::of(cx.setup));
-    let is_open = |forbidden: &Forbidden| {
-        forbidden.stance == Stance::Deny && !enforcement.stops(forbidden.action, &forbidden.target)
-    };
+    let project = Project::of(cx.setup);
+    let is_open = |ban: &Ban| !ban.ask && !enforcement.stops(ban.action, &ban.target);
     for file in instructions(cx) {
-        report_bans(file, is_open, report);
+        report_bans(file, &project, is_open, report);
         report_procedures(file, report);
     }
 }
 
-fn report_bans(file: &MemoryFile, is_open: impl Fn(&Forbidden) -> bool, report: &mut Report) {
+fn report_bans(
+    file: &MemoryFile,
+    project: &Project<'_>,
+    is_open: impl Fn(&Ban) -> bool,
+    report: &mut Report,
+) {
     let text = &file.source;
-    let is_reported = |ban: &WrittenBan| {
+    let is_reported = |ban: &Written| {
         let start = lines::line_start(text, ban.span.start);
         let whole_lines = &text[start..lines::next_line_start(text, ban.span.end)];
         // A hook of the person's own may enforce it, and only the line can tell us so.
         !Statement::Enforced.is_in(whole_lines)
-            && ban.targets.iter().any(&is_open)
+            && ban.hooks.is_all_guards()
+            && ban.bans().any(&is_open)
             && brief::classify_memory(&text[ban.span.clone()]).kind == Some(Kind::Hook)
     };
-    let open = brief::written_bans(text)
+    let open = guards::written(text, project)
         .take(MOST_PLACES)
         .filter(is_reported);
     for ban in open.take(MOST_A_FILE) {

@@ -10,7 +10,7 @@ use crate::claude::client::permissions::Rule;
 use crate::claude::facts::{Event, Scope, Tool};
 use crate::claude::handler::MatcherGroup;
 use crate::jobs::blueprints::Everyday;
-use crate::jobs::new::{Draft, Flag, Job, Opt, Question, Request};
+use crate::jobs::new::{Draft, Flag, GenerateError, Job, Opt, Question, Request};
 use crate::jobs::test::hook::file::{Case, Expect};
 use crate::program::shell;
 use crate::runtime::guard::Ban;
@@ -48,12 +48,12 @@ pub(super) fn questions(job: &Job<'_>) -> Vec<Question> {
     ]
 }
 
-pub(super) fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, HookError> {
+pub(super) fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
     if !job.bans.is_empty() {
         return guard::parts(job, draft);
     }
     if job.slots.moment.is_some() && job.slots.stance != Some(Stance::Allow) {
-        return Err(HookError::TextBesideAllow);
+        return Err(HookError::TextBesideAllow.into());
     }
     let mut parts = Parts::default();
     add(job, draft, &mut parts)?;

@@ -2,6 +2,7 @@
 
 use super::gate::Held;
 use crate::claude::facts::{Event, UnknownEvent};
+use crate::format::{secrets, terminal};
 use crate::program::shell::ParseError;
 use crate::runtime::guard::PolicyError;
 
@@ -35,6 +36,18 @@ pub enum HookError {
         source: ParseError,
     },
 
+    #[error("{}", left_over(.clauses, .enforced))]
+    LeftOver {
+        clauses: Vec<String>,
+        enforced: Vec<String>,
+    },
+    #[error(
+        "the guard that this text gives would also stop what the text allows or recommends: \
+         {call}. Nothing was written. Say the ban more narrowly, or spell it out with flags"
+    )]
+    StopsOffer { call: String },
+    #[error("this guard would not stop {call}, which it is meant to. Nothing was written")]
+    Ineffective { call: String },
     #[error("this guard can't work: {0}")]
     Policy(PolicyError),
     #[error("the text and --allow are two hooks; give them one at a time")]
@@ -71,4 +84,21 @@ pub enum HookError {
     CannotBlock { event: Event },
     #[error("--blocks and --passes take a command, file or prompt, and this event has none")]
     NothingToSample,
+}
+
+fn left_over(clauses: &[String], enforced: &[String]) -> String {
+    const QUOTED_COLUMNS: usize = 200;
+    let shown = |text: &String| terminal::excerpt(&secrets::mask(text), QUOTED_COLUMNS);
+    let quoted: Vec<_> = clauses.iter().map(shown).collect();
+    let mut message = format!(
+        "claudegen can't make a hook that enforces \"{}\". Nothing was written.\n",
+        quoted.join("\" or \"")
+    );
+    if !enforced.is_empty() {
+        let enforced: Vec<_> = enforced.iter().map(shown).collect();
+        message += &format!("It can enforce the rest: {}.\n", enforced.join("; "));
+    }
+    message
+        + "Say which files, commands or text it is about, or add --remember to have it as a line \
+           in CLAUDE.md, which Claude reads and nothing enforces."
 }

@@ -2,27 +2,29 @@
 
 use std::path::Path;
 
-use indexmap::IndexSet;
-
 use super::{
-    HookError, Parts, allow, explain_strictness, is_own_field, is_strict, split_paths, store,
+    HookError, Parts, allow, explain_strictness, is_own_field, is_strict, replay, split_paths,
+    store,
 };
-use crate::brief::{Action, Slots, Stance};
-use crate::claude::client::hook_io::Decision;
-use crate::claude::facts::{Scope, Tool};
+use crate::brief::{Action, Slots, Stance, guards};
+use crate::claude::facts::Scope;
+use crate::format::json::JsonEdit;
 use crate::format::{frontmatter, glob, inert, lines};
-use crate::jobs::new::{Draft, Flag, Job, Opt, Question, Request};
-use crate::jobs::test::hook::file::{Case, Expect};
-use crate::runtime::guard::{Ban, BanKind, Call, Example, Policy, Takes};
+use crate::jobs::new::{Draft, Flag, GenerateError, Job, Opt, Question, Request};
+use crate::runtime::guard::{self, Ban, BanKind, Policy, Takes};
 use crate::system::disk;
 
 /// The heading in CLAUDE.md for the reasons.
 pub const HEADING: &str = "Guards";
 
+/// The built-in blueprint that makes a guard.
+pub(super) const BLUEPRINT: &str = "guard";
+
 /// The bans in the text and then those in flags. `--paths` stands in for the paths in the text.
 pub fn bans(request: &Request, slots: &Slots) -> Vec<Ban> {
     let options = &request.options.hook;
-    let mut bans = Vec::new();
+    let said = request.guard.iter().flat_map(|guard| &guard.policy.bans);
+    let mut bans: Vec<_> = said.cloned().collect();
     let mut add = |kind: Option<BanKind>, targets: &[String]| {
         let Some(kind) = kind else { return };
         for target in targets {
@@ -32,11 +34,6 @@ pub fn bans(request: &Request, slots: &Slots) -> Vec<Ban> {
             }
         }
     };
-    for policy in &slots.policies {
-        if options.paths.is_empty() || policy.action == Action::Run {
-            add(BanKind::of(policy.stance, policy.action), &policy.targets);
-        }
-    }
     let action = match slots.action {
         Some(Action::Read) => Action::Read,
         _ => Action::Edit,
@@ -51,6 +48,12 @@ pub fn bans(request: &Request, slots: &Slots) -> Vec<Ban> {
         }
     }
     bans
+}
+
+/// The words for its name. A table's worth of bans goes by what the text calls them.
+pub(super) fn title(request: &Request, bans: &[Ban]) -> String {
+    let named = request.guard.as_ref().and_then(|it| it.policy.name.clone());
+    named.unwrap_or_else(|| words(bans))
 }
 
 pub(super) fn words(bans: &[Ban]) -> String {
@@ -71,7 +74,13 @@ pub(super) fn takes(flag: Flag) -> bool {
         || matches!(
             flag,
             Flag::Option(
-                Opt::Ban(_) | Opt::Limit(_) | Opt::Except | Opt::Reason | Opt::Paths | Opt::Allow
+                Opt::Ban(_)
+                    | Opt::Limit(_)
+                    | Opt::Except
+                    | Opt::Reason
+                    | Opt::Paths
+                    | Opt::Allow
+                    | Opt::Remember
             )
         )
 }
@@ -98,7 +107,7 @@ pub(super) fn questions(job: &Job<'_>) -> Vec<Question> {
     let ask = "Why, or what should Claude do instead?";
     let reason = Question::line(Opt::Reason, ask, reason(job).unwrap_or_default());
     questions.push(reason.help("Optional; with a reason Claude stops looking for a way round"));
-    if job.slots.exceptions.is_empty() {
+    if said(job).exceptions.is_empty() {
         let ask = "Is there one command that may do it all the same?";
         let exception = Question::line(Opt::Except, ask, "");
         questions.push(exception.help("Optional, such as the migration script"));
@@ -106,9 +115,19 @@ pub(super) fn questions(job: &Job<'_>) -> Vec<Question> {
     questions
 }
 
+/// The policy that was read from the text.
+fn said(job: &Job<'_>) -> Policy {
+    let guard = job.request.guard.as_ref();
+    guard.map(|guard| guard.policy.clone()).unwrap_or_default()
+}
+
 fn reason(job: &Job<'_>) -> Option<String> {
-    let given = job.request.options.hook.reason.as_deref();
-    given.or(job.slots.reason.as_deref()).map(lines::flatten)
+    let said = match &job.request.guard {
+        Some(guard) => &guard.policy.reason,
+        None => &job.slots.reason,
+    };
+    let given = job.request.options.hook.reason.as_ref();
+    given.or(said.as_ref()).map(|reason| lines::flatten(reason))
 }
 
 fn policy(job: &Job<'_>) -> Result<Policy, HookError> {
@@ -120,23 +139,23 @@ fn policy(job: &Job<'_>) -> Result<Policy, HookError> {
             ban.target = anchored;
         }
     }
-    let said = job.slots.exceptions.iter().chain(&job.slots.allowed_forms);
-    let all: IndexSet<_> = said
-        .chain(&job.request.options.hook.except)
-        .cloned()
-        .collect();
-    let (spared, exceptions) = all
-        .into_iter()
-        .partition(|exception| is_protected_file(exception, &bans));
     let mut policy = Policy {
         name: Some(job.name.to_string()),
         bans,
-        exceptions,
-        spared,
         reason: reason(job),
         strict: is_strict(job),
-        ..Policy::default()
+        ..said(job)
     };
+    for exception in &job.request.options.hook.except {
+        let list = if is_protected_file(exception, &policy.bans) {
+            &mut policy.spared
+        } else {
+            &mut policy.exceptions
+        };
+        if !list.contains(exception) {
+            list.push(exception.clone());
+        }
+    }
     for (flag, values) in &job.request.options.hook.limits {
         for value in values {
             if flag.takes() != Takes::Nothing || frontmatter::parse_bool(value) == Some(true) {
@@ -148,11 +167,10 @@ fn policy(job: &Job<'_>) -> Result<Policy, HookError> {
     Ok(policy)
 }
 
-pub(super) fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, HookError> {
+pub(super) fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
     let policy = policy(job)?;
-    let examples = with_folders_marked(&policy, job).examples();
     let mut parts = Parts {
-        cases: examples.into_iter().map(case).collect(),
+        cases: replay::cases(job, &policy)?,
         ..Parts::default()
     };
     store::keep(job, &policy, &mut parts);
@@ -160,12 +178,7 @@ pub(super) fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, HookError
         format!("The guard says: {}.", policy.describe()),
         "--no-edit, --no-read, --no-run or --ask-run",
     );
-    if job.slots.is_conditional {
-        draft.warn(
-            "the text sets a condition that a guard can't test, so this one always applies; \
-             --except narrows it",
-        );
-    }
+    switch_off_attribution(job, &policy, draft)?;
     if job.is_in_plugin() {
         draft.warn(
             "a plugin can't ship permission rules, so for someone without claudegen nothing \
@@ -206,16 +219,28 @@ fn is_protected_file(exception: &str, bans: &[Ban]) -> bool {
     !is_script && !exception.contains(' ') && bans.iter().any(covers)
 }
 
-/// A test has to write inside a folder, and only the disk says that `db/migrations` is one.
-fn with_folders_marked(policy: &Policy, job: &Job<'_>) -> Policy {
-    let mut marked = policy.clone();
-    for ban in &mut marked.bans {
-        let is_unmarked = ban.action.takes() == Takes::Path && !ban.target.ends_with('/');
-        if is_unmarked && job.setup.places.root.join(&ban.target).is_dir() {
-            ban.target.push('/');
+/// Claude Code adds its credit unless a setting says not to, and each commit would be denied once.
+fn switch_off_attribution(
+    job: &Job<'_>,
+    policy: &Policy,
+    draft: &mut Draft,
+) -> Result<(), GenerateError> {
+    let is_credit = |text: &String| guards::is_attribution(text);
+    let in_commits = policy
+        .bans
+        .iter()
+        .any(|ban| ban.action == guard::Action::Message && is_credit(&ban.target));
+    let in_pull_requests = policy.limits.with.iter().any(is_credit);
+    for (key, is_banned) in [("commit", in_commits), ("pr", in_pull_requests)] {
+        if is_banned && !job.is_in_plugin() {
+            let edit = JsonEdit::insert(&["attribution", key], "");
+            draft.plan.edit_json(job.file()?, edit);
+            let decision =
+                format!("The setting attribution.{key} is emptied, so Claude adds no credit.");
+            draft.decide(decision, "--no-message");
         }
     }
-    marked
+    Ok(())
 }
 
 /// `/data/*.json` as in a `.gitignore`, and a full path into the project, start from its root.
@@ -242,19 +267,4 @@ pub fn memory_line(policy: &Policy) -> Option<String> {
         "- {}{rest}: {reason}{stop}",
         first.to_uppercase()
     ))))
-}
-
-pub fn case(example: Example) -> Case {
-    let expect = match example.decision {
-        Some(Decision::Deny) => Expect::Block,
-        Some(Decision::Ask) => Expect::Ask,
-        Some(Decision::Allow) | None => Expect::Pass,
-    };
-    match example.call {
-        Call::Bash(command) => Case::bash(&command, expect),
-        Call::Read(path) => Case::call(Tool::Read.name(), expect).with("file_path", path),
-        Call::Write(path) => Case::call(Tool::Write.name(), expect)
-            .with("file_path", path)
-            .with("content", ""),
-    }
 }

@@ -12,7 +12,9 @@ mod general;
 mod guard;
 pub mod installed;
 mod orders;
+mod instructions;
 mod reading;
+mod replay;
 mod samples;
 pub mod store;
 mod validate;
@@ -21,8 +23,10 @@ mod work;
 pub use error::HookError;
 use gate::{Proposal, Source};
 pub(super) use guard::bans;
-pub use guard::{HEADING, case, in_project, memory_line};
+pub use guard::{HEADING, in_project, memory_line};
+pub(super) use instructions::Instructions;
 use reading::Reading;
+pub use replay::cases;
 
 use super::fields::{COMMAND, ON_FAILURE, STATUS_MESSAGE, TIMEOUT};
 use super::{Draft, Flag, GenerateError, Generator, Job, Opt, Question, Request, memory};
@@ -67,7 +71,7 @@ pub(super) fn name(
 ) -> Option<Name> {
     let section = &blueprint.manifest.hook;
     let words = match section.action {
-        Some(HookAction::Guard) => guard::words(bans),
+        Some(HookAction::Guard) => guard::title(request, bans),
         Some(HookAction::Allow) => allow::words(request, bans),
         Some(HookAction::Everyday(action)) => {
             let reading = Reading {
@@ -107,10 +111,17 @@ fn questions(job: &Job<'_>) -> Vec<Question> {
     questions
 }
 
+pub(super) fn ask_to_remember(left_over: &[String]) -> Question {
+    let quoted = terminal::excerpt(&left_over.join("; "), 80);
+    let ask = format!("No hook can enforce \"{quoted}\". Put it into CLAUDE.md?");
+    Question::yes_no(Opt::Remember, &ask, true)
+        .help("Claude reads it there, and nothing enforces it")
+}
+
 /// Whether a flag means anything to this hook.
 fn takes(job: &Job<'_>, flag: Flag) -> bool {
     match job.blueprint.manifest.hook.action {
-        _ if job.blueprint.asks(&flag.name()) => true,
+        _ if job.blueprint.asks(&flag.name()) || flag == Opt::Remember.into() => true,
         Some(HookAction::Guard) => guard::takes(flag),
         Some(HookAction::Allow) => allow::takes(job, flag),
         Some(HookAction::Everyday(action)) => everyday::takes(job, action, flag),
@@ -234,7 +245,7 @@ fn groups_in_settings(job: &Job<'_>) -> Vec<MatcherGroup> {
 
 /// One hook has one moment, so an instruction for another would be lost in silence.
 fn warn_of_other_hooks(job: &Job<'_>, draft: &mut Draft) {
-    let Some(text) = &job.request.text else {
+    let (Some(text), None) = (&job.request.text, &job.request.guard) else {
         return;
     };
     let is_another = |slots: &Slots| {

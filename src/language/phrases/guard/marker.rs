@@ -7,6 +7,8 @@ topic! {
         Negation,
         /// A ban on editing, with no verb of its own: "is read-only".
         Protect,
+        /// The same, and a ban on reading what is secret.
+        OffLimits,
         /// A ban on reading and editing: "stay out of".
         KeepOut,
         /// "Keep secrets *out of* the code".

@@ -49,3 +49,8 @@ fn opening<T: Phrases>(text: &str, term: fn(T) -> Term) -> Option<(usize, Term)>
     let list = T::ALL[found.lists.trailing_zeros() as usize];
     (found.span.start == 0).then(|| (found.span.end, term(list)))
 }
+
+/// An order to run checks before a command, in the words that an everyday hook is read from.
+pub fn order_of_checks(checks: &[String], command: &str) -> String {
+    format!("run {} before `{command}`", checks.join(" and "))
+}
