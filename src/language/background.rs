@@ -40,6 +40,11 @@ pub fn of(term: &str) -> Background {
     Background { weight, usualness }
 }
 
+/// Whether the stem is common enough to have been counted.
+pub fn knows(term: &str) -> bool {
+    TABLE.contains_key(term)
+}
+
 fn rows() -> impl Iterator<Item = &'static str> {
     include_str!("background.txt")
         .lines()

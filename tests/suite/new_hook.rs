@@ -189,7 +189,8 @@ fn a_local_hook_and_its_tests_stay_out_of_git() {
 fn a_second_instruction_is_not_lost_in_silence() {
     Sandbox::new()
         .ok("new hook --from 'never edit a.lock. Also run prettier after every edit.' --yes")
-        .says("a hook of its own");
+        .says("no-edit-a-lock")
+        .says("prettier-on-edit");
     Sandbox::new()
         .ok("new hook --from 'never run npm, use pnpm' --yes")
         .never_says("a hook of its own");

@@ -12,6 +12,7 @@ use super::{Call, Guard, Hooks, Project, demands, leeway, servers, tokens};
 use crate::brief::policy::{Action, Ban, Policy};
 use crate::brief::{Moment, Slots};
 use crate::format::lines;
+use crate::survey::Manager;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::guard::{Marker, Noun, Verb, order_of_checks};
 use crate::language::phrases::request::Chore;
@@ -60,7 +61,7 @@ pub fn of(text: &str, project: &Project<'_>) -> Hooks {
         chores: Vec::new(),
     };
     account.find_chores();
-    for step in [Account::ban, Account::demand, Account::settle] {
+    for step in [Account::ban, Account::implied, Account::demand, Account::settle] {
         for at in 0..account.clauses.len() {
             if account.fates[at] == Fate::Open {
                 step(&mut account, at);
@@ -101,7 +102,12 @@ impl Account<'_> {
     /// Marks each run of clauses that orders work at some moment.
     fn find_chores(&mut self) {
         let has_moment = |it: &Clause| it.has(Marker::Before) || it.has(Marker::After);
-        let may_be_chore = |at| matches!(self.role(at), Role::Order | Role::Gate);
+        let ends_gate = |at: usize| {
+            let clause = &self.clauses[at];
+            let is_spelt = clause.objects().any(|it| matches!(it, Object::Flag(_) | Object::Path(_) | Object::Code(_)));
+            at > 0 && clause.has(Marker::Outcome) && !is_spelt && has_moment(&self.clauses[at - 1])
+        };
+        let may_be_chore = |at| matches!(self.role(at), Role::Order | Role::Gate) || ends_gate(at);
         let mut runs: Vec<Range<usize>> = Vec::new();
         for (at, clause) in self
             .clauses
@@ -136,6 +142,7 @@ impl Account<'_> {
                         || clauses[0].opens_with(&[Marker::Also])
                         || clauses[0].tokens[0].is(Marker::And)
                 }
+                Some(Moment::BeforeCommand) => clauses.iter().any(|it| has_moment(it) || it.role() == Role::Gate || it.has(Marker::Unless) || it.has(Marker::Must)) || clauses.len() == self.clauses.len(),
                 moment => moment.is_some(),
             };
             if is_chore {
@@ -237,7 +244,7 @@ impl Account<'_> {
         }
         let each = self.deeds[at].iter().map(|deed| {
             let deed = self.completed(at, deed)?;
-            let demands = !deed.without.is_empty() && deed.does(&[Verb::Commit]);
+            let demands = (!deed.without.is_empty() && deed.does(&[Verb::Commit])) || deed.names(Noun::Length);
             rules::policies(&deed, self.project)
                 .or_else(|| demands::of_git(&deed, self.project).filter(|_| demands))
         });
@@ -290,31 +297,7 @@ impl Account<'_> {
         let Some((earlier, topic)) = topic else {
             return Some(deed);
         };
-        let mut named: Vec<_> = topic.targets.iter().filter(is_named).cloned().collect();
-        if named
-            .iter()
-            .any(|it| it.text().is_some() && !matches!(it, Object::Name(_)))
-        {
-            named.retain(|it| it.text().is_some() && !matches!(it, Object::Name(_)));
-        }
-        let spelt_places: Vec<_> = topic
-            .places
-            .iter()
-            .filter(|it| matches!(it, Object::Path(_)))
-            .cloned()
-            .collect();
-        if !spelt_places.is_empty()
-            && self.role(earlier) == Role::Statement
-            && !named
-                .iter()
-                .any(|it| matches!(it, Object::Path(_) | Object::Code(_)))
-        {
-            named = spelt_places;
-        }
-        if self.role(earlier) == Role::Statement {
-            // "X is generated from Y" is about X.
-            named.truncate(self.clauses[earlier].subjects().max(1));
-        }
+        let named = self.topic(earlier, topic);
         let has_pronoun = deed.targets.contains(&Object::Pronoun);
         let is_on_branch = |it: &Object| branches_of(it, false, self.project).is_some();
         let stands_alone = deed
@@ -386,14 +369,60 @@ impl Account<'_> {
         Some(deed)
     }
 
+    /// What "it" can mean after a clause: its subject, or else what it spells out.
+    fn topic(&self, at: usize, deed: &Deed) -> Vec<Object> {
+        let is_spelt = |it: &Object| matches!(it, Object::Snippet(..)) || (it.text().is_some() && !matches!(it, Object::Name(_) | Object::Branch(_)));
+        let clause = &self.clauses[at];
+        let subjects = clause.subjects();
+        let all: Vec<_> = clause.objects().cloned().collect();
+        for objects in [&subjects, &deed.targets, &all] {
+            let spelt: Vec<_> = objects.iter().filter(|it| is_spelt(it)).cloned().collect();
+            let is_only_place = matches!(spelt[..], [Object::Path(_)]) && deed.targets.iter().any(|it| matches!(it, Object::Noun(noun) if *noun != Noun::Files)) && !deed.verbs.is_empty() && deed.places == spelt;
+            if !spelt.is_empty() && !is_only_place {
+                return spelt;
+            }
+        }
+        let mut named = deed.targets.clone();
+        named.retain(|it| *it != Object::Pronoun);
+        if !subjects.is_empty() && self.role(at) == Role::Statement {
+            named.truncate(1);
+        }
+        named
+    }
+
+    /// Where nothing is forbidden in so many words, to find fault with a thing is to ban it.
+    fn implied(&mut self, at: usize) {
+        let clause = &self.clauses[at];
+        if !self.sources.is_empty() || !self.chores.is_empty() || (0..self.clauses.len()).any(|it| self.forbids(it)) {
+            return;
+        }
+        let mut deed = Deed::default();
+        deed.targets = self.topic(at, &self.deeds[at][0]);
+        let is_generated = clause.objects().any(|it| it.is(Noun::Generated)) && clause.has(Marker::Copula);
+        let policies = match &deed.targets[..] {
+            [Object::Path(_), ..] if is_generated || clause.has(Marker::Fault) => {
+                deed.verbs.push(Verb::Edit);
+                if is_generated { deed.marks.push(Marker::Directly); }
+                rules::policies(&deed, self.project)
+            }
+            [Object::Command(_) | Object::Code(_) | Object::Flag(_) | Object::Snippet(..), ..] if clause.has(Marker::Fault) => rules::policies(&deed, self.project),
+            _ => None,
+        };
+        if let Some(policies) = policies {
+            self.enforce(at, policies);
+        }
+    }
+
     fn demand(&mut self, at: usize) {
         let role = self.role(at);
-        if !matches!(role, Role::Order | Role::Only) || self.clauses[at].has(Marker::Needless) {
+        let is_manager = |it: &Object| matches!(it, Object::Command(name) if Manager::named(name).is_some());
+        let names_manager = role == Role::Statement && self.clauses[at].has(Marker::Subject) && self.clauses[at].objects().any(is_manager) && !self.clauses[at].has(Marker::Report);
+        if !(matches!(role, Role::Order | Role::Only) || names_manager) || self.clauses[at].has(Marker::Needless) {
             return;
         }
         let rules_out_the_rest = (at + 1..self.clauses.len())
             .any(|it| self.forbids(it) && self.clauses[it].has(Marker::Else));
-        let is_only = role == Role::Only || rules_out_the_rest;
+        let is_only = role == Role::Only || names_manager || rules_out_the_rest;
         let is_free = self.sources.iter().all(|it| !self.forbids(*it));
         if let Some(server) = self.server.clone().filter(|_| is_only && is_free) {
             let reads = self.deeds[at]
@@ -455,6 +484,7 @@ impl Account<'_> {
             Role::Ban | Role::Gate if !self.sources.is_empty() && clause.has_subject() => {
                 Fate::Told
             }
+            Role::Ban if self.is_aside(at) => Fate::Told,
             Role::Ban | Role::Ask | Role::Gate => Fate::LeftOver,
             Role::Statement => Fate::Told,
             Role::Only if self.sources.is_empty() => Fate::LeftOver,
@@ -462,9 +492,28 @@ impl Account<'_> {
             Role::Order if clause.tokens[0].is(Marker::Also) => Fate::LeftOver,
             role => self.offer(
                 at,
-                role == Role::Allow || (role == Role::Only && self.is_bare_place(at)),
+                clause.has(Marker::Allow) || role == Role::Allow || (role == Role::Only && self.is_bare_place(at)),
             ),
         };
+    }
+
+    /// Whether a clause with a negation adds no ban to those that are enforced.
+    fn is_aside(&self, at: usize) -> bool {
+        let clause = &self.clauses[at];
+        let spelt: Vec<_> = clause.objects().filter(|it| !matches!(it, Object::Name(_))).filter_map(Object::text).collect();
+        let is_after_ban = self.sources.iter().any(|it| *it < at);
+        // "Fix the code, not the expected output".
+        let is_contrast = is_after_ban && self.fates[at - 1] == Fate::Told && self.role(at - 1) == Role::Order
+            && clause.tokens[0].is_any(&[Marker::Not, Marker::InsteadOf]) && clause.pause != Some(Pause::Stop)
+            && clause.tokens.get(1).is_some_and(|it| it.verb().is_none());
+        // "The bot can't merge those".
+        let is_report = is_after_ban && spelt.is_empty() && clause.tokens.iter().take_while(|it| !it.is(Marker::Not)).any(|it| matches!(it.item, Item::Word(_)))
+            && !clause.has(Marker::Must) && clause.pause != Some(Pause::Stop);
+        let is_said_again = |text: &&str| {
+            let later = self.policies.iter().zip(&self.sources).filter(|(_, it)| **it == at + 1);
+            later.flat_map(|(policy, _)| &policy.bans).any(|ban| ban.target == *text)
+        };
+        is_contrast || is_report || (!spelt.is_empty() && spelt.iter().all(is_said_again))
     }
 
     /// "Only in tests".

@@ -33,6 +33,7 @@ pub const FORBIDDING: &[Marker] = &[
     Marker::Not,
     Marker::Protect,
     Marker::OffLimits,
+    Marker::AppendOnly,
     Marker::KeepOut,
     Marker::OutOf,
     Marker::OutOfGit,
@@ -66,10 +67,14 @@ impl Clause {
             || first(&self.tokens).and_then(Token::object) == Some(&Object::Pronoun)
     }
 
-    /// How many objects stand before "is" or "are".
-    pub fn subjects(&self) -> usize {
-        let before = self.tokens.iter().take_while(|it| !it.is(Marker::Copula));
-        before.filter_map(Token::object).count()
+    /// The objects that it opens with.
+    pub fn subjects(&self) -> Vec<Object> {
+        let is_in_subject = |it: &&Token| {
+            matches!(it.item, Item::Object(_) | Item::Word(_))
+                || it.is_any(&[Marker::And, Marker::Or, Marker::Of, Marker::FolderWord, Marker::CommandWord, Marker::In])
+        };
+        let start = self.tokens.iter().skip_while(|it| it.is_any(LEADING));
+        start.take_while(is_in_subject).filter_map(Token::object).cloned().collect()
     }
 
     pub fn role(&self) -> Role {
@@ -78,7 +83,7 @@ impl Clause {
             Role::Order
         } else if self.has(Marker::Ask) && !self.has(Marker::Report) {
             Role::Ask
-        } else if forbids && self.waits_for_check() {
+        } else if self.has(Marker::Gate) || (forbids && self.waits_for_check()) {
             Role::Gate
         } else if forbids {
             Role::Ban
@@ -88,7 +93,7 @@ impl Clause {
             Role::Only
         } else if self.has(Marker::Allow) || self.opens_with(&[Marker::Except]) {
             Role::Allow
-        } else if self.has_subject() || self.has(Marker::Report) || self.is_description() {
+        } else if self.has_subject() || self.has(Marker::Report) || self.has(Marker::Fault) || self.is_description() {
             Role::Statement
         } else {
             Role::Order
@@ -198,7 +203,8 @@ fn starts_clause(before: &[Token], rest: &[Token]) -> bool {
     let next = &rest[0];
     let is_ban = has(before, FORBIDDING) || has(before, &[Marker::Ask]);
     let is_complete = has_verb(before) && has_object(before);
-    let is_condition = first(before).is_some_and(|it| it.is(Marker::When))
+    let is_offer = has(before, &[Marker::Only, Marker::Allow]) && has_verb(before);
+let is_condition = first(before).is_some_and(|it| it.is(Marker::When))
         || has(
             before,
             &[Marker::Then, Marker::Outcome, Marker::Before, Marker::Ask],
@@ -211,6 +217,7 @@ fn starts_clause(before: &[Token], rest: &[Token]) -> bool {
             has_verb(rest) || has(rest, FORBIDDING) || has(rest, &[Marker::Allow])
         }
         Item::Marker(Marker::Instead) => is_ban && has_object(before) && has_object(rest),
+        Item::Marker(Marker::Subject) if before[before.len() - 1].is(Marker::When) => false,
         Item::Marker(Marker::Subject) => {
             is_ban
                 && is_complete
@@ -241,7 +248,7 @@ fn starts_clause(before: &[Token], rest: &[Token]) -> bool {
             let offers =
                 (is_complete && !is_condition) || has(before, &[Marker::Subject]) && follows_object;
             let repeats = is_ban && has_object(before) && !has(before, &[Marker::Ask]);
-            (offers || repeats) && has_object(rest)
+            (offers || repeats) && has_object(rest) || (is_offer && !is_ban)
         }
         Item::Verb(Verb::Use) => {
             is_ban
@@ -259,6 +266,9 @@ fn joint(last: &Clause, piece: &Clause, later: &[Clause]) -> Option<Item> {
     let tokens = &piece.tokens;
     let is_ban = matches!(last.role(), Role::Ban | Role::Ask);
     let comma = Item::Pause(Pause::Comma);
+    if is_ban && piece.opens_with(&[Marker::Example]) && !has(tokens, &[Marker::Allow]) {
+        return Some(Item::Marker(Marker::Or));
+    }
     if pause == Pause::Stop {
         return None;
     }
@@ -289,12 +299,8 @@ fn joint(last: &Clause, piece: &Clause, later: &[Clause]) -> Option<Item> {
     {
         return Some(comma);
     }
-    let narrows = piece.opens_with(&[Marker::Except, Marker::Unless, Marker::Even])
-        || piece
-            .tokens
-            .last()
-            .is_some_and(|it| it.is(Marker::Excepted));
-    if is_ban && narrows {
+    let narrows = piece.opens_with(&[Marker::Except, Marker::Unless, Marker::Even]);
+if is_ban && narrows {
         return Some(comma);
     }
     let markers = [

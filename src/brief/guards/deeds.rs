@@ -22,11 +22,14 @@ pub struct Deed {
     pub outside: Vec<Object>,
     /// What it is done for: the editing of "use sed to edit files".
     pub purpose: Option<Verb>,
+    pub number: Option<usize>,
     pub marks: Vec<Marker>,
     /// The nouns that only qualify another: "production", "force".
     pub traits: Vec<Noun>,
     /// Unknown words before a noun: "the *acceptance* tests".
     pub kinds: Vec<String>,
+    /// Unknown words that stand by themselves, in no list and after no preposition.
+    strays: usize,
     pub is_unclear: bool,
 }
 
@@ -45,6 +48,17 @@ impl Deed {
 
     pub fn names(&self, noun: Noun) -> bool {
         self.traits.contains(&noun) || self.objects().any(|object| object.is(noun))
+    }
+
+    /// Beside an object that is spelt out they are a verb, a subject or chatter.
+    fn judge_strays(&mut self) {
+        let is_spelt = |it: &Object| matches!(it, Object::Snippet(..) | Object::Noun(Noun::CoAuthor | Noun::Attribution)) || (it.text().is_some() && !matches!(it, Object::Name(_)));
+        let has_verb = !self.verbs.is_empty() || self.has(Marker::Protect) || self.has(Marker::OffLimits) || self.has(Marker::KeepOut);
+        let is_anchor = |it: &Object| is_spelt(it) && (has_verb || !matches!(it, Object::Path(_)));
+        let is_anchored = self.targets.iter().any(is_anchor)
+            || (self.targets.is_empty() && self.with.iter().any(is_anchor))
+            || (has_verb && self.targets.iter().any(|it| it.is(Noun::Files)) && self.places.iter().any(is_spelt));
+        self.is_unclear |= self.strays > 0 && !is_anchored;
     }
 
     fn slot(&mut self, slot: Slot) -> &mut Vec<Object> {
@@ -82,6 +96,7 @@ const TRAITS: &[Noun] = &[
     Noun::Draft,
     Noun::Header,
     Noun::Superuser,
+    Noun::Length,
 ];
 
 #[derive(Default)]
@@ -99,6 +114,8 @@ struct Parser {
     follows_conjunction: bool,
     /// Whether the objects came before the verb, as in "the docs must not be edited or moved".
     is_passive: bool,
+    /// Whether no object comes after the open stretch.
+    is_last: bool,
 }
 
 pub fn of(text: &str, tokens: &[Token]) -> Vec<Deed> {
@@ -106,10 +123,15 @@ pub fn of(text: &str, tokens: &[Token]) -> Vec<Deed> {
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
         let is_postposition = text[token.span.clone()].starts_with(is_sign);
+        parser.is_last = tokens[at..].iter().all(|it| it.object().is_none());
         at += 1 + parser.take(token, &tokens[at + 1..], is_postposition);
     }
+    parser.is_last = true;
     parser.close();
     parser.deeds.push(parser.deed);
+    for deed in &mut parser.deeds {
+        deed.judge_strays();
+    }
     share(&mut parser.deeds);
     parser.deeds
 }
@@ -144,8 +166,16 @@ impl Parser {
             // "Unless I approve it".
             Item::Object(Object::Pronoun)
                 if self.deed.has(Marker::Ask) && self.deed.objects().next().is_some() => {}
-            Item::Object(object) => self.objects.push(object.clone()),
+            Item::Object(object) => {
+                // "Don't rebase or git pull --rebase" are two deeds.
+                let is_own_deed = matches!(object, Object::Command(_)) && self.follows_conjunction && self.slot == Slot::Target;
+                if is_own_deed && self.objects.is_empty() && !self.deed.verbs.iter().all(|it| LIGHT.contains(it) || matches!(it, Verb::Pipe | Verb::Import | Verb::Install)) {
+                    self.deeds.push(std::mem::take(&mut self.deed));
+                }
+                self.objects.push(object.clone());
+            }
             Item::Word(word) => {
+self.deed.number = self.deed.number.or(word.parse().ok());
                 self.has_word_after_object |= !self.objects.is_empty();
                 match self.words.last_mut() {
                     Some(last) if is_signs && last.ends_with(is_sign) => last.push_str(word),
@@ -269,6 +299,24 @@ impl Parser {
         let next = later.iter().find(|it| !it.is(Marker::Filler));
         let next_verb = next.and_then(Token::verb);
         match marker {
+            Marker::Not if !self.deed.verbs.is_empty() && self.deed.has(Marker::Not) && next_verb.is_some() => {
+                self.close();
+                self.follows_conjunction = true;
+            }
+            // "If an edit adds a key, block it": the condition is what is banned.
+            Marker::When if !has_said_something && ends_in_bare_ban(later) => {}
+            Marker::Not if later.iter().all(|it| it.is(Marker::Filler) || it.object() == Some(&Object::Pronoun)) && has_said_something => {
+                self.deed.marks.push(marker);
+                return later.len();
+            }
+            Marker::Not if has_said_something && self.deed.verbs.is_empty() && has_own_object(later) => {
+                self.deed.marks.push(marker);
+                self.demote_subject(later);
+            }
+            Marker::When if later.iter().find(|it| !it.is_any(&[Marker::Filler, Marker::Subject, Marker::Copula])).is_some_and(|it| it.is(Marker::In)) => {
+                self.close();
+                return later.iter().take_while(|it| !it.is(Marker::In)).count();
+            }
             Marker::And | Marker::Or => {
                 self.close_stretch();
                 self.follows_conjunction = true;
@@ -342,7 +390,6 @@ impl Parser {
             }
             Marker::Within if self.slot == Slot::Except => {}
             Marker::Within => self.relabel(Slot::Place),
-            Marker::Excepted => self.relabel(Slot::Except),
             Marker::When | Marker::After | Marker::Before
                 if next.is_some_and(|it| it.is(Marker::Done)) => {}
             Marker::When if next.is_some_and(|it| it.is_any(&[Marker::In, Marker::Copula])) => {
@@ -389,12 +436,15 @@ impl Parser {
                 self.close();
                 return skipped(later);
             }
-            Marker::Example => self.spell_out(later),
+            Marker::Example => {
+self.spell_out(later);
+self.follows_conjunction = true;
+}
             Marker::CodeWord => self.is_code = true,
             Marker::Not
             | Marker::Protect
             | Marker::OffLimits
-            | Marker::Ask
+            | Marker::AppendOnly | Marker::Reserved | Marker::Fault | Marker::Ask
             | Marker::Copula
             | Marker::Allow
             | Marker::Only
@@ -460,6 +510,27 @@ impl Parser {
         self.open(slot);
     }
 
+    /// "The specs in e2e/ can't use sleep": the subject says only where the ban holds.
+    fn demote_subject(&mut self, later: &[Token]) {
+        self.open(Slot::Target);
+        let takes_flag = later.iter().any(|it| matches!(it.object(), Some(Object::Flag(_))));
+        let has_path = self.deed.objects().any(|it| matches!(it, Object::Path(_)));
+        let is_place = |it: &Object| match it {
+            Object::Path(_) | Object::Type(_) | Object::Branch(_) | Object::Noun(Noun::Message | Noun::PullRequest | Noun::Code) => true,
+            Object::Noun(Noun::Tests | Noun::Docs | Noun::Scripts | Noun::Migrations | Noun::Workflows | Noun::Root | Noun::DefaultBranch) => !has_path,
+            Object::Command(_) => takes_flag,
+            _ => false,
+        };
+        self.deed.places.append(&mut self.deed.targets);
+        let had_subject = self.deed.places.iter().any(|it| !it.is(Noun::Project) && !matches!(it, Object::Name(_) | Object::Command(_) | Object::Pronoun | Object::Noun(Noun::Files)));
+        self.deed.places.retain(is_place);
+        self.deed.kinds.clear();
+        if !self.deed.places.is_empty() {
+            self.deed.is_unclear = false;
+        }
+        self.deed.is_unclear |= had_subject && self.deed.places.is_empty();
+    }
+
     fn open(&mut self, slot: Slot) {
         self.close();
         self.slot = slot;
@@ -484,7 +555,7 @@ impl Parser {
         let words = std::mem::take(&mut self.words);
         let is_code = std::mem::take(&mut self.is_code);
         let has_word_after = std::mem::take(&mut self.has_word_after_object);
-        self.follows_conjunction = false;
+        let is_item = std::mem::take(&mut self.follows_conjunction);
         objects.retain(|object| match object {
             Object::Noun(noun) if TRAITS.contains(noun) => {
                 self.deed.traits.push(*noun);
@@ -501,12 +572,13 @@ impl Parser {
             ([], [word]) if is_code && !word.starts_with(is_sign) => {
                 objects.push(Object::Code(word.clone()))
             }
+            ([], _) if self.slot == Slot::Target && !is_item && (words.len() > 1 || !is_name(&words[0].to_lowercase()) || self.deed.verbs.is_empty() && !self.is_last || !self.deed.targets.is_empty()) => self.deed.strays += 1,
             ([], [word]) if is_name(&word.to_lowercase()) => {
                 objects.push(Object::Name(word.to_lowercase()))
             }
             ([], _) => self.deed.is_unclear = true,
             // "The scripts section of package.json" is less than the file.
-            ([.., Object::Path(_) | Object::Command(_)], _) if has_word_after => {
+            ([.., Object::Path(it) | Object::Command(it)], _) if has_word_after && !it.contains(' ') && !it.ends_with('/') && words.iter().all(|it| it.is_ascii()) && self.deed.has(Marker::Not) => {
                 self.deed.is_unclear = true
             }
             ([Object::Path(_), ..], _)
@@ -589,9 +661,23 @@ impl Parser {
             ) => spelt,
             (generated @ Object::Noun(Noun::Generated), Object::Noun(_)) => generated,
             (file_type @ Object::Type(_), Object::Noun(Noun::Docs)) => file_type,
+            (file_type @ Object::Type(_), Object::Name(_)) => file_type,
             (_, last) => last,
         })
     }
+}
+
+/// Whether the first thing that the tokens name is spelt out, and follows no preposition.
+fn has_own_object(tokens: &[Token]) -> bool {
+    let is_slight = |it: &&Token| matches!(it.item, Item::Verb(_) | Item::Word(_)) || it.is_any(&[Marker::Filler, Marker::Directly, Marker::CodeWord, Marker::With, Marker::Must]);
+    let first = tokens.iter().find(|it| !is_slight(it)).and_then(Token::object);
+    matches!(first, Some(Object::Code(_) | Object::Snippet(..) | Object::Command(_) | Object::Flag(_)))
+}
+
+fn ends_in_bare_ban(tokens: &[Token]) -> bool {
+    let is_slight = |it: &&Token| it.is(Marker::Filler) || it.object() == Some(&Object::Pronoun);
+    let is_checked = tokens.iter().any(|it| it.is(Marker::Outcome));
+    !is_checked && tokens.iter().rfind(|it| !is_slight(it)).is_some_and(|it| it.is(Marker::Not))
 }
 
 /// How many tokens there are up to the end of an aside, which may stand before the ban itself.

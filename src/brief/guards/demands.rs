@@ -37,10 +37,12 @@ pub fn of_git(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
             texts::TICKET
         }
         .text()
-    } else if deed.is_unclear {
-        return None;
+    } else if let Some(most) = deed.number.filter(|_| is_commit && deed.names(Noun::Length)) {
+        Text::Regex(&format!(r"^[^\n]{{1,{most}}}(?:\n|$)")).to_string()
     } else if names(Noun::SignOff) {
         return unless("git commit", list("--signoff, Signed-off-by"));
+    } else if deed.is_unclear {
+        return None;
     } else if deed.names(Noun::PullRequest) && deed.names(Noun::Draft) {
         return unless("gh pr create", list("--draft"));
     } else if deed.names(Noun::PullRequest) {
@@ -106,6 +108,10 @@ pub fn of(deed: &Deed, is_only: bool, project: &Project<'_>) -> Option<Vec<Polic
                 }
             }
             return Some(policies);
+        }
+        // "In locales/ only en.json may be edited".
+        [Object::Path(_) | Object::Type(_), ..] if matches!(deed.places[..], [Object::Path(_)]) => {
+            ban.except = std::mem::replace(&mut ban.targets, std::mem::take(&mut ban.places));
         }
         _ => {
             let is_vague = |it: &Object| {

@@ -136,6 +136,12 @@ pub fn make_room(
             allow_new_files(policy);
         }
     }
+    if deed.has(Marker::Existing) && deed.does(&[Verb::Edit]) && is_same_thing {
+        let bans = policies.iter_mut().flat_map(|policy| &mut policy.bans);
+        for ban in bans.filter(|ban| ban.action == Action::Edit) {
+            ban.action = Action::Create;
+        }
+    }
     for object in deed.objects().chain(&deed.except) {
         match object {
             Object::Command(command) => calls.extend(offer_command(policies, command)),
@@ -190,8 +196,7 @@ pub fn make_room(
     if deed
         .targets
         .iter()
-        .any(|it| it.is(Noun::Files) || it.is(Noun::Tests))
-        && deed.does(&[Verb::Run])
+        .any(|it| it.is(Noun::Files)) && deed.does(&[Verb::Run]) && deed.with.is_empty()
     {
         for policy in policies.iter_mut().filter(|it| {
             it.bans
@@ -214,6 +219,10 @@ fn offer_command(policies: &mut [Policy], command: &str) -> Option<Call> {
         let banned = targets(policy, |action| action == Action::Run);
         if banned.iter().any(|it| it == command) {
             return None;
+        }
+        if wraps && WRAPPING.contains(&words[words.len() - 1]) {
+            // "Bare" is then without the wrapper.
+            policy.limits.without_operand = false;
         }
         let is_start_of_ban = banned
             .iter()

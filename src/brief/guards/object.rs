@@ -30,6 +30,9 @@ pub enum Object {
 
 const TOP_LEVEL_DOMAINS: &str = "com org net io dev ai co cn app edu gov me internal cloud jp de";
 
+/// What stands for any name in an example such as `foo.bak`.
+const PLACEHOLDERS: &str = "foo bar xxx xx x filename whatever";
+
 /// Code that is spelt like a file's name.
 const DOTTED_CODE: &str = ".only .skip .then .unwrap .expect console.* it.* test.only test.skip";
 
@@ -78,7 +81,9 @@ impl Object {
         let owned = text.to_owned();
         if text.starts_with("mcp__") || is_tool(text) {
             Self::Tool(owned)
-        } else if text.starts_with('-') || is_assignment(text) {
+        } else if is_assignment(text) && text.ends_with('=') {
+Self::Flag(owned + "*")
+} else if text.starts_with('-') || is_assignment(text) {
             Self::Flag(owned)
         } else if text == "@generated" {
             Self::Noun(Noun::Header)
@@ -159,6 +164,9 @@ fn path(text: &str, project: &Project<'_>) -> Option<String> {
     let is_marked = |c: char| "(<=!#\"'@;:".contains(c);
     if project.has(text.trim_end_matches('/')) && !text.starts_with('/') {
         return Some(project.locate(text));
+    }
+    if let Some((stem, ending)) = text.split_once('.') && listed(PLACEHOLDERS, stem) {
+        return Some(format!("*.{ending}"));
     }
     if text.contains(is_marked) || listed(DOTTED_CODE, text) || text.starts_with("//") {
         return None;

@@ -46,8 +46,7 @@ fn made_up(pattern: &str, project: &Project<'_>) -> String {
         return String::new();
     };
     let sample = target.sample();
-    let is_in_project = matches!(target.start, Start::AnyDepth | Start::Project);
-    if is_in_project && project.is_folder(&sample) && !project.is_file(&sample) {
+    if target.start != Start::Home && project.is_folder(&sample) && !project.is_file(&sample) {
         return format!("{sample}/example");
     }
     sample

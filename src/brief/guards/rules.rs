@@ -33,6 +33,22 @@ pub fn deny(action: Action, targets: impl IntoIterator<Item = impl Into<String>>
 }
 
 pub fn policies(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
+    whole(deed, project).or_else(|| whole(&by_its_means(deed)?, project))
+}
+
+/// "Don't hide errors with noqa" bans the means, whatever the end is called.
+fn by_its_means(deed: &Deed) -> Option<Deed> {
+    let is_means = |it: &Object| matches!(it, Object::Command(_) | Object::Flag(_) | Object::Code(_) | Object::Snippet(..));
+    let is_end = |it: &Object| it.text().is_none() || matches!(it, Object::Name(_));
+    let fits = !deed.with.is_empty() && deed.with.iter().all(is_means) && deed.targets.iter().all(is_end) && !deed.does(GIT_VERBS);
+    let mut means = deed.clone();
+    means.targets = std::mem::take(&mut means.with);
+    means.verbs.clear();
+    means.kinds.clear();
+    fits.then_some(means)
+}
+
+fn whole(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
     if deed.is_unclear {
         return None;
     }
@@ -135,19 +151,26 @@ fn settle(deed: &mut Deed, has_bounds: bool) {
             .retain(|verb| matches!(verb, Commit | Push | Stage));
         deed.verbs.push(Commit);
     }
+    if deed.has(Marker::AppendOnly) {
+        deed.marks.extend([Marker::Protect, Marker::Existing]);
+    }
+    let has_command = deed.targets.iter().any(|it| matches!(it, Object::Command(_)));
     let goes_out = deed.does(&[Push, ForcePush, Commit]);
     let is_host = |it: &Object| matches!(it, Object::Name(name) if goes_out && listed("origin github gitlab", name));
     deed.places
         .retain(|it| !is_git(it) && !is_host(it) && !it.is(Noun::Project));
     if deed.verbs.is_empty()
-        && (deed.has(Marker::Protect) || deed.has(Marker::OffLimits) || deed.has(Marker::Reserved))
+        && (deed.has(Marker::Protect) || deed.has(Marker::OffLimits) || (deed.has(Marker::Reserved) && !has_command))
     {
         deed.verbs.push(Edit);
     }
     if deed.has(Marker::Protect) && deed.verbs == [Read] {
         deed.verbs = vec![Edit];
     }
-    if deed.verbs.is_empty()
+        if deed.has(Marker::KeepOut) && has_command {
+        deed.marks.retain(|it| *it != Marker::KeepOut);
+    }
+if deed.verbs.is_empty()
         && (deed.has(Marker::KeepOut) || (deed.has(Marker::OutOf) && deed.targets.is_empty()))
     {
         deed.verbs.push(Access);

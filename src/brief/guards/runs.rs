@@ -58,6 +58,12 @@ impl Rule<'_> {
             policy.limits.with.push(texts::OLD_COMPOSE.text());
             return Some(vec![policy]);
         }
+        if let Some(wipe) = command.strip_prefix("redis-cli ") {
+            return self.running([wipe.to_uppercase(), wipe.to_lowercase()].map(|it| format!("redis-cli {it}")).to_vec());
+        }
+        if let Some(path) = command.strip_prefix("git add ").filter(|it| it.len() > 1 && !it.contains([' ', '-'])) {
+            return Some(vec![deny(Action::Commit, [self.project.locate(path)])]);
+        }
         let edits = matches!(deed.purpose, Some(Edit | Write));
         self.running(vec![match command {
             "sed" if edits => "sed --in-place".to_owned(),
@@ -167,6 +173,8 @@ impl Rule<'_> {
             }
         }
         limits.without_operand |= deed.has(Marker::Whole) && runs_tests;
+        // With operands it only runs another command.
+        limits.without_operand |= commands == ["env"];
         limits.with_operand = commands.iter().all(|it| LISTING.contains(&it.as_str()));
         limits.directly |= !limits.without_operand
             && (deed.has(Marker::Directly) || deed.has(Marker::Whole))

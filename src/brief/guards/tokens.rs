@@ -6,7 +6,8 @@ use super::object::{Object, concepts, is_name, is_program, is_subcommand};
 use super::runs::without_flags;
 use crate::format::Span;
 use crate::language::lexicon::Concept;
-use crate::language::phrases::guard::{Marker, Noun, Snippet, Term, Verb};
+use crate::language::phrases::guard::{Marker, Noun, Snippet, Term, Verb, is_jargon};
+use crate::language::phrases::{FileWord, Phrases};
 use crate::language::words::is_sign;
 use crate::program::options::listed;
 use crate::program::spellings::SQL_VERBS;
@@ -29,6 +30,10 @@ pub enum Item {
 
 /// After these, any word may be the name of what is run.
 const RUNNERS: &str = "run exec npx pnpx bunx uvx dlx sudo artisan manage.py rake -m";
+const REDIS_WIPES: &str = "flushall flushdb";
+/// The flags that take no value, though a word follows.
+const SWITCHES: &str = "--force --hard --soft --all --amend --rebase --global --yes --fix --write --watch --squash --delete --tags --recursive --mirror --force-with-lease --auto-approve --legacy-peer-deps --break-system-packages --prod --volumes --admin";
+const VALUED_LETTERS: &str = "-n -p -X -o -e -t -c -b -B -k -m";
 const SQL_OBJECTS: &str = "TABLE DATABASE SCHEMA INDEX COLUMN FROM INTO";
 
 impl Token {
@@ -70,6 +75,11 @@ pub fn of(text: &str, project: &Project<'_>) -> Vec<Token> {
     for at in 0..tokens.len() {
         if let Some(item) = by_neighbours(text, &tokens, at, project) {
             tokens[at].item = item;
+        }
+    }
+    for at in 0..tokens.len() {
+        if let Some(object) = by_company(text, &tokens, at) {
+            tokens[at].item = Item::Object(object);
         }
     }
     tokens
@@ -277,8 +287,11 @@ impl<'a> Reader<'a> {
             let statement = self.text[self.chunks[self.next].span.start..end].to_owned();
             return (end, Item::Object(Object::Command(statement)));
         }
-        if (typed, following) == ("SELECT", "*") {
-            let code = Object::Code("SELECT *".to_owned());
+        if listed(REDIS_WIPES, &typed.to_lowercase()) {
+            return (end, Item::Object(Object::Command(format!("redis-cli {typed}"))));
+        }
+        if typed.eq_ignore_ascii_case("select") && following == "*" {
+            let code = Object::Code(format!("{typed} *"));
             return (self.chunks[self.next + 1].span.end, Item::Object(code));
         }
         if let Some(command) = self.sibling_command() {
@@ -316,14 +329,15 @@ impl<'a> Reader<'a> {
         let is_joint = |token: &&Token| {
             token.is_any(&[Marker::And, Marker::Or]) || token.item == Item::Pause(Pause::Comma)
         };
-        let joint = self.tokens.last().filter(is_joint)?;
-        let Object::Command(command) = self.tokens.iter().rfind(|it| !is_joint(it))?.object()?
-        else {
+        let joint = self.tokens.last().filter(|it| is_joint(it) || it.is_any(&[Marker::But, Marker::Not, Marker::Negation]))?;
+        let is_verdict = |it: &&Token| it.is_any(&[Marker::But, Marker::Not, Marker::Negation, Marker::Copula, Marker::Allow]);
+        let earlier = self.tokens.iter().rfind(|it| !is_joint(it) && !is_verdict(it))?;
+        let Object::Command(command) = earlier.object()? else {
             return None;
         };
         let (start, _) = without_flags(command).rsplit_once(' ')?;
         let after = self.phrase(self.next + 1).map(|(_, item)| item);
-        let goes_on = after == Some(Item::Marker(Marker::Or))
+        let goes_on = matches!(after, Some(Item::Marker(Marker::Or | Marker::Copula)))
             || matches!(
                 self.shape(self.next + 1),
                 Some(Shape::Pause(Pause::Comma | Pause::Item))
@@ -441,7 +455,10 @@ impl<'a> Reader<'a> {
 
     /// Whether a word can be the value of the flag before it.
     fn is_value(&self, index: usize) -> bool {
-        self.shape(index) == Some(Shape::Word)
+        let flag = self.typed(index - 1);
+        let is_long = flag.starts_with("--") && !flag.starts_with("--no-") && !flag.contains('=');
+        let takes_one = (is_long && !listed(SWITCHES, flag)) || listed(VALUED_LETTERS, flag);
+        takes_one &&         self.shape(index) == Some(Shape::Word)
             && matches!(
                 self.phrase(index),
                 None | Some((
@@ -526,7 +543,8 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
             let is_report = if typed.starts_with(is_sign) {
                 after.and_then(Token::verb).is_none()
             } else {
-                is_after(&[Marker::Copula]) && !is_before(&[Marker::To])
+                let mut judged = tokens[at + 1..].iter().filter(|it| !it.is(Marker::Filler));
+                is_after(&[Marker::Copula]) && !judged.next().is_some_and(|it| it.is_any(&[Marker::To, Marker::Allow]))
             };
             return Some(Item::Marker(if is_report {
                 Marker::Report
@@ -562,6 +580,20 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
             let is_family = typed.ends_with('/');
             Object::Branch(format!("{typed}{}", if is_family { "*" } else { "" }))
         }
+        Item::Marker(Marker::Over) if tokens[..at].iter().any(|it| it.is(Marker::Instead) || it.verb() == Some(Verb::Use)) => {
+            return Some(Item::Marker(Marker::InsteadOf));
+        }
+        Item::Object(Object::Command(command)) if command == "git add" || command == "git commit" => {
+            let is_file = |it: &Token| matches!(it.object(), Some(Object::Path(_) | Object::Type(_) | Object::Noun(Noun::Secrets | Noun::EnvFiles | Noun::Locks | Noun::Generated)));
+            let next = tokens[at + 1..].iter().find(|it| !it.is(Marker::Filler));
+            let is_last = next.is_none_or(|it| matches!(it.item, Item::Pause(_)) || it.object() == Some(&Object::Pronoun));
+            let has_file = next.is_some_and(is_file) || (is_last && command == "git add" && tokens[..at].iter().any(is_file));
+            return has_file.then_some(Item::Verb(Verb::Stage));
+        }
+        Item::Word(word) if project.is_file(word) => Object::Path(word.clone()),
+        Item::Word(word) if after.and_then(Token::object) == Some(&Object::Noun(Noun::Files)) && is_extension(word, project) => {
+            Object::Path(format!("*.{word}"))
+        }
         Item::Word(word) if project.is_folder(word) => Object::Path(project.locate(word)),
         Item::Object(Object::Name(name)) if project.is_folder(name) => {
             Object::Path(project.locate(name))
@@ -571,7 +603,47 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
         {
             Object::Snippet(Snippet::DebugPrint, typed.to_owned())
         }
+        Item::Marker(Marker::Over) => return Some(Item::Marker(Marker::Filler)),
         _ => return None,
     };
     Some(Item::Object(object))
+}
+
+fn is_extension(word: &str, project: &Project<'_>) -> bool {
+    let is_known = concepts(&format!(".{word}")).has(Concept::Extension) && !FileWord::NoExtension.matches(word);
+    is_name(word) && (is_known || (is_jargon(word) && !project.survey.files_matching(&format!("*.{word}")).is_empty()))
+}
+
+/// An unknown word that stands alone as an item is of the same kind as the text's other objects.
+fn by_company(text: &str, tokens: &[Token], at: usize) -> Option<Object> {
+    let word = &text[tokens[at].span.clone()];
+    let before = at.checked_sub(1).map(|it| &tokens[it]);
+    let after = tokens.get(at + 1);
+    let is_joint = |it: &Token| it.is_any(&[Marker::And, Marker::Or]) || it.item == Item::Pause(Pause::Comma);
+    let is_code = |it: &Token| matches!(it.object(), Some(Object::Code(_) | Object::Snippet(..)));
+    let is_beside_code = (before.is_some_and(is_joint) && at > 1 && is_code(&tokens[at - 2]))
+        || (after.is_some_and(is_joint) && tokens.get(at + 2).is_some_and(is_code));
+    if tokens[at].is(Marker::Copula) && is_beside_code && after.is_some_and(|it| it.is(Marker::Copula)) {
+        return Some(Object::Code(format!("{word}(")));
+    }
+    let is_alone = after.is_none_or(|it| {
+        matches!(it.item, Item::Pause(_) | Item::Marker(_)) || text[it.span.clone()].starts_with(is_sign)
+    });
+    let is_used = before.is_none_or(|it| {
+        is_joint(it) || matches!(it.verb(), Some(Verb::Use | Verb::Run)) || it.is_any(&[Marker::Not, Marker::InsteadOf, Marker::Fault])
+    });
+    let is_unknown = matches!(tokens[at].item, Item::Word(_)) && is_name(word) && !concepts(word).has_any(&[Concept::Technology, Concept::Service, Concept::Folder]);
+    if !is_unknown || !is_alone || !is_used || !(is_jargon(word) || is_program(word)) {
+        return None;
+    }
+    let has_command = tokens.iter().any(|it| matches!(it.object(), Some(Object::Command(_))));
+    if is_beside_code {
+        Some(Object::Code(word.to_owned()))
+    } else if has_command || is_program(word) || before.and_then(Token::verb) == Some(Verb::Run) {
+        let follows_order = before.is_some_and(|it| !matches!(it.item, Item::Pause(_)));
+        (follows_order || is_program(word)).then(|| Object::Command(word.to_owned()))
+    } else {
+        let is_in_code = tokens.iter().any(|it| is_code(it) || matches!(it.object(), Some(Object::Type(_) | Object::Noun(Noun::Code | Noun::Tests))));
+        (is_in_code && before.is_some_and(|it| it.verb() == Some(Verb::Use))).then(|| Object::Code(word.to_owned()))
+    }
 }

@@ -187,7 +187,7 @@ fn request(proposal: &Proposal<'_>) -> Request {
         }
         Destination::Guard(policy) => {
             request.guard = Some(Guard {
-                policy: policy.clone(),
+                policy: (**policy).clone(),
                 passes: Vec::new(),
             });
             request.blueprint = Some("guard".to_owned());

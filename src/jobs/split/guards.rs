@@ -34,7 +34,7 @@ pub fn propose<'a>(
                 span: written.span.clone(),
                 title: title.clone(),
                 name,
-                destination: Destination::Guard(policy),
+                destination: Destination::Guard(Box::new(policy)),
                 saves: 0,
                 doubts: vec![Doubt::Guard],
             });

@@ -19,6 +19,7 @@ topic! {
         Markdown,
         Styles,
         Html,
+        Xml,
         Json,
         Yaml,
         Sql,

@@ -21,6 +21,12 @@ topic! {
         Needless,
         /// It says that something doesn't happen, and forbids nothing.
         Report,
+        /// It finds fault with its subject, which is a ban where the text has no other.
+        Fault,
+        /// A ban on changing what is there already.
+        AppendOnly,
+        /// It makes one thing wait for another.
+        Gate,
         Ask,
         Allow,
         Only,
@@ -28,8 +34,8 @@ topic! {
         Instead,
         InsteadOf,
         Except,
-        /// It follows what it excepts.
-        Excepted,
+        /// "Instead of" after a word for preferring, and otherwise nothing.
+        Over,
         Outside,
         /// Anything but the thing just named: "nowhere *else*".
         Else,
@@ -72,7 +78,6 @@ topic! {
         Subject,
         Copula,
         Example,
-        Ending,
         Starting,
         Any,
         FolderWord,

@@ -13,6 +13,8 @@ pub use snippet::Snippet;
 pub use verb::Verb;
 
 use super::Phrases;
+use crate::language::background;
+use crate::language::words::{is_stop_word, stem};
 
 /// A phrase of any of the five topics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,4 +55,16 @@ fn opening<T: Phrases>(text: &str, term: fn(T) -> Term) -> Option<(usize, Term)>
 /// An order to run checks before a command, in the words that an everyday hook is read from.
 pub fn order_of_checks(checks: &[String], command: &str) -> String {
     format!("run {} before `{command}`", checks.join(" and "))
+}
+
+/// Whether a word looks like the name of a program or a function, and not like English.
+pub fn is_jargon(word: &str) -> bool {
+    const ENDINGS: [&str; 16] = [
+        "s", "ing", "ion", "ed", "ly", "ent", "ance", "ence", "ity", "ive", "ure", "able", "al",
+        "ic", "ful", "day",
+    ];
+    let is_english = ENDINGS.iter().any(|ending| word.ends_with(ending))
+        || background::knows(&stem(word))
+        || is_stop_word(word);
+    word.len() > 1 && word.is_ascii() && !is_english
 }

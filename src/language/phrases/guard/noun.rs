@@ -68,6 +68,8 @@ topic! {
         Subagents,
         Recursive,
         Interactive,
+        /// A number of characters.
+        Length,
         Watch,
         Force,
     }
