@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use indexmap::IndexSet;
+
 use super::chunks::Pause;
 use super::clauses::{self, Clause, Role};
 use super::deeds::{self, Deed};
@@ -9,13 +11,13 @@ use super::object::Object;
 use super::rules::{self, branches_of};
 use super::tokens::Item;
 use super::{Call, Guard, Hooks, Project, demands, leeway, servers, tokens};
-use crate::brief::policy::{Action, Ban, Policy};
+use crate::brief::policy::{Action, Ban, Limits, Policy};
 use crate::brief::{Moment, Slots};
 use crate::format::lines;
-use crate::survey::Manager;
 use crate::language::phrases::Phrases;
-use crate::language::phrases::guard::{Marker, Noun, Verb, order_of_checks};
+use crate::language::phrases::guard::{Marker, Noun, Term, Verb, order_of_checks};
 use crate::language::phrases::request::Chore;
+use crate::survey::Manager;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Fate {
@@ -61,7 +63,12 @@ pub fn of(text: &str, project: &Project<'_>) -> Hooks {
         chores: Vec::new(),
     };
     account.find_chores();
-    for step in [Account::ban, Account::implied, Account::demand, Account::settle] {
+    for step in [
+        Account::ban,
+        Account::implied,
+        Account::demand,
+        Account::settle,
+    ] {
         for at in 0..account.clauses.len() {
             if account.fates[at] == Fate::Open {
                 step(&mut account, at);
@@ -104,7 +111,9 @@ impl Account<'_> {
         let has_moment = |it: &Clause| it.has(Marker::Before) || it.has(Marker::After);
         let ends_gate = |at: usize| {
             let clause = &self.clauses[at];
-            let is_spelt = clause.objects().any(|it| matches!(it, Object::Flag(_) | Object::Path(_) | Object::Code(_)));
+            let is_spelt = clause
+                .objects()
+                .any(|it| matches!(it, Object::Flag(_) | Object::Path(_) | Object::Code(_)));
             at > 0 && clause.has(Marker::Outcome) && !is_spelt && has_moment(&self.clauses[at - 1])
         };
         let may_be_chore = |at| matches!(self.role(at), Role::Order | Role::Gate) || ends_gate(at);
@@ -131,10 +140,14 @@ impl Account<'_> {
         }
         for run in runs {
             let clauses = &self.clauses[run.clone()];
-            let text = self
-                .gate(clauses)
-                .unwrap_or_else(|| self.typed(run.clone()));
-            let is_chore = match Slots::of(&text).moment {
+            let orders = self.gates(clauses).unwrap_or_else(|| {
+                // "… and stop if it fails" is what the hook does anyway.
+                let is_tail = clauses.len() > 1
+                    && has_moment(&clauses[0])
+                    && self.role(run.end - 1) != Role::Order;
+                vec![self.typed(run.start..run.end - usize::from(is_tail))]
+            });
+            let is_chore = match Slots::of(&orders[0]).moment {
                 _ if clauses[0].opens_with(&[Marker::Instead]) => false,
                 Some(Moment::AfterEdit) => {
                     run.start == 0
@@ -142,51 +155,61 @@ impl Account<'_> {
                         || clauses[0].opens_with(&[Marker::Also])
                         || clauses[0].tokens[0].is(Marker::And)
                 }
-                Some(Moment::BeforeCommand) => clauses.iter().any(|it| has_moment(it) || it.role() == Role::Gate || it.has(Marker::Unless) || it.has(Marker::Must)) || clauses.len() == self.clauses.len(),
+                Some(Moment::BeforeCommand) => {
+                    clauses.iter().any(|it| {
+                        has_moment(it)
+                            || it.role() == Role::Gate
+                            || it.has(Marker::Unless)
+                            || it.has(Marker::Must)
+                    }) || clauses.len() == self.clauses.len()
+                }
                 moment => moment.is_some(),
             };
             if is_chore {
-                self.chores.push(text);
+                self.chores.extend(orders);
                 self.fates[run].fill(Fate::Chore);
             }
         }
     }
 
-    /// "Never commit with failing tests" as an order to run them, if it names both plainly.
-    fn gate(&self, clauses: &[Clause]) -> Option<String> {
-        let [gate] = clauses
-            .iter()
-            .filter(|it| it.role() == Role::Gate)
-            .collect::<Vec<_>>()[..]
-        else {
-            return None;
-        };
-        if clauses.iter().any(|it| {
-            it.role() == Role::Order
-                && (it.has(Marker::Before) || it.objects().any(|it| it.text().is_some()))
-        }) {
-            return None;
-        }
-        let mut gated = Vec::new();
-        let mut checks = Vec::new();
-        for token in &gate.tokens {
+    /// "Never commit or push with failing tests" as an order for each, if it names all plainly.
+    fn gates(&self, clauses: &[Clause]) -> Option<Vec<String>> {
+        let mut gated = IndexSet::new();
+        let mut checks = IndexSet::new();
+        for token in clauses.iter().flat_map(|it| &it.tokens) {
             let typed = &self.text[token.span.clone()];
             match &token.item {
-                Item::Verb(Verb::Commit) => gated.push("git commit"),
-                Item::Verb(Verb::Push) => gated.push("git push"),
-                Item::Object(Object::Command(it)) if it.starts_with("git ") => gated.push(it),
+                Item::Verb(Verb::Commit) => gated.insert("git commit"),
+                Item::Verb(Verb::Push) => gated.insert("git push"),
+                Item::Object(Object::Command(it)) if it == "git commit" || it == "git push" => {
+                    gated.insert(it)
+                }
                 Item::Object(Object::Command(it) | Object::Path(it)) => {
-                    checks.push(format!("`{it}`"))
+                    checks.insert(format!("`{it}`"))
                 }
-                Item::Object(Object::Noun(Noun::Code | Noun::Files) | Object::Pronoun) => {}
+                Item::Object(Object::Noun(Noun::Code | Noun::Files) | Object::Pronoun) => continue,
                 Item::Object(_) | Item::Word(_) => {
-                    checks.push(Chore::find_any(typed).next()?.1.name())
+                    checks.insert(Chore::find_any(typed).next()?.1.name())
                 }
-                _ => {}
-            }
+                Item::Marker(Marker::Needless | Marker::After | Marker::Reserved) => return None,
+                _ => continue,
+            };
         }
-        let [command] = gated[..] else { return None };
-        (!checks.is_empty()).then(|| order_of_checks(&checks, command))
+        let has_gate = clauses.iter().any(|it| it.role() == Role::Gate);
+        let is_plain = clauses
+            .iter()
+            .all(|it| it.role() == Role::Gate || it.has(Marker::Before) || it.has(Marker::Outcome));
+        let is_wanted = has_gate || (gated.len() > 1 && clauses[0].has(Marker::Before));
+        if !is_wanted || !is_plain || checks.is_empty() || gated.is_empty() {
+            return None;
+        }
+        let checks: Vec<_> = checks.into_iter().collect();
+        Some(
+            gated
+                .iter()
+                .map(|it| order_of_checks(&checks, it))
+                .collect(),
+        )
     }
 
     /// The words for a guard's name, where its bans are too many or too cryptic to spell one.
@@ -244,12 +267,26 @@ impl Account<'_> {
         }
         let each = self.deeds[at].iter().map(|deed| {
             let deed = self.completed(at, deed)?;
-            let demands = (!deed.without.is_empty() && deed.does(&[Verb::Commit])) || deed.names(Noun::Length);
+            let demands = (!deed.without.is_empty() && deed.does(&[Verb::Commit]))
+                || deed.names(Noun::Length);
             rules::policies(&deed, self.project)
                 .or_else(|| demands::of_git(&deed, self.project).filter(|_| demands))
         });
         if let Some(policies) = each.collect::<Option<Vec<_>>>() {
-            self.enforce(at, policies.concat());
+            let policies = policies.concat();
+            // A ban on every file is more often a misreading than a wish.
+            let is_total = |it: &Policy| {
+                it.bans.iter().any(|ban| {
+                    ban.target == "*" && matches!(ban.action, Action::Edit | Action::Read)
+                }) && it.limits == Limits::default()
+                    && it.spared.is_empty()
+            };
+            if self.clauses.len() == 1
+                || self.role(at) == Role::Ask
+                || !policies.iter().any(is_total)
+            {
+                self.enforce(at, policies);
+            }
         }
     }
 
@@ -288,6 +325,16 @@ impl Account<'_> {
                 .collect();
             deed.places.first()?;
         }
+        if deed.has(Marker::Else)
+            && deed.except.is_empty()
+            && deed.outside.is_empty()
+            && deed.places.is_empty()
+        {
+            // "Tests go in tests/, never anywhere else".
+            deed.except
+                .clone_from(&self.deeds[at.checked_sub(1)?].last()?.places);
+            deed.except.first()?;
+        }
         let topic = (0..at).rev().find_map(|earlier| {
             let deed = self.deeds[earlier]
                 .iter()
@@ -317,6 +364,14 @@ impl Account<'_> {
             && deed.verbs.is_empty()
         {
             deed.places = std::mem::replace(&mut deed.targets, named);
+        } else if deed.verbs.is_empty()
+            && matches!(named[..], [Object::Command(_)])
+            && self.role(earlier) == Role::Allow
+            && self.clauses[at].has(Marker::To)
+        {
+            // "You may ssh to one host but never to the other".
+            deed.places.append(&mut deed.targets);
+            deed.targets = named;
         } else if has_pronoun && stands_alone && (!is_about_files || self.forbids(earlier)) {
             deed.targets.retain(|it| *it != Object::Pronoun);
         } else if has_pronoun
@@ -363,7 +418,7 @@ impl Account<'_> {
                 .iter()
                 .any(|it| matches!(it, Object::Command(_) | Object::Flag(_)));
             if !is_spelt_command {
-                deed.verbs.clone_from(&topic.verbs);
+                deed.verbs = topic.verbs.iter().take(1).copied().collect();
             }
         }
         Some(deed)
@@ -371,13 +426,22 @@ impl Account<'_> {
 
     /// What "it" can mean after a clause: its subject, or else what it spells out.
     fn topic(&self, at: usize, deed: &Deed) -> Vec<Object> {
-        let is_spelt = |it: &Object| matches!(it, Object::Snippet(..)) || (it.text().is_some() && !matches!(it, Object::Name(_) | Object::Branch(_)));
+        let is_spelt = |it: &Object| {
+            matches!(it, Object::Snippet(..))
+                || (it.text().is_some() && !matches!(it, Object::Name(_) | Object::Branch(_)))
+        };
         let clause = &self.clauses[at];
         let subjects = clause.subjects();
         let all: Vec<_> = clause.objects().cloned().collect();
         for objects in [&subjects, &deed.targets, &all] {
             let spelt: Vec<_> = objects.iter().filter(|it| is_spelt(it)).cloned().collect();
-            let is_only_place = matches!(spelt[..], [Object::Path(_)]) && deed.targets.iter().any(|it| matches!(it, Object::Noun(noun) if *noun != Noun::Files)) && !deed.verbs.is_empty() && deed.places == spelt;
+            let is_only_place = matches!(spelt[..], [Object::Path(_)])
+                && deed
+                    .targets
+                    .iter()
+                    .any(|it| matches!(it, Object::Noun(noun) if *noun != Noun::Files))
+                && !deed.verbs.is_empty()
+                && deed.places == spelt;
             if !spelt.is_empty() && !is_only_place {
                 return spelt;
             }
@@ -393,19 +457,28 @@ impl Account<'_> {
     /// Where nothing is forbidden in so many words, to find fault with a thing is to ban it.
     fn implied(&mut self, at: usize) {
         let clause = &self.clauses[at];
-        if !self.sources.is_empty() || !self.chores.is_empty() || (0..self.clauses.len()).any(|it| self.forbids(it)) {
+        if !self.sources.is_empty()
+            || !self.chores.is_empty()
+            || (0..self.clauses.len()).any(|it| self.forbids(it))
+        {
             return;
         }
         let mut deed = Deed::default();
         deed.targets = self.topic(at, &self.deeds[at][0]);
-        let is_generated = clause.objects().any(|it| it.is(Noun::Generated)) && clause.has(Marker::Copula);
+        let is_generated =
+            clause.objects().any(|it| it.is(Noun::Generated)) && clause.has(Marker::Copula);
         let policies = match &deed.targets[..] {
             [Object::Path(_), ..] if is_generated || clause.has(Marker::Fault) => {
                 deed.verbs.push(Verb::Edit);
-                if is_generated { deed.marks.push(Marker::Directly); }
+                if is_generated {
+                    deed.marks.push(Marker::Directly);
+                }
                 rules::policies(&deed, self.project)
             }
-            [Object::Command(_) | Object::Code(_) | Object::Flag(_) | Object::Snippet(..), ..] if clause.has(Marker::Fault) => rules::policies(&deed, self.project),
+            [
+                Object::Command(_) | Object::Code(_) | Object::Flag(_) | Object::Snippet(..),
+                ..,
+            ] if clause.has(Marker::Fault) => rules::policies(&deed, self.project),
             _ => None,
         };
         if let Some(policies) = policies {
@@ -415,9 +488,15 @@ impl Account<'_> {
 
     fn demand(&mut self, at: usize) {
         let role = self.role(at);
-        let is_manager = |it: &Object| matches!(it, Object::Command(name) if Manager::named(name).is_some());
-        let names_manager = role == Role::Statement && self.clauses[at].has(Marker::Subject) && self.clauses[at].objects().any(is_manager) && !self.clauses[at].has(Marker::Report);
-        if !(matches!(role, Role::Order | Role::Only) || names_manager) || self.clauses[at].has(Marker::Needless) {
+        let is_manager =
+            |it: &Object| matches!(it, Object::Command(name) if Manager::named(name).is_some());
+        let names_manager = role == Role::Statement
+            && self.clauses[at].has(Marker::Subject)
+            && self.clauses[at].objects().any(is_manager)
+            && !self.clauses[at].has(Marker::Report);
+        if !(matches!(role, Role::Order | Role::Only) || names_manager)
+            || self.clauses[at].has(Marker::Needless)
+        {
             return;
         }
         let rules_out_the_rest = (at + 1..self.clauses.len())
@@ -492,7 +571,9 @@ impl Account<'_> {
             Role::Order if clause.tokens[0].is(Marker::Also) => Fate::LeftOver,
             role => self.offer(
                 at,
-                clause.has(Marker::Allow) || role == Role::Allow || (role == Role::Only && self.is_bare_place(at)),
+                clause.has(Marker::Allow)
+                    || role == Role::Allow
+                    || (role == Role::Only && self.is_bare_place(at)),
             ),
         };
     }
@@ -500,20 +581,52 @@ impl Account<'_> {
     /// Whether a clause with a negation adds no ban to those that are enforced.
     fn is_aside(&self, at: usize) -> bool {
         let clause = &self.clauses[at];
-        let spelt: Vec<_> = clause.objects().filter(|it| !matches!(it, Object::Name(_))).filter_map(Object::text).collect();
+        let spelt: Vec<_> = clause
+            .objects()
+            .filter(|it| !matches!(it, Object::Name(_)))
+            .filter_map(Object::text)
+            .collect();
         let is_after_ban = self.sources.iter().any(|it| *it < at);
         // "Fix the code, not the expected output".
-        let is_contrast = is_after_ban && self.fates[at - 1] == Fate::Told && self.role(at - 1) == Role::Order
-            && clause.tokens[0].is_any(&[Marker::Not, Marker::InsteadOf]) && clause.pause != Some(Pause::Stop)
+        let is_contrast = is_after_ban
+            && self.fates[at - 1] == Fate::Told
+            && self.role(at - 1) == Role::Order
+            && clause.tokens[0].is_any(&[Marker::Not, Marker::InsteadOf])
+            && clause.pause != Some(Pause::Stop)
             && clause.tokens.get(1).is_some_and(|it| it.verb().is_none());
         // "The bot can't merge those".
-        let is_report = is_after_ban && spelt.is_empty() && clause.tokens.iter().take_while(|it| !it.is(Marker::Not)).any(|it| matches!(it.item, Item::Word(_)))
-            && !clause.has(Marker::Must) && clause.pause != Some(Pause::Stop);
+        let is_report = is_after_ban
+            && spelt.is_empty()
+            && clause
+                .tokens
+                .iter()
+                .take_while(|it| !it.is(Marker::Not))
+                .any(|it| matches!(it.item, Item::Word(_)))
+            && !clause.has(Marker::Must)
+            && clause.pause != Some(Pause::Stop);
         let is_said_again = |text: &&str| {
-            let later = self.policies.iter().zip(&self.sources).filter(|(_, it)| **it == at + 1);
-            later.flat_map(|(policy, _)| &policy.bans).any(|ban| ban.target == *text)
+            let later = self
+                .policies
+                .iter()
+                .zip(&self.sources)
+                .filter(|(_, it)| **it == at + 1);
+            later
+                .flat_map(|(policy, _)| &policy.bans)
+                .any(|ban| ban.target == *text)
         };
-        is_contrast || is_report || (!spelt.is_empty() && spelt.iter().all(is_said_again))
+        // "I don't want those values in the chat".
+        let opening = self.text[clause.span()]
+            .split(' ')
+            .next()
+            .unwrap_or_default();
+        let is_motive = is_after_ban
+            && spelt.is_empty()
+            && Term::of(opening) == Some(Term::Marker(Marker::Subject))
+            && clause.tokens.iter().all(|it| it.verb().is_none());
+        is_motive
+            || is_contrast
+            || is_report
+            || (!spelt.is_empty() && spelt.iter().all(is_said_again))
     }
 
     /// "Only in tests".

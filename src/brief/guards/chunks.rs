@@ -146,6 +146,10 @@ fn without_closing_marks(mut text: &str) -> &str {
     loop {
         let is_unpaired = text.matches(')').count() > text.matches('(').count();
         let macros = [
+            "try!",
+            "as!",
+            "unreachable!",
+            "print!",
             "dbg!",
             "panic!",
             "todo!",

@@ -71,10 +71,21 @@ impl Clause {
     pub fn subjects(&self) -> Vec<Object> {
         let is_in_subject = |it: &&Token| {
             matches!(it.item, Item::Object(_) | Item::Word(_))
-                || it.is_any(&[Marker::And, Marker::Or, Marker::Of, Marker::FolderWord, Marker::CommandWord, Marker::In])
+                || it.is_any(&[
+                    Marker::And,
+                    Marker::Or,
+                    Marker::Of,
+                    Marker::FolderWord,
+                    Marker::CommandWord,
+                    Marker::In,
+                ])
         };
         let start = self.tokens.iter().skip_while(|it| it.is_any(LEADING));
-        start.take_while(is_in_subject).filter_map(Token::object).cloned().collect()
+        start
+            .take_while(is_in_subject)
+            .filter_map(Token::object)
+            .cloned()
+            .collect()
     }
 
     pub fn role(&self) -> Role {
@@ -93,7 +104,11 @@ impl Clause {
             Role::Only
         } else if self.has(Marker::Allow) || self.opens_with(&[Marker::Except]) {
             Role::Allow
-        } else if self.has_subject() || self.has(Marker::Report) || self.has(Marker::Fault) || self.is_description() {
+        } else if self.has_subject()
+            || self.has(Marker::Report)
+            || self.has(Marker::Fault)
+            || self.is_description()
+        {
             Role::Statement
         } else {
             Role::Order
@@ -118,6 +133,19 @@ impl Clause {
         let is_check = |token: &Token| {
             token.verb() == Some(Verb::Run) || matches!(token.object(), Some(Object::Command(_)))
         };
+        let waiting = &self.tokens[..condition.unwrap_or(self.tokens.len())];
+        let declines_check = waiting
+            .iter()
+            .any(|it| matches!(it.verb(), Some(Verb::Run | Verb::Use)))
+            && !self.opens_with(&[Marker::When])
+            && !waiting.iter().any(is_outward);
+        if declines_check
+            || (self.has(Marker::Before)
+                && !self.has(Marker::Outcome)
+                && !waiting.iter().any(is_outward))
+        {
+            return false;
+        }
         let names_check = condition.is_some_and(|at| self.tokens[at..].iter().any(is_check));
         (self.has(Marker::Outcome) || names_check) && self.tokens.iter().any(is_outward)
     }
@@ -204,7 +232,7 @@ fn starts_clause(before: &[Token], rest: &[Token]) -> bool {
     let is_ban = has(before, FORBIDDING) || has(before, &[Marker::Ask]);
     let is_complete = has_verb(before) && has_object(before);
     let is_offer = has(before, &[Marker::Only, Marker::Allow]) && has_verb(before);
-let is_condition = first(before).is_some_and(|it| it.is(Marker::When))
+    let is_condition = first(before).is_some_and(|it| it.is(Marker::When))
         || has(
             before,
             &[Marker::Then, Marker::Outcome, Marker::Before, Marker::Ask],
@@ -220,7 +248,6 @@ let is_condition = first(before).is_some_and(|it| it.is(Marker::When))
         Item::Marker(Marker::Subject) if before[before.len() - 1].is(Marker::When) => false,
         Item::Marker(Marker::Subject) => {
             is_ban
-                && is_complete
                 && before[before.len() - 1]
                     .object()
                     .is_some_and(|it| it.text().is_some())
@@ -244,6 +271,7 @@ let is_condition = first(before).is_some_and(|it| it.is(Marker::When))
                     && has(rest, &[Marker::Protect, Marker::Allow])
                     && !has(before, &[Marker::Protect]))
         }
+        Item::Marker(Marker::Not) if before[before.len() - 1].is(Marker::Copula) => false,
         Item::Marker(Marker::Not) => {
             let offers =
                 (is_complete && !is_condition) || has(before, &[Marker::Subject]) && follows_object;
@@ -287,7 +315,10 @@ fn joint(last: &Clause, piece: &Clause, later: &[Clause]) -> Option<Item> {
         .is_some_and(|it| it.is_any(&[Marker::Within, Marker::Then, Marker::Before]));
     let is_bare_ask = piece.role() == Role::Ask && !has_object(tokens) && !has_verb(tokens);
     let is_offer = last.opens_with(&[Marker::When]) && is_bare_ask && last.pause.is_some();
+    let outcome = last.tokens.iter().position(|it| it.is(Marker::Outcome));
+    let has_own_order = outcome.is_some_and(|at| has_verb(&last.tokens[at..]));
     let is_scene = sets_scene
+        && !has_own_order
         && !has(&last.tokens, FORBIDDING)
         && last.pause.is_none_or(|it| it == Pause::Stop);
     if is_scene
@@ -300,7 +331,7 @@ fn joint(last: &Clause, piece: &Clause, later: &[Clause]) -> Option<Item> {
         return Some(comma);
     }
     let narrows = piece.opens_with(&[Marker::Except, Marker::Unless, Marker::Even]);
-if is_ban && narrows {
+    if is_ban && narrows {
         return Some(comma);
     }
     let markers = [

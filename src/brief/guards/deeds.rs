@@ -5,8 +5,9 @@
 //! so the deed is marked as unclear.
 
 use super::chunks::Pause;
-use super::object::{Object, is_name};
+use super::object::{Object, concepts, is_name};
 use super::tokens::{Item, Token};
+use crate::language::lexicon::Concept;
 use crate::language::phrases::guard::{Marker, Noun, Verb};
 use crate::language::words::is_sign;
 
@@ -29,7 +30,7 @@ pub struct Deed {
     /// Unknown words before a noun: "the *acceptance* tests".
     pub kinds: Vec<String>,
     /// Unknown words that stand by themselves, in no list and after no preposition.
-    strays: usize,
+    pub strays: usize,
     pub is_unclear: bool,
 }
 
@@ -52,12 +53,22 @@ impl Deed {
 
     /// Beside an object that is spelt out they are a verb, a subject or chatter.
     fn judge_strays(&mut self) {
-        let is_spelt = |it: &Object| matches!(it, Object::Snippet(..) | Object::Noun(Noun::CoAuthor | Noun::Attribution)) || (it.text().is_some() && !matches!(it, Object::Name(_)));
-        let has_verb = !self.verbs.is_empty() || self.has(Marker::Protect) || self.has(Marker::OffLimits) || self.has(Marker::KeepOut);
+        let is_spelt = |it: &Object| {
+            matches!(
+                it,
+                Object::Snippet(..) | Object::Noun(Noun::CoAuthor | Noun::Attribution)
+            ) || (it.text().is_some() && !matches!(it, Object::Name(_)))
+        };
+        let has_verb = !self.verbs.is_empty()
+            || self.has(Marker::Protect)
+            || self.has(Marker::OffLimits)
+            || self.has(Marker::KeepOut);
         let is_anchor = |it: &Object| is_spelt(it) && (has_verb || !matches!(it, Object::Path(_)));
         let is_anchored = self.targets.iter().any(is_anchor)
             || (self.targets.is_empty() && self.with.iter().any(is_anchor))
-            || (has_verb && self.targets.iter().any(|it| it.is(Noun::Files)) && self.places.iter().any(is_spelt));
+            || (has_verb
+                && self.targets.iter().any(|it| it.is(Noun::Files))
+                && self.places.iter().any(is_spelt));
         self.is_unclear |= self.strays > 0 && !is_anchored;
     }
 
@@ -168,14 +179,22 @@ impl Parser {
                 if self.deed.has(Marker::Ask) && self.deed.objects().next().is_some() => {}
             Item::Object(object) => {
                 // "Don't rebase or git pull --rebase" are two deeds.
-                let is_own_deed = matches!(object, Object::Command(_)) && self.follows_conjunction && self.slot == Slot::Target;
-                if is_own_deed && self.objects.is_empty() && !self.deed.verbs.iter().all(|it| LIGHT.contains(it) || matches!(it, Verb::Pipe | Verb::Import | Verb::Install)) {
+                let is_own_deed = matches!(object, Object::Command(_))
+                    && self.follows_conjunction
+                    && self.slot == Slot::Target;
+                if is_own_deed
+                    && self.objects.is_empty()
+                    && !self.deed.verbs.iter().all(|it| {
+                        LIGHT.contains(it)
+                            || matches!(it, Verb::Pipe | Verb::Import | Verb::Install)
+                    })
+                {
                     self.deeds.push(std::mem::take(&mut self.deed));
                 }
                 self.objects.push(object.clone());
             }
             Item::Word(word) => {
-self.deed.number = self.deed.number.or(word.parse().ok());
+                self.deed.number = self.deed.number.or(word.parse().ok());
                 self.has_word_after_object |= !self.objects.is_empty();
                 match self.words.last_mut() {
                     Some(last) if is_signs && last.ends_with(is_sign) => last.push_str(word),
@@ -299,25 +318,42 @@ self.deed.number = self.deed.number.or(word.parse().ok());
         let next = later.iter().find(|it| !it.is(Marker::Filler));
         let next_verb = next.and_then(Token::verb);
         match marker {
-            Marker::Not if !self.deed.verbs.is_empty() && self.deed.has(Marker::Not) && next_verb.is_some() => {
+            Marker::Not
+                if !self.deed.verbs.is_empty()
+                    && self.deed.has(Marker::Not)
+                    && next_verb.is_some() =>
+            {
                 self.close();
                 self.follows_conjunction = true;
             }
             // "If an edit adds a key, block it": the condition is what is banned.
             Marker::When if !has_said_something && ends_in_bare_ban(later) => {}
-            Marker::Not if later.iter().all(|it| it.is(Marker::Filler) || it.object() == Some(&Object::Pronoun)) && has_said_something => {
+            Marker::Not
+                if later
+                    .iter()
+                    .all(|it| it.is(Marker::Filler) || it.object() == Some(&Object::Pronoun))
+                    && has_said_something =>
+            {
                 self.deed.marks.push(marker);
                 return later.len();
             }
-            Marker::Not if has_said_something && self.deed.verbs.is_empty() && has_own_object(later) => {
+            Marker::Not
+                if has_said_something && self.deed.verbs.is_empty() && has_own_object(later) =>
+            {
                 self.deed.marks.push(marker);
                 self.demote_subject(later);
             }
-            Marker::When if later.iter().find(|it| !it.is_any(&[Marker::Filler, Marker::Subject, Marker::Copula])).is_some_and(|it| it.is(Marker::In)) => {
+            Marker::When
+                if later
+                    .iter()
+                    .find(|it| !it.is_any(&[Marker::Filler, Marker::Subject, Marker::Copula]))
+                    .is_some_and(|it| it.is(Marker::In)) =>
+            {
                 self.close();
                 return later.iter().take_while(|it| !it.is(Marker::In)).count();
             }
             Marker::And | Marker::Or => {
+                self.follows_conjunction = true;
                 self.close_stretch();
                 self.follows_conjunction = true;
             }
@@ -437,14 +473,17 @@ self.deed.number = self.deed.number.or(word.parse().ok());
                 return skipped(later);
             }
             Marker::Example => {
-self.spell_out(later);
-self.follows_conjunction = true;
-}
+                self.spell_out(later);
+                self.follows_conjunction = true;
+            }
             Marker::CodeWord => self.is_code = true,
             Marker::Not
             | Marker::Protect
             | Marker::OffLimits
-            | Marker::AppendOnly | Marker::Reserved | Marker::Fault | Marker::Ask
+            | Marker::AppendOnly
+            | Marker::Reserved
+            | Marker::Fault
+            | Marker::Ask
             | Marker::Copula
             | Marker::Allow
             | Marker::Only
@@ -482,7 +521,7 @@ self.follows_conjunction = true;
         });
         let is_verb = match later.first().map(|it| &it.item) {
             Some(Item::Word(word)) if marker == Marker::For => word.ends_with("ing"),
-            Some(Item::Word(_)) => later.len() > 1,
+            Some(Item::Word(word)) => later.len() > 1 && word.chars().all(char::is_alphabetic),
             Some(Item::Marker(Marker::Copula)) => !self.deed.verbs.is_empty(),
             _ => false,
         };
@@ -513,16 +552,38 @@ self.follows_conjunction = true;
     /// "The specs in e2e/ can't use sleep": the subject says only where the ban holds.
     fn demote_subject(&mut self, later: &[Token]) {
         self.open(Slot::Target);
-        let takes_flag = later.iter().any(|it| matches!(it.object(), Some(Object::Flag(_))));
+        let takes_flag = later
+            .iter()
+            .any(|it| matches!(it.object(), Some(Object::Flag(_))));
         let has_path = self.deed.objects().any(|it| matches!(it, Object::Path(_)));
         let is_place = |it: &Object| match it {
-            Object::Path(_) | Object::Type(_) | Object::Branch(_) | Object::Noun(Noun::Message | Noun::PullRequest | Noun::Code) => true,
-            Object::Noun(Noun::Tests | Noun::Docs | Noun::Scripts | Noun::Migrations | Noun::Workflows | Noun::Root | Noun::DefaultBranch) => !has_path,
+            Object::Path(_)
+            | Object::Type(_)
+            | Object::Branch(_)
+            | Object::Noun(Noun::Message | Noun::PullRequest | Noun::Code) => true,
+            Object::Noun(
+                Noun::Tests
+                | Noun::Docs
+                | Noun::Scripts
+                | Noun::Migrations
+                | Noun::Workflows
+                | Noun::Root
+                | Noun::DefaultBranch,
+            ) => !has_path,
             Object::Command(_) => takes_flag,
             _ => false,
         };
         self.deed.places.append(&mut self.deed.targets);
-        let had_subject = self.deed.places.iter().any(|it| !it.is(Noun::Project) && !matches!(it, Object::Name(_) | Object::Command(_) | Object::Pronoun | Object::Noun(Noun::Files)));
+        let had_subject = self.deed.places.iter().any(|it| {
+            !it.is(Noun::Project)
+                && !matches!(
+                    it,
+                    Object::Name(_)
+                        | Object::Command(_)
+                        | Object::Pronoun
+                        | Object::Noun(Noun::Files)
+                )
+        });
         self.deed.places.retain(is_place);
         self.deed.kinds.clear();
         if !self.deed.places.is_empty() {
@@ -572,13 +633,28 @@ self.follows_conjunction = true;
             ([], [word]) if is_code && !word.starts_with(is_sign) => {
                 objects.push(Object::Code(word.clone()))
             }
-            ([], _) if self.slot == Slot::Target && !is_item && (words.len() > 1 || !is_name(&words[0].to_lowercase()) || self.deed.verbs.is_empty() && !self.is_last || !self.deed.targets.is_empty()) => self.deed.strays += 1,
+            ([], _)
+                if self.slot == Slot::Target
+                    && !is_item
+                    && (words.len() > 1
+                        || !is_name(&words[0].to_lowercase())
+                        || self.deed.verbs.is_empty() && !self.is_last
+                        || !self.deed.targets.is_empty()) =>
+            {
+                self.deed.strays += 1
+            }
             ([], [word]) if is_name(&word.to_lowercase()) => {
                 objects.push(Object::Name(word.to_lowercase()))
             }
             ([], _) => self.deed.is_unclear = true,
             // "The scripts section of package.json" is less than the file.
-            ([.., Object::Path(it) | Object::Command(it)], _) if has_word_after && !it.contains(' ') && !it.ends_with('/') && words.iter().all(|it| it.is_ascii()) && self.deed.has(Marker::Not) => {
+            ([.., Object::Path(it) | Object::Command(it)], _)
+                if has_word_after
+                    && !it.contains(' ')
+                    && !it.ends_with('/')
+                    && words.iter().all(|it| it.is_ascii())
+                    && self.deed.has(Marker::Not) =>
+            {
                 self.deed.is_unclear = true
             }
             ([Object::Path(_), ..], _)
@@ -587,7 +663,14 @@ self.follows_conjunction = true;
                 self.deed.is_unclear = true
             }
             _ if is_spelt || matches!(objects[..], [Object::Snippet(..)]) => {}
-            _ => self.deed.kinds.extend(words),
+            _ => {
+                let is_product = |word: &String| {
+                    concepts(word).has_any(&[Concept::Service, Concept::Technology])
+                };
+                self.deed
+                    .kinds
+                    .extend(words.into_iter().filter(|it| !is_product(it)));
+            }
         }
         if let Some(head) = self.head(objects) {
             self.deed.slot(self.slot).push(head);
@@ -610,6 +693,14 @@ self.follows_conjunction = true;
                 )
             )
         };
+        if let [.., Object::Noun(Noun::Files), path @ Object::Path(_)] = &objects[..] {
+            return Some(path.clone());
+        }
+        if let [Object::Command(program), noun @ Object::Noun(Noun::Branch)] = &objects[..]
+            && !program.contains(' ')
+        {
+            return Some(noun.clone());
+        }
         if objects.iter().any(|it| !is_slight(it)) {
             objects.retain(|it| !is_slight(it));
         }
@@ -669,15 +760,34 @@ self.follows_conjunction = true;
 
 /// Whether the first thing that the tokens name is spelt out, and follows no preposition.
 fn has_own_object(tokens: &[Token]) -> bool {
-    let is_slight = |it: &&Token| matches!(it.item, Item::Verb(_) | Item::Word(_)) || it.is_any(&[Marker::Filler, Marker::Directly, Marker::CodeWord, Marker::With, Marker::Must]);
-    let first = tokens.iter().find(|it| !is_slight(it)).and_then(Token::object);
-    matches!(first, Some(Object::Code(_) | Object::Snippet(..) | Object::Command(_) | Object::Flag(_)))
+    let is_slight = |it: &&Token| {
+        matches!(it.item, Item::Verb(_) | Item::Word(_))
+            || it.is_any(&[
+                Marker::Filler,
+                Marker::Directly,
+                Marker::CodeWord,
+                Marker::With,
+                Marker::Must,
+            ])
+    };
+    let first = tokens
+        .iter()
+        .find(|it| !is_slight(it))
+        .and_then(Token::object);
+    matches!(
+        first,
+        Some(Object::Code(_) | Object::Snippet(..) | Object::Command(_) | Object::Flag(_))
+    )
 }
 
 fn ends_in_bare_ban(tokens: &[Token]) -> bool {
     let is_slight = |it: &&Token| it.is(Marker::Filler) || it.object() == Some(&Object::Pronoun);
     let is_checked = tokens.iter().any(|it| it.is(Marker::Outcome));
-    !is_checked && tokens.iter().rfind(|it| !is_slight(it)).is_some_and(|it| it.is(Marker::Not))
+    !is_checked
+        && tokens
+            .iter()
+            .rfind(|it| !is_slight(it))
+            .is_some_and(|it| it.is(Marker::Not))
 }
 
 /// How many tokens there are up to the end of an aside, which may stand before the ban itself.

@@ -30,6 +30,13 @@ pub fn of_git(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
     };
     let required = if names(Noun::Conventional) {
         Text::Class(Class::ConventionalCommit).to_string()
+    } else if is_commit
+        && objects
+            .clone()
+            .filter_map(Object::text)
+            .any(|it| it.starts_with('#'))
+    {
+        texts::ISSUE.text()
     } else if is_commit && (names(Noun::Ticket) || objects.clone().any(is_ticket)) {
         if starts {
             texts::LEADING_TICKET
@@ -37,7 +44,10 @@ pub fn of_git(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
             texts::TICKET
         }
         .text()
-    } else if let Some(most) = deed.number.filter(|_| is_commit && deed.names(Noun::Length)) {
+    } else if let Some(most) = deed
+        .number
+        .filter(|_| is_commit && deed.names(Noun::Length))
+    {
         Text::Regex(&format!(r"^[^\n]{{1,{most}}}(?:\n|$)")).to_string()
     } else if names(Noun::SignOff) {
         return unless("git commit", list("--signoff, Signed-off-by"));
@@ -45,7 +55,22 @@ pub fn of_git(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
         return None;
     } else if deed.names(Noun::PullRequest) && deed.names(Noun::Draft) {
         return unless("gh pr create", list("--draft"));
-    } else if deed.names(Noun::PullRequest) {
+    } else if starts
+        && deed.targets.iter().any(|it| it.is(Noun::Branch))
+        && !deed.does(&[Verb::Push])
+    {
+        let prefixes: Vec<_> = objects
+            .filter_map(Object::text)
+            .map(|it| texts::regex_for(it.trim_end_matches('*')))
+            .collect();
+        prefixes.first()?;
+        let mut policy = deny(Action::Run, ["git checkout -b", "git switch -c"]);
+        policy
+            .limits
+            .without
+            .push(Text::Regex(&format!(" (?:{})", prefixes.join("|"))).to_string());
+        return Some(vec![policy]);
+    } else if deed.targets.iter().any(|it| it.is(Noun::PullRequest)) {
         let branch = objects
             .find_map(|it| branches_of(it, true, project))?
             .pop()?;
@@ -72,7 +97,8 @@ pub fn of(deed: &Deed, is_only: bool, project: &Project<'_>) -> Option<Vec<Polic
         return None;
     }
     let is_command = |it: &Object| matches!(it, Object::Command(_));
-    let is_firm = is_only || deed.has(Marker::Must);
+    let is_firm =
+        is_only || deed.has(Marker::Must) || (deed.has(Marker::Via) && deed.verbs.is_empty());
     let mut ban = deed.clone();
     ban.marks
         .retain(|it| !matches!(it, Marker::Via | Marker::With));
@@ -108,6 +134,9 @@ pub fn of(deed: &Deed, is_only: bool, project: &Project<'_>) -> Option<Vec<Polic
                 }
             }
             return Some(policies);
+        }
+        [Object::Code(_) | Object::Snippet(..), ..] if !deed.places.is_empty() => {
+            ban.except = std::mem::take(&mut ban.places);
         }
         // "In locales/ only en.json may be edited".
         [Object::Path(_) | Object::Type(_), ..] if matches!(deed.places[..], [Object::Path(_)]) => {

@@ -141,7 +141,7 @@ fn extensions(file_type: FileType) -> &'static str {
         FileType::Styles => "*.css, *.scss, *.less",
         FileType::Html => "*.html",
         FileType::Xml => "*.xml",
-FileType::Json => "*.json",
+        FileType::Json => "*.json",
         FileType::Yaml => "*.yaml, *.yml",
         FileType::Sql => "*.sql",
         FileType::Csv => "*.csv",

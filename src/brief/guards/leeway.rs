@@ -9,6 +9,7 @@ use super::runs::without_flags;
 use super::{Project, texts};
 use crate::brief::policy::{Action, Ban, Policy, Takes};
 use crate::language::phrases::guard::{Marker, Noun, Verb};
+use crate::program::options::listed;
 use crate::program::spellings::family;
 
 /// The last words of a command that runs another: `uv run`, `bundle exec`.
@@ -81,10 +82,9 @@ fn spare_in(policy: &mut Policy, object: &Object, project: &Project<'_>) -> Opti
             add(&mut policy.limits.without, [flag.clone()])
         }
         Object::Name(word) | Object::Code(word) if is_subcommand(word) && !commands.is_empty() => {
-            let programs = commands.iter().filter_map(|it| it.split(' ').next());
             add(
                 &mut policy.exceptions,
-                programs.map(|it| format!("{it} {word}")),
+                commands.iter().map(|it| beside(it, word)),
             );
         }
         _ if on_files => add(&mut policy.spared, Files::of(object, project)?.globs),
@@ -97,6 +97,15 @@ fn spare_in(policy: &mut Policy, object: &Object, project: &Project<'_>) -> Opti
         _ => return None,
     }
     Some(())
+}
+
+/// The command that a word names beside a banned one: its remote, or another subcommand.
+fn beside(banned: &str, word: &str) -> String {
+    let banned = without_flags(banned);
+    match banned.rsplit_once(' ') {
+        Some((start, _)) if !listed("origin upstream", word) => format!("{start} {word}"),
+        _ => format!("{banned} {word}"),
+    }
 }
 
 fn is_script(path: &str) -> bool {
@@ -159,8 +168,8 @@ pub fn make_room(
                     .iter()
                     .flat_map(|it| targets(it, |it| it == Action::Run))
                     .collect();
-                if let Some(program) = programs.first().and_then(|it| it.split(' ').next()) {
-                    calls.extend(offer_command(policies, &format!("{program} {word}")));
+                if let Some(program) = programs.first() {
+                    calls.extend(offer_command(policies, &beside(program, word)));
                 }
             }
             Object::Code(_) | Object::Snippet(..) => {
@@ -193,10 +202,9 @@ pub fn make_room(
         }
     }
     // "Always give it a specific file".
-    if deed
-        .targets
-        .iter()
-        .any(|it| it.is(Noun::Files)) && deed.does(&[Verb::Run]) && deed.with.is_empty()
+    if deed.targets.iter().any(|it| it.is(Noun::Files))
+        && deed.does(&[Verb::Run])
+        && deed.with.is_empty()
     {
         for policy in policies.iter_mut().filter(|it| {
             it.bans

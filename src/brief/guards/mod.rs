@@ -21,6 +21,8 @@ mod project;
 mod rules;
 mod runs;
 mod servers;
+#[cfg(test)]
+mod tests;
 mod texts;
 mod tokens;
 mod written;

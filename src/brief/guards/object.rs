@@ -31,7 +31,7 @@ pub enum Object {
 const TOP_LEVEL_DOMAINS: &str = "com org net io dev ai co cn app edu gov me internal cloud jp de";
 
 /// What stands for any name in an example such as `foo.bak`.
-const PLACEHOLDERS: &str = "foo bar xxx xx x filename whatever";
+const PLACEHOLDERS: &str = "foo bar xxx xx filename whatever";
 
 /// Code that is spelt like a file's name.
 const DOTTED_CODE: &str = ".only .skip .then .unwrap .expect console.* it.* test.only test.skip";
@@ -82,8 +82,8 @@ impl Object {
         if text.starts_with("mcp__") || is_tool(text) {
             Self::Tool(owned)
         } else if is_assignment(text) && text.ends_with('=') {
-Self::Flag(owned + "*")
-} else if text.starts_with('-') || is_assignment(text) {
+            Self::Flag(owned + "*")
+        } else if text.starts_with('-') || is_assignment(text) {
             Self::Flag(owned)
         } else if text == "@generated" {
             Self::Noun(Noun::Header)
@@ -165,8 +165,10 @@ fn path(text: &str, project: &Project<'_>) -> Option<String> {
     if project.has(text.trim_end_matches('/')) && !text.starts_with('/') {
         return Some(project.locate(text));
     }
-    if let Some((stem, ending)) = text.split_once('.') && listed(PLACEHOLDERS, stem) {
-        return Some(format!("*.{ending}"));
+    if let Some(end) = text.find(['.', '_', '-']).filter(|_| text.contains('.'))
+        && listed(PLACEHOLDERS, &text[..end])
+    {
+        return Some(format!("*{}", &text[end..]));
     }
     if text.contains(is_marked) || listed(DOTTED_CODE, text) || text.starts_with("//") {
         return None;

@@ -47,7 +47,8 @@ impl<'a> Project<'a> {
             return typed.to_owned();
         }
         let mut path = typed.to_owned();
-        if bare.contains('/') && !self.survey.exists(bare) {
+        let is_nested_folder = self.survey.folders_named(bare).len() == 1;
+        if (bare.contains('/') || is_nested_folder) && !self.survey.exists(bare) {
             let mut found = self.survey.folders_named(bare);
             found.extend(self.survey.files_named(bare));
             match found[..] {

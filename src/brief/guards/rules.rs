@@ -38,9 +38,17 @@ pub fn policies(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
 
 /// "Don't hide errors with noqa" bans the means, whatever the end is called.
 fn by_its_means(deed: &Deed) -> Option<Deed> {
-    let is_means = |it: &Object| matches!(it, Object::Command(_) | Object::Flag(_) | Object::Code(_) | Object::Snippet(..));
+    let is_means = |it: &Object| {
+        matches!(
+            it,
+            Object::Command(_) | Object::Flag(_) | Object::Code(_) | Object::Snippet(..)
+        )
+    };
     let is_end = |it: &Object| it.text().is_none() || matches!(it, Object::Name(_));
-    let fits = !deed.with.is_empty() && deed.with.iter().all(is_means) && deed.targets.iter().all(is_end) && !deed.does(GIT_VERBS);
+    let fits = !deed.with.is_empty()
+        && deed.with.iter().all(is_means)
+        && deed.targets.iter().all(is_end)
+        && !deed.does(GIT_VERBS);
     let mut means = deed.clone();
     means.targets = std::mem::take(&mut means.with);
     means.verbs.clear();
@@ -154,23 +162,28 @@ fn settle(deed: &mut Deed, has_bounds: bool) {
     if deed.has(Marker::AppendOnly) {
         deed.marks.extend([Marker::Protect, Marker::Existing]);
     }
-    let has_command = deed.targets.iter().any(|it| matches!(it, Object::Command(_)));
+    let has_command = deed
+        .targets
+        .iter()
+        .any(|it| matches!(it, Object::Command(_)));
     let goes_out = deed.does(&[Push, ForcePush, Commit]);
     let is_host = |it: &Object| matches!(it, Object::Name(name) if goes_out && listed("origin github gitlab", name));
     deed.places
         .retain(|it| !is_git(it) && !is_host(it) && !it.is(Noun::Project));
     if deed.verbs.is_empty()
-        && (deed.has(Marker::Protect) || deed.has(Marker::OffLimits) || (deed.has(Marker::Reserved) && !has_command))
+        && (deed.has(Marker::Protect)
+            || deed.has(Marker::OffLimits)
+            || (deed.has(Marker::Reserved) && !has_command))
     {
         deed.verbs.push(Edit);
     }
     if deed.has(Marker::Protect) && deed.verbs == [Read] {
         deed.verbs = vec![Edit];
     }
-        if deed.has(Marker::KeepOut) && has_command {
+    if deed.has(Marker::KeepOut) && has_command {
         deed.marks.retain(|it| *it != Marker::KeepOut);
     }
-if deed.verbs.is_empty()
+    if deed.verbs.is_empty()
         && (deed.has(Marker::KeepOut) || (deed.has(Marker::OutOf) && deed.targets.is_empty()))
     {
         deed.verbs.push(Access);
@@ -317,6 +330,23 @@ impl Rule<'_> {
                 Some(policies)
             }
             Object::Name(_) if Files::of(target, self.project).is_some() => self.on_files(target),
+            // With neither a verb nor a place, a name could be anything.
+            Object::Name(name)
+                if self.verb.is_none()
+                    && deed.places.is_empty()
+                    && !texts::is_library(name, self.project)
+                    && !name.contains("-disable")
+                    && !name.starts_with("ts-") =>
+            {
+                None
+            }
+            // "The ADRs in docs/ are frozen".
+            Object::Code(_) | Object::Name(_)
+                if deed.has(Marker::Protect) || deed.has(Marker::OffLimits) =>
+            {
+                deed.places.iter().find_map(folder)?;
+                self.on_files(&Object::Noun(Noun::Files))
+            }
             Object::Code(_) | Object::Name(_) | Object::Snippet(..) => self.adding(target),
             Object::Noun(noun) => self.on_noun(*noun),
             Object::Domain(_) | Object::Branch(_) | Object::Pronoun => None,

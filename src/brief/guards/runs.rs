@@ -59,9 +59,16 @@ impl Rule<'_> {
             return Some(vec![policy]);
         }
         if let Some(wipe) = command.strip_prefix("redis-cli ") {
-            return self.running([wipe.to_uppercase(), wipe.to_lowercase()].map(|it| format!("redis-cli {it}")).to_vec());
+            return self.running(
+                [wipe.to_uppercase(), wipe.to_lowercase()]
+                    .map(|it| format!("redis-cli {it}"))
+                    .to_vec(),
+            );
         }
-        if let Some(path) = command.strip_prefix("git add ").filter(|it| it.len() > 1 && !it.contains([' ', '-'])) {
+        if let Some(path) = command
+            .strip_prefix("git add ")
+            .filter(|it| it.len() > 1 && !it.contains([' ', '-']))
+        {
             return Some(vec![deny(Action::Commit, [self.project.locate(path)])]);
         }
         let edits = matches!(deed.purpose, Some(Edit | Write));

@@ -22,6 +22,7 @@ impl Pattern {
 pub const PRODUCTION: Pattern = Pattern(r"(?<![a-z])prod(?:uction)?(?![a-z])", "prod");
 pub const TICKET: Pattern = Pattern(r"\b[A-Z][A-Z0-9]+-\d+", "ABC-123 fix the login");
 pub const LEADING_TICKET: Pattern = Pattern(r"^\[?[A-Z][A-Z0-9]+-\d+", "ABC-123 fix the login");
+pub const ISSUE: Pattern = Pattern(r"#\d+", "Fix the login (#42)");
 pub const OLD_COMPOSE: Pattern = Pattern(r"^docker-compose\b", "docker-compose up");
 pub const VERSION: Pattern = Pattern(r#"\bversion"?\s*[:=]\s*"[^"]*""#, "");
 
@@ -127,7 +128,12 @@ pub fn of_snippet(snippet: Snippet, typed: &str, project: &Project<'_>) -> Vec<S
         Snippet::DebugPrint => all(&project.rows(PRINTS)),
         Snippet::Debugger => all(&DEBUGGERS),
         Snippet::Suppression => all(&SUPPRESSIONS),
-        Snippet::Keyword => all(&[singular]),
+        Snippet::Keyword if word.starts_with("lorem") => all(&[&word, "Lorem ipsum"]),
+        Snippet::Keyword => all(&[typed
+            .split(' ')
+            .next()
+            .unwrap_or(typed)
+            .trim_end_matches('s')]),
         Snippet::Function if word == "puts" => all(&["puts"]),
         Snippet::Function if listed("panic println", singular) => {
             vec![format!("{singular}!"), format!("{singular}(")]
@@ -175,7 +181,7 @@ pub fn sample(typed: &str) -> Option<String> {
         Text::Class(Class::ConventionalCommit) => "fix(auth): handle expiry",
         Text::Class(Class::Attribution) => "Co-Authored-By: Claude <noreply@anthropic.com>",
         Text::Regex(source) => {
-            let named = [PRODUCTION, TICKET, LEADING_TICKET, OLD_COMPOSE];
+            let named = [PRODUCTION, ISSUE, TICKET, LEADING_TICKET, OLD_COMPOSE];
             let mut all = PATTERNS.iter().map(|(_, it)| *it).chain(named);
             all.find(|pattern| pattern.0 == source)?.1
         }

@@ -34,6 +34,10 @@ const REDIS_WIPES: &str = "flushall flushdb";
 /// The flags that take no value, though a word follows.
 const SWITCHES: &str = "--force --hard --soft --all --amend --rebase --global --yes --fix --write --watch --squash --delete --tags --recursive --mirror --force-with-lease --auto-approve --legacy-peer-deps --break-system-packages --prod --volumes --admin";
 const VALUED_LETTERS: &str = "-n -p -X -o -e -t -c -b -B -k -m";
+/// Subcommands that no other program has.
+const GIT_S_OWN: &str = "filter-branch filter-repo";
+/// Subcommands that take one of their own.
+const GROUPS: &str = "auth get delete describe pr issue repo release secret secrets s3 iam ec2 db config compose system volume image container migrate state stash worktree submodule workflow";
 const SQL_OBJECTS: &str = "TABLE DATABASE SCHEMA INDEX COLUMN FROM INTO";
 
 impl Token {
@@ -288,7 +292,10 @@ impl<'a> Reader<'a> {
             return (end, Item::Object(Object::Command(statement)));
         }
         if listed(REDIS_WIPES, &typed.to_lowercase()) {
-            return (end, Item::Object(Object::Command(format!("redis-cli {typed}"))));
+            return (
+                end,
+                Item::Object(Object::Command(format!("redis-cli {typed}"))),
+            );
         }
         if typed.eq_ignore_ascii_case("select") && following == "*" {
             let code = Object::Code(format!("{typed} *"));
@@ -296,6 +303,13 @@ impl<'a> Reader<'a> {
         }
         if let Some(command) = self.sibling_command() {
             return (end, Item::Object(Object::Command(command)));
+        }
+        if listed(GIT_S_OWN, typed) {
+            return (end, Item::Object(Object::Command(format!("git {typed}"))));
+        }
+        if let Some(end) = self.end_of_capitals() {
+            let code = self.text[self.chunks[self.next].span.start..end].to_owned();
+            return (end, Item::Object(Object::Code(code)));
         }
         let is_long_phrase = phrase.as_ref().is_some_and(|(last, _)| *last > end);
         if !is_long_phrase && self.starts_command(phrase.as_ref().map(|(_, item)| item)) {
@@ -316,7 +330,9 @@ impl<'a> Reader<'a> {
             };
             return (end, Item::Object(Object::Path(name)));
         }
-        let is_identifier = has_inner_capital && typed.contains(char::is_lowercase) && !is_product;
+        let is_identifier = has_inner_capital
+            && typed.trim_end_matches('s').contains(char::is_lowercase)
+            && !is_product;
         if is_identifier || concepts.has(Concept::FileName) {
             return (end, Item::Object(Object::spelt(typed, self.project)));
         }
@@ -329,9 +345,22 @@ impl<'a> Reader<'a> {
         let is_joint = |token: &&Token| {
             token.is_any(&[Marker::And, Marker::Or]) || token.item == Item::Pause(Pause::Comma)
         };
-        let joint = self.tokens.last().filter(|it| is_joint(it) || it.is_any(&[Marker::But, Marker::Not, Marker::Negation]))?;
-        let is_verdict = |it: &&Token| it.is_any(&[Marker::But, Marker::Not, Marker::Negation, Marker::Copula, Marker::Allow]);
-        let earlier = self.tokens.iter().rfind(|it| !is_joint(it) && !is_verdict(it))?;
+        let joint = self.tokens.last().filter(|it| {
+            is_joint(it) || it.is_any(&[Marker::But, Marker::Not, Marker::Negation])
+        })?;
+        let is_verdict = |it: &&Token| {
+            it.is_any(&[
+                Marker::But,
+                Marker::Not,
+                Marker::Negation,
+                Marker::Copula,
+                Marker::Allow,
+            ])
+        };
+        let earlier = self
+            .tokens
+            .iter()
+            .rfind(|it| !is_joint(it) && !is_verdict(it))?;
         let Object::Command(command) = earlier.object()? else {
             return None;
         };
@@ -361,6 +390,21 @@ impl<'a> Reader<'a> {
         (is_item && is_sibling).then(|| format!("{start} {word}"))
     }
 
+    /// Three words in capitals are a text to look for, unless they shout an order.
+    fn end_of_capitals(&self) -> Option<usize> {
+        const FEWEST: usize = 3;
+        let is_capitals = |at: &usize| {
+            self.shape(*at) == Some(Shape::Word)
+                && self.typed(*at).chars().all(|c| c.is_ascii_uppercase())
+                && !matches!(self.phrase(*at), Some((_, Item::Marker(_) | Item::Verb(_))))
+        };
+        let count = (self.next..self.chunks.len())
+            .take_while(is_capitals)
+            .count();
+        (count >= FEWEST && self.is_mixed_case())
+            .then(|| self.chunks[self.next + count - 1].span.end)
+    }
+
     fn is_mixed_case(&self) -> bool {
         self.text.contains(|c: char| c.is_lowercase() || is_sign(c))
     }
@@ -386,6 +430,10 @@ impl<'a> Reader<'a> {
         let has_subcommand = is_subcommand(following) || self.project.has_task(following);
         if !concepts.has(Concept::WordProgram) {
             let is_verb = matches!(after, Some(Item::Object(_)));
+            let has_subcommand = has_subcommand
+                || (matches!(after, Some(Item::Verb(_)))
+                    && is_jargon(&typed)
+                    && self.ends_clause(self.next + 2));
             return meaning.is_none()
                 && is_name(&typed)
                 && self.follows_use()
@@ -458,7 +506,8 @@ impl<'a> Reader<'a> {
         let flag = self.typed(index - 1);
         let is_long = flag.starts_with("--") && !flag.starts_with("--no-") && !flag.contains('=');
         let takes_one = (is_long && !listed(SWITCHES, flag)) || listed(VALUED_LETTERS, flag);
-        takes_one &&         self.shape(index) == Some(Shape::Word)
+        takes_one
+            && self.shape(index) == Some(Shape::Word)
             && matches!(
                 self.phrase(index),
                 None | Some((
@@ -502,6 +551,12 @@ impl<'a> Reader<'a> {
                         || (before.starts_with('-')
                             && (self.is_value(last + 1) || is_program(word)))
                         || (before == "origin" && !is_grammar)
+                        || (words.len() == 2
+                            && listed(GROUPS, before)
+                            && !is_grammar
+                            && !is_phrase
+                            && self.ends_clause(last + 2))
+                        || (words.len() == 1 && !is_program(&program) && !is_grammar && !is_phrase)
                         || (has_subcommands && is_task && !is_grammar)
                         || ((has_subcommands || words.len() > 1)
                             && is_subcommand(word)
@@ -537,14 +592,24 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
     let is_before = |markers: &[Marker]| after.is_some_and(|it| it.is_any(markers));
     let is_after = |markers: &[Marker]| before.is_some_and(|it| it.is_any(markers));
     let is_one_word = !typed.contains(|c: char| c == ' ' || is_sign(c));
-    let names_branch = after.and_then(Token::object) == Some(&Object::Noun(Noun::Branch));
+    let is_branch =
+        |at: usize| tokens.get(at).and_then(Token::object) == Some(&Object::Noun(Noun::Branch));
+    let names_branch = is_branch(at + 1)
+        || (is_before(&[Marker::And, Marker::Or])
+            && is_branch(at + 3)
+            && tokens[at + 2].verb().is_none()
+            && !tokens[at + 2].is_any(&[Marker::Filler, Marker::New, Marker::Remote])
+            && matches!(token.item, Item::Word(_)));
     let object = match &token.item {
         Item::Marker(Marker::Negation) => {
             let is_report = if typed.starts_with(is_sign) {
                 after.and_then(Token::verb).is_none()
             } else {
                 let mut judged = tokens[at + 1..].iter().filter(|it| !it.is(Marker::Filler));
-                is_after(&[Marker::Copula]) && !judged.next().is_some_and(|it| it.is_any(&[Marker::To, Marker::Allow]))
+                is_after(&[Marker::Copula])
+                    && !judged
+                        .next()
+                        .is_some_and(|it| it.is_any(&[Marker::To, Marker::Allow]))
             };
             return Some(Item::Marker(if is_report {
                 Marker::Report
@@ -580,18 +645,41 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
             let is_family = typed.ends_with('/');
             Object::Branch(format!("{typed}{}", if is_family { "*" } else { "" }))
         }
-        Item::Marker(Marker::Over) if tokens[..at].iter().any(|it| it.is(Marker::Instead) || it.verb() == Some(Verb::Use)) => {
+        Item::Marker(Marker::Over)
+            if tokens[..at]
+                .iter()
+                .any(|it| it.is(Marker::Instead) || it.verb() == Some(Verb::Use)) =>
+        {
             return Some(Item::Marker(Marker::InsteadOf));
         }
-        Item::Object(Object::Command(command)) if command == "git add" || command == "git commit" => {
-            let is_file = |it: &Token| matches!(it.object(), Some(Object::Path(_) | Object::Type(_) | Object::Noun(Noun::Secrets | Noun::EnvFiles | Noun::Locks | Noun::Generated)));
+        Item::Object(Object::Command(command))
+            if command == "git add" || command == "git commit" =>
+        {
+            let is_file = |it: &Token| {
+                matches!(
+                    it.object(),
+                    Some(
+                        Object::Path(_)
+                            | Object::Type(_)
+                            | Object::Noun(
+                                Noun::Secrets | Noun::EnvFiles | Noun::Locks | Noun::Generated
+                            )
+                    )
+                )
+            };
             let next = tokens[at + 1..].iter().find(|it| !it.is(Marker::Filler));
-            let is_last = next.is_none_or(|it| matches!(it.item, Item::Pause(_)) || it.object() == Some(&Object::Pronoun));
-            let has_file = next.is_some_and(is_file) || (is_last && command == "git add" && tokens[..at].iter().any(is_file));
+            let is_last = next.is_none_or(|it| {
+                matches!(it.item, Item::Pause(_)) || it.object() == Some(&Object::Pronoun)
+            });
+            let has_file = next.is_some_and(is_file)
+                || (is_last && command == "git add" && tokens[..at].iter().any(is_file));
             return has_file.then_some(Item::Verb(Verb::Stage));
         }
         Item::Word(word) if project.is_file(word) => Object::Path(word.clone()),
-        Item::Word(word) if after.and_then(Token::object) == Some(&Object::Noun(Noun::Files)) && is_extension(word, project) => {
+        Item::Word(word)
+            if after.and_then(Token::object) == Some(&Object::Noun(Noun::Files))
+                && is_extension(word, project) =>
+        {
             Object::Path(format!("*.{word}"))
         }
         Item::Word(word) if project.is_folder(word) => Object::Path(project.locate(word)),
@@ -610,8 +698,15 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
 }
 
 fn is_extension(word: &str, project: &Project<'_>) -> bool {
-    let is_known = concepts(&format!(".{word}")).has(Concept::Extension) && !FileWord::NoExtension.matches(word);
-    is_name(word) && (is_known || (is_jargon(word) && !project.survey.files_matching(&format!("*.{word}")).is_empty()))
+    let is_known = concepts(&format!(".{word}")).has(Concept::Extension)
+        && !FileWord::NoExtension.matches(word);
+    is_name(word)
+        && (is_known
+            || (is_jargon(word)
+                && !project
+                    .survey
+                    .files_matching(&format!("*.{word}"))
+                    .is_empty()))
 }
 
 /// An unknown word that stands alone as an item is of the same kind as the text's other objects.
@@ -619,31 +714,49 @@ fn by_company(text: &str, tokens: &[Token], at: usize) -> Option<Object> {
     let word = &text[tokens[at].span.clone()];
     let before = at.checked_sub(1).map(|it| &tokens[it]);
     let after = tokens.get(at + 1);
-    let is_joint = |it: &Token| it.is_any(&[Marker::And, Marker::Or]) || it.item == Item::Pause(Pause::Comma);
+    let is_joint =
+        |it: &Token| it.is_any(&[Marker::And, Marker::Or]) || it.item == Item::Pause(Pause::Comma);
     let is_code = |it: &Token| matches!(it.object(), Some(Object::Code(_) | Object::Snippet(..)));
     let is_beside_code = (before.is_some_and(is_joint) && at > 1 && is_code(&tokens[at - 2]))
         || (after.is_some_and(is_joint) && tokens.get(at + 2).is_some_and(is_code));
-    if tokens[at].is(Marker::Copula) && is_beside_code && after.is_some_and(|it| it.is(Marker::Copula)) {
+    if tokens[at].is(Marker::Copula)
+        && is_beside_code
+        && after.is_some_and(|it| it.is(Marker::Copula))
+    {
         return Some(Object::Code(format!("{word}(")));
     }
     let is_alone = after.is_none_or(|it| {
-        matches!(it.item, Item::Pause(_) | Item::Marker(_)) || text[it.span.clone()].starts_with(is_sign)
+        matches!(it.item, Item::Pause(_) | Item::Marker(_))
+            || text[it.span.clone()].starts_with(is_sign)
     });
     let is_used = before.is_none_or(|it| {
-        is_joint(it) || matches!(it.verb(), Some(Verb::Use | Verb::Run)) || it.is_any(&[Marker::Not, Marker::InsteadOf, Marker::Fault])
+        is_joint(it)
+            || matches!(it.item, Item::Pause(_) | Item::Verb(Verb::Use | Verb::Run))
+            || it.is_any(&[Marker::Not, Marker::InsteadOf, Marker::Fault, Marker::Via])
     });
-    let is_unknown = matches!(tokens[at].item, Item::Word(_)) && is_name(word) && !concepts(word).has_any(&[Concept::Technology, Concept::Service, Concept::Folder]);
+    let is_unknown = matches!(tokens[at].item, Item::Word(_))
+        && is_name(word)
+        && !concepts(word).has_any(&[Concept::Technology, Concept::Service, Concept::Folder]);
     if !is_unknown || !is_alone || !is_used || !(is_jargon(word) || is_program(word)) {
         return None;
     }
-    let has_command = tokens.iter().any(|it| matches!(it.object(), Some(Object::Command(_))));
+    let has_command = tokens
+        .iter()
+        .any(|it| matches!(it.object(), Some(Object::Command(_))));
     if is_beside_code {
         Some(Object::Code(word.to_owned()))
     } else if has_command || is_program(word) || before.and_then(Token::verb) == Some(Verb::Run) {
         let follows_order = before.is_some_and(|it| !matches!(it.item, Item::Pause(_)));
         (follows_order || is_program(word)).then(|| Object::Command(word.to_owned()))
     } else {
-        let is_in_code = tokens.iter().any(|it| is_code(it) || matches!(it.object(), Some(Object::Type(_) | Object::Noun(Noun::Code | Noun::Tests))));
-        (is_in_code && before.is_some_and(|it| it.verb() == Some(Verb::Use))).then(|| Object::Code(word.to_owned()))
+        let is_in_code = tokens.iter().any(|it| {
+            is_code(it)
+                || matches!(
+                    it.object(),
+                    Some(Object::Type(_) | Object::Noun(Noun::Code | Noun::Tests))
+                )
+        });
+        (is_in_code && before.is_some_and(|it| it.verb() == Some(Verb::Use)))
+            .then(|| Object::Code(word.to_owned()))
     }
 }

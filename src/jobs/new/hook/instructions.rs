@@ -53,7 +53,13 @@ impl Instructions {
             }
             return Ok(whole(hooks));
         }
-        if hooks.guards.is_empty() && hooks.chores.len() == 1 && !is_guard {
+        // A chore that was reworded, or cut from its text, is read by itself.
+        let is_whole_text = !is_guard
+            && !job.slots.is_declined
+            && action.is_some()
+            && hooks.chores.iter().all(|it| request.said().contains(it))
+            && !guards::may_forbid(request.said());
+        if hooks.guards.is_empty() && hooks.chores.len() == 1 && is_whole_text {
             return Ok(whole(hooks));
         }
         let requests = each(request, &job, &hooks);
