@@ -3,9 +3,8 @@ use std::fs;
 use proptest::prelude::*;
 
 use super::*;
-use crate::claude::project::{Places, Setup};
+use crate::claude::project::{Files, Places, Setup};
 use crate::format::terminal::command_line;
-use crate::system::disk::Files;
 
 const FILES: &[(&str, &str)] = &[
     (
