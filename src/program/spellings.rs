@@ -136,6 +136,7 @@ pub const SPELLINGS: &[(&str, &str, &str)] = &[
     ("kubectl", "-A", "--all-namespaces"),
     ("kubectl", "ns namespaces", "namespace"),
     ("kubectl", "po pods", "pod"),
+    ("kubectl", "secrets", "secret"),
     ("kubectl", "deploy deployments", "deployment"),
     ("helm", "-f", "--values"),
     ("helm", "-n", "--namespace"),

@@ -9,8 +9,9 @@ use super::clauses::{self, Clause, Role};
 use super::deeds::{self, Deed};
 use super::object::Object;
 use super::rules::{self, branches_of};
-use super::tokens::Item;
+use super::tokens::{Item, Token};
 use super::{Call, Guard, Hooks, Project, demands, leeway, servers, tokens};
+use crate::brief::decision::Origin;
 use crate::brief::policy::{Action, Ban, Limits, Policy};
 use crate::brief::{Moment, Slots};
 use crate::format::lines;
@@ -32,6 +33,7 @@ enum Fate {
 struct Account<'a> {
     text: &'a str,
     project: &'a Project<'a>,
+    origin: Origin,
     clauses: Vec<Clause>,
     deeds: Vec<Vec<Deed>>,
     fates: Vec<Fate>,
@@ -43,13 +45,14 @@ struct Account<'a> {
     chores: Vec<String>,
 }
 
-pub fn of(text: &str, project: &Project<'_>) -> Hooks {
+pub fn of(text: &str, origin: Origin, project: &Project<'_>) -> Hooks {
     let tokens = tokens::of(text, project);
     let server = servers::named(text, &tokens, project).map(|(name, _)| name);
     let clauses = clauses::of(tokens);
     let mut account = Account {
         text,
         project,
+        origin,
         deeds: clauses
             .iter()
             .map(|it| deeds::of(text, &it.tokens))
@@ -252,7 +255,7 @@ impl Account<'_> {
     }
 
     fn ban(&mut self, at: usize) {
-        if !self.forbids(at) {
+        if !self.forbids(at) || (self.origin == Origin::MemoryFile && !self.is_outright(at)) {
             return;
         }
         if let Some(server) = &self.server {
@@ -288,6 +291,27 @@ impl Account<'_> {
                 self.enforce(at, policies);
             }
         }
+    }
+
+    /// Nobody asked for a hook from a document's sentence, so it must be an order in known words.
+    fn is_outright(&self, at: usize) -> bool {
+        let clause = &self.clauses[at];
+        let is_unknown = |it: &&Token| matches!(it.item, Item::Word(_));
+        let deeds = &self.deeds[at];
+        let is_name = |it: &&Object| matches!(it, Object::Name(_));
+        let names = deeds.iter().flat_map(Deed::objects).filter(is_name).count();
+        let has_verb = clause
+            .tokens
+            .iter()
+            .any(|it| it.verb().is_some() || it.is(Marker::CodeWord));
+        let has_command = clause
+            .objects()
+            .any(|it| matches!(it, Object::Command(_) | Object::Snippet(..)));
+        let is_in_passing = clause.pause == Some(Pause::Parenthesis) || clause.has_subject();
+        clause.tokens.iter().filter(is_unknown).count() == names
+            && (has_verb || (has_command && clause.opens_with(&[Marker::Not])))
+            && !self.is_bare(at)
+            && !is_in_passing
     }
 
     /// Whether the clause names nothing of its own, as "ask me first" doesn't.
@@ -457,7 +481,8 @@ impl Account<'_> {
     /// Where nothing is forbidden in so many words, to find fault with a thing is to ban it.
     fn implied(&mut self, at: usize) {
         let clause = &self.clauses[at];
-        if !self.sources.is_empty()
+        if self.origin == Origin::MemoryFile
+            || !self.sources.is_empty()
             || !self.chores.is_empty()
             || (0..self.clauses.len()).any(|it| self.forbids(it))
         {
@@ -534,6 +559,9 @@ impl Account<'_> {
             && self.fates.get(at + 1) == Some(&Fate::Enforced);
         let repeats = self.is_bare(at)
             || (clause.has(Marker::Else) && clause.objects().all(|it| it.text().is_none()));
+        let is_added = clause.tokens[0].is_any(&[Marker::And, Marker::Also])
+            && clause.objects().all(|it| matches!(it, Object::Noun(_)))
+            && !clause.has(Marker::Instead);
         self.fates[at] = match clause.role() {
             Role::Ask
                 if is_after_ban
@@ -565,10 +593,17 @@ impl Account<'_> {
             }
             Role::Ban if self.is_aside(at) => Fate::Told,
             Role::Ban | Role::Ask | Role::Gate => Fate::LeftOver,
+            Role::Statement if is_after_ban && is_added && clause.pause == Some(Pause::Stop) => {
+                Fate::LeftOver
+            }
             Role::Statement => Fate::Told,
             Role::Only if self.sources.is_empty() => Fate::LeftOver,
             _ if self.sources.is_empty() => Fate::Told,
-            Role::Order if clause.tokens[0].is(Marker::Also) => Fate::LeftOver,
+            Role::Order
+                if clause.tokens[0].is(Marker::Also) || (is_added && clause.has(Marker::Must)) =>
+            {
+                Fate::LeftOver
+            }
             role => self.offer(
                 at,
                 clause.has(Marker::Allow)

@@ -629,6 +629,23 @@ impl Parser {
         }
         let is_spelt = objects.iter().any(|it| it.text().is_some());
         match (&objects[..], &words[..]) {
+            // "Comments" and "functions" are no text to look for.
+            ([], [])
+                if is_code
+                    && self.slot == Slot::Target
+                    && self.deed.targets.is_empty()
+                    && self.is_last =>
+            {
+                self.deed.is_unclear = true
+            }
+            ([], [])
+                if is_code
+                    && self.slot == Slot::Target
+                    && !self.deed.verbs.is_empty()
+                    && self.deed.targets.is_empty() =>
+            {
+                self.deed.strays += 1
+            }
             (_, []) => {}
             ([], [word]) if is_code && !word.starts_with(is_sign) => {
                 objects.push(Object::Code(word.clone()))

@@ -34,6 +34,7 @@ pub use project::Project;
 pub use texts::is_attribution;
 pub use written::{Written, may_forbid, written};
 
+use super::decision::Origin;
 use super::policy::Policy;
 use crate::language::fold::composed;
 use crate::language::reading::MOST_BYTES;
@@ -77,5 +78,5 @@ pub fn read(text: &str, project: &Project<'_>) -> Hooks {
             ..Hooks::default()
         };
     }
-    account::of(&composed(text), project)
+    account::of(&composed(text), Origin::Typed, project)
 }

@@ -199,7 +199,10 @@ impl Prober<'_> {
             },
             Action::Remove => return None,
             Action::Message => vec![commit(&format!("fix: typo\n\n{}", texts::sample(target)?))],
-            Action::OtherMessage => vec![commit("updated stuff")],
+            Action::OtherMessage => {
+                // Too long for a limit on length, and without any usual prefix.
+                vec![commit(&["updated stuff"; 8].join(" and "))]
+            }
             Action::Tool => vec![Call::Tool(target.replace('*', "example"))],
             Action::Fetch => vec![Call::Fetch(format!(
                 "https://{}/",

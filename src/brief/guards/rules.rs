@@ -124,7 +124,9 @@ pub fn branches_of(
     match object {
         Object::Branch(name) => Some(vec![name.clone()]),
         Object::Noun(Noun::DefaultBranch) => Some(project.main_branches()),
-        Object::Name(name) if is_about_git && listed(STAGES, name) => Some(vec![name.clone()]),
+        Object::Name(name) if is_about_git && (listed(STAGES, name) || name.contains('-')) => {
+            Some(vec![name.clone()])
+        }
         Object::Code(name) if is_about_git && is_name(name) => Some(vec![name.clone()]),
         Object::Noun(Noun::Release) if is_about_git => Some(list("release, release/*")),
         _ => None,
@@ -166,6 +168,24 @@ fn settle(deed: &mut Deed, has_bounds: bool) {
         .targets
         .iter()
         .any(|it| matches!(it, Object::Command(_)));
+    if deed.has(Marker::Whole)
+        && deed
+            .places
+            .iter()
+            .any(|it| it.is(Noun::Project) || it.is(Noun::Code))
+    {
+        // "On the whole repository" is the operand `.`.
+        deed.places.clear();
+        deed.marks.retain(|it| *it != Marker::Whole);
+        for target in &mut deed.targets {
+            if let Object::Command(command) = target {
+                command.push_str(" .");
+            }
+        }
+    }
+    if deed.has(Marker::Whole) && deed.targets == [Object::Code("except".to_owned())] {
+        deed.targets = vec![Object::Snippet(Snippet::BareExcept, String::new())];
+    }
     let goes_out = deed.does(&[Push, ForcePush, Commit]);
     let is_host = |it: &Object| matches!(it, Object::Name(name) if goes_out && listed("origin github gitlab", name));
     deed.places
@@ -217,8 +237,9 @@ fn settle(deed: &mut Deed, has_bounds: bool) {
         };
         deed.places.extend(deed.targets.extract_if(.., is_place));
     }
+    let is_qualified = !deed.kinds.is_empty();
     let is_on_files = !deed.does(&[Run, Install, Push, ForcePush, Deploy, Publish, Merge]);
-    if deed.targets.iter().all(is_vague) {
+    if deed.targets.iter().all(is_vague) && !is_qualified {
         if deed.targets.is_empty() && !deed.with.is_empty() && deed.verbs.is_empty() {
             deed.targets = std::mem::take(&mut deed.with);
         } else if deed.does(&[Commit]) && deed.with.iter().any(|it| !matches!(it, Object::Flag(_)))
@@ -329,7 +350,9 @@ impl Rule<'_> {
                 policies.extend(self.adding(target).unwrap_or_default());
                 Some(policies)
             }
-            Object::Name(_) if Files::of(target, self.project).is_some() => self.on_files(target),
+            Object::Name(_) if self.verb.is_some() && Files::of(target, self.project).is_some() => {
+                self.on_files(target)
+            }
             // With neither a verb nor a place, a name could be anything.
             Object::Name(name)
                 if self.verb.is_none()
@@ -487,7 +510,8 @@ impl Rule<'_> {
             ) => Action::Add,
             _ => return None,
         };
-        let is_explained = |it: &Object| it.is(Noun::Secrets) || self.is(&[Skip]);
+        let is_explained =
+            |it: &Object| (it.is(Noun::Secrets) && self.verb.is_some()) || self.is(&[Skip]);
         if !deed.without.is_empty() || !(deed.kinds.is_empty() || is_explained(target)) {
             return None;
         }

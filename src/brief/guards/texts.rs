@@ -105,6 +105,7 @@ pub fn of(object: &Object, verb: Option<Verb>, project: &Project<'_>) -> Option<
             Text::Import(name.trim_end_matches(['/', '*']).trim_end_matches(".js")).to_string()
         }
         Object::Code(text) if text.ends_with(".*") => literal(text.trim_end_matches('*')),
+        Object::Path(text) if text.contains('*') => return None,
         Object::Name(name) if name.contains('-') => literal(name),
         Object::Path(text) if text.starts_with('/') || verb == Some(Verb::Hardcode) => {
             literal(text)

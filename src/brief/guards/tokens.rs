@@ -600,6 +600,11 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
             && tokens[at + 2].verb().is_none()
             && !tokens[at + 2].is_any(&[Marker::Filler, Marker::New, Marker::Remote])
             && matches!(token.item, Item::Word(_)));
+    let is_word = |it: &Token| matches!(&it.item, Item::Word(word) if word.is_ascii());
+    let lead = tokens[..at].iter().rfind(|it| !it.is(Marker::Filler));
+    // "No sensitive data" and "user data" name no folder.
+    let stands_apart = !lead.is_some_and(|it| is_word(it) || it.is(Marker::Not))
+        && (lead.is_none() || !after.is_some_and(is_word));
     let object = match &token.item {
         Item::Marker(Marker::Negation) => {
             let is_report = if typed.starts_with(is_sign) {
@@ -630,7 +635,9 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
         }
         Item::Object(Object::Noun(Noun::Root | Noun::Project | Noun::Home)) => return None,
         Item::Word(_) | Item::Object(Object::Noun(_) | Object::Name(_) | Object::Type(_))
-            if is_one_word && is_before(&[Marker::FolderWord]) =>
+            if is_one_word
+                && is_before(&[Marker::FolderWord])
+                && !FileWord::NoFolderName.matches(typed) =>
         {
             Object::Path(project.locate(&format!("{typed}/")))
         }
@@ -682,7 +689,9 @@ fn by_neighbours(text: &str, tokens: &[Token], at: usize, project: &Project<'_>)
         {
             Object::Path(format!("*.{word}"))
         }
-        Item::Word(word) if project.is_folder(word) => Object::Path(project.locate(word)),
+        Item::Word(word) if stands_apart && project.is_folder(word) => {
+            Object::Path(project.locate(word))
+        }
         Item::Object(Object::Name(name)) if project.is_folder(name) => {
             Object::Path(project.locate(name))
         }

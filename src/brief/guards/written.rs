@@ -2,9 +2,11 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Hooks, Project, read};
+use super::{Hooks, Project, account};
+use crate::brief::decision::Origin;
 use crate::brief::policy::{Action, Ban};
 use crate::format::{Span, lines, markdown};
+use crate::language::fold::composed;
 use crate::language::negation;
 use crate::language::phrases::document::Statement;
 use crate::language::phrases::{Joint, Phrases};
@@ -35,7 +37,7 @@ pub fn written<'a>(text: &'a str, project: &'a Project<'_>) -> impl Iterator<Ite
         .flat_map(|statement| sentences(text, &statement))
         .filter(|span| gives_order(&text[span.clone()]))
         .map(|span| Written {
-            hooks: read(&lines::flatten(&text[span.clone()]), project),
+            hooks: account::of(&unescaped(&text[span.clone()]), Origin::MemoryFile, project),
             span,
         })
         .filter(|written| written.bans().any(|ban| ban.action != Action::Remove))
@@ -44,6 +46,12 @@ pub fn written<'a>(text: &'a str, project: &'a Project<'_>) -> impl Iterator<Ite
 /// Whether the text has the words of a ban, even of one that no guard could enforce.
 pub fn may_forbid(text: &str) -> bool {
     negation::has_ban(text) || Statement::AskFirst.is_in(text)
+}
+
+fn unescaped(sentence: &str) -> String {
+    composed(&lines::flatten(sentence))
+        .replace("\\*", "*")
+        .replace("\\_", "_")
 }
 
 fn sentences(text: &str, statement: &Span) -> Vec<Span> {

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::fields::PATHS;
 use super::{Request, Text};
+use crate::brief::guards::{self, Project};
 use crate::brief::{Brief, Fault};
 use crate::claude::facts::field::ValueError;
 use crate::claude::facts::{Kind, Scope};
@@ -25,6 +26,8 @@ pub enum BriefError {
     NoInstructions,
     #[error("body: it takes the place of `{0}`; leave one of them empty")]
     BesideBody(&'static str),
+    #[error("hooks: they are not those of the text; leave out --from to write them as they are")]
+    OtherHooks,
     #[error("paths: {0}")]
     Paths(ValueError),
     #[error("it departs from the text: {}", listed(.0))]
@@ -66,6 +69,11 @@ impl Request {
             };
             if !faults.is_empty() {
                 return Err(BriefError::Unfaithful(faults));
+            }
+            if !brief.hooks.is_empty()
+                && brief.hooks != guards::read(&text.typed, &Project::of(setup))
+            {
+                return Err(BriefError::OtherHooks);
             }
         } else if !is_prose(self.kind) {
             self.text = brief.body.clone().map(|body| Text::read(self.kind, body));
