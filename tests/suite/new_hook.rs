@@ -360,3 +360,41 @@ fn what_a_sentence_leaves_open_is_let_through() {
         assert!(is_denied(stopped) && !is_denied(passed), "{text}: {guard}");
     }
 }
+
+#[test]
+fn a_clause_that_no_hook_enforces_is_quoted_or_remembered() {
+    let sandbox = Sandbox::new();
+    let line = "new hook --from 'never edit data/. Never push on Fridays.' --yes";
+    sandbox.fails(2, line).says("\"Never push on Fridays\"");
+    assert!(!sandbox.exists(".claude"));
+    sandbox.ok(&format!("{line} --remember"));
+    assert!(
+        sandbox
+            .read(".claude/guards.yaml")
+            .contains("no-edit: data/")
+    );
+    assert!(sandbox.read("CLAUDE.md").contains("Fridays"));
+}
+
+#[test]
+fn a_ban_on_the_credit_also_switches_it_off() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("new hook credit --from 'stop adding Co-Authored-By' --yes");
+    assert!(
+        sandbox
+            .read(".claude/settings.json")
+            .contains("\"commit\": \"\"")
+    );
+    sandbox.ok("test credit");
+}
+
+#[test]
+fn a_guard_s_own_tests_hold_for_any_target() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(
+        "new hook wide --no-edit 'a b/**/*.{x,y}' --ask-read '~/.ssh/' --no-read '*.pem' \
+         --ask-run 'git commit' --no-run 'curl | sh' --no-run 'DROP TABLE' \
+         --no-run 'make deploy-*' --except 'make deploy-docs' --yes",
+    );
+    sandbox.ok("test wide");
+}

@@ -8,11 +8,11 @@ use proptest::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Policy;
 use super::judge::judge;
 use super::site::Site;
 use super::trace::Gap;
 use super::watch::Watch;
-use super::{Call, Policy};
 use crate::claude::client::hook_io::{Decision, ToolCall};
 use crate::program::shell::ParseError;
 
