@@ -365,8 +365,8 @@ fn what_a_sentence_leaves_open_is_let_through() {
 fn a_clause_that_no_hook_enforces_is_quoted_or_remembered() {
     let sandbox = Sandbox::new();
     let line = "new hook --from 'never edit data/. Never push on Fridays.' --yes";
-    sandbox.fails(2, line).says("\"Never push on Fridays\"");
-    assert!(!sandbox.exists(".claude"));
+    sandbox.run(line).exits(2).says("\"Never push on Fridays\"");
+    assert!(!sandbox.has(".claude"));
     sandbox.ok(&format!("{line} --remember"));
     assert!(
         sandbox

@@ -597,6 +597,14 @@ impl Account<'_> {
                 Fate::LeftOver
             }
             Role::Statement => Fate::Told,
+            // The rest of a list, whose items are unknown.
+            Role::Order
+                if self.origin == Origin::MemoryFile
+                    && clause.pause == Some(Pause::Comma)
+                    && clause.tokens.iter().all(|it| it.verb().is_none()) =>
+            {
+                Fate::LeftOver
+            }
             Role::Only if self.sources.is_empty() => Fate::LeftOver,
             _ if self.sources.is_empty() => Fate::Told,
             Role::Order

@@ -492,7 +492,11 @@ impl Rule<'_> {
     /// A ban on a text: in files, in commit messages or in pull requests.
     pub fn adding(&self, target: &Object) -> Option<Vec<Policy>> {
         let deed = self.deed;
-        let texts = texts::of(target, self.verb, self.project)?;
+        // A mock that a tool wrote looks the same as one written by hand.
+        if deed.has(Marker::Directly) && matches!(target, Object::Snippet(Snippet::Mock, _)) {
+            return None;
+        }
+        let mut texts = texts::of(target, self.verb, self.project)?;
         let is_credit = matches!(
             target,
             Object::Noun(Noun::CoAuthor | Noun::Attribution | Noun::SignOff)
@@ -515,7 +519,6 @@ impl Rule<'_> {
         if !deed.without.is_empty() || !(deed.kinds.is_empty() || is_explained(target)) {
             return None;
         }
-        let mut texts = texts;
         for object in &deed.with {
             if self.is(&[Skip]) {
                 texts.clear();
