@@ -194,7 +194,8 @@ impl Account<'_> {
                 Item::Object(_) | Item::Word(_) => {
                     checks.insert(Chore::find_any(typed).next()?.1.name())
                 }
-                Item::Marker(Marker::Needless | Marker::After | Marker::Reserved) => return None,
+                Item::Verb(Verb::Skip)
+                | Item::Marker(Marker::Needless | Marker::After | Marker::Reserved) => return None,
                 _ => continue,
             };
         }

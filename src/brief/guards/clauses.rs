@@ -4,7 +4,7 @@ use super::chunks::Pause;
 use super::object::Object;
 use super::tokens::{Item, Token};
 use crate::format::Span;
-use crate::language::phrases::guard::{Marker, Verb};
+use crate::language::phrases::guard::{Marker, Noun, Verb};
 
 #[derive(Clone, Debug)]
 pub struct Clause {
@@ -133,17 +133,15 @@ impl Clause {
         let is_check = |token: &Token| {
             token.verb() == Some(Verb::Run) || matches!(token.object(), Some(Object::Command(_)))
         };
-        let waiting = &self.tokens[..condition.unwrap_or(self.tokens.len())];
-        let declines_check = waiting
-            .iter()
-            .any(|it| matches!(it.verb(), Some(Verb::Run | Verb::Use)))
-            && !self.opens_with(&[Marker::When])
-            && !waiting.iter().any(is_outward);
-        if declines_check
-            || (self.has(Marker::Before)
-                && !self.has(Marker::Outcome)
-                && !waiting.iter().any(is_outward))
-        {
+        // What is banned must be the commit. "Don't run the tests before a commit" bans the check.
+        let banned = self.tokens.iter().skip_while(|it| !it.is(Marker::Not));
+        let mut named = banned
+            .filter(|it| it.object().is_some() || it.verb().is_some_and(|it| it != Verb::Run));
+        if named.next().is_some_and(|it| {
+            !is_outward(it)
+                && it.object() != Some(&Object::Pronoun)
+                && !it.object().is_some_and(|it| it.is(Noun::Code))
+        }) {
             return false;
         }
         let names_check = condition.is_some_and(|at| self.tokens[at..].iter().any(is_check));

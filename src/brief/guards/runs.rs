@@ -73,6 +73,7 @@ impl Rule<'_> {
         }
         let edits = matches!(deed.purpose, Some(Edit | Write));
         self.running(vec![match command {
+            "git checkout" if deed.purpose == Some(Discard) => "git checkout -- .".to_owned(),
             "sed" if edits => "sed --in-place".to_owned(),
             "perl" if edits => "perl -i".to_owned(),
             "awk" if edits => "awk -i inplace".to_owned(),
