@@ -27,13 +27,16 @@ pub struct Files {
 
 impl Files {
     pub fn of(object: &Object, project: &Project<'_>) -> Option<Self> {
-        let mut files = Self::default();
-        files.globs = match object {
+        let globs = match object {
             Object::Path(path) => vec![path.clone()],
             Object::Name(name) if concepts(name).has(Concept::Folder) => vec![format!("{name}/")],
             Object::Type(file_type) => list(extensions(*file_type)),
             Object::Noun(noun) => named(*noun, project)?,
             _ => return None,
+        };
+        let mut files = Self {
+            globs,
+            ..Self::default()
         };
         if files.globs.iter().any(|it| it == ".env.*" || it == ".env*") {
             files.spared = list(ENV_EXAMPLES);

@@ -13,8 +13,8 @@ const WRITES: &[&str] = &[
     "post", "push", "apply", "merge_", "add_",
 ];
 
-/// The server that a text speaks of, and the token that names it.
-pub fn named(text: &str, tokens: &[Token], project: &Project<'_>) -> Option<(String, usize)> {
+/// The server that a text speaks of.
+pub fn named(text: &str, tokens: &[Token], project: &Project<'_>) -> Option<String> {
     let word = |at: usize| Some(text[tokens.get(at)?.span.clone()].to_lowercase());
     let marker = tokens.iter().position(|it| it.is(Marker::Server));
     let servers = project.servers();
@@ -28,7 +28,7 @@ pub fn named(text: &str, tokens: &[Token], project: &Project<'_>) -> Option<(Str
                         .iter()
                         .any(|it| it.object().and_then(Object::text).is_some())))
         {
-            return Some((server.clone(), at));
+            return Some(server.clone());
         }
     }
     let at = marker?.checked_sub(1)?;
@@ -36,8 +36,7 @@ pub fn named(text: &str, tokens: &[Token], project: &Project<'_>) -> Option<(Str
     let is_name = matches!(tokens[at].item, Item::Word(_))
         || tokens[at].object().and_then(Object::text).is_some();
     let known = servers.iter().find(|it| it.to_lowercase().contains(&name));
-    (is_name && name.is_ascii() && !name.contains(' '))
-        .then(|| (known.cloned().unwrap_or(name), at))
+    (is_name && name.is_ascii() && !name.contains(' ')).then(|| known.cloned().unwrap_or(name))
 }
 
 /// The parts of tools' names that a clause speaks of. Empty if it speaks of the whole server.
@@ -95,7 +94,9 @@ pub fn tools(text: &str, clause: &Clause, server: &str) -> Option<Vec<String>> {
     if !named.is_empty() {
         return Some(named);
     }
-    let has_unknown = clause.tokens.iter().any(|it| matches!(&it.item, Item::Word(word) if !server.to_lowercase().contains(&word.to_lowercase())));
+    let is_server = |word: &str| server.to_lowercase().contains(&word.to_lowercase());
+    let is_unknown = |it: &Token| matches!(&it.item, Item::Word(word) if !is_server(word));
+    let has_unknown = clause.tokens.iter().any(is_unknown);
     if kinds.is_empty() && nouns.is_empty() && has_unknown {
         return None;
     }
