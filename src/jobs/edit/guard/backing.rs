@@ -11,7 +11,7 @@ use crate::format::json::{self, JsonEdit};
 use crate::jobs::edit::EditError;
 use crate::jobs::edit::work::Work;
 use crate::jobs::new::hook::{self, installed};
-use crate::jobs::new::memory;
+use crate::jobs::new::{GenerateError, memory};
 use crate::jobs::remove;
 use crate::jobs::test::hook::file;
 use crate::runtime::guard::Policy;
@@ -86,16 +86,13 @@ fn add_rules(work: &mut Work<'_>, old: &Policy, new: &Policy) -> Result<(), Edit
     Ok(())
 }
 
-fn cases(policy: &Policy) -> Vec<file::Case> {
-    policy.examples().into_iter().map(hook::case).collect()
-}
-
 /// Cases for what is new come in, and generated ones for what is gone go out.
 fn renew_tests(work: &mut Work<'_>, old: &Policy, new: &Policy) -> Result<(), EditError> {
     let places = &work.setup.places;
     let path = places.tests_of(Kind::Hook, &work.old.name, work.old.scope)?;
-    let before = cases(old);
-    let after = cases(new);
+    // The old policy may be one that was edited by hand, and never worked.
+    let before = hook::cases(old, &[], work.setup).unwrap_or_default();
+    let after = hook::cases(new, &[], work.setup).map_err(GenerateError::from)?;
     if before == after {
         return Ok(());
     }

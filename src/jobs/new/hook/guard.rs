@@ -169,8 +169,9 @@ fn policy(job: &Job<'_>) -> Result<Policy, HookError> {
 
 pub(super) fn parts(job: &Job<'_>, draft: &mut Draft) -> Result<Parts, GenerateError> {
     let policy = policy(job)?;
+    let offered = job.request.guard.as_ref().map_or(&[][..], |it| &it.passes);
     let mut parts = Parts {
-        cases: replay::cases(job, &policy)?,
+        cases: replay::cases(&policy, offered, job.setup)?,
         ..Parts::default()
     };
     store::keep(job, &policy, &mut parts);

@@ -6,16 +6,16 @@ use super::HookError;
 use crate::brief::guards::{Call, Probes, Project};
 use crate::claude::client::hook_io::ToolCall;
 use crate::claude::facts::Tool;
-use crate::claude::project::Places;
-use crate::jobs::new::Job;
+use crate::claude::project::{Places, Setup};
 use crate::jobs::test::hook::file::{Case, Expect};
 use crate::runtime::guard::{self, Policy};
 
 const FILE_PATH: &str = "file_path";
 
-pub(super) fn cases(job: &Job<'_>, policy: &Policy) -> Result<Vec<Case>, HookError> {
-    let places = &job.setup.places;
-    let probes = Probes::of(policy, &Project::of(job.setup));
+/// `offered` is what the text allows or recommends.
+pub fn cases(policy: &Policy, offered: &[Call], setup: &Setup) -> Result<Vec<Case>, HookError> {
+    let places = &setup.places;
+    let probes = Probes::of(policy, &Project::of(setup));
     let mut cases = Vec::new();
     for (call, asks) in &probes.stops {
         let case = case(call, if *asks { Expect::Ask } else { Expect::Block });
@@ -24,7 +24,7 @@ pub(super) fn cases(job: &Job<'_>, policy: &Policy) -> Result<Vec<Case>, HookErr
         }
         cases.push(case);
     }
-    for call in job.request.guard.iter().flat_map(|guard| &guard.passes) {
+    for call in offered {
         let case = case(call, Expect::Pass);
         if is_stopped(&case, policy, places) {
             return Err(HookError::StopsOffer { call: case.title() });
