@@ -3,7 +3,7 @@
 use super::naming::{Topic, task_frames};
 use crate::claude::facts::Kind;
 use crate::language::tasks::{self, Frames, Gaps, Side};
-use crate::language::words::overlap_with;
+use crate::language::words::{overlap_with, terms};
 use crate::language::writing::{self, Tongue};
 
 /// In characters. Every description is in Claude's context all the time.
@@ -12,6 +12,7 @@ const LONGEST_SENTENCE: usize = 140;
 const LONGEST_LABEL: usize = 60;
 /// From this share of words on, one clause repeats another.
 const SAID_ALREADY: f32 = 0.35;
+const MOST_KEY_WORDS: usize = 2;
 const MOST_MANNERS: usize = 3;
 
 /// Empty for a kind that has no description, and for a text without words.
@@ -33,7 +34,24 @@ fn what_and_when(topic: &Topic) -> String {
         .first(Side::Does, topic.tongue, &gaps)
         .unwrap_or_default();
     let what = shortened(&what, LONGEST_SENTENCE, topic.tongue);
-    shortened(&writing::joined(&what, &when), LONGEST - 1, topic.tongue)
+    let description = shortened(&writing::joined(&what, &when), LONGEST - 1, topic.tongue);
+    if topic.subject.is_some() {
+        return description;
+    }
+    let said = terms(&description);
+    let is_missing = |word: &&String| !terms(word).iter().all(|it| said.contains(it));
+    let missing = topic.key_words.iter().filter(is_missing);
+    let missing: Vec<_> = missing.take(MOST_KEY_WORDS).cloned().collect();
+    mentioning(&description, &missing, topic.tongue).unwrap_or(description)
+}
+
+/// The description with a sentence that adds these words, if there are any and there is room.
+pub(super) fn mentioning(description: &str, words: &[String], tongue: Tongue) -> Option<String> {
+    let quoted: Vec<_> = words.iter().map(|it| tasks::quoted(it, tongue)).collect();
+    let gaps = Gaps::default().with("words", tasks::either(&quoted, tongue));
+    let added = Frames::Also.all(Side::Does, tongue, &gaps);
+    let longer = writing::joined(description, added.first()?);
+    (longer.chars().count() < LONGEST).then_some(longer)
 }
 
 fn what(topic: &Topic) -> Option<String> {
@@ -46,7 +64,7 @@ fn what(topic: &Topic) -> Option<String> {
             .subject
             .is_some_and(|it| words.all(|word| it.implies(word)));
         let is_thin = !task.is_order || task.is_verb_implied || task.has_plain_verb();
-        if known.is_some() && adds_nothing && is_thin {
+        if known.is_some() && adds_nothing && is_thin && !task.has_purpose {
             return known;
         }
         let (frames, gaps) = task_frames(task, tongue);

@@ -2,6 +2,7 @@
 //! that.
 
 mod name;
+mod purpose;
 #[cfg(test)]
 pub(super) mod tests;
 mod work;
@@ -39,6 +40,8 @@ pub struct Topic {
     /// Short commands of the text, and its files.
     pub(super) commands: Vec<String>,
     pub(super) paths: Vec<String>,
+    /// Rare words of the complaint that the instructions come back to.
+    pub(super) key_words: Vec<String>,
     /// English words of the whole text, for when nothing else gives a name.
     spare_words: Vec<String>,
     /// English words for the files that a rule is about.
@@ -62,6 +65,7 @@ impl Topic {
             gist: String::new(),
             commands: Vec::new(),
             paths: Vec::new(),
+            key_words: Vec::new(),
             spare_words: glossary::english_words(&instructions.concat(), clauses.tongue),
             file_words: Vec::new(),
         };
@@ -158,6 +162,15 @@ fn typed(clauses: &Clauses, is_wanted: impl Fn(Role) -> bool) -> Vec<&str> {
 }
 
 fn file_words(clauses: &Clauses, outline: &Outline) -> Vec<String> {
+    // "The .c" and ".h files under drivers" are one scope.
+    let together = glossary::file_words(&tasks::bare(&outline.files.join(" ")), clauses.tongue);
+    let first = outline
+        .files
+        .first()
+        .map(|it| glossary::file_words(&tasks::bare(it), clauses.tongue));
+    if first.is_some_and(|it| it.concat().len() == 1) {
+        return together;
+    }
     let scopes = outline
         .files
         .iter()

@@ -129,6 +129,10 @@ fn task_words(task: &Task) -> Vec<String> {
 
 /// What is looked at or for, and who does so.
 fn doer_words(task: &Task) -> Vec<String> {
+    if task.is_acting() {
+        let words = [task.other_words.as_slice(), &task.object_words].concat();
+        return last(&words, MOST_WORDS);
+    }
     let mut nouns = task.object_words.clone();
     let mut verb = task.verb.clone();
     if task.is_verb_implied

@@ -110,3 +110,49 @@ fn a_style_is_labelled_by_its_manners() {
         "Short replies, no emoji"
     );
 }
+
+#[test]
+fn a_subagent_is_named_for_its_purpose_rather_than_its_means() {
+    for (first, second, name) in [
+        (
+            "go over the emails ",
+            "for broken placeholders",
+            "broken-placeholder-reviewer",
+        ),
+        (
+            "look at the diff, ",
+            "remove stray comments",
+            "stray-comment-remover",
+        ),
+    ] {
+        let topic = topic(Kind::Subagent, &[(Role::Task, first), (Role::Step, second)]);
+        assert_eq!(topic.name().unwrap().as_str(), name);
+        let last_word = second.rsplit(' ').next().unwrap();
+        assert!(describe(&topic).contains(last_word));
+    }
+}
+
+#[test]
+fn a_title_among_the_chatter_is_the_task() {
+    let parts = [
+        (Role::Frame, "Warehouse stocktake, and I'm sick of it: "),
+        (Role::Step, "print the stocktake sheets"),
+    ];
+    let name = topic(Kind::Skill, &parts).name().unwrap();
+    assert_eq!(name.as_str(), "warehouse-stocktake");
+}
+
+#[test]
+fn one_stray_word_chooses_no_subject() {
+    for typed in [
+        "update the sort keys",
+        "squash the migrations",
+        "review the diff for typography",
+    ] {
+        assert_eq!(
+            topic(Kind::Subagent, &[(Role::Task, typed)]).subject,
+            None,
+            "{typed}"
+        );
+    }
+}

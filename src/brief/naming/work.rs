@@ -1,25 +1,25 @@
 //! Finding the work that a skill or subagent is for.
 
-use super::{Topic, typed};
+use super::{MOST_CLAUSES, Topic, typed};
 use crate::brief::outline::{Clauses, Outline};
 use crate::claude::facts::Kind;
 use crate::language::roles::Role;
-use crate::language::tasks::{self, Subject, Task};
+use crate::language::tasks::{self, Subject, Task, glossary};
 use crate::language::writing::Tongue;
 
 impl Topic {
     pub(super) fn find_work(&mut self, clauses: &Clauses, outline: &Outline) {
         let mut occasions = clauses.typed_as(Role::Occasion);
         self.occasion = occasions.find_map(|it| tasks::situation(it, self.tongue));
-        for typed in clauses.typed_as(Role::Task) {
-            if self.take_task(typed, outline) {
-                break;
-            }
+        let talk = typed(clauses, Role::is_left_out).concat();
+        let instructions = typed(clauses, |role| !role.is_left_out()).concat();
+        self.key_words = tasks::key_words(&talk, &instructions);
+        if !self.take_title(clauses, outline) {
+            self.take_first(clauses, outline, |role, _| role == Role::Task);
         }
-        if self.kind == Kind::Subagent && self.tongue == Tongue::English {
-            self.add_purpose(clauses);
-        }
-        if self.subject.is_none()
+        // "Pull the log" is only how a red build is looked into.
+        let is_looking = self.task.as_ref().is_some_and(|it| !it.is_change());
+        if (self.subject.is_none() || (is_looking && self.is_trouble()))
             && let Some(occasion) = &self.occasion
         {
             let is_trouble = self.is_trouble();
@@ -30,7 +30,7 @@ impl Topic {
                     it.is_reply()
                 }
             };
-            self.subject = Subject::named_in(occasion, is_response);
+            self.subject = Subject::named_in(occasion, is_response).or(self.subject);
         }
         if self.task.is_none()
             && self.subject.is_none()
@@ -42,7 +42,17 @@ impl Topic {
             self.occasion = None;
             self.take_task(typed, outline);
         }
-        if self.task.is_some() || self.occasion.is_some() {
+        if self.kind == Kind::Subagent
+            && self.task.is_none()
+            && self.subject.is_none()
+            && !self.is_trouble()
+            && let Some(occasion) = &self.occasion
+            && let Some(within) = tasks::task_within(occasion, self.tongue)
+            && self.take_task(&within, outline)
+        {
+            self.occasion = None;
+        }
+        if self.task.is_some() || self.subject.is_some() || self.occasion.is_some() {
             return;
         }
         // A subagent is delegated to for what it does, whatever starts it.
@@ -55,24 +65,28 @@ impl Topic {
         }
     }
 
-    /// "Go through the components" says little without "and list the long ones".
-    fn add_purpose(&mut self, clauses: &Clauses) {
-        let Some(task) = self.task.as_mut().filter(|it| it.other_words.is_empty()) else {
-            return;
-        };
-        let at = clauses.list.iter().position(|it| it.role == Role::Task);
-        let following = &clauses.list[at.map_or(clauses.list.len(), |at| at + 1)..];
-        if let [joiner, next, ..] = following
-            && joiner.role == Role::Joiner
-            && !joiner.is_marker
-            && is_step(next.role)
-            && !clauses
-                .code
-                .iter()
-                .any(|code| next.span.contains(&code.start))
-        {
-            tasks::add_second_order(task, &tasks::bare(&clauses.text[next.span.clone()]));
+    /// Takes the task from the first wanted clause that has one.
+    fn take_first(
+        &mut self,
+        clauses: &Clauses,
+        outline: &Outline,
+        is_wanted: impl Fn(Role, &str) -> bool,
+    ) -> bool {
+        for (at, clause) in clauses.list.iter().enumerate().take(MOST_CLAUSES) {
+            let typed = clauses.typed(at);
+            if !is_wanted(clause.role, typed) {
+                continue;
+            }
+            if self.take_task(&self.continued(clauses, at), outline)
+                || self.take_task(typed, outline)
+            {
+                if self.kind == Kind::Subagent {
+                    self.add_purpose(clauses, outline, at);
+                }
+                return true;
+            }
         }
+        false
     }
 
     /// "Push the docs" says what is done, and "ship it" does not.
@@ -88,7 +102,9 @@ impl Topic {
     /// starts, so the complaint says more.
     fn guess_work(&mut self, clauses: &Clauses, outline: &Outline) {
         let steps = typed(clauses, is_step);
-        if self.kind == Kind::Subagent && steps.iter().any(|it| self.take_order(it, outline)) {
+        let tongue = self.tongue;
+        let is_ordered = |role: Role, typed: &str| is_step(role) && is_order(typed, tongue);
+        if self.kind == Kind::Subagent && self.take_first(clauses, outline, is_ordered) {
             return;
         }
         let is_talk = |role: Role| role.is_left_out() || matches!(role, Role::Task | Role::Fact);
@@ -107,27 +123,29 @@ impl Topic {
         let code = || clauses.code.iter().map(|span| &clauses.text[span.clone()]);
         let is_prose = |order: &&&str| !code().any(|code| order.contains(code));
         let mut in_prose = orders.iter().filter(is_prose);
-        if in_prose.any(|it| self.take_order(it, outline)) {
+        if in_prose.any(|it| is_order(it, tongue) && self.take_task(it, outline)) {
             return;
         }
-        let program = self.commands.first().and_then(|it| it.split(' ').next());
-        let last_resort = program.unwrap_or(&self.first_instruction);
+        let mut command_words = self.commands.iter().flat_map(|it| it.split(' '));
+        let program = command_words.find(|it| glossary::is_telling(it));
+        let key_word = self.key_words.first().map(String::as_str);
+        let last_resort = key_word.or(program).unwrap_or(&self.first_instruction);
         self.task = Some(Task::read(last_resort, self.tongue)).filter(|it| !it.phrase.is_empty());
     }
 
-    fn take_order(&mut self, typed: &str, outline: &Outline) -> bool {
-        let task = Task::read(typed, self.tongue);
-        task.is_order && !task.is_verb_implied && self.take_task(typed, outline)
-    }
-
     /// Takes the words as the task, if they or a part of them are one.
-    fn take_task(&mut self, typed: &str, outline: &Outline) -> bool {
+    pub(super) fn take_task(&mut self, typed: &str, outline: &Outline) -> bool {
         let mut typed = typed.to_owned();
         if !Task::read(&typed, self.tongue).is_clear {
             match tasks::task_within(&typed, self.tongue) {
                 Some(part) => typed = part,
                 None => return false,
             }
+        }
+        if self.kind == Kind::Subagent
+            && let Some(acting) = tasks::acting_as(&typed, self.tongue)
+        {
+            typed = acting;
         }
         let mut values = Vec::new();
         for argument in &outline.arguments {
@@ -152,6 +170,11 @@ impl Topic {
     }
 }
 
-fn is_step(role: Role) -> bool {
+fn is_order(typed: &str, tongue: Tongue) -> bool {
+    let task = Task::read(typed, tongue);
+    task.is_order && !task.is_verb_implied
+}
+
+pub(super) fn is_step(role: Role) -> bool {
     matches!(role, Role::Step | Role::Report)
 }

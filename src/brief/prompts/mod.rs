@@ -64,7 +64,10 @@ fn sources(topic: &Topic, side: Side) -> Vec<Vec<String>> {
     if let Some(subject) = topic.subject {
         sources.push(subject.wordings(side, tongue));
     }
-    if let Some(task) = &topic.example {
+    // A subject's own requests are too few for a suite.
+    let does = topic.subject.map(|it| it.wordings(Side::Does, tongue));
+    let described = does.and_then(|it| Some(Task::read(it.first()?, tongue)));
+    if let Some(task) = topic.example.as_ref().or(described.as_ref()) {
         let (frames, gaps) = task_frames(task, tongue);
         let general = frames.all(side, tongue, &gaps);
         let mut particular = Vec::new();

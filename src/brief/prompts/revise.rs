@@ -1,12 +1,11 @@
 //! Revising a description until its own prompts reach it.
 
 use super::{FEWEST_NEAR_MISSES, KEPT_REQUESTS, Prompts, far_misses};
-use crate::brief::description::LONGEST;
+use crate::brief::description::mentioning;
 use crate::brief::naming::Topic;
 use crate::language::fold::folded;
 use crate::language::phrases::holds;
-use crate::language::tasks::{self, Frames, Gaps, Side};
-use crate::language::writing;
+use crate::language::tasks;
 
 const MOST_ADDED_WORDS: usize = 4;
 
@@ -82,14 +81,7 @@ fn with_missing_words(topic: &Topic, description: &str, missed: &[&String]) -> O
         }
     }
     words.truncate(MOST_ADDED_WORDS);
-    let quoted: Vec<_> = words
-        .iter()
-        .map(|it| tasks::quoted(it, topic.tongue))
-        .collect();
-    let gaps = Gaps::default().with("words", tasks::either(&quoted, topic.tongue));
-    let added = Frames::Also.all(Side::Does, topic.tongue, &gaps);
-    let revised = writing::joined(description, added.first()?);
-    (revised.chars().count() < LONGEST).then_some(revised)
+    mentioning(description, &words, topic.tongue)
 }
 
 impl Prompts {

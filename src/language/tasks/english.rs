@@ -11,8 +11,8 @@ use crate::language::writing::{Rewrite, Tongue, uncapitalised};
 
 /// A longer object is a clause that we have misread.
 const MOST_OBJECT_WORDS: usize = 6;
-/// In bytes.
-const LONGEST_SECOND: usize = 50;
+/// "How I" and "what files I" open a clause that belongs to the task.
+const MOST_BEFORE_SPEAKER: usize = 3;
 const MOST_THING_WORDS: usize = 9;
 
 pub fn read(text: &str) -> Task {
@@ -24,20 +24,10 @@ pub fn read(text: &str) -> Task {
     if let [and, second @ ..] = rest
         && is(TaskWord::Conjunction, and)
     {
-        add_second_order(&mut task, &second.join(" "));
+        let second = clause(&second[..main_clause(second)]);
+        task.does = task.followed_by(&second, Tongue::English);
     }
     task
-}
-
-/// "Runs mypy and fixes the errors". Telling the person goes without saying.
-pub fn add_second_order(task: &mut Task, order: &str) {
-    let all: Vec<_> = order.split_whitespace().collect();
-    let second = clause(&all[..main_clause(&all)]);
-    let is_talk =
-        all.first().is_some_and(|it| is(TaskWord::Talking, it)) || all.get(1) == Some(&"me");
-    if task.is_order && second.starts_with_verb && !is_talk && second.does.len() <= LONGEST_SECOND {
-        task.does = format!("{} and {}", task.does, second.does);
-    }
 }
 
 fn clause(mut words: &[&str]) -> Task {
@@ -220,6 +210,7 @@ fn thing(words: &[&str]) -> Task {
         _ if is(TaskWord::Activity, head) => "run",
         "change" | "update" | "fix" => "make",
         "release" | "upgrade" | "rollout" => "prepare",
+        "rollback" | "backfill" | "cleanup" | "restore" => "run",
         _ if is(TaskWord::Indefinite, &first) => "create",
         _ => {
             return Task {
@@ -245,15 +236,21 @@ fn thing(words: &[&str]) -> Task {
 fn with_object(words: &[&str]) -> Task {
     // "The chapter I name" is one chapter, given later.
     let said = words.iter().position(|it| is(TaskWord::Speaker, it));
-    let is_clause = words
+    let is_clause = words[..said.unwrap_or(0)]
         .iter()
-        .take(said.unwrap_or(0))
+        .rev()
+        .take(MOST_BEFORE_SPEAKER)
         .any(|it| is(TaskWord::Question, it));
     let mut words = &words[..said
         .filter(|at| *at > 0 && !is_clause)
         .unwrap_or(words.len())];
     while let [rest @ .., last] = words
         && ["that", "which"].contains(last)
+    {
+        words = rest;
+    }
+    if let [rest @ .., link, "whatever" | "whichever", _] = words
+        && is(TaskWord::Preposition, link)
     {
         words = rest;
     }

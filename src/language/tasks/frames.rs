@@ -103,6 +103,10 @@ impl Gaps {
         gaps.set("brief", &task.brief);
         gaps.set("does", &task.does);
         gaps.set("head", task.head.clone().unwrap_or_default());
+        if task.head.is_none() && tongue == Tongue::English {
+            let mut words = task.object_words.iter().chain(&task.other_words);
+            gaps.set("word", words.next_back().cloned().unwrap_or_default());
+        }
         if let Some(target) = &task.target {
             gaps.set("target", target);
             // What a search is for belongs to it.

@@ -47,8 +47,18 @@ fn noun_for(value: &str, name: &str) -> Option<String> {
         Some((kind, rest)) if rest.starts_with(|c: char| c.is_ascii_digit()) => {
             Some(kind.to_owned())
         }
+        _ if name == "input" => Some(kind_of_input(value).to_owned()),
         _ if name.ends_with("ing") => None,
         _ => Some(name.replace('-', " ")),
+    }
+}
+
+fn kind_of_input(value: &str) -> &'static str {
+    match value.matches('.').count() {
+        0 if value.starts_with('/') => "path",
+        0 => "target",
+        2.. if !value.contains('/') => "domain",
+        _ => "file",
     }
 }
 

@@ -125,7 +125,7 @@ fn split_chinese(task: &mut Task, (verb, rest): (&str, &str), tongue: Tongue) {
     task.verbs = [vec![verb.to_owned()], synonyms].concat();
 }
 
-fn is_chinese(tongue: Tongue) -> bool {
+pub fn is_chinese(tongue: Tongue) -> bool {
     matches!(
         tongue,
         Tongue::SimplifiedChinese | Tongue::TraditionalChinese

@@ -9,17 +9,20 @@ pub mod glossary;
 mod glossed;
 mod manner;
 mod nouns;
+mod purpose;
 mod sheet;
 mod subject;
 mod verbs;
 mod within;
 
-pub use english::add_second_order;
 pub use frames::{Frames, Gaps, Side, either, either_clause, quoted};
 pub use general::generalised;
 pub use gist::gist;
 pub use manner::Manner;
 pub use nouns::{impersonal, noun, singular};
+pub use purpose::{
+    acting_as, continues, first_sentence, is_purpose, is_taken_up, key_words, title,
+};
 pub use subject::Subject;
 pub use verbs::{SEEKING, doer, is_verb, naming_verb, response};
 pub use within::{is_task_itself, situation, task_within, troubled_part};
@@ -41,6 +44,8 @@ pub struct Task {
     pub brief: String,
     /// As a description says it: "adds a new endpoint for orders".
     pub does: String,
+    /// Whether `does` goes on to what a later step is after.
+    pub has_purpose: bool,
     /// Its verb in English: "add".
     pub verb: Option<String>,
     /// Whether the verb is our guess, as for "a new endpoint".
@@ -80,12 +85,30 @@ impl Task {
 
     pub fn read(text: &str, tongue: Tongue) -> Self {
         let text = bare(text);
+        let text = before_options(&text);
         if tongue == Tongue::English {
-            english::read(&text)
+            english::read(text)
         } else {
-            glossed::read(&text, tongue)
+            glossed::read(text, tongue)
         }
     }
+}
+
+/// A command's options and what follows them are no part of a task.
+fn before_options(text: &str) -> &str {
+    let is_option = |at: &usize| {
+        let name = text[*at..]
+            .trim_start_matches([' '])
+            .trim_start_matches('-');
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+    };
+    let first = text.match_indices(" -").map(|(at, _)| at).find(is_option);
+    // In "add a --json flag", the option is the object.
+    let before = first.map(|at| &text[..at]).filter(|it| {
+        let last = it.rsplit(' ').next().unwrap_or_default();
+        it.contains(' ') && glossary::is_telling(last)
+    });
+    before.unwrap_or(text)
 }
 
 /// A phrase without its markup, brackets, lead-in and trailer.

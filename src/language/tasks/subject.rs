@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 use super::Task;
 use super::frames::Side;
 use super::sheet::{self, Haystack, Section};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::TaskWord;
+use crate::language::words::{stem, terms};
 use crate::language::writing::Tongue;
 
 static SUBJECTS: LazyLock<Vec<Subject>> = LazyLock::new(|| {
@@ -58,12 +61,35 @@ impl Subject {
             // With no verb to go by, there must be little else to the task.
             let others = task.object_words.iter().filter(|it| !subject.implies(it));
             let is_all = others.count() <= usize::from(task.phrase.is_ascii());
-            if (task.verb.is_some() && agrees) || (is_all && !subject.is_for("review")) {
+            let is_vouched = task.verb.is_some() && agrees && subject.suits(task);
+            if is_vouched || (is_all && !is_said && !subject.is_for("review")) {
                 let ends = |key: &&String| object.ends_with(key) || brief.ends_with(key);
                 keys.extend(subject.objects.iter().filter(ends));
             }
             keys.into_iter().map(String::len).max()
         })
+    }
+
+    /// Whether a task that ends in one of the subject's nouns is about it. A verb of no known kind
+    /// must be one that the subject uses, and what is sought must be what the subject seeks.
+    fn suits(&self, task: &Task) -> bool {
+        if TaskWord::Whether.is_in(&task.phrase) {
+            return false;
+        }
+        let sought = &task.sought_words;
+        if !sought.is_empty() && !sought.iter().any(|it| self.uses(it)) {
+            return false;
+        }
+        let is_vague = task.action.is_none_or(|it| it == "other") && !task.is_verb_implied;
+        let verb = task.verb.as_deref().unwrap_or_default();
+        !is_vague || task.has_plain_verb() || self.uses(verb.split(' ').next().unwrap_or(verb))
+    }
+
+    /// Whether its English description or requests have the word.
+    fn uses(&self, word: &str) -> bool {
+        let mut rows = self.section.values("en").chain(self.section.values("en+"));
+        let own = stem(word);
+        rows.any(|row| terms(row).contains(&own))
     }
 
     /// The subject that some words of a text name, such as a complaint or an occasion.

@@ -54,7 +54,9 @@ fn english_thing(before: &str, clause: &[&str]) -> Option<String> {
 
 fn english(before: &str, clause: &[&str]) -> Option<String> {
     let is_new = clause.iter().take(2).any(|it| is(TaskWord::New, it));
-    let is_led_into = is(TaskWord::LeadIn, before) || is(TaskWord::Preposition, before);
+    let is_led_into = is(TaskWord::LeadIn, before)
+        || is(TaskWord::Preposition, before)
+        || is(TaskWord::Each, before);
     let task = Task::read(&clause.join(" "), Tongue::English);
     let is_said = task.starts_with_verb && task.action.is_some();
     let object = task.object.as_deref()?;

@@ -53,8 +53,12 @@ topic! {
         Article,
         /// A name that is too common for its rarity to give it away.
         ProperName,
-/// A word that only ends like a trailer.
-NoTrailer,
-Each,
+        /// A word that only ends like a trailer.
+        NoTrailer,
+        /// What leads from a task to where it looks, or what for.
+        Aim,
+        /// What opens the question that a check answers.
+        Whether,
+        Each,
     }
 }
