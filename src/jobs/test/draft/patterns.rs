@@ -18,6 +18,7 @@ const REACH: usize = 10;
 const MOST_SAMPLES: usize = 12;
 const LONGEST_LINE: usize = 400;
 
+#[expect(clippy::expect_used, reason = "the patterns are constants, and tested")]
 fn compiled(pattern: &str) -> Regex {
     let built = RegexBuilder::new(pattern).unicode(false).build();
     built.expect("the pattern is a constant")
