@@ -4,19 +4,14 @@ use std::fs;
 
 use crate::support::{checkout, files_under};
 
-const LAYERS: &[&[&str]] = &[
-    &["format"],
-    &["language"],
-    &["program"],
-    &["system"],
-    &["claude"],
-    &["change"],
-    &["brief", "survey", "trigger"],
-    &["runtime"],
-    &["check"],
-    &["jobs"],
-    &["cli"],
-];
+/// The modules in the order of the architecture page's table.
+fn layers() -> Vec<String> {
+    let page = fs::read_to_string(checkout().join("book/src/architecture.md")).unwrap();
+    let (_, table) = page.split_once("| Module | Holds |").unwrap();
+    let rows = table.lines().skip(2).take_while(|row| !row.is_empty());
+    rows.map(|row| row.split('`').nth(1).unwrap().to_owned())
+        .collect()
+}
 
 /// Each source file's top module, its path, and its code without comments or tests.
 fn sources() -> impl Iterator<Item = (String, String, String)> {
@@ -50,12 +45,10 @@ fn sources() -> impl Iterator<Item = (String, String, String)> {
         })
 }
 
-fn layer(module: &str) -> Option<usize> {
-    LAYERS.iter().position(|layer| layer.contains(&module))
-}
-
 #[test]
 fn a_module_imports_only_from_its_own_layer_and_those_above() {
+    let layers = layers();
+    let layer = |module: &str| layers.iter().position(|layer| layer == module);
     for (module, file, code) in sources() {
         let own = layer(&module).unwrap_or_else(|| panic!("{module} is in no layer"));
         for path in code.split("crate::").skip(1) {
@@ -91,5 +84,12 @@ fn each_way_out_of_the_program_has_one_owner() {
                 "{file} uses {call}"
             );
         }
+    }
+}
+
+#[test]
+fn the_page_lists_no_module_that_is_gone() {
+    for layer in layers() {
+        assert!(checkout().join("src").join(&layer).is_dir(), "{layer}");
     }
 }
