@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    claudegen::cli::main()
+    claudegen::main()
 }

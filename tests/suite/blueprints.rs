@@ -1,7 +1,7 @@
 //! One test for every embedded blueprint, from the example in its manifest.
 
-use claudegen::claude::facts::{Kind, Scope};
-use claudegen::jobs::blueprints::Library;
+use claudegen::internals::{Kind, Scope};
+use claudegen::internals::Library;
 
 use crate::support::Sandbox;
 

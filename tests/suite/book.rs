@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use claudegen::format::markdown;
+use claudegen::internals::markdown;
 use pulldown_cmark::{Event, Tag};
 
 use crate::support::{Sandbox, checkout, files_under};
@@ -10,7 +10,7 @@ use crate::support::{Sandbox, checkout, files_under};
 #[test]
 fn each_help_opens_with_an_example() {
     let sandbox = Sandbox::new();
-    let tree = claudegen::cli::command();
+    let tree = claudegen::internals::command();
     let shown = tree.get_subcommands().filter(|it| !it.is_hide_set());
     for name in shown.map(|command| command.get_name()).chain([""]) {
         let help = sandbox.ok(&format!("{name} --help")).stdout;

@@ -1,6 +1,6 @@
 //! A guard can be written from flags alone.
 
-use claudegen::runtime::guard::{Action, BanKind};
+use claudegen::internals::{Action, BanKind};
 
 use crate::support::Sandbox;
 

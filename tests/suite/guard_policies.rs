@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use claudegen::runtime::guard::Policy;
+use claudegen::internals::Policy;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

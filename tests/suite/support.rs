@@ -7,8 +7,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use claudegen::claude::project::Files;
-use claudegen::runtime::guard::file::GuardsFile;
+use claudegen::internals::Files;
+use claudegen::internals::GuardsFile;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -20,7 +20,7 @@ pub fn checkout() -> &'static Path {
 
 /// Every file under a folder of the checkout.
 pub fn files_under(folder: &str) -> Vec<PathBuf> {
-    claudegen::claude::project::Files::default().walk(&checkout().join(folder))
+    claudegen::internals::Files::default().walk(&checkout().join(folder))
 }
 
 /// File names that start with `~/` are in the home folder, and all others in the project.

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use claudegen::check::{self, GROUPS};
-use claudegen::claude::facts::{Event, Kind, Power, fields};
-use claudegen::format::terminal;
-use claudegen::jobs::blueprints::Library;
+use claudegen::internals::{GROUPS, explain};
+use claudegen::internals::{Event, Kind, Power, fields};
+use claudegen::internals::terminal;
+use claudegen::internals::Library;
 
 use crate::derived::Derived;
 
@@ -28,7 +28,7 @@ fn page(path: &'static str, text: &str) -> Derived {
 
 fn commands(root: &Path) -> Result<String> {
     let mut page = format!("# Commands\n\n## `claudegen`\n\n{}", help(root, &[])?);
-    for command in claudegen::cli::command().get_subcommands() {
+    for command in claudegen::internals::command().get_subcommands() {
         if !command.is_hide_set() {
             let name = command.get_name();
             write!(page, "\n## `claudegen {name}`\n\n{}", help(root, &[name])?)?;
@@ -157,7 +157,7 @@ fn rules() -> Result<String> {
             )?;
         }
         for rule in group.rules {
-            write!(page, "\n{}", check::explain(rule))?;
+            write!(page, "\n{}", explain(rule))?;
         }
     }
     Ok(page)

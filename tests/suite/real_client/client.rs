@@ -1,6 +1,6 @@
 //! Facts about the client that claudegen relies on, shown with setups written by hand.
 
-use claudegen::claude::facts::{Tool, names};
+use claudegen::internals::{Tool, names};
 use serde_json::json;
 
 use super::harness::{Mcp, Server, bash, call, isolated, read, write};

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use claudegen::system::disk;
+use claudegen::internals::disk;
 use serde_json::json;
 
 use super::harness::{Answer, Mcp, Model, Server, bash, call, isolated, read, write};

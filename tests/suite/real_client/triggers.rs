@@ -1,7 +1,7 @@
 //! The listing, and live trigger tests, against the real client.
 
-use claudegen::claude::client::listing::{Entry, Listing};
-use claudegen::claude::project::{Files, Places, Setup};
+use claudegen::internals::{Entry, Listing};
+use claudegen::internals::{Files, Places, Setup};
 use serde_json::{Value, json};
 
 use super::harness::{Answer, Client, Model, Request, bash, call, isolated};

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use claudegen::brief::label;
-use claudegen::brief::training::{self, VERDICTS};
+use claudegen::internals::label;
+use claudegen::internals::training::{self, VERDICTS};
 use rayon::prelude::*;
 use serde::Deserialize;
 

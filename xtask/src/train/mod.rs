@@ -9,7 +9,7 @@ mod tagger;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use claudegen::brief::training::compile_lexicon;
+use claudegen::internals::training::compile_lexicon;
 
 use crate::derived::Derived;
 use classifier::Classifier;

@@ -2,7 +2,7 @@
 //!
 //! The same examples give the same weights on every platform.
 
-use claudegen::brief::training::{Key, softmax};
+use claudegen::internals::training::{Key, softmax};
 use rustc_hash::FxHashMap;
 
 use super::random::Random;

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::process::Command;
 use std::time::Duration;
 
-use claudegen::system::process::{self, Ending};
+use claudegen::internals::process::{self, Ending};
 use serde_json::json;
 
 use super::{Answer, Client, Model, Observed};

@@ -1,8 +1,8 @@
 //! Fitting a linear-chain conditional random field, for all of the tagger's chains at once.
 
-use claudegen::language::roles::chain::{Chain, Row, ZERO};
-use claudegen::language::roles::{Role, features};
-use claudegen::language::table::Key;
+use claudegen::internals::roles::chain::{Chain, Row, ZERO};
+use claudegen::internals::roles::{Role, features};
+use claudegen::internals::Key;
 use rustc_hash::FxHashMap;
 
 use crate::train::random::Random;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
-use claudegen::language::roles::Role;
+use claudegen::internals::roles::Role;
 
 /// The letter of each of [`Role::ALL`].
 const LETTERS: &str = "FZJTOPWGSKNDUIXAR";

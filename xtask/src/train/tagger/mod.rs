@@ -8,10 +8,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use claudegen::language::lexicon::Lexicon;
-use claudegen::language::reading::Reading;
-use claudegen::language::roles::chain::Chain;
-use claudegen::language::roles::{self, features};
+use claudegen::internals::Lexicon;
+use claudegen::internals::Reading;
+use claudegen::internals::roles::chain::Chain;
+use claudegen::internals::roles::{self, features};
 use rayon::prelude::*;
 use serde::Deserialize;
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use claudegen::language::roles::{Role, Tagged};
+use claudegen::internals::roles::{Role, Tagged};
 
 use super::crf::Label;
 use super::markup::{self, Annotated};
