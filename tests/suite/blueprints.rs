@@ -1,7 +1,7 @@
 //! One test for every embedded blueprint, from the example in its manifest.
 
-use claudegen::internals::{Kind, Scope};
 use claudegen::internals::Library;
+use claudegen::internals::{Kind, Scope};
 
 use crate::support::Sandbox;
 

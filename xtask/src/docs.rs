@@ -5,10 +5,10 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use claudegen::internals::{GROUPS, explain};
-use claudegen::internals::{Event, Kind, Power, fields};
-use claudegen::internals::terminal;
 use claudegen::internals::Library;
+use claudegen::internals::terminal;
+use claudegen::internals::{Event, Kind, Power, fields};
+use claudegen::internals::{GROUPS, explain};
 
 use crate::derived::Derived;
 

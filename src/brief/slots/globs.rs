@@ -140,6 +140,8 @@ fn of_type(lexicon: Lexicon<'_>, name: &str) -> Option<Vec<String>> {
 }
 
 fn listed(table: &[(FileWord, &[&str])], word: &str) -> Option<Vec<String>> {
+    // Most words are in no list, and one search shows that.
+    FileWord::find_any(word).next()?;
     let (_, globs) = table.iter().find(|(list, _)| list.matches(word))?;
     Some(owned(globs))
 }

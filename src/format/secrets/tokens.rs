@@ -24,11 +24,33 @@ const SHORTEST_BODY: usize = 12;
 /// A body this long is real even if it counts up like an example's.
 const FULL_BODY: usize = 24;
 
+/// The shortest prefix and the shortest body.
+const SHORTEST_TOKEN: usize = 3 + SHORTEST_BODY;
+
+/// Most text has no run of characters long enough for a token, and needs no search for each prefix.
 pub fn find(text: &str) -> Vec<Found> {
+    let is_in_token = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.".contains(byte);
+    let mut found = Vec::new();
+    let mut start = 0;
+    for run in text.as_bytes().split(|byte| !is_in_token(byte)) {
+        if run.len() >= SHORTEST_TOKEN {
+            found.extend(find_in(&text[..start + run.len()], start));
+        }
+        start += run.len() + 1;
+    }
+    found
+}
+
+/// The tokens that start at `from` or later.
+fn find_in(text: &str, from: usize) -> Vec<Found> {
     let mut found = Vec::new();
     for prefix in DISTINCT.iter().chain(COMMON) {
+        if !text[from..].contains(prefix) {
+            continue;
+        }
         let mut examined = 0;
-        for start in memchr::memmem::find_iter(text.as_bytes(), prefix) {
+        for start in memchr::memmem::find_iter(&text.as_bytes()[from..], prefix).map(|at| from + at)
+        {
             if start < examined || (COMMON.contains(prefix) && !starts_word(&text[..start])) {
                 continue;
             }

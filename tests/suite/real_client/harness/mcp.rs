@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::{env, fs};
 
-use claudegen::internals::terminal::command_line;
 use claudegen::internals::disk;
+use claudegen::internals::terminal::command_line;
 use serde_json::{Value, json};
 
 use super::server::{Body, Server};

@@ -1,8 +1,8 @@
 //! Fitting a linear-chain conditional random field, for all of the tagger's chains at once.
 
+use claudegen::internals::Key;
 use claudegen::internals::roles::chain::{Chain, Row, ZERO};
 use claudegen::internals::roles::{Role, features};
-use claudegen::internals::Key;
 use rustc_hash::FxHashMap;
 
 use crate::train::random::Random;
