@@ -36,10 +36,8 @@ use decision::Origin;
 pub use decision::{Candidate, Decision, Part};
 pub use project::Project;
 pub use read::nameless;
-pub use slots::{
-    Action, Cue, Moment, Mood, Moods, Policy, Slots, Stance, globs_of_type, list_item,
-};
-pub use verdicts::{Facts, Question, facts, label};
+pub use slots::{Action, Cue, Moment, Mood, Policy, Slots, Stance, globs_of_type, list_item};
+pub use verdicts::{facts, label};
 pub use verify::Fault;
 
 use crate::language::fold::composed;

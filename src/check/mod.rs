@@ -23,7 +23,7 @@ use context::{Context, Request};
 pub use diagnostic::{Diagnostic, Excerpt, Severity};
 pub use enforcement::Enforcement;
 pub use fix::{Fix, Fixed, Safety, plan_fixes};
-pub use ignores::{Ignores, IgnoresError};
+pub use ignores::Ignores;
 pub use programs::{Language, script_among};
 pub use reference::explain;
 use report::Report;

@@ -11,15 +11,6 @@ pub fn instruction(mut text: &str) -> &str {
     text
 }
 
-/// The task itself, without what frames it either.
-pub fn task(text: &str) -> &str {
-    let mut text = instruction(text);
-    while let Some(rest) = LeadIn::Frame.after(text) {
-        text = instruction(rest);
-    }
-    text
-}
-
 fn after_complaint(text: &str) -> Option<&str> {
     let said = LeadIn::Saying.after(LeadIn::Habit.after(text)?)?;
     Some(LeadIn::Link.after(said).unwrap_or(said))
@@ -40,6 +31,5 @@ mod tests {
         ] {
             assert_eq!(instruction(text), left);
         }
-        assert_eq!(task("I keep pasting our release steps"), "release steps");
     }
 }

@@ -148,7 +148,8 @@ impl Survey<'_> {
     }
 
     fn generated_files(&self) -> BTreeMap<&str, Sign<'_>> {
-        let (disk, root) = (&self.disk, &self.places.root);
+        let disk = &self.disk;
+        let root = &self.places.root;
         let may_have_header = |file: &&String| {
             let extension = file.rsplit_once('.').map_or("", |(_, it)| it);
             !listed(WITHOUT_COMMENTS, extension)

@@ -26,9 +26,8 @@ pub use commands::{Command, chain};
 pub use ecosystem::Ecosystem;
 pub use generated::{Generated, HEADER_BYTES, forbids_editing, is_generated};
 pub use history::migration_glob;
-pub use managers::{LockFile, Manager};
+pub use managers::Manager;
 pub use packages::{Package, is_fixture};
-pub use secrets::SecretFiles;
 pub use tasks::Task;
 pub use toolbox::{Installed, Proof};
 

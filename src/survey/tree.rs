@@ -29,10 +29,6 @@ impl Survey<'_> {
         holds(self.files(), path)
     }
 
-    pub fn has_folder(&self, path: &str) -> bool {
-        holds(self.folders(), path.trim_end_matches('/'))
-    }
-
     /// The files whose paths end with these whole names, shallowest first.
     pub fn files_named(&self, tail: &str) -> Vec<&str> {
         ending_with(self.files(), tail)

@@ -13,5 +13,5 @@ pub mod rivals;
 mod scorer;
 
 pub use clauses::Clauses;
-pub use estimate::{Basis, Estimate, Rival, Verdict};
+pub use estimate::{Basis, Estimate, Verdict};
 pub use scorer::Scorer;

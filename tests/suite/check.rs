@@ -96,10 +96,8 @@ fn hints_alone_pass() {
 fn sees_scopes_together_and_reports_those_asked_for() {
     let sandbox = Sandbox::new().with(SKILL, "Drafts the weekly notes from merged pull requests.");
     let sandbox = sandbox.with(&format!("~/{SKILL}"), MISSPELT);
-    let (own, personal) = (
-        format!("{SKILL} shadowed-name"),
-        format!("~/{SKILL} misspelt-field"),
-    );
+    let own = format!("{SKILL} shadowed-name");
+    let personal = format!("~/{SKILL} misspelt-field");
     assert_eq!(alarms(&sandbox, ""), [&*personal, &own]);
     assert_eq!(alarms(&sandbox, "--scope project"), [&*own]);
     assert_eq!(alarms(&sandbox, SKILL), [&*own]);
@@ -151,7 +149,8 @@ fn finds_plugins_nested_projects_and_dotfiles() {
 #[test]
 fn reads_dotfiles_as_stow_and_chezmoi_lay_them_out() {
     let settings = r#"{"permissions": {"deny": ["Read(/secrets/**)"]},
-        "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "~/.claude/hooks/done.sh"}]}]}}"#;
+        "hooks": {"Stop": [{"hooks": [{"type": "command",
+            "command": "~/.claude/hooks/done.sh"}]}]}}"#;
     let chezmoi = Sandbox::new().with("dot_claude/settings.json", settings);
     let chezmoi = chezmoi.with("dot_claude/hooks/executable_done.sh", "date\n");
     assert_eq!(
@@ -297,10 +296,8 @@ fn a_fix_that_grants_a_tool_needs_its_own_flag() {
 fn prints_sarif_and_annotations() {
     let sandbox = Sandbox::new().with(".claude/skills/a, b/SKILL.md", MISSPELT);
     let log = sandbox.run("check --format sarif").exits(1).json();
-    let (run, place) = (
-        &log["runs"][0],
-        &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"],
-    );
+    let run = &log["runs"][0];
+    let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
     assert_eq!(
         run["tool"]["driver"]["rules"][0]["id"],
         run["results"][0]["ruleId"]
@@ -310,7 +307,8 @@ fn prints_sarif_and_annotations() {
         ".claude/skills/a%2C%20b/SKILL.md"
     );
     assert_eq!(place["region"]["startLine"], 3);
-    let annotation = "::error file=.claude/skills/a%2C b/SKILL.md,line=3,col=1,title=misspelt-field::Claude Code reads";
+    let annotation = "::error file=.claude/skills/a%2C \
+     b/SKILL.md,line=3,col=1,title=misspelt-field::Claude Code reads";
     assert_eq!(
         sandbox
             .run("check --format github")

@@ -97,7 +97,8 @@ fn one_run_and_many_agents_get_their_own_advice() {
 #[test]
 fn a_batch_keeps_its_results_in_step_with_its_lines() {
     let input =
-        b"\xef\xbb\xbf{\"text\": \"never read .env\"}\r\n\n{\"txt\": 1}\n\xff\n{\"text\": \"be terse\", \"id\": 4}";
+        b"\xef\xbb\xbf{\"text\": \"never read .env\"}\r\n\n{\"txt\": 1}\n\xff\n{\"text\": \"be \
+         terse\", \"id\": 4}";
     let run = Sandbox::new()
         .run_with_input("classify --batch --format json", input)
         .exits(1);

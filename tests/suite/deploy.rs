@@ -19,7 +19,11 @@ pub fn dotfiles() -> Sandbox {
         "hooks": {"PostToolUse": [hook("sh ~/.claude/scripts/note.sh")]},
     });
     Sandbox::new()
-        .with(LIVE, "\u{feff}{\r\n\t\"permissions\": {\"allow\": [\"Bash(mkdir *)\", \"Bash(ls *)\"]}\r\n}\r\n")
+        .with(
+            LIVE,
+            "\u{feff}{\r\n\t\"permissions\": {\"allow\": [\"Bash(mkdir *)\", \"Bash(ls \
+         *)\"]}\r\n}\r\n",
+        )
         .with("~/.claude/skills/synced/web/SKILL.md", "theirs")
         .with("~/.claude/rules/mine.md", "Keep me.")
         .with("dots/settings.json", settings.to_string())
@@ -29,9 +33,17 @@ pub fn dotfiles() -> Sandbox {
         .with("dots/.credentials.json", "{}")
         .with("dots/scripts/note.sh", "echo ran > \"$HOME/noted\"\n")
         .with("dots/rules/tests.md", "Write the test first.\n")
-        .with("dots/skills/plot/SKILL.md", "---\ndescription: Plot a chart from a table\n---\nPlot it.\n")
+        .with(
+            "dots/skills/plot/SKILL.md",
+            "---\ndescription: Plot a chart from a table\n---\n\
+         Plot it.\n",
+        )
         .with("dots/skills/synced/web/SKILL.md", "stale copy")
-        .with("dots/agents/judge.md", "---\nname: judge\ndescription: Judge an essay\n---\nJudge.\n")
+        .with(
+            "dots/agents/judge.md",
+            "---\nname: judge\ndescription: Judge an essay\n---\n\
+         Judge.\n",
+        )
 }
 
 #[test]
@@ -124,11 +136,12 @@ fn a_changed_repository_updates_what_it_put_there_unless_that_was_edited() {
 
 #[test]
 fn an_item_that_was_edited_or_removed_is_not_added_again() {
-    let settings = |command, allow: &[&str]| json!({"permissions": {"allow": allow}, "hooks": {"PreToolUse": [hook(command)]}});
-    let (deployed, mine) = (
-        settings("echo v1", &["Bash(ls *)"]),
-        settings("echo mine", &[]),
-    );
+    let settings = |command, allow: &[&str]| {
+        json!({"permissions": {"allow": allow},
+        "hooks": {"PreToolUse": [hook(command)]}})
+    };
+    let deployed = settings("echo v1", &["Bash(ls *)"]);
+    let mine = settings("echo mine", &[]);
     for history in [&["echo v1"][..], &["echo v1", "echo v2", "echo v1"]] {
         let sandbox = Sandbox::new();
         for command in history {

@@ -10,7 +10,8 @@ const DATA: &str =
     "guard --name data --no-edit 'data/*.json' --except 'make migrate' --reason 'It is live.'";
 
 fn event(sandbox: &Sandbox, name: &str, id: &str, command: &str) -> String {
-    let event = json!({"hook_event_name": name, "session_id": "s", "tool_use_id": id, "cwd": sandbox.root,
+    let event = json!({"hook_event_name": name, "session_id": "s", "tool_use_id": id,
+        "cwd": sandbox.root,
         "tool_name": "Bash", "tool_input": {"command": command}});
     event.to_string()
 }
@@ -35,16 +36,17 @@ fn decision(run: &Run) -> Value {
 fn a_denial_names_the_file_the_rule_the_reason_and_the_way() {
     let run = before(&Sandbox::new(), DATA, "1", "cd data && echo > a.json");
     assert_eq!(decision(&run), "deny");
-    run.says("claudegen guard: this call would change data/a.json. The rule is: never edit `data/*.json`.")
-        .says("Reason: It is live. Allowed: `make migrate`.");
+    run.says(
+        "claudegen guard: this call would change data/a.json. The rule is: never edit \
+     `data/*.json`.",
+    )
+    .says("Reason: It is live. Allowed: `make migrate`.");
 }
 
 #[test]
 fn a_denial_outranks_a_question() {
-    let (sandbox, arguments) = (
-        Sandbox::new(),
-        "guard --ask-run 'git commit' --no-run 'git push'",
-    );
+    let sandbox = Sandbox::new();
+    let arguments = "guard --ask-run 'git commit' --no-run 'git push'";
     assert_eq!(
         decision(&before(&sandbox, arguments, "1", "git commit")),
         "ask"
@@ -130,7 +132,8 @@ fn the_tripwire_names_each_change_once_and_reverts_nothing() {
     // A call that starts now has its own snapshot.
     before(&sandbox, DATA, "2", "ls");
     let told = after(&sandbox, "1").json();
-    let changes = "data/a.json was changed, data/b.json was deleted, data/new.json was created during this call";
+    let changes = "data/a.json was changed, data/b.json was deleted, data/new.json was created \
+     during this call";
     for text in [
         &told["systemMessage"],
         &told["hookSpecificOutput"]["additionalContext"],
@@ -200,7 +203,8 @@ fn a_worktree_of_the_project_is_guarded_like_the_project() {
         "trees/a/.git",
         format!("gitdir: {}\n", sandbox.path(".git/worktrees/a").display()),
     );
-    let input = json!({"hook_event_name": "PreToolUse", "cwd": sandbox.path("trees/a"), "tool_name": "Bash",
+    let input = json!({"hook_event_name": "PreToolUse", "cwd": sandbox.path("trees/a"),
+        "tool_name": "Bash",
         "tool_input": {"command": "rm data/a.json"}});
     let run = Run::of(
         sandbox

@@ -15,7 +15,8 @@ fn send(sandbox: &Sandbox, action: &str, mut event: Value) -> Run {
 }
 
 fn bash(command: &str) -> Value {
-    json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}})
+    json!({"hook_event_name": "PreToolUse", "tool_name": "Bash",
+        "tool_input": {"command": command}})
 }
 
 #[test]
@@ -44,7 +45,10 @@ fn a_fault_is_told_to_the_person_and_never_exits_2() {
 #[test]
 fn on_edit_hands_over_matching_files_of_the_project_and_reports_failure() {
     let sandbox = Sandbox::new();
-    let edit = |file| json!({"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": {"file_path": file}});
+    let edit = |file| {
+        json!({"hook_event_name": "PostToolUse", "tool_name": "Write",
+        "tool_input": {"file_path": file}})
+    };
     let action = "on-edit --run 'printf %s {file} >> seen' --paths '*.{ts,tsx}'";
     let odd = sandbox.path("src/it's \"$(touch pwned)\" 畫.tsx");
     for file in [sandbox.path("a.py"), sandbox.outside("a.ts"), odd.clone()] {

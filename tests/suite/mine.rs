@@ -20,7 +20,10 @@ const CHATTER: [&str; 12] = [
 ];
 
 fn history<'a>(sandbox: &Sandbox, prompts: impl IntoIterator<Item = &'a str>) {
-    let row = |(index, text)| json!({"display": text, "pastedContents": {}, "timestamp": index, "project": sandbox.root, "sessionId": format!("s{index}")});
+    let row = |(index, text)| {
+        json!({"display": text, "pastedContents": {}, "timestamp": index,
+        "project": sandbox.root, "sessionId": format!("s{index}")})
+    };
     sandbox.write(
         "~/.claude/history.jsonl",
         prompts
@@ -85,16 +88,19 @@ fn planted_repeats_rise_above_one_offs_and_chatter() {
 
 #[test]
 fn only_what_a_person_typed_counts_and_once_each() {
-    let (sandbox, text) = (Sandbox::new(), "indent with tabs, not spaces");
+    let sandbox = Sandbox::new();
+    let text = "indent with tabs, not spaces";
     history(&sandbox, [text]);
     let row = |id: &str, more: Value| {
-        let mut row = json!({"type": "user", "uuid": id, "sessionId": "s0", "cwd": sandbox.root, "origin": {"kind": "human"}, "promptSource": "typed", "message": {"content": text}});
+        let mut row = json!({"type": "user", "uuid": id, "sessionId": "s0", "cwd": sandbox.root,
+            "origin": {"kind": "human"}, "promptSource": "typed", "message": {"content": text}});
         row.as_object_mut()
             .unwrap()
             .extend(more.as_object().unwrap().clone());
         format!("{row}\r\n")
     };
-    let queued = json!({"type": "attachment", "attachment": {"type": "queued_command", "origin": {"kind": "human"}, "prompt": text}});
+    let queued = json!({"type": "attachment", "attachment": {"type": "queued_command",
+        "origin": {"kind": "human"}, "prompt": text}});
     let rows = [
         row("in-history-too", json!({})),
         row("immediate-repeat", json!({})),
@@ -140,7 +146,10 @@ fn only_what_a_person_typed_counts_and_once_each() {
 fn a_paste_is_read_from_the_cache() {
     let list = "1. Dump the staging database\n2. Scrub the emails\n3. Load it locally";
     let sandbox = Sandbox::new().with("~/.claude/paste-cache/abc1.txt", list);
-    let row = |paste| json!({"display": "[Pasted text #1 +3 lines]", "pastedContents": {"1": paste}, "project": sandbox.root});
+    let row = |paste| {
+        json!({"display": "[Pasted text #1 +3 lines]",
+        "pastedContents": {"1": paste}, "project": sandbox.root})
+    };
     sandbox.write(
         "~/.claude/history.jsonl",
         format!(
@@ -191,12 +200,11 @@ fn what_the_setup_already_says_is_pointed_out() {
 
 #[test]
 fn a_pick_is_written_with_its_wordings_as_tests_and_without_its_secret() {
-    let (sandbox, secret) = (Sandbox::new(), "Zq81hTn5Vw2Lx9Kc4Rb7Md03");
+    let sandbox = Sandbox::new();
+    let secret = "Zq81hTn5Vw2Lx9Kc4Rb7Md03";
     let steps = "load sales.csv with pandas, plot revenue by week, then save the chart as a PNG";
-    let (first, second) = (
-        format!("Weekly chart steps using {secret}: {steps}"),
-        format!("steps for the weekly chart: {steps}, password: hunter22"),
-    );
+    let first = format!("Weekly chart steps using {secret}: {steps}");
+    let second = format!("steps for the weekly chart: {steps}, password: hunter22");
     history(&sandbox, [&*first, &second]);
     sandbox.ok("mine").never_says(secret).never_says("hunter22");
     let written = sandbox

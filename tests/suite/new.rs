@@ -14,7 +14,8 @@ fn a_skill_that_commits_is_user_only_unless_it_has_a_trigger() {
         .ok("new skill release --description 'Cuts a version' --from-file checklist.txt --yes")
         .says("--disable-model-invocation=false");
     let expected = format!(
-        "---\nname: release\ndescription: Cuts a version\ndisable-model-invocation: true\n---\n\n# Release\n\n{CHECKLIST}"
+        "---\nname: release\ndescription: Cuts a version\ndisable-model-invocation: true\n---\n\
+         \n# Release\n\n{CHECKLIST}"
     );
     assert_eq!(sandbox.read(".claude/skills/release/SKILL.md"), expected);
     assert!(!sandbox.has(".claude/skills/release/evals"));
@@ -46,7 +47,8 @@ fn a_checklist_saved_on_windows_gives_the_same_skill() {
 #[test]
 fn prompts_go_to_the_test_file_and_only_triggers_to_claude() {
     let sandbox = Sandbox::new();
-    let command = "new skill plot --description 'Draws charts' --from 'Use matplotlib.' --trigger 畫一張圖 --test-only 'graph this' --not-trigger 'fix login' --yes";
+    let command = "new skill plot --description 'Draws charts' --from 'Use matplotlib.' \
+     --trigger 畫一張圖 --test-only 'graph this' --not-trigger 'fix login' --yes";
     sandbox.ok(command);
     let skill = sandbox.read(".claude/skills/plot/SKILL.md");
     assert!(
@@ -70,7 +72,8 @@ fn tests_run_at_once_and_a_rival_is_only_a_warning() {
     let sandbox = Sandbox::new();
     let skill = |name| {
         format!(
-            "new skill {name} --description 'Draws revenue charts from CSV files' --from 'Use matplotlib.' --yes"
+            "new skill {name} --description 'Draws revenue charts from CSV files' --from 'Use \
+             matplotlib.' --yes"
         )
     };
     sandbox
@@ -93,10 +96,8 @@ fn a_long_text_continues_in_references_and_loses_no_line() {
             &text,
         )
         .exits(0);
-    let (body, rest) = (
-        sandbox.read(".claude/skills/long/SKILL.md"),
-        sandbox.read(".claude/skills/long/references/details.md"),
-    );
+    let body = sandbox.read(".claude/skills/long/SKILL.md");
+    let rest = sandbox.read(".claude/skills/long/references/details.md");
     assert!(body.lines().count() < 500);
     assert!(
         body.lines()
@@ -110,7 +111,8 @@ fn a_long_text_continues_in_references_and_loses_no_line() {
 fn fields_are_completed_and_defaults_left_out() {
     let sandbox = Sandbox::new();
     sandbox.ok(
-        "new skill scan --from 'Scan $target.' --agent Explore --arguments target --user-invocable --shell bash --yes",
+        "new skill scan --from 'Scan $target.' --agent Explore --arguments target \
+         --user-invocable --shell bash --yes",
     );
     let skill = sandbox.read(".claude/skills/scan/SKILL.md");
     assert!(
@@ -128,7 +130,10 @@ fn fields_are_completed_and_defaults_left_out() {
 fn an_auditor_is_read_only_unasked() {
     let sandbox = Sandbox::new();
     sandbox
-        .ok("new subagent auditor --from 'audit src against the README conventions, never edit' --yes")
+        .ok(
+            "new subagent auditor --from 'audit src against the README conventions, never \
+         edit' --yes",
+        )
         .says("Use the auditor subagent");
     assert!(
         sandbox
@@ -205,12 +210,14 @@ fn misuse_exits_2_names_the_way_forward_and_writes_nothing() {
 
 #[test]
 fn no_secret_is_written_or_echoed() {
-    let (sandbox, token) = (Sandbox::new(), ["ghp", "a1B2c3D4e5F6g7H8i9J0"].join("_"));
+    let sandbox = Sandbox::new();
+    let token = ["ghp", "a1B2c3D4e5F6g7H8i9J0"].join("_");
     let server = format!(
         "new mcp tracker --url https://x.test/mcp --header 'Authorization: Bearer {token}' --yes"
     );
     sandbox.ok(&server).never_says(&token).says("TRACKER_TOKEN");
-    let entry = json!({"type": "http", "url": "https://x.test/mcp", "headers": {"Authorization": "Bearer ${TRACKER_TOKEN}"}});
+    let entry = json!({"type": "http", "url": "https://x.test/mcp",
+        "headers": {"Authorization": "Bearer ${TRACKER_TOKEN}"}});
     assert_eq!(
         sandbox.read_json(".mcp.json"),
         json!({"mcpServers": {"tracker": entry}})
@@ -343,7 +350,8 @@ fn a_prompt_that_changes_sides_is_tested_once() {
         .exits(1)
         .says("To keep both");
     sandbox.ok("new skill a --from 'Draw maps.' --trigger map --not-trigger plot --force --yes");
-    let cases = json!([{"query": "map", "should_trigger": true}, {"query": "plot", "should_trigger": false}]);
+    let cases = json!([{"query": "map", "should_trigger": true}, {"query": "plot",
+        "should_trigger": false}]);
     assert_eq!(
         sandbox.read_json(".claude/skills/a/evals/trigger-evals.json"),
         cases

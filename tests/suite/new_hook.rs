@@ -99,7 +99,10 @@ fn a_sentence_reaches_its_hook_and_that_hook_passes_its_tests() {
 #[test]
 fn a_guard_has_its_rules_its_reason_and_one_notice() {
     let sandbox = Sandbox::new().with("AGENTS.md", "Be kind.");
-    sandbox.ok("new hook --from 'never edit data/*.json' --reason 'ask @finance' --except 'node migrate.js' --yes");
+    sandbox.ok(
+        "new hook --from 'never edit data/*.json' --reason 'ask @finance' --except \
+     'node migrate.js' --yes",
+    );
     sandbox
         .ok("new hook --no-run npm --except 'npm audit' --yes")
         .says("would also stop `npm audit`");
@@ -121,7 +124,8 @@ fn a_guard_has_its_rules_its_reason_and_one_notice() {
 
 #[test]
 fn changing_a_hook_takes_force_and_leaves_nothing_of_the_old_one() {
-    let (sandbox, fresh) = (Sandbox::new(), Sandbox::new());
+    let sandbox = Sandbox::new();
+    let fresh = Sandbox::new();
     sandbox.ok("new hook --no-run npm --reason old --yes");
     sandbox
         .ok("new hook --no-run npm --reason old --yes")
@@ -144,7 +148,8 @@ fn changing_a_hook_takes_force_and_leaves_nothing_of_the_old_one() {
 
 #[test]
 fn remove_takes_out_one_hook_with_or_without_a_record_of_it() {
-    let own = "{\n\t\"hooks\": {\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"mine\"}]}]}\n}\n";
+    let own = "{\n\t\"hooks\": {\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \
+     \"mine\"}]}]}\n}\n";
     for is_clone in [false, true] {
         let sandbox = Sandbox::new()
             .with(SETTINGS, own)
@@ -351,7 +356,8 @@ fn what_a_sentence_leaves_open_is_let_through() {
         )
         .unwrap();
         let is_denied = |command| {
-            let event = json!({"hook_event_name": "PreToolUse", "cwd": sandbox.root, "tool_name": "Bash", "tool_input": {"command": command}});
+            let event = json!({"hook_event_name": "PreToolUse", "cwd": sandbox.root,
+                "tool_name": "Bash", "tool_input": {"command": command}});
             sandbox
                 .run_with_input(&guard, event.to_string())
                 .stdout

@@ -13,7 +13,8 @@ const TOKEN: &str = concat!("ghp", "_a1B2c3D4e5F6g7H8i9J0k1L2");
 pub fn furnished() -> Sandbox {
     let note =
         json!({"type": "command", "command": "sh $CLAUDE_PROJECT_DIR/.claude/hooks/note.sh"});
-    let settings = json!({"env": {"KEY": TOKEN}, "permissions": {"allow": ["Bash(ls *)"]}, "hooks": {"Stop": [{"hooks": [note]}]}});
+    let settings = json!({"env": {"KEY": TOKEN}, "permissions": {"allow": ["Bash(ls *)"]},
+        "hooks": {"Stop": [{"hooks": [note]}]}});
     let sandbox = Sandbox::new()
         .with(".claude/settings.json", settings.to_string())
         .with(
@@ -21,22 +22,30 @@ pub fn furnished() -> Sandbox {
             r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "PRIVATE"}]}]}}"#,
         )
         .with(".claude/hooks/note.sh", ". \"$(dirname \"$0\")/lib.sh\"\n")
-        .with(".claude/hooks/lib.sh", "echo ran > \"$CLAUDE_PROJECT_DIR/noted\"\n")
+        .with(
+            ".claude/hooks/lib.sh",
+            "echo ran > \"$CLAUDE_PROJECT_DIR/noted\"\n",
+        )
         .with(".claude/hooks/mine.sh", "PRIVATE")
         .with(".claude/commands/ops/hello.md", "Greet the team\n")
         .with(
             ".claude/skills/scan/SKILL.md",
-            "---\ndescription: Use when: scanning\ncontext: fork\nagent: judge\n---\nSee .claude/skills/scan/how.md.\n",
+            "---\ndescription: Use when: scanning\ncontext: fork\nagent: judge\n---\nSee \
+             .claude/skills/scan/how.md.\n",
         )
         .with(".claude/skills/scan/how.md", "Slowly.")
         .with(".claude/skills/scan/.env", "PRIVATE")
         .with(".claude/skills/scan/ignored.txt", "PRIVATE")
-        .with(".claude/skills/scan/login.md", format!("Log in with {TOKEN}"))
+        .with(
+            ".claude/skills/scan/login.md",
+            format!("Log in with {TOKEN}"),
+        )
         .with(".claude/skills/loose.md", "Not a skill.")
         .with(".gitignore", "ignored.txt\n")
         .with("CLAUDE.local.md", "PRIVATE");
     for arguments in [
-        "skill plot --from 'Plot a chart from a table.' --argument-hint '[table]' --trigger 'chart this table' --not-trigger 'fix the build'",
+        "skill plot --from 'Plot a chart from a table.' --argument-hint '[table]' --trigger \
+         'chart this table' --not-trigger 'fix the build'",
         "subagent judge --from 'Judge an essay.' --tools Read --skills plot --permission-mode plan",
         "hook data --no-edit 'data/*.json'",
         "output-style terse --from 'Answer in one sentence.'",
@@ -105,7 +114,8 @@ fn everything_travels_or_is_listed_and_nothing_private_does() {
     );
     assert_eq!(
         sandbox.read_json("out/kit/.mcp.json")["mcpServers"]["db"],
-        json!({"command": "sh", "args": ["${CLAUDE_PLUGIN_ROOT}/files/tools/serve.sh"], "env": {"API_TOKEN": "${API_TOKEN}"}})
+        json!({"command": "sh", "args": ["${CLAUDE_PLUGIN_ROOT}/files/tools/serve.sh"],
+            "env": {"API_TOKEN": "${API_TOKEN}"}})
     );
     assert!(
         sandbox

@@ -34,7 +34,8 @@ impl Sandbox {
     pub fn new() -> Self {
         let top = tempfile::tempdir().unwrap();
         let real = dunce::canonicalize(top.path()).unwrap();
-        let (root, home) = (real.join("project"), real.join("home"));
+        let root = real.join("project");
+        let home = real.join("home");
         for folder in [root.join(".git"), home.clone()] {
             fs::create_dir_all(folder).unwrap();
         }
@@ -107,7 +108,8 @@ impl Sandbox {
         .unwrap()
     }
 
-    /// A program to run in the project, with nothing of the caller's environment. claudegen is on its PATH.
+    /// A program to run in the project, with nothing of the caller's environment. claudegen is on
+    /// its PATH.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command
@@ -155,7 +157,8 @@ impl Run {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        let mut stdin = child.stdin.take().unwrap();
+        let input = input.as_ref().to_vec();
         // A command may end without reading its input.
         std::thread::spawn(move || stdin.write_all(&input));
         let Output {

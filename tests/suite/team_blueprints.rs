@@ -1,4 +1,5 @@
-//! Blueprints in a project or in user scope, `claudegen blueprints`, and how a workflow's is picked.
+//! Blueprints in a project or in user scope, `claudegen blueprints`, and how a workflow's is
+//! picked.
 
 use std::path::Path;
 
@@ -16,10 +17,8 @@ fn with_blueprint(manifest: &str, body: &str) -> Sandbox {
 
 /// A project with the stored sample, as `save` writes each of its files.
 pub fn with_stored_sample(save: fn(String) -> String) -> Sandbox {
-    let (sandbox, top) = (
-        Sandbox::new(),
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/blueprints-1"),
-    );
+    let sandbox = Sandbox::new();
+    let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/blueprints-1");
     for entry in ignore::Walk::new(&top)
         .flatten()
         .filter(|entry| entry.path().is_file())
@@ -55,11 +54,15 @@ fn the_stored_sample_works_however_it_was_saved() {
             .exits(2)
             .says("--set service=VALUE");
         sandbox
-            .ok("new skill restart --from 'Runbook: {{ x }}' --set service=billing --set contacts=ops --yes")
+            .ok(
+                "new skill restart --from 'Runbook: {{ x }}' --set service=billing --set \
+             contacts=ops --yes",
+            )
             .says("It follows the blueprint in .claude/blueprints/skill/runbook.")
             .says("Link it from the on-call page.");
         let skill = sandbox.read(".claude/skills/restart/SKILL.md");
-        let expected = "  service: billing\n---\n\n# Restart (billing, silver)\n\nRunbook: {{ x }}\n\n- Ask ops\n";
+        let expected = "  service: billing\n---\n\n# Restart (billing, silver)\n\nRunbook: {{ \
+         x }}\n\n- Ask ops\n";
         assert!(skill.ends_with(expected), "{skill}");
         assert_eq!(
             sandbox.read(".claude/skills/restart/references/levels.md"),

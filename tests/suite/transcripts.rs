@@ -1,4 +1,5 @@
-//! The trycmd cases, and the console blocks of the README and the book. `TRYCMD=overwrite` renews their output.
+//! The trycmd cases, and the console blocks of the README and the book. `TRYCMD=overwrite` renews
+//! their output.
 
 use std::fs;
 use std::path::Path;
@@ -44,8 +45,10 @@ fn console_blocks() {
 
 /// trycmd runs a page in the folder beside it, so the page is copied out of the checkout first.
 fn run_page(page: &Path) {
-    let (sandbox, name) = (Sandbox::new(), page.file_name().unwrap().to_str().unwrap());
-    let (copy, project) = (sandbox.path(name), name.replace(".md", ".in"));
+    let sandbox = Sandbox::new();
+    let name = page.file_name().unwrap().to_str().unwrap();
+    let copy = sandbox.path(name);
+    let project = name.replace(".md", ".in");
     fs::copy(page, &copy).unwrap();
     fs::create_dir_all(sandbox.path(&project).join(".git")).unwrap();
     for file in files_under("tests/billing")

@@ -6,7 +6,8 @@ use serde_json::json;
 
 use crate::support::{Run, Sandbox};
 
-const SERVERS: &str = "\u{feff}{\r\n\t\"mcpServers\": {\r\n\t\t\"theirs\": {\"command\": \"x\"}\r\n\t},\r\n\t\"unknown\": 1.50\r\n}";
+const SERVERS: &str = "\u{feff}{\r\n\t\"mcpServers\": {\r\n\t\t\"theirs\": {\"command\": \
+ \"x\"}\r\n\t},\r\n\t\"unknown\": 1.50\r\n}";
 const ADD_SERVER: &str = "new mcp docs --url https://x.test/mcp --yes";
 const ADD_STYLE: &str = "new output-style terse --from 'Be brief.' --yes";
 
@@ -21,7 +22,8 @@ fn steps(sandbox: &Sandbox) -> usize {
 fn an_edit_is_one_insertion_in_the_files_own_layout() {
     let sandbox = Sandbox::new().with(".mcp.json", SERVERS);
     sandbox.ok(ADD_SERVER);
-    let added = ",\r\n\t\t\"docs\": {\r\n\t\t\t\"type\": \"http\",\r\n\t\t\t\"url\": \"https://x.test/mcp\"\r\n\t\t}";
+    let added = ",\r\n\t\t\"docs\": {\r\n\t\t\t\"type\": \"http\",\r\n\t\t\t\"url\": \
+     \"https://x.test/mcp\"\r\n\t\t}";
     assert_eq!(
         sandbox.read(".mcp.json"),
         SERVERS.replace("\"x\"}", &format!("\"x\"}}{added}"))
@@ -298,7 +300,8 @@ mod unix {
     #[test]
     fn a_write_that_fails_or_is_killed_leaves_the_setup_whole() {
         let settings = json!({"note": "x".repeat(3000)}).to_string();
-        // Past the size limit a write kills the process, or fails as on a full disk if the signal is ignored.
+        // Past the size limit a write kills the process, or fails as on a full disk if the signal
+        // is ignored.
         for (trap, blocks) in ["", "trap '' XFSZ;"]
             .into_iter()
             .flat_map(|trap| [0, 4, 10, 12].map(|blocks| (trap, blocks)))

@@ -43,7 +43,7 @@ fn lines(hooks: Hooks) -> Vec<String> {
     for Guard { mut policy, .. } in hooks.guards {
         policy.name = None;
         policy.reason = None;
-        lines.push(command_line(&policy.arguments()));
+        lines.push(command_line(policy.arguments()));
     }
     lines.extend(hooks.chores.iter().map(|it| format!("chore {it}")));
     lines.extend(hooks.left_over.iter().map(|it| format!("left over: {it}")));

@@ -74,7 +74,8 @@ impl Clauses {
         &typed[without_closing_marks(typed).len()..]
     }
 
-    /// Whether the text says what a helper does rather than orders it: "one that reads and reports".
+    /// Whether the text says what a helper does rather than orders it: "one that reads and
+    /// reports".
     pub fn is_in_third_person(&self) -> bool {
         let first = self
             .list

@@ -1,4 +1,5 @@
-//! Finding the words that name the task or the files, where the tagger missed them or took too many.
+//! Finding the words that name the task or the files, where the tagger missed them or took too
+//! many.
 
 use super::labels::Labels;
 use crate::language::phrases::Phrases;

@@ -23,7 +23,7 @@ fn a_subagent_gets_enough_and_no_more() {
         ("review my diff. it must not run any commands", &[]),
         ("read the logs and write a summary of the errors", &[]),
         ("檢查有沒有把個資寫進 log，不准修改", &[]),
-        ("把型別錯誤全部修好，邏輯不要改", &[Edit]),
+        ("把型別錯誤全部修好，邏輯不要改", &[Edit, Shell]),
         ("把 print 全换成 logger，不要上网", &[Edit]),
     ] {
         assert_eq!(Needs::of(&Clauses::of(text)).abilities, abilities, "{text}");

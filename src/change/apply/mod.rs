@@ -14,7 +14,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use journal::{Journal, Record, RecordedChange, Summary, current_branch};
+pub use journal::{Journal, Record, RecordedChange, current_branch};
 pub use ledger::Ledger;
 use transaction::Transaction;
 

@@ -3,7 +3,7 @@
 mod edit;
 mod splice;
 
-pub use edit::{Appended, Edited, JsonEdit, JsonEditError, append_all, remove_all};
+pub use edit::{JsonEdit, JsonEditError, append_all, remove_all};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast};

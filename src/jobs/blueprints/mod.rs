@@ -15,8 +15,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub use condition::{Condition, Evidence};
-pub use library::{Broken, FOLDER, Library};
-pub use manifest::{Everyday, HookAction, HookSection, Input, Manifest, Question, QuestionType};
+pub use library::{FOLDER, Library};
+pub use manifest::{Everyday, HookAction, HookSection, Input, Manifest, Question};
 use serde::Serialize;
 pub use shape::{Shape, spelt};
 use template::{Template, TemplateError};

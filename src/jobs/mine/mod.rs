@@ -16,7 +16,6 @@ mod read;
 mod terms;
 mod wording;
 
-pub use argument::Argument;
 pub use candidate::Candidate;
 pub use coverage::Existing;
 pub use read::{History, Sources, Start, Starter};

@@ -34,7 +34,7 @@ pub use error::GenerateError;
 pub use flag::Flag;
 use hook::Instructions;
 use job::Job;
-pub use options::{HookOptions, Opt, Options, Prompts};
+pub use options::{Opt, Options};
 pub use prompts::trigger_sentence;
 pub use question::{Form, Question, Target};
 pub use request::Request;

@@ -21,7 +21,7 @@ pub use assemble::plan;
 pub use doubt::Doubt;
 pub use proposal::{Destination, Proposal};
 pub use propose::propose;
-pub use source::{Source, SourceError};
+pub use source::Source;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SplitError {

@@ -62,8 +62,8 @@ fn the_longest_phrase_comes_off_where_it_stands_apart() {
         LeadIn::Habit.after("I keep having to say it"),
         Some("say it")
     );
-    assert_eq!(LeadIn::Frame.after("my-app is slow"), None);
-    assert_eq!(LeadIn::Frame.after("`to` is a keyword"), None);
+    assert_eq!(LeadIn::Link.after("to-do is slow"), None);
+    assert_eq!(LeadIn::Link.after("`to` is a keyword"), None);
     assert_eq!(LeadIn::Opener.after("please"), None);
     assert!(LeadIn::Opener.starts("- **Please** go") && LeadIn::Opener.ends("go, please!"));
 }

@@ -36,6 +36,7 @@ impl Subject {
         }
     }
 
+    #[cfg(test)]
     pub fn all() -> &'static [Self] {
         &SUBJECTS
     }

@@ -127,23 +127,23 @@ impl<'a> Wrapped<'a> {
     }
 }
 
-/// The command behind any wrappers. One that only looks it up, or hands it to a shell, is kept.
-pub fn innermost(mut words: &[String]) -> &[String] {
-    for _ in 0..MAX_WRAPPERS {
-        let wrapped = words
-            .split_first()
-            .and_then(|(program, rest)| Wrapped::of(program, rest));
-        match wrapped {
-            Some(it) if !it.is_lookup() && it.shell_line().is_none() => words = it.command,
-            _ => break,
-        }
-    }
-    words
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The command behind any wrappers. One that only looks it up, or hands it to a shell, is kept.
+    fn innermost(mut words: &[String]) -> &[String] {
+        for _ in 0..MAX_WRAPPERS {
+            let wrapped = words
+                .split_first()
+                .and_then(|(program, rest)| Wrapped::of(program, rest));
+            match wrapped {
+                Some(it) if !it.is_lookup() && it.shell_line().is_none() => words = it.command,
+                _ => break,
+            }
+        }
+        words
+    }
 
     #[test]
     fn the_command_is_found_behind_wrappers() {

@@ -25,10 +25,7 @@ mod tripwire;
 mod watch;
 
 pub use in_force::answer_from_files;
-pub use install::{NativeRules, Registration};
-pub use policy::{
-    Action, Ban, BanKind, Class, Flag, Limits, Policy, PolicyError, Takes, Target, Text,
-};
+pub use policy::{Action, Ban, BanKind, Flag, Policy, PolicyError, Takes, Target};
 
 use std::path::{Path, PathBuf};
 

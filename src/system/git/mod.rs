@@ -13,7 +13,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 pub use config::Config;
-pub use history::{Change, Commit, History, HistoryError};
+pub use history::HistoryError;
 pub use ignores::{Ignores, project_files, read_patterns, walk_unignored};
 pub use index::Index;
 

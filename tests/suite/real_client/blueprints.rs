@@ -1,4 +1,5 @@
-//! The client runs each workflow pattern and a team's blueprints, and Claude can use claudegen itself.
+//! The client runs each workflow pattern and a team's blueprints, and Claude can use claudegen
+//! itself.
 
 use serde_json::{Value, json};
 
@@ -25,7 +26,8 @@ fn fitting(schema: &Value, flag: bool) -> Value {
     }
 }
 
-/// Starts the workflow, and answers each of its subagents, with `flag` for every yes-or-no question.
+/// Starts the workflow, and answers each of its subagents, with `flag` for every yes-or-no
+/// question.
 fn playing_along(name: &str, flag: bool) -> Model {
     let mut start = Some(call("Workflow", json!({"name": name, "args": ["INPUT"]})));
     Model::answering(move |request: &Request| {
@@ -87,7 +89,10 @@ fn every_workflow_pattern_runs_to_its_result_with_the_text_intact() {
 fn what_a_teams_blueprints_write_is_obeyed() {
     isolated(|client| {
         let sandbox = with_stored_sample(|text| text);
-        sandbox.ok("new skill restart --blueprint runbook --from 'Restart the pods.' --set service=billing --yes");
+        sandbox.ok(
+            "new skill restart --blueprint runbook --from 'Restart the pods.' --set \
+         service=billing --yes",
+        );
         sandbox.ok("new hook --blueprint journal --yes");
         client
             .session(&sandbox)

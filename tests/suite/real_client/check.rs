@@ -1,4 +1,5 @@
-//! `claudegen check` raises an error on exactly those files that the client doesn't take as they are meant.
+//! `claudegen check` raises an error on exactly those files that the client doesn't take as they
+//! are meant.
 
 use super::harness::isolated;
 use crate::support::Sandbox;
@@ -37,9 +38,8 @@ fn has_error(sandbox: &Sandbox, path: &str) -> bool {
 #[ignore = "needs the real client"]
 fn a_description_reaches_the_model_unless_there_is_an_error() {
     isolated(|client| {
-        let (sandbox, path) = (Sandbox::new(), |index| {
-            format!(".claude/skills/s{index}/SKILL.md")
-        });
+        let sandbox = Sandbox::new();
+        let path = |index| format!(".claude/skills/s{index}/SKILL.md");
         for (index, shape) in SHAPES.iter().enumerate() {
             sandbox.write(
                 &path(index),

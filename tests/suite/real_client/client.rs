@@ -50,9 +50,11 @@ fn allow_rules_wait_until_the_folder_is_trusted() {
 #[ignore = "needs the real client"]
 fn servers_get_their_variables_over_both_transports() {
     isolated(|client| {
-        let (sandbox, remote) = (Sandbox::new(), Mcp::http());
+        let sandbox = Sandbox::new();
+        let remote = Mcp::http();
         let servers = json!({"mcpServers": {
-            "remote": {"type": "http", "url": remote.url, "headers": {"Authorization": "Bearer ${KEY}"}},
+            "remote": {"type": "http", "url": remote.url,
+                "headers": {"Authorization": "Bearer ${KEY}"}},
             "local": {"command": Mcp::stdio(&sandbox), "env": {"TOKEN": "${KEY}"}},
         }});
         sandbox.write(".mcp.json", servers.to_string());
@@ -72,7 +74,8 @@ fn servers_get_their_variables_over_both_transports() {
 fn a_system_message_reaches_the_person_and_not_the_model() {
     isolated(|client| {
         let endpoint = Server::replying(json!({"systemMessage": "for your eyes"}));
-        let hooks = json!({"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "http", "url": endpoint.url}]}]}});
+        let hooks = json!({"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "http",
+            "url": endpoint.url}]}]}});
         let sandbox = Sandbox::new().with("plugin/hooks/hooks.json", hooks.to_string());
         let seen = client
             .session(&sandbox)

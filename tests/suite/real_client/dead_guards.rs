@@ -79,7 +79,10 @@ fn a_rule_in_a_foreign_syntax_denies_nothing() {
 #[test]
 #[ignore = "needs the real client"]
 fn a_guard_blocks_by_status_2_or_by_a_reply_alone_on_stdout() {
-    let reply = |decision| json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": decision}});
+    let reply = |decision| {
+        json!({"hookSpecificOutput": {"hookEventName": "PreToolUse",
+        "permissionDecision": decision}})
+    };
     let deny = reply("deny");
     let cases = [
         (format!("echo '{deny}'; exit 1"), true),

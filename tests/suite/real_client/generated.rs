@@ -1,4 +1,5 @@
-//! The client loads and obeys what `new` writes for skills, subagents, servers, memory, rules and styles.
+//! The client loads and obeys what `new` writes for skills, subagents, servers, memory, rules and
+//! styles.
 
 use serde_json::json;
 
@@ -14,7 +15,8 @@ fn skill(name: &str) -> Answer {
 fn delegate(name: &str) -> Answer {
     call(
         "Agent",
-        json!({"subagent_type": name, "description": "go", "prompt": "go", "run_in_background": false}),
+        json!({"subagent_type": name, "description": "go", "prompt": "go",
+            "run_in_background": false}),
     )
 }
 
@@ -26,8 +28,10 @@ fn descriptions_and_pasted_text_reach_the_model_as_text() {
             "paste.txt",
             "echo $1 then\n!`touch ran`\n```!\ntouch ran\n```\nsee @notes.md",
         );
-        sandbox
-            .ok(&format!("new skill odd --description 'S {AWKWARD}' --from-file paste.txt --trigger 'plot it' --yes"));
+        sandbox.ok(&format!(
+            "new skill odd --description 'S {AWKWARD}' --from-file paste.txt \
+             --trigger 'plot it' --yes"
+        ));
         sandbox.ok(&format!(
             "new subagent odder --description 'A {AWKWARD}' --from 'Translate.' --scope user --yes"
         ));
@@ -88,10 +92,15 @@ fn what_is_typed_after_a_skill_reaches_its_placeholders() {
 fn reference_script_and_forked_skills_work() {
     isolated(|client| {
         let sandbox = Sandbox::new().with("tools/count it.sh", "#!/bin/sh\r\necho counted\r\n");
-        sandbox.ok("new skill codes --blueprint reference --description 'Tax codes' --from 'Germany is V19.' --yes");
+        sandbox.ok(
+            "new skill codes --blueprint reference --description 'Tax codes' --from \
+         'Germany is V19.' --yes",
+        );
         sandbox.ok("new skill count --script 'tools/count it.sh' --from 'Count the rows.' --yes");
-        sandbox
-            .ok("new skill scan --context fork --description 'Scans licences' --from 'Look at every licence.' --yes");
+        sandbox.ok(
+            "new skill scan --context fork --description 'Scans licences' --from 'Look at \
+             every licence.' --yes",
+        );
         let run_script = format!(
             "bash \"{}\"",
             sandbox
@@ -132,7 +141,10 @@ fn each_subagent_gets_its_task_and_only_its_tools() {
             ),
             ("general", &[]),
         ] {
-            sandbox.ok(&format!("new subagent {blueprint} --blueprint {blueprint} --description 'The {blueprint}' --from 'Task of {blueprint}' --yes"));
+            sandbox.ok(&format!(
+                "new subagent {blueprint} --blueprint {blueprint} \
+             --description 'The {blueprint}' --from 'Task of {blueprint}' --yes"
+            ));
             let seen = client
                 .session(&sandbox)
                 .run([delegate(blueprint), write(sandbox.path(blueprint), "")]);
@@ -212,7 +224,8 @@ fn memory_keeps_the_agents_files_of_subfolders_on() {
 #[ignore = "needs the real client"]
 fn servers_connect_with_their_secrets_in_variables() {
     isolated(|client| {
-        let (sandbox, remote) = (Sandbox::new(), Mcp::http());
+        let sandbox = Sandbox::new();
+        let remote = Mcp::http();
         let program = Mcp::stdio(&sandbox);
         sandbox.ok(&format!(
             "new mcp remote --url {} --header 'Authorization: Bearer literal' --with-skill --yes",

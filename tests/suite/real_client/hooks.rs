@@ -31,8 +31,10 @@ fn a_guard_holds_in_every_scope_and_in_a_plugin() {
                 .with("data/a.json", "[]")
                 .with("~/plugin/.claude-plugin/plugin.json", r#"{"name": "p"}"#);
             let place = place.replace('~', sandbox.home.to_str().unwrap());
-            sandbox
-                .ok(&format!("new hook --from 'never edit data/*.json' --reason 'they are generated' --yes {place}"));
+            sandbox.ok(&format!(
+                "new hook --from 'never edit data/*.json' --reason 'they are \
+                 generated' --yes {place}"
+            ));
             let calls = [
                 write(sandbox.path("data/b.json"), ""),
                 bash("sh -c 'echo 1 > data/a.json'"),
@@ -185,7 +187,10 @@ fn a_commit_waits_for_the_tests() {
 fn a_failing_check_sends_claude_back_once() {
     isolated(|client| {
         let sandbox = Sandbox::new();
-        sandbox.ok("new hook --from 'the tests must pass before you finish' --run 'echo $((6*7)) red; false' --yes");
+        sandbox.ok(
+            "new hook --from 'the tests must pass before you finish' --run 'echo \
+         $((6*7)) red; false' --yes",
+        );
         let seen = client.session(&sandbox).run([]);
         assert_eq!(seen.model_saw("42 red").requests.len(), 2);
         assert!(
@@ -295,7 +300,10 @@ fn a_script_of_ones_own_still_blocks_after_a_cd() {
     isolated(|client| {
         let sandbox = with_script(Sandbox::new(), "hooks/no.sh", "echo not today >&2; exit 2")
             .with("src/a", "");
-        sandbox.ok("new hook own --event PreToolUse --matcher Bash --if 'Bash(date *)' --command hooks/no.sh --blocks date --yes");
+        sandbox.ok(
+            "new hook own --event PreToolUse --matcher Bash --if 'Bash(date *)' \
+         --command hooks/no.sh --blocks date --yes",
+        );
         client
             .session(&sandbox)
             .run([bash("cd src"), bash("date")])
@@ -309,8 +317,9 @@ fn a_script_of_ones_own_still_blocks_after_a_cd() {
 #[ignore = "needs the real client"]
 fn the_other_types_of_handler_run() {
     isolated(|client| {
-        let (sandbox, endpoint, server) =
-            (Sandbox::new(), Server::replying(json!({})), Mcp::http());
+        let sandbox = Sandbox::new();
+        let endpoint = Server::replying(json!({}));
+        let server = Mcp::http();
         sandbox.write(
             ".mcp.json",
             json!({"mcpServers": {"mock": {"type": "http", "url": server.url}}}).to_string(),
@@ -382,7 +391,8 @@ fn the_replay_blocks_exactly_what_the_client_blocks() {
         let sandbox = sandbox.with("data/a", "").with(".env", "");
         #[rustfmt::skip]
         let lines = [
-            "true && A=1 date", "uname", "pwd", "tty", "id", "echo date", "env git push", "git -C . push", "cat data/a",
+            "true && A=1 date", "uname", "pwd", "tty", "id", "echo date", "env git push",
+                "git -C . push", "cat data/a",
             "cp data/a b", "echo >> data/a", "touch data/b", "rm data/a", "cat .env", "touch .env",
         ];
         let commands = lines.map(|line| ("Bash", json!({"command": line})));
@@ -396,10 +406,14 @@ fn the_replay_blocks_exactly_what_the_client_blocks() {
         let seen = client
             .session(&sandbox)
             .run(calls.iter().map(|(tool, input)| call(tool, input.clone())));
-        let cases = calls.iter().zip(&seen.results).map(|((tool, input), result)| {
-            let is_blocked = result.is_error && !result.text.starts_with("Exit code");
-            json!({"tool": tool, "input": input, "expect": if is_blocked { "block" } else { "pass" }})
-        });
+        let cases = calls
+            .iter()
+            .zip(&seen.results)
+            .map(|((tool, input), result)| {
+                let is_blocked = result.is_error && !result.text.starts_with("Exit code");
+                json!({"tool": tool, "input": input,
+                "expect": if is_blocked { "block" } else { "pass" }})
+            });
         sandbox.write(
             ".claude/evals/hooks/same.json",
             serde_json::Value::from_iter(cases).to_string(),

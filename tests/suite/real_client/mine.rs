@@ -17,7 +17,8 @@ fn typed_and_pasted_prompts_count_once_each() {
     isolated(|client| {
         let sandbox = Sandbox::new();
         let trust = json!({sandbox.root.to_str().unwrap(): {"hasTrustDialogAccepted": true}});
-        let state = json!({"hasCompletedOnboarding": true, "customApiKeyResponses": {"approved": ["dummy"]}, "projects": trust});
+        let state = json!({"hasCompletedOnboarding": true,
+            "customApiKeyResponses": {"approved": ["dummy"]}, "projects": trust});
         sandbox.write("~/.claude.json", state.to_string());
         let (sender, turns) = mpsc::channel();
         let mut turn = 0;

@@ -11,7 +11,8 @@ use crate::support::{Run, Sandbox};
 #[ignore = "needs the real client"]
 fn a_packed_plugin_works_where_its_project_is_gone() {
     isolated(|client| {
-        let (source, user) = (furnished(), Sandbox::new().with("data/a.json", "{}"));
+        let source = furnished();
+        let user = Sandbox::new().with("data/a.json", "{}");
         source.write(
             "tools/serve.sh",
             std::fs::read(Mcp::stdio(&source)).unwrap(),
@@ -54,7 +55,8 @@ fn a_packed_plugin_works_where_its_project_is_gone() {
             .unwrap();
         assert_eq!(fork.tools(), ["Read"]);
 
-        let delegate = json!({"subagent_type": "kit:judge", "description": "go", "prompt": "go", "run_in_background": false});
+        let delegate = json!({"subagent_type": "kit:judge", "description": "go", "prompt": "go",
+            "run_in_background": false});
         let styled = [
             "--plugin-dir",
             &plugin,
@@ -99,7 +101,8 @@ fn a_skills_own_hooks_and_inline_commands_find_their_scripts() {
 #[ignore = "needs the real client"]
 fn a_marketplace_installs() {
     isolated(|client| {
-        let (source, user) = (furnished(), Sandbox::new());
+        let source = furnished();
+        let user = Sandbox::new();
         let plugin = user.outside("kit").display().to_string();
         source.ok(&format!("pack kit --out {plugin} --marketplace --yes"));
         for command in [
@@ -130,7 +133,8 @@ fn the_eval_cases_tell_a_right_trigger_from_a_wrong_one() {
                         .to_string()
                         .contains(&format!("\"{prompt}"))
                 };
-                let delegate = json!({"subagent_type": "kit:judge", "description": "go", "prompt": "go", "run_in_background": false});
+                let delegate = json!({"subagent_type": "kit:judge", "description": "go",
+                    "prompt": "go", "run_in_background": false});
                 match request.0["messages"].to_string().contains("\"tool_use\"") {
                     false if asks("chart this table") || (wrongly && asks("fix the build")) => {
                         call("Skill", json!({"skill": "kit:plot"}))

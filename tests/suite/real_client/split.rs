@@ -33,7 +33,8 @@ fn moved_text_comes_back_on_its_occasion() {
 fn imports_and_dollars_still_mean_the_same() {
     isolated(|client| {
         let memory = format!(
-            "{RELEASE}5. Run `./tag.sh $1`, as @../docs/tags.md says.\n\n## Handlers (`api/**`)\n\nGo by all that @../docs/api.md says on inputs.\n"
+            "{RELEASE}5. Run `./tag.sh $1`, as @../docs/tags.md says.\n\n## Handlers \
+             (`api/**`)\n\nGo by all that @../docs/api.md says on inputs.\n"
         );
         let sandbox = Sandbox::new()
             .with(".claude/CLAUDE.md", memory)

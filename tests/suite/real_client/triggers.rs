@@ -66,7 +66,8 @@ fn the_listing_is_what_the_model_gets() {
             ("h", "description: Fix issue #12"),
             ("i", &long),
         ];
-        let settings = json!({"skillOverrides": {"e": "name-only", "g": "off"}, "permissions": {"deny": ["Agent(z)", "Skill(h)"]}});
+        let settings = json!({"skillOverrides": {"e": "name-only", "g": "off"},
+            "permissions": {"deny": ["Agent(z)", "Skill(h)"]}});
         let sandbox = (skills
             .iter()
             .fold(Sandbox::new(), |sandbox, (name, fields)| {
@@ -182,8 +183,10 @@ fn live_counts_triggers_and_lets_nothing_run() {
     isolated(|client| {
         let hook = json!([{"hooks": [{"type": "command", "command": "touch hook-ran"}]}]);
         let settings = json!({
-            "hooks": {"SessionStart": hook, "UserPromptSubmit": hook, "PreToolUse": hook, "Stop": hook},
-            "permissions": {"allow": ["Bash", "Skill", "Agent"], "defaultMode": "bypassPermissions"},
+            "hooks": {"SessionStart": hook, "UserPromptSubmit": hook, "PreToolUse": hook,
+                "Stop": hook},
+            "permissions": {"allow": ["Bash", "Skill", "Agent"],
+                "defaultMode": "bypassPermissions"},
             "enableAllProjectMcpServers": true,
         });
         let servers = json!({"mcpServers": {"a": {"command": "touch", "args": ["server-ran"]}}});

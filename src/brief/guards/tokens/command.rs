@@ -247,4 +247,5 @@ const VALUED_LETTERS: &str = "-n -p -X -o -e -t -c -b -B -k -m";
 
 /// Subcommands that take one of their own.
 const GROUPS: &str = "auth get delete describe pr issue repo release secret secrets s3 \
-    iam ec2 db config compose system volume image container migrate state stash worktree submodule workflow";
+    iam ec2 db config compose system volume image container migrate state stash worktree \
+    submodule workflow";

@@ -129,13 +129,6 @@ impl Case {
         self
     }
 
-    pub fn given(self, rehearsal: Rehearsal) -> Self {
-        Self {
-            given: Some(rehearsal),
-            ..self
-        }
-    }
-
     pub fn accepts(&self, outcome: Expect) -> bool {
         let is_pass = !matches!(outcome, Expect::Block | Expect::Ask);
         self.expect.contains(&outcome) || (is_pass && self.expect.contains(&Expect::Pass))

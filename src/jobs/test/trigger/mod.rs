@@ -6,7 +6,7 @@ mod subject;
 mod suite;
 
 use rayon::prelude::*;
-pub use since::{SinceError, compare, setup_at};
+pub use since::{compare, setup_at};
 pub use subject::{Subject, TestFileError};
 pub use suite::{CaseResult, Problem, Suite};
 

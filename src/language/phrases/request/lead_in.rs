@@ -9,7 +9,5 @@ topic! {
         Saying,
         /// What joins a way of saying to the thing said.
         Link,
-        /// What a task can do without in a description or a name, though not in the text itself.
-        Frame,
     }
 }

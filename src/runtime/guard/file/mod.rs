@@ -19,7 +19,7 @@ mod tests;
 use std::path::PathBuf;
 
 pub use entry::Entry;
-pub use handlers::{Handlers, Mend};
+pub use handlers::Handlers;
 pub use inventory::{Inventory, Store};
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,5 @@
-//! A mock MCP server, over HTTP or stdio. Its one tool, `echo`, returns its `text` and the token the server was given.
+//! A mock MCP server, over HTTP or stdio. Its one tool, `echo`, returns its `text` and the token
+//! the server was given.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -29,7 +30,8 @@ impl Mcp {
 
     /// The path of a program that serves over stdio. Its token is the variable `TOKEN`.
     pub fn stdio(sandbox: &Sandbox) -> PathBuf {
-        // The server is this test, started once more. The test runner talks on stdout, so the server answers on stderr.
+        // The server is this test, started once more. The test runner talks on stdout, so the
+        // server answers on stderr.
         let script = format!(
             "#!/bin/sh\n{SERVE}=1 exec {} 2>&1 >/dev/null\n",
             command_line(super::this_test())
@@ -58,7 +60,8 @@ pub(super) fn serve_stdio() {
 
 /// `None` for a notification.
 fn respond(request: &Value, token: &str) -> Option<Value> {
-    let (id, params) = (request.get("id")?, &request["params"]);
+    let id = request.get("id")?;
+    let params = &request["params"];
     let result = match request["method"].as_str()? {
         "initialize" => {
             json!({"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}},
@@ -74,9 +77,8 @@ fn respond(request: &Value, token: &str) -> Option<Value> {
             json!({"content": [{"type": "text", "text": text.trim()}]})
         }
         _ => {
-            return Some(
-                json!({"jsonrpc": "2.0", "id": id, "error": {"code": -32601, "message": "no such method"}}),
-            );
+            return Some(json!({"jsonrpc": "2.0", "id": id, "error": {"code": -32601,
+                    "message": "no such method"}}));
         }
     };
     Some(json!({"jsonrpc": "2.0", "id": id, "result": result}))

@@ -84,7 +84,8 @@ pub(super) fn strings(value: &Value) -> String {
 pub struct Model(Server);
 
 impl Model {
-    /// Gives these answers in turn to the requests that offer tools, a subagent's included, and then says "done".
+    /// Gives these answers in turn to the requests that offer tools, a subagent's included, and
+    /// then says "done".
     pub fn scripted(answers: impl IntoIterator<Item = Answer>) -> Self {
         let mut answers = Vec::from_iter(answers).into_iter();
         Self::answering(move |request| {
@@ -150,14 +151,18 @@ fn respond(request: &Value, answer: Answer, turn: usize) -> Body {
             )
         }
         Answer::Call { tool, input } => {
-            let block = |input| json!({"type": "tool_use", "id": format!("toolu_{turn:04}"), "name": tool, "input": input});
+            let block = |input| {
+                json!({"type": "tool_use", "id": format!("toolu_{turn:04}"),
+                "name": tool, "input": input})
+            };
             let delta = json!({"type": "input_json_delta", "partial_json": input.to_string()});
             (block(input), block(json!({})), delta, "tool_use")
         }
     };
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
     let message = |content: Value, stop_reason: Option<&str>| {
-        json!({"id": format!("msg_{turn:04}"), "type": "message", "role": "assistant", "model": request["model"],
+        json!({"id": format!("msg_{turn:04}"), "type": "message", "role": "assistant",
+            "model": request["model"],
             "content": content, "stop_reason": stop_reason, "usage": usage})
     };
     if request["stream"] != true {

@@ -52,7 +52,8 @@ impl Observed {
             .expect("the client started a session")
     }
 
-    /// The names in one list of [`Self::init`]: `skills`, `agents`, `slash_commands`, `mcp_servers`, `tools`.
+    /// The names in one list of [`Self::init`]: `skills`, `agents`, `slash_commands`,
+    /// `mcp_servers`, `tools`.
     #[track_caller]
     pub fn loaded(&self, list: &str) -> Vec<&str> {
         let entries = self.init()[list].as_array().unwrap();

@@ -12,7 +12,8 @@ use crate::support::Sandbox;
 
 const DEADLINE: Duration = Duration::from_secs(300);
 
-/// By default the prompt is "go" and the mode is `bypassPermissions`, so that only the setup can stop a call.
+/// By default the prompt is "go" and the mode is `bypassPermissions`, so that only the setup can
+/// stop a call.
 pub struct Session<'a> {
     sandbox: &'a Sandbox,
     command: Command,
