@@ -43,6 +43,7 @@ pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Ve
         .chain(whole.clone())
     {
         let mut span = trimmed(text, span);
+        span.start += abbreviation_length(&text[span.clone()]);
         for unit in &whole {
             if unit.start < span.end && span.start < unit.end {
                 span = span.start.min(unit.start)..span.end.max(unit.end);
@@ -53,13 +54,8 @@ pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Ve
         // One plain word is as often prose as a program.
         let is_word = text[span.clone()].chars().all(|c| c.is_lowercase())
             && clauses.iter().all(|clause| clause.span.start != span.start);
-        let is_abbreviation = Rewrite::Spelling
-            .at_start(&text[span.clone()])
-            .is_some_and(|(length, _)| length == span.len());
-        let is_usable = !span.is_empty()
-            && !is_word
-            && !is_abbreviation
-            && !text[span.clone()].contains(['`', '\n']);
+
+        let is_usable = !span.is_empty() && !is_word && !text[span.clone()].contains(['`', '\n']);
         if is_usable && !spans.iter().any(overlaps) {
             spans.push(span);
         }
@@ -108,6 +104,16 @@ fn between(text: &str, open: char, close: char) -> Vec<Span> {
         }
     }
     spans
+}
+
+/// The length of a "w/" at the start, which looks like a path, with the space after it.
+fn abbreviation_length(code: &str) -> usize {
+    match Rewrite::Spelling.at_start(code) {
+        Some((length, _)) if code[..length].contains('/') => {
+            code.len() - code[length..].trim_start().len()
+        }
+        _ => 0,
+    }
 }
 
 /// Each path with a placeholder in it: `pkg/<name>/main.go`.

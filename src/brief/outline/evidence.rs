@@ -38,6 +38,15 @@ impl Labels<'_> {
         if has(WordClass::Negation) && !is_first && !is_complaint && !has(WordClass::Me) {
             return true;
         }
+        // An "it" is no reason to cut a sentence short: "so it rolls back with the rest".
+        let is_only_about_it = signs == 1 && has(WordClass::Claude);
+        if is_only_about_it
+            && self.follows_kept_word(part.start)
+            && self.roles[part.start - 1] != Role::Task
+            && !self.leads_into_kept_word(part)
+        {
+            return true;
+        }
         let is_whole = !self.follows_kept_word(part.start) && !self.leads_into_kept_word(part);
         let is_ban = self.classes[part.start] == WordClass::Negation
             && !has(WordClass::Again)
@@ -57,8 +66,7 @@ impl Labels<'_> {
             && self.roles[part.start - 1] == Role::Ban
             && self.classes[part.start - 1] == WordClass::Comma;
         // An "it" in the middle of a part that has a verb is that verb's object, not Claude.
-        let has_only_an_object = signs == 1
-            && has(WordClass::Claude)
+        let has_only_an_object = is_only_about_it
             && has(WordClass::Verb)
             && !self.classes[part.clone()]
                 .iter()
@@ -116,6 +124,10 @@ impl Labels<'_> {
     pub fn is_unfounded_joiner(&self, run: &Range<usize>) -> bool {
         let typed = self.reading.typed(run);
         let classes = &self.classes[run.clone()];
+        // "for:" is a key, not a preposition.
+        if classes == [WordClass::Preposition, WordClass::Comma] && typed.ends_with(':') {
+            return true;
+        }
         let next = self.roles.get(run.end);
         if next == Some(&Role::Given) && self.follows_kept_word(run.start) {
             let is_second = self.roles[run.start - 1] == Role::Given;

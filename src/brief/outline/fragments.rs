@@ -83,8 +83,7 @@ fn starts_afresh(clauses: &Clauses, item: &Item, index: usize) -> bool {
     let has_object = english::leading_verb(typed).is_some_and(|verb| {
         Wording::Article.starts(verb.rest) || Wording::Particle.starts(verb.rest)
     });
-    let follows_task = item.role == Role::Task
-        && (PartOfSpeech::Verb.starts(typed) || Wording::Sequencing.starts(typed));
+    let follows_task = item.role == Role::Task && Wording::Sequencing.starts(typed);
     has_object || follows_task || item.role == Role::Occasion || starts_with_code(clauses, index)
 }
 

@@ -238,7 +238,10 @@ impl Labels<'_> {
         let kept: String = kept.iter().map(|run| reading.typed(run)).collect();
         let is_lost = |index: &usize| {
             let token = &reading.tokens[*index];
-            let is_literal = matches!(token.shape, Shape::Path | Shape::Flag | Shape::Url);
+            let is_name =
+                token.shape == Shape::Identifier && reading.word(*index).contains(['_', '=']);
+            let is_literal =
+                is_name || matches!(token.shape, Shape::Path | Shape::Flag | Shape::Url);
             (is_literal || token.in_code) && !kept.contains(&reading.text[token.span.clone()])
         };
         let parts: Vec<_> = left_out

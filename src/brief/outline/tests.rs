@@ -76,6 +76,16 @@ fn an_order_is_never_taken_for_chatter_or_for_a_rule_s_files() {
             "se the repository classes",
         ),
         (
+            "Queue mail in the outbox so it rolls back with the order.",
+            Kind::Memory,
+            "rolls back with the order",
+        ),
+        (
+            "pls make it remember exports use the mirror (MIRROR_URL), not the primary",
+            Kind::Memory,
+            "MIRROR_URL",
+        ),
+        (
             "find slow queries, report only, hands off the schema",
             Kind::Subagent,
             "ands off the schema",

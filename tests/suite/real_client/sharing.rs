@@ -46,7 +46,7 @@ fn a_packed_plugin_works_where_its_project_is_gone() {
         );
         assert!(user.has("noted") && user.has("asked"));
         seen.model_saw("- kit:ops:hello: Greet the team")
-            .model_saw("- kit:survey: Survey every module.");
+            .model_saw("- kit:survey: Surveys every module.");
         let scan = format!("See {plugin}/skills/scan/how.md.");
         let fork = seen
             .requests
@@ -126,7 +126,14 @@ fn the_eval_cases_tell_a_right_trigger_from_a_wrong_one() {
     isolated(|client| {
         let sandbox = furnished();
         sandbox.ok("pack kit --out kit --only plot,judge --yes");
+        let suite = sandbox.read_json(".claude/evals/agents/judge.json");
+        let cases = suite.as_array().unwrap().iter();
+        let for_judge: Vec<_> = cases
+            .filter(|case| case["should_trigger"] == true)
+            .map(|case| case["query"].as_str().unwrap().to_owned())
+            .collect();
         for (wrongly, code) in [(false, 0), (true, 1)] {
+            let for_judge = for_judge.clone();
             let model = Model::answering(move |request| {
                 let asks = |prompt: &str| {
                     request.0["messages"][0]
@@ -139,7 +146,7 @@ fn the_eval_cases_tell_a_right_trigger_from_a_wrong_one() {
                     false if asks("chart this table") || (wrongly && asks("fix the build")) => {
                         call("Skill", json!({"skill": "kit:plot"}))
                     }
-                    false if asks("Judge an essay") => call("Agent", delegate),
+                    false if for_judge.iter().any(|prompt| asks(prompt)) => call("Agent", delegate),
                     _ => Answer::Text("done".into()),
                 }
             });
