@@ -85,8 +85,11 @@ pub fn planned(
         .map(|change| change.path.clone())
         .collect();
     let ignores = Ignores::load(&after.places).unwrap_or_default();
+    // A hint stops no change, and the rules that give only hints are among the slowest.
+    let hints = all_rules().filter(|rule| rule.severity == Severity::Hint);
+    let hints: Vec<_> = hints.map(|rule| rule.name).collect();
     let options = Options {
-        ignores: ignores.and_rules(skipped),
+        ignores: ignores.and_rules(skipped).and_rules(&hints),
         ..Options::default()
     };
     let mut found = run(after, &written, &options);

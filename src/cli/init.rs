@@ -8,7 +8,7 @@ use super::prompt;
 use super::session::Session;
 use super::write::{self, WriteArgs, Written};
 use crate::claude::facts::{Kind, Scope};
-use crate::claude::project::{Layout, Places, Setup};
+use crate::claude::project::Setup;
 use crate::format::terminal;
 use crate::jobs::init::{self, Proposal};
 use crate::jobs::mine::{self, Candidate, Sources};
@@ -61,13 +61,7 @@ struct Row<'a> {
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     // In a plugin's repository the setup is for working on it, and must not ship with it.
-    let session = &Session {
-        places: Places {
-            layout: Layout::Project,
-            ..session.places.clone()
-        },
-        ..*session
-    };
+    let session = &session.as_project();
     let places = &session.places;
     if places.home.as_ref() == Some(&places.root) {
         return Err(Failure::misuse(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::failure::Failure;
 use super::output;
 use crate::change::apply;
-use crate::claude::project::{Files, Places, Setup};
+use crate::claude::project::{Files, Layout, Places, Setup};
 use crate::system::disk;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -26,6 +26,17 @@ pub struct Session {
 }
 
 impl Session {
+    /// The same session, with a plugin's repository taken for an ordinary project.
+    pub fn as_project(&self) -> Self {
+        Self {
+            places: Places {
+                layout: Layout::Project,
+                ..self.places.clone()
+            },
+            ..*self
+        }
+    }
+
     pub fn start(directory: Option<&Path>, format: Format) -> Result<Self, Failure> {
         let places = Places::find(directory.unwrap_or(Path::new("."))).map_err(Failure::misuse)?;
         if apply::recover()? {

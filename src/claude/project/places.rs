@@ -41,7 +41,7 @@ pub enum PlacesError {
 pub struct Places {
     pub cwd: PathBuf,
     pub root: PathBuf,
-    /// [`Layout::Project`] or [`Layout::Plugin`].
+    /// A project's or a plugin's.
     pub layout: Layout,
     pub git_root: Option<PathBuf>,
     pub home: Option<PathBuf>,

@@ -9,7 +9,7 @@ use super::session::Session;
 use super::write::{self, WriteArgs};
 use super::{output, prompt};
 use crate::claude::facts::Scope;
-use crate::claude::project::{Layout, Places, Setup};
+use crate::claude::project::Setup;
 use crate::jobs::context::{self, Addition};
 use crate::jobs::review::{Overruled, Review};
 use crate::jobs::split::{self, Proposal, Source};
@@ -45,13 +45,7 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     // A plugin's CLAUDE.md is about working on it, so nothing may move into what it ships.
-    let session = &Session {
-        places: Places {
-            layout: Layout::Project,
-            ..session.places.clone()
-        },
-        ..*session
-    };
+    let session = &session.as_project();
     let setup = session.setup();
     let places = &session.places;
     let sources = match &args.file {

@@ -1,6 +1,10 @@
 //! Finding many phrases in one pass over a text.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
+
+use super::source::expanded;
 
 use crate::format::Span;
 use crate::language::clauses::is_pause;
@@ -15,6 +19,77 @@ type Lists = u64;
 #[derive(Debug, Default)]
 pub struct Index {
     entries: FxHashMap<Key, Entry>,
+    /// Patterns by how they start. Expanding all of a topic's would take milliseconds.
+    waiting: FxHashMap<Start, Waiting>,
+}
+
+/// The first two bytes of a folded word.
+type Start = [u8; 2];
+
+/// Patterns that are indexed when a text first has a word with their start.
+#[derive(Debug, Default)]
+struct Waiting {
+    patterns: Vec<(&'static str, usize)>,
+    index: OnceLock<Index>,
+}
+
+impl Waiting {
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let mut index = Index::default();
+            for &(pattern, list) in &self.patterns {
+                for phrase in expanded(pattern) {
+                    index.add(&phrase, list);
+                }
+            }
+            index
+        })
+    }
+}
+
+fn start_of(text: &str) -> Start {
+    /// Room for an apostrophe and an accent between the first two letters.
+    const REACH: usize = 8;
+    if let [first, second, ..] = *text.as_bytes()
+        && first.is_ascii_alphanumeric()
+        && (second.is_ascii_alphanumeric() || second == b' ')
+    {
+        let second = if second == b' ' { 0 } else { second };
+        return [first, second].map(|byte| byte.to_ascii_lowercase());
+    }
+    match *folded(&text[..text.floor_char_boundary(REACH)]).as_bytes() {
+        [first, second, ..] if !first.is_ascii() || second.is_ascii_alphanumeric() => {
+            [first, second]
+        }
+        [first, ..] => [first, 0],
+        [] => [0, 0],
+    }
+}
+
+/// The starts of a pattern's phrases. Only braces near its own start can change them.
+fn starts_of(pattern: &str) -> Vec<Start> {
+    let is_plain = |text: &str| {
+        text.starts_with(char::is_alphanumeric) && !text.chars().take(3).any(|c| c == '{')
+    };
+    if is_plain(pattern) {
+        return vec![start_of(pattern)];
+    }
+    let first_braces = pattern
+        .strip_prefix('{')
+        .and_then(|rest| rest.split_once("} "));
+    let phrases = match first_braces {
+        Some((inside, _)) if !inside.contains(['{', '}']) && inside.split(',').all(is_plain) => {
+            inside.split(',').map(str::to_owned).collect()
+        }
+        _ => expanded(pattern),
+    };
+    let words = phrases
+        .iter()
+        .map(|phrase| phrase.trim_start_matches(|c: char| !c.is_alphanumeric()));
+    let mut starts: Vec<_> = words.map(start_of).collect();
+    starts.sort_unstable();
+    starts.dedup();
+    starts
 }
 
 /// The lists that hold a phrase. Each start of a phrase has an entry too, perhaps an empty one, so
@@ -33,6 +108,17 @@ pub(in crate::language) struct Found {
 }
 
 impl Index {
+    /// Adds a pattern's phrases when they are first needed. An index takes either these or phrases.
+    pub(super) fn add_pattern(&mut self, pattern: &'static str, list: usize) {
+        for start in starts_of(pattern) {
+            self.waiting
+                .entry(start)
+                .or_default()
+                .patterns
+                .push((pattern, list));
+        }
+    }
+
     pub(in crate::language) fn add(&mut self, phrase: &str, list: usize) {
         let mut key = Key::EMPTY;
         let mut end = None;
@@ -89,6 +175,10 @@ impl Index {
         wanted: Lists,
     ) -> Option<Found> {
         let start = first.start;
+        if !self.waiting.is_empty() {
+            let waiting = self.waiting.get(&start_of(&text[start..]))?;
+            return waiting.index().longest(text, first, rest, wanted);
+        }
         let before = text[..start].strip_suffix('_');
         if before.is_some_and(|before| before.ends_with(char::is_alphanumeric)) {
             return None;

@@ -167,10 +167,13 @@ pub trait Phrases: Copy + Debug + 'static {
 }
 
 fn index_of<T: Phrases>() -> Index {
+    let names: Vec<_> = T::ALL.iter().map(|list| list.name()).collect();
     let mut index = Index::default();
-    for list in T::ALL {
-        for phrase in list.phrases() {
-            index.add(&phrase, list.number());
+    for line in source::lines(T::SOURCE) {
+        for list in (0..names.len()).filter(|list| line.is_under(&names[*list])) {
+            for pattern in line.patterns() {
+                index.add_pattern(pattern, list);
+            }
         }
     }
     index

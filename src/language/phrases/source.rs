@@ -17,12 +17,18 @@ impl<'a> Line<'a> {
         self.heading.split(' ').any(|own| own == name)
     }
 
-    /// The phrases with their braces expanded. One that can't be expanded keeps its braces.
-    pub fn phrases(self) -> impl Iterator<Item = String> + use<'a> {
-        self.text.split(", ").flat_map(|pattern| {
-            expand_braces(pattern, MOST_ALTERNATIVES).unwrap_or_else(|_| vec![pattern.to_owned()])
-        })
+    pub fn patterns(self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.text.split(", ")
     }
+
+    pub fn phrases(self) -> impl Iterator<Item = String> + use<'a> {
+        self.patterns().flat_map(expanded)
+    }
+}
+
+/// A pattern's phrases, with its braces expanded. One that can't be expanded keeps its braces.
+pub fn expanded(pattern: &str) -> Vec<String> {
+    expand_braces(pattern, MOST_ALTERNATIVES).unwrap_or_else(|_| vec![pattern.to_owned()])
 }
 
 /// The lines of a file that hold phrases.
