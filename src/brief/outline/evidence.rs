@@ -42,7 +42,7 @@ impl Labels<'_> {
         let is_only_about_it = signs == 1 && has(WordClass::Claude);
         if is_only_about_it
             && self.follows_kept_word(part.start)
-            && self.roles[part.start - 1] != Role::Task
+            && self.classes[part.start] != WordClass::Claude
             && !self.leads_into_kept_word(part)
         {
             return true;

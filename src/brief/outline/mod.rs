@@ -123,10 +123,5 @@ fn is_step(clauses: &Clauses, item: &items::Item) -> bool {
 
 fn unquoted(phrase: &str) -> String {
     let quotes = ['"', '\'', '“', '”', '‘', '’', '「', '」', '『', '』', '`'];
-    // In `"ship it" should mean`, the phrase ends with its quotation.
-    let quoted = phrase
-        .strip_prefix(['"', '“', '「', '『'])
-        .and_then(|rest| rest.split_once(['"', '”', '」', '』']));
-    let phrase = quoted.map_or(phrase, |(inside, _)| inside);
     writing::without_closing_marks(phrase.trim_matches(quotes)).to_owned()
 }

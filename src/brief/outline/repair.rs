@@ -23,6 +23,7 @@ pub fn clauses(reading: &Reading<'_>, tagged: &Tagged) -> Vec<Clause> {
     labels.keep_named_task();
     labels.keep_title();
     labels.end_task();
+    labels.end_start_phrase();
     labels.end_files();
     labels.cut_at_conditions();
     labels.find_given();

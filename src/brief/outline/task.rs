@@ -1,6 +1,7 @@
 //! Finding the words that name the task or the files, where the tagger missed them or took too
 //! many.
 
+use super::code;
 use super::labels::Labels;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::Wording;
@@ -9,6 +10,9 @@ use crate::language::roles::classes::WordClass;
 
 /// How many words a title has, such as "month end reconciliation".
 const TITLE_WORDS: std::ops::RangeInclusive<usize> = 2..=5;
+
+/// The most tokens that only lead from a start phrase to its steps: "should mean:".
+const LONGEST_LINK: usize = 3;
 
 impl Labels<'_> {
     /// Before the sentence that names the task, a sentence that is partly chatter is all chatter.
@@ -120,6 +124,35 @@ impl Labels<'_> {
                 && let Some(order) = (run.start + 1..run.end).find(is_ordered)
             {
                 self.set(order..run.end, Role::Convention);
+            }
+        }
+    }
+
+    /// A start phrase ends with its quotation: `"ship it" should mean`.
+    pub fn end_start_phrase(&mut self) {
+        let enclosed = code::enclosed(self.reading.text);
+        for run in self.runs() {
+            let start = self.reading.span(&run).start;
+            let quotation = enclosed.iter().find(|span| span.contains(&start));
+            if self.roles[run.start] == Role::StartPhrase
+                && let Some(quotation) = quotation
+            {
+                let rest = self.tokens_in(quotation).end.clamp(run.start + 1, run.end)..run.end;
+                let is_link = rest.len() <= LONGEST_LINK
+                    && !self.classes[rest.clone()]
+                        .iter()
+                        .any(|it| it.is_technical());
+                let is_code = self.reading.tokens[rest.clone()]
+                    .iter()
+                    .any(|token| token.in_code);
+                self.set(
+                    rest,
+                    if is_link && !is_code {
+                        Role::Joiner
+                    } else {
+                        Role::Step
+                    },
+                );
             }
         }
     }
