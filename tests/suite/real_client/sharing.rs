@@ -68,7 +68,7 @@ fn a_packed_plugin_works_where_its_project_is_gone() {
             .args(styled)
             .run([call("Agent", delegate)]);
         seen.model_saw("Answer in one sentence.")
-            .model_saw("# Plot\n");
+            .model_saw("Plot a chart from a table.");
     });
 }
 
