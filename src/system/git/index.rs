@@ -111,7 +111,7 @@ fn parse(bytes: &[u8], hash_bytes: usize) -> Option<Entries> {
     let count = number(bytes, 8)?;
     let flags_at = STAT_BYTES + hash_bytes;
     let mut rest = bytes.get(12..)?;
-    let mut name = Vec::new();
+    let mut name: Vec<u8> = Vec::new();
     let mut entries = Entries::default();
     for _ in 0..count {
         let stamp = Stamp {
