@@ -12,7 +12,6 @@ use crate::claude::project::Setup;
 use crate::format::terminal;
 use crate::jobs::init::{self, Proposal};
 use crate::jobs::mine::{self, Candidate, Sources};
-use crate::jobs::review::{Overruled, Review};
 use crate::jobs::split::Source;
 use crate::runtime::hook;
 
@@ -83,12 +82,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         }
     }
     let plan = init::plan(&setup, &taken)?;
-    let preview = plan.preview(places)?;
-    let after = Setup::discover(places, preview.files());
-    let review = Review::of_change(&setup, &after, &preview, &[]);
-    let advice = "--skip the proposal that brings this error, or pass --force";
-    let overruled = Overruled::by_force(args.write.force);
-    write::pass(&review, overruled, advice, places)?;
+    write::review(&plan, &setup, &[], write::SKIP_OR_FORCE, args.write)?;
     let written = write::commit(&plan, args.write, session)?;
     if written.written
         && taken.iter().any(|proposal| proposal.kind == Kind::Hook)

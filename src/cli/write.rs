@@ -7,8 +7,11 @@ use super::session::Session;
 use super::{check, diff, output, prompt};
 use crate::change::apply::{self, Purpose};
 use crate::change::plan::{Change, Plan, Preview, Status};
-use crate::claude::project::Places;
+use crate::claude::project::{Places, Setup};
 use crate::jobs::review::{Overruled, Refusal, Review};
+
+/// The way past an error in a command that makes proposals.
+pub const SKIP_OR_FORCE: &str = "--skip the proposal that brings this error, or pass --force";
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -39,6 +42,23 @@ pub struct FileReport {
     path: String,
     status: Status,
     diff: String,
+}
+
+/// Reviews a change to `setup`, leaving out the `skipped` rules, and gives the setup as it would
+/// be afterwards. It prints and fails as [`pass`] does.
+pub fn review(
+    plan: &Plan,
+    setup: &Setup,
+    skipped: &[&str],
+    advice: &str,
+    args: WriteArgs,
+) -> Result<Setup, Failure> {
+    let places = &setup.places;
+    let preview = plan.preview(places)?;
+    let after = Setup::discover(places, preview.files());
+    let review = Review::of_change(setup, &after, &preview, skipped);
+    pass(&review, Overruled::by_force(args.force), advice, places)?;
+    Ok(after)
 }
 
 /// Prints what a review found, and fails if it refuses the plan. `advice` is the way past errors.

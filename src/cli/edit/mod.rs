@@ -19,7 +19,6 @@ use crate::format::name::Name;
 use crate::format::{spelling, terminal};
 use crate::jobs::edit::{self, Changes, Edited};
 use crate::jobs::list::Existing;
-use crate::jobs::review::{Overruled, Review};
 use crate::system::disk;
 use crate::system::state::State;
 
@@ -113,13 +112,15 @@ struct Editing<'a> {
 impl Editing<'_> {
     /// The plan, once it has passed the review.
     fn reviewed(&self, changes: &Changes) -> Result<Edited, Failure> {
-        let places = &self.session.places;
         let edited = edit::plan(self.old, changes, self.all, self.ledger.parts(), self.setup)?;
-        let preview = edited.plan.preview(places)?;
-        let after = Setup::discover(places, preview.files());
-        let review = Review::of_change(self.setup, &after, &preview, &edited.old_faults);
-        let overruled = Overruled::by_force(self.write.force);
-        write::pass(&review, overruled, "--force writes it anyway", places)?;
+        let advice = "--force writes it anyway";
+        write::review(
+            &edited.plan,
+            self.setup,
+            &edited.old_faults,
+            advice,
+            self.write,
+        )?;
         for note in &edited.notes {
             output::note(note);
         }

@@ -9,9 +9,7 @@ use super::session::Session;
 use super::write::{self, WriteArgs};
 use super::{output, prompt};
 use crate::claude::facts::Scope;
-use crate::claude::project::Setup;
 use crate::jobs::context::{self, Addition};
-use crate::jobs::review::{Overruled, Review};
 use crate::jobs::split::{self, Proposal, Source};
 
 /// Move procedures to skills and path-specific guidance to rules, and offer guards for bans
@@ -61,12 +59,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         .filter_map(|(proposal, is_taken)| is_taken.then_some(proposal))
         .collect();
     let plan = split::plan(&setup, &taken)?;
-    let preview = plan.preview(places)?;
-    let after = Setup::discover(places, preview.files());
-    let review = Review::of_change(&setup, &after, &preview, &[]);
-    let advice = "--skip the proposal that brings this error, or pass --force";
-    let overruled = Overruled::by_force(args.write.force);
-    write::pass(&review, overruled, advice, places)?;
+    let after = write::review(&plan, &setup, &[], write::SKIP_OR_FORCE, args.write)?;
     let before = context::always(&setup);
     let change = Addition::between(&setup, &after);
     let written = write::commit(&plan, args.write, session)?;
