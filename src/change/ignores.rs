@@ -7,7 +7,7 @@ use crate::claude::project::Files;
 use crate::system::{disk, git};
 
 pub fn is_list(path: &Path) -> bool {
-    path.ends_with(".gitignore")
+    path.ends_with(git::IGNORE_FILE)
 }
 
 /// Whether the edit to `list` takes out a line that names one of the files.
@@ -32,8 +32,6 @@ pub fn would_expose(list: &Path, edit: &Edit, files: &Files) -> bool {
     if line.trim_end_matches('/').contains('/') {
         return false;
     }
-    let mut below = git::walk_unignored(folder, |entry| {
-        entry.file_name() != ".git" && entry.file_type().is_some_and(|kind| kind.is_dir())
-    });
+    let mut below = git::walk_unignored(folder, git::is_folder);
     below.any(|entry| is_in(entry.path()))
 }

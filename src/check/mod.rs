@@ -24,7 +24,7 @@ pub use diagnostic::{Diagnostic, Excerpt, Severity};
 pub use enforcement::Enforcement;
 pub use fix::{Fix, Fixed, Safety, plan_fixes};
 pub use ignores::Ignores;
-pub use programs::{Language, script_among};
+pub use programs::script_among;
 pub use reference::explain;
 use report::Report;
 pub use rule::Rule;

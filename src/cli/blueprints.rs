@@ -197,19 +197,17 @@ fn full_name(blueprint: &Blueprint) -> String {
 
 fn show(blueprint: &Blueprint, session: &Session) -> Result<Outcome, Failure> {
     let Blueprint {
-        kind,
-        name,
         origin,
-        manifest,
         folder,
         files,
+        ..
     } = blueprint;
     if session.is_json() {
         output::json(&json!({
-            "kind": kind,
-            "name": name,
+            "kind": blueprint.kind,
+            "name": blueprint.name,
             "origin": origin,
-            "summary": manifest.summary,
+            "summary": blueprint.manifest.summary,
             "files": files,
         }));
     } else {

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::json;
+use serde::Serialize;
 
 use super::failure::{Failure, Outcome};
 use super::output::{self, BOLD, DIM, DOUBT, TYPED, paint};
@@ -48,43 +48,60 @@ pub struct Args {
     write: WriteArgs,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    candidates: &'a [Candidate],
+    /// How many were typed, repeats included.
+    prompts: usize,
+    skipped_lines: usize,
+}
+
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    let config = session
-        .places
-        .boundary(Scope::User)
-        .map_err(Failure::misuse)?;
-    let history = read(&Sources::find(
-        config,
-        (!args.all).then_some(&session.places.root),
-    ))?;
+    let places = &session.places;
+    let config = places.boundary(Scope::User).map_err(Failure::misuse)?;
+    let project = if args.all {
+        None
+    } else {
+        Some(places.root.as_path())
+    };
+    let history = read(&Sources::find(config, project))?;
     let candidates = mine::candidates(&history, &session.setup(), args.limit.get());
-    let typed: usize = history
-        .prompts
-        .iter()
-        .map(|prompt| prompt.times.len())
-        .sum();
     if let Some(number) = args.pick {
-        let missing = || {
-            Failure::misuse(format!(
+        let Some(candidate) = candidates.get(number.get() - 1) else {
+            return Err(Failure::misuse(format!(
                 "there is no candidate {number}; `claudegen mine` lists {}",
                 candidates.len()
-            ))
+            )));
         };
-        return create(
-            candidates.get(number.get() - 1).ok_or_else(missing)?,
-            args,
-            session,
-        );
+        return create(candidate, args, session);
     }
+    let report = Report {
+        candidates: &candidates,
+        prompts: history.prompts.iter().map(|it| it.times.len()).sum(),
+        skipped_lines: history.skipped_lines,
+    };
     if session.is_json() {
-        output::json(&json!({
-            "candidates": candidates,
-            "prompts": typed,
-            "skipped_lines": history.skipped_lines,
-        }));
+        output::json(&report);
         return Ok(Outcome::Success);
     }
-    for (number, candidate) in (1..).zip(&candidates) {
+    print(&report, args);
+    if candidates.is_empty() {
+        return Ok(Outcome::Success);
+    }
+    if !session.can_ask() || args.write.yes {
+        let all = if args.all { " --all" } else { "" };
+        let typed = paint(TYPED, format!("claudegen mine{all} --pick N"));
+        output::result(format!("To write one down: {typed}"));
+        return Ok(Outcome::Success);
+    }
+    match ask_for_one(&candidates)? {
+        Some(candidate) => create(candidate, args, session),
+        None => Ok(Outcome::Success),
+    }
+}
+
+fn print(report: &Report<'_>, args: &Args) {
+    for (number, candidate) in (1..).zip(report.candidates) {
         output::result(describe(number, candidate));
     }
     let place = if args.all {
@@ -94,48 +111,25 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     };
     let summary = format!(
         "{} in {} from {place}.",
-        count(candidates.len(), "repeat"),
-        count(typed, "prompt")
+        count(report.candidates.len(), "repeat"),
+        count(report.prompts, "prompt")
     );
     output::result(output::wrap(&summary, "", ""));
-    if history.skipped_lines > 0 {
-        output::note(&format!(
-            "skipped {} that could not be read",
-            count(history.skipped_lines, "line")
-        ));
+    if report.skipped_lines > 0 {
+        let lines = count(report.skipped_lines, "line");
+        output::note(&format!("skipped {lines} that could not be read"));
     }
-    if candidates.is_empty() {
-        return Ok(Outcome::Success);
+}
+
+fn ask_for_one(candidates: &[Candidate]) -> Result<Option<&Candidate>, Failure> {
+    let mut labels = Vec::new();
+    for (number, candidate) in (1..).zip(candidates) {
+        let start = terminal::excerpt(&candidate.instruction, output::columns() - 10);
+        labels.push(format!("{number}. {start}"));
     }
-    if !session.can_ask() || args.write.yes {
-        output::result(format!(
-            "To write one down: {}",
-            paint(
-                TYPED,
-                format!(
-                    "claudegen mine{} --pick N",
-                    if args.all { " --all" } else { "" }
-                )
-            )
-        ));
-        return Ok(Outcome::Success);
-    }
-    let labels = candidates.iter().zip(1..).map(|(candidate, number)| {
-        format!(
-            "{number}. {}",
-            terminal::excerpt(&candidate.instruction, output::columns() - 10)
-        )
-    });
-    let chosen = prompt::choose(
-        "Write one down?",
-        labels.chain(["Not now".to_owned()]).collect(),
-        0,
-    )?;
-    candidates
-        .get(chosen)
-        .map_or(Ok(Outcome::Success), |candidate| {
-            create(candidate, args, session)
-        })
+    labels.push("Not now".to_owned());
+    let chosen = prompt::choose("Write one down?", labels, 0)?;
+    Ok(candidates.get(chosen))
 }
 
 fn read(sources: &Sources) -> Result<History, Failure> {

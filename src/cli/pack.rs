@@ -86,20 +86,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     }
     let places = &session.places;
     let is_archive = args.archive || args.out.extension().is_some_and(|it| it == "skill");
-    let request = Request {
-        scope: args.scope,
-        only: args.only.clone(),
-        marketplace: args.marketplace,
-        description: args.description.clone(),
-        version: args.version.clone(),
-        author: args.author.clone(),
-        not_secret: args
-            .not_secret
-            .iter()
-            .map(|file| session.absolute(file))
-            .collect(),
-        ..Request::new(args.name.clone(), session.absolute(&args.out))
-    };
+    let request = args.request(session);
     let ledger = Ledger::read(&State::from_environment()?, places)?;
     let make = if is_archive {
         pack::archive
@@ -118,12 +105,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     } else {
         pack::review(&request, places, &preview)
     };
-    if !is_archive
-        && args.version.is_none()
-        && preview
-            .effective()
-            .any(|change| change.status() != Status::Create)
-    {
+    let is_update = preview.effective().any(|it| it.status() != Status::Create);
+    if is_update && !is_archive && args.version.is_none() {
         warnings.push(
             "those who installed the plugin get these changes only once you raise --version"
                 .to_owned(),
@@ -157,6 +140,25 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         print_next(args);
     }
     Ok(Outcome::Success)
+}
+
+impl Args {
+    fn request(&self, session: &Session) -> Request {
+        Request {
+            scope: self.scope,
+            only: self.only.clone(),
+            marketplace: self.marketplace,
+            description: self.description.clone(),
+            version: self.version.clone(),
+            author: self.author.clone(),
+            not_secret: self
+                .not_secret
+                .iter()
+                .map(|file| session.absolute(file))
+                .collect(),
+            ..Request::new(self.name.clone(), session.absolute(&self.out))
+        }
+    }
 }
 
 fn print_next(args: &Args) {
@@ -198,14 +200,17 @@ pub(super) fn refusal(error: ShareError) -> Failure {
 pub(super) fn print_left_out(left_out: &[LeftOut]) {
     let mut by_reason = IndexMap::<_, Vec<_>>::new();
     for it in left_out {
-        by_reason.entry(&it.why).or_default().push(&it.what);
+        by_reason
+            .entry(it.why.to_string())
+            .or_default()
+            .push(&it.what);
     }
     if !by_reason.is_empty() {
         output::result(format!("\n{}", paint(BOLD, "Left out")));
     }
     for (why, things) in by_reason {
         output::result(output::wrap(
-            &format!("{}:", terminal::clean(why)),
+            &format!("{}:", terminal::clean(&why)),
             "  ",
             "  ",
         ));

@@ -1,11 +1,11 @@
 //! `claudegen remove`.
 
 use indexmap::IndexSet;
-use serde_json::json;
+use serde::Serialize;
 
 use super::failure::{Failure, Outcome};
 use super::session::Session;
-use super::write::{self, WriteArgs};
+use super::write::{self, WriteArgs, Written};
 use super::{output, prompt};
 use crate::change::apply::{Ledger, Purpose};
 use crate::change::plan::Thing;
@@ -33,6 +33,16 @@ pub struct Args {
     write: WriteArgs,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    thing: &'a Thing,
+    #[serde(flatten)]
+    written: Written,
+    /// The parts that may be the person's own.
+    kept: Vec<String>,
+}
+
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let setup = session.setup();
     let ledger = Ledger::read(&State::from_environment()?, &session.places)?;
@@ -45,7 +55,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         args.write.force,
     );
     require_ours(&removal, args.write, session)?;
-    let Thing { kind, name, scope } = &thing;
+    let Thing { kind, name, .. } = &thing;
     let doubtful = show_doubtful(&removal.doubtful, session);
     if removal.plan.steps.is_empty() {
         let problem = if doubtful.is_empty() {
@@ -74,14 +84,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         } else {
             doubtful
         };
-        output::json(&json!({
-            "kind": kind,
-            "name": name,
-            "scope": scope,
-            "written": written.written,
-            "files": written.files,
-            "kept": kept,
-        }));
+        output::json(&Report {
+            thing: &thing,
+            written,
+            kept,
+        });
     } else if written.written {
         output::result(format!(
             "Removed the {kind} {name}. `claudegen undo` brings it back."

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use super::new::local::is_local;
 use crate::change::plan::{Content, Preview};
 use crate::check::{self, Diagnostic, Fixed, Options, Severity};
 use crate::claude::client::settings;
@@ -204,10 +205,8 @@ fn check_alone(site: Site, places: &Places, files: Files) -> Vec<Diagnostic> {
 
 /// Whether the file is in user or local scope.
 fn is_private(path: &Path, places: &Places) -> bool {
-    let stem = path.file_stem().unwrap_or_default();
     let config = places.config.as_ref();
-    stem.as_encoded_bytes().ends_with(b".local")
-        || config.is_some_and(|config| path.starts_with(config))
+    is_local(path) || config.is_some_and(|config| path.starts_with(config))
 }
 
 fn secrets_in(content: Option<&Content>) -> Vec<String> {

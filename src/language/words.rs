@@ -89,7 +89,7 @@ pub fn first_letter_length(text: &str) -> usize {
 }
 
 /// Where each pair of neighbouring letters stands, or the one letter if there is no pair.
-pub fn bigrams(text: &str) -> impl Iterator<Item = Span> {
+fn bigrams(text: &str) -> impl Iterator<Item = Span> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let middle = start + first_letter_length(&text[start..]);

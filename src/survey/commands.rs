@@ -103,11 +103,15 @@ impl Survey<'_> {
     }
 
     /// One package's task for a chore, or else its best tool.
-    pub fn command_in(&self, chore: Chore, package: &Package) -> Option<Found<Command>> {
+    fn command_in(&self, chore: Chore, package: &Package) -> Option<Found<Command>> {
         let folder = package.folder.as_str();
         let own = self.task_for(chore, folder, Some(package.ecosystem));
-        let general = self.task_for(chore, folder, None);
-        if let Some(task) = general.filter(|_| !folder.is_empty()).or(own) {
+        // A general task at the root is for the whole project.
+        let general = match folder {
+            "" => None,
+            _ => self.task_for(chore, folder, None),
+        };
+        if let Some(task) = general.or(own) {
             return Some(found(task));
         }
         let best = self.tools_for(chore, package).into_iter().next()?;
@@ -117,7 +121,7 @@ impl Survey<'_> {
         }
         let mut value = self.on_package(best.tool, Some(package));
         let is_declared = self.declared_near(best.tool, package).is_some();
-        if chore == Chore::Lint && !is_declared && self.is_pre_commit_s(best.tool) {
+        if chore == Chore::Lint && !is_declared && self.is_only_in_pre_commit(best.tool) {
             value = Command::new("", "pre-commit run --all-files");
         }
         Some(Found {

@@ -262,11 +262,7 @@ impl Survey<'_> {
     }
 
     /// The manager that a folder's own files show, if any does.
-    pub(super) fn manager_in(
-        &self,
-        folder: &str,
-        ecosystem: Ecosystem,
-    ) -> Option<Found<&'static Manager>> {
+    fn manager_in(&self, folder: &str, ecosystem: Ecosystem) -> Option<Found<&'static Manager>> {
         if ecosystem == JavaScript
             && let Some(found) = self.pinned_manager(folder)
         {

@@ -9,6 +9,7 @@ mod commands;
 mod ecosystem;
 mod generated;
 mod history;
+mod launch;
 mod managers;
 mod packages;
 mod secrets;

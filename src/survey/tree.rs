@@ -79,9 +79,9 @@ impl Survey<'_> {
 }
 
 fn is_own(entry: &ignore::DirEntry) -> bool {
-    let is_below = entry.depth() > 0 && entry.file_type().is_some_and(|kind| kind.is_dir());
-    let name = entry.file_name();
-    name != ".git" && name != "node_modules" && !(is_below && git::is_root(entry.path()))
+    let is_other_checkout =
+        entry.depth() > 0 && git::is_folder(entry) && git::is_root(entry.path());
+    entry.file_name() != "node_modules" && !is_other_checkout
 }
 
 fn folders_of(files: &[String]) -> Vec<String> {

@@ -101,6 +101,39 @@ struct Field<'a> {
     holders: Vec<Vec<(usize, f32)>>,
 }
 
+impl<'a> Member<'a> {
+    /// Each term weighs as often as it is mentioned.
+    fn new(
+        entry: &'a Entry<'a>,
+        clauses: Clauses<'a>,
+        lexicon: &mut Lexicon,
+        merger: &mut Merger,
+    ) -> Self {
+        let mut tokens = Vec::new();
+        for clause in clauses.wanted {
+            tokens.append(&mut lexicon.tokens(clause));
+        }
+        // A rewording in Chinese keeps the characters and breaks their pairs.
+        let pairs = tokens
+            .iter()
+            .filter(|token| token.written.starts_with(words::is_unspaced));
+        let characters = pairs.filter_map(|token| token.written.matches(words::is_unspaced).next());
+        let characters: Vec<_> = characters
+            .flat_map(|character| lexicon.tokens(character))
+            .collect();
+        let mut terms = Vec::with_capacity(tokens.len());
+        for &Token { term, written, .. } in tokens.iter().chain(&characters) {
+            let mention = Mention {
+                written,
+                weight: 1.0,
+            };
+            merger.add(&mut terms, (term, mention), |first, _| first.weight += 1.0);
+        }
+        terms.sort_unstable_by_key(|(term, _)| *term);
+        Self { entry, terms }
+    }
+}
+
 impl<'a> Field<'a> {
     fn new(listing: &'a Listing<'a>) -> Self {
         let mut lexicon = Lexicon::default();
@@ -121,43 +154,13 @@ impl<'a> Field<'a> {
                 .map(|&entry| Clauses::of(&entry.text))
                 .collect()
         });
-        let member = |(entry, clauses): (&'a Entry<'a>, Clauses<'a>)| {
-            let mut tokens = Vec::new();
-            for clause in clauses.wanted {
-                tokens.append(&mut lexicon.tokens(clause));
+        let mut members = Vec::new();
+        for (entry, clauses) in entries.into_iter().zip(clauses) {
+            let member = Member::new(entry, clauses, &mut lexicon, &mut merger);
+            if member.terms.len() > 1 {
+                members.push(member);
             }
-            // A rewording in Chinese keeps the characters and breaks their pairs.
-            let pairs = tokens
-                .iter()
-                .filter(|token| token.written.starts_with(words::is_unspaced));
-            let characters =
-                pairs.filter_map(|token| token.written.matches(words::is_unspaced).next());
-            let characters: Vec<_> = characters
-                .flat_map(|character| lexicon.tokens(character))
-                .collect();
-            let mut terms = Vec::with_capacity(tokens.len());
-            for &Token { term, written, .. } in tokens.iter().chain(&characters) {
-                merger.add(
-                    &mut terms,
-                    (
-                        term,
-                        Mention {
-                            written,
-                            weight: 1.0,
-                        },
-                    ),
-                    |first, _| first.weight += 1.0,
-                );
-            }
-            terms.sort_unstable_by_key(|(term, _)| *term);
-            Member { entry, terms }
-        };
-        let mut members: Vec<_> = entries
-            .into_iter()
-            .zip(clauses)
-            .map(member)
-            .filter(|it| it.terms.len() > 1)
-            .collect();
+        }
 
         let mut counts = vec![0.0_f32; lexicon.len()];
         for (term, _) in members.iter().flat_map(|member| &member.terms) {

@@ -70,7 +70,8 @@ fn shows_the_line_the_effect_and_the_mend() {
         .exits(1)
         .says("1 error. `--fix` mends 1.");
     let wanted = "\
-error[misspelt-field]: Claude Code reads `user-invocable` and ignores `user_invocable`, so it stays in the `/` menu
+error[misspelt-field]: Claude Code reads `user-invocable` and ignores `user_invocable`, \
+so it stays in the `/` menu
  --> .claude/skills/notes/SKILL.md:3:1
 3 | user_invocable: false
   | ^^^^^^^^^^^^^^
@@ -108,7 +109,8 @@ fn sees_scopes_together_and_reports_those_asked_for() {
 
 #[test]
 fn finds_plugins_nested_projects_and_dotfiles() {
-    let listed = r#"{"name": "m", "owner": {"name": "O"}, "plugins": [{"name": "bare", "source": "./plugins/bare"}]}"#;
+    let listed = r#"{"name": "m", "owner": {"name": "O"},
+        "plugins": [{"name": "bare", "source": "./plugins/bare"}]}"#;
     let sandbox = Sandbox::new()
         .with(".claude-plugin/marketplace.json", listed)
         .with("plugins/bare/skills/a/SKILL.md", MISSPELT)

@@ -1,6 +1,9 @@
 //! Imports run one way, and only the layers meant to touch the outside do.
 
 use std::fs;
+use std::path::Path;
+
+use claudegen::internals::Event;
 
 use crate::support::{checkout, files_under};
 
@@ -69,13 +72,15 @@ fn a_module_imports_only_from_its_own_layer_and_those_above() {
 
 #[test]
 fn each_way_out_of_the_program_has_one_owner() {
-    let owners: [(&str, &[&str]); 6] = [
+    let owners: [(&str, &[&str]); 8] = [
         ("println!(", &[]),
         ("inquire::", &["cli"]),
         ("serde_yaml::", &["format"]),
         ("rable::", &["program"]),
         ("fs::rename(", &["change", "system"]),
         (".spawn()", &["system"]),
+        ("Command::new(\"git\")", &["system"]),
+        ("WalkBuilder", &["system"]),
     ];
     for (module, file, code) in sources() {
         for (call, allowed) in owners {
@@ -83,6 +88,19 @@ fn each_way_out_of_the_program_has_one_owner() {
                 !code.contains(call) || allowed.contains(&module.as_str()),
                 "{file} uses {call}"
             );
+        }
+    }
+}
+
+#[test]
+fn an_event_is_a_string_only_in_the_facts_and_in_the_rules_examples() {
+    for (module, file, code) in sources() {
+        if module == "claude" || Path::new(&file).starts_with("check/rules") {
+            continue;
+        }
+        for event in Event::names() {
+            let literal = format!("\"{event}\"");
+            assert!(!code.contains(&literal), "{file} spells out {event}");
         }
     }
 }

@@ -195,7 +195,8 @@ fn mode_of(project: &Sandbox, name: &str) -> u32 {
 #[test]
 fn what_comes_out_of_a_private_file_is_as_private() {
     let hooks = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "ls"}]}]}});
-    let memory = "# Billing\n\n## Release process\n\nWhen cutting a release, follow these steps:\n\n\
+    let memory = "# Billing\n\n## Release process\n\n\
+        When cutting a release, follow these steps:\n\n\
         1. Bump the version in package.json.\n\
         2. Update the changelog with every merged change since the last tag.\n\
         3. Run the full build and the smoke tests against staging.\n\

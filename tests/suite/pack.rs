@@ -238,7 +238,8 @@ fn an_archive_holds_the_skill_without_the_fields_that_upload_rejects() {
 
 #[test]
 fn project_files_that_a_skill_names_are_listed() {
-    let skill = "---\ndescription: Ship a release\n---\nRun `scripts/x.sh`, then read @docs/guide.md.\n\
+    let skill = "---\ndescription: Ship a release\n---\n\
+        Run `scripts/x.sh`, then read @docs/guide.md.\n\
         See [more](../../../docs/more.md), scripts/own.sh and docs/missing.md, then test.\n";
     let sandbox = Sandbox::new()
         .with(".claude/skills/ship/SKILL.md", skill)

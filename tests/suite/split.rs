@@ -44,7 +44,8 @@ fn confident_moves_are_made_once_and_undone_exactly() {
 #[test]
 fn an_order_for_the_whole_repository_does_not_go_into_a_rule_unasked() {
     let section = "## API conventions (src/api/**)\n\n- Validate every input in src/api with Zod.\n\
-        - Return the shared envelope from src/api handlers.\n- Keep one route per file in src/api.\n";
+        - Return the shared envelope from src/api handlers.\n\
+        - Keep one route per file in src/api.\n";
     for (line, stays) in [
         ("NEVER commit secrets anywhere in the repo", true),
         ("**Never** log secrets.", true),

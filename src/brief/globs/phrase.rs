@@ -201,7 +201,7 @@ impl Phrase {
             if !found.is_empty() && (is_place || !has_type || self.means_tests) {
                 matched.push(found);
                 unread.take(span);
-            } else if let Some(name) = types::ending_in(word, files).filter(|_| !has_type) {
+            } else if !has_type && let Some(name) = types::ending_in(word, files) {
                 self.type_names.insert(name);
             } else if trust == Trust::Named && !FileWord::NoFolderName.is(word) {
                 let is_usual = LEXICON.word(&word.to_lowercase()).has(Concept::Folder);

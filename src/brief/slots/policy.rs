@@ -75,28 +75,14 @@ pub fn read(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> Policies {
             .or_else(|| Some((stance, actions(own).first().copied())));
         for (targets, context) in found {
             if policies.add(reading, stance, targets, [context, governor]) {
-                let start = policies
-                    .tokens
-                    .as_ref()
-                    .map_or(clause.tokens().start, |tokens| tokens.start);
-                policies.tokens = Some(
-                    start
-                        ..clause
-                            .tokens()
-                            .end
-                            .max(context[context.len() - 1].tokens.end),
-                );
+                let own = clause.tokens();
+                let start = policies.tokens.as_ref().unwrap_or(&own).start;
+                let end = own.end.max(context[context.len() - 1].tokens.end);
+                policies.tokens = Some(start..end);
             }
         }
     }
-    // "Don't run X; ask me first" and "unless I say so, never X" are one rule.
-    let asks_alone = |(clause, stance): (&Clause<'_, '_>, &Option<Stance>)| {
-        *stance == Some(Stance::Ask)
-            && !clause.items.iter().any(Item::is_target)
-            && !has(clause.items, &[Concept::Instead, Concept::Complaint])
-            && (has(clause.items, CONDITIONS) || clause.sentence == 0)
-    };
-    if clauses.iter().zip(&stances).any(asks_alone) {
+    if asks_alone(clauses, &stances) {
         for policy in &mut policies.all {
             if policy.stance == Stance::Deny {
                 policy.stance = Stance::Ask;
@@ -107,6 +93,17 @@ pub fn read(reading: &Reading<'_>, clauses: &[Clause<'_, '_>]) -> Policies {
         policies.add_complaint(reading, clauses, &stances);
     }
     policies
+}
+
+/// Whether a clause asks to be asked, and names nothing itself. "Don't run X; ask me first" and
+/// "unless I say so, never X" are then one rule.
+fn asks_alone(clauses: &[Clause<'_, '_>], stances: &[Option<Stance>]) -> bool {
+    clauses.iter().zip(stances).any(|(clause, stance)| {
+        *stance == Some(Stance::Ask)
+            && !clause.items.iter().any(Item::is_target)
+            && !has(clause.items, &[Concept::Instead, Concept::Complaint])
+            && (has(clause.items, CONDITIONS) || clause.sentence == 0)
+    })
 }
 
 /// Whether the first of the clauses is about everything else: "edits elsewhere are blocked".

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::Gitignore;
-
 use crate::claude::facts::{Event, plugin, settings};
 use crate::claude::project::{self, DirEntry, Files, Layout, Places};
 use crate::format::frontmatter::Frontmatter;
@@ -108,7 +106,13 @@ pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
     if !path.ancestors().any(|folder| {
         is_named(folder, &[".claude"]) && found.iter().any(|it| Some(&*it.root) == folder.parent())
     }) {
-        descend(&Folder::read(path), 0, &mut Vec::new(), places, &mut found);
+        descend(
+            &Folder::read(path),
+            0,
+            &git::NestedLists::default(),
+            places,
+            &mut found,
+        );
     }
     for folder in listed.iter().filter(|folder| folder.starts_with(path)) {
         found.retain(|it| !(it.is_memory_only && it.root.as_os_str() == folder.as_os_str()));
@@ -128,7 +132,7 @@ pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
 fn descend(
     folder: &Folder,
     depth: usize,
-    ignores: &mut Vec<Gitignore>,
+    inherited: &git::NestedLists,
     places: &Places,
     found: &mut Vec<Found>,
 ) {
@@ -144,29 +148,17 @@ fn descend(
     if below.is_empty() || depth == MAX_DEPTH {
         return;
     }
-    let inherited = ignores.len();
-    if folder.has(".gitignore") {
-        ignores.extend(git::read_patterns(
-            folder.path,
-            &folder.path.join(".gitignore"),
-        ));
-    }
+    let ignores = inherited.entering(folder.path);
     for DirEntry { path, .. } in below {
-        let verdict = ignores
-            .iter()
-            .rev()
-            .map(|rules| rules.matched(path, true))
-            .find(|verdict| !verdict.is_none());
-        if verdict.is_some_and(|verdict| verdict.is_ignore()) {
+        if ignores.excludes_folder(path) {
             continue;
         }
         let inner = Folder::read(path);
         found.extend(classify(&inner, is_named(path, MIRRORS), false));
         if !inner.has(".claude-plugin") && !inner.has("SKILL.md") {
-            descend(&inner, depth + 1, ignores, places, found);
+            descend(&inner, depth + 1, &ignores, places, found);
         }
     }
-    ignores.truncate(inherited);
 }
 
 fn is_hidden(entry: &DirEntry) -> bool {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::claude::facts::reply::{EVENT_NAME, NOTICE, SPECIFIC};
+use crate::claude::facts::tools::FILE_PARAMETERS;
 use crate::claude::facts::{Event, Tool};
 
 /// One event. Fields that it doesn't have are empty, and those that claudegen has no use for are
@@ -84,9 +85,8 @@ impl<'a> ToolCall<'a> {
 
     /// The file that a Read, Edit, Write or NotebookEdit call names. The client makes it absolute.
     pub fn file(&self) -> Option<&'a Path> {
-        self.text("file_path")
-            .or_else(|| self.text("notebook_path"))
-            .map(Path::new)
+        let name = FILE_PARAMETERS.iter().find_map(|key| self.text(key))?;
+        Some(Path::new(name))
     }
 
     pub fn edited_file(&self) -> Option<&'a Path> {

@@ -28,6 +28,15 @@ pub enum Subject {
     Open(&'static str),
 }
 
+impl Subject {
+    /// The input fields, besides the tool's name, that hold a subject. An event has at most one.
+    #[rustfmt::skip]
+    pub const FIELDS: Names = &[
+        "source", "trigger", "reason", "load_reason", "notification_type", "agent_type",
+        "command_name", "mcp_server_name", "error",
+    ];
+}
+
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

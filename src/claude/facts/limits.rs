@@ -2,6 +2,8 @@
 
 /// Characters of one skill's description and `when_to_use` that the listing shows.
 pub const LISTING_ENTRY_CHARS: usize = 1_536;
+/// Characters of a description that the Agent Skills specification, and so an upload, allows.
+pub const DESCRIPTION_CHARS: usize = 1_024;
 /// Characters of the body's first line that stand in for a missing description.
 pub const FIRST_LINE_CHARS: usize = 100;
 /// A subagent with a longer `name` is skipped.

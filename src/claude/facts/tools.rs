@@ -109,7 +109,7 @@ impl Tool {
 
     /// The tool that has this name, or had it and still answers to it.
     pub fn find(name: &str) -> Option<Self> {
-        let answers = |tool: &Self| tool.name() == name || tool.aliases().contains(&name);
+        let answers = |tool: &Self| tool.spellings().any(|spelling| spelling == name);
         Self::ALL.iter().copied().find(answers)
     }
 
@@ -136,6 +136,13 @@ impl Tool {
     /// Former names that permission rules, matchers and lists of tools still accept.
     pub fn aliases(self) -> &'static [&'static str] {
         self.row().aliases
+    }
+
+    /// Its name, and then its aliases.
+    pub fn spellings(self) -> impl Iterator<Item = &'static str> {
+        [self.name()]
+            .into_iter()
+            .chain(self.aliases().iter().copied())
     }
 
     /// The keys of its `tool_input`, the main one first. `None` if they are not published.
@@ -216,6 +223,9 @@ const PATH_RULES: &[(Names, Tool)] = &[
 
 /// Parameters that a `Tool(parameter:value)` rule can't test: a plain pattern is for those.
 pub const MAIN_PARAMETERS: Names = &["command", "file_path", "notebook_path", "path"];
+
+/// The parameters that name the one file of a call.
+pub const FILE_PARAMETERS: [&str; 2] = ["file_path", "notebook_path"];
 
 /// The parameters of `Agent` that rules test. Before any other colon stands a plugin's name.
 pub const AGENT_OPTIONS: Names = &["model", "isolation", "subagent_type", "run_in_background"];

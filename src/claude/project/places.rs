@@ -102,6 +102,11 @@ impl Places {
         }
     }
 
+    /// The project's own `.gitignore`.
+    pub fn ignore_file(&self) -> PathBuf {
+        self.root.join(git::IGNORE_FILE)
+    }
+
     /// The folder that nothing written in this scope may leave.
     pub fn boundary(&self, scope: Scope) -> Result<&Path, PlacesError> {
         match scope {

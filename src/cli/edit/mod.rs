@@ -4,12 +4,12 @@ mod menu;
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::failure::{Failure, Outcome};
 use super::new::flags::FieldFlags;
 use super::session::Session;
-use super::write::{self, WriteArgs};
+use super::write::{self, WriteArgs, Written};
 use super::{output, prompt};
 use crate::change::apply::{Ledger, Purpose};
 use crate::change::plan::Thing;
@@ -128,6 +128,15 @@ impl Editing<'_> {
     }
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    thing: &'a Thing,
+    #[serde(flatten)]
+    written: Written,
+    notes: &'a [String],
+}
+
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let setup = session.setup();
     let changes = args.changes(session)?;
@@ -162,16 +171,13 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         Purpose::Remove(&old)
     };
     let written = write::commit_for(purpose, &edited.plan, write, session)?;
-    let Thing { kind, name, scope } = &edited.thing;
+    let Thing { kind, name, .. } = &edited.thing;
     if session.is_json() {
-        output::json(&json!({
-            "kind": kind,
-            "name": name,
-            "scope": scope,
-            "written": written.written,
-            "files": written.files,
-            "notes": edited.notes,
-        }));
+        output::json(&Report {
+            thing: &edited.thing,
+            written,
+            notes: &edited.notes,
+        });
     } else if written.written {
         let done = format!("Changed the {kind} {name}. `claudegen undo` takes that back.");
         output::result(terminal::clean(&done));

@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::batch::Item;
-use crate::claude::client::inert::{Inert, MANAGED_FOLDER};
+use crate::claude::client::inert::{Inert, MANAGED_FOLDER, NotInert};
 use crate::claude::project::Setup;
 use crate::cli::output;
 use crate::cli::session::Session;
@@ -16,7 +16,7 @@ use crate::cli::write::WriteArgs;
 use crate::format::secrets;
 use crate::format::terminal::count;
 use crate::jobs::new::Request;
-use crate::jobs::new::redraft::{self, Claude, MAX_COST_USD, Question};
+use crate::jobs::new::redraft::{self, Claude, MAX_COST_USD, Question, RedraftError};
 
 const PROGRAM: &str = "claude";
 const TIMEOUT_SECONDS: u32 = 90;
@@ -99,7 +99,7 @@ pub fn redraft(item: &mut Item, others: &[Request], args: &ClaudeArgs, setup: &S
             redrafted.used = true;
         }
         Err(reason) => {
-            let reason = secrets::mask(&reason);
+            let reason = secrets::mask(&reason.to_string());
             let kept = match item.request.brief {
                 Some(_) => "the draft stays as it was",
                 None => "the offline draft is used",
@@ -111,22 +111,30 @@ pub fn redraft(item: &mut Item, others: &[Request], args: &ClaudeArgs, setup: &S
     item.redrafted = Some(redrafted);
 }
 
-/// Claude's draft, or else the reason why there is none.
+/// Why there is no draft from Claude.
+#[derive(Debug, thiserror::Error)]
+enum NoDraft {
+    #[error(
+        "Claude was not called, because it only words a typed text as a skill, subagent, \
+         memory line, rule or output style"
+    )]
+    OtherKind,
+    #[error("Claude was not called, because {0}")]
+    NotInert(#[from] NotInert),
+    #[error(transparent)]
+    Redraft(#[from] RedraftError),
+}
+
 fn ask(
     choices: &[Request],
     args: &ClaudeArgs,
     setup: &Setup,
     spent: &mut Redrafted,
-) -> Result<Request, String> {
+) -> Result<Request, NoDraft> {
     if !choices.iter().any(redraft::is_possible) {
-        return Err(
-            "Claude was not called, because it only words a typed text as a skill, \
-                    subagent, memory line, rule or output style"
-                .to_owned(),
-        );
+        return Err(NoDraft::OtherKind);
     }
-    let inert = Inert::of(setup, Path::new(MANAGED_FOLDER))
-        .map_err(|reason| format!("Claude was not called, because {reason}"))?;
+    let inert = Inert::of(setup, Path::new(MANAGED_FOLDER))?;
     let question = Question::about(choices, setup);
     let statement = format!(
         "Sending Claude {}, with secrets masked. This is one call on your account, or two if the \
@@ -150,7 +158,7 @@ fn ask(
             attempt.cost_usd
         ));
     }
-    let accepted = attempt.result.map_err(|error| error.to_string())?;
+    let accepted = attempt.result?;
     for grant in &accepted.withheld {
         output::note(&format!(
             "Claude's draft asked for {grant}, and didn't get it"

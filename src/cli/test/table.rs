@@ -69,7 +69,6 @@ pub fn heading(status: Status, kind: Kind, name: &str, summary: &str) -> String 
 
 pub fn suite(suite: &Suite, detail: Detail) -> String {
     let failures = suite.failures();
-    let warnings = suite.warnings();
     let (reached, counted) = suite.reach();
     let summary = match counted {
         0 => terminal::count(suite.cases.len(), "prompt"),
@@ -84,7 +83,6 @@ pub fn suite(suite: &Suite, detail: Detail) -> String {
         &suite.name,
         &summary,
     )];
-    let is_lost = |result: &CaseResult| result.case.should_trigger && !result.reaches();
     let is_trouble =
         |result: &CaseResult| result.is_wrong() || (is_lost(result) && !failures.is_empty());
     let listed: Vec<_> = suite
@@ -101,51 +99,47 @@ pub fn suite(suite: &Suite, detail: Detail) -> String {
     }
     for result in listed {
         lines.push(row(result));
-        let is_plain =
-            result.verdict() != Verdict::Unsure && !result.is_wrong() && !is_lost(result);
-        let is_explained = detail == Detail::Words || !is_plain || result.proves_nothing();
-        let explanation = explain(result);
-        if is_explained && !explanation.is_empty() {
-            let indent = format!("{INDENT}      ");
-            lines.push(output::wrap(&paint(DIM, explanation), &indent, &indent));
-        }
+        lines.extend(explanation_line(result, detail));
     }
-    let labelled = |style: Style, label, text: &str| {
-        output::wrap(
-            &terminal::clean(text),
-            &format!("  {} ", paint(style, label)),
-            "    ",
-        )
-    };
-    lines.extend(
-        failures
-            .iter()
-            .map(|problem| labelled(BAD.bold(), "error:", &problem.to_string())),
-    );
-    lines.extend(
-        warnings
-            .iter()
-            .map(|problem| labelled(DOUBT.bold(), "warning:", &problem.to_string())),
-    );
-    let is_wording_at_fault = !failures.is_empty()
-        && suite
-            .cases
-            .iter()
-            .any(|it| is_lost(it) && it.verdict() != Verdict::Error);
+    for problem in &failures {
+        lines.push(labelled(BAD.bold(), "error:", &problem.to_string()));
+    }
+    for problem in suite.warnings() {
+        lines.push(labelled(DOUBT.bold(), "warning:", &problem.to_string()));
+    }
+    let is_answered_and_lost = |it: &CaseResult| is_lost(it) && it.verdict() != Verdict::Error;
+    let is_wording_at_fault = !failures.is_empty() && suite.cases.iter().any(is_answered_and_lost);
     if let Some(shown) = &suite.shown
         && (is_wording_at_fault || detail == Detail::Words)
     {
-        lines.push(labelled(
-            BOLD,
-            "Claude sees:",
-            &terminal::excerpt(
-                &secrets::mask(shown.trim_start_matches("- ")),
-                SHOWN_COLUMNS,
-            ),
-        ));
+        let entry = secrets::mask(shown.trim_start_matches("- "));
+        let start = terminal::excerpt(&entry, SHOWN_COLUMNS);
+        lines.push(labelled(BOLD, "Claude sees:", &start));
     }
     let gap = if lines.len() > 1 { "\n\n" } else { "\n" };
     lines.join("\n") + gap
+}
+
+/// Whether the prompt should reach its subject, and doesn't.
+fn is_lost(result: &CaseResult) -> bool {
+    result.case.should_trigger && !result.reaches()
+}
+
+/// What stands under a prompt's row, if its verdict needs explaining.
+fn explanation_line(result: &CaseResult, detail: Detail) -> Option<String> {
+    let is_plain = result.verdict() != Verdict::Unsure && !result.is_wrong() && !is_lost(result);
+    let is_explained = detail == Detail::Words || !is_plain || result.proves_nothing();
+    let explanation = explain(result);
+    if !is_explained || explanation.is_empty() {
+        return None;
+    }
+    let indent = format!("{INDENT}      ");
+    Some(output::wrap(&paint(DIM, explanation), &indent, &indent))
+}
+
+fn labelled(style: Style, label: &str, text: &str) -> String {
+    let start = format!("  {} ", paint(style, label));
+    output::wrap(&terminal::clean(text), &start, "    ")
 }
 
 fn row(result: &CaseResult) -> String {

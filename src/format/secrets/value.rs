@@ -78,7 +78,7 @@ fn is_dated(value: &str) -> bool {
 }
 
 /// Whether the value reads as words and numbers, rather than as random characters.
-pub fn is_wordy(value: &str) -> bool {
+fn is_wordy(value: &str) -> bool {
     let parts = parts(value);
     let in_words: usize = (parts.iter())
         .filter(|part| is_word(part))

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::{CHANGED, Deployment, KEPT, Run};
+use super::{Deployment, Run};
 use crate::change::plan::Edit;
 use crate::claude::project::{Files, guards_file};
 use crate::format::yaml_map::say_the_same;
 use crate::jobs::share::placed::Placed;
-use crate::jobs::share::{LeftOut, ShareError, require_sound};
+use crate::jobs::share::{LeftOut, Reason, ShareError, require_sound};
 use crate::runtime::guard::file::{self, GuardsFile};
 
 impl Run<'_> {
@@ -38,9 +38,13 @@ impl Run<'_> {
             // With no user scope at all, we start afresh.
             let was_removed = held.is_none() && was_deployed && self.live.exists();
             if was_removed && !self.options.restore {
-                deployment.left_out.push(LeftOut::new(show(name), CHANGED));
+                deployment
+                    .left_out
+                    .push(LeftOut::new(show(name), Reason::Changed));
             } else if differs && !is_ours && self.options.keep {
-                deployment.left_out.push(LeftOut::new(show(name), KEPT));
+                deployment
+                    .left_out
+                    .push(LeftOut::new(show(name), Reason::Kept));
             } else {
                 let from = if is_ours { held } else { None };
                 let edit = file::edit(name, from, Some(wanted));

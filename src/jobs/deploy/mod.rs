@@ -16,7 +16,7 @@ use settings::{Merge, Settings};
 use super::new::hook::store::{self, Occasion};
 use super::review::Review;
 use super::share::placed::Placed;
-use super::share::{LeftOut, ShareError, require_accepted, source};
+use super::share::{LeftOut, Reason, ShareError, require_accepted, source};
 use crate::change::plan::{Content, Part, Plan, Preview, Status};
 use crate::claude::facts::Scope;
 use crate::claude::project::{Files, JsonFile, Layout, Places, Setup, Site, guards_file};
@@ -24,9 +24,6 @@ use crate::system::disk;
 use crate::system::git;
 
 const SETTINGS: &str = "settings.json";
-const KEPT: &str = "yours differs, and is kept";
-const CHANGED: &str = "you changed or removed it after it was deployed, so it is left as you have \
-    it; --restore puts it back";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -109,7 +106,7 @@ pub fn plan(
 }
 
 impl Deployment {
-    fn leave_out(&mut self, name: &Path, why: impl ToString) {
+    fn leave_out(&mut self, name: &Path, why: impl Into<Reason>) {
         self.left_out.push(LeftOut::new(disk::slashed(name), why));
     }
 }
@@ -134,12 +131,12 @@ impl Run<'_> {
         // With no user scope at all, we start afresh.
         let was_removed = was_deployed && !target.exists() && self.live.exists();
         if was_removed && !self.options.restore {
-            return deployment.leave_out(name, CHANGED);
+            return deployment.leave_out(name, Reason::Changed);
         }
         let mut copy = Plan::default();
         self.placed.put(&mut copy, &target, content);
         if self.options.keep && self.is_conflict(&copy) {
-            return deployment.leave_out(name, KEPT);
+            return deployment.leave_out(name, Reason::Kept);
         }
         deployment.plan.steps.append(&mut copy.steps);
     }

@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::history::{History, Setting};
-use super::{CHANGED, Deployment, KEPT, Options};
+use super::{Deployment, Options};
 use crate::format::json::JsonEdit;
 use crate::format::{secrets, terminal};
-use crate::jobs::share::LeftOut;
+use crate::jobs::share::{LeftOut, Reason};
 
 /// A settings file, with its lists indexed. It is null if there is no file.
 pub(super) struct Settings<'a> {
@@ -63,7 +63,9 @@ impl<'a> Merge<'a> {
             if let Some(depth) = self.clash(at) {
                 self.settle_clash(&at[..depth], deployment);
             } else if let Some(what) = self.taken_out_by_hand(&edit) {
-                deployment.left_out.push(LeftOut::new(what, CHANGED));
+                deployment
+                    .left_out
+                    .push(LeftOut::new(what, Reason::Changed));
             } else {
                 let replaced = self.take_earlier_version(&mut stale_items, (at, value));
                 deployment.plan.edit_json(self.file, edit);
@@ -116,7 +118,9 @@ impl<'a> Merge<'a> {
             };
             deployment.plan.edit_json(self.file, update);
         } else if self.options.keep {
-            deployment.left_out.push(LeftOut::new(show_key(at), KEPT));
+            deployment
+                .left_out
+                .push(LeftOut::new(show_key(at), Reason::Kept));
         } else {
             let overwrite = JsonEdit::Insert {
                 at: at.to_vec(),

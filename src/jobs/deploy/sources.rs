@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::SETTINGS;
 use crate::claude::facts::names;
 use crate::claude::project::{Files, guards_file};
-use crate::jobs::share::{LeftOut, source};
+use crate::jobs::share::{LeftOut, Reason, source};
 
 const MEMORY: &str = "CLAUDE.md";
 
@@ -72,12 +72,10 @@ pub(super) fn files(top: &Path, left_out: &mut Vec<LeftOut>) -> Vec<PathBuf> {
         }
     }
     if synced.exists() {
-        let why = "Claude Code keeps that folder for itself";
-        left_out.push(LeftOut::new("skills/synced", why));
+        left_out.push(LeftOut::new("skills/synced", Reason::ReservedFolder));
     }
     for path in others {
-        let why = "no part of a setup, and nothing refers to it";
-        left_out.push(LeftOut::new(name_of(&path), why));
+        left_out.push(LeftOut::new(name_of(&path), Reason::NoPartOfSetup));
     }
     paths.sort();
     paths

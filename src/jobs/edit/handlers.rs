@@ -127,7 +127,7 @@ pub fn carry_tests(work: &mut Work<'_>) -> Result<(), EditError> {
         work.own_steps_from(first);
     }
     if work.old.scope == Scope::Local && from != to {
-        let list = places.root.join(".gitignore");
+        let list = places.ignore_file();
         let line = places.show(&from);
         let text = work.setup.files.read_text(&list).ok().flatten();
         if text.is_some_and(|text| text.lines().any(|held| held == line)) {

@@ -8,7 +8,7 @@ use super::EditError;
 use super::home::Home;
 use super::work::Work;
 use crate::claude::client::hooks::Source;
-use crate::claude::facts::{Event, Kind, Scope};
+use crate::claude::facts::{Event, Kind, Scope, Tool};
 use crate::claude::project::{JsonFile, Setup};
 use crate::format::frontmatter::Frontmatter;
 use crate::format::tree::Node;
@@ -223,9 +223,9 @@ fn in_frontmatter(work: &Work<'_>, text: &str, new: &str) -> String {
 fn in_tool_rules(work: &Work<'_>, text: &str) -> String {
     let old = &work.old.name;
     let new = &work.new.name;
-    let tools: &[&str] = match work.old.kind {
-        Kind::Skill => &["Skill"],
-        Kind::Subagent => &["Agent", "Task"],
+    let tool = match work.old.kind {
+        Kind::Skill => Tool::Skill,
+        Kind::Subagent => Tool::Agent,
         Kind::Mcp => {
             let is_whole = |_: &str, after: &str| after.starts_with("__") || ends_name(after);
             return replace(
@@ -235,15 +235,15 @@ fn in_tool_rules(work: &Work<'_>, text: &str) -> String {
                 is_whole,
             );
         }
-        _ => &[],
+        _ => return text.to_owned(),
     };
     let mut text = text.to_owned();
-    for tool in tools {
+    for tool in tool.spellings() {
         for tail in [")", " *)", ":*)"] {
             let rule = match work.new.kind {
                 _ if !work.changes_kind() => format!("{tool}({new}{tail}"),
-                Kind::Subagent => format!("Agent({new})"),
-                _ => format!("Skill({new})"),
+                Kind::Subagent => format!("{}({new})", Tool::Agent),
+                _ => format!("{}({new})", Tool::Skill),
             };
             text = text.replace(&format!("{tool}({old}{tail}"), &rule);
         }

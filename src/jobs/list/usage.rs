@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use crate::claude::facts::{Kind, Scope};
+use crate::claude::facts::{Kind, Scope, Starter};
 use crate::claude::project::{Files, Places};
 use crate::format::lines::BOM;
 use crate::system::disk::MAX_FILE_BYTES;
@@ -178,11 +178,10 @@ fn typed_command(text: &str) -> Option<&str> {
 }
 
 fn called_by(block: &Value) -> Option<(Kind, &str)> {
-    let (kind, key) = match block["name"].as_str()? {
-        "Skill" => (Kind::Skill, "skill"),
-        "Agent" | "Task" => (Kind::Subagent, "subagent_type"),
-        "Workflow" => (Kind::Workflow, "name"),
-        tool => return Some((Kind::Mcp, tool.strip_prefix("mcp__")?.split_once("__")?.0)),
-    };
-    Some((kind, block["input"][key].as_str()?))
+    let tool = block["name"].as_str()?;
+    if let Some(starter) = Starter::find(tool) {
+        return Some((starter.kind, block["input"][starter.parameter].as_str()?));
+    }
+    let (server, _) = tool.strip_prefix("mcp__")?.split_once("__")?;
+    Some((Kind::Mcp, server))
 }

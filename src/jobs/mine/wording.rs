@@ -76,22 +76,7 @@ pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>>
         }
     }
 
-    // The most retyped words must stay telling, so rarity in the history only tempers a term's
-    // general weight.
-    let total = prompts.len() as f32 + 20.0;
-    let weight = |term: Term| {
-        let count = prompts_with
-            .get(term as usize)
-            .map_or(1, |count| (*count).max(1));
-        let rarity = (total / count as f32).ln() / total.ln();
-        terms.weight(term)
-            * if count == 1 {
-                LONE_TERM_SHARE
-            } else {
-                rarity.sqrt()
-            }
-    };
-    let weights: Vec<_> = (0..terms.count() as Term).map(weight).collect();
+    let weights = weights(terms, &prompts_with, prompts.len());
     let finish = |(own, wording): (Vec<Term>, _)| Wording {
         vector: Vector::new(
             own.into_iter()
@@ -101,4 +86,18 @@ pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>>
         ..wording
     };
     wordings.into_iter().map(finish).collect()
+}
+
+/// Each term's weight, given how many of the prompts have it. The most retyped words must stay
+/// telling, so rarity in the history only tempers a term's general weight.
+fn weights(terms: &Terms, prompts_with: &[u32], prompts: usize) -> Vec<f32> {
+    let total = prompts as f32 + 20.0;
+    let weight = |term: Term| {
+        let share = match prompts_with.get(term as usize) {
+            None | Some(0 | 1) => LONE_TERM_SHARE,
+            Some(&count) => ((total / count as f32).ln() / total.ln()).sqrt(),
+        };
+        terms.weight(term) * share
+    };
+    (0..terms.count() as Term).map(weight).collect()
 }

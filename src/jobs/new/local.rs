@@ -15,7 +15,7 @@ pub fn ignore_local_files(plan: &mut Plan, places: &Places) {
     let added: Vec<_> = local
         .filter_map(|step| ignore_line(&step.path, places))
         .collect();
-    plan.extend(&places.root.join(".gitignore"), added);
+    plan.extend(&places.ignore_file(), added);
 }
 
 /// The edit of `.gitignore` that keeps a file out of git, if it needs one.
@@ -25,7 +25,8 @@ pub(super) fn ignore_line(file: &Path, places: &Places) -> Option<Edit> {
     is_offered.then(|| Edit::AddLine(disk::slashed(name)))
 }
 
-fn is_local(file: &Path) -> bool {
+/// Whether its name puts the file in local scope, as `settings.local.json` does.
+pub fn is_local(file: &Path) -> bool {
     let stem = file.file_stem().unwrap_or_default();
     stem.as_encoded_bytes().ends_with(b".local")
 }
@@ -33,7 +34,7 @@ fn is_local(file: &Path) -> bool {
 /// Adds the line for one such file as a part of what is being made, so that it goes with the last
 /// thing that needs it.
 pub fn ignore_as_part(plan: &mut Plan, setup: &Setup, file: &Path) {
-    let list = setup.places.root.join(".gitignore");
+    let list = setup.places.ignore_file();
     let line = setup.places.show(file);
     let text = setup.files.read_text(&list).ok().flatten();
     let is_listed = lines::with_line(&text.unwrap_or_default(), &line).is_none();

@@ -72,9 +72,7 @@ fn keep_from_the_team(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateEr
     let decision = if job.scope == Scope::User {
         "It reads like your own taste, so it is yours alone, in every project."
     } else if let Some(line) = local::ignore_line(&job.file()?, &job.setup.places) {
-        draft
-            .plan
-            .push(job.setup.places.root.join(".gitignore"), line);
+        draft.plan.push(job.setup.places.ignore_file(), line);
         "It reads like your own taste, so git ignores it."
     } else {
         return Ok(());

@@ -4,20 +4,24 @@ use super::fields::{DESCRIPTION, DISALLOWED_TOOLS, Fields, MODEL, NAME, TOOLS};
 use super::{Draft, GenerateError, Generator, Job, Question, Request, prompts};
 use crate::brief::reach::{Needs, Work};
 use crate::brief::{Ability, Cue, Slots};
-use crate::claude::facts::Kind;
 use crate::claude::facts::field::Field;
+use crate::claude::facts::{Kind, Tool};
 use crate::jobs::blueprints::Origin;
 use crate::language::{clauses, negation, phrases};
 
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
-const READING_TOOLS: [&str; 3] = ["Read", "Grep", "Glob"];
+const READING_TOOLS: [Tool; 3] = [Tool::Read, Tool::Grep, Tool::Glob];
 
 /// The tools for each ability, and what they let it do.
-const ABILITIES: [(Ability, &[&str], &str); 3] = [
-    (Ability::Edit, &["Edit", "Write"], "edit files"),
-    (Ability::Shell, &["Bash"], "run commands"),
-    (Ability::Web, &["WebFetch", "WebSearch"], "use the web"),
+const ABILITIES: [(Ability, &[Tool], &str); 3] = [
+    (Ability::Edit, &[Tool::Edit, Tool::Write], "edit files"),
+    (Ability::Shell, &[Tool::Bash], "run commands"),
+    (
+        Ability::Web,
+        &[Tool::WebFetch, Tool::WebSearch],
+        "use the web",
+    ),
 ];
 
 fn needs(request: &Request) -> Option<Needs> {
@@ -61,11 +65,11 @@ fn is_file(request: &Request) -> bool {
 
 /// Gives it the tools for the brief's abilities, and those of each server that the text names.
 fn grant_tools(job: &Job<'_>, fields: &mut Fields, draft: &mut Draft) {
-    let mut tools = READING_TOOLS.map(str::to_owned).to_vec();
+    let mut tools = READING_TOOLS.map(|tool| tool.to_string()).to_vec();
     let mut deeds = vec!["read the project".to_owned()];
-    for (ability, names, deed) in ABILITIES {
+    for (ability, granted, deed) in ABILITIES {
         if job.brief.abilities.contains(&ability) {
-            tools.extend(names.iter().map(ToString::to_string));
+            tools.extend(granted.iter().map(ToString::to_string));
             deeds.push(deed.to_owned());
         }
     }

@@ -11,30 +11,17 @@ use super::bundle::Bundle;
 use super::documents::{add_rest_of_folder, fields_of};
 use super::{Package, Request, own_setup};
 use crate::change::plan::{Bytes, Content, Part, Plan};
+use crate::claude::facts::limits::DESCRIPTION_CHARS;
 use crate::claude::facts::{Kind, Scope, fields};
 use crate::claude::project::{Document, Files, Layout, Places, Setup, Site};
 use crate::format::frontmatter::{self, State};
 use crate::jobs::blueprints::Values;
 use crate::jobs::share::placed::Placed;
-use crate::jobs::share::{LeftOut, ShareError};
+use crate::jobs::share::{Reason, ShareError, Unfit};
 use crate::system::disk::{self, Access, MAX_FILE_BYTES};
 
-const DESCRIPTION_CHARS: usize = 1_024;
 /// What only Claude Code fills in.
 const PLACEHOLDERS: &[&str] = &["$ARGUMENTS", "${CLAUDE_", "!`"];
-
-/// Why a skill can't become an archive.
-#[derive(Debug, thiserror::Error)]
-enum Unfit {
-    #[error("its frontmatter is not valid YAML: {problem}")]
-    Frontmatter { problem: String },
-    #[error("upload needs a `description` of up to {DESCRIPTION_CHARS} characters, without < or >")]
-    Description,
-    #[error("its folder comes to more than {} MiB", MAX_FILE_BYTES >> 20)]
-    TooLarge,
-    #[error(transparent)]
-    Zip(#[from] zip::result::ZipError),
-}
 
 /// `request.name` is the skill's.
 pub fn archive(
@@ -51,19 +38,11 @@ pub fn archive(
         _ => own_setup(request.scope, places)?,
     };
     let name = request.name.as_str();
-    let skill = setup
-        .skills()
-        .iter()
-        .find(|skill| skill.slug == name)
-        .ok_or_else(|| ShareError::NoSuchPart {
-            name: name.to_owned(),
-            known: setup
-                .skills()
-                .iter()
-                .map(|skill| skill.slug.clone())
-                .collect(),
-        })?;
-    let refusal = |why: Unfit| ShareError::Unpackable(LeftOut::new(places.show(&skill.path), why));
+    let skill = skill_called(name, &setup)?;
+    let refusal = |why| ShareError::Unfit {
+        skill: places.show(&skill.path),
+        why,
+    };
     let mut bundle = Bundle::new(request, &setup, &skill.site);
     if bundle.admit(&skill.path).is_none()
         && let Some(left_out) = bundle.left_out.pop()
@@ -73,25 +52,8 @@ pub fn archive(
     let head = frontmatter::render(&portable_fields(skill, &mut bundle).map_err(refusal)?);
     bundle.put_text(Path::new(name).join("SKILL.md"), head + skill.body());
     add_rest_of_folder(&skill.path, Path::new(name), &mut bundle);
-    let tests = Path::new(name).join("evals");
-    let count = bundle.files.len();
-    bundle.files.retain(|place, _| !place.starts_with(&tests));
-    if bundle.files.len() < count {
-        bundle.leave(
-            places.show(&skill.folder().join("evals")),
-            "claude.ai runs no tests",
-        );
-    }
-    for placeholder in PLACEHOLDERS
-        .iter()
-        .filter(|placeholder| skill.body().contains(**placeholder))
-    {
-        bundle.warn(format!(
-            "the body holds {placeholder}, which only Claude Code acts on"
-        ));
-    }
-    bundle.warn_of_paths(&skill.path, skill.body());
-    bundle.leave_project_files(&skill.path, skill.body());
+    leave_tests(skill, &mut bundle);
+    report_gaps(skill, &mut bundle);
     bundle.count(Kind::Skill, name);
 
     let bytes = zipped(&bundle).map_err(|error| refusal(error.into()))?;
@@ -120,6 +82,40 @@ pub fn archive(
     );
     plan.assign_to(&placed.owner);
     Ok(bundle.into_package(plan))
+}
+
+fn skill_called<'a>(name: &str, setup: &'a Setup) -> Result<&'a Document, ShareError> {
+    let skills = setup.skills();
+    let found = skills.iter().find(|skill| skill.slug == name);
+    found.ok_or_else(|| ShareError::NoSuchPart {
+        name: name.to_owned(),
+        known: skills.iter().map(|skill| skill.slug.clone()).collect(),
+    })
+}
+
+fn leave_tests(skill: &Document, bundle: &mut Bundle) {
+    let tests = Path::new(&skill.slug).join("evals");
+    let count = bundle.files.len();
+    bundle.files.retain(|place, _| !place.starts_with(&tests));
+    if bundle.files.len() < count {
+        bundle.leave(
+            bundle.show(&skill.folder().join("evals")),
+            Reason::TestsInUpload,
+        );
+    }
+}
+
+/// Tells of what the body relies on, and won't find on claude.ai.
+fn report_gaps(skill: &Document, bundle: &mut Bundle) {
+    for placeholder in PLACEHOLDERS {
+        if skill.body().contains(placeholder) {
+            bundle.warn(format!(
+                "the body holds {placeholder}, which only Claude Code acts on"
+            ));
+        }
+    }
+    bundle.warn_of_paths(&skill.path, skill.body());
+    bundle.leave_project_files(&skill.path, skill.body());
 }
 
 /// An archive is as private as the most private file in it.
@@ -154,14 +150,13 @@ fn portable_fields(skill: &Document, bundle: &mut Bundle) -> Result<Values, Unfi
     for (key, value) in fields_of(skill) {
         match key.as_str() {
             "name" => {}
-            "when_to_use" if joined.is_some() => bundle.leave(
-                "`when_to_use`",
-                "upload rejects it, so its text joins the description",
-            ),
+            "when_to_use" if joined.is_some() => {
+                bundle.leave("`when_to_use`", Reason::JoinsDescription)
+            }
             _ if fields::find(Kind::Skill, &key).is_some_and(|field| field.portable) => {
                 kept.insert(key, value);
             }
-            _ => bundle.leave(format!("`{key}`"), "upload rejects a skill with this field"),
+            _ => bundle.leave(format!("`{key}`"), Reason::FieldInUpload),
         }
     }
     if skill.frontmatter.flag("disable-model-invocation") == Some(true) {

@@ -14,9 +14,8 @@ use crate::claude::project::{Layout, Setup, Site};
 use crate::format::encoding::{self, Editable};
 use crate::format::lines::Position;
 use crate::format::secrets;
-
-use crate::jobs::share::LeftOut;
 use crate::jobs::share::source::{self, Obstacle};
+use crate::jobs::share::{LeftOut, Reason};
 use crate::system::disk::Access;
 use crate::system::git::Ignores;
 use crate::system::privacy::Private;
@@ -148,7 +147,7 @@ impl<'a> Bundle<'a> {
         });
     }
 
-    pub fn leave(&mut self, what: impl Into<String>, why: impl ToString) {
+    pub fn leave(&mut self, what: impl Into<String>, why: impl Into<Reason>) {
         self.left_out.insert(LeftOut::new(what, why));
     }
 

@@ -15,7 +15,7 @@ use crate::claude::project::Document;
 use crate::format::encoding;
 use crate::format::frontmatter::{self, State};
 use crate::jobs::blueprints::Values;
-use crate::jobs::share::source;
+use crate::jobs::share::{Reason, source};
 use crate::system::disk;
 
 pub(super) const FOLDERS: &[&str] = &["skills", "commands", "agents", "output-styles", "workflows"];
@@ -33,50 +33,70 @@ pub(super) struct Chosen<'a> {
     entry: Option<&'a Entry<'a>>,
 }
 
+/// A file that could be packed.
+struct Found<'a> {
+    kind: Kind,
+    name: String,
+    path: PathBuf,
+    /// A workflow has none.
+    document: Option<&'a Document>,
+    /// Only skills and subagents have one.
+    entry: Option<&'a Entry<'a>>,
+}
+
+fn find_all<'a>(listing: &'a Listing<'a>, bundle: &Bundle<'a>) -> Vec<Found<'a>> {
+    let of_document = |kind, name: &str, document: &'a Document, entry| Found {
+        kind,
+        name: name.to_owned(),
+        path: document.path.clone(),
+        document: Some(document),
+        entry,
+    };
+    let mut found = Vec::new();
+    for entry in listing.entries() {
+        found.push(of_document(
+            entry.kind,
+            &entry.name,
+            entry.document,
+            Some(entry),
+        ));
+    }
+    for style in bundle.setup.styles() {
+        found.push(of_document(Kind::OutputStyle, &style.slug, style, None));
+    }
+    let workflows = bundle.site.setup_folder().join("workflows");
+    for file in bundle.setup.files.list(&workflows) {
+        if file.path.extension().is_some_and(|ending| ending == "js")
+            && let Some(stem) = file.path.file_stem()
+        {
+            found.push(Found {
+                kind: Kind::Workflow,
+                name: stem.to_string_lossy().into_owned(),
+                path: file.path,
+                document: None,
+                entry: None,
+            });
+        }
+    }
+    found
+}
+
 pub(super) fn choose<'a>(
     listing: &'a Listing<'a>,
     selection: &mut Selection,
     bundle: &mut Bundle<'a>,
 ) -> Vec<Chosen<'a>> {
-    let setup = bundle.setup;
     let top = bundle.site.setup_folder();
-    let listed = listing.entries().map(|it| {
-        (
-            it.kind,
-            it.name.clone(),
-            it.document.path.clone(),
-            Some(it.document),
-            Some(it),
-        )
-    });
-    let styles = setup.styles().iter().map(|it| {
-        (
-            Kind::OutputStyle,
-            it.slug.clone(),
-            it.path.clone(),
-            Some(it),
-            None,
-        )
-    });
-    let scripts = setup
-        .files
-        .list(&top.join("workflows"))
-        .into_iter()
-        .map(|entry| entry.path);
-    let workflows = scripts
-        .filter(|path| path.extension().is_some_and(|ending| ending == "js"))
-        .filter_map(|path| {
-            Some((
-                Kind::Workflow,
-                path.file_stem()?.to_string_lossy().into_owned(),
-                path,
-                None,
-                None,
-            ))
-        });
     let mut chosen = Vec::new();
     let mut known = FxHashSet::default();
-    for (kind, name, path, document, entry) in listed.chain(styles).chain(workflows) {
+    for found in find_all(listing, bundle) {
+        let Found {
+            kind,
+            name,
+            path,
+            document,
+            entry,
+        } = found;
         known.insert(if path.starts_with(top.join("skills")) {
             path.with_file_name("")
         } else {
@@ -124,7 +144,7 @@ pub(super) fn choose<'a>(
         .filter(|it| it.is_dir())
         .flat_map(|it| source::paths_at(&it));
     for stray in all.filter(|path| !path.ancestors().any(|place| known.contains(place))) {
-        bundle.leave(bundle.show(&stray), "Claude Code doesn't load it");
+        bundle.leave(bundle.show(&stray), Reason::Stray);
     }
     chosen
 }
@@ -134,17 +154,16 @@ fn is_skill_folder(place: &Path) -> bool {
 }
 
 /// Why it doesn't work where it is, and so would not in the plugin.
-fn fault(document: Option<&Document>, entry: Option<&Entry>, bundle: &Bundle) -> Option<String> {
+fn fault(document: Option<&Document>, entry: Option<&Entry>, bundle: &Bundle) -> Option<Reason> {
     match (
         &document?.frontmatter.state,
         entry.map(|entry| &entry.standing),
     ) {
         (_, Some(standing @ (Standing::Skipped(_) | Standing::Shadowed { .. }))) => {
-            standing.reason(&bundle.setup.places)
+            let reason = standing.reason(&bundle.setup.places)?;
+            Some(Reason::NotLoaded { reason })
         }
-        (State::Broken { .. }, _) => {
-            Some("its frontmatter is not valid YAML; `claudegen check` shows where".to_owned())
-        }
+        (State::Broken { .. }, _) => Some(Reason::BrokenFrontmatter),
         _ => None,
     }
 }
@@ -215,7 +234,7 @@ fn relocated(chosen: &Chosen, document: &Document, bundle: &mut Bundle) -> Strin
         if chosen.kind == Kind::Subagent && fields.shift_remove(*key).is_some() {
             bundle.leave(
                 format!("`{key}` of the subagent {}", chosen.name),
-                "Claude Code ignores it in a plugin",
+                Reason::IgnoredInPlugin,
             );
         }
     }

@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 
 use super::bundle::Bundle;
 use crate::claude::client::listing::{Entry, Standing};
-use crate::claude::facts::Kind;
+use crate::claude::facts::{Kind, Starter};
 use crate::format::frontmatter;
 use crate::format::name::Name;
+use crate::jobs::share::Reason;
 use crate::jobs::test::trigger::Subject;
 use crate::trigger::cases::{self, Case};
 
@@ -37,7 +38,7 @@ pub(super) fn add(entry: &Entry, bundle: &mut Bundle) {
     if entry.standing == Standing::UserOnly {
         return bundle.leave(
             format!("the eval cases of {}", entry.name),
-            "only a person can start it",
+            Reason::UserOnly,
         );
     }
     let stem = Name::joined(entry.kind.as_str(), &entry.name);
@@ -54,11 +55,12 @@ pub(super) fn add(entry: &Entry, bundle: &mut Bundle) {
 }
 
 fn eval_case(case: &Case, entry: &Entry, plugin: &str) -> (String, String) {
-    let (tool, key) = if entry.kind == Kind::Subagent {
-        ("Agent", "subagent_type")
-    } else {
-        ("Skill", "skill")
+    let starter = match entry.kind {
+        Kind::Subagent => Starter::SUBAGENT,
+        _ => Starter::SKILL,
     };
+    let tool = starter.tool.name();
+    let key = starter.parameter;
     let names: Vec<_> = [&entry.name]
         .into_iter()
         .chain(&entry.alias)

@@ -2,10 +2,9 @@
 
 use super::Selection;
 use super::bundle::Bundle;
-use super::handlers::SEEMS_SECRET;
 use crate::claude::facts::Kind;
 use crate::claude::project::guards_file;
-use crate::jobs::share::{ShareError, require_sound};
+use crate::jobs::share::{Reason, ShareError, require_sound};
 use crate::runtime::guard::Policy;
 use crate::runtime::guard::file::{self, GuardsFile};
 
@@ -29,7 +28,7 @@ pub(super) fn add(
         }
         let text = entry.render();
         if bundle.first_secret(&source.path, &text).is_some() {
-            bundle.leave(format!("the guard {name}"), SEEMS_SECRET);
+            bundle.leave(format!("the guard {name}"), Reason::SeemsSecret);
             continue;
         }
         // A packed server's tools get other names.

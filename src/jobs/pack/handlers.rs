@@ -16,7 +16,7 @@ use crate::format::name::Name;
 use crate::format::{encoding, json};
 use crate::jobs::blueprints::Values;
 use crate::jobs::new::mcp::variables;
-use crate::jobs::share::ShareError;
+use crate::jobs::share::{Reason, ShareError};
 use crate::runtime::guard::Policy;
 use crate::runtime::guard::file::Handlers;
 use crate::system::disk;
@@ -24,8 +24,6 @@ use crate::system::privacy::is_personal;
 
 const HOOKS_FILE: &str = "hooks/hooks.json";
 const SERVERS_FILE: &str = ".mcp.json";
-pub(super) const SEEMS_SECRET: &str =
-    "it seems to hold a secret; if it is none, name the file with --not-secret";
 
 pub(super) fn choose_servers(
     selection: &mut Selection,
@@ -54,17 +52,17 @@ pub(super) fn choose_servers(
 pub(super) fn add_servers(mut servers: Values, bundle: &mut Bundle) {
     servers.retain(|name, entry| {
         let Some(entry) = entry.as_object_mut() else {
-            bundle.leave(format!("the server {name}"), "its entry is not an object");
+            bundle.leave(format!("the server {name}"), Reason::MalformedServer);
             return false;
         };
         for variable in variables::replace_secrets(entry, &Name::joined(name, "")) {
             bundle.leave(
                 format!("a secret of the server {name}"),
-                format!("its users set {variable} to their own"),
+                Reason::ReplacedSecret { variable },
             );
         }
         if relocate_command(entry, false, bundle).is_none() {
-            bundle.leave(format!("the server {name}"), "its script can't travel");
+            bundle.leave(format!("the server {name}"), Reason::StrandedScript);
             return false;
         }
         let written = serde_json::to_string(entry).unwrap_or_default();
@@ -72,7 +70,7 @@ pub(super) fn add_servers(mut servers: Values, bundle: &mut Bundle) {
             .first_secret(&bundle.site.root.join(SERVERS_FILE), &written)
             .is_some()
         {
-            bundle.leave(format!("the server {name}"), SEEMS_SECRET);
+            bundle.leave(format!("the server {name}"), Reason::SeemsSecret);
             return false;
         }
         if let Some(env) = entry.get_mut("env") {
@@ -282,12 +280,12 @@ fn relocated_handler(
     );
     let has_shell = !handler.contains_key("args") && original["shell"] != "powershell";
     let why = if Event::find(event).is_none() || handler.is_empty() {
-        "Claude Code doesn't run it; `claudegen check` says why"
+        Reason::DeadHook
     } else if bundle.first_secret(file, &original.to_string()).is_some() {
-        SEEMS_SECRET
+        Reason::SeemsSecret
     // A guard's paths are those of the project that it protects.
     } else if !is_guard && relocate_command(&mut handler, has_shell, bundle).is_none() {
-        "its script can't travel"
+        Reason::StrandedScript
     } else {
         for (key, value) in &mut handler {
             match key.as_str() {

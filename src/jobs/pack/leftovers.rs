@@ -8,7 +8,7 @@ use crate::claude::client::permissions;
 use crate::claude::facts::Scope;
 use crate::claude::project::{Layout, guards_file};
 use crate::format::secrets;
-use crate::jobs::share::source;
+use crate::jobs::share::{Reason, source};
 use crate::runtime::guard::Policy;
 use crate::system::privacy::is_personal;
 
@@ -19,27 +19,21 @@ pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
     let setup = bundle.setup;
     let site = bundle.site;
     for rule in setup.rules() {
-        bundle.leave(
-            bundle.show(&rule.path),
-            "a plugin can't carry rules; a skill with `paths` comes close",
-        );
+        bundle.leave(bundle.show(&rule.path), Reason::Rule);
     }
     let top = site.setup_folder();
     let memory =
         [&*site.root, &top].map(|folder| MEMORY_FILES.iter().map(|name| folder.join(name)));
     for path in memory.into_iter().flatten().filter(|path| path.exists()) {
         let why = if is_personal(&path) {
-            "it is personal"
+            Reason::Personal
         } else {
-            "a plugin can't carry memory; put what its users need in a skill"
+            Reason::Memory
         };
         bundle.leave(bundle.show(&path), why);
     }
     if site.layout == Layout::Config {
-        return bundle.leave(
-            "any MCP servers in user scope",
-            "Claude Code keeps them in a file of its own",
-        );
+        return bundle.leave("any MCP servers in user scope", Reason::UserServers);
     }
     let is_listed = |name: &str| {
         [
@@ -73,9 +67,9 @@ pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
         for path in rest {
             let what = bundle.show(&path);
             let why = if is_personal(&path) {
-                "it is personal"
+                Reason::Personal
             } else {
-                "nothing in the plugin refers to it"
+                Reason::Unreferenced
             };
             if !already.contains(&what) {
                 bundle.leave(what, why);
@@ -100,10 +94,9 @@ fn list_settings(guards: &[Policy], bundle: &mut Bundle) {
                 .iter()
                 .any(|(decision, rule)| *decision == entry.decision && rule == entry.text);
             let why = if is_backed {
-                "a plugin can't carry permission rules; the packed guard's hook enforces these"
+                Reason::GuardedPermission
             } else {
-                "a plugin can't carry permission rules; \
-                 its users have to add these to their settings"
+                Reason::Permission
             };
             bundle.leave(
                 format!(
@@ -130,7 +123,7 @@ fn list_settings(guards: &[Policy], bundle: &mut Bundle) {
         {
             bundle.leave(
                 format!("`{key}` in {}", bundle.show(&file.path)),
-                "a plugin can't carry settings",
+                Reason::Setting,
             );
         }
     }

@@ -71,9 +71,20 @@ pub(super) fn add(
         request.author.as_deref(),
         format!("The {name} authors"),
     );
-    if !request.marketplace {
-        return Ok(());
+    if request.marketplace {
+        add_to_catalogue(request, &description, &author, plan)?;
     }
+    Ok(())
+}
+
+/// Makes the plugin's folder a marketplace that lists it.
+fn add_to_catalogue(
+    request: &Request,
+    description: &Value,
+    author: &Value,
+    plan: &mut Plan,
+) -> Result<(), ShareError> {
+    let name = request.name.as_str();
     if RESERVED_MARKETPLACES.contains(&name) {
         return Err(ShareError::ReservedName(name.to_owned()));
     }

@@ -9,9 +9,12 @@ mod handlers;
 mod leftovers;
 mod manifest;
 mod names;
+mod neighbours;
+mod path_text;
 mod paths;
+mod stranded;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use archive::archive;
 use bundle::Bundle;
@@ -21,9 +24,8 @@ use serde::Serialize;
 
 use super::review::Review;
 use super::share::placed::Placed;
-use super::share::{LeftOut, ShareError, require_accepted};
+use super::share::{LeftOut, Reason, ShareError, require_accepted};
 use crate::change::plan::{Part, Plan, Preview};
-
 use crate::claude::client::listing::Listing;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{Files, Layout, Places, Setup, Site};
@@ -129,12 +131,7 @@ pub fn plugin(
 ) -> Result<Package, ShareError> {
     let setup = own_setup(request.scope, places)?;
     let site = &setup.sites[0];
-    let out = disk::real_path(&request.out).unwrap_or_else(|_| request.out.clone());
-    let is_under =
-        |folder: &std::path::Path| out.starts_with(folder) || request.out.starts_with(folder);
-    if is_under(&site.setup_folder()) || site.root.starts_with(&out) {
-        return Err(ShareError::OutInsideSetup(disk::slashed(&request.out)));
-    }
+    require_apart(&request.out, site)?;
     let shared = || {
         setup
             .settings()
@@ -188,10 +185,26 @@ pub fn plugin(
         selection
             .passed_over
             .into_iter()
-            .map(|name| LeftOut::new(name, "not chosen")),
+            .map(|name| LeftOut::new(name, Reason::NotChosen)),
     );
     leftovers::list(&guards, &mut bundle);
 
+    let plan = plan(&mut bundle, places, recorded)?;
+    Ok(bundle.into_package(plan))
+}
+
+fn require_apart(out: &Path, site: &Site) -> Result<(), ShareError> {
+    let real = disk::real_path(out).unwrap_or_else(|_| out.to_owned());
+    let setup = site.setup_folder();
+    if real.starts_with(&setup) || out.starts_with(&setup) || site.root.starts_with(&real) {
+        return Err(ShareError::OutInsideSetup(disk::slashed(out)));
+    }
+    Ok(())
+}
+
+/// Takes the bundle's files into a plan, which also deletes what an earlier run left behind.
+fn plan(bundle: &mut Bundle, places: &Places, recorded: &[Part]) -> Result<Plan, ShareError> {
+    let request = bundle.request;
     let placed = Placed::by(&request.out, Scope::Project, recorded);
     let mut plan = Plan::new(format!("pack {}", request.name));
     for (name, content) in std::mem::take(&mut bundle.files) {
@@ -203,7 +216,7 @@ pub fn plugin(
     plan.assign_to(&placed.owner);
     // Unassigned: once they are there, these two are their author's to edit.
     manifest::add(request, &bundle.packed, places, &mut plan)?;
-    Ok(bundle.into_package(plan))
+    Ok(plan)
 }
 
 /// The review of the plugin as it would be written.

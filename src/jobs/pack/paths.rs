@@ -4,19 +4,20 @@
 use std::path::{Path, PathBuf};
 
 use super::bundle::{Bundle, editable};
+use super::neighbours;
+use super::path_text::{ends_of_path, is_run, last_line, quoted_root, starts_a_word};
 use crate::change::plan::{Bytes, Content};
-use crate::check::{Language, script_among};
 use crate::claude::facts::plugin;
-use crate::claude::project::{Layout, Site};
+use crate::claude::project::Layout;
 use crate::jobs::share::source;
+use crate::program::Language;
 use crate::system::disk;
 
 pub(super) const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
 /// Where files go that have no place of their own in a plugin.
 const OTHER_FILES: &str = "files";
-const LONGEST_PATH: usize = 255;
 
-const PROJECT_PREFIXES: &[&str] = &[
+pub(super) const PROJECT_PREFIXES: &[&str] = &[
     "\"${CLAUDE_PROJECT_DIR}\"/",
     "\"$CLAUDE_PROJECT_DIR\"/",
     "${CLAUDE_PROJECT_DIR}/",
@@ -40,7 +41,8 @@ const USER_PREFIXES: &[&str] = &[
     "$CLAUDE_CONFIG_DIR/",
 ];
 /// What a text that names one of these means is the setup of whoever runs it.
-const THEIR_OWN: &[&str] = &["settings.json", "settings.local.json", "CLAUDE.md", "rules"];
+pub(super) const THEIR_OWN: &[&str] =
+    &["settings.json", "settings.local.json", "CLAUDE.md", "rules"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Syntax<'a> {
@@ -206,7 +208,7 @@ impl Bundle<'_> {
         let text = file.text();
         let language = Language::of_file(&path.to_string_lossy());
         if language.is_some() || text.starts_with("#!") {
-            for neighbour in neighbours_used(path, text, self.site) {
+            for neighbour in neighbours::used_by(path, text, self.site) {
                 self.carry(&neighbour);
             }
         }
@@ -236,185 +238,6 @@ impl Bundle<'_> {
             },
         );
     }
-
-    /// Lists the project's files outside the setup that a skill names, which its users won't have.
-    pub fn leave_project_files(&mut self, skill: &Path, text: &str) {
-        let root = self.site.root.to_path_buf();
-        let setup = self.site.setup_folder();
-        let folder = skill.with_file_name("");
-        let why = format!(
-            "{} names it, but it lies outside that skill's folder",
-            self.show(skill)
-        );
-        let mut read = 0;
-        for (at, _) in text
-            .char_indices()
-            .filter(|(at, _)| starts_a_word(text, *at))
-        {
-            let rest = PROJECT_PREFIXES
-                .iter()
-                .find_map(|prefix| text[at..].strip_prefix(prefix))
-                .unwrap_or_default();
-            let word = rest[..rest.floor_char_boundary(LONGEST_PATH)]
-                .split(char::is_whitespace)
-                .next();
-            // A plain word is no path, even if a file is called that.
-            if at < read
-                || !word.is_some_and(|word| word.trim_end_matches('.').contains(['/', '.']))
-            {
-                continue;
-            }
-            let file_at = |end: usize| {
-                let mut places = [&folder, &root]
-                    .into_iter()
-                    .map(|base| disk::normalise(&base.join(&rest[..end])));
-                Some((
-                    end,
-                    places.find(|path| path.starts_with(&root) && path.is_file())?,
-                ))
-            };
-            let Some((end, path)) = ends_of_path(rest).find_map(file_at) else {
-                continue;
-            };
-            read = text.len() - rest.len() + end;
-            if !path.starts_with(&setup) && !path.starts_with(&folder) {
-                self.leave(self.show(&path), &why);
-            }
-        }
-    }
-
-    /// For a text in which nothing can be rewritten, because the client fills in no variable there.
-    pub fn warn_of_paths(&mut self, file: &Path, text: &str) {
-        let named = text.match_indices(".claude/").find_map(|(at, folder)| {
-            let rest = &text[at + folder.len()..];
-            let name = ends_of_path(rest)
-                .map(|end| &rest[..end])
-                .find(|name| self.site.setup_folder().join(name).is_file())?;
-            (!THEIR_OWN.iter().any(|own| name.starts_with(own))).then_some(name)
-        });
-        if let Some(name) = named {
-            self.warn(format!(
-                "{} names .claude/{name}, which its users won't have there",
-                self.show(file)
-            ));
-        }
-    }
-}
-
-fn last_line(text: &str) -> &str {
-    text.rsplit('\n').next().unwrap_or_default()
-}
-
-fn starts_a_word(text: &str, at: usize) -> bool {
-    let is_inside = |c: char| c.is_ascii_alphanumeric() || "/.-_~${}\\".contains(c);
-    !text[..at]
-        .trim_end_matches(['"', '\''])
-        .ends_with(is_inside)
-        && !text[at..].starts_with(char::is_whitespace)
-}
-
-/// Where a path at the start of the text may end, longest first: it may hold spaces, or close a
-/// sentence.
-fn ends_of_path(text: &str) -> impl Iterator<Item = usize> {
-    let text = &text[..text.floor_char_boundary(LONGEST_PATH)];
-    let text = text
-        .split(['\n', '\r', '"', '\'', '`', ';', '|', '&', '<', '>'])
-        .next()
-        .unwrap_or_default();
-    let may_end = move |end: &usize| {
-        let after = text[*end..].trim_start_matches(['/', '.']);
-        *end > 0
-            && !text[..*end].ends_with(['/', '.'])
-            && !after.starts_with(|c: char| c.is_alphanumeric() || "-_$*{".contains(c))
-    };
-    text.char_indices()
-        .map(|(at, _)| at)
-        .chain([text.len()])
-        .rev()
-        .filter(may_end)
-}
-
-/// Whether the file is the program of the command that `before` leads up to, or the script of its
-/// interpreter.
-fn is_run(before: &str, name: &str) -> bool {
-    let command = before
-        .rsplit([';', '&', '|', '('])
-        .next()
-        .unwrap_or_default()
-        .replace(['"', '\''], " ");
-    let words = command
-        .split_whitespace()
-        .skip_while(|word| ["if", "then", "do", "!"].contains(word) || word.contains('='));
-    let words: Vec<_> = words
-        .map(str::to_owned)
-        .chain([format!("./{name}")])
-        .collect();
-    script_among(&words).is_some_and(|script| script.index + 1 == words.len())
-}
-
-/// The variable in double quotes, since a plugin's folder may have a space in it.
-fn quoted_root(before: &str) -> String {
-    let open = last_line(before)
-        .chars()
-        .filter(|c| "\"'".contains(*c))
-        .fold(None, |open, quote| match open {
-            None => Some(quote),
-            Some(open) => (open != quote).then_some(open),
-        });
-    match open {
-        None => format!("\"{ROOT}\""),
-        Some('"') => ROOT.to_owned(),
-        Some(_) => format!("'\"{ROOT}\"'"),
-    }
-}
-
-/// The files and folders beside a script that it names, or imports as modules.
-fn neighbours_used(script: &Path, text: &str, site: &Site) -> Vec<PathBuf> {
-    let words = |line: &'_ str| -> Vec<String> {
-        line.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c))
-            .map(str::to_owned)
-            .collect()
-    };
-    let is_import = |words: &Vec<String>| {
-        words
-            .iter()
-            .any(|word| ["import", "require", "require_relative"].contains(&word.as_str()))
-    };
-    let imported: Vec<_> = text
-        .lines()
-        .map(words)
-        .filter(is_import)
-        .flatten()
-        .collect();
-    let folder = script.parent().unwrap_or(script);
-    let is_used = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_code = Language::of_file(&name).is_some();
-        let is_module = (is_code || path.is_dir()) && imported.iter().any(|word| *word == stem);
-        let is_named = if path.is_dir() {
-            text.contains(&format!("/{name}/"))
-        } else {
-            text.contains(&*name)
-        };
-        // At the top of a project or a setup, whatever else a script names is what it works on.
-        (is_module || is_named)
-            && (is_code || (*folder != *site.root && folder != site.setup_folder()))
-    };
-    let beside = std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let is_part = |path: &PathBuf| {
-        path != script
-            && !source::is_litter(path)
-            && !source::is_installed(path)
-            && !THEIR_OWN.iter().any(|own| path.ends_with(own))
-    };
-    let mut used: Vec<_> = beside.filter(is_part).filter(is_used).collect();
-    used.sort();
-    used
 }
 
 #[cfg(test)]

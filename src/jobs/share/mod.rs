@@ -2,30 +2,18 @@
 //!
 //! Whatever stays behind is listed with its reason, and never dropped in silence.
 
+mod left_out;
 pub(super) mod placed;
 pub(super) mod source;
 
-use serde::Serialize;
+pub use left_out::{LeftOut, Reason};
 
 use crate::claude::client::settings;
+use crate::claude::facts::limits::DESCRIPTION_CHARS;
 use crate::claude::project::{JsonFile, Places, PlacesError};
 use crate::format::lines::Position;
 use crate::runtime::guard::file::GuardsFile;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct LeftOut {
-    pub what: String,
-    pub why: String,
-}
-
-impl LeftOut {
-    pub(super) fn new(what: impl Into<String>, why: impl ToString) -> Self {
-        Self {
-            what: what.into(),
-            why: why.to_string(),
-        }
-    }
-}
+use crate::system::disk::MAX_FILE_BYTES;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ShareError {
@@ -55,6 +43,21 @@ pub enum ShareError {
     ReservedName(String),
     #[error("can't pack {}: {}", .0.what, .0.why)]
     Unpackable(LeftOut),
+    #[error("can't pack {skill}: {why}")]
+    Unfit { skill: String, why: Unfit },
+}
+
+/// Why a skill can't become an archive.
+#[derive(Debug, thiserror::Error)]
+pub enum Unfit {
+    #[error("its frontmatter is not valid YAML: {problem}")]
+    Frontmatter { problem: String },
+    #[error("upload needs a `description` of up to {DESCRIPTION_CHARS} characters, without < or >")]
+    Description,
+    #[error("its folder comes to more than {} MiB", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error(transparent)]
+    Zip(#[from] zip::result::ZipError),
 }
 
 fn choices(known: &[String]) -> String {
@@ -72,6 +75,7 @@ impl ShareError {
             Self::Rejected { .. }
                 | Self::BrokenGuards { .. }
                 | Self::Unpackable(_)
+                | Self::Unfit { .. }
                 | Self::NothingToPack(_)
         )
     }

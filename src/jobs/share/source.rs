@@ -25,7 +25,7 @@ const STATE: &[&str] = &[
 ];
 
 /// Why a file is not copied.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Obstacle {
     #[error(transparent)]
     Unreadable(#[from] ReadError),

@@ -3,6 +3,7 @@
 use super::{after, entries, outward, scripts};
 use crate::program::options::listed;
 use crate::program::shell::{self, Command, Part, Redirect, RedirectKind, Simple};
+use crate::program::wrappers::TOOL_RUNNERS;
 
 const CHECKS: &str = "pytest, py.test, unittest, mypy, pyright, basedpyright, ty check, pylint, \
     flake8, bandit, pydocstyle, ruff check, ruff format, jest, vitest, mocha, ava, \
@@ -51,11 +52,6 @@ const SHOWS_ONLY_WITH: &[(&str, &str)] = &[
 
 /// The tests and options of `find` that neither write nor run anything.
 const FIND_TESTS: &str = "-name -iname -path -type -maxdepth -mindepth -not -o -a -newer -print";
-
-/// What only puts a project's own tools on the PATH. Of two that start alike, the longer is first.
-pub(super) const TOOL_RUNNERS: &str = "npx --no-install, npx, bunx, npm exec, pnpm exec, \
-    yarn exec, uv run, uvx, poetry run, pipenv run, pdm run, hatch run, rye run, bundle exec, \
-    python -m, python3 -m, pnpm, yarn";
 
 /// Variables that change how a check reports, and not what runs.
 const VARIABLES: &str = "CI NO_COLOR FORCE_COLOR NODE_ENV RAILS_ENV MIX_ENV RUST_BACKTRACE TZ";

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use super::harmless::TOOL_RUNNERS;
 use super::{entries, scripts};
 use crate::program::Language;
 use crate::program::options::{Options, listed};
 use crate::program::shell;
-use crate::program::wrappers::{MAX_WRAPPERS, Wrapped};
+use crate::program::wrappers::{MAX_WRAPPERS, TOOL_RUNNERS, Wrapped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outward {

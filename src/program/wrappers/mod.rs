@@ -2,6 +2,7 @@
 
 mod table;
 
+pub(super) use table::TOOL_RUNNERS;
 use table::{WRAPPERS, Wrapper};
 
 use super::options::{Options, listed, row_for};

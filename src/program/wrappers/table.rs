@@ -46,6 +46,12 @@ const PLAIN: Wrapper = Wrapper {
     fetches: false,
 };
 
+/// The exact spellings that only put a project's own tools on the PATH. A flag could make one fetch
+/// or run something else, so none is implied. Of two that start alike, the longer is first.
+pub const TOOL_RUNNERS: &str = "npx --no-install, npx, bunx, npm exec, pnpm exec, \
+    yarn exec, uv run, uvx, poetry run, pipenv run, pdm run, hatch run, rye run, bundle exec, \
+    python -m, python3 -m, pnpm, yarn";
+
 const UV_VALUED: &str = "--extra --no-extra --group --no-group --only-group \
     --no-editable-package -w --with --with-editable --with-requirements --package --from -c \
     --constraints -b --build-constraints --overrides --python-platform --torch-backend --index \

@@ -74,7 +74,11 @@ pub fn before(guards: &[Guard], input: &HookInput, key: &str) -> Reply {
     let mut told = IndexSet::new();
     for ((guard, watch), fault) in guards.iter().zip(&watches).zip(faults) {
         let overflow = watch.overflowed().then_some(Fault::TooManyFiles);
-        let unset = unset.as_ref().filter(|_| guard.policy.has_tripwire());
+        let unset = if guard.policy.has_tripwire() {
+            unset.as_ref()
+        } else {
+            None
+        };
         let Some(fault) = fault.as_ref().or(unset).or(overflow.as_ref()) else {
             continue;
         };

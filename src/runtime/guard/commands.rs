@@ -1,10 +1,11 @@
 //! Whether a run of a banned command holds the text and the operands that the limits ask for.
 
-use super::pattern::{self, Invocation, wildcard_fits};
+use super::pattern::{Invocation, wildcard_fits};
 use super::policy::Limits;
 use super::policy::Text;
 use super::policy::Within;
 use super::site::Site;
+use super::spelling;
 use super::watch::Area;
 use crate::program::options::listed;
 use crate::program::spellings::family;
@@ -59,7 +60,7 @@ fn is_mention(run: &Invocation, typed: &str) -> bool {
 
 fn holds(run: &Invocation, typed: &str) -> bool {
     match Text::parse(typed) {
-        Ok(Text::Literal(flags)) if flags.starts_with('-') => pattern::has_flags(run, flags),
+        Ok(Text::Literal(flags)) if flags.starts_with('-') => spelling::has_flags(run, flags),
         Ok(Text::Literal(setting)) if is_assignment(setting) => {
             let mut words = run.environment.iter().chain(&run.words);
             words.any(|word| wildcard_fits(setting, word))

@@ -18,6 +18,7 @@ mod pattern;
 mod reply;
 mod scratch;
 mod site;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod trace;

@@ -65,7 +65,7 @@ impl Approve {
         is_plain
             && self.patterns.iter().any(|it| {
                 Rule {
-                    tool: "Bash",
+                    tool: Tool::Bash.name(),
                     specifier: Some(it),
                 }
                 .covers_command(&typed)

@@ -71,8 +71,8 @@ impl Task {
     pub fn spellings(&self) -> Vec<String> {
         let mut spellings = vec![self.command.clone()];
         if let Some((program, name)) = self.command.split_once(" run ") {
-            let is_npm_s_own = ["test", "start", "stop", "restart"].contains(&name);
-            if program != "npm" || is_npm_s_own {
+            let npm_has_shorthand = ["test", "start", "stop", "restart"].contains(&name);
+            if program != "npm" || npm_has_shorthand {
                 spellings.push(format!("{program} {name}"));
             }
         }

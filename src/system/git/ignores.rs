@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
@@ -10,6 +11,8 @@ use rustc_hash::FxHashMap;
 use super::{Config, Index, Repository, read_text, root_of};
 use crate::format::glob::escape_braces;
 use crate::system::disk;
+
+pub const IGNORE_FILE: &str = ".gitignore";
 
 /// Answers for any absolute path, in whichever checkout holds it, and reads each list once.
 /// The path need not exist. Outside a checkout nothing is ignored.
@@ -117,7 +120,7 @@ impl Checkout {
 
     fn list_in(&mut self, folder: &Path) -> &Gitignore {
         self.lists.entry(folder.to_owned()).or_insert_with(|| {
-            let file = folder.join(".gitignore");
+            let file = folder.join(IGNORE_FILE);
             // Git doesn't follow a link of this name.
             if file.is_symlink() {
                 return Gitignore::empty();
@@ -132,9 +135,25 @@ impl Checkout {
     }
 }
 
-/// The patterns of one file in gitignore syntax, which apply in `folder`.
-pub fn read_patterns(folder: &Path, file: &Path) -> Option<Gitignore> {
-    read_list(folder, file, false)
+/// The `.gitignore` files on the way down a tree, for a walk that needs no repository.
+#[derive(Clone, Debug, Default)]
+pub struct NestedLists(Vec<Rc<Gitignore>>);
+
+impl NestedLists {
+    /// These lists, and that of a folder below them.
+    pub fn entering(&self, folder: &Path) -> Self {
+        let own = read_list(folder, &folder.join(IGNORE_FILE), false);
+        let mut lists = self.0.clone();
+        lists.extend(own.map(Rc::new));
+        Self(lists)
+    }
+
+    /// What the nearest list that speaks of the folder says.
+    pub fn excludes_folder(&self, folder: &Path) -> bool {
+        let mut verdicts = self.0.iter().rev().map(|list| list.matched(folder, true));
+        let nearest = verdicts.find(|verdict| !verdict.is_none());
+        nearest.is_some_and(|verdict| verdict.is_ignore())
+    }
 }
 
 fn read_list(folder: &Path, file: &Path, ignores_case: bool) -> Option<Gitignore> {
@@ -148,13 +167,13 @@ fn read_list(folder: &Path, file: &Path, ignores_case: bool) -> Option<Gitignore
 }
 
 /// What lies below `root` that `keeps` accepts and no `.gitignore` from there down excludes.
-/// It needs no repository, and gives the same on every machine.
+/// Git's own records are left out. It needs no repository, and gives the same on every machine.
 pub fn walk_unignored(
     root: &Path,
     keeps: fn(&ignore::DirEntry) -> bool,
 ) -> impl Iterator<Item = ignore::DirEntry> + use<> {
     // The walker opens each folder's `.gitignore`, and would wait on a pipe of that name.
-    let is_safe = |folder: &Path| match fs::metadata(folder.join(".gitignore")) {
+    let is_safe = |folder: &Path| match fs::metadata(folder.join(IGNORE_FILE)) {
         Ok(list) => list.is_file(),
         Err(_) => true,
     };
@@ -162,13 +181,17 @@ pub fn walk_unignored(
     walk.standard_filters(false)
         .git_ignore(is_safe(root))
         .require_git(false)
-        .filter_entry(move |entry| keeps(entry) && (!is_folder(entry) || is_safe(entry.path())));
+        .filter_entry(move |entry| {
+            entry.file_name() != ".git"
+                && keeps(entry)
+                && (!is_folder(entry) || is_safe(entry.path()))
+        });
     walk.build().flatten().skip(1)
 }
 
 /// Each file of [`walk_unignored`], as its path from the root in lower case.
 pub fn project_files(root: &Path) -> impl Iterator<Item = String> {
-    walk_unignored(root, |entry| entry.file_name() != ".git")
+    walk_unignored(root, |_| true)
         .filter(|entry| !is_folder(entry))
         .filter_map(move |entry| {
             let name = entry.path().strip_prefix(root).ok()?;
@@ -176,6 +199,6 @@ pub fn project_files(root: &Path) -> impl Iterator<Item = String> {
         })
 }
 
-fn is_folder(entry: &ignore::DirEntry) -> bool {
+pub fn is_folder(entry: &ignore::DirEntry) -> bool {
     entry.file_type().is_some_and(|kind| kind.is_dir())
 }

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use config::Config;
 pub use history::HistoryError;
-pub use ignores::{Ignores, project_files, read_patterns, walk_unignored};
+pub use ignores::{IGNORE_FILE, Ignores, NestedLists, is_folder, project_files, walk_unignored};
 pub use index::Index;
 
 use super::disk;

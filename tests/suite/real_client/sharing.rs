@@ -76,8 +76,10 @@ fn a_packed_plugin_works_where_its_project_is_gone() {
 #[ignore = "needs the real client"]
 fn a_skills_own_hooks_and_inline_commands_find_their_scripts() {
     isolated(|client| {
-        let skill = "---\ndescription: Stamp a form\nallowed-tools: Bash(sh .claude/skills/stamp/say.sh)\nhooks:\n  Stop:\n    \
-            - hooks: [{type: command, command: 'sh ${CLAUDE_PLUGIN_ROOT}/stop.sh'}]\n---\nSaid: !`sh .claude/skills/stamp/say.sh`\n";
+        let skill = "---\ndescription: Stamp a form\n\
+            allowed-tools: Bash(sh .claude/skills/stamp/say.sh)\nhooks:\n  Stop:\n    \
+            - hooks: [{type: command, command: 'sh ${CLAUDE_PLUGIN_ROOT}/stop.sh'}]\n---\n\
+            Said: !`sh .claude/skills/stamp/say.sh`\n";
         let source = Sandbox::new()
             .with(".claude/skills/stamp/SKILL.md", skill)
             .with(".claude/skills/stamp/say.sh", "echo hello")

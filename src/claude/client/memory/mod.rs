@@ -87,11 +87,8 @@ pub fn folders_between<'a>(root: &Path, file: &'a Path) -> Vec<&'a Path> {
 /// their own.
 pub fn subfolders(root: &Path) -> Vec<PathBuf> {
     let is_looked_into = |entry: &ignore::DirEntry| {
-        entry.file_type().is_some_and(|kind| kind.is_dir())
-            && !matches!(
-                entry.file_name().to_str(),
-                Some(".git" | ".claude" | "node_modules")
-            )
+        let name = entry.file_name();
+        git::is_folder(entry) && name != ".claude" && name != "node_modules"
     };
     let walk = git::walk_unignored(root, is_looked_into);
     let has_memory = |folder: &PathBuf| {

@@ -41,14 +41,12 @@ pub fn require_no_wider(
         .into_iter()
         .find(|power| !allowed.contains(power));
     match added {
-        Some(Power::Tool(tool)) => return Err(Rejection::Widens(format!("the tool {tool}"))),
-        Some(Power::Script(_)) => return Err(Rejection::Widens("a script".to_owned())),
+        Some(Power::Tool(tool)) => return Err(Rejection::AddsTool { tool }),
+        Some(Power::Script(_)) => return Err(Rejection::AddsScript),
         None => {}
     }
     match added_expansion(request) {
-        Some(line) => Err(Rejection::Widens(format!(
-            "an inline command or import in {line:?}"
-        ))),
+        Some(line) => Err(Rejection::AddsExpansion { line }),
         None => Ok(()),
     }
 }

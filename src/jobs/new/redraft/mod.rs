@@ -32,14 +32,27 @@ pub enum Rejection {
     Brief(#[from] BriefError),
     #[error("kind: {0} is not among the `kinds`")]
     OtherKind(Kind),
-    #[error("it would add {0}, which the text doesn't ask for")]
-    Widens(String),
+    #[error("it would add the tool {tool}, which the text doesn't ask for")]
+    AddsTool { tool: String },
+    #[error("it would add a script, which the text doesn't ask for")]
+    AddsScript,
+    #[error("it would add an inline command or import in {line:?}, which the text doesn't ask for")]
+    AddsExpansion { line: String },
     #[error(transparent)]
     Unwritable(#[from] GenerateError),
     #[error(transparent)]
     Unplanned(#[from] PreviewError),
-    #[error("the files would be refused: {0}")]
-    Unsound(String),
+    #[error("the files would be refused: {}", grounds(.0))]
+    Unsound(Refusal),
+}
+
+/// Claude can only mend errors that it is told of.
+fn grounds(refusal: &Refusal) -> String {
+    let Refusal::Errors { errors } = refusal else {
+        return refusal.to_string();
+    };
+    let messages: Vec<_> = errors.iter().map(|error| error.message.as_str()).collect();
+    messages.join("; ")
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -148,14 +161,9 @@ fn require_sound(draft: &Draft, setup: &Setup) -> Result<(), Rejection> {
     let preview = draft.plan.preview(&setup.places)?;
     let after = Setup::discover(&setup.places, preview.files());
     let review = Review::of_change(setup, &after, &preview, &[]);
-    match review.verdict(Overruled::by_force(false)) {
-        Ok(()) => Ok(()),
-        Err(Refusal::Errors { errors }) => {
-            let messages: Vec<_> = errors.into_iter().map(|error| error.message).collect();
-            Err(Rejection::Unsound(messages.join("; ")))
-        }
-        Err(refusal) => Err(Rejection::Unsound(refusal.to_string())),
-    }
+    review
+        .verdict(Overruled::default())
+        .map_err(Rejection::Unsound)
 }
 
 fn fill_gaps(brief: &mut Brief, own: Brief) {

@@ -9,16 +9,10 @@ use crate::claude::client::hook_io::ToolCall;
 use crate::claude::client::hooks::{Hook, Matcher, Source};
 use crate::claude::client::permissions::{Anchors, Rule};
 use crate::claude::client::{calls, hook_shape};
+use crate::claude::facts::tools::FILE_PARAMETERS;
 use crate::claude::facts::{Event, Subject};
 use crate::claude::project::{Places, Setup};
 use crate::system::disk;
-
-/// The fields that a matcher may be tested against. An event has at most one.
-#[rustfmt::skip]
-const SUBJECTS: &[&str] = &[
-    "source", "trigger", "reason", "load_reason", "notification_type", "agent_type",
-    "command_name", "mcp_server_name", "error",
-];
 
 pub struct Sent<'a> {
     pub event: Event,
@@ -30,10 +24,10 @@ pub struct Sent<'a> {
 /// Why a hook isn't started for an event. Each reads on from the hook's name.
 #[derive(Debug, thiserror::Error)]
 pub enum Miss {
-    #[error("is dropped by Claude Code: {0}")]
-    Malformed(String),
-    #[error("has a matcher that is no valid regex: {0}")]
-    BrokenMatcher(String),
+    #[error("is dropped by Claude Code: {problem}")]
+    Malformed { problem: String },
+    #[error("has a matcher that is no valid regex: {problem}")]
+    BrokenMatcher { problem: String },
     #[error("has the matcher {matcher:?}, which doesn't match {subject:?}")]
     Matcher { matcher: String, subject: String },
     #[error("has the condition `{0}`, which this doesn't meet")]
@@ -43,7 +37,7 @@ pub enum Miss {
 impl<'a> Sent<'a> {
     pub fn new(case: &'a Case, places: &Places) -> Self {
         let mut input = case.input.clone();
-        for key in ["file_path", "notebook_path"] {
+        for key in FILE_PARAMETERS {
             if let Some(Value::String(name)) = input.get_mut(key) {
                 let from_home = name
                     .strip_prefix("~/")
@@ -103,7 +97,9 @@ impl<'a> Sent<'a> {
             return None;
         };
         if let Some(fault) = hook_shape::of_handler(hook.node).into_iter().next() {
-            return Some(Miss::Malformed(fault.problem));
+            return Some(Miss::Malformed {
+                problem: fault.problem,
+            });
         }
         let meets = |condition: &str| match (Rule::parse(condition), self.call()) {
             (Ok(rule), Some(call)) => {
@@ -121,7 +117,7 @@ impl<'a> Sent<'a> {
 
     fn matcher_miss(&self, hook: Hook<'_>) -> Option<Miss> {
         let named = || {
-            SUBJECTS
+            Subject::FIELDS
                 .iter()
                 .find_map(|key| self.input.get(*key)?.as_str())
         };
@@ -131,7 +127,7 @@ impl<'a> Sent<'a> {
             return None;
         }
         match hook.group.matcher() {
-            Matcher::Broken(problem) => Some(Miss::BrokenMatcher(problem)),
+            Matcher::Broken(problem) => Some(Miss::BrokenMatcher { problem }),
             matcher if matcher.matches_tool(subject) => None,
             _ => Some(Miss::Matcher {
                 matcher: hook.group.matcher_text().to_owned(),

@@ -121,7 +121,7 @@ impl Case {
     }
 
     pub fn bash(command: &str, expect: Expect) -> Self {
-        Self::call("Bash", expect).with("command", command)
+        Self::call(Tool::Bash.name(), expect).with("command", command)
     }
 
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {

@@ -23,10 +23,10 @@ pub enum Problem {
     NoCases,
     #[error("Claude Code finds no {0} to go with these tests; `claudegen check` may say why")]
     NotFound(Kind),
-    #[error("Claude can't choose it: {0}")]
-    Unseen(String),
-    #[error("its frontmatter is not valid YAML ({0}), so Claude never sees its description")]
-    BrokenFrontmatter(String),
+    #[error("Claude can't choose it: {reason}")]
+    Unseen { reason: String },
+    #[error("its frontmatter is not valid YAML ({problem}), so Claude never sees its description")]
+    BrokenFrontmatter { problem: String },
     #[error(
         "the last {} of its text are cut off; shorten it, or put the main use first",
         count(*.0, "character")
@@ -108,7 +108,7 @@ impl CaseResult {
     }
 
     /// Offline, one trigger in a second language says nothing about other wordings in it.
-    pub fn is_unjudged(&self) -> bool {
+    fn is_unjudged(&self) -> bool {
         self.live.is_none() && self.estimate.basis == Basis::PartlyOtherScript
     }
 }
@@ -197,15 +197,18 @@ impl Suite {
             &entry.document.frontmatter.state,
         ) {
             (Some(reason), Standing::Waiting { .. }, _) if is_ever_hidden => {
-                note(Problem::Unseen(reason), false)
+                note(Problem::Unseen { reason }, false)
             }
             (_, Standing::Waiting { .. }, _) => {}
             (Some(reason), ..) if is_needed || !entry.loads() => {
-                note(Problem::Unseen(reason), true)
+                note(Problem::Unseen { reason }, true)
             }
-            (_, _, State::Broken { problem, .. }) => {
-                note(Problem::BrokenFrontmatter(problem.clone()), true)
-            }
+            (_, _, State::Broken { problem, .. }) => note(
+                Problem::BrokenFrontmatter {
+                    problem: problem.clone(),
+                },
+                true,
+            ),
             _ => {}
         }
         if !entry.cut.is_empty() {

@@ -42,6 +42,7 @@ use super::policy::Action;
 use super::site::Site;
 use super::watch::Watch;
 use crate::claude::client::hook_io::ToolCall;
+use crate::claude::facts::Tool;
 use crate::program::shell::{ParseError, Script};
 use crate::system::disk;
 
@@ -85,14 +86,14 @@ pub fn of(call: ToolCall, site: &Site, watch: &Watch, exceptions: &[Pattern]) ->
     if tracer.is_run_in_bounds(&[]) {
         tracer.trace.tool = Some(call.name.to_owned());
     }
-    match (call.name, call.command(), call.file().map(disk::slashed)) {
-        ("PowerShell", Some(command), _) => powershell::source(&mut tracer, command),
+    match (call.tool(), call.command(), call.file().map(disk::slashed)) {
+        (Some(Tool::PowerShell), Some(command), _) => powershell::source(&mut tracer, command),
         (_, Some(command), _) => drop(tracer.source(command, UNKNOWN)),
-        ("Grep", ..) => search::tool(&mut tracer, call),
-        ("WebFetch", ..) => tracer.fetch(call.text("url").unwrap_or_default()),
-        ("Read", _, Some(file)) => tracer.read(&file),
-        (name, _, Some(file)) if call.edited_file().is_some() => {
-            if name != "Write" {
+        (Some(Tool::Grep), ..) => search::tool(&mut tracer, call),
+        (Some(Tool::WebFetch), ..) => tracer.fetch(call.text("url").unwrap_or_default()),
+        (Some(Tool::Read), _, Some(file)) => tracer.read(&file),
+        (Some(tool), _, Some(file)) if tool.is_editing() => {
+            if tool != Tool::Write {
                 tracer.read(&file);
             }
             // An edit that replaces something is of a file that exists.

@@ -11,6 +11,7 @@ use super::suggest::introduce;
 use super::{Client, LiveError, Rate};
 use crate::change::plan::Plan;
 use crate::claude::client::listing::{Entry, Listing, Standing};
+use crate::claude::facts::limits::DESCRIPTION_CHARS;
 use crate::claude::project::Setup;
 use crate::format::encoding::Editable;
 use crate::format::lines;
@@ -18,8 +19,6 @@ use crate::jobs::test::trigger::{CaseResult, Suite};
 use crate::trigger::cases::Case;
 
 pub const ROUNDS: usize = 3;
-/// The Agent Skills specification allows no longer description.
-const MAX_CHARS: usize = 1_024;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ImproveError {
@@ -28,16 +27,16 @@ pub enum ImproveError {
          --suggest proposes some"
     )]
     TooFewCases,
-    #[error("no description can help while {0}")]
-    Unseen(String),
+    #[error("no description can help while {reason}")]
+    Unseen { reason: String },
     #[error(
         "its frontmatter can't take a new description; `claudegen check` says what is wrong with it"
     )]
     BrokenFrontmatter,
     #[error("can't lay out the rewrite in a temporary folder: {0}")]
     Stage(#[from] io::Error),
-    #[error("a rewrite can't be judged without an answer to every prompt: {0}")]
-    Unanswered(String),
+    #[error("a rewrite can't be judged without an answer to every prompt: {failure}")]
+    Unanswered { failure: String },
     #[error(transparent)]
     Live(#[from] LiveError),
 }
@@ -81,7 +80,7 @@ pub fn admit(setup: &Setup, entry: &Entry<'_>, suite: &Suite) -> Result<(), Impr
     if let Some(reason) = entry.standing.reason(&setup.places)
         && entry.standing != Standing::OverBudget
     {
-        return Err(ImproveError::Unseen(reason));
+        return Err(ImproveError::Unseen { reason });
     }
     with_field(&entry.document.text, "description", "any")
         .ok_or(ImproveError::BrokenFrontmatter)?;
@@ -188,16 +187,16 @@ fn rewrite(
          and say what it is not for where that helps. \
          Cover the kind of each failure and quote none of them: \
          the result is judged on other prompts. \
-         Keep it under {MAX_CHARS} characters.\n\nReply with only the new description.",
+         Keep it under {DESCRIPTION_CHARS} characters.\n\nReply with only the new description.",
         kind = entry.kind,
         subject = introduce(listing, entry),
         tried = tried.iter().map(attempt).collect::<String>(),
     ))?;
     let description = lines::flatten(reply.trim().trim_matches('`'));
     let description = serde_json::from_str(&description).unwrap_or(description);
-    if description.is_empty() || description.chars().count() > MAX_CHARS {
+    if description.is_empty() || description.chars().count() > DESCRIPTION_CHARS {
         return Err(LiveError::Failed(format!(
-            "its reply is no description of up to {MAX_CHARS} characters"
+            "its reply is no description of up to {DESCRIPTION_CHARS} characters"
         ))
         .into());
     }
@@ -269,9 +268,9 @@ impl<'a> Split<'a> {
         let mut held_out = Vec::new();
         let mut failures = Vec::new();
         for ((result, is_held_out), rate) in self.cases.iter().zip(rates) {
-            let score = rate
-                .score
-                .ok_or_else(|| ImproveError::Unanswered(rate.error.unwrap_or_default()))?;
+            let score = rate.score.ok_or_else(|| ImproveError::Unanswered {
+                failure: rate.error.unwrap_or_default(),
+            })?;
             let agreement = if result.case.should_trigger {
                 score
             } else {

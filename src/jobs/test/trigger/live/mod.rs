@@ -56,7 +56,7 @@ pub fn run(client: &Client<'_>, subjects: &[&Subject<'_>], suites: &mut [Suite])
             suite.hindrances.extend(
                 suite
                     .faults
-                    .extract_if(.., |fault| matches!(fault, Problem::Unseen(_))),
+                    .extract_if(.., |fault| matches!(fault, Problem::Unseen { .. })),
             );
         }
     }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::LiveError;
-use crate::claude::facts::Kind;
+use crate::claude::facts::{Kind, Starter};
 use crate::format::{secrets, terminal};
 use crate::system::process::{Ending, Finished};
 
@@ -101,18 +101,14 @@ impl Call {
         if block["type"] != "tool_use" {
             return None;
         }
-        let (kind, key) = match block["name"].as_str()? {
-            "Skill" => (Kind::Skill, "skill"),
-            "Agent" | "Task" => (Kind::Subagent, "subagent_type"),
-            _ => return None,
-        };
+        let starter = Starter::find(block["name"].as_str()?)?;
+        if starter.kind == Kind::Workflow {
+            return None;
+        }
+        let name = block["input"][starter.parameter].as_str()?;
         Some(Self {
-            kind,
-            name: block["input"][key]
-                .as_str()?
-                .trim()
-                .trim_start_matches('/')
-                .to_owned(),
+            kind: starter.kind,
+            name: name.trim().trim_start_matches('/').to_owned(),
         })
     }
 }
