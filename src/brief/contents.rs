@@ -110,6 +110,10 @@ pub enum Ability {
     Edit,
 }
 
+impl Ability {
+    pub const ALL: [Self; 3] = [Self::Shell, Self::Web, Self::Edit];
+}
+
 impl fmt::Display for Ability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

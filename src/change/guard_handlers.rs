@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::plan::Edit;
 use crate::claude::facts::Event;
+use crate::claude::facts::files::LOCAL_SETTINGS_FILE;
 use crate::claude::handler::MatcherGroup;
 use crate::claude::project::{Files, guards_file};
 use crate::format::json::JsonEdit;
@@ -34,7 +35,7 @@ pub fn would_switch_off(settings: &Path, edit: &Edit, files: &Files) -> bool {
 
 fn served_by(settings: &Path) -> Vec<PathBuf> {
     let beside = |name| settings.with_file_name(name);
-    if settings.ends_with("settings.local.json") {
+    if settings.ends_with(LOCAL_SETTINGS_FILE) {
         return vec![beside(guards_file::SHARED), beside(guards_file::LOCAL)];
     }
     match settings.parent() {

@@ -13,13 +13,11 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::output;
-use crate::claude::facts::Event;
+use crate::claude::facts::names::PROJECT_DIR;
+use crate::claude::facts::{Event, reply};
 
 /// How long to wait for an event. Clients send it at once, and any other pipe may never close.
 const PATIENCE: Duration = Duration::from_secs(1);
-
-/// Both clients set this for a hook.
-const HOOK_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
 
 /// Where Claude Code shows a `systemMessage` to the person. Elsewhere it may use the output as it
 /// is: PreCompact's goes to the model.
@@ -57,8 +55,8 @@ impl StrayEvent {
         match receiver.recv_timeout(PATIENCE) {
             Ok(Some(Ok(event))) if Self::is_event(&event) => Some(event),
             Ok(None) => None,
-            // A late or unreadable event must not block either.
-            _ => env::var_os(HOOK_VARIABLE).map(|_| Self::default()),
+            // A late or unreadable event must not block either. Both clients set this for a hook.
+            _ => env::var_os(PROJECT_DIR).map(|_| Self::default()),
         }
     }
 
@@ -73,7 +71,7 @@ impl StrayEvent {
         if self.timestamp.is_some() {
             output::result(json!({ "type": "progress", "message": NOTICE }));
         } else if SHOWS_NOTICES.iter().any(|event| event.name() == name) {
-            output::result(json!({ "systemMessage": NOTICE }));
+            output::result(json!({ reply::NOTICE: NOTICE }));
         }
     }
 }

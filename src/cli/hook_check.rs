@@ -6,16 +6,19 @@ use std::time::Duration;
 
 use crate::check::{Diagnostic, Ignores, Options, Severity, Targets};
 use crate::claude::client::hook_io::{Decision, Reply};
+use crate::claude::facts::files::{
+    AGENTS_FILE, LOCAL_MEMORY_FILE, MEMORY_FILE, SERVERS_FILE, SKILL_FILE,
+};
 use crate::claude::project::{Files, Layout, Places};
 use crate::runtime::hook::{Occasion, PREFIX, Rehearsal};
 use crate::system::disk;
 
 const FILE_NAMES: &[&str] = &[
-    "CLAUDE.md",
-    "CLAUDE.local.md",
-    "AGENTS.md",
-    "SKILL.md",
-    ".mcp.json",
+    MEMORY_FILE,
+    LOCAL_MEMORY_FILE,
+    AGENTS_FILE,
+    SKILL_FILE,
+    SERVERS_FILE,
 ];
 const FOLDER_NAMES: &[&str] = &[".claude", ".claude-plugin"];
 const MOST_SHOWN: usize = 20;

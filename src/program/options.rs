@@ -6,6 +6,11 @@ pub fn listed(list: &str, word: &str) -> bool {
     !word.is_empty() && list.split(' ').any(|entry| entry == word)
 }
 
+/// The entries of a list with commas between them, for entries that hold spaces.
+pub fn entries(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|it| !it.is_empty())
+}
+
 /// A table's row for one run of a program.
 pub(super) struct Found<'a, Row: 'static> {
     pub row: &'static Row,

@@ -34,6 +34,7 @@ pub use toolbox::{Installed, Proof};
 
 use crate::claude::project::{Files, Places, Setup};
 use crate::format::lines;
+use crate::program::options::entries;
 
 /// The project at a setup's root.
 pub struct Survey<'a> {
@@ -139,11 +140,6 @@ impl<'a> Survey<'a> {
         }
         None
     }
-}
-
-/// The entries of a table's cell, which commas part.
-fn entries(cell: &str) -> impl Iterator<Item = &str> {
-    cell.split(',').map(str::trim).filter(|it| !it.is_empty())
 }
 
 /// Whether a name fits a pattern with at most one `*`.

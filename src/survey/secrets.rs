@@ -4,6 +4,7 @@ use super::{Evidence, Survey, fits, join, split};
 use crate::format::glob;
 use crate::system::disk;
 use crate::system::git::{Ignores, Repository};
+use crate::system::privacy::SAMPLE_ENDINGS;
 
 /// The names of files of secrets. A wider one comes before those that it covers.
 const NAMES: &str = ".env .env.* .env.*.local .env.local .env.production .env.prod .env.staging \
@@ -11,9 +12,6 @@ const NAMES: &str = ".env .env.* .env.*.local .env.local .env.production .env.pr
     *.tfvars config/master.key config/credentials/*.key secrets.json secrets.yml secrets.yaml \
     secrets.toml config/secrets.yml .streamlit/secrets.toml credentials.json auth.json \
     local.settings.json local_settings.py";
-
-/// The last part of the name of a file that only shows which settings there are.
-const EXAMPLES: &[&str] = &["example", "sample", "template", "dist"];
 
 /// A glob that would need more exceptions than this stays in the packages' own folders.
 const MAX_SPARED: usize = 8;
@@ -137,7 +135,12 @@ impl Search<'_> {
             return;
         }
         if glob.ends_with(".env.*") {
-            spared.splice(..0, EXAMPLES.iter().map(|ending| format!(".env*.{ending}")));
+            spared.splice(
+                ..0,
+                SAMPLE_ENDINGS
+                    .iter()
+                    .map(|ending| format!(".env*.{ending}")),
+            );
         }
         let name = glob.trim_start_matches('/');
         self.found.push(SecretFiles {
@@ -171,5 +174,5 @@ fn anchored(file: &str) -> String {
 
 fn is_example(name: &str) -> bool {
     let last = name.rsplit('.').next().unwrap_or(name);
-    EXAMPLES.contains(&last)
+    SAMPLE_ENDINGS.contains(&last)
 }

@@ -18,7 +18,8 @@ const LAST_ENDINGS: &[&str] = &[
     "key", "token", "secret", "secrets", "credentials",
     "swp", "swo", "swn", "bak", "backup", "orig", "rej", "old", "save", "tmp",
 ];
-const SAMPLE_ENDINGS: &[&str] = &["example", "sample", "template", "dist"];
+/// The last part of the name of a file that only shows which settings there are.
+pub const SAMPLE_ENDINGS: &[&str] = &["example", "sample", "template", "dist"];
 /// Names that hold credentials, with no ending or one of [`DATA_ENDINGS`].
 #[rustfmt::skip]
 const CREDENTIAL_STEMS: &[&str] = &[

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -17,7 +18,7 @@ use crate::format::tree::Node;
 use crate::system::disk::{self, ReadError};
 
 /// With every tool set to ask and nobody to ask, each call is refused.
-pub const FLAGS: [&str; 3] = ["--permission-mode", "dontAsk", "--strict-mcp-config"];
+const FLAGS: [&str; 3] = ["--permission-mode", "dontAsk", "--strict-mcp-config"];
 
 /// Where an organisation installs its settings.
 pub const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
@@ -171,6 +172,17 @@ impl Inert {
         }
         settings
     }
+}
+
+/// `claude -p`, with the flags that every inert run has. `settings` is a file, since it may hold the
+/// person's own variables and anyone can read a command line.
+pub fn command(program: &Path, settings: &Path) -> Command {
+    let mut command = Command::new(program);
+    // Set when Claude Code itself runs us; some versions then refuse to start.
+    command.env_remove("CLAUDECODE");
+    command.args(["-p", "--no-session-persistence"]).args(FLAGS);
+    command.arg("--settings").arg(settings);
+    command
 }
 
 /// A value in the user's own settings.

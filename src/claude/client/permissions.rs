@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf, Prefix};
 
 use super::hook_io::Decision;
+use crate::claude::facts::server::SERVER_PREFIX;
 use crate::claude::facts::{Scope, Tool, tools};
 use crate::claude::project::{JsonFile, Layout, Places};
 use crate::format::glob::{Case, GlobError, PathPattern};
@@ -81,7 +82,7 @@ impl<'a> Rule<'a> {
             let fits = |tool: Tool| wildcard_matches(pattern, tool.name());
             return fits(tool) || tool.caught_with().is_some_and(fits);
         }
-        let is_server = pattern.starts_with("mcp__") && pattern.matches("__").count() == 1;
+        let is_server = pattern.starts_with(SERVER_PREFIX) && pattern.matches("__").count() == 1;
         let rest = name.strip_prefix(pattern).unwrap_or_default();
         (is_server && rest.starts_with("__")) || wildcard_matches(pattern, name)
     }

@@ -5,6 +5,7 @@
 mod event;
 pub mod field;
 pub mod fields;
+pub mod files;
 mod handler_type;
 mod kind;
 pub mod limits;

@@ -46,10 +46,14 @@ pub const RESERVED_SERVERS: &[&str] = &[
     "Claude Browser",
 ];
 
+/// The variable that gives a hook the folder in which the session started.
+pub const PROJECT_DIR: &str = "CLAUDE_PROJECT_DIR";
+pub const PLUGIN_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
+
 /// The variables that hold a folder when a hook runs, from the client or from the system.
 pub const FOLDER_VARIABLES: &[&str] = &[
-    "CLAUDE_PROJECT_DIR",
-    "CLAUDE_PLUGIN_ROOT",
+    PROJECT_DIR,
+    PLUGIN_ROOT,
     "CLAUDE_PLUGIN_DATA",
     "HOME",
     "PWD",

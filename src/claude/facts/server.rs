@@ -2,6 +2,12 @@
 
 use super::shape::{Shape, key};
 
+/// The key under which a file lists its servers.
+pub const SERVERS_KEY: &str = "mcpServers";
+
+/// What the name of every server's tool starts with.
+pub const SERVER_PREFIX: &str = "mcp__";
+
 /// The `type` of a server that is a local program, and of an entry that gives none.
 pub const STDIO: &str = "stdio";
 

@@ -16,11 +16,6 @@ pub const NAMED_BY_USER: &[&str] = &[
     "extraKnownMarketplaces", "env", "skillOverrides", "modelSettings",
 ];
 
-pub const SHARED_FILE: &str = "settings.json";
-
-/// A project's personal settings, which stay out of git.
-pub const LOCAL_FILE: &str = "settings.local.json";
-
 /// All that a plugin's own `settings.json` can set.
 pub const PLUGIN_KEYS: &[&str] = &["agent", "subagentStatusLine"];
 

@@ -9,6 +9,7 @@ use std::sync::{Arc, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::claude::facts::files::{LOCAL_SETTINGS_FILE, SETTINGS_FILE};
 use crate::format::encoding;
 use crate::system::disk::{self, ReadError};
 
@@ -71,7 +72,7 @@ impl Files {
         let Some(bytes) = self.read(path)? else {
             return Ok(None);
         };
-        let is_settings = path.ends_with("settings.json") || path.ends_with("settings.local.json");
+        let is_settings = path.ends_with(SETTINGS_FILE) || path.ends_with(LOCAL_SETTINGS_FILE);
         let is_understood = is_settings && encoding::is_little_endian_utf16(&bytes);
         if encoding::is_utf16(&bytes) && !is_understood {
             return Err(ReadError::Utf16);

@@ -4,7 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::guards_file;
-use crate::claude::facts::{Kind, Scope};
+use crate::claude::facts::files::{
+    AGENTS_FILE, LOCAL_MEMORY_FILE, LOCAL_SETTINGS_FILE, MEMORY_FILE, SERVERS_FILE, SETTINGS_FILE,
+    SKILL_FILE,
+};
+use crate::claude::facts::{Kind, Scope, plugin};
 use crate::system::{disk, git, state};
 
 /// How a folder arranges its setup.
@@ -22,9 +26,9 @@ impl Layout {
     /// The file in the setup folder that holds a scope's hooks.
     pub(super) fn settings_name(self, scope: Scope) -> &'static str {
         match (scope, self) {
-            (Scope::Local, _) => "settings.local.json",
+            (Scope::Local, _) => LOCAL_SETTINGS_FILE,
             (Scope::Project, Self::Plugin) => "hooks/hooks.json",
-            _ => "settings.json",
+            _ => SETTINGS_FILE,
         }
     }
 }
@@ -48,8 +52,6 @@ pub struct Places {
     /// `CLAUDE_CONFIG_DIR`, or `~/.claude`.
     pub config: Option<PathBuf>,
 }
-
-const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 
 impl Places {
     /// The places for someone working in `folder`, with this process's environment.
@@ -85,11 +87,11 @@ impl Places {
         let nearest = |marks: &[&str]| {
             upwards().find(|folder| marks.iter().any(|mark| folder.join(mark).exists()))
         };
-        let root = nearest(&[".git", ".claude", PLUGIN_MANIFEST])
-            .or_else(|| nearest(&["CLAUDE.md", "AGENTS.md", ".mcp.json"]))
+        let root = nearest(&[".git", ".claude", plugin::MANIFEST])
+            .or_else(|| nearest(&[MEMORY_FILE, AGENTS_FILE, SERVERS_FILE]))
             .unwrap_or(&cwd);
         Self {
-            layout: if root.join(PLUGIN_MANIFEST).exists() {
+            layout: if root.join(plugin::MANIFEST).exists() {
                 Layout::Plugin
             } else {
                 Layout::Project
@@ -172,15 +174,15 @@ impl Places {
             .setup_folder(scope)?
             .join(kind.folder().unwrap_or_default());
         Ok(match kind {
-            Kind::Skill => folder.join(name).join("SKILL.md"),
+            Kind::Skill => folder.join(name).join(SKILL_FILE),
             Kind::Subagent | Kind::Rule | Kind::OutputStyle => folder.join(format!("{name}.md")),
             Kind::Workflow => folder.join(format!("{name}.js")),
             Kind::Hook => self.settings_file(scope)?,
-            Kind::Mcp => self.root.join(".mcp.json"),
-            Kind::Memory if scope == Scope::Local => self.root.join("CLAUDE.local.md"),
+            Kind::Mcp => self.root.join(SERVERS_FILE),
+            Kind::Memory if scope == Scope::Local => self.root.join(LOCAL_MEMORY_FILE),
             Kind::Memory => {
-                let plain = self.boundary(scope)?.join("CLAUDE.md");
-                let nested = folder.join("CLAUDE.md");
+                let plain = self.boundary(scope)?.join(MEMORY_FILE);
+                let nested = folder.join(MEMORY_FILE);
                 if nested.exists() && !plain.exists() {
                     nested
                 } else {

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::{Document, Files, JsonFile, Layout, Places, manifest};
+use crate::claude::facts::files::{SERVERS_FILE, SETTINGS_FILE, SKILL_FILE};
 use crate::claude::facts::{Scope, plugin};
 use crate::system::disk;
 
@@ -115,7 +116,7 @@ impl Setup {
                 }
                 let (mut folders, mut holders): (Vec<_>, Vec<_>) = holders
                     .into_iter()
-                    .partition(|folder| self.files.exists(&folder.join("SKILL.md")));
+                    .partition(|folder| self.files.exists(&folder.join(SKILL_FILE)));
                 holders.retain(|holder| *holder != *site.root);
                 let entries = holders
                     .iter()
@@ -130,7 +131,7 @@ impl Setup {
                 folders.dedup();
                 folders
                     .into_iter()
-                    .map(|folder| (folder.join("SKILL.md"), lossy(folder.file_name())))
+                    .map(|folder| (folder.join(SKILL_FILE), lossy(folder.file_name())))
                     .collect()
             })
         })
@@ -166,7 +167,7 @@ impl Setup {
     pub fn settings(&self) -> &[JsonFile] {
         self.read.settings.get_or_init(|| {
             self.json_files(|site| match site.layout {
-                Layout::Config => &[(Scope::User, "settings.json")],
+                Layout::Config => &[(Scope::User, SETTINGS_FILE)],
                 Layout::Plugin => &[(Scope::Project, "hooks/hooks.json")],
                 Layout::Project
                     if *site.root != self.places.root
@@ -189,7 +190,7 @@ impl Setup {
                 if site.layout == Layout::Config {
                     &[]
                 } else {
-                    &[(Scope::Project, ".mcp.json")]
+                    &[(Scope::Project, SERVERS_FILE)]
                 }
             });
             found.dedup_by(|later, earlier| {

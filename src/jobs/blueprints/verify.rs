@@ -6,6 +6,7 @@ use heck::ToSnakeCase;
 
 use super::{BODY, Blueprint, BlueprintError, TEMPLATE_ENDING, Values};
 use crate::claude::facts::Kind;
+use crate::claude::facts::files::SKILL_FILE;
 use crate::format::spelling;
 
 impl Blueprint {
@@ -40,7 +41,7 @@ impl Blueprint {
         for (file, _) in self.extras() {
             let path = Path::new(file.strip_suffix(TEMPLATE_ENDING).unwrap_or(file));
             let problem = match self.kind {
-                Kind::Skill if path == "SKILL.md" => {
+                Kind::Skill if path == SKILL_FILE => {
                     format!("SKILL.md comes from {BODY} and the manifest's `fields`")
                 }
                 Kind::Skill | Kind::Hook => continue,

@@ -7,6 +7,7 @@ use crate::claude::client::hooks::Source;
 use crate::claude::client::listing::{Entry, Listing, Standing};
 use crate::claude::client::memory::{Memory, MemoryFile, Origin, Skip, Skipped, Trigger};
 use crate::claude::client::settings;
+use crate::claude::facts::server::SERVERS_KEY;
 use crate::claude::facts::{Event, Kind};
 use crate::claude::project::{Document, JsonFile, Layout, Places, Setup, Site};
 use crate::format::terminal;
@@ -280,7 +281,7 @@ fn hooks(file: &JsonFile) -> Vec<Item> {
 }
 
 fn servers(file: &JsonFile) -> Vec<Item> {
-    let Some(servers) = file.at(&["mcpServers"]) else {
+    let Some(servers) = file.at(&[SERVERS_KEY]) else {
         return Vec::new();
     };
     let mut items = Vec::new();

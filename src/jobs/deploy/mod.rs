@@ -19,11 +19,10 @@ use super::share::placed::Placed;
 use super::share::{LeftOut, Reason, ShareError, require_accepted, source};
 use crate::change::plan::{Content, Part, Plan, Preview, Status};
 use crate::claude::facts::Scope;
+use crate::claude::facts::files::SETTINGS_FILE;
 use crate::claude::project::{Files, JsonFile, Layout, Places, Setup, Site, guards_file};
 use crate::system::disk;
 use crate::system::git;
-
-const SETTINGS: &str = "settings.json";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -78,7 +77,7 @@ pub fn plan(
         let name = path.strip_prefix(&top).unwrap_or(path);
         match source::read(path, boundary) {
             Err(obstacle) => deployment.leave_out(name, obstacle),
-            Ok(_) if name == SETTINGS => run.merge_settings(path, &mut deployment)?,
+            Ok(_) if name == SETTINGS_FILE => run.merge_settings(path, &mut deployment)?,
             Ok(_) if name == guards_file::SHARED => run.merge_guards(path, &mut deployment)?,
             Ok(content) => run.copy(name, content, &mut deployment),
         }
@@ -147,7 +146,7 @@ impl Run<'_> {
     }
 
     fn merge_settings(&self, path: &Path, deployment: &mut Deployment) -> Result<(), ShareError> {
-        let target = self.live.join(SETTINGS);
+        let target = self.live.join(SETTINGS_FILE);
         let repository = self.read_settings(path)?;
         let live = self.read_settings(&target)?;
         let steps_before = deployment.plan.steps.len();

@@ -2,17 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::SETTINGS;
+use crate::claude::facts::files::{MEMORY_FILE, SETTINGS_FILE};
 use crate::claude::facts::names;
 use crate::claude::project::{Files, guards_file};
 use crate::jobs::share::{LeftOut, Reason, source};
 
-const MEMORY: &str = "CLAUDE.md";
-
 /// What people write in user scope. The rest of that folder is Claude Code's own state.
 const AUTHORED: &[&str] = &[
-    MEMORY,
-    SETTINGS,
+    MEMORY_FILE,
+    SETTINGS_FILE,
     guards_file::SHARED,
     "rules",
     "skills",
@@ -43,7 +41,7 @@ pub(super) fn mirror_in(repository: &Path) -> PathBuf {
     // A CLAUDE.md alone is likelier to be about the repository.
     let is_mirror = AUTHORED
         .iter()
-        .any(|name| *name != MEMORY && repository.join(name).exists());
+        .any(|name| *name != MEMORY_FILE && repository.join(name).exists());
     if !is_mirror && AUTHORED.iter().any(|name| nested.join(name).exists()) {
         nested
     } else {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::work::Work;
 use super::{EditError, references};
 use crate::claude::facts::Kind;
+use crate::claude::facts::files::SKILL_FILE;
 use crate::claude::project::Document;
 use crate::format::frontmatter::Frontmatter;
 use crate::jobs::list::Stored;
@@ -53,7 +54,7 @@ impl Home {
         }
         let old_top = document.site.setup_folder();
         let is_odd = *document.folder() == *document.site.root
-            || self.main.ends_with("SKILL.md") && matches!(work.old.stored, Stored::Command(_));
+            || self.main.ends_with(SKILL_FILE) && matches!(work.old.stored, Stored::Command(_));
         let (Ok(inside), false) = (self.main.strip_prefix(&old_top), is_odd) else {
             let file = work.show(&self.main);
             return Err(EditError::Unmovable { file });
@@ -81,7 +82,7 @@ impl Home {
                 _ => cases::FILE_NAMES[0].as_ref(),
             };
             return Ok(Self {
-                main: folder.join("SKILL.md"),
+                main: folder.join(SKILL_FILE),
                 tests: Some(folder.join("evals").join(name)),
                 folder: Some(folder),
             });

@@ -8,6 +8,8 @@ use super::EditError;
 use super::home::Home;
 use super::work::Work;
 use crate::claude::client::hooks::Source;
+use crate::claude::facts::files::SKILL_FILE;
+use crate::claude::facts::server::SERVERS_KEY;
 use crate::claude::facts::{Event, Kind, Scope, Tool};
 use crate::claude::project::{JsonFile, Setup};
 use crate::format::frontmatter::Frontmatter;
@@ -100,7 +102,7 @@ fn paths(work: &Work<'_>, from: &Home, to: &Home) -> Vec<(String, String)> {
             paths.push((sibling(&work.old.name), sibling(&work.new.name)));
         }
     }
-    if !from.main.ends_with("SKILL.md") {
+    if !from.main.ends_with(SKILL_FILE) {
         paths.push((tail(&from.main), tail(&to.main)));
     }
     paths
@@ -197,7 +199,7 @@ fn in_frontmatter(work: &Work<'_>, text: &str, new: &str) -> String {
     let keys: &[&str] = match work.old.kind {
         Kind::Skill => &["skills"],
         Kind::Subagent => &["agent", "observer"],
-        Kind::Mcp => &["mcpServers"],
+        Kind::Mcp => &[SERVERS_KEY],
         _ => &[],
     };
     let old = &work.old.name;

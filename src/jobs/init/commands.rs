@@ -2,6 +2,7 @@
 
 use super::proposal::{Proposal, Work};
 use crate::claude::client::memory::Memory;
+use crate::claude::facts::files::AGENTS_FILE;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
 use crate::language::phrases::request::Chore;
@@ -95,7 +96,7 @@ fn one_test(survey: &Survey<'_>) -> Vec<Found<Command>> {
 
 /// What the project's instruction files say, those that Claude Code passes over included.
 fn instructions(survey: &Survey<'_>, setup: &Setup) -> String {
-    let mut said = survey.read("AGENTS.md").unwrap_or_default();
+    let mut said = survey.read(AGENTS_FILE).unwrap_or_default();
     for file in Memory::of(setup).at_start() {
         if file.scope == Scope::Project {
             said += "\n";

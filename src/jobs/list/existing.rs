@@ -6,6 +6,7 @@ use super::{hooks, workflow};
 use crate::change::plan::Thing;
 use crate::claude::client::hooks::Hook;
 use crate::claude::client::memory::{self, Memory, Origin};
+use crate::claude::facts::server::SERVERS_KEY;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{Document, Setup};
 use crate::format::frontmatter::Frontmatter;
@@ -185,7 +186,7 @@ fn documents(setup: &Setup) -> Vec<Existing<'_>> {
 fn servers(setup: &Setup) -> Vec<Existing<'static>> {
     let mut all = Vec::new();
     let mut add = |holder: Option<&Node>, scope, path: &Path, stored: fn(Node) -> _| {
-        let servers = holder.and_then(|it| it.get("mcpServers"));
+        let servers = holder.and_then(|it| it.get(SERVERS_KEY));
         for server in servers.into_iter().flat_map(Node::read_members) {
             let stored = stored(server.node.clone());
             all.push(Existing::new(Kind::Mcp, &server.key, scope, path, stored));

@@ -13,7 +13,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use crate::claude::facts::{Kind, Scope, Starter};
+use crate::claude::facts::server::SERVER_PREFIX;
+use crate::claude::facts::{Kind, Scope, Starter, Tool};
 use crate::claude::project::{Files, Places};
 use crate::format::lines::BOM;
 use crate::system::disk::MAX_FILE_BYTES;
@@ -25,13 +26,13 @@ const BUFFER_BYTES: usize = 256 * 1024;
 /// Only rows with one of these in them are parsed.
 static SIGNS: LazyLock<[Finder<'static>; 5]> = LazyLock::new(|| {
     [
-        "\"Skill\"",
-        "\"subagent_type\"",
-        "\"Workflow\"",
-        "\"mcp__",
-        "<command-name>",
+        format!("\"{}\"", Tool::Skill),
+        format!("\"{}\"", Starter::SUBAGENT.parameter),
+        format!("\"{}\"", Tool::Workflow),
+        format!("\"{SERVER_PREFIX}"),
+        "<command-name>".to_owned(),
     ]
-    .map(Finder::new)
+    .map(|sign| Finder::new(&sign).into_owned())
 });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -182,6 +183,6 @@ fn called_by(block: &Value) -> Option<(Kind, &str)> {
     if let Some(starter) = Starter::find(tool) {
         return Some((starter.kind, block["input"][starter.parameter].as_str()?));
     }
-    let (server, _) = tool.strip_prefix("mcp__")?.split_once("__")?;
+    let (server, _) = tool.strip_prefix(SERVER_PREFIX)?.split_once("__")?;
     Some((Kind::Mcp, server))
 }

@@ -8,6 +8,7 @@ use super::{Flag, Job};
 use crate::change::plan::{Edit, Plan};
 use crate::claude::facts::Kind;
 use crate::claude::facts::field::Field;
+use crate::claude::facts::server::SERVERS_KEY;
 use crate::claude::handler::{Handler, OwnCall};
 use crate::format::frontmatter::Frontmatter;
 use crate::format::json::JsonEdit;
@@ -101,7 +102,7 @@ fn in_settings(job: &Job<'_>, at: &[String], value: &Value) -> Option<Power> {
     }
     let reach = match keys[..] {
         ["hooks", _] => reach_of_group(job, value)?,
-        ["mcpServers", _] => Reach::Runs,
+        [SERVERS_KEY, _] => Reach::Runs,
         _ => Reach::Grants,
     };
     Some(Power {

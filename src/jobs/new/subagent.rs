@@ -5,6 +5,7 @@ use super::{Draft, GenerateError, Generator, Job, Question, Request, prompts};
 use crate::brief::reach::{Needs, Work};
 use crate::brief::{Ability, Cue, Slots};
 use crate::claude::facts::field::Field;
+use crate::claude::facts::server::SERVERS_KEY;
 use crate::claude::facts::{Kind, Tool};
 use crate::jobs::blueprints::Origin;
 use crate::language::{clauses, negation, phrases};
@@ -87,7 +88,7 @@ fn named_servers(job: &Job<'_>) -> Vec<String> {
     let task = job.text();
     let mut named = Vec::new();
     for file in job.setup.servers() {
-        let servers = file.at(&["mcpServers"]).map(|node| node.to_json());
+        let servers = file.at(&[SERVERS_KEY]).map(|node| node.to_json());
         let names = servers.iter().filter_map(|it| it.as_object());
         for name in names.flat_map(|servers| servers.keys()) {
             let mut sentences = clauses::sentences(task).map(|span| &task[span]);

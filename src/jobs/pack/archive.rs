@@ -11,6 +11,7 @@ use super::bundle::Bundle;
 use super::documents::{add_rest_of_folder, fields_of};
 use super::{Package, Request, own_setup};
 use crate::change::plan::{Bytes, Content, Part, Plan};
+use crate::claude::facts::files::SKILL_FILE;
 use crate::claude::facts::limits::DESCRIPTION_CHARS;
 use crate::claude::facts::{Kind, Scope, fields};
 use crate::claude::project::{Document, Files, Layout, Places, Setup, Site};
@@ -50,7 +51,7 @@ pub fn archive(
         return Err(ShareError::Unpackable(left_out));
     }
     let head = frontmatter::render(&portable_fields(skill, &mut bundle).map_err(refusal)?);
-    bundle.put_text(Path::new(name).join("SKILL.md"), head + skill.body());
+    bundle.put_text(Path::new(name).join(SKILL_FILE), head + skill.body());
     add_rest_of_folder(&skill.path, Path::new(name), &mut bundle);
     leave_tests(skill, &mut bundle);
     report_gaps(skill, &mut bundle);

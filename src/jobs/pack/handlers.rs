@@ -9,6 +9,8 @@ use super::bundle::Bundle;
 use super::documents::change_texts;
 use super::paths::Syntax;
 use crate::claude::client::hooks::{Hook, Matcher, Source};
+use crate::claude::facts::files::SERVERS_FILE;
+use crate::claude::facts::server::SERVERS_KEY;
 use crate::claude::facts::{Event, Kind, Subject};
 use crate::claude::handler::{Handler, MatcherGroup, OwnCall};
 use crate::claude::project::{JsonFile, Layout};
@@ -23,7 +25,6 @@ use crate::system::disk;
 use crate::system::privacy::is_personal;
 
 const HOOKS_FILE: &str = "hooks/hooks.json";
-const SERVERS_FILE: &str = ".mcp.json";
 
 pub(super) fn choose_servers(
     selection: &mut Selection,
@@ -38,7 +39,7 @@ pub(super) fn choose_servers(
             });
         }
         let members = file
-            .at(&["mcpServers"])
+            .at(&[SERVERS_KEY])
             .into_iter()
             .flat_map(|servers| servers.read_members());
         for server in members.filter(|server| selection.takes(Kind::Mcp, &[&server.key])) {
@@ -85,10 +86,7 @@ pub(super) fn add_servers(mut servers: Values, bundle: &mut Bundle) {
         true
     });
     if !servers.is_empty() {
-        bundle.put_text(
-            SERVERS_FILE,
-            json::render(&json!({ "mcpServers": servers })),
-        );
+        bundle.put_text(SERVERS_FILE, json::render(&json!({ SERVERS_KEY: servers })));
         for file in bundle.setup.servers() {
             bundle.keep_as_private(SERVERS_FILE, &file.path);
         }

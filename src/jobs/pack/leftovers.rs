@@ -6,13 +6,14 @@ use super::bundle::Bundle;
 use super::documents;
 use crate::claude::client::permissions;
 use crate::claude::facts::Scope;
+use crate::claude::facts::files::{AGENTS_FILE, LOCAL_MEMORY_FILE, MEMORY_FILE, SETTINGS_FILE};
 use crate::claude::project::{Layout, guards_file};
 use crate::format::secrets;
 use crate::jobs::share::{Reason, source};
 use crate::runtime::guard::Policy;
 use crate::system::privacy::is_personal;
 
-const MEMORY_FILES: &[&str] = &["CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"];
+const MEMORY_FILES: &[&str] = &[MEMORY_FILE, AGENTS_FILE, LOCAL_MEMORY_FILE];
 
 pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
     list_settings(guards, bundle);
@@ -37,7 +38,7 @@ pub(super) fn list(guards: &[Policy], bundle: &mut Bundle) {
     }
     let is_listed = |name: &str| {
         [
-            "settings.json",
+            SETTINGS_FILE,
             guards_file::SHARED,
             "rules",
             "evals",

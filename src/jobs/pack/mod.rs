@@ -219,7 +219,8 @@ fn plan(bundle: &mut Bundle, places: &Places, recorded: &[Part]) -> Result<Plan,
     Ok(plan)
 }
 
-/// The review of the plugin as it would be written.
+/// The review of the plugin as it would be written. The bundle has left out each source with a
+/// secret; this also sees what was written anew, such as the manifest.
 pub fn review(request: &Request, places: &Places, preview: &Preview) -> Review {
     let site = Site::new(Layout::Plugin, &request.out);
     Review::of_site(site, places, preview, |_| true)

@@ -5,8 +5,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use crate::claude::facts::Kind;
-
-const TOOL_PREFIX: &str = "mcp__";
+use crate::claude::facts::server::SERVER_PREFIX;
 
 pub(super) struct Names {
     plugin: String,
@@ -60,10 +59,10 @@ impl Names {
 
     /// The text with each packed server's tools, and each `agentType` of a workflow, renamed.
     pub fn in_text(&self, text: &str) -> String {
-        let mut pieces = text.split(TOOL_PREFIX);
+        let mut pieces = text.split(SERVER_PREFIX);
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            text.push_str(TOOL_PREFIX);
+            text.push_str(SERVER_PREFIX);
             if self.starts_with_server(piece) {
                 text.extend(["plugin_", &self.plugin, "_"]);
             }

@@ -7,6 +7,7 @@ use super::bundle::{Bundle, editable};
 use super::neighbours;
 use super::path_text::{ends_of_path, is_run, last_line, quoted_root, starts_a_word};
 use crate::change::plan::{Bytes, Content};
+use crate::claude::facts::files::{LOCAL_SETTINGS_FILE, MEMORY_FILE, SETTINGS_FILE};
 use crate::claude::facts::plugin;
 use crate::claude::project::Layout;
 use crate::jobs::share::source;
@@ -41,8 +42,7 @@ const USER_PREFIXES: &[&str] = &[
     "$CLAUDE_CONFIG_DIR/",
 ];
 /// What a text that names one of these means is the setup of whoever runs it.
-pub(super) const THEIR_OWN: &[&str] =
-    &["settings.json", "settings.local.json", "CLAUDE.md", "rules"];
+pub(super) const THEIR_OWN: &[&str] = &[SETTINGS_FILE, LOCAL_SETTINGS_FILE, MEMORY_FILE, "rules"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Syntax<'a> {

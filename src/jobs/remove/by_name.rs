@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::change::plan::{Plan, Thing};
+use crate::claude::facts::server::SERVERS_KEY;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{JsonFile, Setup};
 use crate::format::json::JsonEdit;
@@ -31,7 +32,7 @@ pub(super) fn removal(thing: &Thing, setup: &Setup) -> Plan {
 }
 
 fn remove_server(thing: &Thing, setup: &Setup, plan: &mut Plan) {
-    let at = ["mcpServers", &thing.name];
+    let at = [SERVERS_KEY, &thing.name];
     for file in setup.servers() {
         if *file.site.root == setup.places.root
             && let Some(server) = file.at(&at)

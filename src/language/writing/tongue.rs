@@ -38,6 +38,19 @@ pub enum Tongue {
 }
 
 impl Tongue {
+    pub const ALL: [Self; 10] = [
+        Self::English,
+        Self::SimplifiedChinese,
+        Self::TraditionalChinese,
+        Self::Japanese,
+        Self::Korean,
+        Self::Spanish,
+        Self::Portuguese,
+        Self::French,
+        Self::German,
+        Self::Russian,
+    ];
+
     /// The language of a text. One that we have no lines in counts as English.
     pub fn of(text: &str) -> Self {
         let count = |is_in_script: fn(char) -> bool| text.matches(is_in_script).count();

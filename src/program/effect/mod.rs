@@ -11,6 +11,8 @@ pub use harmless::is_harmless;
 pub use outward::{Outward, outward};
 pub use scripts::scripts_run_by;
 
+use super::options::entries;
+
 /// The arguments after `start`, a row's program and subcommands, if the command begins with it.
 fn after<'a>(words: &'a [String], start: &str) -> Option<&'a [String]> {
     let mut rest = words;
@@ -26,9 +28,4 @@ fn after<'a>(words: &'a [String], start: &str) -> Option<&'a [String]> {
         rest = later;
     }
     Some(rest)
-}
-
-/// The entries of a table that is written as one text, with commas between them.
-fn entries(table: &str) -> impl Iterator<Item = &str> {
-    table.split(',').map(str::trim)
 }

@@ -13,7 +13,7 @@ type Result<T> = std::result::Result<T, ParseError>;
 /// The stand-ins for ASCII start here.
 const STAND_INS: u32 = 0xF_0000;
 /// The words after which a command starts.
-const LEADING_WORDS: [&str; 9] = [
+pub(super) const LEADING_WORDS: [&str; 9] = [
     "if", "then", "elif", "else", "while", "until", "do", "{", "!",
 ];
 const WORD_ENDS: &[u8] = b" \t\n;&|()<>";

@@ -2,11 +2,9 @@
 
 use super::nested;
 
+use super::nested::LEADING_WORDS;
+
 const WORD_ENDS: &str = " \t\n;&|()<>";
-/// The words that may stand before a command.
-const KEYWORDS: [&str; 9] = [
-    "if", "then", "elif", "else", "while", "until", "do", "{", "!",
-];
 
 /// The text with each glob that only zsh knows widened to one that bash takes: `*.js(N)` to `*.js`,
 /// and `src/(a|b).js` to `src/*.js`.
@@ -21,7 +19,7 @@ pub fn without_zsh_globs(source: &str) -> String {
             .rsplit(|c| WORD_ENDS.contains(c))
             .next()
             .unwrap_or_default();
-        let is_in_word = !word.is_empty() && !word.ends_with('=') && !KEYWORDS.contains(&word);
+        let is_in_word = !word.is_empty() && !word.ends_with('=') && !LEADING_WORDS.contains(&word);
         match piece.split_once(')') {
             Some((group, rest))
                 if is_in_word && !group.is_empty() && !group.contains(char::is_whitespace) =>
@@ -48,7 +46,7 @@ pub fn loose_commands(line: &str) -> Vec<String> {
     let mut commands = Vec::new();
     for mut command in flat.split([';', '&', '|', '(', ')']).map(str::trim) {
         while let Some((first, rest)) = command.split_once(' ')
-            && KEYWORDS.contains(&first)
+            && LEADING_WORDS.contains(&first)
         {
             command = rest.trim_start();
         }

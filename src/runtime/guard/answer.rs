@@ -12,6 +12,7 @@ use super::site::Site;
 use super::tripwire::{Tripwire, Watched};
 use super::watch::Watch;
 use crate::claude::client::hook_io::{Decision, HookInput, Reply};
+use crate::claude::facts::server::SERVER_PREFIX;
 use crate::claude::facts::{Event, Tool};
 use crate::system::state::State;
 
@@ -116,8 +117,8 @@ fn on_tripwire<T: Default>(
     key: &str,
     work: impl FnOnce(&Tripwire) -> std::io::Result<T>,
 ) -> Result<T, Fault> {
-    let is_opaque =
-        input.call().tool().is_some_and(Tool::is_shell) || input.tool_name.starts_with("mcp__");
+    let is_opaque = input.call().tool().is_some_and(Tool::is_shell)
+        || input.tool_name.starts_with(SERVER_PREFIX);
     if !is_opaque || input.tool_use_id.is_empty() {
         return Ok(T::default());
     }

@@ -6,6 +6,7 @@ use super::policy::Target;
 use super::policy::{Action, Ban, Policy};
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::permissions::Rule;
+use crate::claude::facts::server::SERVER_PREFIX;
 use crate::claude::facts::{Event, Scope, Tool};
 use crate::program::options::listed;
 use crate::program::shell;
@@ -180,7 +181,7 @@ impl Policy {
             return Err(Gap::Sql);
         }
         let command = words.join(" ");
-        let rule = format!("Bash({} *)", command.trim_end_matches(" *"));
+        let rule = format!("{}({} *)", Tool::Bash, command.trim_end_matches(" *"));
         let overlaps = |excepted: &Vec<String>| {
             words.starts_with(excepted)
                 || Rule::parse(&rule).is_ok_and(|rule| rule.covers_command(&excepted.join(" ")))
@@ -203,7 +204,7 @@ fn tool_rules(ban: &Ban) -> Result<Vec<String>, Gap> {
     let server = ban
         .target
         .strip_suffix("__*")
-        .filter(|it| it.starts_with("mcp__"));
+        .filter(|it| it.starts_with(SERVER_PREFIX));
     if server.unwrap_or(&ban.target).contains(['*', '(']) {
         return Err(Gap::TooWide);
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::claude::client::hook_io::HookInput;
+use crate::claude::facts::names::PROJECT_DIR;
 use crate::claude::project::Places;
 use crate::system::git::Repository;
 use crate::system::{disk, state};
@@ -22,7 +23,7 @@ impl Site {
     pub fn of(input: &HookInput) -> Self {
         let real = |path: PathBuf| disk::real_path(&path).unwrap_or(path);
         let cwd = real(std::path::absolute(input.cwd.join(".")).unwrap_or_default());
-        let start = state::path_variable("CLAUDE_PROJECT_DIR").map_or_else(|| cwd.clone(), real);
+        let start = state::path_variable(PROJECT_DIR).map_or_else(|| cwd.clone(), real);
         let home = state::home().map(real);
         Self {
             root: Places::new(start, home.clone(), None).root,

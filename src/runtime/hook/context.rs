@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::job::{self, DEFAULT_TIMEOUT, Job};
 use super::{HookError, Occasion, PREFIX};
 use crate::claude::client::hook_io::Reply;
+use crate::claude::facts::names::PROJECT_DIR;
 use crate::format::{lines, secrets};
 use crate::system::git::Ignores;
 use crate::system::privacy::Private;
@@ -74,7 +75,7 @@ fn content(path: &Path, occasion: &Occasion) -> Result<Option<String>, HookError
 /// A rehearsal runs unasked and is printed, so it reads only what any clone of the project holds.
 fn public_text(file: &Path, occasion: &Occasion) -> Option<String> {
     // A test case can move the occasion's root, but not this.
-    let project = state::path_variable("CLAUDE_PROJECT_DIR").unwrap_or(occasion.root.clone());
+    let project = state::path_variable(PROJECT_DIR).unwrap_or(occasion.root.clone());
     let project = disk::real_path(&project).ok()?;
     let real = disk::real_path(file).ok()?;
     let ignores = Ignores::new(state::home().as_deref());

@@ -21,6 +21,7 @@ pub use placeholder::Placeholder;
 use serde::{Deserialize, Serialize};
 
 use crate::claude::client::hook_io::{HookInput, Reply};
+use crate::claude::facts::names::PROJECT_DIR;
 use crate::format::glob::GlobError;
 use crate::system::disk::{self, ReadError};
 use crate::system::git::{self, Repository};
@@ -86,7 +87,7 @@ pub struct Occasion {
 
 impl Occasion {
     pub fn new(input: HookInput, rehearsal: Option<Rehearsal>) -> Self {
-        let project = state::path_variable("CLAUDE_PROJECT_DIR");
+        let project = state::path_variable(PROJECT_DIR);
         // In a linked worktree the files to test are that worktree's, though the project's folder
         // stays the same.
         let worktree = input

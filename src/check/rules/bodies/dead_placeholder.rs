@@ -169,7 +169,7 @@ fn command_without_space(body: &str) -> Option<Span> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::rules::testing::findings;
+    use crate::check::rules::testing::assert_finding;
 
     #[test]
     fn finds_what_stays_literal() {
@@ -184,10 +184,10 @@ mod tests {
                 "`arguments` has that name",
             ),
         ] {
-            let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
-            assert!(
-                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
-                "{given}: {found}"
+            assert_finding(
+                &RULE,
+                &[(".claude/skills/changelog/SKILL.md", given)],
+                wanted,
             );
         }
     }

@@ -94,7 +94,7 @@ fn is_argument(body: &str, at: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::rules::testing::findings;
+    use crate::check::rules::testing::assert_finding;
 
     #[test]
     fn tells_arguments_from_money_and_awk() {
@@ -105,10 +105,10 @@ mod tests {
             ("```sh\nawk '{ print $1 }'\n```", ""),
             ("Use $ARGUMENTS.\n```sh\nname=\"$1\"\n```", "even in code"),
         ] {
-            let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
-            assert!(
-                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
-                "{given}: {found}"
+            assert_finding(
+                &RULE,
+                &[(".claude/skills/changelog/SKILL.md", given)],
+                wanted,
             );
         }
     }

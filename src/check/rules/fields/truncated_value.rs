@@ -97,7 +97,7 @@ fn check_comment(report: &mut Report, subject: Subject, field: &Member) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::rules::testing::findings;
+    use crate::check::rules::testing::assert_finding;
 
     #[test]
     fn tells_a_cut_from_a_comment() {
@@ -109,17 +109,11 @@ mod tests {
             ("description: Writes C# code", ""),
             ("description: Use when: issue #12", ""),
         ] {
-            let found = findings(
+            let text = format!("---\n{given}\n---\n");
+            assert_finding(
                 &RULE,
-                &[(
-                    ".claude/skills/changelog/SKILL.md",
-                    &format!("---\n{given}\n---\n"),
-                )],
-            )
-            .concat();
-            assert!(
-                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
-                "{given}: {found}"
+                &[(".claude/skills/changelog/SKILL.md", &text)],
+                wanted,
             );
         }
     }

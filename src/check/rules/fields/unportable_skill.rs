@@ -1,7 +1,7 @@
 //! With `--portable`: a skill is outside the Agent Skills spec.
 
 use crate::check::rules::prelude::*;
-use crate::claude::facts::{Kind, fields};
+use crate::claude::facts::{Kind, fields, limits};
 use crate::format::frontmatter::State;
 use crate::format::name::Name;
 
@@ -27,7 +27,10 @@ strict YAML. Claude Code enforces none of this.",
     check,
 };
 
-const LENGTHS: &[(&str, usize)] = &[("description", 1_024), ("compatibility", 500)];
+const LENGTHS: &[(&str, usize)] = &[
+    ("description", limits::DESCRIPTION_CHARS),
+    ("compatibility", 500),
+];
 
 fn check(cx: &Context, report: &mut Report) {
     if !cx.options.portable {

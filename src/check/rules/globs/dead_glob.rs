@@ -186,7 +186,7 @@ fn is_route(pattern: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::rules::testing::findings;
+    use crate::check::rules::testing::assert_finding;
 
     #[test]
     fn names_why_it_cannot_match() {
@@ -206,17 +206,13 @@ mod tests {
                 "",
             ),
         ] {
-            let found = findings(
+            assert_finding(
                 &RULE,
                 &[(
                     ".claude/rules/api.md",
                     &format!("---\npaths: '{given}'\n---\n"),
                 )],
-            )
-            .concat();
-            assert!(
-                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
-                "{given}: {found}"
+                wanted,
             );
         }
     }

@@ -3,7 +3,7 @@
 use super::{at_field, dedicated_code, hook, in_code, script};
 use crate::check::programs::{Code, Tone};
 use crate::check::rules::prelude::*;
-use crate::claude::facts::{Event, Power};
+use crate::claude::facts::{Event, Power, Tool};
 
 pub const RULE: Rule = Rule {
     name: "hook-cannot-block",
@@ -78,7 +78,7 @@ fn check(cx: &Context, report: &mut Report) {
                             or reply with `hookSpecificOutput.decision.behavior` \"deny\"";
                 in_code(cx, report, hook, code, span, message).help(mend);
             }
-            Power::Comments if is_ban(code, hook.group.matcher_text() == "Bash") => {
+            Power::Comments if is_ban(code, hook.group.matcher_text() == Tool::Bash.name()) => {
                 let message =
                     format!("{event} comes after the tool has run, so this can't prevent anything");
                 in_code(cx, report, hook, code, span, message)

@@ -199,7 +199,7 @@ fn with_quotes(line: &str, value: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::rules::testing::findings;
+    use crate::check::rules::testing::assert_finding;
 
     #[test]
     fn names_the_slip() {
@@ -214,17 +214,11 @@ mod tests {
             ),
             ("description: Use when: asked", ""),
         ] {
-            let found = findings(
+            let text = format!("---\n{given}\n---\n");
+            assert_finding(
                 &RULE,
-                &[(
-                    ".claude/skills/changelog/SKILL.md",
-                    &format!("---\n{given}\n---\n"),
-                )],
-            )
-            .concat();
-            assert!(
-                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
-                "{given}: {found}"
+                &[(".claude/skills/changelog/SKILL.md", &text)],
+                wanted,
             );
         }
     }

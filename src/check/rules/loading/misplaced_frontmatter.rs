@@ -121,7 +121,7 @@ fn hoist(text: &str, opening: &Span) -> Option<Fix> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::rules::testing::findings;
+    use crate::check::rules::testing::assert_finding;
 
     #[test]
     fn names_the_cause() {
@@ -133,10 +133,10 @@ mod tests {
             ("```yaml\n---\nname: a\n---\n```\n", "first line"),
             ("# A\n\nWrite this:\n\n```yaml\nname: a\n```\n", ""),
         ] {
-            let found = findings(&RULE, &[(".claude/skills/changelog/SKILL.md", given)]).concat();
-            assert!(
-                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
-                "{given}: {found}"
+            assert_finding(
+                &RULE,
+                &[(".claude/skills/changelog/SKILL.md", given)],
+                wanted,
             );
         }
     }

@@ -124,7 +124,7 @@ fn in_specifier(rule: permissions::Rule) -> Option<Flaw> {
         }
         Tool::Bash if specifier == ":*" => {
             let problem = "no command comes before `:*`, so Claude Code drops it";
-            Some(Flaw::meaning(problem, "Bash".into()))
+            Some(Flaw::meaning(problem, Tool::Bash.to_string()))
         }
         Tool::Read | Tool::Edit | Tool::Write | Tool::Glob | Tool::NotebookEdit
             if specifier.contains(":*") =>

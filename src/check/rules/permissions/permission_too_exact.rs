@@ -4,6 +4,7 @@ use super::well_formed;
 use crate::check::rules::prelude::*;
 use crate::check::rules::settings::respell;
 use crate::claude::client::hook_io::Decision;
+use crate::claude::facts::Tool;
 
 pub const RULE: Rule = Rule {
     name: "permission-too-exact",
@@ -34,7 +35,7 @@ const INCOMPLETE: &[&str] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     let strict: Vec<_> = well_formed(cx)
-        .filter(|(entry, rule)| entry.decision != Decision::Allow && rule.tool == "Bash")
+        .filter(|(entry, rule)| entry.decision != Decision::Allow && rule.tool == Tool::Bash.name())
         .collect();
     for (entry, rule) in &strict {
         let Some(command) = rule.specifier.filter(|command| !command.contains('*')) else {

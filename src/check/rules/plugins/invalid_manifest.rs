@@ -156,7 +156,7 @@ fn check_user_options(report: &mut Report, manifest: &JsonFile, root: &Node) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::rules::testing::findings;
+    use crate::check::rules::testing::assert_finding;
 
     #[test]
     fn grades_by_what_the_client_does() {
@@ -171,11 +171,7 @@ mod tests {
                 "",
             ),
         ] {
-            let found = findings(&RULE, &[(".claude-plugin/plugin.json", given)]).concat();
-            assert!(
-                found.contains(wanted) && found.is_empty() == wanted.is_empty(),
-                "{given}: {found}"
-            );
+            assert_finding(&RULE, &[(".claude-plugin/plugin.json", given)], wanted);
         }
     }
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::check::declared;
 use crate::check::rules::prelude::*;
 use crate::claude::facts::Event;
-use crate::claude::facts::settings::{self, LOCAL_FILE, SHARED_FILE};
+use crate::claude::facts::files::{LOCAL_SETTINGS_FILE, SETTINGS_FILE};
+use crate::claude::facts::settings;
 use crate::claude::project::{JsonFile, Layout, Site};
 use crate::format::spelling;
 
@@ -61,7 +62,11 @@ fn check(cx: &Context, report: &mut Report) {
                 .extension()
                 .is_some_and(|extension| extension == "json");
             let is_personal = file_name(&path).contains("local") && site.layout == Layout::Project;
-            let name = if is_personal { LOCAL_FILE } else { SHARED_FILE };
+            let name = if is_personal {
+                LOCAL_SETTINGS_FILE
+            } else {
+                SETTINGS_FILE
+            };
             let right = site.setup_folder().join(name);
             let shown = cx.show(&right);
             let message =
@@ -89,7 +94,7 @@ fn candidates(cx: &Context, site: &Site) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for entry in cx.setup.files.list(&folder) {
         // The home folder's `.claude` is a project's too, so its local file may be read as well.
-        let is_read = [SHARED_FILE, LOCAL_FILE].contains(&&*file_name(&entry.path));
+        let is_read = [SETTINGS_FILE, LOCAL_SETTINGS_FILE].contains(&&*file_name(&entry.path));
         if !entry.is_folder && !is_read {
             found.push(entry.path);
         }
@@ -102,8 +107,8 @@ fn candidates(cx: &Context, site: &Site) -> Vec<PathBuf> {
         let at_root = |name| site.root.join(name);
         found.extend([".claude.json", "claude.json", ".claude-settings.json"].map(at_root));
         // Without a `.claude` beside them, these would be the files of a repository of dotfiles.
-        if cx.exists(&folder) && !cx.exists(&folder.join(SHARED_FILE)) {
-            found.extend([SHARED_FILE, LOCAL_FILE].map(at_root));
+        if cx.exists(&folder) && !cx.exists(&folder.join(SETTINGS_FILE)) {
+            found.extend([SETTINGS_FILE, LOCAL_SETTINGS_FILE].map(at_root));
         }
     }
     found
@@ -144,7 +149,7 @@ fn severity_of(cx: &Context, site: &Site, path: &Path) -> Option<Severity> {
 
 fn check_plugin(cx: &Context, report: &mut Report, site: &Site) {
     let load = |name| JsonFile::load(&cx.setup.files, site, site.scope, site.root.join(name));
-    if let Some(file) = load(SHARED_FILE) {
+    if let Some(file) = load(SETTINGS_FILE) {
         let members = file.root.iter().flat_map(|root| root.read_members());
         for member in members
             .filter(|it| settings::find(&[&it.key]).is_some_and(|key| !key.name.starts_with('$')))

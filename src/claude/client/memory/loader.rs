@@ -9,6 +9,9 @@ use super::{
     ImportedAt, Memory, MemoryFile, Origin, PathFilter, Skip, Skipped, Trigger, auto, content,
 };
 use crate::claude::client::settings;
+use crate::claude::facts::files::{
+    AGENTS_FILE, LOCAL_MEMORY_FILE, MEMORY_FILE, NESTED_MEMORY_FILE,
+};
 use crate::claude::facts::{Scope, limits};
 use crate::claude::project::Setup;
 use crate::format::frontmatter::Frontmatter;
@@ -17,10 +20,9 @@ use crate::format::{lines, markdown};
 use crate::system::disk;
 
 /// A subfolder that holds none of these has no memory.
-pub const FOLDER_MARKS: [&str; 4] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"];
-const SHARED: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
-const LOCAL: &str = "CLAUDE.local.md";
-const FALLBACKS: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
+pub const FOLDER_MARKS: [&str; 4] = [MEMORY_FILE, LOCAL_MEMORY_FILE, AGENTS_FILE, ".claude"];
+const SHARED: [&str; 2] = [MEMORY_FILE, NESTED_MEMORY_FILE];
+const FALLBACKS: [&str; 2] = [AGENTS_FILE, ".claude/AGENTS.md"];
 const INSTRUCTION_FILES: [&str; 4] = [
     "pluginConfigs",
     "cc-plugin-agents-md@builtin",
@@ -85,7 +87,7 @@ impl<'a> Loader<'a> {
         let user = Chain::of(Scope::User);
         loader.load(MANAGED.into(), Origin::Managed, user);
         if let Some(config) = &setup.places.config {
-            loader.load(config.join("CLAUDE.md"), Origin::ClaudeMd, user);
+            loader.load(config.join(MEMORY_FILE), Origin::ClaudeMd, user);
             loader.load_rules(
                 &config.join("rules"),
                 Chain {
@@ -137,7 +139,7 @@ impl<'a> Loader<'a> {
             );
         }
         self.load(
-            folder.join(LOCAL),
+            folder.join(LOCAL_MEMORY_FILE),
             Origin::ClaudeMd,
             Chain {
                 scope: Scope::Local,

@@ -107,7 +107,7 @@ pub(super) fn add(job: &Job<'_>, draft: &mut Draft, parts: &mut Parts) -> Result
     parts.rules.extend(
         patterns
             .iter()
-            .map(|pattern| (Decision::Allow, format!("Bash({pattern})"))),
+            .map(|pattern| (Decision::Allow, format!("{BASH}({pattern})"))),
     );
     if job.scope == Scope::Project {
         draft.then(
@@ -122,8 +122,8 @@ pub(super) fn add(job: &Job<'_>, draft: &mut Draft, parts: &mut Parts) -> Result
 fn patterns_of(line: &str) -> Result<Vec<String>, HookError> {
     let inner = line
         .trim()
-        .strip_prefix("Bash(")
-        .and_then(|rest| rest.strip_suffix(')'))
+        .strip_prefix(BASH)
+        .and_then(|rest| rest.strip_prefix('(')?.strip_suffix(')'))
         .unwrap_or(line);
     let script = shell::parse(inner).unwrap_or_default();
     let no_command = || HookError::NothingToAllow {

@@ -8,6 +8,7 @@ use super::fields::{ARGS, COMMAND, DESCRIPTION, ENV, Fields, HEADERS, TYPE, URL,
 use super::{Draft, Form, GenerateError, Generator, Job, Opt, Question, Request, Target, Text};
 use crate::brief::Slots;
 use crate::claude::facts::field::Type;
+use crate::claude::facts::server::SERVERS_KEY;
 use crate::claude::facts::{Kind, Scope, names};
 use crate::format::json::JsonEdit;
 use crate::format::name::Name;
@@ -140,7 +141,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     if job.scope == Scope::Project {
         draft.plan.edit_json(
             job.file()?,
-            JsonEdit::insert(&["mcpServers", name], entry.values().clone()),
+            JsonEdit::insert(&[SERVERS_KEY, name], entry.values().clone()),
         );
     } else {
         draft.then(

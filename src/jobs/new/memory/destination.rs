@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::claude::client::memory::{Memory, Origin};
+use crate::claude::facts::files::{LOCAL_MEMORY_FILE, MEMORY_FILE, NESTED_MEMORY_FILE};
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{Files, PlacesError, Setup};
 use crate::format::lines;
@@ -83,7 +84,7 @@ impl Destination {
 fn agents_files(setup: &Setup) -> Vec<PathBuf> {
     let places = &setup.places;
     let top = places.git_root.as_ref().unwrap_or(&places.root);
-    let names = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+    let names = [MEMORY_FILE, NESTED_MEMORY_FILE, LOCAL_MEMORY_FILE];
     let above = top
         .ancestors()
         .skip(1)
@@ -98,7 +99,7 @@ fn agents_files(setup: &Setup) -> Vec<PathBuf> {
             .map(|file| file.path)
             .collect::<Vec<_>>()
     };
-    let local = places.root.join("CLAUDE.local.md");
+    let local = places.root.join(LOCAL_MEMORY_FILE);
     let here = loaded_without(vec![local.clone()]);
     let above: Vec<_> = above.filter(|file| setup.files.exists(file)).collect();
     if !here.is_empty() || above.is_empty() {

@@ -3,7 +3,6 @@
 //! It starts in an empty folder, so nothing of the project is loaded, sent or run.
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -72,20 +71,15 @@ impl Claude {
 
     fn run(&self, instructions: &str, schema: &Value, question: &str) -> io::Result<Finished> {
         let folder = tempfile::tempdir()?;
-        // The settings may hold the person's own variables, and anyone can read a command line.
         let settings = tempfile::NamedTempFile::with_suffix(".json")?;
         fs::write(&settings, self.inert.render_for_no_tools())?;
-        let mut command = Command::new(&self.program);
+        let mut command = inert::command(&self.program, settings.path());
         command.current_dir(&folder);
-        // Set when Claude Code itself runs us; some versions then refuse to start.
-        command.env_remove("CLAUDECODE");
         command.env("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1");
         // Otherwise the model is offered a placeholder for tools that load later.
         command.env("ENABLE_TOOL_SEARCH", "false");
-        command.args(["-p", "--output-format", "json", "--tools", ""]);
-        command.arg("--no-session-persistence").args(inert::FLAGS);
+        command.args(["--output-format", "json", "--tools", ""]);
         command.args(["--setting-sources", "user"]);
-        command.arg("--settings").arg(settings.path());
         command.args(["--max-budget-usd", &MAX_COST_USD.to_string()]);
         command.args(["--system-prompt", instructions]);
         command.args(["--json-schema", &schema.to_string()]);

@@ -2,14 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::brief::Brief;
+use crate::brief::{Ability, Brief};
 use crate::claude::facts::Kind;
 use crate::format::name::Name;
-
-const LANGUAGES: [&str; 10] = [
-    "en", "zh-Hans", "zh-Hant", "ja", "ko", "es", "pt", "fr", "de", "ru",
-];
-const ABILITIES: [&str; 3] = ["shell", "web", "edit"];
+use crate::language::writing::Tongue;
 
 /// It lets other keys through: reading the answer refuses them, with one retry and not the
 /// client's several.
@@ -32,8 +28,8 @@ fn of_member(key: &str, empty: &Value) -> Value {
     let list_of = |items| json!({"type": "array", "items": items});
     match (key, empty) {
         ("kind", _) => json!({"type": "string", "enum": Kind::ALL}),
-        ("language", _) => json!({"type": "string", "enum": LANGUAGES}),
-        ("abilities", _) => list_of(json!({"type": "string", "enum": ABILITIES})),
+        ("language", _) => json!({"type": "string", "enum": Tongue::ALL}),
+        ("abilities", _) => list_of(json!({"type": "string", "enum": Ability::ALL})),
         ("arguments", _) => list_of(json!({
             "type": "object",
             "properties": {"name": text, "example": text_or_null},
@@ -81,10 +77,11 @@ mod tests {
     #[test]
     fn the_choices_are_those_of_the_types() {
         for (key, value, choices) in [
-            ("language", json!("?"), &LANGUAGES[..]),
-            ("abilities", json!(["?"]), &ABILITIES),
+            ("language", json!("?"), json!(Tongue::ALL)),
+            ("abilities", json!(["?"]), json!(Ability::ALL)),
         ] {
             let error = given::read(json!({"kind": "skill", "name": "a", key: value}));
+            let choices: Vec<String> = serde_json::from_value(choices).unwrap();
             let expected = format!("expected one of `{}`", choices.join("`, `"));
             assert!(error.unwrap_err().to_string().ends_with(&expected), "{key}");
         }

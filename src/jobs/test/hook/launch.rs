@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use super::event::Sent;
 use crate::claude::client::hooks::Hook;
 use crate::claude::client::settings;
+use crate::claude::facts::names::{PLUGIN_ROOT, PROJECT_DIR};
 use crate::claude::handler::Launch;
 use crate::claude::project::{Layout, Setup};
 use crate::format::terminal;
@@ -74,10 +75,10 @@ impl Launcher {
 
     pub fn run(&self, hook: Hook<'_>, launch: &Launch<'_>, sent: &Sent<'_>) -> Finished {
         let site = hook.group.source.site();
-        let mut folders = vec![("CLAUDE_PROJECT_DIR", self.root.as_path())];
+        let mut folders = vec![(PROJECT_DIR, self.root.as_path())];
         if site.layout == Layout::Plugin {
             folders.extend([
-                ("CLAUDE_PLUGIN_ROOT", &*site.root),
+                (PLUGIN_ROOT, &*site.root),
                 ("CLAUDE_PLUGIN_DATA", self.scratch.path()),
             ]);
         }

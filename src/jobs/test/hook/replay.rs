@@ -264,7 +264,8 @@ impl<'a> Replay<'a> {
                     && !is_own(hook) =>
                 {
                     Some(format!(
-                        "{name} is on PostToolUse, when the tool has already run"
+                        "{name} is on {}, when the tool has already run",
+                        Event::PostToolUse
                     ))
                 }
                 _ if hook.group.known_event().is_none() => {

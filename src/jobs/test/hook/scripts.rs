@@ -11,21 +11,16 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use crate::format::encoding;
+use crate::program::Language;
 use crate::system::disk::{self, ReadError};
 
 /// Past this many files, a yes holds for one run.
 const MOST_FILES: usize = 2_000;
 const LONGEST_PATH: usize = 255;
-#[rustfmt::skip]
-const SCRIPT_ENDINGS: &[&str] = &[
-    "sh", "bash", "zsh", "fish", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "lua",
-    "ps1", "bat", "cmd", "awk", "jq", "mk", "go", "jar",
-];
-/// The file after one of these words is run, whatever it is called.
-#[rustfmt::skip]
-const RUNS_NEXT: &[&str] = &[
-    ".", "source", "sh", "bash", "zsh", "dash", "python", "python3", "node", "ruby", "perl", "-f",
-];
+/// The endings of scripts that no interpreter of our table runs.
+const OTHER_ENDINGS: &[&str] = &["fish", "lua", "bat", "cmd", "awk", "jq", "mk", "go", "jar"];
+/// The file after one of these words, or after an interpreter, is run whatever it is called.
+const RUNS_NEXT: &[&str] = &[".", "source", "-f"];
 /// Programs that take their commands from files that the command line doesn't name.
 #[rustfmt::skip]
 const TASK_RUNNERS: &[(&[&str], &[&str])] = &[
@@ -104,7 +99,8 @@ impl Search<'_> {
             if previous == "cd" {
                 bases.push(self.root.join(without_variable(word)));
             }
-            let is_run = RUNS_NEXT.contains(&previous);
+            let is_run =
+                RUNS_NEXT.contains(&previous) || Language::of_interpreter(previous).is_some();
             for base in &bases {
                 let files = files_meant(base, word);
                 found.extend(files.into_iter().filter(|file| is_run || is_script(file)));
@@ -183,7 +179,9 @@ fn without_variable(word: &str) -> &str {
 /// Logs and data are left out: a hook may change those each time that it runs.
 fn is_script(file: &Path) -> bool {
     let ending = file.extension().unwrap_or_default();
-    SCRIPT_ENDINGS.iter().any(|it| ending == *it) || (cfg!(unix) && disk::is_executable(file))
+    Language::of_file(&file.to_string_lossy()).is_some()
+        || OTHER_ENDINGS.iter().any(|it| ending == *it)
+        || (cfg!(unix) && disk::is_executable(file))
 }
 
 #[cfg(test)]

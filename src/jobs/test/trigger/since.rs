@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{CaseResult, Problem, Suite};
 use crate::claude::client::listing::{Entry, Listing};
+use crate::claude::facts::files::SETTINGS_FILE;
 use crate::claude::project::{Files, Setup};
 use crate::system::disk;
 use crate::system::git::{HistoryError, Repository};
@@ -55,7 +56,7 @@ pub fn setup_at(now: &Setup, revision: &str) -> Result<Setup, SinceError> {
             .push(&document.path);
     }
     let folders = now.sites.iter().flat_map(|site| {
-        ["skills", "commands", "agents", "settings.json"].map(|name| site.setup_folder().join(name))
+        ["skills", "commands", "agents", SETTINGS_FILE].map(|name| site.setup_folder().join(name))
     });
     let folders: Vec<_> = folders.collect();
     let places_of = |name: &str| {

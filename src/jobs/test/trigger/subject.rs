@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::change::plan::Plan;
 use crate::claude::client::listing::{Entry, Listing};
 use crate::claude::facts::Kind;
+use crate::claude::facts::files::SKILL_FILE;
 use crate::claude::project::{Layout, Setup, Site};
 use crate::format::json::JsonEdit;
 use crate::jobs::test::leads_outside;
@@ -76,7 +77,7 @@ impl<'a> Subject<'a> {
         };
         let mut possible = match entry.kind {
             Kind::Subagent => vec![under("agents", name), under("agents", &document.slug)],
-            _ if document.path.ends_with("SKILL.md") => FILE_NAMES
+            _ if document.path.ends_with(SKILL_FILE) => FILE_NAMES
                 .iter()
                 .map(|file| document.folder().join("evals").join(file))
                 .collect(),
@@ -119,7 +120,7 @@ impl<'a> Subject<'a> {
         let hollow = files
             .list(&folder.join("skills"))
             .into_iter()
-            .filter(|it| !files.exists(&it.path.join("SKILL.md")));
+            .filter(|it| !files.exists(&it.path.join(SKILL_FILE)));
         let of_skills = hollow
             .flat_map(|hollow| files.walk(&hollow.path))
             .filter_map(|file| {

@@ -2,6 +2,7 @@
 
 use crate::claude::client::hooks::{Group, Source};
 use crate::claude::facts::Event;
+use crate::claude::facts::server::SERVER_PREFIX;
 use crate::claude::handler::{FilesCall, Handler, MatcherGroup};
 use crate::claude::project::{JsonFile, Layout, guards_file};
 use crate::format::json::JsonEdit;
@@ -27,7 +28,7 @@ impl Handlers {
             ..Policy::default()
         };
         for ban in policies.iter().flat_map(|policy| &policy.bans) {
-            if ban.action == Action::Tool && !ban.target.starts_with("mcp__") {
+            if ban.action == Action::Tool && !ban.target.starts_with(SERVER_PREFIX) {
                 widest.bans.push(ban.clone());
             }
         }

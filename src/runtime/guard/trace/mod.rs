@@ -43,6 +43,7 @@ use super::site::Site;
 use super::watch::Watch;
 use crate::claude::client::hook_io::ToolCall;
 use crate::claude::facts::Tool;
+use crate::claude::facts::names::PROJECT_DIR;
 use crate::program::shell::{ParseError, Script};
 use crate::system::disk;
 
@@ -169,7 +170,7 @@ impl<'a> Tracer<'a> {
         let temporary = std::env::temp_dir();
         let known = [
             ("HOME", site.home.as_ref()),
-            ("CLAUDE_PROJECT_DIR", Some(&site.root)),
+            (PROJECT_DIR, Some(&site.root)),
             ("TMPDIR", Some(&temporary)),
         ];
         let variables = known.iter().filter_map(|(name, path)| {

@@ -153,7 +153,6 @@ impl<'a> Client<'a> {
         arguments: &[&str],
         allowance: f64,
     ) -> io::Result<Finished> {
-        // The settings may hold the person's own variables, and anyone can read a command line.
         let mut settings = NamedTempFile::with_suffix(".json")?;
         let text = self
             .options
@@ -173,13 +172,9 @@ impl<'a> Client<'a> {
     }
 
     fn command(&self, stage: &Stage, settings: &Path) -> Command {
-        let mut command = Command::new(&self.options.program);
+        let mut command = inert::command(&self.options.program, settings);
         command.current_dir(&self.places.root);
-        // Set when Claude Code itself runs us; some versions then refuse to start.
-        command.env_remove("CLAUDECODE");
-        command.args(["-p", "--output-format", "stream-json", "--verbose"]);
-        command.arg("--no-session-persistence").args(inert::FLAGS);
-        command.arg("--settings").arg(settings);
+        command.args(["--output-format", "stream-json", "--verbose"]);
         if let Some(model) = &self.options.model {
             command.arg("--model").arg(model);
         }
