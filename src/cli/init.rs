@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::failure::{Failure, Outcome};
 use super::output::{self, BOLD, DIM, DOUBT, GOOD, TYPED, paint};
+use super::picks::Picks;
 use super::prompt;
 use super::session::Session;
 use super::write::{self, WriteArgs, Written};
@@ -28,13 +29,8 @@ const MOST_REPEATS: usize = 5;
   claudegen init
   claudegen init --yes --accept default-branch")]
 pub struct Args {
-    /// Take this proposal, even if it is in doubt; repeatable
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    accept: Vec<String>,
-
-    /// Leave this proposal out; repeatable
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    skip: Vec<String>,
+    #[command(flatten)]
+    picks: Picks,
 
     #[command(flatten)]
     write: WriteArgs,
@@ -119,18 +115,11 @@ fn choose(
     args: &Args,
     session: &Session,
 ) -> Result<Vec<bool>, Failure> {
-    for name in args.accept.iter().chain(&args.skip) {
-        let is_known = proposals.iter().any(|it| it.name == *name);
+    args.picks.require_known("init", |name| {
         // What an earlier run accepted is no longer proposed.
-        if !is_known && !init::is_written(name, &session.setup()) {
-            return Err(Failure::misuse(format!(
-                "no proposal is called `{name}`; `claudegen init --dry-run` lists them"
-            )));
-        }
-    }
-    let is_taken = |it: &Proposal<'_>| {
-        !args.skip.contains(&it.name) && (it.is_confident() || args.accept.contains(&it.name))
-    };
+        proposals.iter().any(|it| it.name == name) || init::is_written(name, &session.setup())
+    })?;
+    let is_taken = |it: &Proposal<'_>| args.picks.takes(&it.name).unwrap_or(it.is_confident());
     let accepted: Vec<_> = proposals.iter().map(is_taken).collect();
     let asks = session.can_ask() && !args.write.yes && !args.write.dry_run;
     for (proposal, is_taken) in proposals.iter().zip(&accepted) {

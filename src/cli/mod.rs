@@ -20,6 +20,7 @@ mod new;
 mod output;
 mod pack;
 mod paste;
+mod picks;
 mod prompt;
 mod remove;
 mod session;

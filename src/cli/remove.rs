@@ -1,11 +1,11 @@
 //! `claudegen remove`.
 
 use indexmap::IndexSet;
-use serde::Serialize;
+use serde_json::json;
 
 use super::failure::{Failure, Outcome};
 use super::session::Session;
-use super::write::{self, WriteArgs, Written};
+use super::write::{self, ThingReport, WriteArgs};
 use super::{output, prompt};
 use crate::change::apply::{Ledger, Purpose};
 use crate::change::plan::Thing;
@@ -31,16 +31,6 @@ pub struct Args {
 
     #[command(flatten)]
     write: WriteArgs,
-}
-
-#[derive(Serialize)]
-struct Report<'a> {
-    #[serde(flatten)]
-    thing: &'a Thing,
-    #[serde(flatten)]
-    written: Written,
-    /// The parts that may be the person's own.
-    kept: Vec<String>,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
@@ -84,10 +74,10 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         } else {
             doubtful
         };
-        output::json(&Report {
+        output::json(&ThingReport {
             thing: &thing,
             written,
-            kept,
+            own: json!({"kept": kept}),
         });
     } else if written.written {
         output::result(format!(

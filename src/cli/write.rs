@@ -6,7 +6,7 @@ use super::failure::Failure;
 use super::session::Session;
 use super::{check, diff, output, prompt};
 use crate::change::apply::{self, Purpose};
-use crate::change::plan::{Change, Plan, Preview, Status};
+use crate::change::plan::{Change, Plan, Preview, Status, Thing};
 use crate::claude::project::{Places, Setup};
 use crate::jobs::review::{Overruled, Refusal, Review};
 
@@ -35,6 +35,18 @@ pub struct Written {
     /// False for a dry run, and when everything was there already.
     pub written: bool,
     pub files: Vec<FileReport>,
+}
+
+/// The JSON of a command that changes one thing.
+#[derive(Serialize)]
+pub struct ThingReport<'a, T> {
+    #[serde(flatten)]
+    pub thing: &'a Thing,
+    #[serde(flatten)]
+    pub written: Written,
+    /// The keys that only this command has.
+    #[serde(flatten)]
+    pub own: T,
 }
 
 #[derive(Debug, Serialize)]

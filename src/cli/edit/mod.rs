@@ -4,12 +4,12 @@ mod menu;
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde_json::json;
 
 use super::failure::{Failure, Outcome};
 use super::new::flags::FieldFlags;
 use super::session::Session;
-use super::write::{self, WriteArgs, Written};
+use super::write::{self, ThingReport, WriteArgs};
 use super::{output, prompt};
 use crate::change::apply::{Ledger, Purpose};
 use crate::change::plan::Thing;
@@ -128,15 +128,6 @@ impl Editing<'_> {
     }
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    #[serde(flatten)]
-    thing: &'a Thing,
-    #[serde(flatten)]
-    written: Written,
-    notes: &'a [String],
-}
-
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let setup = session.setup();
     let changes = args.changes(session)?;
@@ -173,10 +164,10 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     let written = write::commit_for(purpose, &edited.plan, write, session)?;
     let Thing { kind, name, .. } = &edited.thing;
     if session.is_json() {
-        output::json(&Report {
+        output::json(&ThingReport {
             thing: &edited.thing,
             written,
-            notes: &edited.notes,
+            own: json!({"notes": edited.notes}),
         });
     } else if written.written {
         let done = format!("Changed the {kind} {name}. `claudegen undo` takes that back.");

@@ -13,6 +13,7 @@ use crate::claude::project::JsonFile;
 use crate::format::name::Name;
 use crate::format::terminal;
 
+/// People's hooks go by the names that follow from these, so a further ending would rename some.
 const SCRIPT_ENDINGS: [&str; 9] = ["sh", "bash", "py", "js", "mjs", "cjs", "ts", "rb", "ps1"];
 
 /// A hook goes by the name it was generated under, else by its script's, else by its event's.

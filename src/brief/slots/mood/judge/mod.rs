@@ -1,11 +1,14 @@
 //! The rules that give an item its mood.
 
+mod doubt;
+mod negation;
+
 use std::ops::Range;
 
 use super::Mood;
 use super::words::Words;
 use crate::brief::slots::Moment;
-use crate::brief::slots::clauses::{CONDITIONS, Clause, Item, has};
+use crate::brief::slots::clauses::{Clause, Item, has};
 use crate::language::lexicon::Concept;
 use crate::language::phrases::MoodWord;
 
@@ -233,89 +236,6 @@ impl<'j> Judge<'j> {
             && (any(&|items| self.has_outcome(items)) || is_pressed && has_condition)
     }
 
-    /// In "don't run the tests, lint or build" the second clause has no verb of its own.
-    fn inherits_negation(&self, earlier: &[Clause<'_, '_>], items: &[Item<'_>]) -> bool {
-        let has_verb = |items: &[Item<'_>]| {
-            has(
-                items,
-                &[
-                    Concept::Run,
-                    Concept::Use,
-                    Concept::Instead,
-                    Concept::But,
-                    Concept::Print,
-                ],
-            ) && !items[0].is(Concept::Or)
-        };
-        if has_verb(items) {
-            return false;
-        }
-        for clause in earlier.iter().rev() {
-            if self.has_negation(clause.items) {
-                return self.has_work(clause.items) && !has(clause.items, &[Concept::Omit]);
-            }
-            if has_verb(clause.items) {
-                break;
-            }
-        }
-        false
-    }
-
-    fn is_negated(&self, context: &Context<'_>, at: usize) -> bool {
-        let items = context.items;
-        let before = &items[..at];
-        if has(before, &[Concept::InsteadOf]) && !self.words.reading.is_verb_final() {
-            return true;
-        }
-        if self.words.reading.is_verb_final() && has(&items[at..], &[Concept::InsteadOf]) {
-            return true;
-        }
-        let mut negations = (0..items.len()).filter(|&it| self.words.is_negation(&items[it]));
-        let Some(first) = negations.next() else {
-            // "Skip the tests" turns them down, and "it skips the tests" asks for them.
-            let forgets = self.words.say(MoodWord::Forgetting, context.tokens.clone());
-            let is_left_out = has(items, &[Concept::Omit]) && !forgets;
-            return is_left_out || (has(before, &[Concept::Without]) && !context.is_gate);
-        };
-        let spares = |negation: usize| {
-            self.negates_omitting(items, negation)
-                || (context.is_gate && self.negates_what_is_held(items, negation, at))
-        };
-        !(spares(first) && negations.all(spares))
-    }
-
-    /// "Don't forget to", "never skip", "忘れないで".
-    fn negates_omitting(&self, items: &[Item<'_>], negation: usize) -> bool {
-        let next = if self.words.reading.is_verb_final() {
-            items[..negation].last()
-        } else {
-            items[negation..]
-                .iter()
-                .find(|item| !self.words.is_negation(item))
-        };
-        next.is_some_and(|item| item.is(Concept::Omit))
-    }
-
-    /// Whether the negation is about stopping or committing, with the item as the condition.
-    fn negates_what_is_held(&self, items: &[Item<'_>], negation: usize, at: usize) -> bool {
-        if negation > at {
-            // "If the tests fail don't commit", "テストが通るまでコミットしないで".
-            let between = &items[at..negation];
-            let is_condition = self.has_outcome(between)
-                || has(between, &[Concept::Unless, Concept::Without])
-                || has(&items[..at], &[Concept::Unless, Concept::Without]);
-            return is_condition && self.has_held(&items[at..]);
-        }
-        let between = &items[negation..at];
-        let held = between.iter().position(|item| self.words.is_held(item));
-        held.is_some_and(|held| {
-            let is_moment = has(&between[..held], TIMING);
-            let is_condition =
-                has(&between[held..], CONDITIONS) || self.has_outcome(&between[held..]);
-            !is_moment && is_condition
-        })
-    }
-
     /// "I run git push when you're done", "CI runs it".
     fn has_other_doer(&self, context: &Context<'_>, at: usize) -> bool {
         let items = context.items;
@@ -329,84 +249,6 @@ impl<'j> Judge<'j> {
             || (start > context.tokens.start
                 && self.words.list_at(start - 1) == Some(MoodWord::Doer));
         is_doer && !is_moment
-    }
-
-    /// Whether the clause is a reason, a complaint, a permission, a question or under a condition.
-    fn is_doubtful(&self, index: usize, sentence: Range<usize>) -> bool {
-        let items = self.clauses[index].items;
-        let tokens = self.tokens(index);
-        let reading = self.words.reading;
-        let sentence_start = self.tokens(sentence.start).start;
-        let is_gate = self.is_gate(&self.clauses[sentence.clone()]);
-        let complains =
-            has(items, &[Concept::Complaint]) && !has(items, &[Concept::Omit]) && !is_gate;
-        let is_hedged = self.words.say(MoodWord::Hedge, tokens.clone()) && !is_gate;
-        let end = self.tokens(sentence.end - 1).end;
-        let is_question = end < reading.tokens.len()
-            && matches!(reading.word(end), "?" | "？")
-            && !self.words.say(MoodWord::Request, sentence_start..end);
-        has(items, &[Concept::Because, Concept::Except])
-            || (has(items, &[Concept::Allow]) && !is_gate)
-            || complains
-            || is_hedged
-            || is_question
-            || (has(items, &[Concept::Or]) && items.iter().filter_map(Item::command).count() > 1)
-            || tokens
-                .clone()
-                .any(|at| reading.at(at).has(Concept::Foreign))
-            || self
-                .words
-                .say(MoodWord::Reminder, sentence_start..tokens.end)
-            || sentence
-                .into_iter()
-                .any(|other| self.sets_condition(other, index, is_gate))
-    }
-
-    /// Whether one clause has a condition, other than the moment, on the work of the clause
-    /// `index`.
-    fn sets_condition(&self, clause: usize, index: usize, is_gate: bool) -> bool {
-        let items = self.clauses[clause].items;
-        let opens = |item: &Item<'_>| item.is_any(&[Concept::If, Concept::Unless]);
-        let fails = self.words.say(MoodWord::Failure, self.tokens(clause));
-        let work = |items: &[Item<'_>]| items.iter().filter(|it| self.words.is_work(it)).count();
-        (0..items.len()).filter(|&at| opens(&items[at])).any(|at| {
-            let condition = self.condition_at(items, at);
-            if self.names_moment(condition) && !self.has_outcome(condition) {
-                return false;
-            }
-            // "Run the tests and fix them if they fail" runs them either way.
-            let comes_later = clause > index || has(&items[..at], &[Concept::And]);
-            if fails && comes_later && !self.has_work(condition) {
-                return false;
-            }
-            // A gate's condition is the check itself, or holds back only what waits for it.
-            let governs_no_work = if clause == index {
-                work(items) == work(condition)
-            } else {
-                self.has_held(items) && clause > index && !self.has_work(items)
-            };
-            !(is_gate && governs_no_work)
-        })
-    }
-
-    /// What the "if" or "unless" at `at` is about. 的话, たら and 하면 come after it.
-    fn condition_at<'i>(&self, items: &'i [Item<'i>], at: usize) -> &'i [Item<'i>] {
-        let is_edge = |item: &Item<'_>| item.is_any(&[Concept::If, Concept::Unless]);
-        if items[at].follows_its_object(self.words.reading) {
-            let start = items[..at].iter().rposition(is_edge).map_or(0, |it| it + 1);
-            return &items[start..=at];
-        }
-        let length = items[at + 1..].iter().position(is_edge);
-        &items[at..length.map_or(items.len(), |length| at + 1 + length)]
-    }
-
-    /// Whether the clause is in a sentence before the moment's, which has work of its own.
-    fn is_apart_from_moment(&self, index: usize) -> bool {
-        self.moment_clause.is_some_and(|moment| {
-            let sentence = &self.clauses[self.sentence(moment)];
-            self.clauses[index].sentence < self.clauses[moment].sentence
-                && sentence.iter().any(|clause| self.has_work(clause.items))
-        })
     }
 
     /// Whether the words around the item order it: a verb of running, or next to nothing else.
