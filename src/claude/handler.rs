@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::facts::{Event, HandlerType};
+use crate::format::terminal;
 
 /// The program that claudegen's own handlers start, found on the `PATH`.
 const OWN_PROGRAM: &str = "claudegen";
@@ -155,6 +156,16 @@ pub enum Launch<'a> {
 }
 
 impl<'a> Launch<'a> {
+    /// As a person would type it.
+    pub fn line(self) -> String {
+        match self {
+            Self::Shell(line) | Self::PowerShell(line) => line.to_owned(),
+            Self::Exec { program, args } => {
+                terminal::command_line([program].into_iter().chain(args))
+            }
+        }
+    }
+
     /// Reads a handler, given a look-up of its string fields, and its `args` if it has any.
     pub(super) fn read(
         text: impl Fn(&str) -> Option<&'a str>,

@@ -79,8 +79,12 @@ impl Editor {
         match (code, control) {
             (KeyCode::Char(c), false) => before.push(c),
             (KeyCode::Tab, _) => before.push('\t'),
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(before.pop()),
-            (KeyCode::Delete, _) if !after.is_empty() => drop(after.remove(0)),
+            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => {
+                before.pop();
+            }
+            (KeyCode::Delete, _) if !after.is_empty() => {
+                after.remove(0);
+            }
             (KeyCode::Left, _) => after.insert_str(0, &String::from_iter(before.pop())),
             (KeyCode::Right, _) if !after.is_empty() => before.push(after.remove(0)),
             (KeyCode::Home, _) | (KeyCode::Char('a'), true) => {

@@ -191,7 +191,9 @@ fn first_group(text: &str) -> Option<Vec<usize>> {
     let mut bytes = text.bytes().enumerate();
     while let Some((offset, byte)) = bytes.next() {
         match (byte, open.last_mut()) {
-            (b'\\', _) => drop(bytes.next()),
+            (b'\\', _) => {
+                bytes.next();
+            }
             (b'{', _) => open.push(vec![offset]),
             (b',', Some(marks)) => marks.push(offset),
             (b'}', Some(marks)) => {

@@ -311,9 +311,10 @@ impl<'a> Field<'a> {
 
     fn rivalry(&self, first: usize, second: usize) -> Option<Rivalry<'a>> {
         let cosine = self.cosine(first, second);
-        let similarity = self
-            .are_rivals(first, second, cosine)
-            .then_some(cosine.min(1.0))?;
+        if !self.are_rivals(first, second, cosine) {
+            return None;
+        }
+        let similarity = cosine.min(1.0);
         let mut shared: Vec<_> = self.shared(first, second).collect();
         shared.sort_by(|a, b| b.1.total_cmp(&a.1));
         let whole_words = shared

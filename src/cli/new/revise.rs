@@ -127,7 +127,9 @@ impl Revision<'_> {
             Action::Change(part) => change::ask(part, item, self.setup)?,
             Action::Edit => editor::open(item, self.setup)?,
             Action::Redraft => claude::redraft(item, &[], self.claude, self.setup),
-            Action::LeaveOut => drop(items.remove(index)),
+            Action::LeaveOut => {
+                items.remove(index);
+            }
             Action::Write | Action::Stop => {}
         }
         // Another kind or text can leave something new open, such as a command that would run.

@@ -161,7 +161,10 @@ fn scalar(node: &Node) -> Option<String> {
 
 fn fenced(text: &str) -> Option<Span> {
     let (first, _) = lines::without_bom(text).split_once('\n')?;
-    let start = (first.trim_end() == "---").then(|| lines::next_line_start(text, 0))?;
+    if first.trim_end() != "---" {
+        return None;
+    }
+    let start = lines::next_line_start(text, 0);
     Some(start..start + text[start..].find("---")?)
 }
 

@@ -36,7 +36,9 @@ impl Blueprint {
                 return Err(self.fault_in(BODY, 1, format!("a {} has no body", self.kind)));
             }
             (Kind::Hook | Kind::Mcp, false) => {}
-            _ => drop(self.template(BODY)?),
+            _ => {
+                self.template(BODY)?;
+            }
         }
         for (file, _) in self.extras() {
             let path = Path::new(file.strip_suffix(TEMPLATE_ENDING).unwrap_or(file));

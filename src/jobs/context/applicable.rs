@@ -12,9 +12,9 @@ use crate::claude::client::memory::{self, Memory, PathFilter, Trigger};
 use crate::claude::client::permissions::{self, Anchors, Rule};
 use crate::claude::client::{calls, settings};
 use crate::claude::facts::{Event, Kind, Subject, Tool, limits};
-use crate::claude::handler::{Launch, OwnCall};
+use crate::claude::handler::OwnCall;
 use crate::claude::project::Setup;
-use crate::format::{glob, secrets, terminal};
+use crate::format::{glob, secrets};
 use crate::runtime::guard::file::Inventory;
 use crate::runtime::guard::{self, Action, Policy};
 use crate::system::disk;
@@ -288,16 +288,10 @@ impl<'a> Target<'a> {
 }
 
 fn handler(hook: Hook<'_>) -> String {
-    match hook.launch() {
-        Some(Launch::Shell(line) | Launch::PowerShell(line)) => line.to_owned(),
-        Some(Launch::Exec { program, args }) => {
-            terminal::command_line([program].into_iter().chain(args))
-        }
-        None => ["type", "url", "server", "tool", "prompt"]
-            .map(|key| hook.text(key))
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" "),
+    if let Some(launch) = hook.launch() {
+        return launch.line();
     }
+    let keys = ["type", "url", "server", "tool", "prompt"];
+    let texts: Vec<_> = keys.iter().filter_map(|key| hook.text(key)).collect();
+    texts.join(" ")
 }

@@ -35,9 +35,11 @@ fn of_memory(setup: &Setup, memory: &Memory, places: &Places) -> Vec<Item> {
             file.why,
             Skip::Excluded { .. } | Skip::Displaced { .. } | Skip::TooDeep
         );
-        let text = is_sound
-            .then(|| setup.files.read_text(&file.path).ok()?)
-            .flatten();
+        let text = if is_sound {
+            setup.files.read_text(&file.path).ok().flatten()
+        } else {
+            None
+        };
         let item = Item::new(
             Load::Never,
             part(&file.origin),

@@ -8,10 +8,8 @@ use indexmap::{IndexMap, IndexSet};
 use super::{Existing, Stored};
 use crate::claude::client::hooks::{Hook, Source};
 use crate::claude::facts::Kind;
-use crate::claude::handler::Launch;
 use crate::claude::project::JsonFile;
 use crate::format::name::Name;
-use crate::format::terminal;
 
 /// People's hooks go by the names that follow from these, so a further ending would rename some.
 const SCRIPT_ENDINGS: [&str; 9] = ["sh", "bash", "py", "js", "mjs", "cjs", "ts", "rb", "ps1"];
@@ -58,16 +56,11 @@ fn script_name(hook: Hook<'_>) -> Option<String> {
 
 /// The command, address, prompt or tool that a handler turns to.
 fn action(hook: Hook<'_>) -> String {
-    match hook.launch() {
-        Some(Launch::Shell(line) | Launch::PowerShell(line)) => line.to_owned(),
-        Some(Launch::Exec { program, args }) => {
-            terminal::command_line([program].into_iter().chain(args))
-        }
-        None => {
-            let mut texts = ["url", "prompt", "tool"].into_iter();
-            texts.find_map(|key| hook.text(key)).unwrap_or("").into()
-        }
+    if let Some(launch) = hook.launch() {
+        return launch.line();
     }
+    let mut keys = ["url", "prompt", "tool"].into_iter();
+    keys.find_map(|key| hook.text(key)).unwrap_or("").into()
 }
 
 /// Such as `PostToolUse Edit|Write: prettier --write`.

@@ -330,12 +330,8 @@ mod tests {
             skipped_lines: 0,
         };
         let wordings = wording::collect(&history.prompts, &mut Terms::default());
-        let groups = group::similar(
-            &wordings
-                .iter()
-                .map(|wording| &wording.vector)
-                .collect::<Vec<_>>(),
-        );
+        let vectors: Vec<_> = wordings.iter().map(|it| &it.vector).collect();
+        let groups = group::similar(&vectors);
         let found: Vec<_> = rank(&groups, &wordings, &history, 15)
             .into_iter()
             .map(|found| found.text)

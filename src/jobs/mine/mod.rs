@@ -26,12 +26,8 @@ use crate::claude::project::Setup;
 pub fn candidates(history: &History, setup: &Setup, limit: usize) -> Vec<Candidate> {
     let mut terms = terms::Terms::default();
     let wordings = wording::collect(&history.prompts, &mut terms);
-    let groups = group::similar(
-        &wordings
-            .iter()
-            .map(|wording| &wording.vector)
-            .collect::<Vec<_>>(),
-    );
+    let vectors: Vec<_> = wordings.iter().map(|it| &it.vector).collect();
+    let groups = group::similar(&vectors);
     let mut candidates = candidate::rank(&groups, &wordings, history, limit);
     let passages = coverage::Passages::of(setup, &mut terms);
     for candidate in &mut candidates {

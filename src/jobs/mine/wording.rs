@@ -30,7 +30,10 @@ pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>>
     let mut wordings = IndexMap::<Vec<Term>, Wording<'a>, FxBuildHasher>::default();
     let mut prompts_with = Vec::<u32>::new();
     let mut number = |own: Vec<Term>, text, is_whole_prompt| {
-        let entry = (own.len() >= FEWEST_TERMS).then(|| wordings.entry(own))?;
+        if own.len() < FEWEST_TERMS {
+            return None;
+        }
+        let entry = wordings.entry(own);
         let number = entry.index();
         entry.or_insert_with(|| Wording {
             text,

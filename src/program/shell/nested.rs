@@ -160,7 +160,9 @@ impl<'a> Scan<'a> {
                         (b'(', _) if is_doubled || is_arithmetic => open.push(Open::Arithmetic),
                         (b'(', _) => open.push(Open::Parenthesis),
                         (b')', None) if is_substitution => return Ok(()),
-                        (b')', Some(Open::Parenthesis | Open::Arithmetic)) => drop(open.pop()),
+                        (b')', Some(Open::Parenthesis | Open::Arithmetic)) => {
+                            open.pop();
+                        }
                         _ => {}
                     }
                 }

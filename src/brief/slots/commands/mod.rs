@@ -90,8 +90,10 @@ fn sql<'a>(reading: &Reading<'a>, start: usize) -> Option<Command<'a>> {
     let is_alone = reading.typed(&(start..start + 1)) == "TRUNCATE";
     let tokens = if STATEMENTS.into_iter().any(is_pair) {
         start..start + 2
+    } else if is_alone {
+        start..start + 1
     } else {
-        is_alone.then_some(start..start + 1)?
+        return None;
     };
     let text = reading.typed(&tokens);
     (reading.word(start) != "delete" || text.starts_with("DELETE")).then_some(Command {

@@ -180,7 +180,9 @@ impl Tracer<'_> {
             for word in &simple.words[1..] {
                 match word.assignment() {
                     Some(assignment) => self.assign(&assignment),
-                    None => drop(self.fields(word)),
+                    None => {
+                        self.fields(word);
+                    }
                 }
             }
             self.status = None;

@@ -89,7 +89,9 @@ pub fn of(call: ToolCall, site: &Site, watch: &Watch, exceptions: &[Pattern]) ->
     }
     match (call.tool(), call.command(), call.file().map(disk::slashed)) {
         (Some(Tool::PowerShell), Some(command), _) => powershell::source(&mut tracer, command),
-        (_, Some(command), _) => drop(tracer.source(command, UNKNOWN)),
+        (_, Some(command), _) => {
+            tracer.source(command, UNKNOWN);
+        }
         (Some(Tool::Grep), ..) => search::tool(&mut tracer, call),
         (Some(Tool::WebFetch), ..) => tracer.fetch(call.text("url").unwrap_or_default()),
         (Some(Tool::Read), _, Some(file)) => tracer.read(&file),

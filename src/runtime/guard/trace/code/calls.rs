@@ -208,7 +208,9 @@ impl Reader<'_, '_> {
                             tracer.script(&shell::parse(line).unwrap_or_default(), UNKNOWN);
                         }
                     }
-                    Some(program) if program != UNKNOWN => drop(tracer.run(&words, UNKNOWN)),
+                    Some(program) if program != UNKNOWN => {
+                        tracer.run(&words, UNKNOWN);
+                    }
                     _ => {}
                 });
             }

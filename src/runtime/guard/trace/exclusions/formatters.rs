@@ -28,10 +28,7 @@ impl Reader<'_> {
         self.add(self.here, ["node_modules"]);
         self.flags("--ignore-pattern");
         let Some(file) = self.find(self.here, "-c --config", ESLINT_CONFIGS) else {
-            self.ignore_files([self
-                .options
-                .value("--ignore-path")
-                .unwrap_or(".eslintignore")]);
+            self.eslint_ignore_file();
             let config = self.config(self.here, "", ".eslintrc.json .eslintrc.yml .eslintrc");
             return self.add(&config.folder, config.texts("/ignorePatterns"));
         };
@@ -43,13 +40,15 @@ impl Reader<'_> {
 
     pub fn oxlint(&mut self) {
         self.flags("--ignore-pattern");
-        self.ignore_files([self
-            .options
-            .value("--ignore-path")
-            .unwrap_or(".eslintignore")]);
+        self.eslint_ignore_file();
         let config = self.config(self.here, "-c --config", ".oxlintrc.json");
         self.add(&config.folder, config.texts("/ignorePatterns"));
         self.found.honours_git = !self.is_named;
+    }
+
+    fn eslint_ignore_file(&mut self) {
+        let named = self.options.value("--ignore-path");
+        self.ignore_files([named.unwrap_or(".eslintignore")]);
     }
 
     pub fn biome(&mut self, subcommand: &str) {
