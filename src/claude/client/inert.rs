@@ -174,8 +174,8 @@ impl Inert {
     }
 }
 
-/// `claude -p`, with the flags that every inert run has. `settings` is a file, since it may hold the
-/// person's own variables and anyone can read a command line.
+/// `claude -p`, with the flags that every inert run has. `settings` is a file, since it may hold
+/// the person's own variables and anyone can read a command line.
 pub fn command(program: &Path, settings: &Path) -> Command {
     let mut command = Command::new(program);
     // Set when Claude Code itself runs us; some versions then refuse to start.
