@@ -9,6 +9,19 @@ use super::subject::{Role, Subject};
 use crate::claude::client::listing::Listing;
 use crate::claude::client::memory::Memory;
 use crate::claude::project::{DirEntry, Document, Layout, Setup, Site};
+use crate::system::git;
+
+/// What shows that a folder is also set up for, or published to, another product.
+const OTHER_PRODUCTS: &[&str] = &[
+    ".codex",
+    ".codex-plugin",
+    ".cursor",
+    ".cursor-plugin",
+    ".gemini",
+    ".opencode",
+    "GEMINI.md",
+    "gemini-extension.json",
+];
 
 /// Which findings are wanted.
 #[derive(Clone, Copy)]
@@ -142,6 +155,29 @@ impl<'a> Context<'a> {
 
     pub fn exists(&self, path: &Path) -> bool {
         self.setup.files.exists(path)
+    }
+
+    /// Whether a checkout lacks this path by design: git ignores it, or it lies in a submodule that
+    /// hasn't been fetched.
+    pub fn is_left_out_of_checkout(&self, path: &Path) -> bool {
+        let Some(top) = &self.setup.places.git_root else {
+            return false;
+        };
+        let submodules = self.text(&top.join(".gitmodules"));
+        let is_in_submodule = submodules
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix("path = "))
+            .map(|folder| top.join(folder))
+            .any(|folder| path.starts_with(&folder) && self.list(&folder).is_empty());
+        is_in_submodule
+            || path.starts_with(top) && git::Ignores::without_global_list().covers(path)
+    }
+
+    /// Whether files in this site that Claude Code passes over may be another product's.
+    pub fn serves_other_products(&self, site: &Site) -> bool {
+        OTHER_PRODUCTS
+            .iter()
+            .any(|name| self.exists(&site.root.join(name)))
     }
 
     /// A path as a message names it.

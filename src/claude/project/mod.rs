@@ -2,6 +2,7 @@
 //!
 //! This layer says what is there. What Claude Code makes of it is for `client`.
 
+pub mod chezmoi;
 mod document;
 mod files;
 pub mod guards_file;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::{Document, Files, JsonFile, Layout, Places, manifest};
+use super::{Document, Files, JsonFile, Layout, Places, chezmoi, manifest};
 use crate::claude::facts::files::{SERVERS_FILE, SETTINGS_FILE, SKILL_FILE};
 use crate::claude::facts::{Scope, plugin};
 use crate::system::disk;
@@ -106,7 +106,7 @@ impl Setup {
     pub fn skills(&self) -> &[Document] {
         self.read.skills.get_or_init(|| {
             self.documents(|site| {
-                let default = site.setup_folder().join("skills");
+                let default = self.source_of(site, site.setup_folder().join("skills"));
                 let mut holders = self.declared(site, "skills").unwrap_or_default();
                 if site.layout == Layout::Plugin
                     && holders.is_empty()
@@ -226,6 +226,24 @@ impl Setup {
         )
     }
 
+    /// The path itself, or in chezmoi's copy of `~/.claude` what is installed there, such as
+    /// `private_settings.json`.
+    fn source_of(&self, site: &Site, path: PathBuf) -> PathBuf {
+        let is_chezmoi = site.layout == Layout::Config
+            && site.root.iter().any(|name| name.to_string_lossy().contains("dot_"));
+        if !is_chezmoi || self.files.exists(&path) {
+            return path;
+        }
+        let wanted = lossy(path.file_name());
+        let is_source = |source: &PathBuf| {
+            let name = lossy(source.file_name());
+            chezmoi::is_verbatim(&name) && chezmoi::target_name(&name) == wanted
+        };
+        let entries = self.files.list(&site.root);
+        let mut sources = entries.into_iter().map(|entry| entry.path);
+        sources.find(is_source).unwrap_or(path)
+    }
+
     fn json_files(
         &self,
         names: impl Fn(&Site) -> &'static [(Scope, &'static str)],
@@ -233,7 +251,7 @@ impl Setup {
         let wanted = self.sites.iter().flat_map(|site| {
             names(site)
                 .iter()
-                .map(move |(scope, name)| (site, *scope, site.root.join(name)))
+                .map(move |(scope, name)| (site, *scope, self.source_of(site, site.root.join(name))))
         });
         wanted
             .filter_map(|(site, scope, path)| JsonFile::load(&self.files, site, scope, path))
@@ -244,7 +262,7 @@ impl Setup {
         self.documents(|site| {
             let tops = self
                 .declared(site, folder)
-                .unwrap_or_else(|| vec![site.setup_folder().join(folder)]);
+                .unwrap_or_else(|| vec![self.source_of(site, site.setup_folder().join(folder))]);
             let is_markdown =
                 |path: &Path| path.extension().is_some_and(|extension| extension == "md");
             let mut found = Vec::new();

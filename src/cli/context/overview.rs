@@ -86,11 +86,7 @@ fn print_group(report: &Report, load: Load, shown: usize, places: &Places) {
 }
 
 fn print_listing(ListingUse { budget, dropped }: &ListingUse, shown: usize) {
-    let model = if budget.window == Window::Small {
-        "200k"
-    } else {
-        "1M"
-    };
+    let model = budget.window.name();
     let [wanted, limit, bundled] = [budget.wanted, budget.limit, budget.bundled].map(tokens::show);
     say(&format!(
         "On a {model} model: {wanted} of {limit} characters ({bundled} are Claude Code's own)."

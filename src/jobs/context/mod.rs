@@ -64,7 +64,7 @@ impl Report {
         items.sort_by_key(|item| (item.load, std::cmp::Reverse(item.tokens)));
 
         let mut listings = vec![ListingUse::of(&listing)];
-        if listing.budget.window != Window::Small {
+        if listing.budget.window == Window::Large {
             let small = ListingUse::of(&Listing::in_window(&setup, Window::Small));
             if !small.dropped.is_empty() {
                 listings.push(small);

@@ -50,7 +50,7 @@ fn obstacle(cx: &Context, subject: Subject, field: &Member) -> Option<(Severity,
             subject.role
         );
         let severity = if fields.flag(&field.key) == Some(false) {
-            Severity::Warning
+            Severity::Hint
         } else {
             Severity::Error
         };
@@ -83,7 +83,7 @@ fn obstacle(cx: &Context, subject: Subject, field: &Member) -> Option<(Severity,
                     .any(|it| it.site == subject.site) =>
         {
             (
-                Severity::Warning,
+                Severity::Hint,
                 "is ignored in a plugin's skill, which is always listed",
                 "say in the description which files it is for",
             )
@@ -108,7 +108,9 @@ fn obstacle(cx: &Context, subject: Subject, field: &Member) -> Option<(Severity,
             "remove one of the two",
         ),
         (Role::Style, "force-for-plugin")
-            if !subject.is_in_plugin() && fields.flag(&field.key) == Some(true) =>
+            if !subject.is_in_plugin()
+                && fields.flag(&field.key) == Some(true)
+                && settings::effective(cx.setup, &["outputStyle"]).is_none() =>
         {
             (
                 Severity::Error,

@@ -1,5 +1,6 @@
 //! A field has a value that Claude Code doesn't take.
 
+use crate::check::rules::loading::is_documentation;
 use crate::check::rules::prelude::*;
 use crate::claude::facts::field::Type;
 use crate::claude::facts::{fields, names};
@@ -59,7 +60,10 @@ fn describe(report: &mut Report, subject: Subject, field: &Member, value_type: T
     };
     let message = format!("`{key}` is {given}, which {effect}");
     let found = report.at(subject, &field.node.span, message);
-    if key == "color" || (is_model && meant.is_none()) {
+    let is_template = subject.role == Role::Agent && is_documentation(&subject.path);
+    if key == "color" || is_template {
+        found.severity(Severity::Hint);
+    } else if is_model && meant.is_none() {
         found.severity(Severity::Warning);
     }
     if let Some(meant) = meant {

@@ -47,7 +47,7 @@ fn check(cx: &Context, report: &mut Report) {
                 found.severity(Severity::Hint).help("remove it");
             } else {
                 found.severity(if is_default {
-                    Severity::Warning
+                    Severity::Hint
                 } else {
                     Severity::Error
                 });

@@ -53,7 +53,7 @@ fn check(cx: &Context, report: &mut Report) {
             fields::find(subject.role.kind(), key).is_none()
                 && !LABELS.contains(&key)
                 && slip_for(subject, key).is_none()
-                && borrowed_field::mend_for(subject.role, key).is_none()
+                && !borrowed_field::is_borrowed(subject.role, key)
         };
         let unknown: Vec<_> = subject
             .fields()

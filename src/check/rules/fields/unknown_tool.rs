@@ -14,8 +14,8 @@ pub const RULE: Rule = Rule {
     explanation: "\
 Tool names are case-sensitive, and an unknown one is dropped. A subagent none of
 whose tools resolve can't start. A server's tool is written `mcp__SERVER__TOOL`.
-A name that merely looks new is a warning, and a retired one whose successor is
-listed too is a hint.",
+A name that merely looks new is a warning. One whose loss costs nothing, such as
+a retired tool beside its successor, is a hint.",
     bad: &[file(
         ".claude/agents/reviewer.md",
         "---\nname: reviewer\ndescription: Reviews a diff.\ntools: read, Grep\n---\n\
@@ -68,6 +68,11 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
         _ if is_grant => "nothing is granted",
         _ => "nothing is taken away",
     };
+    // A lost grant costs one question, and a subagent with Bash can do the job without the tool.
+    let is_dispensable = match field.key.as_str() {
+        "tools" => names.contains(&Tool::Bash.name()),
+        _ => is_grant && names.iter().any(|name| tools::is_known(name)),
+    };
     let mut retired = Vec::new();
     let mut strange = Vec::new();
     for name in names
@@ -81,7 +86,7 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
             slip.or_else(|| tool_names::own_name(name)),
         ) {
             (Some(new), _)
-                if new.is_empty() || new.iter().any(|tool| names.contains(&tool.name())) =>
+                if new.is_empty() || is_dispensable || new.iter().any(|tool| names.contains(&tool.name())) =>
             {
                 retired.push(name)
             }
@@ -135,7 +140,9 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
                     strange.join("`, `")
                 ),
             )
-            .severity(if strange.iter().all(may_be_new) {
+            .severity(if is_dispensable && !strange.iter().any(|name| name.contains("mcp")) {
+                Severity::Hint
+            } else if strange.iter().all(may_be_new) {
                 Severity::Warning
             } else {
                 Severity::Error
@@ -156,6 +163,7 @@ mod tests {
             ("Read, editFiles", "error"),
             ("Read, Hologram", "warning"),
             ("Edit, MultiEdit", "hint"),
+            ("Read, Bash, docker", "hint"),
             ("Read, MultiEdit", "warning"),
             ("Read, Bash(git add *", "never closed"),
             ("Read Agent(a, b) mcp__x__*", ""),

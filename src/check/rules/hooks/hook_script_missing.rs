@@ -16,7 +16,8 @@ pub const RULE: Rule = Rule {
     explanation: "\
 A hook that can't start lets the call through. Python is worse: it exits 2 for a
 missing script, which blocks every matching call. A path outside the setup,
-which may exist on another machine, is a warning.",
+which may exist on another machine, is a warning. One that git ignores, or that
+a project expects in each person's home folder, is a hint.",
     bad: &[hook!("PostToolUse", "Edit|Write")],
     good: &[hook!("PostToolUse", "Edit|Write"), script!(r#"make fmt"#)],
     check,
@@ -101,6 +102,7 @@ fn missing<'a>(
     source: hooks::Source,
     program: &'a Program,
 ) -> impl Iterator<Item = (&'a Start, Severity)> {
+    let is_shared = source.site().layout != Layout::Config;
     let absent = program
         .starts
         .iter()
@@ -110,7 +112,9 @@ fn missing<'a>(
             // A relative path outside a project is about whichever project is open.
             Anchor::Relative if source.site().layout != Layout::Project => return None,
             _ if programs::is_built(&start.word) => Severity::Hint,
+            Anchor::Machine if is_shared && start.word.starts_with(['~', '$']) => Severity::Hint,
             Anchor::Machine => Severity::Warning,
+            _ if is_shared && cx.is_left_out_of_checkout(&start.path) => Severity::Hint,
             Anchor::Own | Anchor::Relative => Severity::Error,
         };
         Some((start, severity))

@@ -38,6 +38,10 @@ const SHAPE: &str = concat!(
 
 fn check(cx: &Context, report: &mut Report) {
     for source in cx.hook_sources() {
+        // The client never looks at these, which `field-without-effect` says.
+        if matches!(source, hooks::Source::Agent(_)) && source.site().layout == Layout::Plugin {
+            continue;
+        }
         if matches!(source, hooks::Source::Agent(_))
             && let Some(list) = source.node()
             && list.is_list()

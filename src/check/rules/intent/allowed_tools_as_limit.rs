@@ -49,7 +49,13 @@ fn check(cx: &Context, report: &mut Report) {
         let (severity, sign) = match claim {
             Some(claim) => {
                 let sign = format!("this {} says \"{}\", but ", skill.role, claim.words);
-                (Severity::Warning, sign)
+                // A grant of certain commands is what the field is for.
+                let grants_commands = listed.iter().any(|it| tools::name_of(it) == Tool::Bash.name());
+                if grants_commands {
+                    (Severity::Hint, sign)
+                } else {
+                    (Severity::Warning, sign)
+                }
             }
             None if listed.iter().all(is_free) => (Severity::Hint, String::new()),
             None => continue,

@@ -29,7 +29,8 @@ fn check(cx: &Context, report: &mut Report) {
         let has_a_job = ["hooks", "skills", "initialPrompt"]
             .iter()
             .any(|key| subject.field(key).is_some());
-        if !has_a_job {
+        let is_placeholder = subject.role == Role::Rule && subject.fields().is_empty();
+        if !has_a_job && !is_placeholder {
             let message = format!(
                 "this {} has no body, so Claude gets no instructions from it",
                 subject.role

@@ -13,8 +13,9 @@ pub const RULE: Rule = Rule {
     summary: "Claude can start a skill that deploys or publishes.",
     explanation: "\
 Claude starts a skill whenever its description seems to fit. One whose steps
-deploy, publish or release should wait for you to type its name. If it has
-trigger tests, this was a choice, and is only a hint.",
+deploy, publish or release should wait for you to type its name. It is only a
+hint unless the description opens with shipping to production, and the skill has
+no trigger tests to show that this was a choice.",
     bad: &[file(
         ".claude/skills/deploy/SKILL.md",
         "\
@@ -72,7 +73,9 @@ fn check(cx: &Context, report: &mut Report) {
         let found = report
             .at(skill, &skill.span_of_key(&["description"]), message)
             .help("add `disable-model-invocation: true`, so that only you can");
-        if cx.exists(&skill.folder().join("evals")) {
+        let reaches_users =
+            Skill::Shipping.starts(&entry.text) && Skill::Production.is_in(&entry.text);
+        if !reaches_users || cx.exists(&skill.folder().join("evals")) {
             found.severity(Severity::Hint);
         }
     }

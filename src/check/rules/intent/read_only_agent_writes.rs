@@ -77,7 +77,7 @@ fn check(cx: &Context, report: &mut Report) {
         let message = format!("this subagent says \"{}\", but {cause}", claim.words);
         let found = report.at(agent, &span, message).help(mend);
         // Write alone may be there for its report, and Bash for reading.
-        if matches!(way, Way::Write | Way::Bash) && !claim.is_in_description {
+        if way == Way::Bash || (way == Way::Write && !claim.is_in_description) {
             found.severity(Severity::Hint);
         }
     }

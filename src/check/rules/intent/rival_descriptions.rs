@@ -3,6 +3,7 @@
 use crate::check::rules::prelude::*;
 use crate::claude::client::listing::Entry;
 use crate::claude::facts::Kind;
+use crate::language::words;
 use crate::trigger::rivals;
 
 pub const RULE: Rule = Rule {
@@ -11,8 +12,9 @@ pub const RULE: Rule = Rule {
     summary: "Two descriptions cover the same ground.",
     explanation: "\
 Claude chooses by description alone, so with two alike each triggers only some
-of the time. The likeness is an estimate from the words that they share, and a
-loose one is only a hint.",
+of the time. The likeness is an estimate from the words that they share. A
+loose one is only a hint, and so is one that looks deliberate: between commands,
+or between members of a family with like names.",
     bad: &[
         file(
             ".claude/skills/changelog/SKILL.md",
@@ -42,8 +44,8 @@ loose one is only a hint.",
 
 /// The similarity from which a pair is a warning.
 /// Skills' descriptions are shorter, and share less by habit.
-const CLOSE_SKILLS: f32 = 0.58;
-const CLOSE_SUBAGENTS: f32 = 0.7;
+const CLOSE_SKILLS: f32 = 0.7;
+const CLOSE_SUBAGENTS: f32 = 0.8;
 /// Two short descriptions are alike by chance when they share fewer words than this.
 const SHARED_WORDS: usize = 3;
 
@@ -77,10 +79,7 @@ fn check(cx: &Context, report: &mut Report) {
         } else {
             CLOSE_SUBAGENTS
         };
-        let is_close = is_same
-            || (pair.similarity >= close
-                && pair.shared.len() > SHARED_WORDS
-                && !are_variants(own, other));
+        let is_close = is_same || (pair.similarity >= close && pair.shared.len() > SHARED_WORDS);
         let subject = Subject {
             role: Role::Skill,
             document: own.document,
@@ -97,7 +96,7 @@ fn check(cx: &Context, report: &mut Report) {
                      so Claude may pick either"
                 ),
             )
-            .severity(if is_close {
+            .severity(if is_close && !is_deliberate(own, other) {
                 Severity::Warning
             } else {
                 Severity::Hint
@@ -109,16 +108,36 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
-/// Whether the names differ in one word of several, as those of a family that is alike on purpose
-/// do.
-fn are_variants(one: &Entry, other: &Entry) -> bool {
-    let [one, other] = [one, other].map(|entry| {
-        entry
-            .short_name()
-            .split(['-', '_', ':'])
-            .collect::<Vec<_>>()
-    });
-    one.len() == other.len()
-        && one.len() > 2
-        && one.iter().zip(&other).filter(|(a, b)| a != b).count() == 1
+/// Whether the author knows of both: their names share a word, one speaks of the other, or one is
+/// a command, which people pick by name.
+fn is_deliberate(one: &Entry, other: &Entry) -> bool {
+    let name_terms = |entry: &Entry| words::terms(&entry.short_name().replace(['-', '_', ':'], " "));
+    let other_terms = name_terms(other);
+    let is_command =
+        |entry: &Entry| entry.kind == Kind::Skill && !entry.document.path.ends_with("SKILL.md");
+    let speaks_of = |one: &Entry, other: &Entry| one.document.text.contains(other.short_name());
+    name_terms(one).iter().any(|term| other_terms.contains(term))
+        || is_command(one)
+        || is_command(other)
+        || speaks_of(one, other) && other.short_name().contains('-')
+        || speaks_of(other, one) && one.short_name().contains('-')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::rules::testing::assert_finding;
+
+    #[test]
+    fn variants_and_commands_are_alike_on_purpose() {
+        let text = "---\ndescription: Drafts release notes from merged pull requests.\n---\nGo.\n";
+        for (other, wanted) in [
+            (".claude/skills/digest/SKILL.md", "warning"),
+            (".claude/skills/changelog-short/SKILL.md", "hint"),
+            (".claude/commands/digest.md", "hint"),
+        ] {
+            let files = [(".claude/skills/changelog/SKILL.md", text), (other, text)];
+            assert_finding(&RULE, &files, wanted);
+        }
+    }
 }

@@ -61,7 +61,7 @@ fn check(cx: &Context, report: &mut Report) {
                 } else {
                     mend
                 });
-        } else if agent.field("name").is_some() {
+        } else if agent.field("name").is_some() && !is_documentation(&agent.path) {
             report
                 .at(
                     agent,

@@ -38,7 +38,6 @@ const ESSENTIAL: &[&str] = &[
     "model",
     "permissions",
     "resume",
-    "review",
     "rewind",
 ];
 

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::is_documentation;
 use crate::check::rules::prelude::*;
 use crate::check::subject::could_wake;
-use crate::claude::facts::names;
-use crate::claude::project::{Layout, Site};
+use crate::claude::facts::{names, plugin};
+use crate::claude::project::{Layout, Site, chezmoi};
 use crate::format::frontmatter::Frontmatter;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Skill;
@@ -21,7 +21,8 @@ pub const RULE: Rule = Rule {
 Claude Code reads a skill from exactly one place: a file called `SKILL.md`, in
 capitals, in a folder directly under `.claude/skills`. It passes over a loose
 Markdown file, `skill.md`, a skill inside a category folder, the folder name
-`synced`, and other agents' folders such as `.agents/skills`.",
+`synced`, and other agents' folders such as `.agents/skills`. Where a plugin
+lists its skills, one that the list leaves out is only a hint.",
     bad: &[file(
         ".claude/skills/changelog.md",
         "---\ndescription: Drafts the changelog.\n---\nList the commits.\n",
@@ -76,7 +77,7 @@ fn check(cx: &Context, report: &mut Report) {
                 && !Skill::PutAway.is(&name)
                 && !cx.exists(&entry.path.join(".claude-plugin"))
             {
-                unloaded_folder(cx, report, &home, &entry.path, &loaded);
+                unloaded_folder(cx, report, site, &entry.path, &loaded);
             }
         }
         if site.layout == Layout::Project {
@@ -148,10 +149,11 @@ fn loose_file(cx: &Context, report: &mut Report, home: &Path, path: &Path) {
 fn unloaded_folder(
     cx: &Context,
     report: &mut Report,
-    home: &Path,
+    site: &Site,
     folder: &Path,
     loaded: &FxHashSet<&std::ffi::OsStr>,
 ) {
+    let home = site.setup_folder().join("skills");
     let files = cx.setup.files.walk(folder);
     let name = |path: &Path| {
         path.file_name()
@@ -160,6 +162,9 @@ fn unloaded_folder(
             .into_owned()
     };
     let own = || files.iter().filter(|path| path.parent() == Some(folder));
+    if own().any(|path| chezmoi::target_name(&name(path)) == "SKILL.md") {
+        return;
+    }
     let is_near = |path: &&PathBuf| {
         let name = name(path).to_lowercase();
         name.starts_with("skill.") && name.contains("md")
@@ -196,7 +201,10 @@ fn unloaded_folder(
             name(folder)
         );
         let mend = format!("move its folder to {}", cx.show(&home.join(name(skill))));
-        report.file(&skill.join("SKILL.md"), message).help(mend);
+        let found = report.file(&skill.join("SKILL.md"), message).help(mend);
+        if lists_its_skills(cx, site) {
+            found.severity(Severity::Hint);
+        }
     }
     let is_material = || {
         cx.setup
@@ -206,6 +214,7 @@ fn unloaded_folder(
     };
     if deep.is_empty()
         && let Some(path) = own().find(|path| name(path).ends_with(".md"))
+        && !Skill::Material.is_in(&name(folder))
         && !is_material()
     {
         report
@@ -219,6 +228,17 @@ fn unloaded_folder(
             .severity(Severity::Warning)
             .help("name the skill's main file `SKILL.md`");
     }
+}
+
+/// Whether a plugin's manifest, or its marketplace, names the skills to ship.
+fn lists_its_skills(cx: &Context, site: &Site) -> bool {
+    let is_in_catalogue = |top: &Path| {
+        cx.text(&top.join(plugin::CATALOGUE))
+            .contains("\"skills\":")
+    };
+    site.layout == Layout::Plugin
+        && (cx.setup.declared(site, "skills").is_some()
+            || site.root.ancestors().take(3).any(is_in_catalogue))
 }
 
 /// Skills in a folder that the client doesn't read, and that nothing it does read stands for.
@@ -236,7 +256,11 @@ fn elsewhere(cx: &Context, report: &mut Report, site: &Site) {
             if !is_skill || skills.iter().any(|skill| skill.slug == name) {
                 continue;
             }
-            let is_deliberate = skills.iter().any(|it| it.site == *site) || has(".claude-plugin");
+            let is_for_claude = has("CLAUDE.md") || has(".claude") || folder == "skills";
+            let is_shared = has("AGENTS.md") || cx.serves_other_products(site);
+            let is_deliberate = skills.iter().any(|it| it.site == *site)
+                || has(".claude-plugin")
+                || (folder != ".claude" && (is_shared || !is_for_claude));
             let severity = if is_deliberate {
                 Severity::Hint
             } else {

@@ -8,7 +8,7 @@ use crate::check::rules::prelude::*;
 use crate::check::rules::references::style_name;
 use crate::claude::client::listing::{Entry, Standing};
 use crate::claude::facts::Kind;
-use crate::claude::project::Document;
+use crate::claude::project::{Document, Layout};
 use crate::format::Span;
 
 pub const RULE: Rule = Rule {
@@ -16,9 +16,10 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "Two files claim one name, and only one of them loads.",
     explanation: "\
-A skill wins over a command, and a user's skill wins over the project's. Among
-subagents it is the other way round: the project's wins over the user's. Of two
-subagents in one folder tree, the order on disk decides.",
+A skill wins over a command, except in a plugin, where the command wins. A user's
+skill wins over the project's. Among subagents it is the other way round: the
+project's wins over the user's. Of two subagents in one folder tree, the order
+on disk decides.",
     bad: &[
         file(
             ".claude/agents/reviewer.md",
@@ -83,6 +84,9 @@ fn report_shadowed(cx: &Context, report: &mut Report, entry: &Entry, winner: &Do
     // Nobody means to override a project's skill.
     let (role, severity) = match (is_subagent, is_same_site) {
         (true, _) => (Role::Agent, Severity::Hint),
+        (false, true) if loser.site.layout == Layout::Plugin => (Role::Command, Severity::Error),
+        // A command that only sends Claude to the skill loses nothing.
+        (false, true) if is_pointer(loser, name) => (Role::Skill, Severity::Hint),
         (false, true) => (Role::Skill, Severity::Error),
         (false, false) => (Role::Skill, Severity::Warning),
     };
@@ -94,6 +98,11 @@ fn report_shadowed(cx: &Context, report: &mut Report, entry: &Entry, winner: &Do
         .at(loser, &span(loser), message)
         .severity(severity)
         .help("rename or remove one of the two");
+}
+
+fn is_pointer(command: &Document, name: &str) -> bool {
+    let names_the_skill = |line: &str| line.contains(name) && line.to_lowercase().contains("skill");
+    command.body().lines().any(names_the_skill)
 }
 
 fn report_tie(cx: &Context, report: &mut Report, name: &str, one: &Document, other: &Document) {

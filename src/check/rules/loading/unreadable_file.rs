@@ -1,8 +1,11 @@
 //! A file can't be read as text.
 
+use std::path::Path;
+
 use crate::check::rules::prelude::*;
+use crate::claude::facts::Scope;
 use crate::claude::project::Document;
-use crate::system::disk::ReadError;
+use crate::system::disk::{self, ReadError};
 
 pub const RULE: Rule = Rule {
     name: "unreadable-file",
@@ -61,14 +64,25 @@ fn check(cx: &Context, report: &mut Report) {
             .chain(folders.iter().filter(|folder| folder.is_symlink()).cloned())
             .filter(|path| !cx.exists(path))
         {
-            report
-                .file(
-                    &path,
-                    "this symlink leads nowhere, so Claude Code loads nothing from it",
-                )
+            let message = "this symlink leads nowhere, so Claude Code loads nothing from it";
+            let found = report
+                .file(&path, message)
                 .help("point it at something that exists");
+            if site.scope != Scope::User && may_lead_somewhere(cx, &path) {
+                found.severity(Severity::Hint);
+            }
         }
     }
+}
+
+/// Whether a link's target is no part of the checkout, so that its author may well have it.
+fn may_lead_somewhere(cx: &Context, link: &Path) -> bool {
+    let Ok(target) = link.read_link() else {
+        return false;
+    };
+    let target = disk::normalise(&link.with_file_name("").join(target));
+    let top = cx.setup.places.git_root.as_ref();
+    top.is_some_and(|top| !target.starts_with(top)) || cx.is_left_out_of_checkout(&target)
 }
 
 fn fault(document: &Document) -> Option<(String, &'static str)> {

@@ -63,7 +63,7 @@ fn check(cx: &Context, report: &mut Report) {
             // Any other name may be meant for `--mcp-config` or for another product.
             let severity = if file.path.ends_with(".mcp.json") {
                 Severity::Error
-            } else if !is_config && !cx.setup.files.exists(&right) {
+            } else if !is_config && !cx.exists(&right) && !cx.serves_other_products(site) {
                 Severity::Warning
             } else {
                 Severity::Hint

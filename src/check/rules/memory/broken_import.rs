@@ -162,7 +162,9 @@ fn fault(
         _ if written.contains(['<', '{', '[', '$']) || written.contains("path/to") => None,
         // Each person may or may not have one of these.
         _ if file.scope == Scope::Project
-            && (written.starts_with("~/") || written.contains(".local.")) =>
+            && (written.starts_with("~/")
+                || written.contains(".local.")
+                || is_document && cx.is_left_out_of_checkout(&skipped.path)) =>
         {
             found(
                 Severity::Hint,

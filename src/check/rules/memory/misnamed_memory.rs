@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::check::rules::prelude::*;
 use crate::claude::client::memory::{MemoryFile, Origin, Skip, Skipped};
 use crate::claude::project::{Layout, Site};
+use crate::system::git;
 
 pub const RULE: Rule = Rule {
     name: "misnamed-memory",
@@ -62,6 +63,12 @@ fn check_name(cx: &Context, report: &mut Report, site: &Site, name: &str, path: 
     let Some((meant, severity)) = meant(site, name, is_at_top) else {
         return;
     };
+    // In a subfolder, `agent.md` or `claude.md` is more likely a page of a manual.
+    let is_subfolder = !cx.exists(&site.setup_folder()) && !git::is_root(&site.root);
+    let is_page = ["agent.md", "agents.md", "claude.md"].contains(&name);
+    if is_page && (is_subfolder || name == "agent.md") && cx.setup.places.git_root.is_some() {
+        return;
+    }
     let text = cx.text(path);
     // A disk that ignores case has the file under the right name as well, and that is no copy.
     let is_copy = |file: &MemoryFile| {

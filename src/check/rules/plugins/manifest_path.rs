@@ -74,9 +74,12 @@ fn check_hidden(cx: &Context, report: &mut Report, manifest: &JsonFile, key: &st
     };
     let message =
         format!("`{key}` replaces the default `{folder}/`, so Claude Code doesn't load {lost}");
+    // A list that picks from the default folder leaves the rest out on purpose.
+    let default = manifest.site.root.join(folder);
+    let is_a_choice = declared.iter().any(|path| path.starts_with(&default));
     report
         .at(manifest, &node.span, message)
-        .severity(Severity::Warning)
+        .severity(if is_a_choice { Severity::Hint } else { Severity::Warning })
         .help("list those too, or remove the key");
 }
 

@@ -95,7 +95,7 @@ fn check_rules(cx: &Context, report: &mut Report, site: &Site) {
         return;
     };
     let is_referred_to = documents(cx).any(|it| it.site == *site && it.text.contains("rules/"));
-    if !is_referred_to {
+    if !is_referred_to && !cx.serves_other_products(site) {
         report
             .file(first, "Claude Code loads no rules from a plugin")
             .help("make each a skill, which can have `paths` too");

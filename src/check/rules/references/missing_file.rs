@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, Tag};
 use rustc_hash::FxHashSet;
 
 use crate::check::rules::prelude::*;
-use crate::claude::project::Layout;
+use crate::claude::project::{Document, Layout, chezmoi};
 use crate::format::{Span, lines, markdown};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Skill;
@@ -88,9 +88,11 @@ fn check(cx: &Context, report: &mut Report) {
                 !written.starts_with('$') && cx.exists(&subject.site.root.join(written));
             let is_quoted = || is_link && markdown::is_within(&code, span.start);
             if is_elsewhere
+                || (!leaves_plugin && is_made_by_chezmoi(cx, &path))
                 || is_illustration(body, &span)
                 || markdown::is_within(&samples, span.start)
                 || is_quoted()
+                || (!written.starts_with('$') && !is_link && is_a_siblings(cx, subject, &span))
             {
                 continue;
             }
@@ -107,11 +109,43 @@ fn check(cx: &Context, report: &mut Report) {
                     "correct the path, or add the file",
                 )
             };
-            report
+            let found = report
                 .at(subject, &subject.in_body(span), message)
                 .help(mend);
+            if !leaves_plugin && cx.is_left_out_of_checkout(&path) {
+                found.severity(Severity::Hint);
+            }
         }
     }
+}
+
+fn is_made_by_chezmoi(cx: &Context, path: &Path) -> bool {
+    let beside = cx.list(path.parent().unwrap_or(path));
+    beside.iter().any(|(name, _)| path.ends_with(chezmoi::target_name(name)))
+}
+
+/// Whether the text round a path gives it as another skill's.
+fn is_a_siblings(cx: &Context, subject: Subject, span: &Span) -> bool {
+    /// Bytes on each side of the path.
+    const REACH: usize = 200;
+    let body = subject.body();
+    let written = &body[span.clone()];
+    let start = body.floor_char_boundary(span.start.saturating_sub(REACH));
+    let before = body[start..span.start].rsplit("\n\n").next().unwrap_or_default();
+    let end = body.floor_char_boundary(span.end + REACH);
+    let after = body[span.end..end].split("\n\n").next().unwrap_or_default();
+    let has_it = |skill: &Document| {
+        body.contains(&skill.slug) && cx.exists(&skill.folder().join(written))
+    };
+    // Such as `kit:triage`, which is in a plugin that can't be seen from here.
+    let is_scoped_name = |word: &str| {
+        let is_slug = |it: &str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || c == '-');
+        word.split_once(':').is_some_and(|(plugin, name)| is_slug(plugin) && is_slug(name))
+    };
+    Skill::Sibling.is_in(before)
+        || Skill::Sibling.is_in(after)
+        || before.split('`').any(is_scoped_name)
+        || cx.setup.skills().iter().any(has_it)
 }
 
 /// The paths that the body sends Claude to: by a link, by a variable, or in one of the usual
@@ -218,6 +252,22 @@ fn is_illustration(body: &str, span: &Span) -> bool {
 mod tests {
     use super::*;
     use crate::check::rules::testing::findings;
+
+    #[test]
+    fn another_skill_may_hold_the_file() {
+        for (given, is_missing) in [
+            ("See `references/a.md` of `engines`.", false),
+            ("See `kit:triage`, in `references/b.md`.", false),
+            ("See `references/a.md`.", true),
+        ] {
+            let files = [
+                (".claude/skills/backups/SKILL.md", given),
+                (".claude/skills/engines/SKILL.md", "Pick one."),
+                (".claude/skills/engines/references/a.md", "SQLite"),
+            ];
+            assert_eq!(findings(&RULE, &files).len(), usize::from(is_missing), "{given}");
+        }
+    }
 
     #[test]
     fn reads_links_variables_and_bundled_paths() {

@@ -88,9 +88,13 @@ fn check(cx: &Context, report: &mut Report) {
                     setting.path
                 ),
             };
+            let node = &setting.member.node;
+            let is_empty = (node.is_map() || node.is_list())
+                && node.members().is_empty()
+                && node.items().is_empty();
             report
                 .at(file, &setting.member.key_span, message)
-                .severity(severity)
+                .severity(if is_empty { Severity::Hint } else { severity })
                 .help(mend)
                 .fix(fix);
         }

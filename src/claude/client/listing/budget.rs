@@ -2,7 +2,7 @@
 
 use super::{Entry, Standing, setting};
 use crate::claude::project::Setup;
-use crate::format::terminal;
+use crate::format::{frontmatter, terminal};
 use crate::format::tree::Node;
 
 const DEFAULT_FRACTION: f64 = 0.01;
@@ -10,6 +10,9 @@ const DEFAULT_FRACTION: f64 = 0.01;
 const BUNDLED_CHARS: usize = 6_317;
 /// What is left of that with `disableBundledSkills`.
 const UNREMOVABLE_CHARS: usize = 276;
+const DEFAULT_ALIAS: &str = "opus";
+/// After a model's name, it asks for a 1M context.
+const LARGE_SUFFIX: &str = "[1m]";
 /// Parts of the ids of models with a 200k context.
 const SMALL_MODELS: [&str; 8] = [
     "claude-3",
@@ -28,20 +31,44 @@ pub enum Window {
     /// Models before Opus 4.7.
     #[serde(rename = "200k")]
     Small,
+    /// A later model, held to 200k by `CLAUDE_CODE_DISABLE_1M_CONTEXT`.
+    #[serde(rename = "200k")]
+    Reduced,
     /// The default model, and every current alias.
     #[serde(rename = "1M")]
     Large,
 }
 
 impl Window {
-    pub fn of_model(model: Option<&str>) -> Self {
-        let is_older = |model: &str| {
-            !model.ends_with("[1m]") && SMALL_MODELS.iter().any(|id| model.contains(id))
-        };
-        if model.is_some_and(is_older) {
+    /// That of the model which the settings and their `env` select.
+    pub(super) fn of(setup: &Setup) -> Self {
+        let variable = |name: &str| setting(setup, &["env", name]);
+        let text = |name: &str| variable(name)?.as_str().filter(|text| !text.is_empty());
+        let chosen = text("ANTHROPIC_MODEL")
+            .or_else(|| setting(setup, &["model"])?.as_str())
+            .filter(|model| *model != "default")
+            .unwrap_or(DEFAULT_ALIAS);
+        let alias = chosen.trim_end_matches(LARGE_SUFFIX);
+        let pinned = text(&format!("ANTHROPIC_DEFAULT_{}_MODEL", alias.to_uppercase()));
+        let model = pinned.unwrap_or(chosen);
+        let is_held = variable("CLAUDE_CODE_DISABLE_1M_CONTEXT").is_some_and(|node| {
+            frontmatter::parse_bool(node.to_json().to_string().trim_matches('"')) == Some(true)
+        });
+        let is_older = SMALL_MODELS.iter().any(|id| model.contains(id));
+        let is_widened = [chosen, model].iter().any(|it| it.ends_with(LARGE_SUFFIX));
+        if is_older && (is_held || !is_widened) {
             Self::Small
+        } else if is_held {
+            Self::Reduced
         } else {
             Self::Large
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Small | Self::Reduced => "200k",
+            Self::Large => "1M",
         }
     }
 
@@ -49,6 +76,7 @@ impl Window {
     fn characters(self) -> f64 {
         match self {
             Self::Small => 800_000.0,
+            Self::Reduced => 600_000.0,
             Self::Large => 3_000_000.0,
         }
     }
@@ -116,6 +144,11 @@ impl Budget {
             wanted,
             used,
         }
+    }
+
+    /// What the same fraction of another context comes to.
+    pub fn limit_in(&self, window: Window) -> usize {
+        (self.limit as f64 * window.characters() / self.window.characters()) as usize
     }
 
     /// The smallest `skillListingBudgetFraction`, in whole percents, at which everything fits.

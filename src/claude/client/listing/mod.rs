@@ -29,10 +29,7 @@ pub struct Listing<'a> {
 impl<'a> Listing<'a> {
     /// The listing for the model that the settings select.
     pub fn of(setup: &'a Setup) -> Self {
-        Self::in_window(
-            setup,
-            Window::of_model(setting(setup, &["model"]).and_then(Node::as_str)),
-        )
+        Self::in_window(setup, Window::of(setup))
     }
 
     pub fn in_window(setup: &'a Setup, window: Window) -> Self {
@@ -53,7 +50,7 @@ impl<'a> Listing<'a> {
         let commands =
             user_then_nearest(setup.commands()).map(|file| Entry::command(file, plugin(file), cap));
         let mut skills: Vec<_> = skills.chain(commands).collect();
-        shadow(skills.iter_mut());
+        shadow_skills(&mut skills, setup.skills().len());
         // Among subagents the last wins: the project's over the user's, and the nearest folder's
         // over the rest.
         let mut agents: Vec<_> = setup
@@ -142,6 +139,16 @@ fn plugin_names(setup: &Setup) -> Vec<(&Site, String)> {
     plugins
         .map(|site| (site, name(site).unwrap_or_else(|| folder(site))))
         .collect()
+}
+
+/// A skill wins over a command, except in a plugin. There a command that only a person can start
+/// leaves the skill to the model, and any other takes its place.
+fn shadow_skills(entries: &mut [Entry<'_>], first_command: usize) {
+    let is_in_plugin = |entry: &&mut Entry<'_>| entry.document.site.layout == Layout::Plugin;
+    let (skills, commands) = entries.split_at_mut(first_command);
+    let (mut of_plugins, others): (Vec<_>, Vec<_>) = commands.iter_mut().partition(is_in_plugin);
+    of_plugins.retain(|command| command.standing != Standing::UserOnly);
+    shadow(of_plugins.into_iter().chain(skills).chain(others));
 }
 
 /// Gives each name to the first entry that claims it.
