@@ -169,8 +169,7 @@ impl<'a> Context<'a> {
             .filter_map(|line| line.trim().strip_prefix("path = "))
             .map(|folder| top.join(folder))
             .any(|folder| path.starts_with(&folder) && self.list(&folder).is_empty());
-        is_in_submodule
-            || path.starts_with(top) && git::Ignores::without_global_list().covers(path)
+        is_in_submodule || path.starts_with(top) && git::Ignores::without_global_list().covers(path)
     }
 
     /// Whether files in this site that Claude Code passes over may be another product's.

@@ -12,7 +12,7 @@ use crate::format::{Span, secrets, terminal};
 /// Bytes of a long source line that are shown on each side of the fault.
 const MARGIN: usize = 60;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
     /// Advice, which never fails a check.

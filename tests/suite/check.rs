@@ -160,8 +160,7 @@ fn reads_dotfiles_as_stow_and_chezmoi_lay_them_out() {
         ["dot_claude/settings.json permission-wrong-anchor"]
     );
     let stow = Sandbox::new().with("claude/.claude/settings.json", settings);
-    let found = ["permission-wrong-anchor", "hook-script-missing"]
-        .map(|it| format!("claude/.claude/settings.json {it}"));
+    let found = ["claude/.claude/settings.json permission-wrong-anchor"];
     assert_eq!(alarms(&stow, ""), found);
 }
 

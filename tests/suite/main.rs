@@ -6,6 +6,7 @@ mod blueprints;
 mod book;
 mod briefs;
 mod check;
+mod check_layouts;
 mod classify;
 mod context;
 mod deploy;

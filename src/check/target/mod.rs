@@ -1,16 +1,20 @@
 //! From the paths that a person names to the setups in and around them, each seen as a session
 //! would see it.
 
+mod footing;
+mod layout;
 mod survey;
 
 use std::path::{Path, PathBuf};
 
+use footing::Footing;
+use layout::Found;
 use rayon::prelude::*;
-use survey::Found;
+use rustc_hash::FxHashMap;
 
 use super::{Diagnostic, Options, diagnostic, run};
 use crate::claude::project::{Files, Layout, Places, Setup, Site};
-use crate::system::git;
+use crate::system::{disk, git};
 
 /// Below this many setups, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 8;
@@ -20,6 +24,7 @@ struct Target {
     places: Places,
     /// `None` for whatever a session started at the root would find.
     only: Option<Layout>,
+    footing: Footing,
     reported: Vec<PathBuf>,
 }
 
@@ -33,7 +38,11 @@ impl Target {
             Some(layout) => Setup::of_sites(places, files, vec![Site::new(layout, &places.root)]),
             None => Setup::discover(places, files),
         };
-        run(&setup, &self.reported, options)
+        let mut found = run(&setup, &self.reported, options);
+        for diagnostic in &mut found {
+            self.footing.weigh(diagnostic);
+        }
+        found
     }
 }
 
@@ -63,20 +72,26 @@ impl Targets {
         {
             // User scope is reported as this project sees it, where its rules and hooks take
             // effect.
-            self.push(places.clone(), None, path);
+            self.push(Target {
+                places: places.clone(),
+                only: None,
+                footing: Footing::InPlace,
+                reported: vec![path.to_owned()],
+            });
             return true;
         }
         let found = survey::around(path, places);
         let git_root = path
             .ancestors()
             .find(|folder| git::is_root(folder) && Some(*folder) != places.home.as_deref());
-        for Found {
-            root,
-            layout,
-            has_manifest,
-            is_memory_only,
-        } in &found
-        {
+        for it in &found {
+            let Found {
+                root,
+                layout,
+                footing,
+                has_manifest,
+                is_memory_only,
+            } = it;
             let places = Places {
                 cwd: root.clone(),
                 root: root.clone(),
@@ -96,27 +111,30 @@ impl Targets {
                 },
             };
             let is_alone = *layout != Layout::Project || *is_memory_only;
-            self.push(
+            let mut reported = Vec::new();
+            for part in it.parts() {
+                if part.starts_with(path) {
+                    reported.push(part);
+                } else if part == *root || path.starts_with(&part) {
+                    reported.push(path.to_owned());
+                }
+            }
+            self.push(Target {
                 places,
-                is_alone.then_some(*layout),
-                if root.starts_with(path) { root } else { path },
-            );
+                only: is_alone.then_some(*layout),
+                footing: *footing,
+                reported,
+            });
         }
         !found.is_empty()
     }
 
-    fn push(&mut self, places: Places, only: Option<Layout>, reported: &Path) {
-        match self
-            .0
-            .iter_mut()
-            .find(|known| known.only == only && known.places.root == places.root)
-        {
-            Some(known) => known.reported.push(reported.to_owned()),
-            None => self.0.push(Target {
-                places,
-                only,
-                reported: vec![reported.to_owned()],
-            }),
+    fn push(&mut self, new: Target) {
+        let is_same =
+            |known: &&mut Target| known.only == new.only && known.places.root == new.places.root;
+        match self.0.iter_mut().find(is_same) {
+            Some(known) => known.reported.extend(new.reported),
+            None => self.0.push(new),
         }
     }
 
@@ -128,6 +146,35 @@ impl Targets {
             self.0.par_iter().flat_map_iter(check).collect()
         };
         diagnostic::sort(&mut found);
+        drop_linked_copies(&mut found);
         found
     }
+}
+
+/// Keeps the gravest of the findings that links make of one fault in one file.
+fn drop_linked_copies(found: &mut Vec<Diagnostic>) {
+    let mut by_fault: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (index, it) in found.iter().enumerate() {
+        let fault = (
+            it.rule,
+            it.position.line,
+            it.position.column,
+            it.path.file_name(),
+        );
+        by_fault.entry(fault).or_default().push(index);
+    }
+    let mut is_copy = vec![false; found.len()];
+    // Most faults are alone in their place, and cost no look at the disk.
+    for mut indices in by_fault.into_values().filter(|indices| indices.len() > 1) {
+        indices.sort_by_key(|index| std::cmp::Reverse(found[*index].severity));
+        let mut names = FxHashMap::default();
+        for index in indices {
+            let path = &found[index].path;
+            if let Ok(real) = disk::real_path(path) {
+                is_copy[index] = *names.entry(real).or_insert(path) != path;
+            }
+        }
+    }
+    let mut is_copy = is_copy.into_iter();
+    found.retain(|_| is_copy.next() == Some(false));
 }

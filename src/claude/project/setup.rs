@@ -230,7 +230,10 @@ impl Setup {
     /// `private_settings.json`.
     fn source_of(&self, site: &Site, path: PathBuf) -> PathBuf {
         let is_chezmoi = site.layout == Layout::Config
-            && site.root.iter().any(|name| name.to_string_lossy().contains("dot_"));
+            && site
+                .root
+                .iter()
+                .any(|name| name.to_string_lossy().contains("dot_"));
         if !is_chezmoi || self.files.exists(&path) {
             return path;
         }
@@ -249,9 +252,9 @@ impl Setup {
         names: impl Fn(&Site) -> &'static [(Scope, &'static str)],
     ) -> Vec<JsonFile> {
         let wanted = self.sites.iter().flat_map(|site| {
-            names(site)
-                .iter()
-                .map(move |(scope, name)| (site, *scope, self.source_of(site, site.root.join(name))))
+            names(site).iter().map(move |(scope, name)| {
+                (site, *scope, self.source_of(site, site.root.join(name)))
+            })
         });
         wanted
             .filter_map(|(site, scope, path)| JsonFile::load(&self.files, site, scope, path))

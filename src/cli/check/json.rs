@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::check::{self, Diagnostic, Rule, Safety, Severity};
+use crate::check::{self, Diagnostic, Repeated, Rule, Safety, Severity};
 use crate::claude::project::Places;
 use crate::cli::write::Written;
 
@@ -23,29 +23,42 @@ pub struct Entry<'a> {
     message: &'a str,
     help: Option<&'a str>,
     fix: Option<Safety>,
+    /// The findings that say the same of other places.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    repeats: Vec<Entry<'a>>,
+}
+
+impl<'a> Entry<'a> {
+    fn new(found: &'a Diagnostic, places: &Places) -> Self {
+        Self {
+            rule: found.rule,
+            severity: found.severity,
+            file: places.show(&found.path),
+            line: found.position.line,
+            column: found.position.column,
+            message: &found.message,
+            help: found.help.as_deref(),
+            fix: found.fix.as_ref().map(|fix| fix.safety),
+            repeats: Vec::new(),
+        }
+    }
 }
 
 impl<'a> Report<'a> {
-    pub fn new(found: &'a [Diagnostic], written: Option<Written>, places: &Places) -> Self {
+    pub fn new(found: &[Repeated<'a>], written: Option<Written>, places: &Places) -> Self {
+        let entry = |Repeated { first, others }: &Repeated<'a>| Entry {
+            repeats: others.iter().map(|it| Entry::new(it, places)).collect(),
+            ..Entry::new(first, places)
+        };
         Self {
-            diagnostics: entries(found, places),
+            diagnostics: found.iter().map(entry).collect(),
             written,
         }
     }
 }
 
 pub fn entries<'a>(found: &'a [Diagnostic], places: &Places) -> Vec<Entry<'a>> {
-    let entry = |found: &'a Diagnostic| Entry {
-        rule: found.rule,
-        severity: found.severity,
-        file: places.show(&found.path),
-        line: found.position.line,
-        column: found.position.column,
-        message: &found.message,
-        help: found.help.as_deref(),
-        fix: found.fix.as_ref().map(|fix| fix.safety),
-    };
-    found.iter().map(entry).collect()
+    found.iter().map(|it| Entry::new(it, places)).collect()
 }
 
 #[derive(Debug, Serialize)]

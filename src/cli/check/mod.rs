@@ -14,7 +14,7 @@ use super::failure::{Failure, Outcome};
 use super::output;
 use super::session::{Format, Session};
 use super::write::{self, WriteArgs, Written};
-use crate::check::{self, Diagnostic, Ignores, Options, Rule, Safety, Severity, Targets};
+use crate::check::{self, Diagnostic, Ignores, Options, Repeated, Rule, Safety, Severity, Targets};
 use crate::claude::facts::{Scope, Version};
 use crate::claude::project::{Files, Places};
 use crate::format::spelling;
@@ -38,6 +38,10 @@ pub struct Args {
     /// Leave out hints
     #[arg(short, long)]
     quiet: bool,
+
+    /// List each repeat of a finding on its own
+    #[arg(long)]
+    all: bool,
 
     /// Name every rule
     #[arg(long, conflicts_with = "explain")]
@@ -96,15 +100,20 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     };
     found.retain(|found| !args.quiet || found.severity > Severity::Hint);
     let places = &session.places;
+    let shown = if args.all {
+        found.iter().map(Repeated::alone).collect()
+    } else {
+        Repeated::among(&found)
+    };
     match session.format {
-        Format::Json => output::json(&json::Report::new(&found, written, places)),
+        Format::Json => output::json(&json::Report::new(&shown, written, places)),
         Format::Sarif => output::json(&sarif::log(&found, places)),
         Format::Github => {
             for found in &found {
                 output::result(github::annotation(found, places));
             }
         }
-        Format::Text | Format::Junit => text::print(&found, places),
+        Format::Text | Format::Junit => text::print(&shown, places),
     }
     if found.iter().any(|found| found.severity > Severity::Hint) {
         return Ok(Outcome::Findings);

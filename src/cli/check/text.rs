@@ -2,13 +2,16 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::check::{self, Diagnostic, Excerpt, Rule, Safety, Severity};
+use crate::check::{self, Diagnostic, Excerpt, Repeated, Rule, Safety, Severity};
 use crate::claude::project::Places;
 use crate::cli::output::{self, BAD, BOLD, DIM, DOUBT, GOOD, paint};
 use crate::format::terminal;
 
+/// How many further places of a repeated finding are named.
+const MOST_NAMED: usize = 3;
+
 /// Prints the findings with the gravest last, where a person is looking, and then a summary.
-pub fn print(found: &[Diagnostic], places: &Places) {
+pub fn print(found: &[Repeated], places: &Places) {
     if found.is_empty() {
         output::aside(paint(GOOD, "Nothing found."));
         return;
@@ -16,19 +19,28 @@ pub fn print(found: &[Diagnostic], places: &Places) {
     let mut rendered = Vec::new();
     let mut counts = Vec::new();
     for severity in [Severity::Hint, Severity::Warning, Severity::Error] {
-        let alike: Vec<_> = found.iter().filter(|it| it.severity == severity).collect();
-        rendered.extend(alike.iter().map(|found| render(found, places)));
+        let alike: Vec<_> = found
+            .iter()
+            .filter(|it| it.first.severity == severity)
+            .collect();
+        rendered.extend(alike.iter().map(|found| render_repeated(found, places)));
         if !alike.is_empty() {
             counts.insert(0, terminal::count(alike.len(), &severity.to_string()));
         }
     }
     output::result(rendered.join("\n"));
-    let summary = format!("{}.{}", counts.join(", "), fixes_offered(found, places));
+    let mut every: Vec<_> = found.iter().map(|it| it.first).collect();
+    every.extend(found.iter().flat_map(|it| &it.others));
+    let mut summary = counts.join(", ");
+    if every.len() > found.len() {
+        summary += &format!(", in {} places that `--all` lists", every.len());
+    }
+    summary += &format!(".{}", fixes_offered(&every, places));
     output::aside(output::wrap(&summary, "", ""));
 }
 
 /// A sentence for each set of flags that would mend something.
-fn fixes_offered(found: &[Diagnostic], places: &Places) -> String {
+fn fixes_offered(found: &[&Diagnostic], places: &Places) -> String {
     let is_personal = |found: &Diagnostic| {
         places
             .config
@@ -41,7 +53,7 @@ fn fixes_offered(found: &[Diagnostic], places: &Places) -> String {
             Safety::Safe => ("--fix", ""),
             Safety::Unsafe => ("--unsafe-fixes", " that may grant a tool or wake a hook"),
         };
-        let (personal, own): (Vec<_>, Vec<_>) = found
+        let (personal, own): (Vec<&Diagnostic>, Vec<_>) = found
             .iter()
             .filter(|found| found.fix.as_ref().is_some_and(|fix| fix.safety == safety))
             .partition(|found| is_personal(found));
@@ -79,6 +91,24 @@ fn style(severity: Severity) -> Style {
         Severity::Warning => DOUBT.bold(),
         Severity::Hint => AnsiColor::Cyan.on_default().bold(),
     }
+}
+
+fn render_repeated(Repeated { first, others }: &Repeated, places: &Places) -> String {
+    let mut text = render(first, places);
+    if others.is_empty() {
+        return text;
+    }
+    let gutter = " ".repeat(first.position.line.to_string().len());
+    let count = others.len();
+    text += &format!("{gutter} {} {count} more like it:\n", paint(DIM, "="));
+    for other in others.iter().take(MOST_NAMED) {
+        let place = format!("{}:{}", places.show(&other.path), other.position.line);
+        text += &format!("{gutter}   {}\n", terminal::clean(&place));
+    }
+    if count > MOST_NAMED {
+        text += &format!("{gutter}   …\n");
+    }
+    text
 }
 
 /// One finding with its source line and its mend, ending in a blank line.

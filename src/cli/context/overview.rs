@@ -1,7 +1,6 @@
 //! The whole setup, as text.
 
 use super::bars;
-use crate::claude::client::listing::Window;
 use crate::claude::facts::limits;
 use crate::claude::project::Places;
 use crate::cli::output::{self, BOLD, DIM, paint};

@@ -5,6 +5,7 @@ use self::Mend::{Advice, Rename, Use};
 use super::{consequence, fold, rename, slip_for};
 use crate::check::rules::prelude::*;
 use crate::claude::facts::{Kind, Tool, fields, tools};
+use crate::claude::project::Layout;
 use crate::format::tree::Member;
 
 pub const RULE: Rule = Rule {
@@ -56,7 +57,13 @@ const AGENT: &[Role] = &[Role::Agent];
 const RULES: &[Role] = &[Role::Rule];
 const ANY_PROMPT: &[Role] = &[Role::Skill, Role::Command, Role::Agent];
 const GLOBS: &[&str] = &[
-    "globs", "glob", "applyto", "appliesto", "filepatterns", "filepattern", "filematchpattern",
+    "globs",
+    "glob",
+    "applyto",
+    "appliesto",
+    "filepatterns",
+    "filepattern",
+    "filematchpattern",
 ];
 
 const MAKE_A_SKILL: Mend = Advice("remove it, or make this a skill with `context: fork`");
@@ -229,7 +236,7 @@ fn is_harmless(subject: Subject, field: &Member, mend: Mend, harm: Harm) -> bool
         Use("allowed-tools") => !is_read_only_list(&items),
         Use("disallowedTools") => subject.field("tools").is_some(),
         // Published skills carry triggers for other products, and for their own hooks.
-        Use("when_to_use") => subject.is_in_plugin() || field.node.is_map(),
+        Use("when_to_use") => subject.site.layout != Layout::Project || field.node.is_map(),
         _ => false,
     }
 }

@@ -86,7 +86,9 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
             slip.or_else(|| tool_names::own_name(name)),
         ) {
             (Some(new), _)
-                if new.is_empty() || is_dispensable || new.iter().any(|tool| names.contains(&tool.name())) =>
+                if new.is_empty()
+                    || is_dispensable
+                    || new.iter().any(|tool| names.contains(&tool.name())) =>
             {
                 retired.push(name)
             }
@@ -140,13 +142,15 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
                     strange.join("`, `")
                 ),
             )
-            .severity(if is_dispensable && !strange.iter().any(|name| name.contains("mcp")) {
-                Severity::Hint
-            } else if strange.iter().all(may_be_new) {
-                Severity::Warning
-            } else {
-                Severity::Error
-            })
+            .severity(
+                if is_dispensable && !strange.iter().any(|name| name.contains("mcp")) {
+                    Severity::Hint
+                } else if strange.iter().all(may_be_new) {
+                    Severity::Warning
+                } else {
+                    Severity::Error
+                },
+            )
             .help(mend);
     }
 }

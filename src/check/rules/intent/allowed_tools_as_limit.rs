@@ -50,7 +50,9 @@ fn check(cx: &Context, report: &mut Report) {
             Some(claim) => {
                 let sign = format!("this {} says \"{}\", but ", skill.role, claim.words);
                 // A grant of certain commands is what the field is for.
-                let grants_commands = listed.iter().any(|it| tools::name_of(it) == Tool::Bash.name());
+                let grants_commands = listed
+                    .iter()
+                    .any(|it| tools::name_of(it) == Tool::Bash.name());
                 if grants_commands {
                     (Severity::Hint, sign)
                 } else {

@@ -111,12 +111,15 @@ fn check(cx: &Context, report: &mut Report) {
 /// Whether the author knows of both: their names share a word, one speaks of the other, or one is
 /// a command, which people pick by name.
 fn is_deliberate(one: &Entry, other: &Entry) -> bool {
-    let name_terms = |entry: &Entry| words::terms(&entry.short_name().replace(['-', '_', ':'], " "));
+    let name_terms =
+        |entry: &Entry| words::terms(&entry.short_name().replace(['-', '_', ':'], " "));
     let other_terms = name_terms(other);
     let is_command =
         |entry: &Entry| entry.kind == Kind::Skill && !entry.document.path.ends_with("SKILL.md");
     let speaks_of = |one: &Entry, other: &Entry| one.document.text.contains(other.short_name());
-    name_terms(one).iter().any(|term| other_terms.contains(term))
+    name_terms(one)
+        .iter()
+        .any(|term| other_terms.contains(term))
         || is_command(one)
         || is_command(other)
         || speaks_of(one, other) && other.short_name().contains('-')

@@ -49,7 +49,7 @@ fn check(cx: &Context, report: &mut Report) {
         } else if folder_of(path).starts_with(folder_of(by)) {
             below(cx, report, path, by);
         } else if !cx.exists(&folder_of(path).join("CLAUDE.md")) {
-            above(cx, report, path, by);
+            above(report, path, by);
         }
     }
 }
@@ -111,15 +111,15 @@ fn below(cx: &Context, report: &mut Report, path: &Path, by: &Path) {
     let is_pointed_to = memory.files.iter().any(|it| it.source.contains(&from_top));
     // Where the top AGENTS.md is kept from Claude as well, they are all for other products.
     let top = folder_of(by).join("AGENTS.md");
-    let is_for_others = memory.skipped.iter().any(|it| it.path == top)
-        && !cx.text(by).contains("AGENTS.md");
+    let is_for_others =
+        memory.skipped.iter().any(|it| it.path == top) && !cx.text(by).contains("AGENTS.md");
     if is_pointed_to || is_for_others {
         found.severity(Severity::Hint);
     }
 }
 
 /// It loads all the same in a session that starts further up.
-fn above(cx: &Context, report: &mut Report, path: &Path, by: &Path) {
+fn above(report: &mut Report, path: &Path, by: &Path) {
     let name = disk::relative(folder_of(by), path);
     let message = format!("because this file exists, a session started here doesn't read {name}");
     report
@@ -139,8 +139,16 @@ mod tests {
         let nested = ("api/AGENTS.md", "Validate every request.");
         let import = ("CLAUDE.md", "@AGENTS.md");
         assert_finding(&RULE, &[top, nested], "");
-        assert_finding(&RULE, &[top, nested, import], "warning: a CLAUDE.md further up");
-        assert_finding(&RULE, &[top, nested, import, ("api/CLAUDE.md", "@AGENTS.md")], "");
+        assert_finding(
+            &RULE,
+            &[top, nested, import],
+            "warning: a CLAUDE.md further up",
+        );
+        assert_finding(
+            &RULE,
+            &[top, nested, import, ("api/CLAUDE.md", "@AGENTS.md")],
+            "",
+        );
     }
 
     #[test]

@@ -79,7 +79,11 @@ fn check_hidden(cx: &Context, report: &mut Report, manifest: &JsonFile, key: &st
     let is_a_choice = declared.iter().any(|path| path.starts_with(&default));
     report
         .at(manifest, &node.span, message)
-        .severity(if is_a_choice { Severity::Hint } else { Severity::Warning })
+        .severity(if is_a_choice {
+            Severity::Hint
+        } else {
+            Severity::Warning
+        })
         .help("list those too, or remove the key");
 }
 

@@ -121,7 +121,9 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn is_made_by_chezmoi(cx: &Context, path: &Path) -> bool {
     let beside = cx.list(path.parent().unwrap_or(path));
-    beside.iter().any(|(name, _)| path.ends_with(chezmoi::target_name(name)))
+    beside
+        .iter()
+        .any(|(name, _)| path.ends_with(chezmoi::target_name(name)))
 }
 
 /// Whether the text round a path gives it as another skill's.
@@ -131,16 +133,20 @@ fn is_a_siblings(cx: &Context, subject: Subject, span: &Span) -> bool {
     let body = subject.body();
     let written = &body[span.clone()];
     let start = body.floor_char_boundary(span.start.saturating_sub(REACH));
-    let before = body[start..span.start].rsplit("\n\n").next().unwrap_or_default();
+    let before = body[start..span.start]
+        .rsplit("\n\n")
+        .next()
+        .unwrap_or_default();
     let end = body.floor_char_boundary(span.end + REACH);
     let after = body[span.end..end].split("\n\n").next().unwrap_or_default();
-    let has_it = |skill: &Document| {
-        body.contains(&skill.slug) && cx.exists(&skill.folder().join(written))
-    };
+    let has_it =
+        |skill: &Document| body.contains(&skill.slug) && cx.exists(&skill.folder().join(written));
     // Such as `kit:triage`, which is in a plugin that can't be seen from here.
     let is_scoped_name = |word: &str| {
-        let is_slug = |it: &str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || c == '-');
-        word.split_once(':').is_some_and(|(plugin, name)| is_slug(plugin) && is_slug(name))
+        let is_slug =
+            |it: &str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || c == '-');
+        word.split_once(':')
+            .is_some_and(|(plugin, name)| is_slug(plugin) && is_slug(name))
     };
     Skill::Sibling.is_in(before)
         || Skill::Sibling.is_in(after)
@@ -265,7 +271,11 @@ mod tests {
                 (".claude/skills/engines/SKILL.md", "Pick one."),
                 (".claude/skills/engines/references/a.md", "SQLite"),
             ];
-            assert_eq!(findings(&RULE, &files).len(), usize::from(is_missing), "{given}");
+            assert_eq!(
+                findings(&RULE, &files).len(),
+                usize::from(is_missing),
+                "{given}"
+            );
         }
     }
 

@@ -2,8 +2,8 @@
 
 use super::{Entry, Standing, setting};
 use crate::claude::project::Setup;
-use crate::format::{frontmatter, terminal};
 use crate::format::tree::Node;
+use crate::format::{frontmatter, terminal};
 
 const DEFAULT_FRACTION: f64 = 0.01;
 /// What the skills that ship with Claude Code 2.1.358 take. They never lose their descriptions.

@@ -15,6 +15,32 @@ fn file(path: &str, text: &str) -> (String, String) {
 }
 
 #[test]
+fn the_window_follows_the_model_and_the_variables() {
+    for (settings, window) in [
+        (r#"{"model": "claude-sonnet-4-5[1m]"}"#, Window::Large),
+        (
+            r#"{"model": "opus", "env": {"ANTHROPIC_MODEL": "claude-sonnet-4-5"}}"#,
+            Window::Small,
+        ),
+        (
+            r#"{"env": {"ANTHROPIC_DEFAULT_OPUS_MODEL": "claude-opus-4-5"}}"#,
+            Window::Small,
+        ),
+        (
+            r#"{"env": {"CLAUDE_CODE_DISABLE_1M_CONTEXT": "1"}}"#,
+            Window::Reduced,
+        ),
+        (
+            r#"{"env": {"CLAUDE_CODE_DISABLE_1M_CONTEXT": "0"}}"#,
+            Window::Large,
+        ),
+    ] {
+        let setup = setup_of([file(".claude/settings.json", settings)]);
+        assert_eq!(Listing::of(&setup).budget.window, window, "{settings}");
+    }
+}
+
+#[test]
 fn shows_what_the_client_shows() {
     let setup = setup_of([
         skill(
