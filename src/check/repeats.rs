@@ -4,9 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::Diagnostic;
 
-/// Fewer findings than this are each worth showing, such as the two files that claim one name.
-const FOLDED_FROM: usize = 3;
-
 /// A finding, and the later ones that say the same of other places.
 #[derive(Debug)]
 pub struct Repeated<'a> {
@@ -26,14 +23,15 @@ impl<'a> Repeated<'a> {
     pub fn among(found: &'a [Diagnostic]) -> Vec<Self> {
         let mut kinds: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (index, it) in found.iter().enumerate() {
-            let help = without_values(it.help.as_deref().unwrap_or_default());
-            let message = without_values(&without_quotations(&it.message));
-            let kind = (it.rule, it.severity, message, help);
+            let kind = (it.rule, it.severity, wording(&it.message));
             kinds.entry(kind).or_default().push(index);
         }
         let mut groups: Vec<&[usize]> = Vec::new();
         for indices in kinds.values() {
-            if indices.len() < FOLDED_FROM {
+            // Two files may be the two sides of one fault, such as a name that both claim.
+            if let [one, other] = indices[..]
+                && found[one].path != found[other].path
+            {
                 groups.extend(indices.chunks(1));
             } else {
                 groups.push(indices);
@@ -64,8 +62,9 @@ fn without_quotations(text: &str) -> String {
     kept
 }
 
-/// The text without its paths and numbers.
-fn without_values(text: &str) -> String {
-    let is_value = |word: &str| word.contains(|c: char| "/.".contains(c) || c.is_ascii_digit());
-    text.split(' ').filter(|word| !is_value(word)).collect()
+/// The plain words of a message, without the names, paths and numbers of one finding.
+fn wording(message: &str) -> String {
+    let is_plain = |word: &&str| word.chars().all(|c| c.is_lowercase() || "'-".contains(c));
+    let text = without_quotations(message);
+    text.split([' ', ',', ':']).filter(is_plain).collect()
 }

@@ -9,6 +9,9 @@ use super::tree::{Member, Node, Value};
 /// The parser takes quadratic time on nested brackets, so their number is capped.
 const MAX_BRACKETS: usize = 2_000;
 
+/// Its value's keys count as the map's own.
+const MERGE_KEY: &str = "<<";
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{problem}")]
 pub struct YamlError {
@@ -77,6 +80,10 @@ impl<'de> Visitor<'de> for AnyValue {
         Ok(Value::Number(value.into()))
     }
 
+    fn visit_u128<E>(self, value: u128) -> Result<Value, E> {
+        Ok(Value::Text(value.to_string()))
+    }
+
     fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
         Ok(serde_json::Number::from_f64(value).map_or(Value::Null, Value::Number))
     }
@@ -93,16 +100,23 @@ impl<'de> Visitor<'de> for AnyValue {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
         let mut members = Vec::new();
+        let mut merged = Vec::new();
         while let Some((key, node)) = map.next_entry::<Node, Node>()? {
             let key = key
                 .as_str()
                 .map_or_else(|| key.to_json().to_string(), str::to_owned);
+            if key == MERGE_KEY && node.is_map() {
+                merged.extend(node.members().iter().cloned());
+                continue;
+            }
             members.push(Member {
                 key,
                 key_span: 0..0,
                 node,
             });
         }
+        merged.retain(|it: &Member| members.iter().all(|own| own.key != it.key));
+        members.extend(merged);
         Ok(Value::Map(members))
     }
 }

@@ -153,7 +153,10 @@ pub(super) fn classify(folder: &Folder, was_named: bool, is_top: bool) -> Vec<Fo
             let footing = collection_footing(folder);
             found.push(Found::new(folder.path, Layout::Config, footing));
         }
-        Some(_) if !has_manifest => found.push(Found::plugin(folder.path)),
+        Some(_) if !has_manifest => {
+            let footing = plugin_footing(folder, is_top);
+            found.push(Found::new(folder.path, Layout::Plugin, footing));
+        }
         _ => {}
     }
     if is_project || is_memory_only {
@@ -184,6 +187,20 @@ fn mirror_in(folder: &Folder, is_top: bool) -> Option<PathBuf> {
         || is_named(folder.path, HOMES)
         || folder.has_any(HOME_FILES);
     is_linked_home.then(|| folder.path.join(".claude"))
+}
+
+/// Without a manifest, only a marketplace that lists the folder makes it a plugin for sure.
+fn plugin_footing(folder: &Folder, is_top: bool) -> Footing {
+    let is_sure = if is_top {
+        folder.has(".claude-plugin")
+    } else {
+        folder.path.join(plugin::MANIFEST).exists()
+    };
+    if is_sure {
+        Footing::InPlace
+    } else {
+        Footing::Collection
+    }
 }
 
 fn collection_footing(folder: &Folder) -> Footing {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::footing::Footing;
 use super::layout::{Folder, Found, classify, is_hidden, is_named};
 use crate::claude::facts::plugin;
-use crate::claude::project::{self, DirEntry, Layout, Places};
+use crate::claude::project::{self, DirEntry, Layout, Places, chezmoi};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Skill;
 use crate::system::git;
@@ -22,6 +22,11 @@ const PASSED_OVER: &[&str] = &[
     "test",
     "tests",
 ];
+/// Folders whose instructions are for installing in another product.
+const OTHER_AGENTS: &[&str] = &[
+    "amp", "codex", "copilot", "cursor", "gemini", "opencode", "pi",
+];
+
 /// The setup that `path` is a part of, and all those below it.
 pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
     let mut found = Vec::new();
@@ -80,7 +85,9 @@ pub(super) fn around(path: &Path, places: &Places) -> Vec<Found> {
             // Someone who names a file in it knows that it is for Claude Code.
             it.footing = Footing::Collection;
         } else if !listed.contains(&it.root) {
-            it.footing = it.footing.max(footing_below(path, &it.root));
+            it.footing = it.footing.max(footing_below(path, it));
+        } else if it.layout == Layout::Plugin {
+            it.footing = Footing::InPlace;
         }
     }
     for folder in listed.iter().filter(|folder| folder.starts_with(path)) {
@@ -133,10 +140,17 @@ fn descend(
 }
 
 /// What the names of the folders from `top` down to a setup say of it.
-fn footing_below(top: &Path, root: &Path) -> Footing {
-    let Ok(below) = root.strip_prefix(top) else {
+fn footing_below(top: &Path, found: &Found) -> Footing {
+    let Ok(below) = found.root.strip_prefix(top) else {
         return Footing::InPlace;
     };
+    let is_foreign = |name: &str| {
+        let name = chezmoi::target_name(name);
+        name.starts_with('.') || OTHER_AGENTS.contains(&name.as_str())
+    };
+    if found.is_memory_only && below.iter().any(|it| is_foreign(&it.to_string_lossy())) {
+        return Footing::Guessed;
+    }
     let names: Vec<_> = below
         .iter()
         .map(|name| name.to_string_lossy().replace(['-', '_'], " "))

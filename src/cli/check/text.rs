@@ -104,6 +104,11 @@ fn render_repeated(Repeated { first, others }: &Repeated, places: &Places) -> St
     for other in others.iter().take(MOST_NAMED) {
         let place = format!("{}:{}", places.show(&other.path), other.position.line);
         text += &format!("{gutter}   {}\n", terminal::clean(&place));
+        if other.message != first.message {
+            let indent = format!("{gutter}     ");
+            text += &output::wrap(&terminal::clean(&other.message), &indent, &indent);
+            text.push('\n');
+        }
     }
     if count > MOST_NAMED {
         text += &format!("{gutter}   …\n");

@@ -1,5 +1,6 @@
 //! Frontmatter as Claude Code reads it: YAML, plus one attempt at repair.
 
+mod dialect;
 mod write;
 
 pub use write::{render, render_value};
@@ -175,6 +176,7 @@ fn read(source: &str) -> Result<(Node, State), YamlError> {
             problem: format!("longer than {} KiB", MAX_BYTES / 1024),
         });
     }
+    let source = &*dialect::for_serde_yaml(source);
     let (node, state) = match yaml::from_str::<Node>(source) {
         Ok(node) => (node, State::Parsed),
         Err(_) => {
@@ -325,6 +327,11 @@ mod tests {
             ("description: ok\nkey2: a: b", None),
             ("description: ok\ntags: [\n  a,\n]", Some("ok")),
             ("description: a\u{7}b", Some("a b")),
+            (r#"description: "a \ud83d\ude00""#, Some("a 😀")),
+            (r"description: a \ud83d\ude00", Some(r"a \ud83d\ude00")),
+            ("description: a\u{2028}b", Some("a b")),
+            ("description: |\n  \ta\n  b", Some("a\nb\n")),
+            ("base: &b\n  description: a\n<<: *b", Some("a")),
         ] {
             assert_eq!(description(yaml).as_deref(), seen, "{yaml}");
         }

@@ -50,7 +50,7 @@ fn obstacle(cx: &Context, subject: Subject, field: &Member) -> Option<(Severity,
             subject.role
         );
         let severity = if fields.flag(&field.key) == Some(false) {
-            Severity::Hint
+            Severity::Warning
         } else {
             Severity::Error
         };
@@ -89,7 +89,7 @@ fn obstacle(cx: &Context, subject: Subject, field: &Member) -> Option<(Severity,
             )
         }
         (Role::Command, "name") if !subject.is_in_plugin() && is_renaming() => (
-            Severity::Warning,
+            Severity::Hint,
             "is ignored in a command file, whose file name gives the command",
             "rename the file, or remove the field",
         ),

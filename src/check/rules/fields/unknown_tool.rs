@@ -1,5 +1,6 @@
 //! A list of tools names one that Claude Code doesn't have.
 
+use crate::check::Diagnostic;
 use crate::check::rules::prelude::*;
 use crate::check::rules::tool_names;
 use crate::claude::facts::field::Type;
@@ -14,8 +15,8 @@ pub const RULE: Rule = Rule {
     explanation: "\
 Tool names are case-sensitive, and an unknown one is dropped. A subagent none of
 whose tools resolve can't start. A server's tool is written `mcp__SERVER__TOOL`.
-A name that merely looks new is a warning. One whose loss costs nothing, such as
-a retired tool beside its successor, is a hint.",
+A name that merely looks new is a hint, and so is one whose loss costs nothing,
+such as a retired tool beside its successor.",
     bad: &[file(
         ".claude/agents/reviewer.md",
         "---\nname: reviewer\ndescription: Reviews a diff.\ntools: read, Grep\n---\n\
@@ -122,37 +123,49 @@ fn check_list(report: &mut Report, subject: Subject, field: &Member) {
             .severity(Severity::Hint)
             .help("remove it");
     }
-    if let Some(first) = strange.first() {
-        let may_be_new = |name: &&str| {
-            name.starts_with(char::is_uppercase)
-                && name.chars().all(char::is_alphanumeric)
-                && *name != "All"
-        };
-        let mend = if first.eq_ignore_ascii_case("all") {
-            "leave the field out for every tool"
-        } else {
-            "use a built-in tool's name, `Bash(PROGRAM *)` or `mcp__SERVER__TOOL`"
-        };
-        report
-            .at(
-                subject,
-                &subject.span_of(field, first),
-                format!(
-                    "Claude Code has no tool `{}`, so {effect}",
-                    strange.join("`, `")
-                ),
-            )
-            .severity(
-                if is_dispensable && !strange.iter().any(|name| name.contains("mcp")) {
-                    Severity::Hint
-                } else if strange.iter().all(may_be_new) {
-                    Severity::Warning
-                } else {
-                    Severity::Error
-                },
-            )
-            .help(mend);
+    if !strange.is_empty() {
+        let severity = strange_severity(&strange, &names, is_dispensable);
+        report_strange(report, subject, field, &strange, effect).severity(severity);
     }
+}
+
+fn strange_severity(strange: &[&str], listed: &[&str], is_dispensable: bool) -> Severity {
+    let may_be_new = |name: &&str| {
+        name.starts_with(char::is_uppercase)
+            && name.chars().all(char::is_alphanumeric)
+            && *name != "All"
+    };
+    let are_new = strange.iter().all(may_be_new);
+    let has_known = listed.iter().any(|name| tools::is_known(name));
+    if strange.iter().any(|name| name.starts_with("mcp")) {
+        Severity::Error
+    } else if is_dispensable || (are_new && has_known) {
+        Severity::Hint
+    } else if are_new {
+        Severity::Warning
+    } else {
+        Severity::Error
+    }
+}
+
+fn report_strange<'r>(
+    report: &'r mut Report,
+    subject: Subject,
+    field: &Member,
+    strange: &[&str],
+    effect: &str,
+) -> &'r mut Diagnostic {
+    let first = strange[0];
+    let mend = if first.eq_ignore_ascii_case("all") {
+        "leave the field out for every tool"
+    } else {
+        "use a built-in tool's name, `Bash(PROGRAM *)` or `mcp__SERVER__TOOL`"
+    };
+    let names = strange.join("`, `");
+    let message = format!("Claude Code has no tool `{names}`, so {effect}");
+    report
+        .at(subject, &subject.span_of(field, first), message)
+        .help(mend)
 }
 
 #[cfg(test)]
@@ -165,7 +178,8 @@ mod tests {
         for (given, wanted) in [
             ("all", "can't start"),
             ("Read, editFiles", "error"),
-            ("Read, Hologram", "warning"),
+            ("Read, Hologram", "hint"),
+            ("Hologram", "warning"),
             ("Edit, MultiEdit", "hint"),
             ("Read, Bash, docker", "hint"),
             ("Read, MultiEdit", "warning"),

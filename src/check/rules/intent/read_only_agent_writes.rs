@@ -76,8 +76,10 @@ fn check(cx: &Context, report: &mut Report) {
         let span = agent.span_of_key(&[key, "disallowedTools", "description"]);
         let message = format!("this subagent says \"{}\", but {cause}", claim.words);
         let found = report.at(agent, &span, message).help(mend);
-        // Write alone may be there for its report, and Bash for reading.
-        if way == Way::Bash || (way == Way::Write && !claim.is_in_description) {
+        // Bash may be there for reading. Beside a listed Edit or Write, a line of the prompt is
+        // about one step of the job.
+        let is_listed = matches!(way, Way::Edit | Way::Write);
+        if way == Way::Bash || (is_listed && !claim.is_in_description) {
             found.severity(Severity::Hint);
         }
     }

@@ -27,6 +27,8 @@ const FOLDERS: &[(&str, Role)] = &[
 /// Endings of files that only need renaming.
 const PROSE: &[&str] = &["md", "mdc", "mdx", "markdown", "txt", ""];
 const DATA: &[&str] = &["yaml", "yml", "json", "toml"];
+/// What Codex reads from a skill's `agents/`.
+const CODEX_METADATA: &str = "openai.yaml";
 
 fn check(cx: &Context, report: &mut Report) {
     for (site, (folder, role)) in cx
@@ -45,6 +47,7 @@ fn check(cx: &Context, report: &mut Report) {
                 .to_lowercase();
             let is_prose = PROSE.contains(&&*ending);
             if name.ends_with(".md")
+                || name == CODEX_METADATA
                 || name.starts_with('.')
                 || is_documentation(&path)
                 || !(is_prose || DATA.contains(&&*ending))
@@ -83,8 +86,13 @@ fn check(cx: &Context, report: &mut Report) {
                     .help(format!("rename it to {}", cx.show(&meant)))
                     .fix(Fix::move_to(meant).waking_if(could_wake(&text)));
             } else {
+                let is_anothers = cx.serves_other_products(site);
                 found
-                    .severity(Severity::Warning)
+                    .severity(if is_anothers {
+                        Severity::Hint
+                    } else {
+                        Severity::Warning
+                    })
                     .help("write it as Markdown with frontmatter");
             }
         }

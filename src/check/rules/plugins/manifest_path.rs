@@ -140,6 +140,11 @@ fn check_path(
     let message = format!("`{written}` under `{key}` {cause}, so {effect}");
     let finding = report.at(manifest, &node.span, message);
     finding.help(mend);
+    // The default folder is read as well, so this skill loads all the same.
+    let holder = path.ancestors().nth(2);
+    if effect == lost && cx.exists(&path) && holder == Some(&manifest.site.root.join("skills")) {
+        finding.severity(Severity::Hint);
+    }
     if is_only_undotted {
         finding.fix(respell(&node.span, &format!("./{relative}")).waking());
     }

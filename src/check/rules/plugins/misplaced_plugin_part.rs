@@ -79,7 +79,11 @@ fn check_parts(cx: &Context, report: &mut Report, site: &Site) {
         } else {
             &name
         };
-        let severity = if cx.exists(&site.root.join(to)) {
+        let inside = path.strip_prefix(site.root.join(".claude-plugin"));
+        let is_copy = inside.is_ok_and(|inside| cx.exists(&site.root.join(inside)));
+        let severity = if is_copy {
+            Severity::Hint
+        } else if cx.exists(&site.root.join(to)) {
             Severity::Warning
         } else {
             Severity::Error
@@ -101,7 +105,9 @@ fn check_manifest(cx: &Context, report: &mut Report, site: &Site, name: &str, ke
     }
     for folder in WRONG_FOLDERS {
         let path = site.root.join(folder).join(name);
-        if cx.exists(&path) && cx.text(&path).contains(&format!("\"{key}\"")) {
+        let text = cx.text(&path);
+        let has_foreign_schema = text.contains("\"$schema\"") && !text.contains("claude");
+        if text.contains(&format!("\"{key}\"")) && !has_foreign_schema {
             let message = format!(
                 "Claude Code reads `{name}` only from `.claude-plugin/`, so it ignores this one"
             );

@@ -109,14 +109,29 @@ fn check(cx: &Context, report: &mut Report) {
                     "correct the path, or add the file",
                 )
             };
+            let is_sure = leaves_plugin || !may_come_later(cx, subject, written, &path);
             let found = report
                 .at(subject, &subject.in_body(span), message)
                 .help(mend);
-            if !leaves_plugin && cx.is_left_out_of_checkout(&path) {
+            if !is_sure {
                 found.severity(Severity::Hint);
             }
         }
     }
+}
+
+/// Whether the file may be there by the time that Claude looks for it.
+fn may_come_later(cx: &Context, subject: Subject, written: &str, path: &Path) -> bool {
+    let root = &subject.site.root;
+    let top_folder = written.split_once('/').map(|(folder, _)| folder);
+    // With no such folder, the path is about a project that the skill is used in or sets up.
+    let is_of_a_project = top_folder.is_some_and(|folder| {
+        (subject.role == Role::Command || folder == "scripts")
+            && !folder.starts_with('$')
+            && !cx.exists(&root.join(folder))
+            && !cx.exists(&subject.folder().join(folder))
+    });
+    is_of_a_project || !path.starts_with(root) || cx.is_left_out_of_checkout(path)
 }
 
 fn is_made_by_chezmoi(cx: &Context, path: &Path) -> bool {
@@ -251,7 +266,8 @@ fn is_file_name(text: &str) -> bool {
 
 fn is_illustration(body: &str, span: &Span) -> bool {
     let line = &body[lines::line_start(body, span.start)..span.start];
-    Skill::Illustration.is_in(line.split('[').next().unwrap_or_default())
+    let is_redirected_to = line.ends_with(" > ") || line.ends_with(" -o ");
+    is_redirected_to || Skill::Illustration.is_in(line.split('[').next().unwrap_or_default())
 }
 
 #[cfg(test)]

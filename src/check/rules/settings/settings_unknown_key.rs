@@ -52,6 +52,9 @@ const BORROWED: &[(&[&str], &str)] = &[
     (&["apiKey"], "use `apiKeyHelper`, or set ANTHROPIC_API_KEY in your shell"),
 ];
 
+/// Earlier releases wrote this into user settings by themselves.
+const WRITTEN_BY_CLIENT: &str = "feedbackSurveyState";
+
 /// The objects between which keys are most often mixed up.
 const LEVELS: &[&[&str]] = &[
     &[],
@@ -76,6 +79,7 @@ fn check(cx: &Context, report: &mut Report) {
             if is_elsewhere
                 || !name.starts_with(char::is_alphabetic)
                 || matches!(name, "comment" | "description")
+                || name == WRITTEN_BY_CLIENT
             {
                 continue;
             }
