@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::footing::Footing;
+use crate::claude::facts::files::{
+    AGENTS_FILE, LOCAL_MEMORY_FILE, MEMORY_FILE, SERVERS_FILE, SETTINGS_FILE, SKILL_FILE,
+};
 use crate::claude::facts::{Event, plugin, settings};
 use crate::claude::project::{DirEntry, Files, Layout, chezmoi};
 use crate::format::frontmatter::Frontmatter;
@@ -43,7 +46,7 @@ const INSTALL_STEPS: &[&str] = &[
     ".claude/skills",
     ".claude/agents",
 ];
-const MEMORY: &[&str] = &["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"];
+const MEMORY: &[&str] = &[MEMORY_FILE, LOCAL_MEMORY_FILE, AGENTS_FILE];
 
 #[derive(Debug)]
 pub(super) struct Found {
@@ -137,15 +140,15 @@ pub(super) fn classify(folder: &Folder, was_named: bool, is_top: bool) -> Vec<Fo
     let may_be_flat = was_named || is_named(folder.path, MIRRORS);
     let flat = flat_layout(folder, may_be_flat);
     let is_mirror = flat == Some(Layout::Config)
-        && (folder.has("settings.json") || (!is_top && is_named(folder.path, MIRRORS)));
+        && (folder.has(SETTINGS_FILE) || (!is_top && is_named(folder.path, MIRRORS)));
     let is_project = folder.has(".claude")
         || (is_top && !is_mirror)
-        || (flat.is_none() && may_be_flat && folder.has(".mcp.json"));
+        || (flat.is_none() && may_be_flat && folder.has(SERVERS_FILE));
     // A project whose root is a plugin sees that plugin, so the two are checked together.
     let has_manifest = is_project && flat.is_some() && folder.path.join(plugin::MANIFEST).exists();
     // An AGENTS.md in a skill's folder is a part of that skill.
     let is_memory_only =
-        !is_project && flat.is_none() && folder.has_any(MEMORY) && !folder.has("SKILL.md");
+        !is_project && flat.is_none() && folder.has_any(MEMORY) && !folder.has(SKILL_FILE);
     let mut found = Vec::new();
     match flat {
         Some(Layout::Config) if is_mirror => found.push(Found::mirror(folder.path)),
@@ -217,7 +220,12 @@ fn collection_footing(folder: &Folder) -> Footing {
 
 fn project_footing(folder: &Folder, is_top: bool) -> Footing {
     if !folder.has(".claude") {
-        return Footing::InPlace;
+        let is_mirror = !is_top && is_named(folder.path, MIRRORS);
+        return if is_mirror {
+            Footing::Undeployed
+        } else {
+            Footing::InPlace
+        };
     }
     let is_stow_package = !is_top && folder.entries.iter().all(is_hidden);
     if is_stow_package || folder.has_any(HOME_FILES) || names_itself_as_home(folder) {
@@ -275,7 +283,7 @@ fn looks_flat(top: &Folder) -> bool {
                 .is_some()
     };
     let has_settings = || {
-        let text = text(&folder.join("settings.json"));
+        let text = text(&folder.join(SETTINGS_FILE));
         let is_own = |key: &str| text.contains(&format!("\"{key}\""));
         [
             Event::PreToolUse.name(),
@@ -289,7 +297,7 @@ fn looks_flat(top: &Folder) -> bool {
             || (is_own("permissions") && ["allow", "deny", "ask"].into_iter().any(is_own))
             || (is_named(folder, MIRRORS) && settings::KEYS.iter().any(|key| is_own(key.name)))
     };
-    list("skills").any(|skill| skill.join("SKILL.md").exists())
+    list("skills").any(|skill| skill.join(SKILL_FILE).exists())
         || ["agents", "commands", "output-styles"]
             .into_iter()
             .flat_map(list)

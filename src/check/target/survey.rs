@@ -148,7 +148,10 @@ fn footing_below(top: &Path, found: &Found) -> Footing {
         let name = chezmoi::target_name(name);
         name.starts_with('.') || OTHER_AGENTS.contains(&name.as_str())
     };
-    if found.is_memory_only && below.iter().any(|it| is_foreign(&it.to_string_lossy())) {
+    let is_for_any_agent = below == Path::new("agents") || below.ends_with("config/agents");
+    let is_for_others =
+        is_for_any_agent || below.iter().any(|it| is_foreign(&it.to_string_lossy()));
+    if found.is_memory_only && is_for_others {
         return Footing::Guessed;
     }
     let names: Vec<_> = below

@@ -61,7 +61,9 @@ fn describe(report: &mut Report, subject: Subject, field: &Member, value_type: T
     let message = format!("`{key}` is {given}, which {effect}");
     let found = report.at(subject, &field.node.span, message);
     let is_template = subject.role == Role::Agent && is_documentation(&subject.path);
-    if key == "color" || is_template {
+    // Other tools list background reading under this key.
+    let is_foreign = key == "context" && (field.node.is_list() || field.node.is_map());
+    if key == "color" || is_template || is_foreign {
         found.severity(Severity::Hint);
     } else if is_model && meant.is_none() {
         found.severity(Severity::Warning);

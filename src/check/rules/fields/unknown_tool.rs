@@ -43,129 +43,151 @@ fn check(cx: &Context, report: &mut Report) {
 
 fn check_list(report: &mut Report, subject: Subject, field: &Member) {
     let listed = subject.frontmatter.words(&field.key).unwrap_or_default();
-    let names: Vec<_> = listed
+    let names = listed
         .iter()
         .map(|rule| tools::name_of(rule).trim_matches(['[', ']', '"', '\'']))
         .take_while(|name| *name != "#")
         .collect();
-    let is_grant = !field.key.starts_with("dis");
-    if let Some(rule) = listed
-        .iter()
-        .find(|rule| rule.contains('(') && !rule.contains(')'))
-    {
-        let message = format!(
-            "`{}(` is never closed, so it and the tools after it match nothing",
-            tools::name_of(rule)
-        );
-        report
-            .at(subject, &subject.span_of(field, rule), message)
-            .help("add the `)`");
+    let list = List {
+        subject,
+        field,
+        names,
+    };
+    let is_unclosed = |rule: &&String| rule.contains('(') && !rule.contains(')');
+    if let Some(rule) = listed.iter().find(is_unclosed) {
+        let name = tools::name_of(rule);
+        let message =
+            format!("`{name}(` is never closed, so it and the tools after it match nothing");
+        list.report(report, rule, message).help("add the `)`");
     }
-    let effect = match field.key.as_str() {
-        "tools" if !names.iter().any(|name| tools::is_known(name)) => {
-            "the subagent has no tool and can't start"
-        }
-        "tools" => "the subagent goes without",
-        _ if is_grant => "nothing is granted",
-        _ => "nothing is taken away",
-    };
-    // A lost grant costs one question, and a subagent with Bash can do the job without the tool.
-    let is_dispensable = match field.key.as_str() {
-        "tools" => names.contains(&Tool::Bash.name()),
-        _ => is_grant && names.iter().any(|name| tools::is_known(name)),
-    };
     let mut retired = Vec::new();
     let mut strange = Vec::new();
-    for name in names
-        .iter()
-        .copied()
-        .filter(|name| !tools::is_known(name) && !name.is_empty())
-    {
-        let slip = spelling::nearest(name, Tool::names());
-        match (
-            tools::successors(name),
-            slip.or_else(|| tool_names::own_name(name)),
-        ) {
-            (Some(new), _)
-                if new.is_empty()
-                    || is_dispensable
-                    || new.iter().any(|tool| names.contains(&tool.name())) =>
-            {
-                retired.push(name)
-            }
-            (Some(new), _) => {
-                let message = format!("Claude Code no longer has `{name}`, so {effect}");
-                report
-                    .at(subject, &subject.span_of(field, name), message)
+    for &name in &list.names {
+        if tools::is_known(name) || name.is_empty() {
+            continue;
+        }
+        match tools::successors(name) {
+            Some([successor, ..]) if !list.does_without(name) => {
+                let message = format!("Claude Code no longer has `{name}`, so {}", list.effect());
+                list.report(report, name, message)
                     .severity(Severity::Warning)
-                    .help(format!("write `{}`", new[0]));
+                    .help(format!("write `{successor}`"));
             }
-            (None, Some(meant)) => {
-                let span = subject.span_of(field, name);
-                let fix = (slip.is_some() && span != field.key_span)
-                    .then(|| Fix::replace(&span, meant).waking_if(is_grant));
-                report
-                    .at(
-                        subject,
-                        &span,
-                        format!("Claude Code has no tool `{name}`, so {effect}"),
-                    )
-                    .help(format!("write `{meant}`"))
-                    .fix(fix);
-            }
-            (None, None) => strange.push(name),
+            Some(_) => retired.push(name),
+            None if list.report_slip(report, name) => {}
+            None => strange.push(name),
         }
     }
     if let Some(first) = retired.first() {
         let message = format!("Claude Code no longer has `{}`", retired.join("`, `"));
-        report
-            .at(subject, &subject.span_of(field, first), message)
+        list.report(report, first, message)
             .severity(Severity::Hint)
             .help("remove it");
     }
-    if !strange.is_empty() {
-        let severity = strange_severity(&strange, &names, is_dispensable);
-        report_strange(report, subject, field, &strange, effect).severity(severity);
-    }
+    list.report_strange(report, &strange);
 }
 
-fn strange_severity(strange: &[&str], listed: &[&str], is_dispensable: bool) -> Severity {
-    let may_be_new = |name: &&str| {
-        name.starts_with(char::is_uppercase)
-            && name.chars().all(char::is_alphanumeric)
-            && *name != "All"
-    };
-    let are_new = strange.iter().all(may_be_new);
-    let has_known = listed.iter().any(|name| tools::is_known(name));
-    if strange.iter().any(|name| name.starts_with("mcp")) {
-        Severity::Error
-    } else if is_dispensable || (are_new && has_known) {
-        Severity::Hint
-    } else if are_new {
-        Severity::Warning
-    } else {
-        Severity::Error
-    }
+/// One field that lists tools.
+struct List<'a> {
+    subject: Subject<'a>,
+    field: &'a Member,
+    names: Vec<&'a str>,
 }
 
-fn report_strange<'r>(
-    report: &'r mut Report,
-    subject: Subject,
-    field: &Member,
-    strange: &[&str],
-    effect: &str,
-) -> &'r mut Diagnostic {
-    let first = strange[0];
-    let mend = if first.eq_ignore_ascii_case("all") {
-        "leave the field out for every tool"
-    } else {
-        "use a built-in tool's name, `Bash(PROGRAM *)` or `mcp__SERVER__TOOL`"
-    };
-    let names = strange.join("`, `");
-    let message = format!("Claude Code has no tool `{names}`, so {effect}");
-    report
-        .at(subject, &subject.span_of(field, first), message)
-        .help(mend)
+impl List<'_> {
+    fn is_grant(&self) -> bool {
+        !self.field.key.starts_with("dis")
+    }
+
+    fn has_known(&self) -> bool {
+        self.names.iter().any(|name| tools::is_known(name))
+    }
+
+    /// What follows from a name that is dropped.
+    fn effect(&self) -> &'static str {
+        match self.field.key.as_str() {
+            "tools" if !self.has_known() => "the subagent has no tool and can't start",
+            "tools" => "the subagent goes without",
+            _ if self.is_grant() => "nothing is granted",
+            _ => "nothing is taken away",
+        }
+    }
+
+    /// A lost grant costs one question, and a subagent with Bash can do the job without the tool.
+    fn can_spare_one(&self) -> bool {
+        match self.field.key.as_str() {
+            "tools" => self.names.contains(&Tool::Bash.name()),
+            _ => self.is_grant() && self.has_known(),
+        }
+    }
+
+    fn does_without(&self, retired: &str) -> bool {
+        let successors = tools::successors(retired).unwrap_or_default();
+        self.can_spare_one() || successors.iter().any(|it| self.names.contains(&it.name()))
+    }
+
+    fn report<'r>(
+        &self,
+        report: &'r mut Report,
+        item: &str,
+        message: String,
+    ) -> &'r mut Diagnostic {
+        report.at(
+            self.subject,
+            &self.subject.span_of(self.field, item),
+            message,
+        )
+    }
+
+    /// Reports a name that is a slip or another product's word for a tool, and says whether it is.
+    fn report_slip(&self, report: &mut Report, name: &str) -> bool {
+        let slip = spelling::nearest(name, Tool::names());
+        let Some(meant) = slip.or_else(|| tool_names::own_name(name)) else {
+            return false;
+        };
+        let message = format!("Claude Code has no tool `{name}`, so {}", self.effect());
+        let found = self.report(report, name, message);
+        if self.names.contains(&meant) {
+            found.severity(Severity::Hint).help("remove it");
+            return true;
+        }
+        found.help(format!("write `{meant}`"));
+        let span = self.subject.span_of(self.field, name);
+        if slip.is_some() && span != self.field.key_span {
+            found.fix(Fix::replace(&span, meant).waking_if(self.is_grant()));
+        }
+        true
+    }
+
+    fn report_strange(&self, report: &mut Report, strange: &[&str]) {
+        let Some(first) = strange.first() else {
+            return;
+        };
+        let may_be_new = strange.iter().all(|name| {
+            name.starts_with(char::is_uppercase)
+                && name.chars().all(char::is_alphanumeric)
+                && *name != "All"
+        });
+        let severity = if strange.iter().any(|name| name.starts_with("mcp")) {
+            Severity::Error
+        } else if self.can_spare_one() || (may_be_new && self.has_known()) {
+            Severity::Hint
+        } else if may_be_new {
+            Severity::Warning
+        } else {
+            Severity::Error
+        };
+        let mend = if first.eq_ignore_ascii_case("all") {
+            "leave the field out for every tool"
+        } else {
+            "use a built-in tool's name, `Bash(PROGRAM *)` or `mcp__SERVER__TOOL`"
+        };
+        let names = strange.join("`, `");
+        let message = format!("Claude Code has no tool `{names}`, so {}", self.effect());
+        self.report(report, first, message)
+            .severity(severity)
+            .help(mend);
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! A subagent that is said to be read-only can write.
 
 use super::read_only;
+use crate::check::rules::loading::is_documentation;
 use crate::check::rules::prelude::*;
 use crate::claude::facts::{Tool, tools};
 
@@ -45,6 +46,9 @@ fn check(cx: &Context, report: &mut Report) {
         if is_guarded(agent) || has_misnamed_tools(agent) || agent.field("description").is_none() {
             continue;
         }
+        if is_documentation(&agent.path) {
+            continue;
+        }
         let Some(way) = way_to_write(agent) else {
             continue;
         };
@@ -76,10 +80,9 @@ fn check(cx: &Context, report: &mut Report) {
         let span = agent.span_of_key(&[key, "disallowedTools", "description"]);
         let message = format!("this subagent says \"{}\", but {cause}", claim.words);
         let found = report.at(agent, &span, message).help(mend);
-        // Bash may be there for reading. Beside a listed Edit or Write, a line of the prompt is
-        // about one step of the job.
-        let is_listed = matches!(way, Way::Edit | Way::Write);
-        if way == Way::Bash || (is_listed && !claim.is_in_description) {
+        // Bash may be there for reading, and Write for a report. Beside a listed Edit, a line of
+        // the prompt is about one step of the job.
+        if matches!(way, Way::Bash | Way::Write) || (way == Way::Edit && !claim.is_in_description) {
             found.severity(Severity::Hint);
         }
     }

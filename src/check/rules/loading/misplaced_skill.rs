@@ -138,7 +138,10 @@ fn loose_file(cx: &Context, report: &mut Report, home: &Path, path: &Path) {
         let found = report.file(path, message);
         let to = home.join(&name).join("SKILL.md");
         found.help(format!("move it to {}", cx.show(&to)));
-        if is_surely_one {
+        if cx.exists(&to) {
+            // The skill has been moved already, and this is what was left behind.
+            found.severity(Severity::Hint).help("remove it");
+        } else if is_surely_one {
             found.fix(Fix::move_to(to).waking_if(could_wake(&text)));
         } else {
             found.severity(Severity::Warning);

@@ -59,7 +59,9 @@ fn check(cx: &Context, report: &mut Report) {
             {
                 continue;
             }
-            let is_config = file.path.to_string_lossy().ends_with("config.json");
+            let is_config = ["config.json", "servers.json"]
+                .iter()
+                .any(|ending| file.path.to_string_lossy().ends_with(ending));
             // Any other name may be meant for `--mcp-config` or for another product.
             let severity = if file.path.ends_with(".mcp.json") {
                 Severity::Error

@@ -44,7 +44,12 @@ fn check(cx: &Context, report: &mut Report) {
         else {
             continue;
         };
-        if let Some((severity, cause, mend)) = fault(cx, file, &at.span, skipped) {
+        if let Some(Fault {
+            severity,
+            cause,
+            mend,
+        }) = fault(cx, file, &at.span, skipped)
+        {
             let message = format!(
                 "Claude Code skips the import `{}`, because {cause}",
                 &file.source[at.span.clone()]
@@ -69,128 +74,139 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
-fn fault(
-    cx: &Context,
-    file: &MemoryFile,
-    span: &Span,
-    skipped: &Skipped,
-) -> Option<(Severity, String, String)> {
-    let found =
-        |severity, cause: &str, mend: &str| Some((severity, cause.to_owned(), mend.to_owned()));
+/// Why an import is skipped, and what to do about it.
+struct Fault {
+    severity: Severity,
+    cause: String,
+    mend: String,
+}
+
+impl Fault {
+    fn new(severity: Severity, cause: &str, mend: &str) -> Self {
+        Self {
+            severity,
+            cause: cause.to_owned(),
+            mend: mend.to_owned(),
+        }
+    }
+}
+
+const ONE_BY_ONE: &str = "import each file, or put them in `.claude/rules/`";
+
+fn fault(cx: &Context, file: &MemoryFile, span: &Span, skipped: &Skipped) -> Option<Fault> {
     let written = &file.source[span.start + 1..span.end];
-    let folder = file.real_path.parent()?;
+    let why = skipped.why.to_string();
     match &skipped.why {
-        Skip::Missing => {}
+        Skip::Missing if is_in_dotfiles(cx, file, written) => None,
+        Skip::Missing => {
+            miswritten(cx, file, span).or_else(|| absent(cx, file, written, &skipped.path))
+        }
         Skip::TooDeep => {
-            return found(
-                Severity::Error,
-                &skipped.why.to_string(),
-                "import it from a file nearer the top",
-            );
+            let mend = "import it from a file nearer the top";
+            Some(Fault::new(Severity::Error, &why, mend))
         }
         Skip::NotText => {
-            return found(
-                Severity::Warning,
-                &skipped.why.to_string(),
-                "put the path in backticks, so that Claude reads it when needed",
-            );
+            let mend = "put the path in backticks, so that Claude reads it when needed";
+            Some(Fault::new(Severity::Warning, &why, mend))
         }
         Skip::Unreadable(_) if written.ends_with('/') => {
-            return found(
-                Severity::Warning,
-                "it is a folder",
-                "import each file, or put them in `.claude/rules/`",
-            );
-        }
-        _ => return None,
-    }
-    let is_file = |path: &Path| path.extension().is_some() && cx.exists(&disk::normalise(path));
-    let line = file.source[span.start + 1..]
-        .lines()
-        .next()?
-        .trim_end_matches(['.', ' ']);
-    let bare = written.trim_end_matches(['.', ',', ';', ':', '!', '?', ')']);
-    // A dotfiles repository holds what it imports from `~/.claude`.
-    if bare.strip_prefix("~/.claude/").is_some_and(|inside| {
-        folder
-            .ancestors()
-            .take(3)
-            .any(|top| cx.exists(&top.join(inside)))
-    }) {
-        return None;
-    }
-    let glued = written.char_indices().find(|(at, c)| {
-        !c.is_alphanumeric() && !"./-_".contains(*c) && is_file(&folder.join(&written[..*at]))
-    });
-    let is_document = skipped
-        .path
-        .extension()
-        .is_some_and(|ending| DOCUMENTS.iter().any(|known| ending == *known));
-    match written {
-        _ if line != written && is_file(&folder.join(line)) => found(
-            Severity::Error,
-            "a path ends at its first space",
-            "write each space as `\\ `",
-        ),
-        _ if glued.is_some() => found(
-            Severity::Error,
-            "what follows the path is taken as a part of it",
-            "put a space after the path",
-        ),
-        _ if is_file(&cx.setup.places.root.join(bare.trim_start_matches('/')))
-            && file.scope != Scope::User =>
-        {
-            let up = folder
-                .strip_prefix(&cx.setup.places.root)
-                .map_or(0, |below| below.components().count());
-            let mend = format!(
-                "write `@{}{}`",
-                "../".repeat(up),
-                bare.trim_start_matches(['/', '.'])
-            );
-            found(
-                Severity::Error,
-                "its path is read from the folder of this file, not from the project's root",
-                &mend,
-            )
-        }
-        _ if written.contains('*') && is_document => found(
-            Severity::Error,
-            "imports take no wildcards",
-            "import each file, or put them in `.claude/rules/`",
-        ),
-        _ if written.contains(['<', '{', '[', '$']) || written.contains("path/to") => None,
-        // Each person may or may not have one of these.
-        _ if file.scope == Scope::Project
-            && (written.starts_with("~/")
-                || written.contains(".local.")
-                || is_document && cx.is_left_out_of_checkout(&skipped.path)) =>
-        {
-            found(
-                Severity::Hint,
-                "there is no such file on this machine",
-                "create it, if you want one",
-            )
-        }
-        _ if is_document => found(
-            Severity::Error,
-            "there is no such file",
-            "correct the path, or put it in backticks if it is no import",
-        ),
-        _ if written.starts_with("./")
-            || written.starts_with("../")
-            || (written.contains('/')
-                && !written.starts_with('/')
-                && is_source(cx, folder, &skipped.path)) =>
-        {
-            found(
-                Severity::Warning,
-                "there is no such file",
-                "correct the path, or put it in backticks if it is no import",
-            )
+            Some(Fault::new(Severity::Warning, "it is a folder", ONE_BY_ONE))
         }
         _ => None,
     }
+}
+
+fn without_punctuation(written: &str) -> &str {
+    written.trim_end_matches(['.', ',', ';', ':', '!', '?', ')'])
+}
+
+/// A dotfiles repository holds what it imports from `~/.claude`.
+fn is_in_dotfiles(cx: &Context, file: &MemoryFile, written: &str) -> bool {
+    let Some(inside) = without_punctuation(written).strip_prefix("~/.claude/") else {
+        return false;
+    };
+    let mut tops = file.real_path.ancestors().skip(1).take(3);
+    tops.any(|top| cx.exists(&top.join(inside)))
+}
+
+/// The fault of an import that was meant for a file that exists.
+fn miswritten(cx: &Context, file: &MemoryFile, span: &Span) -> Option<Fault> {
+    let written = &file.source[span.start + 1..span.end];
+    let folder = file.real_path.parent()?;
+    let is_file = |path: &Path| path.extension().is_some() && cx.exists(&disk::normalise(path));
+    let line = file.source[span.start + 1..].lines().next()?;
+    let line = line.trim_end_matches(['.', ' ']);
+    if line != written && is_file(&folder.join(line)) {
+        let cause = "a path ends at its first space";
+        return Some(Fault::new(
+            Severity::Error,
+            cause,
+            "write each space as `\\ `",
+        ));
+    }
+    let is_glued = written.char_indices().any(|(at, c)| {
+        !c.is_alphanumeric() && !"./-_".contains(c) && is_file(&folder.join(&written[..at]))
+    });
+    if is_glued {
+        let cause = "what follows the path is taken as a part of it";
+        return Some(Fault::new(
+            Severity::Error,
+            cause,
+            "put a space after the path",
+        ));
+    }
+    let root = &cx.setup.places.root;
+    let from_root = without_punctuation(written).trim_start_matches('/');
+    if file.scope == Scope::User || !is_file(&root.join(from_root)) {
+        return None;
+    }
+    let meant = disk::relative(folder, &disk::normalise(&root.join(from_root)));
+    let cause = "its path is read from the folder of this file, not from the project's root";
+    Some(Fault::new(
+        Severity::Error,
+        cause,
+        &format!("write `@{meant}`"),
+    ))
+}
+
+/// The fault of an import that names no file, unless it is no import at all.
+fn absent(cx: &Context, file: &MemoryFile, written: &str, path: &Path) -> Option<Fault> {
+    let is_document = path
+        .extension()
+        .is_some_and(|ending| DOCUMENTS.iter().any(|known| ending == *known));
+    if written.contains('*') && is_document {
+        return Some(Fault::new(
+            Severity::Error,
+            "imports take no wildcards",
+            ONE_BY_ONE,
+        ));
+    }
+    if written.contains(['<', '{', '[', '$']) || written.contains("path/to") {
+        return None;
+    }
+    // Each person may or may not have one of these.
+    let is_personal = written.starts_with("~/")
+        || written.contains(".local.")
+        || (is_document && cx.is_left_out_of_checkout(path));
+    if file.scope == Scope::Project && is_personal {
+        let cause = "there is no such file on this machine";
+        return Some(Fault::new(
+            Severity::Hint,
+            cause,
+            "create it, if you want one",
+        ));
+    }
+    let is_relative = written.starts_with("./") || written.starts_with("../");
+    let has_folder = written.contains('/') && !written.starts_with('/');
+    let severity = if is_document {
+        Severity::Error
+    } else if is_relative || (has_folder && is_source(cx, file.real_path.parent()?, path)) {
+        Severity::Warning
+    } else {
+        return None;
+    };
+    let mend = "correct the path, or put it in backticks if it is no import";
+    Some(Fault::new(severity, "there is no such file", mend))
 }
 
 /// Whether the path has an ending and starts with a folder that exists, as a package's name

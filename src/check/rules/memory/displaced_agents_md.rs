@@ -99,13 +99,11 @@ fn below(cx: &Context, report: &mut Report, path: &Path, by: &Path) {
     if !cx.reports(path) || cx.text(path).trim().is_empty() {
         return;
     }
-    let own_memory = path.with_file_name("CLAUDE.md");
     let message = "a CLAUDE.md further up switches off every AGENTS.md, \
                    so Claude Code never reads this one";
     let found = report
         .file(path, message)
-        .help("add a CLAUDE.md beside it with the line `@AGENTS.md`")
-        .fix(Fix::edit(&own_memory, Edit::AddLine("@AGENTS.md".into())));
+        .help("add a CLAUDE.md beside it with the line `@AGENTS.md`");
     let memory = cx.memory();
     let from_top = disk::relative(folder_of(by), path);
     let is_pointed_to = memory.files.iter().any(|it| it.source.contains(&from_top));
@@ -115,6 +113,9 @@ fn below(cx: &Context, report: &mut Report, path: &Path, by: &Path) {
         memory.skipped.iter().any(|it| it.path == top) && !cx.text(by).contains("AGENTS.md");
     if is_pointed_to || is_for_others {
         found.severity(Severity::Hint);
+    } else {
+        let own_memory = path.with_file_name("CLAUDE.md");
+        found.fix(Fix::edit(&own_memory, Edit::AddLine("@AGENTS.md".into())));
     }
 }
 

@@ -144,6 +144,10 @@ fn has_regex_star(pattern: &str) -> bool {
         "rm", "cat", "ls", "cp", "mv", "find", "chmod", "less", "head", "tail",
     ]
     .contains(&words[0]);
+    // As in `git config user.*`, where the dot is a part of a key.
+    if words.get(1) == Some(&"config") {
+        return false;
+    }
     pattern.starts_with(".*")
         || words.iter().any(|word| {
             word.split_once(".*")
@@ -252,6 +256,7 @@ mod tests {
                 ("deny", r#"Read(../secrets/**)"#, "`..`"),
                 ("deny", r#"Bash(cat * | sh)"#, ""),
                 ("deny", r#"Bash(cat .env.*)"#, ""),
+                ("deny", r#"Bash(git config user.*)"#, ""),
                 ("allow", r#"Bash(npm run test:* --silent)"#, ""),
                 ("allow", r#"Bash(make && make test)"#, ""),
                 ("deny", r#"Read(!.env.example)"#, ""),

@@ -62,6 +62,10 @@ fn check_hidden(cx: &Context, report: &mut Report, manifest: &JsonFile, key: &st
     let Some(declared) = cx.setup.declared(&manifest.site, folder) else {
         return;
     };
+    // A refused path has a finding of its own.
+    if node.as_str().is_some_and(|path| !path.starts_with("./")) {
+        return;
+    }
     let mut hidden = cx.setup.files.walk(&manifest.site.root.join(folder));
     hidden.retain(|path| {
         let is_part = path.extension().is_some_and(|it| it == "md" || it == "js");

@@ -83,9 +83,16 @@ fn check(cx: &Context, report: &mut Report) {
             {
                 continue;
             }
-            // A path may also be meant from the top of the project or plugin.
-            let is_elsewhere =
-                !written.starts_with('$') && cx.exists(&subject.site.root.join(written));
+            // A path may also be meant from the top of the project, plugin or repository.
+            let tops = [
+                Some(&*subject.site.root),
+                cx.setup.places.git_root.as_deref(),
+            ];
+            let is_elsewhere = !written.starts_with('$')
+                && tops
+                    .iter()
+                    .flatten()
+                    .any(|top| cx.exists(&top.join(written)));
             let is_quoted = || is_link && markdown::is_within(&code, span.start);
             if is_elsewhere
                 || (!leaves_plugin && is_made_by_chezmoi(cx, &path))
