@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::objects::{Object, Pair};
-use super::{Start, python_and_node, shell_code};
+use super::{Import, Start, python_and_node, shell_code};
 use crate::claude::project::Setup;
 use crate::format::{Span, lines};
 use crate::language::phrases::Message;
@@ -21,6 +21,10 @@ pub struct Code {
     pub language: Language,
     /// The text with its comments blanked out.
     pub bare: String,
+    /// Empty unless it is shell code.
+    pub script: shell::Script,
+    /// The modules that it loads, and the files that it sources.
+    pub imports: Vec<Import>,
     pub prints: Vec<Print>,
     pub exits: Vec<Exit>,
     /// The literals that may be its reply.
@@ -44,6 +48,8 @@ pub struct Code {
     /// The first thing in it that bash has and POSIX `sh` lacks.
     pub bashism: Option<(&'static str, Span)>,
     pub syntax_error: Option<(String, Span)>,
+    /// A name that Python code uses and never defines or imports.
+    pub undefined: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +123,7 @@ impl Print {
 impl Code {
     pub fn read(language: Language, text: &str) -> Self {
         match language {
-            Language::Shell => shell_code::read(text, &shell::parse(&text.replace('\r', " "))),
+            Language::Shell => shell_code::read(text, shell::parse(&text.replace('\r', " "))),
             Language::Python | Language::JavaScript => python_and_node::read(language, text),
             _ => Self {
                 text: text.to_owned(),
@@ -158,6 +164,36 @@ impl Code {
 
     pub fn mentions(&self, word: &str) -> bool {
         self.bare.contains(word)
+    }
+
+    /// Where this text first stands, or else the start.
+    pub fn span_of(&self, text: &str) -> Span {
+        let line = text.lines().next().unwrap_or_default();
+        let start = self.bare.find(line);
+        start.map_or(0..0, |start| start..start + line.len())
+    }
+
+    /// What follows the colon of a pair, to the end of the code.
+    pub fn value_of(&self, pair: &Pair) -> &str {
+        let rest = self.bare[pair.span.end..].split_once(':');
+        rest.map_or("", |(_, value)| value.trim_start())
+    }
+
+    /// The script's own tree and those of all its branches, loops and functions.
+    pub fn sequences(&self) -> Vec<&shell::Script> {
+        let mut found = vec![&self.script];
+        let mut next = 0;
+        while let Some(&script) = found.get(next) {
+            for command in script.steps.iter().flat_map(|step| &step.pipeline) {
+                match command {
+                    shell::Command::Compound(compound, _) => found.extend(compound.children().1),
+                    shell::Command::Function { body, .. } => found.push(body),
+                    shell::Command::Simple(_) => {}
+                }
+            }
+            next += 1;
+        }
+        found
     }
 
     /// Whether its file's name says that it stops things, as `block-rm.sh` does.

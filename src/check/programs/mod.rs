@@ -1,12 +1,17 @@
 //! What a hook's command and its scripts would do, as far as reading them tells. Nothing is run.
 
 mod code;
+mod comparisons;
 mod event_fields;
 mod jq;
 mod locate;
+mod modules;
 mod objects;
+pub(super) mod patterns;
 mod python_and_node;
 mod shell_code;
+mod startup;
+pub(super) mod statuses;
 mod tokens;
 mod verdict;
 
@@ -15,8 +20,10 @@ use std::sync::Arc;
 
 pub use crate::program::Language;
 pub(super) use code::{Code, Print, Stream, Tone};
+pub(super) use comparisons::Comparisons;
 pub use locate::script_among;
 pub(super) use locate::{Anchor, Quoting, Start, is_built};
+pub(super) use modules::Import;
 pub(super) use objects::{Object, Pair};
 use rustc_hash::FxHashMap;
 
@@ -56,8 +63,9 @@ impl Program {
             Launch::Exec { program, args } => vec![locate::Command::of_exec(program, args)],
             Launch::Shell(line) => {
                 let tree = shell::parse(line);
-                program.line = Some(shell_code::read(line, &tree));
-                tree.iter().flat_map(locate::Command::of_line).collect()
+                let commands = tree.iter().flat_map(locate::Command::of_line).collect();
+                program.line = Some(shell_code::read(line, tree));
+                commands
             }
         };
         let snippets = commands

@@ -12,6 +12,8 @@ pub struct Object {
     pub pairs: Vec<Pair>,
     /// Whether it takes further keys from elsewhere.
     pub has_spread: bool,
+    /// Whether it may have a key without a value, as in `{command, timeout: 5}`.
+    pub has_shorthand: bool,
 }
 
 #[derive(Debug)]
@@ -31,6 +33,13 @@ impl Object {
 impl Pair {
     pub fn is(&self, key: &str, value: &str) -> bool {
         self.key == key && self.value.as_deref() == Some(value)
+    }
+
+    /// Whether it is one of the decisions by which a reply skips the permission prompt.
+    pub fn approves(&self) -> bool {
+        self.is("permissionDecision", "allow")
+            || self.is("decision", "approve")
+            || self.is("behavior", "allow")
     }
 
     /// Whether it is one of the decisions by which a reply blocks.
@@ -72,6 +81,8 @@ pub fn find(text: &str) -> Vec<Object> {
                     && let Some(object) = open.last_mut()
                 {
                     object.has_spread |= rest.starts_with("...") || rest.starts_with("**");
+                    let after_word = rest[word(rest).len()..].trim_start();
+                    object.has_shorthand |= c.is_alphabetic() && after_word.starts_with([',', '}']);
                     object.pairs.extend(pair(rest, start));
                 }
             }

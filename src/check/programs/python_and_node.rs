@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::code::{Code, Exit, MAX_FACTS, Print, Stream, Tone, Variable};
 use super::tokens::{LONGEST, after, enclosed};
-use super::{event_fields, objects};
+use super::{event_fields, modules, objects, startup};
 use crate::program::Language;
 use crate::program::lexer::{self, Kind, Token};
 
@@ -107,6 +107,11 @@ pub fn read(language: Language, text: &str) -> Code {
         }
     }
     event_fields::read(&mut code, &tokens);
+    code.imports = modules::imported(language, &tokens);
+    code.syntax_error = startup::syntax_error(language, text, &tokens);
+    if language == Language::Python {
+        code.undefined = startup::undefined_name(&tokens);
+    }
     code.fields.truncate(MAX_FACTS);
     code
 }

@@ -55,7 +55,7 @@ fn in_script<'a>(
 }
 
 /// What a `set` command makes of `-e`.
-fn errexit(command: &Simple) -> Option<bool> {
+pub fn errexit(command: &Simple) -> Option<bool> {
     let (_, options) = command
         .words
         .split_first()

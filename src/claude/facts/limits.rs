@@ -26,3 +26,9 @@ pub const SESSION_END_SECONDS: f64 = 60.0;
 pub const IMPORT_HOPS: usize = 4;
 /// How many patterns the braces of one `paths` field may expand to.
 pub const BRACE_EXPANSIONS: usize = 1_000;
+/// Characters of a hook's output that reach Claude. Longer output is replaced by a preview.
+pub const HOOK_OUTPUT_CHARS: usize = 10_000;
+/// Seconds that a SessionEnd hook gets, unless a `timeout` in a settings file raises them.
+pub const SESSION_END_DEFAULT_SECONDS: f64 = 1.5;
+/// Seconds that a UserPromptSubmit hook gets without a `timeout`.
+pub const PROMPT_HOOK_SECONDS: f64 = 30.0;

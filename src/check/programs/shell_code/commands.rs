@@ -1,7 +1,7 @@
 //! What one simple command prints, reads and does to the script around it.
 
 use super::{Place, Reader, redirected};
-use crate::check::programs::code::{Exit, Print, Stream};
+use crate::check::programs::code::{Code, Exit, Print, Stream};
 use crate::check::programs::jq;
 use crate::format::{Span, json};
 use crate::program::Language;
@@ -115,9 +115,30 @@ impl Reader {
             "read" | "tee" | "grep" | "sed" | "awk" | "head" => {
                 self.code.reads_stdin |= place.has_event && operands <= 1
             }
+            _ if is_fed => self.snippet(program, rest, &span),
             _ => {}
         }
         false
+    }
+
+    /// Notes the fields that `python3 -c` or `node -e` reads from the event.
+    fn snippet(&mut self, program: &str, arguments: &[String], span: &Span) {
+        let Some(language @ (Language::Python | Language::JavaScript)) =
+            Language::of_interpreter(program)
+        else {
+            return;
+        };
+        let [flag, text, ..] = arguments else { return };
+        if flag != "-c" && flag != "-e" {
+            return;
+        }
+        for (path, _) in Code::read(language, text).fields {
+            let key = path.rsplit('.').next().unwrap_or_default();
+            let offset = self.code.bare[span.start..].find(key);
+            let start = offset.map(|offset| span.start + offset);
+            let span = start.map_or(span.clone(), |start| start..start + key.len());
+            self.code.fields.push((path, span));
+        }
     }
 
     /// What a command does to the script around it.

@@ -6,7 +6,7 @@ mod walk;
 use rustc_hash::FxHashSet;
 
 use super::code::{Code, MAX_FACTS, Stream};
-use super::{objects, verdict};
+use super::{modules, objects, verdict};
 use crate::format::{Span, lines};
 use crate::program::Language;
 use crate::program::shell::{ParseError, Redirect, RedirectKind, Script};
@@ -47,7 +47,7 @@ struct Reader {
     is_stdout_redirected: bool,
 }
 
-pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
+pub fn read(text: &str, tree: Result<Script, ParseError>) -> Code {
     let blank = |line: &str| {
         if line.trim_start().starts_with('#') {
             " ".repeat(line.len())
@@ -67,7 +67,7 @@ pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
         code,
         ..Reader::default()
     };
-    match tree {
+    match &tree {
         Ok(script) => reader.script(
             script,
             Place {
@@ -104,6 +104,8 @@ pub fn read(text: &str, tree: &Result<Script, ParseError>) -> Code {
             .rfind(&source)
             .map_or(0..0, |start| start..start + source.len())
     });
+    code.script = tree.unwrap_or_default();
+    code.imports = modules::sourced(&code);
     code.fields.truncate(MAX_FACTS);
     code.variables
         .retain(|variable| !assigned.contains(&variable.name));

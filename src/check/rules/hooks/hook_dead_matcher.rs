@@ -4,6 +4,7 @@ use super::{at, groups, hook, rewrite};
 use crate::check::rules::prelude::*;
 use crate::check::rules::tool_names;
 use crate::claude::client::hooks::{self, Matcher};
+use crate::claude::client::settings;
 use crate::claude::facts::{Event, Subject, Tool, names, tools};
 use crate::claude::project::Layout;
 use crate::format::spelling;
@@ -101,6 +102,9 @@ fn check(cx: &Context, report: &mut Report) {
             }
         }
         check_own_servers(cx, report, group, node);
+        if event.subject() == Subject::Tool {
+            check_absent_tools(cx, report, group, node);
+        }
     }
 }
 
@@ -136,6 +140,38 @@ fn check_own_servers(cx: &Context, report: &mut Report, group: hooks::Group, nod
                 .help(format!("write `mcp__plugin_PLUGIN_{}__.*`", server.key));
         }
     }
+}
+
+/// Reports a matcher that names only tools which a session lacks by default.
+fn check_absent_tools(cx: &Context, report: &mut Report, group: hooks::Group, node: &Node) {
+    let Matcher::Names(names) = group.matcher() else {
+        return;
+    };
+    let successors = |name: &&str| Tool::find(name)?.replaced_by();
+    let all: Option<Vec<_>> = names.iter().map(successors).collect();
+    let Some(&[instead, ..]) = all.as_deref() else {
+        return;
+    };
+    // A subagent gets the tools that it lists.
+    let is_asked_for = matches!(group.source, hooks::Source::Agent(_))
+        || settings::effective(cx.setup, &["env", "CLAUDE_CODE_ENABLE_TASKS"]).is_some();
+    let is_watched_too = cx.hooks().any(|(other, _)| {
+        other.group.member.key == group.member.key
+            && other.group.matcher().matches(instead[0].name())
+            && group.hooks().any(|own| own.launch() == other.launch())
+    });
+    if is_asked_for || is_watched_too {
+        return;
+    }
+    let instead = Tool::matcher(instead);
+    let message = format!(
+        "by default Claude has no {} tool and uses {} instead, so these hooks don't run",
+        names.join(" or "),
+        instead.replace('|', " and ")
+    );
+    at(report, group.source, node, message)
+        .severity(Severity::Warning)
+        .help(format!("match `{instead}` too"));
 }
 
 fn watch_list(text: &str) -> Option<Dead> {
@@ -292,6 +328,8 @@ mod tests {
                 ("PreToolUse Edit|MultiEdit, Write", r#"a"#, ""),
                 ("PreToolUse mcp__notes__*", r#"a"#, ""),
                 ("PreToolUse Bash(.*)", r#"a"#, ""),
+                ("PreToolUse Grep|Glob", r#"a"#, "by default"),
+                ("PreToolUse Grep|Read", r#"a"#, ""),
                 ("Stop *", r#"a"#, ""),
                 ("FileChanged .env|.envrc", r#"a"#, ""),
                 ("SubagentStop code-reviewer", r#"a"#, ""),

@@ -52,6 +52,14 @@ fn check(cx: &Context, report: &mut Report) {
                 let message = "this command is empty, so the hook does nothing";
                 at_field(report, hook, "command", message).help("fill it in, or remove the hook");
             }
+            HandlerType::Prompt | HandlerType::Agent
+                if matches!(event, Event::PermissionRequest | Event::PermissionDenied) =>
+            {
+                let message = format!("{event} drops the answer of a `{kind}` handler");
+                at_field(report, hook, "type", message)
+                    .severity(Severity::Warning)
+                    .help("move it to PreToolUse, or use a `command` handler");
+            }
             HandlerType::Http => check_url(cx, report, hook, text("url")),
             HandlerType::McpTool => check_server(cx, report, hook, text("server")),
             _ => {}

@@ -3,6 +3,7 @@
 use super::{dedicated_code, hook, in_code, script};
 use crate::check::programs::{Code, Language, Print, Stream, Tone};
 use crate::check::rules::prelude::*;
+use crate::claude::client::hooks::Hook;
 use crate::claude::facts::{Event, Power};
 use crate::language::words;
 
@@ -45,6 +46,8 @@ const UNHEARD_EVENTS: &[Event] = &[
     Event::Stop,
     Event::SubagentStop,
     Event::SubagentStart,
+    Event::PostCompact,
+    Event::Setup,
 ];
 
 const REMINDERS: &[&str] = &["remember", "reminder", "don't forget", "make sure"];
@@ -57,9 +60,13 @@ fn check(cx: &Context, report: &mut Report) {
         let lost = reply(code)
             .or_else(|| reason(code, event))
             .or_else(|| feedback(code, event))
-            .or_else(|| advice(code, event));
+            .or_else(|| advice(code, event))
+            .or_else(|| context(hook, code, event));
         if let Some((print, message, mend)) = lost {
             in_code(cx, report, hook, code, &print.span, message).help(mend);
+        }
+        if let Some((message, mend)) = whole_output(code, event) {
+            in_code(cx, report, hook, code, &(0..0), message).help(mend);
         }
         if let Some(start) = first_export(code) {
             let message = "a hook's variables end with it, so Claude's commands never get these";
@@ -69,12 +76,58 @@ fn check(cx: &Context, report: &mut Report) {
     }
 }
 
+/// Code whose whole output is at odds with what its event does with stdout.
+fn whole_output(code: &Code, event: Event) -> Option<(String, &'static str)> {
+    let commands = code.script.simple_commands();
+    if let [only] = commands[..]
+        && let [program, _, ..] = &only.words[..]
+        && program.source == "cat"
+        && only.redirects.iter().all(|it| it.descriptor == Some(2))
+        && !code.mentions(".json")
+        && UNHEARD_EVENTS.contains(&event)
+    {
+        let message = format!("on {event}, stdout goes to the debug log, so nobody sees this file");
+        return Some((message, "reply with `hookSpecificOutput.additionalContext`"));
+    }
+    let makes_folder = ["worktree add", "clone", "checkout", "mkdir", "workspace add", "pwd"];
+    let is_mute = code.prints.iter().all(|it| it.stream != Stream::Out) && !code.delegates;
+    let names_path = makes_folder.iter().any(|it| code.mentions(it)) || code.mentions("jq ");
+    let is_script = code.file.is_some() || code.mentions("cp ") || code.mentions(" install");
+    if event == Event::WorktreeCreate && is_mute && is_script && !names_path {
+        let message = "a WorktreeCreate hook replaces git's own work, and this one prints no path, \
+                       so no worktree can be made";
+        return Some((message.into(), "make the worktree, and print its path last"));
+    }
+    None
+}
+
+/// Plain text for Claude, from a hook that is async or that fails after it.
+fn context<'a>(hook: Hook, code: &'a Code, event: Event) -> Option<Lost<'a>> {
+    if !event.takes_plain_context() || code.prints.iter().any(|print| print.is_json) {
+        return None;
+    }
+    let mut prose = code
+        .prints
+        .iter()
+        .filter(|print| print.stream == Stream::Out && is_prose(print));
+    if hook.is_async() && !hook.wakes_claude() {
+        let print = prose.find(|print| !print.is_conditional && print.tone() != Tone::Lenient)?;
+        let is_whole_job = code.script.simple_commands().len() == code.prints.len();
+        let message = "the plain stdout of an async hook is dropped, so Claude never sees this";
+        return is_whole_job.then(|| (print, message.into(), "remove `async`"));
+    }
+    let fails = |print: &&Print| code.exit_after(print).is_some_and(|it| it.status == Some(1));
+    let print = prose.find(fails)?;
+    let message = "stdout counts only after exit 0, so Claude never sees this";
+    event.is_at_start().then(|| (print, message.into(), "exit 0"))
+}
+
 /// Where code that does nothing but set variables sets the first.
 fn first_export(code: &Code) -> Option<usize> {
     for line in code.bare.lines().map(str::trim) {
         let is_filler = line.is_empty() || line.starts_with("set ") || line == "exit 0";
         let is_export = (line.starts_with("export ") || line.starts_with("source "))
-            && !line.contains([';', '&']);
+            && !line.contains([';', '&', '|', '>']);
         if !is_filler && !is_export {
             return None;
         }
@@ -221,6 +274,12 @@ mod tests {
                     r#"echo "Run the tests after each edit""#,
                     "",
                 ),
+                ("SubagentStart", "cat rules.md", "sees this file"),
+                ("SessionStart", "cat rules.md", ""),
+                ("SessionStart", "echo Docker is down; exit 1", "after exit 0"),
+                ("SessionStart", r#""command": "echo Use pnpm", "async": true"#, "async"),
+                ("SessionStart", "#!/bin/sh\nexport A=1\nexport -p >> $CLAUDE_ENV_FILE", ""),
+                ("WorktreeCreate", "cp .env ..", "no path"),
                 ("PostToolUse", r#"echo "Edited a file just now" >> log"#, ""),
             ],
         );

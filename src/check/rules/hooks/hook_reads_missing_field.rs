@@ -1,10 +1,12 @@
 //! A hook that reads a field that its event does not have.
 
-use super::{dedicated_code, hook, in_code, script};
+use heck::ToSnakeCase;
+
+use super::{dedicated_code, fired, hook, in_code, script, tools_of};
 use crate::check::programs::Code;
 use crate::check::rules::prelude::*;
-use crate::claude::client::hooks::{Hook, Matcher};
-use crate::claude::facts::{Event, Tool, tools};
+use crate::claude::client::hooks::Hook;
+use crate::claude::facts::{Event, Tool};
 use crate::format::Span;
 
 pub const RULE: Rule = Rule {
@@ -15,7 +17,8 @@ pub const RULE: Rule = Rule {
 A missing field reads as null, so the test on it never matches. A tool's
 parameters are under `tool_input`: `command` for Bash, `file_path` for Edit,
 Write and Read, and `notebook_path` for NotebookEdit. The result is
-`tool_response`, after the call only, and the user's text is `prompt`.",
+`tool_response`, after the call only, and for Bash it has `stdout` and `stderr`
+but no exit code. The user's text is `prompt`.",
     bad: &[
         hook!("PreToolUse", "Bash"),
         script!(
@@ -56,24 +59,155 @@ struct Fault<'a> {
     mend: String,
 }
 
+/// Other products, whose events have other fields, and which a script may serve as well.
+#[rustfmt::skip]
+const OTHER_CLIENTS: &[&str] = &[
+    "Cursor", "CURSOR", "Codex", "CODEX", "Gemini", "GEMINI", "Copilot", "COPILOT",
+];
+
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, _, code) in dedicated_code(cx) {
+        let event = fired(hook, event);
         let mut fields = code.fields.iter();
         let at_top = fields.find_map(|(path, span)| at_top(event, code, path, span));
-        let Some(fault) = at_top.or_else(|| in_tool_input(cx, hook, code)) else {
-            continue;
-        };
-        // Outside a guard, it may be no more than a detail of a log line.
-        let is_vital = code.block().is_some() || code.fields.len() == 1;
-        let severity = if is_vital {
-            Severity::Error
-        } else {
-            Severity::Warning
-        };
-        in_code(cx, report, hook, code, fault.span, fault.message)
-            .severity(severity)
-            .help(fault.mend);
+        if let Some(fault) = at_top.or_else(|| in_tool_input(cx, hook, code)) {
+            // Outside a guard, it may be no more than a detail of a log line.
+            let is_vital = code.block().is_some() || code.fields.len() == 1;
+            let severity = if is_vital {
+                Severity::Error
+            } else {
+                Severity::Warning
+            };
+            in_code(cx, report, hook, code, fault.span, fault.message)
+                .severity(severity)
+                .help(fault.mend);
+        } else if let Some(fault) = lesser_fault(cx, hook, event, code) {
+            in_code(cx, report, hook, code, fault.span, fault.message)
+                .severity(Severity::Warning)
+                .help(fault.mend);
+        }
     }
+}
+
+/// A read that gives nothing, in code that may have a reason for it.
+fn lesser_fault<'a>(cx: &Context, hook: Hook, event: Event, code: &'a Code) -> Option<Fault<'a>> {
+    if OTHER_CLIENTS.iter().any(|name| code.text.contains(name)) {
+        return None;
+    }
+    let found = unknown_at_top(event, code).or_else(|| parents_transcript(event, code));
+    if found.is_some() || cx.uses(code).len() > 1 {
+        return found;
+    }
+    let tools = tools_of(hook).or_else(|| only_tool_named(code))?;
+    unknown_key(code, &tools, "tool_response", Tool::response_keys)
+        .or_else(|| unknown_key(code, &tools, "tool_input", Tool::parameters))
+        .or_else(|| text_of_one_tool(code, &tools))
+}
+
+/// The tool that code picks out by its name, where the matcher doesn't.
+fn only_tool_named(code: &Code) -> Option<Vec<Tool>> {
+    let is_named = |tool: &Tool| code.uses(tool.name()).next().is_some();
+    let named: Vec<_> = Tool::ALL.iter().copied().filter(is_named).collect();
+    (named.len() == 1 && code.mentions("tool_name") && !code.mentions("mcp")).then_some(named)
+}
+
+/// Whether one of the known keys is read in its stead: on the same line, or as its other spelling.
+fn has_fallback(code: &Code, key: &str, span: &Span, is_known: impl Fn(&str) -> bool) -> bool {
+    let is_name = |c: char| c.is_alphanumeric() || c == '_';
+    let line = code.line_at(span.start);
+    let value = line.split_once('=').map_or(line, |(_, value)| value);
+    let has_choice = ["//", "||", "??", " or "].iter().any(|it| value.contains(it))
+        || value.matches(".get(").count() > 1;
+    let other = key.to_snake_case();
+    (has_choice && value.split(|c| !is_name(c)).any(&is_known))
+        || (is_known(&other) && code.mentions(&other))
+}
+
+fn unknown_at_top(event: Event, code: &Code) -> Option<Fault<'_>> {
+    code.fields.iter().find_map(|(path, span)| {
+        let top = first_key(path);
+        let is_mistaken = MISTAKEN
+            .iter()
+            .any(|(names, meant)| names.contains(&top) && event.has_input(first_key(meant)));
+        let is_for_another =
+            code.mentions("hook_event_name") && Event::ALL.iter().any(|it| it.has_input(top));
+        if event.has_input(top)
+            || is_mistaken
+            || is_for_another
+            || has_fallback(code, top, span, |key| event.has_input(key))
+        {
+            return None;
+        }
+        Some(Fault {
+            span,
+            message: format!("the {event} event has no `{top}`, so this is always empty"),
+            mend: "save one event with `cat > event.json` to see its fields".to_owned(),
+        })
+    })
+}
+
+fn parents_transcript(event: Event, code: &Code) -> Option<Fault<'_>> {
+    let own = "agent_transcript_path";
+    if !event.has_input(own) || code.mentions(own) || code.mentions("agent_id") {
+        return None;
+    }
+    let (_, span) = code.fields.iter().find(|(it, _)| it == "transcript_path")?;
+    Some(Fault {
+        span,
+        message: "`transcript_path` is the main conversation's, without the subagent's work".into(),
+        mend: format!("read `{own}` or `last_assistant_message`"),
+    })
+}
+
+/// A key under `parent` that none of the tools has.
+fn unknown_key<'a>(
+    code: &'a Code,
+    tools: &[Tool],
+    parent: &str,
+    keys_of: fn(Tool) -> Option<&'static [&'static str]>,
+) -> Option<Fault<'a>> {
+    let known: Vec<_> = tools.iter().map(|it| keys_of(*it)).collect::<Option<_>>()?;
+    let known = known.concat();
+    code.fields.iter().find_map(|(path, span)| {
+        let key = first_key(path.strip_prefix(parent)?.strip_prefix('.')?);
+        // A script may be ready for more tools than its matcher names, MultiEdit among them.
+        let takes_it = |tool: &Tool| tool.parameters().is_some_and(|all| all.contains(&key));
+        let is_spare = parent == "tool_input" && (key == "edits" || Tool::ALL.iter().any(takes_it));
+        if known.contains(&key) || is_spare || has_fallback(code, key, span, |it| known.contains(&it))
+        {
+            return None;
+        }
+        let mend = match parent {
+            "tool_input" => format!("read one of `{}`", known.join("`, `")),
+            _ => format!("read `{parent}.{}`; a call that fails goes to PostToolUseFailure", known[0]),
+        };
+        let names = Tool::matcher(tools).replace('|', " or ");
+        Some(Fault {
+            span,
+            message: format!("{names} has no `{parent}.{key}`, so this is always empty"),
+            mend,
+        })
+    })
+}
+
+/// Code that judges what Edit and Write put into a file, and reads it for only one of them.
+fn text_of_one_tool<'a>(code: &'a Code, tools: &[Tool]) -> Option<Fault<'a>> {
+    let texts = || tools.iter().filter_map(|it| Some((it, it.written_text()?)));
+    let read = |key| {
+        let mut fields = code.fields.iter();
+        fields.find(|(path, _)| path.strip_prefix("tool_input.") == Some(key))
+    };
+    let (_, span) = texts().find_map(|(_, key)| read(key))?;
+    let is_named = |key: &str| {
+        let marks = [format!(".{key}"), format!("\"{key}\""), format!("'{key}'")];
+        marks.iter().any(|mark| code.mentions(mark))
+    };
+    let (tool, key) = texts().find(|(_, key)| read(key).is_none() && !is_named(key))?;
+    (!code.mentions("tool_name")).then(|| Fault {
+        span,
+        message: format!("{tool} has its text in `tool_input.{key}`, so for {tool} this is empty"),
+        mend: format!("read `tool_input.{key}` too"),
+    })
 }
 
 fn first_key(path: &str) -> &str {
@@ -115,12 +249,10 @@ fn mistaken_for(event: Event, code: &Code, name: &str) -> Option<&'static str> {
 
 /// A parameter that no matched tool has, where the code reads none that one has.
 fn in_tool_input<'a>(cx: &Context, hook: Hook, code: &'a Code) -> Option<Fault<'a>> {
-    let Matcher::Names(names) = hook.group.matcher() else {
-        return None;
-    };
+    let tools = tools_of(hook)?;
     let mut known = Vec::new();
-    for name in names.iter().filter(|name| !tools::is_retired(name)) {
-        known.extend_from_slice(Tool::find(name)?.parameters()?);
+    for tool in &tools {
+        known.extend_from_slice(tool.parameters()?);
     }
     let main = known.first()?;
     let read: Vec<_> = code
@@ -134,7 +266,7 @@ fn in_tool_input<'a>(cx: &Context, hook: Hook, code: &'a Code) -> Option<Fault<'
         return None;
     }
     let (name, span) = read.first()?;
-    let tools = names.join(" or ");
+    let tools = Tool::matcher(&tools).replace('|', " or ");
     Some(Fault {
         span,
         message: format!("{tools} has no `tool_input.{name}`, so this is always empty"),
@@ -146,6 +278,28 @@ fn in_tool_input<'a>(cx: &Context, hook: Hook, code: &'a Code) -> Option<Fault<'
 mod tests {
     use super::*;
     use crate::check::rules::hooks::tests::assert_findings;
+
+    #[test]
+    fn every_event_and_tool_has_its_own_keys() {
+        assert_findings(
+            &RULE,
+            &[
+                ("Stop", "jq .stop_reason", "no `stop_reason`"),
+                ("Stop", "jq '.sessionId // .session_id'", ""),
+                ("SubagentStop", "jq .subagent_type", "no `subagent_type`"),
+                ("SubagentStop", "jq .transcript_path", "main conversation"),
+                ("PostToolUse Bash", "jq .tool_response.exit_code", "exit_code"),
+                ("PostToolUse Bash", "jq .tool_response.stdout", ""),
+                ("PostToolUse mcp__a__b", "jq .tool_response.ok", ""),
+                ("PreToolUse Edit|Write", "jq .tool_input.content", "for Edit"),
+                (
+                    "Stop",
+                    "#!/bin/sh\npython3 -c 'import json, sys; json.load(sys.stdin)[\"text\"]'",
+                    "no `text`",
+                ),
+            ],
+        );
+    }
 
     #[test]
     fn a_field_is_followed_through_each_language() {

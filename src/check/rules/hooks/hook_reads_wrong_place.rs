@@ -3,8 +3,10 @@
 use super::{hook, in_code};
 use crate::check::programs::{Code, Language, Program};
 use crate::check::rules::prelude::*;
-use crate::claude::client::hooks::Hook;
+use crate::claude::client::hooks::{self, Hook};
 use crate::claude::client::settings;
+use crate::claude::facts::Event;
+use crate::claude::project::Layout;
 
 pub const RULE: Rule = Rule {
     name: "hook-reads-wrong-place",
@@ -43,7 +45,8 @@ const EVENT_PARTS: &[&str] = &[
 #[rustfmt::skip]
 const SHORT_PARTS: &[&str] = &[
     "FILE", "FILES", "FILEPATH", "TOOL", "COMMAND", "BASH_COMMAND", "PROMPT", "INPUT", "ARGUMENTS",
-    "NOTIFICATION", "MESSAGE", "SESSION_ID", "TRANSCRIPT_PATH", "MODEL",
+    "NOTIFICATION", "MESSAGE", "SESSION_ID", "TRANSCRIPT_PATH", "MODEL", "AGENT_NAME",
+    "SUBAGENT_TYPE", "SUBAGENT_NAME", "SKILL_NAME", "EXIT_CODE", "HOOK_TYPE",
 ];
 
 const INVENTED_ROOTS: &[&str] = &[
@@ -78,6 +81,7 @@ fn check(cx: &Context, report: &mut Report) {
                     .help(FROM_STDIN);
             }
             check_reads(cx, report, hook, code);
+            check_folders(cx, report, hook, code);
         }
     }
 }
@@ -124,6 +128,31 @@ fn check_variables(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
         .help(mend);
 }
 
+/// Reports a script that needs a folder's variable which its kind of hook doesn't get.
+fn check_folders(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
+    let source = hook.group.source;
+    let has_plugin_root = source.site().layout == Layout::Plugin
+        || matches!(source, hooks::Source::Skill(_))
+        || cx.exists(&source.site().root.join(".claude-plugin"));
+    let is_unset = |name: &str| match name {
+        "CLAUDE_PLUGIN_ROOT" | "CLAUDE_PLUGIN_DATA" => !has_plugin_root,
+        name => name == "CLAUDE_SKILL_DIR",
+    };
+    let is_needed = |name: &str| {
+        let marks = ["}/", "/", "\"/", "\"]", "']"];
+        code.uses(name).all(|(_, rest)| marks.iter().any(|mark| rest.starts_with(mark)))
+    };
+    let mut variables = code.variables.iter();
+    if code.file.is_some()
+        && let Some(variable) = variables.find(|it| is_unset(&it.name) && is_needed(&it.name))
+    {
+        let message = format!("`{}` is not set for this hook, so it is empty", variable.name);
+        in_code(cx, report, hook, code, &variable.span, message)
+            .severity(Severity::Warning)
+            .help("start from `CLAUDE_PROJECT_DIR`, or from the script's own folder");
+    }
+}
+
 /// Reports each read of an input that holds nothing.
 fn check_reads(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
     if let Some(span) = &code.second_read {
@@ -144,6 +173,14 @@ fn check_reads(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
         in_code(cx, report, hook, code, &(start..start + 1), message)
             .severity(Severity::Warning)
             .help("reply with the `permissionDecision` \"ask\"");
+    } else if let Some(start) = ["> /dev/tty", ">/dev/tty"].iter().find_map(|it| code.bare.find(it))
+        && !code.mentions("terminalSequence")
+        && code.bare.matches("/dev/tty").count() == code.prints.len()
+    {
+        let message = "a hook has no terminal, so nothing that it writes to /dev/tty shows";
+        in_code(cx, report, hook, code, &(start..start + 1), message)
+            .severity(Severity::Warning)
+            .help("reply with `systemMessage` or `terminalSequence`");
     }
 }
 
@@ -154,7 +191,11 @@ fn is_invented(name: &str, code: &Code) -> bool {
         None if code.file.is_none() => name.to_ascii_uppercase(),
         None => return is_event_part(name),
     };
-    INVENTED_ROOTS.contains(&name) || is_event_part(&part) || SHORT_PARTS.contains(&part.as_str())
+    let field = part.to_ascii_lowercase();
+    let is_field = name.starts_with("CLAUDE_")
+        && field.contains('_')
+        && Event::ALL.iter().any(|event| event.has_input(&field));
+    is_field || INVENTED_ROOTS.contains(&name) || is_event_part(&part) || SHORT_PARTS.contains(&part.as_str())
 }
 
 /// A snippet may be given arguments by `xargs`, so it counts as having them.

@@ -40,6 +40,7 @@ fn check(cx: &Context, report: &mut Report) {
             };
             let fault = wrong_line_ends(start, code)
                 .or_else(|| wrong_interpreter(start, code))
+                .or_else(|| wrong_shebang(start, code))
                 .or_else(|| lacking_shebang(start, code, is_exec));
             if let Some(fault) = fault {
                 let whole = 0..code.text.len();
@@ -53,12 +54,24 @@ fn check(cx: &Context, report: &mut Report) {
         for code in program.codes() {
             let is_zsh = code.shebang().is_some_and(|line| line.contains("zsh"));
             if !is_zsh && let Some((problem, span)) = &code.syntax_error {
+                let (language, status, checker) = match code.language {
+                    Language::Python => ("Python", 1, "python3 -m py_compile"),
+                    Language::JavaScript => ("JavaScript", 1, "node --check"),
+                    _ => ("shell", 2, "bash -n"),
+                };
                 let message = format!(
-                    "this is not valid shell ({problem}), so it exits 2 and does nothing else"
+                    "this is not valid {language} ({problem}), \
+                     so it exits {status} and does nothing else"
                 );
                 in_code(cx, report, hook, code, span, message)
                     .severity(Severity::Warning)
-                    .help("check it with `bash -n`");
+                    .help(format!("check it with `{checker}`"));
+            } else if let Some(span) = &code.undefined {
+                let name = &code.text[span.clone()];
+                let message = format!("`{name}` is never defined or imported, so Python fails here");
+                in_code(cx, report, hook, code, span, message)
+                    .severity(Severity::Warning)
+                    .help("import the module, or write `True`, `False` or `None`");
             }
         }
     }
@@ -105,6 +118,29 @@ fn wrong_interpreter(start: &Start, code: &Code) -> Option<Fault> {
     })
 }
 
+fn wrong_shebang(start: &Start, code: &Code) -> Option<Fault> {
+    let line = code.shebang().filter(|_| start.interpreter.is_none())?;
+    let words: Vec<_> = line.split_whitespace().collect();
+    let message = match words[..] {
+        // Other systems split the line into words, and may have such a folder.
+        [env, program, _, ..] if env.ends_with("/env") && !program.starts_with('-') => {
+            if !cfg!(target_os = "linux") {
+                return None;
+            }
+            "Linux takes all that follows `env` as one program's name, so this fails to start"
+        }
+        [path, ..] if path.contains('/') && !path.starts_with(['/', '.']) => {
+            "the path after `#!` lacks its first `/`, so this fails to start"
+        }
+        _ => return None,
+    };
+    Some(Fault {
+        message: message.to_owned(),
+        mend: "write `#!/usr/bin/env PROGRAM`, or `#!/usr/bin/env -S PROGRAM ARGUMENTS`",
+        mended: None,
+    })
+}
+
 fn lacking_shebang(start: &Start, code: &Code, is_exec: bool) -> Option<Fault> {
     if cfg!(windows) || start.interpreter.is_some() || code.text.starts_with("#!") {
         return None;
@@ -129,5 +165,30 @@ fn lacking_shebang(start: &Start, code: &Code, is_exec: bool) -> Option<Fault> {
             })
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::rules::hooks::tests::assert_findings;
+
+    #[test]
+    fn python_and_node_must_parse() {
+        let python = |body: &str| format!("#!/usr/bin/env python3\n{body}\n");
+        assert_findings(
+            &RULE,
+            &[
+                ("Stop", &python("print((1)"), "bracket"),
+                ("Stop", &python("if a == 1\n    pass"), "colon"),
+                ("Stop", &python("if (a ==\n  1): pass"), ""),
+                ("Stop", &python("a = 'b\nc = 1"), "quote"),
+                ("Stop", &python("import json\njson.load(sys.stdin)"), "`sys`"),
+                ("Stop", &python("import json, sys\njson.load(sys.stdin)"), ""),
+                ("Stop", &python("a = {'continue': false}"), "`false`"),
+                ("Stop", "#!/usr/bin/env node\n<<<<<<< HEAD\na()\n", "merge"),
+                ("Stop", "#!/usr/bin/env node\nif (/[(]/.test(a)) { b() }\n", ""),
+            ],
+        );
     }
 }

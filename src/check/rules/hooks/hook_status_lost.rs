@@ -1,7 +1,7 @@
 //! An exit 2 that never reaches the client.
 
 use super::{at_field, dedicated_code, hook, in_code, script};
-use crate::check::programs::{Code, Language};
+use crate::check::programs::{Code, Language, statuses};
 use crate::check::rules::prelude::*;
 use crate::claude::facts::Power;
 
@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule {
     explanation: "\
 `|| true`, a pipe or a closing `&` after a guard replaces its status. Inside a
 script, `exit` in parentheses or in a piped loop ends only that subshell, and
-Python's bare `except:` catches `sys.exit` too.",
+Python's bare `except:` catches `sys.exit` too. A check's own failure is lost
+behind `| tail`, and under `set -e` it ends the script before `$?` is read.",
     bad: &[
         hook!("PreToolUse", "Bash"),
         script!(
@@ -34,6 +35,12 @@ const ENDINGS: &[&str] = &["|| true", "|| :", "|| exit 0", "; exit 0", "; true",
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program, code) in dedicated_code(cx) {
+        if code.block().is_some()
+            && let Some(lost) = statuses::lost(code)
+        {
+            let message = format!("{}, so a failure here never blocks", lost.problem);
+            in_code(cx, report, hook, code, &code.span_of(lost.written), message).help(lost.mend);
+        }
         if event.power() != Power::Blocks || program.blocks_on_failure() || code.mentions("ecision")
         {
             continue;
@@ -91,6 +98,20 @@ fn is_always_trapped(code: &Code) -> bool {
 mod tests {
     use super::*;
     use crate::check::rules::hooks::tests::assert_findings;
+
+    #[test]
+    fn a_failed_check_must_reach_the_test_of_it() {
+        assert_findings(
+            &RULE,
+            &[
+                ("Stop", "make test | tail -5 || exit 2", "last command"),
+                ("Stop", "set -o pipefail; make test | tail -5 || exit 2", ""),
+                ("Stop", "set -e; o=$(make test); [ $? = 0 ] || exit 2", "`set -e`"),
+                ("Stop", "o=$(make test); [ $? = 0 ] || exit 2", ""),
+                ("Stop", "o=$(make | head); if [ $? != 0 ]; then exit 2; fi", "last command"),
+            ],
+        );
+    }
 
     #[test]
     fn a_status_counts_only_if_it_gets_out() {

@@ -1,19 +1,23 @@
 //! A comparison with a value that the event never holds.
 
-use super::{hook, in_code, script};
-use crate::check::programs::{Code, Language};
+use super::{fired, hook, in_code, script, tools_of};
+use crate::check::programs::{Code, Comparisons, Language, patterns};
+use crate::check::rules::plugins::own_entry;
 use crate::check::rules::prelude::*;
-use crate::claude::facts::Tool;
-use crate::format::{Span, lines};
+use crate::claude::client::hooks::Hook;
+use crate::claude::facts::{Event, Tool};
+use crate::format::Span;
 
 pub const RULE: Rule = Rule {
     name: "hook-test-never-true",
     severity: Severity::Warning,
-    summary: "A hook compares a path or a tool name with a value that it can never have.",
+    summary: "A hook tests for a value that its event never has, or with a dead pattern.",
     explanation: "\
 `file_path` always arrives absolute, so it never equals or starts with a
-relative path. Tool names are case-sensitive, and without `-r` jq prints a
-string with its quotes.",
+relative path. Tool names are case-sensitive, `Task` arrives as `Agent`, a
+subagent's `Stop` as `SubagentStop`, and a plugin's names with its prefix.
+Without `-r` jq prints a string with its quotes, and grep, `[` and `=~` each
+take only their own kind of pattern.",
     bad: &[
         hook!("PreToolUse", "Read"),
         script!(
@@ -31,72 +35,109 @@ if [[ "$file" == */secrets/* ]]; then exit 2; fi"#
     check,
 };
 
-/// What may follow a variable that is tested from its start against a literal.
-const SHELL_TESTS: &[&str] = &[" == ", " = ", " =~ ^", " in"];
-const OTHER_TESTS: &[&str] = &[
-    " === ",
-    " == ",
-    " !== ",
-    " != ",
-    ".startswith(",
-    ".startsWith(",
-    " in ",
-];
-/// What closes the look-up of a key.
-const KEY_ENDINGS: &[&str] = &["]", ")", ", \"\")", ", '')"];
-
-/// Signs that an assignment does more than copy the field.
-const CONVERSIONS: &[&str] = &[
-    "rel", "name(", "basename", ".name", "replace", "sed ", "trimstr", "sub(", "split", "ower",
-    "case", "| tr",
-];
+struct Fault {
+    span: Span,
+    problem: String,
+    mend: String,
+}
 
 fn check(cx: &Context, report: &mut Report) {
-    for (hook, _, program) in cx.programs() {
+    for (hook, event, program) in cx.programs() {
         for code in program.codes() {
-            for (field, read) in &code.fields {
-                if let Some((span, problem, mend)) = diagnose(code, field, read) {
-                    let message = format!("{problem}, so this never matches");
-                    in_code(cx, report, hook, code, &span, message).help(mend);
-                }
+            let of_fields = code
+                .fields
+                .iter()
+                .filter_map(|(field, read)| diagnose(cx, hook, event, code, field, read));
+            let of_patterns = patterns::dead(code).into_iter().map(|dead| Fault {
+                span: code.span_of(dead.written),
+                problem: dead.problem.to_owned(),
+                mend: dead.mend.to_owned(),
+            });
+            for fault in of_fields.chain(of_patterns) {
+                let message = format!("{}, so this never matches", fault.problem);
+                in_code(cx, report, hook, code, &fault.span, message).help(fault.mend);
             }
         }
     }
 }
 
-/// The first test of a field that is read at `read`, why it can't match, and the mend.
-fn diagnose(code: &Code, field: &str, read: &Span) -> Option<(Span, String, String)> {
-    if field != "tool_name" && !field.ends_with("_path") {
-        return None;
-    }
-    let (variable, assignment, tests) = match test_in_place(code, read) {
-        Some(test) => (field.rsplit('.').next()?, "", vec![test]),
-        None => {
-            let (variable, assignment) = holder(code, read)?;
-            (variable, assignment, tests_of(code, variable))
-        }
-    };
-    let (literal, span) = tests.first()?.clone();
-    if keeps_quotes(code, assignment, &span) {
+/// The first test of a field that is read at `read`, if it can't match.
+fn diagnose(
+    cx: &Context,
+    hook: Hook,
+    event: Event,
+    code: &Code,
+    field: &str,
+    read: &Span,
+) -> Option<Fault> {
+    let found = code.comparisons(field, read)?;
+    let (literal, span) = found.tests.first()?.clone();
+    let is_text = field.ends_with("_name") || field.ends_with("_path") || field.ends_with("command");
+    let keeps_quotes = found
+        .assignment
+        .is_some_and(|assignment| is_text && keeps_quotes(code, assignment, &span));
+    let (problem, mend) = if keeps_quotes {
         let problem = "without `-r`, jq keeps the quotes around a string";
-        return Some((span, problem.into(), "use `jq -r`".into()));
-    }
-    if field == "tool_name" {
-        let tool = Tool::names().find(|tool| tool.eq_ignore_ascii_case(literal))?;
-        if tests.iter().any(|(other, _)| *other == tool) {
+        (problem.to_owned(), "use `jq -r`".to_owned())
+    } else if field.ends_with("_path") {
+        relative_path(code, &found, literal)?
+    } else {
+        let values = values_of(cx, hook, event, code, field, literal)?;
+        let is_tested = |value: &String| code.uses(value).next().is_some();
+        if literal.contains(['$', '*', '(', '[']) || values.iter().any(is_tested) {
             return None;
         }
-        let problem = format!("the tool is called `{tool}`, not `{literal}`");
-        return Some((span, problem, format!("write `{tool}`")));
-    }
-    let are_relative = tests.iter().all(|(literal, _)| is_relative(literal));
-    if !are_relative || is_tested_otherwise(code, variable, literal) {
+        let listed = values.join("` or `");
+        let problem = format!("`{field}` is `{listed}` here, not `{literal}`");
+        (problem, format!("test for `{listed}`"))
+    };
+    Some(Fault {
+        span,
+        problem,
+        mend,
+    })
+}
+
+/// What the field holds where the author expects the literal, if that is known.
+fn values_of(
+    cx: &Context,
+    hook: Hook,
+    event: Event,
+    code: &Code,
+    field: &str,
+    literal: &str,
+) -> Option<Vec<String>> {
+    let own_name = |entries| own_entry(entries, hook.group.source.site(), literal);
+    let values = match field {
+        "tool_name" => match Tool::names().find(|it| it.eq_ignore_ascii_case(literal)) {
+            Some(name) if Tool::find(name)?.name() != literal => vec![Tool::find(name)?.name()],
+            Some(_) if cx.uses(code).len() <= 1 => {
+                tools_of(hook)?.into_iter().map(Tool::name).collect()
+            }
+            _ => return None,
+        },
+        _ if cx.is_shared(code) => return None,
+        "hook_event_name" => vec![fired(hook, event).name()],
+        "agent_type" | "tool_input.subagent_type" => vec![&*own_name(&cx.listing().agents)?.name],
+        "command_name" | "tool_input.skill" => vec![&*own_name(&cx.listing().skills)?.name],
+        "stop_hook_active" if code.language == Language::Shell && literal == "True" => {
+            let is_from_jq = code.mentions("jq ") && !code.mentions("python");
+            is_from_jq.then(|| vec!["true"])?
+        }
+        _ => event.values_of(field)?.to_vec(),
+    };
+    Some(values.into_iter().map(str::to_owned).collect())
+}
+
+fn relative_path(code: &Code, found: &Comparisons, literal: &str) -> Option<(String, String)> {
+    let are_relative = found.tests.iter().all(|(literal, _)| is_relative(literal));
+    if !are_relative || is_tested_otherwise(code, found.variable, literal) {
         return None;
     }
     let problem =
         format!("the path arrives absolute, and is tested against the relative `{literal}`");
     let mend = "test how the path ends, or make it relative to `$CLAUDE_PROJECT_DIR` first";
-    Some((span, problem, mend.into()))
+    Some((problem, mend.into()))
 }
 
 /// Whether a shell variable holds jq's JSON, quotes included, when it is used at `test`.
@@ -114,96 +155,6 @@ fn is_relative(literal: &str) -> bool {
     literal.starts_with(|c: char| c.is_alphanumeric() || c == '.') && !literal.starts_with(".*")
 }
 
-/// The variable that is assigned the field as it is, and nothing else; and that assignment.
-fn holder<'a>(code: &'a Code, read: &Span) -> Option<(&'a str, &'a str)> {
-    let line = code.bare.get(
-        lines::line_start(&code.text, read.start)..lines::next_line_start(&code.text, read.start),
-    )?;
-    let (left, value) = line.split_once('=')?;
-    let variable = left
-        .split_whitespace()
-        .next_back()
-        .filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
-    let is_assigned =
-        |rest: &str| rest.trim_start().starts_with('=') && !rest.trim_start().starts_with("==");
-    let assignments = code
-        .uses(variable)
-        .filter(|(start, rest)| is_assigned(rest) && !code.bare[..*start].ends_with('$'))
-        .count();
-    let value = value.split(';').next()?;
-    (assignments == 1 && !CONVERSIONS.iter().any(|mark| value.contains(mark)))
-        .then_some((variable, value))
-}
-
-/// The literal that a value is tested against from its start, given the text that follows the
-/// value.
-fn tested_against(language: Language, rest: &str) -> Option<&str> {
-    let rest = rest.trim_start_matches(['"', '}']);
-    let is_shell = language == Language::Shell;
-    let operators = if is_shell { SHELL_TESTS } else { OTHER_TESTS };
-    let operand = match operators.iter().find_map(|test| rest.strip_prefix(test)) {
-        Some(operand) => operand.trim_start(),
-        None if is_shell => return anchored_grep(rest),
-        None => return None,
-    };
-    let operand = operand.trim_start_matches(|c| c == '(' || (!is_shell && "[{".contains(c)));
-    let literal = operand
-        .trim_start_matches(['"', '\''])
-        .split(ends_literal)
-        .next()?;
-    ((is_shell || operand.starts_with(['"', '\''])) && !["", "null", "None"].contains(&literal))
-        .then_some(literal)
-}
-
-/// The `secrets/` of `| grep -q '^secrets/'`.
-fn anchored_grep(rest: &str) -> Option<&str> {
-    let pattern = rest
-        .strip_prefix(" | grep ")?
-        .split(' ')
-        .find(|word| !word.starts_with('-'))?;
-    let anchored = pattern
-        .trim_start_matches(['"', '\''])
-        .strip_prefix('^')
-        .filter(|it| !it.contains('|'))?;
-    anchored.trim_start_matches('\\').split(ends_literal).next()
-}
-
-fn ends_literal(c: char) -> bool {
-    c.is_whitespace() || "\"')|;".contains(c)
-}
-
-fn tests_of<'a>(code: &'a Code, variable: &'a str) -> Vec<(&'a str, Span)> {
-    let is_read =
-        |start: usize| code.language != Language::Shell || code.bare[..start].ends_with(['$', '{']);
-    let test = |(start, rest)| {
-        Some((
-            tested_against(code.language, rest)?,
-            start..start + variable.len(),
-        ))
-    };
-    code.uses(variable)
-        .filter(|(start, _)| is_read(*start))
-        .filter_map(test)
-        .collect()
-}
-
-/// A test of the field right where Python or Node reads it, as in `event["tool_name"] == "bash"`.
-fn test_in_place<'a>(code: &'a Code, read: &Span) -> Option<(&'a str, Span)> {
-    if code.language == Language::Shell {
-        return None;
-    }
-    let rest = code.bare.get(read.end..)?;
-    let is_key = code.bare[read.clone()].ends_with(['"', '\'']);
-    let rest = if is_key {
-        KEY_ENDINGS
-            .iter()
-            .find_map(|ending| rest.strip_prefix(ending))?
-    } else {
-        rest
-    };
-    Some((tested_against(code.language, rest)?, read.clone()))
-}
-
 /// Whether a second test, which can match, is about the same name.
 fn is_tested_otherwise(code: &Code, variable: &str, literal: &str) -> bool {
     let name = literal
@@ -217,6 +168,44 @@ fn is_tested_otherwise(code: &Code, variable: &str, literal: &str) -> bool {
 mod tests {
     use super::*;
     use crate::check::rules::hooks::tests::assert_findings;
+
+    #[test]
+    fn a_value_is_held_against_the_event() {
+        let test = |field: &str, value: &str| {
+            format!("#!/bin/sh\nv=$(jq -r .{field})\n[ \"$v\" != {value} ] && exit 0")
+        };
+        assert_findings(
+            &RULE,
+            &[
+                ("PreToolUse Task", &test("tool_name", "Task"), "`Agent`"),
+                ("PreToolUse Bash", &test("tool_name", "Edit"), "`Bash`"),
+                ("PreToolUse", &test("tool_name", "Edit"), ""),
+                ("SessionStart", &test("source", "start"), "`startup`"),
+                ("SessionStart", &test("source", "clear"), ""),
+                ("Stop", &test("hook_event_name", "stop"), "`Stop`"),
+                ("Stop", &test("permission_mode", "manual"), "`default`"),
+            ],
+        );
+    }
+
+    #[test]
+    fn each_tester_has_its_own_kind_of_pattern() {
+        assert_findings(
+            &RULE,
+            &[
+                ("Stop", "grep -q 'rm -rf|sudo'", "without `-E`"),
+                ("Stop", "grep -qE 'rm -rf|sudo'", ""),
+                ("Stop", "grep -q 'curl.*|.*sh'", ""),
+                ("Stop", "grep -qE 'push(?! -n)'", "Perl"),
+                ("Stop", "grep -qP 'push(?! -n)'", ""),
+                ("Stop", "grep -q '--no-verify'", "an option"),
+                ("Stop", "grep -q -- '--no-verify'", ""),
+                ("Stop", "[[ $a =~ \"^rm .*\" ]]", "plain text"),
+                ("Stop", "[ \"$a\" = *rm* ]", "wildcards"),
+                ("Stop", "[[ $a == *rm* ]]", ""),
+            ],
+        );
+    }
 
     #[test]
     fn a_field_is_followed_to_its_tests() {
@@ -253,7 +242,7 @@ mod tests {
                 (
                     "PreToolUse",
                     "#!/bin/sh\nt=$(jq -r .tool_name)\n[ \"$t\" = bash ] && exit 2",
-                    "is called `Bash`",
+                    "is `Bash`",
                 ),
                 (
                     "PreToolUse",

@@ -1,9 +1,9 @@
 //! A JSON reply that the client ignores or rejects.
 
-use super::{hook, in_code, script};
+use super::{fired, hook, in_code, script};
 use crate::check::programs::{Code, Object, Pair, Stream};
 use crate::check::rules::prelude::*;
-use crate::claude::client::hooks::{self, Hook};
+use crate::claude::client::hooks::Hook;
 use crate::claude::facts::Event;
 use crate::claude::facts::reply::{EVENT_NAME, NESTED_KEYS, PERMISSION_DECISIONS, SPECIFIC};
 use crate::format::spelling;
@@ -59,10 +59,7 @@ struct Fault<'a> {
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
-        let event = match hook.group.source {
-            hooks::Source::Agent(_) => event.in_subagent(),
-            _ => event,
-        };
+        let event = fired(hook, event);
         for code in program.codes() {
             if code.prints.iter().any(|print| print.stream == Stream::Out) {
                 check_syntax(cx, report, hook, code);

@@ -4,19 +4,26 @@ mod guards_file_broken;
 mod guards_file_missing;
 mod guards_handler_missing;
 mod hook_acts_by_itself;
+mod hook_approves_wrongly;
 mod hook_cannot_block;
 mod hook_command_not_expanded;
+mod hook_cut_off;
 mod hook_dead_condition;
 mod hook_dead_matcher;
 mod hook_does_not_block;
+mod hook_env_file_misused;
+mod hook_guard_anchored;
 mod hook_guard_has_gap;
 mod hook_ignored_field;
+mod hook_import_fails;
 mod hook_needs_bash;
 mod hook_needs_newer_client;
 mod hook_never_runs;
 mod hook_output_lost;
 mod hook_reads_missing_field;
 mod hook_reads_wrong_place;
+mod hook_reply_misses_aim;
+mod hook_reply_not_escaped;
 mod hook_script_cannot_start;
 mod hook_script_idle;
 mod hook_script_missing;
@@ -30,12 +37,14 @@ mod hook_unknown_event;
 mod hook_wrong_reply;
 mod hook_wrong_shape;
 mod reporting;
+mod verdicts;
 
 use self::reporting::{at, at_field, at_key, at_span, edit_code, in_code, rewrite};
 use super::prelude::{Context, Group};
 use crate::check::programs::{Code, Program};
-use crate::claude::client::hooks::{self, Hook};
-use crate::claude::facts::Event;
+use crate::claude::client::hooks::{self, Hook, Matcher};
+use crate::claude::client::permissions;
+use crate::claude::facts::{Event, Tool, tools};
 
 pub(super) const GROUP: Group = Group {
     title: "Hooks",
@@ -51,18 +60,25 @@ pub(super) const GROUP: Group = Group {
         hook_script_relative::RULE,
         hook_script_not_executable::RULE,
         hook_script_cannot_start::RULE,
+        hook_import_fails::RULE,
         hook_script_idle::RULE,
         hook_command_not_expanded::RULE,
         hook_needs_bash::RULE,
         hook_reads_wrong_place::RULE,
+        hook_env_file_misused::RULE,
         hook_reads_missing_field::RULE,
         hook_test_never_true::RULE,
         hook_does_not_block::RULE,
         hook_status_lost::RULE,
         hook_cannot_block::RULE,
         hook_wrong_reply::RULE,
+        hook_reply_misses_aim::RULE,
+        hook_reply_not_escaped::RULE,
         hook_output_lost::RULE,
+        hook_cut_off::RULE,
         hook_guard_has_gap::RULE,
+        hook_guard_anchored::RULE,
+        hook_approves_wrongly::RULE,
         hook_stop_loops::RULE,
         hook_acts_by_itself::RULE,
         hook_needs_newer_client::RULE,
@@ -127,6 +143,32 @@ fn dedicated_code<'a>(
             .filter(move |code| !cx.is_shared(code))
             .map(move |code| (hook, event, program, code))
     })
+}
+
+/// The event that the hook is told of, which in a subagent is not always the one declared.
+fn fired(hook: Hook, event: Event) -> Event {
+    match hook.group.source {
+        hooks::Source::Agent(_) => event.in_subagent(),
+        _ => event,
+    }
+}
+
+/// The tools whose calls a hook gets, if they are all built in.
+fn tools_of(hook: Hook) -> Option<Vec<Tool>> {
+    if !hook.group.known_event()?.has_tool_call() {
+        return None;
+    }
+    if let Some(condition) = hook.condition() {
+        return Some(vec![permissions::Rule::parse(condition).ok()?.built_in()?]);
+    }
+    let text = hook.group.matcher_text();
+    let names = text.trim_start_matches(['^', '(']).trim_end_matches(['$', ')']);
+    let Matcher::Names(names) = Matcher::parse(names) else {
+        return None;
+    };
+    let present = names.into_iter().filter(|name| !tools::is_retired(name));
+    let found: Vec<_> = present.map(Tool::find).collect::<Option<_>>()?;
+    (!found.is_empty()).then_some(found)
 }
 
 #[cfg(test)]
