@@ -49,9 +49,8 @@ impl Code {
     /// The variable that is assigned the field as it is, and nothing else; and that assignment.
     pub fn holder(&self, read: &Span) -> Option<(&str, &str)> {
         let (left, value) = self.line_at(read.start).split_once('=')?;
-        let is_name = |name: &&str| {
-            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-        };
+        let is_name =
+            |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
         if left.trim_end().ends_with('}') {
             let name = self.bare.get(read.clone()).filter(is_name)?;
             return left.contains(name).then_some((name, value));
@@ -70,7 +69,8 @@ impl Code {
 
     /// The line around an offset, without its comments.
     pub fn line_at(&self, offset: usize) -> &str {
-        let line = lines::line_start(&self.text, offset)..lines::next_line_start(&self.text, offset);
+        let line =
+            lines::line_start(&self.text, offset)..lines::next_line_start(&self.text, offset);
         self.bare.get(line).unwrap_or_default()
     }
 }

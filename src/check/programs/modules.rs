@@ -7,7 +7,15 @@ use crate::program::lexer::{Kind, Token};
 use crate::program::shell::{Command, When};
 
 /// Signs that a shell word is the folder of the running script.
-const OWN_FOLDER: &[&str] = &["dirname \"$0\"", "dirname $0", "dirname \"${BASH_SOURCE", "dirname \"$BASH_SOURCE", "dirname -- \"${BASH_SOURCE", "${0%/*}", "${BASH_SOURCE%/*}"];
+const OWN_FOLDER: &[&str] = &[
+    "dirname \"$0\"",
+    "dirname $0",
+    "dirname \"${BASH_SOURCE",
+    "dirname \"$BASH_SOURCE",
+    "dirname -- \"${BASH_SOURCE",
+    "${0%/*}",
+    "${BASH_SOURCE%/*}",
+];
 
 /// One that is loaded whatever happens: at the top level, and with nothing to catch its failure.
 #[derive(Debug)]
@@ -33,7 +41,9 @@ pub fn imported(language: Language, tokens: &[Token]) -> Vec<Import> {
         let Some(first) = first.filter(|it| it.indent == Some(0) && depth == 0) else {
             continue;
         };
-        let is_declaration = ["const", "let", "var", "require"].iter().any(|it| first.is(it));
+        let is_declaration = ["const", "let", "var", "require"]
+            .iter()
+            .any(|it| first.is(it));
         let (name, is_statement) = match (language, &tokens[index..]) {
             (Language::Python, [keyword, name, ..])
                 if keyword.indent.is_some() && (keyword.is("import") || keyword.is("from")) =>
@@ -41,12 +51,18 @@ pub fn imported(language: Language, tokens: &[Token]) -> Vec<Import> {
                 (name, true)
             }
             (Language::JavaScript, [keyword, name, ..])
-                if first.is("import") && (keyword.is("import") || keyword.is("from")) && name.kind == Kind::String =>
+                if first.is("import")
+                    && (keyword.is("import") || keyword.is("from"))
+                    && name.kind == Kind::String =>
             {
                 (name, true)
             }
             (Language::JavaScript, [call, open, name, close, ..])
-                if is_declaration && call.is("require") && open.is("(") && name.kind == Kind::String && close.is(")") =>
+                if is_declaration
+                    && call.is("require")
+                    && open.is("(")
+                    && name.kind == Kind::String
+                    && close.is(")") =>
             {
                 (name, false)
             }
@@ -84,7 +100,11 @@ pub fn sourced(code: &Code) -> Vec<Import> {
             let cut = text.rfind([')', '}']).map(|end| end + 1).or(text.find('/'));
             let (head, rest) = text.split_at(cut.unwrap_or(0));
             let is_own = is_own_folder(head) || folders.iter().any(|it| it == head);
-            let name = if is_own { format!(".{rest}") } else { text.clone() };
+            let name = if is_own {
+                format!(".{rest}")
+            } else {
+                text.clone()
+            };
             if is_own || text.starts_with("$CLAUDE_") {
                 found.push(Import {
                     name,

@@ -58,18 +58,23 @@ fn of_grep(command: &Simple) -> Option<Flaw<'_>> {
     let word = operands.first()?;
     let pattern = word.literal()?;
     let is_marked = has('e') || options.iter().any(|it| it.source == "--");
-    if pattern.starts_with("--") && !is_marked && !GREP_OPTIONS.iter().any(|it| pattern.starts_with(it))
+    if pattern.starts_with("--")
+        && !is_marked
+        && !GREP_OPTIONS.iter().any(|it| pattern.starts_with(it))
     {
         let problem = "grep takes this pattern for an option, and fails";
         return Some(Flaw::new(word, problem, "put `--` before it"));
     }
-    if has('P') || has('F') || options.iter().any(|it| it.source.len() > 2 && it.source.starts_with("--"))
+    if has('P')
+        || has('F')
+        || options
+            .iter()
+            .any(|it| it.source.len() > 2 && it.source.starts_with("--"))
     {
         return None;
     }
     let is_extended = has('E') || program.source == "egrep";
-    if is_extended && LOOKAROUNDS.iter().any(|group| pattern.contains(group))
-    {
+    if is_extended && LOOKAROUNDS.iter().any(|group| pattern.contains(group)) {
         let problem = "`grep -E` has none of Perl's `(?…)` groups";
         return Some(Flaw::new(word, problem, "use two tests, or `grep -P`"));
     }
@@ -95,18 +100,29 @@ fn of_plain_test(words: &[Word]) -> Option<Flaw<'_>> {
         ["=", "=="].contains(&pair[0].source.as_str()) && pair[1].parts.iter().any(is_wild)
     })?;
     let problem = "`[` compares plain text and knows no wildcards";
-    Some(Flaw::new(&pair[1], problem, "use `case`, or `[[ … ]]` in bash"))
+    Some(Flaw::new(
+        &pair[1],
+        problem,
+        "use `case`, or `[[ … ]]` in bash",
+    ))
 }
 
 fn of_bash_test(words: &[Word]) -> Option<Flaw<'_>> {
     words.windows(2).find_map(|pair| {
         let word = &pair[1];
         let text = word.literal()?;
-        if !word.parts.iter().all(|it| matches!(it, Part::Quoted(_))) || word.source.starts_with('\\') {
+        if !word.parts.iter().all(|it| matches!(it, Part::Quoted(_)))
+            || word.source.starts_with('\\')
+        {
             return None;
         }
         let is_pattern = match pair[0].source.as_str() {
-            "=~" => text.starts_with('^') || [".*", "\\s", "\\.", "[[:"].iter().any(|it| text.contains(it)),
+            "=~" => {
+                text.starts_with('^')
+                    || [".*", "\\s", "\\.", "[[:"]
+                        .iter()
+                        .any(|it| text.contains(it))
+            }
             "=" | "==" => text.len() > 2 && text.starts_with('*') && !text.starts_with("**"),
             _ => false,
         };

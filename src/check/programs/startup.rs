@@ -16,7 +16,9 @@ const MODULES: &[&str] = &["sys", "json", "os", "re", "subprocess", "shlex"];
 const JSON_WORDS: &[&str] = &["true", "false", "null"];
 
 pub fn syntax_error(language: Language, text: &str, tokens: &[Token]) -> Option<(String, Span)> {
-    let is_marker = |token: &&Token| token.indent == Some(0) && text[token.span.start..].starts_with("<<<<<<< ");
+    let is_marker = |token: &&Token| {
+        token.indent == Some(0) && text[token.span.start..].starts_with("<<<<<<< ")
+    };
     let (problem, token) = if let Some(token) = tokens.iter().find(is_marker) {
         ("a merge conflict is left in it", token)
     } else if !is_read_exactly(language, text, tokens) {
@@ -37,9 +39,14 @@ pub fn syntax_error(language: Language, text: &str, tokens: &[Token]) -> Option<
 /// expression ends.
 fn is_read_exactly(language: Language, text: &str, tokens: &[Token]) -> bool {
     let is_cut_in_code = |token: &Token| {
-        let opener = if language == Language::Python { "{" } else { "${" };
+        let opener = if language == Language::Python {
+            "{"
+        } else {
+            "${"
+        };
         let last = token.text.rfind(opener).map(|start| &token.text[start..]);
-        let is_template = language != Language::Python || text[..token.span.start].ends_with(['f', 'r']);
+        let is_template =
+            language != Language::Python || text[..token.span.start].ends_with(['f', 'r']);
         token.kind == Kind::String && is_template && last.is_some_and(|it| !it.contains('}'))
     };
     let has_slash_in_class = |line: &str| {
@@ -47,7 +54,8 @@ fn is_read_exactly(language: Language, text: &str, tokens: &[Token]) -> bool {
         classes.any(|it| it.split(']').next().is_some_and(|it| it.contains('/')))
     };
     let may_be_misread = language == Language::JavaScript
-        && (tokens.iter().any(|it| it.is("/") || it.is("\\")) || text.lines().any(has_slash_in_class));
+        && (tokens.iter().any(|it| it.is("/") || it.is("\\"))
+            || text.lines().any(has_slash_in_class));
     !may_be_misread && !tokens.iter().any(is_cut_in_code)
 }
 
@@ -101,11 +109,17 @@ fn header_without_colon<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t Token<'a>
 
 /// A usual module that is only ever used, or one of JSON's words for Python's.
 pub fn undefined_name(tokens: &[Token]) -> Option<Span> {
-    if tokens.windows(2).any(|it| it[0].is("import") && it[1].is("*")) {
+    if tokens
+        .windows(2)
+        .any(|it| it[0].is("import") && it[1].is("*"))
+    {
         return None;
     }
-    let mut places: Vec<(&str, Vec<usize>)> =
-        MODULES.iter().chain(JSON_WORDS).map(|name| (*name, Vec::new())).collect();
+    let mut places: Vec<(&str, Vec<usize>)> = MODULES
+        .iter()
+        .chain(JSON_WORDS)
+        .map(|name| (*name, Vec::new()))
+        .collect();
     for (index, token) in tokens.iter().enumerate().skip(1) {
         if token.kind == Kind::Word
             && !tokens[index - 1].is(".")

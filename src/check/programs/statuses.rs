@@ -14,7 +14,11 @@ pub fn lost(code: &Code) -> Option<Flaw<'_>> {
         for (index, step) in script.steps.iter().enumerate() {
             let next = script.steps.get(index + 1);
             let is_tested = next.is_some_and(|next| reads_status(next) || exits_on_failure(next));
-            let tested = if is_tested { Some(step) } else { condition_of(step) };
+            let tested = if is_tested {
+                Some(step)
+            } else {
+                condition_of(step)
+            };
             if !sees_pipes && let Some(filter) = tested.and_then(closing_filter) {
                 let problem = "a pipe has the status of its last command";
                 return Some(Flaw::new(filter, problem, "add `set -o pipefail`"));
@@ -23,7 +27,11 @@ pub fn lost(code: &Code) -> Option<Flaw<'_>> {
     }
     let word = ended_early(&code.script)?;
     let problem = "`set -e` ends the script before `$?` is read";
-    Some(Flaw::new(word, problem, "test the command itself, with `if !`"))
+    Some(Flaw::new(
+        word,
+        problem,
+        "test the command itself, with `if !`",
+    ))
 }
 
 /// The first command at the top whose status is read, though its failure ends the script.

@@ -12,4 +12,5 @@ pub mod listing;
 mod matcher;
 pub mod memory;
 pub mod permissions;
+pub mod placeholders;
 pub mod settings;

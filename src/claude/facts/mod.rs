@@ -10,6 +10,7 @@ mod handler_type;
 mod kind;
 pub mod limits;
 pub mod names;
+pub mod payload;
 pub mod plugin;
 pub mod reply;
 pub mod server;

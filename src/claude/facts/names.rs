@@ -60,6 +60,15 @@ pub const FOLDER_VARIABLES: &[&str] = &[
     "USERPROFILE",
 ];
 
+/// The folders in which no allow rule spares a write its prompt.
+#[rustfmt::skip]
+pub const PROTECTED_FOLDERS: &[&str] = &[
+    ".claude", ".git", ".vscode", ".idea", ".husky", ".cargo", ".devcontainer", ".yarn", ".mvn",
+];
+
+/// The folders in `.claude` that Claude writes in all the same.
+pub const OPEN_IN_CLAUDE: &[&str] = &["worktrees", "plans", "projects", "agent-memory"];
+
 pub const MODEL_ALIASES: &[&str] = &[
     "inherit", "haiku", "sonnet", "opus", "fable", "default", "best", "opusplan",
 ];

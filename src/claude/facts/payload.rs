@@ -10,7 +10,13 @@ const PERMISSION_MODES: Names = &[
 ];
 
 /// The fields in which an event gives the value that its matcher is tested against.
-const SUBJECT_FIELDS: Names = &["source", "trigger", "reason", "load_reason", "notification_type"];
+const SUBJECT_FIELDS: Names = &[
+    "source",
+    "trigger",
+    "reason",
+    "load_reason",
+    "notification_type",
+];
 
 /// The fields that hold what a person, the model or a program wrote, and so any character.
 #[rustfmt::skip]

@@ -21,7 +21,8 @@ use std::{panic, thread};
 
 pub use salvage::{loose_commands, without_zsh_globs};
 pub use syntax::{
-    Arm, Assignment, Command, Compound, Part, Redirect, RedirectKind, Script, Simple, When, Word,
+    Arm, Assignment, Command, Compound, Part, Redirect, RedirectKind, Script, Simple, Step, When,
+    Word,
 };
 pub use word::unescape;
 

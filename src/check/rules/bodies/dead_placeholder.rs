@@ -38,6 +38,12 @@ const LOOKALIKES: &[(&str, &str)] = &[
     ("$ARGS", "$ARGUMENTS"),
     ("$CLAUDE_SKILL_DIR", "${CLAUDE_SKILL_DIR}"),
     ("${SKILL_DIR}", "${CLAUDE_SKILL_DIR}"),
+    ("$SKILL_DIR", "${CLAUDE_SKILL_DIR}"),
+    ("${CLAUDE_SKILL_PATH}", "${CLAUDE_SKILL_DIR}"),
+    ("${CLAUDE_PLUGIN_DIR}", "${CLAUDE_PLUGIN_ROOT}"),
+    ("${CLAUDE_PROJECT_ROOT}", "${CLAUDE_PROJECT_DIR}"),
+    ("${ARGUMENTS:-", "$ARGUMENTS"),
+    ("${ARGUMENTS[0]}", "$ARGUMENTS[0]"),
     ("${CLAUDE_SKILL_ROOT}", "${CLAUDE_SKILL_DIR}"),
 ];
 const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
@@ -92,7 +98,7 @@ fn lookalike(skill: Subject) -> Option<(Span, &'static str)> {
         let Some(&(written, meant)) = LOOKALIKES.iter().find(|(it, _)| rest.starts_with(it)) else {
             continue;
         };
-        let is_whole = written.ends_with('}') || !continues_name(&rest[written.len()..]);
+        let is_whole = written.ends_with(['}', '-']) || !continues_name(&rest[written.len()..]);
         if !is_whole || tried.contains(&written) {
             continue;
         }

@@ -1,12 +1,14 @@
 //! A skill's inline command isn't permitted or must fail, which aborts the skill.
 
+use std::path::PathBuf;
+
 use crate::check::rules::prelude::*;
 use crate::claude::client::hook_io::Decision;
-use crate::claude::client::{permissions, settings};
+use crate::claude::client::{permissions, placeholders, settings};
 use crate::claude::facts::Tool;
 use crate::claude::project::Layout;
-use crate::format::{Span, terminal};
-use crate::program::shell;
+use crate::format::terminal;
+use crate::program::shell::{self, Command, Compound, Part, RedirectKind, Script};
 use crate::system::disk;
 
 pub const RULE: Rule = Rule {
@@ -16,8 +18,9 @@ pub const RULE: Rule = Rule {
     explanation: "\
 An inline command never asks for permission. Unless it only reads, or
 `allowed-tools` or an allow rule covers it, the whole skill fails before Claude
-sees any of it. So it does when the command fails, or a deny or ask rule \
-matches. Code fences give no
+sees any of it. So it does when the command fails, or a deny or ask rule
+matches. Only a plain `Bash` permits a `$(…)` or a shell variable. Code
+fences give no
 protection.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
@@ -80,7 +83,9 @@ const NEEDS_PERMISSION: &[&str] = &[
     "cp",
     "claude",
 ];
-const OPENS_A_FILE: &[&str] = &["cat", "head", "bash", "sh", "node", "python", "python3"];
+const OPENS_A_FILE: &[&str] = &[
+    "cat", "head", "tail", "ls", "bash", "sh", "node", "python", "python3",
+];
 const GIT_WRITES: &[&str] = &[
     "add", "commit", "push", "pull", "fetch", "checkout", "switch", "merge", "rebase", "reset",
     "clone",
@@ -103,7 +108,7 @@ fn check(cx: &Context, report: &mut Report) {
         if skill.frontmatter.text("shell").as_deref() == Some("powershell") {
             continue;
         }
-        for span in inline_commands(skill.body()) {
+        for span in placeholders::inline_commands(skill.body()).take(MOST_PLACES) {
             if let Some(Refusal { cause, mend }) = refusal(cx, skill, &skill.body()[span.clone()]) {
                 let message = format!("{cause}, so the {} is aborted when it starts", skill.role);
                 report.at(skill, &skill.in_body(span), message).help(mend);
@@ -111,25 +116,6 @@ fn check(cx: &Context, report: &mut Report) {
             }
         }
     }
-}
-
-fn inline_commands(body: &str) -> impl Iterator<Item = Span> {
-    let closed = |start: usize, end: &str| Some(start..start + body[start..].find(end)?);
-    let command_at = move |mark: usize| {
-        let before = &body[..mark];
-        if before.ends_with("```") {
-            return closed(mark + 1, "```");
-        }
-        let stands_apart = before.chars().next_back().is_none_or(char::is_whitespace);
-        if stands_apart && body[mark..].starts_with("!`") {
-            return closed(mark + 2, "`");
-        }
-        None
-    };
-    memchr::memchr_iter(b'!', body.as_bytes())
-        .filter_map(command_at)
-        .filter(|span| !span.is_empty())
-        .take(MOST_PLACES)
 }
 
 fn refusal(cx: &Context, skill: Subject, line: &str) -> Option<Refusal> {
@@ -141,6 +127,17 @@ fn refusal(cx: &Context, skill: Subject, line: &str) -> Option<Refusal> {
         .collect();
     rules.extend(granted.iter().map(|rule| (Decision::Allow, rule.as_str())));
 
+    let is_granted_whole = rules.iter().any(|(decision, rule)| {
+        *decision == Decision::Allow
+            && covers(rule, line.trim())
+            && (rule.contains('$') || covers(rule, ""))
+    });
+    if !is_granted_whole && let Some(what) = unchecked(skill, &script) {
+        return Some(Refusal {
+            cause: format!("no rule but a plain `Bash` permits {what} in an inline command"),
+            mend: "move the command to a script, and allow that".to_owned(),
+        });
+    }
     for command in script.simple_commands() {
         let sources: Vec<_> = command.words.iter().map(|it| it.source.as_str()).collect();
         let Some(program) = sources.first() else {
@@ -172,6 +169,20 @@ fn refusal(cx: &Context, skill: Subject, line: &str) -> Option<Refusal> {
                     .to_owned(),
             });
         }
+        if !line.contains("||")
+            && let Some(path) = own_file(skill, &words[0])
+            && cx.exists(&path)
+            && !cx.setup.files.is_planned(&path)
+            && !disk::is_executable(&path)
+        {
+            return Some(Refusal {
+                cause: format!(
+                    "the inline command's script {} is not executable",
+                    cx.show(&path)
+                ),
+                mend: "run `chmod +x` on it, or name its interpreter".to_owned(),
+            });
+        }
         if covering.is_empty() && needs_permission(&words) {
             return Some(Refusal {
                 cause: format!("nothing permits the inline command `{shown}`"),
@@ -183,6 +194,63 @@ fn refusal(cx: &Context, skill: Subject, line: &str) -> Option<Refusal> {
         }
     }
     None
+}
+
+/// The first thing in a command line that the client can't hold against a rule, or asks about.
+fn unchecked(skill: Subject, script: &Script) -> Option<&'static str> {
+    let mut commands = script.steps.iter().flat_map(|step| &step.pipeline);
+    if commands.any(|it| matches!(it, Command::Compound(Compound::Case { .. }, _))) {
+        return Some("a `case`");
+    }
+    let declared = skill.frontmatter.words("arguments").unwrap_or_default();
+    let is_filled = |name: &str, source: &str| {
+        let is_placeholder =
+            name.starts_with("CLAUDE_") && source.contains(&format!("${{{name}}}"));
+        is_placeholder
+            || ["ARGUMENTS", "HOME", "PWD", "USER", "user_config", "?"].contains(&name)
+            || name.starts_with(|c: char| c.is_ascii_digit())
+            || declared.iter().any(|it| it == name)
+    };
+    let commands = script.simple_commands();
+    let is_assigned = |name: &str| {
+        commands
+            .iter()
+            .flat_map(|it| &it.assignments)
+            .any(|it| it.name == name)
+    };
+    commands.iter().find_map(|command| {
+        let writes = command.redirects.iter().any(|redirect| {
+            matches!(redirect.kind, RedirectKind::Write | RedirectKind::Append)
+                && !redirect.target.source.starts_with(['/', '&'])
+        });
+        let expansion = command.words.iter().find_map(|word| {
+            word.parts.iter().find_map(|part| match part {
+                Part::Substitution { .. }
+                    if word.parts.len() == 1 || !word.source.contains('"') =>
+                {
+                    Some("a `$(…)`")
+                }
+                Part::Process { .. } => Some("a `<(…)`"),
+                Part::Parameter { name, .. }
+                    if !is_filled(name, &word.source) && !is_assigned(name) =>
+                {
+                    Some("a variable")
+                }
+                _ => None,
+            })
+        });
+        expansion.or(writes.then_some("writing to a file"))
+    })
+}
+
+/// The file of the skill or its plugin that a word names.
+fn own_file(skill: Subject, word: &str) -> Option<PathBuf> {
+    let (variable, inner) = word.split_once('/')?;
+    match variable {
+        "$CLAUDE_SKILL_DIR" => Some(skill.folder().join(inner)),
+        "$CLAUDE_PLUGIN_ROOT" if skill.is_in_plugin() => Some(skill.site.root.join(inner)),
+        _ => None,
+    }
 }
 
 fn covers(rule: &str, command: &str) -> bool {
@@ -197,7 +265,7 @@ fn absent_file<'w>(cx: &Context, skill: Subject, words: &'w [String]) -> Option<
     let [program, file, ..] = words else {
         return None;
     };
-    let is_plain = file.contains('.')
+    let is_plain = (file.contains('.') || (program == "ls" && file.contains('/')))
         && !file.starts_with(['-', '/', '~'])
         && !file.contains(['$', '*', '?', '{']);
     let is_absent = is_plain
@@ -218,6 +286,35 @@ fn needs_permission(words: &[String]) -> bool {
         program => {
             let is_own_script = program.contains('/') && !program.starts_with('/');
             is_own_script || NEEDS_PERMISSION.contains(&program)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::rules::testing::assert_finding;
+
+    #[test]
+    fn what_cannot_be_checked_needs_a_plain_grant() {
+        for (grant, command, words) in [
+            (
+                "Bash(git *)",
+                "git log $(git merge-base a b)..HEAD",
+                "`$(…)`",
+            ),
+            ("Bash", "git log $(git merge-base a b)..HEAD", ""),
+            ("Read", "echo $STAGE", "a variable"),
+            (
+                "Read",
+                "echo $HOME ${CLAUDE_SKILL_DIR} $ARGUMENTS 2>/dev/null",
+                "",
+            ),
+            ("Read", "git diff > out.txt", "writing"),
+            ("Read", "ls docs/plans", "doesn't exist"),
+        ] {
+            let text = format!("---\nallowed-tools: {grant}\n---\nSee !`{command}`\n");
+            assert_finding(&RULE, &[(".claude/commands/a.md", &text)], words);
         }
     }
 }

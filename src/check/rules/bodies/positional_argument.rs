@@ -1,6 +1,7 @@
 //! `$1` isn't what its author takes it for.
 
 use crate::check::rules::prelude::*;
+use crate::claude::client::placeholders;
 use crate::format::{lines, markdown};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Skill;
@@ -11,8 +12,9 @@ pub const RULE: Rule = Rule {
     summary: "`$1` isn't what its author takes it for.",
     explanation: "\
 Arguments count from zero: `$0` is the first and `$1` the second. And Claude
-Code fills them in everywhere, so a `$1` in a shell snippet is replaced before
-the shell sees it. Write `\\$1` to keep one.",
+Code fills them in everywhere, so a `$1` in shell, awk or a price is replaced
+before Claude sees it, unless it is in a plain `'{print $1}'` or like `$1.50`.
+Write `\\$1` to keep one.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
         "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\n\
@@ -26,69 +28,129 @@ the shell sees it. Write `\\$1` to keep one.",
     check,
 };
 
-/// On a line with one of these, `$1` belongs to awk, SQL or a regular expression.
-const OTHER_USERS: &[&str] = &["awk", "print", "WHERE", "VALUES", "replace("];
+/// On a line with one of these, `$1` belongs to SQL or a regular expression.
+const OTHER_USERS: &[&str] = &["print", "WHERE", "VALUES", "replace(", "perl "];
+
+/// How far before a `$1` the awk command or the function that it belongs to is looked for.
+const REACH: usize = 400;
+
+const KEEP_IT: &str = "put a backslash before it, or move the code to a script";
+
+/// Whose `$1` it is, by the text around it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Skill,
+    Awk,
+    /// A shell function's.
+    Function,
+    /// SQL's, a regular expression's, or a script's that assigns it.
+    Code,
+    Money,
+}
 
 fn check(cx: &Context, report: &mut Report) {
-    for skill in cx
-        .subjects(Role::INVOCABLE)
-        .filter(|skill| skill.body_has(b"$"))
-    {
+    for skill in cx.subjects(Role::INVOCABLE) {
         let body = skill.body();
-        let uses = |mark: &'static str| {
-            memchr::memmem::find_iter(body.as_bytes(), mark)
-                .take(MOST_PLACES)
-                .filter(|at| is_argument(body, *at))
-        };
-        let Some(first) = uses("$1").next() else {
+        let uses: Vec<_> = placeholders::positional(body)
+            .take(MOST_PLACES)
+            .map(|at| (at, owner(body, at)))
+            .collect();
+        if uses.is_empty() {
             continue;
-        };
-        let code = markdown::code_spans(body);
-        let in_prose = uses("$1").find(|at| !markdown::is_within(&code, *at));
-        let takes_all = body.contains("$ARGUMENTS");
-        let has_first = uses("$0").next().is_some()
-            || body.contains("$ARGUMENTS[0]")
-            || skill.field("arguments").is_some();
-        let takes_arguments = skill.field("argument-hint").is_some() || skill.role == Role::Command;
-        let is_shell_own = |at: &usize| {
-            let line = &body[lines::line_start(body, *at)..*at];
-            line.trim_end_matches('"').ends_with('=')
-                || line.contains("() {")
-                || line.starts_with("  ") && body[..*at].contains("() {")
-        };
-        let (at, message, mend) = match (in_prose, uses("$1").find(is_shell_own)) {
-            (None, Some(at)) if takes_all || takes_arguments && has_first => (
-                at,
-                "Claude Code replaces this `$1` with the second argument, even in code",
-                "write `\\$1`, or move the code to a script",
-            ),
-            _ if has_first || (in_prose.is_none() && (takes_all || !takes_arguments)) => continue,
-            _ => (
-                in_prose.unwrap_or(first),
-                "`$1` is the second argument, and nothing here uses the first",
-                "count from `$0`, or name the arguments in `arguments`",
-            ),
-        };
-        report
-            .at(skill, &skill.in_body(at..at + 2), message)
-            .help(mend);
+        }
+        if let Some((at, message, mend)) = off_by_one(skill, &uses).or_else(|| taken(skill, &uses))
+        {
+            report
+                .at(skill, &skill.in_body(at..at + 2), message)
+                .help(mend);
+        }
     }
 }
 
-/// Whether the `$` and digit at `at` stand for an argument, and not for money or another's
-/// variable.
-fn is_argument(body: &str, at: usize) -> bool {
-    let before = &body[lines::line_start(body, at)..at];
+fn takes_arguments(skill: Subject) -> bool {
+    skill.field("argument-hint").is_some() || skill.role == Role::Command
+}
+
+/// A `$1` that is meant as the first argument.
+fn off_by_one(skill: Subject, uses: &[(usize, Owner)]) -> Option<(usize, String, &'static str)> {
+    let body = skill.body();
+    let takes_all = body.contains("$ARGUMENTS");
+    let is_own = |owner| owner == Owner::Skill || (owner == Owner::Code && !takes_all);
+    let places = |mark: &'static str| {
+        let own = uses
+            .iter()
+            .filter(move |(at, owner)| is_own(*owner) && body[*at..].starts_with(mark));
+        own.map(|(at, _)| *at)
+            .filter(|at| !is_in_other_language(body, *at))
+    };
+    let first = places("$1").next()?;
+    let has_first = places("$0").next().is_some()
+        || body.contains("$ARGUMENTS[0]")
+        || skill.field("arguments").is_some();
+    let code = markdown::code_spans(body);
+    let in_prose = places("$1").find(|at| !markdown::is_within(&code, *at));
+    let is_inline = || placeholders::inline_commands(body).any(|span| span.contains(&first));
+    if has_first || (in_prose.is_none() && (takes_all || !takes_arguments(skill)) && !is_inline()) {
+        return None;
+    }
+    Some((
+        in_prose.unwrap_or(first),
+        "`$1` is the second argument, and nothing here uses the first".to_owned(),
+        "count from `$0`, or name the arguments in `arguments`",
+    ))
+}
+
+/// A `$` and digit that is not meant as an argument. Claude may pass arguments to any skill.
+fn taken(skill: Subject, uses: &[(usize, Owner)]) -> Option<(usize, String, &'static str)> {
+    let body = skill.body();
+    let expects_arguments = body.contains("$ARGUMENTS") || skill.field("argument-hint").is_some();
+    let (at, owner) = uses.iter().find(|(_, owner)| match owner {
+        Owner::Awk | Owner::Function => true,
+        Owner::Code | Owner::Money => expects_arguments,
+        Owner::Skill => false,
+    })?;
+    if *owner == Owner::Money {
+        let message = "Claude Code replaces this amount with one of the skill's arguments";
+        return Some((*at, message.to_owned(), "put a backslash before it"));
+    }
+    let message = "Claude Code replaces this with one of the skill's arguments, even in code";
+    Some((*at, message.to_owned(), KEEP_IT))
+}
+
+fn is_in_other_language(body: &str, at: usize) -> bool {
+    let line = &body[lines::line_start(body, at)..at];
+    OTHER_USERS.iter().any(|word| line.contains(word))
+}
+
+fn owner(body: &str, at: usize) -> Owner {
+    let near = &body[body.floor_char_boundary(at.saturating_sub(REACH))..at];
+    let block = near.rsplit("```").next().unwrap_or(near);
+    let line = block.rsplit('\n').next().unwrap_or(block);
     let after = &body[at + 2..];
-    let has_more_digits = after
-        .trim_start_matches(['.', ',', '-', '–', '$'])
+    let is_range = after
+        .trim_start_matches(['-', '–', '$'])
         .starts_with(|c: char| c.is_ascii_digit());
     let has_unit = after.starts_with([' ', '/'])
         && Skill::Amount
-            .opening(after)
+            .opening(after.lines().next().unwrap_or(after))
             .is_some_and(|unit| unit.start == 1);
-    let is_money = has_more_digits || has_unit || after.starts_with(char::is_alphanumeric);
-    !is_money && !before.ends_with('\\') && !OTHER_USERS.iter().any(|word| before.contains(word))
+    let is_in_awk = block
+        .rsplit_once("awk ")
+        .is_some_and(|(_, it)| it.matches('\'').count() % 2 == 1);
+    let is_in_function = block
+        .rsplit_once("() {")
+        .is_some_and(|(_, it)| !it.contains("\n}") && !it.contains("; }"));
+    if is_in_awk {
+        Owner::Awk
+    } else if is_in_function {
+        Owner::Function
+    } else if is_range || has_unit {
+        Owner::Money
+    } else if line.trim_end_matches('"').ends_with('=') || is_in_other_language(body, at) {
+        Owner::Code
+    } else {
+        Owner::Skill
+    }
 }
 
 #[cfg(test)]
@@ -100,6 +162,10 @@ mod tests {
     fn tells_arguments_from_money_and_awk() {
         for (given, wanted) in [
             ("Fix issue $1.", "second argument"),
+            ("`awk '{ n += $2 }'`", "even in code"),
+            ("```sh\nget() {\n  curl \"$1\"\n}\n```", "even in code"),
+            ("Plan $ARGUMENTS at $2 per seat.", "amount"),
+            ("Plan at $2 per seat.", ""),
             ("Move $0 to $1.", ""),
             ("It costs $1.50, or $10.", ""),
             ("```sh\nawk '{ print $1 }'\n```", ""),

@@ -50,7 +50,8 @@ fn check(cx: &Context, report: &mut Report) {
             in_code(cx, report, hook, code, &first.span, message)
                 .help("narrow the rule, or answer the prompt from a PermissionRequest hook");
         } else if is_before_rules && only_comments(code) {
-            let message = "`allow` also skips the permission prompt for the call that this comments on";
+            let message =
+                "`allow` also skips the permission prompt for the call that this comments on";
             in_code(cx, report, hook, code, &first.span, message).help(SAY_NOTHING);
         } else if event.has_tool_call()
             && code.block().is_none()
@@ -79,7 +80,10 @@ fn last_resort(code: &Code) -> Option<usize> {
 
 /// Whether every approval comes with advice for Claude, which is then the point of the reply.
 fn only_comments(code: &Code) -> bool {
-    let mut approvals = code.objects.iter().filter(|it| it.pairs.iter().any(|pair| pair.approves()));
+    let mut approvals = code
+        .objects
+        .iter()
+        .filter(|it| it.pairs.iter().any(|pair| pair.approves()));
     approvals.all(|it| it.get("additionalContext").is_some() && it.get("updatedInput").is_none())
 }
 
@@ -89,20 +93,26 @@ fn overruling<'a>(cx: &'a Context, hook: Hook, code: &Code) -> Option<Entry<'a>>
         return None;
     }
     let tools = tools_of(hook)?;
-    let condition = hook.condition().and_then(|it| permissions::Rule::parse(it).ok()?.specifier);
+    let condition = hook
+        .condition()
+        .and_then(|it| permissions::Rule::parse(it).ok()?.specifier);
     let covers = |entry: &Entry| {
         let Ok(rule) = entry.rule() else { return false };
         if !tools.iter().all(|tool| rule.names_tool(tool.name())) {
             return false;
         }
-        let Some(pattern) = rule.specifier else { return true };
+        let Some(pattern) = rule.specifier else {
+            return true;
+        };
         if let Some(condition) = condition {
             return rule.covers_command(&condition.replace(":*", " *"));
         }
         let command = pattern.trim_end_matches([' ', ':', '*']);
         let is_approved = |(start, _): (usize, &str)| {
             let next_exit = code.exits.iter().find(|exit| exit.span.start > start);
-            let approval = code.pairs().find(|it| it.approves() && it.span.start > start);
+            let approval = code
+                .pairs()
+                .find(|it| it.approves() && it.span.start > start);
             approval.is_some_and(|it| next_exit.is_none_or(|exit| exit.span.start > it.span.start))
         };
         tools == [Tool::Bash] && !command.is_empty() && code.uses(command).any(is_approved)
@@ -124,15 +134,34 @@ mod tests {
     #[test]
     fn an_approval_needs_a_test_of_its_own() {
         let script = |body: &str| {
-            format!("#!/bin/bash\nc=$(jq -r .tool_input.command)\n{}", body.replace("ALLOW", ALLOW))
+            format!(
+                "#!/bin/bash\nc=$(jq -r .tool_input.command)\n{}",
+                body.replace("ALLOW", ALLOW)
+            )
         };
         assert_findings(
             &RULE,
             &[
-                ("PreToolUse", &script("if a; then\nexit 2\nelse\nALLOW\nfi"), "every call"),
-                ("PreToolUse", &script("ok() {\nALLOW\n}\nif a; then exit 2; fi\nok"), "every call"),
-                ("PreToolUse", &script("if a; then exit 2; fi\nif b; then\nALLOW\nfi"), ""),
-                ("PreToolUse", &script("if [[ $c =~ ^ls ]]; then\nALLOW\nfi"), "how it starts"),
+                (
+                    "PreToolUse",
+                    &script("if a; then\nexit 2\nelse\nALLOW\nfi"),
+                    "every call",
+                ),
+                (
+                    "PreToolUse",
+                    &script("ok() {\nALLOW\n}\nif a; then exit 2; fi\nok"),
+                    "every call",
+                ),
+                (
+                    "PreToolUse",
+                    &script("if a; then exit 2; fi\nif b; then\nALLOW\nfi"),
+                    "",
+                ),
+                (
+                    "PreToolUse",
+                    &script("if [[ $c =~ ^ls ]]; then\nALLOW\nfi"),
+                    "how it starts",
+                ),
             ],
         );
     }
@@ -140,10 +169,15 @@ mod tests {
     #[test]
     fn a_rule_overrules_only_the_calls_that_it_covers() {
         for (rule, words) in [("Bash(make *)", "no effect"), ("Bash(make clean *)", "")] {
-            let handler = serde_json::json!({"type": "command", "command": ALLOW, "if": "Bash(make *)"});
+            let handler =
+                serde_json::json!({"type": "command", "command": ALLOW, "if": "Bash(make *)"});
             let hooks = serde_json::json!({"PreToolUse": [{"hooks": [handler]}]});
             let settings = serde_json::json!({"permissions": {"ask": [rule]}, "hooks": hooks});
-            assert_finding(&RULE, &[(".claude/settings.json", &settings.to_string())], words);
+            assert_finding(
+                &RULE,
+                &[(".claude/settings.json", &settings.to_string())],
+                words,
+            );
         }
     }
 }

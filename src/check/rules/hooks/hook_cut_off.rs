@@ -22,7 +22,11 @@ Output over 10,000 characters is replaced by a short preview and a file's path.
 A hook that reaches its `timeout` is ended, and decides nothing. `SessionEnd`
 hooks get 1.5 seconds, which only a `timeout` in a settings file raises.",
     bad: &[
-        hook!("SessionStart", "", r#""type": "command", "command": "cat \"$CLAUDE_PROJECT_DIR\"/notes.md""#),
+        hook!(
+            "SessionStart",
+            "",
+            r#""type": "command", "command": "cat \"$CLAUDE_PROJECT_DIR\"/notes.md""#
+        ),
         file("notes.md", "Each service logs as JSON.\n").repeated(400),
     ],
     good: &[
@@ -61,7 +65,8 @@ fn check(cx: &Context, report: &mut Report) {
         if let Some(seconds) = time_limit(cx, hook, event)
             && let Some(command) = slow_command(program, event, seconds)
         {
-            let message = format!("this hook is ended after {seconds} seconds, before `{command}` is done");
+            let message =
+                format!("this hook is ended after {seconds} seconds, before `{command}` is done");
             at_field(report, hook, "command", message)
                 .help("raise `timeout` in a settings file, or start the work in the background");
         }
@@ -69,17 +74,34 @@ fn check(cx: &Context, report: &mut Report) {
 }
 
 /// Text for Claude that is over the cap: where it is named, what it is, and its length.
-fn long_output(cx: &Context, hook: Hook, event: Event, code: &Code) -> Option<(Span, String, usize)> {
+fn long_output(
+    cx: &Context,
+    hook: Hook,
+    event: Event,
+    code: &Code,
+) -> Option<(Span, String, usize)> {
     if !event.takes_plain_context() && !code.mentions("additionalContext") {
         return None;
     }
-    for print in code.prints.iter().filter(|print| print.stream == Stream::Out) {
+    for print in code
+        .prints
+        .iter()
+        .filter(|print| print.stream == Stream::Out)
+    {
         let length = print.text.chars().count();
         if length > limits::HOOK_OUTPUT_CHARS {
             return Some((print.span.clone(), "this text".to_owned(), length));
         }
     }
-    let reads = ["cat ", "--rawfile", "jq -Rs", "$(<", "read_text(", ".read()", "readFile"];
+    let reads = [
+        "cat ",
+        "--rawfile",
+        "jq -Rs",
+        "$(<",
+        "read_text(",
+        ".read()",
+        "readFile",
+    ];
     if SHORTENING.iter().any(|it| code.mentions(it)) || !reads.iter().any(|it| code.mentions(it)) {
         return None;
     }
@@ -107,7 +129,10 @@ fn documents(cx: &Context, hook: Hook, code: &Code) -> Vec<(Span, PathBuf)> {
     let root = &hook.group.source.site().root;
     let own_folder = code.file.as_deref().and_then(|file| file.parent());
     let mut found = Vec::new();
-    let endings = code.bare.match_indices(".md").chain(code.bare.match_indices(".txt"));
+    let endings = code
+        .bare
+        .match_indices(".md")
+        .chain(code.bare.match_indices(".txt"));
     for (dot, ending) in endings.take(MOST_PLACES) {
         let is_path = |c: char| c.is_alphanumeric() || "._-/".contains(c);
         let start = code.bare[..dot].trim_end_matches(is_path).len();
@@ -117,16 +142,21 @@ fn documents(cx: &Context, hook: Hook, code: &Code) -> Vec<(Span, PathBuf)> {
             written = written.split_once('/').map_or(written, |(_, rest)| rest);
         }
         let line = code.line_at(start);
-        let is_read = ["cat ", "--rawfile", "<", "open(", "read"].iter().any(|it| line.contains(it));
-        let is_path_alone = line.contains('=') && (code.language != Language::Shell || !line.trim().contains(' '));
+        let is_read = ["cat ", "--rawfile", "<", "open(", "read"]
+            .iter()
+            .any(|it| line.contains(it));
+        let is_path_alone =
+            line.contains('=') && (code.language != Language::Shell || !line.trim().contains(' '));
         let is_sent_away = code.language == Language::Shell && line.replace("2>", "").contains('>');
         if is_sent_away || !(is_read || is_path_alone) {
             continue;
         }
         let folders = own_folder.into_iter().chain([&**root]);
-        let mut paths = folders.map(|it| disk::normalise(&it.join(written.trim_start_matches('/'))));
+        let mut paths =
+            folders.map(|it| disk::normalise(&it.join(written.trim_start_matches('/'))));
         // A plugin's hook may mean a file of the same name in the user's project.
-        let is_own = hook.group.source.site().layout == Layout::Project || written.contains('/') && !line.contains("PROJECT");
+        let is_own = hook.group.source.site().layout == Layout::Project
+            || written.contains('/') && !line.contains("PROJECT");
         if is_own && let Some(path) = paths.find(|path| path.starts_with(root) && cx.exists(path)) {
             found.push((span, path));
         }
@@ -140,9 +170,15 @@ fn time_limit(cx: &Context, hook: Hook, event: Event) -> Option<f64> {
         return own.or((event == Event::UserPromptSubmit).then_some(limits::PROMPT_HOOK_SECONDS));
     }
     let raises = |(other, on): (Hook, Event)| {
-        on == event && other.node.get("timeout").is_some() && other.group.source.site().layout != Layout::Plugin
+        on == event
+            && other.node.get("timeout").is_some()
+            && other.group.source.site().layout != Layout::Plugin
     };
-    let is_set = settings::effective(cx.setup, &["env", "CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS"]).is_some();
+    let is_set = settings::effective(
+        cx.setup,
+        &["env", "CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS"],
+    )
+    .is_some();
     if is_set || hook.is_async() {
         None
     } else if cx.hooks().any(raises) {
@@ -162,7 +198,9 @@ fn slow_command(program: &Program, event: Event, seconds: f64) -> Option<String>
         {
             return (duration.parse::<f64>().ok()? >= seconds).then(|| words.join(" "));
         }
-        let is_start = |slow: &&&[&str]| slow.len() <= words.len() && slow.iter().zip(&words).all(|(a, b)| a == b);
+        let is_start = |slow: &&&[&str]| {
+            slow.len() <= words.len() && slow.iter().zip(&words).all(|(a, b)| a == b)
+        };
         let slow = SLOW.iter().find(is_start)?;
         is_short.then(|| slow.join(" "))
     };
@@ -170,10 +208,12 @@ fn slow_command(program: &Program, event: Event, seconds: f64) -> Option<String>
     if steps().any(|step| step.background) {
         return None;
     }
-    steps().flat_map(|step| &step.pipeline).find_map(|command| match command {
-        Command::Simple(simple) => outlasts(simple),
-        _ => None,
-    })
+    steps()
+        .flat_map(|step| &step.pipeline)
+        .find_map(|command| match command {
+            Command::Simple(simple) => outlasts(simple),
+            _ => None,
+        })
 }
 
 #[cfg(test)]
@@ -189,7 +229,11 @@ mod tests {
                 ("SessionEnd", "claude -p Summarise", "1.5 seconds"),
                 ("SessionEnd", "claude -p Summarise &", ""),
                 ("SessionEnd", r#""command": "git push", "timeout": 30"#, ""),
-                ("Stop", r#""command": "sleep 9; a", "timeout": 5"#, "`sleep 9`"),
+                (
+                    "Stop",
+                    r#""command": "sleep 9; a", "timeout": 5"#,
+                    "`sleep 9`",
+                ),
                 ("Stop", "sleep 9; a", ""),
             ],
         );

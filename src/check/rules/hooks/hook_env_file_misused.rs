@@ -31,12 +31,16 @@ const ENV_FILE: &str = "CLAUDE_ENV_FILE";
 fn check(cx: &Context, report: &mut Report) {
     let mut exported = Vec::new();
     for (hook, event, program) in cx.programs() {
-        let writers = program.codes().filter(|code| event.has_env_file() && code.mentions(ENV_FILE));
+        let writers = program
+            .codes()
+            .filter(|code| event.has_env_file() && code.mentions(ENV_FILE));
         for code in writers {
             exported.extend(exports(code));
             if let Some((print, name)) = unexported(code) {
-                let message = format!("without `export`, no program that Claude runs gets `{name}`");
-                in_code(cx, report, hook, code, &print.span, message).help("write `export` before it");
+                let message =
+                    format!("without `export`, no program that Claude runs gets `{name}`");
+                in_code(cx, report, hook, code, &print.span, message)
+                    .help("write `export` before it");
             }
         }
     }
@@ -45,7 +49,10 @@ fn check(cx: &Context, report: &mut Report) {
         return;
     }
     for (hook, _, program) in cx.programs() {
-        for code in program.codes().filter(|code| !code.mentions(ENV_FILE) && !code.mentions("source ")) {
+        for code in program
+            .codes()
+            .filter(|code| !code.mentions(ENV_FILE) && !code.mentions("source "))
+        {
             let mut variables = code.variables.iter();
             if let Some(variable) = variables.find(|it| exported.contains(&it.name.as_str())) {
                 let message = format!(
@@ -62,7 +69,10 @@ fn check(cx: &Context, report: &mut Report) {
 /// The name that the text starts by assigning, unless a hook has that variable anyway.
 fn assigned(text: &str) -> Option<&str> {
     let (name, value) = text.split_once('=')?;
-    let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
+    let is_name = !name.is_empty()
+        && name
+            .chars()
+            .all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
     let is_inherited = value.lines().next()?.contains(name) && name.contains("PATH")
         || ["PATH", "HOME", "CLAUDE_PROJECT_DIR"].contains(&name)
         || name.starts_with("CLAUDE_PLUGIN_")
@@ -71,12 +81,17 @@ fn assigned(text: &str) -> Option<&str> {
 }
 
 fn exports(code: &Code) -> Vec<&str> {
-    let written = code.prints.iter().filter(|it| it.stream == Stream::Elsewhere);
+    let written = code
+        .prints
+        .iter()
+        .filter(|it| it.stream == Stream::Elsewhere);
     let texts: Vec<&str> = match code.language {
         Language::Shell => written.map(|print| print.text.as_str()).collect(),
         _ => vec![&code.bare],
     };
-    let statements = texts.into_iter().flat_map(|text| text.split("export ").skip(1));
+    let statements = texts
+        .into_iter()
+        .flat_map(|text| text.split("export ").skip(1));
     statements.filter_map(assigned).collect()
 }
 
@@ -86,7 +101,9 @@ fn unexported(code: &Code) -> Option<(&Print, &str)> {
     }
     code.prints
         .iter()
-        .filter(|it| it.stream == Stream::Elsewhere && code.line_at(it.span.start).contains(ENV_FILE))
+        .filter(|it| {
+            it.stream == Stream::Elsewhere && code.line_at(it.span.start).contains(ENV_FILE)
+        })
         .find_map(|print| Some((print, assigned(&print.text)?)))
 }
 
@@ -98,12 +115,17 @@ mod tests {
     #[test]
     fn another_hook_never_gets_an_export() {
         for (name, words) in [("STAGE", "no hook"), ("PATH", "")] {
-            let group = |command| serde_json::json!([{"hooks": [{"type": "command", "command": command}]}]);
+            let group =
+                |command| serde_json::json!([{"hooks": [{"type": "command", "command": command}]}]);
             let settings = serde_json::json!({"hooks": {
                 "SessionStart": group(format!("echo 'export {name}=a' >> $CLAUDE_ENV_FILE")),
                 "Stop": group(format!("notify ${name}")),
             }});
-            assert_finding(&RULE, &[(".claude/settings.json", &settings.to_string())], words);
+            assert_finding(
+                &RULE,
+                &[(".claude/settings.json", &settings.to_string())],
+                words,
+            );
         }
     }
 }

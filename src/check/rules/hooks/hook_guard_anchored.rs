@@ -20,7 +20,9 @@ deny rule, and a guard from `claudegen new hook`, test each command of the line.
     ],
     good: &[
         hook!("PreToolUse", "Bash"),
-        script!(r#"if jq -r .tool_input.command | grep -qE '(^|[;&|] *)git push'; then exit 2; fi"#),
+        script!(
+            r#"if jq -r .tool_input.command | grep -qE '(^|[;&|] *)git push'; then exit 2; fi"#
+        ),
     ],
     check,
 };
@@ -43,11 +45,18 @@ fn check(cx: &Context, report: &mut Report) {
 /// Whether a match lets the command through.
 fn is_exemption(code: &Code, test: &Span) -> bool {
     let line = code.line_at(test.start);
-    let is_negated = ["! ", "(!", "not ", "||", "!="].iter().any(|mark| line.contains(mark));
+    let is_negated = ["! ", "(!", "not ", "||", "!="]
+        .iter()
+        .any(|mark| line.contains(mark));
     let rest = &code.bare[test.end..];
     let is_arm = line.trim_end().ends_with(" in");
-    let outcome = rest.lines().take(2 + usize::from(is_arm)).collect::<String>();
-    let passes = ["exit 0", "exit(0)", "continue", "allow"].iter().any(|it| outcome.contains(it));
+    let outcome = rest
+        .lines()
+        .take(2 + usize::from(is_arm))
+        .collect::<String>();
+    let passes = ["exit 0", "exit(0)", "continue", "allow"]
+        .iter()
+        .any(|it| outcome.contains(it));
     passes && !is_negated && !outcome.contains('2')
 }
 
@@ -71,7 +80,11 @@ mod tests {
                 ("PreToolUse", &shell("[[ $c =~ ^rm ]] && exit 2"), "starts"),
                 ("PreToolUse", &shell("[[ $c == rm* ]] && exit 2"), "starts"),
                 ("PreToolUse", &shell("[[ $c == *rm* ]] && exit 2"), ""),
-                ("PreToolUse", &shell("[[ $c =~ ^ls ]] && exit 0\n\nexit 2"), ""),
+                (
+                    "PreToolUse",
+                    &shell("[[ $c =~ ^ls ]] && exit 0\n\nexit 2"),
+                    "",
+                ),
                 ("PreToolUse", &python("c.startswith('git push')"), "starts"),
                 ("PreToolUse", &python("re.match(r'git push', c)"), "starts"),
                 ("PreToolUse", &python("'git push' in c"), ""),

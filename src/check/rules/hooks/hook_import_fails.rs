@@ -20,11 +20,19 @@ goes by the ending and the nearest package.json: an ES module has no `require`
 or `__dirname`, and CommonJS has no `import`. An installed plugin is a copy of
 its own folder, under another name, and with only the packages that it locks.",
     bad: &[
-        hook!("Stop", "", r#""type": "command", "command": "node \"$CLAUDE_PROJECT_DIR\"/a.mjs""#),
+        hook!(
+            "Stop",
+            "",
+            r#""type": "command", "command": "node \"$CLAUDE_PROJECT_DIR\"/a.mjs""#
+        ),
         file("a.mjs", "const fs = require(\"fs\");\n"),
     ],
     good: &[
-        hook!("Stop", "", r#""type": "command", "command": "node \"$CLAUDE_PROJECT_DIR\"/a.mjs""#),
+        hook!(
+            "Stop",
+            "",
+            r#""type": "command", "command": "node \"$CLAUDE_PROJECT_DIR\"/a.mjs""#
+        ),
         file("a.mjs", "import fs from \"fs\";\n"),
     ],
     check,
@@ -49,8 +57,8 @@ struct Fault {
 }
 
 /// A script, and where it lies.
-struct Script<'a> {
-    cx: &'a Context<'a>,
+struct Script<'a, 'c> {
+    cx: &'a Context<'c>,
     site: &'a Site,
     start: &'a Start,
     code: &'a Code,
@@ -85,12 +93,15 @@ fn fault(span: &Span, problem: String, mend: &'static str) -> Option<Fault> {
     })
 }
 
-impl Script<'_> {
+impl Script<'_, '_> {
     fn is_run_by(&self, program: &str) -> bool {
         let is_it = |name: &str| shell::program_name(name).starts_with(program);
         match &self.start.interpreter {
             Some(name) => is_it(name),
-            None => self.code.shebang().is_some_and(|line| line.split(' ').nth(1).is_some_and(is_it) || is_it(line)),
+            None => self
+                .code
+                .shebang()
+                .is_some_and(|line| line.split(' ').nth(1).is_some_and(is_it) || is_it(line)),
         }
     }
 
@@ -128,10 +139,15 @@ impl Script<'_> {
         let (is_module, cause) = self.module_kind().or_else(by_import)?;
         if !is_module {
             let problem = format!("{cause} makes this CommonJS, which has no `import`");
-            return fault(&statement?.span, problem, "rename the file to end in `.mjs`");
+            return fault(
+                &statement?.span,
+                problem,
+                "rename the file to end in `.mjs`",
+            );
         }
         let is_defined = |name: &str| {
-            code.uses(name).any(|(_, rest)| rest.starts_with(" =")) || code.mentions(&format!("typeof {name}"))
+            code.uses(name).any(|(_, rest)| rest.starts_with(" ="))
+                || code.mentions(&format!("typeof {name}"))
         };
         let is_call = |(start, rest): &(usize, &str)| {
             rest.starts_with(['(', ',', ')']) && !code.bare[..*start].ends_with(['"', '\'', '`'])
@@ -148,12 +164,19 @@ impl Script<'_> {
     fn missing(&self, import: &Import) -> Option<Fault> {
         let name = import.name.as_str();
         let is_plugin = self.site.layout == Layout::Plugin;
-        let root = if is_plugin { "$CLAUDE_PLUGIN_ROOT/" } else { "$CLAUDE_PROJECT_DIR/" };
+        let root = if is_plugin {
+            "$CLAUDE_PLUGIN_ROOT/"
+        } else {
+            "$CLAUDE_PROJECT_DIR/"
+        };
         if self.code.language == Language::Python {
             self.missing_in_python(import)
         } else if name.starts_with("./") || name.starts_with("../") {
             self.missing_file(import, &self.start.path.parent()?.join(name))
-        } else if let Some(inner) = name.strip_prefix(root).filter(|_| self.site.layout != Layout::Config) {
+        } else if let Some(inner) = name
+            .strip_prefix(root)
+            .filter(|_| self.site.layout != Layout::Config)
+        {
             self.missing_file(import, &self.site.root.join(inner))
         } else if is_plugin && self.is_run_by("node") {
             self.missing_package(import)
@@ -169,7 +192,11 @@ impl Script<'_> {
             let problem = format!("`{name}` is outside the plugin, and no installed copy has it");
             return fault(&import.span, problem, "move the file into the plugin");
         }
-        if self.cx.exists(&path) || programs::is_built(name) || name[1..].contains(['$', '*']) || name.contains(".env") {
+        if self.cx.exists(&path)
+            || programs::is_built(name)
+            || name[1..].contains(['$', '*'])
+            || name.contains(".env")
+        {
             return None;
         }
         let has_twin = ENDINGS.iter().any(|ending| {
@@ -190,12 +217,21 @@ impl Script<'_> {
 
     fn missing_package(&self, import: &Import) -> Option<Fault> {
         let name = import.name.as_str();
-        let is_built_in = name.contains([':', '#']) || NODE_MODULES.contains(&name.split('/').next()?);
-        if is_built_in || name.starts_with('/') || self.nearest("package.json").is_some() || self.nearest("node_modules").is_some() {
+        let is_built_in =
+            name.contains([':', '#']) || NODE_MODULES.contains(&name.split('/').next()?);
+        if is_built_in
+            || name.starts_with('/')
+            || self.nearest("package.json").is_some()
+            || self.nearest("node_modules").is_some()
+        {
             return None;
         }
         let problem = format!("the plugin has no package.json to install `{name}` from");
-        fault(&import.span, problem, "add one with a lock file, or bundle the script")
+        fault(
+            &import.span,
+            problem,
+            "add one with a lock file, or bundle the script",
+        )
     }
 
     fn missing_in_python(&self, import: &Import) -> Option<Fault> {
@@ -205,24 +241,36 @@ impl Script<'_> {
             let problem = "a script that is run by its path can't import relatively".to_owned();
             return fault(&import.span, problem, "leave out the dot");
         }
-        let is_declared = code.text.contains("# /// script") && code.text.lines().any(|line| {
-            line.starts_with('#') && line.contains(&format!("\"{name}"))
-        });
+        let is_declared = code.text.contains("# /// script")
+            && code
+                .text
+                .lines()
+                .any(|line| line.starts_with('#') && line.contains(&format!("\"{name}")));
         if is_declared && self.is_run_by("python") {
             let problem = format!("python doesn't install `{name}` from the script's own list");
             return fault(&import.span, problem, "start it with `uv run`");
         }
         let is_own_folder = self.site.layout == Layout::Plugin
-            && self.site.root.file_name().is_some_and(|folder| folder == name)
+            && self
+                .site
+                .root
+                .file_name()
+                .is_some_and(|folder| folder == name)
             && code.bare[import.span.end..].starts_with('.');
         let has_package = || {
             let files = self.cx.setup.files.walk(&self.site.root);
-            let mut inner = files.iter().filter_map(|it| it.strip_prefix(&self.site.root).ok());
+            let mut inner = files
+                .iter()
+                .filter_map(|it| it.strip_prefix(&self.site.root).ok());
             inner.any(|path| path.iter().any(|part| part == name))
         };
         if is_own_folder && !has_package() {
             let problem = format!("an installed plugin's folder is not called `{name}`");
-            return fault(&import.span, problem, "import from the plugin's root, without its name");
+            return fault(
+                &import.span,
+                problem,
+                "import from the plugin's root, without its name",
+            );
         }
         None
     }
@@ -237,17 +285,47 @@ mod tests {
     fn what_a_script_loads_must_be_there() {
         let module = r#"{"type": "module"}"#;
         for (command, name, text, package, words) in [
-            ("node", "a.js", "const a = require('fs')", module, "no `require`"),
+            (
+                "node",
+                "a.js",
+                "const a = require('fs')",
+                module,
+                "no `require`",
+            ),
             ("node", "a.js", "const a = require('fs')", "{}", ""),
             ("node", "a.cjs", "const a = require('fs')", module, ""),
             ("bun", "a.js", "const a = require('fs')", module, ""),
             ("node", "a.cjs", "import a from 'fs'", "{}", "no `import`"),
-            ("node", "a.js", "const a = require('./gone')", "{}", "doesn't exist"),
+            (
+                "node",
+                "a.js",
+                "const a = require('./gone')",
+                "{}",
+                "doesn't exist",
+            ),
             ("node", "a.js", "const a = require('./lib')", "{}", ""),
             ("node", "a.mjs", "import a from './lib'", "{}", "no ending"),
-            ("node", "a.js", "try {\n  require('./gone')\n} catch {}", "{}", ""),
-            ("bash", "a.sh", ". \"$(dirname \"$0\")/gone.sh\"", "{}", "doesn't exist"),
-            ("bash", "a.sh", ". \"$(dirname \"$0\")/gone.sh\" || true", "{}", ""),
+            (
+                "node",
+                "a.js",
+                "try {\n  require('./gone')\n} catch {}",
+                "{}",
+                "",
+            ),
+            (
+                "bash",
+                "a.sh",
+                ". \"$(dirname \"$0\")/gone.sh\"",
+                "{}",
+                "doesn't exist",
+            ),
+            (
+                "bash",
+                "a.sh",
+                ". \"$(dirname \"$0\")/gone.sh\" || true",
+                "{}",
+                "",
+            ),
             ("python3", "a.py", "from .lib import a", "{}", "relatively"),
         ] {
             let command = format!("{command} $CLAUDE_PROJECT_DIR/{name}");

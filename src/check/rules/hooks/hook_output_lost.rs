@@ -89,7 +89,14 @@ fn whole_output(code: &Code, event: Event) -> Option<(String, &'static str)> {
         let message = format!("on {event}, stdout goes to the debug log, so nobody sees this file");
         return Some((message, "reply with `hookSpecificOutput.additionalContext`"));
     }
-    let makes_folder = ["worktree add", "clone", "checkout", "mkdir", "workspace add", "pwd"];
+    let makes_folder = [
+        "worktree add",
+        "clone",
+        "checkout",
+        "mkdir",
+        "workspace add",
+        "pwd",
+    ];
     let is_mute = code.prints.iter().all(|it| it.stream != Stream::Out) && !code.delegates;
     let names_path = makes_folder.iter().any(|it| code.mentions(it)) || code.mentions("jq ");
     let is_script = code.file.is_some() || code.mentions("cp ") || code.mentions(" install");
@@ -116,10 +123,15 @@ fn context<'a>(hook: Hook, code: &'a Code, event: Event) -> Option<Lost<'a>> {
         let message = "the plain stdout of an async hook is dropped, so Claude never sees this";
         return is_whole_job.then(|| (print, message.into(), "remove `async`"));
     }
-    let fails = |print: &&Print| code.exit_after(print).is_some_and(|it| it.status == Some(1));
+    let fails = |print: &&Print| {
+        code.exit_after(print)
+            .is_some_and(|it| it.status == Some(1))
+    };
     let print = prose.find(fails)?;
     let message = "stdout counts only after exit 0, so Claude never sees this";
-    event.is_at_start().then(|| (print, message.into(), "exit 0"))
+    event
+        .is_at_start()
+        .then(|| (print, message.into(), "exit 0"))
 }
 
 /// Where code that does nothing but set variables sets the first.
@@ -276,9 +288,21 @@ mod tests {
                 ),
                 ("SubagentStart", "cat rules.md", "sees this file"),
                 ("SessionStart", "cat rules.md", ""),
-                ("SessionStart", "echo Docker is down; exit 1", "after exit 0"),
-                ("SessionStart", r#""command": "echo Use pnpm", "async": true"#, "async"),
-                ("SessionStart", "#!/bin/sh\nexport A=1\nexport -p >> $CLAUDE_ENV_FILE", ""),
+                (
+                    "SessionStart",
+                    "echo Docker is down; exit 1",
+                    "after exit 0",
+                ),
+                (
+                    "SessionStart",
+                    r#""command": "echo Use pnpm", "async": true"#,
+                    "async",
+                ),
+                (
+                    "SessionStart",
+                    "#!/bin/sh\nexport A=1\nexport -p >> $CLAUDE_ENV_FILE",
+                    "",
+                ),
                 ("WorktreeCreate", "cp .env ..", "no path"),
                 ("PostToolUse", r#"echo "Edited a file just now" >> log"#, ""),
             ],

@@ -116,7 +116,9 @@ fn has_fallback(code: &Code, key: &str, span: &Span, is_known: impl Fn(&str) -> 
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
     let line = code.line_at(span.start);
     let value = line.split_once('=').map_or(line, |(_, value)| value);
-    let has_choice = ["//", "||", "??", " or "].iter().any(|it| value.contains(it))
+    let has_choice = ["//", "||", "??", " or "]
+        .iter()
+        .any(|it| value.contains(it))
         || value.matches(".get(").count() > 1;
     let other = key.to_snake_case();
     (has_choice && value.split(|c| !is_name(c)).any(&is_known))
@@ -173,13 +175,18 @@ fn unknown_key<'a>(
         // A script may be ready for more tools than its matcher names, MultiEdit among them.
         let takes_it = |tool: &Tool| tool.parameters().is_some_and(|all| all.contains(&key));
         let is_spare = parent == "tool_input" && (key == "edits" || Tool::ALL.iter().any(takes_it));
-        if known.contains(&key) || is_spare || has_fallback(code, key, span, |it| known.contains(&it))
+        if known.contains(&key)
+            || is_spare
+            || has_fallback(code, key, span, |it| known.contains(&it))
         {
             return None;
         }
         let mend = match parent {
             "tool_input" => format!("read one of `{}`", known.join("`, `")),
-            _ => format!("read `{parent}.{}`; a call that fails goes to PostToolUseFailure", known[0]),
+            _ => format!(
+                "read `{parent}.{}`; a call that fails goes to PostToolUseFailure",
+                known[0]
+            ),
         };
         let names = Tool::matcher(tools).replace('|', " or ");
         Some(Fault {
@@ -288,10 +295,18 @@ mod tests {
                 ("Stop", "jq '.sessionId // .session_id'", ""),
                 ("SubagentStop", "jq .subagent_type", "no `subagent_type`"),
                 ("SubagentStop", "jq .transcript_path", "main conversation"),
-                ("PostToolUse Bash", "jq .tool_response.exit_code", "exit_code"),
+                (
+                    "PostToolUse Bash",
+                    "jq .tool_response.exit_code",
+                    "exit_code",
+                ),
                 ("PostToolUse Bash", "jq .tool_response.stdout", ""),
                 ("PostToolUse mcp__a__b", "jq .tool_response.ok", ""),
-                ("PreToolUse Edit|Write", "jq .tool_input.content", "for Edit"),
+                (
+                    "PreToolUse Edit|Write",
+                    "jq .tool_input.content",
+                    "for Edit",
+                ),
                 (
                     "Stop",
                     "#!/bin/sh\npython3 -c 'import json, sys; json.load(sys.stdin)[\"text\"]'",

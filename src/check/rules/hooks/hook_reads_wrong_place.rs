@@ -140,13 +140,17 @@ fn check_folders(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
     };
     let is_needed = |name: &str| {
         let marks = ["}/", "/", "\"/", "\"]", "']"];
-        code.uses(name).all(|(_, rest)| marks.iter().any(|mark| rest.starts_with(mark)))
+        code.uses(name)
+            .all(|(_, rest)| marks.iter().any(|mark| rest.starts_with(mark)))
     };
     let mut variables = code.variables.iter();
     if code.file.is_some()
         && let Some(variable) = variables.find(|it| is_unset(&it.name) && is_needed(&it.name))
     {
-        let message = format!("`{}` is not set for this hook, so it is empty", variable.name);
+        let message = format!(
+            "`{}` is not set for this hook, so it is empty",
+            variable.name
+        );
         in_code(cx, report, hook, code, &variable.span, message)
             .severity(Severity::Warning)
             .help("start from `CLAUDE_PROJECT_DIR`, or from the script's own folder");
@@ -173,7 +177,9 @@ fn check_reads(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
         in_code(cx, report, hook, code, &(start..start + 1), message)
             .severity(Severity::Warning)
             .help("reply with the `permissionDecision` \"ask\"");
-    } else if let Some(start) = ["> /dev/tty", ">/dev/tty"].iter().find_map(|it| code.bare.find(it))
+    } else if let Some(start) = ["> /dev/tty", ">/dev/tty"]
+        .iter()
+        .find_map(|it| code.bare.find(it))
         && !code.mentions("terminalSequence")
         && code.bare.matches("/dev/tty").count() == code.prints.len()
     {
@@ -195,7 +201,10 @@ fn is_invented(name: &str, code: &Code) -> bool {
     let is_field = name.starts_with("CLAUDE_")
         && field.contains('_')
         && Event::ALL.iter().any(|event| event.has_input(&field));
-    is_field || INVENTED_ROOTS.contains(&name) || is_event_part(&part) || SHORT_PARTS.contains(&part.as_str())
+    is_field
+        || INVENTED_ROOTS.contains(&name)
+        || is_event_part(&part)
+        || SHORT_PARTS.contains(&part.as_str())
 }
 
 /// A snippet may be given arguments by `xargs`, so it counts as having them.

@@ -55,12 +55,22 @@ struct Reply<'a> {
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, _, code) in dedicated_code(cx) {
-        if !code.prints.iter().any(|print| print.stream == Stream::Out && print.is_json) {
+        if !code
+            .prints
+            .iter()
+            .any(|print| print.stream == Stream::Out && print.is_json)
+        {
             continue;
         }
         let fault = code.objects.iter().find_map(|object| {
             let event = fired(hook, event);
-            Reply { hook, event, code, object }.fault()
+            Reply {
+                hook,
+                event,
+                code,
+                object,
+            }
+            .fault()
         });
         if let Some(fault) = fault {
             in_code(cx, report, hook, code, &fault.pair.span, fault.message).help(fault.mend);
@@ -96,7 +106,9 @@ impl<'a> Reply<'a> {
     fn is_printed(&self) -> bool {
         let is_reply_key = |pair: &Pair| reply::TOP_KEYS.contains(&pair.key.as_str());
         let pairs = &self.object.pairs;
-        pairs.iter().any(|pair| [SPECIFIC, NOTICE].contains(&pair.key.as_str()))
+        pairs
+            .iter()
+            .any(|pair| [SPECIFIC, NOTICE].contains(&pair.key.as_str()))
             || (pairs.len() > 1 && pairs.iter().all(is_reply_key))
             || self.code.prints.iter().any(|print| {
                 print.stream == Stream::Out && print.span.contains(&pairs[0].span.start)
@@ -112,12 +124,19 @@ impl<'a> Reply<'a> {
             let mut required = tool.required_parameters().iter();
             required.find(|key| object.get(key).is_none())
         };
-        let lacked: Vec<_> = tools_of(self.hook)?.into_iter().map(lacking).collect::<Option<_>>()?;
+        let lacked: Vec<_> = tools_of(self.hook)?
+            .into_iter()
+            .map(lacking)
+            .collect::<Option<_>>()?;
         let message = format!(
             "`updatedInput` replaces the whole input, so the call loses its `{}` and fails",
             lacked.first()?
         );
-        fault(object.pairs.first()?, message, "copy `tool_input`, and change the copy")
+        fault(
+            object.pairs.first()?,
+            message,
+            "copy `tool_input`, and change the copy",
+        )
     }
 
     /// A key that no event reads there. `hook-wrong-reply` has the slips and those of other events.
@@ -126,7 +145,9 @@ impl<'a> Reply<'a> {
         let is_stray = |pair: &&Pair| {
             let key = pair.key.as_str();
             let is_quoted_text = self.code.bare[..pair.span.start].trim_end().ends_with(',')
-                && !self.code.bare[..pair.span.start].trim_end_matches(' ').ends_with('\n')
+                && !self.code.bare[..pair.span.start]
+                    .trim_end_matches(' ')
+                    .ends_with('\n')
                 && !self.code.value_of(pair).starts_with(['"', '\'', '$']);
             !is_quoted_text
                 && ![EVENT_NAME, "decision"].contains(&key)
@@ -134,16 +155,26 @@ impl<'a> Reply<'a> {
                 && spelling::nearest(key, own.iter().copied()).is_none()
         };
         let pair = self.object.pairs.iter().find(is_stray)?;
-        let has_effect = self.object.pairs.iter().any(|it| own.contains(&it.key.as_str()));
-        let is_meant_to_count = REASONS.contains(&pair.key.as_str())
-            || reply::TOP_KEYS.contains(&pair.key.as_str());
+        let has_effect = self
+            .object
+            .pairs
+            .iter()
+            .any(|it| own.contains(&it.key.as_str()));
+        let is_meant_to_count =
+            REASONS.contains(&pair.key.as_str()) || reply::TOP_KEYS.contains(&pair.key.as_str());
         let has_text = ["permissionDecisionReason", "additionalContext"]
             .iter()
             .any(|key| self.object.get(key).is_some());
-        if self.object.has_spread || self.object.has_shorthand || (has_effect && (has_text || !is_meant_to_count)) {
+        if self.object.has_spread
+            || self.object.has_shorthand
+            || (has_effect && (has_text || !is_meant_to_count))
+        {
             return None;
         }
-        let message = format!("{} reads no `{}` inside `{SPECIFIC}`, so it is dropped", self.event, pair.key);
+        let message = format!(
+            "{} reads no `{}` inside `{SPECIFIC}`, so it is dropped",
+            self.event, pair.key
+        );
         let mend = match own {
             [] => format!("leave out `{SPECIFIC}`"),
             _ => format!("use `{}`", own.join("`, `")),
@@ -165,15 +196,25 @@ impl<'a> Reply<'a> {
         }
         let pair = self.object.get("updatedToolOutput")?;
         let value = self.code.value_of(pair);
-        let name: String = value.chars().skip(1).take_while(|c| c.is_alphanumeric() || *c == '_').collect();
+        let name: String = value
+            .chars()
+            .skip(1)
+            .take_while(|c| c.is_alphanumeric() || *c == '_')
+            .collect();
         let is_text = value.starts_with(['"', '\'', '`'])
             || (value.starts_with('$') && self.code.mentions(&format!("--arg {name} ")));
         let main = tool.response_keys()?.first()?;
         if !is_text {
             return None;
         }
-        let message = format!("{tool}'s result is an object, so this string is ignored and Claude gets the original");
-        fault(pair, message, format!("copy `tool_response`, and change its `{main}`"))
+        let message = format!(
+            "{tool}'s result is an object, so this string is ignored and Claude gets the original"
+        );
+        fault(
+            pair,
+            message,
+            format!("copy `tool_response`, and change its `{main}`"),
+        )
     }
 
     /// Whether the value is a list or an object, and not one that is joined or printed at once.
@@ -191,8 +232,13 @@ impl<'a> Reply<'a> {
         let pair = self.object.get("behavior")?;
         let value = pair.value.as_deref()?;
         if !reply::BEHAVIORS.contains(&value) {
-            let message = format!("`behavior` is allow or deny, so a reply with \"{value}\" is dropped");
-            return fault(pair, message, "write one of those, or print nothing to have the user asked");
+            let message =
+                format!("`behavior` is allow or deny, so a reply with \"{value}\" is dropped");
+            return fault(
+                pair,
+                message,
+                "write one of those, or print nothing to have the user asked",
+            );
         }
         let pair = self.object.get("reason").filter(|_| value == "deny")?;
         let message = "a denial is explained by `message`, so Claude never sees this `reason`";
@@ -208,11 +254,17 @@ impl<'a> Reply<'a> {
         // `hook-wrong-reply` has a refusal that stands alone.
         let is_reported = self.code.block().is_none()
             && !self.code.mentions(SPECIFIC)
-            && (["deny", "ask", "blocked"].contains(&value) || self.event == Event::PreToolUse && value == "allow");
-        if reply::DECISIONS.contains(&value) || is_reported || self.event == Event::PermissionRequest {
+            && (["deny", "ask", "blocked"].contains(&value)
+                || self.event == Event::PreToolUse && value == "allow");
+        if reply::DECISIONS.contains(&value)
+            || is_reported
+            || self.event == Event::PermissionRequest
+        {
             return None;
         }
-        let message = format!("a top-level `decision` can't be `{value}`, so the whole reply is dropped as an error");
+        let message = format!(
+            "a top-level `decision` can't be `{value}`, so the whole reply is dropped as an error"
+        );
         fault(pair, message, "write \"block\", or leave the key out")
     }
 
@@ -226,23 +278,41 @@ impl<'a> Reply<'a> {
             let message = "a `reason` counts only beside a `decision`, so nobody sees this";
             return is_alone.then(|| fault(pair, message, "add \"decision\": \"block\""))?;
         }
-        object.pairs.iter().find(|pair| pair.is("decision", "block"))?;
+        object
+            .pairs
+            .iter()
+            .find(|pair| pair.is("decision", "block"))?;
         let mut pairs = object.pairs.iter();
         let pair = pairs.find(|it| REASONS.contains(&it.key.as_str()) || it.key == "stopReason")?;
-        let message = format!("a block is explained by `reason`, so this `{}` is dropped", pair.key);
+        let message = format!(
+            "a block is explained by `reason`, so this `{}` is dropped",
+            pair.key
+        );
         fault(pair, message, "rename it to `reason`")
     }
 
     fn misused_halt(&self) -> Option<Fault<'a>> {
-        let pair = self.object.pairs.iter().find(|it| it.is("continue", "false"))?;
+        let pair = self
+            .object
+            .pairs
+            .iter()
+            .find(|it| it.is("continue", "false"))?;
         let blocks_too = self.object.get("decision").is_some_and(Pair::blocks);
         if self.event == Event::PreToolUse && self.code.block().is_none() {
             let message = "`continue: false` ends the turn only after the tool has run";
-            return fault(pair, message, "reply with the `permissionDecision` \"deny\"");
+            return fault(
+                pair,
+                message,
+                "reply with the `permissionDecision` \"deny\"",
+            );
         }
         if self.event.is_stop() && (blocks_too || self.code.block().is_none()) {
             let message = "`continue: false` ends the turn, so Claude stops and isn't told why";
-            return fault(pair, message, "reply with \"decision\": \"block\" and a `reason` alone");
+            return fault(
+                pair,
+                message,
+                "reply with \"decision\": \"block\" and a `reason` alone",
+            );
         }
         None
     }
@@ -252,16 +322,27 @@ impl<'a> Reply<'a> {
         let event = self.event;
         if reply::WITHOUT_NOTICE.contains(&event) {
             let message = format!("{event} drops `{NOTICE}`, so nobody sees this");
-            return fault(pair, message, "use another event, such as SessionStart or Stop");
+            return fault(
+                pair,
+                message,
+                "use another event, such as SessionStart or Stop",
+            );
         }
-        let has_other_channel = ["additionalContext", "eason"].iter().any(|it| self.code.mentions(it))
+        let has_other_channel = ["additionalContext", "eason"]
+            .iter()
+            .any(|it| self.code.mentions(it))
             || self.code.exit_2().is_some()
             || self.hook.is_async();
         if has_other_channel || !event.reply_keys().contains(&"additionalContext") {
             return None;
         }
         let value = self.code.value_of(pair).lines().next()?;
-        let is_context = ["context", "instruction"].iter().any(|it| value.to_lowercase().trim_start_matches(['"', '$', '{']).starts_with(it));
+        let is_context = ["context", "instruction"].iter().any(|it| {
+            value
+                .to_lowercase()
+                .trim_start_matches(['"', '$', '{'])
+                .starts_with(it)
+        });
         if !is_context && !Call::ForClaude.is_in(value) {
             return None;
         }
@@ -272,9 +353,16 @@ impl<'a> Reply<'a> {
     /// JSON that is meant as context, and is read as a reply that says nothing.
     fn plain_data(&self) -> Option<Fault<'a>> {
         let code = self.code;
-        let has_reply = reply::TOP_KEYS.iter().chain(reply::NESTED_KEYS).any(|key| code.mentions(key));
+        let has_reply = reply::TOP_KEYS
+            .iter()
+            .chain(reply::NESTED_KEYS)
+            .any(|key| code.mentions(key));
         let on_stdout = code.prints.iter().filter(|it| it.stream == Stream::Out);
-        if !self.event.takes_plain_context() || has_reply || on_stdout.count() > 1 || code.mentions("async") {
+        if !self.event.takes_plain_context()
+            || has_reply
+            || on_stdout.count() > 1
+            || code.mentions("async")
+        {
             return None;
         }
         let message = "stdout that is a JSON object is read as a reply, and this has no key of one, \
@@ -293,22 +381,70 @@ mod tests {
         let top = |members: &str| format!("echo '{{{members}}}'");
         let specific = |members: &str| top(&format!("\"hookSpecificOutput\": {{{members}}}"));
         for (on, reply, words) in [
-            ("PreToolUse Write", specific(r#""updatedInput": {"file_path": "a"}"#), "`content`"),
-            ("PreToolUse Bash", specific(r#""updatedInput": {"command": "a"}"#), ""),
-            ("PreToolUse", specific(r#""permissionDecision": "deny", "reason": "a""#), "no `reason`"),
-            ("UserPromptSubmit", specific(r#""newPrompt": "a""#), "no `newPrompt`"),
-            ("SessionStart", specific(r#""additionalContext": ["a"]"#), "a string"),
-            ("SessionStart", specific(r#""additionalContext": "a, b: c""#), ""),
-            ("PostToolUse Bash", specific(r#""updatedToolOutput": "a""#), "an object"),
-            ("PostToolUse mcp__a__b", specific(r#""updatedToolOutput": "a""#), ""),
-            ("PermissionRequest", specific(r#""decision": {"behavior": "ask"}"#), "allow or deny"),
+            (
+                "PreToolUse Write",
+                specific(r#""updatedInput": {"file_path": "a"}"#),
+                "`content`",
+            ),
+            (
+                "PreToolUse Bash",
+                specific(r#""updatedInput": {"command": "a"}"#),
+                "",
+            ),
+            (
+                "PreToolUse",
+                specific(r#""permissionDecision": "deny", "reason": "a""#),
+                "no `reason`",
+            ),
+            (
+                "UserPromptSubmit",
+                specific(r#""newPrompt": "a""#),
+                "no `newPrompt`",
+            ),
+            (
+                "SessionStart",
+                specific(r#""additionalContext": ["a"]"#),
+                "a string",
+            ),
+            (
+                "SessionStart",
+                specific(r#""additionalContext": "a, b: c""#),
+                "",
+            ),
+            (
+                "PostToolUse Bash",
+                specific(r#""updatedToolOutput": "a""#),
+                "an object",
+            ),
+            (
+                "PostToolUse mcp__a__b",
+                specific(r#""updatedToolOutput": "a""#),
+                "",
+            ),
+            (
+                "PermissionRequest",
+                specific(r#""decision": {"behavior": "ask"}"#),
+                "allow or deny",
+            ),
             ("Stop", top(r#""decision": "allow""#), "can't be"),
             ("Stop", top(r#""decision": "approve""#), ""),
-            ("Stop", top(r#""decision": "block", "message": "a""#), "`reason`"),
+            (
+                "Stop",
+                top(r#""decision": "block", "message": "a""#),
+                "`reason`",
+            ),
             ("PreToolUse", top(r#""continue": false"#), "after the tool"),
             ("PreCompact", top(r#""systemMessage": "Saved""#), "drops"),
-            ("SessionStart", top(r#""systemMessage": "You must use pnpm""#), "user only"),
-            ("SessionStart", top(r#""systemMessage": "Index loaded""#), ""),
+            (
+                "SessionStart",
+                top(r#""systemMessage": "You must use pnpm""#),
+                "user only",
+            ),
+            (
+                "SessionStart",
+                top(r#""systemMessage": "Index loaded""#),
+                "",
+            ),
             ("SessionStart", top(r#""branch": "main""#), "no key"),
         ] {
             assert_findings(&RULE, &[(on, &reply, words)]);

@@ -37,7 +37,11 @@ const LISTINGS: &[&str] = &["git status", "git log", "git diff", "cat "];
 fn check(cx: &Context, report: &mut Report) {
     for (hook, _, program) in cx.programs() {
         for code in program.codes() {
-            let mut replies = code.prints.iter().filter(|it| is_pasted_reply(code, it)).peekable();
+            let mut replies = code
+                .prints
+                .iter()
+                .filter(|it| is_pasted_reply(code, it))
+                .peekable();
             if replies.peek().is_none() {
                 continue;
             }
@@ -67,8 +71,12 @@ fn flaw(code: &Code, print: &Print, raw: &[String]) -> Option<String> {
         };
         print.text.match_indices(&marked).any(|(start, _)| {
             let before = &print.text[..start];
-            let is_whole = !print.text[start + marked.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
-            is_whole && before.rfind("$(").is_none_or(|open| before[open..].contains(')'))
+            let is_whole = !print.text[start + marked.len()..]
+                .starts_with(|c: char| c.is_alphanumeric() || c == '_');
+            is_whole
+                && before
+                    .rfind("$(")
+                    .is_none_or(|open| before[open..].contains(')'))
         })
     };
     if let Some(name) = raw.iter().find(is_pasted) {
@@ -77,8 +85,13 @@ fn flaw(code: &Code, print: &Print, raw: &[String]) -> Option<String> {
         ));
     }
     let source = &code.bare[print.span.clone()];
-    let is_sh = code.file.is_none() || code.shebang().is_some_and(|it| it.ends_with("/sh") || it.ends_with(" sh"));
-    let expands = source.starts_with("echo -e '") || source.starts_with("printf '{") || (is_sh && source.starts_with("echo '"));
+    let is_sh = code.file.is_none()
+        || code
+            .shebang()
+            .is_some_and(|it| it.ends_with("/sh") || it.ends_with(" sh"));
+    let expands = source.starts_with("echo -e '")
+        || source.starts_with("printf '{")
+        || (is_sh && source.starts_with("echo '"));
     let breaks_string = print.text.match_indices("\\n").any(|(start, _)| {
         let before = &print.text[..start];
         !before.ends_with('\\') && before.replace("\\\"", "").matches('"').count() % 2 == 1
@@ -89,15 +102,31 @@ fn flaw(code: &Code, print: &Print, raw: &[String]) -> Option<String> {
 
 /// The variables that hold text with any character in it.
 fn raw_variables(code: &Code) -> Vec<String> {
-    let free = code.fields.iter().filter(|(path, _)| FREE_TEXT.contains(&path.as_str()));
+    let free = code
+        .fields
+        .iter()
+        .filter(|(path, _)| FREE_TEXT.contains(&path.as_str()));
     let holders = free.filter_map(|(_, read)| code.holder(read));
     let is_copy = |value: &str| {
         code.language != Language::Shell
-            || (value.contains("jq -r") && !value.contains('@') && value.rsplit('|').next().is_some_and(|it| it.contains("jq -r")))
+            || (value.contains("jq -r")
+                && !value.contains('@')
+                && value
+                    .rsplit('|')
+                    .next()
+                    .is_some_and(|it| it.contains("jq -r")))
     };
-    let mut raw: Vec<_> = holders.filter(|(_, value)| is_copy(value)).map(|(name, _)| name.to_owned()).collect();
+    let mut raw: Vec<_> = holders
+        .filter(|(_, value)| is_copy(value))
+        .map(|(name, _)| name.to_owned())
+        .collect();
     for command in code.script.simple_commands() {
-        let declared: Vec<_> = command.words.iter().skip(1).filter_map(Word::assignment).collect();
+        let declared: Vec<_> = command
+            .words
+            .iter()
+            .skip(1)
+            .filter_map(Word::assignment)
+            .collect();
         for Assignment { name, value, .. } in command.assignments.iter().chain(&declared) {
             if value.parts.iter().any(|part| is_raw(part, &raw)) {
                 raw.push(name.clone());
@@ -111,10 +140,14 @@ fn raw_variables(code: &Code) -> Vec<String> {
 
 fn is_raw(part: &Part, raw: &[String]) -> bool {
     match part {
-        Part::Parameter { name, operator: "", .. } => raw.contains(name),
+        Part::Parameter {
+            name, operator: "", ..
+        } => raw.contains(name),
         Part::Substitution { source, .. } if !source.contains('|') => {
             let command = source.trim_start_matches(['$', '(', '`']);
-            let is_short = ["-1", "-n 1", "--format", "VERSION", "count", "/tmp"].iter().any(|it| command.contains(it));
+            let is_short = ["-1", "-n 1", "--format", "VERSION", "count", "/tmp"]
+                .iter()
+                .any(|it| command.contains(it));
             let is_document = !command.starts_with("cat ") || command.contains(".md");
             let is_listing = LISTINGS.iter().any(|it| command.starts_with(it)) && is_document;
             (is_listing && !is_short) || command.ends_with("2>&1)")
@@ -130,14 +163,23 @@ mod tests {
 
     #[test]
     fn only_text_that_can_hold_anything_counts() {
-        let script = |first: &str| format!("#!/bin/bash\n{first}\necho \"{{\\\"reason\\\": \\\"$a\\\"}}\"");
+        let script =
+            |first: &str| format!("#!/bin/bash\n{first}\necho \"{{\\\"reason\\\": \\\"$a\\\"}}\"");
         assert_findings(
             &RULE,
             &[
-                ("PreToolUse", &script("c=$(jq -r .tool_input.command)\na=\"No $c\""), "`a`"),
+                (
+                    "PreToolUse",
+                    &script("c=$(jq -r .tool_input.command)\na=\"No $c\""),
+                    "`a`",
+                ),
                 ("PreToolUse", &script("a=$(jq -r .tool_name)"), ""),
                 ("Stop", &script("a=$(make test 2>&1)"), "`a`"),
-                ("Stop", &script("a=$(make test 2>&1)\na=$(escape \"$a\")"), ""),
+                (
+                    "Stop",
+                    &script("a=$(make test 2>&1)\na=$(escape \"$a\")"),
+                    "",
+                ),
                 ("SessionStart", &script("a=$(cat notes.md)"), "`a`"),
                 ("Stop", r#"echo '{"reason": "a\nb"}'"#, "line break"),
                 ("Stop", r#"printf '{"reason": "a"}\n'"#, ""),

@@ -68,7 +68,8 @@ fn check(cx: &Context, report: &mut Report) {
                     .help(format!("check it with `{checker}`"));
             } else if let Some(span) = &code.undefined {
                 let name = &code.text[span.clone()];
-                let message = format!("`{name}` is never defined or imported, so Python fails here");
+                let message =
+                    format!("`{name}` is never defined or imported, so Python fails here");
                 in_code(cx, report, hook, code, span, message)
                     .severity(Severity::Warning)
                     .help("import the module, or write `True`, `False` or `None`");
@@ -183,11 +184,23 @@ mod tests {
                 ("Stop", &python("if a == 1\n    pass"), "colon"),
                 ("Stop", &python("if (a ==\n  1): pass"), ""),
                 ("Stop", &python("a = 'b\nc = 1"), "quote"),
-                ("Stop", &python("import json\njson.load(sys.stdin)"), "`sys`"),
-                ("Stop", &python("import json, sys\njson.load(sys.stdin)"), ""),
+                (
+                    "Stop",
+                    &python("import json\njson.load(sys.stdin)"),
+                    "`sys`",
+                ),
+                (
+                    "Stop",
+                    &python("import json, sys\njson.load(sys.stdin)"),
+                    "",
+                ),
                 ("Stop", &python("a = {'continue': false}"), "`false`"),
                 ("Stop", "#!/usr/bin/env node\n<<<<<<< HEAD\na()\n", "merge"),
-                ("Stop", "#!/usr/bin/env node\nif (/[(]/.test(a)) { b() }\n", ""),
+                (
+                    "Stop",
+                    "#!/usr/bin/env node\nif (/[(]/.test(a)) { b() }\n",
+                    "",
+                ),
             ],
         );
     }

@@ -106,9 +106,17 @@ mod tests {
             &[
                 ("Stop", "make test | tail -5 || exit 2", "last command"),
                 ("Stop", "set -o pipefail; make test | tail -5 || exit 2", ""),
-                ("Stop", "set -e; o=$(make test); [ $? = 0 ] || exit 2", "`set -e`"),
+                (
+                    "Stop",
+                    "set -e; o=$(make test); [ $? = 0 ] || exit 2",
+                    "`set -e`",
+                ),
                 ("Stop", "o=$(make test); [ $? = 0 ] || exit 2", ""),
-                ("Stop", "o=$(make | head); if [ $? != 0 ]; then exit 2; fi", "last command"),
+                (
+                    "Stop",
+                    "o=$(make | head); if [ $? != 0 ]; then exit 2; fi",
+                    "last command",
+                ),
             ],
         );
     }

@@ -72,7 +72,8 @@ fn diagnose(
 ) -> Option<Fault> {
     let found = code.comparisons(field, read)?;
     let (literal, span) = found.tests.first()?.clone();
-    let is_text = field.ends_with("_name") || field.ends_with("_path") || field.ends_with("command");
+    let is_text =
+        field.ends_with("_name") || field.ends_with("_path") || field.ends_with("command");
     let keeps_quotes = found
         .assignment
         .is_some_and(|assignment| is_text && keeps_quotes(code, assignment, &span));

@@ -39,7 +39,8 @@ mod hook_wrong_shape;
 mod reporting;
 mod verdicts;
 
-use self::reporting::{at, at_field, at_key, at_span, edit_code, in_code, rewrite};
+pub(super) use self::reporting::{at, at_field, in_code};
+use self::reporting::{at_key, at_span, edit_code, rewrite};
 use super::prelude::{Context, Group};
 use crate::check::programs::{Code, Program};
 use crate::claude::client::hooks::{self, Hook, Matcher};
@@ -162,7 +163,9 @@ fn tools_of(hook: Hook) -> Option<Vec<Tool>> {
         return Some(vec![permissions::Rule::parse(condition).ok()?.built_in()?]);
     }
     let text = hook.group.matcher_text();
-    let names = text.trim_start_matches(['^', '(']).trim_end_matches(['$', ')']);
+    let names = text
+        .trim_start_matches(['^', '('])
+        .trim_end_matches(['$', ')']);
     let Matcher::Names(names) = Matcher::parse(names) else {
         return None;
     };

@@ -9,7 +9,7 @@ use crate::format::Span;
 use crate::format::tree::{Member, Node};
 
 /// Reports on a node of a file that declares hooks.
-pub(super) fn at<'r>(
+pub(in crate::check::rules) fn at<'r>(
     report: &'r mut Report,
     source: hooks::Source,
     node: &Node,
@@ -43,7 +43,7 @@ pub(super) fn at_span<'r>(
 }
 
 /// Reports on one of a handler's fields.
-pub(super) fn at_field<'r>(
+pub(in crate::check::rules) fn at_field<'r>(
     report: &'r mut Report,
     hook: Hook,
     key: &str,
@@ -55,7 +55,7 @@ pub(super) fn at_field<'r>(
 
 /// Reports on a place in a script, or on the hook's command if the code stands there or its file
 /// wasn't asked about.
-pub(super) fn in_code<'r>(
+pub(in crate::check::rules) fn in_code<'r>(
     cx: &Context,
     report: &'r mut Report,
     hook: Hook,

@@ -55,32 +55,48 @@ fn function_name(line: &str) -> Option<&str> {
     let line = line.trim_start();
     let declared = line.strip_prefix("def ").or(line.strip_prefix("function "));
     let (name, rest) = declared.unwrap_or(line).split_once('(')?;
-    let is_name = name.trim_end().chars().all(|c| c.is_alphanumeric() || c == '_');
-    (is_name && !name.is_empty() && (declared.is_some() || rest.starts_with(") {"))).then_some(name.trim_end())
+    let is_name = name
+        .trim_end()
+        .chars()
+        .all(|c| c.is_alphanumeric() || c == '_');
+    (is_name && !name.is_empty() && (declared.is_some() || rest.starts_with(") {")))
+        .then_some(name.trim_end())
 }
 
 /// Whether a line starts a branch other than the last resort.
 pub fn is_condition(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t', '}']);
-    let keywords = ["if ", "if(", "elif ", "else if", "case ", "for ", "while ", "except", "catch", "[ ", "[[ "];
+    let keywords = [
+        "if ", "if(", "elif ", "else if", "case ", "for ", "while ", "except", "catch", "[ ", "[[ ",
+    ];
     let is_arm = line.split_once(')').is_some_and(|(pattern, _)| {
         pattern != "*" && !pattern.is_empty() && !pattern.contains(['(', '}', ':'])
     });
-    keywords.iter().any(|word| line.starts_with(word)) || line.contains(" && ") || line.contains(" || ") || is_arm || function_name(line).is_some()
+    keywords.iter().any(|word| line.starts_with(word))
+        || line.contains(" && ")
+        || line.contains(" || ")
+        || is_arm
+        || function_name(line).is_some()
 }
 
 /// The first test that sees only how the event's command line starts, in code that never looks for
 /// further commands in it.
 pub fn test_of_start(code: &Code) -> Option<Span> {
-    let (field, read) = code.fields.iter().find(|(it, _)| it == "tool_input.command")?;
-    if SPLITTING.iter().any(|mark| code.text.contains(mark)) || (code.delegates && !code.imports.is_empty()) {
+    let (field, read) = code
+        .fields
+        .iter()
+        .find(|(it, _)| it == "tool_input.command")?;
+    if SPLITTING.iter().any(|mark| code.text.contains(mark))
+        || (code.delegates && !code.imports.is_empty())
+    {
         return None;
     }
     let anchored = || {
         code.text.match_indices('^').find_map(|(start, _)| {
             let is_comment = code.line_at(start).trim().is_empty();
             let opens = code.text[..start].ends_with(['"', '\'', '/', ' ']);
-            (opens && !is_comment && names_program(&code.text[start + 1..])).then_some(start..start + 1)
+            (opens && !is_comment && names_program(&code.text[start + 1..]))
+                .then_some(start..start + 1)
         })
     };
     let by_prefix = || {
@@ -89,9 +105,14 @@ pub fn test_of_start(code: &Code) -> Option<Span> {
             let rest = &code.bare[span.end..];
             let line = code.line_at(span.start);
             let is_glob = line.contains('*') || line.trim_end().ends_with(" in");
-            names_program(literal) && (PREFIX_TESTS.iter().any(|it| rest.starts_with(it)) || is_glob)
+            names_program(literal)
+                && (PREFIX_TESTS.iter().any(|it| rest.starts_with(it)) || is_glob)
         };
-        found.tests.iter().find(is_prefix).map(|(_, span)| span.clone())
+        found
+            .tests
+            .iter()
+            .find(is_prefix)
+            .map(|(_, span)| span.clone())
     };
     let by_match = || {
         let (variable, _) = code.holder(read)?;

@@ -7,6 +7,7 @@ mod long_file;
 mod misnamed_memory;
 mod missing_section;
 mod scoped_memory;
+mod side_file_not_read;
 
 use super::prelude::{Context, Group};
 use crate::claude::client::memory::{MemoryFile, Origin};
@@ -21,6 +22,7 @@ pub(super) const GROUP: Group = Group {
         long_file::RULE,
         missing_section::RULE,
         scoped_memory::RULE,
+        side_file_not_read::RULE,
     ],
 };
 

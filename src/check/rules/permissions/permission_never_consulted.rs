@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Flaw, well_formed};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hook_io::Decision;
-use crate::claude::facts::{Tool, tools};
+use crate::claude::facts::{Tool, names, tools};
 
 pub const RULE: Rule = Rule {
     name: "permission-never-consulted",
@@ -15,7 +15,8 @@ pub const RULE: Rule = Rule {
 Paths are checked against `Edit(path)` and `Read(path)` rules only. `Edit`
 covers every tool that writes and `Read` every tool that reads, so a path on
 `Write`, `MultiEdit`, `NotebookEdit`, `Glob` or `Grep` does nothing. Nor can a
-rule name the main parameter, as in `Bash(command:rm *)`.",
+rule name the main parameter, as in `Bash(command:rm *)`, or allow a write in
+`.claude`, `.git` and a few other folders.",
     bad: &[file(
         ".claude/settings.json",
         r#"{"permissions": {"deny": ["Write(./generated/**)"]}}"#,
@@ -26,6 +27,12 @@ rule name the main parameter, as in `Bash(command:rm *)`.",
     )],
     check,
 };
+
+fn protected_folder(pattern: &str) -> Option<&str> {
+    let (folder, rest) = pattern.trim_start_matches("**/").split_once('/')?;
+    let is_open = names::OPEN_IN_CLAUDE.iter().any(|it| rest.starts_with(it));
+    (names::PROTECTED_FOLDERS.contains(&folder) && !is_open).then_some(folder)
+}
 
 fn check(cx: &Context, report: &mut Report) {
     let present: FxHashSet<_> = well_formed(cx)
@@ -51,6 +58,15 @@ fn check(cx: &Context, report: &mut Report) {
                 let problem = "only deny and ask rules can match a parameter";
                 Flaw::new(problem, "name the subagent instead").report(report, &entry);
             }
+        } else if entry.decision == Decision::Allow
+            && rule.built_in() == Some(Tool::Edit)
+            && let Some(folder) = rule.path().and_then(|path| protected_folder(path.pattern))
+        {
+            let problem =
+                format!("Claude Code asks before each write in `{folder}`, whatever is allowed");
+            Flaw::new(problem, "remove it, or keep those files in another folder")
+                .report(report, &entry)
+                .severity(Severity::Warning);
         } else if let Some(tool) = consulted {
             let problem = format!(
                 "a path rule on `{}` is never consulted, only one on `{tool}`",

@@ -33,6 +33,13 @@ const INCOMPLETE: &[&str] = &[
     "git checkout", "kubectl delete", "kubectl apply",
 ];
 
+/// Commands whose arguments can be given in many ways to the same effect.
+#[rustfmt::skip]
+const VARIABLE: &[&str] = &[
+    "git push", "git reset", "git clean", "npm publish", "terraform apply", "terraform destroy",
+    "kubectl delete",
+];
+
 fn check(cx: &Context, report: &mut Report) {
     let strict: Vec<_> = well_formed(cx)
         .filter(|(entry, rule)| entry.decision != Decision::Allow && rule.tool == Tool::Bash.name())
@@ -46,7 +53,8 @@ fn check(cx: &Context, report: &mut Report) {
             .filter(|word| !word.starts_with('-'))
             .collect();
         let longer = format!("{command} x");
-        if INCOMPLETE.contains(&operands.join(" ").as_str())
+        let is_variable = VARIABLE.iter().any(|start| command.starts_with(start));
+        if (is_variable || INCOMPLETE.contains(&operands.join(" ").as_str()))
             && !strict
                 .iter()
                 .any(|(_, other)| other.covers_command(&longer))
@@ -75,6 +83,7 @@ mod tests {
             &RULE,
             &[
                 ("deny", "Bash(git push --force)", "gets past"),
+                ("deny", "Bash(git push -f origin main)", "gets past"),
                 ("deny", "Bash(rm -rf /)", ""),
                 ("allow", "Bash(git push)", ""),
             ],

@@ -5,6 +5,11 @@ mod invalid_marketplace;
 mod manifest_path;
 mod misplaced_plugin_part;
 mod not_shipped;
+mod plugin_breaks_on_install;
+mod plugin_option_unknown;
+mod plugin_prefix_missing;
+
+pub(super) use plugin_prefix_missing::own_entry;
 
 use super::prelude::{Group, Report};
 use crate::claude::project::{JsonFile, JsonFileError};
@@ -17,6 +22,9 @@ pub(super) const GROUP: Group = Group {
         manifest_path::RULE,
         misplaced_plugin_part::RULE,
         not_shipped::RULE,
+        plugin_prefix_missing::RULE,
+        plugin_breaks_on_install::RULE,
+        plugin_option_unknown::RULE,
         invalid_marketplace::RULE,
     ],
 };

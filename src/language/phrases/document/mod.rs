@@ -1,5 +1,6 @@
 //! Phrases of the files that Claude reads: memory files, skills and subagents.
 
+mod call;
 mod header;
 mod heading;
 mod limit;
@@ -7,6 +8,7 @@ mod occasion;
 mod skill;
 mod statement;
 
+pub use call::Call;
 pub use header::Header;
 pub use heading::Heading;
 pub use limit::Limit;
