@@ -154,7 +154,11 @@ impl Context<'_> {
         let read = || self.hook_files().filter_map(read_as_meant).collect();
         let as_meant = self.declared.as_meant.get_or_init(read);
         let others = self.manifests().hooks.iter().chain(as_meant);
-        hooks::Source::all(self.setup).chain(others.map(hooks::Source::Settings))
+        // The client ignores the hooks of a plugin's subagent.
+        let is_read = |source: &hooks::Source| !matches!(source, hooks::Source::Agent(agent) if agent.site.layout == Layout::Plugin);
+        hooks::Source::all(self.setup)
+            .filter(is_read)
+            .chain(others.map(hooks::Source::Settings))
     }
 
     pub fn server_files(&self) -> impl Iterator<Item = &JsonFile> {

@@ -26,6 +26,8 @@ pub struct Code {
     /// The modules that it loads, and the files that it sources.
     pub imports: Vec<Import>,
     pub prints: Vec<Print>,
+    /// A command, such as a test run, that writes its own report to stdout.
+    pub report: Option<Span>,
     pub exits: Vec<Exit>,
     /// The literals that may be its reply.
     pub objects: Vec<Object>,

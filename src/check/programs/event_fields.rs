@@ -59,7 +59,12 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
         };
         for key in keys(code.language, rest).take(2_usize.saturating_sub(path.len())) {
             path.push(key.text);
-            code.fields.push((path.join("."), key.span.clone()));
+            let is_written = code.bare[key.span.end..]
+                .trim_start_matches(']')
+                .starts_with(" = ");
+            if !is_written {
+                code.fields.push((path.join("."), key.span.clone()));
+            }
         }
         match before {
             [.., name, sign] if sign.is("=") && name.kind == Kind::Word => {

@@ -36,9 +36,14 @@ impl<'a> Call<'a> {
     }
 
     /// The paths read from the top of the input, without their first dot. After a `|`, paths start
-    /// elsewhere.
+    /// elsewhere, unless it follows a `select`.
     pub fn paths(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let head = self.filter.split('|').next().unwrap_or_default();
+        let stages = self.filter.split_inclusive('|');
+        let selecting = stages.clone().take_while(|it| {
+            it.trim().starts_with("select(") && it.trim_end_matches([' ', '|']).ends_with(')')
+        });
+        let length = stages.take(selecting.count() + 1).map(str::len).sum();
+        let head = &self.filter[..length];
         let words = head
             .split(|c: char| c.is_whitespace() || "(,:/=".contains(c))
             .filter_map(|word| word.strip_prefix('.'));

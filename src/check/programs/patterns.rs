@@ -65,6 +65,10 @@ fn of_grep(command: &Simple) -> Option<Flaw<'_>> {
         let problem = "grep takes this pattern for an option, and fails";
         return Some(Flaw::new(word, problem, "put `--` before it"));
     }
+    if has_spaced_key(&pattern) {
+        let problem = "the event is JSON without a space after its colons";
+        return Some(Flaw::new(word, problem, "read it with jq"));
+    }
     if has('P')
         || has('F')
         || options
@@ -72,6 +76,9 @@ fn of_grep(command: &Simple) -> Option<Flaw<'_>> {
             .any(|it| it.source.len() > 2 && it.source.starts_with("--"))
     {
         return None;
+    }
+    if cfg!(target_os = "linux") && pattern.contains("\\d") && !pattern.contains("\\\\d") {
+        return Some(Flaw::new(word, "GNU grep has no `\\d`", "write `[0-9]`"));
     }
     let is_extended = has('E') || program.source == "egrep";
     if is_extended && LOOKAROUNDS.iter().any(|group| pattern.contains(group)) {
@@ -81,6 +88,21 @@ fn of_grep(command: &Simple) -> Option<Flaw<'_>> {
     (!is_extended && has_alternatives(&pattern)).then(|| {
         let problem = "without `-E`, grep takes `|` as plain text";
         Flaw::new(word, problem, "add `-E`")
+    })
+}
+
+fn has_spaced_key(pattern: &str) -> bool {
+    [
+        "command",
+        "file_path",
+        "tool_name",
+        "prompt",
+        "stop_hook_active",
+    ]
+    .iter()
+    .any(|key| {
+        let value = pattern.split_once(&format!("\"{key}\": "));
+        value.is_some_and(|(_, value)| value.starts_with(['"', 't']))
     })
 }
 
@@ -110,6 +132,9 @@ fn of_plain_test(words: &[Word]) -> Option<Flaw<'_>> {
 fn of_bash_test(words: &[Word]) -> Option<Flaw<'_>> {
     words.windows(2).find_map(|pair| {
         let word = &pair[1];
+        if pair[0].source == "=~" && word.source.contains("\\d") {
+            return Some(Flaw::new(word, "bash's `=~` has no `\\d`", "write `[0-9]`"));
+        }
         let text = word.literal()?;
         if !word.parts.iter().all(|it| matches!(it, Part::Quoted(_)))
             || word.source.starts_with('\\')

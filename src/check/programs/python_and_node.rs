@@ -19,6 +19,13 @@ const PRINTS: &[(&[&str], Stream)] = &[
     (&["json", ".", "dump"], Stream::Elsewhere),
 ];
 
+/// The calls that read stdin to its end.
+const DRAINS: &[&[&str]] = &[
+    &["load", "(", "sys", ".", "stdin"],
+    &["stdin", ".", "read", "(", ")"],
+    &["readFileSync", "(", "0"],
+];
+
 const EXITS: &[&str] = &["exit", "_exit", "SystemExit"];
 
 const VARIABLE_READS: &[&[&str]] = &[
@@ -100,10 +107,17 @@ pub fn read(language: Language, text: &str) -> Code {
         constants: constants(&tokens),
         catches,
     };
+    let mut first_read = None;
     for (index, block) in blocks(&tokens).into_iter().enumerate() {
         if tokens[index].kind == Kind::Word {
             read_output(&mut code, &tokens[index..], block, &statuses);
             read_surroundings(&mut code, &tokens[index..]);
+            let drains = DRAINS
+                .iter()
+                .any(|read| after(&tokens[index..], read).is_some());
+            if drains && !block.is_conditional && first_read.replace(block.id) == Some(block.id) {
+                code.second_read.get_or_insert(tokens[index].span.clone());
+            }
         }
     }
     event_fields::read(&mut code, &tokens);

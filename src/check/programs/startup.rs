@@ -28,7 +28,7 @@ pub fn syntax_error(language: Language, text: &str, tokens: &[Token]) -> Option<
     } else if let Some(token) = unpaired_bracket(tokens) {
         ("a bracket has no partner", token)
     } else if language == Language::Python {
-        ("a colon is missing", header_without_colon(tokens)?)
+        python_statements(text, tokens)?
     } else {
         return None;
     };
@@ -84,18 +84,39 @@ fn unpaired_bracket<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t Token<'a>> {
     open.pop()
 }
 
-fn header_without_colon<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t Token<'a>> {
+/// The first statement that is laid out in a way that Python refuses.
+fn python_statements<'t, 'a>(
+    text: &str,
+    tokens: &'t [Token<'a>],
+) -> Option<(&'static str, &'t Token<'a>)> {
     let mut depth = 0;
     let mut header = None;
-    let mut is_continued = false;
-    for token in tokens {
-        if depth == 0 && token.indent.is_some() && !is_continued {
-            if header.is_some() {
-                return header;
+    let mut indent = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        let previous = index.checked_sub(1).map(|it| &tokens[it]);
+        if let Some(own) = token.indent
+            && depth == 0
+            && !previous.is_some_and(|it| it.is("\\"))
+        {
+            if let Some(header) = header {
+                return Some(("a colon is missing", header));
             }
+            // A docstring is not among the tokens, and may be a whole block.
+            let gap = &text[previous.map_or(0, |it| it.span.end)..token.span.start];
+            let opens = previous.is_some_and(|it| it.is(":"));
+            if opens != (own > indent) && !gap.contains(['"', '\'', '\t']) && index > 0 {
+                return Some(("this line is indented wrongly", token));
+            }
+            if token.is("print")
+                && tokens
+                    .get(index + 1)
+                    .is_some_and(|it| it.kind == Kind::String && it.indent.is_none())
+            {
+                return Some(("`print` needs brackets", token));
+            }
+            indent = own;
             header = HEADERS.iter().any(|it| token.is(it)).then_some(token);
         }
-        is_continued = token.is("\\");
         match token.text {
             _ if token.kind != Kind::Mark => {}
             "(" | "[" | "{" => depth += 1,
@@ -104,7 +125,7 @@ fn header_without_colon<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t Token<'a>
             _ => {}
         }
     }
-    header
+    Some(("a colon is missing", header?))
 }
 
 /// A usual module that is only ever used, or one of JSON's words for Python's.

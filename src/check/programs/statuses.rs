@@ -25,6 +25,10 @@ pub fn lost(code: &Code) -> Option<Flaw<'_>> {
             }
         }
     }
+    if let Some(word) = unguarded_search(code) {
+        let problem = "when grep finds nothing, `set -e` ends the script before its other tests";
+        return Some(Flaw::new(word, problem, "add `|| true` after the grep"));
+    }
     let word = ended_early(&code.script)?;
     let problem = "`set -e` ends the script before `$?` is read";
     Some(Flaw::new(
@@ -46,6 +50,35 @@ fn ended_early(script: &Script) -> Option<&Word> {
         if stops_on_failure && is_alone && reads_status(&pair[1]) {
             let word = simple.all_words().next()?;
             return (!word.source.contains("||")).then_some(word);
+        }
+    }
+    None
+}
+
+/// A `name=$(… grep …)` at the top, which fails whenever nothing is found.
+fn unguarded_search(code: &Code) -> Option<&Word> {
+    let mut stops_on_failure = false;
+    for pair in code.script.steps.windows(2) {
+        let Some(simple) = simple_of(&pair[0]) else {
+            continue;
+        };
+        stops_on_failure = errexit(simple).unwrap_or(stops_on_failure);
+        let is_alone = simple.words.is_empty() && pair.iter().all(|it| it.when == When::Always);
+        if stops_on_failure
+            && is_alone
+            && let Some(assignment) = simple.assignments.last()
+            && let [Part::Substitution { script, .. }] = &assignment.value.parts[..]
+            && let [only] = &script.steps[..]
+        {
+            let counted = if code.mentions("pipefail") {
+                0
+            } else {
+                only.pipeline.len().saturating_sub(1)
+            };
+            let is_grep = |it: &Command| matches!(it, Command::Simple(simple) if simple.words.first().is_some_and(|it| it.source == "grep"));
+            if only.pipeline[counted..].iter().any(is_grep) {
+                return Some(&assignment.value);
+            }
         }
     }
     None

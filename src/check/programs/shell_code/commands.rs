@@ -24,6 +24,12 @@ const STDIN_READS: &[&str] = &[
     "process.stdin.on(",
     "readFileSync(0",
 ];
+/// Commands that write a report to stdout.
+#[rustfmt::skip]
+const TALKERS: &[&str] = &[
+    "npm test", "npm run", "npm install", "pnpm test", "pnpm run", "yarn test", "pytest", "tsc",
+    "cargo test", "go test", "ruff check", "eslint", "prettier --write", "mypy", "make test",
+];
 /// The values that are the whole of stdin.
 const STDIN_COPIES: &[&str] = &[
     "$(cat)",
@@ -82,6 +88,15 @@ impl Reader {
             }
         }
         self.note_effects(program, rest, &simple.words, place);
+        let line = arguments.join(" ");
+        if place.stream == Stream::Out
+            && !self.is_stdout_redirected
+            && TALKERS
+                .iter()
+                .any(|it| line.trim_start_matches("npx ").starts_with(it))
+        {
+            self.code.report.get_or_insert(span.clone());
+        }
         self.cursor = span.end;
         let operands = rest
             .iter()

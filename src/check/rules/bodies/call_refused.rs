@@ -6,7 +6,7 @@ use super::calls;
 use crate::check::rules::prelude::*;
 use crate::claude::client::listing::{Entry, Standing};
 use crate::claude::facts::{Kind, Tool, names, tools};
-use crate::format::{Span, lines};
+use crate::format::{Span, lines, spelling};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Call;
 
@@ -129,22 +129,26 @@ fn follows_order(before: &str) -> bool {
 }
 
 fn is_order(text: &str, offset: usize) -> bool {
-    let line = &text[lines::line_start(text, offset)..lines::next_line_start(text, offset)];
-    !Call::NoOrder.is_in(line) && !line.contains("disable-model-invocation")
+    let line = calls::line_around(text, offset);
+    let is_quoted =
+        text[lines::line_start(text, offset)..offset].contains(": \"") && !line.contains("Skill");
+    !is_quoted
+        && !Call::Negation.is_in(line)
+        && !Call::Hedge.is_in(line)
+        && !line.contains("disable-model-invocation")
 }
 
 /// Reports an order to use a tool that the subagent's `tools` leaves out.
 fn check_tools(cx: &Context, report: &mut Report, agent: Subject) {
-    let Some((_, listed)) = agent.list("tools").filter(|(_, it)| !it.is_empty()) else {
-        return;
-    };
-    if listed.iter().any(|it| it == "*") || agent.field("memory").is_some() {
-        return;
-    }
+    let listed = agent.frontmatter.words("tools").unwrap_or_default();
+    let has_all = listed.is_empty() || listed.iter().any(|it| it == "*");
     let has = |tool: Tool| {
-        listed
+        let is_listed = listed
             .iter()
-            .any(|it| Tool::find(tools::name_of(it)) == Some(tool))
+            .any(|it| Tool::find(tools::name_of(it)) == Some(tool));
+        let is_for_memory =
+            agent.field("memory").is_some() && (tool.is_editing() || tool == Tool::Read);
+        is_listed || is_for_memory || (has_all && tool != Tool::AskUserQuestion)
     };
     let body = agent.body();
     let by_name = memmem::find_iter(body.as_bytes(), " tool")
@@ -153,10 +157,32 @@ fn check_tools(cx: &Context, report: &mut Report, agent: Subject) {
             let named = body[..end].trim_end_matches(['`', '*']);
             let lead = named.trim_end_matches(|c: char| c.is_ascii_alphabetic());
             let tool = Tool::find(&named[lead.len()..]).filter(|tool| !has(*tool))?;
-            let is_ordered =
-                follows_order(lead.trim_end_matches(['`', '*'])) && is_order(body, end);
+            let is_ordered = follows_order(lead.trim_end_matches(['`', '*']))
+                && !body[end..].starts_with(" tools")
+                && is_order(body, end);
             is_ordered.then_some((lead.len()..named.len(), tool))
         });
+    let by_writing = || {
+        if [Tool::Write, Tool::Edit, Tool::Bash].into_iter().any(has)
+            || listed.iter().any(|it| it.starts_with("mcp__"))
+        {
+            return None;
+        }
+        let names_file = |span: &Span| {
+            let target = body[span.end..]
+                .split_whitespace()
+                .next()
+                .unwrap_or_default();
+            target.trim_end_matches('.').contains(['.', '/']) && is_order(body, span.start)
+        };
+        let lines = memmem::find_iter(body.as_bytes(), " to `").take(MOST_PLACES);
+        let mut orders = lines.filter_map(|at| {
+            let start = lines::line_start(body, at);
+            let span = Call::Writing.find(calls::line_around(body, at)).next()?;
+            Some(start + span.start..start + span.end)
+        });
+        Some((orders.find(names_file)?, Tool::Write))
+    };
     let by_skill = || {
         if has(Tool::Skill) || !body.contains(" skill") {
             return None;
@@ -166,8 +192,8 @@ fn check_tools(cx: &Context, report: &mut Report, agent: Subject) {
         let others = skills.filter(|entry| !preloaded.iter().any(|it| entry.answers_to(it)));
         Some((first_call(body, others.take(MOST_PLACES))?.0, Tool::Skill))
     };
-    if let Some((span, tool)) = by_name.or_else(by_skill) {
-        let message = format!("`tools` leaves out {tool}, so this subagent can't do as it is told");
+    if let Some((span, tool)) = by_name.or_else(by_writing).or_else(by_skill) {
+        let message = format!("this subagent doesn't have {tool}, so it can't do as it is told");
         let mend = match tool {
             Tool::Skill => "add `Skill` to `tools`, or the skill to `skills`".to_owned(),
             _ if tool.is_main_only() => "leave that step to the main conversation".to_owned(),
@@ -177,7 +203,7 @@ fn check_tools(cx: &Context, report: &mut Report, agent: Subject) {
     }
 }
 
-/// Reports a `subagent_type` that is only the name of a subagent's file.
+/// Reports a `subagent_type` that is a subagent's file name, or a slip for one of the plugin's.
 fn check_agents(cx: &Context, report: &mut Report, subject: Subject) {
     let agents = || cx.listing().agents.iter().filter(|it| it.loads());
     for call in calls::spelt_out(subject.body()) {
@@ -198,7 +224,17 @@ fn check_agents(cx: &Context, report: &mut Report, subject: Subject) {
         let is_meant = |entry: &&Entry| {
             entry.document.slug == short && entry.name.starts_with(prefix) && !is_loosely(entry)
         };
-        if let Some(meant) = agents().find(is_meant) {
+        let is_own_plugin = subject.is_in_plugin()
+            && agents().any(|it| {
+                it.name.strip_suffix(it.short_name())
+                    == Some(&call.name[..call.name.len() - short.len()])
+                    && !prefix.is_empty()
+            });
+        let nearest = || {
+            let name = spelling::nearest(call.name, agents().map(|it| it.name.as_str()))?;
+            agents().find(|it| it.name == name && is_own_plugin)
+        };
+        if let Some(meant) = agents().find(is_meant).or_else(nearest) {
             let message = format!("no subagent is called `{}`, so the call fails", call.name);
             report
                 .at(subject, &subject.in_body(call.span), message)
@@ -221,7 +257,7 @@ mod tests {
             ("Then use the **ship** skill.", "is refused"),
             ("Tell the user to use the `ship` skill.", ""),
             ("See also the `ship` skill, or run `/ship`.", ""),
-            ("Save it with the Write tool.", "leaves out Write"),
+            ("Save it with the Write tool.", "have Write"),
             ("Never use the Write tool.", ""),
             ("Use the Read tool.", ""),
             ("Start subagent_type: \"a\".", "no subagent"),

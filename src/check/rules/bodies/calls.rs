@@ -5,6 +5,8 @@ use memchr::memmem;
 use crate::check::rules::prelude::MOST_PLACES;
 use crate::claude::facts::{Kind, Starter};
 use crate::format::{Span, lines};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Call;
 
 pub struct Spelt<'a> {
     pub kind: Kind,
@@ -12,7 +14,7 @@ pub struct Spelt<'a> {
     pub span: Span,
 }
 
-/// Each `subagent_type: "name"`, `Skill(name)` and `skill: "name"`.
+/// Each `subagent_type: "name"`, `Skill(name)` and `skill: "name"` that is not warned against.
 pub fn spelt_out(body: &str) -> Vec<Spelt<'_>> {
     let mut found = Vec::new();
     let ends = |mark: &'static str| {
@@ -36,7 +38,12 @@ pub fn spelt_out(body: &str) -> Vec<Spelt<'_>> {
             found.extend(name_at(body, end + 1, Kind::Skill));
         }
     }
+    found.retain(|call| !Call::Negation.is_in(line_around(body, call.span.start)));
     found
+}
+
+pub fn line_around(text: &str, offset: usize) -> &str {
+    &text[lines::line_start(text, offset)..lines::next_line_start(text, offset)]
 }
 
 /// The name that is assigned to the parameter which ends here.

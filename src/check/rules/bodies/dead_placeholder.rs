@@ -38,7 +38,6 @@ const LOOKALIKES: &[(&str, &str)] = &[
     ("$ARGS", "$ARGUMENTS"),
     ("$CLAUDE_SKILL_DIR", "${CLAUDE_SKILL_DIR}"),
     ("${SKILL_DIR}", "${CLAUDE_SKILL_DIR}"),
-    ("$SKILL_DIR", "${CLAUDE_SKILL_DIR}"),
     ("${CLAUDE_SKILL_PATH}", "${CLAUDE_SKILL_DIR}"),
     ("${CLAUDE_PLUGIN_DIR}", "${CLAUDE_PLUGIN_ROOT}"),
     ("${CLAUDE_PROJECT_ROOT}", "${CLAUDE_PROJECT_DIR}"),
@@ -46,6 +45,10 @@ const LOOKALIKES: &[(&str, &str)] = &[
     ("${ARGUMENTS[0]}", "$ARGUMENTS[0]"),
     ("${CLAUDE_SKILL_ROOT}", "${CLAUDE_SKILL_DIR}"),
 ];
+const USUAL_PROGRAMS: &[&str] = &[
+    "git", "gh", "cat", "ls", "find", "npm", "echo", "date", "pwd",
+];
+
 const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
 
 fn check(cx: &Context, report: &mut Report) {
@@ -59,8 +62,15 @@ fn check(cx: &Context, report: &mut Report) {
                 "Claude Code doesn't fill in `{}`, so Claude gets it as written",
                 &body[span.clone()]
             );
+            // Claude is told the skill's folder, and mostly works such a path out.
+            let severity = if body[span.clone()] == *"${SKILL_DIR}" {
+                Severity::Hint
+            } else {
+                Severity::Warning
+            };
             report
                 .at(skill, &skill.in_body(span), message)
+                .severity(severity)
                 .help(format!("write `{meant}`"));
         }
         if let Some(span) = undeclared(skill) {
@@ -78,6 +88,20 @@ fn check(cx: &Context, report: &mut Report) {
             report
                 .at(skill, &skill.in_body(span), message)
                 .help("write `${CLAUDE_SKILL_DIR}`");
+        }
+        if let Some(span) = braced_position(skill) {
+            let message =
+                "an argument is filled in only without braces, so Claude gets this as written";
+            report
+                .at(skill, &skill.in_body(span), message)
+                .help("write `$0` for the first, and `$1` for the second");
+        }
+        if let Some(span) = command_without_backticks(body) {
+            let message =
+                "an inline command is a `!` and then a command in backticks, so this isn't run";
+            report
+                .at(skill, &skill.in_body(span), message)
+                .help("write it as !`git status`");
         }
         if let Some(span) = command_without_space(body) {
             let message = "an inline command runs only when its `!` follows a space \
@@ -99,7 +123,7 @@ fn lookalike(skill: Subject) -> Option<(Span, &'static str)> {
             continue;
         };
         let is_whole = written.ends_with(['}', '-']) || !continues_name(&rest[written.len()..]);
-        if !is_whole || tried.contains(&written) {
+        if !is_whole || body[..start].ends_with('$') || tried.contains(&written) {
             continue;
         }
         tried.push(written);
@@ -162,6 +186,38 @@ fn plugin_root_outside_plugin(cx: &Context, skill: Subject) -> Option<Span> {
         || cx.exists(&skill.site.root.join(".claude-plugin"))
         || body.contains("plugin");
     (!is_for_plugin).then_some(start..start + PLUGIN_ROOT.len())
+}
+
+/// A `${1}` or `${1:-default}` in the prose of a skill that takes arguments.
+fn braced_position(skill: Subject) -> Option<Span> {
+    let body = skill.body();
+    if skill.field("argument-hint").is_none() && skill.role != Role::Command {
+        return None;
+    }
+    let code = LazyCell::new(|| markdown::code_spans(body));
+    let start = memchr::memmem::find_iter(body.as_bytes(), "${").find(|&start| {
+        let is_position = matches!(body.as_bytes()[start + 2..], [b'0'..=b'9', b'}' | b':', ..]);
+        is_position && !markdown::is_within(&code, start)
+    })?;
+    Some(start..start + "${1".len())
+}
+
+/// A `!git status` that starts a line, or follows a label with or without backticks around it.
+fn command_without_backticks(body: &str) -> Option<Span> {
+    let code = LazyCell::new(|| markdown::code_spans(body));
+    let start = memchr::memchr_iter(b'!', body.as_bytes()).find(|&start| {
+        let program = body[start + 1..]
+            .split([' ', '\n'])
+            .next()
+            .unwrap_or_default();
+        if !USUAL_PROGRAMS.contains(&program) {
+            return false;
+        }
+        let before = body[..start].trim_end_matches('`');
+        let is_placed = before.is_empty() || before.ends_with('\n') || before.ends_with(": ");
+        is_placed && !markdown::is_within(&code, before.len().saturating_sub(1))
+    })?;
+    Some(start..start + 1)
 }
 
 fn command_without_space(body: &str) -> Option<Span> {

@@ -8,7 +8,7 @@ use crate::claude::client::{permissions, placeholders, settings};
 use crate::claude::facts::Tool;
 use crate::claude::project::Layout;
 use crate::format::terminal;
-use crate::program::shell::{self, Command, Compound, Part, RedirectKind, Script};
+use crate::program::shell::{self, Command, Compound, ParseError, Part, RedirectKind, Script};
 use crate::system::disk;
 
 pub const RULE: Rule = Rule {
@@ -119,7 +119,17 @@ fn check(cx: &Context, report: &mut Report) {
 }
 
 fn refusal(cx: &Context, skill: Subject, line: &str) -> Option<Refusal> {
-    let script = shell::parse(line).ok()?;
+    let script = match shell::parse(line) {
+        Ok(script) => script,
+        // The arguments are filled in first, and may complete it.
+        Err(ParseError::Syntax { .. }) if !line.contains('$') && !line.contains('\n') => {
+            return Some(Refusal {
+                cause: "this is run as an inline command, and is not valid shell".to_owned(),
+                mend: "mend it, or keep the `!` away from the backtick".to_owned(),
+            });
+        }
+        Err(_) => return None,
+    };
     let granted = skill.frontmatter.words("allowed-tools").unwrap_or_default();
     let mut rules: Vec<_> = settings::accepted(cx.setup)
         .flat_map(permissions::entries)
@@ -239,7 +249,16 @@ fn unchecked(skill: Subject, script: &Script) -> Option<&'static str> {
                 _ => None,
             })
         });
-        expansion.or(writes.then_some("writing to a file"))
+        let arguments = command.arguments();
+        let leaves_project = arguments
+            .first()
+            .is_some_and(|it| ["cat", "ls", "head", "tail"].contains(&it.as_str()))
+            && arguments
+                .iter()
+                .any(|it| it.starts_with("~/") && !it.starts_with("~/.claude"));
+        expansion
+            .or(leaves_project.then_some("reading outside the project"))
+            .or(writes.then_some("writing to a file"))
     })
 }
 

@@ -34,6 +34,9 @@ const OTHER_USERS: &[&str] = &["print", "WHERE", "VALUES", "replace(", "perl "];
 /// How far before a `$1` the awk command or the function that it belongs to is looked for.
 const REACH: usize = 400;
 
+/// Bytes of a code block that is a command or two.
+const SHORT_BLOCK: usize = 240;
+
 const KEEP_IT: &str = "put a backslash before it, or move the code to a script";
 
 /// Whose `$1` it is, by the text around it.
@@ -89,6 +92,15 @@ fn off_by_one(skill: Subject, uses: &[(usize, Owner)]) -> Option<(usize, String,
         || skill.field("arguments").is_some();
     let code = markdown::code_spans(body);
     let in_prose = places("$1").find(|at| !markdown::is_within(&code, *at));
+    let has_prices = body.match_indices('$').any(|(at, _)| {
+        let digits = body[at + 1..]
+            .bytes()
+            .take_while(|it| it.is_ascii_digit() || *it == b'.');
+        digits.filter(u8::is_ascii_digit).count() > 1
+    });
+    if has_prices && !takes_arguments(skill) {
+        return None;
+    }
     let is_inline = || placeholders::inline_commands(body).any(|span| span.contains(&first));
     if has_first || (in_prose.is_none() && (takes_all || !takes_arguments(skill)) && !is_inline()) {
         return None;
@@ -104,8 +116,9 @@ fn off_by_one(skill: Subject, uses: &[(usize, Owner)]) -> Option<(usize, String,
 fn taken(skill: Subject, uses: &[(usize, Owner)]) -> Option<(usize, String, &'static str)> {
     let body = skill.body();
     let expects_arguments = body.contains("$ARGUMENTS") || skill.field("argument-hint").is_some();
-    let (at, owner) = uses.iter().find(|(_, owner)| match owner {
-        Owner::Awk | Owner::Function => true,
+    let (at, owner) = uses.iter().find(|(at, owner)| match owner {
+        Owner::Awk => true,
+        Owner::Function => expects_arguments || is_in_short_block(body, *at),
         Owner::Code | Owner::Money => expects_arguments,
         Owner::Skill => false,
     })?;
@@ -115,6 +128,13 @@ fn taken(skill: Subject, uses: &[(usize, Owner)]) -> Option<(usize, String, &'st
     }
     let message = "Claude Code replaces this with one of the skill's arguments, even in code";
     Some((*at, message.to_owned(), KEEP_IT))
+}
+
+/// A long block is more often a sample than something for Claude to run.
+fn is_in_short_block(body: &str, at: usize) -> bool {
+    let before = body[..at].rsplit("```").next().unwrap_or_default();
+    let after = body[at..].split("```").next().unwrap_or_default();
+    before.len() + after.len() < SHORT_BLOCK
 }
 
 fn is_in_other_language(body: &str, at: usize) -> bool {
@@ -127,9 +147,10 @@ fn owner(body: &str, at: usize) -> Owner {
     let block = near.rsplit("```").next().unwrap_or(near);
     let line = block.rsplit('\n').next().unwrap_or(block);
     let after = &body[at + 2..];
-    let is_range = after
-        .trim_start_matches(['-', '–', '$'])
-        .starts_with(|c: char| c.is_ascii_digit());
+    let is_range = after.starts_with(" / $")
+        || after
+            .trim_start_matches(['-', '–', '$', '/'])
+            .starts_with(|c: char| c.is_ascii_digit());
     let has_unit = after.starts_with([' ', '/'])
         && Skill::Amount
             .opening(after.lines().next().unwrap_or(after))

@@ -2,10 +2,13 @@
 
 use memchr::memmem;
 
+use super::calls;
 use crate::check::rules::prelude::*;
 use crate::claude::client::placeholders;
 use crate::format::variables::{self, Form};
 use crate::format::{Span, lines, markdown};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Call;
 
 pub const RULE: Rule = Rule {
     name: "variable-not-filled",
@@ -15,7 +18,7 @@ pub const RULE: Rule = Rule {
 Claude's shell has no `CLAUDE_PLUGIN_ROOT`, `CLAUDE_PROJECT_DIR` or their like.
 They are replaced in the text, and only when written exactly as `${NAME}`.
 `${CLAUDE_SKILL_DIR}` works only in a SKILL.md. A subagent or rule gets no
-arguments, and runs no inline command.",
+arguments and runs no inline command, and a subagent imports nothing with `@`.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
         "---\ndescription: Drafts the changelog.\n---\nRun `$CLAUDE_PROJECT_DIR/bin/log`.\n",
@@ -35,7 +38,7 @@ const TEACHING: &[&str] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for subject in cx.subjects(&[Role::Skill, Role::Command, Role::Agent, Role::Rule]) {
-        let found = variable(subject).or_else(|| in_plain_prompt(subject));
+        let found = variable(subject).or_else(|| in_plain_prompt(cx, subject));
         if let Some((span, message, mend)) = found
             && !TEACHING.iter().any(|mark| subject.body().contains(mark))
         {
@@ -96,8 +99,8 @@ fn variable(subject: Subject) -> Option<(Span, String, String)> {
 }
 
 /// What only a skill or command can have, in a subagent or rule.
-fn in_plain_prompt(subject: Subject) -> Option<(Span, String, String)> {
-    if Role::INVOCABLE.contains(&subject.role) || !subject.body_has(b"!$") {
+fn in_plain_prompt(cx: &Context, subject: Subject) -> Option<(Span, String, String)> {
+    if Role::INVOCABLE.contains(&subject.role) || !subject.body_has(b"!$@") {
         return None;
     }
     let body = subject.body();
@@ -113,6 +116,21 @@ fn in_plain_prompt(subject: Subject) -> Option<(Span, String, String)> {
             format!("an inline command runs only in a skill, so this {role} gets it as text");
         return Some((span, message, "tell Claude to run the command".to_owned()));
     }
+    if role == Role::Agent
+        && body.contains(".md")
+        && subject.body_has(b"@")
+        && let Some(import) = markdown::imports(body)
+            .into_iter()
+            .find(|it| is_own_file(cx, subject, &body[it.span.clone()]))
+    {
+        let message =
+            "`@` imports nothing in a subagent, so it starts without this file".to_owned();
+        return Some((
+            import.span,
+            message,
+            "tell it to read the file, or preload a skill".to_owned(),
+        ));
+    }
     let mark = "$ARGUMENTS";
     let start = memmem::find(body.as_bytes(), mark.as_bytes())?;
     if role != Role::Agent || markdown::is_within(&code, start) {
@@ -121,6 +139,16 @@ fn in_plain_prompt(subject: Subject) -> Option<(Span, String, String)> {
     let message = format!("a subagent gets no arguments, so `{mark}` stays as it is");
     let mend = "refer to the task that it is given".to_owned();
     Some((start..start + mark.len(), message, mend))
+}
+
+fn is_own_file(cx: &Context, subject: Subject, written: &str) -> bool {
+    let path = written.trim_start_matches('@');
+    let start = subject.body().find(written).unwrap_or_default();
+    let is_read_anyway = Call::Following.is_in(calls::line_around(subject.body(), start));
+    path.ends_with(".md")
+        && !path.ends_with("CLAUDE.md")
+        && !is_read_anyway
+        && cx.exists(&subject.site.root.join(path))
 }
 
 #[cfg(test)]

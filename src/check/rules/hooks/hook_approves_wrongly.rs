@@ -7,6 +7,7 @@ use crate::claude::client::hook_io::Decision;
 use crate::claude::client::hooks::Hook;
 use crate::claude::client::permissions::{self, Entry};
 use crate::claude::facts::{Event, Tool};
+use crate::format::Span;
 
 pub const RULE: Rule = Rule {
     name: "hook-approves-wrongly",
@@ -34,11 +35,12 @@ const SAY_NOTHING: &str = "leave the decision out, and Claude Code decides as us
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, _, code) in dedicated_code(cx) {
-        let Some(first) = code.pairs().find(|pair| pair.approves()) else {
+        let approvals = verdicts::approvals(code);
+        let Some(first) = approvals.first() else {
             continue;
         };
         let is_before_rules = event == Event::PreToolUse;
-        if is_before_rules && let Some(start) = last_resort(code) {
+        if is_before_rules && let Some(start) = last_resort(code, &approvals) {
             let message = "this approves every call that the guard doesn't refuse, \
                            which switches off the permission prompt";
             in_code(cx, report, hook, code, &(start..start + 1), message).help(SAY_NOTHING);
@@ -47,14 +49,14 @@ fn check(cx: &Context, report: &mut Report) {
                 "the rule `{}` applies whatever a hook answers, so this `allow` has no effect there",
                 entry.text
             );
-            in_code(cx, report, hook, code, &first.span, message)
+            in_code(cx, report, hook, code, first, message)
                 .help("narrow the rule, or answer the prompt from a PermissionRequest hook");
         } else if is_before_rules && only_comments(code) {
             let message =
                 "`allow` also skips the permission prompt for the call that this comments on";
-            in_code(cx, report, hook, code, &first.span, message).help(SAY_NOTHING);
+            in_code(cx, report, hook, code, first, message).help(SAY_NOTHING);
         } else if event.has_tool_call()
-            && code.block().is_none()
+            && verdicts::refusals(code).is_empty()
             && let Some(span) = verdicts::test_of_start(code)
             && !code.line_at(span.start).contains("$'")
             && !code.line_at(span.start).contains("$\"")
@@ -67,12 +69,9 @@ fn check(cx: &Context, report: &mut Report) {
 }
 
 /// An approval that comes straight after a refusal, with no test of its own.
-fn last_resort(code: &Code) -> Option<usize> {
-    let refusing = code.pairs().filter(|pair| pair.blocks()).map(|it| &it.span);
-    let exits = code.exits.iter().filter(|exit| exit.status == Some(2));
-    let refusals = verdicts::sites(code, refusing.chain(exits.map(|it| &it.span)));
-    let approving = code.pairs().filter(|pair| pair.approves());
-    let approval = *verdicts::sites(code, approving.map(|it| &it.span)).last()?;
+fn last_resort(code: &Code, approvals: &[Span]) -> Option<usize> {
+    let refusals = verdicts::sites(code, &verdicts::refusals(code));
+    let approval = *verdicts::sites(code, approvals).last()?;
     let refusal = refusals.into_iter().rfind(|it| *it < approval)?;
     let mut between = code.bare[refusal..approval].lines().skip(1);
     (!between.any(verdicts::is_condition) && !code.mentions("updatedInput")).then_some(approval)
@@ -84,12 +83,14 @@ fn only_comments(code: &Code) -> bool {
         .objects
         .iter()
         .filter(|it| it.pairs.iter().any(|pair| pair.approves()));
-    approvals.all(|it| it.get("additionalContext").is_some() && it.get("updatedInput").is_none())
+    code.pairs().any(|it| it.approves())
+        && approvals
+            .all(|it| it.get("additionalContext").is_some() && it.get("updatedInput").is_none())
 }
 
 /// An ask or deny rule on the very calls that code which only approves is about.
 fn overruling<'a>(cx: &'a Context, hook: Hook, code: &Code) -> Option<Entry<'a>> {
-    if code.block().is_some() || code.mentions("updatedInput") {
+    if !verdicts::refusals(code).is_empty() || code.mentions("updatedInput") {
         return None;
     }
     let tools = tools_of(hook)?;

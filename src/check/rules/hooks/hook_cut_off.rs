@@ -50,6 +50,9 @@ const SLOW: &[&[&str]] = &[
     &["git", "push"], &["docker", "compose"], &["cargo", "test"],
 ];
 
+/// A longer `timeout` shows that the work is expected to be slow, and is no mere precaution.
+const PLUGIN_WISH_SECONDS: f64 = 15.0;
+
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
         for code in program.codes() {
@@ -62,7 +65,15 @@ fn check(cx: &Context, report: &mut Report) {
                     .help("shorten it, or import it from CLAUDE.md");
             }
         }
-        if let Some(seconds) = time_limit(cx, hook, event)
+        let limit = time_limit(cx, hook, event);
+        let asked = hook.node.get("timeout").and_then(|it| it.as_f64());
+        if let Some((limit, asked)) = limit.zip(asked)
+            && asked > limit.max(PLUGIN_WISH_SECONDS)
+        {
+            let message =
+                format!("a plugin's `timeout` doesn't raise the {limit} seconds of {event}");
+            at_field(report, hook, "timeout", message).help("start long work in the background");
+        } else if let Some(seconds) = limit
             && let Some(command) = slow_command(program, event, seconds)
         {
             let message =
@@ -151,6 +162,7 @@ fn documents(cx: &Context, hook: Hook, code: &Code) -> Vec<(Span, PathBuf)> {
         if is_sent_away || !(is_read || is_path_alone) {
             continue;
         }
+        let written = &joined(code, line, written);
         let folders = own_folder.into_iter().chain([&**root]);
         let mut paths =
             folders.map(|it| disk::normalise(&it.join(written.trim_start_matches('/'))));
@@ -162,6 +174,18 @@ fn documents(cx: &Context, hook: Hook, code: &Code) -> Vec<(Span, PathBuf)> {
         }
     }
     found
+}
+
+/// The path with the strings before it on its line, from which Python and Node often join one.
+fn joined(code: &Code, line: &str, last: &str) -> String {
+    if code.language == Language::Shell {
+        return last.to_owned();
+    }
+    let strings = line.split(['"', '\'']).skip(1).step_by(2);
+    let folders = strings.take_while(|it| !it.contains(last));
+    let mut parts: Vec<_> = folders.filter(|it| !it.starts_with("CLAUDE_")).collect();
+    parts.push(last);
+    parts.join("/")
 }
 
 fn time_limit(cx: &Context, hook: Hook, event: Event) -> Option<f64> {

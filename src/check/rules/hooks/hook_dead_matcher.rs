@@ -72,6 +72,9 @@ impl Dead {
 
 fn check(cx: &Context, report: &mut Report) {
     for (group, event) in groups(cx) {
+        if event == Event::FileChanged {
+            check_watches_something(cx, report, group);
+        }
         let Some(node) = group.node.get("matcher") else {
             continue;
         };
@@ -172,6 +175,23 @@ fn check_absent_tools(cx: &Context, report: &mut Report, group: hooks::Group, no
     at(report, group.source, node, message)
         .severity(Severity::Warning)
         .help(format!("match `{instead}` too"));
+}
+
+fn check_watches_something(cx: &Context, report: &mut Report, group: hooks::Group) {
+    let names_files = |(other, event): (hooks::Group, Event)| {
+        event == Event::FileChanged && !other.matcher_text().is_empty()
+    };
+    let may_add_files = cx
+        .programs()
+        .flat_map(|(_, _, it)| it.codes())
+        .any(|code| code.mentions("watchPaths") || code.delegates);
+    if !groups(cx).any(names_files) && !may_add_files {
+        let message =
+            "FileChanged watches only the files that a matcher names, so these hooks never run";
+        at(report, group.source, group.node, message)
+            .severity(Severity::Warning)
+            .help("list the names, as in `.env|.envrc`");
+    }
 }
 
 fn watch_list(text: &str) -> Option<Dead> {

@@ -50,6 +50,19 @@ const NODE_MODULES: &[&str] = &[
     "worker_threads", "zlib",
 ];
 
+/// The files from which the client installs a plugin's packages.
+const LOCK_FILES: &[&str] = &[
+    "package-lock.json",
+    "npm-shrinkwrap.json",
+    "bun.lock",
+    "bun.lockb",
+];
+
+/// Names that people give their own Python modules, and that no usual package has.
+const OWN_MODULES: &[&str] = &[
+    "lib", "utils", "common", "shared", "helpers", "hooks", "core",
+];
+
 struct Fault {
     span: Span,
     problem: String,
@@ -60,6 +73,7 @@ struct Fault {
 struct Script<'a, 'c> {
     cx: &'a Context<'c>,
     site: &'a Site,
+    command: &'a str,
     start: &'a Start,
     code: &'a Code,
 }
@@ -73,6 +87,7 @@ fn check(cx: &Context, report: &mut Report) {
             let script = Script {
                 cx,
                 site: hook.group.source.site(),
+                command: hook.text("command").unwrap_or_default(),
                 start,
                 code,
             };
@@ -136,7 +151,17 @@ impl Script<'_, '_> {
         }
         let statement = code.imports.iter().find(|it| it.is_statement);
         let by_import = || statement.map(|_| (true, "its `import`".to_owned()));
-        let (is_module, cause) = self.module_kind().or_else(by_import)?;
+        let by_await = || {
+            let is_at_top = |line: &str| {
+                line.starts_with("await ")
+                    || (line.starts_with("const ") && line.contains("= await "))
+            };
+            code.bare
+                .lines()
+                .any(is_at_top)
+                .then(|| (true, "its top-level `await`".to_owned()))
+        };
+        let (is_module, cause) = self.module_kind().or_else(by_import).or_else(by_await)?;
         if !is_module {
             let problem = format!("{cause} makes this CommonJS, which has no `import`");
             return fault(
@@ -221,17 +246,13 @@ impl Script<'_, '_> {
             name.contains([':', '#']) || NODE_MODULES.contains(&name.split('/').next()?);
         if is_built_in
             || name.starts_with('/')
-            || self.nearest("package.json").is_some()
+            || LOCK_FILES.iter().any(|it| self.nearest(it).is_some())
             || self.nearest("node_modules").is_some()
         {
             return None;
         }
-        let problem = format!("the plugin has no package.json to install `{name}` from");
-        fault(
-            &import.span,
-            problem,
-            "add one with a lock file, or bundle the script",
-        )
+        let problem = format!("the plugin has no npm or bun lock file to install `{name}` from");
+        fault(&import.span, problem, "commit one, or bundle the script")
     }
 
     fn missing_in_python(&self, import: &Import) -> Option<Fault> {
@@ -249,6 +270,25 @@ impl Script<'_, '_> {
         if is_declared && self.is_run_by("python") {
             let problem = format!("python doesn't install `{name}` from the script's own list");
             return fault(&import.span, problem, "start it with `uv run`");
+        }
+        let folder = self.start.path.parent()?;
+        let is_beside = || {
+            [name.to_owned(), format!("{name}.py")]
+                .iter()
+                .any(|it| self.cx.exists(&folder.join(it)))
+        };
+        if OWN_MODULES.contains(&name)
+            && self.is_run_by("python")
+            && !self.command.contains("PYTHONPATH")
+            && !code.mentions("sys.path")
+            && !is_beside()
+        {
+            let problem = format!("there is no `{name}` beside the script, where Python looks");
+            return fault(
+                &import.span,
+                problem,
+                "move it there, or add its folder to `sys.path`",
+            );
         }
         let is_own_folder = self.site.layout == Layout::Plugin
             && self

@@ -48,6 +48,7 @@ const UNHEARD_EVENTS: &[Event] = &[
     Event::SubagentStart,
     Event::PostCompact,
     Event::Setup,
+    Event::SessionEnd,
 ];
 
 const REMINDERS: &[&str] = &["remember", "reminder", "don't forget", "make sure"];
@@ -65,6 +66,20 @@ fn check(cx: &Context, report: &mut Report) {
         if let Some((print, message, mend)) = lost {
             in_code(cx, report, hook, code, &print.span, message).help(mend);
         }
+        if let Some(span) = &code.report
+            && let Some(message) = lost_report(code, event)
+        {
+            in_code(cx, report, hook, code, span, message).help("add `>&2` after the command");
+        }
+        if let Some(exit) = code.exit_2()
+            && event.power() == Power::Comments
+            && hook.is_async()
+            && !hook.wakes_claude()
+        {
+            let message = "the exit status of an async hook is dropped, so Claude isn't told";
+            in_code(cx, report, hook, code, &exit.span, message)
+                .help("write `asyncRewake`, or remove `async`");
+        }
         if let Some((message, mend)) = whole_output(code, event) {
             in_code(cx, report, hook, code, &(0..0), message).help(mend);
         }
@@ -74,6 +89,18 @@ fn check(cx: &Context, report: &mut Report) {
                 .help("append the `export` lines to `$CLAUDE_ENV_FILE` in a SessionStart hook");
         }
     }
+}
+
+/// What becomes of the report that a command writes to stdout.
+fn lost_report(code: &Code, event: Event) -> Option<&'static str> {
+    if code.exit_2().is_none() {
+        let has_reply = code.block().is_some() || code.mentions("hookSpecificOutput");
+        return has_reply
+            .then_some("this command's output shares stdout with the JSON reply, which voids it");
+    }
+    let is_heard = matches!(event.power(), Power::Blocks | Power::Comments);
+    (is_heard && !code.mentions(">&2") && !code.mentions("stderr"))
+        .then_some("on exit 2 Claude is shown stderr only, so it never sees this command's report")
 }
 
 /// Code whose whole output is at odds with what its event does with stdout.
@@ -88,6 +115,12 @@ fn whole_output(code: &Code, event: Event) -> Option<(String, &'static str)> {
     {
         let message = format!("on {event}, stdout goes to the debug log, so nobody sees this file");
         return Some((message, "reply with `hookSpecificOutput.additionalContext`"));
+    }
+    if let [only] = commands[..]
+        && only.words.first().is_some_and(|it| it.source == "cd")
+    {
+        let message = "a hook's `cd` ends with it, so Claude stays where it was";
+        return Some((message.into(), "start Claude Code in that folder"));
     }
     let makes_folder = [
         "worktree add",
@@ -137,10 +170,12 @@ fn context<'a>(hook: Hook, code: &'a Code, event: Event) -> Option<Lost<'a>> {
 /// Where code that does nothing but set variables sets the first.
 fn first_export(code: &Code) -> Option<usize> {
     for line in code.bare.lines().map(str::trim) {
-        let is_filler = line.is_empty() || line.starts_with("set ") || line == "exit 0";
-        let is_export = (line.starts_with("export ") || line.starts_with("source "))
-            && !line.contains([';', '&', '|', '>']);
-        if !is_filler && !is_export {
+        let is_filler = line.is_empty()
+            || line == "exit 0"
+            || ["set ", "cd "].iter().any(|it| line.starts_with(it));
+        let is_notice = line.starts_with("echo ") && !line.contains('$');
+        let is_export = line.starts_with("export ") || line.starts_with("source ");
+        if !(is_filler || is_notice || is_export) || line.contains([';', '&', '|', '>']) {
             return None;
         }
     }
@@ -172,6 +207,23 @@ fn reply(code: &Code) -> Option<Lost<'_>> {
         let runs_with_it = |it: &Print| {
             it.block == reply.block || (!it.is_conditional && it.span.start < reply.span.start)
         };
+        let is_second = |it: &&Print| {
+            it.is_json
+                && it.block == reply.block
+                && it.span.start > reply.span.start
+                && it.text.contains("\":")
+                && code
+                    .exit_after(reply)
+                    .is_none_or(|exit| exit.span.start > it.span.start)
+        };
+        if code.language == Language::Shell
+            && reply.stream == Stream::Out
+            && reply.text.trim_end().ends_with('}')
+            && let Some(second) = on_stdout().find(is_second)
+        {
+            let message = "this is a second JSON object on stdout, so neither counts as a reply";
+            return Some((second, message.into(), "print one object with all the keys"));
+        }
         if reply.stream == Stream::Out
             && let Some(prose) = on_stdout().find(|it| runs_with_it(it) && is_prose(it))
         {

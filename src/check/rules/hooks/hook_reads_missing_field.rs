@@ -102,6 +102,7 @@ fn lesser_fault<'a>(cx: &Context, hook: Hook, event: Event, code: &'a Code) -> O
     unknown_key(code, &tools, "tool_response", Tool::response_keys)
         .or_else(|| unknown_key(code, &tools, "tool_input", Tool::parameters))
         .or_else(|| text_of_one_tool(code, &tools))
+        .or_else(|| result_as_text(code, &tools))
 }
 
 /// The tool that code picks out by its name, where the matcher doesn't.
@@ -114,7 +115,12 @@ fn only_tool_named(code: &Code) -> Option<Vec<Tool>> {
 /// Whether one of the known keys is read in its stead: on the same line, or as its other spelling.
 fn has_fallback(code: &Code, key: &str, span: &Span, is_known: impl Fn(&str) -> bool) -> bool {
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
-    let line = code.line_at(span.start);
+    let mut line = code.line_at(span.start);
+    // A jq filter of several lines is placed at its first.
+    if !line.contains(key) {
+        let rest = &code.bare[span.start..];
+        line = rest.split_once("')").map_or(rest, |(filter, _)| filter);
+    }
     let value = line.split_once('=').map_or(line, |(_, value)| value);
     let has_choice = ["//", "||", "??", " or "]
         .iter()
@@ -194,6 +200,40 @@ fn unknown_key<'a>(
             message: format!("{names} has no `{parent}.{key}`, so this is always empty"),
             mend,
         })
+    })
+}
+
+/// Python or Node that searches a tool's result as if it were a string.
+fn result_as_text<'a>(code: &'a Code, tools: &[Tool]) -> Option<Fault<'a>> {
+    let main = tools.first()?.response_keys()?.first()?;
+    let mut reads = code
+        .fields
+        .iter()
+        .filter(|(path, _)| path.starts_with("tool_response"));
+    let (_, span) = reads.next()?;
+    let converts = [
+        "str(",
+        "dumps(",
+        "stringify(",
+        "String(",
+        "isinstance",
+        "typeof",
+        main,
+    ];
+    if reads.next().is_some() || converts.iter().any(|it| code.mentions(it)) {
+        return None;
+    }
+    let (variable, _) = code.holder(span)?;
+    let is_searched = code.uses(variable).any(|(start, rest)| {
+        code.bare[..start].ends_with("\" in ")
+            || [".includes(", ".lower(", ".match(", ".split"]
+                .iter()
+                .any(|it| rest.starts_with(it))
+    });
+    is_searched.then(|| Fault {
+        span,
+        message: "`tool_response` is an object, so searching it as text finds nothing".to_owned(),
+        mend: format!("read `tool_response.{main}`"),
     })
 }
 

@@ -7,6 +7,7 @@ use crate::claude::client::hooks::{self, Hook};
 use crate::claude::client::settings;
 use crate::claude::facts::Event;
 use crate::claude::project::Layout;
+use crate::format::Span;
 
 pub const RULE: Rule = Rule {
     name: "hook-reads-wrong-place",
@@ -73,6 +74,7 @@ fn check(cx: &Context, report: &mut Report) {
             if let Some(span) = &code.argument
                 && (!code.reads_stdin || code.file.is_none())
                 && !has_arguments(program, code)
+                && !is_manual_mode(code, span)
             {
                 let message =
                     "Claude Code passes a hook no arguments, so this one is always missing";
@@ -82,6 +84,7 @@ fn check(cx: &Context, report: &mut Report) {
             }
             check_reads(cx, report, hook, code);
             check_folders(cx, report, hook, code);
+            check_unset(cx, report, hook, code);
         }
     }
 }
@@ -187,6 +190,47 @@ fn check_reads(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
         in_code(cx, report, hook, code, &(start..start + 1), message)
             .severity(Severity::Warning)
             .help("reply with `systemMessage` or `terminalSequence`");
+    }
+}
+
+/// Whether the argument is only tested for a flag, or is a group of a regular expression.
+fn is_manual_mode(code: &Code, argument: &Span) -> bool {
+    let line = code.line_at(argument.start);
+    ["\"--", "'--", "= --", "replace("]
+        .iter()
+        .any(|mark| line.contains(mark))
+}
+
+/// Reports a variable that ends a script under `set -u` unless the person happens to have it.
+fn check_unset(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
+    let is_strict = ["set -u", "set -eu", "nounset"]
+        .iter()
+        .any(|it| code.mentions(it));
+    if !is_strict || code.delegates || code.block().is_none() {
+        return;
+    }
+    let is_switch = |name: &str| {
+        let always_bare = code
+            .uses(name)
+            .all(|(start, rest)| code.bare[..start].ends_with("\"$") && rest.starts_with('"'));
+        let is_tested = code
+            .uses(name)
+            .all(|(start, _)| code.line_at(start).contains("[ "));
+        always_bare
+            && is_tested
+            && name.contains('_')
+            && !name.starts_with("CLAUDE_")
+            && !name.starts_with("BASH")
+            && settings::effective(cx.setup, &["env", name]).is_none()
+            && !hook.text("command").is_some_and(|it| it.contains(name))
+    };
+    if let Some(variable) = code.variables.iter().find(|it| is_switch(&it.name)) {
+        let name = &variable.name;
+        let message =
+            format!("unless `{name}` is set, `set -u` ends the script here, and it blocks nothing");
+        in_code(cx, report, hook, code, &variable.span, message)
+            .severity(Severity::Warning)
+            .help(format!("write `${{{name}:-}}`"));
     }
 }
 

@@ -90,7 +90,10 @@ impl<'a> Reply<'a> {
     fn fault(&self) -> Option<Fault<'a>> {
         match self.object.parent.as_deref() {
             Some("updatedInput") => self.partial_input(),
-            Some(SPECIFIC) => self.stray_key().or_else(|| self.wrong_content()),
+            Some(SPECIFIC) => self
+                .stray_key()
+                .or_else(|| self.overruled_question())
+                .or_else(|| self.wrong_content()),
             Some("decision") => self.wrong_behavior(),
             None if self.is_printed() => self
                 .void_decision()
@@ -180,6 +183,24 @@ impl<'a> Reply<'a> {
             _ => format!("use `{}`", own.join("`, `")),
         };
         fault(pair, message, mend)
+    }
+
+    fn overruled_question(&self) -> Option<Fault<'a>> {
+        let pair = self
+            .object
+            .pairs
+            .iter()
+            .find(|it| it.is("permissionDecision", "ask"))?;
+        let mut prints = self.code.prints.iter();
+        let print = prints.find(|it| it.span.contains(&pair.span.start))?;
+        self.code
+            .exit_after(print)
+            .filter(|exit| exit.status == Some(2))?;
+        fault(
+            pair,
+            "exit 2 blocks whatever the reply says, so the user isn't asked",
+            "exit 0",
+        )
     }
 
     fn wrong_content(&self) -> Option<Fault<'a>> {

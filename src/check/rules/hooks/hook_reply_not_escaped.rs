@@ -130,7 +130,9 @@ fn raw_variables(code: &Code) -> Vec<String> {
         for Assignment { name, value, .. } in command.assignments.iter().chain(&declared) {
             if value.parts.iter().any(|part| is_raw(part, &raw)) {
                 raw.push(name.clone());
-            } else if value.source.contains(name.as_str()) {
+            } else if value.source.contains(&format!("${name}"))
+                || value.source.contains(&format!("${{{name}"))
+            {
                 raw.retain(|it| it != name);
             }
         }

@@ -182,6 +182,8 @@ mod tests {
             &[
                 ("Stop", &python("print((1)"), "bracket"),
                 ("Stop", &python("if a == 1\n    pass"), "colon"),
+                ("Stop", &python("if a:\npass"), "indented"),
+                ("Stop", &python("def a():\n    \"\"\"Doc.\"\"\"\nb = 1"), ""),
                 ("Stop", &python("if (a ==\n  1): pass"), ""),
                 ("Stop", &python("a = 'b\nc = 1"), "quote"),
                 (

@@ -38,7 +38,7 @@ fn check(cx: &Context, report: &mut Report) {
         if code.block().is_some()
             && let Some(lost) = statuses::lost(code)
         {
-            let message = format!("{}, so a failure here never blocks", lost.problem);
+            let message = format!("{}, so the hook doesn't block as it should", lost.problem);
             in_code(cx, report, hook, code, &code.span_of(lost.written), message).help(lost.mend);
         }
         if event.power() != Power::Blocks || program.blocks_on_failure() || code.mentions("ecision")

@@ -1,6 +1,6 @@
 //! Where a hook's code approves and blocks, and how it tests a command line on the way.
 
-use crate::check::programs::Code;
+use crate::check::programs::{Code, Language};
 use crate::format::{Span, lines};
 
 /// How many lines a function may have that does no more than give a verdict.
@@ -19,9 +19,39 @@ const PADDING: &[&str] = &["\\s*", "[[:space:]]*", " *", "\\b", "(?:", "("];
 /// What tests a variable from its start.
 const PREFIX_TESTS: &[&str] = &[".startswith(", ".startsWith("];
 
+pub fn approvals(code: &Code) -> Vec<Span> {
+    let pairs = code.pairs().filter(|pair| pair.approves());
+    pairs
+        .map(|it| it.span.clone())
+        .chain(passed_on(code, "allow"))
+        .collect()
+}
+
+pub fn refusals(code: &Code) -> Vec<Span> {
+    let pairs = code.pairs().filter(|pair| pair.blocks()).map(|it| &it.span);
+    let exits = code.exits.iter().filter(|exit| exit.status == Some(2));
+    let spans = pairs.chain(exits.map(|it| &it.span));
+    spans.cloned().chain(passed_on(code, "deny")).collect()
+}
+
+/// Where a decision is handed to the function that puts it into the reply.
+fn passed_on(code: &Code, decision: &str) -> Vec<Span> {
+    let mut pairs = code.pairs();
+    let computed = pairs.find(|it| it.key == "permissionDecision" && it.value.is_none());
+    let Some(name) = computed.and_then(|pair| helper_around(code, pair.span.start)) else {
+        return Vec::new();
+    };
+    let passes = |rest: &str| {
+        rest.trim_start_matches(['(', ' ', '"', '\''])
+            .starts_with(decision)
+    };
+    let calls = code.uses(name).filter(|(_, rest)| passes(rest));
+    calls.map(|(start, _)| start..start + name.len()).collect()
+}
+
 /// The places at which these pieces of code take effect: their own, or for one in a short function
 /// the calls of that.
-pub fn sites<'a>(code: &Code, spans: impl Iterator<Item = &'a Span>) -> Vec<usize> {
+pub fn sites(code: &Code, spans: &[Span]) -> Vec<usize> {
     let mut found = Vec::new();
     for span in spans {
         match helper_around(code, span.start) {
@@ -40,9 +70,15 @@ pub fn sites<'a>(code: &Code, spans: impl Iterator<Item = &'a Span>) -> Vec<usiz
 /// The function that holds this place and no condition before it.
 fn helper_around(code: &Code, offset: usize) -> Option<&str> {
     let before = code.bare[..offset].lines().rev().take(HELPER_LINES);
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut least = indent(code.line_at(offset));
     for line in before {
         if let Some(name) = function_name(line) {
-            return (name != "main").then_some(name);
+            let is_inside = code.language == Language::Shell || indent(line) < least;
+            return (is_inside && name != "main").then_some(name);
+        }
+        if !line.trim().is_empty() {
+            least = least.min(indent(line));
         }
         if is_condition(line) || line == "}" {
             return None;
@@ -118,7 +154,9 @@ pub fn test_of_start(code: &Code) -> Option<Span> {
         let (variable, _) = code.holder(read)?;
         let (start, call) = code.bare.match_indices("re.match(").next()?;
         let rest = &code.bare[start + call.len()..lines::next_line_start(&code.text, start)];
-        let pattern = rest.trim_start_matches('r').strip_prefix(['"', '\''])?;
+        let pattern = rest
+            .trim_start_matches([' ', 'r'])
+            .strip_prefix(['"', '\''])?;
         (names_program(pattern) && rest.contains(variable)).then_some(start..start + call.len())
     };
     anchored().or_else(by_prefix).or_else(by_match)

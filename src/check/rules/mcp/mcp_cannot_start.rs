@@ -43,6 +43,7 @@ fn check(cx: &Context, report: &mut Report) {
         }
         if transport(&server.node) == STDIO {
             check_script(cx, report, file, &server.node);
+            check_container(report, file, &server.node);
         }
     }
 }
@@ -125,6 +126,46 @@ fn check_script(cx: &Context, report: &mut Report, file: &JsonFile, entry: &Node
             .at(file, &node.span, message)
             .help("correct the path")
             .about_unwritten();
+    }
+}
+
+/// Reports a `docker run` that cuts the server off from its stdin or its variables.
+fn check_container(report: &mut Report, file: &JsonFile, entry: &Node) {
+    let Some((command, list)) = entry.get("command").zip(entry.get("args")) else {
+        return;
+    };
+    let arguments: Vec<_> = list.items().iter().filter_map(Node::as_str).collect();
+    if !matches!(command.as_str(), Some("docker" | "podman")) || arguments.first() != Some(&"run") {
+        return;
+    }
+    let keeps_stdin = |it: &&str| {
+        it.starts_with("--interactive")
+            || (it.starts_with('-') && !it.starts_with("--") && it.contains('i'))
+    };
+    if !arguments.iter().any(keeps_stdin) {
+        let message = "without `-i` the container has no stdin, so the server ends at once";
+        report
+            .at(file, &list.span, message)
+            .severity(Severity::Warning)
+            .help("add `-i` after `run`");
+    }
+    let is_passed = |name: &str| {
+        name.starts_with("DOCKER_")
+            || name == "PATH"
+            || arguments
+                .iter()
+                .any(|it| it.contains(name) || it.starts_with("--env-file"))
+    };
+    let mut variables = entry.get("env").into_iter().flat_map(Node::read_members);
+    if let Some(variable) = variables.find(|it| !is_passed(&it.key)) {
+        let message = format!(
+            "`{}` reaches docker, but not the server in the container",
+            variable.key
+        );
+        report
+            .at(file, &variable.key_span, message)
+            .severity(Severity::Warning)
+            .help(format!("add `-e` and `{}` to `args`", variable.key));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Permission rules that the client drops, never consults, or reads otherwise than they were meant.
 
+mod grant_without_effect;
 mod permission_dead_pattern;
 mod permission_malformed;
 mod permission_never_consulted;
@@ -26,6 +27,7 @@ pub(super) const GROUP: Group = Group {
         permission_too_exact::RULE,
         permission_wrong_anchor::RULE,
         permission_shadowed::RULE,
+        grant_without_effect::RULE,
     ],
 };
 

@@ -7,6 +7,7 @@ mod misplaced_plugin_part;
 mod not_shipped;
 mod plugin_breaks_on_install;
 mod plugin_option_unknown;
+mod plugin_path_misses;
 mod plugin_prefix_missing;
 
 pub(super) use plugin_prefix_missing::own_entry;
@@ -24,6 +25,7 @@ pub(super) const GROUP: Group = Group {
         not_shipped::RULE,
         plugin_prefix_missing::RULE,
         plugin_breaks_on_install::RULE,
+        plugin_path_misses::RULE,
         plugin_option_unknown::RULE,
         invalid_marketplace::RULE,
     ],

@@ -4,25 +4,28 @@ use std::path::Path;
 
 use memchr::memmem;
 
+use crate::check::programs::Code;
 use crate::check::rules::hooks::{at_field, in_code};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hooks::Hook;
-use crate::claude::project::{Layout, Site};
+use crate::claude::facts::names::PLUGIN_ROOT;
+use crate::claude::project::Layout;
 use crate::format::tree::Node;
 use crate::format::{Span, lines};
-use crate::program::Language;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Call;
 use crate::program::shell::RedirectKind;
-use crate::system::disk;
+use crate::system::{disk, git};
 
 pub const RULE: Rule = Rule {
     name: "plugin-breaks-on-install",
     severity: Severity::Warning,
-    summary: "A plugin relies on a file outside its folder, or on where that folder lies.",
+    summary: "A plugin relies on a file outside its folder, or on one that doesn't last.",
     explanation: "\
 Installing a plugin copies its own folder alone, to a cache with a folder for
-each version. So `..` leads nowhere, the plugin isn't in the project or under
-`.claude/skills`, and what it writes into its own folder goes with the next
-update. `${CLAUDE_PLUGIN_DATA}` is the folder that lasts.",
+each version. So `..` leads nowhere, what git ignores is missing, and what it
+writes into its own folder goes with the next update. `${CLAUDE_PLUGIN_DATA}` is
+the folder that lasts.",
     bad: &[
         file(".claude-plugin/plugin.json", r#"{"name": "kit"}"#),
         file(
@@ -43,7 +46,6 @@ update. `${CLAUDE_PLUGIN_DATA}` is the folder that lasts.",
     check,
 };
 
-const ROOT: &str = "CLAUDE_PLUGIN_ROOT";
 const OUTSIDE: &str = "this path leaves the plugin, so an installed copy doesn't have the file";
 const MOVE_IT: &str = "move it into the plugin, or link to it from there";
 
@@ -54,6 +56,7 @@ fn check(cx: &Context, report: &mut Report) {
         }
     }
     check_scripts(cx, report);
+    check_ignored(cx, report);
     for (file, server) in cx
         .servers()
         .filter(|(it, _)| it.site.layout == Layout::Plugin)
@@ -73,11 +76,6 @@ fn check(cx: &Context, report: &mut Report) {
             report
                 .at(subject, &subject.in_body(span), OUTSIDE)
                 .help(MOVE_IT);
-        } else if let Some(span) = by_former_place(cx, subject) {
-            let message = "an installed plugin lies in a cache, so this path misses its own file";
-            report
-                .at(subject, &subject.in_body(span), message)
-                .help("start the path with `${CLAUDE_PLUGIN_ROOT}`");
         }
     }
 }
@@ -90,10 +88,10 @@ fn strings(node: &Node) -> Vec<&Node> {
 
 /// Where the text has a path that starts at the plugin's root and goes up.
 fn leaves_root(text: &str) -> Option<Span> {
-    text.match_indices(ROOT).find_map(|(start, _)| {
-        let rest = text[start + ROOT.len()..].trim_start_matches(['}', '"']);
+    text.match_indices(PLUGIN_ROOT).find_map(|(start, _)| {
+        let rest = text[start + PLUGIN_ROOT.len()..].trim_start_matches(['}', '"']);
         rest.starts_with("/../")
-            .then_some(start..start + ROOT.len())
+            .then_some(start..start + PLUGIN_ROOT.len())
     })
 }
 
@@ -114,6 +112,9 @@ fn check_scripts(cx: &Context, report: &mut Report) {
                 && let Some(span) = leaves_root(&code.bare)
                 && !["-f ", "-d ", "-x "].iter().any(|test| code.mentions(test))
             {
+                in_code(cx, report, hook, code, &span, OUTSIDE).help(MOVE_IT);
+            }
+            if let Some(span) = searches_above(code, &hook.group.source.site().root) {
                 in_code(cx, report, hook, code, &span, OUTSIDE).help(MOVE_IT);
             }
             let commands = code.script.simple_commands();
@@ -138,7 +139,8 @@ fn check_scripts(cx: &Context, report: &mut Report) {
     }
 }
 
-fn path_at(text: &str, start: usize) -> &str {
+/// The path that starts here in the text.
+pub(super) fn path_at(text: &str, start: usize) -> &str {
     let rest = &text[start..];
     let after = rest.trim_start_matches(|c: char| c.is_alphanumeric() || "._-/".contains(c));
     rest[..rest.len() - after.len()].trim_end_matches('.')
@@ -158,8 +160,12 @@ fn climbs_out(cx: &Context, subject: Subject) -> Option<Span> {
             let written = path_at(body, start);
             let path = disk::normalise(&subject.folder().join(written));
             let is_outside = !path.starts_with(&subject.site.root) && is_file(cx, &path);
-            let is_for_people = written.ends_with("README.md") || written.contains("docs/");
-            (is_outside && !is_for_people).then(|| start..start + written.len())
+            let is_needed = || {
+                is_from_skill
+                    || before.ends_with('@')
+                    || Call::Following.is_in(&before[lines::line_start(body, start)..])
+            };
+            (is_outside && is_needed()).then(|| start..start + written.len())
         })
 }
 
@@ -167,36 +173,56 @@ fn is_file(cx: &Context, path: &Path) -> bool {
     path.extension().is_some() && cx.exists(path)
 }
 
-/// A path to the plugin's own file that holds only for a copy under `.claude`, or in its repository.
-fn by_former_place(cx: &Context, subject: Subject) -> Option<Span> {
-    let body = subject.body();
-    let site: &Site = &subject.site;
-    let in_repository = cx
-        .setup
-        .places
-        .git_root
-        .as_deref()
-        .and_then(|top| site.root.strip_prefix(top).ok());
-    let in_repository = in_repository
-        .map(|it| disk::slashed(it) + "/")
-        .filter(|it| it.contains("s/"));
-    let places = [Some(".claude/"), in_repository.as_deref()];
-    places.into_iter().flatten().find_map(|place| {
-        memmem::find_iter(body.as_bytes(), place)
-            .take(MOST_PLACES)
-            .find_map(|start| {
-                let inner = path_at(body, start + place.len());
-                let line = &body[lines::line_start(body, start)..start];
-                let is_run = line
-                    .split([' ', '`', '('])
-                    .any(|word| Language::of_interpreter(word).is_some());
-                let is_own = is_run
-                    && Language::of_file(inner).is_some()
-                    && !line.ends_with("}/")
-                    && cx.exists(&site.root.join(inner));
-                (is_own && !body.contains(ROOT)).then(|| start..start + place.len() + inner.len())
-            })
-    })
+/// A script or server that the plugin starts, and that git leaves out of every clone.
+fn check_ignored(cx: &Context, report: &mut Report) {
+    let ignores = std::cell::LazyCell::new(git::Ignores::without_global_list);
+    let files = cx.hook_files().chain(cx.server_files());
+    for file in files.filter(|it| it.site.layout == Layout::Plugin) {
+        let root = &file.site.root;
+        let is_built_later = ["npm ", "bun ", "cargo ", "make "]
+            .iter()
+            .any(|it| file.text.contains(it));
+        let is_published = cx.text(&root.join("package.json")).contains("\"files\"");
+        let left_out = file.text.match_indices("ROOT}/").find_map(|(start, mark)| {
+            let inner = path_at(&file.text, start + mark.len());
+            let is_output = inner.starts_with("dist/") || inner.starts_with("build/");
+            (is_output && ignores.is_ignored(&root.join(inner)))
+                .then_some(start + mark.len()..start + mark.len() + inner.len())
+        });
+        if let Some(span) = left_out
+            && !is_built_later
+            && !is_published
+        {
+            let message = "git ignores this file and no install builds it, so users don't have it";
+            report
+                .at(file, &span, message)
+                .help("commit the built file");
+        }
+    }
+}
+
+/// Where Python adds a folder above the plugin to its search path.
+fn searches_above(code: &Code, root: &Path) -> Option<Span> {
+    let depth = code
+        .file
+        .as_deref()?
+        .strip_prefix(root)
+        .ok()?
+        .iter()
+        .count();
+    code.bare
+        .match_indices("sys.path.")
+        .find_map(|(start, mark)| {
+            let line = code.line_at(start);
+            let indexed = line
+                .split_once("parents[")
+                .and_then(|(_, it)| it.get(..1)?.parse::<usize>().ok());
+            let steps = line.matches(".parent").count()
+                + line.matches("dirname(").count()
+                + line.matches("..").count();
+            let is_above = line.contains("__file__") && steps + indexed.unwrap_or(0) > depth;
+            (is_above && code.bare.matches(mark).count() == 1).then_some(start..start + mark.len())
+        })
 }
 
 #[cfg(test)]
@@ -232,11 +258,6 @@ mod tests {
                 "leaves",
             ),
             ("skills/a/SKILL.md", "Run `sh ../a/run.sh`.", ""),
-            (
-                "skills/a/SKILL.md",
-                "Run `sh ~/.claude/skills/a/run.sh`.",
-                "in a cache",
-            ),
         ] {
             let path = format!("kit/{path}");
             let files = [

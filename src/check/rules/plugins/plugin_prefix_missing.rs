@@ -1,7 +1,7 @@
 //! A plugin calls one of its own parts by a name that it has only outside a plugin.
 
 use crate::check::rules::bodies::calls;
-use crate::check::rules::hooks::at;
+use crate::check::rules::hooks::{at, in_code};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hooks::{self, Matcher};
 use crate::claude::client::listing::Entry;
@@ -86,10 +86,35 @@ fn check(cx: &Context, report: &mut Report) {
     let sources = cx
         .hook_sources()
         .filter(|it| it.site().layout == Layout::Plugin);
+    check_server_names(cx, report);
     for group in sources.flat_map(hooks::Source::groups) {
         check_matcher(cx, report, group);
         for hook in group.hooks() {
             check_condition(cx, report, hook);
+        }
+    }
+}
+
+/// Reports a hook's code that names a tool of the plugin's own server as a project's would be.
+fn check_server_names(cx: &Context, report: &mut Report) {
+    for (file, server) in cx
+        .servers()
+        .filter(|(it, _)| it.site.layout == Layout::Plugin)
+    {
+        let bare = format!("mcp__{}__", server.key);
+        let own = cx
+            .programs()
+            .filter(|(it, ..)| *it.group.source.site() == file.site);
+        for (hook, _, program) in own {
+            for code in program
+                .codes()
+                .filter(|it| it.mentions(&bare) && !it.mentions("plugin_"))
+            {
+                let full = format!("mcp__plugin_PLUGIN_{}__…", server.key);
+                let message = format!("in a plugin this is called `{full}`, so this never matches");
+                in_code(cx, report, hook, code, &code.span_of(&bare), message)
+                    .help(format!("write `{full}`"));
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ mod settings_file_not_read;
 mod settings_need_newer_client;
 mod settings_unknown_key;
 mod settings_wrong_scope;
+mod status_line_cannot_start;
 
 use super::prelude::{Fix, Group};
 use crate::claude::facts::settings::KEYS;
@@ -26,6 +27,7 @@ pub(super) const GROUP: Group = Group {
         settings_wrong_scope::RULE,
         settings_dead_value::RULE,
         settings_env_not_expanded::RULE,
+        status_line_cannot_start::RULE,
         settings_file_not_read::RULE,
         settings_need_newer_client::RULE,
     ],

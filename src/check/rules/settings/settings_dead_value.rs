@@ -25,7 +25,7 @@ doesn't exist.",
 };
 
 struct Case {
-    key: &'static str,
+    key: &'static [&'static str],
     /// Tested on a string, on each string of a list, and on each key of an object.
     is_dead: fn(&str) -> bool,
     effect: &'static str,
@@ -34,31 +34,49 @@ struct Case {
 
 const CASES: &[Case] = &[
     Case {
-        key: "enabledPlugins",
+        key: &["enabledPlugins"],
         is_dead: |name| !name.contains('@'),
         effect: "names no marketplace, so it switches no plugin",
         mend: "write it as `plugin@marketplace`",
     },
     Case {
-        key: "claudeMdExcludes",
+        key: &["claudeMdExcludes"],
         is_dead: |pattern| !is_absolute(pattern) && !pattern.starts_with(['*', '{']),
         effect: "is matched against absolute paths, so it excludes nothing",
         mend: "start it with `**/`",
     },
     Case {
-        key: "autoMemoryDirectory",
+        key: &["autoMemoryDirectory"],
         is_dead: |path| !is_absolute(path),
         effect: "is relative, so Claude Code keeps its default folder",
         mend: "give an absolute path, or one that starts with `~/`",
     },
     Case {
-        key: "plansDirectory",
+        key: &["plansDirectory"],
         is_dead: |path| path.starts_with("../"),
         effect: "lies outside the project, so Claude Code keeps its default folder",
         mend: "give a path inside the project",
     },
     Case {
-        key: "model",
+        key: &["sandbox", "excludedCommands"],
+        is_dead: |command| !command.contains([' ', '*']),
+        effect: "covers only that command without any argument",
+        mend: "add ` *` after it",
+    },
+    Case {
+        key: &["sandbox", "network", "allowedDomains"],
+        is_dead: |domain| domain.contains("://"),
+        effect: "is an address and no domain, so it allows nothing",
+        mend: "keep only the host",
+    },
+    Case {
+        key: &["permissions", "additionalDirectories"],
+        is_dead: |path| path.contains('*'),
+        effect: "is taken as a folder's name and not as a pattern, so it adds nothing",
+        mend: "name the folder itself",
+    },
+    Case {
+        key: &["model"],
         // A gateway may give its models any name, so only a slip or a display name counts.
         is_dead: |model| {
             let is_slip = spelling::nearest(model, names::MODEL_ALIASES.iter().copied()).is_some();
@@ -72,12 +90,12 @@ const CASES: &[Case] = &[
 fn check(cx: &Context, report: &mut Report) {
     for file in cx.settings_files() {
         for case in CASES {
-            let Some(node) = file.at(&[case.key]) else {
+            let Some(node) = file.at(case.key) else {
                 continue;
             };
             for (text, span) in texts(node) {
                 if !text.is_empty() && (case.is_dead)(text) {
-                    let message = format!("`{text}` in `{}` {}", case.key, case.effect);
+                    let message = format!("`{text}` in `{}` {}", case.key.join("."), case.effect);
                     report.at(file, span, message).help(case.mend);
                 }
             }
