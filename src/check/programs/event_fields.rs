@@ -20,6 +20,7 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
     };
     let is_sole_parse =
         code.reads_stdin && tokens.windows(3).filter(|it| is_parse(it)).count() == 1;
+    let mut written = Vec::new();
     let mut paths: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
     for (index, token) in tokens
         .iter()
@@ -62,7 +63,9 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
             let is_written = code.bare[key.span.end..]
                 .trim_start_matches(']')
                 .starts_with(" = ");
-            if !is_written {
+            if is_written {
+                written.push(path.join("."));
+            } else {
                 code.fields.push((path.join("."), key.span.clone()));
             }
         }
@@ -87,6 +90,7 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
             _ => {}
         }
     }
+    code.fields.retain(|(path, _)| !written.contains(path));
 }
 
 /// The keys of a chain such as `["a"].get("b", {})` or `?.a.b`.

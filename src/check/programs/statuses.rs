@@ -76,12 +76,24 @@ fn unguarded_search(code: &Code) -> Option<&Word> {
                 only.pipeline.len().saturating_sub(1)
             };
             let is_grep = |it: &Command| matches!(it, Command::Simple(simple) if simple.words.first().is_some_and(|it| it.source == "grep"));
-            if only.pipeline[counted..].iter().any(is_grep) {
+            if searches_event(code, &assignment.value.source)
+                && only.pipeline[counted..].iter().any(is_grep)
+            {
                 return Some(&assignment.value);
             }
         }
     }
     None
+}
+
+/// Whether the text that is searched comes from the tool call, which often has no match.
+fn searches_event(code: &Code, source: &str) -> bool {
+    let fields = code
+        .fields
+        .iter()
+        .filter(|(path, _)| path.starts_with("tool_input."));
+    let mut holders = fields.filter_map(|(_, read)| code.holder(read));
+    source.contains("tool_input") || holders.any(|(name, _)| source.contains(&format!("${name}")))
 }
 
 fn simple_of(step: &Step) -> Option<&Simple> {

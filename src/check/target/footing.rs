@@ -22,6 +22,7 @@ const ON_SURROUNDINGS: &[&str] = &[
     "displaced-agents-md",
     "glob-matches-nothing",
     "guards-file-missing",
+    "hook-import-fails",
     "hook-script-missing",
     "hook-script-not-executable",
     "inline-command-refused",
@@ -32,6 +33,7 @@ const ON_SURROUNDINGS: &[&str] = &[
     "missing-server",
     "missing-skill",
     "settings-file-not-read",
+    "status-line-cannot-start",
     "unknown-output-style",
     "unreadable-file",
 ];
@@ -39,8 +41,12 @@ const ON_SCOPE: &[&str] = &["settings-wrong-scope"];
 /// Rules that take the files to be loaded together, from where they lie.
 const ON_PLACE: &[&str] = &[
     "built-in-name",
+    "call-refused",
     "listing-over-budget",
     "misplaced-skill",
+    "plugin-breaks-on-install",
+    "plugin-path-misses",
+    "plugin-prefix-missing",
     "rival-descriptions",
     "shadowed-name",
 ];

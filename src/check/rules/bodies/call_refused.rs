@@ -130,8 +130,9 @@ fn follows_order(before: &str) -> bool {
 
 fn is_order(text: &str, offset: usize) -> bool {
     let line = calls::line_around(text, offset);
-    let is_quoted =
-        text[lines::line_start(text, offset)..offset].contains(": \"") && !line.contains("Skill");
+    let before = &text[lines::line_start(text, offset)..offset];
+    let is_quoted = (before.contains(": \"") || before.trim_start().starts_with('"'))
+        && !line.contains("Skill");
     !is_quoted
         && !Call::Negation.is_in(line)
         && !Call::Hedge.is_in(line)
@@ -192,6 +193,13 @@ fn check_tools(cx: &Context, report: &mut Report, agent: Subject) {
         let others = skills.filter(|entry| !preloaded.iter().any(|it| entry.answers_to(it)));
         Some((first_call(body, others.take(MOST_PLACES))?.0, Tool::Skill))
     };
+    if !has_all && let Some(span) = unlisted_server_tool(body, &listed) {
+        let message =
+            "`tools` leaves out this server's tool, so the subagent can't do as it is told";
+        report
+            .at(agent, &agent.in_body(span), message)
+            .help("add it to `tools`");
+    }
     if let Some((span, tool)) = by_name.or_else(by_writing).or_else(by_skill) {
         let message = format!("this subagent doesn't have {tool}, so it can't do as it is told");
         let mend = match tool {
@@ -201,6 +209,16 @@ fn check_tools(cx: &Context, report: &mut Report, agent: Subject) {
         };
         report.at(agent, &agent.in_body(span), message).help(mend);
     }
+}
+
+fn unlisted_server_tool(body: &str, listed: &[String]) -> Option<Span> {
+    if listed.iter().any(|it| it.starts_with("mcp__")) {
+        return None;
+    }
+    let mut starts = memmem::find_iter(body.as_bytes(), "mcp__").take(MOST_PLACES);
+    let start = starts
+        .find(|&at| follows_order(body[..at].trim_end_matches(['`', '*'])) && is_order(body, at))?;
+    Some(start..start + "mcp__".len())
 }
 
 /// Reports a `subagent_type` that is a subagent's file name, or a slip for one of the plugin's.

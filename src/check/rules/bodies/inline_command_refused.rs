@@ -130,6 +130,12 @@ fn refusal(cx: &Context, skill: Subject, line: &str) -> Option<Refusal> {
         }
         Err(_) => return None,
     };
+    if line.starts_with(' ') && line.ends_with(' ') {
+        return Some(Refusal {
+            cause: "the prose between these backticks is run as an inline command".to_owned(),
+            mend: "keep the `!` away from the backtick".to_owned(),
+        });
+    }
     let granted = skill.frontmatter.words("allowed-tools").unwrap_or_default();
     let mut rules: Vec<_> = settings::accepted(cx.setup)
         .flat_map(permissions::entries)

@@ -1,5 +1,6 @@
 //! `$1` isn't what its author takes it for.
 
+use super::calls;
 use crate::check::rules::prelude::*;
 use crate::claude::client::placeholders;
 use crate::format::{lines, markdown};
@@ -29,12 +30,12 @@ Write `\\$1` to keep one.",
 };
 
 /// On a line with one of these, `$1` belongs to SQL or a regular expression.
-const OTHER_USERS: &[&str] = &["print", "WHERE", "VALUES", "replace(", "perl "];
+const OTHER_USERS: &[&str] = &["print", "WHERE", "VALUES", " = ", "replace(", "perl "];
 
 /// How far before a `$1` the awk command or the function that it belongs to is looked for.
 const REACH: usize = 400;
 
-/// Bytes of a code block that is a command or two.
+/// Bytes of a code block that is a command or two. A longer one is more often a sample.
 const SHORT_BLOCK: usize = 240;
 
 const KEEP_IT: &str = "put a backslash before it, or move the code to a script";
@@ -78,11 +79,16 @@ fn takes_arguments(skill: Subject) -> bool {
 fn off_by_one(skill: Subject, uses: &[(usize, Owner)]) -> Option<(usize, String, &'static str)> {
     let body = skill.body();
     let takes_all = body.contains("$ARGUMENTS");
-    let is_own = |owner| owner == Owner::Skill || (owner == Owner::Code && !takes_all);
+    let is_own = |at, owner| {
+        owner == Owner::Skill
+            || (owner == Owner::Code
+                && !takes_all
+                && !calls::line_around(body, at).contains("local "))
+    };
     let places = |mark: &'static str| {
         let own = uses
             .iter()
-            .filter(move |(at, owner)| is_own(*owner) && body[*at..].starts_with(mark));
+            .filter(move |(at, owner)| is_own(*at, *owner) && body[*at..].starts_with(mark));
         own.map(|(at, _)| *at)
             .filter(|at| !is_in_other_language(body, *at))
     };
@@ -118,8 +124,9 @@ fn taken(skill: Subject, uses: &[(usize, Owner)]) -> Option<(usize, String, &'st
     let expects_arguments = body.contains("$ARGUMENTS") || skill.field("argument-hint").is_some();
     let (at, owner) = uses.iter().find(|(at, owner)| match owner {
         Owner::Awk => true,
-        Owner::Function => expects_arguments || is_in_short_block(body, *at),
-        Owner::Code | Owner::Money => expects_arguments,
+        Owner::Function => block_length(body, *at) < SHORT_BLOCK,
+        Owner::Code => expects_arguments && block_length(body, *at) < SHORT_BLOCK,
+        Owner::Money => expects_arguments,
         Owner::Skill => false,
     })?;
     if *owner == Owner::Money {
@@ -130,11 +137,10 @@ fn taken(skill: Subject, uses: &[(usize, Owner)]) -> Option<(usize, String, &'st
     Some((*at, message.to_owned(), KEEP_IT))
 }
 
-/// A long block is more often a sample than something for Claude to run.
-fn is_in_short_block(body: &str, at: usize) -> bool {
+fn block_length(body: &str, at: usize) -> usize {
     let before = body[..at].rsplit("```").next().unwrap_or_default();
     let after = body[at..].split("```").next().unwrap_or_default();
-    before.len() + after.len() < SHORT_BLOCK
+    before.len() + after.len()
 }
 
 fn is_in_other_language(body: &str, at: usize) -> bool {

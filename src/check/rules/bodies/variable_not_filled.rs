@@ -2,13 +2,10 @@
 
 use memchr::memmem;
 
-use super::calls;
 use crate::check::rules::prelude::*;
 use crate::claude::client::placeholders;
 use crate::format::variables::{self, Form};
 use crate::format::{Span, lines, markdown};
-use crate::language::phrases::Phrases;
-use crate::language::phrases::document::Call;
 
 pub const RULE: Rule = Rule {
     name: "variable-not-filled",
@@ -143,11 +140,8 @@ fn in_plain_prompt(cx: &Context, subject: Subject) -> Option<(Span, String, Stri
 
 fn is_own_file(cx: &Context, subject: Subject, written: &str) -> bool {
     let path = written.trim_start_matches('@');
-    let start = subject.body().find(written).unwrap_or_default();
-    let is_read_anyway = Call::Following.is_in(calls::line_around(subject.body(), start));
     path.ends_with(".md")
         && !path.ends_with("CLAUDE.md")
-        && !is_read_anyway
         && cx.exists(&subject.site.root.join(path))
 }
 

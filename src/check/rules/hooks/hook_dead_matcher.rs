@@ -228,10 +228,20 @@ fn of_tool(cx: &Context, name: &str, all: &[&str]) -> Option<Dead> {
         return Some(Dead::slip(problem, name, Some(&meant), String::new()));
     }
     if all.iter().all(|name| tools::is_retired(name)) {
-        return Some(Dead::new(
-            format!("Claude Code no longer has the tool `{name}`"),
-            "name the tools it has, such as `Edit|Write`",
-        ));
+        let is_spare =
+            groups(cx).any(|(it, _)| name == "MultiEdit" && it.matcher_text() == Tool::Edit.name());
+        let severity = if is_spare {
+            Severity::Hint
+        } else {
+            Severity::Error
+        };
+        return Some(
+            Dead::new(
+                format!("Claude Code no longer has the tool `{name}`"),
+                "name the tools it has, such as `Edit|Write`",
+            )
+            .at_most(severity),
+        );
     }
     let unknown = tool_names::judge(cx, name)?;
     let dead = Dead::slip(
@@ -286,6 +296,7 @@ fn of_pattern(event: Event, text: &str, matcher: &Matcher) -> Option<Dead> {
         Subject::Tool => {
             text.contains("mcp")
                 || text.contains("__")
+                || (text.starts_with(".*") && text.contains('_'))
                 || Tool::names().any(|tool| matcher.matches(tool))
         }
         Subject::OneOf(values) => values.iter().any(|value| matcher.matches(value)),

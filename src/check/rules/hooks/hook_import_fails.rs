@@ -229,11 +229,11 @@ impl Script<'_, '_> {
             longer.push(ending);
             self.cx.exists(Path::new(&longer)) || self.cx.exists(&path.with_extension("ts"))
         });
-        if !has_twin {
+        if !has_twin && !self.cx.is_left_out_of_checkout(&path) {
             let problem = format!("`{name}` doesn't exist");
             return fault(&import.span, problem, "correct the path, or add the file");
         }
-        if import.is_statement && self.is_run_by("node") {
+        if has_twin && import.is_statement && self.is_run_by("node") {
             let problem = format!("`import` adds no ending to `{name}`");
             return fault(&import.span, problem, "write the file's whole name");
         }

@@ -115,13 +115,13 @@ fn only_tool_named(code: &Code) -> Option<Vec<Tool>> {
 /// Whether one of the known keys is read in its stead: on the same line, or as its other spelling.
 fn has_fallback(code: &Code, key: &str, span: &Span, is_known: impl Fn(&str) -> bool) -> bool {
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
-    let mut line = code.line_at(span.start);
-    // A jq filter of several lines is placed at its first.
-    if !line.contains(key) {
-        let rest = &code.bare[span.start..];
-        line = rest.split_once("')").map_or(rest, |(filter, _)| filter);
-    }
-    let value = line.split_once('=').map_or(line, |(_, value)| value);
+    let line = code.line_at(span.start);
+    let value = if line.contains(key) {
+        line.split_once('=').map_or(line, |(_, value)| value)
+    } else {
+        // A jq filter of several lines is placed at its first.
+        code.bare[span.start..].split('\'').nth(1).unwrap_or(line)
+    };
     let has_choice = ["//", "||", "??", " or "]
         .iter()
         .any(|it| value.contains(it))

@@ -92,7 +92,7 @@ impl<'a> Reply<'a> {
             Some("updatedInput") => self.partial_input(),
             Some(SPECIFIC) => self
                 .stray_key()
-                .or_else(|| self.overruled_question())
+                .or_else(|| self.wrong_decision())
                 .or_else(|| self.wrong_content()),
             Some("decision") => self.wrong_behavior(),
             None if self.is_printed() => self
@@ -185,12 +185,16 @@ impl<'a> Reply<'a> {
         fault(pair, message, mend)
     }
 
-    fn overruled_question(&self) -> Option<Fault<'a>> {
-        let pair = self
-            .object
-            .pairs
-            .iter()
-            .find(|it| it.is("permissionDecision", "ask"))?;
+    fn wrong_decision(&self) -> Option<Fault<'a>> {
+        let pair = self.object.get("permissionDecision")?;
+        if pair.is(&pair.key, "defer") && self.code.block().is_some() {
+            let message =
+                "`defer` is no way to abstain: under `claude -p` it ends the run at this call";
+            return fault(pair, message, "print no decision");
+        }
+        if !pair.is(&pair.key, "ask") {
+            return None;
+        }
         let mut prints = self.code.prints.iter();
         let print = prints.find(|it| it.span.contains(&pair.span.start))?;
         self.code
@@ -299,10 +303,21 @@ impl<'a> Reply<'a> {
             let message = "a `reason` counts only beside a `decision`, so nobody sees this";
             return is_alone.then(|| fault(pair, message, "add \"decision\": \"block\""))?;
         }
-        object
+        let block = object
             .pairs
             .iter()
             .find(|pair| pair.is("decision", "block"))?;
+        if self.event.is_stop()
+            && !self.code.mentions("eason")
+            && !self.code.mentions("additionalContext")
+            && REASONS.iter().all(|key| object.get(key).is_none())
+        {
+            return fault(
+                block,
+                "this block has no `reason`, so Claude isn't told what to do",
+                "add one",
+            );
+        }
         let mut pairs = object.pairs.iter();
         let pair = pairs.find(|it| REASONS.contains(&it.key.as_str()) || it.key == "stopReason")?;
         let message = format!(

@@ -3,6 +3,7 @@
 mod belongs_elsewhere;
 mod broken_import;
 mod displaced_agents_md;
+mod instruction_lost;
 mod long_file;
 mod misnamed_memory;
 mod missing_section;
@@ -22,6 +23,7 @@ pub(super) const GROUP: Group = Group {
         long_file::RULE,
         missing_section::RULE,
         scoped_memory::RULE,
+        instruction_lost::RULE,
         side_file_not_read::RULE,
     ],
 };

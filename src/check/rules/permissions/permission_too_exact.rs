@@ -53,7 +53,9 @@ fn check(cx: &Context, report: &mut Report) {
             .filter(|word| !word.starts_with('-'))
             .collect();
         let longer = format!("{command} x");
-        let is_variable = VARIABLE.iter().any(|start| command.starts_with(start));
+        let is_variable = VARIABLE
+            .iter()
+            .any(|start| longer.starts_with(&format!("{start} ")));
         if (is_variable || INCOMPLETE.contains(&operands.join(" ").as_str()))
             && !strict
                 .iter()

@@ -46,7 +46,9 @@ fn check(cx: &Context, report: &mut Report) {
         if !subject.is_in_plugin() {
             continue;
         }
-        if let Some(span) = own_script(cx, subject) {
+        // What lies under `.claude` serves the repository's own sessions too.
+        let is_local = subject.path.starts_with(subject.site.root.join(".claude"));
+        if !is_local && let Some(span) = own_script(cx, subject) {
             report
                 .at(subject, &subject.in_body(span), MISSES)
                 .help(MEND);
@@ -121,7 +123,9 @@ fn check_references(cx: &Context, report: &mut Report, skill: Subject) {
         let text = cx.text(&path);
         let is_own = |start: &usize| {
             let inner = path_at(&text, start + mark.len());
-            Language::of_file(inner).is_some() && cx.exists(&skill.site.root.join(inner))
+            !text[lines::line_start(&text, *start)..*start].contains("command")
+                && Language::of_file(inner).is_some()
+                && cx.exists(&skill.site.root.join(inner))
         };
         if let Some(start) = memmem::find_iter(text.as_bytes(), &mark).find(is_own) {
             let message =

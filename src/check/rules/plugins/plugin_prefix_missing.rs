@@ -111,7 +111,8 @@ fn check_server_names(cx: &Context, report: &mut Report) {
                 .filter(|it| it.mentions(&bare) && !it.mentions("plugin_"))
             {
                 let full = format!("mcp__plugin_PLUGIN_{}__…", server.key);
-                let message = format!("in a plugin this is called `{full}`, so this never matches");
+                let message =
+                    format!("in a plugin this is called `{full}`, so no tool has this name");
                 in_code(cx, report, hook, code, &code.span_of(&bare), message)
                     .help(format!("write `{full}`"));
             }

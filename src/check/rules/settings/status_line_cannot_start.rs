@@ -1,6 +1,6 @@
 //! A status line whose script is there, and can't be started.
 
-use crate::check::programs::{Anchor, Program};
+use crate::check::programs::Program;
 use crate::check::rules::prelude::*;
 use crate::claude::client::hooks;
 use crate::claude::facts::names::PLUGIN_ROOT;
@@ -46,12 +46,8 @@ fn check(cx: &Context, report: &mut Report) {
             &mut Default::default(),
         );
         for start in program.starts.iter().filter(|it| it.interpreter.is_none()) {
-            // Dotfiles may get their modes when they are deployed.
-            let is_deployed = start.anchor == Anchor::Own
-                && start.word.starts_with(['~', '$'])
-                && !start.word.contains("CLAUDE_");
             let path = &start.path;
-            if cfg!(unix) && !is_deployed && path.is_file() && !disk::is_executable(path) {
+            if cfg!(unix) && path.is_file() && !disk::is_executable(path) {
                 let shown = cx.show(path);
                 let message = format!("{shown} is not executable, so the line stays empty");
                 report

@@ -13,5 +13,7 @@ topic! {
         Writing,
         /// In a hook's message, it shows that Claude is the reader meant.
         ForClaude,
+/// In a comment, it shows an order to Claude, and no note to the file's keepers.
+Addressing,
     }
 }
