@@ -155,7 +155,10 @@ impl Context<'_> {
         let as_meant = self.declared.as_meant.get_or_init(read);
         let others = self.manifests().hooks.iter().chain(as_meant);
         // The client ignores the hooks of a plugin's subagent.
-        let is_read = |source: &hooks::Source| !matches!(source, hooks::Source::Agent(agent) if agent.site.layout == Layout::Plugin);
+        let is_read = |source: &hooks::Source| match source {
+            hooks::Source::Agent(agent) => agent.site.layout != Layout::Plugin,
+            _ => true,
+        };
         hooks::Source::all(self.setup)
             .filter(is_read)
             .chain(others.map(hooks::Source::Settings))

@@ -75,7 +75,6 @@ fn unguarded_search(code: &Code) -> Option<&Word> {
             } else {
                 only.pipeline.len().saturating_sub(1)
             };
-            let is_grep = |it: &Command| matches!(it, Command::Simple(simple) if simple.words.first().is_some_and(|it| it.source == "grep"));
             if searches_event(code, &assignment.value.source)
                 && only.pipeline[counted..].iter().any(is_grep)
             {
@@ -94,6 +93,13 @@ fn searches_event(code: &Code, source: &str) -> bool {
         .filter(|(path, _)| path.starts_with("tool_input."));
     let mut holders = fields.filter_map(|(_, read)| code.holder(read));
     source.contains("tool_input") || holders.any(|(name, _)| source.contains(&format!("${name}")))
+}
+
+fn is_grep(command: &Command) -> bool {
+    let Command::Simple(simple) = command else {
+        return false;
+    };
+    simple.words.first().is_some_and(|it| it.source == "grep")
 }
 
 fn simple_of(step: &Step) -> Option<&Simple> {

@@ -46,7 +46,8 @@ fn check(cx: &Context, report: &mut Report) {
             in_code(cx, report, hook, code, &(start..start + 1), message).help(SAY_NOTHING);
         } else if is_before_rules && let Some(entry) = overruling(cx, hook, code) {
             let message = format!(
-                "the rule `{}` applies whatever a hook answers, so this `allow` has no effect there",
+                "the rule `{}` applies whatever a hook answers, \
+                 so this `allow` has no effect there",
                 entry.text
             );
             in_code(cx, report, hook, code, first, message)

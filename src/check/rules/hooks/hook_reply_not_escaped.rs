@@ -81,7 +81,8 @@ fn flaw(code: &Code, print: &Print, raw: &[String]) -> Option<String> {
     };
     if let Some(name) = raw.iter().find(is_pasted) {
         return Some(format!(
-            "`{name}` is pasted into the JSON as it is, so a quote or a line break in it voids the reply"
+            "`{name}` is pasted into the JSON as it is, \
+             so a quote or a line break in it voids the reply"
         ));
     }
     let source = &code.bare[print.span.clone()];

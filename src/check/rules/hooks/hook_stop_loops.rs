@@ -39,8 +39,10 @@ fn check(cx: &Context, report: &mut Report) {
         if let Some(span) = starts_itself(code, event) {
             let message =
                 format!("the session that this starts runs the same {event} hook, without end");
-            in_code(cx, report, hook, code, &span, message)
-        .help("pass `--settings '{\"disableAllHooks\": true}'`, or leave when a variable of yours is set");
+            in_code(cx, report, hook, code, &span, message).help(
+                "pass `--settings '{\"disableAllHooks\": true}'`, \
+                 or leave when a variable of yours is set",
+            );
         }
         if !event.is_stop() || hook.is_async() || hook.node.get("once").is_some() {
             continue;

@@ -20,7 +20,7 @@ inline command in one. What a rule with `paths` imports loads in every session,
 whatever those paths are.",
     bad: &[file(
         "CLAUDE.md",
-        "<!-- Claude must run the tests first. -->\n",
+        "# Shop\n\n<!-- Claude must run the tests first. -->\n",
     )],
     good: &[file("CLAUDE.md", "Run the tests first.\n")],
     check,

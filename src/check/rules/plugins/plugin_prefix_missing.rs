@@ -37,7 +37,8 @@ no hook or rule, and makes a forked skill run in the general-purpose subagent.",
         ),
         file(
             "skills/licences/SKILL.md",
-            "---\ndescription: Lists licences.\ncontext: fork\nagent: kit:auditor\n---\nList them.\n",
+            "---\ndescription: Lists licences.\ncontext: fork\nagent: kit:auditor\n---\n\
+             List them.\n",
         ),
     ],
     check,
