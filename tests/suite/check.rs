@@ -42,6 +42,7 @@ fn names_each_reported_fault_and_passes_each_unusual_project() {
     use std::os::unix::fs::PermissionsExt;
     let lines = concat!(
         include_str!("../corpus/check/projects.jsonl"),
+        include_str!("../corpus/check/field.jsonl"),
         include_str!("../corpus/check/variations.jsonl")
     );
     lines.par_lines().for_each(|line| {
