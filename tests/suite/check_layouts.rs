@@ -138,3 +138,17 @@ fn a_repeated_fault_is_said_once_and_mended_everywhere() {
         .says("4 errors.");
     sandbox.ok(&format!("check {only} --fix --yes"));
 }
+
+#[test]
+fn a_nested_agents_md_gets_an_import_beside_it() {
+    let sandbox = project(&[
+        ("CLAUDE.md", "@AGENTS.md\n"),
+        ("AGENTS.md", "Run the tests.\n"),
+        ("api/AGENTS.md", "Validate every request.\n"),
+        ("codex/AGENTS.md", "Be brief.\n"),
+    ]);
+    sandbox.run("check").exits(1).says("1 warning, 1 hint.");
+    sandbox.ok("check --fix --yes");
+    assert_eq!(sandbox.read("api/CLAUDE.md"), "@AGENTS.md\n");
+    assert!(!sandbox.path("codex/CLAUDE.md").exists());
+}

@@ -115,7 +115,8 @@ fn below(cx: &Context, report: &mut Report, path: &Path, by: &Path) {
         found.severity(Severity::Hint);
     } else {
         let own_memory = path.with_file_name("CLAUDE.md");
-        found.fix(Fix::edit(&own_memory, Edit::AddLine("@AGENTS.md".into())));
+        let import = Edit::AddLine("@AGENTS.md".into());
+        found.fix(Fix::edits(&own_memory, vec![import]));
     }
 }
 
