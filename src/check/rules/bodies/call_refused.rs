@@ -133,7 +133,11 @@ fn is_order(text: &str, offset: usize) -> bool {
     let before = &text[lines::line_start(text, offset)..offset];
     let is_quoted = (before.contains(": \"") || before.trim_start().starts_with('"'))
         && !line.contains("Skill");
+    // "(use the other skill)" sends the reader away, in a list of what this one doesn't do.
+    let is_aside =
+        before.matches('(').count() > before.matches(')').count() && !line.contains("Skill(");
     !is_quoted
+        && !is_aside
         && !Call::Negation.is_in(line)
         && !Call::Hedge.is_in(line)
         && !line.contains("disable-model-invocation")

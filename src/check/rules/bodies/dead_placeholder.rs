@@ -2,8 +2,11 @@
 
 use std::cell::LazyCell;
 
+use super::calls;
 use crate::check::rules::prelude::*;
-use crate::format::{Span, markdown};
+use crate::format::{Span, lines, markdown};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Skill;
 use crate::language::words;
 
 pub const RULE: Rule = Rule {
@@ -127,7 +130,10 @@ fn lookalike(skill: Subject) -> Option<(Span, &'static str)> {
             continue;
         }
         tried.push(written);
-        if !body.contains(meant) && !is_defined(skill, written) {
+        // Among other placeholders of its shape, it is a part of some template.
+        let is_in_template =
+            written.starts_with("{{") && calls::line_around(body, start).matches("{{").count() > 1;
+        if !is_in_template && !body.contains(meant) && !is_defined(skill, written) {
             return Some((start..start + written.len(), meant));
         }
     }
@@ -215,7 +221,8 @@ fn command_without_backticks(body: &str) -> Option<Span> {
         }
         let before = body[..start].trim_end_matches('`');
         let is_placed = before.is_empty() || before.ends_with('\n') || before.ends_with(": ");
-        is_placed && !markdown::is_within(&code, before.len().saturating_sub(1))
+        let is_shown = Skill::Illustration.is_in(&body[lines::line_start(body, start)..start]);
+        is_placed && !is_shown && !markdown::is_within(&code, before.len().saturating_sub(1))
     })?;
     Some(start..start + 1)
 }

@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
 Arguments count from zero: `$0` is the first and `$1` the second. And Claude
 Code fills them in everywhere, so a `$1` in shell, awk or a price is replaced
 before Claude sees it, unless it is in a plain `'{print $1}'` or like `$1.50`.
-Write `\\$1` to keep one.",
+Write `\\$1` to keep one. In what looks like a sample, it is only a hint.",
     bad: &[file(
         ".claude/skills/changelog/SKILL.md",
         "---\ndescription: Drafts the changelog.\nargument-hint: <version>\n---\n\
@@ -30,13 +30,18 @@ Write `\\$1` to keep one.",
 };
 
 /// On a line with one of these, `$1` belongs to SQL or a regular expression.
-const OTHER_USERS: &[&str] = &["print", "WHERE", "VALUES", " = ", "replace(", "perl "];
+const OTHER_USERS: &[&str] = &[
+    "print", "WHERE", "VALUES", "LIMIT", "OFFSET", " = ", "replace(", "perl ",
+];
 
 /// How far before a `$1` the awk command or the function that it belongs to is looked for.
 const REACH: usize = 400;
 
 /// Bytes of a code block that is a command or two. A longer one is more often a sample.
 const SHORT_BLOCK: usize = 240;
+
+/// Bytes of a skill whose code is what it runs. A longer one holds samples too.
+const SHORT_BODY: usize = 1_500;
 
 const KEEP_IT: &str = "put a backslash before it, or move the code to a script";
 
@@ -64,11 +69,29 @@ fn check(cx: &Context, report: &mut Report) {
         }
         if let Some((at, message, mend)) = off_by_one(skill, &uses).or_else(|| taken(skill, &uses))
         {
-            report
+            let found = report
                 .at(skill, &skill.in_body(at..at + 2), message)
                 .help(mend);
+            if is_in_sample(skill, at) {
+                found.severity(Severity::Hint);
+            }
         }
     }
+}
+
+/// Whether the place is in a code block that Claude is more likely shown than told to run.
+fn is_in_sample(skill: Subject, at: usize) -> bool {
+    let body = skill.body();
+    let is_fenced = body[..at].matches("```").count() % 2 == 1;
+    if !is_fenced || body.len() < SHORT_BODY {
+        return false;
+    }
+    let block = body[..at].rsplit("```").next().unwrap_or_default();
+    let is_comment = calls::line_around(body, at).trim_start().starts_with('#');
+    let is_script = block.contains("#!/") || block.contains("sh -c");
+    let is_first_argument = body[at..].starts_with("$1") && owner(body, at) != Owner::Awk;
+    let is_announced = skill.field("argument-hint").is_some() || block.lines().count() <= 2;
+    is_comment || is_script || !is_first_argument || !is_announced
 }
 
 fn takes_arguments(skill: Subject) -> bool {
@@ -184,6 +207,19 @@ fn owner(body: &str, at: usize) -> Owner {
 mod tests {
     use super::*;
     use crate::check::rules::testing::assert_finding;
+
+    #[test]
+    fn a_sample_in_a_long_skill_is_only_a_hint() {
+        let prose = "Explain each step.\n".repeat(100);
+        for (code, wanted) in [
+            ("gh pr view $1", "warning"),
+            ("#!/bin/sh\nOWNER=\"$1\"", "hint"),
+            ("du | awk '{ n += $1 }'", "hint"),
+        ] {
+            let text = format!("{prose}```sh\n{code}\n```\n");
+            assert_finding(&RULE, &[(".claude/commands/a.md", &text)], wanted);
+        }
+    }
 
     #[test]
     fn tells_arguments_from_money_and_awk() {

@@ -14,8 +14,8 @@ pub const RULE: Rule = Rule {
     explanation: "\
 Claude starts a skill whenever its description seems to fit. One whose steps
 deploy, publish or release should wait for you to type its name. It is only a
-hint unless the description opens with shipping to production, and the skill has
-no trigger tests to show that this was a choice.",
+hint unless the description opens with shipping to production, and nothing shows
+that this was a choice: neither a trigger in the description nor trigger tests.",
     bad: &[file(
         ".claude/skills/deploy/SKILL.md",
         "\
@@ -75,7 +75,9 @@ fn check(cx: &Context, report: &mut Report) {
             .help("add `disable-model-invocation: true`, so that only you can");
         let reaches_users =
             Skill::Shipping.starts(&entry.text) && Skill::Production.is_in(&entry.text);
-        if !reaches_users || cx.exists(&skill.folder().join("evals")) {
+        let is_a_choice =
+            Skill::Trigger.is_in(&entry.text) || cx.exists(&skill.folder().join("evals"));
+        if !reaches_users || is_a_choice {
             found.severity(Severity::Hint);
         }
     }

@@ -31,6 +31,9 @@ Review the diff.
     check,
 };
 
+/// Bytes of a description that says one thing.
+const SHORT_DESCRIPTION: usize = 200;
+
 /// How a subagent can change files.
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
@@ -81,8 +84,10 @@ fn check(cx: &Context, report: &mut Report) {
         let message = format!("this subagent says \"{}\", but {cause}", claim.words);
         let found = report.at(agent, &span, message).help(mend);
         // Bash may be there for reading, and Write for a report. Beside a listed Edit, a line of
-        // the prompt is about one step of the job.
-        if matches!(way, Way::Bash | Way::Write) || (way == Way::Edit && !claim.is_in_description) {
+        // the prompt or of a long description is about one part of the job.
+        let description = agent.frontmatter.text("description").unwrap_or_default();
+        let is_about_all = claim.is_in_description && description.len() < SHORT_DESCRIPTION;
+        if matches!(way, Way::Bash | Way::Write) || (way == Way::Edit && !is_about_all) {
             found.severity(Severity::Hint);
         }
     }

@@ -259,7 +259,9 @@ fn elsewhere(cx: &Context, report: &mut Report, site: &Site) {
             if !is_skill || skills.iter().any(|skill| skill.slug == name) {
                 continue;
             }
-            let is_for_claude = has("CLAUDE.md") || has(".claude") || folder == "skills";
+            let top = cx.setup.places.git_root.as_deref();
+            let is_for_claude = top.is_none_or(|top| *top == *site.root)
+                && (has("CLAUDE.md") || has(".claude") || folder == "skills");
             let is_shared = has("AGENTS.md") || cx.serves_other_products(site);
             let is_deliberate = skills.iter().any(|it| it.site == *site)
                 || has(".claude-plugin")

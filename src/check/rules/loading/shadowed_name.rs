@@ -8,6 +8,7 @@ use crate::check::rules::prelude::*;
 use crate::check::rules::references::style_name;
 use crate::claude::client::listing::{Entry, Standing};
 use crate::claude::facts::Kind;
+use crate::claude::facts::files::SKILL_FILE;
 use crate::claude::project::{Document, Layout};
 use crate::format::Span;
 
@@ -84,7 +85,15 @@ fn report_shadowed(cx: &Context, report: &mut Report, entry: &Entry, winner: &Do
     // Nobody means to override a project's skill.
     let (role, severity) = match (is_subagent, is_same_site) {
         (true, _) => (Role::Agent, Severity::Hint),
-        (false, true) if loser.site.layout == Layout::Plugin => (Role::Command, Severity::Error),
+        (false, true) if loser.site.layout == Layout::Plugin => {
+            // A command that has Claude read the skill's file stands in for it on purpose.
+            let skill_file = format!("{}/{SKILL_FILE}", loser.slug);
+            if winner.body().contains(&skill_file) {
+                (Role::Command, Severity::Hint)
+            } else {
+                (Role::Command, Severity::Error)
+            }
+        }
         // A command that only sends Claude to the skill loses nothing.
         (false, true) if is_pointer(loser, name) => (Role::Skill, Severity::Hint),
         (false, true) => (Role::Skill, Severity::Error),

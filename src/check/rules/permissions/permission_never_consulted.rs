@@ -73,7 +73,11 @@ fn check(cx: &Context, report: &mut Report) {
                 rule.tool
             );
             let has_twin = |specifier| present.contains(&(entry.decision, tool, specifier));
-            if has_twin(Some(specifier)) || has_twin(None) {
+            let is_in_covered_folder = specifier.match_indices('/').any(|(end, _)| {
+                let folder = format!("{}/**", &specifier[..end]);
+                present.contains(&(entry.decision, tool, Some(&folder)))
+            });
+            if has_twin(Some(specifier)) || has_twin(None) || is_in_covered_folder {
                 let mend = format!("remove it; the `{tool}` rule beside it does the work");
                 Flaw::new(problem, mend)
                     .report(report, &entry)

@@ -225,7 +225,7 @@ fn check_against_manifest(
             format!("the plugin's own manifest says {own} and wins, so this `version` is ignored");
         report
             .at(file, &listed.span, message)
-            .severity(Severity::Warning)
+            .severity(Severity::Hint)
             .help("keep the version in plugin.json alone");
     }
     let has_parts = |node: &Node| {

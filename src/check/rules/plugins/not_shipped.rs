@@ -78,7 +78,12 @@ fn check_project_folder(cx: &Context, report: &mut Report, manifest: &JsonFile) 
         || plugin::PATH_KEYS
             .iter()
             .any(|(key, _)| manifest.at(&[key]).is_some());
-    if !has_parts && let Some(document) = documents(cx).find(|it| it.site.root == *root) {
+    // A marketplace beside the manifest says itself what is shipped.
+    if has_parts || cx.exists(&root.join(plugin::CATALOGUE)) {
+        return;
+    }
+    let project_folder = root.join(".claude");
+    if let Some(document) = documents(cx).find(|it| it.path.starts_with(&project_folder)) {
         let message = "a plugin ships nothing from `.claude/`, and this one has no parts elsewhere";
         report
             .file(&document.path, message)

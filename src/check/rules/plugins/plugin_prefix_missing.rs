@@ -52,7 +52,10 @@ pub fn own_entry<'e, 'a>(
 ) -> Option<&'e Entry<'a>> {
     let is_reached = |entry: &Entry| entry.name == name || entry.alias.as_deref() == Some(name);
     if site.layout != Layout::Plugin
-        || names::BUILT_IN_AGENTS.contains(&name)
+        || names::BUILT_IN_AGENTS
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(name))
+        || names::BUILT_IN_COMMANDS.contains(&name)
         || entries.iter().any(is_reached)
     {
         return None;

@@ -11,6 +11,8 @@ topic! {
         AboutShipping,
         /// In a description, it says that what is shipped reaches real users.
         Production,
+        /// In a description, it tells Claude when to start the skill.
+        Trigger,
         /// Near a path, it says that the file is another skill's.
         Sibling,
         /// A folder of this name holds what skills share, and is no skill.
