@@ -63,6 +63,8 @@ pub mod internals {
     pub use crate::language::reading::Reading;
     pub use crate::language::roles;
     pub use crate::language::table::Key;
+    pub use crate::language::tasks::glossary::glosses;
+    pub use crate::language::writing::Tongue;
     pub use crate::runtime::guard::file::GuardsFile;
     pub use crate::runtime::guard::{Action, BanKind, Policy};
     pub use crate::system::{disk, process};

@@ -40,10 +40,10 @@ pub use slots::{Action, Cue, Moment, Mood, Policy, Slots, Stance, globs_of_type,
 pub use verdicts::{facts, label};
 pub use verify::Fault;
 
+use crate::claude::facts::Kind;
 use crate::language::fold::composed;
 use crate::language::lexicon::LEXICON;
 use crate::language::reading::Reading;
-use crate::language::roles::TAGGER;
 use outline::Clauses;
 
 /// Where something that a person typed belongs.
@@ -56,15 +56,15 @@ pub fn classify_and_cut(text: &str) -> (Decision, Clauses) {
     let text = composed(text);
     let reading = Reading::of(&text, LEXICON);
     let decision = Decision::read(&text, &reading, Origin::Typed, classifier::WEIGHTS);
-    let clauses = Clauses::from_tagged(&text, &reading, TAGGER.tag(&reading));
+    let clauses = Clauses::read(&text, &reading, decision.kind.unwrap_or(Kind::Memory));
     (decision, clauses)
 }
 
 /// The slots and the clauses of a text whose kind is known.
-pub fn cut(text: &str) -> (Slots, Clauses) {
+pub fn cut(text: &str, kind: Kind) -> (Slots, Clauses) {
     let text = composed(text);
     let reading = Reading::of(&text, LEXICON);
-    let clauses = Clauses::from_tagged(&text, &reading, TAGGER.tag(&reading));
+    let clauses = Clauses::read(&text, &reading, kind);
     (Slots::read(&reading), clauses)
 }
 

@@ -21,6 +21,7 @@ impl Brief {
     /// What the text says, and the topic that trigger prompts are drawn from. If the outline would
     /// lose something, the body is the text itself.
     pub fn read(clauses: &Clauses, kind: Kind, project: &dyn Project) -> (Self, Topic) {
+        let clauses = &*clauses.as_kind(kind);
         let outline = Outline::of(clauses, kind);
         let topic = Topic::of(clauses, &outline, kind);
         let name = topic
@@ -52,6 +53,7 @@ impl Brief {
 
     /// Sets what follows from the work that the text orders.
     pub fn add_reach(&mut self, clauses: &Clauses) {
+        let clauses = &*clauses.as_kind(self.kind);
         match self.kind {
             Kind::Skill => {
                 let sends = reach::sends(clauses);
@@ -77,8 +79,8 @@ impl Brief {
         let scope = globs::of(clauses, project.files());
         self.paths = scope.globs;
         let Some(words) = scope.unsaid else { return };
-        let is_kept = self.instructions().replace('`', "").to_lowercase();
-        if self.body.is_some() || is_kept.contains(&words.replace('`', "").to_lowercase()) {
+        let said = words::terms(&format!("{} {}", self.instructions(), self.paths.join(" ")));
+        if self.body.is_some() || words::terms(&words).iter().all(|it| said.contains(it)) {
             return;
         }
         if words::term_spans(&words).len() > LONGEST_SCOPE {

@@ -35,22 +35,23 @@ fn what_and_when(topic: &Topic) -> String {
         .unwrap_or_default();
     let what = shortened(&what, LONGEST_SENTENCE, topic.tongue);
     let description = shortened(&writing::joined(&what, &when), LONGEST - 1, topic.tongue);
-    if topic.subject.is_some() {
-        return description;
-    }
     let said = terms(&description);
-    let is_missing = |word: &&String| !terms(word).iter().all(|it| said.contains(it));
-    let missing = topic.key_words.iter().filter(is_missing);
-    let missing: Vec<_> = missing.take(MOST_KEY_WORDS).cloned().collect();
+    let mut missing = Vec::new();
+    for word in topic.likely_nouns() {
+        let is_said = terms(&word.typed).iter().all(|it| said.contains(it));
+        if !is_said && missing.len() < MOST_KEY_WORDS {
+            missing.push(word.typed.clone());
+        }
+    }
     mentioning(&description, &missing, topic.tongue).unwrap_or(description)
 }
 
-/// The description with a sentence that adds these words, if there are any and there is room.
+/// The description with these words added, if there are any and there is room.
 pub(super) fn mentioning(description: &str, words: &[String], tongue: Tongue) -> Option<String> {
-    let quoted: Vec<_> = words.iter().map(|it| tasks::quoted(it, tongue)).collect();
-    let gaps = Gaps::default().with("words", tasks::either(&quoted, tongue));
-    let added = Frames::Also.all(Side::Does, tongue, &gaps);
-    let longer = writing::joined(description, added.first()?);
+    let gaps = Gaps::default()
+        .with("description", writing::without_closing_marks(description))
+        .with("words", tasks::either(words, tongue));
+    let longer = Frames::Also.all(Side::Does, tongue, &gaps).pop()?;
     (longer.chars().count() < LONGEST).then_some(longer)
 }
 

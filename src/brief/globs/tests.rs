@@ -1,4 +1,5 @@
 use super::*;
+use crate::claude::facts::Kind;
 
 const FILES: &str = "frontend/src/App.tsx frontend/src/components/ui/button.tsx main.go \
     store/store_test.go test/helpers.go scripts/build.py install.sh models/orders.sql adhoc.sql \
@@ -38,6 +39,10 @@ fn a_place_for_output_or_an_example_is_no_scope() {
         "use a log scale, and save the result in out/",
         "name things like in scripts/build.py",
     ] {
-        assert_eq!(of(&Clauses::of(text), &files()).globs, [""; 0], "{text}");
+        assert_eq!(
+            of(&Clauses::of(text, Kind::Rule), &files()).globs,
+            [""; 0],
+            "{text}"
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! What a text is about, read once. Its name, its description and its trigger prompts follow from
 //! that.
 
+mod key_words;
 mod name;
 mod purpose;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use crate::language::phrases::request::TaskWord;
 use crate::language::roles::Role;
 use crate::language::tasks::{self, Frames, Gaps, Manner, Subject, Task, glossary};
 use crate::language::writing::Tongue;
+use key_words::KeyWord;
 
 /// No more clauses of a text are searched for its topic.
 const MOST_CLAUSES: usize = 40;
@@ -40,8 +42,10 @@ pub struct Topic {
     /// Short commands of the text, and its files.
     pub(super) commands: Vec<String>,
     pub(super) paths: Vec<String>,
-    /// Rare words of the complaint that the instructions come back to.
-    pub(super) key_words: Vec<String>,
+    /// The words that the tagger would name it by, the likeliest first.
+    pub(super) key_words: Vec<KeyWord>,
+    /// A common task that one of its steps is, or speaks of.
+    pub(super) neighbour: Option<&'static Subject>,
     /// English words of the whole text, for when nothing else gives a name.
     spare_words: Vec<String>,
     /// English words for the files that a rule is about.
@@ -65,13 +69,18 @@ impl Topic {
             gist: String::new(),
             commands: Vec::new(),
             paths: Vec::new(),
-            key_words: Vec::new(),
+            key_words: key_words::of(clauses),
+            neighbour: None,
             spare_words: glossary::english_words(&instructions.concat(), clauses.tongue),
             file_words: Vec::new(),
         };
         topic.find_code(clauses);
         match kind {
-            Kind::Skill | Kind::Subagent => topic.find_work(clauses, outline),
+            Kind::Skill | Kind::Subagent => {
+                topic.find_work(clauses, outline);
+                let steps = typed(clauses, |role| role == Role::Step).concat();
+                topic.neighbour = Subject::named_in(&steps, |it| Some(it) != topic.subject);
+            }
             Kind::OutputStyle => {
                 topic.find_manners(&typed(clauses, |_| true).concat(), &instructions)
             }

@@ -6,8 +6,11 @@ use crate::format::name::Name;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::TaskWord;
 use crate::language::tasks::{self, Manner, Task, glossary};
+use crate::language::words::stem;
 
 const MOST_WORDS: usize = 3;
+/// What a word gains over others for being in the task's own object.
+const OWN_BONUS: f32 = 0.35;
 /// A Chinese task of this many characters is a verb alone.
 const SHORT_VERB: usize = 2;
 
@@ -21,7 +24,11 @@ impl Topic {
             Kind::Rule => self.file_words.clone(),
             _ => self.english(self.first_instruction.split(',').next().unwrap_or_default()),
         };
-        named(&words).or_else(|| named(&self.spare_words))
+        let likeliest = self.likeliest_words(MOST_WORDS);
+        let likeliest: Vec<_> = likeliest.iter().map(|it| it.english.clone()).collect();
+        named(&words)
+            .or_else(|| named(&likeliest))
+            .or_else(|| named(&self.spare_words))
     }
 
     fn manner_words(&self) -> Vec<String> {
@@ -48,9 +55,9 @@ impl Topic {
         }
         if let Some(task) = self.task_with_nouns() {
             return if is_doer {
-                doer_words(&task)
+                self.doer_words(&task)
             } else {
-                task_words(&task)
+                self.task_words(&task)
             };
         }
         if let Some(occasion) = &self.occasion {
@@ -97,67 +104,97 @@ impl Topic {
     fn english(&self, text: &str) -> Vec<String> {
         glossary::english_words(text, self.tongue)
     }
-}
 
-/// The verb, unless it adds nothing, and the end of the object.
-fn task_words(task: &Task) -> Vec<String> {
-    let mut nouns = task.object_words.clone();
-    if nouns.is_empty() {
-        nouns = task
-            .other_words
-            .iter()
-            .take(MOST_WORDS - 1)
-            .cloned()
-            .collect();
-    }
-    if single_words(&nouns).len() == 1 && !task.object_words.is_empty() {
-        nouns.extend(task.proper_name.clone());
-    }
-    let is_compound = single_words(&nouns).len() > 1;
-    let is_thing_enough = is_compound && (task.action == Some("write") || task.is_verb_implied);
-    let verb = task.verb.as_deref().map(tasks::naming_verb);
-    let is_plain = task.has_plain_verb() && is_compound;
-    let is_needless = is_plain || (is_thing_enough && task.action != Some("create"));
-    let verb = if is_needless {
-        Vec::new()
-    } else {
-        single_words(verb.as_slice())
-    };
-    let room = MOST_WORDS.saturating_sub(verb.len());
-    [verb, last(&nouns, room)].concat()
-}
-
-/// What is looked at or for, and who does so.
-fn doer_words(task: &Task) -> Vec<String> {
-    if task.is_acting() {
-        let words = [task.other_words.as_slice(), &task.object_words].concat();
-        return last(&words, MOST_WORDS);
-    }
-    let mut nouns = task.object_words.clone();
-    let mut verb = task.verb.clone();
-    if task.is_verb_implied
-        && nouns
-            .last()
-            .is_some_and(|it| TaskWord::Activity.matches(it))
-    {
-        // "A security audit" is an auditor's work.
-        verb = nouns.pop().filter(|it| tasks::is_verb(it));
-    }
-    let is_anywhere = nouns.iter().all(|it| TaskWord::Everywhere.matches(it));
-    if !task.sought_words.is_empty() {
-        nouns.clone_from(&task.sought_words);
-        if task.action != Some("review") {
-            verb = Some(tasks::SEEKING.to_owned());
+    /// The verb, unless it adds nothing, and the end of the object.
+    fn task_words(&self, task: &Task) -> Vec<String> {
+        let mut nouns = task.object_words.clone();
+        if nouns.is_empty() {
+            nouns = task
+                .other_words
+                .iter()
+                .take(MOST_WORDS - 1)
+                .cloned()
+                .collect();
         }
-    } else if nouns.is_empty() || (is_anywhere && task.action != Some("review")) {
-        nouns.extend(task.other_words.iter().take(MOST_WORDS - 1).cloned());
+        if single_words(&nouns).len() == 1 && !task.object_words.is_empty() {
+            nouns.extend(task.proper_name.clone());
+        }
+        let is_compound = single_words(&nouns).len() > 1;
+        let is_thing_enough = is_compound && (task.action == Some("write") || task.is_verb_implied);
+        let verb = task.verb.as_deref().map(tasks::naming_verb);
+        let is_plain = task.has_plain_verb() && is_compound;
+        let is_needless = is_plain || (is_thing_enough && task.action != Some("create"));
+        let verb = if is_needless {
+            Vec::new()
+        } else {
+            single_words(verb.as_slice())
+        };
+        let room = MOST_WORDS.saturating_sub(verb.len());
+        [verb, self.best_nouns(&nouns, room)].concat()
     }
-    let doer = single_words(&[tasks::doer(verb.as_deref())]);
-    let mut words = last(&nouns, MOST_WORDS.saturating_sub(doer.len()));
-    if let Some(head) = words.last_mut() {
-        *head = tasks::singular(head);
+
+    /// What is looked at or for, and who does so.
+    fn doer_words(&self, task: &Task) -> Vec<String> {
+        if task.is_acting() {
+            let words = [task.other_words.as_slice(), &task.object_words].concat();
+            return last(&words, MOST_WORDS);
+        }
+        let mut nouns = task.object_words.clone();
+        let mut verb = task.verb.clone();
+        if task.is_verb_implied
+            && nouns
+                .last()
+                .is_some_and(|it| TaskWord::Activity.matches(it))
+        {
+            // "A security audit" is an auditor's work.
+            verb = nouns.pop().filter(|it| tasks::is_verb(it));
+        }
+        let is_anywhere = nouns.iter().all(|it| TaskWord::Everywhere.matches(it));
+        if !task.sought_words.is_empty() {
+            nouns.clone_from(&task.sought_words);
+            if task.action != Some("review") {
+                verb = Some(tasks::SEEKING.to_owned());
+            }
+        } else if nouns.is_empty() || (is_anywhere && task.action != Some("review")) {
+            nouns.extend(task.other_words.iter().take(MOST_WORDS - 1).cloned());
+        }
+        let doer = single_words(&[tasks::doer(verb.as_deref())]);
+        let mut words = self.best_nouns(&nouns, MOST_WORDS.saturating_sub(doer.len()));
+        if let Some(head) = words.last_mut() {
+            *head = tasks::singular(head);
+        }
+        [words, doer].concat()
     }
-    [words, doer].concat()
+
+    /// The task's nouns that fit into so many words. Likelier words of the text take the place of
+    /// unlikely ones.
+    fn best_nouns(&self, nouns: &[String], room: usize) -> Vec<String> {
+        let own = last(nouns, room);
+        let mut ranked: Vec<_> = own
+            .iter()
+            .map(|it| (self.chance_of(it) + OWN_BONUS, it.clone()))
+            .collect();
+        for word in self.likely_nouns() {
+            let is_taken = own.iter().any(|it| stem(it) == stem(&word.english));
+            if !is_taken && !word.english.contains(' ') {
+                ranked.push((word.chance, word.english.clone()));
+            }
+        }
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.truncate(room);
+        let place = |word: &String| {
+            self.key_words
+                .iter()
+                .find(|it| it.english.contains(word.as_str()))
+                .map(|it| it.span.start)
+        };
+        let mut words: Vec<_> = ranked.into_iter().map(|(_, word)| word).collect();
+        if words.iter().all(|it| own.contains(it)) {
+            return own;
+        }
+        words.sort_by_key(place);
+        words
+    }
 }
 
 fn single_words(phrases: &[String]) -> Vec<String> {

@@ -46,6 +46,9 @@ impl Topic {
         if let Some(task) = &mut self.task {
             task.does = means.followed_by(&purpose, self.tongue);
             task.has_purpose = task.does != means.does;
+            if !is_replaced && matches!(purpose.action, Some("find" | "review")) {
+                task.sought_words = purpose.object_words;
+            }
         }
     }
 
@@ -90,22 +93,6 @@ impl Topic {
             text = clauses.text[span].to_owned();
         }
         tasks::first_sentence(&text).to_owned()
-    }
-
-    /// A title that the tagger took for chatter: "Prod rollback, and I won't type this again".
-    pub(super) fn take_title(&mut self, clauses: &Clauses, outline: &Outline) -> bool {
-        let first = clauses.list.first().map(|it| it.role);
-        let is_overlooked = first.is_some_and(|it| it.is_left_out() || it == Role::Files);
-        if !is_overlooked || !self.start_phrases.is_empty() {
-            return false;
-        }
-        let Some((title, rest)) = tasks::title(&clauses.text, self.tongue) else {
-            return false;
-        };
-        let is_known = Subject::of(&Task::read(title, self.tongue)).is_some();
-        let has_task = clauses.typed_as(Role::Task).next().is_some();
-        let is_sure = is_known || (!has_task && tasks::is_taken_up(title, rest));
-        is_sure && self.take_task(title, outline)
     }
 }
 

@@ -4,7 +4,8 @@ use crate::brief::outline::Clause;
 
 /// The topic of a text whose roles are given, so that no test depends on the tagger.
 pub fn topic(kind: Kind, parts: &[(Role, &str)]) -> Topic {
-    let mut clauses = Clauses::default();
+    let mut clauses = Clauses::of("", kind);
+    clauses.list.clear();
     for (role, words) in parts {
         let start = clauses.text.len();
         clauses.text += words;
@@ -12,6 +13,7 @@ pub fn topic(kind: Kind, parts: &[(Role, &str)]) -> Topic {
             role: *role,
             span: start..clauses.text.len(),
             is_marker: false,
+            apartness: 1.0,
         });
     }
     clauses.tongue = Tongue::of(&clauses.text);

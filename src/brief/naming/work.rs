@@ -4,19 +4,14 @@ use super::{MOST_CLAUSES, Topic, typed};
 use crate::brief::outline::{Clauses, Outline};
 use crate::claude::facts::Kind;
 use crate::language::roles::Role;
-use crate::language::tasks::{self, Subject, Task, glossary};
-use crate::language::writing::Tongue;
+use crate::language::tasks::{self, Subject, Task};
+use crate::language::writing::{Tongue, joined};
 
 impl Topic {
     pub(super) fn find_work(&mut self, clauses: &Clauses, outline: &Outline) {
         let mut occasions = clauses.typed_as(Role::Occasion);
         self.occasion = occasions.find_map(|it| tasks::situation(it, self.tongue));
-        let talk = typed(clauses, Role::is_left_out).concat();
-        let instructions = typed(clauses, |role| !role.is_left_out()).concat();
-        self.key_words = tasks::key_words(&talk, &instructions);
-        if !self.take_title(clauses, outline) {
-            self.take_first(clauses, outline, |role, _| role == Role::Task);
-        }
+        self.take_first(clauses, outline, |role, _| role == Role::Task);
         // "Pull the log" is only how a red build is looked into.
         let is_looking = self.task.as_ref().is_some_and(|it| !it.is_change());
         if (self.subject.is_none() || (is_looking && self.is_trouble()))
@@ -119,17 +114,15 @@ impl Topic {
         if self.subject.is_some() {
             return;
         }
-        let orders = typed(clauses, |role| !role.is_left_out() && role != Role::Ban);
-        let code = || clauses.code.iter().map(|span| &clauses.text[span.clone()]);
-        let is_prose = |order: &&&str| !code().any(|code| order.contains(code));
-        let mut in_prose = orders.iter().filter(is_prose);
-        if in_prose.any(|it| is_order(it, tongue) && self.take_task(it, outline)) {
-            return;
-        }
-        let mut command_words = self.commands.iter().flat_map(|it| it.split(' '));
-        let program = command_words.find(|it| glossary::is_telling(it));
-        let key_word = self.key_words.first().map(String::as_str);
-        let last_resort = key_word.or(program).unwrap_or(&self.first_instruction);
+        let words = self.likeliest_words(2);
+        let words = words
+            .iter()
+            .fold(String::new(), |all, it| joined(&all, &it.typed));
+        let last_resort = if words.is_empty() {
+            &self.first_instruction
+        } else {
+            &words
+        };
         self.task = Some(Task::read(last_resort, self.tongue)).filter(|it| !it.phrase.is_empty());
     }
 
@@ -163,7 +156,10 @@ impl Topic {
             self.subject = Subject::run_in(&typed);
         }
         let example = Task::read(&typed, self.tongue);
-        let is_sayable = !typed.contains('<') && example.is_order == task.is_order;
+        let is_placeholder = |(value, _): &(String, &str)| value.len() == 1;
+        let is_sayable = !typed.contains('<')
+            && !values.iter().any(is_placeholder)
+            && example.is_order == task.is_order;
         self.example = Some(if is_sayable { example } else { task.clone() });
         self.task = Some(task);
         true

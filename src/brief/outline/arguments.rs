@@ -5,11 +5,15 @@ use serde::{Deserialize, Serialize};
 use super::Clauses;
 use crate::format::Span;
 use crate::language::phrases::Phrases;
-use crate::language::phrases::request::{PartOfSpeech, Wording};
-use crate::language::roles::Role;
+use crate::language::phrases::request::{PartOfSpeech, TaskWord, Wording};
+use crate::language::roles::{Role, Trait};
+use crate::language::tasks::{Task, glossary};
 use crate::language::words::{self, is_unspaced};
+use crate::language::writing::english::leading_verb;
 use crate::language::writing::{Lines, Value};
 
+/// From this chance on, a skill takes an argument even if no words say which.
+const LIKELY: f32 = 0.6;
 /// A name keeps this many of its last words.
 const NAME_WORDS: usize = 2;
 const NAME_SIGNS: usize = 6;
@@ -50,7 +54,16 @@ pub fn find(clauses: &Clauses) -> Found {
         found.add_literal(&clauses.text, name, span);
     }
     for span in placeholders(&clauses.text) {
-        found.add(name_of(&clauses.text[span]), None);
+        found.add(name_of(&clauses.text[span.clone()]), None);
+        let span = span.start - 1..span.end + 1;
+        if found
+            .slots
+            .iter()
+            .all(|it| it.span.end <= span.start || span.end <= it.span.start)
+        {
+            let placeholder = clauses.text[span.clone()].to_owned();
+            found.slots.push(Slot { span, placeholder });
+        }
     }
     for given in clauses.typed_as(Role::Given) {
         let end = Wording::Giving
@@ -67,16 +80,8 @@ pub fn find(clauses: &Clauses) -> Found {
             found.add(name_of_given(clauses, phrase), None);
         }
     }
-    if found.arguments.is_empty() {
-        let described = clauses
-            .values
-            .iter()
-            .filter(|span| is_in_heading(clauses, span));
-        for span in
-            described.filter(|span| Wording::Unspecific.starts(&clauses.text[(*span).clone()]))
-        {
-            found.add(name_of(&clauses.text[span.clone()]), None);
-        }
+    if found.arguments.is_empty() && clauses.traits.chance(Trait::Arg) >= LIKELY {
+        found.add(Some(name_of_subject(clauses)), None);
     }
     found.slots.sort_by_key(|slot| slot.span.start);
     found
@@ -152,10 +157,12 @@ fn tagged_literals(clauses: &Clauses) -> impl Iterator<Item = (String, Span)> {
         if !value.contains(|c: char| c.is_ascii_digit()) || !is_in_heading(clauses, &span) {
             return None;
         }
-        let is_tagged = clauses.values.iter().any(|it| it.contains(&span.start));
+        // Where the person says what they give, a number beside it is part of the job.
+        let is_tagged = clauses.values.iter().any(|it| it.contains(&span.start))
+            && !Wording::Giving.is_in(text);
         let name = match shape_of(value) {
             Some(shape) => shape.say(clauses.tongue, &[]),
-            None if is_tagged => name_of(last_word(&text[..span.start]))?,
+            None if is_tagged => name_of(noun_before(clauses, span.start)?)?,
             None => return None,
         };
         Some((name, span))
@@ -185,15 +192,11 @@ fn named_instance(clauses: &Clauses) -> Option<(String, Span)> {
         task.contains(&span.start) && !value.contains(' ') && value.contains(['_', '.', '/'])
     };
     let span = clauses.values.iter().find(is_literal)?.clone();
-    let noun = last_word(&text[task.start..span.start]);
-    let is_noun = PartOfSpeech::find_any(noun).next().is_none()
-        && text[task.start..span.start].trim().contains(' ');
-    let name = if is_noun {
-        name_of(noun)?
-    } else {
-        Value::Input.say(clauses.tongue, &[])
-    };
-    Some((name, span))
+    let name = noun_before(clauses, span.start).and_then(name_of);
+    Some((
+        name.unwrap_or_else(|| Value::Input.say(clauses.tongue, &[])),
+        span,
+    ))
 }
 
 fn shape_of(value: &str) -> Option<Value> {
@@ -264,8 +267,22 @@ fn name_of_given(clauses: &Clauses, phrase: Span) -> Option<String> {
     name.or_else(|| Some(Value::Input.say(clauses.tongue, &[])))
 }
 
-fn last_word(text: &str) -> &str {
-    words::words(text).last().map_or("", |word| word.text)
+/// The noun that a value follows: the "build" of "roll out build 5521".
+fn noun_before(clauses: &Clauses, value: usize) -> Option<&str> {
+    let clause = clauses.list.iter().find(|it| it.span.contains(&value))?;
+    let before = clauses.text[clause.span.start..value].trim_end_matches([' ', '#']);
+    let noun = glossary::glosses(before, clauses.tongue).pop()?;
+    let is_verb = noun.is_verb || (noun.span.start == 0 && leading_verb(before).is_some());
+    (noun.span.end == before.len() && !is_verb).then(|| &before[noun.span])
+}
+
+/// What the task is done to, unless that is what the task makes.
+fn name_of_subject(clauses: &Clauses) -> String {
+    let task = clauses.typed_as(Role::Task).next().unwrap_or_default();
+    let task = Task::read(task, clauses.tongue);
+    let is_made = matches!(task.action, Some("write" | "build")) || !task.starts_with_verb;
+    let name = task.head.filter(|_| !is_made).and_then(|it| name_of(&it));
+    name.unwrap_or_else(|| Value::Input.say(clauses.tongue, &[]))
 }
 
 /// The last words of a noun phrase, up to its first preposition: "pr-number" for "the PR number".
@@ -276,7 +293,15 @@ fn name_of(phrase: &str) -> Option<String> {
         .map_or(phrase.len(), |it| it.start);
     let mut nouns = Vec::new();
     for word in words::words(&phrase[..end]) {
-        if Wording::Article.is(word.text) || Wording::Speaker.is(word.text) {
+        let is_filler = [
+            Wording::Article,
+            Wording::Speaker,
+            Wording::Substitute,
+            Wording::Relative,
+        ]
+        .iter()
+        .any(|it| it.is(word.text));
+        if is_filler || TaskWord::Talking.is(word.text) {
             continue;
         }
         if word.unspaced {

@@ -2,42 +2,50 @@
 
 use super::Clause;
 use crate::format::Span;
+use crate::language::lexicon::Concept;
+use crate::language::negation;
+use crate::language::phrases::request::{PartOfSpeech, Wording};
+use crate::language::phrases::{Joint, Phrases};
 use crate::language::reading::{Reading, Shape};
+use crate::language::roles::Role;
+use crate::language::tasks;
+use crate::language::writing::english::leading_verb;
 use crate::language::writing::{Rewrite, without_closing_marks};
 
 /// What the person put in backticks, what the tagger found, and each path and flag besides.
 pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Vec<Span> {
     let text = reading.text;
     let mut spans = backticked(text);
-    let within_clauses = tagged.into_iter().flat_map(|span| {
+    let marks: Vec<_> = named_marks(text)
+        .filter(|it| !spans.iter().any(|code| code.contains(&it.start)))
+        .collect();
+    spans.extend(marks);
+    let tagged = tagged
+        .into_iter()
+        .filter(|span| !is_order(reading, &text[span.clone()]));
+    let within_clauses = tagged.flat_map(|span| {
         let pieces = clauses
             .iter()
             .map(move |clause| span.start.max(clause.span.start)..span.end.min(clause.span.end));
         pieces.filter(|piece| !piece.is_empty())
     });
     let literals = reading.tokens.iter().filter(|token| match token.shape {
-        Shape::Path | Shape::Flag => true,
+        // Only the tagger can tell `assets/icons` from "yes/no".
+        Shape::Path => !text[token.span.clone()].split('/').all(is_word),
+        Shape::Flag => true,
         Shape::Identifier => text[token.span.clone()].contains(['_', '=']),
         _ => false,
     });
     let whole: Vec<_> = calls(text)
-        .chain(between(text, '{', '}'))
+        .chain(braces(text))
         .chain(templated(text))
         .collect();
     let literals = literals.map(|token| token.span.clone());
-    let changes_folder = |span: &Span| {
-        let words: Vec<_> = text
-            .get(span.clone())
-            .unwrap_or_default()
-            .split_whitespace()
-            .collect();
-        matches!(words[..], ["cd", _])
-    };
-    let folder_changes = clauses
+    let commands = clauses
         .iter()
-        .map(|clause| clause.span.clone())
-        .filter(changes_folder);
-    for span in folder_changes
+        .filter(|clause| is_command(reading, clause))
+        .map(|clause| clause.span.clone());
+    for span in commands
         .chain(within_clauses)
         .chain(literals)
         .chain(whole.clone())
@@ -52,10 +60,10 @@ pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Ve
         span.end += last_argument(text, &span);
         let overlaps = |other: &Span| other.start < span.end && span.start < other.end;
         // One plain word is as often prose as a program.
-        let is_word = text[span.clone()].chars().all(|c| c.is_lowercase())
+        let is_prose = text[span.clone()].chars().all(|c| c.is_lowercase())
             && clauses.iter().all(|clause| clause.span.start != span.start);
 
-        let is_usable = !span.is_empty() && !is_word && !text[span.clone()].contains(['`', '\n']);
+        let is_usable = !span.is_empty() && !is_prose && !text[span.clone()].contains(['`', '\n']);
         if is_usable && !spans.iter().any(overlaps) {
             spans.push(span);
         }
@@ -76,6 +84,38 @@ pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Ve
         goes_on
     });
     spans
+}
+
+fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(char::is_alphabetic)
+}
+
+/// Whether what looks like a command is plain words that start with a verb: "audit src".
+fn is_order(reading: &Reading<'_>, typed: &str) -> bool {
+    let first = typed.split(' ').next().unwrap_or_default();
+    let programs = [Concept::Program, Concept::WordProgram, Concept::Multitool];
+    typed.split(' ').all(is_word)
+        && typed.starts_with(char::is_lowercase)
+        && tasks::is_verb(first)
+        && !reading.lexicon.word(first).has_any(&programs)
+}
+
+/// Whether a whole step is a program and its arguments: "nix flake update".
+fn is_command(reading: &Reading<'_>, clause: &Clause) -> bool {
+    let typed = reading.text.get(clause.span.clone()).unwrap_or_default();
+    let typed = without_closing_marks(typed);
+    let Some((program, arguments)) = typed.split_once(' ') else {
+        return false;
+    };
+    let programs = [Concept::Program, Concept::Multitool];
+    let is_program = reading.lexicon.word(program).has_any(&programs)
+        && program.starts_with(char::is_lowercase)
+        && leading_verb(program).is_none();
+    let is_prose = |word: &str| PartOfSpeech::find_any(word).any(|(it, _)| it.len() == word.len());
+    let has_arguments =
+        typed.is_ascii() && !typed.contains(',') && !arguments.split(' ').any(is_prose);
+    (program == "cd" && !arguments.contains(' '))
+        || (clause.role == Role::Step && is_program && has_arguments)
 }
 
 /// What stands in backticks, quotes, braces or a call's brackets.
@@ -106,8 +146,13 @@ fn between(text: &str, open: char, close: char) -> Vec<Span> {
     spans
 }
 
-/// The length of a "w/" at the start, which looks like a path, with the space after it.
+/// The length of a "w/" or an "e.g." at the start, which looks like code, with the space after it.
 fn abbreviation_length(code: &str) -> usize {
+    if let Some((first, rest)) = code.split_once(". ")
+        && Joint::Abbreviation.matches(first)
+    {
+        return code.len() - rest.len();
+    }
     match Rewrite::Spelling.at_start(code) {
         Some((length, _)) if code[..length].contains('/') => {
             code.len() - code[length..].trim_start().len()
@@ -129,11 +174,14 @@ fn templated(text: &str) -> impl Iterator<Item = Span> {
         })
 }
 
-/// The length of an argument after a command that has no token: `./...`, or the message of `-m`.
+/// The length of an argument after a command that has no token: `.`, `./...`, or the message of `-m`.
 fn last_argument(text: &str, span: &Span) -> usize {
-    const ALL_PACKAGES: &str = " ./...";
-    if text[span.end..].starts_with(ALL_PACKAGES) {
-        return ALL_PACKAGES.len();
+    let after = &text[span.end..];
+    let is_folder = |end: &&str| *end != " ." || text[span.clone()].contains(' ');
+    let mut ends = [" ./...", " .", "::"].into_iter().filter(is_folder);
+    let is_whole = |rest: &str| !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '/');
+    if let Some(end) = ends.find(|end| after.strip_prefix(end).is_some_and(is_whole)) {
+        return end.len();
     }
     let last_word = text[span.clone()].rsplit(' ').next().unwrap_or_default();
     let rest = text[span.end..].lines().next().unwrap_or_default();
@@ -141,6 +189,27 @@ fn last_argument(text: &str, span: &Span) -> usize {
         Some(length) if last_word.starts_with('-') => length + " \"\"".len(),
         _ => 0,
     }
+}
+
+/// Punctuation that a sentence speaks of: "don't use !!".
+fn named_marks(text: &str) -> impl Iterator<Item = Span> {
+    text.match_indices(' ').filter_map(|(space, _)| {
+        let start = space + 1;
+        let end = text.len() - text[start..].trim_start_matches(['!', '?', ';']).len();
+        if end == start
+            || text[end..].starts_with(|c: char| c.is_ascii_graphic() && !",.".contains(c))
+        {
+            return None;
+        }
+        let before = text[..space].rsplit([' ', '，']).next()?;
+        (Wording::Dangling.ends(before) || negation::has_negation(before)).then_some(start..end)
+    })
+}
+
+/// Each `{…}`, with the sign that makes it a variable.
+fn braces(text: &str) -> impl Iterator<Item = Span> {
+    let all = between(text, '{', '}').into_iter();
+    all.map(|span| text[..span.start].trim_end_matches(['$', '#', '%']).len()..span.end)
 }
 
 /// Each `name(…)`.

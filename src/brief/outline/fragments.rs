@@ -10,16 +10,33 @@ use crate::language::roles::Role;
 use crate::language::writing::english::{self, Form};
 use crate::language::writing::{Tongue, without_closing_marks};
 
+/// From this chance on, words that are no order can be a line of their own.
+const APART: f32 = 0.75;
+/// And from this one, any words can, though no punctuation comes before them.
+const SURELY_APART: f32 = 0.93;
+
 /// Whether the clause at `index` needs the item before it, as the rest of a list of things does.
 pub fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool {
     let typed = clauses.typed(index);
     let last = item.clauses.end - 1;
     let runs_on = index == last + 1 && clauses.runs_on(last);
-    if runs_on && clauses.is_punctuated() && !starts_afresh(clauses, item, index) {
+    let apartness = clauses.list[index].apartness;
+    if is_cut_short(clauses, item, index) {
         return true;
     }
     if is_order(typed) {
         return false;
+    }
+    // "No bullets and | bold everywhere" is one ban.
+    let is_banned_too = follows_conjunction(clauses, index)
+        && clauses.runs_on(last)
+        && !matches!(kind, Kind::Skill | Kind::Subagent);
+    let is_led_into = clauses.list[last + 1..index]
+        .iter()
+        .any(|it| it.role.is_chatter() || Wording::Ordinal.starts(&clauses.text[it.span.clone()]));
+    let is_unsure = apartness < APART && !is_led_into && !starts_with_code(clauses, index);
+    if is_unsure || is_banned_too {
+        return true;
     }
     let is_one_word = typed.split_whitespace().count() == 1 && !starts_with_code(clauses, index);
     if clauses.tongue.is_unspaced() {
@@ -53,6 +70,22 @@ pub fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> 
         _ if kind == Kind::Subagent && role == Role::Step => true,
         _ => is_one_word || is_in_series(clauses, index),
     }
+}
+
+/// Whether nothing parts the clause from the one before, in a text that has punctuation elsewhere:
+/// "turn off cron so people | don't get mail". The same goes for one word after a colon.
+pub fn is_cut_short(clauses: &Clauses, item: &Item, index: usize) -> bool {
+    let last = item.clauses.end - 1;
+    let apartness = clauses.list[index].apartness;
+    if index != last + 1 || apartness >= SURELY_APART {
+        return false;
+    }
+    if clauses.marks_after(last).trim() == ":" && item.role.instructs() {
+        return !clauses.typed(index).trim().contains(' ');
+    }
+    clauses.runs_on(last)
+        && (apartness < APART || clauses.is_punctuated())
+        && !starts_afresh(clauses, item, index)
 }
 
 pub fn is_predicate(text: &str) -> bool {
@@ -109,8 +142,14 @@ fn hangs_on(clauses: &Clauses, index: usize, runs_on: bool) -> bool {
     let typed = clauses.typed(index);
     let next = clauses.list.get(index + 1);
     let leads_on = next.is_some_and(|next| !next.role.is_left_out()) && clauses.runs_on(index);
-    let is_sequel = Wording::Sequel.starts(clauses.typed(index - 1))
-        && Wording::Article.starts(typed)
+    let sequel = Wording::Sequel.after(typed);
+    let is_sequel = (sequel.is_some() || Wording::Sequel.starts(clauses.typed(index - 1)))
+        && Wording::Article.starts(sequel.unwrap_or(typed))
+        && !PartOfSpeech::Auxiliary.is_in(typed);
+    let is_bare_step = clauses.list[index].role == Role::Step
+        && Wording::Preposition.starts(typed)
+        && !PartOfSpeech::Conjunction.starts(typed)
+        && !leads_on
         && !PartOfSpeech::Auxiliary.is_in(typed);
     let is_manner =
         Wording::Manner.starts(typed) && !follows_conjunction(clauses, index) && !leads_on;
@@ -118,6 +157,7 @@ fn hangs_on(clauses: &Clauses, index: usize, runs_on: bool) -> bool {
         || Wording::Linking.starts(typed)
         || is_sequel
         || is_manner
+        || is_bare_step
         || (runs_on && (is_predicate(typed) || Wording::Preposition.starts(typed)))
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fragments::{is_fragment, is_order, is_predicate};
+use super::fragments::{is_cut_short, is_fragment, is_order, is_predicate};
 use super::{Clause, Clauses};
 use crate::claude::facts::Kind;
 use crate::language::negation;
@@ -148,7 +148,9 @@ fn carries_on(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool 
         }
         Role::Ban if Wording::Manner.starts(typed) || Wording::Contrast.starts(typed) => true,
         Role::Ban if negation::has_negation(typed) => {
-            (runs_on && is_predicate(typed)) || is_participle_denied(typed)
+            (runs_on && is_predicate(typed))
+                || is_participle_denied(typed)
+                || (item.role.instructs() && is_cut_short(clauses, item, index))
         }
         _ => is_fragment(clauses, item, index, kind),
     }

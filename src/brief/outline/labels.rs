@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
-use crate::format::Span;
 use crate::language::reading::Reading;
-use crate::language::roles::classes::{WordClass, word_classes};
 use crate::language::roles::{Role, Tagged};
 
 pub struct Labels<'a> {
     pub reading: &'a Reading<'a>,
-    pub classes: Vec<WordClass>,
-    pub chatter_leads: &'a [f32],
+    pub tagged: &'a Tagged,
     pub roles: Vec<Role>,
     /// Whether a clause starts at the token, even if the role goes on.
     pub starts: Vec<bool>,
@@ -28,8 +25,7 @@ impl<'a> Labels<'a> {
         }
         Self {
             reading,
-            classes: word_classes(reading),
-            chatter_leads: &tagged.chatter_leads,
+            tagged,
             roles,
             starts,
         }
@@ -55,30 +51,29 @@ impl<'a> Labels<'a> {
         token + 1 + rest.count()
     }
 
-    /// Keeps the tokens with whichever neighbours they run into, or else by themselves.
+    /// The mean chance that the words among the tokens have one of the wanted roles.
+    pub fn chance(&self, tokens: &Range<usize>, is_wanted: impl Fn(Role) -> bool) -> f32 {
+        let ends_in_mark = tokens.len() > 1 && self.is_break(tokens.end - 1);
+        let words = tokens.start..tokens.end - usize::from(ends_in_mark);
+        let chances = words.clone().map(|it| self.tagged.chance(it, &is_wanted));
+        chances.sum::<f32>() / words.len() as f32
+    }
+
+    /// Keeps the tokens with whichever neighbours they run into, or else in their likeliest role.
     pub fn keep(&mut self, tokens: Range<usize>) {
-        let runs_into_next = self.leads_into_kept_word(&tokens);
-        let end = if runs_into_next {
-            self.end_of_run(tokens.end)
-        } else {
-            tokens.end
-        };
+        let mut end = tokens.end;
+        let chance = |role: &Role| self.chance(&tokens, |it| it == *role);
+        let kept = Role::ALL.into_iter().filter(|role| !role.is_left_out());
+        let likeliest = kept.max_by(|a, b| chance(a).total_cmp(&chance(b)));
+        let mut role = likeliest.unwrap_or(Role::Convention);
+        if self.leads_into_kept_word(&tokens) {
+            role = self.roles[end];
+            end = self.end_of_run(end);
+        }
         if self.follows_kept_word(tokens.start) {
             self.append(tokens.start..end);
-        } else if runs_into_next {
-            let role = match self.roles[tokens.end] {
-                Role::Given => Role::Step,
-                role => role,
-            };
-            self.set(tokens.start..end, role);
         } else {
-            let is_ban = self.classes[tokens.clone()].contains(&WordClass::Negation);
-            let role = match self.classes[tokens.start] {
-                _ if is_ban => Role::Ban,
-                WordClass::Claude => Role::Reason,
-                _ => Role::Convention,
-            };
-            self.set(tokens, role);
+            self.set(tokens.start..end, role);
         }
     }
 
@@ -127,11 +122,5 @@ impl<'a> Labels<'a> {
     pub fn leads_into_kept_word(&self, tokens: &Range<usize>) -> bool {
         let next = self.roles.get(tokens.end);
         !self.is_break(tokens.end - 1) && next.is_some_and(|role| !role.is_left_out())
-    }
-
-    pub fn tokens_in(&self, span: &Span) -> Range<usize> {
-        let tokens = &self.reading.tokens;
-        tokens.partition_point(|it| it.span.end <= span.start)
-            ..tokens.partition_point(|it| it.span.start < span.end)
     }
 }

@@ -6,7 +6,7 @@ mod arguments;
 mod clauses;
 mod code;
 mod document;
-mod evidence;
+mod doubt;
 mod fragments;
 mod items;
 mod labels;
@@ -14,7 +14,6 @@ mod markers;
 mod opening;
 mod render;
 mod repair;
-mod task;
 #[cfg(test)]
 mod tests;
 
@@ -105,6 +104,7 @@ impl Outline {
                 _ if item.is_numbered => &mut self.steps,
                 Role::Step | Role::Report if !is_step(clauses, item) => &mut self.constraints,
                 Role::Step | Role::Task | Role::Report => &mut self.steps,
+                Role::Convention if is_amid_steps(clauses, &items, number) => &mut self.steps,
                 _ => &mut self.constraints,
             };
             lines.push(renderer.sentence(item.clauses.clone(), has_steps));
@@ -119,6 +119,19 @@ fn is_step(clauses: &Clauses, item: &items::Item) -> bool {
     let is_statement = Wording::Linking.is(second_word) && !Wording::Particle.is(second_word);
     let leads_up = clauses.list[item.clauses.start].role != item.role;
     leads_up || !(is_statement || negation::starts_with_negation(typed))
+}
+
+/// Whether the item is an order between two steps, where its place may matter.
+fn is_amid_steps(clauses: &Clauses, items: &[items::Item], number: usize) -> bool {
+    let is_a_step = |at: Option<usize>| {
+        let item = at.and_then(|at| items.get(at));
+        item.is_some_and(|item| item.role == Role::Step)
+    };
+    let item = &items[number];
+    is_a_step(number.checked_sub(1))
+        && is_a_step(Some(number + 1))
+        && fragments::is_order(clauses.typed(item.clauses.start))
+        && is_step(clauses, item)
 }
 
 fn unquoted(phrase: &str) -> String {

@@ -7,6 +7,7 @@ use crate::claude::facts::Kind;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::Wording;
 use crate::language::roles::Role;
+use crate::language::tasks;
 use crate::language::writing::english::{self, Form};
 use crate::language::writing::{self, Lines, Opening, Tongue};
 
@@ -21,6 +22,11 @@ pub fn line(
     let tongue = clauses.tongue;
     let has_lead_in = clauses.list[item.clauses.start].role == Role::Joiner;
     let words = renderer.phrase(item.clauses.start + usize::from(has_lead_in)..item.clauses.end);
+    let words = if item.role == Role::Task && clauses.is_in_third_person() {
+        english::as_orders(&words)
+    } else {
+        words
+    };
     let words = words.trim_end_matches('?');
     let as_label = || format!("{}{}", writing::capitalised(words), tongue.colon());
     if !matches!(item.role, Role::Task | Role::Occasion) {
@@ -55,7 +61,7 @@ pub fn line(
         return Opening::Action.say(tongue, &[words]);
     }
     if is_english && Wording::Article.starts(words) && !Wording::Paperwork.is_in(words) {
-        let thing = writing::uncapitalised(words);
+        let thing = tasks::with_article(&writing::uncapitalised(words));
         return if is_order && Wording::Activity.is_in(words) {
             writing::sentence(&Opening::Order.say(tongue, &[&thing]), tongue)
         } else {

@@ -7,18 +7,19 @@ use super::arguments::Slot;
 use crate::brief::list_item;
 use crate::claude::facts::Kind;
 use crate::format::Span;
-use crate::language::lead_in;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::Wording;
 use crate::language::roles::Role;
 use crate::language::writing::{
     self, Lines, Opening, Rewrite, Tongue, english, without_closing_marks,
 };
+use crate::language::{lead_in, negation};
 
 pub struct Renderer<'a> {
     clauses: &'a Clauses,
     slots: &'a [Slot],
     kind: Kind,
+    is_in_third_person: bool,
 }
 
 impl<'a> Renderer<'a> {
@@ -27,6 +28,7 @@ impl<'a> Renderer<'a> {
             clauses,
             slots,
             kind,
+            is_in_third_person: clauses.is_in_third_person(),
         }
     }
 
@@ -43,11 +45,10 @@ impl<'a> Renderer<'a> {
         }
         if tongue == Tongue::English {
             words = english::imperative(&words);
-            if is_among_steps
-                && self.clauses.is_in_third_person()
-                && let Some(order) = english::without_third_person(&words)
-            {
-                words = order;
+            let is_about_it = self.kind == Kind::Subagent
+                && (Wording::Adverb.starts(&words) || negation::starts_with_negation(&words));
+            if is_among_steps && (self.is_in_third_person || is_about_it) {
+                words = english::as_orders(&words);
             }
         }
         // "Could it write short subjects?" was a question only as long as it had its frame.
@@ -58,7 +59,9 @@ impl<'a> Renderer<'a> {
             .strip_prefix('`')
             .and_then(|rest| rest.split_once('`'));
         let is_command = code.is_some_and(|(code, rest)| {
-            let is_runnable = code.contains([' ', '(']) || code.starts_with("./");
+            let is_runnable = code.contains([' ', '('])
+                || code.starts_with("./")
+                || (rest.is_empty() && !code.contains(['.', '/', '=']));
             // In "`set --x=1` in the file", the first word is the order itself.
             let is_runnable =
                 is_runnable && (rest.is_empty() || english::leading_verb(code).is_none());
@@ -136,6 +139,7 @@ impl<'a> Renderer<'a> {
             Role::Alternative | Role::Exception if clauses.ends_sentence(index - 1) => ';',
             _ if clauses.ends_sentence(index - 1) => return,
             _ if !is_weak || is_tied => return,
+            Role::Reason if Wording::Relative.starts(typed) => ',',
             Role::Alternative | Role::Reason | Role::Exception => ';',
             _ if matches!(before, Role::Condition | Role::Occasion) => ',',
             Role::Ban if before == Role::Fact && !clauses.runs_on(index - 1) => ';',

@@ -4,32 +4,28 @@ use std::ops::Range;
 
 use super::labels::Labels;
 use super::{Clause, code, markers};
+use crate::claude::facts::Kind;
 use crate::format::Span;
 use crate::language::lexicon::Concept;
 use crate::language::negation;
-use crate::language::phrases::Phrases;
-use crate::language::phrases::request::Wording;
+use crate::language::phrases::request::{PartOfSpeech, Wording};
+use crate::language::phrases::{Joint, Phrases};
 use crate::language::reading::{Reading, Shape};
-use crate::language::roles::classes::WordClass;
 use crate::language::roles::{self, Role, Tagged};
+use crate::language::writing::english::{self, Form};
 
-pub fn clauses(reading: &Reading<'_>, tagged: &Tagged) -> Vec<Clause> {
+pub fn clauses(reading: &Reading<'_>, tagged: &Tagged, kind: Kind) -> Vec<Clause> {
     let mut labels = Labels::of(reading, tagged);
     labels.keep_enclosed_together();
-    labels.keep_unfounded_chatter();
-    labels.leave_out_plain_chatter();
-    labels.keep_reported_orders();
-    labels.leave_out_preamble();
-    labels.keep_named_task();
-    labels.keep_title();
-    labels.end_task();
-    labels.end_start_phrase();
-    labels.end_files();
-    labels.cut_at_conditions();
-    labels.find_given();
+    if matches!(kind, Kind::Skill | Kind::Subagent) {
+        labels.find_task();
+    }
+    labels.keep_doubtful_chatter();
+    labels.keep_doubtful_given();
+    labels.join_doubtful_cuts();
     labels.cut_at_sentences();
     labels.keep_negations();
-    labels.leave_out_interjections();
+    labels.leave_out_fillers();
     labels.keep_literals();
     labels.attach_punctuation();
     let markers = markers::find(reading);
@@ -38,6 +34,7 @@ pub fn clauses(reading: &Reading<'_>, tagged: &Tagged) -> Vec<Clause> {
         role: labels.roles[run.start],
         span: roles::span_of(reading, &run),
         is_marker: markers.iter().any(|it| it.contains(&run.start)),
+        apartness: tagged.chance_of_start(run.start),
     };
     labels.runs().into_iter().map(clause).collect()
 }
@@ -46,7 +43,7 @@ impl Labels<'_> {
     /// No clause ends inside code, a quotation or a call's brackets.
     fn keep_enclosed_together(&mut self) {
         for span in code::enclosed(self.reading.text) {
-            let tokens = self.tokens_in(&span);
+            let tokens = self.reading.tokens_in(&span);
             let kept = tokens
                 .clone()
                 .find(|token| !self.roles[*token].is_left_out());
@@ -56,106 +53,6 @@ impl Labels<'_> {
                 self.set(tokens.start..tokens.start + 1, self.roles[kept]);
             }
             self.append(tokens.start + 1..tokens.end);
-        }
-    }
-
-    fn keep_unfounded_chatter(&mut self) {
-        for run in self.runs() {
-            let role = self.roles[run.start];
-            if role == Role::Joiner && self.is_unfounded_joiner(&run) {
-                self.keep(run);
-            } else if role.is_chatter() {
-                for part in self.parts(run.clone()) {
-                    self.keep_unfounded_part(part, &run);
-                }
-            }
-        }
-    }
-
-    fn leave_out_plain_chatter(&mut self) {
-        let parts: Vec<_> = self
-            .runs()
-            .into_iter()
-            .flat_map(|run| self.parts(run))
-            .collect();
-        for part in parts {
-            if !self.roles[part.start].is_left_out() && self.is_plain_chatter(&part) {
-                self.set(part, Role::Aside);
-            }
-        }
-    }
-
-    /// Chatter that breaks into a clause starts at its first telling word.
-    fn keep_unfounded_part(&mut self, part: Range<usize>, run: &Range<usize>) {
-        if self.is_instruction(&part, run) {
-            self.keep(part);
-            return;
-        }
-        let first_sign = part.clone().find(|token| self.classes[*token].is_chatty());
-        let before = part.start..first_sign.unwrap_or(part.start);
-        if self.follows_kept_word(part.start) && !self.says_nothing(&before) {
-            self.append(before);
-        }
-    }
-
-    /// What Claude was told is an instruction, though it stands inside the complaint.
-    fn keep_reported_orders(&mut self) {
-        for run in self.runs() {
-            let typed = self.reading.typed(&run);
-            let offset = self.reading.span(&run).start;
-            let Some(telling) = Wording::Telling.find(typed).last() else {
-                continue;
-            };
-            let start = self.tokens_in(&(offset..offset + telling.end)).end;
-            let stop = (start..run.end).find(|token| self.is_break(*token));
-            let order = start..stop.map_or(run.end, |token| token + 1);
-            let classes = &self.classes[order.clone()];
-            let words = classes.iter().filter(|it| !it.is_function_word());
-            let is_chatty = classes.iter().any(|it| it.is_chatty());
-            let least = if self.leads_into_kept_word(&run) {
-                1
-            } else {
-                2
-            };
-            if self.roles[run.start].is_chatter() && words.count() >= least && !is_chatty {
-                self.keep(order);
-            }
-        }
-    }
-
-    /// A clause that ends in "I'll give you" says what the person supplies.
-    fn find_given(&mut self) {
-        for run in self.runs() {
-            let typed = self.reading.typed(&run);
-            let offset = self.reading.span(&run).start;
-            let Some(giving) = Wording::Giving.find(typed).last() else {
-                continue;
-            };
-            let start = self
-                .tokens_in(&(offset + giving.start..offset + giving.end))
-                .start;
-            let before = &self.classes[run.start..start];
-            let rest = &typed[giving.end..];
-            let is_only_a_noun =
-                !before.is_empty() && before.iter().all(|class| *class == WordClass::Sign);
-            if is_only_a_noun && Wording::Speaker.is(rest) {
-                self.set(run.start..start, Role::Given);
-                self.set(start..run.end, Role::Joiner);
-            }
-        }
-    }
-
-    /// ", and if it is" starts a new condition.
-    fn cut_at_conditions(&mut self) {
-        for token in 2..self.roles.len() {
-            let follows_pause =
-                self.classes[token - 2..token] == [WordClass::Comma, WordClass::Conjunction];
-            let is_inside = self.roles[token] == Role::Condition && !self.starts[token];
-            if follows_pause && is_inside && self.reading.at(token).has(Concept::If) {
-                let end = self.end_of_run(token);
-                self.set(token - 1..token, Role::Joiner);
-                self.set(token..end, Role::Condition);
-            }
         }
     }
 
@@ -174,9 +71,13 @@ impl Labels<'_> {
         }
     }
 
-    /// A "btw" or "please" at either end of an instruction.
-    fn leave_out_interjections(&mut self) {
+    /// A "note:" by itself, or a "btw" or "please" at either end of an instruction.
+    fn leave_out_fillers(&mut self) {
         for run in self.runs() {
+            if self.roles[run.start].instructs() && Wording::Filler.is(self.reading.typed(&run)) {
+                self.set(run, Role::Frame);
+                continue;
+            }
             let last = run.clone().rfind(|token| !self.is_break(*token));
             let is_interjection = |token: &usize| {
                 !self.reading.tokens[*token].in_code
@@ -211,21 +112,29 @@ impl Labels<'_> {
                     && rest.is_none_or(|it| it.trim().is_empty() || Wording::Infinitive.is(it))
             };
             if let Some(negation) = negations.iter().find(governs) {
-                self.set(self.tokens_in(negation).start..next.end, Role::Ban);
-            } else if self.reading.at(frame.end - 1).has(Concept::If)
-                && self.roles[frame.start].is_chatter()
-            {
-                self.set(frame.end - 1..frame.end, Role::Joiner);
+                self.set(self.reading.tokens_in(negation).start..next.end, Role::Ban);
+            } else if let Some(condition) = self.condition_at_end(frame, next) {
+                self.set(condition..frame.end, Role::Condition);
             } else if self.is_misdeed(frame, next) {
                 self.append(next.clone());
             }
         }
     }
 
+    /// "I shouldn't have to say this but if a test fails | don't change the assertion"
+    fn condition_at_end(&self, frame: &Range<usize>, next: &Range<usize>) -> Option<usize> {
+        let is_if = |token: &usize| Joint::Condition.is(self.reading.word(*token));
+        let start = self.parts(frame.clone()).pop()?.rfind(is_if)?;
+        let typed = self.reading.typed(&(start..frame.end));
+        let is_personal = PartOfSpeech::Me.is_in(typed) || PartOfSpeech::Claude.is_in(typed);
+        (self.roles[next.start].instructs() && !is_personal).then_some(start)
+    }
+
     /// Whether the two say what Claude does wrong: "it keeps | using npm".
     fn is_misdeed(&self, frame: &Range<usize>, next: &Range<usize>) -> bool {
+        let verb = english::leading_verb(self.reading.word(next.start));
         self.reading.at(frame.end - 1).has(Concept::Complaint)
-            && self.classes[next.start] == WordClass::Gerund
+            && verb.is_some_and(|verb| verb.form == Form::Gerund)
             && self.roles[next.start] != Role::Task
     }
 
@@ -255,10 +164,9 @@ impl Labels<'_> {
             };
             let first = part.clone().find(is_lost).unwrap_or(last);
             // In "whenever it touches src/api I have to say", the path says which files are meant.
-            let is_a_time = matches!(
-                self.classes[part.start],
-                WordClass::Subordinator | WordClass::Again
-            );
+            let is_a_time = [PartOfSpeech::Subordinator, PartOfSpeech::Again]
+                .iter()
+                .any(|it| it.starts(reading.typed(&part)));
             if is_a_time && first > part.start {
                 self.set(part.start..first, Role::Joiner);
                 self.set(first..last + 1, Role::Files);

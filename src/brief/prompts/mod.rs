@@ -39,6 +39,10 @@ impl Prompts {
         let mut misses = sources(topic, Side::NearMiss);
         misses.insert(misses.len().min(1), sibling_requests(topic, siblings));
         misses.insert(misses.len().min(2), code_questions(topic));
+        let neighbour = topic
+            .neighbour
+            .map(|it| it.wordings(Side::Request, topic.tongue));
+        misses.extend(neighbour.map(|requests| requests.into_iter().take(1).collect()));
         let mut should_not_trigger = in_turn(misses);
         should_not_trigger.extend(far_misses(topic));
         should_not_trigger = in_turn(vec![should_not_trigger]);

@@ -79,10 +79,7 @@ fn revising_adds_a_missing_word_and_drops_what_stays_unfair() {
     };
     let judge = sharing(&["cron job", "cronjob"]);
     let (description, fair) = revise(&topic, describe(&topic), prompts, judge);
-    assert!(
-        description.ends_with("mention \"cronjob\"."),
-        "{description}"
-    );
+    assert!(description.ends_with("mentions cronjob."), "{description}");
     assert_eq!(fair.should_trigger, ["add a cronjob", "a cron job please"]);
     assert_eq!(fair.should_not_trigger, ["what day is it?"]);
 }

@@ -3,13 +3,17 @@
 use super::{Line, lines};
 use crate::brief::Ability;
 use crate::brief::outline::Clauses;
+use crate::claude::facts::Kind;
 use crate::language::lexicon::{Concept, LEXICON};
 use crate::language::negation;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::{Need, Wording};
-use crate::language::roles::Role;
+use crate::language::roles::{Role, Trait};
 use crate::language::words::words;
 use crate::language::writing::Stock;
+
+/// From this chance on, the tagger is believed about a need for the shell that no listed word shows.
+const LIKELY: f32 = 0.7;
 
 /// The clauses that say what to do.
 const ORDERS: &[Role] = &[Role::Task, Role::Step, Role::Convention, Role::Alternative];
@@ -48,6 +52,7 @@ pub struct Needs {
 
 impl Needs {
     pub fn of(clauses: &Clauses) -> Self {
+        let clauses = &*clauses.as_kind(Kind::Subagent);
         let orders = lines(clauses, ORDERS);
         let subjects = lines(clauses, SUBJECTS);
         let mentions = |need: Need| subjects.iter().any(|line| line.affirms(need));
@@ -70,11 +75,12 @@ impl Needs {
         // With no telling what the task is, too few tools would be the worse mistake.
         let has_report = !last_words.is_empty();
         let is_unknown = !edits && !runs && !has_report && !Need::Looking.is_in(&clauses.text);
+        let seems_to_run = clauses.traits.chance(Trait::Shell) >= LIKELY;
         let wanted = [
             (Ability::Edit, edits || is_unknown),
             (
                 Ability::Shell,
-                runs || uses_git.contains(&true) || is_unknown,
+                runs || uses_git.contains(&true) || is_unknown || seems_to_run,
             ),
             (Ability::Web, mentions(Need::Web) || reports(Need::Links)),
         ];

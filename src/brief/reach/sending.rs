@@ -4,8 +4,11 @@ use super::{Line, lines};
 use crate::brief::outline::Clauses;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::Outgoing;
-use crate::language::roles::Role;
+use crate::language::roles::{Role, Trait};
 use crate::program::effect::{self, Outward};
+
+/// From this chance on, the tagger is believed though no listed word sends.
+const SURE: f32 = 0.8;
 
 pub fn sends(clauses: &Clauses) -> bool {
     let tasks = lines(clauses, &[Role::Task]);
@@ -31,7 +34,8 @@ pub fn sends(clauses: &Clauses) -> bool {
         Role::Aside,
     ];
     let is_step = |line: &Line<'_>| line.text.is_ascii() && goes_out(line);
-    orders.iter().any(goes_out)
+    (clauses.traits.chance(Trait::Sends) >= SURE && !is_local)
+        || orders.iter().any(goes_out)
         || tasks.iter().any(is_shipping)
         || lines(clauses, &unlike_steps).iter().any(is_step)
 }

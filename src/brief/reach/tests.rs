@@ -1,5 +1,6 @@
 use super::*;
 use crate::brief::Ability::{Edit, Shell, Web};
+use crate::claude::facts::Kind;
 
 #[test]
 fn a_subagent_gets_enough_and_no_more() {
@@ -26,13 +27,17 @@ fn a_subagent_gets_enough_and_no_more() {
         ("把型別錯誤全部修好，邏輯不要改", &[Edit, Shell]),
         ("把 print 全换成 logger，不要上网", &[Edit]),
     ] {
-        assert_eq!(Needs::of(&Clauses::of(text)).abilities, abilities, "{text}");
+        assert_eq!(
+            Needs::of(&Clauses::of(text, Kind::Subagent)).abilities,
+            abilities,
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_security_audit_is_no_routine() {
-    let is_routine = |text| Needs::of(&Clauses::of(text)).is_routine;
+    let is_routine = |text| Needs::of(&Clauses::of(text, Kind::Subagent)).is_routine;
     assert!(is_routine("run the test suite and tell me what failed"));
     assert!(!is_routine("scan the logs for leaked secrets"));
     assert!(!is_routine("check that every route looks at who is asking"));
@@ -61,6 +66,6 @@ fn only_what_reaches_others_sends() {
         ),
         ("发版：改版本号，打包，上传到 PyPI", true),
     ] {
-        assert_eq!(sends(&Clauses::of(text)), is_sent, "{text}");
+        assert_eq!(sends(&Clauses::of(text, Kind::Skill)), is_sent, "{text}");
     }
 }

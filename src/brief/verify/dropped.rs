@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Fault, chatter, holds, plain};
+use super::{Fault, holds, plain};
 use crate::brief::Brief;
 use crate::brief::outline::{Clause, Clauses};
 use crate::claude::facts::Kind;
@@ -33,13 +33,7 @@ struct Carried<'a> {
 pub fn faults(brief: &Brief, clauses: &Clauses) -> Vec<Fault> {
     let carried = Carried::of(brief);
     let mut faults = Vec::new();
-    for (index, clause) in clauses.list.iter().enumerate() {
-        if clause.role.is_chatter()
-            && let Some(hidden) = chatter::hidden_instruction(clauses, index)
-            && !carried.has_instruction(Role::Step, hidden)
-        {
-            faults.push(Fault::DroppedClause(hidden.to_owned()));
-        }
+    for clause in &clauses.list {
         let typed = plain(without_closing_marks(&clauses.text[clause.span.clone()]));
         let is_quoted = |quoted: &String| plain(quoted).contains(&typed);
         if clause.role.is_left_out() || brief.not_understood.iter().any(is_quoted) {
@@ -89,22 +83,11 @@ impl<'a> Carried<'a> {
     }
 
     fn has_instruction(&self, role: Role, typed: &str) -> bool {
-        let is_instruction = matches!(
-            role,
-            Role::Step
-                | Role::Convention
-                | Role::Ban
-                | Role::Fact
-                | Role::Report
-                | Role::Condition
-                | Role::Exception
-                | Role::Alternative
-        );
         let terms = words::terms(typed);
         let kept = terms.iter().filter(|term| self.terms.contains(*term));
         // One or two words are too few to tell a loss from a mended spelling.
         let is_telling = terms.len() >= TERM_SHARE || self.is_listed_as_left_out(typed);
-        !is_instruction || !is_telling || kept.count() * TERM_SHARE >= terms.len()
+        !role.instructs() || !is_telling || kept.count() * TERM_SHARE >= terms.len()
     }
 
     fn is_listed_as_left_out(&self, typed: &str) -> bool {

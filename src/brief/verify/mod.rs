@@ -1,6 +1,5 @@
 //! Holding a brief, whoever made it, to two laws: nothing is dropped, and nothing is invented.
 
-mod chatter;
 mod dropped;
 mod invented;
 #[cfg(test)]
@@ -35,6 +34,7 @@ pub enum Fault {
 impl Brief {
     /// Each way in which the brief departs from the text. It is sound if there is none.
     pub fn verify(&self, clauses: &Clauses, project: &dyn Project) -> Vec<Fault> {
+        let clauses = &*clauses.as_kind(self.kind);
         let mut faults = Vec::new();
         let is_as_written = self.body.as_deref().map(str::trim) == Some(clauses.text.trim());
         if !is_as_written {

@@ -24,7 +24,7 @@ impl Text {
             let (decision, clauses) = brief::classify_and_cut(&typed);
             return Self::of(decision, clauses);
         }
-        let (slots, clauses) = brief::cut(&typed);
+        let (slots, clauses) = brief::cut(&typed, kind);
         Self {
             typed: clauses.text.clone(),
             slots,
@@ -47,7 +47,7 @@ impl Text {
 
     /// For a text that was classified among others, and so was not cut into clauses.
     pub fn classified(decision: Decision) -> Self {
-        let clauses = Clauses::of(&decision.text);
+        let clauses = Clauses::of(&decision.text, decision.kind.unwrap_or(Kind::Memory));
         Self::of(decision, clauses)
     }
 }

@@ -56,8 +56,8 @@ impl Scanner<'_> {
                 self.push(at..end, Shape::Sign);
                 return end;
             }
-            ',' | '，' | '、' | ':' | '：' | '(' | ')' | '（' | '）' | '—' | '–' | '→' | '|' =>
-            {
+            ',' | '，' | '、' | ':' | '：' | '(' | ')' | '（' | '）' | '—' | '–' | '→' | '|'
+            | '•' => {
                 self.push(at..next, Shape::Comma);
             }
             '\n' if self.is_wrapped(at) => {}
@@ -156,10 +156,16 @@ impl Scanner<'_> {
         }
         if self.text[span.end..end].contains('.') && !Joint::Abbreviation.matches(chunk) {
             self.push(span.end..end, Shape::Stop);
-        } else if matches!(raw, "-" | "--" | "->" | "=>") {
+        } else if matches!(raw, "-" | "--" | "->" | "=>") || self.is_bullet_or_equals(at, raw) {
             self.push(at..end, Shape::Comma);
         }
         end
+    }
+
+    fn is_bullet_or_equals(&self, at: usize, chunk: &str) -> bool {
+        let before = self.text[..at].trim_end_matches(' ');
+        let starts_line = before.is_empty() || before.ends_with('\n');
+        at >= self.code_end && (chunk == "=" || (chunk == "*" && starts_line))
     }
 
     fn chunk_length(&self, rest: &str) -> usize {
@@ -325,7 +331,7 @@ fn trimmed(raw: &str) -> Span {
         rest
     };
     let start = raw.len() - rest.len();
-    let rest = if rest.ends_with("/...") {
+    let rest = if rest.ends_with("/...") || rest.ends_with("=.") {
         rest
     } else {
         rest.trim_end_matches('.')

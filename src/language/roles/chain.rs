@@ -1,4 +1,4 @@
-//! Finding the best way to cut a row of tokens into runs of classes.
+//! Cutting a row of tokens into runs of classes: the best way, and the chances over all ways.
 
 use std::ops::Range;
 
@@ -6,10 +6,20 @@ use super::Role;
 
 const ROLES: usize = Role::ALL.len();
 
-/// A score for every column of every chain.
-pub type Row = [f32; 2 * ROLES + 8];
+/// Those of the chains, then one for each [`Trait`](super::Trait), then some that round it up.
+pub const COLUMNS: usize = 64;
+pub const FIRST_TRAIT_COLUMN: usize = 2 * ROLES + 12;
 
-pub const ZERO: Row = [0.0; 2 * ROLES + 8];
+/// A number for every column.
+pub type Row = [f32; COLUMNS];
+
+pub const ZERO: Row = [0.0; COLUMNS];
+
+/// How often each column is expected to count, at each token and after each class.
+pub struct Chances {
+    pub tokens: Vec<Row>,
+    pub links: Vec<Row>,
+}
 
 /// One way of labelling tokens. For each class it has two columns in a [`Row`]: what a token
 /// scores for being in a run of the class, and what it adds by being the first of that run.
@@ -29,8 +39,11 @@ impl Chain {
     pub const ROLES: Self = Self::new(0, ROLES);
     pub const CODE: Self = Self::new(2 * ROLES, 2);
     pub const VALUES: Self = Self::new(2 * ROLES + 4, 2);
+    /// The words that a name for the text is made of.
+    pub const NAMING: Self = Self::new(2 * ROLES + 8, 2);
+    pub const ALL: [Self; 4] = [Self::ROLES, Self::CODE, Self::VALUES, Self::NAMING];
 
-    /// In the chains of two classes, the class that is code or a value.
+    /// In the chains of two classes, the class that the chain is named for.
     pub const MARKED: usize = 1;
 
     const fn new(first_column: usize, classes: usize) -> Self {
@@ -40,10 +53,12 @@ impl Chain {
         }
     }
 
+    #[inline]
     pub fn member_column(self, class: usize) -> usize {
         self.first_column + class
     }
 
+    #[inline]
     pub fn start_column(self, class: usize) -> usize {
         self.first_column + self.classes + class
     }
@@ -89,6 +104,87 @@ impl Chain {
         runs.reverse();
         runs
     }
+}
+
+impl Chances {
+    /// By the forward-backward algorithm. The arguments are those of [`Chain::best_runs`].
+    #[inline]
+    pub fn of(scores: &[Row], links: &[Row]) -> Self {
+        let mut chances = Self {
+            tokens: vec![ZERO; scores.len()],
+            links: vec![ZERO; links.len()],
+        };
+        let odds: Vec<Odds> = scores.iter().map(|row| row.map(exp)).collect();
+        let links: Vec<Odds> = links.iter().map(|row| row.map(exp)).collect();
+        for chain in Chain::ALL {
+            chances.add(chain, &odds, &links);
+        }
+        chances
+    }
+
+    #[inline]
+    fn add(&mut self, chain: Chain, odds: &[Odds], links: &[Odds]) {
+        let (forward, scales) = forward(chain, odds, links);
+        let mut backward = [1.0; ROLES];
+        for token in (0..odds.len()).rev() {
+            let mut earlier = [0.0; ROLES];
+            for class in 0..chain.classes {
+                let member = chain.member_column(class);
+                let start = chain.start_column(class);
+                let is_member = (forward[token][class] * backward[class]) as f32;
+                self.tokens[token][member] = is_member;
+                if token == 0 {
+                    self.tokens[token][start] = is_member;
+                    continue;
+                }
+                let onward = odds[token][member] * backward[class] / scales[token];
+                earlier[class] += onward;
+                for from in 0..chain.classes {
+                    let step = links[from][start] * odds[token][start] * onward;
+                    earlier[from] += step;
+                    let is_link = (forward[token - 1][from] * step) as f32;
+                    self.tokens[token][start] += is_link;
+                    self.links[from][start] += is_link;
+                }
+            }
+            backward = earlier;
+        }
+    }
+}
+
+/// The exponential of each score of a [`Row`].
+type Odds = [f64; COLUMNS];
+
+/// Near enough to `f64::exp`, which differs between platforms and would make training differ too.
+#[inline]
+fn exp(score: f32) -> f64 {
+    let mut power = 1.0 + f64::from(score) / 4096.0;
+    for _ in 0..12 {
+        power *= power;
+    }
+    power
+}
+
+/// For each token, the share of each class given the tokens so far, and what they summed to.
+#[inline]
+fn forward(chain: Chain, odds: &[Odds], links: &[Odds]) -> (Vec<[f64; ROLES]>, Vec<f64>) {
+    let mut shares: Vec<[f64; ROLES]> = Vec::with_capacity(odds.len());
+    let mut scales = Vec::with_capacity(odds.len());
+    for row in odds {
+        let mut totals = [0.0; ROLES];
+        for class in 0..chain.classes {
+            let start = chain.start_column(class);
+            let paths = shares.last().map_or(row[start], |before| {
+                let linked = (0..chain.classes).map(|from| before[from] * links[from][start]);
+                before[class] + linked.sum::<f64>() * row[start]
+            });
+            totals[class] = paths * row[chain.member_column(class)];
+        }
+        let scale: f64 = totals.iter().sum();
+        shares.push(totals.map(|total| total / scale));
+        scales.push(scale);
+    }
+    (shares, scales)
 }
 
 /// The index and the value of the highest score.

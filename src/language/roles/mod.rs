@@ -1,22 +1,24 @@
 //! Cutting a text into stretches, each with its role, and finding the code and the values in it.
 //!
-//! A learnt tagger does this: a linear-chain model over the tokens, trained by `cargo xtask train`.
-//! It can be wrong, so a caller checks whatever would be lost by believing it.
+//! A learnt tagger does this: a small network scores the tokens, and a linear-chain model cuts
+//! them into runs. `cargo xtask train` trains both. It can be wrong, so it also says how sure it is.
 
 pub mod chain;
-pub mod classes;
 mod edges;
 pub mod features;
+pub mod network;
 #[cfg(test)]
 mod tests;
+pub mod weights;
 
 use serde::{Deserialize, Serialize};
 
 use super::reading::Reading;
-use super::table::{self, Key, Table, Value};
 use crate::format::Span;
-use chain::{Chain, Row, Run};
+use chain::{Chain, Chances, Row, Run};
 pub use edges::span_of;
+use network::Network;
+use weights::Weights;
 
 pub static TAGGER: Tagger<'static> = Tagger::new(include_bytes!("weights.bin"));
 
@@ -86,6 +88,21 @@ impl Role {
         matches!(self, Self::Frame | Self::Aside)
     }
 
+    /// Whether it says what to do or what is so, rather than what for or why.
+    pub fn instructs(self) -> bool {
+        matches!(
+            self,
+            Self::Step
+                | Self::Convention
+                | Self::Ban
+                | Self::Fact
+                | Self::Report
+                | Self::Condition
+                | Self::Exception
+                | Self::Alternative
+        )
+    }
+
     /// Whether a file that is written from the text has no use for these words.
     pub fn is_left_out(self) -> bool {
         self.is_chatter() || self == Self::Joiner
@@ -109,35 +126,90 @@ pub struct Tagged {
     pub code: Vec<Span>,
     /// Values that would be different the next time: the 1234 of "backport PR 1234".
     pub values: Vec<Span>,
-    /// For each token, by how much it looks more like chatter than like anything else.
-    pub chatter_leads: Vec<f32>,
+    /// For each token, the chance of each column.
+    chances: Vec<Row>,
+    pub traits: Traits,
 }
 
-/// What one step of a stored weight is worth.
-const WEIGHT_STEP: f32 = 1.0 / 32.0;
-/// A feature's row is stored in parts of this many weights.
-const PART: usize = size_of::<Value>();
-/// A part whose weights are all smaller than this is not stored.
-const NEGLIGIBLE: f32 = 0.14;
+impl Tagged {
+    /// The chance that the token has one of the wanted roles.
+    pub fn chance(&self, token: usize, is_wanted: impl Fn(Role) -> bool) -> f32 {
+        let roles = Role::ALL.into_iter().filter(|role| is_wanted(*role));
+        let columns = roles.map(|role| Chain::ROLES.member_column(role as usize));
+        columns.map(|column| self.chances[token][column]).sum()
+    }
+
+    /// The chance that a stretch starts at the token.
+    pub fn chance_of_start(&self, token: usize) -> f32 {
+        let columns = (0..Role::ALL.len()).map(|class| Chain::ROLES.start_column(class));
+        columns.map(|column| self.chances[token][column]).sum()
+    }
+
+    /// The chance that the token is a word of the text's name, or translates to one.
+    pub fn chance_of_naming(&self, token: usize) -> f32 {
+        self.chances[token][Chain::NAMING.member_column(Chain::MARKED)]
+    }
+}
+
+/// Something that a whole text may show. The first two are a skill's, and the rest a subagent's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trait {
+    /// It deploys, publishes or sends.
+    Sends,
+    /// It is given something anew each time.
+    Arg,
+    Shell,
+    Web,
+    Edit,
+}
+
+impl Trait {
+    pub const ALL: [Self; 5] = [Self::Sends, Self::Arg, Self::Shell, Self::Web, Self::Edit];
+
+    pub fn column(self) -> usize {
+        chain::FIRST_TRAIT_COLUMN + self as usize
+    }
+}
+
+/// The chance of each [`Trait`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Traits([f32; Trait::ALL.len()]);
+
+impl Traits {
+    /// The token that shows a trait most decides.
+    pub fn of(scores: &[Row]) -> Self {
+        Self(Trait::ALL.map(|it| {
+            let shown = scores.iter().map(|row| row[it.column()]);
+            network::sigmoid(shown.fold(f32::MIN, f32::max))
+        }))
+    }
+
+    pub fn chance(self, wanted: Trait) -> f32 {
+        self.0[wanted as usize]
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
-pub struct Tagger<'a>(Table<'a>);
+pub struct Tagger<'a>(Weights<'a>);
 
 impl<'a> Tagger<'a> {
     pub const fn new(bytes: &'a [u8]) -> Self {
-        Self(Table::new(bytes))
+        Self(Weights::new(bytes))
     }
 
-    pub fn tag(self, reading: &Reading<'_>) -> Tagged {
-        let scores: Vec<Row> = features::of(reading)
-            .iter()
-            .map(|keys| self.total(keys))
-            .collect();
-        let links: Vec<Row> = (0..Role::ALL.len())
-            .map(|class| self.total(&[features::after(class)]))
-            .collect();
+    /// `kind` is the corpus's label for the kind of file that the text is for.
+    pub fn tag(self, reading: &Reading<'_>, kind: &str) -> Tagged {
+        let mut features = features::of(reading);
+        for keys in &mut features {
+            keys.push(features::kind(kind));
+        }
+        let tokens: Vec<_> = features.iter().map(|keys| self.0.vector(keys)).collect();
+        let layers = self.0.layers();
+        let network = Network::new(&layers);
+        let scores = network.scores(&tokens);
         let marked = |chain: Chain| {
-            let runs = chain.best_runs(&scores, &links);
+            let runs = chain.best_runs(&scores, network.links);
             let inside = runs.into_iter().filter(|run| run.class == Chain::MARKED);
             inside
                 .filter_map(|run| edges::of_marked(reading, run.tokens))
@@ -148,54 +220,20 @@ impl<'a> Tagger<'a> {
             span: span_of(reading, &run.tokens),
             tokens: run.tokens,
         };
-        let roles = Chain::ROLES.best_runs(&scores, &links);
+        let roles = Chain::ROLES.best_runs(&scores, network.links);
         Tagged {
             stretches: roles.into_iter().map(stretch).collect(),
             code: marked(Chain::CODE),
             values: marked(Chain::VALUES),
-            chatter_leads: scores.iter().map(chatter_lead).collect(),
+            chances: Chances::of(&softened(&scores), &softened(network.links)).tokens,
+            traits: Traits::of(&scores),
         }
-    }
-
-    fn total(self, keys: &[Key]) -> Row {
-        let mut total = chain::ZERO;
-        for key in keys {
-            for (part, sums) in (0..).zip(total.chunks_mut(PART)) {
-                let weights = self.0.get(key.byte(part)).unwrap_or_default();
-                for (sum, weight) in sums.iter_mut().zip(weights) {
-                    *sum += f32::from(weight.cast_signed()) * WEIGHT_STEP;
-                }
-            }
-        }
-        total
     }
 }
 
-fn chatter_lead(scores: &Row) -> f32 {
-    let best = |is_chatter: bool| {
-        let roles = Role::ALL
-            .into_iter()
-            .filter(|role| role.is_chatter() == is_chatter);
-        let scores = roles.map(|role| scores[Chain::ROLES.member_column(role as usize)]);
-        scores.fold(f32::MIN, f32::max)
-    };
-    best(true) - best(false)
-}
-
-/// The bytes that a [`Tagger`] reads these weights from.
-pub fn weight_table(rows: &[(Key, Row)]) -> Vec<u8> {
-    let mut entries = Vec::new();
-    for (key, row) in rows {
-        for (part, weights) in (0..).zip(row.chunks(PART)) {
-            if weights.iter().all(|weight| weight.abs() < NEGLIGIBLE) {
-                continue;
-            }
-            let mut value = Value::default();
-            for (stored, weight) in value.iter_mut().zip(weights) {
-                *stored = ((weight / WEIGHT_STEP).round() as i8).cast_unsigned();
-            }
-            entries.push((key.byte(part), value));
-        }
-    }
-    table::build(&entries)
+/// A network is surer of itself than it is right on texts that it has not seen.
+fn softened(scores: &[Row]) -> Vec<Row> {
+    const TEMPERATURE: f32 = 1.25;
+    let soften = |row: &Row| row.map(|score| score / TEMPERATURE);
+    scores.iter().map(soften).collect()
 }

@@ -6,7 +6,7 @@ use super::*;
 use crate::language::lexicon::LEXICON;
 
 fn tag(text: &str) -> Tagged {
-    TAGGER.tag(&Reading::of(text, LEXICON))
+    TAGGER.tag(&Reading::of(text, LEXICON), "skill")
 }
 
 #[test]
@@ -32,6 +32,9 @@ proptest! {
         let tagged = tag(&text);
         let joined: String = tagged.stretches.iter().map(|it| &text[it.span.clone()]).collect();
         prop_assert_eq!(&joined, &text);
+        for token in tagged.stretches.iter().flat_map(|it| it.tokens.clone()) {
+            prop_assert!((tagged.chance(token, |_| true) - 1.0).abs() < 0.001);
+        }
         for span in tagged.code.into_iter().chain(tagged.values) {
             prop_assert!(text.get(span).is_some_and(|marked| !marked.is_empty()));
         }

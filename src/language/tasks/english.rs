@@ -16,8 +16,7 @@ const MOST_BEFORE_SPEAKER: usize = 3;
 const MOST_THING_WORDS: usize = 9;
 
 pub fn read(text: &str) -> Task {
-    let text = Rewrite::Spelling.apply(text);
-
+    let text = Rewrite::Task.apply(&Rewrite::Spelling.apply(text));
     let all: Vec<_> = text.split(' ').filter(|word| !word.is_empty()).collect();
     let (first, rest) = all.split_at(main_clause(&all));
     let mut task = clause(first);
@@ -142,8 +141,10 @@ fn verb_of(words: &[&str]) -> Option<(String, usize)> {
 fn order(verb: &str, rest: &[&str]) -> Task {
     let mut task = with_object(rest);
     let target = task.phrase.clone();
+    let action = verbs::meaning(verb).map(|it| it.action);
+    let is_search = seeks(verb, action) && !task.sought_words.is_empty();
     task.brief = match &task.object {
-        Some(object) if !needs_more(verb, rest) => format!("{verb} {object}"),
+        Some(object) if !needs_more(verb, rest) && !is_search => format!("{verb} {object}"),
         _ => format!("{verb} {target}"),
     };
     task.verbs = vec![verb.to_owned()];

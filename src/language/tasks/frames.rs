@@ -8,6 +8,7 @@ use super::sheet::{self, Section, is_plural};
 use crate::language::phrases::request::TaskWord;
 use crate::language::words::is_unspaced;
 use crate::language::writing::Tongue;
+use crate::language::writing::english::gerund;
 
 static SHEET: LazyLock<Vec<Section>> =
     LazyLock::new(|| sheet::sections(include_str!("frames.txt")));
@@ -120,6 +121,21 @@ impl Gaps {
             gaps.set("verbs", either(&task.verbs, tongue));
             gaps.set("other", other);
             gaps.set("another", task.verbs.last().unwrap_or(other));
+        }
+        // "The chart needs updating" says all of a task only if nothing follows its object.
+        let is_whole = task.object == task.target && !task.is_verb_implied;
+        let is_existing = !matches!(task.action, Some("create" | "write" | "build" | "find"));
+        if let Some(verb) = task.verb.as_ref().filter(|it| !it.contains(' '))
+            && is_whole
+            && is_existing
+            && !task.has_plain_verb()
+        {
+            let needs = if task.head.as_deref().is_some_and(is_plural) {
+                "doing-many"
+            } else {
+                "doing"
+            };
+            gaps.set(needs, gerund(verb));
         }
         match &task.object {
             Some(object) if tongue == Tongue::English => gaps.set_english_object(object),

@@ -19,10 +19,8 @@ pub use frames::{Frames, Gaps, Side, either, either_clause, quoted};
 pub use general::generalised;
 pub use gist::gist;
 pub use manner::Manner;
-pub use nouns::{impersonal, noun, singular};
-pub use purpose::{
-    acting_as, continues, first_sentence, is_purpose, is_taken_up, key_words, title,
-};
+pub use nouns::{impersonal, noun, singular, with_article};
+pub use purpose::{acting_as, continues, first_sentence, is_purpose};
 pub use subject::Subject;
 pub use verbs::{SEEKING, doer, is_verb, naming_verb, response};
 pub use within::{is_task_itself, situation, task_within, troubled_part};

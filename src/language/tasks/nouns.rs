@@ -42,6 +42,19 @@ pub fn noun(object: &str) -> String {
     rest.collect::<Vec<_>>().join(" ")
 }
 
+/// "a new job" for "new job".
+pub fn with_article(thing: &str) -> String {
+    let mut words = thing
+        .split(' ')
+        .take_while(|it| !is(TaskWord::Preposition, it));
+    let is_new = words.next().is_some_and(|it| is(TaskWord::New, it));
+    if is_new && !words.any(is_plural) {
+        format!("{} {thing}", article(thing))
+    } else {
+        thing.to_owned()
+    }
+}
+
 /// "query" for "queries". A word that is mostly plural stays.
 pub fn singular(word: &str) -> String {
     if !is_plural(word) || word.len() < 5 || word.ends_with("ics") || word == "series" {

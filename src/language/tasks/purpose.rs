@@ -1,23 +1,12 @@
 //! Signs of what a text is about, beyond its task clause.
 
-use super::glossary::{glosses, is_telling};
+use super::glossary::glosses;
 use super::glossed::is_chinese;
-use super::nouns::is;
 use super::{Task, bare, verbs};
-use crate::language::background;
-use crate::language::fold::folded;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::request::TaskWord;
-use crate::language::words::{stem, words};
 use crate::language::writing::Tongue;
-use crate::language::writing::english::leading_verb;
 
-const MOST_TITLE_WORDS: usize = 7;
-/// No more of a text is searched, in words.
-const MOST_WORDS: usize = 200;
-/// From this weight on, a word tells one subject from another.
-const RARE: f32 = 0.85;
-const SHORTEST_KEY_WORD: usize = 4;
 /// In characters.
 const LONGEST_PURPOSE: usize = 60;
 const LONGEST_UNSPACED_PURPOSE: usize = 30;
@@ -88,55 +77,6 @@ pub fn continues(task: &str, next: &str, tongue: Tongue) -> bool {
 
 pub fn first_sentence(text: &str) -> &str {
     text.split(". ").next().unwrap_or(text)
-}
-
-/// The noun phrase that a text opens with, and the rest of it.
-pub fn title(text: &str, tongue: Tongue) -> Option<(&str, &str)> {
-    let (title, rest) = text.split_once([',', ':', '.', '\n'])?;
-    let words: Vec<_> = title.split_whitespace().collect();
-    let marks = [
-        TaskWord::Talking,
-        TaskWord::Relative,
-        TaskWord::Predicate,
-        TaskWord::Question,
-    ];
-    let is_sentence = words
-        .iter()
-        .any(|word| marks.iter().any(|it| is(*it, word)));
-    let task = Task::read(title, tongue);
-    let is_thing = !task.starts_with_verb && !task.object_words.is_empty();
-    let is_short = words.len() <= MOST_TITLE_WORDS;
-    (tongue == Tongue::English && is_thing && is_short && !is_sentence).then_some((title, rest))
-}
-
-/// Whether the rest of a text comes back to a word of its title.
-pub fn is_taken_up(title: &str, rest: &str) -> bool {
-    !shared_words(title, rest).is_empty()
-}
-
-/// The rare nouns of a complaint that the instructions come back to.
-pub fn key_words(complaint: &str, instructions: &str) -> Vec<String> {
-    let mut shared = shared_words(complaint, instructions);
-    shared.retain(|word| {
-        word.len() >= SHORTEST_KEY_WORD
-            && leading_verb(word).is_none()
-            && background::of(&stem(word)).weight >= RARE
-    });
-    shared
-}
-
-/// The telling words of one text that another has in some form, folded.
-fn shared_words(text: &str, other: &str) -> Vec<String> {
-    let others = words(other).take(MOST_WORDS);
-    let stems: Vec<_> = others.map(|it| stem(&folded(it.text))).collect();
-    let mut shared = Vec::new();
-    for word in words(text).take(MOST_WORDS).map(|it| folded(it.text)) {
-        let is_subject = is_telling(&word) && !TaskWord::Talking.matches(&word);
-        if is_subject && stems.contains(&stem(&word)) && !shared.contains(&word) {
-            shared.push(word);
-        }
-    }
-    shared
 }
 
 /// "Act as a critic of my plans" for "a critic of my plans", which is nothing to be made.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::sheet::{self, Section, in_script};
 use crate::language::fold::folded;
 use crate::language::writing::Tongue;
-use crate::language::writing::english::leading_verb;
+use crate::language::writing::english::{before_vowel, leading_verb};
 
 static SHEET: LazyLock<Vec<Section>> = LazyLock::new(|| sheet::sections(include_str!("verbs.txt")));
 
@@ -65,7 +65,7 @@ pub fn doer(verb: Option<&str>) -> String {
     match word.strip_suffix("ate") {
         Some(stem) => format!("{stem}ator"),
         None if word.ends_with("fy") => format!("{}ier", word.trim_end_matches('y')),
-        None => format!("{}er", word.trim_end_matches('e')),
+        None => format!("{}er", before_vowel(word).trim_end_matches('e')),
     }
 }
 

@@ -67,6 +67,29 @@ pub fn third_person(base: &str) -> String {
     format!("{base}{}", if hisses { "es" } else { "s" })
 }
 
+/// "writing" for "write".
+pub fn gerund(base: &str) -> String {
+    match base.strip_suffix('e') {
+        Some(stem) if !stem.ends_with('e') => format!("{stem}ing"),
+        _ => format!("{}ing", before_vowel(base)),
+    }
+}
+
+/// The verb as it stands before an ending such as "er": "swapp" for "swap".
+pub fn before_vowel(base: &str) -> String {
+    let is_vowel = |letter: &u8| b"aeiou".contains(letter);
+    let is_short = base.bytes().filter(is_vowel).count() == 1
+        || ["mit", "set", "bug", "mat", "run", "zip", "map"]
+            .iter()
+            .any(|end| base.ends_with(end));
+    match base.as_bytes() {
+        [.., vowel, last] if is_short && is_vowel(vowel) && !b"aeiouwxy".contains(last) => {
+            format!("{base}{}", char::from(*last))
+        }
+        _ => base.to_owned(),
+    }
+}
+
 /// An instruction as an order: "it must never push" becomes "never push".
 pub fn imperative(text: &str) -> String {
     let mut order = text.to_owned();
@@ -127,6 +150,35 @@ pub fn without_third_person(text: &str) -> Option<String> {
     has_object.then(|| format!("{}{}", verb.base, verb.rest))
 }
 
+/// The same for words that are known to be such a description, and for each verb in them: "never
+/// edits the logs and tells me why".
+pub fn as_orders(text: &str) -> String {
+    if let Some(rest) = text.strip_prefix("doesn't ")
+        && !Wording::Predicate.starts(rest)
+    {
+        return format!("don't {rest}");
+    }
+    let mut orders = String::new();
+    let mut rest = text;
+    while !rest.is_empty() {
+        let is_first = orders.is_empty() || Wording::Adverb.is(&orders);
+        let is_next = orders.ends_with(", ") || Wording::Sequencing.ends(&orders);
+        let order = match leading_verb(rest) {
+            Some(verb) if is_first && verb.form == Form::ThirdPerson => {
+                let is_subject = Wording::Predicate.starts(verb.rest) || verb.rest.is_empty();
+                (!is_subject).then(|| format!("{}{}", verb.base, verb.rest))
+            }
+            _ if is_next => without_third_person(rest),
+            _ => None,
+        };
+        let end = |text: &str| text.find(' ').map_or(text.len(), |space| space + 1);
+        let written = order.as_deref().unwrap_or(rest);
+        orders += &written[..end(written)];
+        rest = &rest[end(rest)..];
+    }
+    orders
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -143,6 +195,14 @@ mod tests {
             assert_eq!((verb.base, verb.form), (base, form));
         }
         assert_eq!(leading_verb("a new endpoint"), None);
+        assert_eq!(
+            ["write", "swap", "edit", "submit", "clean"].map(gerund),
+            ["writing", "swapping", "editing", "submitting", "cleaning"]
+        );
+        assert_eq!(
+            as_orders("never edits logs or tests, and tells me why"),
+            "never edit logs or tests, and tell me why"
+        );
         assert_eq!(
             ["copy", "fix", "deploy"].map(third_person),
             ["copies", "fixes", "deploys"]

@@ -26,6 +26,8 @@ pub enum Rewrite {
     ThirdPerson,
     /// From "it must not" to "don't". These apply only at the start of an instruction.
     Order,
+    /// From a figure of speech to the task that it stands for.
+    Task,
 }
 
 type Rows = FxHashMap<String, &'static str>;
@@ -72,7 +74,7 @@ impl Rewrite {
     }
 
     fn rows(self) -> &'static Rows {
-        static ROWS: [OnceLock<Rows>; 3] = [const { OnceLock::new() }; 3];
+        static ROWS: [OnceLock<Rows>; 4] = [const { OnceLock::new() }; 4];
         ROWS[self as usize].get_or_init(|| {
             let mut rows = Rows::default();
             for row in section(SOURCE, &format!("{self:?}").to_kebab_case()) {

@@ -16,9 +16,26 @@ impl Random {
         (self.0 >> 40) as f32 / (1 << 24) as f32
     }
 
+    pub fn below(&mut self, limit: usize) -> usize {
+        (self.fraction() * limit as f32) as usize
+    }
+
+    pub fn around_zero(&mut self, reach: f32) -> f32 {
+        (2.0 * self.fraction() - 1.0) * reach
+    }
+
+    /// A factor that hides a number this often, and leaves its mean as it is.
+    pub fn dropout(&mut self, share: f32) -> f32 {
+        if self.fraction() < share {
+            0.0
+        } else {
+            1.0 / (1.0 - share)
+        }
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for index in 1..items.len() {
-            items.swap(index, (self.fraction() * index as f32) as usize);
+            items.swap(index, self.below(index));
         }
     }
 }

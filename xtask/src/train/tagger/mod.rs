@@ -1,28 +1,33 @@
 //! The model that gives each stretch of a text its role.
 
-mod crf;
+mod example;
+mod fit;
+mod gradient;
 pub mod markup;
+mod mixing;
 mod score;
 
-use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use claudegen::internals::Lexicon;
 use claudegen::internals::Reading;
-use claudegen::internals::roles::chain::Chain;
-use claudegen::internals::roles::{self, features};
+use claudegen::internals::roles::{self, Trait};
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::corpus::{self, Batch};
-use crf::{Example, Label};
+use example::Example;
 use markup::Annotated;
 use score::Score;
 
 #[derive(Deserialize)]
 pub struct Marked {
     pub label: String,
+    pub lang: String,
+    pub name: String,
+    #[serde(default)]
+    pub traits: Vec<Trait>,
     pub marked: String,
 }
 
@@ -40,7 +45,8 @@ impl<'a> Tagger<'a> {
         let lexicon = Lexicon::new(lexicon);
         let read = |row: &Marked| {
             let annotated = markup::parse(&row.marked).with_context(|| row.marked.clone())?;
-            let example = example(&annotated, &Reading::of(&annotated.text, lexicon));
+            let reading = Reading::of(&annotated.text, lexicon);
+            let example = Example::of(row, &annotated, &reading);
             Ok((annotated, example))
         };
         let mut loaded = Vec::new();
@@ -65,7 +71,7 @@ impl<'a> Tagger<'a> {
         let used = self.batches.iter().filter(|batch| batch.name != left_out);
         let rows = used.flat_map(|batch| &batch.rows);
         let examples: Vec<_> = rows.map(|(_, example)| example).collect();
-        roles::weight_table(&crf::fit(&examples))
+        fit::fit(&examples)
     }
 
     /// Prints how the batches with these names fare on a model trained on the others.
@@ -76,8 +82,8 @@ impl<'a> Tagger<'a> {
             let mut score = Score::default();
             for (annotated, example) in &batch.rows {
                 let reading = Reading::of(&annotated.text, self.lexicon);
-                let tagged = roles::Tagger::new(&weights).tag(&reading);
-                let is_right = score.add(annotated, &example.labels[0], &tagged);
+                let tagged = roles::Tagger::new(&weights).tag(&reading, &example.kind);
+                let is_right = score.add(annotated, &example.tokens, &tagged);
                 if print_errors && !is_right {
                     eprintln!("{}", score::shown(&annotated.text, &tagged));
                 }
@@ -85,38 +91,4 @@ impl<'a> Tagger<'a> {
             println!("{:<28} {score}", batch.name);
         }
     }
-}
-
-fn example(annotated: &Annotated, reading: &Reading<'_>) -> Example {
-    let roles = labels(reading, |token| {
-        let stretches = &annotated.stretches;
-        let run = stretches.partition_point(|(start, _)| *start <= token.start) - 1;
-        (run, stretches[run].1 as usize)
-    });
-    let marked = |spans: &[Range<usize>]| {
-        labels(reading, |token| {
-            let overlaps = |span: &Range<usize>| span.start < token.end && token.start < span.end;
-            let run = spans.iter().position(overlaps);
-            run.map_or((usize::MAX, 0), |run| (run, Chain::MARKED))
-        })
-    };
-    Example {
-        features: features::of(reading),
-        labels: [roles, marked(&annotated.code), marked(&annotated.values)],
-    }
-}
-
-/// A label for each token, from the number and the class of the run that its span lies in.
-fn labels(reading: &Reading<'_>, locate: impl Fn(&Range<usize>) -> (usize, usize)) -> Vec<Label> {
-    let mut previous = None;
-    let mut labels = Vec::new();
-    for token in &reading.tokens {
-        let (run, class) = locate(&token.span);
-        labels.push(Label {
-            class,
-            starts_run: previous != Some(run),
-        });
-        previous = Some(run);
-    }
-    labels
 }

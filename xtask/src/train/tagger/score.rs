@@ -3,9 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use claudegen::internals::roles::{Role, Tagged};
+use claudegen::internals::roles::Tagged;
 
-use super::crf::Label;
+use super::example::Token;
 use super::markup::{self, Annotated};
 use crate::train::corpus::percent;
 
@@ -47,7 +47,7 @@ impl Score {
     pub const HEADING: &str = "texts   role   kept  left out  starts   code  values";
 
     /// Counts one text, and says whether the right words were kept and cut in the right places.
-    pub fn add(&mut self, annotated: &Annotated, labels: &[Label], tagged: &Tagged) -> bool {
+    pub fn add(&mut self, annotated: &Annotated, tokens: &[Token], tagged: &Tagged) -> bool {
         let mut is_right = true;
         let mut wanted_starts = Vec::new();
         let mut found_starts = Vec::new();
@@ -56,7 +56,7 @@ impl Score {
                 found_starts.push(stretch.tokens.start);
             }
             for token in stretch.tokens.clone() {
-                let role = Role::ALL[labels[token].class];
+                let role = tokens[token].role();
                 let agrees = role.is_left_out() == stretch.role.is_left_out();
                 is_right &= agrees;
                 self.roles.count(role == stretch.role);
@@ -65,7 +65,7 @@ impl Score {
                     continue;
                 }
                 self.kept.count(agrees);
-                if labels[token].starts_run {
+                if tokens[token].starts_stretch() {
                     wanted_starts.push(token);
                 }
             }
