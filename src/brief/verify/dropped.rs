@@ -138,10 +138,13 @@ impl<'a> Carried<'a> {
     fn forbids_an_order(&self, clauses: &Clauses, clause: &Clause, code: &str) -> bool {
         let mut holders = self.sentences.iter().filter(|it| holds(&it.text, code));
         let is_ban = |it: &Sentence| negation::starts_with_negation(&it.text);
+        let last = clauses
+            .text
+            .floor_char_boundary(clause.span.end.saturating_sub(1));
         clause.role == Role::Step
             && holders.next().is_some_and(is_ban)
             && holders.all(is_ban)
-            && !negation::is_negated(&clauses.text, clause.span.end.saturating_sub(1))
+            && !negation::is_negated(&clauses.text, last)
             && !negation::has_negation(&clauses.text[clause.span.clone()])
     }
 
