@@ -40,7 +40,7 @@ fn a_place_for_output_or_an_example_is_no_scope() {
         "name things like in scripts/build.py",
     ] {
         assert_eq!(
-            of(&Clauses::of(text, Kind::Rule), &files()).globs,
+            of(&Clauses::of_kind(text, Kind::Rule), &files()).globs,
             [""; 0],
             "{text}"
         );

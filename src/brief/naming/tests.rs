@@ -4,7 +4,7 @@ use crate::brief::outline::Clause;
 
 /// The topic of a text whose roles are given, so that no test depends on the tagger.
 pub fn topic(kind: Kind, parts: &[(Role, &str)]) -> Topic {
-    let mut clauses = Clauses::of("", kind);
+    let mut clauses = Clauses::of_kind("", kind);
     clauses.list.clear();
     for (role, words) in parts {
         let start = clauses.text.len();

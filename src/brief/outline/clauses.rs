@@ -43,7 +43,12 @@ pub struct Clause {
 }
 
 impl Clauses {
-    pub fn of(text: &str, kind: Kind) -> Self {
+    /// The text as a skill's.
+    pub fn of(text: &str) -> Self {
+        Self::of_kind(text, Kind::Skill)
+    }
+
+    pub fn of_kind(text: &str, kind: Kind) -> Self {
         Self::read(text, &Reading::of(text, LEXICON), kind)
     }
 
@@ -84,7 +89,7 @@ impl Clauses {
         if kind == self.kind {
             Cow::Borrowed(self)
         } else {
-            Cow::Owned(Self::of(&self.text, kind))
+            Cow::Owned(Self::of_kind(&self.text, kind))
         }
     }
 

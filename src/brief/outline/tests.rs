@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 
 fn outline(text: &str, kind: Kind) -> Outline {
-    Outline::of(&Clauses::of(text, kind), kind)
+    Outline::of(&Clauses::of_kind(text, kind), kind)
 }
 
 fn lines(outline: &Outline) -> String {

@@ -28,7 +28,7 @@ fn a_subagent_gets_enough_and_no_more() {
         ("把 print 全换成 logger，不要上网", &[Edit]),
     ] {
         assert_eq!(
-            Needs::of(&Clauses::of(text, Kind::Subagent)).abilities,
+            Needs::of(&Clauses::of_kind(text, Kind::Subagent)).abilities,
             abilities,
             "{text}"
         );
@@ -37,7 +37,7 @@ fn a_subagent_gets_enough_and_no_more() {
 
 #[test]
 fn a_security_audit_is_no_routine() {
-    let is_routine = |text| Needs::of(&Clauses::of(text, Kind::Subagent)).is_routine;
+    let is_routine = |text| Needs::of(&Clauses::of_kind(text, Kind::Subagent)).is_routine;
     assert!(is_routine("run the test suite and tell me what failed"));
     assert!(!is_routine("scan the logs for leaked secrets"));
     assert!(!is_routine("check that every route looks at who is asking"));
@@ -66,6 +66,10 @@ fn only_what_reaches_others_sends() {
         ),
         ("发版：改版本号，打包，上传到 PyPI", true),
     ] {
-        assert_eq!(sends(&Clauses::of(text, Kind::Skill)), is_sent, "{text}");
+        assert_eq!(
+            sends(&Clauses::of_kind(text, Kind::Skill)),
+            is_sent,
+            "{text}"
+        );
     }
 }

@@ -6,7 +6,7 @@ const TEXT: &str = "To add a job: write the task in jobs/, test it with bin/run-
                     and keep the timeout under 30 seconds. Never schedule it at midnight.";
 
 fn read(text: &str, kind: Kind) -> Brief {
-    Brief::read(&Clauses::of(text, kind), kind, &Vec::new()).0
+    Brief::read(&Clauses::of_kind(text, kind), kind, &Vec::new()).0
 }
 
 fn faults_after(from: &str, to: &str, left_out: &[&str]) -> Vec<Fault> {
@@ -17,7 +17,7 @@ fn faults_after(from: &str, to: &str, left_out: &[&str]) -> Vec<Fault> {
     }
     brief.left_out = left_out.iter().map(ToString::to_string).collect();
     brief.verify(
-        &Clauses::of(TEXT, Kind::Skill),
+        &Clauses::of_kind(TEXT, Kind::Skill),
         &vec!["docs/jobs.md".to_owned()],
     )
 }
@@ -72,7 +72,7 @@ fn a_brief_grants_nothing_that_the_text_rules_out() {
     let text = "list the unused exports. no shell, and never edit anything";
     let mut brief = read(text, Kind::Subagent);
     brief.abilities = vec![Ability::Shell, Ability::Web];
-    let faults = brief.verify(&Clauses::of(text, Kind::Subagent), &Vec::new());
+    let faults = brief.verify(&Clauses::of_kind(text, Kind::Subagent), &Vec::new());
     assert_eq!(faults, [Fault::RuledOut(Ability::Shell)]);
 }
 
@@ -103,7 +103,7 @@ proptest! {
         text in "(never |run |`make x`|src/a\\.rs|\\.c files| 12 |, |\\. |不要|畫|\n|<n>|`){1,9}",
         kind in prop::sample::select(vec![Kind::Skill, Kind::Subagent, Kind::Memory, Kind::Rule]),
     ) {
-        let faults = read(&text, kind).verify(&Clauses::of(&text, kind), &Vec::new());
+        let faults = read(&text, kind).verify(&Clauses::of_kind(&text, kind), &Vec::new());
         let is_loss = |fault: &Fault| !matches!(fault, Fault::InventedCode(_));
         prop_assert!(!faults.iter().any(is_loss), "{:?}", faults);
     }

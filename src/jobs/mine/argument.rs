@@ -103,7 +103,7 @@ impl<'a> Wording<'a> {
     /// What `new` would call the value, or else the noun beside it.
     fn name_at(&self, index: usize) -> String {
         let value = self.word(index);
-        let known = Outline::of(&Clauses::of(self.text, Kind::Skill), Kind::Skill).arguments;
+        let known = Outline::of(&Clauses::of(self.text), Kind::Skill).arguments;
         let mut named = known.into_iter();
         if let Some(argument) = named.find(|it| it.example.as_deref() == Some(value)) {
             return argument.name;

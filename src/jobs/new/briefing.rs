@@ -58,7 +58,7 @@ fn read(request: &Request, setup: &Setup) -> Option<(Brief, Topic)> {
     };
     let described = || {
         Some(Brief::read(
-            &Clauses::of(request.description()?, kind),
+            &Clauses::of_kind(request.description()?, kind),
             kind,
             project,
         ))

@@ -47,7 +47,7 @@ impl Text {
 
     /// For a text that was classified among others, and so was not cut into clauses.
     pub fn classified(decision: Decision) -> Self {
-        let clauses = Clauses::of(&decision.text, decision.kind.unwrap_or(Kind::Memory));
+        let clauses = Clauses::of_kind(&decision.text, decision.kind.unwrap_or(Kind::Memory));
         Self::of(decision, clauses)
     }
 }
