@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::objects::{Object, Pair};
-use super::{Import, Start, python_and_node, shell_code};
+use super::{Import, Start, scripting, shell_code};
 use crate::claude::project::Setup;
 use crate::format::{Span, lines};
 use crate::language::phrases::Message;
@@ -17,7 +17,7 @@ pub struct Code {
     /// `None` for code that stands in the hook's own command.
     pub file: Option<PathBuf>,
     pub text: String,
-    /// `Other` unless it is shell, Python or JavaScript, which are the ones that are read.
+    /// `Other` unless it is one that is read: shell, Python, JavaScript, Ruby, PHP or Perl.
     pub language: Language,
     /// The text with its comments blanked out.
     pub bare: String,
@@ -126,7 +126,11 @@ impl Code {
     pub fn read(language: Language, text: &str) -> Self {
         match language {
             Language::Shell => shell_code::read(text, shell::parse(&text.replace('\r', " "))),
-            Language::Python | Language::JavaScript => python_and_node::read(language, text),
+            Language::Python
+            | Language::JavaScript
+            | Language::Ruby
+            | Language::Php
+            | Language::Perl => scripting::read(language, text),
             _ => Self {
                 text: text.to_owned(),
                 delegates: true,
@@ -177,7 +181,7 @@ impl Code {
 
     /// What follows the colon of a pair, to the end of the code.
     pub fn value_of(&self, pair: &Pair) -> &str {
-        let rest = self.bare[pair.span.end..].split_once(':');
+        let rest = self.bare[pair.span.end..].split_once([':', '>']);
         rest.map_or("", |(_, value)| value.trim_start())
     }
 

@@ -9,6 +9,7 @@ const SHELL_TESTS: &[&str] = &[" == ", " = ", " != ", " =~ ^", " in"];
 const OTHER_TESTS: &[&str] = &[
     " === ", " == ", " !== ", " != ", ".startswith(", ".startsWith(", " in ", " not in ",
 ];
+const TRIMS: &[&str] = &[".strip()", ".lstrip()", ".trim()", ".strip"];
 /// What closes the look-up of a key.
 const KEY_ENDINGS: &[&str] = &["]", ")", ", \"\")", ", '')"];
 
@@ -79,6 +80,10 @@ impl Code {
 /// value.
 fn tested_against(language: Language, rest: &str) -> Option<&str> {
     let rest = rest.trim_start_matches(['"', '}']);
+    let rest = TRIMS
+        .iter()
+        .find_map(|it| rest.strip_prefix(it))
+        .unwrap_or(rest);
     let is_shell = language == Language::Shell;
     let operators = if is_shell { SHELL_TESTS } else { OTHER_TESTS };
     let operand = match operators.iter().find_map(|test| rest.strip_prefix(test)) {

@@ -1,25 +1,22 @@
-//! Finding the fields that a Python or Node hook reads from its event.
+//! Finding the fields that a hook in a scripting language reads from its event.
 
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
-use super::tokens::{after, enclosed};
+use super::tokens::{LONGEST, after, enclosed};
 use crate::program::Language;
 use crate::program::lexer::{Kind, Token};
 
+#[rustfmt::skip]
+const PARSERS: &[&[&str]] = &[
+    &["json", ".", "load"], &["json", ".", "loads"], &["JSON", ".", "parse"], &["json_decode"],
+    &["decode_json"],
+];
+
 /// Follows the variable that holds the parsed event, and those that are assigned a part of it.
 pub fn read(code: &mut Code, tokens: &[Token]) {
-    let is_parse = |tokens: &[Token]| {
-        [
-            ["json", ".", "load"],
-            ["json", ".", "loads"],
-            ["JSON", ".", "parse"],
-        ]
-        .iter()
-        .any(|name| after(tokens, name).is_some())
-    };
-    let is_sole_parse =
-        code.reads_stdin && tokens.windows(3).filter(|it| is_parse(it)).count() == 1;
+    let parses = (0..tokens.len()).filter(|index| parse_call(&tokens[*index..]).is_some());
+    let is_sole_parse = code.reads_stdin && parses.count() == 1;
     let mut written = Vec::new();
     let mut paths: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
     for (index, token) in tokens
@@ -28,24 +25,33 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
         .filter(|(_, token)| token.kind == Kind::Word)
     {
         let (before, from_here) = tokens.split_at(index);
-        let (mut path, rest) = if is_parse(from_here) {
-            let source = enclosed(&from_here[3..]);
+        let (mut path, rest) = if let Some(call) = parse_call(from_here) {
+            let source = enclosed(call);
             let is_stdin = |it: &Token| {
                 it.text.ends_with("stdin")
+                    || it.is("STDIN")
+                    || it.is("ARGF")
                     || (it.is("0") && source.iter().any(|it| it.is("readFileSync")))
             };
-            let is_variable = !source
-                .iter()
-                .any(|it| ["open", "read_text", "readFileSync", "stdout"].contains(&it.text));
+            let is_variable = !source.iter().any(|it| {
+                [
+                    "open",
+                    "read_text",
+                    "readFileSync",
+                    "stdout",
+                    "File",
+                    "file_get_contents",
+                ]
+                .contains(&it.text)
+            });
             let is_event = source.iter().any(is_stdin)
-                || (is_sole_parse && is_variable && !from_here[2].is("load"));
+                || (is_sole_parse
+                    && is_variable
+                    && after(from_here, &["json", ".", "load"]).is_none());
             if !is_event {
                 continue;
             }
-            (
-                Vec::new(),
-                from_here.get(source.len() + 5..).unwrap_or_default(),
-            )
+            (Vec::new(), call.get(source.len() + 2..).unwrap_or_default())
         } else if after(&from_here[1..], &["="])
             .is_some_and(|value| !value.first().is_some_and(|it| it.is("=")))
         {
@@ -58,7 +64,10 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
         } else {
             continue;
         };
-        for key in keys(code.language, rest).take(2_usize.saturating_sub(path.len())) {
+        for key in keys(code.language, rest)
+            .into_iter()
+            .take(2_usize.saturating_sub(path.len()))
+        {
             path.push(key.text);
             let is_written = code.bare[key.span.end..]
                 .trim_start_matches(']')
@@ -69,19 +78,16 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
                 code.fields.push((path.join("."), key.span.clone()));
             }
         }
+        let before = match before {
+            [before @ .., sigil] if sigil.is("$") => before,
+            _ => before,
+        };
         match before {
             [.., name, sign] if sign.is("=") && name.kind == Kind::Word => {
                 paths.insert(name.text, path);
             }
             [pattern @ .., brace, sign] if sign.is("=") && brace.is("}") => {
-                let names = pattern
-                    .rsplit(|it| it.is("{") || it.is("}"))
-                    .next()
-                    .unwrap_or_default();
-                for name in names
-                    .split(|it| it.is(","))
-                    .filter_map(|entry| entry.first())
-                {
+                for name in destructured(pattern) {
                     let inner = [&path[..], &[name.text]].concat();
                     code.fields.push((inner.join("."), name.span.clone()));
                     paths.insert(name.text, inner);
@@ -93,23 +99,54 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
     code.fields.retain(|(path, _)| !written.contains(path));
 }
 
-/// The keys of a chain such as `["a"].get("b", {})` or `?.a.b`.
-fn keys<'t, 'a>(
-    language: Language,
-    mut rest: &'t [Token<'a>],
-) -> impl Iterator<Item = &'t Token<'a>> {
-    std::iter::from_fn(move || {
-        rest = after(rest, &["?"]).unwrap_or(rest);
+/// What follows the name of a call that parses JSON.
+fn parse_call<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
+    PARSERS.iter().find_map(|name| after(tokens, name))
+}
+
+/// The keys that a pattern such as `{ a, b = {}, c: { d } }` takes, given all but its last brace.
+fn destructured<'t, 'a>(pattern: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
+    let mut found = Vec::new();
+    let mut depth = 0;
+    for pair in pattern.windows(2).rev().take(LONGEST) {
+        let [mark, name] = pair else { break };
+        depth += i32::from(name.is("}")) - i32::from(name.is("{"));
+        if depth == 0 && (mark.is("{") || mark.is(",")) && name.kind == Kind::Word {
+            found.push(name);
+        }
+        if depth == 0 && mark.is("{") {
+            break;
+        }
+    }
+    found.reverse();
+    found
+}
+
+/// The first keys of a chain such as `["a"].get("b", {})`, `?.a.b`, `.dig("a", "b")` or `->{a}{b}`.
+fn keys<'t, 'a>(language: Language, mut rest: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
+    let mut found = Vec::new();
+    let is_string = |token: &&Token| token.kind == Kind::String;
+    while found.len() < 2 {
+        rest = after(rest, &["?"])
+            .or(after(rest, &["-", ">"]))
+            .unwrap_or(rest);
         let (key, length) = match rest {
-            [open, key, close, ..] if open.is("[") && key.kind == Kind::String && close.is("]") => {
+            [open, key, close, ..] if open.is("[") && is_string(&key) && close.is("]") => (key, 3),
+            [open, key, close, ..]
+                if language == Language::Perl && open.is("{") && close.is("}") =>
+            {
                 (key, 3)
             }
-            [dot, get, call @ ..] if dot.is(".") && get.is("get") => {
+            [dot, dig, call @ ..] if dot.is(".") && dig.is("dig") => {
+                found.extend(enclosed(call).iter().filter(is_string));
+                break;
+            }
+            [dot, get, call @ ..] if dot.is(".") && (get.is("get") || get.is("fetch")) => {
                 let arguments = enclosed(call);
-                (
-                    arguments.first().filter(|key| key.kind == Kind::String)?,
-                    arguments.len() + 4,
-                )
+                let Some(key) = arguments.first().filter(is_string) else {
+                    break;
+                };
+                (key, arguments.len() + 4)
             }
             [dot, key, next @ ..]
                 if language == Language::JavaScript
@@ -118,9 +155,10 @@ fn keys<'t, 'a>(
             {
                 (key, 2)
             }
-            _ => return None,
+            _ => break,
         };
+        found.push(key);
         rest = rest.get(length..).unwrap_or_default();
-        Some(key)
-    })
+    }
+    found
 }

@@ -1,14 +1,16 @@
 //! What a hook's command and its scripts would do, as far as reading them tells. Nothing is run.
 
+mod blocks;
 mod code;
 mod comparisons;
+mod dialects;
 mod event_fields;
 mod jq;
 mod locate;
 mod modules;
 mod objects;
 pub(super) mod patterns;
-mod python_and_node;
+mod scripting;
 mod shell_code;
 mod startup;
 pub(super) mod statuses;
@@ -126,7 +128,7 @@ mod tests {
 
                 #[test]
         fn any_text_is_read_with_its_spans_in_bounds(text in CODE_LIKE) {
-            for language in [Language::Shell, Language::Python, Language::JavaScript] {
+            for language in [Language::Shell, Language::Python, Language::JavaScript, Language::Ruby, Language::Php, Language::Perl] {
                 let code = Code::read(language, &text);
                 let pairs = code.pairs().map(|pair| &pair.span);
                 let exits = code.exits.iter().map(|it| &it.span);

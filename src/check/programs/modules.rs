@@ -1,4 +1,4 @@
-//! What a script loads before it can do anything: modules, and files that it sources.
+//! What a script loads before it can do anything: modules, and files that it sources or runs.
 
 use super::Code;
 use crate::format::Span;
@@ -91,8 +91,13 @@ pub fn sourced(code: &Code) -> Vec<Import> {
             }
         }
         let mut pair = steps[index..].iter().take(2);
-        if let [program, file, ..] = &simple.words[..]
-            && [".", "source"].contains(&program.source.as_str())
+        let words = match &simple.words[..] {
+            [first, rest @ ..] if first.source == "exec" => rest,
+            words => words,
+        };
+        if let [program, file, ..] = words
+            && ([".", "source"].contains(&program.source.as_str())
+                || Language::of_interpreter(&program.source).is_some())
             && pair.all(|step| step.when == When::Always)
             && simple.redirects.is_empty()
         {

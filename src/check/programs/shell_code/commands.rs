@@ -130,7 +130,10 @@ impl Reader {
             "read" | "tee" | "grep" | "sed" | "awk" | "head" => {
                 self.code.reads_stdin |= place.has_event && operands <= 1
             }
-            _ if is_fed => self.snippet(program, rest, &span),
+            // What a function reads may come from its caller.
+            _ if is_fed && !(place.is_in_function && place.has_event) => {
+                self.snippet(program, rest, &span)
+            }
             _ => {}
         }
         false

@@ -71,11 +71,18 @@ fn check(cx: &Context, report: &mut Report) {
 
 /// An approval that comes straight after a refusal, with no test of its own.
 fn last_resort(code: &Code, approvals: &[Span]) -> Option<usize> {
+    if let Some(pair) = verdicts::either_way(code) {
+        return Some(pair.span.start);
+    }
     let refusals = verdicts::sites(code, &verdicts::refusals(code));
     let approval = *verdicts::sites(code, approvals).last()?;
     let refusal = refusals.into_iter().rfind(|it| *it < approval)?;
     let mut between = code.bare[refusal..approval].lines().skip(1);
-    (!between.any(verdicts::is_condition) && !code.mentions("updatedInput")).then_some(approval)
+    let has_own_test = [" if ", " unless "]
+        .iter()
+        .any(|it| code.line_at(approval).contains(it));
+    (!has_own_test && !between.any(verdicts::is_condition) && !code.mentions("updatedInput"))
+        .then_some(approval)
 }
 
 /// Whether every approval comes with advice for Claude, which is then the point of the reply.

@@ -1,8 +1,9 @@
 //! An `if` that no call can meet.
 
 use super::{at_field, hook};
+use crate::check::rules::permissions::{is_seldom_exact, pattern_flaw};
 use crate::check::rules::prelude::*;
-use crate::check::rules::{permissions::pattern_flaw, tool_names};
+use crate::check::rules::tool_names;
 use crate::claude::client::hook_io::Decision;
 use crate::claude::client::hooks::Hook;
 use crate::claude::client::permissions;
@@ -42,6 +43,12 @@ fn check(cx: &Context, report: &mut Report) {
             at_field(report, hook, "if", message)
                 .severity(severity)
                 .help(mend);
+        } else if let Some(command) = exact_command(text) {
+            let message =
+                format!("without a `*`, this hook doesn't run for `{command}` with any argument");
+            at_field(report, hook, "if", message)
+                .severity(Severity::Warning)
+                .help(format!("write `Bash({command} *)`"));
         } else if let Some((missed, specifier)) = missed_tool(cx, hook, text) {
             let message = format!(
                 "an `if` goes by the tool's own name, so this hook doesn't run for {missed}"
@@ -83,6 +90,14 @@ fn diagnose(
         let mend = flaw.mend.replace("rule for", "handler for");
         return Some((problem, mend, severity));
     }
+    if rule.built_in() == Some(Tool::Bash)
+        && let Some(command) = rule.specifier
+        && [" | ", " && "].iter().any(|it| command.contains(it))
+    {
+        let problem =
+            "each command of a line is tested on its own, and none holds an operator".to_owned();
+        return Some((problem, ONE_RULE.to_owned(), Severity::Warning));
+    }
     let matcher = hook.group.matcher();
     let matched: Vec<_> = Tool::names()
         .filter(|tool| matcher.matches_tool(tool))
@@ -93,6 +108,13 @@ fn diagnose(
         return error(problem, "make the two name the same tool");
     }
     None
+}
+
+fn exact_command(text: &str) -> Option<&str> {
+    let rule = permissions::Rule::parse(text).ok()?;
+    let command = rule.specifier?;
+    (rule.built_in()? == Tool::Bash && !command.contains('*') && is_seldom_exact(command))
+        .then_some(command)
 }
 
 /// The one of Edit and Write that the matcher names, and that no `if` of the same command is about.

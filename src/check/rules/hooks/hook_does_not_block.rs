@@ -15,7 +15,8 @@ Only exit status 2, or a JSON decision, blocks. Status 1 is a failure of the
 hook, which lets the action through, and a message alone changes nothing. A
 failed test, `set -e` and `assert` all end in status 1.
 
-Shell, Python and Node scripts of up to 256 KiB are read, never run, and files
+Shell, Python, Node, Ruby,
+PHP and Perl scripts of up to 256 KiB are read, never run, and files
 that they import are not followed. Intent is judged from their messages. `||
 true` after a guard throws its status away.",
     bad: &[

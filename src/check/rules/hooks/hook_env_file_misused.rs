@@ -4,6 +4,7 @@ use super::{hook, in_code};
 use crate::check::programs::{Code, Language, Print, Stream};
 use crate::check::rules::prelude::*;
 use crate::claude::client::settings;
+use crate::format::variables;
 
 pub const RULE: Rule = Rule {
     name: "hook-env-file-misused",
@@ -36,6 +37,9 @@ fn check(cx: &Context, report: &mut Report) {
             .filter(|code| event.has_env_file() && code.mentions(ENV_FILE));
         for code in writers {
             exported.extend(exports(code));
+            if let Some((print, message, mend)) = miswritten(code) {
+                in_code(cx, report, hook, code, &print.span, message).help(mend);
+            }
             if let Some((print, name)) = unexported(code) {
                 let message =
                     format!("without `export`, no program that Claude runs gets `{name}`");
@@ -47,6 +51,17 @@ fn check(cx: &Context, report: &mut Report) {
     exported.retain(|name| settings::effective(cx.setup, &["env", name]).is_none());
     if exported.is_empty() {
         return;
+    }
+    for file in cx.server_files() {
+        if let Some(variable) = variables::find(&file.text).find(|it| exported.contains(&it.name)) {
+            let message = format!(
+                "`{ENV_FILE}` reaches Claude's commands but no server, so `{}` isn't set here",
+                variable.name
+            );
+            report
+                .at(file, &variable.span, message)
+                .help("set it before Claude Code starts");
+        }
     }
     for (hook, _, program) in cx.programs() {
         for code in program
@@ -93,6 +108,41 @@ fn exports(code: &Code) -> Vec<&str> {
         .into_iter()
         .flat_map(|text| text.split("export ").skip(1));
     statements.filter_map(assigned).collect()
+}
+
+/// A line that the file loses, or that the shell reads otherwise than it was meant.
+fn miswritten(code: &Code) -> Option<(&Print, &'static str, &'static str)> {
+    let writes = || {
+        code.prints
+            .iter()
+            .filter(|it| code.line_at(it.span.start).contains(ENV_FILE))
+    };
+    let replaces = |print: &&Print| code.line_at(print.span.start).contains(" > ");
+    let first = writes().next()?;
+    if let Some(print) = writes()
+        .skip(1)
+        .find(|it| replaces(it) && it.block == first.block)
+    {
+        return Some((
+            print,
+            "`>` replaces the line that was written before",
+            "append with `>>`",
+        ));
+    }
+    let print = writes().find(|print| {
+        let value = print
+            .text
+            .strip_prefix("export ")
+            .and_then(|it| it.split_once('='));
+        value.is_some_and(|(_, it)| {
+            it.contains(' ') && it.chars().all(|c| c.is_alphanumeric() || c == ' ')
+        })
+    })?;
+    Some((
+        print,
+        "this value is written without quotes, so it ends at its first space",
+        "quote it",
+    ))
 }
 
 fn unexported(code: &Code) -> Option<(&Print, &str)> {

@@ -46,6 +46,14 @@ fn check(cx: &Context, report: &mut Report) {
         if event == Event::SessionStart {
             check_start_in_frontmatter(report, hook);
         }
+        if let hooks::Source::Skill(skill) = hook.group.source
+            && skill.frontmatter.text("context").as_deref() == Some("fork")
+        {
+            let message = "a skill's hooks don't run in its fork";
+            at_key(report, hook.group.source, hook.group.member, message)
+                .severity(Severity::Warning)
+                .help("declare them in the subagent that `agent` names");
+        }
         let text = |key| hook.text(key).unwrap_or_default();
         match kind {
             HandlerType::Command if text("command").trim().is_empty() => {

@@ -5,6 +5,8 @@ use crate::check::programs::{Code, Language, Print, Stream, Tone};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hooks::Hook;
 use crate::claude::facts::{Event, Power};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::document::Call;
 use crate::language::words;
 
 pub const RULE: Rule = Rule {
@@ -51,8 +53,6 @@ const UNHEARD_EVENTS: &[Event] = &[
     Event::SessionEnd,
 ];
 
-const REMINDERS: &[&str] = &["remember", "reminder", "don't forget", "make sure"];
-
 /// What is printed, why it is lost, and the mend.
 type Lost<'a> = (&'a Print, String, &'static str);
 
@@ -62,6 +62,7 @@ fn check(cx: &Context, report: &mut Report) {
             .or_else(|| reason(code, event))
             .or_else(|| feedback(code, event))
             .or_else(|| advice(code, event))
+            .or_else(|| finding(code, event))
             .or_else(|| context(hook, code, event));
         if let Some((print, message, mend)) = lost {
             in_code(cx, report, hook, code, &print.span, message).help(mend);
@@ -268,6 +269,32 @@ fn feedback(code: &Code, event: Event) -> Option<Lost<'_>> {
     Some((print, message, "print it to stderr and exit 2"))
 }
 
+/// Advice on a tool call, from code that has no way to be heard.
+fn finding(code: &Code, event: Event) -> Option<Lost<'_>> {
+    let is_heard = code.may_block()
+        || code.prints.iter().any(|it| it.is_json)
+        || code.exits.iter().any(|it| it.status != Some(0));
+    if is_heard || !event.has_tool_call() || code.fields.is_empty() {
+        return None;
+    }
+    let print = code.prints.iter().find(|it| {
+        it.is_conditional
+            && it.stream != Stream::Elsewhere
+            && is_prose(it)
+            && (Call::Advice.is_in(&it.text) || Call::Reminder.is_in(&it.text))
+            && !Call::Trouble.is_in(&it.text)
+    })?;
+    let message = format!(
+        "on {event}, what a hook that exits 0 prints goes to the debug log, \
+                           so nobody sees this"
+    );
+    Some((
+        print,
+        message,
+        "reply with `hookSpecificOutput.additionalContext`",
+    ))
+}
+
 /// Code that does nothing but print a sentence that nobody is shown.
 fn advice(code: &Code, event: Event) -> Option<Lost<'_>> {
     let [print] = &code.prints[..] else {
@@ -291,8 +318,7 @@ fn advice(code: &Code, event: Event) -> Option<Lost<'_>> {
     // On stderr it is most likely meant for the debug log, unless stdout would have been heard.
     let is_whole_job =
         is_one_command && (print.stream == Stream::Out || event.takes_plain_context());
-    let text = print.text.to_lowercase();
-    if !is_whole_job && !REMINDERS.iter().any(|word| text.contains(word)) {
+    if !is_whole_job && !Call::Reminder.is_in(&print.text) {
         return None;
     }
     let message = format!(

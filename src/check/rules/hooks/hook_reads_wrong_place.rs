@@ -1,13 +1,13 @@
 //! A hook that looks for its event anywhere but on stdin.
 
-use super::{hook, in_code};
+use super::{at_field, hook, in_code};
 use crate::check::programs::{Code, Language, Program};
 use crate::check::rules::prelude::*;
 use crate::claude::client::hooks::{self, Hook};
 use crate::claude::client::settings;
 use crate::claude::facts::Event;
 use crate::claude::project::Layout;
-use crate::format::Span;
+use crate::format::{Span, variables};
 
 pub const RULE: Rule = Rule {
     name: "hook-reads-wrong-place",
@@ -60,6 +60,18 @@ const INVENTED_ROOTS: &[&str] = &[
 
 fn check(cx: &Context, report: &mut Report) {
     for (hook, event, program) in cx.programs() {
+        let prompt = hook.text("prompt").unwrap_or_default();
+        if let Some(variable) = variables::find(prompt)
+            .find(|it| EVENT_PARTS.iter().any(|part| it.name.starts_with(part)))
+        {
+            let message = format!(
+                "`${}` is not filled in, since a prompt has only `$ARGUMENTS`",
+                variable.name
+            );
+            at_field(report, hook, "prompt", message)
+                .severity(Severity::Warning)
+                .help("write `$ARGUMENTS`, which is the whole event");
+        }
         for code in program.codes() {
             check_variables(cx, report, hook, code);
             if !event.has_env_file()
@@ -174,6 +186,13 @@ fn check_reads(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
             .severity(Severity::Warning)
             .help("move the code to a file of its own, or pass it with `-c` or `-e`");
     }
+    if let Some(span) = mangling(code) {
+        let message = "this takes the backslashes in the event for its own, so a command with a quote \
+                   or of several lines is no longer JSON";
+        in_code(cx, report, hook, code, &span, message)
+            .severity(Severity::Warning)
+            .help("keep the event with `input=$(cat)`, and pass it on with `printf %s \"$input\"`");
+    }
     let terminal = ["< /dev/tty", "</dev/tty"];
     if let Some(start) = terminal.iter().find_map(|read| code.bare.find(read)) {
         let message = "a hook has no terminal, so it can't ask through /dev/tty";
@@ -191,6 +210,26 @@ fn check_reads(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
             .severity(Severity::Warning)
             .help("reply with `systemMessage` or `terminalSequence`");
     }
+}
+
+/// Where a guard passes the event through `read` without `-r`, or the `echo` of `/bin/sh`.
+fn mangling(code: &Code) -> Option<Span> {
+    if code.block().is_none() || !code.mentions("jq ") {
+        return None;
+    }
+    let mut lines = code.bare.lines();
+    if let Some(line) = lines.find(|it| it.starts_with("read ") && it.split(' ').count() == 2) {
+        return Some(code.span_of(line));
+    }
+    let is_sh = code.language == Language::Shell
+        && (code.file.is_none() || code.shebang() == Some("/bin/sh"));
+    if !is_sh {
+        return None;
+    }
+    let (before, _) = code.bare.split_once("=$(cat)")?;
+    let name = before.rsplit([' ', '\n', ';']).next()?;
+    let echo = format!("echo \"${name}\" | jq");
+    code.mentions(&echo).then(|| code.span_of(&echo))
 }
 
 /// Whether the argument is only tested for a flag, or is a group of a regular expression.

@@ -1,5 +1,7 @@
 //! A hook script that its interpreter cannot read.
 
+use std::path::Path;
+
 use super::{edit_code, hook, in_code, script};
 use crate::check::programs::{Code, Language, Start};
 use crate::check::rules::prelude::*;
@@ -29,6 +31,7 @@ struct Fault {
     mend: &'static str,
     /// The whole script, mended.
     mended: Option<String>,
+    severity: Severity,
 }
 
 fn check(cx: &Context, report: &mut Report) {
@@ -47,6 +50,7 @@ fn check(cx: &Context, report: &mut Report) {
                 let first_line = 0..code.text.find(['\r', '\n']).unwrap_or(whole.end);
                 let fix = fault.mended.and_then(|it| edit_code(cx, code, &whole, it));
                 in_code(cx, report, hook, code, &first_line, fault.message)
+                    .severity(fault.severity)
                     .help(fault.mend)
                     .fix(fix);
             }
@@ -99,6 +103,7 @@ fn wrong_line_ends(start: &Start, code: &Code) -> Option<Fault> {
         message: format!("this script has CRLF line ends, so {effect}"),
         mend: "save it with LF line ends",
         mended: Some(code.text.replace("\r\n", "\n")),
+        severity: Severity::Error,
     })
 }
 
@@ -116,6 +121,7 @@ fn wrong_interpreter(start: &Start, code: &Code) -> Option<Fault> {
         message: format!("this script is given to `{interpreter}`, which can't read its language"),
         mend: "start it with its own interpreter",
         mended: None,
+        severity: Severity::Error,
     })
 }
 
@@ -130,6 +136,14 @@ fn wrong_shebang(start: &Start, code: &Code) -> Option<Fault> {
             }
             "Linux takes all that follows `env` as one program's name, so this fails to start"
         }
+        [path, ..]
+            if ["/Users/", "/home/", "/opt/"]
+                .iter()
+                .any(|it| path.starts_with(it))
+                && !Path::new(path).exists() =>
+        {
+            "the interpreter after `#!` is not on this machine, so this fails to start"
+        }
         [path, ..] if path.contains('/') && !path.starts_with(['/', '.']) => {
             "the path after `#!` lacks its first `/`, so this fails to start"
         }
@@ -139,6 +153,7 @@ fn wrong_shebang(start: &Start, code: &Code) -> Option<Fault> {
         message: message.to_owned(),
         mend: "write `#!/usr/bin/env PROGRAM`, or `#!/usr/bin/env -S PROGRAM ARGUMENTS`",
         mended: None,
+        severity: Severity::Warning,
     })
 }
 
@@ -157,12 +172,14 @@ fn lacking_shebang(start: &Start, code: &Code, is_exec: bool) -> Option<Fault> {
             message: format!("`#!` counts only as the very first bytes of a script, so {outcome}"),
             mend: "remove the blank line or byte order mark before it",
             mended: Some(lines::without_bom(&code.text).trim_start().to_owned()),
+            severity: Severity::Error,
         }),
         None if is_exec || matches!(code.language, Language::Python | Language::JavaScript) => {
             Some(Fault {
                 message: format!("this script has no `#!` line, so {outcome}"),
                 mend: "add one, such as `#!/usr/bin/env python3`",
                 mended: None,
+                severity: Severity::Error,
             })
         }
         _ => None,

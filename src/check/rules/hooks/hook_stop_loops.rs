@@ -102,7 +102,7 @@ fn starts_itself(code: &Code, event: Event) -> Option<Span> {
 }
 
 fn has_condition(code: &Code) -> bool {
-    let marks = ["return", "select(", "set -e", "if "];
+    let marks = ["return", "select(", "set -e", "if ", "unless "];
     code.exits.iter().any(|exit| exit.is_conditional)
         || code.prints.iter().any(|print| print.is_conditional)
         || marks.iter().any(|mark| code.mentions(mark))

@@ -53,7 +53,7 @@ fn check(cx: &Context, report: &mut Report) {
                 problem: dead.problem.to_owned(),
                 mend: dead.mend.to_owned(),
             });
-            for fault in of_fields.chain(of_patterns) {
+            for fault in of_fields.chain(of_patterns).chain(backspace(code)) {
                 let message = format!("{}, so this never matches", fault.problem);
                 in_code(cx, report, hook, code, &fault.span, message).help(fault.mend);
             }
@@ -70,6 +70,9 @@ fn diagnose(
     field: &str,
     read: &Span,
 ) -> Option<Fault> {
+    if let Some(fault) = wrong_type(code, field, read) {
+        return Some(fault);
+    }
     let found = code.comparisons(field, read)?;
     let (literal, span) = found.tests.first()?.clone();
     let is_text =
@@ -96,6 +99,46 @@ fn diagnose(
         span,
         problem,
         mend,
+    })
+}
+
+/// A test that takes a field which is missing, or a boolean, for something else.
+fn wrong_type(code: &Code, field: &str, read: &Span) -> Option<Fault> {
+    let rest = code.bare[read.end..].lines().next()?;
+    let (problem, mend) = match field {
+        "stop_hook_active" if rest.starts_with(" // true") => {
+            ("jq's `//` replaces `false` too", "write `// false`")
+        }
+        "stop_hook_active"
+            if code.language != Language::Shell
+                && rest.contains("== \"true\"")
+                && !code.line_at(read.start).contains("str") =>
+        {
+            (
+                "`stop_hook_active` is a boolean and no string",
+                "test it as it is",
+            )
+        }
+        "agent_id" | "agent_type"
+            if code.language == Language::Shell
+                && !rest.contains("//")
+                && !code.mentions("null")
+                && code.line_at(read.start).contains("jq") =>
+        {
+            let (variable, _) = code.holder(read)?;
+            let tests = [format!("-n \"${variable}\""), format!("-z \"${variable}\"")];
+            tests.iter().find(|it| code.mentions(it))?;
+            (
+                "jq prints a missing field as `null`, which is not empty",
+                "add `// empty`",
+            )
+        }
+        _ => return None,
+    };
+    Some(Fault {
+        span: read.clone(),
+        problem: problem.to_owned(),
+        mend: mend.to_owned(),
     })
 }
 
@@ -128,6 +171,26 @@ fn values_of(
         _ => event.values_of(field)?.to_vec(),
     };
     Some(values.into_iter().map(str::to_owned).collect())
+}
+
+/// A Python pattern in which `\b` is a backspace, since its string is not raw.
+fn backspace(code: &Code) -> Option<Fault> {
+    let calls = ["re.search(\"", "re.match(\"", "re.compile(\""];
+    let start = calls.iter().find_map(|call| {
+        let mut starts = code
+            .bare
+            .match_indices(call)
+            .map(|(start, _)| start + call.len());
+        starts.find(|start| {
+            let pattern = code.bare[*start..].split('"').next().unwrap_or_default();
+            pattern.contains("\\b") && !pattern.contains("\\\\b")
+        })
+    })?;
+    Some(Fault {
+        span: start..start + 1,
+        problem: "in a string that is not raw, `\\b` is a backspace".to_owned(),
+        mend: "put an `r` before the string".to_owned(),
+    })
 }
 
 fn relative_path(code: &Code, found: &Comparisons, literal: &str) -> Option<(String, String)> {

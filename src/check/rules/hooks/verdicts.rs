@@ -1,6 +1,6 @@
 //! Where a hook's code approves and blocks, and how it tests a command line on the way.
 
-use crate::check::programs::{Code, Language};
+use crate::check::programs::{Code, Language, Pair};
 use crate::format::{Span, lines};
 
 /// How many lines a function may have that does no more than give a verdict.
@@ -17,14 +17,31 @@ const SPLITTING: &[&str] = &[
 const PADDING: &[&str] = &["\\s*", "[[:space:]]*", " *", "\\b", "(?:", "("];
 
 /// What tests a variable from its start.
-const PREFIX_TESTS: &[&str] = &[".startswith(", ".startsWith("];
+const PREFIX_TESTS: &[&str] = &[".startswith(", ".startsWith(", ".start_with?("];
 
 pub fn approvals(code: &Code) -> Vec<Span> {
     let pairs = code.pairs().filter(|pair| pair.approves());
     pairs
+        .chain(either_way(code))
         .map(|it| it.span.clone())
         .chain(passed_on(code, "allow"))
         .collect()
+}
+
+/// A decision that is `deny` on a condition, and `allow` otherwise.
+pub fn either_way(code: &Code) -> Option<&Pair> {
+    code.pairs().find(|pair| {
+        let value = code
+            .value_of(pair)
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .replace('\'', "\"");
+        let otherwise = value.split_once("\"deny\"").map(|(_, rest)| rest);
+        pair.key == "permissionDecision"
+            && otherwise
+                .is_some_and(|it| it.contains(": \"allow\"") || it.contains("else \"allow\""))
+    })
 }
 
 pub fn refusals(code: &Code) -> Vec<Span> {
@@ -142,13 +159,24 @@ pub fn test_of_start(code: &Code) -> Option<Span> {
             let line = code.line_at(span.start);
             let is_glob = line.contains('*') || line.trim_end().ends_with(" in");
             names_program(literal)
-                && (PREFIX_TESTS.iter().any(|it| rest.starts_with(it)) || is_glob)
+                && (PREFIX_TESTS
+                    .iter()
+                    .any(|it| rest.lines().take(1).any(|line| line.contains(it)))
+                    || is_glob)
         };
         found
             .tests
             .iter()
             .find(is_prefix)
             .map(|(_, span)| span.clone())
+    };
+    let in_place = || {
+        let rest = &code.bare[read.end..lines::next_line_start(&code.text, read.end).max(read.end)];
+        let (start, test) = PREFIX_TESTS
+            .iter()
+            .find_map(|it| Some((rest.find(it)?, it)))?;
+        let literal = rest[start + test.len()..].trim_start_matches(['(', '"', '\'']);
+        names_program(literal).then(|| read.clone())
     };
     let by_match = || {
         let (variable, _) = code.holder(read)?;
@@ -159,7 +187,10 @@ pub fn test_of_start(code: &Code) -> Option<Span> {
             .strip_prefix(['"', '\''])?;
         (names_program(pattern) && rest.contains(variable)).then_some(start..start + call.len())
     };
-    anchored().or_else(by_prefix).or_else(by_match)
+    anchored()
+        .or_else(by_prefix)
+        .or_else(in_place)
+        .or_else(by_match)
 }
 
 fn names_program(mut pattern: &str) -> bool {

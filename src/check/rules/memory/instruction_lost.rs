@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
     explanation: "\
 Claude Code strips a comment that stands alone from a CLAUDE.md, and runs no
 inline command in one. What a rule with `paths` imports loads in every session,
-whatever those paths are.",
+whatever those paths are, and so does such a rule when a CLAUDE.md imports it.",
     bad: &[file(
         "CLAUDE.md",
         "# Shop\n\n<!-- Claude must run the tests first. -->\n",
@@ -36,6 +36,12 @@ fn check(cx: &Context, report: &mut Report) {
             report
                 .at(file, &span, message)
                 .help("take it out of the comment");
+        }
+        if let Some(span) = import_of_scoped_rule(cx, file) {
+            let message = "this import loads the rule in every session, whatever its `paths`";
+            report
+                .at(file, &span, message)
+                .help("remove the `@`, since a rule loads by itself");
         }
         if let Some(span) = inline_command(&file.source) {
             let message = "an inline command runs only in a skill, so Claude gets this as text";
@@ -72,6 +78,21 @@ fn order_in_comment(file: &MemoryFile) -> Option<Span> {
             let is_stripped = !file.text.contains(comment);
             (is_stripped && Call::Addressing.is_in(comment)).then_some(start..start + "<!--".len())
         })
+}
+
+fn import_of_scoped_rule(cx: &Context, file: &MemoryFile) -> Option<Span> {
+    if !file.source.contains("rules/") {
+        return None;
+    }
+    let folder = file.path.parent()?;
+    let mut spans = markdown::imports(&file.source)
+        .into_iter()
+        .map(|it| it.span);
+    spans.find(|span| {
+        let path = disk::normalise(&folder.join(file.source[span.clone()].trim_start_matches('@')));
+        let mut rules = cx.setup.rules().iter();
+        rules.any(|rule| rule.path == path && PathFilter::of(&rule.frontmatter).is_some())
+    })
 }
 
 fn inline_command(text: &str) -> Option<Span> {

@@ -32,6 +32,7 @@ pub(super) const GROUP: Group = Group {
 };
 
 pub(super) use permission_dead_pattern::flaw as pattern_flaw;
+pub(super) use permission_too_exact::is_seldom_exact;
 
 /// Why a rule can't work.
 pub(super) struct Flaw {

@@ -40,6 +40,19 @@ const VARIABLE: &[&str] = &[
     "kubectl delete",
 ];
 
+/// Whether a command line is hardly ever run just as it stands.
+pub fn is_seldom_exact(command: &str) -> bool {
+    let operands: Vec<_> = command
+        .split(' ')
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    let spaced = format!("{command} ");
+    let is_variable = VARIABLE
+        .iter()
+        .any(|start| spaced.starts_with(&format!("{start} ")));
+    is_variable || INCOMPLETE.contains(&operands.join(" ").as_str())
+}
+
 fn check(cx: &Context, report: &mut Report) {
     let strict: Vec<_> = well_formed(cx)
         .filter(|(entry, rule)| entry.decision != Decision::Allow && rule.tool == Tool::Bash.name())
@@ -48,15 +61,8 @@ fn check(cx: &Context, report: &mut Report) {
         let Some(command) = rule.specifier.filter(|command| !command.contains('*')) else {
             continue;
         };
-        let operands: Vec<_> = command
-            .split(' ')
-            .filter(|word| !word.starts_with('-'))
-            .collect();
         let longer = format!("{command} x");
-        let is_variable = VARIABLE
-            .iter()
-            .any(|start| longer.starts_with(&format!("{start} ")));
-        if (is_variable || INCOMPLETE.contains(&operands.join(" ").as_str()))
+        if is_seldom_exact(command)
             && !strict
                 .iter()
                 .any(|(_, other)| other.covers_command(&longer))

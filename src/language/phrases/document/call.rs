@@ -15,5 +15,11 @@ topic! {
         ForClaude,
 /// In a comment, it shows an order to Claude, and no note to the file's keepers.
 Addressing,
+/// It makes a hook's message a reminder.
+Reminder,
+/// It makes a hook's message advice on what has just been done.
+Advice,
+/// It makes a hook's message one about the hook itself.
+Trouble,
     }
 }

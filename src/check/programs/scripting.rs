@@ -1,10 +1,12 @@
-//! Reading a Python or Node hook: what it prints, how it exits, and where it looks for its input.
+//! Reading a hook in Python, Node, Ruby, PHP or Perl: what it prints, how it exits, and where it
+//! looks for its input.
 
 use rustc_hash::FxHashMap;
 
+use super::blocks::{Block, blocks};
 use super::code::{Code, Exit, MAX_FACTS, Print, Stream, Tone, Variable};
 use super::tokens::{LONGEST, after, enclosed};
-use super::{event_fields, modules, objects, startup};
+use super::{dialects, event_fields, modules, objects, startup};
 use crate::program::Language;
 use crate::program::lexer::{self, Kind, Token};
 
@@ -26,12 +28,23 @@ const DRAINS: &[&[&str]] = &[
     &["readFileSync", "(", "0"],
 ];
 
+const ENCODERS: &[&str] = &[
+    "dumps",
+    "stringify",
+    "generate",
+    "dump",
+    "to_json",
+    "json_encode",
+    "encode_json",
+];
+
 const EXITS: &[&str] = &["exit", "_exit", "SystemExit"];
 
 const VARIABLE_READS: &[&[&str]] = &[
     &["environ", "["],
     &["environ", ".", "get", "("],
     &["getenv", "("],
+    &["ENV", "["],
     &["process", ".", "env", "."],
     &["process", ".", "env", "["],
 ];
@@ -62,18 +75,6 @@ const PLAIN_MODULES: &[&str] = &[
     "typing",
 ];
 
-/// Statements that run together, told by their indentation.
-#[derive(Clone, Copy, Default)]
-struct Block<'a> {
-    id: usize,
-    indent: usize,
-    is_conditional: bool,
-    is_on_error: bool,
-    /// Whether a bare `except:` follows, which catches an exit as well.
-    is_trapped: bool,
-    function: &'a str,
-}
-
 pub fn read(language: Language, text: &str) -> Code {
     let mut tokens = lexer::split(language, text);
     let mut bare = text.to_owned();
@@ -81,13 +82,21 @@ pub fn read(language: Language, text: &str) -> Code {
         bare.replace_range(token.span.clone(), &" ".repeat(token.span.len()));
     }
     tokens.retain(Token::is_code);
-    let reads_stdin = ["stdin", "readFileSync(0", "input()", "fileinput", "open(0"]
-        .iter()
-        .any(|mark| bare.contains(mark));
+    let reads_stdin = [
+        "stdin",
+        "STDIN",
+        "ARGF",
+        "readFileSync(0",
+        "input()",
+        "fileinput",
+        "open(0",
+    ]
+    .iter()
+    .any(|mark| bare.contains(mark));
     let mut code = Code {
         text: text.to_owned(),
         language,
-        objects: objects::find(&bare),
+        objects: objects::find(&dialects::with_plain_objects(language, &bare)),
         reads_stdin,
         bare,
         ..Code::default()
@@ -110,7 +119,12 @@ pub fn read(language: Language, text: &str) -> Code {
     let mut first_read = None;
     for (index, block) in blocks(&tokens).into_iter().enumerate() {
         if tokens[index].kind == Kind::Word {
-            read_output(&mut code, &tokens[index..], block, &statuses);
+            let is_member = index > 0 && tokens[index - 1].is(".");
+            if !dialects::is_one(language) {
+                read_output(&mut code, &tokens[index..], block, &statuses);
+            } else if !is_member {
+                read_commands(&mut code, &tokens[index..], block);
+            }
             read_surroundings(&mut code, &tokens[index..]);
             let drains = DRAINS
                 .iter()
@@ -122,76 +136,14 @@ pub fn read(language: Language, text: &str) -> Code {
     }
     event_fields::read(&mut code, &tokens);
     code.imports = modules::imported(language, &tokens);
-    code.syntax_error = startup::syntax_error(language, text, &tokens);
+    if !dialects::is_one(language) {
+        code.syntax_error = startup::syntax_error(language, text, &tokens);
+    }
     if language == Language::Python {
         code.undefined = startup::undefined_name(&tokens);
     }
     code.fields.truncate(MAX_FACTS);
     code
-}
-
-/// The block of each token. A keyword opens one for the rest of its line, and for the deeper lines
-/// after it.
-fn blocks<'a>(tokens: &[Token<'a>]) -> Vec<Block<'a>> {
-    let mut open = vec![Block::default()];
-    let mut current = Block::default();
-    let block_of = |(index, token): (usize, &Token<'a>)| {
-        if let Some(indent) = token.indent {
-            open.truncate(open.partition_point(|block| block.indent <= indent).max(1));
-            if open.last().is_some_and(|block| block.indent < indent) {
-                open.push(Block { indent, ..current });
-            }
-            current = open.last().copied().unwrap_or_default();
-        }
-        match token.text {
-            _ if token.kind == Kind::String => {}
-            "if" | "elif" | "else" | "for" | "while" | "case" => {
-                current = Block {
-                    id: index + 1,
-                    is_conditional: true,
-                    ..current
-                }
-            }
-            "except" | "catch" => {
-                current = Block {
-                    id: index + 1,
-                    is_conditional: true,
-                    is_on_error: true,
-                    ..current
-                }
-            }
-            "try" => current.is_trapped |= catches_everything(&tokens[index..]),
-            "def" | "function" => {
-                let function = tokens.get(index + 1).map_or("", |name| name.text);
-                current = Block {
-                    id: index + 1,
-                    function,
-                    is_conditional: !matches!(function, "main" | "("),
-                    ..current
-                };
-            }
-            _ => {}
-        }
-        current
-    };
-    tokens.iter().enumerate().map(block_of).collect()
-}
-
-/// Whether the first handler of the `try` that the tokens start with is a bare `except:` that
-/// doesn't raise again.
-fn catches_everything(tokens: &[Token]) -> bool {
-    let mut handler = tokens.iter().take(LONGEST).skip(1).skip_while(|it| {
-        it.indent
-            .is_none_or(|indent| Some(indent) > tokens[0].indent)
-    });
-    let is_bare = handler.next().is_some_and(|it| it.is("except"))
-        && handler
-            .next()
-            .is_some_and(|it| it.is(":") || it.is("BaseException"));
-    is_bare
-        && handler
-            .take_while(|it| it.indent.is_none() || it.indent > tokens[0].indent)
-            .all(|it| !it.is("raise") && !it.is("2"))
 }
 
 /// The value of each name that is assigned a number once, and nothing else ever.
@@ -299,6 +251,51 @@ fn read_output(code: &mut Code, tokens: &[Token], block: Block, statuses: &Statu
     });
 }
 
+/// The prints and exits of a language in which a call needs no brackets.
+fn read_commands(code: &mut Code, tokens: &[Token], block: Block) {
+    let [first, rest @ ..] = tokens else { return };
+    code.delegates |= dialects::hands_over(tokens);
+    let is_condition = |it: &Token| it.is("if") || it.is("unless");
+    let block = Block {
+        is_conditional: block.is_conditional || statement(rest).iter().any(is_condition),
+        ..block
+    };
+    let mut prints = dialects::PRINTS.iter();
+    if let Some((call, stream)) = prints.find_map(|(name, it)| Some((after(tokens, name)?, *it))) {
+        let found = print(code, first, statement(call), stream, block);
+        return code.prints.push(found);
+    }
+    let status = if first.is("abort") {
+        let found = print(code, first, statement(rest), Stream::Err, block);
+        code.prints.push(found);
+        Some((1, first.span.clone()))
+    } else if first.is("exit") {
+        let mut operands = statement(rest)
+            .iter()
+            .filter(|it| !it.is("(") && !it.is(")"));
+        match (
+            operands.next().filter(|it| !is_condition(it)),
+            operands.next(),
+        ) {
+            (None, _) => Some((0, first.span.clone())),
+            (Some(it), next) if next.is_none_or(is_condition) => {
+                it.text.parse().ok().map(|status| (status, it.span.clone()))
+            }
+            _ => None,
+        }
+    } else {
+        return;
+    };
+    code.exits.push(Exit {
+        status: status.as_ref().map(|(status, _)| *status),
+        span: status.map_or(first.span.clone(), |(_, span)| span),
+        block: block.id,
+        is_conditional: block.is_conditional,
+        is_on_error: block.is_on_error,
+        trap: None,
+    });
+}
+
 /// The tokens up to the end of the statement that they are in.
 fn statement<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
     let goes_on = |it: &&Token| it.indent.is_none() && !it.is(";") && !it.is("}");
@@ -308,7 +305,7 @@ fn statement<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
 /// What the call that starts at `first` prints. It goes to `usual` unless an argument says
 /// otherwise.
 fn print(code: &Code, first: &Token, arguments: &[Token], usual: Stream, block: Block) -> Print {
-    let has = |word| arguments.iter().any(|token| token.is(word));
+    let has = |word: &str| arguments.iter().any(|token| token.is(word));
     let strings = arguments.iter().filter(|token| token.kind == Kind::String);
     let text = strings
         .map(|token| token.text)
@@ -317,9 +314,9 @@ fn print(code: &Code, first: &Token, arguments: &[Token], usual: Stream, block: 
     let names_file = arguments
         .windows(2)
         .any(|it| it[0].is("file") && it[1].is("="));
-    let stream = if has("stderr") {
+    let stream = if has("stderr") || has("STDERR") {
         Stream::Err
-    } else if has("stdout") {
+    } else if has("stdout") || has("STDOUT") {
         Stream::Out
     } else if names_file {
         Stream::Elsewhere
@@ -327,7 +324,7 @@ fn print(code: &Code, first: &Token, arguments: &[Token], usual: Stream, block: 
         usual
     };
     let is_literal_json = text.starts_with('{') && text.contains("\":");
-    let is_json = first.is("json") || has("dumps") || has("stringify") || is_literal_json;
+    let is_json = first.is("json") || ENCODERS.iter().any(|it| has(it)) || is_literal_json;
     let is_object = match arguments {
         [name] => {
             name.kind == Kind::Word
@@ -342,7 +339,7 @@ fn print(code: &Code, first: &Token, arguments: &[Token], usual: Stream, block: 
         span: first.span.start..arguments.last().unwrap_or(first).span.end,
         stream,
         is_json: is_json || is_object,
-        is_malformed: !is_json && is_object,
+        is_malformed: !is_json && is_object && !dialects::is_one(code.language),
         block: block.id,
         is_conditional: block.is_conditional,
     }
@@ -364,7 +361,7 @@ fn read_surroundings(code: &mut Code, tokens: &[Token]) {
     } else {
         "2"
     };
-    if after(tokens, &["argv", "[", first_argument]).is_some() {
+    if !dialects::is_one(code.language) && after(tokens, &["argv", "[", first_argument]).is_some() {
         code.argument.get_or_insert(tokens[0].span.clone());
     }
     code.delegates |= match (code.language, tokens) {
