@@ -10,7 +10,7 @@ use crate::program::lexer::{Kind, Token};
 #[rustfmt::skip]
 const PARSERS: &[&[&str]] = &[
     &["json", ".", "load"], &["json", ".", "loads"], &["JSON", ".", "parse"], &["json_decode"],
-    &["decode_json"],
+    &["decode_json"], &["Bun", ".", "stdin", ".", "json"],
 ];
 
 /// Follows the variable that holds the parsed event, and those that are assigned a part of it.
@@ -45,6 +45,7 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
                 .contains(&it.text)
             });
             let is_event = source.iter().any(is_stdin)
+                || token.is("Bun")
                 || (is_sole_parse
                     && is_variable
                     && after(from_here, &["json", ".", "load"]).is_none());
@@ -79,9 +80,13 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
             }
         }
         let before = match before {
-            [before @ .., sigil] if sigil.is("$") => before,
+            [before @ .., last] if last.is("$") || last.is("await") => before,
             _ => before,
         };
+        if let Some(name) = annotated(before) {
+            paths.insert(name, path);
+            continue;
+        }
         match before {
             [.., name, sign] if sign.is("=") && name.kind == Kind::Word => {
                 paths.insert(name.text, path);
@@ -97,6 +102,28 @@ pub fn read(code: &mut Code, tokens: &[Token]) {
         }
     }
     code.fields.retain(|(path, _)| !written.contains(path));
+}
+
+/// The name in the `name: Type =` that these tokens end with.
+fn annotated<'a>(before: &[Token<'a>]) -> Option<&'a str> {
+    if !before.last()?.is("=") {
+        return None;
+    }
+    let length = before
+        .iter()
+        .rev()
+        .take(LONGEST)
+        .position(|it| it.indent.is_some())?;
+    let statement = &before[before.len() - 1 - length..];
+    let declared = ["const", "let"]
+        .iter()
+        .find_map(|it| after(statement, &[it]));
+    match declared.unwrap_or(statement) {
+        [name, colon, ..] if colon.is(":") && !["try", "else"].contains(&name.text) => {
+            Some(name.text)
+        }
+        _ => None,
+    }
 }
 
 /// What follows the name of a call that parses JSON.

@@ -50,7 +50,8 @@ struct Reader {
 pub fn read(text: &str, tree: Result<Script, ParseError>) -> Code {
     let blank = |line: &str| {
         if line.trim_start().starts_with('#') {
-            " ".repeat(line.len())
+            let comment = line.trim_end_matches('\n');
+            " ".repeat(comment.len()) + &line[comment.len()..]
         } else {
             line.to_owned()
         }

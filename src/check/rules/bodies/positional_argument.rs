@@ -3,7 +3,7 @@
 use super::calls;
 use crate::check::rules::prelude::*;
 use crate::claude::client::placeholders;
-use crate::format::{lines, markdown};
+use crate::format::{Span, lines, markdown};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Skill;
 
@@ -60,6 +60,12 @@ enum Owner {
 fn check(cx: &Context, report: &mut Report) {
     for skill in cx.subjects(Role::INVOCABLE) {
         let body = skill.body();
+        if let Some(span) = index_from_one(skill) {
+            let message = "`$ARGUMENTS[1]` is the second argument, and nothing here uses the first";
+            report
+                .at(skill, &skill.in_body(span), message)
+                .help("count from `$ARGUMENTS[0]`");
+        }
         let uses: Vec<_> = placeholders::positional(body)
             .take(MOST_PLACES)
             .map(|at| (at, owner(body, at)))
@@ -96,6 +102,15 @@ fn is_in_sample(skill: Subject, at: usize) -> bool {
 
 fn takes_arguments(skill: Subject) -> bool {
     skill.field("argument-hint").is_some() || skill.role == Role::Command
+}
+
+fn index_from_one(skill: Subject) -> Option<Span> {
+    let body = skill.body();
+    let second = "$ARGUMENTS[1]";
+    let start = memchr::memmem::find(body.as_bytes(), second.as_bytes())?;
+    let has_first =
+        body.contains("$ARGUMENTS[0]") || body.contains("$0") || skill.field("arguments").is_some();
+    (!has_first).then_some(start..start + second.len())
 }
 
 /// A `$1` that is meant as the first argument.
@@ -230,6 +245,7 @@ mod tests {
             ("Plan $ARGUMENTS at $2 per seat.", "amount"),
             ("Plan at $2 per seat.", ""),
             ("Move $0 to $1.", ""),
+            ("Fix $ARGUMENTS[1].", "second argument"),
             ("It costs $1.50, or $10.", ""),
             ("```sh\nawk '{ print $1 }'\n```", ""),
             ("Use $ARGUMENTS.\n```sh\nname=\"$1\"\n```", "even in code"),

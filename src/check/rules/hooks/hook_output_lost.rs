@@ -283,6 +283,8 @@ fn finding(code: &Code, event: Event) -> Option<Lost<'_>> {
             && is_prose(it)
             && (Call::Advice.is_in(&it.text) || Call::Reminder.is_in(&it.text))
             && !Call::Trouble.is_in(&it.text)
+// A function may print a command line for its caller.
+&& !it.text.starts_with(char::is_lowercase)
     })?;
     let message = format!(
         "on {event}, what a hook that exits 0 prints goes to the debug log, \
@@ -365,6 +367,13 @@ mod tests {
                     "",
                 ),
                 ("SubagentStart", "cat rules.md", "sees this file"),
+                (
+                    "PostToolUse",
+                    "jq .tool_input | grep -q a && echo Please fix it",
+                    "debug log",
+                ),
+                ("Stop", "npm test || exit 2", "report"),
+                ("Stop", "npm test >&2 || exit 2", ""),
                 ("SessionStart", "cat rules.md", ""),
                 (
                     "SessionStart",

@@ -259,6 +259,17 @@ mod tests {
             &[
                 ("Stop", "grep -q 'rm -rf|sudo'", "without `-E`"),
                 ("Stop", "grep -qE 'rm -rf|sudo'", ""),
+                ("Stop", "jq '.stop_hook_active // true'", "replaces"),
+                (
+                    "Stop",
+                    "#!/bin/sh\na=$(jq -r .agent_id)\n[ -z \"$a\" ]",
+                    "`null`",
+                ),
+                (
+                    "Stop",
+                    "#!/usr/bin/env python3\nre.search(\"\\brm\", a)",
+                    "backspace",
+                ),
                 ("Stop", "grep -q 'curl.*|.*sh'", ""),
                 ("Stop", "grep -qE 'push(?! -n)'", "Perl"),
                 ("Stop", "grep -qP 'push(?! -n)'", ""),

@@ -83,7 +83,11 @@ fn unknown_at_top(event: Event, code: &Code) -> Option<Fault<'_>> {
             .any(|(names, meant)| names.contains(&top) && event.has_input(first_key(meant)));
         let is_for_another =
             code.mentions("hook_event_name") && Event::ALL.iter().any(|it| it.has_input(top));
+        // A switch that is off unless something sets it does no harm.
+        let line = code.line_at(span.start);
+        let is_optional_switch = line.contains("// false") || line.contains(", False)");
         if event.has_input(top)
+            || is_optional_switch
             || is_mistaken
             || is_for_another
             || has_fallback(code, top, span, |key| event.has_input(key))

@@ -161,7 +161,7 @@ mod tests {
     use crate::check::rules::hooks::tests::assert_findings;
 
     #[test]
-    fn ruby_php_and_perl_are_read_too() {
+    fn other_languages_are_read_too() {
         let script = |program: &str, body: &str| format!("#!/usr/bin/env {program}\n{body}");
         assert_findings(
             &RULE,
@@ -197,6 +197,22 @@ mod tests {
                         "my $e = decode_json(<STDIN>);\n$e->{tool_input}{cmd};",
                     ),
                     "cmd",
+                ),
+                (
+                    "PreToolUse",
+                    &script(
+                        "bun",
+                        "const e: Input = await Bun.stdin.json();\ne.toolName",
+                    ),
+                    "toolName",
+                ),
+                (
+                    "Stop",
+                    &script(
+                        "python3",
+                        "e: dict[str, Any] = json.load(sys.stdin)\ne['text']",
+                    ),
+                    "`text`",
                 ),
                 (
                     "PostToolUse",
