@@ -118,6 +118,15 @@ mod tests {
 
     use super::*;
 
+    const LANGUAGES: [Language; 6] = [
+        Language::Shell,
+        Language::Python,
+        Language::JavaScript,
+        Language::Ruby,
+        Language::Php,
+        Language::Perl,
+    ];
+
     const CODE_LIKE: &str = concat!(
         r"(print\(|sys\.exit\(|echo |exit 1|jq |\.a|json\.load\(sys\.stdin\)|d|=|",
         r#"[(){}\[\]"'`:,/#\\$畫 \n]){0,40}"#
@@ -128,7 +137,7 @@ mod tests {
 
                 #[test]
         fn any_text_is_read_with_its_spans_in_bounds(text in CODE_LIKE) {
-            for language in [Language::Shell, Language::Python, Language::JavaScript, Language::Ruby, Language::Php, Language::Perl] {
+            for language in LANGUAGES {
                 let code = Code::read(language, &text);
                 let pairs = code.pairs().map(|pair| &pair.span);
                 let exits = code.exits.iter().map(|it| &it.span);

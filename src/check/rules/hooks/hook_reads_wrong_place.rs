@@ -187,8 +187,8 @@ fn check_reads(cx: &Context, report: &mut Report, hook: Hook, code: &Code) {
             .help("move the code to a file of its own, or pass it with `-c` or `-e`");
     }
     if let Some(span) = mangling(code) {
-        let message = "this takes the backslashes in the event for its own, so a command with a quote \
-                   or of several lines is no longer JSON";
+        let message = "this takes the backslashes in the event for its own, \
+                       so a command with a quote or of several lines is no longer JSON";
         in_code(cx, report, hook, code, &span, message)
             .severity(Severity::Warning)
             .help("keep the event with `input=$(cat)`, and pass it on with `printf %s \"$input\"`");
