@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use anstream::adapter::strip_str;
+use anstream::stream::{AsLockedWrite, RawStream};
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
 use crate::format::{json, terminal};
@@ -27,13 +30,21 @@ pub fn paint(style: Style, text: impl Display) -> String {
 
 /// Prints a line of results. Clean or [`paint`] other people's text first.
 pub fn result(line: impl Display) {
-    // A reader that has gone away, like `head`, is no error.
-    let _ = anstream::stdout().write_all(format!("{line}\n").as_bytes());
+    print(std::io::stdout(), &format!("{line}\n"));
 }
 
 /// Prints a line that is not a result.
 pub fn aside(line: impl Display) {
-    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+    print(std::io::stderr(), &format!("{line}\n"));
+}
+
+fn print(mut stream: impl RawStream + AsLockedWrite, text: &str) {
+    // A reader that has gone away, like `head`, is no error.
+    let _ = match AutoStream::choice(&stream) {
+        // The stream would write each piece between two styles by itself.
+        ColorChoice::Never => stream.write_all(strip_str(text).to_string().as_bytes()),
+        choice => AutoStream::new(stream, choice).write_all(text.as_bytes()),
+    };
 }
 
 pub fn json(value: &impl serde::Serialize) {

@@ -1,7 +1,11 @@
 //! Globs: gitignore-style path patterns, single-name wildcards and brace expansion.
 
+use std::sync::OnceLock;
+
 use globset::{GlobBuilder, GlobMatcher};
 use unicode_normalization::UnicodeNormalization;
+
+use super::braces;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum GlobError {
@@ -20,7 +24,13 @@ pub enum Case {
 /// A glob in which `*` stops at `/` and `**` doesn't. Braces are ordinary characters. An accent
 /// matches whether it is composed with its letter or not.
 #[derive(Clone, Debug)]
-pub struct Glob(GlobMatcher);
+pub struct Glob {
+    glob: globset::Glob,
+    /// Text that every match holds, in lower case.
+    literal: String,
+    /// Compiling costs as much as a thousand matches, so it waits for a path with that text.
+    matcher: OnceLock<GlobMatcher>,
+}
 
 impl Glob {
     pub fn new(pattern: &str, case: Case) -> Result<Self, GlobError> {
@@ -33,17 +43,36 @@ impl Glob {
                 pattern: pattern.to_owned(),
                 problem: fault.kind().to_string(),
             })?;
-        Ok(Self(glob.compile_matcher()))
+        Ok(Self {
+            literal: longest_literal(glob.glob()).to_ascii_lowercase(),
+            glob,
+            matcher: OnceLock::new(),
+        })
     }
 
     /// Whether the whole of `path`, written with forward slashes, matches.
     pub fn matches(&self, path: &str) -> bool {
         if path.is_ascii() {
-            self.0.is_match(path)
+            self.matches_composed(path)
         } else {
-            self.0.is_match(path.nfc().collect::<String>())
+            self.matches_composed(&path.nfc().collect::<String>())
         }
     }
+
+    fn matches_composed(&self, path: &str) -> bool {
+        if self.matcher.get().is_none() && !path.to_ascii_lowercase().contains(&self.literal) {
+            return false;
+        }
+        let matcher = self.matcher.get_or_init(|| self.glob.compile_matcher());
+        matcher.is_match(path)
+    }
+}
+
+/// The longest part of a name without a wildcard, before any class or escape.
+fn longest_literal(pattern: &str) -> &str {
+    let plain = pattern.split(['[', '\\']).next().unwrap_or_default();
+    let parts = plain.split(['*', '?', '/']);
+    parts.max_by_key(|part| part.len()).unwrap_or_default()
 }
 
 /// A pattern in gitignore syntax: it matches at any depth unless it has a slash before its end,
@@ -159,59 +188,9 @@ pub fn escape_braces(pattern: &str) -> String {
     escaped
 }
 
-/// Expands `{a,b}` groups from left to right, giving up as soon as there would be more than `limit`
-/// results.
+/// [`braces::expand`], with an error for a pattern that has more than `limit` results.
 pub fn expand_braces(pattern: &str, limit: usize) -> Result<Vec<String>, GlobError> {
-    let mut done = Vec::new();
-    let mut pending = vec![pattern.to_owned()];
-    while let Some(text) = pending.pop() {
-        let Some(marks) = first_group(&text) else {
-            done.push(text);
-            continue;
-        };
-        if done.len() + pending.len() + marks.len() - 1 > limit {
-            return Err(GlobError::TooManyExpansions { limit });
-        }
-        let before = &text[..marks[0]];
-        let after = &text[marks[marks.len() - 1] + 1..];
-        pending.extend(
-            marks
-                .windows(2)
-                .rev()
-                .map(|pair| [before, &text[pair[0] + 1..pair[1]], after].concat()),
-        );
-    }
-    Ok(done)
-}
-
-/// The offsets of the opening brace, the commas and the closing brace of the leftmost group.
-fn first_group(text: &str) -> Option<Vec<usize>> {
-    let mut open: Vec<Vec<usize>> = Vec::new();
-    let mut found: Option<Vec<usize>> = None;
-    let mut bytes = text.bytes().enumerate();
-    while let Some((offset, byte)) = bytes.next() {
-        match (byte, open.last_mut()) {
-            (b'\\', _) => {
-                bytes.next();
-            }
-            (b'{', _) => open.push(vec![offset]),
-            (b',', Some(marks)) => marks.push(offset),
-            (b'}', Some(marks)) => {
-                marks.push(offset);
-                let is_leftmost = found.as_ref().is_none_or(|inner| marks[0] < inner[0]);
-                if marks.len() > 2 && is_leftmost {
-                    found = open.pop();
-                } else {
-                    open.pop();
-                }
-            }
-            _ => {}
-        }
-        if open.is_empty() && found.is_some() {
-            break;
-        }
-    }
-    found
+    braces::expand(pattern, limit).ok_or(GlobError::TooManyExpansions { limit })
 }
 
 #[cfg(test)]
@@ -257,6 +236,16 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn a_glob_answers_alike_before_and_after_it_is_compiled(
+            pattern in r"(a|B|é|/|\*|\?|\[ab\]|\\a|\{){1,5}",
+            path in "[aAbBé/{]{0,5}",
+            case in prop::sample::select(&[Case::Sensitive, Case::Ignored]),
+        ) {
+            let glob = Glob::new(&pattern, case).unwrap();
+            prop_assert_eq!(glob.matches(&path), glob.glob.compile_matcher().is_match(&path));
+        }
 
         #[test]
         fn an_escaped_name_matches_itself(name in "[a-b*?\\[\\]{},畫 ]{1,12}") {

@@ -2,6 +2,7 @@
 //!
 //! Nothing here does I/O, and an edit keeps every byte that it has no reason to touch.
 
+pub mod braces;
 pub mod encoding;
 pub mod frontmatter;
 pub mod glob;

@@ -8,8 +8,11 @@ pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let near = known
         .into_iter()
         .filter(|word| word.len().abs_diff(given.len()) <= allowed + 4);
-    let scored = near.map(|word| (strsim::osa_distance(&given, &fold(word)), word));
-    scored
+    let folded = near.map(|word| (fold(word), word));
+    let length = given.chars().count();
+    folded
+        .filter(|(folded, _)| folded.chars().count().abs_diff(length) <= allowed)
+        .map(|(folded, word)| (strsim::osa_distance(&given, &folded), word))
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, word)| word)

@@ -1,18 +1,16 @@
 //! How much a term says about a subject, going by how common it is in public skills and prompts.
 
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
-
 use super::phrases::{Grammar, Phrases};
+use super::table::{Key, Table};
 use super::words;
 
 const FIRST_KATAKANA: char = '\u{30a0}';
 /// Chosen for scripts that the table doesn't cover.
 const UNKNOWN_USUALNESS: f32 = 0.3;
 
-static TABLE: LazyLock<FxHashMap<&str, Background>> =
-    LazyLock::new(|| rows().filter_map(row).collect());
+/// The build script makes it from `background.txt`.
+static TABLE: Table<'static> =
+    Table::new(include_bytes!(concat!(env!("OUT_DIR"), "/background.bin")));
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Background {
@@ -24,8 +22,8 @@ pub struct Background {
 
 pub fn of(term: &str) -> Background {
     let is_hiragana = |c: char| c < FIRST_KATAKANA;
-    let (weight, usualness) = match TABLE.get(term) {
-        Some(known) => return *known,
+    let (weight, usualness) = match counted(term) {
+        Some(known) => return known,
         None if term.bytes().all(|byte| byte.is_ascii_digit()) => (0.4, 0.0),
         None if term.is_ascii() => (0.97, 0.05),
         None if !term.starts_with(words::is_unspaced) => (0.97, UNKNOWN_USUALNESS),
@@ -42,26 +40,15 @@ pub fn of(term: &str) -> Background {
 
 /// Whether the stem is common enough to have been counted.
 pub fn knows(term: &str) -> bool {
-    TABLE.contains_key(term)
+    counted(term).is_some()
 }
 
-fn rows() -> impl Iterator<Item = &'static str> {
-    include_str!("background.txt")
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-}
-
-fn row(line: &str) -> Option<(&str, Background)> {
-    let mut columns = line.split(' ');
-    let stem = columns.next()?;
-    let mut share = || Some(f32::from(columns.next()?.parse::<u8>().ok()?) / 100.0);
-    Some((
-        stem,
-        Background {
-            weight: share()?,
-            usualness: share()?,
-        },
-    ))
+fn counted(term: &str) -> Option<Background> {
+    let [weight, usualness, ..] = TABLE.get(Key::EMPTY.text(term))?;
+    Some(Background {
+        weight: f32::from(weight) / 100.0,
+        usualness: f32::from(usualness) / 100.0,
+    })
 }
 
 #[cfg(test)]
@@ -70,7 +57,15 @@ mod tests {
 
     #[test]
     fn every_row_is_read_and_filler_weighs_less_than_subjects() {
-        assert_eq!(TABLE.len(), rows().count());
+        let lines = include_str!("background.txt").lines();
+        for row in lines.filter(|line| !line.starts_with('#')) {
+            let stem = row.split(' ').next().unwrap();
+            let Background { weight, usualness } = counted(stem).unwrap();
+            assert_eq!(
+                format!("{stem} {:.0} {:.0}", weight * 100.0, usualness * 100.0),
+                row
+            );
+        }
         for (filler, subject) in [("use", "chart"), ("幫我", "圖表"), ("して", "翻訳")] {
             assert!(of(filler).weight < of(subject).weight / 2.0, "{filler}");
         }

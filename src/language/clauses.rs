@@ -1,5 +1,6 @@
 //! Cutting a text into sentences and clauses at its punctuation.
 
+pub use super::letters::is_pause;
 use super::phrases::{Joint, Phrases};
 use crate::format::Span;
 
@@ -7,11 +8,6 @@ use crate::format::Span;
 pub const SENTENCE_REACH: usize = 200;
 /// Room for the longest abbreviation and the character before it, in bytes.
 const ABBREVIATION_REACH: usize = 8;
-
-/// Whether the character is a comma or a colon, of any width.
-pub fn is_pause(c: char) -> bool {
-    matches!(c, ',' | ':' | '，' | '：' | '、')
-}
 
 /// The sentences and lines, each with its closing mark. Together they are the whole text.
 pub fn sentences(text: &str) -> impl Iterator<Item = Span> {

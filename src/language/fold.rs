@@ -4,11 +4,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::words::is_unspaced;
-
-/// Pairs of a Traditional or Japanese character and its Simplified form, in order. `build.rs`
-/// takes them from OpenCC's dictionaries, through the `hanconv` crate.
-static SIMPLIFIED: &[(char, char)] = include!(concat!(env!("OUT_DIR"), "/simplified.rs"));
+use super::letters::is_unspaced;
+use super::simplified::SIMPLIFIED;
 
 /// The text with each letter and its marks as one character where Unicode has one (NFC).
 pub fn composed(text: &str) -> Cow<'_, str> {

@@ -3,32 +3,16 @@
 //! A ban is an order not to: "never", "nunca", "切勿". Every ban is a negation, and so are "no",
 //! "isn't" and "without". A turn of phrase, such as "never mind" or "要不要", is neither.
 
-use std::sync::LazyLock;
-
 use super::clauses::sentence_before;
 use super::lexicon::{self, Concept};
 use super::phrases::{Index, Negating, Phrases};
 use crate::format::Span;
 
-/// The number of the index's last list, after those of [`Negating`].
-const OTHER_NEGATION: usize = Negating::ALL.len();
 const IDIOM: usize = Negating::Idiom as usize;
 
-static INDEX: LazyLock<Index> = LazyLock::new(|| {
-    let mut index = Index::default();
-    for list in Negating::ALL {
-        for phrase in list.phrases() {
-            index.add(&phrase, list.number());
-        }
-    }
-    for phrase in lexicon::grammar_phrases(&[Concept::Not, Concept::Needless, Concept::Without]) {
-        index.add(&phrase, OTHER_NEGATION);
-    }
-    for phrase in lexicon::grammar_phrases(&[Concept::Idiom]) {
-        index.add(&phrase, IDIOM);
-    }
-    index
-});
+/// The lists of [`Negating`], and after them one of the lexicon's negations.
+static INDEX: Index<'static> =
+    Index::new(include_bytes!(concat!(env!("OUT_DIR"), "/negations.bin")));
 
 /// The words of a ban.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -46,23 +46,34 @@ impl<'a> Table<'a> {
         Self(bytes.as_chunks().0)
     }
 
+    #[inline]
     pub fn get(self, key: Key) -> Option<Value> {
-        let (first, mark) = key.place(self.0.len());
-        let (wrapped, onward) = self.0.split_at(first);
-        let mut filled = onward
-            .iter()
-            .chain(wrapped)
-            .take_while(|slot| slot[..MARK] != [0; MARK]);
-        filled
-            .find(|slot| slot[..MARK] == mark)?
-            .last_chunk()
-            .copied()
+        let (mut index, mark) = key.place(self.0.len());
+        // A table always has an empty slot.
+        loop {
+            let (held, value) = self.0.get(index)?.split_first_chunk()?;
+            if *held == mark {
+                return value.try_into().ok();
+            }
+            if *held == [0; MARK] {
+                return None;
+            }
+            index += 1;
+            if index == self.0.len() {
+                index = 0;
+            }
+        }
     }
 }
 
 /// The bytes of a table of these entries, whose keys must differ.
 pub fn build(entries: &[(Key, Value)]) -> Vec<u8> {
-    let mut slots = vec![[0; SLOT]; entries.len() * 3 / 2 + 1];
+    build_with_slots(entries, entries.len() * 3 / 2 + 1)
+}
+
+/// The same, with this many slots, which must be more than the entries.
+pub fn build_with_slots(entries: &[(Key, Value)], count: usize) -> Vec<u8> {
+    let mut slots = vec![[0; SLOT]; count];
     for (key, value) in entries {
         let (mut index, mark) = key.place(slots.len());
         while slots[index][..MARK] != [0; MARK] {

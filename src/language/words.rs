@@ -4,9 +4,12 @@ use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
-use unicode_normalization::char::is_combining_mark;
 
 use super::fold::folded;
+use super::letters::word_start;
+pub use super::letters::{
+    first_letter_length, is_familiar, is_hangul, is_mark, is_sign, is_unspaced,
+};
 use crate::format::Span;
 
 static STOP_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
@@ -23,44 +26,11 @@ pub struct Word<'a> {
     pub unspaced: bool,
 }
 
-/// Whether the character is Han or kana, which are written without spaces.
-pub fn is_unspaced(c: char) -> bool {
-    matches!(c,
-        '\u{3041}'..='\u{3096}'
-        | '\u{309d}'..='\u{30fa}'
-        | '\u{30fc}'
-        | '\u{3400}'..='\u{9fff}'
-        | '\u{f900}'..='\u{faff}'
-        | '\u{20000}'..='\u{2ffff}')
-}
-
-/// Whether the character is a Korean syllable, or starts a decomposed one.
-pub fn is_hangul(c: char) -> bool {
-    matches!(c, '\u{ac00}'..='\u{d7a3}' | '\u{1100}'..='\u{115f}')
-}
-
-/// Whether a phrase may start or end at the character. Korean has spaces, but joins its endings
-/// to every word.
-pub fn is_sign(c: char) -> bool {
-    is_unspaced(c) || is_hangul(c)
-}
-
-/// Whether the character belongs to the one before it: an accent, a vowel sign or a tone mark of
-/// any script, or the rest of a decomposed Korean syllable.
-pub fn is_mark(c: char) -> bool {
-    !c.is_ascii() && (is_combining_mark(c) || matches!(c, '\u{1160}'..='\u{11ff}'))
-}
-
-/// Whether a folded letter is written in one of the known languages that have an alphabet.
-pub fn is_familiar(letter: char) -> bool {
-    letter.is_ascii() || matches!(letter, 'œ' | 'µ' | 'ㄱ'..='ㅣ' | '々')
-}
-
 /// The words of a text, in order.
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> + Clone {
     let mut end = 0;
     std::iter::from_fn(move || {
-        let start = end + text[end..].find(char::is_alphanumeric)?;
+        let start = word_start(text, end)?;
         let rest = &text[start..];
         let unspaced = rest.starts_with(is_unspaced);
         let goes_on = |c: char| {
@@ -80,12 +50,6 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> + Clone {
             unspaced,
         })
     })
-}
-
-/// The length in bytes of the first character and its marks.
-pub fn first_letter_length(text: &str) -> usize {
-    let next = text.char_indices().skip(1).find(|(_, c)| !is_mark(*c));
-    next.map_or(text.len(), |(start, _)| start)
 }
 
 /// Where each pair of neighbouring letters stands, or the one letter if there is no pair.

@@ -48,7 +48,13 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
         Err(error) => Err(error.into()),
         Ok(metadata) if !metadata.is_file() => Err(ReadError::NotAFile),
         Ok(metadata) if metadata.len() > MAX_FILE_BYTES => Err(ReadError::TooLarge),
-        Ok(_) => Ok(Some(fs::read(path)?)),
+        Ok(metadata) => {
+            // `fs::read` would ask for the size again.
+            let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+            let mut file = fs::File::open(path)?.take(MAX_FILE_BYTES);
+            file.read_to_end(&mut bytes)?;
+            Ok(Some(bytes))
+        }
     }
 }
 

@@ -121,25 +121,18 @@ impl Files {
     /// Whether a listed folder just above the path lacks the next name on the way to it, in any
     /// letter case.
     fn is_known_absent(&self, path: &Path) -> bool {
-        /// In a longer listing, asking the disk is quicker than looking.
-        const MAX_ENTRIES: usize = 128;
         let Some(listed) = self.listed.as_ref().and_then(|listed| listed.read().ok()) else {
             return false;
         };
-        let lacks = |step: &Path| {
-            let entries = listed.get(step.parent()?.as_os_str())?;
-            let name = step.file_name()?;
-            let step = step.as_os_str();
-            let is_sure = (1..=MAX_ENTRIES).contains(&entries.len()) && name.is_ascii();
-            let ends_with_name = |entry: &DirEntry| {
-                let entry = entry.path.as_os_str().as_encoded_bytes();
-                entry.len() == step.len()
-                    && entry[step.len() - name.len()..]
-                        .eq_ignore_ascii_case(name.as_encoded_bytes())
-            };
-            Some(is_sure && !entries.iter().any(ends_with_name))
-        };
-        path.ancestors().take(2).find_map(lacks).unwrap_or(false)
+        let mut step = path;
+        for _ in 0..2 {
+            let Some(folder) = step.parent() else { break };
+            if let Some(entries) = listed.get(folder.as_os_str()) {
+                return lacks(entries, step);
+            }
+            step = folder;
+        }
+        false
     }
 
     fn list_afresh(&self, folder: &Path) -> Vec<DirEntry> {
@@ -206,6 +199,22 @@ impl Files {
             .filter(|(_, bytes)| bytes.is_some())
             .map(|(path, _)| path.as_path())
     }
+}
+
+/// Whether a folder's entries surely lack this path in it, in any letter case.
+fn lacks(entries: &[DirEntry], path: &Path) -> bool {
+    /// In a longer listing, asking the disk is quicker than looking.
+    const MAX_ENTRIES: usize = 128;
+    let Some(name) = path.file_name().filter(|name| name.is_ascii()) else {
+        return false;
+    };
+    let length = path.as_os_str().len();
+    let has_name = |entry: &DirEntry| {
+        let entry = entry.path.as_os_str().as_encoded_bytes();
+        entry.len() == length
+            && entry[length - name.len()..].eq_ignore_ascii_case(name.as_encoded_bytes())
+    };
+    (1..=MAX_ENTRIES).contains(&entries.len()) && !entries.iter().any(has_name)
 }
 
 #[cfg(test)]

@@ -9,7 +9,6 @@ use std::io::{self, IsTerminal};
 use super::failure::{Failure, Outcome};
 use super::output;
 use super::session::Session;
-use crate::brief::outline::Clauses;
 use crate::brief::{self, Brief, Decision};
 use crate::format::{lines, secrets};
 use crate::jobs::new::{self, Request, Text};
@@ -45,27 +44,28 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
             "there is no text to classify; try: claudegen classify \"never edit data/*.json\"",
         ));
     }
-    let (decision, clauses) = brief::classify_and_cut(&text);
-    let brief = brief_of(&decision, clauses, session);
+    let decision = brief::classify(&text);
     if session.is_json() {
         output::json(&json::Reading {
             answer: json::Answer::of(&decision),
-            brief,
+            brief: brief_of(&decision, session),
         });
     } else if secrets::find(&text).is_empty() {
-        output::result(verdict::answer(&text, &decision, brief.as_ref()));
+        output::result(verdict::answer(&text, &decision, || {
+            brief_of(&decision, session)
+        }));
     } else {
         let masked = secrets::mask(&text);
-        output::result(verdict::answer(&masked, &brief::classify(&masked), None));
+        output::result(verdict::answer(&masked, &brief::classify(&masked), || None));
     }
     Ok(Outcome::Success)
 }
 
 /// What `new` would write from, if the text belongs anywhere.
-fn brief_of(decision: &Decision, clauses: Clauses, session: &Session) -> Option<Brief> {
+fn brief_of(decision: &Decision, session: &Session) -> Option<Brief> {
     let mut request = Request {
         classified: true,
-        text: Some(Text::of(decision.clone(), clauses)),
+        text: Some(Text::classified(decision.clone())),
         ..Request::new(decision.kind?)
     };
     request.digest_text();

@@ -9,8 +9,8 @@ const LABEL_COLUMNS: usize = 10;
 /// A longer text is left out of the printed command, which then asks for it.
 const LONGEST_QUOTED: usize = 2000;
 
-/// Everything that `claudegen classify` says.
-pub fn answer(text: &str, decision: &Decision, brief: Option<&Brief>) -> String {
+/// Everything that `claudegen classify` says. The brief is asked for only if it is shown.
+pub fn answer(text: &str, decision: &Decision, brief: impl FnOnce() -> Option<Brief>) -> String {
     if decision.parts.is_empty() {
         return single(text, decision, brief);
     }
@@ -19,7 +19,7 @@ pub fn answer(text: &str, decision: &Decision, brief: Option<&Brief>) -> String 
         format!(
             "{}\n{}",
             paint(BOLD, format!("{number}. {quoted}")),
-            single(&part.text, &part.decision, None)
+            single(&part.text, &part.decision, || None)
         )
     };
     let parts: Vec<_> = (1..).zip(&decision.parts).map(part).collect();
@@ -30,7 +30,7 @@ pub fn answer(text: &str, decision: &Decision, brief: Option<&Brief>) -> String 
     )
 }
 
-fn single(text: &str, decision: &Decision, brief: Option<&Brief>) -> String {
+fn single(text: &str, decision: &Decision, brief: impl FnOnce() -> Option<Brief>) -> String {
     if !decision.confident {
         return unsure(text, decision);
     }
@@ -41,7 +41,12 @@ fn single(text: &str, decision: &Decision, brief: Option<&Brief>) -> String {
         )
     };
     let mut rows = vec![explain(decision, decision.kind)];
-    rows.extend(brief.map(reading).unwrap_or_default());
+    // A hook or a server has no instructions.
+    if !matches!(decision.kind, Some(Kind::Hook | Kind::Mcp))
+        && let Some(brief) = brief()
+    {
+        rows.extend(reading(&brief));
+    }
     rows.join("\n") + &decision.kind.map(create).unwrap_or_default()
 }
 

@@ -3,6 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
 use indexmap::IndexMap;
 
+use super::help::NEW;
 use crate::claude::facts::Kind;
 use crate::claude::facts::field::{Field, Type};
 use crate::jobs::new::Flag;
@@ -93,13 +94,22 @@ fn argument(flag: String, uses: &[(Kind, Field)]) -> Arg {
     }
 }
 
+fn with_flags(command: Command) -> Command {
+    // They fill pages, so only the help of `new` lists them.
+    let is_hidden = command.get_name() != NEW;
+    let flags = by_flag().into_iter();
+    command.args(flags.map(|(flag, uses)| argument(flag, &uses).hide(is_hidden)))
+}
+
+/// The command with its field flags added now, so that they can be changed before it is parsed.
+pub(super) fn undeferred(command: Command) -> Command {
+    with_flags(command.defer(std::convert::identity))
+}
+
 impl clap::Args for FieldFlags {
     fn augment_args(command: Command) -> Command {
-        command.args(
-            by_flag()
-                .into_iter()
-                .map(|(flag, uses)| argument(flag, &uses)),
-        )
+        // These are most of all flags, and only the command that is run needs them.
+        command.defer(with_flags)
     }
 
     fn augment_args_for_update(command: Command) -> Command {

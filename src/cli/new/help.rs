@@ -7,13 +7,13 @@ use clap::{Arg, ArgAction, Command};
 use super::flags;
 use crate::claude::facts::Kind;
 
-const NEW: &str = "new";
+pub(super) const NEW: &str = "new";
 
 /// The tree of commands, with only the flags in `new`'s help that this command line is about.
 pub fn narrowed(tree: Command) -> Command {
     let kind = named_kind(tree.clone());
     tree.mut_subcommand(NEW, |new| {
-        with_help_flag(for_kind(new, kind), ArgAction::HelpShort)
+        with_help_flag(for_kind(flags::undeferred(new), kind), ArgAction::HelpShort)
     })
 }
 

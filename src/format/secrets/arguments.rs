@@ -23,7 +23,7 @@ impl Argument<'_> {
 
 pub fn of(text: &str) -> Vec<Argument<'_>> {
     let is_part = |c: char| c.is_ascii_graphic() && c != '`';
-    let is_edge = |c: char| "\"'\\,[]".contains(c);
+    let is_edge = |c: char| matches!(c, '"' | '\'' | '\\' | ',' | '[' | ']');
     let mut arguments = Vec::new();
     let mut end = 0;
     while let Some(offset) = text[end..].find(|c| is_part(c) && !is_edge(c) && c != ':') {

@@ -56,7 +56,10 @@ const STDIN_FLAGS: &[&str] = &["--password-stdin", "--with-token"];
 const OTHER_COMMAND: &[&str] = &["|", "||", "&&", ";", "ssh", "scp", "sftp", "rsync"];
 
 pub fn find(line: &[Argument<'_>]) -> Vec<Found> {
-    let mut found = in_flags(line);
+    let mut found = Vec::new();
+    if line.iter().any(|argument| argument.word.starts_with('-')) {
+        found.extend(in_flags(line));
+    }
     found.extend(piped_in(line));
     found.extend(line.iter().filter_map(in_pgpass_line));
     found

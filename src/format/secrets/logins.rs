@@ -12,7 +12,8 @@ pub fn find(text: &str) -> Vec<Found> {
     let mut found = Vec::new();
     let mut words_left = 0_usize;
     let mut previous = "";
-    let is_part = |c: char| !c.is_whitespace() && !"`'\"：，。".contains(c);
+    let is_part =
+        |c: char| !c.is_whitespace() && !matches!(c, '`' | '\'' | '"' | '：' | '，' | '。');
     for span in runs(text, is_part) {
         let word = text[span.clone()].trim_end_matches(['.', ',', ')', '*']);
         if words_left > 0

@@ -1,7 +1,5 @@
 //! Values that a name announces: `API_KEY=…`, `"token": "…"`, "the password for staging is …".
 
-use rustc_hash::FxHashMap;
-
 use super::words::{self, Announced, WORDS};
 use super::{Found, Span, leading, value};
 
@@ -38,16 +36,11 @@ enum Tie {
 pub fn find(text: &str) -> Vec<Found> {
     let words = words_of(text);
     let mut found: Vec<Found> = Vec::new();
-    let mut meanings = FxHashMap::default();
     for (index, span) in words.iter().enumerate() {
         if found.last().is_some_and(|last| span.start < last.span.end) {
             continue;
         }
-        let word = &text[span.clone()];
-        let known = meanings
-            .entry(word)
-            .or_insert_with(|| words::announced_by(word));
-        let Some(announced) = *known else {
+        let Some(announced) = words::announced_by(&text[span.clone()]) else {
             continue;
         };
         if announced != Announced::Password && is_open(text, &words[..=index]) {
@@ -83,7 +76,8 @@ fn is_open(text: &str, words: &[Span]) -> bool {
 
 /// The names and words of a text, parted also where Latin letters meet another script.
 fn words_of(text: &str) -> Vec<Span> {
-    let is_latin_part = |c: char| words::is_latin(c) && (c.is_alphanumeric() || "-_.".contains(c));
+    let is_latin_part =
+        |c: char| words::is_latin(c) && (c.is_alphanumeric() || matches!(c, '-' | '_' | '.'));
     let is_other_part = |c: char| !words::is_latin(c) && c.is_alphabetic();
     let mut words = Vec::new();
     let mut end = 0;

@@ -10,6 +10,9 @@ const SHORTEST_LINE: usize = 40;
 
 pub fn find(text: &str) -> Vec<Found> {
     let mut found = Vec::new();
+    if !text.contains(DASHES) {
+        return found;
+    }
     let mut next = 0;
     while let Some(offset) = text[next..].find(HEADER) {
         let start = next + offset;

@@ -1,6 +1,6 @@
 //! Tokens that are known by how they begin.
 
-use super::{Found, leading, value};
+use super::{Found, Span, leading, value};
 
 /// Beginnings that nothing else has. They count wherever they stand.
 #[rustfmt::skip]
@@ -27,31 +27,33 @@ const FULL_BODY: usize = 24;
 /// The shortest prefix and the shortest body.
 const SHORTEST_TOKEN: usize = 3 + SHORTEST_BODY;
 
-/// Most text has no run of characters long enough for a token, and needs no search for each prefix.
-pub fn find(text: &str) -> Vec<Found> {
-    let is_in_token = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.".contains(byte);
-    let mut found = Vec::new();
-    let mut start = 0;
-    for run in text.as_bytes().split(|byte| !is_in_token(byte)) {
-        if run.len() >= SHORTEST_TOKEN {
-            found.extend(find_in(&text[..start + run.len()], start));
-        }
-        start += run.len() + 1;
+/// For each byte that a prefix starts with, a bit for each byte that may come second.
+static SECOND_BYTES: [u128; 128] = with_starts_of(COMMON, with_starts_of(DISTINCT, [0; 128]));
+
+const fn with_starts_of(mut prefixes: &[&str], mut table: [u128; 128]) -> [u128; 128] {
+    while let [prefix, rest @ ..] = prefixes {
+        let bytes = prefix.as_bytes();
+        table[bytes[0] as usize] |= 1 << bytes[1];
+        prefixes = rest;
     }
-    found
+    table
 }
 
-/// The tokens that start at `from` or later.
-fn find_in(text: &str, from: usize) -> Vec<Found> {
+pub fn find(text: &str) -> Vec<Found> {
+    let bytes = text.as_bytes();
     let mut found = Vec::new();
-    for prefix in DISTINCT.iter().chain(COMMON) {
-        if !text[from..].contains(prefix) {
+    // How far each prefix's latest token reached. Nothing is read twice for one prefix.
+    let mut examined = [0; DISTINCT.len() + COMMON.len()];
+    for start in long_runs(bytes).flat_map(|run| run.start..=run.end - SHORTEST_TOKEN) {
+        if SECOND_BYTES[usize::from(bytes[start])] & (1 << bytes[start + 1]) == 0 {
             continue;
         }
-        let mut examined = 0;
-        for start in memchr::memmem::find_iter(&text.as_bytes()[from..], prefix).map(|at| from + at)
-        {
-            if start < examined || (COMMON.contains(prefix) && !starts_word(&text[..start])) {
+        for (prefix, examined) in DISTINCT.iter().chain(COMMON).zip(&mut examined) {
+            if start < *examined
+                || prefix.as_bytes()[0] != bytes[start]
+                || !text[start..].starts_with(prefix)
+                || (COMMON.contains(prefix) && !starts_word(&text[..start]))
+            {
                 continue;
             }
             let has_dots = DOTTED.contains(prefix);
@@ -59,7 +61,7 @@ fn find_in(text: &str, from: usize) -> Vec<Found> {
             let run = leading(rest, |c| {
                 c.is_ascii_alphanumeric() || c == '-' || c == '_' || (has_dots && c == '.')
             });
-            examined = start + prefix.len() + run.len();
+            *examined = start + prefix.len() + run.len();
             // What ends a sentence or closes Markdown emphasis is not part of it.
             let body = run.trim_end_matches(['.', '_']);
             let is_cut_short = rest[body.len()..].starts_with("...");
@@ -72,6 +74,25 @@ fn find_in(text: &str, from: usize) -> Vec<Found> {
         }
     }
     found
+}
+
+/// The runs of characters that are long enough for a token. Most of prose is skipped unread.
+fn long_runs(bytes: &[u8]) -> impl Iterator<Item = Span> {
+    let is_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && !matches!(byte, b'-' | b'_' | b'.');
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        while let Some(gap) = bytes
+            .get(start..start + SHORTEST_TOKEN)?
+            .iter()
+            .rposition(is_gap)
+        {
+            start += gap + 1;
+        }
+        let rest = &bytes[start..];
+        let run = start..start + rest.iter().position(is_gap).unwrap_or(rest.len());
+        start = run.end;
+        Some(run)
+    })
 }
 
 /// An escape such as `\n` or `%3D` ends a word, although its last character is a letter.

@@ -1,5 +1,7 @@
 //! Credentials in an address: its user, its password, a webhook's key or a signature.
 
+use memchr::memchr_iter;
+
 use super::{Found, leading, runs, value};
 
 /// What marks an address whose path alone lets anyone post, and the shortest key there.
@@ -14,6 +16,7 @@ const WEBHOOKS: &[(&str, usize)] = &[
 /// Query parameters that are a secret in an address, though not as names elsewhere.
 const SIGNATURES: &[&str] = &["sig=", "signature=", "X-Amz-Signature=", "code="];
 
+const AFTER_SCHEME: &str = "://";
 /// What stands between the login and the host in an address of Go's MySQL driver.
 const NETWORKS: &[&str] = &["@tcp(", "@unix("];
 
@@ -27,7 +30,7 @@ pub fn find_keys(text: &str) -> Vec<Found> {
         }
     }
     let mut examined = 0;
-    for (scheme_end, _) in text.match_indices("://") {
+    for scheme_end in scheme_ends(text) {
         if scheme_end < examined {
             continue;
         }
@@ -54,10 +57,14 @@ pub fn find_passwords(text: &str) -> Vec<Found> {
     found
 }
 
+fn scheme_ends(text: &str) -> impl Iterator<Item = usize> {
+    memchr_iter(b':', text.as_bytes()).filter(|at| text[*at..].starts_with(AFTER_SCHEME))
+}
+
 /// Each `user:password` or `user` of a URL, with its offset.
 fn logins(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.match_indices("://").filter_map(|(at, separator)| {
-        let start = at + separator.len();
+    scheme_ends(text).filter_map(|at| {
+        let start = at + AFTER_SCHEME.len();
         let authority = leading(&text[start..], is_in_authority);
         let (login, _host) = authority.rsplit_once('@')?;
         Some((start, login))
@@ -66,8 +73,9 @@ fn logins(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// The same for addresses such as `user:password@tcp(host)/database`.
 fn driver_logins(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let marks = NETWORKS.iter().flat_map(|mark| text.match_indices(mark));
-    marks.filter_map(|(end, _)| {
+    let is_mark = |at: &usize| NETWORKS.iter().any(|mark| text[*at..].starts_with(mark));
+    let marks = memchr_iter(b'@', text.as_bytes()).filter(is_mark);
+    marks.filter_map(|end| {
         let mut words = text[..end].rsplit(|c| c == '(' || !is_in_authority(c));
         let login = words.next()?;
         Some((end - login.len(), login))

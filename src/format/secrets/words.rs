@@ -5,11 +5,15 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
+
 const DATA: &str = include_str!("../../language/secrets.txt");
 
 pub struct Words {
     password: Vec<&'static str>,
     key: Vec<&'static str>,
+    /// The last two bytes of each of those, which rule out most other words at once.
+    endings: FxHashSet<[u8; 2]>,
     pub login: Vec<&'static str>,
     pub link: Vec<&'static str>,
     pub backlink: Vec<&'static str>,
@@ -17,15 +21,25 @@ pub struct Words {
     pub stock: Vec<&'static str>,
 }
 
-pub static WORDS: LazyLock<Words> = LazyLock::new(|| Words {
-    password: list("password:"),
-    key: list("key:"),
-    login: list("login:"),
-    link: list("link:"),
-    backlink: list("backlink:"),
-    placeholder: list("placeholder:"),
-    stock: list("stock:"),
+pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
+    let password = list("password:");
+    let key = list("key:");
+    let names = password.iter().chain(&key);
+    Words {
+        endings: names.map(|name| ending(name)).collect(),
+        password,
+        key,
+        login: list("login:"),
+        link: list("link:"),
+        backlink: list("backlink:"),
+        placeholder: list("placeholder:"),
+        stock: list("stock:"),
+    }
 });
+
+fn ending(word: &str) -> [u8; 2] {
+    word.as_bytes().last_chunk().copied().unwrap_or_default()
+}
 
 fn list(label: &str) -> Vec<&'static str> {
     let rows = DATA.lines().filter_map(|row| row.strip_prefix(label));
@@ -55,6 +69,9 @@ pub fn announced_by(name: &str) -> Option<Announced> {
     name.retain(|c| c != '-' && c != '_');
     // Other scripts join a word to its particles, or to the whole clause.
     let is_joined = !name.starts_with(is_latin);
+    if !is_joined && !WORDS.endings.contains(&ending(&name)) {
+        return by_last_part;
+    }
     let holds = |word: &&str| name.ends_with(word) || (is_joined && name.contains(word));
     if WORDS.password.iter().any(holds) {
         Some(Announced::Password)
@@ -67,6 +84,9 @@ pub fn announced_by(name: &str) -> Option<Announced> {
 
 /// Whether the word is on the list or, in a script without spaces, ends with one that is.
 pub fn is_among(list: &[&str], word: &str) -> bool {
+    if word.is_ascii() {
+        return list.iter().any(|listed| listed.eq_ignore_ascii_case(word));
+    }
     let word = word.to_lowercase();
     let is_joined = !word.starts_with(is_latin);
     list.iter()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use clap::ValueEnum;
 use include_dir::{Dir, include_dir};
@@ -24,7 +25,7 @@ pub struct Broken {
 }
 
 /// The blueprints of one kind. A broken one is an error only when it is the one that is needed.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Library {
     /// Where a broken one overrides another, that other still says when the name is needed.
     readable: BTreeMap<String, Blueprint>,
@@ -33,6 +34,13 @@ pub struct Library {
 
 impl Library {
     pub fn built_in(kind: Kind) -> Self {
+        static PARSED: [OnceLock<Library>; Kind::ALL.len()] = [const { OnceLock::new() }; _];
+        PARSED[kind as usize]
+            .get_or_init(|| Self::parse_embedded(kind))
+            .clone()
+    }
+
+    fn parse_embedded(kind: Kind) -> Self {
         let mut library = Self::default();
         for embedded in EMBEDDED
             .get_dir(kind.as_str())

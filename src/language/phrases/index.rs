@@ -1,105 +1,73 @@
 //! Finding many phrases in one pass over a text.
-
-use std::sync::OnceLock;
+//!
+//! An index is a table from the key of some folded words to the lists that hold that phrase. The
+//! first words of a longer phrase have an entry too, perhaps an empty one, and so has each start of
+//! a stem. So a search stops as soon as no phrase can go on.
 
 use rustc_hash::FxHashMap;
 
-use super::source::expanded;
-
 use crate::format::Span;
-use crate::language::clauses::is_pause;
 use crate::language::fold::folded;
-use crate::language::table::Key;
-use crate::language::words::{first_letter_length, is_sign, words};
+use crate::language::letters::{first_letter_length, is_mark, is_pause, is_sign, word_start};
+use crate::language::table::{self, Key, Table};
 
 /// A bit for each list of a topic.
 type Lists = u64;
 
-/// The phrases of up to 64 lists, by the hash of their folded words.
+/// Ends the key of a phrase that takes any ending.
+const ANY_ENDING: u8 = b'*';
+/// Ends the key of a phrase that needs a comma or a colon after it.
+const BEFORE_PAUSE: u8 = b':';
+/// How far a word with apostrophes is followed, in bytes.
+const LONGEST_CONTRACTION: usize = 64;
+
+/// Makes the table of an [`Index`].
 #[derive(Debug, Default)]
-pub struct Index {
-    entries: FxHashMap<Key, Entry>,
-    /// Patterns by how they start. Expanding all of a topic's would take milliseconds.
-    waiting: FxHashMap<Start, Waiting>,
-}
+pub struct Compiler(FxHashMap<Key, Lists>);
 
-/// The first two bytes of a folded word.
-type Start = [u8; 2];
-
-/// Patterns that are indexed when a text first has a word with their start.
-#[derive(Debug, Default)]
-struct Waiting {
-    patterns: Vec<(&'static str, usize)>,
-    index: OnceLock<Index>,
-}
-
-impl Waiting {
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| {
-            let mut index = Index::default();
-            for &(pattern, list) in &self.patterns {
-                for phrase in expanded(pattern) {
-                    index.add(&phrase, list);
-                }
+impl Compiler {
+    pub fn add(&mut self, phrase: &str, list: usize) {
+        let mut key = Key::EMPTY;
+        // The keys for each start of the latest word.
+        let mut starts = Vec::new();
+        let mut end = 0;
+        while let Some(unit) = next_unit(phrase, end) {
+            let gap = &phrase[end..unit.start];
+            if end > 0 && !is_apostrophe(gap) {
+                key = with_gap(key, gap);
+                starts.clear();
             }
-            index
-        })
-    }
-}
-
-fn start_of(text: &str) -> Start {
-    /// Room for an apostrophe and an accent between the first two letters.
-    const REACH: usize = 8;
-    if let [first, second, ..] = *text.as_bytes()
-        && first.is_ascii_alphanumeric()
-        && (second.is_ascii_alphanumeric() || second == b' ')
-    {
-        let second = if second == b' ' { 0 } else { second };
-        return [first, second].map(|byte| byte.to_ascii_lowercase());
-    }
-    match *folded(&text[..text.floor_char_boundary(REACH)]).as_bytes() {
-        [first, second, ..] if !first.is_ascii() || second.is_ascii_alphanumeric() => {
-            [first, second]
+            end = unit.end;
+            for byte in folded(&phrase[unit]).bytes() {
+                key = key.byte(byte);
+                starts.push(key);
+            }
+            self.0.entry(key).or_default();
         }
-        [first, ..] => [first, 0],
-        [] => [0, 0],
-    }
-}
-
-/// The starts of a pattern's phrases. Only braces near its own start can change them.
-fn starts_of(pattern: &str) -> Vec<Start> {
-    let is_plain = |text: &str| {
-        text.starts_with(char::is_alphanumeric) && !text.chars().take(3).any(|c| c == '{')
-    };
-    if is_plain(pattern) {
-        return vec![start_of(pattern)];
-    }
-    let first_braces = pattern
-        .strip_prefix('{')
-        .and_then(|rest| rest.split_once("} "));
-    let phrases = match first_braces {
-        Some((inside, _)) if !inside.contains(['{', '}']) && inside.split(',').all(is_plain) => {
-            inside.split(',').map(str::to_owned).collect()
+        if phrase.ends_with('*') {
+            for start in starts {
+                self.0.entry(start.byte(ANY_ENDING)).or_default();
+            }
+            key = key.byte(ANY_ENDING);
+        } else if phrase.ends_with(':') {
+            key = key.byte(BEFORE_PAUSE);
         }
-        _ => expanded(pattern),
-    };
-    let words = phrases
-        .iter()
-        .map(|phrase| phrase.trim_start_matches(|c: char| !c.is_alphanumeric()));
-    let mut starts: Vec<_> = words.map(start_of).collect();
-    starts.sort_unstable();
-    starts.dedup();
-    starts
+        *self.0.entry(key).or_default() |= 1 << list;
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        /// Most searches miss, and a miss is quick where slots are empty.
+        const SPARE_SLOTS: usize = 512;
+        let entries = self.0.into_iter();
+        let mut entries: Vec<_> = entries.map(|(key, it)| (key, it.to_le_bytes())).collect();
+        entries.sort_unstable();
+        table::build_with_slots(&entries, 2 * entries.len() + SPARE_SLOTS)
+    }
 }
 
-/// The lists that hold a phrase. Each start of a phrase has an entry too, perhaps an empty one, so
-/// that a search stops at the first byte that no phrase goes on with.
-#[derive(Clone, Copy, Debug, Default)]
-struct Entry {
-    whole: Lists,
-    with_any_ending: Lists,
-    before_pause: Lists,
-}
+/// The phrases of up to 64 lists.
+#[derive(Clone, Copy, Debug)]
+pub struct Index<'a>(Table<'a>);
 
 /// A phrase where it stands in a text.
 pub(in crate::language) struct Found {
@@ -107,95 +75,56 @@ pub(in crate::language) struct Found {
     pub lists: Lists,
 }
 
-impl Index {
-    /// Adds a pattern's phrases when they are first needed. An index takes either these or phrases.
-    pub(super) fn add_pattern(&mut self, pattern: &'static str, list: usize) {
-        for start in starts_of(pattern) {
-            self.waiting
-                .entry(start)
-                .or_default()
-                .patterns
-                .push((pattern, list));
-        }
-    }
-
-    pub(in crate::language) fn add(&mut self, phrase: &str, list: usize) {
-        let mut key = Key::EMPTY;
-        let mut end = None;
-        for unit in units(phrase) {
-            if let Some(end) = end {
-                key = with_gap(key, &phrase[end..unit.start]);
-            }
-            end = Some(unit.end);
-            for byte in folded(&phrase[unit]).bytes() {
-                key = key.byte(byte);
-                self.entries.entry(key).or_default();
-            }
-        }
-        let entry = self.entries.entry(key).or_default();
-        if phrase.ends_with('*') {
-            entry.with_any_ending |= 1 << list;
-        } else if phrase.ends_with(':') {
-            entry.before_pause |= 1 << list;
-        } else {
-            entry.whole |= 1 << list;
-        }
+impl<'a> Index<'a> {
+    pub const fn new(table: &'a [u8]) -> Self {
+        Self(Table::new(table))
     }
 
     pub(in crate::language) fn find(
-        &self,
+        self,
         text: &str,
         wanted: Lists,
     ) -> impl Iterator<Item = Found> {
-        let mut rest = units(text);
-        let mut free_from = 0;
+        let mut end = 0;
         std::iter::from_fn(move || {
-            loop {
-                let first = rest.next()?;
-                if first.start >= free_from
-                    && let Some(found) = self.longest(text, first, &rest, wanted)
-                {
-                    free_from = found.span.end;
-                    return Some(found);
-                }
-            }
+            let found = self.first(text, end, wanted);
+            end = found.as_ref().map_or(text.len(), |found| found.span.end);
+            found
         })
     }
 
-    pub(super) fn at_start(&self, text: &str, wanted: Lists) -> Option<Found> {
-        let mut rest = units(text);
-        self.longest(text, rest.next()?, &rest, wanted)
+    pub(super) fn at_start(self, text: &str, wanted: Lists) -> Option<Found> {
+        self.longest(text, next_unit(text, 0)?, wanted)
     }
 
-    fn longest(
-        &self,
-        text: &str,
-        first: Span,
-        rest: &(impl Iterator<Item = Span> + Clone),
-        wanted: Lists,
-    ) -> Option<Found> {
-        let start = first.start;
-        if !self.waiting.is_empty() {
-            let waiting = self.waiting.get(&start_of(&text[start..]))?;
-            return waiting.index().longest(text, first, rest, wanted);
+    fn first(self, text: &str, mut from: usize, wanted: Lists) -> Option<Found> {
+        loop {
+            let unit = next_unit(text, from)?;
+            from = unit.end;
+            if let Some(found) = self.longest(text, unit, wanted) {
+                return Some(found);
+            }
         }
+    }
+
+    fn longest(self, text: &str, mut unit: Span, wanted: Lists) -> Option<Found> {
+        let start = unit.start;
         let before = text[..start].strip_suffix('_');
         if before.is_some_and(|before| before.ends_with(char::is_alphanumeric)) {
             return None;
         }
-        let mut rest = rest.clone();
-        let mut unit = first;
         let mut key = Key::EMPTY;
         let mut longest = None;
         loop {
-            let (entry, mut lists) = self.read_word(&mut key, &text[unit.clone()]);
+            let mut lists = self.read_word(&mut key, &text[unit.clone()]);
+            let entry = self.get(key);
             let after = &text[unit.end..];
-            if let Some(entry) = entry
+            if let Some(whole) = entry
                 && !continues_word(after)
             {
-                lists |= entry.whole;
+                lists |= whole;
                 if after.starts_with(is_pause) {
-                    lists |= entry.before_pause;
+                    lists |= self.get(key.byte(BEFORE_PAUSE)).unwrap_or(0);
                 }
             }
             if lists & wanted != 0 {
@@ -204,7 +133,13 @@ impl Index {
                     lists: lists & wanted,
                 });
             }
-            let Some(next) = entry.and_then(|_| rest.next()) else {
+            // "don't" must reach a phrase that is written "dont".
+            let is_cut_short =
+                after.starts_with(['\'', '’']) && unit.end - start < LONGEST_CONTRACTION;
+            if entry.is_none() && !is_cut_short {
+                return longest;
+            }
+            let Some(next) = next_unit(text, unit.end) else {
                 return longest;
             };
             key = with_gap(key, &text[unit.end..next.start]);
@@ -212,20 +147,31 @@ impl Index {
         }
     }
 
-    /// Adds the word to the key. Returns its entry, and the lists that have a stem of it.
-    fn read_word(&self, key: &mut Key, word: &str) -> (Option<&Entry>, Lists) {
+    /// Adds the word to the key, and returns the lists that have a stem of it.
+    fn read_word(self, key: &mut Key, word: &str) -> Lists {
         // An ASCII word is folded as it is read, which saves a copy of nearly every word.
         let other = (!word.is_ascii()).then(|| folded(word));
-        let mut entry = None;
+        let bytes = other.as_deref().unwrap_or(word).bytes();
+        let mut bytes = bytes.map(|byte| byte.to_ascii_lowercase());
         let mut stems = 0;
-        for byte in other.as_deref().unwrap_or(word).bytes() {
-            *key = key.byte(byte.to_ascii_lowercase());
-            entry = self.entries.get(key);
-            let Some(entry) = entry else { break };
-            stems |= entry.with_any_ending;
+        for byte in bytes.by_ref() {
+            *key = key.byte(byte);
+            let Some(lists) = self.get(key.byte(ANY_ENDING)) else {
+                break;
+            };
+            stems |= lists;
         }
-        (entry, stems)
+        *key = bytes.fold(*key, Key::byte);
+        stems
     }
+
+    fn get(self, key: Key) -> Option<Lists> {
+        self.0.get(key).map(Lists::from_le_bytes)
+    }
+}
+
+fn is_apostrophe(gap: &str) -> bool {
+    matches!(gap, "'" | "’")
 }
 
 /// Whether more of the word follows, as after "can" in "can't" and after "no" in `no_cache`.
@@ -236,7 +182,10 @@ fn continues_word(after: &str) -> bool {
 
 /// The key with what stands between two words. Other punctuation counts as itself, as in "e.g".
 fn with_gap(key: Key, gap: &str) -> Key {
-    if matches!(gap, "'" | "’") {
+    if gap == " " {
+        return key.byte(b' ');
+    }
+    if is_apostrophe(gap) {
         return key;
     }
     let is_space = |c: char| c.is_whitespace() || matches!(c, '*' | '_');
@@ -248,22 +197,22 @@ fn with_gap(key: Key, gap: &str) -> Key {
     key.byte(b' ').text(punctuation)
 }
 
-/// Where a phrase may start and end: around each word, and each Chinese, Japanese or Korean letter.
-fn units(text: &str) -> impl Iterator<Item = Span> + Clone {
-    let mut words = words(text);
-    let mut left = 0..0;
-    std::iter::from_fn(move || {
-        if left.is_empty() {
-            left = words.next()?.span;
-        }
-        let word = &text[left.clone()];
-        let length = if word.starts_with(is_sign) {
-            first_letter_length(word)
-        } else {
-            word.find(is_sign).unwrap_or(word.len())
-        };
-        let unit = left.start..left.start + length;
-        left.start = unit.end;
-        Some(unit)
-    })
+/// Where a phrase may start and end: around a word, or one Chinese, Japanese or Korean letter.
+#[inline]
+fn next_unit(text: &str, from: usize) -> Option<Span> {
+    let start = word_start(text, from)?;
+    let bytes = &text.as_bytes()[start..];
+    let ascii = bytes
+        .iter()
+        .take_while(|it| it.is_ascii_alphanumeric())
+        .count();
+    if bytes.get(ascii).is_none_or(u8::is_ascii) {
+        return Some(start..start + ascii);
+    }
+    let rest = &text[start..];
+    if rest.starts_with(is_sign) {
+        return Some(start..start + first_letter_length(rest));
+    }
+    let length = rest.find(|c: char| is_sign(c) || !(c.is_alphanumeric() || is_mark(c)));
+    Some(start..start + length.unwrap_or(rest.len()))
 }

@@ -7,7 +7,7 @@
 //!
 //! Phrases match whole words, folded, so one spelling covers case, accents, apostrophes and both
 //! Chinese scripts. A space stands for any white space, hyphen or Markdown emphasis. A topic is
-//! indexed when it is first used, and the classifier does not depend on it.
+//! indexed by the build script, and the classifier does not depend on it.
 
 /// Declares a topic: an enum of the lists in a file, and a test that the two agree.
 macro_rules! topic {
@@ -29,10 +29,9 @@ macro_rules! topic {
                 self as usize
             }
 
-            fn index() -> &'static $crate::language::phrases::Index {
-                static INDEX: std::sync::OnceLock<$crate::language::phrases::Index> =
-                    std::sync::OnceLock::new();
-                INDEX.get_or_init($crate::language::phrases::index_of::<Self>)
+            fn index() -> $crate::language::phrases::Index<'static> {
+                static TABLE: &[u8] = $crate::language::phrases::compiled(module_path!());
+                $crate::language::phrases::Index::new(TABLE)
             }
         }
 
@@ -83,6 +82,9 @@ use super::clauses::is_pause;
 use super::words::{is_unspaced, words};
 use crate::format::Span;
 
+// Defines `compiled`, which gives the index of the topic that a module declares.
+include!(concat!(env!("OUT_DIR"), "/topics.rs"));
+
 /// One list of a topic.
 pub trait Phrases: Copy + Debug + 'static {
     /// The topic's lists, in the order of the enum.
@@ -94,7 +96,7 @@ pub trait Phrases: Copy + Debug + 'static {
     fn number(self) -> usize;
 
     /// The index of all the topic's lists.
-    fn index() -> &'static Index;
+    fn index() -> Index<'static>;
 
     /// The list's heading in the file.
     fn name(self) -> String {
@@ -103,9 +105,7 @@ pub trait Phrases: Copy + Debug + 'static {
 
     /// The list's phrases as the file has them, with braces expanded.
     fn phrases(self) -> Vec<String> {
-        let name = self.name();
-        let lines = source::lines(Self::SOURCE).filter(|line| line.is_under(&name));
-        lines.flat_map(|line| line.phrases()).collect()
+        source::phrases_under(Self::SOURCE, &self.name())
     }
 
     /// Where the list's phrases stand: the longest at each place, in order and without overlap.
@@ -166,23 +166,11 @@ pub trait Phrases: Copy + Debug + 'static {
     }
 }
 
-fn index_of<T: Phrases>() -> Index {
-    let names: Vec<_> = T::ALL.iter().map(|list| list.name()).collect();
-    let mut index = Index::default();
-    for line in source::lines(T::SOURCE) {
-        for list in (0..names.len()).filter(|list| line.is_under(&names[*list])) {
-            for pattern in line.patterns() {
-                index.add_pattern(pattern, list);
-            }
-        }
-    }
-    index
-}
-
 /// Whether the text holds a phrase that comes from elsewhere, such as a blueprint's manifest.
 /// It is written and matched like a phrase of a list, but without braces.
 pub fn holds(text: &str, phrase: &str) -> bool {
-    let mut index = Index::default();
-    index.add(phrase, 0);
-    index.find(text, 1).next().is_some()
+    let mut compiler = index::Compiler::default();
+    compiler.add(phrase, 0);
+    let table = compiler.finish();
+    Index::new(&table).find(text, 1).next().is_some()
 }

@@ -1,6 +1,6 @@
 //! The format that the lexicon and the phrase lists are written in.
 
-use crate::format::glob::expand_braces;
+use crate::format::braces;
 
 const MOST_ALTERNATIVES: usize = 1000;
 
@@ -17,18 +17,20 @@ impl<'a> Line<'a> {
         self.heading.split(' ').any(|own| own == name)
     }
 
-    pub fn patterns(self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.text.split(", ")
-    }
-
     pub fn phrases(self) -> impl Iterator<Item = String> + use<'a> {
-        self.patterns().flat_map(expanded)
+        self.text.split(", ").flat_map(expanded)
     }
 }
 
 /// A pattern's phrases, with its braces expanded. One that can't be expanded keeps its braces.
-pub fn expanded(pattern: &str) -> Vec<String> {
-    expand_braces(pattern, MOST_ALTERNATIVES).unwrap_or_else(|_| vec![pattern.to_owned()])
+fn expanded(pattern: &str) -> Vec<String> {
+    braces::expand(pattern, MOST_ALTERNATIVES).unwrap_or_else(|| vec![pattern.to_owned()])
+}
+
+/// The phrases under every heading that has this name.
+pub fn phrases_under(source: &str, name: &str) -> Vec<String> {
+    let lines = lines(source).filter(|line| line.is_under(name));
+    lines.flat_map(Line::phrases).collect()
 }
 
 /// The lines of a file that hold phrases.

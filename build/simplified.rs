@@ -1,21 +1,12 @@
-//! Writes the table that folds Chinese and Japanese characters, so that no command has to build it.
+//! The table that folds Chinese and Japanese characters.
 
 use std::collections::BTreeMap;
-use std::error::Error;
-use std::path::PathBuf;
-use std::{env, fs};
+use std::sync::LazyLock;
 
 use hanconv::Dictionary;
 
-fn main() -> Result<(), Box<dyn Error>> {
-    // include_dir notices edits to the files it has, but not new ones.
-    println!("cargo::rerun-if-changed=blueprints");
-
-    let pairs = Vec::from_iter(simplified_forms());
-    let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
-    fs::write(folder.join("simplified.rs"), format!("&{pairs:?}"))?;
-    Ok(())
-}
+pub static SIMPLIFIED: LazyLock<Vec<(char, char)>> =
+    LazyLock::new(|| Vec::from_iter(simplified_forms()));
 
 /// The Simplified form of each Traditional character, and of its Taiwanese and Japanese variants.
 fn simplified_forms() -> BTreeMap<char, char> {
