@@ -6,9 +6,24 @@ pub const FACTS: &str = "# Shop\n\n## Facts\n\n- Use pnpm.\n- Never edit `data/*
 pub const RELEASE: &str = "## Releasing\n\n1. Bump the version in package.json and in the chart.\n\
     2. Move the unreleased notes under a new heading in the changelog.\n\
     3. Run `git tag` with the version, and then `git push --tags`.\n\
-    4. Watch the pipeline until it is green, and announce it.\n";
-const HANDLERS: &str =
-    "## Handlers (`src/api/`)\n\n- Validate every input with Zod.\n- Return the shared envelope.\n";
+    4. Watch the pipeline until it is green, and announce it.\n\
+    5. Close the milestone, and move its open issues to the next one.\n";
+const HANDLERS: &str = "## Handlers (`src/api/`)\n\n- Validate every input with Zod.\n\
+    - Return the shared envelope, with a code that the client can match.\n\
+    - Keep one route in each file, named after its path.\n";
+pub const ROADMAP: &str = "## Roadmap\n\n\
+    - Gift cards, once the ledger can hold a balance that belongs to no customer.\n\
+    - A second warehouse, which needs stock to be counted for each place.\n\
+    - Returns by post, with a label that the customer prints at home.\n\
+    - Prices in other currencies, fixed each morning rather than at checkout.\n\
+    - A wish list that two people can share, with a mark for what is bought.\n\
+    - Delivery on a chosen day, for the towns that our own vans reach.\n\
+    - Bundles, whose price follows the prices of the things in them.\n\
+    - A notice by text message when a parcel is one stop away.\n";
+const RELEASE_POINTER: &str = "## Releasing\n\n\
+    To release or publish, use the skill [releasing](.claude/skills/releasing/SKILL.md).\n";
+const HANDLERS_POINTER: &str = "## Handlers (`src/api/`)\n\n\
+    Before changing `src/api/**`, read [handlers.md](.claude/rules/handlers.md).\n";
 const SKILL: &str = ".claude/skills/releasing/SKILL.md";
 
 pub fn shop() -> Sandbox {
@@ -26,7 +41,8 @@ fn confident_moves_are_made_once_and_undone_exactly() {
     assert_eq!(sandbox.snapshot(), before);
 
     sandbox.ok("split --yes").says("--accept no-edit-data-json");
-    assert_eq!(sandbox.read("CLAUDE.md"), FACTS);
+    let left = [FACTS, RELEASE_POINTER, HANDLERS_POINTER].join("\n");
+    assert_eq!(sandbox.read("CLAUDE.md"), left);
     assert!(
         sandbox.read(SKILL).contains(RELEASE)
             && !sandbox.read(SKILL).contains("disable-model-invocation")
@@ -84,7 +100,8 @@ fn flags_take_and_leave_proposals() {
         .map(|it| it["accepted"] == true)
         .collect();
     assert_eq!(accepted, [false, true, true]);
-    assert_eq!(sandbox.read("CLAUDE.md"), [FACTS, RELEASE].join("\n"));
+    let left = [FACTS, RELEASE, HANDLERS_POINTER].join("\n");
+    assert_eq!(sandbox.read("CLAUDE.md"), left);
     assert!(
         sandbox
             .read(".claude/guards.yaml")
@@ -101,7 +118,10 @@ fn an_agents_file_is_split_only_when_it_is_named() {
     sandbox.ok("split --yes").says("other tools read this");
     assert!(!sandbox.has(SKILL));
     sandbox.ok("split AGENTS.md --yes");
-    assert_eq!(sandbox.read("AGENTS.md"), FACTS);
+    assert_eq!(
+        sandbox.read("AGENTS.md"),
+        [FACTS, RELEASE_POINTER].join("\n")
+    );
 }
 
 #[test]
@@ -173,4 +193,125 @@ fn a_secret_does_not_move_from_an_ignored_file_to_a_shared_one() {
     sandbox.run(split).exits(1).says("is shared");
     sandbox.write(".gitignore", "");
     sandbox.ok(split);
+}
+
+#[test]
+fn a_new_skill_has_a_description_and_fair_tests() {
+    let sandbox = shop();
+    sandbox.ok("split --yes");
+    assert!(
+        sandbox
+            .read(SKILL)
+            .contains("Use when the user wants to cut, tag or publish")
+    );
+    let cases = sandbox.read_json(".claude/skills/releasing/evals/trigger-evals.json");
+    let cases = cases.as_array().unwrap();
+    for wanted in [true, false] {
+        assert!(
+            cases
+                .iter()
+                .filter(|it| it["should_trigger"] == wanted)
+                .count()
+                >= 3
+        );
+    }
+    sandbox.ok("test --strict");
+}
+
+#[test]
+fn reference_goes_to_a_folder_that_git_keeps() {
+    for (ignored, file) in [
+        ("", ".claude/docs/roadmap.md"),
+        (".claude/", ".agents/docs/roadmap.md"),
+    ] {
+        let sandbox = Sandbox::new()
+            .with("CLAUDE.md", ROADMAP)
+            .with(".gitignore", ignored);
+        let report = sandbox.ok("split --yes --format json").json();
+        assert_eq!(report["proposals"][0]["kind"], "reference");
+        assert_eq!(report["proposals"][0]["to"], file);
+        assert_eq!(sandbox.read(file), ROADMAP);
+        assert!(sandbox.read("CLAUDE.md").contains(&format!("]({file})")));
+    }
+}
+
+#[test]
+fn a_file_that_is_there_is_neither_replaced_nor_in_the_way() {
+    // Git writes a symlink as such a file where it can't make one.
+    let sandbox = Sandbox::new()
+        .with("CLAUDE.md", [RELEASE, ROADMAP].join("\n"))
+        .with(".claude/skills", "../.agents/skills")
+        .with(".claude/docs/roadmap.md", "Mine.\n");
+    sandbox.ok("split --yes");
+    assert_eq!(sandbox.read(".claude/docs/releasing.md"), RELEASE);
+    assert_eq!(sandbox.read(".claude/docs/roadmap.md"), "Mine.\n");
+    assert_eq!(sandbox.read(".claude/docs/roadmap-2.md"), ROADMAP);
+}
+
+#[test]
+fn a_document_for_people_is_left_alone() {
+    let sandbox = Sandbox::new()
+        .with("CLAUDE.md", "@CONTRIBUTING.md\n")
+        .with("CONTRIBUTING.md", RELEASE);
+    sandbox.ok("split --yes");
+    sandbox
+        .run("split CONTRIBUTING.md --yes")
+        .exits(1)
+        .says("for people");
+    #[cfg(unix)]
+    {
+        std::fs::remove_file(sandbox.path("CLAUDE.md")).unwrap();
+        std::os::unix::fs::symlink("CONTRIBUTING.md", sandbox.path("CLAUDE.md")).unwrap();
+        sandbox.run("split --yes").exits(1).says("for people");
+    }
+    assert_eq!(sandbox.read("CONTRIBUTING.md"), RELEASE);
+}
+
+/// `--with-claude`, with a shell script for a client. The real one is in `real_client`.
+#[cfg(unix)]
+mod with_claude {
+    use serde_json::{Value, json};
+
+    use super::{RELEASE, ROADMAP, SKILL};
+    use crate::briefs::answering;
+    use crate::support::{Run, Sandbox};
+
+    /// Its sections are the release steps, a list that stays offline, and one with a secret.
+    fn split(answers: &[Value]) -> (Sandbox, Value) {
+        let principles = ROADMAP.replace("Roadmap", "Principles");
+        let token = format!("ghp_{}", "aB3dE5gH7".repeat(4));
+        let keys = ROADMAP.replace("Roadmap", &format!("Keys\n\nSign in with {token}."));
+        let sandbox =
+            answering(answers).with("CLAUDE.md", [RELEASE, &principles, &keys].join("\n"));
+        let mut command = sandbox.command("split --with-claude --yes --format json --claude");
+        let report = Run::of(command.arg(sandbox.path("~/bin/claude")), "")
+            .exits(0)
+            .json();
+        assert!(!sandbox.read("~/sent-1").contains(&token));
+        (sandbox, report)
+    }
+
+    #[test]
+    fn its_verdicts_outweigh_the_evidence_but_lift_no_doubt() {
+        let (sandbox, report) = split(&[json!({"move": [1, 2], "stay": [0]})]);
+        assert_eq!(report["claude"]["used"], true);
+        assert!(sandbox.has(".claude/docs/principles.md") && !sandbox.has(SKILL));
+        assert_eq!(
+            report["proposals"][1]["doubts"],
+            json!(["it seems to hold a secret"])
+        );
+        assert!(sandbox.read("CLAUDE.md").contains("Sign in with"));
+    }
+
+    #[test]
+    fn after_two_faulty_answers_the_sections_are_judged_offline() {
+        let answers = [
+            json!({"move": [7], "stay": []}),
+            json!({"move": [1], "stay": [1]}),
+        ];
+        let (sandbox, report) = split(&answers);
+        assert!(sandbox.read("~/sent-2").contains("there is no section 7"));
+        assert_eq!(report["claude"]["used"], false);
+        assert!(sandbox.has(SKILL) && !sandbox.has(".claude/docs"));
+    }
 }

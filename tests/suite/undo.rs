@@ -116,7 +116,12 @@ fn a_step_that_is_stashed_away_is_not_dropped() {
 fn a_split_is_undone_around_later_lines() {
     let sandbox = Sandbox::new().with("CLAUDE.md", format!("# Notes\n\nUse tabs.\n{RELEASE}"));
     sandbox.ok("split --accept how-release --yes");
-    sandbox.write("CLAUDE.md", "# Team notes\n\nUse tabs.\nBe brief.\n");
+    let split = sandbox.read("CLAUDE.md");
+    let edited = split.replace(
+        "# Notes\n\nUse tabs.\n",
+        "# Team notes\n\nUse tabs.\nBe brief.\n",
+    );
+    sandbox.write("CLAUDE.md", edited);
     sandbox.ok("undo");
     let merged = format!("# Team notes\n\nUse tabs.\nBe brief.\n{RELEASE}");
     assert_eq!(sandbox.read("CLAUDE.md"), merged);

@@ -28,6 +28,13 @@ pub struct ClaudeArgs {
     #[arg(long, conflicts_with = "brief")]
     with_claude: bool,
 
+    #[command(flatten)]
+    client: ClientArgs,
+}
+
+/// How to start the person's Claude Code.
+#[derive(Debug, Default, clap::Args)]
+pub struct ClientArgs {
     /// The Claude Code to run [default: claude]
     #[arg(long, value_name = "PATH")]
     claude: Option<PathBuf>,
@@ -66,10 +73,12 @@ impl ClaudeArgs {
     pub fn is_installed(&self) -> bool {
         let file = format!("{PROGRAM}{}", env::consts::EXE_SUFFIX);
         let path = env::var_os("PATH").unwrap_or_default();
-        self.claude.is_some() || env::split_paths(&path).any(|it| it.join(&file).is_file())
+        self.client.claude.is_some() || env::split_paths(&path).any(|it| it.join(&file).is_file())
     }
+}
 
-    fn client(&self, inert: Inert, setup: &Setup) -> Claude {
+impl ClientArgs {
+    pub fn claude(&self, inert: Inert, setup: &Setup) -> Claude {
         let program = match &self.claude {
             Some(path) if path.components().nth(1).is_some() => setup.places.cwd.join(path),
             Some(name) => name.clone(),
@@ -136,28 +145,16 @@ fn ask(
     }
     let inert = Inert::of(setup, Path::new(MANAGED_FOLDER))?;
     let question = Question::about(choices, setup);
-    let statement = format!(
-        "Sending Claude {}, with secrets masked. This is one call on your account, or two if the \
-         answer is turned down. Each stops at ${MAX_COST_USD:.2}.",
-        question.contents()
-    );
-    output::aside(output::wrap(&statement, "", ""));
+    say_what_is_sent(&question.contents());
     let has_masked_text = question.has_masked_text;
 
-    let spinner = ProgressBar::new_spinner().with_message("Waiting for Claude");
-    spinner.enable_steady_tick(Duration::from_millis(120));
-    let attempt = redraft::redraft(&args.client(inert, setup), question, choices, setup);
+    let spinner = spinner();
+    let attempt = redraft::redraft(&args.client.claude(inert, setup), question, choices, setup);
     spinner.finish_and_clear();
 
     spent.calls = attempt.calls;
     spent.cost_usd = attempt.cost_usd;
-    if attempt.calls > 0 {
-        output::aside(format!(
-            "{} to Claude, which reported a cost of ${:.4}.",
-            count(attempt.calls, "call"),
-            attempt.cost_usd
-        ));
-    }
+    say_cost(attempt.calls, attempt.cost_usd);
     let accepted = attempt.result?;
     for grant in &accepted.withheld {
         output::note(&format!(
@@ -171,4 +168,27 @@ fn ask(
         ));
     }
     Ok(accepted.request)
+}
+
+pub fn say_what_is_sent(contents: &str) {
+    let statement = format!(
+        "Sending Claude {contents}, with secrets masked. This is one call on your account, or two \
+         if the answer is turned down. Each stops at ${MAX_COST_USD:.2}."
+    );
+    output::aside(output::wrap(&statement, "", ""));
+}
+
+pub fn spinner() -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message("Waiting for Claude");
+    spinner.enable_steady_tick(Duration::from_millis(120));
+    spinner
+}
+
+pub fn say_cost(calls: usize, cost_usd: f64) {
+    if calls > 0 {
+        let calls = count(calls, "call");
+        output::aside(format!(
+            "{calls} to Claude, which reported a cost of ${cost_usd:.4}."
+        ));
+    }
 }

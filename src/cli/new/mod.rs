@@ -2,7 +2,7 @@
 
 mod batch;
 mod change;
-mod claude;
+pub mod claude;
 pub mod editor;
 pub mod flags;
 pub mod help;

@@ -1,10 +1,14 @@
 //! `claudegen split`: move what doesn't belong in CLAUDE.md to where it does.
 
+mod claude;
 mod report;
 
 use std::path::PathBuf;
 
+use claude::ClaudeArgs;
+
 use super::failure::{Failure, Outcome};
+use super::picks::Picks;
 use super::session::Session;
 use super::write::{self, WriteArgs};
 use super::{output, prompt};
@@ -12,10 +16,11 @@ use crate::claude::facts::Scope;
 use crate::jobs::context::{self, Addition};
 use crate::jobs::split::{self, Proposal, Source};
 
-/// Move procedures to skills and path-specific guidance to rules, and offer guards for bans
+/// Move what only some tasks need out of CLAUDE.md, and offer guards for its bans
 ///
-/// It asks about each move. With --yes or --dry-run it takes the confident ones and those named
-/// by --accept.
+/// Tasks go to skills, guidance for some paths to rules, and reference to linked files. Each leaves
+/// a line that says when to read it. It asks about each move. With --yes or --dry-run it takes the
+/// confident ones and those named by --accept.
 #[derive(Debug, clap::Args)]
 #[command(before_help = "Examples:
   claudegen split
@@ -25,13 +30,8 @@ pub struct Args {
     #[arg(conflicts_with = "scope")]
     file: Option<PathBuf>,
 
-    /// Take this proposal, even if it is in doubt; repeatable
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    accept: Vec<String>,
-
-    /// Leave this proposal out; repeatable
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    skip: Vec<String>,
+    #[command(flatten)]
+    picks: Picks,
 
     /// Whose CLAUDE.md to split [default: project]
     #[arg(long)]
@@ -39,6 +39,9 @@ pub struct Args {
 
     #[command(flatten)]
     write: WriteArgs,
+
+    #[command(flatten)]
+    claude: ClaudeArgs,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
@@ -50,7 +53,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         Some(file) => vec![Source::named(&setup, &session.absolute(file))?],
         None => Source::of_scope(&setup, args.scope.unwrap_or_default())?,
     };
-    let proposals = split::propose(&setup, &sources);
+    let asked = args.claude.ask(&sources, &setup, args.write, session);
+    let proposals = match &asked {
+        Some(asked) => split::propose_with(&setup, &sources, &asked.verdicts),
+        None => split::propose(&setup, &sources),
+    };
     let accepted = choose(&proposals, args, session)?;
 
     let taken: Vec<_> = proposals
@@ -69,6 +76,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
         before,
         change,
         written,
+        asked,
     };
     if session.is_json() {
         output::json(&outcome.json(places))
@@ -84,17 +92,12 @@ fn choose(
     args: &Args,
     session: &Session,
 ) -> Result<Vec<bool>, Failure> {
-    for name in args.accept.iter().chain(&args.skip) {
-        if !proposals.iter().any(|it| it.name.as_str() == name) {
-            return Err(Failure::misuse(format!(
-                "no proposal is called `{name}`; `claudegen split --dry-run` lists them"
-            )));
-        }
-    }
+    let is_known = |name: &str| proposals.iter().any(|it| it.name.as_str() == name);
+    args.picks.require_known("split", is_known)?;
     let asks = session.can_ask() && !args.write.yes && !args.write.dry_run;
     let mut accepted = Vec::new();
     for proposal in proposals {
-        let given = args.choice_for(proposal);
+        let given = args.picks.takes(proposal.name.as_str());
         if asks && given.is_none() {
             output::aside(report::offer(proposal, &session.places));
             let question = report::question(proposal);
@@ -111,14 +114,4 @@ fn choose(
         output::aside("");
     }
     Ok(accepted)
-}
-
-impl Args {
-    fn choice_for(&self, proposal: &Proposal<'_>) -> Option<bool> {
-        let name = proposal.name.to_string();
-        if self.skip.contains(&name) {
-            return Some(false);
-        }
-        self.accept.contains(&name).then_some(true)
-    }
 }

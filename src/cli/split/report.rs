@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::claude::Asked;
 use crate::claude::project::Places;
 use crate::cli::output::{self, BOLD, DIM, DOUBT, GOOD, TYPED, paint};
 use crate::cli::write::Written;
@@ -39,6 +40,10 @@ pub fn offer(proposal: &Proposal<'_>, places: &Places) -> String {
             lines.push(paint(DIM, format!("{QUOTE}{line}")));
         }
     }
+    if !proposal.evidence.is_empty() {
+        let evidence = format!("Going by {}.", proposal.evidence.join(", "));
+        lines.push(indented(&paint(DIM, evidence)));
+    }
     lines.extend(doubts(proposal));
     format!("\n{}", lines.join("\n"))
 }
@@ -47,6 +52,7 @@ pub fn question(proposal: &Proposal<'_>) -> &'static str {
     match proposal.destination {
         Destination::Skill { .. } => "Move it to a skill?",
         Destination::Rule { .. } => "Move it to a rule?",
+        Destination::Reference { .. } => "Move it to a linked file?",
         Destination::Guard(_) => "Add this guard? The sentence stays.",
     }
 }
@@ -55,19 +61,25 @@ fn summary(proposal: &Proposal<'_>, places: &Places) -> Vec<String> {
     let (first, last) = proposal.lines();
     let file = places.show(&proposal.source.path);
     let name = paint(TYPED, &proposal.name);
-    let moves = |kind| {
-        format!(
-            "{file}:{first}-{last} to {kind} {name}, saving about {} tokens",
-            tokens::show(proposal.saves)
-        )
-    };
+    let title = terminal::excerpt(
+        &secrets::mask(&proposal.title),
+        output::columns() - INDENT.len(),
+    );
+    let saves = tokens::show(proposal.saves);
+    let moves = |to| format!("{file}:{first}-{last} to {to}, saving about {saves} tokens");
     let (what, detail) = match &proposal.destination {
-        Destination::Skill { description } => {
-            (moves("skill"), format!("Claude sees: {description}"))
-        }
-        Destination::Rule { paths } => {
-            (moves("rule"), format!("It loads with {}", paths.join(", ")))
-        }
+        Destination::Skill { brief, .. } => (
+            moves(format!("skill {name}")),
+            format!("Claude sees: {}", brief.description),
+        ),
+        Destination::Rule { paths, .. } => (
+            moves(format!("rule {name}")),
+            format!("It loads with {}", paths.join(", ")),
+        ),
+        Destination::Reference { .. } => (
+            moves(format!("linked file {name}")),
+            format!("What stays: {}", secrets::mask(&proposal.pointer)),
+        ),
         Destination::Guard(policy) => {
             let bans = policy.bans.iter();
             let flags =
@@ -78,14 +90,10 @@ fn summary(proposal: &Proposal<'_>, places: &Places) -> Vec<String> {
             )
         }
     };
-    let title = terminal::excerpt(
-        &secrets::mask(&proposal.title),
-        output::columns() - INDENT.len(),
-    );
     vec![
         paint(BOLD, title),
         indented(&what),
-        indented(&paint(DIM, detail)),
+        indented(&paint(DIM, terminal::clean(&detail))),
     ]
 }
 
@@ -109,6 +117,7 @@ pub struct Outcome<'a> {
     pub before: usize,
     pub change: Addition,
     pub written: Written,
+    pub asked: Option<Asked>,
 }
 
 impl Outcome<'_> {
@@ -156,19 +165,25 @@ impl Outcome<'_> {
             let (first, last) = proposal.lines();
             let mut entry = json!({
                 "name": proposal.name,
-                "kind": proposal.destination.kind(),
+                "kind": proposal.destination.label(),
                 "title": secrets::mask(&proposal.title),
                 "file": places.show(&proposal.source.path),
                 "line": first,
                 "end_line": last,
                 "tokens_saved": proposal.saves,
+                "evidence": proposal.evidence,
                 "confident": proposal.is_confident(),
                 "accepted": is_taken,
                 "doubts": proposal.doubts.iter().map(ToString::to_string).collect::<Value>(),
             });
+            if let Some(file) = proposal.destination.file() {
+                entry["to"] = json!(places.show(file));
+                entry["pointer"] = json!(secrets::mask(&proposal.pointer));
+            }
             match &proposal.destination {
-                Destination::Skill { description } => entry["description"] = json!(description),
-                Destination::Rule { paths } => entry["paths"] = json!(paths),
+                Destination::Skill { brief, .. } => entry["description"] = json!(brief.description),
+                Destination::Rule { paths, .. } => entry["paths"] = json!(paths),
+                Destination::Reference { .. } => {}
                 Destination::Guard(policy) => {
                     entry["bans"] = policy
                         .bans
@@ -179,11 +194,15 @@ impl Outcome<'_> {
             }
             entry
         };
-        json!({
+        let mut report = json!({
             "proposals": self.decided().map(proposal).collect::<Value>(),
             "tokens": {"estimated": true, "before": self.before, "after": self.after()},
             "written": self.written.written,
             "files": self.written.files,
-        })
+        });
+        if let Some(asked) = &self.asked {
+            report["claude"] = json!(asked);
+        }
+        report
     }
 }

@@ -71,6 +71,7 @@ pub fn is_written(name: &str, setup: &Setup) -> bool {
         file.is_ok_and(|file| setup.files.exists(&file))
     };
     [commands::NAME, LOCAL_HANDLER].contains(&name)
+        || split::has_reference(setup, name)
         || [Kind::Hook, Kind::Skill, Kind::Subagent, Kind::Rule]
             .into_iter()
             .any(is_there)

@@ -72,9 +72,13 @@ impl<'a> Proposal<'a> {
                 let summary = format!("Enforce this line: {}", bans.join("; "));
                 (summary, "it was read from prose")
             }
-            Destination::Skill { .. } | Destination::Rule { .. } => {
+            moved => {
+                let to = match moved {
+                    Destination::Reference { .. } => "linked file",
+                    _ => kind.as_str(),
+                };
                 let saved = tokens::show(inner.saves);
-                let summary = format!("Move this section to a {kind}, saving about {saved} tokens");
+                let summary = format!("Move this section to a {to}, saving about {saved} tokens");
                 (summary, "it rewrites your instructions")
             }
         };

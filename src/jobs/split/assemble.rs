@@ -1,17 +1,18 @@
 //! One plan from the accepted proposals.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
 use super::links::{self, Move};
-use super::{Destination, Proposal, Source, SplitError};
+use super::{Destination, Proposal, Source, SplitError, skill};
+use crate::brief::Brief;
 use crate::brief::guards::Guard;
 use crate::change::plan::{Edit, Plan, Step};
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{Places, Setup};
 use crate::format::{inert, lines};
-use crate::jobs::new::fields::{DESCRIPTION, PATHS, USER_ONLY};
+use crate::jobs::new::fields::{PATHS, USER_ONLY};
 use crate::jobs::new::{self, Draft, Request, Text};
 use crate::system::disk;
 
@@ -36,9 +37,9 @@ fn plan_moves(plan: &mut Plan, moves: &[&Proposal<'_>], setup: &Setup) -> Result
     let mut files = Vec::new();
     let mut homes = FxHashMap::default();
     for proposal in moves {
-        let file = home(proposal, setup)?;
+        let file = proposal.destination.file().unwrap_or(&source.path);
         for anchor in links::anchors(proposal.text()) {
-            homes.entry(anchor).or_insert_with(|| file.clone());
+            homes.entry(anchor).or_insert_with(|| file.to_owned());
         }
         files.push(file);
     }
@@ -50,8 +51,8 @@ fn plan_moves(plan: &mut Plan, moves: &[&Proposal<'_>], setup: &Setup) -> Result
 
     let rest = move_to(&source.path).with_links(&remainder(source, moves));
     plan.rewrite_text(&source.path, &source.original, &rest);
-    for (proposal, file) in moves.iter().zip(&files) {
-        for mut step in moved(proposal, &move_to(file), setup)?.plan.steps {
+    for (proposal, file) in moves.iter().zip(files) {
+        for mut step in moved(proposal, &move_to(file), setup)?.steps {
             if let Edit::Create { bytes, .. } = &mut step.edit
                 && let Ok(text) = str::from_utf8(&bytes.0)
             {
@@ -64,36 +65,39 @@ fn plan_moves(plan: &mut Plan, moves: &[&Proposal<'_>], setup: &Setup) -> Result
     Ok(())
 }
 
-/// The source without the moved lines, and without the blank ones that they would leave at its end.
+/// The source with a pointer under the heading of each moved section.
 fn remainder(source: &Source, moves: &[&Proposal<'_>]) -> String {
+    let text = &source.text;
+    let ending = lines::ending(text);
     let mut rest = String::new();
     let mut start = 0;
     for proposal in moves {
-        rest.push_str(&source.text[start..proposal.span.start]);
+        rest.push_str(&text[start..proposal.lead_start]);
+        rest.extend([ending, &proposal.pointer, ending]);
         start = proposal.span.end;
+        let next_line = &text[start..lines::next_line_start(text, start)];
+        if !next_line.trim().is_empty() {
+            rest.push_str(ending);
+        }
     }
-    rest.push_str(&source.text[start..]);
-    if start == source.text.len() {
-        rest.truncate(lines::next_line_start(&rest, rest.trim_end().len()));
-    }
-    rest
+    rest + &text[start..]
 }
 
-fn home(proposal: &Proposal<'_>, setup: &Setup) -> Result<PathBuf, SplitError> {
-    let file = proposal.text_file(&setup.places);
-    file.map_err(|error| SplitError::Generate {
-        name: proposal.name.to_string(),
-        source: error.into(),
-    })
-}
-
-fn moved(proposal: &Proposal<'_>, place: &Move<'_>, setup: &Setup) -> Result<Draft, SplitError> {
+fn moved(proposal: &Proposal<'_>, place: &Move<'_>, setup: &Setup) -> Result<Plan, SplitError> {
     let (blueprint, text) = blueprint_and_text(proposal, place, &setup.places);
+    let Some(blueprint) = blueprint else {
+        let mut plan = Plan::default();
+        plan.create(place.to, text + "\n");
+        return Ok(plan);
+    };
     let mut request = request(proposal);
     // The text is ready, so the generator must not escape it again.
     request.options.expand = Some(true);
     request.blueprint = Some(blueprint.to_owned());
     request.material = Some(Text::read(request.kind, text.clone()));
+    if let Some(brief) = &mut request.brief {
+        brief.keep_as_written(&text);
+    }
     let draft = draft(&request, proposal, setup)?;
 
     let holds_text = |step: &Step| match &step.edit {
@@ -108,38 +112,42 @@ fn moved(proposal: &Proposal<'_>, place: &Move<'_>, setup: &Setup) -> Result<Dra
             title: proposal.title.clone(),
         });
     }
-    Ok(draft)
+    Ok(draft.plan)
 }
 
 /// The blueprint for a move, and its text with links and imports that work from the new place.
+/// A plain file has no blueprint.
 fn blueprint_and_text(
     proposal: &Proposal<'_>,
     place: &Move<'_>,
     places: &Places,
-) -> (&'static str, String) {
+) -> (Option<&'static str>, String) {
     let text = place.with_links(proposal.text().replace("\r\n", "\n").trim());
     let folder = place.to.parent().unwrap_or(place.to);
-    if proposal.needs_reference_file() {
-        // Nothing is imported into a file that Claude reads for itself.
+    // Nothing is imported into a file that Claude reads for itself.
+    let linked = || {
         let link = |file: &Path| {
-            format!(
-                "[{}](<{}>)",
-                places.show(file),
-                disk::relative(folder, file)
-            )
+            let relative = disk::relative(folder, file);
+            format!("[{}](<{relative}>)", places.show(file))
         };
-        return ("reference", place.with_imports(&text, link, str::to_owned));
+        place.with_imports(&text, link, str::to_owned)
+    };
+    match proposal.destination {
+        Destination::Skill { .. } if skill::needs_own_file(proposal.text()) => {
+            (Some("reference"), linked())
+        }
+        Destination::Skill { .. } => {
+            let spell = |file: &Path| import(&from_session(file, place.source.scope, places));
+            let escape = |rest: &str| inert::for_skill(rest, false);
+            (Some("procedure"), place.with_imports(&text, spell, escape))
+        }
+        Destination::Rule { .. } => {
+            let spell = |file: &Path| import(&disk::relative(folder, file));
+            let text = place.with_imports(&text, spell, str::to_owned);
+            (Some("convention"), text)
+        }
+        Destination::Reference { .. } | Destination::Guard(_) => (None, linked()),
     }
-    if proposal.destination.kind() == Kind::Skill {
-        let spell = |file: &Path| import(&from_session(file, place.source.scope, places));
-        let escape = |rest: &str| inert::for_skill(rest, false);
-        return ("procedure", place.with_imports(&text, spell, escape));
-    }
-    let spell = |file: &Path| import(&disk::relative(folder, file));
-    (
-        "convention",
-        place.with_imports(&text, spell, str::to_owned),
-    )
 }
 
 fn import(path: &str) -> String {
@@ -167,24 +175,22 @@ fn guard(proposal: &Proposal<'_>, setup: &Setup) -> Result<Plan, SplitError> {
 
 fn request(proposal: &Proposal<'_>) -> Request {
     let kind = proposal.destination.kind();
-    let title = proposal.title.clone();
     let mut request = Request {
         name: Some(proposal.name.clone()),
         scope: Some(proposal.source.scope),
         ..Request::new(kind)
     };
     match &proposal.destination {
-        Destination::Skill { description } => {
-            request.fields.set(DESCRIPTION, description.as_str());
+        Destination::Skill { brief, .. } => {
             // Claude could read these steps before, so it still can, even if they deploy.
             request.fields.set(USER_ONLY, false);
-            request.options.prompts.held_out.push(title.clone());
-            request.text = Some(Text::read(kind, title));
+            request.brief = Some((**brief).clone());
         }
-        Destination::Rule { paths } => {
+        Destination::Rule { paths, .. } => {
             request.fields.set(PATHS, paths.clone());
-            request.text = Some(Text::read(kind, title));
+            request.brief = Some(Brief::new(kind, proposal.name.clone()));
         }
+        Destination::Reference { .. } => {}
         Destination::Guard(policy) => {
             request.guard = Some(Guard {
                 policy: (**policy).clone(),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Source;
 use crate::claude::client::memory;
@@ -52,19 +52,12 @@ fn is_relative(destination: &str) -> bool {
 }
 
 /// What `#links` call the text's headings.
-pub fn anchors(text: &str) -> Vec<String> {
+pub fn anchors(text: &str) -> FxHashSet<String> {
     markdown::sections(text)
         .iter()
         .skip(1)
         .map(|section| anchor(section.title))
         .collect()
-}
-
-/// Where each `#link` stands, and the anchor that it leads to.
-pub fn anchors_used(text: &str) -> impl Iterator<Item = (usize, String)> {
-    destinations(text)
-        .into_iter()
-        .filter_map(|span| Some((span.start, anchor(text[span].strip_prefix('#')?))))
 }
 
 /// Only letters and digits are compared, since hosts differ on the rest.
@@ -100,26 +93,16 @@ fn imports(text: &str, source: &Source) -> Vec<Import> {
     found
 }
 
-/// The stretches of the text between its imports.
-pub fn outside_imports<'a>(text: &'a str, source: &Source) -> impl Iterator<Item = &'a str> {
-    let mut parts = Vec::new();
-    let mut start = 0;
-    for import in imports(text, source) {
-        parts.push(&text[start..import.span.start]);
-        start = import.span.end;
-    }
-    parts.push(&text[start..]);
-    parts.into_iter()
+/// Whether a link leads to no file.
+pub fn has_broken(text: &str, source: &Source) -> bool {
+    destinations(text).into_iter().any(|span| {
+        let path = text[span].split('#').next().unwrap_or_default();
+        !source.folder().join(path).exists()
+    })
 }
 
-pub fn depend_on_place(text: &str, source: &Source) -> bool {
-    let own = anchors(text);
-    let leads_out = |span: Span| {
-        text[span]
-            .strip_prefix('#')
-            .is_none_or(|name| !own.contains(&anchor(name)))
-    };
-    destinations(text).into_iter().any(leads_out) || !imports(text, source).is_empty()
+pub fn has_imports(text: &str, source: &Source) -> bool {
+    !imports(text, source).is_empty()
 }
 
 /// Where a piece of a source's text is going.
@@ -138,14 +121,19 @@ impl Move<'_> {
         let mut start = 0;
         for span in destinations(text) {
             moved.push_str(&text[start..span.start]);
+            let destination = &text[span.clone()];
+            let prefix = self.prefix(destination, &own);
             start = span.start;
-            moved.push_str(&self.prefix(&text[span], &own).replace(' ', "%20"));
+            if !prefix.is_empty() && destination.starts_with("./") {
+                start += "./".len();
+            }
+            moved.push_str(&prefix.replace(' ', "%20"));
         }
         moved + &text[start..]
     }
 
     /// What must come before a link's destination, in a text with the `own` anchors.
-    fn prefix(&self, destination: &str, own: &[String]) -> String {
+    fn prefix(&self, destination: &str, own: &FxHashSet<String>) -> String {
         let folder = self.to.parent().unwrap_or(self.to);
         let Some(name) = destination.strip_prefix('#').map(anchor) else {
             if folder == self.source.folder() {

@@ -1,26 +1,37 @@
 //! Moving what only some tasks or files need out of a CLAUDE.md.
 //!
-//! Hiding a fact that every task needs is worse than leaving a procedure, so a section stays unless
-//! something says when it is needed. Every line that leaves the file stands in a new one.
+//! ```text
+//! Source -> outline -> evidence -> judge -> placing -> Proposal -> assemble -> Plan
+//! ```
+//!
+//! A moved section leaves its heading and one line that says when to read it, so a wrong move costs
+//! a look-up. Every line that leaves the file stands in a new one.
 
+pub mod ask;
 mod assemble;
-mod description;
 mod doubt;
+mod evidence;
 mod guards;
-mod headings;
+mod judge;
 mod links;
 mod naming;
 mod outline;
 mod paths;
+mod placing;
+mod pointer;
 mod proposal;
 mod propose;
+mod shape;
+mod skill;
 mod source;
 mod ties;
+mod title;
 
 pub use assemble::plan;
 pub use doubt::Doubt;
+pub use placing::has_reference;
 pub use proposal::{Destination, Proposal};
-pub use propose::propose;
+pub use propose::{propose, propose_with};
 pub use source::Source;
 
 #[derive(Debug, thiserror::Error)]

@@ -1,16 +1,21 @@
 //! A Markdown file as topics: each heading with all that stands under it, subheadings included.
 
-use pulldown_cmark::{Event, Tag};
+use pulldown_cmark::Event;
 
+use super::title::Title;
 use crate::brief;
-use crate::format::{Span, markdown};
+use crate::format::{Span, lines, markdown};
 
 #[derive(Clone, Debug)]
 pub struct Topic<'a> {
-    pub title: &'a str,
+    /// The heading's words as they are written.
+    pub heading: &'a str,
+    pub title: Title,
     /// Whole lines, from the heading to the next one that is not under it.
     pub span: Span,
     pub text: &'a str,
+    /// Where the line after the heading starts.
+    pub lead_start: usize,
     /// What stands between the heading and the first subheading.
     pub lead: &'a str,
     pub children: Vec<Topic<'a>>,
@@ -18,7 +23,10 @@ pub struct Topic<'a> {
 
 /// The topmost topics. The file's title is none, since all of the file stands under it.
 pub fn topics(text: &str) -> Vec<Topic<'_>> {
-    let sections = markdown::sections(text);
+    let mut sections = markdown::sections(text);
+    if let Some(last) = sections.last_mut() {
+        leave_out_footer(last, text);
+    }
     let mut topics = nest(text, &sections[1..]);
     let is_title = topics.first().is_some_and(|first| {
         sections[1].level == 1
@@ -31,6 +39,16 @@ pub fn topics(text: &str) -> Vec<Topic<'_>> {
     topics
 }
 
+/// What follows a rule in the last section closes the file, and belongs to no heading.
+fn leave_out_footer(last: &mut markdown::Section<'_>, text: &str) {
+    let events = markdown::events(&text[last.body.clone()]);
+    if let Some((_, rule)) = events.filter(|(event, _)| *event == Event::Rule).last() {
+        let start = lines::line_start(text, last.body.start + rule.start);
+        last.span.end = start;
+        last.body.end = start;
+    }
+}
+
 fn nest<'a>(text: &'a str, sections: &[markdown::Section<'a>]) -> Vec<Topic<'a>> {
     let mut topics = Vec::new();
     let mut rest = sections;
@@ -39,9 +57,11 @@ fn nest<'a>(text: &'a str, sections: &[markdown::Section<'a>]) -> Vec<Topic<'a>>
             later.split_at(later.iter().take_while(|it| it.level > first.level).count());
         let span = first.span.start..under.last().unwrap_or(first).span.end;
         topics.push(Topic {
-            title: first.title,
+            heading: first.title,
+            title: Title::read(first.title),
             text: &text[span.clone()],
             span,
+            lead_start: first.body.start,
             lead: &text[first.body.clone()],
             children: nest(text, under),
         });
@@ -50,29 +70,19 @@ fn nest<'a>(text: &'a str, sections: &[markdown::Section<'a>]) -> Vec<Topic<'a>>
     topics
 }
 
-impl<'a> Topic<'a> {
-    /// Its own title and those of all the topics under it.
-    pub fn titles(&self) -> Vec<&'a str> {
-        [self.title]
-            .into_iter()
-            .chain(self.children.iter().flat_map(Self::titles))
-            .collect()
+impl Topic<'_> {
+    /// The bytes under its heading.
+    pub fn size(&self) -> usize {
+        self.span.end - self.lead_start
     }
 
-    /// The first line of each item of its numbered lists.
-    pub fn steps(&self) -> Vec<&'a str> {
-        let is_numbered = |line: &&str| line.starts_with(|c: char| c.is_ascii_digit());
-        let items =
-            markdown::events(self.text).filter(|(event, _)| *event == Event::Start(Tag::Item));
-        items
-            .filter_map(|(_, span)| self.text[span].trim_start().lines().next())
-            .filter(is_numbered)
-            .collect()
-    }
-
-    pub fn has_code(&self) -> bool {
-        markdown::events(self.text)
-            .any(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
+    /// Its text without the blank lines and the rule that part it from the next topic.
+    pub fn own_text(&self) -> &str {
+        let text = self.text.trim_end();
+        match markdown::events(text).last() {
+            Some((Event::Rule, rule)) => text[..rule.start].trim_end(),
+            _ => text,
+        }
     }
 }
 

@@ -1,12 +1,12 @@
 //! Which files a section is about, held against the files that the project has.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::outline::{self, Topic};
-use super::propose::Placing;
-use super::{Destination, headings};
+use super::outline::Topic;
+use super::title::Title;
 use crate::brief::{self, Slots};
 use crate::claude::client::memory::PathFilter;
 use crate::claude::facts::field::Type;
@@ -16,7 +16,7 @@ use crate::format::{glob, markdown};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::{Heading, Statement};
 use crate::language::words;
-use crate::system::git;
+use crate::survey::Survey;
 
 /// Guidance for more than this share of a project's code is for most tasks anyway.
 const MOST_FILES: f32 = 0.4;
@@ -26,7 +26,6 @@ const MAIN_LANGUAGE: f32 = 0.2;
 const FEW_FILES: usize = 20;
 /// Folders that hold a project's own code, so that nearly every task is in them.
 const SOURCE_ROOTS: [&str; 5] = ["src", "lib", "app", "apps", "packages"];
-const MAX_FILES: usize = 50_000;
 /// The extensions of files that are not what a project is written in.
 const NOT_CODE: &[&str] = &[
     "md", "txt", "json", "yaml", "yml", "toml", "lock", "xml", "csv", "png", "jpg", "jpeg", "gif",
@@ -35,88 +34,143 @@ const NOT_CODE: &[&str] = &[
 const SHELL_FENCES: [&str; 3] = ["sh", "bash", "console"];
 
 pub struct Project<'a> {
-    setup: &'a Setup,
-    files: OnceCell<Vec<String>>,
+    survey: Survey<'a>,
+    code: OnceCell<Code>,
+    /// What each glob that was asked about covers.
+    covered: RefCell<FxHashMap<String, Covered>>,
 }
 
-/// How much of a project some globs cover.
-#[derive(Default)]
-struct Coverage {
-    has_files: bool,
-    code_covered: usize,
+/// The project's source files.
+struct Code {
+    count: usize,
+    names: FxHashSet<String>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Covered {
+    files: usize,
     code: usize,
 }
 
 impl<'a> Project<'a> {
     pub fn new(setup: &'a Setup) -> Self {
         Self {
-            setup,
-            files: OnceCell::new(),
+            survey: Survey::of(setup),
+            code: OnceCell::new(),
+            covered: RefCell::default(),
         }
     }
 
-    /// The topic as a rule, if it is about some of the files and not the rest. That is sure if
-    /// the topic itself says so, and the project has such files.
-    pub fn as_rule(&self, topic: &Topic<'_>, scope: Scope) -> Option<Placing> {
-        if headings::is_orienting(topic.title) {
+    /// The globs that a topic says it is for, if each matches real files and most code is left.
+    pub fn stated(&self, topic: &Topic<'_>, above: &[&Title], scope: Scope) -> Option<Vec<String>> {
+        // A map and commands are needed before any file is read, and a branch is no folder.
+        let rules_out = |title: &Title| {
+            title.is(Heading::Orienting)
+                || title.is(Heading::Commands)
+                || Statement::Branching.is_in(&title.text)
+        };
+        if above.iter().copied().chain([&topic.title]).any(rules_out) {
             return None;
         }
-        let stated = stated(topic);
-        let is_stated = stated.is_some();
-        let globs = stated.or_else(|| implied(topic))?;
-        let paths: Vec<String> = serde_json::from_value(Type::Globs.parse(&globs).ok()?).ok()?;
-        let is_by_type = paths.iter().all(|path| is_file_type(path));
-        let rule = |paths, is_sure| Placing {
-            destination: Destination::Rule { paths },
-            is_sure,
-        };
+        let globs = written_paths(topic.heading)
+            .or_else(|| language_in_title(&topic.title))
+            .or_else(|| opening_paths(topic))?;
+        let mut globs = parsed(&globs)?;
         if scope == Scope::User {
             // One project says nothing about a person's others.
-            return is_stated.then(|| rule(paths, is_by_type));
+            return globs.iter().all(|it| is_file_type(it)).then_some(globs);
         }
-
-        let coverage = self.coverage(&paths);
-        let share = coverage.code_covered as f32 / coverage.code.max(1) as f32;
-        let is_spelt_out = paths
-            .iter()
-            .all(|path| topic.text.contains(path.trim_start_matches("**/")));
-        let is_most = if is_by_type && !is_spelt_out {
-            share > MAIN_LANGUAGE
-        } else {
-            share > MOST_FILES && coverage.code >= FEW_FILES
-        };
-        let is_source_root = |path: &String| SOURCE_ROOTS.contains(&path.trim_matches(['*', '/']));
-        if is_most || paths.iter().any(is_source_root) {
-            return None;
-        }
-        let is_sure =
-            is_stated && (coverage.has_files || is_spelt_out) && !is_about_using(topic, &paths);
-        let is_possible = coverage.has_files || is_sure || (is_stated && !is_by_type);
-        is_possible.then(|| rule(paths, is_sure))
-    }
-
-    fn coverage(&self, paths: &[String]) -> Coverage {
-        let patterns: Vec<_> = PathFilter(paths.to_vec()).patterns().collect();
-        let mut coverage = Coverage::default();
-        for file in self.files() {
-            let is_covered = patterns.iter().any(|pattern| pattern.covers(file));
-            coverage.has_files |= is_covered;
-            if is_code(file) {
-                coverage.code += 1;
-                coverage.code_covered += usize::from(is_covered);
+        for glob in &mut globs {
+            if let Some(nested) = self.nested_folder(glob) {
+                *glob = nested;
             }
         }
-        coverage
+        // A language has several extensions, of which a project may use one.
+        globs.retain(|glob| !is_file_type(glob) || self.covered(glob).files > 0);
+        (self.are_a_real_part(&globs) && !is_about_using(topic, &globs)).then_some(globs)
     }
 
-    fn files(&self) -> &[String] {
-        self.files.get_or_init(|| {
-            git::project_files(&self.setup.places.root)
-                .take(MAX_FILES)
-                .filter(|file| !file.contains("node_modules/"))
-                .collect()
+    /// Whether the text names two of the project's source files or more.
+    pub fn names_real_files(&self, text: &str, scope: Scope) -> bool {
+        if scope == Scope::User {
+            return false;
+        }
+        let names = path_words(text).filter_map(|path| path.rsplit('/').next());
+        let real = names.filter(|name| is_code(name) && self.code().names.contains(*name));
+        real.collect::<FxHashSet<_>>().len() >= 2
+    }
+
+    /// A heading may name `storage/` for the one folder of that name, which is deeper down.
+    fn nested_folder(&self, glob: &str) -> Option<String> {
+        let folder = glob.strip_suffix("/**")?;
+        if self.covered(glob).files > 0 {
+            return None;
+        }
+        match self.survey.folders_named(folder)[..] {
+            [only] if !glob::has_wildcard(only) => Some(format!("{only}/**")),
+            _ => None,
+        }
+    }
+
+    fn are_a_real_part(&self, globs: &[String]) -> bool {
+        let mut code = 0;
+        for glob in globs {
+            let covered = self.covered(glob);
+            if covered.files == 0 || SOURCE_ROOTS.contains(&glob.trim_matches(['*', '/'])) {
+                return false;
+            }
+            code += covered.code;
+        }
+        let all = self.code().count;
+        let share = code as f32 / all.max(1) as f32;
+        if globs.iter().all(|glob| is_file_type(glob)) {
+            !globs.is_empty() && share <= MAIN_LANGUAGE
+        } else {
+            share <= MOST_FILES || all < FEW_FILES
+        }
+    }
+
+    fn covered(&self, glob: &str) -> Covered {
+        let mut known = self.covered.borrow_mut();
+        *known.entry(glob.to_owned()).or_insert_with(|| {
+            let literal = glob.split(['*', '?', '[', '{', '\\']).next();
+            let candidates = match literal.unwrap_or_default().rsplit_once('/') {
+                Some((folder, _)) if !folder.is_empty() => self.survey.files_under(folder),
+                _ => self.survey.files(),
+            };
+            let patterns: Vec<_> = PathFilter(vec![glob.to_owned()]).patterns().collect();
+            let mut covered = Covered::default();
+            for file in candidates {
+                if patterns.iter().any(|pattern| pattern.covers(file)) {
+                    covered.files += 1;
+                    covered.code += usize::from(is_code(file));
+                }
+            }
+            covered
         })
     }
+
+    fn code(&self) -> &Code {
+        self.code.get_or_init(|| {
+            let files = self.survey.files().iter().filter(|file| is_code(file));
+            let names = files.clone().filter_map(|file| file.rsplit('/').next());
+            Code {
+                names: names.map(str::to_owned).collect(),
+                count: files.count(),
+            }
+        })
+    }
+}
+
+/// The globs as a rule's `paths` takes them.
+fn parsed(globs: &[String]) -> Option<Vec<String>> {
+    serde_json::from_value(Type::Globs.parse(globs).ok()?).ok()
+}
+
+/// The stretches of a text that could be paths.
+fn path_words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_-./".contains(c));
+    words.map(|word| word.trim_end_matches('.'))
 }
 
 fn is_code(file: &str) -> bool {
@@ -124,16 +178,10 @@ fn is_code(file: &str) -> bool {
         .is_some_and(|(_, extension)| !NOT_CODE.contains(&extension))
 }
 
-fn stated(topic: &Topic<'_>) -> Option<Vec<String>> {
-    written_paths(topic.title)
-        .or_else(|| language_in_title(topic))
-        .or_else(|| opening_paths(topic))
-}
-
 /// The globs for a title such as "Python conventions".
-fn language_in_title(topic: &Topic<'_>) -> Option<Vec<String>> {
-    let title = subject(topic);
-    let (first, rest) = title.split_once(' ').unwrap_or((&title, ""));
+fn language_in_title(title: &Title) -> Option<Vec<String>> {
+    let subject = title.subject();
+    let (first, rest) = subject.split_once(' ').unwrap_or((subject, ""));
     if !is_about_guidance(rest) {
         return None;
     }
@@ -146,7 +194,7 @@ fn opening_paths(topic: &Topic<'_>) -> Option<Vec<String>> {
     let spans = markdown::statements(topic.lead).into_iter();
     let mut statements = spans.map(|span| &topic.lead[span]);
     let sentence = statements.next()?.unicode_sentences().next()?;
-    if Statement::Sequence.starts(sentence) {
+    if Statement::Sequence.starts(sentence) || Statement::Branching.is_in(sentence) {
         return None;
     }
     let globs = written_paths(sentence)?;
@@ -156,18 +204,6 @@ fn opening_paths(topic: &Topic<'_>) -> Option<Vec<String>> {
         return None;
     }
     (brief::classify_memory(sentence).kind == Some(Kind::Rule)).then_some(globs)
-}
-
-/// The folder that a short title may be the name of, such as "Frontend" or "Migration rules".
-fn implied(topic: &Topic<'_>) -> Option<Vec<String>> {
-    let title = subject(topic).to_lowercase();
-    let (first, rest) = title.split_once(' ').unwrap_or((&title, ""));
-    let is_name = first.chars().all(char::is_alphanumeric)
-        && !is_about_guidance(first)
-        && !headings::is_everyday(first);
-    // Deep in a project there is a folder for almost any word.
-    let depth = if rest.is_empty() { "" } else { "**" };
-    (is_name && is_about_guidance(rest)).then(|| vec![format!("{depth}/{first}/**")])
 }
 
 /// A table of what a folder holds, commands that name it, and notes on Claude's own setup are
@@ -181,13 +217,6 @@ fn is_about_using(topic: &Topic<'_>, paths: &[String]) -> bool {
     let mut folders = paths.iter().filter_map(|path| path.strip_suffix("**"));
     topic.lead.trim_start().starts_with('|')
         || folders.any(|folder| folder.starts_with(".claude/") || is_in_command(folder))
-}
-
-/// The title without what it has in brackets.
-fn subject(topic: &Topic<'_>) -> String {
-    let title = outline::plain(topic.title);
-    let end = title.find(['(', '（']).unwrap_or(title.len());
-    title[..end].trim().to_owned()
 }
 
 /// Whether every word that counts is one such as "conventions".

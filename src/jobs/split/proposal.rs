@@ -1,46 +1,80 @@
 //! One thing that `split` offers to do.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Doubt, Source, doubt};
-use crate::claude::facts::{Kind, limits};
-use crate::claude::project::{Places, PlacesError};
+use super::{Doubt, Source};
+use crate::brief::Brief;
+use crate::claude::facts::Kind;
 use crate::format::Span;
 use crate::format::name::Name;
 use crate::runtime::guard::Policy;
-
-/// The text of a skill goes in this file when SKILL.md can't hold it as it is.
-const REFERENCE_FILE: &str = "references/reference.md";
 
 #[derive(Clone, Debug)]
 pub struct Proposal<'a> {
     pub source: &'a Source,
     /// The lines that move, or for a guard the sentence that stays.
     pub span: Span,
+    /// Where the line after the heading starts. The heading itself also stays.
+    pub(super) lead_start: usize,
     /// The heading, or the sentence.
     pub title: String,
     /// Unique among the proposals, and free in the setup.
     pub name: Name,
     pub destination: Destination,
+    /// The line that stays under the heading. A guard has none.
+    pub pointer: String,
     /// Estimated tokens that no longer load in every session.
     pub saves: usize,
+    /// What speaks for a move, the strongest first.
+    pub evidence: Vec<&'static str>,
     /// Why it waits for a person to accept it.
     pub doubts: Vec<Doubt>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Destination {
-    Skill { description: String },
-    Rule { paths: Vec<String> },
+    Skill {
+        brief: Box<Brief>,
+        /// The file that will hold the text: SKILL.md, or one that it refers to.
+        file: PathBuf,
+    },
+    Rule {
+        paths: Vec<String>,
+        file: PathBuf,
+    },
+    /// A plain file, which only the pointer leads to.
+    Reference {
+        file: PathBuf,
+    },
     Guard(Box<Policy>),
 }
 
 impl Destination {
+    /// A plain file is reached through a line of memory, and counts as that.
     pub fn kind(&self) -> Kind {
         match self {
             Self::Skill { .. } => Kind::Skill,
             Self::Rule { .. } => Kind::Rule,
+            Self::Reference { .. } => Kind::Memory,
             Self::Guard(_) => Kind::Hook,
+        }
+    }
+
+    /// What it is called in reports.
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Reference { .. } => "reference",
+            _ => self.kind().as_str(),
+        }
+    }
+
+    /// The file that will hold the text of a move.
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::Skill { file, .. } | Self::Rule { file, .. } | Self::Reference { file } => {
+                Some(file)
+            }
+            Self::Guard(_) => None,
         }
     }
 }
@@ -59,25 +93,5 @@ impl<'a> Proposal<'a> {
         let first = self.source.line_of(self.span.start);
         let more = self.text().trim_end().lines().skip(1).count();
         (first, first + more)
-    }
-
-    pub(super) fn needs_reference_file(&self) -> bool {
-        let is_long = self.text().lines().count() > limits::SKILL_BODY_LINES * 4 / 5;
-        self.destination.kind() == Kind::Skill
-            && (is_long || doubt::has_skill_variables(self.text()))
-    }
-
-    pub(super) fn main_file(&self, places: &Places) -> Result<PathBuf, PlacesError> {
-        let kind = self.destination.kind();
-        places.file_of(kind, self.name.as_str(), self.source.scope)
-    }
-
-    /// The file that will hold the text of a move.
-    pub(super) fn text_file(&self, places: &Places) -> Result<PathBuf, PlacesError> {
-        let main = self.main_file(places)?;
-        if self.needs_reference_file() {
-            return Ok(main.with_file_name(REFERENCE_FILE));
-        }
-        Ok(main)
     }
 }

@@ -6,6 +6,7 @@ use crate::claude::client::memory::{Memory, MemoryFile, Origin, Skip};
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
 use crate::format::encoding::Editable;
+use crate::language::writing::Tongue;
 use crate::system::disk::{self, ReadError};
 
 /// What other coding tools read. One of these may link or point to the CLAUDE.md.
@@ -15,6 +16,17 @@ const OF_OTHER_TOOLS: [&str; 5] = [
     ".cursorrules",
     ".windsurfrules",
     ".github/copilot-instructions.md",
+];
+/// Documents that are written for people, though Claude may load them too.
+const FOR_PEOPLE: [&str; 8] = [
+    "readme",
+    "contributing",
+    "changelog",
+    "development",
+    "developing",
+    "hacking",
+    "security",
+    "code_of_conduct",
 ];
 /// The largest file that is split. An overgrown CLAUDE.md is a tenth of this.
 const MAX_BYTES: usize = 1024 * 1024;
@@ -27,6 +39,7 @@ pub struct Source {
     pub path: PathBuf,
     pub scope: Scope,
     pub text: String,
+    pub tongue: Tongue,
     /// Turns the text, or a part of it, back into the bytes that it was read from.
     pub original: Editable,
     /// The name by which other tools read it, unless the person asked for this very file.
@@ -56,6 +69,8 @@ pub enum SourceError {
         mib = MAX_BYTES >> 20
     )]
     TooLarge(String),
+    #[error("{0} is a document for people rather than instructions, so `split` leaves it alone")]
+    ForPeople(String),
     #[error("can't read {file}: {source}")]
     Unreadable { file: String, source: ReadError },
 }
@@ -73,11 +88,18 @@ impl Source {
         let files = memory
             .at_start()
             .filter(|file| is_wanted(&file.path, file.scope));
+        let (documents, files): (Vec<_>, Vec<_>) = files.partition(|file| is_for_people(file));
         let sources: Vec<_> = files
+            .into_iter()
             .map(|file| Self::read(setup, file))
             .collect::<Result<_, _>>()?;
         if !sources.is_empty() {
             return Ok(sources);
+        }
+        if let Some(document) = documents.first() {
+            return Err(SourceError::ForPeople(
+                setup.places.show(&document.real_path),
+            ));
         }
         let mut skipped = memory.skipped.iter();
         if let Some(file) = skipped.find(|file| is_wanted(&file.path, file.scope)) {
@@ -105,6 +127,9 @@ impl Source {
             .ok_or_else(|| SourceError::NotLoaded(setup.places.show(path)))?;
         if file.scope == Scope::Local {
             return Err(SourceError::Local);
+        }
+        if is_for_people(file) {
+            return Err(SourceError::ForPeople(setup.places.show(&file.real_path)));
         }
         let mut source = Self::read(setup, file)?;
         if !path.ends_with("CLAUDE.md") {
@@ -135,6 +160,7 @@ impl Source {
         Ok(Self {
             path: path.clone(),
             scope: file.scope,
+            tongue: tongue_of(&text),
             line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
             text,
             original,
@@ -152,6 +178,32 @@ impl Source {
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
+}
+
+/// One stray character would decide between the Chinese scripts and Japanese, so the lines vote.
+fn tongue_of(text: &str) -> Tongue {
+    let whole = Tongue::of(text);
+    if !whole.is_unspaced() {
+        return whole;
+    }
+    let votes: Vec<_> = text.lines().map(Tongue::of).collect();
+    let candidates = [
+        Tongue::SimplifiedChinese,
+        Tongue::TraditionalChinese,
+        Tongue::Japanese,
+    ];
+    let count = |tongue: &Tongue| votes.iter().filter(|vote| *vote == tongue).count();
+    candidates.into_iter().max_by_key(count).unwrap_or(whole)
+}
+
+/// A CLAUDE.md may be a link to such a document. A rule may only be named like one.
+fn is_for_people(file: &MemoryFile) -> bool {
+    let path = &file.real_path;
+    let stem = path.file_stem().unwrap_or_default();
+    FOR_PEOPLE
+        .iter()
+        .any(|name| stem.eq_ignore_ascii_case(name))
+        && !path.iter().any(|folder| folder == ".claude")
 }
 
 /// Whether a tool that reads the project's file of this name gets the memory file's text.

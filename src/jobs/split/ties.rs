@@ -1,26 +1,25 @@
 //! What ties a section to the rest of its file. The file is read once for all its sections.
 
 use pulldown_cmark::{Event, Parser, Tag};
-use rustc_hash::FxHashMap;
 
-use super::links;
-use super::outline::{self, Topic};
+use super::shape;
+use crate::brief::guards::{self, Written};
+use crate::brief::policy::Action;
 use crate::format::{Span, markdown};
+use crate::language::negation;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Statement;
 
-/// How many characters of a title are compared with a mention of it.
-const TITLE_CHARS: usize = 120;
-/// A title may follow each of these.
-const QUOTES: [char; 4] = ['"', '“', '「', '§'];
 /// In a comment, these open a block that a tool keeps up to date.
 const BLOCK_OPENERS: [&str; 2] = ["start", "begin"];
+/// A longer statement explains its own subject, and a ban in it belongs to that.
+const ORDER_BYTES: usize = 200;
 
 pub struct Ties {
-    /// Where the links to each anchor stand.
-    anchor_links: FxHashMap<String, Vec<usize>>,
-    /// The lower-case text after each quote or "see", with its offset, sorted by that text.
-    mentions: Vec<(String, usize)>,
+    /// Where each order stands that holds beyond its section, in order.
+    standing_orders: Vec<usize>,
+    /// The same for orders about commits and pushes.
+    commit_orders: Vec<usize>,
     /// Where each `[text][label]` stands, paired with its definition both ways round, in order.
     labels: Vec<(usize, usize)>,
     /// Where each comment starts, and whether it opens a tool's block.
@@ -28,33 +27,39 @@ pub struct Ties {
 }
 
 impl Ties {
-    pub fn of(text: &str) -> Self {
-        let mut anchor_links = FxHashMap::<_, Vec<_>>::default();
-        for (offset, anchor) in links::anchors_used(text) {
-            anchor_links.entry(anchor).or_default().push(offset);
+    /// `bans` are those that the text has written.
+    pub fn of(text: &str, bans: &[Written]) -> Self {
+        let bans_a_command = |it: &&Written| it.bans().any(|ban| ban.action == Action::Run);
+        let command_bans = bans.iter().filter(bans_a_command).map(|it| it.span.start);
+        let command_bans: Vec<_> = command_bans.collect();
+        let mut standing_orders = Vec::new();
+        let mut commit_orders = Vec::new();
+        for span in markdown::statements(text) {
+            let statement = &text[span.clone()];
+            if statement.len() > ORDER_BYTES {
+                continue;
+            }
+            if holds_one(&command_bans, &span) || insists_on(statement, Statement::Everywhere) {
+                standing_orders.push(span.start);
+            } else if insists_on(statement, Statement::Committing) {
+                commit_orders.push(span.start);
+            }
         }
         Self {
-            anchor_links,
-            mentions: mentions(text),
+            standing_orders,
+            commit_orders,
             labels: labels(text),
             comments: comments(text),
         }
     }
 
-    /// Whether the rest of the file links to one of its headings, or mentions its title.
-    pub fn is_referred_to(&self, topic: &Topic<'_>) -> bool {
-        let is_outside = |offset: &usize| !topic.span.contains(offset);
-        let anchors = links::anchors(topic.text);
-        let links = anchors.iter().filter_map(|it| self.anchor_links.get(it));
-        if links.flatten().any(is_outside) {
-            return true;
-        }
-        let title = comparable(&outline::plain(topic.title));
-        let first = self.mentions.partition_point(|(text, _)| *text < title);
-        self.mentions[first..]
-            .iter()
-            .take_while(|(text, _)| text.starts_with(&title))
-            .any(|(_, offset)| is_outside(offset))
+    /// Whether it bans a command, or gives an order for the whole repository.
+    pub fn has_standing_order(&self, span: &Span) -> bool {
+        holds_one(&self.standing_orders, span)
+    }
+
+    pub fn has_commit_order(&self, span: &Span) -> bool {
+        holds_one(&self.commit_orders, span)
     }
 
     /// Whether a `[text][label]` and its definition would end up in different files.
@@ -73,27 +78,18 @@ impl Ties {
     }
 }
 
-fn comparable(text: &str) -> String {
-    let start: String = text.chars().take(TITLE_CHARS).collect();
-    start.to_lowercase()
+/// Whether one of the ordered offsets lies in the span.
+fn holds_one(offsets: &[usize], span: &Span) -> bool {
+    let first = offsets.partition_point(|offset| *offset < span.start);
+    offsets.get(first).is_some_and(|offset| *offset < span.end)
 }
 
-fn mentions(text: &str) -> Vec<(String, usize)> {
-    let mut starts = Vec::new();
-    for (offset, quote) in text.match_indices(QUOTES) {
-        let gap = usize::from(text[offset..].starts_with("§ "));
-        starts.push(offset + quote.len() + gap);
-    }
-    for pointer in Statement::Pointer.find(text) {
-        let rest = text[pointer.end..].trim_start_matches([' ', '*']);
-        starts.push(text.len() - rest.len());
-    }
-    let mut mentions: Vec<_> = starts
-        .into_iter()
-        .map(|start| (comparable(&text[start..]), start))
-        .collect();
-    mentions.sort();
-    mentions
+/// Whether the statement has a phrase of the list, and is shouted or a ban.
+fn insists_on(statement: &str, list: Statement) -> bool {
+    list.is_in(statement)
+        && (shape::is_shouted(statement)
+            || guards::may_forbid(statement)
+            || negation::starts_with_negation(statement))
 }
 
 fn labels(text: &str) -> Vec<(usize, usize)> {

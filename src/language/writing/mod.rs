@@ -5,6 +5,7 @@ mod lines;
 
 pub mod english;
 mod opening;
+mod pointer;
 mod rewrite;
 mod stock;
 mod tongue;
@@ -12,6 +13,7 @@ mod value;
 
 pub use lines::Lines;
 pub use opening::Opening;
+pub use pointer::Pointer;
 pub use rewrite::Rewrite;
 pub use stock::Stock;
 pub use tongue::Tongue;

@@ -58,8 +58,9 @@ pub(super) fn add(job: &Job<'_>, fields: &Fields, draft: &mut Draft) -> Result<(
         .map(|section| inert::for_skill(section.title, false))
         .take(50)
         .collect();
+    let has_heading = text.starts_with('#') && text.trim_start_matches('#').starts_with(' ');
     let mut values = job.template_values([
-        ("has_heading", text.starts_with("# ").into()),
+        ("has_heading", has_heading.into()),
         ("has_arguments", text.contains("$ARGUMENTS").into()),
         ("as_written", job.brief.body.is_some().into()),
         ("material", text.as_str().into()),

@@ -15,9 +15,19 @@ topic! {
         Obligation,
         /// The statement holds beyond the files of its section.
         Everywhere,
+        /// It is about commits or pushes, which any task may end with.
+        Committing,
         /// It opens a statement about a moment, rather than about files.
         Sequence,
-        /// The title of another section may follow.
-        Pointer,
+        /// The statement is about git branches, whose names look like paths.
+        Branching,
+        /// Anywhere in a line, it makes the line an order.
+        Order,
+        /// At the start of a line, it makes the line an order.
+        Imperative,
+        /// It speaks to Claude, or of the people that it works with.
+        Address,
+        /// A command of most working days.
+        Routine,
     }
 }
