@@ -3,12 +3,16 @@
 use super::failure::{Failure, Outcome};
 use super::output::{self, BOLD, DIM, paint};
 use super::session::Session;
+use crate::change::apply::Ledger;
 use crate::claude::facts::{Kind, Scope};
 use crate::format::terminal;
 use crate::jobs::list::{Item, Report, Usage};
+use crate::system::state::State;
 
 const HEADINGS: [&str; 5] = ["Name", "Kind", "Tokens", "Tests", "Last used"];
 const NARROWEST_SUMMARY: usize = 30;
+/// A longer name shifts its own row, and leaves the others their room.
+const WIDEST_COLUMN: usize = 32;
 const DATE_CHARS: usize = "2027-01-04".len();
 
 /// Show what exists in every scope: what it does and costs, its tests, and its last use
@@ -25,7 +29,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    let mut report = Report::of(&session.setup());
+    let ledger = Ledger::read(&State::from_environment()?, &session.places)?;
+    let mut report = Report::of(&session.setup(), ledger.parts());
     report.items.retain(|item| {
         args.kind.is_none_or(|kind| item.kind == kind)
             && args.scope.is_none_or(|scope| item.scope == scope)
@@ -45,13 +50,13 @@ fn print(report: &Report) {
     let mut widths = HEADINGS.map(terminal::width);
     for item in &report.items {
         for (width, cell) in widths.iter_mut().zip(cells(item)) {
-            *width = terminal::width(&cell).max(*width);
+            *width = terminal::width(&cell).min(WIDEST_COLUMN).max(*width);
         }
     }
     let taken = terminal::width(&row(&headings, widths));
     let room = output::columns().saturating_sub(taken);
-    for items in report.items.chunk_by(|a, b| a.scope == b.scope) {
-        output::result(paint(BOLD, format!("In {} scope", items[0].scope)));
+    for items in report.items.chunk_by(|a, b| heading(a) == heading(b)) {
+        output::result(paint(BOLD, heading(&items[0])));
         output::result(paint(DIM, row(&headings, widths) + "What it does"));
         for item in items {
             let summary = match &item.inactive {
@@ -69,6 +74,17 @@ fn print(report: &Report) {
     }
     legend += " `claudegen edit NAME` changes one thing.";
     output::result(paint(DIM, output::wrap(&legend, "", "")));
+}
+
+fn heading(item: &Item) -> String {
+    match &item.plugin {
+        Some(plugin) => format!(
+            "From the plugin {}, in {} scope",
+            terminal::clean(plugin),
+            item.scope
+        ),
+        None => format!("In {} scope", item.scope),
+    }
 }
 
 fn cells(item: &Item) -> [String; 5] {
@@ -95,7 +111,7 @@ fn row(cells: &[String; 5], widths: [usize; 5]) -> String {
     let mut row = "  ".to_owned();
     for (cell, width) in cells.iter().zip(widths) {
         row += cell;
-        row += &" ".repeat(width - terminal::width(cell) + 2);
+        row += &" ".repeat(width.saturating_sub(terminal::width(cell)) + 2);
     }
     row
 }

@@ -6,9 +6,13 @@ use crate::program::shell;
 /// Files of commit hooks and CI, and then folders of which every file is one.
 const FILES: &str = ".pre-commit-config.yaml, .pre-commit-config.yml, lefthook.yml, \
     .lefthook.yml, .lintstagedrc, .lintstagedrc.json, .lintstagedrc.js, .lintstagedrc.yml, \
-    lint-staged.config.js, lint-staged.config.mjs, .gitlab-ci.yml, .circleci/config.yml, \
+    .lintstagedrc.cjs, .lintstagedrc.mjs, lint-staged.config.cjs, lint-staged.config.js, \
+    lint-staged.config.mjs, .gitlab-ci.yml, .circleci/config.yml, \
     azure-pipelines.yml, .travis.yml";
 const FOLDERS: &[&str] = &[".husky", ".githooks", ".github/workflows"];
+/// Folders of a project's scripts, and the names of those that do a chore.
+const SCRIPT_FOLDERS: &[&str] = &["scripts", "script", "bin"];
+const CHORE_SCRIPTS: &[&str] = &["lint", "format", "fmt", "check", "test"];
 
 /// A line that starts with one of these describes a step, or says what it needs.
 const DESCRIPTIONS: &[&str] = &["#", "//", "name:", "description:", "repo:", "if:", "echo "];
@@ -26,7 +30,7 @@ impl Step {
         let line = line.trim_start_matches([' ', '\t', '-']);
         let words = line.split(|c: char| c.is_whitespace() || "\"'[]();".contains(c));
         let words: Vec<_> = words
-            .map(|word| word.trim_end_matches(','))
+            .map(|word| without_prefix_variable(word.trim_end_matches(',')))
             .filter(|word| !word.is_empty())
             .map(str::to_owned)
             .collect();
@@ -62,8 +66,17 @@ impl Step {
     }
 }
 
+/// `${PREFIX}ruff` starts `ruff`.
+fn without_prefix_variable(word: &str) -> &str {
+    let variable = word.strip_prefix("${").and_then(|it| it.split_once('}'));
+    match variable {
+        Some((_, rest)) if rest.starts_with(char::is_alphabetic) => rest,
+        _ => word,
+    }
+}
+
 impl Survey<'_> {
-    /// The lines of tasks, then of commit hooks, then of CI.
+    /// The lines of tasks, then of commit hooks, of CI, and of scripts.
     pub(super) fn steps(&self) -> &[Step] {
         self.automation.get_or_init(|| {
             let mut steps = Vec::new();
@@ -76,6 +89,14 @@ impl Survey<'_> {
             for folder in FOLDERS {
                 let names = self.names_in(folder);
                 files.extend(names.iter().map(|(name, _)| join(folder, name)));
+            }
+            for folder in SCRIPT_FOLDERS {
+                for (name, _) in self.names_in(folder) {
+                    let stem = name.trim_end_matches(".sh");
+                    if CHORE_SCRIPTS.contains(&stem) {
+                        files.push(join(folder, &name));
+                    }
+                }
             }
             for file in files {
                 let text = self.read(&file).unwrap_or_default();

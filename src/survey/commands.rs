@@ -6,11 +6,15 @@ use super::tools::Tool;
 use super::{Ecosystem, Found, Package, Proof, Survey, Task, entries, is_within};
 use crate::format::terminal;
 use crate::language::phrases::request::Chore;
+use crate::program::options::listed;
 use crate::system::disk;
 
 /// Test runners that need the whole application up, and those that don't.
 const END_TO_END: &[&str] = &["playwright", "cypress"];
 const SELF_CONTAINED: &[&str] = &["vitest", "jest", "mocha", "ava", "--test"];
+/// Words with which a check changes files, never ends, or leads on to other work.
+const DOING_MORE: &str = "--fix --write --apply -a -A --autocorrect --auto-gen-config --watch -w \
+    --generate-baseline --init && || ; |";
 
 /// A command line, and the folder in which it runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -119,6 +123,9 @@ impl Survey<'_> {
         if best.proof == Proof::Present && package.ecosystem == Ecosystem::JavaScript {
             return None;
         }
+        if let Some(task) = self.task_checking_with(best.tool, package) {
+            return Some(found(task));
+        }
         let mut value = self.on_package(best.tool, Some(package));
         let is_declared = self.declared_near(best.tool, package).is_some();
         if chore == Chore::Lint && !is_declared && self.is_only_in_pre_commit(best.tool) {
@@ -127,6 +134,24 @@ impl Survey<'_> {
         Some(Found {
             value,
             evidence: best.evidence,
+        })
+    }
+
+    /// A task of any name that only runs a linter or type checker, and so knows its arguments.
+    fn task_checking_with(&self, tool: &Tool, package: &Package) -> Option<&Task> {
+        if !matches!(tool.chore, Chore::Lint | Chore::Typecheck) {
+            return None;
+        }
+        self.tasks().iter().find(|task| {
+            let [line] = &task.lines[..] else {
+                return false;
+            };
+            let words: Vec<_> = line.split_whitespace().collect();
+            let runs_it = Tool::within(&words).is_some_and(|(it, _)| it == tool);
+            // `tsc` with other flags builds.
+            let only_checks = !words.iter().any(|word| listed(DOING_MORE, word))
+                && (tool.name != "tsc" || words.contains(&"--noEmit"));
+            task.folder == package.folder && runs_it && only_checks
         })
     }
 

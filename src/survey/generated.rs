@@ -7,11 +7,12 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use ignore::gitignore::GitignoreBuilder;
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::{Evidence, Survey, is_fixture, is_within, split, upwards};
 use crate::claude::project::Files;
-use crate::format::{encoding, glob};
+use crate::format::{encoding, glob, lines};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Header;
 use crate::program::options::listed;
@@ -25,6 +26,10 @@ const WITHOUT_COMMENTS: &str = "png jpg jpeg gif ico webp avif svg pdf woff woff
 
 /// What may stand before an extension in the name of a file that a person writes.
 const HAND_WRITTEN_KINDS: &str = "d test spec config types schema stories module mock api";
+
+/// Extensions of what a generator starts from, which holds the header of its output.
+const TEMPLATES: &str = "tmpl tpl gotmpl template j2 jinja jinja2 mustache hbs handlebars ejs erb \
+    liquid tera in stub tt vm ftl";
 
 /// What opens a comment that ends with its line, and each other kind with what ends it.
 const LINE_COMMENTS: &[&str] = &["//", "#", "--", ";", "%", ".. "];
@@ -51,6 +56,16 @@ pub struct Generated {
     pub evidence: Evidence,
 }
 
+/// What the headers and `.gitattributes` files of a project show.
+#[derive(Debug, Default)]
+pub struct Marked {
+    /// The generated files that are neither lock files, fixtures nor templates, under as few globs
+    /// as cover nothing else.
+    pub generated: Vec<Generated>,
+    /// The files that people write, and for which [`forbids_editing`] holds all the same.
+    pub lookalikes: Vec<String>,
+}
+
 #[derive(Clone, Copy)]
 enum Sign<'s> {
     Header,
@@ -60,9 +75,13 @@ enum Sign<'s> {
 
 /// Whether the comments at the start of a file say that a program writes it, and will again.
 pub fn is_generated(head: &[u8]) -> bool {
-    static HINTS: LazyLock<Vec<String>> = LazyLock::new(|| Header::Hint.phrases());
     let text = encoding::decode_lossy(&head[..head.len().min(HEADER_BYTES)]);
-    let comments = leading_comments(&text).to_ascii_lowercase();
+    tell_of_generation(leading_comments(&text))
+}
+
+fn tell_of_generation(comments: &str) -> bool {
+    static HINTS: LazyLock<Vec<String>> = LazyLock::new(|| Header::Hint.phrases());
+    let comments = comments.to_ascii_lowercase();
     if !HINTS.iter().any(|hint| comments.contains(hint)) {
         return false;
     }
@@ -81,12 +100,14 @@ pub fn is_generated(head: &[u8]) -> bool {
 
 /// Whether a file is generated, or has the bare mark that some generators leave.
 pub fn forbids_editing(head: &[u8]) -> bool {
-    leading_comments(&encoding::decode_lossy(head)).contains("DO NOT EDIT") || is_generated(head)
+    let text = encoding::decode_lossy(&head[..head.len().min(HEADER_BYTES)]);
+    let comments = leading_comments(&text);
+    comments.contains("DO NOT EDIT") || tell_of_generation(comments)
 }
 
 /// The text up to the first line of code.
 fn leading_comments(text: &str) -> &str {
-    let text = crate::format::lines::without_bom(text);
+    let text = lines::without_bom(text);
     let mut rest = text;
     loop {
         rest = rest.trim_start();
@@ -102,75 +123,102 @@ fn leading_comments(text: &str) -> &str {
     }
 }
 
-fn has_header(disk: &Files, path: &Path) -> bool {
+/// The start of a file, if it forbids editing.
+fn forbidding_head(disk: &Files, path: &Path) -> Option<Vec<u8>> {
     if disk.is_planned(path) {
-        return matches!(disk.read(path), Ok(Some(bytes)) if is_generated(&bytes));
+        return disk.read(path).ok()?.filter(|it| forbids_editing(it));
     }
-    // A link may lead anywhere, and opening a pipe would wait.
-    let is_plain = path.symlink_metadata().is_ok_and(|data| data.is_file());
-    let mut head = [0; HEADER_BYTES];
-    let mut read = || File::open(path)?.read(&mut head);
-    is_plain && read().is_ok_and(|length| is_generated(&head[..length]))
+    let mut buffer = [0; HEADER_BYTES];
+    let length = File::open(path).ok()?.read(&mut buffer).ok()?;
+    let head = &buffer[..length];
+    forbids_editing(head).then(|| head.to_vec())
+}
+
+/// Whether people write the file, whatever its header says.
+fn is_hand_written(file: &str) -> bool {
+    let (_, name) = split(file);
+    let is_form = file.starts_with(".github/") && file.to_lowercase().contains("_template");
+    is_fixture(file) || is_form || name.split('.').skip(1).any(|it| listed(TEMPLATES, it))
 }
 
 impl Survey<'_> {
-    /// The generated files that are neither lock files nor fixtures, under as few globs as cover
-    /// nothing else.
-    pub fn generated(&self) -> &[Generated] {
-        self.generated.get_or_init(|| {
-            let signs = self.generated_files();
-            let mut globs = BTreeMap::new();
-            let mut groups: Vec<Generated> = Vec::new();
-            for (file, sign) in &signs {
-                let has_header = matches!(sign, Sign::Header);
-                let glob = self.glob_for(file, &signs, &mut globs);
-                if let Some(group) = groups.iter_mut().rfind(|group| group.glob == glob) {
-                    group.count += 1;
-                    group.has_header &= has_header;
-                    continue;
+    /// The first call reads the start of every file.
+    pub fn marked_files(&self) -> &Marked {
+        self.marked.get_or_init(|| {
+            let mut signs = BTreeMap::new();
+            let mut lookalikes = Vec::new();
+            for (file, head) in self.forbidding_heads() {
+                if is_generated(&head) && !is_hand_written(file) {
+                    signs.insert(file, Sign::Header);
+                } else {
+                    lookalikes.push(file.to_owned());
                 }
-                let evidence = match sign {
-                    Sign::Header => Evidence::new(*file, "says that it is generated"),
-                    Sign::Attributes(list) => {
-                        Evidence::new(*list, format!("marks {file} as generated"))
-                    }
-                };
-                groups.push(Generated {
-                    glob,
-                    sample: (*file).to_owned(),
-                    count: 1,
-                    has_header,
-                    evidence,
-                });
             }
-            groups
+            for list in self.files_named(".gitattributes") {
+                for file in self.marked_generated(list) {
+                    if !is_fixture(file) {
+                        signs.entry(file).or_insert(Sign::Attributes(list));
+                    }
+                }
+            }
+            lookalikes.retain(|file| !signs.contains_key(file.as_str()));
+            for lock in self.lock_files() {
+                signs.remove(lock.path.as_str());
+            }
+            Marked {
+                generated: self.grouped(&signs),
+                lookalikes,
+            }
         })
     }
 
-    fn generated_files(&self) -> BTreeMap<&str, Sign<'_>> {
+    pub fn generated(&self) -> &[Generated] {
+        &self.marked_files().generated
+    }
+
+    fn forbidding_heads(&self) -> Vec<(&str, Vec<u8>)> {
         let disk = &self.disk;
         let root = &self.places.root;
+        // A link may lead anywhere, and opening a pipe would wait.
+        let special = &self.setup.tree().special;
         let may_have_header = |file: &&String| {
             let extension = file.rsplit_once('.').map_or("", |(_, it)| it);
-            !listed(WITHOUT_COMMENTS, extension)
+            !listed(WITHOUT_COMMENTS, extension) && !special.contains(*file)
         };
-        let mut signs: BTreeMap<_, _> = self
-            .files()
+        self.files()
             .par_iter()
             .filter(may_have_header)
-            .filter(|file| has_header(disk, &root.join(file)))
-            .map(|file| (file.as_str(), Sign::Header))
-            .collect();
-        for list in self.files_named(".gitattributes") {
-            for file in self.marked_generated(list) {
-                signs.entry(file).or_insert(Sign::Attributes(list));
+            .filter_map(|file| Some((file.as_str(), forbidding_head(disk, &root.join(file))?)))
+            .collect()
+    }
+
+    fn grouped(&self, signs: &BTreeMap<&str, Sign<'_>>) -> Vec<Generated> {
+        let mut globs = BTreeMap::new();
+        let mut groups = IndexMap::<String, Generated>::new();
+        for (file, sign) in signs {
+            let has_header = matches!(sign, Sign::Header);
+            let glob = self.glob_for(file, signs, &mut globs);
+            if let Some(group) = groups.get_mut(&glob) {
+                group.count += 1;
+                group.has_header &= has_header;
+                continue;
             }
+            let evidence = match sign {
+                Sign::Header => Evidence::new(*file, "says that it is generated"),
+                Sign::Attributes(list) => {
+                    Evidence::new(*list, format!("marks {file} as generated"))
+                }
+            };
+            let group = Generated {
+                glob: glob.clone(),
+                sample: (*file).to_owned(),
+                count: 1,
+                has_header,
+                evidence,
+            };
+            groups.insert(glob, group);
         }
-        for lock in self.lock_files() {
-            signs.remove(lock.path.as_str());
-        }
-        signs.retain(|file, _| !is_fixture(file));
-        signs
+        groups.into_values().collect()
     }
 
     /// The files to which one `.gitattributes` gives `linguist-generated`.

@@ -6,6 +6,8 @@ use super::{Command, Ecosystem, Package, Survey, is_within, join};
 use crate::language::phrases::request::Chore;
 use crate::program::options::listed;
 
+const OLD_CSHARPIER: &str = ".config/dotnet-tools.json:dotnet-csharpier";
+
 impl Survey<'_> {
     /// The tool's program as it is started in a package, such as `uv run ruff`.
     pub fn launcher(&self, tool: &'static Tool, package: Option<&Package>) -> String {
@@ -115,7 +117,12 @@ impl Survey<'_> {
         package: Option<&Package>,
         rest: &str,
     ) -> Command {
-        let subcommands = &tool.name[tool.program().len()..];
+        let mut subcommands = &tool.name[tool.program().len()..];
+        // Before version 1, when its program had this name, CSharpier took no subcommand.
+        let has_old_csharpier = || self.marked("", OLD_CSHARPIER).is_some();
+        if subcommands == " csharpier format" && has_old_csharpier() {
+            subcommands = " csharpier";
+        }
         let line = format!("{}{subcommands} {rest}", self.launcher(tool, package));
         Command::new(package.map_or("", |it| &it.folder), line.trim_end())
     }

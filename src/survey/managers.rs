@@ -15,6 +15,8 @@ pub struct Manager {
     pub adds: &'static [&'static str],
     /// The other commands that change what is installed or locked. The first sets a clone up.
     pub installs: &'static [&'static str],
+    /// The flags with which it works on another folder than the one that it runs in.
+    pub elsewhere: &'static [&'static str],
     /// What goes before a program that it installed for the project.
     pub(super) exec: &'static str,
 }
@@ -27,7 +29,8 @@ const MANAGERS: &[Manager] = &[
         locks: "pnpm-lock.yaml",
         marks: "pnpm-workspace.yaml",
         adds: &["pnpm add"],
-        installs: &["pnpm install", "pnpm i", "pnpm update", "pnpm remove"],
+        installs: &["pnpm install", "pnpm update", "pnpm remove"],
+        elsewhere: &["-C", "--dir"],
         exec: "pnpm exec ",
     },
     Manager {
@@ -37,6 +40,7 @@ const MANAGERS: &[Manager] = &[
         marks: ".yarnrc.yml",
         adds: &["yarn add"],
         installs: &["yarn install", "yarn upgrade", "yarn up", "yarn remove"],
+        elsewhere: &["--cwd"],
         exec: "yarn ",
     },
     Manager {
@@ -45,7 +49,8 @@ const MANAGERS: &[Manager] = &[
         locks: "bun.lock, bun.lockb",
         marks: "",
         adds: &["bun add"],
-        installs: &["bun install", "bun i", "bun update", "bun remove"],
+        installs: &["bun install", "bun update", "bun remove"],
+        elsewhere: &["--cwd"],
         exec: "bunx ",
     },
     Manager {
@@ -55,6 +60,7 @@ const MANAGERS: &[Manager] = &[
         marks: "",
         adds: &["npm install", "npm i", "npm add"],
         installs: &["npm install", "npm ci", "npm update", "npm uninstall"],
+        elsewhere: &["--prefix"],
         exec: "npx --no-install ",
     },
     Manager {
@@ -64,6 +70,7 @@ const MANAGERS: &[Manager] = &[
         marks: "",
         adds: &["deno add"],
         installs: &["deno install"],
+        elsewhere: &[],
         exec: "",
     },
     Manager {
@@ -73,6 +80,7 @@ const MANAGERS: &[Manager] = &[
         marks: "uv.toml, pyproject.toml:[tool.uv",
         adds: &["uv add"],
         installs: &["uv sync", "uv lock", "uv remove"],
+        elsewhere: &["--directory", "--project"],
         exec: "uv run ",
     },
     Manager {
@@ -82,6 +90,7 @@ const MANAGERS: &[Manager] = &[
         marks: "pyproject.toml:[tool.poetry",
         adds: &["poetry add"],
         installs: &["poetry install", "poetry lock", "poetry update"],
+        elsewhere: &["-C", "--directory"],
         exec: "poetry run ",
     },
     Manager {
@@ -91,6 +100,7 @@ const MANAGERS: &[Manager] = &[
         marks: "",
         adds: &["pdm add"],
         installs: &["pdm install", "pdm lock", "pdm update"],
+        elsewhere: &["-p", "--project"],
         exec: "pdm run ",
     },
     Manager {
@@ -100,6 +110,7 @@ const MANAGERS: &[Manager] = &[
         marks: "Pipfile",
         adds: &["pipenv install"],
         installs: &["pipenv sync", "pipenv lock", "pipenv update"],
+        elsewhere: &[],
         exec: "pipenv run ",
     },
     Manager {
@@ -109,6 +120,7 @@ const MANAGERS: &[Manager] = &[
         marks: "requirements*.txt",
         adds: &["pip install"],
         installs: &[],
+        elsewhere: &["-r", "-e"],
         exec: "",
     },
     Manager {
@@ -118,6 +130,7 @@ const MANAGERS: &[Manager] = &[
         marks: "go.mod",
         adds: &["go get"],
         installs: &["go mod download", "go mod tidy"],
+        elsewhere: &[],
         exec: "",
     },
     Manager {
@@ -127,6 +140,7 @@ const MANAGERS: &[Manager] = &[
         marks: "Cargo.toml",
         adds: &["cargo add"],
         installs: &["cargo fetch", "cargo update", "cargo remove"],
+        elsewhere: &[],
         exec: "",
     },
     Manager {
@@ -136,15 +150,17 @@ const MANAGERS: &[Manager] = &[
         marks: "Gemfile",
         adds: &["bundle add"],
         installs: &["bundle install", "bundle update", "bundle remove"],
+        elsewhere: &[],
         exec: "bundle exec ",
     },
     Manager {
         name: "gradle",
         ecosystem: Jvm,
-        locks: "gradle.lockfile",
+        locks: "gradle.lockfile, settings-gradle.lockfile",
         marks: "build.gradle*, settings.gradle*",
         adds: &[],
         installs: &[],
+        elsewhere: &[],
         exec: "",
     },
     Manager {
@@ -154,6 +170,7 @@ const MANAGERS: &[Manager] = &[
         marks: "pom.xml",
         adds: &[],
         installs: &[],
+        elsewhere: &[],
         exec: "",
     },
     Manager {
@@ -163,6 +180,7 @@ const MANAGERS: &[Manager] = &[
         marks: "*.sln, *.slnx, *.csproj, *.fsproj",
         adds: &["dotnet add package"],
         installs: &["dotnet restore"],
+        elsewhere: &[],
         exec: "",
     },
     Manager {
@@ -172,6 +190,7 @@ const MANAGERS: &[Manager] = &[
         marks: "composer.json",
         adds: &["composer require"],
         installs: &["composer install", "composer update", "composer remove"],
+        elsewhere: &[],
         exec: "vendor/bin/",
     },
 ];
@@ -188,6 +207,15 @@ const OTHER_LOCKS: &[(&str, &str)] = &[
     ("paket.lock", "paket"),
     ("Chart.lock", "helm"),
     ("MODULE.bazel.lock", "bazel"),
+    ("symfony.lock", "composer"),
+    ("buf.lock", "buf"),
+    ("conan.lock", "conan"),
+    ("renv.lock", "renv"),
+    ("devbox.lock", "devbox"),
+    ("mise.lock", "mise"),
+    ("rebar.lock", "rebar3"),
+    ("stack.yaml.lock", "stack"),
+    ("conda-lock.yml", "conda-lock"),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -30,7 +30,7 @@ pub use history::migration_glob;
 pub use managers::Manager;
 pub use packages::{Package, is_fixture};
 pub use tasks::Task;
-pub use toolbox::{Installed, Proof};
+pub use toolbox::{Installed, Proof, extensions_in};
 
 use crate::claude::project::{Files, Places, Setup};
 use crate::format::lines;
@@ -38,13 +38,13 @@ use crate::program::options::entries;
 
 /// The project at a setup's root.
 pub struct Survey<'a> {
+    setup: &'a Setup,
     places: &'a Places,
     disk: Files,
-    tree: OnceCell<tree::Tree>,
     packages: OnceCell<Vec<Package>>,
     tasks: OnceCell<Vec<Task>>,
     automation: OnceCell<Vec<automation::Step>>,
-    generated: OnceCell<Vec<Generated>>,
+    marked: OnceCell<generated::Marked>,
 }
 
 /// A fact, and what shows it.
@@ -79,13 +79,13 @@ impl fmt::Display for Evidence {
 impl<'a> Survey<'a> {
     pub fn of(setup: &'a Setup) -> Self {
         Self {
+            setup,
             places: &setup.places,
             disk: setup.files.remembering(),
-            tree: OnceCell::new(),
             packages: OnceCell::new(),
             tasks: OnceCell::new(),
             automation: OnceCell::new(),
-            generated: OnceCell::new(),
+            marked: OnceCell::new(),
         }
     }
 
@@ -169,6 +169,6 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 }
 
 /// The folder and each above it, up to the root.
-fn upwards(folder: &str) -> impl Iterator<Item = &str> {
+pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| split(it).0))
 }

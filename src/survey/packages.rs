@@ -44,7 +44,7 @@ impl Package {
             && is_within(&other.folder, &self.folder)
     }
 
-    pub(super) fn manager_name(&self) -> Option<&'static str> {
+    pub fn manager_name(&self) -> Option<&'static str> {
         self.manager.as_ref().map(|found| found.value.name)
     }
 }

@@ -1,9 +1,11 @@
 //! The files of secrets that git ignores, whether or not they are there yet.
 
+use rustc_hash::FxHashSet;
+
 use super::{Evidence, Survey, fits, join, split};
 use crate::format::glob;
 use crate::system::disk;
-use crate::system::git::{Ignores, Repository};
+use crate::system::git::{IGNORE_FILE, Ignores, Repository};
 use crate::system::privacy::SAMPLE_ENDINGS;
 
 /// The names of files of secrets. A wider one comes before those that it covers.
@@ -12,6 +14,14 @@ const NAMES: &str = ".env .env.* .env.*.local .env.local .env.production .env.pr
     *.tfvars config/master.key config/credentials/*.key secrets.json secrets.yml secrets.yaml \
     secrets.toml config/secrets.yml .streamlit/secrets.toml credentials.json auth.json \
     local.settings.json local_settings.py";
+
+/// Further names, which count where an ignore list spells one out.
+const IF_LISTED: &str = ".env-* .env_* .secret .secrets .secrets.* *secret.json *secrets.json \
+    *secrets.yml *secrets.yaml client_secret* *credentials.json service-account*.json \
+    serviceAccount*.json *.jks *.keystore keystore.properties .pypirc .netrc .vault_pass*";
+
+/// Python's stock ignore list names it, but only a Django project has one.
+const DJANGO_SETTINGS: &str = "local_settings.py";
 
 /// A glob that would need more exceptions than this stays in the packages' own folders.
 const MAX_SPARED: usize = 8;
@@ -32,7 +42,7 @@ struct Search<'s> {
     ignores: Ignores,
     /// The root, and each package's folder.
     folders: Vec<&'s str>,
-    /// What git has or would take.
+    /// What git has or would take, of the kinds that are searched for.
     tracked: Vec<String>,
     found: Vec<SecretFiles>,
 }
@@ -43,34 +53,68 @@ impl Survey<'_> {
         let mut folders = vec![""];
         folders.extend(self.packages().iter().map(|it| it.folder.as_str()));
         folders.dedup();
+        let mut names: Vec<_> = NAMES.split_whitespace().map(str::to_owned).collect();
+        names.extend(folders.iter().flat_map(|it| self.listed_secrets(it)));
         let mut search = Search {
             survey: self,
             ignores: Ignores::without_global_list(),
             folders,
-            tracked: self.tracked_files(),
+            tracked: self.tracked_files_like(&names),
             found: Vec::new(),
         };
-        for name in NAMES.split_whitespace() {
-            search.expect(name);
+        for name in &names {
+            if name != DJANGO_SETTINGS || !self.files_named("manage.py").is_empty() {
+                search.expect(name);
+            }
         }
-        for name in NAMES.split_whitespace() {
+        for name in &names {
             search.add_present(name);
         }
         search.found.sort_by_key(|it| !self.exists(&it.sample));
         search.found
     }
 
-    /// With the files that were added in spite of an ignore list.
-    fn tracked_files(&self) -> Vec<String> {
-        let root = &self.places.root;
-        let mut files = self.files().to_vec();
-        if let Some(index) = Repository::holding(root).and_then(|it| it.index()) {
-            let start = join(&disk::relative(index.root(), root), "");
-            let inside = index.paths().filter_map(|path| path.strip_prefix(&start));
-            files.extend(inside.filter(|it| !self.has_file(it)).map(str::to_owned));
+    /// The lines of a folder's ignore list that name a file of secrets, with at most one `*`.
+    fn listed_secrets(&self, folder: &str) -> Vec<String> {
+        let list = self.read(&join(folder, IGNORE_FILE)).unwrap_or_default();
+        let mut names = Vec::new();
+        for line in list.lines() {
+            let path = line
+                .trim()
+                .trim_start_matches("**/")
+                .trim_start_matches('/');
+            let (inner, name) = split(path);
+            let is_plain = !path.contains(['#', '!', '?', '[', '{', '\\', ' ', ','])
+                && !inner.contains('*')
+                && name.matches('*').count() <= 1;
+            let mut known = NAMES.split_whitespace().chain(IF_LISTED.split_whitespace());
+            if is_plain && !is_example(name) && known.any(|it| fits(it, name)) {
+                names.push(path.to_owned());
+            }
         }
+        names
+    }
+
+    /// The files that may fit one of the names, with those added in spite of an ignore list.
+    fn tracked_files_like(&self, names: &[String]) -> Vec<String> {
+        let extensions: FxHashSet<_> = names.iter().map(|name| extension(name)).collect();
+        let starts: FxHashSet<_> = names.iter().filter_map(|it| it.strip_suffix('*')).collect();
+        let may_fit = |file: &&str| {
+            let (_, name) = split(file);
+            extensions.contains(extension(name))
+                || starts.iter().any(|start| name.starts_with(split(start).1))
+        };
+        let root = &self.places.root;
+        let index = Repository::holding(root).and_then(|it| it.index());
+        let mut files: Vec<_> = self.files().iter().map(String::as_str).collect();
+        if let Some(index) = &index {
+            let start = join(&disk::relative(index.root(), root), "");
+            files.extend(index.paths().filter_map(|path| path.strip_prefix(&start)));
+        }
+        files.retain(may_fit);
         files.sort_unstable();
-        files
+        files.dedup();
+        files.into_iter().map(str::to_owned).collect()
     }
 }
 
@@ -91,7 +135,7 @@ impl Search<'_> {
             return self.add(name.to_owned(), sample, spared);
         }
         let listing = self.folders.clone().into_iter();
-        let own = |it: &&str| it.is_empty() || self.survey.exists(&join(it, ".gitignore"));
+        let own = |it: &&str| it.is_empty() || self.survey.exists(&join(it, IGNORE_FILE));
         for folder in listing.filter(own).collect::<Vec<_>>() {
             let sample = join(folder, &usual);
             let pattern = join(folder, name);
@@ -172,7 +216,10 @@ fn anchored(file: &str) -> String {
     format!("/{}", glob::escape(file))
 }
 
+fn extension(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
 fn is_example(name: &str) -> bool {
-    let last = name.rsplit('.').next().unwrap_or(name);
-    SAMPLE_ENDINGS.contains(&last)
+    SAMPLE_ENDINGS.contains(&extension(name))
 }

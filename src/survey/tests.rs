@@ -148,5 +148,6 @@ fn files_and_folders_are_found_by_name() {
     assert_eq!(survey.folders_named("db/"), ["app/db"]);
     assert_eq!(survey.files_named("2.md"), [""; 0]);
     assert_eq!(survey.files_matching("./docs/**/*.{md,txt}").len(), 1);
-    assert!(survey.folders().iter().any(|it| it == "app/db") && !survey.has_file("app/db"));
+    assert!(survey.folders().iter().any(|it| it == "app/db"));
+    assert!(survey.files().iter().all(|it| it != "app/db"));
 }

@@ -1,12 +1,22 @@
 //! Which of the known tools a project uses.
 
+use indexmap::IndexSet;
+
 use super::automation::Step;
 use super::tools::{TOOLS, Tool};
 use super::{Ecosystem, Evidence, Package, Survey, entries, is_within, upwards};
 use crate::language::phrases::request::Chore;
+use crate::program::options::listed;
 
 /// The extensions that whoever uses Prettier formats with it.
 const SCRIPTS: [&str; 7] = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "vue"];
+/// Each with the extension that it teaches Prettier.
+const PRETTIER_PLUGINS: [(&str, &str); 4] = [
+    ("prettier-plugin-svelte", "svelte"),
+    ("prettier-plugin-astro", "astro"),
+    ("prettier-plugin-java", "java"),
+    ("@prettier/plugin-php", "php"),
+];
 
 /// How well a project shows that it uses a tool for its chore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -114,33 +124,32 @@ impl Survey<'_> {
     /// The glob of the files that a project gives to a tool. Prettier understands more kinds than
     /// most projects format, so the globs in its commands count.
     pub fn files_of(&self, found: &Installed<'_>) -> String {
-        let all = found.tool.files().to_owned();
+        let all = found.tool.files();
         if found.tool.name != "prettier" {
-            return all;
+            return all.to_owned();
         }
-        let mut extensions = indexmap::IndexSet::from(SCRIPTS);
+        let mut extensions = IndexSet::from(SCRIPTS);
+        let mut is_run = false;
         let mut has_glob = false;
-        for arguments in self
-            .steps()
-            .iter()
-            .filter_map(|it| it.arguments_of("prettier"))
-        {
-            if arguments
-                .iter()
-                .any(|word| word == "." || word == "*" || word == "**/*")
-            {
-                return all;
-            }
+        let mut takes_all = false;
+        let steps = self.steps().iter();
+        for arguments in steps.filter_map(|it| it.arguments_of("prettier")) {
+            is_run = true;
+            takes_all |= arguments.iter().any(|word| listed(". * **/*", word));
             for (_, kinds) in arguments.iter().filter_map(|word| word.rsplit_once("*.")) {
                 has_glob = true;
-                let kinds = kinds.split([',', '{', '}', '|']);
-                extensions.extend(
-                    kinds.filter(|it| !it.is_empty() && it.chars().all(char::is_alphanumeric)),
-                );
+                extensions.extend(extensions_in(kinds));
             }
         }
-        if !has_glob {
-            return all;
+        // Where only ESLint's plugin runs it, it sees nothing but scripts.
+        let is_for_eslint = !is_run && self.has_dependency("eslint-plugin-prettier");
+        if takes_all || !(has_glob || is_for_eslint) {
+            extensions = extensions_in(all).collect();
+            for (plugin, extension) in PRETTIER_PLUGINS {
+                if self.has_dependency(plugin) {
+                    extensions.insert(extension);
+                }
+            }
         }
         format!("*.{{{}}}", Vec::from_iter(extensions).join(","))
     }
@@ -252,4 +261,10 @@ impl Survey<'_> {
         };
         self.steps().iter().any(is_hook)
     }
+}
+
+/// The extensions in a glob such as `*.{js,ts}`.
+pub fn extensions_in(glob: &str) -> impl Iterator<Item = &str> {
+    let pieces = glob.split(['*', '.', ',', '{', '}', '|']);
+    pieces.filter(|it| !it.is_empty() && it.chars().all(char::is_alphanumeric))
 }

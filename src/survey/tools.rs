@@ -20,7 +20,7 @@ pub struct Tool {
     /// Flags that make it pass over a file that its settings exclude.
     pub(super) sparing: &'static str,
     /// Its arguments for one test.
-    pub(super) on_test: &'static str,
+    pub on_test: &'static str,
     /// The names that declare it as a dependency.
     pub(super) packages: &'static str,
     /// The marks of its settings.
@@ -29,6 +29,8 @@ pub struct Tool {
     pub(super) aliases: &'static str,
     /// Whether it comes with the language, so that every package has it.
     pub(super) is_built_in: bool,
+    /// The exit code with which it says that it has mended a file, where that isn't 0.
+    pub mended_code: Option<i32>,
     /// The glob of the files that it understands, if those aren't its ecosystem's sources.
     files: &'static str,
 }
@@ -53,6 +55,7 @@ const fn general(name: &'static str, chore: Chore, files: &'static str) -> Tool 
         configs: "",
         aliases: "",
         is_built_in: false,
+        mended_code: None,
         files,
     }
 }
@@ -98,6 +101,11 @@ impl Tool {
         self
     }
 
+    const fn mends_with(mut self, code: i32) -> Self {
+        self.mended_code = Some(code);
+        self
+    }
+
     const fn reads(mut self, files: &'static str) -> Self {
         self.files = files;
         self
@@ -127,7 +135,8 @@ pub(super) const TOOLS: &[Tool] = &[
         .alias("biome check, biome ci, biome-check, biome-format"),
     tool("dprint fmt", Format, JavaScript).file("{file}").reads(WEB).spares("--allow-no-files")
         .from("dprint").config("dprint.json*, .dprint.json*").alias("dprint check"),
-    tool("deno fmt", Format, JavaScript).file("{file}").reads(SCRIPTS).config("deno.json*"),
+    tool("deno fmt", Format, JavaScript).file("{file}").reads(SCRIPTS).config("deno.json*")
+        .spares("--permit-no-files"),
     tool("eslint", Lint, JavaScript).all(".").file("{file}").reads(SCRIPTS).from("eslint")
         .config("eslint.config.*, .eslintrc*"),
     tool("oxlint", Lint, JavaScript).file("{file}").reads(SCRIPTS).from("oxlint")
@@ -161,7 +170,8 @@ pub(super) const TOOLS: &[Tool] = &[
         .config("pytest.ini, conftest.py, tests/conftest.py, pyproject.toml:[tool.pytest"),
     tool("python manage.py test", Test, Python).test("MODULE.CLASS.NAME").config("manage.py"),
 
-    tool("gofumpt", Format, Go).all("-w .").file("-w {file}").config(".golangci.*:- gofumpt"),
+    tool("gofumpt", Format, Go).all("-w .").file("-w {file}")
+        .config(".golangci.*:- gofumpt, .golangci.*:- \"gofumpt, .golangci.*:- 'gofumpt"),
     tool("goimports", Format, Go).all("-w .").file("-w {file}"),
     tool("gofmt", Format, Go).all("-w .").file("-w {file}").built_in(),
     tool("golangci-lint run", Lint, Go).file("{folder}").config(GOLANGCI),
@@ -202,13 +212,14 @@ pub(super) const TOOLS: &[Tool] = &[
     tool("ktlint", Lint, Jvm).file("{file}").reads("*.kt"),
     tool("gradle detekt", Lint, Jvm).config("build.gradle*:detekt"),
     tool("mvn checkstyle:check", Lint, Jvm).config("pom.xml:maven-checkstyle-plugin"),
+    tool("gradle allTests", Test, Jvm).config("build.gradle*:ultiplatform"),
     tool("gradle test", Test, Jvm).test("--tests CLASS").config("build.gradle*, settings.gradle*"),
     tool("gradle build", Build, Jvm).config("build.gradle*, settings.gradle*"),
     tool("mvn test", Test, Jvm).test("-Dtest=CLASS").config("pom.xml"),
     tool("mvn compile", Build, Jvm).config("pom.xml"),
 
     tool("dotnet csharpier format", Format, DotNet).all(".").file("{file}").reads("*.cs")
-        .config(".csharpierrc*, .config/dotnet-tools.json:csharpier"),
+        .config(".csharpierrc*, .config/dotnet-tools.json:csharpier, dotnet-tools.json:csharpier"),
     tool("dotnet fantomas", Format, DotNet).all(".").file("{file}").reads("*.{fs,fsx,fsi}")
         .config(".config/dotnet-tools.json:fantomas"),
     tool("dotnet format", Format, DotNet).file("whitespace --folder --include {path}")
@@ -220,7 +231,7 @@ pub(super) const TOOLS: &[Tool] = &[
     tool("php-cs-fixer fix", Format, Php).file("{file}").spares("--path-mode=intersection")
         .from("friendsofphp/php-cs-fixer, php-cs-fixer/shim").config(".php-cs-fixer*"),
     tool("phpcbf", Format, Php).file("{file}").from("squizlabs/php_codesniffer, *coding-standard")
-        .config("phpcs.xml*, .phpcs.xml*"),
+        .config("phpcs.xml*, .phpcs.xml*").mends_with(1),
     tool("phpstan analyse", Lint, Php).file("{file}").from("phpstan/phpstan, *larastan")
         .config("phpstan*.neon, phpstan.neon.dist").alias("phpstan"),
     tool("psalm", Lint, Php).file("{file}").from("vimeo/psalm").config("psalm.xml*"),
@@ -284,6 +295,10 @@ impl Tool {
             ("", Some(ecosystem)) => ecosystem.sources(),
             (files, _) => files,
         }
+    }
+
+    pub fn takes_test(&self) -> bool {
+        !self.on_test.is_empty()
     }
 
     pub fn takes_file(&self) -> bool {

@@ -1,32 +1,18 @@
-//! Every file and folder that git would not ignore.
+//! Finding the project's files and folders.
 
-use super::{Survey, split, upwards};
+use super::Survey;
 use crate::claude::facts::limits::BRACE_EXPANSIONS;
 use crate::format::glob::{self, Case, PathPattern};
-use crate::system::{disk, git};
-
-/// The survey knows of no file past this many.
-const MAX_FILES: usize = 300_000;
-
-/// Both lists are sorted.
-pub(super) struct Tree {
-    files: Vec<String>,
-    folders: Vec<String>,
-}
 
 impl Survey<'_> {
     /// Every file, sorted. Installed packages and other checkouts are left out.
     pub fn files(&self) -> &[String] {
-        &self.tree().files
+        &self.setup.tree().files
     }
 
     /// Every folder that holds one of [`Self::files`], sorted.
     pub fn folders(&self) -> &[String] {
-        &self.tree().folders
-    }
-
-    pub fn has_file(&self, path: &str) -> bool {
-        holds(self.files(), path)
+        &self.setup.tree().folders
     }
 
     /// The files whose paths end with these whole names, shallowest first.
@@ -58,46 +44,6 @@ impl Survey<'_> {
         let rest = &files[files.partition_point(|file| *file < start)..];
         &rest[..rest.partition_point(|file| file.starts_with(&start))]
     }
-
-    fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| {
-            let root = &self.places.root;
-            let on_disk = git::walk_unignored(root, is_own)
-                .filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()))
-                .map(ignore::DirEntry::into_path);
-            let planned = self.disk.added_under(root).map(ToOwned::to_owned);
-            let mut files = Vec::new();
-            for path in on_disk.take(MAX_FILES).chain(planned) {
-                files.extend(path.strip_prefix(root).map(disk::slashed));
-            }
-            files.sort_unstable();
-            files.dedup();
-            let folders = folders_of(&files);
-            Tree { files, folders }
-        })
-    }
-}
-
-fn is_own(entry: &ignore::DirEntry) -> bool {
-    let is_other_checkout =
-        entry.depth() > 0 && git::is_folder(entry) && git::is_root(entry.path());
-    entry.file_name() != "node_modules" && !is_other_checkout
-}
-
-fn folders_of(files: &[String]) -> Vec<String> {
-    let mut folders = std::collections::BTreeSet::new();
-    for file in files {
-        for folder in upwards(split(file).0) {
-            if folder.is_empty() || !folders.insert(folder) {
-                break;
-            }
-        }
-    }
-    folders.into_iter().map(str::to_owned).collect()
-}
-
-fn holds(sorted: &[String], path: &str) -> bool {
-    sorted.binary_search_by(|it| it.as_str().cmp(path)).is_ok()
 }
 
 fn ending_with<'p>(paths: &'p [String], tail: &str) -> Vec<&'p str> {

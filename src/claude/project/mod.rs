@@ -9,10 +9,14 @@ pub mod guards_file;
 mod manifest;
 mod marketplace;
 mod places;
+mod plugins;
 mod setup;
+mod tree;
 
 pub use document::{Document, JsonFile, JsonFileError};
 pub use files::{DirEntry, Files};
 pub use marketplace::listed_plugins;
 pub use places::{Layout, Places, PlacesError};
+pub use plugins::InstalledPlugin;
 pub use setup::{Setup, Site};
+pub use tree::Tree;

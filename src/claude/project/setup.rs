@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::{Document, Files, JsonFile, Layout, Places, chezmoi, manifest};
+use super::{Document, Files, JsonFile, Layout, Places, Tree, chezmoi, manifest};
 use crate::claude::facts::files::{SERVERS_FILE, SETTINGS_FILE, SKILL_FILE};
 use crate::claude::facts::{Scope, plugin};
 use crate::system::disk;
@@ -68,6 +68,7 @@ struct ReadSoFar {
     settings: OnceLock<Vec<JsonFile>>,
     servers: OnceLock<Vec<JsonFile>>,
     manifests: OnceLock<Vec<JsonFile>>,
+    tree: OnceLock<Tree>,
 }
 
 impl Setup {
@@ -101,6 +102,12 @@ impl Setup {
             sites,
             read: ReadSoFar::default(),
         }
+    }
+
+    /// All of the project's files. The first call walks the whole project.
+    pub fn tree(&self) -> &Tree {
+        let walk = || Tree::walk(&self.places.root, &self.files);
+        self.read.tree.get_or_init(walk)
     }
 
     pub fn skills(&self) -> &[Document] {

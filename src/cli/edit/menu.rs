@@ -10,7 +10,8 @@ use crate::cli::output::{self, BOLD, paint};
 use crate::cli::{prompt, write};
 use crate::format::name::Name;
 use crate::format::{lines, secrets};
-use crate::jobs::edit::{Changes, Edited};
+use crate::jobs::edit::{self, Changes, Edited};
+use crate::jobs::list::Stored;
 use crate::jobs::new::fields::DESCRIPTION;
 use crate::jobs::new::{Flag, Opt};
 use crate::runtime::guard;
@@ -18,6 +19,7 @@ use crate::runtime::guard;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Action {
     Write,
+    Reword,
     Describe,
     Trigger,
     Setting,
@@ -31,6 +33,7 @@ impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Write => f.write_str("Write it"),
+            Self::Reword => f.write_str("Change the wording"),
             Self::Describe => f.write_str("Change the description"),
             Self::Trigger => f.write_str("Add a prompt that should start it"),
             Self::Setting => f.write_str("Change a setting"),
@@ -79,7 +82,13 @@ fn actions(editing: &Editing<'_>, changes: &Changes) -> Vec<Action> {
     match kind {
         Kind::Skill | Kind::Subagent => actions.extend([Action::Describe, Action::Trigger]),
         Kind::OutputStyle | Kind::Workflow => actions.push(Action::Describe),
+        _ if matches!(editing.old.stored, Stored::Lines(_)) => actions.push(Action::Reword),
         _ => {}
+    }
+    let is_plain_file = kind != Kind::Workflow && matches!(editing.old.stored, Stored::File);
+    if is_plain_file {
+        actions.push(Action::Edit);
+        return actions;
     }
     if !settings(editing, kind).is_empty() {
         actions.push(Action::Setting);
@@ -98,8 +107,14 @@ fn actions(editing: &Editing<'_>, changes: &Changes) -> Vec<Action> {
 
 fn settings(editing: &Editing<'_>, kind: Kind) -> Vec<Flag> {
     let is_guard = editing.old.policy().is_some();
+    let options = match &editing.old.stored {
+        Stored::Handlers(hooks) => edit::hook_options(hooks[0]),
+        Stored::Lines(_) => vec![Opt::Heading],
+        _ => Vec::new(),
+    };
     let fits = |flag: &Flag| match flag {
-        Flag::Option(_) => is_guard && guard::Flag::named(&flag.name()).is_some(),
+        Flag::Option(_) if is_guard => guard::Flag::named(&flag.name()).is_some(),
+        Flag::Option(option) => options.contains(option),
         Flag::Field(field) => !is_guard && field.key != DESCRIPTION.key,
     };
     Flag::all(kind).filter(fits).collect()
@@ -115,6 +130,17 @@ fn with_change(
     let kind = changes.kind.unwrap_or(old.kind);
     match action {
         Action::Write => {}
+        Action::Reword => {
+            let held = changes
+                .body
+                .take()
+                .unwrap_or_else(|| old.summary(editing.setup));
+            let check = |text: &str| match text.trim() {
+                "" => Err("it needs some text".to_owned()),
+                _ => Ok(()),
+            };
+            changes.body = Some(prompt::line("Text:", &lines::flatten(&held), None, check)?);
+        }
         Action::Describe => ask(DESCRIPTION.into(), &mut changes, editing)?,
         Action::Trigger => ask(Opt::Trigger.into(), &mut changes, editing)?,
         Action::Setting => {
@@ -134,10 +160,14 @@ fn with_change(
         }
         Action::Become(kind) => changes.kind = Some(kind),
         Action::Edit => {
-            let held = old.document().map_or("", |document| &document.text);
-            let text = changes.text.as_deref().unwrap_or(held);
+            let held = editing
+                .setup
+                .files
+                .read_text(&old.path)?
+                .unwrap_or_default();
+            let text = changes.text.as_deref().unwrap_or(&held);
             let edited = editor::edit(&old.path, text)?;
-            let mark = &held[..lines::content_start(held)];
+            let mark = &held[..lines::content_start(&held)];
             changes.text = Some(format!("{mark}{}", lines::without_bom(&edited)));
         }
     }

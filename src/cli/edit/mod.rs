@@ -13,12 +13,13 @@ use super::write::{self, ThingReport, WriteArgs};
 use super::{output, prompt};
 use crate::change::apply::{Ledger, Purpose};
 use crate::change::plan::Thing;
+use crate::claude::facts::files::SKILL_FILE;
 use crate::claude::facts::{Kind, Scope};
-use crate::claude::project::Setup;
+use crate::claude::project::{Files, InstalledPlugin, Setup};
 use crate::format::name::Name;
 use crate::format::{spelling, terminal};
 use crate::jobs::edit::{self, Changes, Edited};
-use crate::jobs::list::Existing;
+use crate::jobs::list::{self, Existing};
 use crate::system::disk;
 use crate::system::state::State;
 
@@ -48,11 +49,11 @@ pub struct Args {
     #[arg(long, hide_possible_values = true)]
     kind: Option<Kind>,
 
-    /// Take out a field or a guard's flag; FLAG=VALUE takes out one ban or limit
+    /// Take out a field or a flag; FLAG=VALUE takes out one trigger, ban or limit
     #[arg(long, value_name = "FLAG")]
     unset: Vec<String>,
 
-    /// Replace the instructions below the frontmatter
+    /// Replace the instructions below the frontmatter, or a memory line
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     from: Option<String>,
 
@@ -129,13 +130,15 @@ impl Editing<'_> {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
-    let setup = session.setup();
+    let ledger = Ledger::read(&State::from_environment()?, &session.places)?;
+    let setup = setup_with(&args.name, session);
     let changes = args.changes(session)?;
-    let all = Existing::all(&setup);
+    let mut all = Existing::all(&setup);
+    all.extend(Existing::lines(ledger.parts(), &setup));
     let editing = Editing {
         old: pick(&all, args, &changes, session)?,
         all: &all,
-        ledger: Ledger::read(&State::from_environment()?, &session.places)?,
+        ledger,
         setup: &setup,
         write: args.write,
         session,
@@ -178,6 +181,57 @@ pub fn run(args: &Args, session: &Session) -> Result<Outcome, Failure> {
     Ok(Outcome::Success)
 }
 
+/// The session's setup, and if nothing there has the name, the subfolders whose skills do.
+fn setup_with(name: &str, session: &Session) -> Setup {
+    let setup = session.setup();
+    let path = session.absolute(Path::new(name));
+    let mut nested = list::subfolder_sites(&setup);
+    nested.retain(|site| {
+        let skills = site.setup_folder().join("skills");
+        path.starts_with(&skills) || setup.files.exists(&skills.join(bare(name)))
+    });
+    if nested.is_empty() || !called(name, &Existing::all(&setup), session).is_empty() {
+        return setup;
+    }
+    let sites = [setup.sites, nested].concat();
+    Setup::of_sites(&setup.places, setup.files, sites)
+}
+
+/// A skill is also typed as `/name`.
+fn bare(name: &str) -> &str {
+    name.trim_start_matches('/')
+}
+
+/// The things of this name, or else those of this file or skill folder.
+fn called<'a>(name: &str, all: &'a [Existing<'a>], session: &Session) -> Vec<&'a Existing<'a>> {
+    let named: Vec<_> = all.iter().filter(|it| it.name == bare(name)).collect();
+    if !named.is_empty() {
+        return named;
+    }
+    let path = session.absolute(Path::new(name));
+    let in_folder = path.join(SKILL_FILE);
+    all.iter()
+        .filter(|it| it.path == path || it.path == in_folder)
+        .collect()
+}
+
+fn unknown(name: &str, all: &[Existing<'_>], session: &Session) -> Failure {
+    let plugins = InstalledPlugin::all(&session.places, &Files::default());
+    let prefix = bare(name).split_once(':').map(|(prefix, _)| prefix);
+    if let Some(plugin) = plugins.iter().find(|it| Some(it.name()) == prefix) {
+        return Failure::refused(format!(
+            "{name} would be part of the plugin {}, whose next update would undo a change; \
+             edit it in the plugin's own repository",
+            plugin.id
+        ));
+    }
+    let advice = match spelling::nearest(name, all.iter().map(|it| it.name.as_str())) {
+        Some(nearest) => format!("did you mean {nearest}?"),
+        None => "`claudegen list` shows what there is".to_owned(),
+    };
+    Failure::refused(format!("nothing here is called {name}; {advice}"))
+}
+
 fn pick<'a>(
     all: &'a [Existing<'a>],
     args: &Args,
@@ -185,11 +239,7 @@ fn pick<'a>(
     session: &Session,
 ) -> Result<&'a Existing<'a>, Failure> {
     let name = &args.name;
-    let path = session.absolute(Path::new(name));
-    let mut named: Vec<_> = all.iter().filter(|it| it.name == *name).collect();
-    if named.is_empty() {
-        named.extend(all.iter().filter(|it| it.path == path));
-    }
+    let mut named = called(name, all, session);
     // On their own, --kind and --scope say where a thing is to go, and so not where it is.
     let is_there = changes.goes_beyond_place();
     if let Some(kind) = args.kind {
@@ -206,16 +256,7 @@ fn pick<'a>(
     let labels: Vec<_> = named.iter().map(label).collect();
     match named[..] {
         [only] => Ok(only),
-        [] => {
-            let nearest = spelling::nearest(name, all.iter().map(|it| it.name.as_str()));
-            let advice = match nearest {
-                Some(nearest) => format!("did you mean {nearest}?"),
-                None => "`claudegen list` shows what there is".to_owned(),
-            };
-            Err(Failure::refused(format!(
-                "nothing here is called {name}; {advice}"
-            )))
-        }
+        [] => Err(unknown(name, all, session)),
         _ if session.can_ask() && !args.write.yes => {
             Ok(named[prompt::choose("Which one?", labels, 0)?])
         }

@@ -123,10 +123,15 @@ impl Entry {
         !self.heading.is_empty() && section.title == self.heading
     }
 
+    /// Where the file last has this entry word for word.
+    pub fn place_in(&self, file: &str) -> Option<Span> {
+        self.find(file, |line| line.trim_end().to_owned()).last()
+    }
+
     /// The file without this entry, and without its heading and preamble if they now introduce
     /// nothing. `None` when the entry isn't there word for word.
     pub fn remove_from(&self, file: &str) -> Option<String> {
-        let mut span = self.find(file, |line| line.trim_end().to_owned()).last()?;
+        let mut span = self.place_in(file)?;
         let before = file[..span.start].trim_end();
         let end = lines::next_line_start(file, span.end);
         // An entry that stands alone takes the blank line before it along.

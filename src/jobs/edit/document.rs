@@ -1,6 +1,7 @@
 //! Editing a skill, command, subagent, rule or output style.
 
 use super::home::Home;
+use super::triggers::{self, Triggers};
 use super::work::{Work, value_of};
 use super::{EditError, convert, fields, references};
 use crate::claude::client::listing::Listing;
@@ -8,17 +9,19 @@ use crate::claude::facts::{self, Kind};
 use crate::claude::project::Document;
 use crate::format::frontmatter::Frontmatter;
 use crate::format::{inert, lines};
-use crate::jobs::new::fields::{ARGUMENT_HINT, DESCRIPTION, NAME, WHEN_TO_USE};
-use crate::jobs::new::{Flag, GenerateError, Opt, trigger_sentence};
+use crate::jobs::new::Flag;
+use crate::jobs::new::fields::{ARGUMENT_HINT, NAME};
 use crate::jobs::test::trigger::Subject;
-use crate::trigger::cases::Case;
 
 pub fn edit(work: &mut Work<'_>, document: &Document) -> Result<(), EditError> {
     let changes = work.changes;
     let file = work.open(&work.setup.files, &document.path)?;
     let mut text = changes.text.as_deref().unwrap_or(file.text()).to_owned();
     for flag in &changes.unset {
-        text = unset(&text, flag, work.old.kind)?;
+        let has_prompts = matches!(work.old.kind, Kind::Skill | Kind::Subagent);
+        if !has_prompts || triggers::unset_prompt(flag).is_none() {
+            text = unset(&text, flag, work.old.kind)?;
+        }
     }
     if work.changes_kind() {
         text = convert::translate(work, &text)?;
@@ -31,7 +34,8 @@ pub fn edit(work: &mut Work<'_>, document: &Document) -> Result<(), EditError> {
     if needs_name || (is_named && work.is_renamed()) {
         text = fields::set(&text, NAME.key, &work.new.name.as_str().into())?;
     }
-    let (text, cases) = with_flags(work, text)?;
+    let triggers = Triggers::of(work)?;
+    let text = triggers.show(&with_fields(work, text)?, work.new.kind)?;
     work.rewrite(&document.path, &file, &text);
 
     let listing = Listing::of(work.setup);
@@ -39,11 +43,8 @@ pub fn edit(work: &mut Work<'_>, document: &Document) -> Result<(), EditError> {
         .entries()
         .find(|it| it.document.path == document.path);
     let subject = entry.map(|entry| Subject::of(work.setup, entry));
-    if let Some(subject) = &subject
-        && !cases.is_empty()
-    {
-        let added = subject.add(work.setup, &cases)?;
-        work.plan.steps.extend(added.steps);
+    if let Some(subject) = &subject {
+        triggers.test(work, subject)?;
     }
     let from = Home::of(work, document, subject.map(|it| it.file));
     let to = from.moved(work, document)?;
@@ -81,10 +82,8 @@ fn with_body(text: &str, body: &str, kind: Kind) -> String {
     head.to_owned() + &format!("{gap}{body}\n").replace('\n', lines::ending(text))
 }
 
-/// The text with the flags' fields and triggers in it, and the cases that they add to its tests.
-fn with_flags(work: &Work<'_>, mut text: String) -> Result<(String, Vec<Case>), EditError> {
-    let mut cases = Vec::new();
-    let mut shown = &[][..];
+/// The text with the flags' fields in it.
+fn with_fields(work: &Work<'_>, mut text: String) -> Result<String, EditError> {
     for (flag, typed) in &work.changes.flags {
         match Flag::named(work.new.kind, flag) {
             Some(Flag::Field(field)) => {
@@ -92,27 +91,9 @@ fn with_flags(work: &Work<'_>, mut text: String) -> Result<(String, Vec<Case>), 
                 let held = old.fields.get(field.key).map(|it| it.to_json());
                 text = fields::set(&text, field.key, &value_of(field, typed, held)?)?;
             }
-            Some(Flag::Option(option @ (Opt::Trigger | Opt::TestOnly | Opt::NotTrigger))) => {
-                if typed.iter().any(|prompt| prompt.trim().is_empty()) {
-                    return Err(GenerateError::EmptyPrompt.into());
-                }
-                cases.extend(typed.iter().map(|prompt| Case {
-                    query: prompt.clone(),
-                    should_trigger: option != Opt::NotTrigger,
-                }));
-                if option == Opt::Trigger {
-                    shown = typed;
-                }
-            }
+            Some(Flag::Option(_)) if triggers::is_flag(flag) => {}
             _ => return Err(work.idle(flag)),
         }
     }
-    if let Some(sentence) = trigger_sentence(shown) {
-        let field = match work.new.kind {
-            Kind::Skill => WHEN_TO_USE,
-            _ => DESCRIPTION,
-        };
-        text = fields::extend(&text, field.key, &sentence)?;
-    }
-    Ok((text, cases))
+    Ok(text)
 }

@@ -64,10 +64,18 @@ pub enum EditError {
     FaultyGuard { file: String },
     #[error("Claude Code gives this hook no name, so it can't be renamed")]
     Nameless,
-    #[error("it shares its entry in {file} with other hooks; make this change by hand")]
-    SharedGroup { file: String },
+    #[error(
+        "a {form} has no instructions for --from to replace; \
+         `claudegen new {kind} --help` lists the flags that change it"
+    )]
+    NoInstructions { form: &'static str, kind: Kind },
+    #[error("--{flag} is no command that a shell would run: `{command}`")]
+    BadCommand { flag: String, command: String },
     #[error("this server is in Claude Code's own state file; change it with `claude mcp`")]
     PersonalServer,
-    #[error("{file} has no fields; open it in your editor, or add to it with `claudegen new`")]
+    #[error(
+        "{file} has no fields; `claudegen edit {file}` alone opens it in your editor, \
+         and `claudegen list` names the lines that can be changed by themselves"
+    )]
     PlainFile { file: String },
 }

@@ -3,12 +3,14 @@
 use serde_json::{Value, json};
 
 use super::work::Work;
-use super::{EditError, json};
+use super::{EditError, everyday, json};
 use crate::change::plan::Edit;
 use crate::claude::client::hooks::Hook;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::handler::MatcherGroup;
 use crate::format::json::JsonEdit;
+use crate::format::lines;
+use crate::jobs::new::fields::COMMAND;
 use crate::jobs::new::{Opt, local};
 
 /// One handler as it is to be, with its event and matcher.
@@ -19,65 +21,81 @@ pub struct Wanted {
 }
 
 pub fn edit(work: &mut Work<'_>, hooks: &[Hook<'_>]) -> Result<(), EditError> {
-    let matcher_flag = Opt::Matcher.row().key;
     let is_named = hooks[0].own_call().is_some_and(|it| it.name().is_some());
-    if let Some(flag) = json::other_flags(work).find(|flag| *flag != matcher_flag) {
-        if !is_named {
-            return Err(work.idle(flag));
-        }
-        let name = work.old.name.clone();
-        let flag = flag.clone();
-        return Err(EditError::NeedsNewHook { flag, name });
+    let options = options(hooks[0]);
+    let is_option = |flag: &&String| options.iter().any(|it| it.row().key == *flag);
+    if let Some(flag) = json::other_flags(work).find(|flag| !is_option(flag)) {
+        return Err(work.idle(flag));
     }
     if work.is_renamed() && !is_named {
         return Err(EditError::Nameless);
     }
-    let typed = work.changes.flags.get(matcher_flag);
+    if hooks[0].own_call().is_some() {
+        everyday::vet(work, hooks)?;
+    }
+    let changes = work.changes;
+    let typed = |option: Opt| changes.flags.get(option.row().key).and_then(|it| it.last());
     let mut wanted = Vec::new();
     for hook in hooks {
-        let mut handler = Value::from(json::with_fields(work, hook.node)?);
-        if work.is_renamed()
-            && let Some(Value::Array(words)) = handler.get_mut("args")
-            && let Some(at) = words.iter().position(|word| word == "--name")
-            && let Some(name) = words.get_mut(at + 1)
-        {
-            *name = work.new.name.as_str().into();
+        let mut handler = json::with_fields(work, hook.node)?;
+        if hook.own_call().is_some() {
+            everyday::apply(work, *hook, &mut handler);
+        } else if let Some(line) = typed(Opt::Run) {
+            // With `args`, the client would take the whole line for a program's name.
+            handler.shift_remove("args");
+            handler.insert(COMMAND.key.to_owned(), line.as_str().into());
         }
-        let matcher = match typed.and_then(|typed| typed.last()) {
+        let matcher = match typed(Opt::Matcher) {
             Some(matcher) => matcher,
-            None if work.changes.unset.iter().any(|it| it == matcher_flag) => "",
+            None if changes.unset.iter().any(|it| it == Opt::Matcher.row().key) => "",
             None => hook.group.matcher_text(),
         };
         wanted.push(Wanted {
-            event: hook.group.member.key.clone(),
+            event: typed(Opt::Event).unwrap_or(&hook.group.member.key).clone(),
             matcher: matcher.to_owned(),
-            handler,
+            handler: handler.into(),
         });
     }
     replace(work, hooks, wanted)?;
+    everyday::renew_tests(work, hooks[0])?;
     carry_tests(work)
 }
 
-/// Handlers that keep their file and events are changed where they stand.
+/// What can be changed about a hook that is no guard, besides the fields of its handler.
+pub fn options(hook: Hook<'_>) -> Vec<Opt> {
+    let mut options = Vec::new();
+    if hook.own_call().is_some() {
+        options.extend(everyday::OPTIONS);
+        options.retain(|it| everyday::takes(hook, it.row().key));
+    } else {
+        if hook.launch().is_some() {
+            options.push(Opt::Run);
+        }
+        options.push(Opt::Event);
+    }
+    options.push(Opt::Matcher);
+    options
+}
+
+/// Handlers that keep their file and events are changed where they stand. One that shares its
+/// entry leaves it for another matcher.
 pub fn replace(
     work: &mut Work<'_>,
     hooks: &[Hook<'_>],
     wanted: Vec<Wanted>,
 ) -> Result<(), EditError> {
     let path = &work.old.path;
-    let events = hooks.iter().map(|hook| &hook.group.member.key);
-    let stays = !work.changes_scope() && events.eq(wanted.iter().map(|it| &it.event));
-    let is_alone = hooks.iter().all(|hook| hook.group.hooks().count() == 1);
+    let is_alone = |hook: &&Hook<'_>| hook.group.hooks().count() == 1;
+    let (alone, sharing): (Vec<_>, Vec<_>) = hooks.iter().partition(is_alone);
     let matchers = hooks.iter().map(|hook| hook.group.matcher_text());
     let keeps_matchers = matchers.eq(wanted.iter().map(|it| it.matcher.as_str()));
-    let keeps_groups = stays && keeps_matchers;
-    if !is_alone && !keeps_groups {
-        let file = work.show(path);
-        return Err(EditError::SharedGroup { file });
-    }
+    let events = hooks.iter().map(|hook| &hook.group.member.key);
+    let stays = !work.changes_scope()
+        && events.eq(wanted.iter().map(|it| &it.event))
+        && (keeps_matchers || sharing.is_empty());
+    let file = work.open(&work.setup.files, path)?;
+    let mut text = file.text().to_owned();
     if stays {
-        let file = work.open(&work.setup.files, path)?;
-        let mut text = file.text().to_owned();
         for (hook, wanted) in hooks.iter().zip(wanted).rev() {
             text = if keeps_matchers {
                 json::patch(&text, hook.node, &wanted.handler)?
@@ -88,7 +106,11 @@ pub fn replace(
         work.rewrite(path, &file, &text);
         return Ok(());
     }
-    for hook in hooks {
+    for hook in sharing.iter().rev() {
+        text = without_handler(&text, hook)?;
+    }
+    work.rewrite(path, &file, &text);
+    for hook in alone {
         let edit = JsonEdit::RemoveItem {
             at: vec!["hooks".to_owned(), hook.group.member.key.clone()],
             value: hook.group.node.to_json(),
@@ -113,6 +135,20 @@ pub fn replace(
         work.notes.push(note.to_owned());
     }
     Ok(())
+}
+
+/// Only text from the start of the hook's entry on changes.
+fn without_handler(text: &str, hook: &Hook<'_>) -> Result<String, EditError> {
+    let removal = JsonEdit::RemoveItem {
+        at: vec!["hooks".to_owned()],
+        value: hook.node.to_json(),
+        prune: 0,
+    };
+    let span = hook.group.node.span.clone();
+    Ok(match removal.apply(&text[span.clone()])? {
+        Some(edited) => lines::splice(text, span, &edited.text),
+        None => text.to_owned(),
+    })
 }
 
 /// The last step of every hook's edit, which also keeps new local files out of git.

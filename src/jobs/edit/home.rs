@@ -6,23 +6,16 @@ use super::work::Work;
 use super::{EditError, references};
 use crate::claude::facts::Kind;
 use crate::claude::facts::files::SKILL_FILE;
+use crate::claude::facts::names::PROJECT_DIR;
 use crate::claude::project::Document;
 use crate::format::frontmatter::Frontmatter;
-use crate::jobs::list::Stored;
+use crate::jobs::list::{ROOTS, Stored};
 use crate::system::disk;
 use crate::trigger::cases;
 
 /// Holds the scripts of a subagent that was a skill. In `agents/`, any Markdown is a subagent.
 const AGENT_FILES: &str = "agent-files";
 const SKILL_FOLDER: &str = "${CLAUDE_SKILL_DIR}";
-/// What may stand before a path from the project's root. The bare path comes last.
-const ROOTS: [&str; 5] = [
-    "\"$CLAUDE_PROJECT_DIR\"/",
-    "${CLAUDE_PROJECT_DIR}/",
-    "$CLAUDE_PROJECT_DIR/",
-    "./",
-    "",
-];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Home {
@@ -150,11 +143,8 @@ impl Home {
             Kind::Skill => SKILL_FOLDER.to_owned(),
             _ => work.show(new),
         };
-        let mut body = body.replace(SKILL_FOLDER, &place);
         let old = work.show(old);
-        for root in ROOTS {
-            body = references::replace_path(&body, &format!("{root}{old}"), &place);
-        }
+        let mut body = repointed(&body.replace(SKILL_FOLDER, &place), &old, &place);
         // A subagent is told of no folder, so a path from the skill's own would lead nowhere.
         if work.new.kind == Kind::Subagent {
             for path in bundled {
@@ -163,12 +153,40 @@ impl Home {
                 body = references::replace_path(&body, path, &full);
             }
         }
-        if head.contains(&old) {
+        let mut head = head.to_owned();
+        // Only a shell expands these variables, and a handler with `args` has none.
+        if let Some(hooks) = Frontmatter::parse(&head).fields.get("hooks")
+            && !head[hooks.span.clone()].contains("args")
+        {
+            let commands = repointed(&head[hooks.span.clone()], &old, &in_shell(&work.show(new)));
+            head.replace_range(hooks.span.clone(), &commands);
+        }
+        if references::replace_path(&head, &old, "") != head {
             work.notes
                 .push(format!("its frontmatter still names {old}"));
         }
         work.rewrite(&self.main, &file, &format!("{head}{body}"));
         Ok(())
+    }
+}
+
+/// The text with `new` for each spelling of the path that is shown as `old`.
+fn repointed(text: &str, old: &str, new: &str) -> String {
+    let mut spellings = Vec::from(ROOTS.map(|root| format!("{root}{old}")));
+    spellings.extend([in_shell(old), format!("./{old}"), old.to_owned()]);
+    let mut text = text.to_owned();
+    for spelling in spellings {
+        text = references::replace_path(&text, &spelling, new);
+    }
+    text
+}
+
+/// A path as it is shown, spelt for a hook that may run in any folder.
+fn in_shell(shown: &str) -> String {
+    match shown.strip_prefix("~/") {
+        Some(rest) => format!("$HOME/{rest}"),
+        None if Path::new(shown).is_absolute() => shown.to_owned(),
+        None => format!("${PROJECT_DIR}/{shown}"),
     }
 }
 

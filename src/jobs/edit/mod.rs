@@ -5,18 +5,22 @@
 mod convert;
 mod document;
 mod error;
+mod everyday;
 mod fields;
 mod guard;
 mod handlers;
 mod home;
 mod json;
+mod memory;
 mod references;
 mod server;
+mod triggers;
 mod work;
 mod workflow;
 mod yaml;
 
 pub use error::EditError;
+pub use handlers::options as hook_options;
 use indexmap::IndexMap;
 use work::Work;
 
@@ -34,7 +38,7 @@ pub struct Changes {
     pub flags: IndexMap<String, Vec<String>>,
     /// Flags to take out: `model`, or for one value of a guard `no-run=git push`.
     pub unset: Vec<String>,
-    /// The instructions below the frontmatter.
+    /// The instructions below the frontmatter, or the text of a memory line.
     pub body: Option<String>,
     /// The whole main file, as the person has edited it.
     pub text: Option<String>,
@@ -94,8 +98,12 @@ pub fn plan(
         plan: Plan::new(format!("edit {} {}", old.kind, old.name)),
         notes: Vec::new(),
     };
-    if changes.body.is_some() && old.document().is_none() {
-        return Err(work.idle("from"));
+    if changes.body.is_some() && old.document().is_none() && old.kind != Kind::Memory {
+        let form = old.form();
+        return Err(EditError::NoInstructions {
+            form,
+            kind: old.kind,
+        });
     }
     match (&old.stored, old.policy()) {
         (_, Some(policy)) => guard::edit(&mut work, &policy)?,
@@ -106,10 +114,8 @@ pub fn plan(
         (Stored::Server(server), _) => server::edit(&mut work, server)?,
         (Stored::PersonalServer(_), _) => return Err(EditError::PersonalServer),
         _ if old.kind == Kind::Workflow => workflow::edit(&mut work)?,
-        _ => {
-            let file = setup.places.show(&old.path);
-            return Err(EditError::PlainFile { file });
-        }
+        (Stored::Lines(entries), _) => memory::edit_lines(&mut work, entries)?,
+        _ => memory::edit_file(&mut work)?,
     }
     Ok(Edited {
         old_faults: old_faults(&work),

@@ -11,7 +11,7 @@ use crate::claude::client::hooks::Source;
 use crate::claude::facts::files::SKILL_FILE;
 use crate::claude::facts::server::SERVERS_KEY;
 use crate::claude::facts::{Event, Kind, Scope, Tool};
-use crate::claude::project::{JsonFile, Setup};
+use crate::claude::project::JsonFile;
 use crate::format::frontmatter::Frontmatter;
 use crate::format::tree::Node;
 use crate::format::{Span, lines};
@@ -22,7 +22,7 @@ pub fn follow(work: &mut Work<'_>, homes: Option<(&Home, &Home)>) -> Result<(), 
     if !work.is_moved() {
         return Ok(());
     }
-    let now = Setup::discover(&work.setup.places, work.files()?);
+    let now = work.setup_now()?;
     let paths = homes.map_or_else(Vec::new, |(from, to)| paths(work, from, to));
     let own_folder = homes.and_then(|(from, _)| from.folder.as_deref());
     let quoted = format!("`{}`", work.old.name);

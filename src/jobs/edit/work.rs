@@ -59,6 +59,12 @@ impl Work<'_> {
         Ok(self.plan.preview(&self.setup.places)?.files())
     }
 
+    /// The setup as the steps so far leave it.
+    pub fn setup_now(&self) -> Result<Setup, EditError> {
+        let sites = self.setup.sites.clone();
+        Ok(Setup::of_sites(&self.setup.places, self.files()?, sites))
+    }
+
     pub fn open(&self, files: &Files, path: &Path) -> Result<Editable, EditError> {
         let bytes = files.read(path).map_err(self.unreadable(path))?;
         let file = Editable::decode(&bytes.unwrap_or_default());

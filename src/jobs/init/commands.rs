@@ -5,7 +5,9 @@ use crate::claude::client::memory::Memory;
 use crate::claude::facts::files::AGENTS_FILE;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::Setup;
+use crate::format::markdown;
 use crate::language::phrases::request::Chore;
+use crate::survey::tools::Tool;
 use crate::survey::{self, Command, Found, Proof, Survey};
 
 pub(super) const NAME: &str = "commands";
@@ -16,25 +18,19 @@ const MAX_COMMANDS: usize = 3;
 
 pub(super) fn propose(survey: &Survey<'_>, setup: &Setup) -> Option<Proposal<'static>> {
     let of_chore = |chore| survey.commands_for(chore, "", None);
-    let mut type_checks = of_chore(Chore::Typecheck);
-    // Building says the same as `cargo check`, and a `tsconfig.json` may only be a base for others.
-    let is_idle = |line: &str| {
-        line == "cargo check"
-            || (line.ends_with("tsc --noEmit") && survey.runs("tsc --noEmit").is_none())
-    };
-    type_checks.retain(|it| !is_idle(&it.value.line));
     let rows = [
         ("Build", of_chore(Chore::Build)),
         ("Test", of_chore(Chore::Test)),
         ("One test", one_test(survey)),
         ("Lint", of_chore(Chore::Lint)),
-        ("Check types", type_checks),
+        ("Check types", of_chore(Chore::Typecheck)),
     ];
     let said = instructions(survey, setup);
     let mut lines = Vec::new();
     let mut evidence = Vec::new();
     let mut labels = Vec::new();
-    for (label, commands) in rows {
+    for (label, mut commands) in rows {
+        commands.retain(|it| !is_idle(&it.value.line, survey));
         if commands.len() > MAX_COMMANDS {
             continue;
         }
@@ -42,7 +38,8 @@ pub(super) fn propose(survey: &Survey<'_>, setup: &Setup) -> Option<Proposal<'st
         for command in commands {
             let line = survey::chain([&command.value]);
             // A folder's name could break out of the code span.
-            if !is_said(&command.value, &said, survey) && !line.contains(['`', '\n']) {
+            let is_quotable = !line.contains(['`', '\n']);
+            if is_quotable && !is_said(&command.value, &said, survey) {
                 spans.push(format!("`{line}`"));
                 evidence.push(command.evidence);
             }
@@ -67,6 +64,20 @@ pub(super) fn propose(survey: &Survey<'_>, setup: &Setup) -> Option<Proposal<'st
     Some(proposal.shown_by(evidence))
 }
 
+/// Whether a tool's stock command would add nothing, or find nothing to work on.
+fn is_idle(line: &str, survey: &Survey<'_>) -> bool {
+    let has_tests = || {
+        survey
+            .files()
+            .iter()
+            .any(|it| it.contains("Test") || it.contains("test"))
+    };
+    // Building says the same as `cargo check`, and a `tsconfig.json` may only be a base for others.
+    line == "cargo check"
+        || (line.ends_with("tsc --noEmit") && survey.runs("tsc --noEmit").is_none())
+        || (line.starts_with("dotnet test") && !has_tests())
+}
+
 /// For each top package that has a test runner, the command for one test.
 fn one_test(survey: &Survey<'_>) -> Vec<Found<Command>> {
     let mut done: Vec<&survey::Package> = Vec::new();
@@ -81,6 +92,7 @@ fn one_test(survey: &Survey<'_>) -> Vec<Found<Command>> {
         }
         let best = survey.tools_for(Chore::Test, package).into_iter().next();
         if let Some(best) = best
+            && best.tool.takes_test()
             && (best.proof > Proof::Present || best.is_provided)
             && !done.iter().any(|top| top.holds(package))
         {
@@ -108,36 +120,36 @@ fn instructions(survey: &Survey<'_>, setup: &Setup) -> String {
 
 /// Whether the instructions have the command, in any spelling, or what its task runs.
 fn is_said(command: &Command, said: &str, survey: &Survey<'_>) -> bool {
-    let mut forms = Vec::new();
     let mut tasks = survey.tasks().iter();
-    match tasks.find(|task| task.command == command.line && task.folder == command.folder) {
-        Some(task) => {
-            forms.extend(task.spellings());
-            forms.extend(task.lines.iter().filter(|it| it.contains(' ')).cloned());
-        }
-        None => {
-            let words: Vec<_> = command.line.split(' ').collect();
-            let tool = survey::tools::Tool::within(&words);
-            let is_for_one = words
-                .iter()
-                .any(|word| word.contains("NAME") || word.contains("FILE"));
-            forms.push(command.line.clone());
-            if let Some((_, name)) = tool {
-                let start = words[..name.end].join(" ");
-                // Any line that gives the runner an argument shows how to narrow it.
-                forms.push(if is_for_one {
-                    format!("{start} ")
-                } else {
-                    start
-                });
-            }
-        }
-    }
-    forms.iter().any(|form| {
-        said.match_indices(form).any(|(at, _)| {
-            let goes_on = |c: char| c.is_alphanumeric() || matches!(c, ':' | '-' | '_');
-            let is_whole = form.ends_with(' ') || !said[at + form.len()..].starts_with(goes_on);
-            is_whole && !said[..at].ends_with(goes_on)
-        })
+    let task = tasks.find(|task| task.command == command.line && task.folder == command.folder);
+    let Some(task) = task else {
+        return holds(said, &command.line) || runs_its_tool(command, said);
+    };
+    let mut lines = task.lines.iter().filter(|it| it.contains(' '));
+    task.spellings().iter().any(|it| holds(said, it)) || lines.any(|it| holds(said, it))
+}
+
+/// Whether the text has these whole words.
+fn holds(text: &str, words: &str) -> bool {
+    let goes_on = |c: char| c.is_alphanumeric() || matches!(c, ':' | '-' | '_');
+    text.match_indices(words).any(|(at, _)| {
+        !text[at + words.len()..].starts_with(goes_on) && !text[..at].ends_with(goes_on)
+    })
+}
+
+/// Whether some code in the instructions starts the command's tool, with any launcher. Any line
+/// that gives a test runner an argument shows how to narrow it.
+fn runs_its_tool(command: &Command, said: &str) -> bool {
+    let words: Vec<_> = command.line.split(' ').collect();
+    let Some((tool, _)) = Tool::within(&words) else {
+        return false;
+    };
+    let name = tool.name.trim_end_matches(" run");
+    let is_for_one = tool.takes_test() && command.line.ends_with(tool.on_test);
+    let code = markdown::code_spans(said).into_iter();
+    code.flat_map(|span| said[span].lines()).any(|line| {
+        let line = line.split(" #").next().unwrap_or(line);
+        let line = line.trim_matches(['`', ' ']);
+        holds(line, name) && !(is_for_one && line.ends_with(name))
     })
 }

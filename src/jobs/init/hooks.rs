@@ -22,7 +22,10 @@ pub(super) fn propose(survey: &Survey<'_>, setup: &Setup) -> Vec<Proposal<'stati
     let mut proposals = Vec::new();
     for found in &formatters {
         let name = name_of(found, &formatters);
-        let proposal = formatter(survey, found, &name);
+        let mut proposal = formatter(survey, found, &name);
+        if formatters.iter().any(|it| takes_over(it, found, survey)) {
+            proposal = proposal.in_doubt("the project runs another formatter on these files");
+        }
         // A script of the person's own may format anything, and two formatters would race.
         let does_it = |text: &String| {
             if text.contains("on-edit") {
@@ -51,6 +54,16 @@ fn handlers_on(event: Event, setup: &Setup) -> Vec<String> {
         .filter(|hook| hook.group.known_event() == Some(event))
         .map(|hook| hook.node.to_json().to_string())
         .collect()
+}
+
+/// Whether the project runs one formatter on the main language of another, which it only has.
+fn takes_over(one: &Installed<'_>, other: &Installed<'_>, survey: &Survey<'_>) -> bool {
+    let language = survey::extensions_in(other.tool.files()).next();
+    one.proof == Proof::Run
+        && other.proof < Proof::Run
+        && one.tool.ecosystem != other.tool.ecosystem
+        && survey::is_within(other.folder(), one.folder())
+        && survey::extensions_in(&survey.files_of(one)).any(|it| Some(it) == language)
 }
 
 fn runs_for(handler: &str, found: &Installed<'_>) -> bool {
@@ -101,8 +114,8 @@ fn doubt_about(survey: &Survey<'_>, found: &Installed<'_>) -> Option<&'static st
         Some("it formats more than the edited file")
     } else if !found.is_provided && matches!(ecosystem, None | Some(Ecosystem::JavaScript)) {
         Some("the project doesn't install it")
-    } else if found.tool.name == "phpcbf" {
-        Some("it reports a failure whenever it has fixed something")
+    } else if found.tool.name == "dotnet format" && survey.has_dependency("csharpier.msbuild") {
+        Some("the build formats with CSharpier")
     } else if found.tool.name == "dotnet format" && !survey.exists(".editorconfig") {
         Some("no .editorconfig gives it the project's style")
     } else {

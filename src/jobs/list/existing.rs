@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::{hooks, workflow};
-use crate::change::plan::Thing;
+use crate::change::plan::{Edit, Part, Thing};
 use crate::claude::client::hooks::Hook;
 use crate::claude::client::memory::{self, Memory, Origin};
 use crate::claude::facts::server::SERVERS_KEY;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{Document, Setup};
 use crate::format::frontmatter::Frontmatter;
+use crate::format::markdown::Entry;
 use crate::format::tree::Node;
 use crate::format::{json, markdown, terminal};
 use crate::runtime::guard::Policy;
@@ -38,6 +39,8 @@ pub enum Stored<'a> {
     Server(Node),
     /// A server in the client's own state file.
     PersonalServer(Node),
+    /// What claudegen has added to a memory file under one name. There is at least one entry.
+    Lines(Vec<Entry>),
     /// A memory file or a workflow.
     File,
 }
@@ -62,6 +65,60 @@ impl<'a> Existing<'a> {
         all.extend(servers(setup));
         all.extend(memory_files(setup));
         all.extend(workflows(setup));
+        all
+    }
+
+    pub(super) fn skills(setup: &'a Setup) -> Vec<Self> {
+        let of = |it: &'a Document| {
+            Self::new(
+                Kind::Skill,
+                &it.slug,
+                it.site.scope,
+                &it.path,
+                Stored::Document(it),
+            )
+        };
+        setup.skills().iter().map(of).collect()
+    }
+
+    /// The memory lines on record that are still in their files word for word.
+    pub fn lines(recorded: &[Part], setup: &Setup) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for Part {
+            owner,
+            path,
+            inverse,
+            ..
+        } in recorded
+        {
+            let Some(Edit::RemoveEntry(entry)) = inverse else {
+                continue;
+            };
+            if owner.kind != Kind::Memory || owner.is_copy() {
+                continue;
+            }
+            let text = setup.files.read_text(path).ok().flatten();
+            if text.is_none_or(|text| entry.remove_from(&text).is_none()) {
+                continue;
+            }
+            let known = all
+                .iter_mut()
+                .find(|it| it.thing() == *owner && it.path == *path);
+            match known.map(|it| &mut it.stored) {
+                Some(Stored::Lines(entries)) if entries.iter().any(|it| it.text == entry.text) => {}
+                Some(Stored::Lines(entries)) => entries.push(entry.clone()),
+                _ => {
+                    let stored = Stored::Lines(vec![entry.clone()]);
+                    all.push(Self::new(
+                        owner.kind,
+                        &owner.name,
+                        owner.scope,
+                        path,
+                        stored,
+                    ));
+                }
+            }
+        }
         all
     }
 
@@ -105,6 +162,7 @@ impl<'a> Existing<'a> {
     pub fn form(&self) -> &'static str {
         match self.stored {
             Stored::Command(_) => "command",
+            Stored::Lines(_) => "line",
             _ if self.policy().is_some() => "guard",
             _ => self.kind.as_str(),
         }
@@ -122,6 +180,10 @@ impl<'a> Existing<'a> {
                 .unwrap_or_else(|| opening(document.body())),
             Stored::Handlers(handlers) => hooks::summary(handlers),
             Stored::Server(server) | Stored::PersonalServer(server) => address(server),
+            Stored::Lines(entries) => {
+                let lines = entries.iter().map(|it| it.text.trim_start_matches("- "));
+                Vec::from_iter(lines).join("; ")
+            }
             Stored::Guard(_) | Stored::File => {
                 let text = setup.files.read_text(&self.path).ok().flatten();
                 let text = text.unwrap_or_default();

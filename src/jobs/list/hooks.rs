@@ -8,11 +8,20 @@ use indexmap::{IndexMap, IndexSet};
 use super::{Existing, Stored};
 use crate::claude::client::hooks::{Hook, Source};
 use crate::claude::facts::Kind;
+use crate::claude::handler::OwnCall;
 use crate::claude::project::JsonFile;
 use crate::format::name::Name;
+use crate::format::terminal;
 
 /// People's hooks go by the names that follow from these, so a further ending would rename some.
 const SCRIPT_ENDINGS: [&str; 9] = ["sh", "bash", "py", "js", "mjs", "cjs", "ts", "rb", "ps1"];
+
+/// The ways in which a command starts a path at the project's root.
+pub const ROOTS: [&str; 3] = [
+    "\"$CLAUDE_PROJECT_DIR\"/",
+    "${CLAUDE_PROJECT_DIR}/",
+    "$CLAUDE_PROJECT_DIR/",
+];
 
 /// A hook goes by the name it was generated under, else by its script's, else by its event's.
 pub(super) fn in_file(file: &JsonFile) -> Vec<Existing<'_>> {
@@ -63,13 +72,26 @@ fn action(hook: Hook<'_>) -> String {
     keys.find_map(|key| hook.text(key)).unwrap_or("").into()
 }
 
-/// Such as `PostToolUse Edit|Write: prettier --write`.
+/// Such as `PostToolUse: prettier --write (Edit|Write)`.
 pub(super) fn summary(hooks: &[Hook<'_>]) -> String {
-    let occasion = |hook: &Hook<'_>| {
-        let words = format!("{} {}", hook.group.member.key, hook.group.matcher_text());
-        words.trim_end().to_owned()
+    let Some(&first) = hooks.first() else {
+        return String::new();
     };
-    let occasions = Vec::from_iter(hooks.iter().map(occasion).collect::<IndexSet<_>>());
-    let action = hooks.first().map(|hook| action(*hook)).unwrap_or_default();
-    format!("{}: {action}", occasions.join(", "))
+    if let Some(OwnCall::Hook { action, flags }) = first.own_call() {
+        let pairs = flags.chunks(2).filter(|pair| pair[0] != "--name");
+        return format!("{action} {}", terminal::command_line(pairs.flatten()));
+    }
+    let events: IndexSet<_> = hooks
+        .iter()
+        .map(|it| it.group.member.key.as_str())
+        .collect();
+    let mut line = action(first);
+    for root in ROOTS {
+        line = line.replace(root, "");
+    }
+    let mut summary = format!("{}: {line}", Vec::from_iter(events).join(", "));
+    if !first.group.matcher_text().is_empty() {
+        summary += &format!(" ({})", first.group.matcher_text());
+    }
+    summary
 }

@@ -35,7 +35,7 @@ pub use flag::Flag;
 use hook::Instructions;
 use job::Job;
 pub use options::{Opt, Options};
-pub use prompts::trigger_sentence;
+pub use prompts::{shown_triggers, trigger_sentence};
 pub use question::{Form, Question, Target};
 pub use request::Request;
 pub use text::Text;

@@ -27,15 +27,25 @@ pub(super) fn shown(job: &Job<'_>) -> Option<String> {
     trigger_sentence(&job.request.options.prompts.shown)
 }
 
+const OPENING: &str = "Use when asked something like \"";
+const JOINT: &str = "\" or \"";
+const CLOSING: &str = "\".";
+
 pub fn trigger_sentence(shown: &[String]) -> Option<String> {
     if shown.is_empty() {
         return None;
     }
     let flat: Vec<_> = shown.iter().map(|prompt| lines::flatten(prompt)).collect();
-    Some(format!(
-        "Use when asked something like \"{}\".",
-        flat.join("\" or \"")
-    ))
+    Some([OPENING, &flat.join(JOINT), CLOSING].concat())
+}
+
+/// The prompts of a [`trigger_sentence`] in the text.
+pub fn shown_triggers(text: &str) -> Vec<String> {
+    let after = text.split_once(OPENING).map_or("", |(_, rest)| rest);
+    match after.split_once(CLOSING) {
+        Some((inside, _)) => inside.split(JOINT).map(str::to_owned).collect(),
+        None => Vec::new(),
+    }
 }
 
 /// Gives the draft's brief its final description and the prompts that test it.

@@ -17,6 +17,12 @@ topic! {
         Praise,
         /// It speaks of the skill, the agent or the user, as no request does.
         Outsider,
+        /// It says what kind of text or helper something is, before the subject: "guide for".
+        Label,
+        /// An adjective, after which a comma ends no use: "a new, complete file".
+        Modifier,
+        /// In a sample conversation, it stands before what the person says.
+        Speaker,
         /// It joins two uses.
         Or,
         /// In a script, it names a list of what is refused.

@@ -64,6 +64,9 @@ pub fn answer_from_files(call: FilesCall<'_>, input: &HookInput) -> Reply {
 /// These lay a guards file out anew with the rest of the project, and keep what it means.
 const FORMATTERS: [&str; 5] = ["prettier", "oxfmt", "dprint fmt", "deno fmt", "yamlfmt"];
 
+/// These put all uncommitted work aside, of which a new guards file is a part.
+const TIDYING: [&str; 2] = ["git clean", "git stash"];
+
 /// What the guards files gave.
 struct Found {
     site: Site,
@@ -182,9 +185,13 @@ impl Found {
             "the guards are the user's to change, and while permissions are bypassed Claude Code \
              would not ask them"
         };
+        let mut exceptions = FORMATTERS.map(str::to_owned).to_vec();
+        if !command.contains(".claude") && !command.contains("guards.") {
+            exceptions.extend(TIDYING.map(str::to_owned));
+        }
         let policy = Policy {
             bans,
-            exceptions: FORMATTERS.map(str::to_owned).to_vec(),
+            exceptions,
             reason: Some(reason.to_owned()),
             ..Policy::default()
         };

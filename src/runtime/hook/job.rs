@@ -31,11 +31,16 @@ pub struct Failed {
     command: String,
     how: String,
     output: String,
-    /// Whether the shell found no such program.
-    pub is_missing: bool,
+    /// `None` unless it ended by itself.
+    pub code: Option<i32>,
 }
 
 impl Failed {
+    /// Whether the shell found no such program.
+    pub fn is_missing(&self) -> bool {
+        self.code == Some(NOT_FOUND)
+    }
+
     /// The failure with what the command printed.
     pub fn in_full(&self) -> String {
         if self.output.is_empty() {
@@ -64,7 +69,7 @@ impl Job {
             command: self.run.clone(),
             how,
             output: both_ends(output),
-            is_missing: false,
+            code: None,
         };
         match occasion.rehearsal {
             Some(Rehearsal::Passes) => return Ok("(its output)".to_owned()),
@@ -77,15 +82,15 @@ impl Job {
             .envs(variables.iter().copied());
         let finished = process::run(&mut command, b"", Duration::from_secs(self.timeout))
             .map_err(|error| failed(format!("could not start ({error})"), ""))?;
-        let how = match finished.ending {
+        let (how, code) = match finished.ending {
             Ending::Exited(0) => return Ok(finished.stdout),
-            Ending::Exited(code) => format!("failed with exit code {code}"),
-            Ending::Killed => "was killed".to_owned(),
-            Ending::TimedOut => format!("was still running after {} s", self.timeout),
+            Ending::Exited(code) => (format!("failed with exit code {code}"), Some(code)),
+            Ending::Killed => ("was killed".to_owned(), None),
+            Ending::TimedOut => (format!("was still running after {} s", self.timeout), None),
         };
         let output = [finished.stdout.trim_end(), &finished.stderr].join("\n");
         Err(Failed {
-            is_missing: matches!(finished.ending, Ending::Exited(NOT_FOUND)),
+            code,
             ..failed(how, &output)
         })
     }

@@ -5,6 +5,7 @@ use super::{HookError, Occasion, PREFIX, Placeholder};
 use crate::claude::client::hook_io::{Decision, Reply};
 use crate::claude::facts::limits::BRACE_EXPANSIONS;
 use crate::format::glob;
+use crate::survey::tools::Tool;
 use crate::system::disk;
 
 /// Run a command after Claude edits a file, and show Claude if it fails (PostToolUse)
@@ -44,12 +45,23 @@ impl OnEdit {
         let Err(failed) = self.job.output(occasion, &variables) else {
             return Ok(Reply::default());
         };
+        if failed.code.is_some() && failed.code == self.mended_code() {
+            return Ok(Reply::default());
+        }
         // That is no fault of the edit's, so Claude isn't sent to mend it.
-        if failed.is_missing {
+        if failed.is_missing() {
             let notice = format!("{PREFIX} {failed}; is its program installed?");
             return Ok(Reply::default().with_notice(notice));
         }
         let reason = format!("{PREFIX} {name} is saved, but {}", failed.in_full());
         Ok(Reply::decide(Decision::Deny, reason))
+    }
+
+    /// The exit code with which the formatter says that it has done its work.
+    fn mended_code(&self) -> Option<i32> {
+        let last = self.job.run.rsplit("&&").next()?;
+        let words: Vec<_> = last.split_whitespace().collect();
+        let (tool, _) = Tool::within(&words)?;
+        tool.mended_code
     }
 }

@@ -6,7 +6,7 @@ use crate::change::plan::Edit;
 use crate::claude::client::permissions;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::handler::MatcherGroup;
-use crate::claude::project::{Layout, Setup};
+use crate::claude::project::Layout;
 use crate::format::json::{self, JsonEdit};
 use crate::jobs::edit::EditError;
 use crate::jobs::edit::work::Work;
@@ -27,7 +27,7 @@ pub fn follow(work: &mut Work<'_>, old: &Policy, new: &Policy) -> Result<(), Edi
             && (work.changes_scope() || hook::memory_line(old).as_ref() != Some(&line))
         {
             let heading = Some(hook::HEADING);
-            let now = Setup::discover(&work.setup.places, work.files()?);
+            let now = work.setup_now()?;
             memory::add_line(&mut work.plan, &now, work.new.scope, &line, heading)?;
         }
         work.own_steps_from(first);

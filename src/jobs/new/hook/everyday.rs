@@ -18,7 +18,7 @@ use crate::runtime::hook::Placeholder;
 use crate::survey::Survey;
 
 /// Seconds by which the client's timeout follows the command's, so that an overrun is reported.
-const GRACE: u64 = 10;
+pub const GRACE: u64 = 10;
 
 fn flag_of(input: Input) -> Flag {
     match input {

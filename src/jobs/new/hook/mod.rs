@@ -21,12 +21,14 @@ mod validate;
 mod work;
 
 pub use error::HookError;
+pub use everyday::GRACE;
 use gate::{Proposal, Source};
 pub(super) use guard::bans;
 pub use guard::{HEADING, in_project, memory_line};
 pub(super) use instructions::Instructions;
 use reading::Reading;
 pub use replay::cases;
+pub use samples::path as sample_path;
 
 use super::fields::{COMMAND, ON_FAILURE, STATUS_MESSAGE, TIMEOUT};
 use super::{Draft, Flag, GenerateError, Generator, Job, Opt, Question, Request, memory};

@@ -10,7 +10,7 @@ use crate::jobs::new::{Draft, Job};
 use crate::jobs::test::hook::file::{Case, Expect};
 
 /// A path that the glob covers, from the project's root.
-pub(super) fn path(pattern: &str) -> String {
+pub fn path(pattern: &str) -> String {
     let expanded = glob::expand_braces(pattern, limits::BRACE_EXPANSIONS).unwrap_or_default();
     glob::sample(
         expanded

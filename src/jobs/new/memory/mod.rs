@@ -77,7 +77,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
 }
 
 /// The text as a bullet, unless it is a Markdown block already and one that ends.
-fn as_block(text: &str) -> String {
+pub fn as_block(text: &str) -> String {
     let is_block = ["# ", "## ", "### ", "|", "> ", "- ", "* ", "1. ", "```"]
         .iter()
         .any(|mark| text.starts_with(mark));

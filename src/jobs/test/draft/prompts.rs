@@ -53,8 +53,12 @@ impl<'a> Drafter<'a> {
 
     /// Empty if no request can be made that is a fair test.
     pub fn cases(&mut self, entry: &Entry<'_>) -> Vec<Case> {
-        let uses = Uses::of(&secrets::mask(&entry.text));
-        let requests = self.requests(entry, &uses);
+        let mut uses = Uses::of(&secrets::mask(&entry.text));
+        let mut requests = self.requests(entry, &uses);
+        if requests.is_empty() {
+            uses.wanted = Uses::of_name(entry.short_name()).wanted;
+            requests = self.requests(entry, &uses);
+        }
         if requests.is_empty() {
             return Vec::new();
         }

@@ -32,12 +32,17 @@ pub struct Uses {
 impl Uses {
     pub fn of(description: &str) -> Self {
         let tongue = Tongue::of(description);
-        let clauses = Clauses::of(description);
+        let (prose, spoken) = without_conversations(description);
+        let clauses = Clauses::of(prose);
         let mut uses = Self::default();
         for (number, sentence) in clauses.wanted.iter().enumerate() {
             let cue = Framing::Uses.find(sentence).next();
             let quoted = quotations(sentence);
-            if number == 0 {
+            // A later sentence names a use only as "Reviews the diff" does.
+            let says_what_it_does = leading_verb(sentence.trim_start()).is_some_and(|verb| {
+                verb.form == Form::ThirdPerson && !Framing::Remark.starts(sentence)
+            });
+            if number == 0 || (uses.wanted.is_empty() && says_what_it_does) {
                 let opening = &sentence[..cue.as_ref().map_or(sentence.len(), |it| it.start)];
                 let first = items(opening).into_iter().next();
                 uses.wanted
@@ -49,6 +54,7 @@ impl Uses {
                 uses.wanted.extend(listed(&sentence[cue.end..], tongue));
             }
         }
+        uses.wanted.extend(spoken.into_iter().filter_map(Use::said));
         for clause in clauses.unwanted {
             if let Some(cue) = Framing::Refused.find(clause).next() {
                 uses.refused.extend(listed(&clause[cue.end..], tongue));
@@ -56,12 +62,45 @@ impl Uses {
         }
         uses
     }
+
+    /// The use that a name such as `writing-plans` spells, if it does.
+    pub fn of_name(name: &str) -> Self {
+        let words = name
+            .rsplit(':')
+            .next()
+            .unwrap_or(name)
+            .replace(['-', '_'], " ");
+        Self {
+            wanted: Vec::from_iter(Use::read(&words, Tongue::of(&words))),
+            refused: Vec::new(),
+        }
+    }
+}
+
+/// The text before its sample conversations, and what the person says in those.
+fn without_conversations(description: &str) -> (&str, Vec<&str>) {
+    let mut turns = Framing::Speaker.find(description).peekable();
+    let Some(first) = turns.peek() else {
+        return (description, Vec::new());
+    };
+    let before = &description[..first.start];
+    let prose = before.split("<example").next().unwrap_or(before);
+    let mut spoken = Vec::new();
+    for turn in turns {
+        let rest = description[turn.end..].trim_start_matches([':', ' ', '\\']);
+        if rest.starts_with(['"', '“', '「']) {
+            let first = quotations(rest).into_iter().next();
+            spoken.extend(first.map(|it| it.trim_end_matches('\\')));
+        }
+    }
+    (prose, spoken)
 }
 
 impl Use {
     fn read(item: &str, tongue: Tongue) -> Option<Self> {
         let examples = Framing::Examples.find(item).next();
-        let item = without_praise(&item[..examples.map_or(item.len(), |it| it.start)]);
+        let item = without_label(&item[..examples.map_or(item.len(), |it| it.start)]);
+        let item = without_title_case(&without_praise(item));
         if !TERMS.contains(&words::terms(&item).len()) || Framing::Outsider.is_in(&item) {
             return None;
         }
@@ -154,11 +193,32 @@ fn is_sentence(item: &str, task: &Task) -> bool {
     task.phrase.split(' ').count() < tasks::bare(item).split(' ').count() && !task.is_verb_implied
 }
 
+/// "Rust" for "A short guide to Rust". An order such as "write a guide to Rust" stays whole.
+fn without_label(item: &str) -> &str {
+    let is_order = leading_verb(item).is_some() && !Framing::Label.starts(item);
+    match Framing::Label.find(item).next() {
+        Some(label) if !is_order => item[label.end..].trim_start(),
+        _ => item,
+    }
+}
+
+/// The capitals of a heading such as "List All Tools" mark no names.
+fn without_title_case(item: &str) -> String {
+    let is_capitalised = |word: &str| {
+        word.starts_with(char::is_uppercase) && !word.chars().skip(1).any(char::is_uppercase)
+    };
+    if item.split(' ').count() > 2 && item.split(' ').all(is_capitalised) {
+        return item.to_lowercase();
+    }
+    item.to_owned()
+}
+
 /// A capital that only starts the sentence goes, and that of a name stays.
 fn without_capital(phrase: &str) -> String {
     let first = phrase.split(' ').next().unwrap_or_default();
     let lower = first.to_lowercase();
-    if words::is_stop_word(&lower) || leading_verb(first).is_some() {
+    let is_common = words::is_stop_word(&lower) || Framing::Modifier.matches(first);
+    if is_common || leading_verb(first).is_some() {
         phrase.replacen(first, &lower, 1)
     } else {
         phrase.to_owned()
@@ -168,12 +228,16 @@ fn without_capital(phrase: &str) -> String {
 /// The uses of a list. In a list of orders, an item without a verb is the rest of the one before.
 fn listed(list: &str, tongue: Tongue) -> Vec<Use> {
     let items = items(list);
-    let mut uses: Vec<_> = items
-        .iter()
-        .filter_map(|it| Use::read(it, tongue))
-        .collect();
-    if items.first().is_some_and(|it| starts_with_gerund(it)) {
-        uses.retain(|it| it.frames == Frames::Verb);
+    let is_of_orders = items.first().is_some_and(|it| starts_with_gerund(it));
+    let mut uses = Vec::new();
+    for item in &items {
+        // After "hitting a bug", "test failure" is a thing that is hit.
+        let is_short_object = !starts_with_gerund(item) && item.split(' ').count() <= 2;
+        if let Some(it) = Use::read(item, tongue)
+            && (!is_of_orders || (it.is_order() && !is_short_object))
+        {
+            uses.push(it);
+        }
     }
     uses
 }
@@ -181,7 +245,7 @@ fn listed(list: &str, tongue: Tongue) -> Vec<Use> {
 /// The items of the first sentence up to any remark, without their frames and brackets.
 fn items(list: &str) -> Vec<String> {
     let sentence = sentences(list).next().map_or("", |span| &list[span]);
-    let plain = without_brackets(sentence);
+    let plain = without_adjective_commas(&without_brackets(sentence));
     let mut items = Vec::new();
     for piece in plain.split(MARKS).flat_map(|it| it.split(" - ")) {
         if Framing::Remark.starts(piece) {
@@ -231,6 +295,14 @@ fn without_brackets(text: &str) -> String {
     plain
 }
 
+fn without_adjective_commas(text: &str) -> String {
+    let words = text.split(' ').map(|word| match word.strip_suffix(',') {
+        Some(bare) if Framing::Modifier.matches(bare) || Framing::Praise.matches(bare) => bare,
+        _ => word,
+    });
+    Vec::from_iter(words).join(" ")
+}
+
 fn without_praise(item: &str) -> String {
     let mut kept: Vec<&str> = Vec::new();
     for word in item.split_whitespace() {
@@ -277,6 +349,29 @@ mod tests {
         ];
         assert_eq!(wanted, expected);
         assert_eq!(uses.refused[0].words(), "draw street maps");
+    }
+
+    #[test]
+    fn only_what_a_person_would_ask_for_is_a_use() {
+        for (description, expected) in [
+            (
+                "Fixes broken routes. <example>user: \"my login route is a 404\"\n\
+                 assistant: \"I'll use the router agent\"</example>",
+                &["fix broken routes", "my login route is a 404"][..],
+            ),
+            (
+                "Generates a new, small config file",
+                &["generate a new small config file"],
+            ),
+            (
+                "Guidance for Postgres schema design",
+                &["Postgres schema design"],
+            ),
+            ("List All Tools", &["list all tools"]),
+        ] {
+            let uses = Uses::of(description);
+            assert_eq!(Vec::from_iter(uses.wanted.iter().map(Use::words)), expected);
+        }
     }
 
     proptest! {

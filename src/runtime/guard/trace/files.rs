@@ -130,6 +130,16 @@ impl Tracer<'_> {
         self.content_on_disk(&path)
     }
 
+    /// Like [`Self::content`], also for a file that is too large to be a command's value.
+    pub fn content_to_search(&self, word: &str) -> String {
+        let path = self.origin(word);
+        if self.files.made.contains_key(&path) {
+            return self.content(word);
+        }
+        let text = disk::read_text(&path).ok().flatten();
+        text.unwrap_or_else(unknown)
+    }
+
     /// What a file held before the call.
     pub fn content_on_disk(&self, path: &Path) -> String {
         let is_small = fs::metadata(path).is_ok_and(|data| data.len() <= shell::MAX_BYTES as u64);

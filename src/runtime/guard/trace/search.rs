@@ -206,7 +206,11 @@ impl Search {
     }
 
     fn finds_in(&self, tracer: &Tracer, file: &str) -> bool {
-        self.regexes.is_none() || tracer.content(file).lines().any(|line| self.selects(line))
+        if self.regexes.is_none() {
+            return true;
+        }
+        let content = tracer.content_to_search(file);
+        content.lines().any(|line| self.selects(line))
     }
 
     fn opens(&self, tracer: &Tracer, path: &Path, relative: &str) -> bool {
@@ -244,15 +248,15 @@ impl Search {
             _ => &[],
         };
         let mut found = vec![unknown()];
-        let paths: Vec<_> = actions
+        let mut paths: Vec<_> = actions
             .iter()
             .flat_map(|action| tracer.protected(*action, &top))
             .collect();
+        paths.retain(|path| is_wanted(path) && tracer.watch.bounds.has_file(path));
         for (position, path) in paths.iter().enumerate() {
             let relative = disk::slashed(path.strip_prefix(&top).unwrap_or(path));
             let file = join(folder, &relative);
-            if is_wanted(path)
-                && self.opens(tracer, path, &relative)
+            if self.opens(tracer, path, &relative)
                 && (position > MAX_FILES_TRIED || self.finds_in(tracer, &file))
             {
                 match self.prints {

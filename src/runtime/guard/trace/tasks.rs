@@ -41,6 +41,11 @@ pub fn package_manager(tracer: &mut Tracer, run: Run) -> String {
     let valued = [VALUED, if is_npm { NPM_VALUED } else { "" }].join(" ");
     let outer = Options::leading(run.arguments, &valued);
     let Some(subcommand) = outer.first() else {
+        // Alone, Yarn installs.
+        if run.name == "yarn" && !outer.has("-v --version -h --help") {
+            let words = [&["yarn".to_owned(), "install".to_owned()], run.arguments].concat();
+            tracer.note_run(&words, "");
+        }
         return interpreters::interpret(tracer, run).unwrap_or_else(unknown);
     };
     if run.name == "yarn" && listed("workspace workspaces", subcommand) {
