@@ -189,6 +189,34 @@ fn main() {
     ] {
         row("test", label, || inputs::tested(skills), plain("test"));
     }
+    for (label, files) in [
+        ("100 files", 100),
+        ("5,000 files", 5_000),
+        ("50,000 files", 50_000),
+    ] {
+        row(
+            "init",
+            label,
+            || inputs::repository(files),
+            undone("init --yes"),
+        );
+    }
+    for (label, skills) in [("5 skills", 5), ("2,000 skills", 2_000)] {
+        let project = || inputs::project(skills);
+        row("list", label, project, plain("list"));
+        row(
+            "edit",
+            label,
+            project,
+            undone("edit skill-1 --rename plot --yes"),
+        );
+        row(
+            "test --draft",
+            label,
+            project,
+            plain("test --draft --dry-run"),
+        );
+    }
     row("context", "5 skills", small, plain("context"));
     row("context", "2,000 skills", large, plain("context"));
     row(

@@ -310,3 +310,107 @@ fn what_cannot_be_done_is_refused_with_the_way_forward() {
     }
     assert_eq!(sandbox.snapshot(), before);
 }
+
+#[test]
+fn a_trigger_can_be_relabelled_and_taken_out() {
+    let sandbox = with_skill();
+    let tests = ".claude/skills/ship/evals/trigger-evals.json";
+    sandbox.ok("edit /ship --trigger 'push it' --yes");
+    sandbox.ok("edit .claude/skills/ship --trigger 'send it' --yes");
+    assert!(sandbox.read(SKILL).contains(r#"push it\" or \"send it"#));
+    edit_undoably(&sandbox, "ship --not-trigger 'send it'");
+    edit_undoably(&sandbox, "ship --unset 'trigger=push it'");
+    assert_eq!(sandbox.read(SKILL), SHIP);
+    let left = json!([{"query": "send it", "should_trigger": false}]);
+    assert_eq!(sandbox.read_json(tests), left);
+}
+
+#[test]
+fn a_memory_line_changes_where_it_stands_and_can_still_be_removed() {
+    let own = "\u{feff}## Style\r\n\r\n- Be brief.\r\n";
+    let sandbox = Sandbox::new().with("CLAUDE.md", own);
+    sandbox.ok("new memory tabs --from 'Use tabs.' --heading Style --yes");
+    let text = sandbox.read("CLAUDE.md") + "- Be kind.\r\n";
+    sandbox.write("CLAUDE.md", &text);
+    edit_undoably(&sandbox, "tabs --from 'Use spaces.'");
+    assert_eq!(sandbox.read("CLAUDE.md"), text.replace("tabs", "spaces"));
+    sandbox.ok("edit tabs --rename spaces --yes");
+    assert_eq!(sandbox.read("CLAUDE.md"), text.replace("tabs", "spaces"));
+    edit_undoably(&sandbox, "spaces --scope user");
+    assert_eq!(sandbox.read("CLAUDE.md"), format!("{own}- Be kind.\r\n"));
+    assert!(sandbox.read("~/.claude/CLAUDE.md").contains("Use spaces."));
+    sandbox.ok("remove spaces --yes");
+    assert!(!sandbox.has("~/.claude/CLAUDE.md"));
+}
+
+#[test]
+fn an_everyday_hook_s_arguments_change_and_its_tests_follow() {
+    let sandbox = Sandbox::new();
+    let settings = ".claude/settings.json";
+    sandbox.ok("new hook fmt --blueprint on-edit --run 'black {file}' --paths '*.py' --yes");
+    sandbox.ok("new hook gate --run 'make test' --before 'git commit' --yes");
+    let before = sandbox.read(settings);
+    edit_undoably(&sandbox, "fmt --run 'gofmt -w {file}' --paths '*.go'");
+    edit_undoably(&sandbox, "gate --before 'git push'");
+    let expected = before
+        .replace("black", "gofmt -w")
+        .replace("*.py", "*.go")
+        .replace("git commit", "git push");
+    assert_eq!(sandbox.read(settings), expected);
+    sandbox.ok("edit gate --timeout 30 --yes");
+    let gate = &sandbox.read_json(settings)["hooks"]["PreToolUse"][0]["hooks"][0];
+    assert_eq!(gate["args"].as_array().unwrap().last().unwrap(), "30");
+    assert_eq!(gate["timeout"], 40);
+    sandbox.ok("test");
+    sandbox.ok("check");
+    for (arguments, message) in [
+        ("fmt --run 'a \"'", "no command"),
+        ("fmt --before ls", "can't be changed"),
+    ] {
+        let command = format!("edit {arguments} --yes");
+        sandbox.run(&command).exits(1).says(message);
+    }
+    sandbox.ok("remove fmt --yes");
+    assert!(!sandbox.read(settings).contains("gofmt"));
+}
+
+#[test]
+fn a_hook_leaves_the_entry_that_it_shares() {
+    let handler = |line| json!({"type": "command", "command": line});
+    let group = |matcher, hooks| json!({"matcher": matcher, "hooks": hooks});
+    let both = group("Bash", json!([handler("echo a"), handler("echo b")]));
+    let settings = json!({"hooks": {"PreToolUse": [both]}});
+    let sandbox = Sandbox::new().with(".claude/settings.json", format!("{settings:#}"));
+    edit_undoably(
+        &sandbox,
+        "pre-tool-use --matcher Edit --event PostToolUse --run 'echo c'",
+    );
+    let expected = json!({"hooks": {
+        "PreToolUse": [group("Bash", json!([handler("echo b")]))],
+        "PostToolUse": [group("Edit", json!([handler("echo c")]))],
+    }});
+    assert_eq!(
+        sandbox.read(".claude/settings.json"),
+        format!("{expected:#}")
+    );
+}
+
+#[test]
+fn a_skill_in_a_subfolder_is_edited_there() {
+    let file = "web/.claude/skills/ship/SKILL.md";
+    let sandbox = Sandbox::new().with(file, SHIP);
+    edit_undoably(&sandbox, "ship --rename go --test-only 'push it'");
+    assert!(sandbox.has("web/.claude/skills/go/evals/trigger-evals.json") && !sandbox.has(file));
+}
+
+#[test]
+fn a_skill_s_own_hook_finds_its_script_in_the_new_scope() {
+    let text = "---\ndescription: Ships\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n\
+        \x20         command: sh $CLAUDE_PROJECT_DIR/.claude/skills/ship/scripts/go.sh\n---\nGo.\n";
+    let sandbox = with_skill().with(SKILL, text);
+    edit_undoably(&sandbox, "ship --scope user");
+    let moved = sandbox.read(&format!("~/{SKILL}"));
+    assert_eq!(moved, text.replace("$CLAUDE_PROJECT_DIR", "$HOME"));
+    sandbox.ok("edit ship --scope project --yes");
+    assert_eq!(sandbox.read(SKILL), text);
+}

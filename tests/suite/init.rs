@@ -161,3 +161,146 @@ fn an_empty_folder_and_an_unknown_name_write_nothing() {
         .says("--dry-run");
     assert_eq!(sandbox.snapshot(), before);
 }
+
+#[test]
+fn everyday_work_near_a_guarded_file_goes_through() {
+    let sandbox = workspace()
+        .with("pnpm-lock.yaml", "a: 1\n".repeat(100_000))
+        .with("compose.yaml", "")
+        .with("src/a.ts", "oldName()\n");
+    std::fs::remove_dir_all(sandbox.path(".git")).unwrap();
+    for arguments in [&["init", "-q"][..], &["add", "."]] {
+        Run::of(sandbox.program("git").args(arguments), "").exits(0);
+    }
+    sandbox.ok("init --yes");
+    for (command, is_forbidden) in [
+        ("git clean -fd", false),
+        ("git stash -u", false),
+        ("git clean -f .claude", true),
+        ("git grep -l oldName | xargs sed -i s/oldName/b/", false),
+        ("git grep -l 'a: 1' | xargs sed -i s/1/2/", true),
+        ("docker compose --env-file .env up", false),
+        ("node --env-file=.env src/a.ts", false),
+        ("docker compose --env-file .env up && cat .env", true),
+        ("cd .. && npm install", false),
+        ("cd src && npm uninstall zod", true),
+        ("yarn", true),
+        ("yarn --version", false),
+    ] {
+        let is_held = is_held(&sandbox, "Bash", command);
+        assert_eq!(is_held, is_forbidden, "{command}");
+    }
+}
+
+#[test]
+fn each_package_keeps_its_own_manager() {
+    let sandbox = Sandbox::new()
+        .with("web/package.json", "{}")
+        .with("web/yarn.lock", "")
+        .with("e2e/package.json", "{}")
+        .with("e2e/package-lock.json", "")
+        .with("pyproject.toml", "")
+        .with("uv.lock", "")
+        .with("docs/requirements.txt", "");
+    sandbox.ok("init --yes");
+    sandbox.ok("test");
+    for (command, is_forbidden) in [
+        ("cd web && npm install", true),
+        ("cd web && yarn", false),
+        ("cd e2e && yarn add a", true),
+        ("cd e2e && npm ci", false),
+        ("pip install a", true),
+        ("pip install -r docs/requirements.txt", false),
+    ] {
+        let is_held = is_held(&sandbox, "Bash", command);
+        assert_eq!(is_held, is_forbidden, "{command}");
+    }
+}
+
+#[test]
+fn a_template_or_fixture_with_a_generated_header_may_be_edited() {
+    let hand_written = ["gen/model.go.tmpl", "gen/testdata/a/want.go"];
+    for outputs in [1, 30] {
+        let sandbox = Sandbox::new();
+        for number in 0..outputs {
+            sandbox.write(&format!("p{number}/model.go"), HEADER);
+        }
+        for file in hand_written {
+            sandbox.write(file, HEADER);
+        }
+        sandbox.ok("init --yes");
+        assert!(is_held(&sandbox, "Edit", "p0/model.go"));
+        for file in hand_written {
+            assert!(!is_held(&sandbox, "Edit", file), "{file} of {outputs}");
+        }
+    }
+}
+
+#[test]
+fn the_secrets_that_an_ignore_list_spells_out_are_guarded() {
+    let list = "\u{feff}.env.test.local\r\n/config/client_secret.json\r\nlocal_settings.py\r\n";
+    let sandbox = workspace()
+        .with(".gitignore", list)
+        .with("config/app.json", "{}");
+    sandbox.ok("init --yes").never_says("local_settings");
+    assert!(is_held(&sandbox, "Read", ".env.test.local"));
+    assert!(is_held(&sandbox, "Read", "config/client_secret.json"));
+    assert!(!is_held(&sandbox, "Read", "config/app.json"));
+}
+
+#[test]
+fn the_formatter_is_the_one_that_the_project_runs() {
+    let prettier = json!({
+        "scripts": {"format": "prettier --write ."},
+        "devDependencies": {"prettier": "3", "prettier-plugin-java": "2"},
+    });
+    let python = Sandbox::new()
+        .with("requirements.txt", "black\nruff\n")
+        .with("scripts/lint", "${PREFIX}ruff format src\n");
+    let java = Sandbox::new()
+        .with("package.json", prettier.to_string())
+        .with("pom.xml", "spotless-maven-plugin");
+    let dotnet = Sandbox::new()
+        .with("A.csproj", "")
+        .with(".config/dotnet-tools.json", "\"dotnet-csharpier\"");
+    for (sandbox, wanted, unwanted) in [
+        (python, "ruff format {file}", "black"),
+        (java, "java}", "spotless"),
+        (dotnet, "dotnet csharpier {file}", "csharpier format"),
+    ] {
+        sandbox.ok("init --yes");
+        let settings = sandbox.read(".claude/settings.json");
+        assert!(settings.contains(wanted), "{settings}");
+        assert!(!settings.contains(unwanted), "{settings}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_formatter_s_code_for_mended_is_no_failure() {
+    for (code, is_reported) in [(1, false), (3, true)] {
+        let sandbox = Sandbox::new().with("phpcbf", format!("exit {code}"));
+        let event = json!({
+            "hook_event_name": "PostToolUse",
+            "cwd": sandbox.root,
+            "tool_name": "Write",
+            "tool_input": {"file_path": sandbox.path("a.php")},
+        });
+        let hook = "hook on-edit --run 'sh phpcbf {file}'";
+        let reply = sandbox.run_with_input(hook, event.to_string());
+        assert_eq!(reply.stdout.contains("is saved, but"), is_reported);
+    }
+}
+
+#[test]
+fn a_command_that_the_instructions_give_with_another_launcher_is_left_out() {
+    let sandbox = Sandbox::new()
+        .with("Gemfile", "gem 'rspec'\n")
+        .with("bin/rspec", "")
+        .with(
+            "CLAUDE.md",
+            "One spec: `bundle exec rspec spec/a_spec.rb:3`\n",
+        );
+    sandbox.ok("init --yes");
+    assert!(!sandbox.read("CLAUDE.md").contains("bin/rspec"));
+}

@@ -130,3 +130,42 @@ fn last_use_comes_from_calls_and_commands_in_the_scopes_projects() {
         assert_eq!(item(&report, name)["last_used"], json!(time), "{name}");
     }
 }
+
+#[test]
+fn it_shows_installed_plugins_skills_in_subfolders_and_named_lines() {
+    let skill = "---\ndescription: Draws a chart\n---\nDraw.";
+    let sandbox = Sandbox::new()
+        .with("web/.claude/skills/ui/SKILL.md", skill)
+        .with("~/cache/1.0/skills/plot/SKILL.md", skill)
+        .with("~/cache/1.0/CLAUDE.md", "For its authors.")
+        .with(
+            "~/.claude/settings.json",
+            r#"{"enabledPlugins": {"kit@own": true, "old@own": false}}"#,
+        );
+    let folder = sandbox.path("~/cache/1.0");
+    let record = json!({"version": 2, "plugins": {
+        "kit@own": [{"scope": "user", "installPath": folder}],
+        "old@own": [{"scope": "local", "installPath": folder, "projectPath": sandbox.root}],
+        "far@own": [{"scope": "project", "installPath": folder, "projectPath": "/elsewhere"}],
+    }});
+    sandbox.write(
+        "~/.claude/plugins/installed_plugins.json",
+        record.to_string(),
+    );
+    sandbox.ok("new memory tabs --from 'Indent with tabs.' --yes");
+
+    let run = sandbox.ok("list --format json");
+    let report = run.never_says("far:").never_says("its authors").json();
+    let plot = item(&report, "kit:plot");
+    assert_eq!([&plot["plugin"], &plot["scope"]], ["kit@own", "user"]);
+    assert_eq!(plot["file"], "~/cache/1.0/skills/plot/SKILL.md");
+    assert!(plot["tokens"]["always"].as_u64() > Some(0));
+    assert_eq!(item(&report, "old:plot")["inactive"], "its plugin is off");
+    assert_eq!(item(&report, "ui")["tokens"]["always"], 0);
+    assert_eq!(item(&report, "tabs")["summary"], "Indent with tabs.");
+    sandbox.ok("list").says("From the plugin kit@own");
+    sandbox
+        .run("edit kit:plot --model opus --yes")
+        .exits(1)
+        .says("next update");
+}

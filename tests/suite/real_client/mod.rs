@@ -19,6 +19,8 @@ mod guards;
 mod hooks;
 #[cfg(unix)]
 mod inert;
+#[cfg(unix)]
+mod init;
 mod mine;
 mod policies;
 mod redraft;
