@@ -10,17 +10,14 @@ use super::output::{self, BOLD, DIM, DOUBT, TYPED, paint};
 use super::session::Session;
 use super::write::WriteArgs;
 use super::{new, prompt};
-use crate::brief::{self, Cue};
+use crate::brief;
 use crate::claude::facts::{Kind, Scope};
 use crate::format::terminal::{self, count};
 use crate::jobs::mine::{self, Candidate, Existing, History, Sources};
-use crate::jobs::new::{Request, Text};
 
 /// Less than this is read before a bar could be seen.
 const BAR_FROM_BYTES: u64 = 32 * 1024 * 1024;
 const EXAMPLES_SHOWN: usize = 2;
-/// A longer wording is material, and no prompt to trigger on.
-const TRIGGER_COLUMNS: usize = 200;
 
 /// Find what you keep retyping in your own prompt history
 ///
@@ -220,21 +217,7 @@ fn create(candidate: &Candidate, args: &Args, session: &Session) -> Result<Outco
         Some(kind) => kind,
         None => new::kind::decide(&decision)?,
     };
-    let has_side_effects = decision.slots.cues.contains(&Cue::SideEffects);
-    let mut request = Request {
-        classified: true,
-        is_personal: candidate.projects > 1,
-        scope: args.scope,
-        text: Some(Text::classified(decision)),
-        ..Request::new(kind)
-    };
-    // A prompt to trigger on would let Claude start a skill that should wait for the person.
-    if kind == Kind::Subagent || (kind == Kind::Skill && !has_side_effects) {
-        let prompts = candidate
-            .wordings
-            .iter()
-            .map(|wording| terminal::excerpt(wording, TRIGGER_COLUMNS));
-        request.options.prompts.held_out = prompts.collect();
-    }
+    let mut request = candidate.request(kind, decision);
+    request.scope = args.scope;
     new::generate(request, args.write, session)
 }

@@ -332,14 +332,14 @@ fn a_memory_line_changes_where_it_stands_and_can_still_be_removed() {
     sandbox.ok("new memory tabs --from 'Use tabs.' --heading Style --yes");
     let text = sandbox.read("CLAUDE.md") + "- Be kind.\r\n";
     sandbox.write("CLAUDE.md", &text);
-    edit_undoably(&sandbox, "tabs --from 'Use spaces.'");
+    edit_undoably(&sandbox, "tabs --from 'Use spaces.' --rename spaces");
     assert_eq!(sandbox.read("CLAUDE.md"), text.replace("tabs", "spaces"));
-    sandbox.ok("edit tabs --rename spaces --yes");
-    assert_eq!(sandbox.read("CLAUDE.md"), text.replace("tabs", "spaces"));
+    sandbox.ok("edit spaces --from 'Use spaces!' --yes");
+    sandbox.ok("edit spaces --from 'Use spaces.' --yes");
     edit_undoably(&sandbox, "spaces --scope user");
     assert_eq!(sandbox.read("CLAUDE.md"), format!("{own}- Be kind.\r\n"));
     assert!(sandbox.read("~/.claude/CLAUDE.md").contains("Use spaces."));
-    sandbox.ok("remove spaces --yes");
+    sandbox.ok("remove spaces --scope user --yes");
     assert!(!sandbox.has("~/.claude/CLAUDE.md"));
 }
 
@@ -413,4 +413,36 @@ fn a_skill_s_own_hook_finds_its_script_in_the_new_scope() {
     assert_eq!(moved, text.replace("$CLAUDE_PROJECT_DIR", "$HOME"));
     sandbox.ok("edit ship --scope project --yes");
     assert_eq!(sandbox.read(SKILL), text);
+}
+
+#[test]
+fn what_was_edited_in_place_can_still_be_removed_whole() {
+    for (new, edit, name) in [
+        ("mcp db --command db-mcp", "db --env A=1", "db"),
+        ("mcp db --command db-mcp", "db --rename pg", "pg"),
+        (
+            "hook gate --run 'make test' --before 'git push'",
+            "gate --run ls",
+            "gate",
+        ),
+        (
+            "hook gate --run 'make test' --before 'git push'",
+            "gate --rename g",
+            "g",
+        ),
+        (
+            "hook data --no-edit data/ --timeout 5",
+            "data --no-run ls",
+            "data",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("new {new} --yes"));
+        edit_undoably(&sandbox, edit);
+        sandbox.ok(&format!("remove {name} --yes"));
+        for left in sandbox.snapshot().into_values().flatten() {
+            let is_bare = !left.contains("command") && !left.contains("data");
+            assert!(is_bare, "{edit}: {left}");
+        }
+    }
 }

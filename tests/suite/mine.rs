@@ -334,3 +334,27 @@ fn only_what_does_the_job_covers_a_repeat() {
         assert_eq!(!existing.is_null(), is_covered, "{text} by {content}");
     }
 }
+
+#[test]
+fn a_task_and_a_ban_that_share_a_word_stay_apart() {
+    let sandbox = Sandbox::new();
+    let typed = ["commit and push", "never push to main"];
+    history(&sandbox, typed.repeat(3));
+    let found = candidates(&sandbox, "");
+    let ban = found.iter().find(|it| it["text"] == typed[1]).unwrap();
+    assert_eq!(ban["count"], 3);
+}
+
+#[test]
+fn a_repeat_that_init_writes_is_tested_on_its_wordings() {
+    let sandbox = Sandbox::new();
+    history(
+        &sandbox,
+        ["triage issue 9733", "triage issue 12", "triage issue 407"],
+    );
+    let report = sandbox.ok("init --dry-run --format json").json();
+    let name = report["proposals"][0]["name"].as_str().unwrap();
+    sandbox.ok(&format!("init --yes --accept {name}"));
+    let tests = sandbox.read(&format!(".claude/skills/{name}/evals/trigger-evals.json"));
+    assert!(tests.contains("triage issue 407"), "{tests}");
+}

@@ -64,6 +64,8 @@ pub enum EditError {
     FaultyGuard { file: String },
     #[error("Claude Code gives this hook no name, so it can't be renamed")]
     Nameless,
+    #[error("a line's name is in no file, so it changes only together with --from or --scope")]
+    LineName,
     #[error(
         "a {form} has no instructions for --from to replace; \
          `claudegen new {kind} --help` lists the flags that change it"

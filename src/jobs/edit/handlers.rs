@@ -95,46 +95,53 @@ pub fn replace(
         && (keeps_matchers || sharing.is_empty());
     let file = work.open(&work.setup.files, path)?;
     let mut text = file.text().to_owned();
+    let is_own = hooks[0].own_call().is_some();
+    let removals = alone.into_iter().map(removal);
+    let mut additions: Vec<_> = wanted.iter().map(Wanted::addition).collect();
+    if is_own {
+        let notice = MatcherGroup::missing_notice();
+        additions.push(JsonEdit::append(&notice.location(), notice.to_json()));
+    }
     if stays {
-        for (hook, wanted) in hooks.iter().zip(wanted).rev() {
+        for (hook, wanted) in hooks.iter().zip(&wanted).rev() {
             text = if keeps_matchers {
                 json::patch(&text, hook.node, &wanted.handler)?
             } else {
-                json::patch(&text, hook.group.node, &wanted.into_group())?
+                json::patch(&text, hook.group.node, &wanted.group())?
             };
         }
-        work.rewrite(path, &file, &text);
-        return Ok(());
+        return work.rewrite_entries(&text, removals.collect(), additions);
     }
     for hook in sharing.iter().rev() {
         text = without_handler(&text, hook)?;
     }
     work.rewrite(path, &file, &text);
-    for hook in alone {
-        let edit = JsonEdit::RemoveItem {
-            at: vec!["hooks".to_owned(), hook.group.member.key.clone()],
-            value: hook.group.node.to_json(),
-            prune: 2,
-        };
-        work.plan.edit_json(path, edit);
+    for removal in removals {
+        work.plan.edit_json(path, removal);
     }
     let settings = work.setup.places.settings_file(work.new.scope)?;
     let first = work.plan.steps.len();
-    for wanted in wanted {
-        let event = wanted.event.clone();
-        let edit = JsonEdit::append(&["hooks", &event], wanted.into_group());
-        work.plan.push(&settings, Edit::Json(edit));
+    for addition in additions {
+        work.plan.edit_json(&settings, addition);
     }
-    if hooks[0].own_call().is_some() {
-        let notice = MatcherGroup::missing_notice();
-        let edit = JsonEdit::append(&notice.location(), notice.to_json());
-        work.plan.edit_json(&settings, edit);
+    let owner = work.old.thing();
+    if is_own || work.recorded.iter().any(|part| part.owner == owner) {
         work.own_steps_from(first);
-    } else if work.changes_scope() {
+    }
+    if !is_own && work.changes_scope() {
         let note = "only its entry moves; a script that it runs stays where it is";
         work.notes.push(note.to_owned());
     }
     Ok(())
+}
+
+/// Takes out the hook's whole entry.
+fn removal(hook: &Hook<'_>) -> JsonEdit {
+    JsonEdit::RemoveItem {
+        at: vec!["hooks".to_owned(), hook.group.member.key.clone()],
+        value: hook.group.node.to_json(),
+        prune: 2,
+    }
 }
 
 /// Only text from the start of the hook's entry on changes.
@@ -174,7 +181,11 @@ pub fn carry_tests(work: &mut Work<'_>) -> Result<(), EditError> {
 }
 
 impl Wanted {
-    fn into_group(self) -> Value {
+    fn addition(&self) -> JsonEdit {
+        JsonEdit::append(&["hooks", &self.event], self.group())
+    }
+
+    fn group(&self) -> Value {
         if self.matcher.is_empty() {
             return json!({"hooks": [self.handler]});
         }

@@ -26,7 +26,10 @@ pub fn edit_lines(work: &mut Work<'_>, old: &[Entry]) -> Result<(), EditError> {
         Some(_) => replaced(file.text(), old, &texts[0]),
         None => file.text().to_owned(),
     };
-    if stays && !work.is_renamed() && in_place == file.text() {
+    if stays && in_place == file.text() {
+        if work.is_renamed() {
+            return Err(EditError::LineName);
+        }
         return Ok(());
     }
 

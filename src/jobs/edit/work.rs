@@ -9,6 +9,7 @@ use crate::change::plan::{Bytes, Content, Edit, Part, Plan, Thing};
 use crate::claude::facts::field::{Field, Type};
 use crate::claude::project::{Files, Setup};
 use crate::format::encoding::Editable;
+use crate::format::json::JsonEdit;
 use crate::jobs::list::Existing;
 use crate::system::disk::ReadError;
 
@@ -75,6 +76,33 @@ impl Work<'_> {
         if text != file.text() {
             self.plan.rewrite_text(path, file, text);
         }
+    }
+
+    /// Gives the thing's JSON file a text that was edited in place. Only an added entry goes on
+    /// record for `remove`, so entries of claudegen's own are first taken out and added anew.
+    pub fn rewrite_entries(
+        &mut self,
+        text: &str,
+        removals: Vec<JsonEdit>,
+        additions: Vec<JsonEdit>,
+    ) -> Result<(), EditError> {
+        let path = &self.old.path;
+        let owner = self.old.thing();
+        let mut parts = self.recorded.iter();
+        let is_ours = parts.any(|part| part.owner == owner && part.path == *path);
+        if is_ours && text != self.open(&self.setup.files, path)?.text() {
+            for removal in removals {
+                self.plan.edit_json(path, removal);
+            }
+            let first = self.plan.steps.len();
+            for addition in additions {
+                self.plan.edit_json(path, addition);
+            }
+            self.own_steps_from(first);
+        }
+        let file = self.open(&self.files()?, path)?;
+        self.rewrite(path, &file, text);
+        Ok(())
     }
 
     /// Puts one of the thing's own files at `to`, as `files` has it and with its permissions. That

@@ -6,7 +6,7 @@ use crate::claude::facts::Scope;
 use crate::claude::project::Setup;
 use crate::format::terminal::{self, count};
 use crate::jobs::mine::Candidate;
-use crate::jobs::new::{self, Request, Text};
+use crate::jobs::new;
 
 /// A repeat that nothing covers, if `new` can write it without a question.
 pub(super) fn propose(candidate: &Candidate, setup: &Setup) -> Option<Proposal<'static>> {
@@ -14,12 +14,8 @@ pub(super) fn propose(candidate: &Candidate, setup: &Setup) -> Option<Proposal<'
         return None;
     }
     let kind = candidate.kind?;
-    let request = Request {
-        classified: true,
-        scope: Some(Scope::Project),
-        text: Some(Text::classified(brief::classify(&candidate.instruction))),
-        ..Request::new(kind)
-    };
+    let mut request = candidate.request(kind, brief::classify(&candidate.instruction));
+    request.scope = Some(Scope::Project);
     let draft = new::draft(&request, setup).ok()?;
     let quoted = terminal::excerpt(&candidate.instruction, QUOTED_COLUMNS);
     Some(Proposal {

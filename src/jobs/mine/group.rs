@@ -26,6 +26,8 @@ const MOST_TERMS: usize = 48;
 pub struct Vector {
     pub weights: Vec<(Term, f32)>,
     length: f32,
+    /// Whether its wording holds a negation.
+    pub is_negated: bool,
 }
 
 impl Vector {
@@ -53,6 +55,7 @@ impl Vector {
                 .sqrt()
                 .max(f32::EPSILON),
             weights,
+            is_negated: false,
         }
     }
 
@@ -165,7 +168,12 @@ fn links(vectors: &[&Vector]) -> Vec<(f32, u32, u32)> {
         let mut links: Vec<_> = neighbours(index as u32, vector, &holders, most)
             .into_iter()
             .filter_map(|other| {
-                let (cosine, shared) = vector.shared(vectors[other as usize]);
+                let theirs = vectors[other as usize];
+                let (cosine, shared) = vector.shared(theirs);
+                // "commit and push" is no way to say "never push to main".
+                if shared == 1 && vector.is_negated != theirs.is_negated {
+                    return None;
+                }
                 let least = if shared > 1 {
                     COHERENT
                 } else {

@@ -13,6 +13,7 @@ mod coverage;
 mod group;
 mod intent;
 mod read;
+mod request;
 mod terms;
 mod wording;
 

@@ -80,15 +80,14 @@ pub fn collect<'a>(prompts: &'a [Prompt], terms: &mut Terms) -> Vec<Wording<'a>>
     }
 
     let weights = weights(terms, &prompts_with, prompts.len());
-    let finish = |(own, wording): (Vec<Term>, _)| Wording {
-        vector: Vector::new(
-            own.into_iter()
-                .map(|term| (term, weights[term as usize]))
-                .collect(),
-        ),
-        ..wording
-    };
-    wordings.into_iter().map(finish).collect()
+    let mut finished = Vec::new();
+    for (own, mut wording) in wordings {
+        let weighted = own.iter().map(|term| (*term, weights[*term as usize]));
+        wording.vector = Vector::new(weighted.collect());
+        wording.vector.is_negated = own.iter().any(|term| terms.is_negation(*term));
+        finished.push(wording);
+    }
+    finished
 }
 
 /// Each term's weight, given how many of the prompts have it. The most retyped words must stay

@@ -1,5 +1,6 @@
 //! Reading a description as a list of what it is for, and what it is not for.
 
+use crate::format::lines;
 use crate::language::clauses::sentences;
 use crate::language::phrases::request::TaskWord;
 use crate::language::phrases::{Framing, Phrases};
@@ -38,15 +39,14 @@ impl Uses {
         for (number, sentence) in clauses.wanted.iter().enumerate() {
             let cue = Framing::Uses.find(sentence).next();
             let quoted = quotations(sentence);
-            // A later sentence names a use only as "Reviews the diff" does.
-            let says_what_it_does = leading_verb(sentence.trim_start()).is_some_and(|verb| {
-                verb.form == Form::ThirdPerson && !Framing::Remark.starts(sentence)
-            });
-            if number == 0 || (uses.wanted.is_empty() && says_what_it_does) {
+            if number == 0 || uses.wanted.is_empty() {
                 let opening = &sentence[..cue.as_ref().map_or(sentence.len(), |it| it.start)];
                 let first = items(opening).into_iter().next();
+                let read = first.and_then(|it| Use::opening(&it, tongue));
+                // A later sentence names a use only as "Reviews the diff" does.
+                let is_third_person = is_third_person(opening.trim_start());
                 uses.wanted
-                    .extend(first.and_then(|it| Use::read(&it, tongue)));
+                    .extend(read.filter(|it| number == 0 || (it.is_order() && is_third_person)));
             }
             if !quoted.is_empty() {
                 uses.wanted.extend(quoted.into_iter().filter_map(Use::said));
@@ -54,7 +54,8 @@ impl Uses {
                 uses.wanted.extend(listed(&sentence[cue.end..], tongue));
             }
         }
-        uses.wanted.extend(spoken.into_iter().filter_map(Use::said));
+        uses.wanted
+            .extend(spoken.into_iter().filter_map(Use::verbatim));
         for clause in clauses.unwanted {
             if let Some(cue) = Framing::Refused.find(clause).next() {
                 uses.refused.extend(listed(&clause[cue.end..], tongue));
@@ -97,12 +98,26 @@ fn without_conversations(description: &str) -> (&str, Vec<&str>) {
 }
 
 impl Use {
+    /// What a sentence opens with. "Propagates units" names no thing, though its verb is unknown.
+    fn opening(item: &str, tongue: Tongue) -> Option<Self> {
+        let it = Self::read(item, tongue)?;
+        let first = item.split(' ').next().unwrap_or_default();
+        let may_be_verb = first.ends_with('s')
+            && !["ss", "us", "is"].iter().any(|end| first.ends_with(end))
+            && first.chars().skip(1).all(|c| c.is_ascii_lowercase());
+        let is_doubtful = may_be_verb && !it.is_order() && it.words().starts_with(first);
+        (!is_doubtful).then_some(it)
+    }
+
     fn read(item: &str, tongue: Tongue) -> Option<Self> {
         let examples = Framing::Examples.find(item).next();
         let item = without_label(&item[..examples.map_or(item.len(), |it| it.start)]);
-        let item = without_title_case(&without_praise(item));
+        let mut item = without_title_case(&without_praise(item));
         if !TERMS.contains(&words::terms(&item).len()) || Framing::Outsider.is_in(&item) {
             return None;
+        }
+        if is_third_person(&item) {
+            item.truncate(before_next_verb(&item).len());
         }
         let mut task = Task::read(&item, tongue);
         let frames = if task.is_order && !task.is_verb_implied {
@@ -145,7 +160,12 @@ impl Use {
 
     /// Words that the description quotes from the person.
     fn said(phrase: &str) -> Option<Self> {
-        let phrase = tasks::bare(phrase);
+        Self::verbatim(&tasks::bare(phrase))
+    }
+
+    /// A whole prompt, which keeps its subject.
+    fn verbatim(prompt: &str) -> Option<Self> {
+        let phrase = lines::flatten(prompt.trim_end_matches(['.', '?', '!']));
         let is_typable = words::words(&phrase).nth(1).is_some() || !phrase.is_ascii();
         let has_gap = words::words(&phrase).any(|it| it.text == "X") || phrase.contains(['[', '<']);
         (is_typable && !has_gap).then(|| Self {
@@ -269,6 +289,20 @@ fn items(list: &str) -> Vec<String> {
     items
 }
 
+fn is_third_person(text: &str) -> bool {
+    leading_verb(text).is_some_and(|verb| verb.form == Form::ThirdPerson)
+}
+
+/// "Runs a task" of "Runs a task and writes a report". "Reads and writes files" stays whole.
+fn before_next_verb(item: &str) -> &str {
+    let mut joints = Framing::Or.find(item);
+    let joint = joints.find(|it| {
+        let after = item[it.end..].trim_start();
+        item[..it.start].trim().contains(' ') && is_third_person(after) && after.contains(' ')
+    });
+    joint.map_or(item, |it| item[..it.start].trim_end())
+}
+
 fn starts_with_gerund(text: &str) -> bool {
     leading_verb(text).is_some_and(|verb| verb.form == Form::Gerund)
 }
@@ -367,6 +401,8 @@ mod tests {
                 "Guidance for Postgres schema design",
                 &["Postgres schema design"],
             ),
+            ("Runs one task and writes a report", &["run one task"]),
+            ("Frobnicates unit annotations", &[]),
             ("List All Tools", &["list all tools"]),
         ] {
             let uses = Uses::of(description);
