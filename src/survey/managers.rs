@@ -58,7 +58,7 @@ const MANAGERS: &[Manager] = &[
         ecosystem: JavaScript,
         locks: "package-lock.json, npm-shrinkwrap.json",
         marks: "",
-        adds: &["npm install", "npm i", "npm add"],
+        adds: &["npm install"],
         installs: &["npm install", "npm ci", "npm update", "npm uninstall"],
         elsewhere: &["--prefix"],
         exec: "npx --no-install ",

@@ -25,6 +25,8 @@ const DJANGO_SETTINGS: &str = "local_settings.py";
 
 /// A glob that would need more exceptions than this stays in the packages' own folders.
 const MAX_SPARED: usize = 8;
+/// A name that more packages than this ignore is guarded in every folder.
+const MAX_FOLDERS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SecretFiles {
@@ -122,35 +124,33 @@ impl Search<'_> {
     /// Adds the name for every folder, or for those in which an ignore list has it.
     fn expect(&mut self, name: &str) {
         let usual = name.replace('*', "private");
-        let is_everywhere = !name.contains('/') && self.is_secret(&join("any/folder", &usual));
-        let tracked = self.tracked.iter().filter(|file| fits(name, split(file).1));
-        let spared: Vec<_> = tracked.filter(|file| !is_example(file)).collect();
+        let lists = |it: &&str| it.is_empty() || self.survey.exists(&join(it, IGNORE_FILE));
+        let mut folders: Vec<_> = self.folders.iter().copied().filter(lists).collect();
+        folders.retain(|folder| {
+            let sample = join(folder, &usual);
+            let is_plausible = !name.contains('/') || self.survey.exists(split(&sample).0);
+            is_plausible && self.is_secret(&sample)
+        });
+        let is_everywhere = !name.contains('/')
+            && (folders.len() > MAX_FOLDERS || self.is_secret(&join("any/folder", &usual)));
+        let mut tracked = self.tracked.clone();
+        tracked.retain(|file| fits(split(name).1, split(file).1) && !is_example(file));
         // Many lists ignore `.env` for a virtual environment of that name.
         let is_folder = !self.survey.names_in(&usual).is_empty();
-        if is_everywhere && spared.len() <= MAX_SPARED && !is_folder {
-            let mut places = self.folders.iter().map(|folder| join(folder, &usual));
-            let sample = places.find(|file| self.is_secret(file));
-            let sample = sample.unwrap_or_else(|| join("any", &usual));
-            let spared = spared.into_iter().map(|file| anchored(file)).collect();
+        if is_everywhere && tracked.len() <= MAX_SPARED && !is_folder {
+            let sample = join(folders.first().unwrap_or(&"any"), &usual);
+            let spared = tracked.iter().map(|file| anchored(file)).collect();
             return self.add(name.to_owned(), sample, spared);
         }
-        let listing = self.folders.clone().into_iter();
-        let own = |it: &&str| it.is_empty() || self.survey.exists(&join(it, IGNORE_FILE));
-        for folder in listing.filter(own).collect::<Vec<_>>() {
+        for folder in folders {
             let sample = join(folder, &usual);
-            let pattern = join(folder, name);
-            let is_plausible = !name.contains('/') || self.survey.exists(split(&sample).0);
-            if is_plausible && self.is_secret(&sample) {
-                let is_beside = |file: &&String| split(file).0 == split(&sample).0;
-                let tracked = self.tracked.iter().filter(is_beside);
-                let spared = tracked.filter(|file| fits(&pattern, file) && !is_example(file));
-                let spared = spared.map(|file| anchored(file)).collect();
-                self.add(
-                    format!("/{}", join(&glob::escape(folder), name)),
-                    sample,
-                    spared,
-                );
-            }
+            let beside = tracked.iter().filter(|it| split(it).0 == split(&sample).0);
+            let spared = beside.map(|file| anchored(file)).collect();
+            self.add(
+                format!("/{}", join(&glob::escape(folder), name)),
+                sample,
+                spared,
+            );
         }
     }
 

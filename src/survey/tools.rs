@@ -135,6 +135,8 @@ pub(super) const TOOLS: &[Tool] = &[
         .alias("biome check, biome ci, biome-check, biome-format"),
     tool("dprint fmt", Format, JavaScript).file("{file}").reads(WEB).spares("--allow-no-files")
         .from("dprint").config("dprint.json*, .dprint.json*").alias("dprint check"),
+    tool("vp fmt", Format, JavaScript).file("--no-error-on-unmatched-pattern {file}").reads(WEB)
+        .from("vite-plus"),
     tool("deno fmt", Format, JavaScript).file("{file}").reads(SCRIPTS).config("deno.json*")
         .spares("--permit-no-files"),
     tool("eslint", Lint, JavaScript).all(".").file("{file}").reads(SCRIPTS).from("eslint")
@@ -321,7 +323,7 @@ impl Tool {
 
     /// Whether nobody would depend on it but to have it do this chore.
     pub(super) fn has_one_use(&self) -> bool {
-        let others = ["prettier", "ruff", "rubocop", "phpcbf"];
+        let others = ["prettier", "ruff", "rubocop", "phpcbf", "vp"];
         self.chore == Format && !others.contains(&self.program())
     }
 
@@ -329,7 +331,7 @@ impl Tool {
     fn is_one_of_many(&self) -> bool {
         let program = self.program();
         works_on_whole_project(program)
-            || ["python", "deno", "rails", "terraform"].contains(&program)
+            || ["python", "deno", "vp", "rails", "terraform"].contains(&program)
     }
 }
 

@@ -304,3 +304,25 @@ fn a_command_that_the_instructions_give_with_another_launcher_is_left_out() {
     sandbox.ok("init --yes");
     assert!(!sandbox.read("CLAUDE.md").contains("bin/rspec"));
 }
+
+#[test]
+fn a_guard_of_a_first_setup_can_be_edited_and_its_tests_still_pass() {
+    let sandbox = workspace().with("api/a, b.go", HEADER);
+    sandbox.ok("init --yes");
+    assert!(is_held(&sandbox, "Edit", "api/a, b.go"));
+    let memory = sandbox.read("CLAUDE.md");
+    sandbox.ok("edit secret-files --unset 'no-read=.env.*' --yes");
+    sandbox.ok("edit lock-files --no-change yarn.lock --yes");
+    assert_eq!(sandbox.read("CLAUDE.md"), memory);
+    sandbox.ok("test");
+}
+
+#[test]
+fn a_name_that_many_packages_ignore_is_one_glob() {
+    let sandbox = Sandbox::new();
+    for number in 0..5 {
+        sandbox.write(&format!("apps/a{number}/package.json"), "{}");
+        sandbox.write(&format!("apps/a{number}/.gitignore"), ".env.local\n");
+    }
+    sandbox.ok("init --yes").says("No reading of .env.local\n");
+}

@@ -82,7 +82,9 @@ fn actions(editing: &Editing<'_>, changes: &Changes) -> Vec<Action> {
     match kind {
         Kind::Skill | Kind::Subagent => actions.extend([Action::Describe, Action::Trigger]),
         Kind::OutputStyle | Kind::Workflow => actions.push(Action::Describe),
-        _ if matches!(editing.old.stored, Stored::Lines(_)) => actions.push(Action::Reword),
+        _ if matches!(&editing.old.stored, Stored::Lines(all) if all.len() == 1) => {
+            actions.push(Action::Reword)
+        }
         _ => {}
     }
     let is_plain_file = kind != Kind::Workflow && matches!(editing.old.stored, Stored::File);
@@ -176,7 +178,7 @@ fn with_change(
     Ok((changes, edited))
 }
 
-/// A field starts from what it holds. A prompt or a ban is added to the earlier ones.
+/// A field or a hook's option starts from what it holds. A prompt or a ban is added to the earlier ones.
 fn ask(flag: Flag, changes: &mut Changes, editing: &Editing<'_>) -> Result<(), Failure> {
     let row = flag.row();
     let mut filled = String::new();
@@ -185,6 +187,14 @@ fn ask(flag: Flag, changes: &mut Changes, editing: &Editing<'_>) -> Result<(), F
         let held = || editing.old.document()?.frontmatter.text(row.key);
         let text = earlier.and_then(|mut it| it.pop()).or_else(held);
         filled = lines::flatten(&text.unwrap_or_default());
+    }
+    if let (Stored::Handlers(hooks), None) = (&editing.old.stored, editing.old.policy()) {
+        let earlier = changes.flags.shift_remove(&flag.name());
+        let held = || edit::hook_value(hooks[0], &flag.name());
+        filled = earlier
+            .and_then(|mut it| it.pop())
+            .or_else(held)
+            .unwrap_or(filled);
     }
     let check = move |answer: &str| {
         let parsed = row.value_type.parse(&[answer.to_owned()]);

@@ -49,6 +49,12 @@ impl Arguments {
     }
 }
 
+/// The one value that a hook's arguments have for a flag.
+pub fn value(hook: Hook<'_>, flag: &str) -> Option<String> {
+    let [only] = Arguments::of(hook)?.values(flag).try_into().ok()?;
+    Some(only)
+}
+
 /// Whether the hook's action has a flag of this name.
 pub fn takes(hook: Hook<'_>, flag: &str) -> bool {
     let Some(OwnCall::Hook { action, .. }) = hook.own_call() else {

@@ -47,7 +47,9 @@ pub fn edit_lines(work: &mut Work<'_>, old: &[Entry]) -> Result<(), EditError> {
             };
             work.plan.push(path, Edit::AddEntry(entry));
         } else {
-            let heading = Some(heading.unwrap_or(&old[0].heading).as_str());
+            // The record has no heading that was there before the line.
+            let heading = heading.unwrap_or(&old[0].heading);
+            let heading = Some(heading.as_str()).filter(|it| !it.is_empty());
             memory::add_line(&mut work.plan, &without, work.new.scope, &text, heading)?;
         }
     }

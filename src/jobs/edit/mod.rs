@@ -20,6 +20,7 @@ mod workflow;
 mod yaml;
 
 pub use error::EditError;
+pub use everyday::value as hook_value;
 pub use handlers::options as hook_options;
 use indexmap::IndexMap;
 use work::Work;

@@ -2,7 +2,7 @@
 
 mod formats;
 
-use super::{Ecosystem, Evidence, Package, Survey, split};
+use super::{Ecosystem, Evidence, Package, Survey, join, upwards};
 use formats::Reader;
 
 /// A script, target, recipe or session.
@@ -150,8 +150,11 @@ impl Survey<'_> {
 
     /// The project's wrapper for `gradle` or `mvn`, if it has one, or else the program.
     pub(super) fn wrapper(&self, folder: &str, program: &str) -> String {
-        match self.marked(folder, &format!("{program}w")) {
-            Some(file) => format!("./{}", split(&file).1),
+        let name = format!("{program}w");
+        let mut above = upwards(folder).enumerate();
+        match above.find(|(_, it)| self.exists(&join(it, &name))) {
+            Some((0, _)) => format!("./{name}"),
+            Some((steps, _)) => format!("{}{name}", "../".repeat(steps)),
             None => program.to_owned(),
         }
     }

@@ -3,18 +3,20 @@
 use serde_json::json;
 
 use crate::change::plan::Edit;
+use crate::claude::client::hook_io::ToolCall;
+use crate::claude::client::memory::Memory;
 use crate::claude::client::permissions;
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::handler::MatcherGroup;
-use crate::claude::project::Layout;
+use crate::claude::project::{Layout, Setup};
 use crate::format::json::{self, JsonEdit};
 use crate::jobs::edit::EditError;
 use crate::jobs::edit::work::Work;
 use crate::jobs::new::hook::{self, installed};
 use crate::jobs::new::{GenerateError, memory};
 use crate::jobs::remove;
-use crate::jobs::test::hook::file;
-use crate::runtime::guard::Policy;
+use crate::jobs::test::hook::file::{self, Expect};
+use crate::runtime::guard::{self, Policy};
 
 pub fn follow(work: &mut Work<'_>, old: &Policy, new: &Policy) -> Result<(), EditError> {
     take_out_surplus(work, new);
@@ -24,6 +26,7 @@ pub fn follow(work: &mut Work<'_>, old: &Policy, new: &Policy) -> Result<(), Edi
         let first = work.plan.steps.len();
         add_rules(work, old, new)?;
         if let Some(line) = hook::memory_line(new)
+            && !goes_without_line(old, work.setup)
             && (work.changes_scope() || hook::memory_line(old).as_ref() != Some(&line))
         {
             let heading = Some(hook::HEADING);
@@ -33,6 +36,24 @@ pub fn follow(work: &mut Work<'_>, old: &Policy, new: &Policy) -> Result<(), Edi
         work.own_steps_from(first);
     }
     renew_tests(work, old, new)
+}
+
+/// Whether the guard's line was never written, as by `init`, or was taken out by hand.
+fn goes_without_line(policy: &Policy, setup: &Setup) -> bool {
+    hook::memory_line(policy).is_some_and(|line| {
+        let memory = Memory::of(setup);
+        !memory.files.iter().any(|file| file.source.contains(&line))
+    })
+}
+
+/// Whether a case expects a refusal that only the old policy gives.
+fn is_lifted(case: &file::Case, old: &Policy, new: &Policy, setup: &Setup) -> bool {
+    let call = ToolCall {
+        name: case.tool.as_deref().unwrap_or_default(),
+        input: &case.input,
+    };
+    let stops = |policy| guard::verdict(policy, call, &setup.places).is_some();
+    !case.accepts(Expect::Pass) && stops(old) && !stops(new)
 }
 
 /// Takes out the rules and the line that only the old guard needed. A rule that claudegen has no
@@ -107,6 +128,7 @@ fn renew_tests(work: &mut Work<'_>, old: &Policy, new: &Policy) -> Result<(), Ed
         && file::render(&held) == tests.text()
     {
         held.retain(|case| after.contains(case) || !before.contains(case));
+        held.retain(|case| !is_lifted(case, old, new, work.setup));
         for case in added {
             if !held.contains(case) {
                 held.push(case.clone());

@@ -122,7 +122,7 @@ fn lookalikes(survey: &Survey<'_>) -> Vec<String> {
         let fixtures = survey::upwards(file).filter(|it| survey::is_fixture(it));
         globs.insert(match fixtures.last() {
             Some(inside) => format!("{}/", survey::split(survey::split(inside).0).1),
-            None => format!("./{}", glob::escape(file)),
+            None => from_root(&format!("/{}", glob::escape(file))),
         });
     }
     Vec::from_iter(globs)

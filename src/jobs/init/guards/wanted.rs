@@ -127,9 +127,11 @@ fn case((tool, subject): &(Tool, String), expect: Expect) -> Case {
 }
 
 /// A guard takes `/a` for an absolute path, where a `.gitignore` starts from the project's root.
+/// Its flags also end a path at a comma, so any character may stand for one.
 pub fn from_root(glob: &str) -> String {
+    let glob = glob.replace(',', "?");
     match glob.strip_prefix('/') {
         Some(rest) => format!("./{rest}"),
-        None => glob.to_owned(),
+        None => glob,
     }
 }

@@ -17,7 +17,7 @@ use crate::runtime::guard::policy::Action;
 use crate::system::disk;
 
 /// How many protected files a search is tried on. Any more are taken to match.
-const MAX_FILES_TRIED: usize = 200;
+const MAX_FILES_TRIED: usize = 5_000;
 
 const VALUED: &str = "-e --regexp -f --file -A -B -C -m --max-count --context --after-context \
     --before-context --include --exclude --exclude-dir --exclude-from --label --binary-files -d \
