@@ -176,19 +176,32 @@ impl Survey<'_> {
         &self.marked_files().generated
     }
 
-    fn forbidding_heads(&self) -> Vec<(&str, Vec<u8>)> {
-        let disk = &self.disk;
-        let root = &self.places.root;
-        // A link may lead anywhere, and opening a pipe would wait.
+    /// The first generated file that says so itself and `is_wanted`. It reads no further.
+    pub fn first_with_header(&self, is_wanted: impl Fn(&str) -> bool) -> Option<&str> {
+        let mut files = self.commented_files().into_iter();
+        files.find(|file| {
+            let head = forbidding_head(&self.disk, &self.places.root.join(file));
+            head.is_some_and(|it| is_generated(&it)) && !is_hand_written(file) && is_wanted(file)
+        })
+    }
+
+    /// The files that may have a header. A link may lead anywhere, and opening a pipe would wait.
+    fn commented_files(&self) -> Vec<&str> {
         let special = &self.setup.tree().special;
         let may_have_header = |file: &&String| {
             let extension = file.rsplit_once('.').map_or("", |(_, it)| it);
             !listed(WITHOUT_COMMENTS, extension) && !special.contains(*file)
         };
-        self.files()
-            .par_iter()
-            .filter(may_have_header)
-            .filter_map(|file| Some((file.as_str(), forbidding_head(disk, &root.join(file))?)))
+        let files = self.files().iter().filter(may_have_header);
+        files.map(String::as_str).collect()
+    }
+
+    fn forbidding_heads(&self) -> Vec<(&str, Vec<u8>)> {
+        let disk = &self.disk;
+        let root = &self.places.root;
+        self.commented_files()
+            .into_par_iter()
+            .filter_map(|file| Some((file, forbidding_head(disk, &root.join(file))?)))
             .collect()
     }
 

@@ -1,5 +1,6 @@
 //! The files of secrets that git ignores, whether or not they are there yet.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::{Evidence, Survey, fits, join, split};
@@ -55,7 +56,7 @@ impl Survey<'_> {
         let mut folders = vec![""];
         folders.extend(self.packages().iter().map(|it| it.folder.as_str()));
         folders.dedup();
-        let mut names: Vec<_> = NAMES.split_whitespace().map(str::to_owned).collect();
+        let mut names: IndexSet<_> = NAMES.split_whitespace().map(str::to_owned).collect();
         names.extend(folders.iter().flat_map(|it| self.listed_secrets(it)));
         let mut search = Search {
             survey: self,
@@ -98,7 +99,7 @@ impl Survey<'_> {
     }
 
     /// The files that may fit one of the names, with those added in spite of an ignore list.
-    fn tracked_files_like(&self, names: &[String]) -> Vec<String> {
+    fn tracked_files_like(&self, names: &IndexSet<String>) -> Vec<String> {
         let extensions: FxHashSet<_> = names.iter().map(|name| extension(name)).collect();
         let starts: FxHashSet<_> = names.iter().filter_map(|it| it.strip_suffix('*')).collect();
         let may_fit = |file: &&str| {
@@ -198,10 +199,8 @@ impl Search<'_> {
     fn is_secret(&self, file: &str) -> bool {
         let path = self.survey.places.root.join(file);
         // In an ignored folder everything is ignored, secret or not.
-        let is_in_output = path
-            .parent()
-            .is_some_and(|folder| self.ignores.covers(folder));
-        self.ignores.is_ignored(&path) && !is_in_output && !path.is_dir()
+        let is_in_output = || path.parent().is_some_and(|it| self.ignores.covers(it));
+        self.ignores.is_ignored(&path) && !is_in_output() && !path.is_dir()
     }
 }
 

@@ -30,10 +30,13 @@ impl Survey<'_> {
         let mut patterns = Vec::new();
         for one in glob::expand_braces(pattern, BRACE_EXPANSIONS).unwrap_or_default() {
             let anchored = one.strip_prefix('.').filter(|rest| rest.starts_with('/'));
-            patterns.extend(PathPattern::new(anchored.unwrap_or(&one), Case::Sensitive));
+            if let Ok(pattern) = PathPattern::new(anchored.unwrap_or(&one), Case::Sensitive) {
+                patterns.push((longest_literal(&one).to_owned(), pattern));
+            }
         }
         shallowest_first(self.files(), |file| {
-            patterns.iter().any(|pattern| pattern.covers(file))
+            let mut all = patterns.iter();
+            all.any(|(literal, pattern)| file.contains(literal) && pattern.covers(file))
         })
     }
 
@@ -44,6 +47,13 @@ impl Survey<'_> {
         let rest = &files[files.partition_point(|file| *file < start)..];
         &rest[..rest.partition_point(|file| file.starts_with(&start))]
     }
+}
+
+/// Text that every path which the glob covers must hold. It rules most out at little cost.
+fn longest_literal(glob: &str) -> &str {
+    let plain = glob.split(['[', '\\']).next().unwrap_or_default();
+    let pieces = plain.split(|c: char| !c.is_ascii_alphanumeric());
+    pieces.max_by_key(|it| it.len()).unwrap_or_default()
 }
 
 fn ending_with<'p>(paths: &'p [String], tail: &str) -> Vec<&'p str> {

@@ -110,12 +110,12 @@ impl Prober<'_> {
     fn real_file(&self, pattern: &str) -> Option<String> {
         let limits = &self.policy.limits;
         if limits.generated {
-            let samples = self.project.survey.generated().iter().map(|it| &it.sample);
-            let is_marked = |it: &&String| {
-                let text = self.project.survey.read(it).unwrap_or_default();
-                crate::survey::is_generated(text.as_bytes()) && covers(&[pattern.to_owned()], it)
-            };
-            return samples.clone().find(is_marked).cloned();
+            let patterns = [pattern.to_owned()];
+            let first = self
+                .project
+                .survey
+                .first_with_header(|it| covers(&patterns, it));
+            return first.map(str::to_owned);
         }
         let found = self
             .project
