@@ -8,7 +8,7 @@ use super::declared::Declared;
 use super::subject::{Role, Subject};
 use crate::claude::client::listing::Listing;
 use crate::claude::client::memory::Memory;
-use crate::claude::project::{DirEntry, Document, Layout, Setup, Site};
+use crate::claude::project::{DirEntry, Document, Layout, Setup, Site, chezmoi};
 use crate::system::git;
 
 /// What shows that a folder is also set up for, or published to, another product.
@@ -170,6 +170,14 @@ impl<'a> Context<'a> {
             .map(|folder| top.join(folder))
             .any(|folder| path.starts_with(&folder) && self.list(&folder).is_empty());
         is_in_submodule || path.starts_with(top) && git::Ignores::without_global_list().covers(path)
+    }
+
+    /// Whether a file beside this path is installed under its name, as `a.md.tmpl` is.
+    pub fn has_source_for(&self, path: &Path) -> bool {
+        let beside = self.list(path.parent().unwrap_or(path));
+        beside
+            .iter()
+            .any(|(name, _)| path.ends_with(chezmoi::target_name(name)))
     }
 
     /// Whether files in this site that Claude Code passes over may be another product's.

@@ -164,6 +164,7 @@ fn check_tools(cx: &Context, report: &mut Report, agent: Subject) {
             let tool = Tool::find(&named[lead.len()..]).filter(|tool| !has(*tool))?;
             let is_ordered = follows_order(lead.trim_end_matches(['`', '*']))
                 && !body[end..].starts_with(" tools")
+                && calls::open_block(body, end).is_none()
                 && is_order(body, end);
             is_ordered.then_some((lead.len()..named.len(), tool))
         });
@@ -282,6 +283,7 @@ mod tests {
             ("Save it with the Write tool.", "have Write"),
             ("Never use the Write tool.", ""),
             ("Use the Read tool.", ""),
+            ("To start me:\n```\nUse the Task tool.\n```", ""),
             ("Start subagent_type: \"a\".", "no subagent"),
         ] {
             let agent = format!("---\nname: b\ndescription: c\ntools: Read, Skill\n---\n{body}");

@@ -38,8 +38,23 @@ pub fn spelt_out(body: &str) -> Vec<Spelt<'_>> {
             found.extend(name_at(body, end + 1, Kind::Skill));
         }
     }
-    found.retain(|call| !Call::Negation.is_in(line_around(body, call.span.start)));
+    found.retain(|call| {
+        let start = call.span.start;
+        let is_sample = open_block(body, start).is_some_and(|it| it.starts_with("markdown"));
+        !is_sample && !Call::Negation.is_in(line_around(body, start))
+    });
     found
+}
+
+/// The fenced block that an offset is in, from its language up to there.
+pub fn open_block(text: &str, offset: usize) -> Option<&str> {
+    let before = &text[..offset];
+    let is_open = before.matches("```").count() % 2 == 1;
+    if is_open {
+        before.rsplit("```").next()
+    } else {
+        None
+    }
 }
 
 pub fn line_around(text: &str, offset: usize) -> &str {

@@ -88,11 +88,12 @@ fn check(cx: &Context, report: &mut Report) {
 /// Whether the place is in a code block that Claude is more likely shown than told to run.
 fn is_in_sample(skill: Subject, at: usize) -> bool {
     let body = skill.body();
-    let is_fenced = body[..at].matches("```").count() % 2 == 1;
-    if !is_fenced || body.len() < SHORT_BODY {
+    if body.len() < SHORT_BODY {
         return false;
     }
-    let block = body[..at].rsplit("```").next().unwrap_or_default();
+    let Some(block) = calls::open_block(body, at) else {
+        return false;
+    };
     let is_comment = calls::line_around(body, at).trim_start().starts_with('#');
     let is_script = block.contains("#!/") || block.contains("sh -c");
     let is_first_argument = body[at..].starts_with("$1") && owner(body, at) != Owner::Awk;

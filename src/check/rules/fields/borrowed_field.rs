@@ -220,7 +220,8 @@ fn is_harmless(subject: Subject, field: &Member, mend: Mend, harm: Harm) -> bool
         && (fields.flag("alwaysApply") == Some(true)
             || matches!(subject.written(field), "always" | "always_on"));
     if is_always {
-        return subject.field("paths").is_none();
+        let paths = fields.list("paths");
+        return paths.is_none_or(|paths| paths.iter().any(|it| it == "**" || it == "**/*"));
     }
     let is_moot = match harm {
         Always => false,

@@ -91,9 +91,15 @@ fn check_main_only(report: &mut Report, agent: Subject, field: &Member, listed: 
             "Claude Code takes `{}` away from every subagent",
             lost.join("`, `")
         );
+        // The others come along in a copied list of every tool, and nothing relies on them.
+        let severity = if lost.contains(&Tool::AskUserQuestion.name()) {
+            Severity::Warning
+        } else {
+            Severity::Hint
+        };
         report
             .at(agent, &agent.span_of(field, first), message)
-            .severity(Severity::Warning)
+            .severity(severity)
             .help("remove it, or make this a skill, which runs in the main conversation");
     }
 }

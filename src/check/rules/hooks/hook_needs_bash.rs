@@ -26,6 +26,9 @@ syntax error.",
     check,
 };
 
+/// Code with one of these is for macOS, where /bin/sh is bash.
+const MACOS_ONLY: &[&str] = &["afplay", "osascript", "terminal-notifier"];
+
 fn check(cx: &Context, report: &mut Report) {
     for (hook, _, program) in cx.programs() {
         let scripts = program
@@ -48,7 +51,10 @@ fn check(cx: &Context, report: &mut Report) {
                 "{what} needs bash, but /bin/sh runs this, so it fails where that is dash, \
                  as on Debian and Ubuntu"
             );
-            in_code(cx, report, hook, code, span, message).help(mend);
+            let found = in_code(cx, report, hook, code, span, message).help(mend);
+            if MACOS_ONLY.iter().any(|name| code.mentions(name)) {
+                found.severity(Severity::Hint);
+            }
         }
     }
 }

@@ -206,7 +206,7 @@ fn relative_path(code: &Code, found: &Comparisons, literal: &str) -> Option<(Str
 
 /// Whether a shell variable holds jq's JSON, quotes included, when it is used at `test`.
 fn keeps_quotes(code: &Code, assignment: &str, test: &Span) -> bool {
-    if code.language != Language::Shell {
+    if code.language != Language::Shell || !assignment.contains("jq") {
         return false;
     }
     let is_raw_flag = |word: &str| word.starts_with('-') && word.contains(['r', 'j']);

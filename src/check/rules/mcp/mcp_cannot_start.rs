@@ -109,7 +109,8 @@ fn check_script(cx: &Context, report: &mut Report, file: &JsonFile, entry: &Node
     if relative.starts_with(['/', '~']) || relative.contains(['$', ':', ' ', '\\']) {
         return;
     }
-    let exists = cx.setup.files.exists(&file.site.root.join(relative));
+    let path = file.site.root.join(relative);
+    let exists = cx.exists(&path);
     if is_plugin && relative == word {
         if exists && entry.get("cwd").is_none() {
             let message = format!(
@@ -120,7 +121,7 @@ fn check_script(cx: &Context, report: &mut Report, file: &JsonFile, entry: &Node
                 .at(file, &node.span, message)
                 .help("start the path with `${CLAUDE_PLUGIN_ROOT}/`");
         }
-    } else if !exists && !is_built(relative) {
+    } else if !exists && !is_built(relative) && !cx.is_left_out_of_checkout(&path) {
         let message = format!("`{word}` does not exist, so the server fails to start");
         report
             .at(file, &node.span, message)

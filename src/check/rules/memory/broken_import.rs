@@ -98,6 +98,7 @@ fn fault(cx: &Context, file: &MemoryFile, span: &Span, skipped: &Skipped) -> Opt
     let why = skipped.why.to_string();
     match &skipped.why {
         Skip::Missing if is_in_dotfiles(cx, file, written) => None,
+        Skip::Missing if written.contains('.') && cx.has_source_for(&skipped.path) => None,
         Skip::Missing => {
             miswritten(cx, file, span).or_else(|| absent(cx, file, written, &skipped.path))
         }
@@ -185,7 +186,9 @@ fn absent(cx: &Context, file: &MemoryFile, written: &str, path: &Path) -> Option
         return None;
     }
     // Each person may or may not have one of these.
+    let top = cx.setup.places.git_root.as_ref();
     let is_personal = written.starts_with("~/")
+        || (written.starts_with("../") && top.is_some_and(|top| !path.starts_with(top)))
         || written.contains(".local.")
         || (is_document && cx.is_left_out_of_checkout(path));
     if file.scope == Scope::Project && is_personal {
@@ -256,6 +259,14 @@ fn lookalikes(cx: &Context, file: &MemoryFile) -> Vec<(Span, &'static str, &'sta
                 "an import is `@` and the path, with nothing between",
                 "write `@PATH`",
             ),
+            // The start of a quoted prompt, as in a command for another product.
+            _ if before.ends_with('"')
+                && rest
+                    .strip_prefix(path)
+                    .is_some_and(|it| it.starts_with(' ')) =>
+            {
+                return None;
+            }
             _ if before.ends_with(|c: char| {
                 "(\"':".contains(c) || !c.is_ascii() && !c.is_whitespace()
             }) =>

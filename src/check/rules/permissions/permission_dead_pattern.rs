@@ -32,6 +32,7 @@ const WITH_SUBCOMMANDS: &[&str] = &[
     "git", "gh", "npm", "cargo", "go", "pip", "uv", "docker", "kubectl", "helm", "terraform", "aws",
     "gcloud", "az", "brew", "apt", "sudo", "systemctl",
 ];
+const DOTTED_FAMILIES: &[&str] = &["fsck.*", "mkfs.*", "mount.*"];
 const ONE_EACH: &str = "write a separate rule for each";
 
 fn check(cx: &Context, report: &mut Report) {
@@ -144,8 +145,9 @@ fn has_regex_star(pattern: &str) -> bool {
         "rm", "cat", "ls", "cp", "mv", "find", "chmod", "less", "head", "tail",
     ]
     .contains(&words[0]);
-    // As in `git config user.*`, where the dot is a part of a key.
-    if words.get(1) == Some(&"config") {
+    // As in `git config user.*` and `mkfs.*`, where the dot is a part of a name.
+    let is_family = words.iter().any(|word| DOTTED_FAMILIES.contains(word));
+    if is_family || words.get(1) == Some(&"config") {
         return false;
     }
     pattern.starts_with(".*")
@@ -256,6 +258,7 @@ mod tests {
                 ("deny", r#"Read(../secrets/**)"#, "`..`"),
                 ("deny", r#"Bash(cat * | sh)"#, ""),
                 ("deny", r#"Bash(cat .env.*)"#, ""),
+                ("deny", r#"Bash(mkfs.*)"#, ""),
                 ("deny", r#"Bash(git config user.*)"#, ""),
                 ("allow", r#"Bash(npm run test:* --silent)"#, ""),
                 ("allow", r#"Bash(make && make test)"#, ""),

@@ -77,7 +77,14 @@ fn check(cx: &Context, report: &mut Report) {
                 let folder = format!("{}/**", &specifier[..end]);
                 present.contains(&(entry.decision, tool, Some(&folder)))
             });
-            if has_twin(Some(specifier)) || has_twin(None) || is_in_covered_folder {
+            // What can't be read can't be written by the file tools either.
+            let is_unreadable = entry.decision == Decision::Deny
+                && present.contains(&(Decision::Deny, Tool::Read.name(), Some(specifier)));
+            if is_unreadable && !has_twin(Some(specifier)) {
+                Flaw::meaning(problem, format!("{tool}({specifier})"))
+                    .report(report, &entry)
+                    .severity(Severity::Hint);
+            } else if has_twin(Some(specifier)) || has_twin(None) || is_in_covered_folder {
                 let mend = format!("remove it; the `{tool}` rule beside it does the work");
                 Flaw::new(problem, mend)
                     .report(report, &entry)

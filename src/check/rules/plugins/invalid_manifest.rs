@@ -81,7 +81,12 @@ fn check_language_servers(cx: &Context, report: &mut Report, site: &Site) {
         return;
     };
     for mismatch in plugin::LANGUAGE_SERVERS.mismatches("", root) {
-        let message = format!("{}, so this language server is skipped", mismatch.problem());
+        let problem = mismatch.problem();
+        // `$schema` and `_comment` are skipped as their author means them to be.
+        if problem.starts_with("`$") || problem.starts_with("`_") {
+            continue;
+        }
+        let message = format!("{problem}, so this language server is skipped");
         report
             .at(&file, &mismatch.node.span, message)
             .help("give each server a `command` and an `extensionToLanguage`");

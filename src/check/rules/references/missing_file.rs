@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, Tag};
 use rustc_hash::FxHashSet;
 
 use crate::check::rules::prelude::*;
-use crate::claude::project::{Document, Layout, chezmoi};
+use crate::claude::project::{Document, Layout};
 use crate::format::{Span, lines, markdown};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Skill;
@@ -95,7 +95,7 @@ fn check(cx: &Context, report: &mut Report) {
                     .any(|top| cx.exists(&top.join(written)));
             let is_quoted = || is_link && markdown::is_within(&code, span.start);
             if is_elsewhere
-                || (!leaves_plugin && is_made_by_chezmoi(cx, &path))
+                || (!leaves_plugin && cx.has_source_for(&path))
                 || is_illustration(body, &span)
                 || markdown::is_within(&samples, span.start)
                 || is_quoted()
@@ -139,13 +139,6 @@ fn may_come_later(cx: &Context, subject: Subject, written: &str, path: &Path) ->
             && !cx.exists(&subject.folder().join(folder))
     });
     is_of_a_project || !path.starts_with(root) || cx.is_left_out_of_checkout(path)
-}
-
-fn is_made_by_chezmoi(cx: &Context, path: &Path) -> bool {
-    let beside = cx.list(path.parent().unwrap_or(path));
-    beside
-        .iter()
-        .any(|(name, _)| path.ends_with(chezmoi::target_name(name)))
 }
 
 /// Whether the text round a path gives it as another skill's.
@@ -223,7 +216,14 @@ fn pointers(cx: &Context, subject: Subject) -> Vec<Pointer> {
         } else if subject.is_in_plugin()
             && let Some((start, length)) = variable("${CLAUDE_PLUGIN_ROOT}/")
         {
-            push(start, length, &subject.site.root, false);
+            // A skill's folder may be a plugin of its own.
+            let is_own_plugin = cx.exists(&subject.folder().join(".claude-plugin"));
+            let root = if is_own_plugin {
+                subject.folder()
+            } else {
+                &subject.site.root
+            };
+            push(start, length, root, false);
         } else if is_skill && let Some(folder) = BUNDLED.iter().find(|it| before.ends_with(**it)) {
             let start = before.len() - folder.len();
             let is_in_project = subject.site.layout == Layout::Project && *folder == "scripts/";

@@ -102,7 +102,12 @@ fn at_top<'a>(event: Event, code: &Code, path: &str, span: &'a Span) -> Option<F
         return None;
     }
     let mend = if ["tool_name", "tool_input", "tool_response"].contains(&top) {
-        if code.mentions("hook_event_name") {
+        // A script that speaks of a tool's event as well tells the two apart by this field.
+        let serves_both = code.text.contains(event.name())
+            && Event::ALL
+                .iter()
+                .any(|other| other.has_input(top) && code.text.contains(other.name()));
+        if serves_both || code.mentions("hook_event_name") {
             return None;
         }
         "use the event that has it, such as PostToolUse".to_owned()
