@@ -67,6 +67,9 @@ fn check(cx: &Context, report: &mut Report) {
                         format!("there is no skill `{name}`, so this subagent starts without it"),
                     );
                     known.suggest(found, &name, (span != field.key_span).then_some(&span));
+                    if agent.is_in_plugin() && is_in_sibling_plugin(cx, agent, &name) {
+                        found.severity(Severity::Hint);
+                    }
                 }
                 _ => {}
             }
@@ -97,4 +100,12 @@ fn check(cx: &Context, report: &mut Report) {
             }
         }
     }
+}
+
+/// Whether a plugin beside the subagent's own, which people may install too, has the skill.
+fn is_in_sibling_plugin(cx: &Context, agent: Subject, name: &str) -> bool {
+    let plugins = cx.list(agent.site.root.parent().unwrap_or(&agent.site.root));
+    plugins
+        .iter()
+        .any(|(_, plugin)| cx.exists(&plugin.path.join("skills").join(name)))
 }

@@ -86,7 +86,10 @@ fn unknown_at_top(event: Event, code: &Code) -> Option<Fault<'_>> {
         // A switch that is off unless something sets it does no harm.
         let line = code.line_at(span.start);
         let is_optional_switch = line.contains("// false") || line.contains(", False)");
+        // The rows of a transcript are JSON too, and a shell may fill the key in.
+        let may_be_no_field = code.mentions("transcript_path") || top.contains('$');
         if event.has_input(top)
+            || may_be_no_field
             || is_optional_switch
             || is_mistaken
             || is_for_another
