@@ -17,7 +17,7 @@ use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Header;
 use crate::program::options::listed;
 
-/// How much of a file [`is_generated`] needs. A licence may come first.
+/// How much of a file [`forbids_editing`] needs. A licence may come first.
 pub const HEADER_BYTES: usize = 3_000;
 
 /// Extensions of files that have no comments.
@@ -74,7 +74,7 @@ enum Sign<'s> {
 }
 
 /// Whether the comments at the start of a file say that a program writes it, and will again.
-pub fn is_generated(head: &[u8]) -> bool {
+fn is_generated(head: &[u8]) -> bool {
     let text = encoding::decode_lossy(&head[..head.len().min(HEADER_BYTES)]);
     tell_of_generation(leading_comments(&text))
 }

@@ -25,7 +25,7 @@ use std::fmt;
 
 pub use commands::{Command, chain};
 pub use ecosystem::Ecosystem;
-pub use generated::{Generated, HEADER_BYTES, forbids_editing, is_generated};
+pub use generated::{Generated, HEADER_BYTES, forbids_editing};
 pub use history::migration_glob;
 pub use managers::Manager;
 pub use packages::{Package, is_fixture};

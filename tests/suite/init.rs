@@ -326,3 +326,11 @@ fn a_name_that_many_packages_ignore_is_one_glob() {
     }
     sandbox.ok("init --yes").says("No reading of .env.local\n");
 }
+
+#[test]
+fn tests_that_outlived_their_hook_stay_and_stop_nothing() {
+    let tests = ".claude/evals/hooks/format-go.json";
+    let sandbox = workspace().with(tests, "[]");
+    sandbox.ok("init --yes");
+    assert_eq!(sandbox.read(tests), "[]");
+}

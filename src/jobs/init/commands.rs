@@ -1,17 +1,19 @@
 //! The lines of a CLAUDE.md that say how to build, test and lint.
 
 use super::proposal::{Proposal, Work};
+use crate::change::plan::{Edit, Plan, Thing};
 use crate::claude::client::memory::Memory;
 use crate::claude::facts::files::AGENTS_FILE;
 use crate::claude::facts::{Kind, Scope};
-use crate::claude::project::Setup;
-use crate::format::markdown;
+use crate::claude::project::{PlacesError, Setup};
+use crate::format::markdown::{self, Entry};
+use crate::jobs::new::memory;
 use crate::language::phrases::request::Chore;
 use crate::survey::tools::Tool;
 use crate::survey::{self, Command, Found, Proof, Survey};
 
 pub(super) const NAME: &str = "commands";
-pub(super) const HEADING: &str = "Commands";
+const HEADING: &str = "Commands";
 
 /// A workspace with more commands than this for one chore gets none.
 const MAX_COMMANDS: usize = 3;
@@ -62,6 +64,30 @@ pub(super) fn propose(survey: &Survey<'_>, setup: &Setup) -> Option<Proposal<'st
         cases: Vec::new(),
     };
     Some(proposal.shown_by(evidence))
+}
+
+/// Each line is an entry of its own, so that one can be reworded and the rest still be removed.
+pub(super) fn plan(lines: &[String], setup: &Setup) -> Result<Plan, PlacesError> {
+    let mut plan = Plan::default();
+    let Some((first, others)) = lines.split_first() else {
+        return Ok(plan);
+    };
+    // Choosing the file may walk the whole project, so it is done once.
+    let file = memory::add_line(&mut plan, setup, Scope::Project, first, Some(HEADING))?.file;
+    for line in others {
+        let entry = Entry {
+            text: line.clone(),
+            heading: HEADING.to_owned(),
+            preamble: String::new(),
+        };
+        plan.push(&file, Edit::AddEntry(entry));
+    }
+    plan.assign_to(&Thing {
+        kind: Kind::Memory,
+        name: NAME.to_owned(),
+        scope: Scope::Project,
+    });
+    Ok(plan)
 }
 
 /// Whether a tool's stock command would add nothing, or find nothing to work on.

@@ -14,10 +14,10 @@ use proposal::Work;
 
 use super::mine::Candidate;
 use super::new::hook::store::{self, Occasion};
-use super::new::{self, GenerateError, memory};
+use super::new::{self, GenerateError};
 use super::split::{self, Source, SplitError};
 use super::test::hook::file;
-use crate::change::plan::{Edit, Plan, Thing};
+use crate::change::plan::{Edit, Plan};
 use crate::claude::facts::{Kind, Scope};
 use crate::claude::project::{PlacesError, Setup};
 use crate::runtime::guard::file::Inventory;
@@ -106,18 +106,15 @@ fn part(proposal: &Proposal<'_>, setup: &Setup) -> Result<Plan, InitError> {
             if !proposal.cases.is_empty() {
                 finish_hook(&mut plan, proposal, setup)?;
             }
-        }
-        Work::Commands(lines) => {
-            for line in lines {
-                let heading = Some(commands::HEADING);
-                memory::add_line(&mut plan, setup, Scope::Project, line, heading)?;
+            // `remove` leaves tests that may be the person's own, and so does this.
+            let tests = setup
+                .places
+                .tests_of(Kind::Hook, &proposal.name, Scope::Project)?;
+            if setup.files.exists(&tests) {
+                plan.steps.retain(|step| step.path != tests);
             }
-            plan.assign_to(&Thing {
-                kind: Kind::Memory,
-                name,
-                scope: Scope::Project,
-            });
         }
+        Work::Commands(lines) => plan = commands::plan(lines, setup)?,
         Work::LocalHandler => store::settle(&mut plan, setup, Scope::Project, Occasion::Adding),
         Work::Split(_) => {}
     }
