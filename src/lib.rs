@@ -61,10 +61,10 @@ pub mod internals {
     pub use crate::jobs::blueprints::Library;
     pub use crate::language::lexicon::Lexicon;
     pub use crate::language::reading::Reading;
-    pub use crate::language::roles;
     pub use crate::language::table::Key;
     pub use crate::language::tasks::glossary::glosses;
     pub use crate::language::writing::Tongue;
+    pub use crate::language::{bans, learnt, roles};
     pub use crate::runtime::guard::file::GuardsFile;
     pub use crate::runtime::guard::{Action, BanKind, Policy};
     pub use crate::system::{disk, process};

@@ -3,10 +3,12 @@
 //! Every word stands in a `.txt` file of this module, and is compared in its [folded](fold) form.
 
 pub mod background;
+pub mod bans;
 pub mod clauses;
 pub mod endings;
 pub mod fold;
 pub mod lead_in;
+pub mod learnt;
 mod letters;
 pub mod lexicon;
 pub mod negation;

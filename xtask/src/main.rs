@@ -20,6 +20,9 @@ enum Task {
     Train {
         #[command(flatten)]
         mode: Mode,
+        /// Train one model, and leave the others as they are
+        #[arg(long, conflicts_with = "validate", value_name = "MODEL")]
+        only: Option<train::Model>,
         /// Write nothing; score each batch, or those whose names start so, on models trained
         /// without it
         #[arg(long, conflicts_with = "check", value_name = "BATCH")]
@@ -40,6 +43,6 @@ fn main() -> Result<()> {
             errors,
             ..
         } => train::validate(&root, &prefix, errors),
-        Task::Train { mode, .. } => mode.apply(&root, &train::build(&root)?, "train"),
+        Task::Train { mode, only, .. } => mode.apply(&root, &train::build(&root, only)?, "train"),
     }
 }

@@ -49,6 +49,12 @@ pub fn of(clauses: &Clauses, files: &[String]) -> Scope {
     }
 }
 
+/// The globs for some words, if they say all that the words do.
+pub fn exactly(words: &str, files: &[String]) -> Option<Vec<String>> {
+    let phrase = Phrase::read(words, files, Trust::Named);
+    Some(phrase.globs(files)).filter(|globs| phrase.is_exact && !globs.is_empty())
+}
+
 /// The words that lead up to the conventions and say which files they are for.
 fn named_files(clauses: &Clauses) -> String {
     let is_scope = |role: Role| matches!(role, Role::Files | Role::Task);

@@ -1,7 +1,9 @@
 //! The commands that people name in words: "force push", "new dependencies", "the dev server".
 
 use super::Project;
-use super::deeds::Deed;
+use super::deed::Deed;
+use super::runs::is_global;
+use crate::language::bans::Part;
 use crate::language::phrases::guard::Verb::*;
 use crate::language::phrases::guard::{Marker, Noun, Verb};
 use crate::survey::Ecosystem::{self, DotNet, Go, JavaScript, Jvm, Php, Python, Ruby, Rust};
@@ -15,20 +17,25 @@ const REWRITES: &str =
     "git rebase, git commit --amend, git push --force, git filter-branch, git filter-repo";
 const WIPES: &str = "DROP DATABASE, DROP SCHEMA, dropdb, prisma migrate reset, supabase db reset, \
     rails db:drop, rails db:reset, python manage.py flush, php artisan migrate:fresh";
+const KILLS: &str = "kill, pkill, killall";
 const SQL_WRITES: &str = "INSERT, UPDATE, DELETE, ALTER, DROP, TRUNCATE, CREATE";
-const SQL_CLIENTS: &str = "psql, mysql, mongosh, redis-cli, sqlite3";
+const DATABASE_SHELLS: &str = "psql, mysql, mongosh, redis-cli, sqlite3";
 const GLOBAL_INSTALLS: &str =
     "npm install --global, pnpm add --global, yarn global add, bun add -g";
 const SYSTEM_INSTALLS: &str = "brew install, apt install, apt-get install";
 
+pub const OPEN_PULL_REQUEST: &str = "gh pr create";
+pub const UNVERIFIED: &str = "git commit --no-verify, git push --no-verify";
+
 /// The programs that reach a live system.
-pub const OPERATORS: &str = "kubectl, helm, terraform, pulumi, aws, gcloud, az, ssh, psql, mysql, \
+const OPERATORS: &str = "kubectl, helm, terraform, pulumi, aws, gcloud, az, ssh, psql, mysql, \
     mongosh, redis-cli, vercel, fly, heroku, wrangler";
 
-/// A verb alone.
+/// The verbs that are git's.
 #[rustfmt::skip]
 const BY_VERB: &[(Verb, &str)] = &[
     (Stage, "git add"),
+    (ForceStage, "git add --force"),
     (Commit, "git commit"),
     (Push, "git push"),
     (ForcePush, "git push --force"),
@@ -42,7 +49,7 @@ const BY_VERB: &[(Verb, &str)] = &[
     (Reset, "git reset"),
     (HardReset, "git reset --hard"),
     (Tag, "git tag"),
-    (Kill, "kill, pkill, killall"),
+    
 ];
 
 /// A noun and its verbs. With no verb in the text, the noun's first row counts.
@@ -56,14 +63,15 @@ const BY_NOUN: &[(Noun, &[Verb], &str)] = &[
     (Noun::Tags, &[Push], "git push --tags, git push --follow-tags"),
     (Noun::Tags, &[Delete], "git tag --delete"),
     (Noun::History, &[Edit, Overwrite], REWRITES),
-    (Noun::GitHooks, &[Skip], "git commit --no-verify, git push --no-verify"),
+    
     (Noun::GitConfig, &[Edit, Add, Write, Run], "git config"),
     (Noun::Work, &[Discard, Delete, Overwrite, Reset], DISCARDS),
     (Noun::Everything, &[Stage, Add], "git add --all, git add ."),
-    (Noun::PullRequest, &[Create, Open, Send, Commit], "gh pr create"),
+    (Noun::PullRequest, &[Create, Open, Commit], OPEN_PULL_REQUEST),
     (Noun::PullRequest, &[Merge], "gh pr merge"),
     (Noun::PullRequest, &[Close], "gh pr close"),
     (Noun::PullRequest, &[Approve], "gh pr review --approve"),
+    (Noun::PullRequest, &[Send], "gh pr comment, gh pr review"),
     (Noun::Issue, &[Create, Open], "gh issue create"),
     (Noun::Issue, &[Close], "gh issue close"),
     (Noun::Issue, &[Send], "gh issue comment"),
@@ -71,7 +79,7 @@ const BY_NOUN: &[(Noun, &[Verb], &str)] = &[
     (Noun::Tables, &[Delete], "DROP TABLE"),
     (Noun::Tables, &[Truncate], "TRUNCATE"),
     (Noun::Tables, &[Edit], "ALTER TABLE"),
-    (Noun::Database, &[Access, Read, Use], SQL_CLIENTS),
+    (Noun::Database, &[Access, Read, Use], DATABASE_SHELLS),
     (Noun::Database, &[Delete, Reset, Truncate], WIPES),
     (Noun::Database, &[Edit, Write], SQL_WRITES),
     (Noun::Volumes, &[Delete], "docker volume rm, docker volume prune, \
@@ -79,7 +87,7 @@ const BY_NOUN: &[(Noun, &[Verb], &str)] = &[
     (Noun::Containers, &[Delete], "docker rm, docker container prune, docker compose down"),
     (Noun::Containers, &[Restart], "docker restart, docker compose restart"),
     (Noun::Containers, &[Kill], "docker kill, docker stop, docker compose stop"),
-    (Noun::Processes, &[Kill], "kill, pkill, killall"),
+    (Noun::Processes, &[Kill], KILLS),
     (Noun::Environment, &[Print, Read, Create], "printenv"),
 ];
 
@@ -151,60 +159,107 @@ pub fn adds(project: &Project<'_>) -> Vec<String> {
     of_project(ADDS, project)
 }
 
+pub fn of_git_verb(verb: Verb) -> Option<&'static str> {
+    let (_, commands) = BY_VERB.iter().find(|(known, _)| *known == verb)?;
+    commands.split(", ").next()
+}
+
+/// What it means to do this to that, if it is to run something.
+pub fn described(
+    deed: &Deed<'_>,
+    verb: Option<Verb>,
+    noun: Option<Noun>,
+    project: &Project<'_>,
+) -> Option<Vec<String>> {
+    let is_run = matches!(verb, None | Some(Run | Use));
+    let what = &deed.what;
+    // "The e2e tests", "the Playwright tests".
+    if let ([word], true) = (&what.unknown[..], is_run) {
+        let own = tasks(&[&word.to_lowercase()], project);
+        if !own.is_empty() {
+            return Some(own);
+        }
+    }
+    if !what.qualifiers().is_empty() && verb != Some(Pipe) {
+        return None;
+    }
+    let names_host = deed
+        .all(Part::With)
+        .any(|it| it.is_literal && it.typed.contains('.'));
+    match (verb, noun) {
+        (Some(Access), None | Some(Noun::Database)) if names_host => Some(list("*")),
+        (Some(Access), None) if deed.all(Part::With).any(|it| it.names(Noun::Database)) => {
+            Some(list(DATABASE_SHELLS))
+        }
+        (Some(Pipe), _) => of_verb(deed, verb, project),
+        (_, Some(noun)) => of_noun(deed, verb, noun, project).or_else(|| {
+            let is_git_s = matches!(noun, Noun::Branch | Noun::History | Noun::Work);
+            of_verb(deed, verb.filter(|_| is_git_s), project)
+        }),
+        (_, None) => of_verb(deed, verb, project),
+    }
+}
+
 /// What a verb means with no object.
-pub fn of_verb(verb: Verb, project: &Project<'_>) -> Option<Vec<String>> {
+fn of_verb(deed: &Deed<'_>, verb: Option<Verb>, project: &Project<'_>) -> Option<Vec<String>> {
+    let what = &deed.what;
+    if let Some((_, commands)) = BY_VERB.iter().find(|(known, _)| Some(*known) == verb) {
+        return Some(list(commands));
+    }
+    let is_live =
+        what.names(Noun::Production) || deed.all(Part::With).any(|it| it.names(Noun::Production));
     Some(match verb {
-        Deploy => match tasks(&["deploy"], project) {
-            own if own.is_empty() => list(DEPLOYS),
-            own => [own, list(DEPLOYS)].concat(),
-        },
-        Publish => [
+        Some(Deploy) => [tasks(&["deploy"], project), list(DEPLOYS)].concat(),
+        Some(Publish) => [
             tasks(&["publish", "release"], project),
             of_project(PUBLISHES, project),
         ]
         .concat(),
-        _ => list(BY_VERB.iter().find(|(known, _)| *known == verb)?.1),
+        Some(Kill) => list(KILLS),
+        Some(Install) if is_global(deed) => list(GLOBAL_INSTALLS),
+        Some(Install) => [adds(project), list(SYSTEM_INSTALLS)].concat(),
+        Some(Delete) if what.names(Noun::Recursive) || what.names(Noun::Force) => list("rm"),
+        Some(Switch) => list("git switch, git checkout"),
+        Some(Discard) => list(DISCARDS),
+        Some(Pipe) => list("curl | sh, wget | sh"),
+        _ if what.names(Noun::Superuser) => list("sudo, su"),
+        Some(Run | Use) if deed.all(Part::With).any(|it| it.is_literal) => list("*"),
+        _ if is_live => list(OPERATORS),
+        None | Some(Edit) if deed.has(Part::On) => list("git commit, git push"),
+        _ => return None,
     })
 }
 
-/// What it means to do this to a noun, if that is to run something.
-pub fn of_noun(
-    noun: Noun,
+fn of_noun(
+    deed: &Deed<'_>,
     verb: Option<Verb>,
-    deed: &Deed,
+    noun: Noun,
     project: &Project<'_>,
 ) -> Option<Vec<String>> {
     let is_run = matches!(verb, None | Some(Run | Use));
-    if let [kind] = &deed.kinds[..] {
-        let own = tasks(&[&kind.to_lowercase()], project);
-        return (is_run && !own.is_empty()).then_some(own);
-    }
     let with_tasks =
         |names: &[&str], table| [tasks(names, project), of_project(table, project)].concat();
     Some(match (noun, verb) {
-        _ if !deed.kinds.is_empty() => return None,
-        (Noun::Dependencies, _) if deed.has(Marker::Global) => list(GLOBAL_INSTALLS),
-        (Noun::Files, Some(Install)) if deed.has(Marker::Global) => list(GLOBAL_INSTALLS),
-        (Noun::Files, Some(Install)) => [adds(project), list(SYSTEM_INSTALLS)].concat(),
+        (Noun::Dependencies, _) if is_global(deed) => list(GLOBAL_INSTALLS),
+        (Noun::Dependencies, Some(Add | Install)) => adds(project),
         (Noun::Dependencies | Noun::Version, Some(Upgrade | Edit)) => of_project(UPGRADES, project),
         (Noun::Dependencies, Some(Delete)) => of_project(REMOVALS, project),
-        (Noun::Dependencies | Noun::Registry, Some(Publish | Push)) => of_verb(Publish, project)?,
-        (Noun::Branch, Some(Delete)) if deed.has(Marker::Remote) => list("git push --delete"),
-        (Noun::Tests, Some(Run)) => with_tasks(&["test"], TESTS),
+        (Noun::Dependencies | Noun::Registry, Some(Publish | Push)) => {
+            of_verb(deed, Some(Publish), project)?
+        }
+        (Noun::Branch, Some(Delete)) if deed.says(Marker::Remote) => list("git push --delete"),
+        (Noun::Tests, _) if is_run => with_tasks(&["test"], TESTS),
         (Noun::Build, _) if is_run => with_tasks(&["build"], BUILDS),
         (Noun::DevServer, _) if is_run || verb == Some(Restart) => {
             with_tasks(&["dev", "start", "serve"], SERVERS)
         }
-        (Noun::Migrations, Some(Run)) => with_tasks(&["migrate"], MIGRATES),
+        (Noun::Migrations, _) if is_run => with_tasks(&["migrate"], MIGRATES),
         (Noun::Formatter, _) if is_run => with_tasks(&["format", "fmt"], FORMATS),
         _ => {
             let fits = |verbs: &[Verb]| verb.is_none_or(|verb| verbs.contains(&verb));
-            list(
-                BY_NOUN
-                    .iter()
-                    .find(|(known, verbs, _)| *known == noun && fits(verbs))?
-                    .2,
-            )
+            let mut rows = BY_NOUN.iter();
+            let (.., commands) = rows.find(|(known, verbs, _)| *known == noun && fits(verbs))?;
+            list(commands)
         }
     })
 }
@@ -213,11 +268,9 @@ pub fn of_noun(
 pub fn tasks(words: &[&str], project: &Project<'_>) -> Vec<String> {
     let mut commands = Vec::new();
     for task in project.survey.tasks() {
-        if !task
-            .name
-            .split([':', '-', '_'])
-            .any(|it| words.contains(&it))
-        {
+        let mut names = task.name.split([':', '-', '_']).chain([task.name.as_str()]);
+        let mut programs = task.lines.iter().filter_map(|it| it.split(' ').next());
+        if !names.any(|it| words.contains(&it)) && !programs.any(|it| words == [it]) {
             continue;
         }
         commands.push(task.command.clone());

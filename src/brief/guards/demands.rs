@@ -1,178 +1,146 @@
-//! Orders that amount to a ban on all else: "only edit src/", "PRs must target dev".
+//! Orders that amount to a ban on all else: "we use pnpm", "commits start with a ticket".
 
 use super::commands::list;
-use super::deeds::Deed;
-use super::object::Object;
-use super::rules::{self, branches_of, deny};
-use super::{Project, leeway, texts};
+use super::deed::Detail;
+use super::phrase::Phrase;
+use super::rules::deny;
+use super::sentence::Sentence;
+use super::{Project, texts};
 use crate::brief::policy::{Action, Class, Policy, Text};
-use crate::language::phrases::guard::{Marker, Noun, Verb};
+use crate::language::bans::Part;
+use crate::language::phrases::guard::{Marker, Noun};
 use crate::survey::Manager;
 
-/// What a deed demands of commit messages or pull requests. It holds beside any other ban.
-pub fn of_git(deed: &Deed, project: &Project<'_>) -> Option<Vec<Policy>> {
-    let is_commit = deed.names(Noun::Message) || deed.does(&[Verb::Commit]);
-    let starts = deed.has(Marker::Starting);
-    let unless = |command: &str, flags: Vec<String>| {
-        let mut policy = deny(Action::Run, [command]);
-        policy.limits.without = flags;
-        Some(vec![policy])
-    };
-    let mut objects = deed.objects().chain(&deed.without);
-    let names = |noun| deed.names(noun) || deed.without.iter().any(|it| it.is(noun));
-    let is_ticket = |it: &Object| {
-        it.text().is_some_and(|text| {
-            text.split_once('-').is_some_and(|(key, number)| {
-                key.chars().all(|c| c.is_ascii_uppercase() || c == '[')
-                    && number.starts_with(|c: char| c.is_ascii_digit() || c == 'X')
-            })
-        })
-    };
-    let required = if names(Noun::Conventional) {
-        Text::Class(Class::ConventionalCommit).to_string()
-    } else if is_commit
-        && objects
-            .clone()
-            .filter_map(Object::text)
-            .any(|it| it.starts_with('#'))
-    {
-        texts::ISSUE.text()
-    } else if is_commit && (names(Noun::Ticket) || objects.clone().any(is_ticket)) {
-        if starts {
-            texts::LEADING_TICKET
-        } else {
-            texts::TICKET
+/// Each demand with its clause. It takes the places that it is about out of `details`.
+pub fn of(
+    sentence: &Sentence<'_>,
+    details: &mut Vec<Detail<'_>>,
+    project: &Project<'_>,
+) -> Vec<(usize, Option<Policy>)> {
+    let mut demands = Vec::new();
+    // Where rivals are named, only those are banned.
+    let names_rival = sentence.marks.iter().any(|it| {
+        let program = sentence.phrase(it).typed.split(' ').next();
+        it.part == Part::Ban && program.and_then(Manager::named).is_some()
+    });
+    for mark in sentence.marked(Part::Only) {
+        if names_rival {
+            break;
         }
-        .text()
-    } else if let Some(most) = deed
-        .number
-        .filter(|_| is_commit && deed.names(Noun::Length))
-    {
-        Text::Regex(&format!(r"^[^\n]{{1,{most}}}(?:\n|$)")).to_string()
-    } else if names(Noun::SignOff) {
-        return unless("git commit", list("--signoff, Signed-off-by"));
-    } else if deed.is_unclear {
-        return None;
-    } else if deed.names(Noun::PullRequest) && deed.names(Noun::Draft) {
-        return unless("gh pr create", list("--draft"));
-    } else if starts
-        && deed.targets.iter().any(|it| it.is(Noun::Branch))
-        && !deed.does(&[Verb::Push])
-    {
-        let prefixes: Vec<_> = objects
-            .filter_map(Object::text)
-            .map(|it| texts::regex_for(it.trim_end_matches('*')))
-            .collect();
-        prefixes.first()?;
-        let mut policy = deny(Action::Run, ["git checkout -b", "git switch -c"]);
-        policy
-            .limits
-            .without
-            .push(Text::Regex(&format!(" (?:{})", prefixes.join("|"))).to_string());
-        return Some(vec![policy]);
-    } else if deed.targets.iter().any(|it| it.is(Noun::PullRequest)) {
-        let branch = objects
-            .find_map(|it| branches_of(it, true, project))?
-            .pop()?;
-        if project.main_branches() == [branch.clone()] {
-            return None;
-        }
-        return unless("gh pr create", vec![format!("--base {branch}")]);
-    } else if is_commit && starts {
-        let starts: Vec<_> = objects
-            .filter_map(Object::text)
-            .map(texts::regex_for)
-            .collect();
-        starts.first()?;
-        Text::Regex(&format!("^(?:{})", starts.join("|"))).to_string()
+        let manager = Manager::named(&sentence.phrase(mark).typed.to_lowercase());
+        let rivals = manager.map(|it| it.rivals().into_iter().map(|rival| rival.name));
+        demands.push((
+            sentence.clause_of(mark),
+            rivals
+                .map(|it| deny(Action::Run, it))
+                .filter(|it| !it.bans.is_empty()),
+        ));
+    }
+    let Some(first) = sentence.marked(Part::Need).next() else {
+        return demands;
+    };
+    let phrases = sentence
+        .marked(Part::Need)
+        .map(|it| sentence.phrase(it).alternatives(project));
+    let needs: Vec<_> = phrases.flatten().collect();
+    let is_place = |it: &mut Detail<'_>| it.part == Part::In;
+    let places: Vec<_> = details
+        .extract_if(.., is_place)
+        .map(|it| it.phrase)
+        .collect();
+    let starts = sentence.tokens.iter().any(|it| it.is(Marker::Starting));
+    let clause = sentence.clause_of(first);
+    if places.iter().any(|it| it.names(Noun::Branch)) || needs[0].typed.ends_with(['/', '*']) {
+        demands.push((clause, of_branch_names(&needs)));
+    } else if places.iter().all(Phrase::is_message) {
+        demands.extend(
+            of_messages(&needs, starts)
+                .into_iter()
+                .map(|it| (clause, it)),
+        );
     } else {
-        return None;
-    };
-    Some(vec![deny(Action::OtherMessage, [required])])
+        demands.push((clause, None));
+    }
+    demands
 }
 
-/// What a deed rules out by being the only way. `is_only` says that the text has a word for that.
-pub fn of(deed: &Deed, is_only: bool, project: &Project<'_>) -> Option<Vec<Policy>> {
-    if deed.is_unclear {
-        return None;
+fn unless(commands: &str, flags: Vec<String>) -> Policy {
+    let mut policy = deny(Action::Run, list(commands));
+    policy.limits.without = flags;
+    policy
+}
+
+fn of_branch_names(needs: &[Phrase<'_>]) -> Option<Policy> {
+    let mut prefixes = Vec::new();
+    for need in needs {
+        let (prefix, _) = need.typed.split_once('/').filter(|_| need.is_literal)?;
+        prefixes.push(format!("{}/", texts::regex_for(prefix)));
     }
-    let is_command = |it: &Object| matches!(it, Object::Command(_));
-    let is_firm =
-        is_only || deed.has(Marker::Must) || (deed.has(Marker::Via) && deed.verbs.is_empty());
-    let mut ban = deed.clone();
-    ban.marks
-        .retain(|it| !matches!(it, Marker::Via | Marker::With));
-    match &deed.targets[..] {
-        [Object::Command(name)] if deed.with.is_empty() && !name.contains(' ') => {
-            let rivals = Manager::named(name)?.rivals().into_iter();
-            return (is_firm || deed.does(&[Verb::Use]))
-                .then(|| vec![deny(Action::Run, rivals.map(|it| it.name))]);
-        }
-        _ if !is_firm => return None,
-        // "Always run pytest with -x", "change the schema only through the script".
-        [_, ..] if !deed.with.is_empty() && deed.targets.iter().all(is_command) => {
-            ban.without = std::mem::take(&mut ban.with);
-        }
-        [_, ..] if !deed.with.is_empty() && is_only => ban.except = std::mem::take(&mut ban.with),
-        _ if !is_only => return None,
-        [Object::Command(first), ..] if deed.places.is_empty() => {
-            let program = first.split(' ').next()?;
-            ban.except =
-                std::mem::replace(&mut ban.targets, vec![Object::Command(program.to_owned())]);
-            ban.verbs.clear();
-        }
-        [Object::Path(_) | Object::Noun(Noun::Migrations), ..]
-            if deed.has(Marker::Within)
-                || deed.does(&[Verb::Read])
-                || (deed.does(&[Verb::Add, Verb::Create]) && deed.places.is_empty()) =>
-        {
-            ban.verbs = vec![Verb::Edit];
-            let mut policies = rules::policies(&ban, project)?;
-            if !deed.does(&[Verb::Read]) {
-                for policy in &mut policies {
-                    leeway::allow_new_files(policy);
-                }
-            }
-            return Some(policies);
-        }
-        [Object::Code(_) | Object::Snippet(..), ..] if !deed.places.is_empty() => {
-            ban.except = std::mem::take(&mut ban.places);
-        }
-        // "In locales/ only en.json may be edited".
-        [Object::Path(_) | Object::Type(_), ..] if matches!(deed.places[..], [Object::Path(_)]) => {
-            ban.except = std::mem::replace(&mut ban.targets, std::mem::take(&mut ban.places));
-        }
-        _ => {
-            let is_vague = |it: &Object| {
-                matches!(
-                    it,
-                    Object::Noun(Noun::Files | Noun::Code | Noun::Web | Noun::Docs)
-                )
-            };
-            let named: Vec<_> = deed.objects().filter(|it| !is_vague(it)).cloned().collect();
-            named.first()?;
-            let is_web = named.iter().all(|it| matches!(it, Object::Domain(_)));
-            let is_command_placed = deed.targets.iter().any(is_command);
-            if is_command_placed {
-                let removes = deed
-                    .targets
-                    .iter()
-                    .filter_map(Object::text)
-                    .all(|it| it.starts_with("rm"));
-                ban.except = std::mem::take(&mut ban.places);
-                let is_on_branch = ban
-                    .except
-                    .iter()
-                    .all(|it| matches!(it, Object::Branch(_) | Object::Noun(Noun::SideBranch)));
-                return rules::policies(&ban, project).filter(|_| removes || is_on_branch);
-            }
-            ban.targets = vec![Object::Noun(if is_web { Noun::Web } else { Noun::Files })];
-            if ban.verbs.is_empty() && !is_web {
-                ban.verbs.push(Verb::Edit);
-            }
-            ban.places.clear();
-            ban.outside = named;
+    let pattern = Text::Regex(&format!(" (?:{})", prefixes.join("|"))).to_string();
+    Some(unless("git checkout -b, git switch -c", vec![pattern]))
+}
+
+/// What is described must all hold. What is spelt out is a choice, or an example of the described.
+fn of_messages(needs: &[Phrase<'_>], starts: bool) -> Vec<Option<Policy>> {
+    let require = |text: String| deny(Action::OtherMessage, [text]);
+    let ticket = if starts {
+        texts::LEADING_TICKET
+    } else {
+        texts::TICKET
+    };
+    let has_issue = needs.iter().any(|it| it.typed.contains('#'));
+    let mut policies = Vec::new();
+    let mut choices = Vec::new();
+    for need in needs {
+        let most = need.unknown.iter().find_map(|it| it.parse::<usize>().ok());
+        let policy = if need.names(Noun::Conventional) {
+            Some(require(Text::Class(Class::ConventionalCommit).to_string()))
+        } else if need.names(Noun::SignOff) {
+            Some(unless("git commit", list("--signoff, Signed-off-by")))
+        } else if need.typed.contains('#') || (has_issue && need.names(Noun::Ticket)) {
+            Some(require(texts::ISSUE.text()))
+        } else if need.names(Noun::Ticket) || is_ticket(need.typed) {
+            Some(require(ticket.text()))
+        } else if let Some(most) = most.filter(|_| need.names(Noun::Length)) {
+            Some(require(
+                Text::Regex(&format!(r"^[^\n]{{1,{most}}}(?:\n|$)")).to_string(),
+            ))
+        } else if need.is_literal {
+            choices.push(need.typed);
+            continue;
+        } else {
+            None
+        };
+        if !policies.contains(&policy) {
+            policies.push(policy);
         }
     }
-    rules::policies(&ban, project)
+    if !choices.is_empty()
+        && !needs
+            .iter()
+            .any(|it| it.names(Noun::Conventional) || it.names(Noun::Ticket))
+    {
+        policies.push(Some(require(one_of(&choices, starts))));
+    }
+    policies
+}
+
+/// Such as `PAY-123` or `[ABC-XXX]`.
+fn is_ticket(typed: &str) -> bool {
+    typed.split_once('-').is_some_and(|(key, number)| {
+        key.chars().all(|c| c.is_ascii_uppercase() || c == '[')
+            && number.starts_with(|c: char| c.is_ascii_digit() || "XxNn<".contains(c))
+    })
+}
+
+/// A type such as `feat:` may have a scope before its colon.
+fn one_of(choices: &[&str], starts: bool) -> String {
+    let are_types = choices.iter().all(|it| it.ends_with(':'));
+    let words = choices
+        .iter()
+        .map(|it| texts::regex_for(it.trim_end_matches(':')));
+    let words = words.collect::<Vec<_>>().join("|");
+    let start = if starts || are_types { "^" } else { "" };
+    let end = if are_types { r"(?:\([^)]*\))?!?:" } else { "" };
+    Text::Regex(&format!("{start}(?:{words}){end}")).to_string()
 }

@@ -1,11 +1,12 @@
-//! The files that an object stands for.
+//! The files that a phrase stands for.
 
 use super::Project;
 use super::commands::list;
-use super::object::{Object, concepts};
+use super::phrase::{Phrase, concepts, is_extension};
+use crate::brief::globs;
 use crate::format::glob;
 use crate::language::lexicon::Concept;
-use crate::language::phrases::guard::{FileType, Noun};
+use crate::language::phrases::guard::{FileType, Marker, Noun, Term, is_placeholder};
 
 const TESTS: &str = "tests/, test/, __tests__/, *.test.*, *.spec.*, *_test.*, *_spec.rb, test_*.py";
 const LOCKS: &str = "*.lock, package-lock.json, pnpm-lock.yaml, go.sum";
@@ -26,30 +27,58 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn of(object: &Object, project: &Project<'_>) -> Option<Self> {
-        let globs = match object {
-            Object::Path(path) => vec![path.clone()],
-            Object::Name(name) if concepts(name).has(Concept::Folder) => vec![format!("{name}/")],
-            Object::Type(file_type) => list(extensions(*file_type)),
-            Object::Noun(noun) => named(*noun, project)?,
-            _ => return None,
-        };
-        let mut files = Self {
+    pub fn all() -> Self {
+        Self::matching(list("*"))
+    }
+
+    fn matching(globs: Vec<String>) -> Self {
+        let has_env_files = globs.iter().any(|it| it == ".env.*" || it == ".env*");
+        Self {
+            spared: if has_env_files {
+                list(ENV_EXAMPLES)
+            } else {
+                Vec::new()
+            },
+            are_written_by_tools: globs.iter().all(|it| covers(&list(LOCKS), it)),
             globs,
-            ..Self::default()
-        };
-        if files.globs.iter().any(|it| it == ".env.*" || it == ".env*") {
-            files.spared = list(ENV_EXAMPLES);
         }
-        files.are_written_by_tools = object.is(Noun::Generated)
-            || object.is(Noun::Snapshots)
-            || files.globs.iter().all(|it| covers(&list(LOCKS), it));
+    }
+
+    /// `are_new` says that the files are yet to be made, so "docs" are no folder that exists.
+    pub fn of(phrase: &Phrase<'_>, are_new: bool, project: &Project<'_>) -> Option<Self> {
+        let is_word = matches!(phrase.term(), Some(Term::Noun(_) | Term::FileType(_)));
+        let is_spelt = phrase.is_literal && (!is_word || project.has(phrase.typed));
+        if let Some(path) = spelt(phrase.typed, project).filter(|_| is_spelt) {
+            return Some(Self::matching(vec![path]));
+        }
+        let as_for_rule = || globs::exactly(phrase.typed, project.survey.files());
+        let mut files = Self::matching(described(phrase, are_new, project).or_else(as_for_rule)?);
+        files.are_written_by_tools |=
+            phrase.names(Noun::Generated) || phrase.names(Noun::Snapshots);
         (!files.globs.is_empty()).then_some(files)
+    }
+
+    /// The one folder that they are, with its slash.
+    pub fn folder(&self) -> Option<String> {
+        match &self.globs[..] {
+            [glob] if glob.ends_with('/') || glob.ends_with("/**") => {
+                Some(glob.trim_end_matches("**").to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    /// Those of them that are in the project's root itself.
+    pub fn at_root(mut self) -> Self {
+        if self.globs == ["*"] {
+            self.spared = list("*/");
+            return self;
+        }
+        self.inside("./")
     }
 
     /// Those of them that are in a folder.
     pub fn inside(mut self, folder: &str) -> Self {
-        let folder = folder.trim_end_matches("**");
         self.globs
             .retain(|it| !it.trim_end_matches('/').contains('/'));
         for glob in &mut self.globs {
@@ -61,9 +90,99 @@ impl Files {
         }
         self
     }
+}
 
-    pub fn are_secret(&self) -> bool {
-        self.globs.iter().all(|it| is_secret(it))
+pub fn tests() -> Vec<String> {
+    list(TESTS)
+}
+
+/// A path as a guard takes it. `.pb.go` and `foo.bak` stand for every name that ends so.
+fn spelt(typed: &str, project: &Project<'_>) -> Option<String> {
+    if project.has(typed.trim_end_matches('/')) && !typed.starts_with('/') {
+        return Some(project.locate(typed));
+    }
+    if typed.contains(['(', '=', '"', ';']) || (typed.contains(' ') && !typed.contains(['/', '.']))
+    {
+        return None;
+    }
+    let readme = format!("{}.md", typed.to_uppercase());
+    let ending = typed.find(['.', '_', '-']).map_or("", |at| &typed[at..]);
+    let start = &typed[..typed.len() - ending.len()];
+    let extension = typed.rfind('.').map_or("", |dot| &typed[dot..]);
+    let is_dotfile = typed.starts_with(".env")
+        || typed.contains("rc")
+        || typed.starts_with(".git")
+        || concepts(typed).has_any(&[Concept::FileName, Concept::Folder]);
+    let is_ending = start.is_empty() && (is_extension(extension) || typed.len() <= ".orig".len());
+    let is_example = is_placeholder(start) && ending.contains('.');
+    let is_mere_word = typed.chars().all(char::is_alphabetic)
+        && typed.contains(char::is_lowercase)
+        && typed.contains(char::is_uppercase);
+    if is_mere_word && !is_dotfile && !project.has(&readme) {
+        None
+    } else if project.has(&readme) {
+        Some(readme)
+    } else if ((is_ending && !is_dotfile) || is_example) && !typed.contains(['/', '*']) {
+        Some(format!("*{ending}"))
+    } else {
+        Some(project.locate(typed))
+    }
+}
+
+/// The globs for words such as "Python test files". Any word that is unknown must name a folder.
+fn described(phrase: &Phrase<'_>, are_new: bool, project: &Project<'_>) -> Option<Vec<String>> {
+    let is_vague = |it: &Noun| {
+        matches!(
+            it,
+            Noun::Files
+                | Noun::Code
+                | Noun::Everything
+                | Noun::Project
+                | Noun::Web
+                | Noun::ShippedCode
+        )
+    };
+    let noun = match phrase.names(Noun::Generated) {
+        true => Some(Noun::Generated),
+        false => phrase.nouns().rfind(|it| !is_vague(it)),
+    };
+    let file_type = phrase.terms.iter().find_map(|term| match term {
+        Term::FileType(file_type) => Some(*file_type),
+        _ => None,
+    });
+    let is_document = noun == Some(Noun::Docs) || file_type == Some(FileType::Markdown);
+    if are_new && is_document {
+        return Some(list("*.md"));
+    }
+    let name = phrase.typed.split(|c: char| !c.is_ascii_graphic()).next()?;
+    if phrase.has(Marker::FolderWord) && !name.is_empty() && project.is_folder(name) {
+        return Some(vec![project.locate(name)]);
+    }
+    let only_a_word = phrase.has(Marker::FolderWord) || (noun.is_none() && file_type.is_none());
+    match phrase.unknown[..] {
+        [word]
+            if project.has(&word.to_lowercase())
+                || project.has(&format!("{}.md", word.to_uppercase())) =>
+        {
+            return Some(vec![spelt(&word.to_lowercase(), project)?]);
+        }
+        [word] if word.contains(['.', '/', '*']) => return Some(vec![spelt(word, project)?]),
+        [word] if phrase.names(Noun::Files) && is_extension(&format!(".{word}")) => {
+            return Some(vec![format!("*.{word}")]);
+        }
+        [word] if only_a_word && concepts(word).has(Concept::Folder) => {
+            return Some(vec![format!("{word}/")]);
+        }
+        [_, ..] if only_a_word || !phrase.qualifiers().is_empty() => return None,
+        _ => {}
+    }
+    match (noun, file_type) {
+        (None | Some(Noun::Docs | Noun::Scripts), Some(file_type)) => {
+            Some(list(extensions(file_type)))
+        }
+        (Some(Noun::Docs), None) if phrase.has(Marker::FolderWord) => Some(list("docs/")),
+        (Some(noun), _) => named(noun, project),
+        (None, None) => Some(list("*")),
     }
 }
 
@@ -90,7 +209,6 @@ fn named(noun: Noun, project: &Project<'_>) -> Option<Vec<String>> {
     let survey = &project.survey;
     let or_usual = |own: Vec<String>, usual| if own.is_empty() { list(usual) } else { own };
     Some(match noun {
-        Noun::Files | Noun::Everything => list("*"),
         Noun::Tests => list(TESTS),
         Noun::Snapshots => list("*.snap, __snapshots__/, *.golden"),
         Noun::Migrations => {

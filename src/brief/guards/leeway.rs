@@ -1,15 +1,16 @@
 //! What a text allows or recommends beside its bans, which none of them may take in.
 
-use super::deeds::Deed;
+use super::commands::OPEN_PULL_REQUEST;
+use super::deed::Detail;
 use super::files::{Files, covers};
-use super::object::{Object, is_subcommand};
+use super::phrase::{Phrase, host, is_flag, is_name, is_program, is_subcommand};
 use super::probes::{self, Call};
-use super::rules::branches_of;
-use super::runs::without_flags;
-use super::{Project, texts};
-use crate::brief::policy::{Action, Ban, Policy, Takes};
-use crate::language::phrases::guard::{Marker, Noun, Verb};
-use crate::program::options::listed;
+use super::rules::{add, branches_of};
+use super::spelt::{beside, without_flags};
+use super::{Project, servers, texts};
+use crate::brief::policy::{Action, Ban, Policy, Takes, Text};
+use crate::language::bans::Part;
+use crate::language::phrases::guard::{Marker, Noun, Term, Verb};
 use crate::program::spellings::family;
 
 /// The last words of a command that runs another: `uv run`, `bundle exec`.
@@ -36,290 +37,296 @@ fn targets(policy: &Policy, is_wanted: impl Fn(Action) -> bool) -> Vec<String> {
     bans.map(|ban| ban.target.clone()).collect()
 }
 
-fn add(list: &mut Vec<String>, items: impl IntoIterator<Item = String>) {
-    for item in items {
-        if !list.contains(&item) {
-            list.push(item);
-        }
-    }
-}
-
-/// Leaves what follows an "except" out of the policies. Returns whether any could take it.
-pub fn spare(policies: &mut [Policy], object: &Object, project: &Project<'_>) -> bool {
-    let mut is_spared = false;
-    for policy in policies {
-        is_spared |= spare_in(policy, object, project).is_some();
-    }
-    is_spared
-}
-
-fn spare_in(policy: &mut Policy, object: &Object, project: &Project<'_>) -> Option<()> {
-    let commands = targets(policy, |action| action == Action::Run);
-    let on_files = policy
-        .bans
-        .iter()
-        .any(|it| it.action.takes() == Takes::Path || it.action.is_on_content());
-    let uses_git = commands.iter().any(|it| it.starts_with("git "));
-    if let Some(branches) = branches_of(object, uses_git, project) {
-        add(&mut policy.limits.except_branches, branches);
-        return Some(());
-    }
-    match object {
-        Object::Noun(Noun::SideBranch) if policy.limits.branches.is_empty() => {
-            policy.limits.branches = project.main_branches();
-        }
-        Object::Domain(host) if policy.covers(Action::Fetch) => {
-            add(&mut policy.limits.except_domains, [host.clone()])
-        }
-        Object::Tool(name) if policy.covers(Action::Tool) => {
-            add(&mut policy.limits.except_tools, [name.clone()])
-        }
-        Object::Command(command) => add(&mut policy.exceptions, [command.clone()]),
-        Object::Path(script) if is_script(script) && on_files && !is_banned(policy, script) => {
-            add(&mut policy.exceptions, [script.clone()])
-        }
-        Object::Flag(flag) if !commands.is_empty() => {
-            add(&mut policy.limits.without, [flag.clone()])
-        }
-        Object::Name(word) | Object::Code(word) if is_subcommand(word) && !commands.is_empty() => {
-            add(
-                &mut policy.exceptions,
-                commands.iter().map(|it| beside(it, word)),
-            );
-        }
-        _ if on_files => add(&mut policy.spared, Files::of(object, project)?.globs),
-        Object::Path(_) | Object::Name(_) | Object::Noun(Noun::Build) if !commands.is_empty() => {
-            add(
-                &mut policy.limits.except_operands,
-                Files::of(object, project)?.globs,
-            )
-        }
-        _ => return None,
-    }
-    Some(())
-}
-
-/// The command that a word names beside a banned one: its remote, or another subcommand.
-fn beside(banned: &str, word: &str) -> String {
-    let banned = without_flags(banned);
-    match banned.rsplit_once(' ') {
-        Some((start, _)) if !listed("origin upstream", word) => format!("{start} {word}"),
-        _ => format!("{banned} {word}"),
-    }
-}
-
-fn is_script(path: &str) -> bool {
-    [".sh", ".py", ".js", ".ts", ".rb"]
-        .iter()
-        .any(|it| path.ends_with(it))
-        && !path.contains('*')
-}
-
-fn is_banned(policy: &Policy, path: &str) -> bool {
-    let is_text_ban = policy.bans.iter().any(|ban| ban.action.is_on_content());
-    is_text_ban || covers(&targets(policy, |it| it.takes() == Takes::Path), path)
-}
-
-/// Makes room for a deed that the text offers or allows, and returns the calls that show it.
+/// Makes room for what an exception or an offer names, and returns the calls that show it. `None`
+/// if the policies have no place for it.
 pub fn make_room(
     policies: &mut [Policy],
-    deed: &Deed,
-    is_allowed: bool,
+    detail: &Detail<'_>,
     project: &Project<'_>,
-) -> Vec<Call> {
-    let mut calls = Vec::new();
-    let names_path = deed
-        .targets
-        .iter()
-        .any(|it| matches!(it, Object::Path(_) | Object::Command(_)));
-    let adds = deed.does(&[Verb::Create, Verb::Add])
-        || (deed.has(Marker::New) && !deed.does(&[Verb::Run]));
-    let is_same_thing = deed.targets.iter().all(|it| {
-        matches!(
-            it,
-            Object::Pronoun | Object::Noun(Noun::Files | Noun::Migrations | Noun::Tests)
-        )
-    });
-    if adds && !names_path && is_same_thing && deed.places.is_empty() {
-        for policy in policies.iter_mut() {
-            allow_new_files(policy);
-        }
+) -> Option<Vec<Call>> {
+    if !matches!(detail.part, Part::Except | Part::Offer) {
+        return None;
     }
-    if deed.has(Marker::Existing) && deed.does(&[Verb::Edit]) && is_same_thing {
-        let bans = policies.iter_mut().flat_map(|policy| &mut policy.bans);
-        for ban in bans.filter(|ban| ban.action == Action::Edit) {
-            ban.action = Action::Create;
-        }
-    }
-    for object in deed.objects().chain(&deed.except) {
-        match object {
-            Object::Command(command) => calls.extend(offer_command(policies, command)),
-            Object::Path(script)
-                if deed.does(&[Verb::Run])
-                    || (deed.does(&[Verb::Use]) && script.ends_with(".sh"))
-                    || script.starts_with("./") && !script.ends_with('/') =>
-            {
-                calls.extend(offer_command(policies, script));
-            }
-            Object::Flag(flag) => calls.extend(offer_flag(policies, flag)),
-            Object::Code(_) if !is_allowed => {}
-            Object::Name(word) | Object::Code(word) if is_subcommand(word) && is_allowed => {
-                let programs: Vec<_> = policies
-                    .iter()
-                    .flat_map(|it| targets(it, |it| it == Action::Run))
-                    .collect();
-                if let Some(program) = programs.first() {
-                    calls.extend(offer_command(policies, &beside(program, word)));
-                }
-            }
-            Object::Code(_) | Object::Snippet(..) => {
-                let sample =
-                    texts::of(object, None, project).and_then(|it| texts::sample(it.first()?));
-                let policy = policies.iter().find(|it| it.covers(Action::Add));
-                if let (Some(sample), Some(policy)) = (sample, policy) {
-                    calls.push(probes::text_in(&policy.limits.files, &sample, project));
-                }
-            }
-            Object::Path(_)
-            | Object::Type(_)
-            | Object::Noun(Noun::Tests | Noun::Scripts | Noun::Docs) => {
-                calls.extend(offer_files(policies, object, deed, is_allowed, project));
-            }
-            Object::Branch(_)
-            | Object::Noun(Noun::SideBranch)
-            | Object::Domain(_)
-            | Object::Tool(_)
-                if is_allowed =>
-            {
-                let open = policies
-                    .iter_mut()
-                    .filter(|it| it.limits.branches.is_empty());
-                for policy in open {
-                    spare_in(policy, object, project);
-                }
-            }
-            _ => {}
-        }
-    }
-    // "Always give it a specific file".
-    if deed.targets.iter().any(|it| it.is(Noun::Files))
-        && deed.does(&[Verb::Run])
-        && deed.with.is_empty()
-    {
-        for policy in policies.iter_mut().filter(|it| {
-            it.bans
-                .iter()
-                .all(|ban| ban.target.contains("test") && ban.action == Action::Run)
-        }) {
-            policy.limits.without_operand = true;
+    let mut calls = None;
+    for policy in policies {
+        if let Some(own) = make_room_in(policy, detail, project) {
+            add(calls.get_or_insert_default(), own);
         }
     }
     calls
 }
 
-/// An offered command is excused, unless that would excuse the ban itself.
-fn offer_command(policies: &mut [Policy], command: &str) -> Option<Call> {
-    let words: Vec<_> = command.split(' ').collect();
-    let program = family(words[0]);
-    let wraps = words.len() > 1 && words.iter().any(|it| WRAPPING.contains(it));
-    let mut call = command.to_owned();
-    for policy in policies {
-        let banned = targets(policy, |action| action == Action::Run);
-        if banned.iter().any(|it| it == command) {
-            return None;
+fn make_room_in(
+    policy: &mut Policy,
+    detail: &Detail<'_>,
+    project: &Project<'_>,
+) -> Option<Vec<Call>> {
+    let phrase = &detail.phrase;
+    let is_exception = detail.part == Part::Except;
+    match policy.bans.first()?.action {
+        Action::Fetch if is_exception => {
+            add(&mut policy.limits.except_domains, [host(phrase.typed)?])
         }
-        if wraps && WRAPPING.contains(&words[words.len() - 1]) {
-            // "Bare" is then without the wrapper.
-            policy.limits.without_operand = false;
+        Action::Tool if is_exception => spare_tools(policy, phrase)?,
+        Action::Fetch | Action::Tool => return None,
+        Action::Run if phrase.names(Noun::Draft) => {
+            policy.limits.without.push("--draft".to_owned())
         }
-        let is_start_of_ban = banned
-            .iter()
-            .any(|it| it.starts_with(&format!("{command} ")));
-        let extends = |it: &String| {
-            command.starts_with(&format!("{} ", without_flags(it)))
-                && (!it.contains(" -") || command.contains("--force-with-lease"))
-        };
-        let names_ban = banned.iter().any(|it| {
-            words[1..].contains(&it.as_str())
-                || extends(it)
-                || (it == program && words[0].contains('/'))
-        });
-        let writes = policy.bans.iter().any(|ban| ban.action.is_edit()) && !policy.limits.directly;
-        let is_runner = wraps
-            || matches!(program, "make" | "just" | "task" | "yarn" | "pnpm") && words.len() > 1
-            || words[0].contains('/');
-        let is_plain_run =
-            !banned.is_empty() && !banned.iter().any(|it| it.starts_with("git ") || it == "*");
-        if !is_start_of_ban
-            && (names_ban || (writes && words.len() > 1) || (is_runner && (is_plain_run || writes)))
-        {
-            add(&mut policy.exceptions, [command.to_owned()]);
+        _ if is_exception && is_branch(phrase, policy) => spare_branch(policy, phrase, project)?,
+        Action::Run => return beside_command(policy, detail, project),
+        _ if is_command(detail, project) => {
+            return Some(Vec::from_iter(offer_command(policy, phrase.typed)));
         }
-        if let Some(first) = banned
-            .first()
-            .filter(|_| WRAPPING.contains(&words[words.len() - 1]))
-        {
-            call = format!("{command} {first}");
+        Action::Add | Action::Message if !names_files(phrase, project) => {
+            return offer_text(policy, phrase, project);
         }
+        _ => return offer_files(policy, detail, project),
     }
-    Some(Call::Bash(call))
+    Some(Vec::new())
 }
 
-fn offer_flag(policies: &mut [Policy], flag: &str) -> Option<Call> {
-    let policy = policies.iter_mut().find(|it| it.covers(Action::Run))?;
-    let banned = targets(policy, |action| action == Action::Run)
-        .into_iter()
-        .next()?;
+fn is_command(detail: &Detail<'_>, project: &Project<'_>) -> bool {
+    let typed = detail.phrase.typed;
+    let first = typed.split(' ').next().unwrap_or_default();
+    let is_script = first.ends_with(".sh") || (first.contains('/') && project.is_file(first));
+    let is_run = detail.does(&[Verb::Run]) || detail.lead == Some(Term::Marker(Marker::Via));
+    detail.phrase.is_literal
+        && ((is_program(first) && !project.is_folder(typed))
+            || (is_run && !typed.contains('('))
+            || (is_script && (typed.contains(' ') || first.ends_with(".sh"))))
+}
+
+fn names_files(phrase: &Phrase<'_>, project: &Project<'_>) -> bool {
+    let typed = phrase.typed;
+    let extension = typed.rfind('.').map_or("", |dot| &typed[dot..]);
+    let is_path = typed.contains(['/', '*']) || super::phrase::is_extension(extension);
+    let is_code = typed.starts_with('@') || typed.contains(['(', ' ']);
+    let is_snippet = phrase.terms.iter().any(|it| matches!(it, Term::Snippet(_)));
+    match phrase.is_literal {
+        true => project.has(typed) || (is_path && !is_code) || phrase.names(Noun::Tests),
+        false => !is_snippet,
+    }
+}
+
+fn is_branch(phrase: &Phrase<'_>, policy: &Policy) -> bool {
+    let moves_branch = |ban: &Ban| {
+        let subcommand = ban.target.strip_prefix("git ").map(without_flags);
+        ban.target == OPEN_PULL_REQUEST
+            || subcommand
+                .is_some_and(|it| matches!(it, "commit" | "push" | "merge" | "rebase" | "reset"))
+    };
+    let typed = phrase.typed;
+    let is_spelt = phrase.is_literal && !typed.contains(' ') && !is_flag(typed);
+    let is_other =
+        matches!(typed, "origin" | "upstream") || (is_subcommand(typed) && typed != "dev");
+    let is_named = [
+        Noun::Trunk,
+        Noun::DefaultBranch,
+        Noun::SideBranch,
+        Noun::Branch,
+    ];
+    (is_named.into_iter().any(|it| phrase.names(it)) && (is_spelt || !phrase.is_literal))
+        || (is_spelt && !is_other && policy.bans.iter().all(moves_branch))
+}
+
+fn spare_branch(policy: &mut Policy, phrase: &Phrase<'_>, project: &Project<'_>) -> Option<()> {
+    let limits = &mut policy.limits;
+    if policy.bans[0].target == OPEN_PULL_REQUEST {
+        let branch = branches_of(phrase, project)?.pop()?;
+        // Without a base, a pull request goes to the default branch.
+        if project.main_branches() == [branch.clone()] {
+            return None;
+        }
+        limits.with.clear();
+        limits.without.push(format!("--base {branch}"));
+    } else if !limits.branches.is_empty() {
+        // The ban names its own branches.
+    } else if let Some(branches) = branches_of(phrase, project) {
+        add(&mut limits.except_branches, branches);
+    } else {
+        limits.branches = project.main_branches();
+    }
+    Some(())
+}
+
+fn spare_tools(policy: &mut Policy, phrase: &Phrase<'_>) -> Option<()> {
+    let server = policy.bans[0].target.split("__").nth(1)?;
+    let is_whole_server = policy.bans[0].target.ends_with("__*");
+    match servers::tools(phrase, server) {
+        _ if phrase.typed.starts_with("mcp__") => {
+            policy.limits.except_tools.push(phrase.typed.to_owned())
+        }
+        Some(tools) if is_whole_server || phrase.is_literal => {
+            add(&mut policy.limits.except_tools, tools)
+        }
+        None if is_whole_server => return None,
+        _ => {}
+    }
+    Some(())
+}
+
+/// What stands beside a banned command: a flag, another command, or what it may be run on.
+fn beside_command(
+    policy: &mut Policy,
+    detail: &Detail<'_>,
+    project: &Project<'_>,
+) -> Option<Vec<Call>> {
+    let phrase = &detail.phrase;
+    let typed = phrase.typed;
+    let banned = policy.bans[0].target.clone();
+    let is_exception = detail.part == Part::Except;
+    let first = typed.split(' ').next()?;
+    let is_own_subcommand =
+        (is_subcommand(first) || typed == "origin") && (is_exception || !is_program(first));
+    let is_environment = !policy.limits.with.is_empty();
+    let call = if is_flag(typed) {
+        offer_flag(policy, typed)
+    } else if is_exception && banned.starts_with("rm") && !is_program(first) {
+        add(
+            &mut policy.limits.except_operands,
+            Files::of(phrase, false, project)?.globs,
+        );
+        None
+    } else if is_environment && !typed.contains(' ') {
+        None
+    } else if is_own_subcommand && banned != "*" && !is_command(detail, project) {
+        offer_command(policy, &beside(&banned, typed))
+    } else if phrase.is_literal
+        && (is_command(detail, project) || !is_exception || typed.contains(' '))
+    {
+        offer_command(policy, typed)
+    } else if let Some(name) = phrase.name().filter(|_| detail.narrows()) {
+        add(&mut policy.limits.without, [name.to_owned()]);
+        None
+    } else if phrase.is_literal && is_name(first) {
+        offer_command(policy, typed)
+    } else {
+        return None;
+    };
+    Some(Vec::from_iter(call))
+}
+
+/// Code that is allowed beside a ban on text. One that only goes on from the banned is cut out.
+fn offer_text(
+    policy: &mut Policy,
+    phrase: &Phrase<'_>,
+    project: &Project<'_>,
+) -> Option<Vec<Call>> {
+    let sample = texts::sample(texts::of(phrase, project)?.first()?)?;
+    let ban = &mut policy.bans[0];
+    if let Ok(Text::Literal(banned)) = Text::parse(&ban.target)
+        && let Some(rest) = phrase.typed.strip_prefix(banned)
+        && banned.ends_with('.')
+    {
+        let [banned, rest] = [banned, rest.trim_end_matches("()")].map(texts::regex_for);
+        ban.target = Text::Regex(&format!(r"\b{banned}(?!{rest}\b)")).to_string();
+    }
+    let is_in_files = ban.action == Action::Add;
+    Some(Vec::from_iter(is_in_files.then(|| {
+        probes::text_in(&policy.limits.files, &sample, project)
+    })))
+}
+
+/// An offered command is excused, unless that would excuse the ban itself.
+fn offer_command(policy: &mut Policy, command: &str) -> Option<Call> {
+    let words: Vec<_> = command.split(' ').collect();
+    let program = family(words[0]);
+    let banned = targets(policy, |action| action == Action::Run);
+    if banned.iter().any(|it| it == command) {
+        return None;
+    }
+    let wraps = words.len() > 1 && words.iter().any(|it| WRAPPING.contains(it));
+    let is_wrapper_alone = wraps && WRAPPING.contains(&words[words.len() - 1]);
+    if is_wrapper_alone {
+        // "Bare" is then without the wrapper.
+        policy.limits.without_operand = false;
+    }
+    let is_start_of_ban = banned
+        .iter()
+        .any(|it| it.starts_with(&format!("{command} ")));
+    let extends = |it: &String| {
+        command.starts_with(&format!("{} ", without_flags(it)))
+            && (!it.contains(" -") || command.contains("--force-with-lease"))
+            && policy.limits.with.is_empty()
+            && !policy.limits.without_operand
+    };
+    let names_ban = banned.iter().any(|it| {
+        words[1..].contains(&it.as_str())
+            || extends(it)
+            || (family(it) == program && it != words[0])
+    });
+    let writes = policy.bans.iter().any(|ban| ban.action.is_edit()) && !policy.limits.directly;
+    let is_task = matches!(program, "make" | "just" | "task" | "yarn" | "pnpm") && words.len() > 1;
+    let is_runner = wraps || is_task || words[0].contains('/');
+    let is_plain_run =
+        !banned.is_empty() && !banned.iter().any(|it| it.starts_with("git ") || it == "*");
+    let is_excused =
+        names_ban || (writes && words.len() > 1) || (is_runner && (is_plain_run || writes));
+    if is_excused && !is_start_of_ban {
+        add(&mut policy.exceptions, [command.to_owned()]);
+    }
+    Some(Call::Bash(match banned.first() {
+        Some(first) if is_wrapper_alone => format!("{command} {first}"),
+        _ => command.to_owned(),
+    }))
+}
+
+fn offer_flag(policy: &mut Policy, flag: &str) -> Option<Call> {
+    let banned = policy.bans[0].target.clone();
     if banned == "*" || !flag.starts_with('-') {
         return None;
     }
     let command = format!("{} {flag}", without_flags(&banned));
-    if !banned.contains(" -") {
+    let own_flags = banned[without_flags(&banned).len()..].trim();
+    if own_flags.is_empty() {
         add(&mut policy.limits.without, [flag.to_owned()]);
-    } else if flag.starts_with(&banned[without_flags(&banned).len() + 1..])
-        || flag.starts_with("--force-")
-    {
+    } else if flag.starts_with(own_flags) || flag.starts_with("--force-") {
         add(&mut policy.exceptions, [command.clone()]);
     }
     Some(Call::Bash(command))
 }
 
 fn offer_files(
-    policies: &mut [Policy],
-    object: &Object,
-    deed: &Deed,
-    is_allowed: bool,
+    policy: &mut Policy,
+    detail: &Detail<'_>,
     project: &Project<'_>,
-) -> Vec<Call> {
-    let Some(files) = Files::of(object, project) else {
-        return Vec::new();
-    };
-    let reads = deed.does(&[Verb::Read, Verb::Open]);
-    let writes = deed.does(&[Verb::Edit, Verb::Write]);
-    let mut is_banned_itself = false;
-    for policy in policies.iter_mut() {
-        let banned = targets(policy, |it| {
-            it.takes() == Takes::Path && (!reads || it == Action::Read)
-        });
-        let is_whole_ban = banned.iter().any(|it| covers(&files.globs, it));
-        is_banned_itself |= is_whole_ban;
-        let is_inside = !is_whole_ban && files.globs.iter().any(|it| covers(&banned, it));
-        let is_elsewhere = is_allowed
-            && banned.is_empty()
-            && !reads
-            && !policy.covers(Action::Read)
-            && (policy.covers(Action::Add)
-                || policy.bans.iter().all(|it| it.target.starts_with("rm")));
-        if is_inside || is_elsewhere {
-            spare_in(policy, object, project);
-        }
+) -> Option<Vec<Call>> {
+    let files = Files::of(&detail.phrase, false, project)?;
+    let reads = detail.does(&[Verb::Read, Verb::Open]);
+    if let Some(folder) = files
+        .folder()
+        .filter(|_| detail.part == Part::Except && policy.bans.len() > 1)
+    {
+        // "Test files only in tests/".
+        policy.bans.retain(|ban| ban.target != folder);
     }
-    let path = probes::existing(&files.globs[0], project);
-    match path {
-        Some(path) if reads && !is_banned_itself => vec![Call::Read(path)],
-        Some(path) if writes && !is_banned_itself && !deed.has(Marker::New) => {
-            vec![Call::write(path)]
-        }
+    let banned = targets(policy, |it| it.takes() == Takes::Path);
+    let is_whole_ban = banned.iter().any(|it| covers(&files.globs, it)) && banned != ["*"];
+    if files.globs == ["*"] || (is_whole_ban && files.folder().is_none()) {
+        return None;
+    }
+    let is_exception = detail.part == Part::Except;
+    let is_as_typed = files.globs[0].starts_with(detail.phrase.typed)
+        && (banned != ["*"] || files.folder().is_some());
+    let is_inside =
+        (is_exception || is_as_typed) && files.globs.iter().any(|it| covers(&banned, it));
+    // A folder may hold files of a banned pattern, as any file may hold a banned text.
+    let is_anywhere = |it: &String| !it.trim_end_matches('/').contains('/');
+    let may_overlap = banned.is_empty()
+        || (files.folder().is_some() && banned.iter().all(is_anywhere))
+        || (files.globs.iter().all(is_anywhere)
+            && files.folder().is_none()
+            && banned.iter().all(|it| it.ends_with('/')));
+    let only_reads = reads && !policy.covers(Action::Read);
+    let is_elsewhere = policy.spared == ["*/"] || policy.limits.outside_project && !is_exception;
+    if (is_inside || (is_exception && may_overlap)) && !only_reads && !is_whole_ban && !is_elsewhere
+    {
+        add(&mut policy.spared, files.globs.clone());
+    }
+    let writes = detail.does(&[Verb::Edit, Verb::Write]) && !detail.phrase.has(Marker::New);
+    Some(match probes::existing(&files.globs[0], project) {
+        Some(path) if reads && !is_whole_ban => vec![Call::Read(path)],
+        Some(path) if writes && !is_whole_ban => vec![Call::write(path)],
         _ => Vec::new(),
-    }
+    })
 }

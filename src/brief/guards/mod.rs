@@ -1,30 +1,35 @@
 //! From what a person says to the guards that enforce it.
 //!
 //! ```text
-//! text -> chunks -> tokens -> clauses -> deeds -> policies
+//! text -> markings -> clauses -> deeds -> policies -> the likeliest meaning
 //! ```
 //!
-//! Grammar alone decides polarity, and what the objects are decides the kind of ban. Every clause
-//! is enforced, or is a reason or an alternative, or is handed back as left over.
+//! A tagger marks what is banned and what narrows the ban. Tables and the project say what the
+//! marked words stand for. Every clause is enforced, or is told to Claude as a reason, or is handed
+//! back as left over.
 
 mod account;
-mod chunks;
-mod clauses;
+mod choice;
+mod chores;
 mod commands;
-mod deeds;
+mod content;
+mod deed;
 mod demands;
 mod files;
+mod laws;
 mod leeway;
-mod object;
+mod paths;
+mod phrase;
 mod probes;
 mod project;
 mod rules;
 mod runs;
+mod sentence;
 mod servers;
+mod spelt;
 #[cfg(test)]
 mod tests;
 mod texts;
-mod tokens;
 mod written;
 
 use serde::{Deserialize, Serialize};
@@ -35,6 +40,7 @@ pub use texts::is_attribution;
 pub use written::{Written, may_forbid, written};
 
 use super::decision::Origin;
+use super::list_item;
 use super::policy::Policy;
 use crate::language::fold::composed;
 use crate::language::reading::MOST_BYTES;
@@ -64,6 +70,11 @@ impl Hooks {
         *self == Self::default()
     }
 
+    /// Whether some hook would be written.
+    pub fn has_hook(&self) -> bool {
+        !self.guards.is_empty() || !self.chores.is_empty()
+    }
+
     /// Whether it has a guard, and nothing that a guard leaves undone.
     pub fn is_all_guards(&self) -> bool {
         !self.guards.is_empty() && self.chores.is_empty() && self.left_over.is_empty()
@@ -78,5 +89,30 @@ pub fn read(text: &str, project: &Project<'_>) -> Hooks {
             ..Hooks::default()
         };
     }
-    account::of(&composed(text), Origin::Typed, project)
+    let mut all = Hooks::default();
+    for statement in statements(&composed(text)) {
+        let hooks = choice::of(&statement, Origin::Typed, project);
+        all.guards.extend(hooks.guards);
+        all.chores.extend(hooks.chores);
+        all.left_over.extend(hooks.left_over);
+    }
+    all
+}
+
+/// The items of a list, each after the line that leads into the list, or else the whole text.
+fn statements(text: &str) -> Vec<String> {
+    let mut statements: Vec<String> = Vec::new();
+    let mut lead_in = String::new();
+    for line in text.lines().map(str::trim).filter(|it| !it.is_empty()) {
+        match (list_item(line), statements.last_mut()) {
+            (Some(item), _) => statements.push(format!("{lead_in}{item}")),
+            (None, _) if line.ends_with([':', '：']) => lead_in = format!("{line} "),
+            (None, Some(last)) if lead_in.is_empty() => *last += &format!("\n{line}"),
+            (None, _) => statements.push(format!("{lead_in}{line}")),
+        }
+    }
+    if statements.is_empty() && !lead_in.is_empty() {
+        statements.push(lead_in);
+    }
+    statements
 }

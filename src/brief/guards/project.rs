@@ -67,11 +67,6 @@ impl<'a> Project<'a> {
         !self.survey.tasks_named(name).is_empty()
     }
 
-    pub(super) fn depends_on(&self, name: &str) -> bool {
-        let mut packages = self.survey.packages().iter();
-        packages.any(|package| self.survey.declaring(package, name).is_some())
-    }
-
     pub(super) fn uses(&self, ecosystem: Ecosystem) -> bool {
         let mut packages = self.survey.packages().iter();
         packages.any(|package| package.ecosystem == ecosystem)

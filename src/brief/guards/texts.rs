@@ -1,12 +1,15 @@
-//! The text that an object stands for, in a file, a message or a command.
+//! The text that a phrase stands for, in a file, a message or a command.
 
 use super::Project;
-use super::object::{Object, is_name};
+use super::deed::Deed;
+use super::phrase::Phrase;
 use crate::brief::policy::{Class, Text};
 use crate::format::glob::escaped;
-use crate::language::lexicon::{Concept, LEXICON};
-use crate::language::phrases::guard::{Noun, Snippet, Verb};
+use crate::language::bans::Part;
+
+use crate::language::phrases::guard::{Marker, Noun, Snippet, Term, Verb};
 use crate::program::options::listed;
+use crate::program::spellings::SQL_VERBS;
 use crate::survey::Ecosystem;
 
 /// A regular expression, and a text that it finds.
@@ -23,7 +26,13 @@ pub const PRODUCTION: Pattern = Pattern(r"(?<![a-z])prod(?:uction)?(?![a-z])", "
 pub const TICKET: Pattern = Pattern(r"\b[A-Z][A-Z0-9]+-\d+", "ABC-123 fix the login");
 pub const LEADING_TICKET: Pattern = Pattern(r"^\[?[A-Z][A-Z0-9]+-\d+", "ABC-123 fix the login");
 pub const ISSUE: Pattern = Pattern(r"#\d+", "Fix the login (#42)");
-pub const OLD_COMPOSE: Pattern = Pattern(r"^docker-compose\b", "docker-compose up");
+const OLD_PYTHON: Pattern = Pattern(r"^python(?![\w.])", "python app.py");
+const OLD_COMPOSE: Pattern = Pattern(r"^docker-compose\b", "docker-compose up");
+/// The name of the file CLAUDE.md is no mention.
+const MENTION: Pattern = Pattern(
+    r"(?i)\b(?:claude(?!\.md|/)|anthropic)\b",
+    "Written by Claude",
+);
 pub const VERSION: Pattern = Pattern(r#"\bversion"?\s*[:=]\s*"[^"]*""#, "");
 
 /// A manifest, and what a dependency looks like in it.
@@ -72,6 +81,7 @@ const PRINTS: &[(Ecosystem, &str)] = &[
 ];
 
 const CO_AUTHOR: &str = "Co-Authored-By";
+pub const SIGN_OFF: &str = "Signed-off-by";
 const DEBUGGERS: [&str; 4] = ["debugger", "breakpoint(", "pdb.set_trace", "binding.pry"];
 const SUPPRESSIONS: [&str; 6] = [
     "eslint-disable",
@@ -82,46 +92,145 @@ const SUPPRESSIONS: [&str; 6] = [
     "nolint",
 ];
 
-/// Libraries that get banned where they are not installed, and that the lexicon lacks.
-const LIBRARIES: &str = "moment underscore requests enzyme pickle unittest subprocess urllib \
-    styled-components ramda dayjs log4j fastjson chai sinon";
-
-/// What a policy looks for. `None` if the object is no text.
-pub fn of(object: &Object, verb: Option<Verb>, project: &Project<'_>) -> Option<Vec<String>> {
-    let literal = |text: &str| Text::Literal(text).to_string();
-    let class = |class| Text::Class(class).to_string();
-    let imports = verb == Some(Verb::Import);
-    Some(vec![match object {
-        Object::Path(path) if imports && project.has(path.trim_end_matches('/')) => {
-            let name = regex_for(path.trim_end_matches('/').rsplit('/').next()?);
-            Text::Regex(&format!(
-                r"\b(?:import|from|require)\b.*[/.'\x22 ]{name}[/.'\x22 ]"
-            ))
-            .to_string()
+/// What a policy looks for. `None` if the phrase describes something that no text shows.
+pub fn of(phrase: &Phrase<'_>, project: &Project<'_>) -> Option<Vec<String>> {
+    let is_known = matches!(
+        phrase.term(),
+        Some(Term::Snippet(_) | Term::Noun(Noun::CoAuthor | Noun::Attribution))
+    );
+    if phrase.is_literal && !is_known {
+        return Some(spelt(phrase.typed, project));
+    }
+    if phrase.typed.eq_ignore_ascii_case("any") {
+        return Some(of_snippet(Snippet::AnyType, "", project));
+    }
+    let skips = phrase.does(Verb::Skip);
+    let mut texts = Vec::new();
+    for term in &phrase.terms {
+        let class = |class| Text::Class(class).to_string();
+        match *term {
+            Term::Snippet(snippet) => texts.extend(of_snippet(snippet, phrase.typed, project)),
+            Term::Noun(Noun::Tests) if skips => {
+                texts.extend(of_snippet(Snippet::SkippedTest, "", project));
+            }
+            Term::Noun(Noun::PrivateKeys) if phrase.typed.starts_with("BEGIN") => {
+                return Some(spelt(phrase.typed, project));
+            }
+            Term::Noun(Noun::Secrets | Noun::PrivateKeys) => {
+                return Some(vec![class(Class::Secrets)]);
+            }
+            Term::Noun(Noun::Attribution) => texts.push(class(Class::Attribution)),
+            Term::Noun(Noun::Mention) => texts.push(MENTION.text()),
+            Term::Noun(Noun::CoAuthor) => texts.push(CO_AUTHOR.to_owned()),
+            Term::Noun(Noun::SignOff) => texts.push(SIGN_OFF.to_owned()),
+            _ => {}
         }
-        Object::Code(name) | Object::Name(name) | Object::Path(name) | Object::Command(name)
-            if imports || is_library(name, project) =>
-        {
-            Text::Import(name.trim_end_matches(['/', '*']).trim_end_matches(".js")).to_string()
+    }
+    let is_credit = texts.iter().any(|it| is_credit(it));
+    match phrase.name() {
+        Some(word) if texts.is_empty() && phrase.has(Marker::CodeWord) => {
+            Some(spelt(word, project))
         }
-        Object::Code(text) if text.ends_with(".*") => literal(text.trim_end_matches('*')),
-        Object::Path(text) if text.contains('*') => return None,
-        Object::Name(name) if name.contains('-') => literal(name),
-        Object::Path(text) if text.starts_with('/') || verb == Some(Verb::Hardcode) => {
-            literal(text)
-        }
-        Object::Code(text) | Object::Domain(text) | Object::Flag(text) => literal(text),
-        Object::Noun(Noun::Secrets | Noun::PrivateKeys) => class(Class::Secrets),
-        Object::Noun(Noun::Attribution) => class(Class::Attribution),
-        Object::Noun(Noun::CoAuthor) => literal(CO_AUTHOR),
-        Object::Noun(Noun::SignOff) => literal("Signed-off-by"),
-        Object::Snippet(snippet, typed) => return Some(of_snippet(*snippet, typed, project)),
-        _ => return None,
-    }])
+        _ => (!texts.is_empty() && (is_credit || phrase.qualifiers().is_empty())).then_some(texts),
+    }
 }
 
-pub fn of_snippet(snippet: Snippet, typed: &str, project: &Project<'_>) -> Vec<String> {
+/// What code that is spelt out stands for, less what only shows where the rest would go.
+fn spelt(typed: &str, project: &Project<'_>) -> Vec<String> {
+    let uncommented = ["# ", "// ", "/* "]
+        .iter()
+        .find_map(|it| typed.strip_prefix(it));
+    let mut text = uncommented.unwrap_or(typed);
+    for (opening, rest) in [
+        ("(", "...)"),
+        ("{{", " }}"),
+        ("{{", "}}"),
+        ("{{", "...}}"),
+        (".", "*"),
+    ] {
+        if text
+            .strip_suffix(rest)
+            .is_some_and(|it| it.ends_with(opening))
+        {
+            text = &text[..text.len() - rest.len()];
+        }
+    }
+    text = text.trim_end_matches("...").trim_end();
+    if text.starts_with('<') && !text.starts_with("<<") {
+        text = text.trim_end_matches(['>', '/', ' ']);
+    }
+    let is_query = |word: &str| word.eq_ignore_ascii_case("select") || listed(SQL_VERBS, word);
+    let pattern = |snippet| of_snippet(snippet, text, project);
+    match text.split_once(' ') {
+        _ if text.eq_ignore_ascii_case("any") => pattern(Snippet::AnyType),
+        _ if text.ends_with("import *") => pattern(Snippet::WildcardImport),
+        _ if text == "except" || text == "except:" => pattern(Snippet::BareExcept),
+        _ if listed("claude anthropic", &text.to_lowercase()) => vec![MENTION.text()],
+        _ if text == "print" => pattern(Snippet::DebugPrint),
+        Some((first, _)) if is_query(first) => {
+            let words: Vec<_> = text.split_whitespace().map(regex_for).collect();
+            vec![Text::Regex(&format!(r"(?i)\b{}", words.join(r"\s+"))).to_string()]
+        }
+        _ => vec![Text::Literal(text).to_string()],
+    }
+}
+
+/// An import of a package, or of one of the project's own folders.
+pub fn import(name: &str, project: &Project<'_>) -> Option<String> {
+    let name = name.trim_end_matches(['/', '*']);
+    if !name.contains('/') || !project.has(name) {
+        let is_product =
+            !name.contains(['/', '_']) && (name.ends_with(".js") || !name.contains('.'));
+        let lower = name.to_lowercase();
+        let is_package = is_product && project.uses(Ecosystem::JavaScript);
+        let module = if is_package {
+            lower.trim_end_matches(".js")
+        } else {
+            name
+        };
+        return Some(Text::Import(module).to_string());
+    }
+    let folder = regex_for(name.rsplit('/').next()?);
+    let source = format!(r"\b(?:import|from|require)\b.*[/.'\x22 ]{folder}[/.'\x22 ]");
+    Some(Text::Regex(&source).to_string())
+}
+
+/// A program that the guard takes for the same as the one offered in its place.
+pub fn exact_program(deed: &Deed<'_>) -> Option<Pattern> {
+    match deed.what.typed {
+        "docker-compose" => Some(OLD_COMPOSE),
+        "python" if deed.all(Part::Offer).any(|it| it.typed == "python3") => Some(OLD_PYTHON),
+        _ => None,
+    }
+}
+
+pub fn is_call(phrase: &Phrase<'_>) -> bool {
+    phrase.typed.ends_with("()") || phrase.term() == Some(Term::Snippet(Snippet::Function))
+}
+
+/// Whether it is as likely to stand in a document as in code.
+pub fn is_prose(phrase: &Phrase<'_>) -> bool {
+    let is_mark = |it: &Term| matches!(it, Term::Snippet(Snippet::Emoji | Snippet::EmDash));
+    phrase.terms.iter().any(is_mark)
+}
+
+/// Whether it is words, such as a product's name, rather than code.
+pub fn is_wording(phrase: &Phrase<'_>) -> bool {
+    phrase.term().is_none() && phrase.typed.chars().all(|c| c.is_alphabetic() || c == ' ')
+}
+
+/// Whether a text to look for credits someone in a commit message.
+pub fn is_credit(typed: &str) -> bool {
+    is_attribution(typed) || typed == SIGN_OFF
+}
+
+fn of_snippet(snippet: Snippet, typed: &str, project: &Project<'_>) -> Vec<String> {
+    let typed = typed
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .find(|it| Term::of(it) == Some(Term::Snippet(snippet)))
+        .unwrap_or(typed);
     let word = typed.to_lowercase();
+
     let all = |texts: &[&str]| texts.iter().map(|it| (*it).to_owned()).collect();
     let singular = word.trim_end_matches('s');
     match snippet {
@@ -153,17 +262,9 @@ pub fn of_snippet(snippet: Snippet, typed: &str, project: &Project<'_>) -> Vec<S
 /// Whether a text to look for is the credit that Claude Code adds by itself.
 pub fn is_attribution(typed: &str) -> bool {
     let text = Text::parse(typed);
-    text == Ok(Text::Class(Class::Attribution)) || typed.starts_with(CO_AUTHOR)
-}
-
-pub fn is_library(name: &str, project: &Project<'_>) -> bool {
-    let package = name
-        .split('/')
-        .next()
-        .unwrap_or(name)
-        .trim_end_matches(".js");
-    let is_known = LEXICON.word(package).has(Concept::Technology) || listed(LIBRARIES, package);
-    project.depends_on(name) || (is_name(package) && (is_known || project.depends_on(package)))
+    text == Ok(Text::Class(Class::Attribution))
+        || typed.to_lowercase().starts_with(&CO_AUTHOR.to_lowercase())
+        || typed == MENTION.text()
 }
 
 pub fn regex_for(text: &str) -> String {
@@ -182,7 +283,15 @@ pub fn sample(typed: &str) -> Option<String> {
         Text::Class(Class::ConventionalCommit) => "fix(auth): handle expiry",
         Text::Class(Class::Attribution) => "Co-Authored-By: Claude <noreply@anthropic.com>",
         Text::Regex(source) => {
-            let named = [PRODUCTION, ISSUE, TICKET, LEADING_TICKET, OLD_COMPOSE];
+            let named = [
+                PRODUCTION,
+                MENTION,
+                ISSUE,
+                TICKET,
+                LEADING_TICKET,
+                OLD_COMPOSE,
+                OLD_PYTHON,
+            ];
             let mut all = PATTERNS.iter().map(|(_, it)| *it).chain(named);
             all.find(|pattern| pattern.0 == source)?.1
         }

@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Hooks, Project, account};
+use super::{Hooks, Project, choice};
 use crate::brief::decision::Origin;
 use crate::brief::policy::{Action, Ban};
 use crate::format::{Span, lines, markdown};
@@ -37,7 +37,7 @@ pub fn written<'a>(text: &'a str, project: &'a Project<'_>) -> impl Iterator<Ite
         .flat_map(|statement| sentences(text, &statement))
         .filter(|span| gives_order(&text[span.clone()]))
         .map(|span| Written {
-            hooks: account::of(&unescaped(&text[span.clone()]), Origin::MemoryFile, project),
+            hooks: choice::of(&unescaped(&text[span.clone()]), Origin::MemoryFile, project),
             span,
         })
         .filter(|written| written.bans().any(|ban| ban.action != Action::Remove))

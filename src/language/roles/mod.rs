@@ -3,22 +3,20 @@
 //! A learnt tagger does this: a small network scores the tokens, and a linear-chain model cuts
 //! them into runs. `cargo xtask train` trains both. It can be wrong, so it also says how sure it is.
 
-pub mod chain;
+pub mod columns;
 mod edges;
 pub mod features;
-pub mod network;
 #[cfg(test)]
 mod tests;
-pub mod weights;
 
 use serde::{Deserialize, Serialize};
 
+use super::learnt::chain::{Chain, Chances, Row, Run};
+use super::learnt::network::{self, Network};
+use super::learnt::weights::Weights;
 use super::reading::Reading;
 use crate::format::Span;
-use chain::{Chain, Chances, Row, Run};
 pub use edges::span_of;
-use network::Network;
-use weights::Weights;
 
 pub static TAGGER: Tagger<'static> = Tagger::new(include_bytes!("weights.bin"));
 
@@ -135,19 +133,19 @@ impl Tagged {
     /// The chance that the token has one of the wanted roles.
     pub fn chance(&self, token: usize, is_wanted: impl Fn(Role) -> bool) -> f32 {
         let roles = Role::ALL.into_iter().filter(|role| is_wanted(*role));
-        let columns = roles.map(|role| Chain::ROLES.member_column(role as usize));
+        let columns = roles.map(|role| columns::ROLES.member_column(role as usize));
         columns.map(|column| self.chances[token][column]).sum()
     }
 
     /// The chance that a stretch starts at the token.
     pub fn chance_of_start(&self, token: usize) -> f32 {
-        let columns = (0..Role::ALL.len()).map(|class| Chain::ROLES.start_column(class));
+        let columns = (0..Role::ALL.len()).map(|class| columns::ROLES.start_column(class));
         columns.map(|column| self.chances[token][column]).sum()
     }
 
     /// The chance that the token is a word of the text's name, or translates to one.
     pub fn chance_of_naming(&self, token: usize) -> f32 {
-        self.chances[token][Chain::NAMING.member_column(Chain::MARKED)]
+        self.chances[token][columns::NAMING.member_column(columns::MARKED)]
     }
 }
 
@@ -168,7 +166,7 @@ impl Trait {
     pub const ALL: [Self; 5] = [Self::Sends, Self::Arg, Self::Shell, Self::Web, Self::Edit];
 
     pub fn column(self) -> usize {
-        chain::FIRST_TRAIT_COLUMN + self as usize
+        columns::FIRST_TRAIT + self as usize
     }
 }
 
@@ -210,7 +208,7 @@ impl<'a> Tagger<'a> {
         let scores = network.scores(&tokens);
         let marked = |chain: Chain| {
             let runs = chain.best_runs(&scores, network.links);
-            let inside = runs.into_iter().filter(|run| run.class == Chain::MARKED);
+            let inside = runs.into_iter().filter(|run| run.class == columns::MARKED);
             inside
                 .filter_map(|run| edges::of_marked(reading, run.tokens))
                 .collect()
@@ -220,12 +218,13 @@ impl<'a> Tagger<'a> {
             span: span_of(reading, &run.tokens),
             tokens: run.tokens,
         };
-        let roles = Chain::ROLES.best_runs(&scores, network.links);
+        let roles = columns::ROLES.best_runs(&scores, network.links);
         Tagged {
             stretches: roles.into_iter().map(stretch).collect(),
-            code: marked(Chain::CODE),
-            values: marked(Chain::VALUES),
-            chances: Chances::of(&softened(&scores), &softened(network.links)).tokens,
+            code: marked(columns::CODE),
+            values: marked(columns::VALUES),
+            chances: Chances::of(&columns::ALL, &softened(&scores), &softened(network.links))
+                .tokens,
             traits: Traits::of(&scores),
         }
     }

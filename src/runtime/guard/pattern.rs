@@ -147,7 +147,11 @@ impl<'a> Pattern<'a> {
         if fit == Fit::Close && wanted.contains('/') && named.is_file() {
             return is_same_file;
         }
-        is_same_file || wildcard_fits(wanted, word)
+        // A package is the same in any version: `moment@2`, `requests==2.31`.
+        let is_version = |rest: &str| fit == Fit::Loose && rest.starts_with(['@', '=', '<', '>']);
+        is_same_file
+            || word.strip_prefix(wanted).is_some_and(is_version)
+            || wildcard_fits(wanted, word)
     }
 }
 

@@ -103,6 +103,11 @@ impl<'a> Watch<'a> {
         self.bans(action, path).min_by_key(|ban| ban.ask)
     }
 
+    /// Whether a ban takes in all that the folder may hold.
+    pub fn has_folder(&self, action: Action, folder: &Path) -> bool {
+        self.ban(action, &folder.join("_")).is_some()
+    }
+
     pub fn bans(&self, action: Action, path: &Path) -> impl Iterator<Item = &'a Ban> {
         self.areas(action)
             .filter(|(_, area)| {

@@ -45,7 +45,7 @@ impl Instructions {
             }
             return Ok(Self { requests, hooks });
         }
-        if hooks.guards.is_empty() && hooks.chores.is_empty() {
+        if !hooks.has_hook() {
             if is_guard && hooks.left_over.is_empty() && !request.said().is_empty() {
                 hooks.left_over.push(request.said().to_owned());
             } else if matches!(action, Some(HookAction::Everyday(_) | HookAction::Allow)) {
@@ -78,7 +78,7 @@ impl Instructions {
 
     /// Whether some hook would be written.
     pub fn has_hook(&self) -> bool {
-        !self.hooks.guards.is_empty() || !self.hooks.chores.is_empty()
+        self.hooks.has_hook()
     }
 
     /// Refuses to leave a clause out in silence. With `--remember` it becomes a memory line.

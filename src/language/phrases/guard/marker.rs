@@ -34,8 +34,6 @@ topic! {
         Instead,
         InsteadOf,
         Except,
-        /// "Instead of" after a word for preferring, and otherwise nothing.
-        Over,
         Outside,
         /// Anything but the thing just named: "nowhere *else*".
         Else,
@@ -80,6 +78,7 @@ topic! {
         Example,
         Starting,
         Any,
+        Anywhere,
         FolderWord,
         /// It says that the word beside it is code: "statements", "calls".
         CodeWord,

@@ -68,3 +68,8 @@ pub fn is_jargon(word: &str) -> bool {
         || is_stop_word(word);
     word.len() > 1 && word.is_ascii() && !is_english
 }
+
+/// Whether the word stands for any name, as in `foo.bak`.
+pub fn is_placeholder(word: &str) -> bool {
+    matches!(word, "foo" | "bar" | "xxx" | "xx" | "filename" | "whatever")
+}

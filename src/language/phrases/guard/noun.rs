@@ -5,6 +5,8 @@ topic! {
         Files,
         /// Any file that is not a document.
         Code,
+        /// Any code but the tests.
+        ShippedCode,
         Project,
         Root,
         Home,
@@ -18,8 +20,6 @@ topic! {
         Generated,
         /// The header of a generated file.
         Header,
-        /// The words of such a header, which count only in capitals or quotes.
-        Stamp,
         Workflows,
         LintConfig,
         Docs,
@@ -42,7 +42,9 @@ topic! {
         Everything,
         Message,
         CoAuthor,
-        Attribution,
+                Attribution,
+        /// Any naming of Claude.
+        Mention,
         Conventional,
         Ticket,
         SignOff,

@@ -23,6 +23,7 @@ topic! {
         Install,
         Upgrade,
         Stage,
+        ForceStage,
         Commit,
         Push,
         ForcePush,

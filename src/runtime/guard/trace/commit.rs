@@ -13,8 +13,11 @@ pub fn add(tracer: &mut Tracer, options: &Options, _: Run) -> String {
         if is_forced {
             tracer.read(file);
         }
-        if !file.contains(['*', ':']) && !tracer.is_folder(file) {
-            tracer.touch(Action::Commit, &tracer.path(file));
+        let path = tracer.path(file);
+        if tracer.is_folder(file) && tracer.watch.has_folder(Action::Commit, &path) {
+            tracer.touch_all(Action::Commit, &path);
+        } else if !file.contains(['*', ':']) && !tracer.is_folder(file) {
+            tracer.touch(Action::Commit, &path);
         }
     }
     let states: &[State] = if options.has("-u --update -p --patch") {

@@ -257,8 +257,15 @@ impl Tracer<'_> {
                 .shell
                 .variables
                 .get(name)
-                .map_or_else(|| vec![unknown()], |values| values.to_vec()),
+                .map_or_else(|| vec![self.inherited(name)], |values| values.to_vec()),
         }
+    }
+
+    /// A variable from the environment. One that the policy looks for keeps its name.
+    fn inherited(&self, name: &str) -> String {
+        let mut sought = self.watch.bounds.limits.with.iter();
+        let own = sought.find(|it| it.strip_prefix('$') == Some(name));
+        own.cloned().unwrap_or_else(unknown)
     }
 
     fn elements(&self, name: &str, index: Option<&str>) -> Vec<String> {

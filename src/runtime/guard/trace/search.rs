@@ -247,6 +247,8 @@ impl Search {
             Prints::Names if tracer.is_heard => &[Action::Edit, Action::Read],
             _ => &[],
         };
+        // To search a protected folder by name is to read it, whatever is found.
+        let is_named = tracer.watch.has_folder(Action::Read, &top);
         let mut found = vec![unknown()];
         let mut paths: Vec<_> = actions
             .iter()
@@ -257,7 +259,7 @@ impl Search {
             let relative = disk::slashed(path.strip_prefix(&top).unwrap_or(path));
             let file = join(folder, &relative);
             if self.opens(tracer, path, &relative)
-                && (position > MAX_FILES_TRIED || self.finds_in(tracer, &file))
+                && (is_named || position > MAX_FILES_TRIED || self.finds_in(tracer, &file))
             {
                 match self.prints {
                     Prints::Lines => tracer.read(&file),

@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
-use claudegen::internals::roles::chain::Chain;
-use claudegen::internals::roles::{Role, Trait, features};
+use claudegen::internals::learnt::chain::{Chances, Row};
+use claudegen::internals::roles::{Role, Trait, Traits, columns, features};
 use claudegen::internals::{Key, Reading, Tongue, glosses};
 
 use super::Marked;
 use super::markup::Annotated;
+use crate::train::network::{self, Label, Lesson};
 
 /// Two English words that start with this many same letters count as one: "review", "reviewer".
 const STEM: usize = 5;
+/// How many tokens a text's trait counts for.
+const TRAIT_WEIGHT: f32 = 3.0;
 
 pub struct Example {
     pub kind: String,
@@ -24,15 +27,55 @@ pub struct Token {
     pub word: Key,
     pub is_break: bool,
     pub features: Vec<Key>,
-    /// For each of [`Chain::ALL`].
+    /// For each of [`columns::ALL`].
     pub labels: [Label; 4],
 }
 
-/// The right answer for one token in one chain.
-#[derive(Clone, Copy)]
-pub struct Label {
-    pub class: usize,
-    pub starts_run: bool,
+/// An example as the network is shown it, perhaps with stretches of others.
+pub struct Shown<'a> {
+    pub example: &'a Example,
+    pub tokens: Vec<&'a Token>,
+    /// Whether its stretches are all its own, so that its traits hold.
+    pub is_whole: bool,
+}
+
+impl<'a> Shown<'a> {
+    pub fn whole(example: &'a Example) -> Self {
+        Self {
+            example,
+            tokens: Vec::from_iter(&example.tokens),
+            is_whole: true,
+        }
+    }
+}
+
+impl Lesson for Shown<'_> {
+    fn features(&self) -> impl Iterator<Item = Vec<Key>> {
+        let kind = [features::kind(&self.example.kind)];
+        self.tokens
+            .iter()
+            .map(move |it| [&it.features[..], &kind].concat())
+    }
+
+    fn errors(&self, scores: &[Row], links: &[Row]) -> Chances {
+        let mut errors = Chances::of(&columns::ALL, scores, links);
+        for (number, chain) in columns::ALL.into_iter().enumerate() {
+            let labels = self.tokens.iter().map(|it| it.labels[number]);
+            network::subtract_right(&mut errors, chain, labels);
+        }
+        if !self.is_whole {
+            return errors;
+        }
+        let found = Traits::of(scores);
+        for &(it, is_shown) in &self.example.traits {
+            let score = |token: &usize| scores[*token][it.column()];
+            if let Some(token) = (0..scores.len()).max_by(|a, b| score(a).total_cmp(&score(b))) {
+                let error = found.chance(it) - f32::from(is_shown);
+                errors.tokens[token][it.column()] = TRAIT_WEIGHT * error;
+            }
+        }
+        errors
+    }
 }
 
 impl Token {
@@ -56,7 +99,7 @@ impl Example {
             labels(reading, |token| {
                 let overlaps = |it: &Range<usize>| it.start < token.end && token.start < it.end;
                 let run = spans.iter().position(overlaps);
-                run.map_or((usize::MAX, 0), |run| (run, Chain::MARKED))
+                run.map_or((usize::MAX, 0), |run| (run, columns::MARKED))
             })
         };
         let chains = [

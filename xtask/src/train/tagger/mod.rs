@@ -1,8 +1,7 @@
 //! The model that gives each stretch of a text its role.
 
 mod example;
-mod fit;
-mod gradient;
+
 pub mod markup;
 mod mixing;
 mod score;
@@ -17,9 +16,15 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::corpus::{self, Batch};
-use example::Example;
+use super::network;
+use example::{Example, Shown};
 use markup::Annotated;
+use mixing::Mixer;
 use score::Score;
+
+const EPOCHS: usize = 30;
+/// The share of the texts that are mixed with others each time.
+const MIXED: f32 = 0.7;
 
 #[derive(Deserialize)]
 pub struct Marked {
@@ -71,7 +76,18 @@ impl<'a> Tagger<'a> {
         let used = self.batches.iter().filter(|batch| batch.name != left_out);
         let rows = used.flat_map(|batch| &batch.rows);
         let examples: Vec<_> = rows.map(|(_, example)| example).collect();
-        fit::fit(&examples)
+        let mixer = Mixer::new(&examples);
+        let lessons: Vec<_> = examples.into_iter().map(Shown::whole).collect();
+        network::fit(&lessons, EPOCHS, |&Shown { example, .. }, random| {
+            if random.fraction() >= MIXED {
+                return Shown::whole(example);
+            }
+            Shown {
+                example,
+                tokens: mixer.mix(example, random),
+                is_whole: false,
+            }
+        })
     }
 
     /// Prints how the batches with these names fare on a model trained on the others.

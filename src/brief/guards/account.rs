@@ -1,0 +1,337 @@
+//! Giving each clause of a marked sentence its due: a guard, a chore, a reason, or left over.
+
+use std::collections::BTreeSet;
+
+use super::deed::{self, Deed, Detail};
+use super::sentence::Sentence;
+use super::{Call, Guard, Hooks, Project, chores, demands, leeway, rules};
+use crate::brief::policy::{Ban, Policy};
+use crate::language::bans::{Banned, Mark, Part, Token};
+use crate::language::phrases::Phrases;
+use crate::language::phrases::guard::{Marker, Term};
+
+struct Account<'a> {
+    sentence: &'a Sentence<'a>,
+    project: &'a Project<'a>,
+    guards: Vec<Guard>,
+    /// The clauses that nothing enforces.
+    left_over: BTreeSet<usize>,
+}
+
+pub fn of(sentence: &Sentence<'_>, project: &Project<'_>) -> Hooks {
+    let mut account = Account {
+        sentence,
+        project,
+        guards: Vec::new(),
+        left_over: BTreeSet::new(),
+    };
+    let (deeds, mut unattached) = deed::of(sentence, project);
+    account.leave_the_rest(&deeds);
+    let demands = demands::of(sentence, &mut unattached, project);
+    let chores = chores::of(sentence);
+    let has_chore = chores.iter().any(|(_, it)| it.is_some());
+    let idle = unattached.iter().filter(|it| it.narrows() && !has_chore);
+    account.left_over.extend(idle.map(|it| it.clause));
+    account.enforce(&deeds);
+    for (clause, policy) in demands {
+        match policy {
+            Some(policy) => account.add(policy, &[]),
+            None => account.leave(clause),
+        }
+    }
+    let mut orders = Vec::new();
+    for (clause, order) in chores {
+        match order {
+            Some(_) if account.is_remark(clause) && !account.names_moment(clause) => {}
+            Some(order) => orders.push(order),
+            None if account.is_remark(clause) => {}
+            None => account.leave(clause),
+        }
+    }
+    account.finish(orders)
+}
+
+impl Account<'_> {
+    fn leave(&mut self, clause: usize) {
+        self.left_over.insert(clause);
+    }
+
+    /// Whether the clause says what to do in place of the ban before it: "…, return an error".
+    fn is_advice(&self, clause: usize) -> bool {
+        let sentence = self.sentence;
+        let own = &sentence.clauses[clause];
+        let is_ban_before = |mark: &Mark| {
+            let its = sentence.clause_of(mark);
+            mark.part == Part::Ban && its < clause && sentence.clauses[its].stops == own.stops
+        };
+        let tokens = sentence.tokens_of(clause);
+        let adds = [
+            Marker::And,
+            Marker::Also,
+            Marker::But,
+            Marker::When,
+            Marker::Unless,
+            Marker::Except,
+            Marker::Only,
+        ];
+        sentence.marks.iter().any(is_ban_before)
+            && sentence
+                .marks_in(own.tokens.clone())
+                .all(|it| !matches!(it.part, Part::Ban | Part::Check | Part::Gate))
+            && !tokens[0].is_any(&adds)
+            && !tokens
+                .iter()
+                .any(|it| it.forbids() || it.is_any(&[Marker::Also, Marker::Then]))
+    }
+
+    /// Whether a chore may only stand beside a guard: "Tell me when you finish".
+    fn is_remark(&self, clause: usize) -> bool {
+        let marks = self
+            .sentence
+            .marks_in(self.sentence.clauses[clause].tokens.clone());
+        let is_chore = marks.map(|it| it.part).eq([Part::Chore]);
+        let tokens = self.sentence.tokens_of(clause);
+        is_chore
+            && !self.guards.is_empty()
+            && !self.is_added(clause)
+            && !tokens.iter().any(|it| it.forbids())
+    }
+
+    /// "If you need it changed, run the generator" names none.
+    fn names_moment(&self, clause: usize) -> bool {
+        let moments = [
+            Marker::Before,
+            Marker::After,
+            Marker::Done,
+            Marker::Then,
+            Marker::And,
+        ];
+        let tokens = self.sentence.tokens_of(clause);
+        let is_condition =
+            tokens[0].is(Marker::When) && tokens.iter().any(|it| it.is(Marker::Must));
+        !is_condition || tokens.iter().any(|it| it.is_any(&moments))
+    }
+
+    /// Whether the clause opens like one more instruction.
+    fn is_added(&self, clause: usize) -> bool {
+        let sentence = self.sentence;
+        let opens_sentence =
+            clause > 0 && sentence.clauses[clause - 1].stops < sentence.clauses[clause].stops;
+        match sentence.tokens_of(clause) {
+            [first, second, _, ..] => {
+                first.is(Marker::Also)
+                    || (first.is(Marker::And) && (opens_sentence || second.is(Marker::Must)))
+            }
+            _ => false,
+        }
+    }
+
+    /// A condition that no program can detect takes the bans of its sentence with it.
+    fn leave_the_rest(&mut self, deeds: &[Deed<'_>]) {
+        let sentence = self.sentence;
+        for clause in 0..sentence.clauses.len() {
+            if sentence.is_unmarked(clause) && self.is_added(clause) && !deeds.is_empty() {
+                self.leave(clause);
+            }
+        }
+        let conditions = [Marker::When, Marker::Unless, Marker::Except, Marker::Then];
+        for mark in sentence.marks.iter().filter(|it| it.part == Part::Rest) {
+            let clause = sentence.clause_of(mark);
+            if self.is_advice(clause) {
+                continue;
+            }
+            self.leave(clause);
+            let tokens = sentence.tokens_of(clause);
+            let ends = [tokens.first(), tokens.last()];
+            if ends.into_iter().flatten().any(|it| it.is_any(&conditions)) {
+                let stops = sentence.clauses[clause].stops;
+                let clauses = deeds.iter().map(|it| it.clause);
+                let bound = clauses.filter(|it| sentence.clauses[*it].stops == stops);
+                self.left_over.extend(bound);
+            }
+        }
+    }
+
+    /// "Never git add with a wildcard, like git add *".
+    fn is_narrowed_by_next(&self, deed: &Deed<'_>, deeds: &[Deed<'_>]) -> bool {
+        let longer = format!("{} ", deed.what.typed);
+        let is_example =
+            |it: &Deed<'_>| it.clause == deed.clause && it.what.typed.starts_with(&longer);
+        deed.says(Marker::Example) && deeds.iter().any(is_example)
+    }
+
+    /// "No rm with a wildcard" and "no push on Fridays" are less than a ban on the command, even
+    /// where the tagger marked no limit.
+    fn has_unread_limit(&self, deed: &Deed<'_>) -> bool {
+        let sentence = self.sentence;
+        let rest =
+            &sentence.tokens[deed.end..sentence.clauses[deed.clause].tokens.end.max(deed.end)];
+        let unmarked = sentence.marks.iter().find(|it| it.tokens.start >= deed.end);
+        let unmarked = unmarked.map_or(rest.len(), |it| rest.len().min(it.tokens.start - deed.end));
+        let Some((first, later)) = rest[..unmarked].split_first() else {
+            return false;
+        };
+        let is_unknown = |it: &Token| it.term.is_none();
+        let is_command = deed.banned == Banned::Run;
+        if first.is_any(&[Marker::With, Marker::Without, Marker::When, Marker::Unless]) {
+            later
+                .iter()
+                .find(|it| !it.is(Marker::Filler))
+                .is_some_and(is_unknown)
+        } else if first.is(Marker::In) {
+            is_command && later.first().is_some_and(is_unknown)
+        } else {
+            is_command && first.is(Marker::Before) && !deed.has(Part::Ask)
+        }
+    }
+
+    /// Whether the words only say in general what a later ban spells out: "no barrel files: never
+    /// create an index.ts". After an "or" that would be one more ban.
+    fn is_spelt_out(&self, deed: &Deed<'_>, deeds: &[Deed<'_>]) -> bool {
+        let stops = |it: &Deed<'_>| self.sentence.clauses[it.clause].stops;
+        let Some(next) = deeds.iter().find(|it| it.start >= deed.end) else {
+            return false;
+        };
+        let mut between = self.sentence.tokens[deed.end..next.start].iter();
+        let is_added = between.any(|it| it.is_any(&[Marker::And, Marker::Or, Marker::Also]));
+        !deed.what.is_literal && next.what.is_literal && stops(next) == stops(deed) && !is_added
+    }
+
+    fn enforce(&mut self, deeds: &[Deed<'_>]) {
+        let mut found = Vec::new();
+        let mut honoured = Vec::new();
+        for deed in deeds {
+            if self.is_narrowed_by_next(deed, deeds) {
+                continue;
+            }
+            if self.has_unread_limit(deed) {
+                self.leave(deed.clause);
+            }
+            let policies = rules::policies(deed, self.project);
+            let is_total = |it: &Policy| {
+                it.bans.iter().any(|ban| ban.target == "*") && deed.details.is_empty()
+            };
+            if policies.as_ref().is_none_or(|it| it.iter().any(is_total))
+                && self.is_spelt_out(deed, deeds)
+            {
+                continue;
+            }
+            let Some(mut policies) = policies else {
+                self.leave(deed.clause);
+                continue;
+            };
+            let mut passes = Vec::new();
+            for detail in &deed.details {
+                let calls = leeway::make_room(&mut policies, detail, self.project);
+                honoured.extend(calls.is_some().then_some(detail.phrase.typed));
+                passes.extend(calls.unwrap_or_default());
+            }
+            found.push((deed, policies, passes));
+        }
+        for (deed, policies, _) in &found {
+            let is_ignored = |it: &&Detail<'_>| {
+                it.part == Part::Except && it.narrows() && !honoured.contains(&it.phrase.typed)
+            };
+            if let Some(exception) = deed.details.iter().find(is_ignored) {
+                self.left_over.extend([deed.clause, exception.clause]);
+            }
+            if !policies.iter().all(|it| rules::is_sound(it, deed)) {
+                self.leave(deed.clause);
+            }
+        }
+        for (deed, policies, passes) in found {
+            if self.left_over.contains(&deed.clause) {
+                continue;
+            }
+            for mut policy in policies {
+                for ban in &mut policy.bans {
+                    ban.ask = deed.has(Part::Ask);
+                }
+                policy.name = title(&policy, deed);
+                self.add(policy, &passes);
+            }
+        }
+    }
+
+    /// Bans with the same limits share a guard.
+    fn add(&mut self, policy: Policy, passes: &[Call]) {
+        let is_alike = |other: &Policy| {
+            (&other.limits, &other.spared, &other.exceptions)
+                == (&policy.limits, &policy.spared, &policy.exceptions)
+        };
+        let Some(guard) = self.guards.iter_mut().find(|it| is_alike(&it.policy)) else {
+            let passes = passes.to_vec();
+            return self.guards.push(Guard { policy, passes });
+        };
+        rules::add(&mut guard.policy.bans, policy.bans);
+        rules::add(&mut guard.passes, passes.iter().cloned());
+    }
+
+    /// Whether the clause gives a reason, an alternative or a permission, which Claude is told.
+    fn is_told(&self, clause: usize) -> bool {
+        let tokens = self.sentence.tokens_of(clause);
+        let marks = self
+            .sentence
+            .marks_in(self.sentence.clauses[clause].tokens.clone());
+        let parts: Vec<_> = marks.map(|it| it.part).collect();
+        let is_offer = |part: &Part| matches!(part, Part::Offer | Part::Except | Part::Existing);
+        let forbids = tokens.iter().any(|it| it.forbids());
+        let words = tokens
+            .iter()
+            .filter(|it| !it.is(Marker::Filler) && !it.continues);
+        if self.left_over.contains(&clause) {
+            false
+        } else if (self.is_advice(clause) && parts.contains(&Part::Rest))
+            || (self.is_remark(clause) && !self.names_moment(clause))
+        {
+            true
+        } else if parts.is_empty() {
+            words.count() > if forbids { 3 } else { 1 }
+        } else {
+            let describes = tokens.iter().any(|it| it.is(Marker::Copula));
+            let is_ban = |part: &Part| *part == Part::Ban;
+            !forbids && (parts.iter().all(is_offer) || (describes && parts.iter().all(is_ban)))
+        }
+    }
+
+    fn finish(mut self, chores: Vec<String>) -> Hooks {
+        let told = self.sentence.quote_runs(|clause| self.is_told(clause));
+        for guard in &mut self.guards {
+            guard.policy.reason = (!told.is_empty()).then(|| told.join("; "));
+        }
+        Hooks {
+            left_over: self.sentence.quote_runs(|it| self.left_over.contains(&it)),
+            guards: self.guards,
+            chores,
+        }
+    }
+}
+
+/// The words for a guard's name, where its bans are too many or too cryptic to spell one.
+fn title(policy: &Policy, deed: &Deed<'_>) -> Option<String> {
+    const MOST_BANS: usize = 3;
+    let is_cryptic = |ban: &Ban| ban.target.starts_with("regex:") || ban.target == "*";
+    let is_plain = policy.bans.len() <= MOST_BANS && !policy.bans.iter().any(is_cryptic);
+    if is_plain && policy.limits.branches.is_empty() {
+        return None;
+    }
+    let mut words = vec![policy.bans.first()?.kind().name().to_owned()];
+    let limits = [Part::On, Part::In, Part::With].into_iter();
+    for phrase in [&deed.what]
+        .into_iter()
+        .chain(limits.flat_map(|it| deed.all(it)))
+    {
+        if phrase.is_literal {
+            words.push(phrase.typed.to_lowercase());
+            continue;
+        }
+        words.extend(phrase.terms.iter().filter_map(|term| match term {
+            Term::Verb(verb) if rules::is_a_command(*verb) => Some(verb.name()),
+            Term::Noun(noun) => Some(noun.name()),
+            Term::Snippet(snippet) => Some(snippet.name()),
+            Term::FileType(file_type) => Some(file_type.name()),
+            Term::Verb(_) | Term::Marker(_) => None,
+        }));
+    }
+    (words.len() > 1).then(|| words.join(" "))
+}

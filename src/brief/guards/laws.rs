@@ -1,0 +1,75 @@
+//! What no reading of a sentence may do, however likely the tagger finds it.
+
+use super::sentence::Sentence;
+use crate::language::bans::{Banned, Mark, Part, Pause, Token};
+use crate::language::phrases::guard::{Marker, Verb};
+
+const FAULTS: [fn(&Sentence<'_>) -> bool; 6] = [
+    has_half_a_gate,
+    has_only_limits,
+    bans_what_it_offers,
+    bans_an_example,
+    widens_to_the_server,
+    splits_a_list,
+];
+
+pub fn hold_for(sentence: &Sentence<'_>) -> bool {
+    !FAULTS.iter().any(|is_faulty| is_faulty(sentence))
+}
+
+/// Whether the marks would make a guard.
+pub fn has_guard(sentence: &Sentence<'_>) -> bool {
+    let parts = [Part::Ban, Part::Server, Part::Only, Part::Need];
+    parts.into_iter().any(|it| sentence.has(it))
+}
+
+fn has_half_a_gate(sentence: &Sentence<'_>) -> bool {
+    sentence.has(Part::Check) != sentence.has(Part::Gate)
+}
+
+fn has_only_limits(sentence: &Sentence<'_>) -> bool {
+    let has_order = [Part::Gate, Part::Chore, Part::Rest]
+        .into_iter()
+        .any(|it| sentence.has(it));
+    !sentence.marks.is_empty() && !has_guard(sentence) && !has_order
+}
+
+fn bans_what_it_offers(sentence: &Sentence<'_>) -> bool {
+    let spelt = |part| {
+        let marks = sentence.marked(part).filter(|it| it.is_literal);
+        marks.map(|it| &sentence.text[it.span(sentence.tokens)])
+    };
+    spelt(Part::Ban).any(|ban| spelt(Part::Offer).any(|offer| offer == ban))
+}
+
+/// "Commits must be signed off (git commit -s)".
+fn bans_an_example(sentence: &Sentence<'_>) -> bool {
+    sentence.has(Part::Need)
+        && sentence.has(Part::Ban)
+        && !sentence.tokens.iter().any(Token::forbids)
+}
+
+/// "Don't delete anything through the server" is less than all of it.
+fn widens_to_the_server(sentence: &Sentence<'_>) -> bool {
+    let from_ban = sentence.tokens.iter().skip_while(|it| !it.forbids());
+    let mut verbs = from_ban
+        .take_while(|it| it.pause().is_none())
+        .filter_map(Token::verb);
+    sentence.has(Part::Server)
+        && !sentence.has(Part::Ban)
+        && verbs.any(|it| !matches!(it, Verb::Use | Verb::Run | Verb::Access))
+}
+
+/// The files of one list are banned in one way.
+fn splits_a_list(sentence: &Sentence<'_>) -> bool {
+    let is_file = |it: &Mark| it.is_literal && it.banned.is_some_and(Banned::is_on_files);
+    let is_joint =
+        |it: &Token| it.is_any(&[Marker::And, Marker::Or]) || it.pause() == Some(Pause::Comma);
+    sentence.marks.array_windows().any(|[first, second]| {
+        let between = &sentence.tokens[first.tokens.end..second.tokens.start];
+        is_file(first)
+            && is_file(second)
+            && first.banned != second.banned
+            && between.iter().all(is_joint)
+    })
+}
