@@ -18,7 +18,7 @@ mod rules;
 mod subject;
 mod target;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use context::{Context, Request};
 pub use diagnostic::{Diagnostic, Excerpt, Severity};
@@ -31,12 +31,18 @@ pub use repeats::Repeated;
 use report::Report;
 pub use rule::Rule;
 pub use rules::{GROUPS, all as all_rules, find as find_rule};
+use subject::Role;
 pub use target::Targets;
 
 use crate::change::plan::Preview;
 use crate::claude::facts::Version;
-use crate::claude::project::{Places, Setup};
-use crate::system::disk;
+use crate::claude::project::Setup;
+use crate::system::disk::RealPaths;
+
+/// In a large setup these take about as long as all other rules, and run beside them.
+const SLOWEST: &[&str] = &["rival-descriptions"];
+/// Below this many skills and other documents, starting threads costs more than it saves.
+const PARALLEL_FROM: usize = 128;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -51,15 +57,32 @@ pub struct Options {
 /// The rest of the setup is context.
 pub fn run(setup: &Setup, reported: &[PathBuf], options: &Options) -> Vec<Diagnostic> {
     let request = Request { reported, options };
-    let cx = Context::new(setup, request);
-    let mut found = Vec::new();
-    for rule in all_rules().filter(|rule| !options.ignores.is_off(rule)) {
-        (rule.check)(&cx, &mut Report::new(rule, request, &mut found));
-    }
+    let rules = all_rules().filter(|rule| !options.ignores.is_off(rule));
+    let (apart, others): (Vec<_>, Vec<_>) = rules.partition(|rule| SLOWEST.contains(&rule.name));
+    let apply = |rules: &[&'static Rule]| {
+        let cx = Context::new(setup, request);
+        let mut found = Vec::new();
+        for rule in rules {
+            (rule.check)(&cx, &mut Report::new(rule, request, &mut found));
+        }
+        found
+    };
+    let mut found = if !apart.is_empty() && count_documents(setup) >= PARALLEL_FROM {
+        let (first, second) = rayon::join(|| apply(&apart), || apply(&others));
+        [first, second].concat()
+    } else {
+        apply(&[others, apart].concat())
+    };
     found.retain(|diagnostic| !diagnostic.is_ignored);
     diagnostic::sort(&mut found);
+    let mut real_paths = RealPaths::default();
     for of_one_file in found.chunk_by_mut(|a, b| a.path == b.path) {
-        if is_linked_out(&of_one_file[0].path, &setup.places) {
+        // A cloned repository can link to any file of the person's, so such a file is never quoted.
+        let path = &of_one_file[0].path;
+        if real_paths
+            .of(path)
+            .is_ok_and(|target| setup.places.leads_out(path, &target))
+        {
             for diagnostic in of_one_file {
                 diagnostic.conceal();
             }
@@ -68,9 +91,10 @@ pub fn run(setup: &Setup, reported: &[PathBuf], options: &Options) -> Vec<Diagno
     found
 }
 
-/// A cloned repository can link to any file of the person's, so such a file is never quoted.
-fn is_linked_out(path: &Path, places: &Places) -> bool {
-    disk::real_path(path).is_ok_and(|target| places.leads_out(path, &target))
+/// This reads them all, on many threads, so that no thread is later left waiting for another.
+fn count_documents(setup: &Setup) -> usize {
+    let counts = Role::ALL.iter().map(|role| role.documents(setup).len());
+    counts.sum()
 }
 
 /// The findings on the files that a plan writes, less those that are there already.

@@ -40,6 +40,9 @@ pub fn excerpt(text: &str, columns: usize) -> String {
 
 /// The columns that the text takes up.
 pub fn width(text: &str) -> usize {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.len();
+    }
     textwrap::core::display_width(text)
 }
 

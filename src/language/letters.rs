@@ -43,7 +43,7 @@ pub fn is_familiar(letter: char) -> bool {
 }
 
 /// Where the first letter or digit stands, from an offset on.
-#[inline]
+#[inline(always)]
 pub fn word_start(text: &str, from: usize) -> Option<usize> {
     let is_gap = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
     let bytes = text.as_bytes();

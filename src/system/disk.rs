@@ -1,9 +1,11 @@
 //! Reading the disk within limits, and working with paths.
 
+use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::format::encoding::{self, NotText};
@@ -105,6 +107,24 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
             )
         }
         (result, ..) => result,
+    }
+}
+
+/// [`real_path`] for many files, which looks at each folder on their way only once.
+#[derive(Debug, Default)]
+pub struct RealPaths(FxHashMap<OsString, PathBuf>);
+
+impl RealPaths {
+    pub fn of(&mut self, path: &Path) -> io::Result<PathBuf> {
+        if let Some(known) = self.0.get(path.as_os_str()) {
+            return Ok(known.clone());
+        }
+        let real = match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if !path.is_symlink() => self.of(folder)?.join(name),
+            _ => real_path(path)?,
+        };
+        self.0.insert(path.into(), real.clone());
+        Ok(real)
     }
 }
 
@@ -239,4 +259,31 @@ pub fn identity(metadata: &Metadata) -> [u64; 2] {
     }
     #[cfg(not(unix))]
     Some(metadata).map_or([0; 2], |_| [0; 2])
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn remembered_real_paths_are_the_real_paths() {
+        let top = tempfile::tempdir().unwrap();
+        let at = |name: &str| real_path(top.path()).unwrap().join(name);
+        fs::create_dir_all(at("a/b")).unwrap();
+        for (link, target) in [("deep", "a/b"), ("a/b/up", ".."), ("dangling", "deep/new")] {
+            std::os::unix::fs::symlink(target, at(link)).unwrap();
+        }
+        let mut remembered = RealPaths::default();
+        for name in [
+            "a/b",
+            "deep/x",
+            "deep/up/b",
+            "deep/../y",
+            "dangling",
+            "deep/x",
+        ] {
+            let path = at(name);
+            assert_eq!(remembered.of(&path).unwrap(), real_path(&path).unwrap());
+        }
+    }
 }

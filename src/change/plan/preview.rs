@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::edit::TextFile;
@@ -177,6 +178,7 @@ pub struct Preview {
 impl Plan {
     pub fn preview(&self, places: &Places) -> Result<Preview, PreviewError> {
         let mut changes = IndexMap::new();
+        let mut targets = FxHashMap::default();
         let mut parts = Vec::new();
         for run in self.steps.chunk_by(do_the_same_to_one_list) {
             let path = &run[0].path;
@@ -184,7 +186,8 @@ impl Plan {
                 file: places.show(path),
                 source,
             };
-            let change = change_to(path, places, &mut changes).map_err(|it| failure(it.into()))?;
+            let change = change_to(path, places, &mut targets, &mut changes)
+                .map_err(|it| failure(it.into()))?;
             let inverses = change.make_all(run).map_err(failure)?;
             for (step, inverse) in run.iter().zip(inverses) {
                 parts.extend(Part::of(step, inverse.as_ref()));
@@ -200,12 +203,16 @@ impl Plan {
 }
 
 /// The changes are kept by target, since two paths may lead to one file.
-fn change_to<'a>(
-    path: &Path,
+fn change_to<'a, 'p>(
+    path: &'p Path,
     places: &Places,
+    targets: &mut FxHashMap<&'p Path, PathBuf>,
     changes: &'a mut IndexMap<PathBuf, Change>,
 ) -> Result<&'a mut Change, ReadError> {
-    let target = disk::real_path(path)?;
+    if !targets.contains_key(path) {
+        targets.insert(path, disk::real_path(path)?);
+    }
+    let target = targets[path].clone();
     Ok(match changes.entry(target.clone()) {
         Entry::Occupied(known) => known.into_mut(),
         Entry::Vacant(new) => new.insert(Change::open(places, path, target)?),

@@ -164,13 +164,14 @@ fn drop_linked_copies(found: &mut Vec<Diagnostic>) {
         by_fault.entry(fault).or_default().push(index);
     }
     let mut is_copy = vec![false; found.len()];
+    let mut real_paths = disk::RealPaths::default();
     // Most faults are alone in their place, and cost no look at the disk.
     for mut indices in by_fault.into_values().filter(|indices| indices.len() > 1) {
         indices.sort_by_key(|index| std::cmp::Reverse(found[*index].severity));
         let mut names = FxHashMap::default();
         for index in indices {
             let path = &found[index].path;
-            if let Ok(real) = disk::real_path(path) {
+            if let Ok(real) = real_paths.of(path) {
                 is_copy[index] = *names.entry(real).or_insert(path) != path;
             }
         }

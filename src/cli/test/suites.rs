@@ -1,5 +1,6 @@
 //! Running the chosen suites, and reporting on them all.
 
+use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -16,6 +17,8 @@ use crate::jobs::test::trigger::{self, Suite};
 
 /// With more suites than this, only the prompts that need attention are listed.
 const LISTED_IN_FULL: usize = 3;
+/// Fewer suites than this aren't worth a thread.
+const PARALLEL_FROM: usize = 50;
 const NO_TESTS: &str = "found no tests, so nothing passed; `claudegen test --draft` writes some, \
     and `claudegen test NAME --add PROMPT` adds your own";
 
@@ -129,11 +132,12 @@ fn print(report: &Report, args: &Args) {
         1..=LISTED_IN_FULL => table::Detail::Prompts,
         _ => table::Detail::Trouble,
     };
-    let mut text: String = report
-        .suites
-        .iter()
-        .map(|suite| suite.text(detail))
-        .collect();
+    let render = |suite: &AnySuite| suite.text(detail);
+    let mut text: String = if report.suites.len() < PARALLEL_FROM {
+        report.suites.iter().map(render).collect()
+    } else {
+        report.suites.par_iter().map(render).collect()
+    };
     let with_status = |status| {
         report
             .suites

@@ -9,10 +9,13 @@ use rustc_hash::FxHashSet;
 
 const DATA: &str = include_str!("../../language/secrets.txt");
 
+/// Last parts of names that mostly hold no secret.
+const VAGUE_NAMES: &[&str] = &["key", "pat", "pass", "pw", "auth", "basic", "cookie"];
+
 pub struct Words {
     password: Vec<&'static str>,
     key: Vec<&'static str>,
-    /// The last two bytes of each of those, which rule out most other words at once.
+    /// The last two bytes of every name, which rule out most other words at once.
     endings: FxHashSet<[u8; 2]>,
     pub login: Vec<&'static str>,
     pub link: Vec<&'static str>,
@@ -24,7 +27,7 @@ pub struct Words {
 pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
     let password = list("password:");
     let key = list("key:");
-    let names = password.iter().chain(&key);
+    let names = password.iter().chain(&key).chain(VAGUE_NAMES);
     Words {
         endings: names.map(|name| ending(name)).collect(),
         password,
@@ -58,20 +61,24 @@ pub enum Announced {
 }
 
 pub fn announced_by(name: &str) -> Option<Announced> {
+    if let [.., before, last] = *name.as_bytes()
+        && name.is_ascii()
+        && [before, last].iter().all(u8::is_ascii_alphanumeric)
+        && !WORDS
+            .endings
+            .contains(&[before, last].map(|it| it.to_ascii_lowercase()))
+    {
+        return None;
+    }
     let mut name = name.to_lowercase();
     let by_last_part = match name.rsplit(['-', '_', '.']).next() {
         Some("pass" | "pw") if name.contains(['-', '_', '.']) => Some(Announced::Password),
-        Some("key" | "pat" | "pass" | "pw" | "auth" | "basic" | "cookie") => {
-            Some(Announced::Perhaps)
-        }
+        Some(last) if VAGUE_NAMES.contains(&last) => Some(Announced::Perhaps),
         _ => None,
     };
     name.retain(|c| c != '-' && c != '_');
     // Other scripts join a word to its particles, or to the whole clause.
     let is_joined = !name.starts_with(is_latin);
-    if !is_joined && !WORDS.endings.contains(&ending(&name)) {
-        return by_last_part;
-    }
     let holds = |word: &&str| name.ends_with(word) || (is_joined && name.contains(word));
     if WORDS.password.iter().any(holds) {
         Some(Announced::Password)

@@ -31,8 +31,8 @@ pub(super) fn brief(
     };
     if let Some(material) = &request.material {
         let is_user_only = brief.user_only;
-        brief.language = material.clauses.tongue;
-        brief.add_reach(&material.clauses);
+        brief.language = material.clauses().tongue;
+        brief.add_reach(material.clauses());
         brief.user_only |= is_user_only;
     }
     let stays_as_written =
@@ -66,7 +66,7 @@ fn read(request: &Request, setup: &Setup) -> Option<(Brief, Topic)> {
     let Some(text) = &request.text else {
         return described();
     };
-    let (brief, topic) = Brief::read(&text.clauses, kind, project);
+    let (brief, topic) = Brief::read(text.clauses(), kind, project);
     // A description that was given is what the prompts must reach.
     Some((brief, described().map_or(topic, |(_, topic)| topic)))
 }

@@ -64,8 +64,8 @@ impl Request {
         if let Some(text) = self.material.as_ref().or(self.text.as_ref()) {
             let faults = match self.scope {
                 // What is written for every project must not lean on this one's files.
-                Some(Scope::User) => brief.verify(&text.clauses, &Vec::new()),
-                _ => brief.verify(&text.clauses, &Survey::of(setup)),
+                Some(Scope::User) => brief.verify(text.clauses(), &Vec::new()),
+                _ => brief.verify(text.clauses(), &Survey::of(setup)),
             };
             if !faults.is_empty() {
                 return Err(BriefError::Unfaithful(faults));

@@ -13,10 +13,7 @@ impl Request {
         let has_fields = matches!(self.kind, Kind::Skill | Kind::Subagent | Kind::OutputStyle);
         let typed = self.said().to_owned();
         if has_fields && let Some(body) = self.adopt_frontmatter(&typed) {
-            self.text = Some(Text {
-                is_file: true,
-                ..Text::read(self.kind, body)
-            });
+            self.text = Some(Text::of_file(self.kind, body));
         }
     }
 

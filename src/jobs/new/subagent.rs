@@ -27,7 +27,7 @@ const ABILITIES: [(Ability, &[Tool], &str); 3] = [
 
 fn needs(request: &Request) -> Option<Needs> {
     let text = request.material.as_ref().or(request.text.as_ref())?;
-    Some(Needs::of(&text.clauses))
+    Some(Needs::of(text.clauses()))
 }
 
 /// Sets the one cue that picks the blueprint for its work.

@@ -1,5 +1,7 @@
 //! A person's text together with what it says, so that it is read once.
 
+use std::sync::OnceLock;
+
 use crate::brief::outline::Clauses;
 use crate::brief::{self, Decision, Part, Slots};
 use crate::claude::facts::Kind;
@@ -9,7 +11,9 @@ pub struct Text {
     /// In its composed form, as its slots and clauses are.
     pub typed: String,
     pub slots: Slots,
-    pub clauses: Clauses,
+    /// Cut when first asked for, since a hook needs none.
+    clauses: OnceLock<Clauses>,
+    kind: Kind,
     /// The instructions of a text that has several, of different kinds.
     pub parts: Vec<Part>,
     /// Whether it is the body of a file that had frontmatter, and so needs nothing added.
@@ -21,14 +25,14 @@ impl Text {
     pub fn read(kind: Kind, typed: String) -> Self {
         // Only a hook would drop a second instruction, and finding one takes the classifier.
         if kind == Kind::Hook {
-            let (decision, clauses) = brief::classify_and_cut(&typed);
-            return Self::of(decision, clauses);
+            return Self::classified(brief::classify(&typed));
         }
         let (slots, clauses) = brief::cut(&typed, kind);
         Self {
             typed: clauses.text.clone(),
             slots,
-            clauses,
+            clauses: clauses.into(),
+            kind,
             parts: Vec::new(),
             is_file: false,
         }
@@ -37,17 +41,33 @@ impl Text {
     /// Keeps the reading that decided a text's kind.
     pub fn of(decision: Decision, clauses: Clauses) -> Self {
         Self {
+            clauses: clauses.into(),
+            ..Self::classified(decision)
+        }
+    }
+
+    /// For a text that was classified, and not cut into clauses.
+    pub fn classified(decision: Decision) -> Self {
+        Self {
             typed: decision.text,
             slots: decision.slots,
-            clauses,
+            clauses: OnceLock::new(),
+            kind: decision.kind.unwrap_or(Kind::Memory),
             parts: decision.parts,
             is_file: false,
         }
     }
 
-    /// For a text that was classified among others, and so was not cut into clauses.
-    pub fn classified(decision: Decision) -> Self {
-        let clauses = Clauses::of_kind(&decision.text, decision.kind.unwrap_or(Kind::Memory));
-        Self::of(decision, clauses)
+    /// Reads the body of a file that had frontmatter.
+    pub fn of_file(kind: Kind, body: String) -> Self {
+        Self {
+            is_file: true,
+            ..Self::read(kind, body)
+        }
+    }
+
+    pub fn clauses(&self) -> &Clauses {
+        let cut = || Clauses::of_kind(&self.typed, self.kind);
+        self.clauses.get_or_init(cut)
     }
 }

@@ -21,12 +21,31 @@ const BEFORE_PAUSE: u8 = b':';
 /// How far a word with apostrophes is followed, in bytes.
 const LONGEST_CONTRACTION: usize = 64;
 
-/// Makes the table of an [`Index`].
+/// For each letter that a phrase starts with, a bit for each letter that comes second. It stands
+/// before the table, and rules out most words without a search.
+type Openings = [[u8; 4]; 32];
+
+/// A letter's number among the [`Openings`], the same in either case. Other bytes share them.
+fn letter_number(byte: u8) -> usize {
+    usize::from(byte % 32)
+}
+
+/// Makes the bytes of an [`Index`].
 #[derive(Debug, Default)]
-pub struct Compiler(FxHashMap<Key, Lists>);
+pub struct Compiler {
+    openings: [u32; 32],
+    entries: FxHashMap<Key, Lists>,
+}
 
 impl Compiler {
     pub fn add(&mut self, phrase: &str, list: usize) {
+        match *folded(&phrase[word_start(phrase, 0).unwrap_or(0)..]).as_bytes() {
+            [first, ANY_ENDING] => self.openings[letter_number(first)] = u32::MAX,
+            [first, second, ..] => {
+                self.openings[letter_number(first)] |= 1 << letter_number(second);
+            }
+            _ => {}
+        }
         let mut key = Key::EMPTY;
         // The keys for each start of the latest word.
         let mut starts = Vec::new();
@@ -42,32 +61,37 @@ impl Compiler {
                 key = key.byte(byte);
                 starts.push(key);
             }
-            self.0.entry(key).or_default();
+            self.entries.entry(key).or_default();
         }
         if phrase.ends_with('*') {
             for start in starts {
-                self.0.entry(start.byte(ANY_ENDING)).or_default();
+                self.entries.entry(start.byte(ANY_ENDING)).or_default();
             }
             key = key.byte(ANY_ENDING);
         } else if phrase.ends_with(':') {
             key = key.byte(BEFORE_PAUSE);
         }
-        *self.0.entry(key).or_default() |= 1 << list;
+        *self.entries.entry(key).or_default() |= 1 << list;
     }
 
     pub fn finish(self) -> Vec<u8> {
         /// Most searches miss, and a miss is quick where slots are empty.
         const SPARE_SLOTS: usize = 512;
-        let entries = self.0.into_iter();
+        let entries = self.entries.into_iter();
         let mut entries: Vec<_> = entries.map(|(key, it)| (key, it.to_le_bytes())).collect();
         entries.sort_unstable();
-        table::build_with_slots(&entries, 2 * entries.len() + SPARE_SLOTS)
+        let table = table::build_with_slots(&entries, 2 * entries.len() + SPARE_SLOTS);
+        let openings: Openings = self.openings.map(u32::to_le_bytes);
+        [openings.as_flattened(), &table].concat()
     }
 }
 
 /// The phrases of up to 64 lists.
 #[derive(Clone, Copy, Debug)]
-pub struct Index<'a>(Table<'a>);
+pub struct Index<'a> {
+    openings: &'a [[u8; 4]],
+    table: Table<'a>,
+}
 
 /// A phrase where it stands in a text.
 pub(in crate::language) struct Found {
@@ -76,8 +100,12 @@ pub(in crate::language) struct Found {
 }
 
 impl<'a> Index<'a> {
-    pub const fn new(table: &'a [u8]) -> Self {
-        Self(Table::new(table))
+    pub const fn new(bytes: &'a [u8]) -> Self {
+        let (openings, table) = bytes.split_at(size_of::<Openings>());
+        Self {
+            openings: openings.as_chunks().0,
+            table: Table::new(table),
+        }
     }
 
     pub(in crate::language) fn find(
@@ -94,14 +122,27 @@ impl<'a> Index<'a> {
     }
 
     pub(super) fn at_start(self, text: &str, wanted: Lists) -> Option<Found> {
-        self.longest(text, next_unit(text, 0)?, wanted)
+        let unit = next_unit(text, 0).filter(|unit| self.may_open(&text[unit.clone()]))?;
+        self.longest(text, unit, wanted)
+    }
+
+    fn may_open(self, word: &str) -> bool {
+        match *word.as_bytes() {
+            [first, second, ..] if word.is_ascii() => {
+                let seconds = u32::from_le_bytes(self.openings[letter_number(first)]);
+                seconds & (1 << letter_number(second)) != 0
+            }
+            _ => true,
+        }
     }
 
     fn first(self, text: &str, mut from: usize, wanted: Lists) -> Option<Found> {
         loop {
             let unit = next_unit(text, from)?;
             from = unit.end;
-            if let Some(found) = self.longest(text, unit, wanted) {
+            if self.may_open(&text[unit.clone()])
+                && let Some(found) = self.longest(text, unit, wanted)
+            {
                 return Some(found);
             }
         }
@@ -166,7 +207,7 @@ impl<'a> Index<'a> {
     }
 
     fn get(self, key: Key) -> Option<Lists> {
-        self.0.get(key).map(Lists::from_le_bytes)
+        self.table.get(key).map(Lists::from_le_bytes)
     }
 }
 
@@ -198,7 +239,7 @@ fn with_gap(key: Key, gap: &str) -> Key {
 }
 
 /// Where a phrase may start and end: around a word, or one Chinese, Japanese or Korean letter.
-#[inline]
+#[inline(always)]
 fn next_unit(text: &str, from: usize) -> Option<Span> {
     let start = word_start(text, from)?;
     let bytes = &text.as_bytes()[start..];

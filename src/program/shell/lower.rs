@@ -24,7 +24,10 @@ pub fn script(source: &str, depth: usize) -> Result<Script> {
 
 /// rable goes a level deeper only at one of these characters, or at a keyword, which it limits.
 fn is_too_tangled(flat: &str) -> bool {
-    let count = |marks: &str| flat.chars().filter(|c| marks.contains(*c)).count();
+    let count = |marks: &str| -> usize {
+        let each = |mark| memchr::memchr_iter(mark, flat.as_bytes()).count();
+        marks.bytes().map(each).sum()
+    };
     let mut operators = count(";&|\n");
     let mut openers = count("({!");
     if flat.contains("((") {
