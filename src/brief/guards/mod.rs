@@ -37,7 +37,7 @@ use serde::{Deserialize, Serialize};
 pub use probes::{Call, Probes};
 pub use project::Project;
 pub use texts::is_attribution;
-pub use written::{Written, may_forbid, written};
+pub use written::{Written, may_forbid, orders, written};
 
 use super::decision::Origin;
 use super::list_item;

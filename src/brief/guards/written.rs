@@ -23,6 +23,14 @@ pub struct Written {
 }
 
 impl Written {
+    /// The ban that one of the text's [`orders`] is, if it is one.
+    pub fn read(text: &str, span: Span, project: &Project<'_>) -> Option<Self> {
+        let hooks = choice::of(&unescaped(&text[span.clone()]), Origin::MemoryFile, project);
+        let written = Self { span, hooks };
+        let forbids = written.bans().any(|ban| ban.action != Action::Remove);
+        forbids.then_some(written)
+    }
+
     pub fn bans(&self) -> impl Iterator<Item = &Ban> {
         let guards = self.hooks.guards.iter();
         guards.flat_map(|guard| &guard.policy.bans)
@@ -31,16 +39,16 @@ impl Written {
 
 /// The bans in a Markdown text, in order.
 pub fn written<'a>(text: &'a str, project: &'a Project<'_>) -> impl Iterator<Item = Written> {
+    orders(text).filter_map(|span| Written::read(text, span, project))
+}
+
+/// The sentences of a Markdown text that may be bans. They cost far less to find than to read.
+pub fn orders(text: &str) -> impl Iterator<Item = Span> {
     markdown::statements(text)
         .into_iter()
         .filter(|statement| may_forbid(&text[statement.clone()]))
         .flat_map(|statement| sentences(text, &statement))
         .filter(|span| gives_order(&text[span.clone()]))
-        .map(|span| Written {
-            hooks: choice::of(&unescaped(&text[span.clone()]), Origin::MemoryFile, project),
-            span,
-        })
-        .filter(|written| written.bans().any(|ban| ban.action != Action::Remove))
 }
 
 /// Whether the text has the words of a ban, even of one that no guard could enforce.

@@ -32,7 +32,6 @@ use crate::system::state::State;
   claudegen edit release --description \"Cut a release\" --trigger \"ship it\"
   claudegen edit no-edit-data --no-run \"git push\"
   claudegen edit release --rename ship --scope user")]
-#[command(mut_args = hide_if_of_new)]
 pub struct Args {
     /// Its name or its file, as `claudegen list` shows them
     name: String,
@@ -66,13 +65,6 @@ pub struct Args {
 
     #[command(flatten)]
     fields: FieldFlags,
-}
-
-/// The flags of `new` have headings such as "For `new skill`", and fill pages.
-fn hide_if_of_new(flag: clap::Arg) -> clap::Arg {
-    let heading = flag.get_help_heading().unwrap_or_default();
-    let is_of_new = heading.starts_with("For ");
-    flag.hide(is_of_new)
 }
 
 impl Args {

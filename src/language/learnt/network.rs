@@ -95,9 +95,16 @@ pub fn read<'a>(layer: &Layer<GATES>, tokens: impl Iterator<Item = &'a Vector>) 
 
 #[inline]
 pub fn apply<const OUTPUTS: usize>(layer: &Layer<OUTPUTS>, input: &Input) -> [f32; OUTPUTS] {
+    /// This many sums stay in registers while all rows are added to them.
+    const BLOCK: usize = 32;
+    const { assert!(OUTPUTS.is_multiple_of(BLOCK)) };
     let mut sums = layer[LAYER_ROWS - 1];
-    for (number, weights) in input.as_flattened().iter().zip(layer) {
-        add_scaled(&mut sums, *number, weights);
+    for (at, stored) in sums.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+        let mut block = *stored;
+        for (number, weights) in input.as_flattened().iter().zip(layer) {
+            add_scaled(&mut block, *number, &weights.as_chunks().0[at]);
+        }
+        *stored = block;
     }
     sums
 }

@@ -10,7 +10,7 @@ use crate::check::Enforcement;
 use crate::check::rules::prelude::*;
 use crate::claude::client::memory::MemoryFile;
 use crate::claude::facts::Kind;
-use crate::format::{lines, markdown, terminal};
+use crate::format::{Span, lines, markdown, terminal};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::document::Statement;
 
@@ -48,18 +48,18 @@ fn report_bans(
     report: &mut Report,
 ) {
     let text = &file.source;
-    let is_reported = |ban: &Written| {
-        let start = lines::line_start(text, ban.span.start);
-        let whole_lines = &text[start..lines::next_line_start(text, ban.span.end)];
+    let wants_hook = |sentence: &Span| {
+        let start = lines::line_start(text, sentence.start);
+        let whole_lines = &text[start..lines::next_line_start(text, sentence.end)];
         // A hook of the person's own may enforce it, and only the line can tell us so.
         !Statement::Enforced.is_in(whole_lines)
-            && ban.hooks.is_all_guards()
-            && ban.bans().any(&is_open)
-            && brief::classify_memory(&text[ban.span.clone()]).kind == Some(Kind::Hook)
+            && brief::classify_memory(&text[sentence.clone()]).kind == Some(Kind::Hook)
     };
-    let open = guards::written(text, project)
+    let open = guards::orders(text)
+        .filter(wants_hook)
         .take(MOST_PLACES)
-        .filter(is_reported);
+        .filter_map(|sentence| Written::read(text, sentence, project))
+        .filter(|ban| ban.hooks.is_all_guards() && ban.bans().any(&is_open));
     for ban in open.take(MOST_A_FILE) {
         let sentence = lines::flatten(&text[ban.span.clone()]);
         let command = terminal::command_line(["claudegen", "new", "hook", "--from", &sentence]);
