@@ -91,7 +91,7 @@ impl Decision {
         decision
     }
 
-    fn whole(reading: &Reading<'_>, origin: Origin, weights: Weights<'_>) -> Self {
+    pub(super) fn whole(reading: &Reading<'_>, origin: Origin, weights: Weights<'_>) -> Self {
         let slots = Slots::read(reading);
         let features: Vec<Feature> = features::of(reading, &slots);
         let votes = weights.votes(&features);

@@ -68,6 +68,13 @@ pub fn cut(text: &str, kind: Kind) -> (Slots, Clauses) {
     (Slots::read(&reading), clauses)
 }
 
+/// Where a typed text belongs if it is taken as one instruction. It looks for no [`Part`]s.
+pub fn classify_as_one(text: &str) -> Decision {
+    let text = composed(text);
+    let reading = Reading::of(&text, LEXICON);
+    Decision::whole(&reading, Origin::Typed, classifier::WEIGHTS)
+}
+
 /// Where a line or section of a CLAUDE.md belongs. Most are where they should be, so this leans to
 /// memory.
 pub fn classify_memory(text: &str) -> Decision {

@@ -79,6 +79,10 @@ pub fn announced_by(name: &str) -> Option<Announced> {
     name.retain(|c| c != '-' && c != '_');
     // Other scripts join a word to its particles, or to the whole clause.
     let is_joined = !name.starts_with(is_latin);
+    let mut pairs = name.as_bytes().array_windows();
+    if !pairs.any(|pair| WORDS.endings.contains(pair)) {
+        return by_last_part;
+    }
     let holds = |word: &&str| name.ends_with(word) || (is_joined && name.contains(word));
     if WORDS.password.iter().any(holds) {
         Some(Announced::Password)

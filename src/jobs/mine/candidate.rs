@@ -168,7 +168,7 @@ impl<'a> Repeat<'a> {
             .wordings
             .iter()
             .take(EXAMPLES)
-            .map(|wording| brief::classify(wording.text))
+            .map(|wording| brief::classify_as_one(wording.text))
             .collect();
         let votes = || decisions.iter().flat_map(|decision| &decision.candidates);
         let share = |kind| {

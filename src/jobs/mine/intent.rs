@@ -38,19 +38,21 @@ impl Intent {
         let sentence = &text[sentences(text).next()?];
         let mut pieces = clauses(sentence).map(|span| sentence[span].trim());
         let first = pieces.next()?;
-        let task = Task::read(first, Tongue::of(first));
         let is_ban =
             negation::starts_with_negation(first) || negation::bans(first).any(|ban| !ban.leads);
         let is_correction = is_ban
             || Correcting::Standing.is_in(first)
             || Correcting::Moment.is_in(first)
             || Correcting::Manner.starts(first)
-            || Correcting::Manner.starts(&task.phrase)
             || Correcting::Closing.ends(first)
             || pieces
                 .next()
                 .is_some_and(|it| Correcting::Contrast.starts(it));
         if is_correction {
+            return Some(Self::Correction);
+        }
+        let task = Task::read(first, Tongue::of(first));
+        if Correcting::Manner.starts(&task.phrase) {
             return Some(Self::Correction);
         }
         let is_order = task.is_order && !task.is_verb_implied;

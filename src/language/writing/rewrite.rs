@@ -59,9 +59,14 @@ impl Rewrite {
         }
         let reach = text.floor_char_boundary(LONGEST);
         let mut ends = (1..=reach).rev().filter(|end| is_word_end(text, *end));
+        let lowered = text[..reach].to_ascii_lowercase();
         ends.find_map(|end| {
             let typed = &text[..end];
-            let written = *self.rows().get(&typed.to_lowercase().replace('’', "'"))?;
+            let written = if typed.is_ascii() {
+                *self.rows().get(&lowered[..end])?
+            } else {
+                *self.rows().get(&typed.to_lowercase().replace('’', "'"))?
+            };
             // In capitals it is an abbreviation, such as ME or PLS.
             let is_abbreviation = end > 1 && typed.bytes().all(|byte| byte.is_ascii_uppercase());
             let has_capital = typed.starts_with(char::is_uppercase) && !typed.starts_with('I');
@@ -90,7 +95,11 @@ impl Rewrite {
 
 /// Whether a word goes on across the character, as in `my-app`, `i.e` and `me@host`.
 fn joins_words(c: char) -> bool {
-    (c.is_alphanumeric() && !is_unspaced(c)) || "'’-_/.@$\\<>=".contains(c)
+    (c.is_alphanumeric() && !is_unspaced(c))
+        || matches!(
+            c,
+            '\'' | '’' | '-' | '_' | '/' | '.' | '@' | '$' | '\\' | '<' | '>' | '='
+        )
 }
 
 fn is_word_end(text: &str, end: usize) -> bool {
