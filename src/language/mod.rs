@@ -13,6 +13,7 @@ mod letters;
 pub mod lexicon;
 pub mod negation;
 pub mod phrases;
+pub mod preferences;
 pub mod reading;
 pub mod roles;
 mod simplified;

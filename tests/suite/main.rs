@@ -30,6 +30,7 @@ mod mine;
 mod new;
 mod new_hook;
 mod pack;
+mod preferences;
 mod project_tools;
 mod real_client;
 mod review;

@@ -17,6 +17,7 @@ pub mod mcp;
 pub mod memory;
 mod options;
 mod pasted;
+mod preferences;
 mod prompts;
 mod question;
 pub mod redraft;
@@ -108,6 +109,13 @@ pub fn draft(request: &Request, setup: &Setup) -> Result<Draft, GenerateError> {
         hooks,
     } = Instructions::of(request, setup)?.complete()?;
     let mut draft = draft_one(&requests[0], setup)?;
+    if request.kind == Kind::Hook && draft.thing.kind == Kind::Memory && hooks.left_over.is_empty()
+    {
+        draft.decide(
+            "It is no hook, since Claude Code has a setting for this.",
+            "--event and --run",
+        );
+    }
     let mut names = vec![draft.thing.name.clone()];
     for request in &mut requests[1..] {
         let mut next = draft_one(request, setup)?;

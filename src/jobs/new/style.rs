@@ -1,7 +1,7 @@
 //! Generating an output style, and selecting it.
 
 use super::fields::{DESCRIPTION, FORCE_FOR_PLUGIN, KEEP_CODING};
-use super::{Draft, GenerateError, Generator, Job, Opt, Question, local};
+use super::{Draft, GenerateError, Generator, Job, Opt, Question, local, preferences};
 use crate::claude::client::settings;
 use crate::claude::facts::Scope;
 use crate::format::json::JsonEdit;
@@ -99,6 +99,7 @@ fn select(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
         _ => JsonEdit::insert(&[SETTING], to),
     };
     draft.plan.edit_json(&file, edit);
+    preferences::add(job, scope, draft)?;
     draft.then("It applies from your next Claude Code session.", None);
     Ok(())
 }

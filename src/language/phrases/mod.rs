@@ -55,10 +55,12 @@ mod index;
 mod joint;
 mod message;
 mod mood;
+mod preference;
 pub mod request;
 pub(super) mod source;
 #[cfg(test)]
 mod tests;
+mod tongue;
 mod translation;
 
 use std::fmt::Debug;
@@ -76,6 +78,8 @@ pub use index::Index;
 pub use joint::Joint;
 pub use message::Message;
 pub use mood::MoodWord;
+pub(super) use preference::PreferenceWord;
+pub(super) use tongue::Tongue;
 pub use translation::Translation;
 
 use super::clauses::is_pause;

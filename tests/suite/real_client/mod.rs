@@ -23,6 +23,7 @@ mod inert;
 mod init;
 mod mine;
 mod policies;
+mod preferences;
 mod redraft;
 mod sharing;
 mod split;

@@ -7,6 +7,8 @@ use crate::claude::project::Setup;
 use crate::format::name::Name;
 use crate::jobs::blueprints::{HookAction, Origin};
 use crate::jobs::new::{GenerateError, Job, Request, Text};
+use crate::language::negation;
+use crate::language::preferences::Preferences;
 
 /// What a request comes to.
 pub struct Instructions {
@@ -46,9 +48,20 @@ impl Instructions {
             return Ok(Self { requests, hooks });
         }
         if !hooks.has_hook() {
+            let is_chore = matches!(action, Some(HookAction::Everyday(_) | HookAction::Allow));
+            if is_open && !is_chore && is_for_a_setting(request) {
+                let line = Request {
+                    name: request.name.clone(),
+                    ..memory_line(request, request.said().to_owned())
+                };
+                return Ok(Self {
+                    requests: vec![line],
+                    hooks: Hooks::default(),
+                });
+            }
             if is_guard && hooks.left_over.is_empty() && !request.said().is_empty() {
                 hooks.left_over.push(request.said().to_owned());
-            } else if matches!(action, Some(HookAction::Everyday(_) | HookAction::Allow)) {
+            } else if is_chore {
                 hooks.left_over.clear();
             }
             return Ok(whole(hooks));
@@ -100,16 +113,27 @@ impl Instructions {
             "" => clauses.join("; "),
             said => said.to_owned(),
         };
-        let line = Request {
-            scope: first.scope,
-            text: Some(Text::read(Kind::Memory, typed)),
-            ..Request::new(Kind::Memory)
-        };
+        let line = memory_line(first, typed);
         if !self.has_hook() {
             self.requests.clear();
         }
         self.requests.push(line);
         Ok(self)
+    }
+}
+
+/// Whether a setting does what the text asks, with no ban beside it that would go unenforced.
+fn is_for_a_setting(request: &Request) -> bool {
+    request.options.hook.remember != Some(false)
+        && !Preferences::of(request.said()).is_empty()
+        && !negation::has_ban(request.said())
+}
+
+fn memory_line(request: &Request, typed: String) -> Request {
+    Request {
+        scope: request.scope,
+        text: Some(Text::read(Kind::Memory, typed)),
+        ..Request::new(Kind::Memory)
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 
 pub use destination::{Care, Destination};
 
-use super::{Draft, GenerateError, Generator, Job, Question};
+use super::{Draft, GenerateError, Generator, Job, Question, preferences};
 use crate::brief::Cue;
 use crate::change::plan::{Edit, Part, Plan};
 use crate::claude::client::memory::Memory;
@@ -53,6 +53,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
             "create a CLAUDE.md first",
         ),
     }
+    preferences::add(job, job.scope, draft)?;
     warn_of_similar_lines(job, &destination.file, draft);
     if job.has(Cue::Personal) && job.request.scope.is_none() {
         draft.warn(

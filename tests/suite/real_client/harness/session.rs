@@ -18,7 +18,7 @@ pub struct Session<'a> {
     sandbox: &'a Sandbox,
     command: Command,
     prompt: &'a str,
-    mode: &'a str,
+    mode: Option<&'a str>,
 }
 
 impl<'a> Session<'a> {
@@ -29,7 +29,7 @@ impl<'a> Session<'a> {
             sandbox,
             command,
             prompt: "go",
-            mode: "bypassPermissions",
+            mode: Some("bypassPermissions"),
         }
     }
 
@@ -38,7 +38,15 @@ impl<'a> Session<'a> {
     }
 
     pub fn mode(self, mode: &'a str) -> Self {
-        Self { mode, ..self }
+        Self {
+            mode: Some(mode),
+            ..self
+        }
+    }
+
+    /// Passes no mode, so that the settings decide it.
+    pub fn mode_from_settings(self) -> Self {
+        Self { mode: None, ..self }
     }
 
     /// Starts in this folder of the project.
@@ -86,8 +94,10 @@ impl<'a> Session<'a> {
             "stream-json",
             "--verbose",
         ]);
-        self.command
-            .args(["--include-hook-events", "--permission-mode", self.mode]);
+        self.command.arg("--include-hook-events");
+        if let Some(mode) = self.mode {
+            self.command.args(["--permission-mode", mode]);
+        }
         let finished = process::run(&mut self.command, self.prompt.as_bytes(), DEADLINE).unwrap();
         assert!(
             matches!(finished.ending, Ending::Exited(_)) && !finished.stdout.is_empty(),
