@@ -6,7 +6,7 @@ use super::deed::{self, Deed, Detail};
 use super::sentence::Sentence;
 use super::{Call, Guard, Hooks, Project, chores, demands, leeway, rules};
 use crate::brief::policy::{Ban, Policy};
-use crate::language::bans::{Banned, Mark, Part, Token};
+use crate::language::bans::{Banned, Mark, Part, Pause, Token};
 use crate::language::phrases::Phrases;
 use crate::language::phrases::guard::{Marker, Term};
 
@@ -157,7 +157,13 @@ impl Account<'_> {
         let longer = format!("{} ", deed.what.typed);
         let is_example =
             |it: &Deed<'_>| it.clause == deed.clause && it.what.typed.starts_with(&longer);
-        deed.says(Marker::Example) && deeds.iter().any(is_example)
+        let next = self.sentence.tokens[deed.end..]
+            .iter()
+            .find_map(Token::pause);
+        let is_in_parentheses =
+            |it: &Deed<'_>| it.start > deed.start && it.what.typed.starts_with(&longer);
+        (deed.says(Marker::Example) && deeds.iter().any(is_example))
+            || (next == Some(Pause::Open) && deeds.iter().any(is_in_parentheses))
     }
 
     /// "No rm with a wildcard" and "no push on Fridays" are less than a ban on the command, even

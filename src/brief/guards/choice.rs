@@ -48,7 +48,7 @@ pub fn of(text: &str, origin: Origin, project: &Project<'_>) -> Hooks {
         // Nobody asked for a hook from a document's sentence.
         Origin::MemoryFile => DECIDED,
     };
-    let meanings = meanings(text, &tokens, is_possible, project);
+    let meanings = meanings(text, &tokens, origin, is_possible, project);
     let likeliest = meanings
         .into_iter()
         .max_by(|a, b| a.weight().total_cmp(&b.weight()));
@@ -66,6 +66,7 @@ pub fn of(text: &str, origin: Origin, project: &Project<'_>) -> Hooks {
 fn meanings(
     text: &str,
     tokens: &[Token],
+    origin: Origin,
     is_possible: impl Fn(&Sentence<'_>) -> bool,
     project: &Project<'_>,
 ) -> Vec<Meaning> {
@@ -88,7 +89,10 @@ fn meanings(
         {
             break;
         }
-        let hooks = account::of(&sentence, project);
+        let mut hooks = account::of(&sentence, project);
+        if origin == Origin::MemoryFile && !laws::is_outright(&sentence) {
+            hooks = Hooks::default();
+        }
         match meanings.iter_mut().find(|it| it.has_effect_of(&hooks)) {
             Some(meaning) => meaning.chance += chance,
             None => meanings.push(Meaning { hooks, chance }),

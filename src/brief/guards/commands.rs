@@ -6,6 +6,7 @@ use super::runs::is_global;
 use crate::language::bans::Part;
 use crate::language::phrases::guard::Verb::*;
 use crate::language::phrases::guard::{Marker, Noun, Verb};
+use crate::program::options::listed;
 use crate::survey::Ecosystem::{self, DotNet, Go, JavaScript, Jvm, Php, Python, Ruby, Rust};
 
 const DEPLOYS: &str = "vercel deploy, vercel --prod, netlify deploy, fly deploy, flyctl deploy, \
@@ -221,7 +222,15 @@ fn of_verb(deed: &Deed<'_>, verb: Option<Verb>, project: &Project<'_>) -> Option
         Some(Delete) if what.names(Noun::Recursive) || what.names(Noun::Force) => list("rm"),
         Some(Switch) => list("git switch, git checkout"),
         Some(Discard) => list(DISCARDS),
-        Some(Pipe) => list("curl | sh, wget | sh"),
+        Some(Pipe)
+            if what
+                .unknown
+                .iter()
+                .any(|it| listed("curl wget sh bash", it))
+                || what.names(Noun::Shell) =>
+        {
+            list("curl | sh, wget | sh")
+        }
         _ if what.names(Noun::Superuser) => list("sudo, su"),
         Some(Run | Use) if deed.all(Part::With).any(|it| it.is_literal) => list("*"),
         _ if is_live => list(OPERATORS),

@@ -287,10 +287,10 @@ fn is_in_passing(detail: &Detail<'_>, deeds: &[Deed<'_>], sentence: &Sentence<'_
     let tokens = sentence.tokens_of(detail.clause);
     let is_apart =
         deeds.iter().all(|it| it.clause != detail.clause) && !tokens.iter().any(|it| it.forbids());
-    let is_marked = |at: usize| sentence.marks.iter().any(|it| it.tokens.contains(&at));
+
     let is_statement = sentence.clauses[detail.clause].tokens.clone().any(|at| {
         let token = &sentence.tokens[at];
-        !is_marked(at)
+        !sentence.is_marked(at)
             && (token.term.is_none() || token.verb().is_some() || token.is(Marker::Copula))
     });
     let is_taken_up = deeds.iter().any(|it| {
@@ -302,7 +302,11 @@ fn is_in_passing(detail: &Detail<'_>, deeds: &[Deed<'_>], sentence: &Sentence<'_
     });
     let is_scene = tokens[0].is_any(&[Marker::In, Marker::For, Marker::When, Marker::Only])
         || tokens[tokens.len() - 1].is_any(&[Marker::Within, Marker::Then]);
-    detail.part == Part::In
+    // "The other files in locales/ come from elsewhere" is no exception.
+    let is_about_the_rest = detail.part == Part::Except
+        && detail.around.contains(&Term::Marker(Marker::Else))
+        && !detail.around.contains(&Term::Marker(Marker::Allow));
+    (detail.part == Part::In || is_about_the_rest)
         && !deeds.is_empty()
         && is_apart
         && is_statement

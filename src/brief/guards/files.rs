@@ -113,11 +113,14 @@ fn spelt(typed: &str, project: &Project<'_>) -> Option<String> {
         || typed.contains("rc")
         || typed.starts_with(".git")
         || concepts(typed).has_any(&[Concept::FileName, Concept::Folder]);
-    let is_ending = start.is_empty() && (is_extension(extension) || typed.len() <= ".orig".len());
+    let is_ending = start.is_empty()
+        && !typed.starts_with("__")
+        && (is_extension(extension) || typed.len() <= ".orig".len());
     let is_example = is_placeholder(start) && ending.contains('.');
-    let is_mere_word = typed.chars().all(char::is_alphabetic)
-        && typed.contains(char::is_lowercase)
-        && typed.contains(char::is_uppercase);
+    // "MyBatis" and "C#" name no file that the project lacks, as "NOTICE" may.
+    let is_mere_word = !typed.contains(['/', '.', '*', '_', '~'])
+        && typed.contains(char::is_uppercase)
+        && !typed.chars().all(|c| c.is_ascii_uppercase());
     if is_mere_word && !is_dotfile && !project.has(&readme) {
         None
     } else if project.has(&readme) {

@@ -4,11 +4,12 @@ use super::sentence::Sentence;
 use crate::language::bans::{Banned, Mark, Part, Pause, Token};
 use crate::language::phrases::guard::{Marker, Verb};
 
-const FAULTS: [fn(&Sentence<'_>) -> bool; 6] = [
+const FAULTS: [fn(&Sentence<'_>) -> bool; 7] = [
     has_half_a_gate,
     has_only_limits,
     bans_what_it_offers,
     bans_an_example,
+    bans_the_only_way,
     widens_to_the_server,
     splits_a_list,
 ];
@@ -21,6 +22,23 @@ pub fn hold_for(sentence: &Sentence<'_>) -> bool {
 pub fn has_guard(sentence: &Sentence<'_>) -> bool {
     let parts = [Part::Ban, Part::Server, Part::Only, Part::Need];
     parts.into_iter().any(|it| sentence.has(it))
+}
+
+/// Whether each ban is an order in known words. "No overeager exports" and "(don't add it)" say
+/// more than their marks.
+pub fn is_outright(sentence: &Sentence<'_>) -> bool {
+    sentence.marked(Part::Ban).all(|ban| {
+        let clause = sentence.clauses[sentence.clause_of(ban)].tokens.clone();
+        let before = &sentence.tokens[..clause.start];
+        let is_aside = before
+            .last()
+            .is_some_and(|it| it.pause() == Some(Pause::Open));
+        let is_unknown = |at: usize| {
+            let token = &sentence.tokens[at];
+            !sentence.is_marked(at) && token.term.is_none() && token.pause().is_none()
+        };
+        !is_aside && !clause.into_iter().any(is_unknown)
+    })
 }
 
 fn has_half_a_gate(sentence: &Sentence<'_>) -> bool {
@@ -47,6 +65,18 @@ fn bans_an_example(sentence: &Sentence<'_>) -> bool {
     sentence.has(Part::Need)
         && sentence.has(Part::Ban)
         && !sentence.tokens.iter().any(Token::forbids)
+}
+
+/// "npm only. No yarn."
+fn bans_the_only_way(sentence: &Sentence<'_>) -> bool {
+    sentence
+        .marked(Part::Ban)
+        .any(|ban| match &sentence.tokens[ban.tokens.end..] {
+            [next, rest @ ..] => {
+                next.is(Marker::Only) && rest.first().is_none_or(|it| it.pause().is_some())
+            }
+            [] => false,
+        })
 }
 
 /// "Don't delete anything through the server" is less than all of it.

@@ -237,7 +237,7 @@ fn offer_command(policy: &mut Policy, command: &str) -> Option<Call> {
     }
     let wraps = words.len() > 1 && words.iter().any(|it| WRAPPING.contains(it));
     let is_wrapper_alone = wraps && WRAPPING.contains(&words[words.len() - 1]);
-    if is_wrapper_alone {
+    if is_wrapper_alone || (wraps && banned.iter().any(|it| command.ends_with(it))) {
         // "Bare" is then without the wrapper.
         policy.limits.without_operand = false;
     }

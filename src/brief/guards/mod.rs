@@ -15,6 +15,7 @@ mod commands;
 mod content;
 mod deed;
 mod demands;
+mod extent;
 mod files;
 mod laws;
 mod leeway;

@@ -16,7 +16,7 @@ pub fn policies(deed: &Deed<'_>, project: &Project<'_>) -> Option<Vec<Policy>> {
         return Some(policies);
     }
     let mut policies = Vec::new();
-    let by_header = what.names(Noun::Header) || is_stamp(what);
+    let by_header = is_stamp(what) || (what.names(Noun::Header) && !deed.has(Part::In));
     let is_generated = what.names(Noun::Generated) && !what.is_literal && !deed.has(Part::In);
     if by_header || is_generated {
         let mut policy = touching(deed, &Files::all());

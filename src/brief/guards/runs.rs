@@ -3,11 +3,12 @@
 use super::commands::{self, list};
 use super::deed::Deed;
 use super::files::Files;
-use super::phrase::{Phrase, is_flag, is_program, is_subcommand};
+use super::phrase::{Phrase, concepts, is_flag, is_program, is_subcommand};
 use super::rules::{add, deny, is_a_command};
 use super::{Project, content, spelt, texts};
 use crate::brief::policy::{Action, Limits, Policy};
 use crate::language::bans::{Banned, Part};
+use crate::language::lexicon::Concept;
 use crate::language::phrases::guard::{Marker, Noun, Term, Verb};
 use crate::program::options::listed;
 use crate::program::spellings::SQL_VERBS;
@@ -268,6 +269,10 @@ fn narrowed(
                     .any(|it| it.split(' ').next() == Some(program)) =>
             {
                 commands.retain(|it| it.starts_with(program));
+            }
+            // "Open no pull requests with glab" is about a program that has no table here.
+            Some(program) if !deed.what.is_literal && concepts(program).has(Concept::Program) => {
+                return None;
             }
             Some(text) => limits.with.push(spelt::setting(text)),
             None if flags_in(phrase).next().is_some() => endings.extend(flags_in(phrase)),

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::extent;
 use super::phrase::{self, Phrase};
 use crate::format::lines;
-use crate::language::bans::{Banned, Mark, Part, Pause, Token};
-use crate::language::phrases::guard::{Marker, Noun, Term, is_jargon};
+use crate::language::bans::{Mark, Part, Pause, Token};
+use crate::language::phrases::guard::{Marker, Noun, Term};
 
 const QUOTES: [char; 7] = ['`', '"', '\'', '“', '”', '「', '」'];
 
@@ -148,14 +149,13 @@ impl<'t> Sentence<'t> {
 
     /// What the clause's unmarked words mean.
     pub fn terms_around(&self, clause: usize) -> Vec<Term> {
-        let is_marked = |at: &usize| self.marks.iter().any(|it| it.tokens.contains(at));
         let unmarked = self.clauses[clause]
             .tokens
             .clone()
-            .filter(|it| !is_marked(it));
+            .filter(|it| !self.is_marked(*it));
         let mut terms = Vec::new();
         for at in unmarked {
-            let typed = &self.text[self.tokens[at].span.clone()];
+            let typed = self.typed(at);
             // "Hand-edit" says two things.
             let prefix = typed
                 .split_once('-')
@@ -194,104 +194,25 @@ impl<'t> Sentence<'t> {
     }
 
     pub fn phrase(&self, mark: &Mark) -> Phrase<'t> {
-        let spelt = self.spelt_part(mark);
-        let names_folder = self
-            .tokens
-            .get(mark.tokens.end)
-            .is_some_and(|it| it.is(Marker::FolderWord));
-        let is_literal =
-            mark.is_literal || spelt.is_some() || (names_folder && mark.tokens.len() == 1);
+        let spelt = extent::spelt(self, mark);
+        let next = self.tokens.get(mark.tokens.end);
+        let names_folder =
+            mark.tokens.len() == 1 && next.is_some_and(|it| it.is(Marker::FolderWord));
+        let is_literal = mark.is_literal || spelt.is_some() || names_folder;
         let typed = match spelt.unwrap_or(mark.tokens.clone()) {
-            tokens if tokens.len() == 1 => &self.text[self.tokens[tokens.start].span.clone()],
+            tokens if tokens.len() == 1 => self.typed(tokens.start),
             tokens => self.with_quotes(tokens),
         };
         Phrase::new(typed, is_literal)
     }
 
-    /// The tokens of a mark that spell something out, where it took in words beside them or stops
-    /// short of its argument.
-    fn spelt_part(&self, mark: &Mark) -> Option<Range<usize>> {
-        let Range { mut start, mut end } = mark.tokens.clone();
-        let typed = |at: usize| &self.text[self.tokens[at].span.clone()];
-        let is_spelt = |at: &usize| self.tokens[*at].is_spelt();
-        let is_on_thing = mark
-            .banned
-            .is_some_and(|it| it == Banned::Add || it.is_on_files());
-        let has_quote = self.tokens[start..end].iter().any(Token::is_quoted);
-        if is_on_thing && (!mark.is_literal || has_quote) {
-            // "Inline style={{ }}".
-            let first = mark.tokens.clone().find(is_spelt)?;
-            return Some(first..mark.tokens.clone().rfind(is_spelt)? + 1);
-        }
-        if !mark.is_literal || matches!(mark.part, Part::Chore | Part::Rest) {
-            return None;
-        }
-        let is_ascii = |at: &usize| typed(*at).is_ascii();
-        if let Some(first) = mark
-            .tokens
-            .clone()
-            .find(is_ascii)
-            .filter(|_| mark.part != Part::In)
-        {
-            start = first;
-            end = start + (start..end).take_while(is_ascii).count();
-        }
-        let is_label =
-            |it: &Token| it.is_any(&[Marker::CodeWord, Marker::CommandWord, Marker::FolderWord]);
-        if end > start + 1 && is_label(&self.tokens[end - 1]) && typed(end - 1).ends_with('s') {
-            end -= 1;
-        }
-        // ":latest image".
-        let is_plain = |at: usize| {
-            self.tokens[at].term.is_none() && phrase::is_name(typed(at)) && !is_jargon(typed(at))
-        };
-        if mark.banned == Some(Banned::Add)
-            && end == start + 2
-            && is_spelt(&start)
-            && typed(start).len() > 2
-            && is_plain(start + 1)
-        {
-            end -= 1;
-        }
-        // "gh release create emails everyone".
-        let goes_on = self
-            .tokens
-            .get(end)
-            .is_some_and(|it| it.pause().is_none() && !matches!(it.term, Some(Term::Marker(_))));
-        let last = typed(end - 1);
-        if end > start + 2
-            && goes_on
-            && last.ends_with('s')
-            && last.chars().all(char::is_lowercase)
-            && !phrase::is_subcommand(last)
-        {
-            end -= 1;
-        }
-        // "python -m unittest", "./deploy.sh production".
-        let takes_word =
-            typed(end - 1) == "-m" || (end == start + 1 && typed(start).ends_with(".sh"));
-        let is_word = self.tokens.get(end).is_some_and(|next| {
-            let is_free = self.marks_in(end..end + 1).next().is_none();
-            let is_plain = matches!(next.term, None | Some(Term::Noun(Noun::Production)));
-            let ends_phrase = self
-                .tokens
-                .get(end + 1)
-                .is_none_or(|it| it.pause().is_some() || matches!(it.term, Some(Term::Marker(_))));
-            is_free
-                && is_plain
-                && ends_phrase
-                && phrase::is_name(typed(end))
-                && !typed(end).ends_with('s')
-        });
-        Some(
-            start
-                ..end
-                    + usize::from(
-                        takes_word
-                            && is_word
-                            && !self.text[self.tokens[end - 1].span.end..].starts_with('`'),
-                    ),
-        )
+    /// One token, without its quotes.
+    pub fn typed(&self, at: usize) -> &'t str {
+        &self.text[self.tokens[at].span.clone()]
+    }
+
+    pub fn is_marked(&self, at: usize) -> bool {
+        self.marks.iter().any(|it| it.tokens.contains(&at))
     }
 
     /// The tokens as typed, with the quotes of the first and the last.

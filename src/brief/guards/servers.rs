@@ -17,7 +17,7 @@ const WRITES: &[&str] = &[
 
 pub fn policies(deed: &Deed<'_>, project: &Project<'_>) -> Option<Vec<Policy>> {
     let what = &deed.what;
-    let server = deed.all(Part::Server).next();
+    let server = deed.all(Part::Server).find(|it| it.typed.is_ascii());
     let reads =
         |it: &Phrase<'_>| it.does(Verb::Read) || it.does(Verb::Search) || it.has(Marker::Protect);
     let tools = match server.map(|it| (it, named(it, project))) {

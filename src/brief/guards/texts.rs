@@ -167,6 +167,14 @@ fn spelt(typed: &str, project: &Project<'_>) -> Vec<String> {
         _ if text == "except" || text == "except:" => pattern(Snippet::BareExcept),
         _ if listed("claude anthropic", &text.to_lowercase()) => vec![MENTION.text()],
         _ if text == "print" => pattern(Snippet::DebugPrint),
+        None if text.contains("/*") && text.starts_with(['/', '~']) => {
+            let pieces: Vec<_> = text.split('*').map(regex_for).collect();
+            vec![Text::Regex(&pieces.join(r"[^/\s]*")).to_string()]
+        }
+        // The start of a name, such as `ghp_`.
+        None if text.len() > 1 && text.ends_with('_') && !text.starts_with('_') => {
+            vec![Text::Regex(&format!(r"\b{}", regex_for(text))).to_string()]
+        }
         Some((first, _)) if is_query(first) => {
             let words: Vec<_> = text.split_whitespace().map(regex_for).collect();
             vec![Text::Regex(&format!(r"(?i)\b{}", words.join(r"\s+"))).to_string()]

@@ -106,7 +106,7 @@ fn unspaced(text: &str, is_after_space: bool) -> (usize, Option<Shape>) {
     let body = without_closing_marks(whole);
     match whole {
         // The dot of `git add .`
-        "." | ".," | ".;" | ".." if is_after_space => (1, Some(Shape::Symbols)),
+        "." | ".," | ".;" | ".)" | ".)," | ".." if is_after_space => (1, Some(Shape::Symbols)),
         "-" | "->" | "=>" => (whole.len(), Some(Shape::Pause(Pause::Dash))),
         "/" | "&" | "+" => pause(Pause::Item),
         _ if whole.starts_with("**") && !whole.starts_with("**/") => (2, None),

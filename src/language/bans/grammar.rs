@@ -166,13 +166,19 @@ impl<'a> Grammar<'a> {
         listed.all(|it| it == first).then_some(first)
     }
 
-    /// Whether the token plainly says where a ban holds: "at the root", "on main".
+    /// Whether the token plainly says where a ban holds: "at the root", "tests must not".
     fn is_limit(&self, at: usize) -> bool {
         let lead = self.tokens[..at].iter().rfind(|it| !it.is(Marker::Filler));
-        matches!(
-            self.tokens[at].term,
-            Some(Term::Noun(Noun::Root | Noun::Trunk))
-        ) && lead.is_some_and(|it| it.is_any(&[Marker::In, Marker::To, Marker::From]))
+        let follows_preposition =
+            lead.is_some_and(|it| it.is_any(&[Marker::In, Marker::To, Marker::From]));
+        let next = self.tokens.get(at + 1);
+        let is_subject =
+            lead.is_none() && next.is_some_and(|it| it.is_any(&[Marker::Must, Marker::Not]));
+        match self.tokens[at].term {
+            Some(Term::Noun(Noun::Root | Noun::Trunk)) => follows_preposition,
+            Some(Term::Noun(Noun::Tests | Noun::Migrations) | Term::FileType(_)) => is_subject,
+            _ => false,
+        }
     }
 
     /// Lowers the scores of what the grammar speaks against.
