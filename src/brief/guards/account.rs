@@ -229,8 +229,10 @@ impl Account<'_> {
             let mut passes = Vec::new();
             for detail in &deed.details {
                 let calls = leeway::make_room(&mut policies, detail, self.project);
-                honoured.extend(calls.is_some().then_some(detail.phrase.typed));
-                passes.extend(calls.unwrap_or_default());
+                if let Some(calls) = calls {
+                    honoured.push(detail.phrase.typed);
+                    passes.extend(calls);
+                }
             }
             found.push((deed, policies, passes));
         }

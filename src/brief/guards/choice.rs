@@ -1,7 +1,7 @@
 //! Choosing among a sentence's markings by what each would make of it.
 //!
-//! Many markings give the same hooks, so their chances add up. A sentence is taken to mean what most
-//! of the probability agrees on, and is handed back where no meaning is likely enough.
+//! Many markings give the same hooks, so their chances add up. A sentence is taken to mean what
+//! most of the probability agrees on, and is handed back where no meaning is likely enough.
 
 use super::sentence::Sentence;
 use super::{Guard, Hooks, Project, account, laws};

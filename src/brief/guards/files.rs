@@ -145,9 +145,10 @@ fn described(phrase: &Phrase<'_>, are_new: bool, project: &Project<'_>) -> Optio
                 | Noun::ShippedCode
         )
     };
-    let noun = match phrase.names(Noun::Generated) {
-        true => Some(Noun::Generated),
-        false => phrase.nouns().rfind(|it| !is_vague(it)),
+    let noun = if phrase.names(Noun::Generated) {
+        Some(Noun::Generated)
+    } else {
+        phrase.nouns().rfind(|it| !is_vague(it))
     };
     let file_type = phrase.terms.iter().find_map(|term| match term {
         Term::FileType(file_type) => Some(*file_type),

@@ -102,9 +102,10 @@ fn names_files(phrase: &Phrase<'_>, project: &Project<'_>) -> bool {
     let is_path = typed.contains(['/', '*']) || super::phrase::is_extension(extension);
     let is_code = typed.starts_with('@') || typed.contains(['(', ' ']);
     let is_snippet = phrase.terms.iter().any(|it| matches!(it, Term::Snippet(_)));
-    match phrase.is_literal {
-        true => project.has(typed) || (is_path && !is_code) || phrase.names(Noun::Tests),
-        false => !is_snippet,
+    if phrase.is_literal {
+        project.has(typed) || (is_path && !is_code) || phrase.names(Noun::Tests)
+    } else {
+        !is_snippet
     }
 }
 

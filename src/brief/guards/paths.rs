@@ -149,26 +149,28 @@ fn actions(deed: &Deed<'_>) -> Vec<Action> {
             deed.verbs_around().next_back(),
             Some(Verb::Write | Verb::Create | Verb::Add)
         );
-    let mut actions = match deed.banned {
-        Banned::Edit if is_new => vec![Action::Create],
-        Banned::Create => vec![Action::Create],
-        Banned::Delete => vec![Action::Delete],
-        Banned::Read => vec![Action::Read],
-        Banned::Access => vec![Action::Edit, Action::Read],
-        Banned::Stage => vec![Action::Commit],
-        _ => vec![Action::Edit],
+    let banned = if is_new && deed.banned == Banned::Edit {
+        Banned::Create
+    } else {
+        deed.banned
     };
-    for trio in deed.around.windows(3) {
-        if let [
+    let mut actions = actions_of(banned).to_vec();
+    for trio in deed.around.array_windows() {
+        let [
             Term::Verb(first),
             Term::Marker(Marker::Or),
             Term::Verb(second),
         ] = *trio
-        {
-            add(
-                &mut actions,
-                [first, second].into_iter().filter_map(action_of),
-            );
+        else {
+            continue;
+        };
+        for verb in [first, second] {
+            let own = match Banned::by(verb) {
+                Some(banned) => actions_of(banned),
+                None if verb == Verb::Overwrite => &[Action::Change],
+                None => &[],
+            };
+            add(&mut actions, own.iter().copied());
         }
     }
     actions.sort_by_key(|it| *it as u8);
@@ -178,14 +180,13 @@ fn actions(deed: &Deed<'_>) -> Vec<Action> {
     actions
 }
 
-fn action_of(verb: Verb) -> Option<Action> {
-    Some(match verb {
-        Verb::Edit => Action::Edit,
-        Verb::Overwrite => Action::Change,
-        Verb::Create => Action::Create,
-        Verb::Delete => Action::Delete,
-        Verb::Read | Verb::Open => Action::Read,
-        Verb::Commit | Verb::Stage => Action::Commit,
-        _ => return None,
-    })
+fn actions_of(banned: Banned) -> &'static [Action] {
+    match banned {
+        Banned::Create => &[Action::Create],
+        Banned::Delete => &[Action::Delete],
+        Banned::Read => &[Action::Read],
+        Banned::Access => &[Action::Edit, Action::Read],
+        Banned::Stage => &[Action::Commit],
+        _ => &[Action::Edit],
+    }
 }

@@ -127,8 +127,7 @@ fn completed(typed: &str, deed: &Deed<'_>, project: &Project<'_>) -> Option<Vec<
     let does = |verbs: &[Verb]| deed.verbs_around().any(|it| verbs.contains(&it));
     let edits = does(&[Verb::Edit, Verb::Write]);
     let is_whole = is_program(&lower) || first.contains('/') || first.ends_with(".sh");
-    let sibling = sibling(deed)
-        .filter(|it| !is_whole || (is_subcommand(first) && !is_program(first) && it.contains(' ')));
+    let sibling = if is_whole { None } else { sibling(deed) };
     let one = match typed {
         _ if listed(REDIS_WIPES, &lower) => {
             return Some(list(&format!(

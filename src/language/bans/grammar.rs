@@ -238,23 +238,11 @@ impl<'a> Grammar<'a> {
                     row[PARTS.member_column(UNMARKED)] -= WRONG;
                 }
                 if self.looks[at].sort(&self.tokens[at]) == Sort::Path
-                    && let Some(banned) = self.verb_of(clause, at).and_then(on_files)
+                    && let Some(banned) = self.verb_of(clause, at).and_then(Banned::by)
                 {
                     row[BANNED.start + banned as usize] += UNUSUAL;
                 }
             }
         }
     }
-}
-
-/// What a verb does to a file, where it leaves no doubt.
-fn on_files(verb: Verb) -> Option<Banned> {
-    Some(match verb {
-        Verb::Edit => Banned::Edit,
-        Verb::Create => Banned::Create,
-        Verb::Delete => Banned::Delete,
-        Verb::Read | Verb::Open => Banned::Read,
-        Verb::Stage | Verb::Commit => Banned::Stage,
-        _ => return None,
-    })
 }

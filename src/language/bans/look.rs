@@ -50,7 +50,7 @@ pub enum Sort {
     Grammar,
 }
 
-pub const TOP_LEVEL_DOMAINS: [&str; 15] = [
+const TOP_LEVEL_DOMAINS: [&str; 15] = [
     "com", "org", "net", "io", "dev", "ai", "co", "cn", "app", "edu", "gov", "me", "internal",
     "cloud", "jp",
 ];
@@ -86,21 +86,34 @@ impl Look {
             token.term,
             Some(Term::Noun(_) | Term::Snippet(_) | Term::FileType(_))
         );
-        match () {
-            () if concepts.has(Concept::Program) => Self::Program,
-            () if concepts.has(Concept::WordProgram) => Self::WordProgram,
-            () if concepts.has(Concept::FileName) => Self::File,
-            () if is_thing => Self::Thing,
-            () if concepts.has(Concept::Subcommand) => Self::Subcommand,
-            () if token.term.is_some() || token.shape == Shape::Sign => Self::Word,
-            () if concepts.has_any(&[Concept::Technology, Concept::Service]) => Self::Technology,
-            () if concepts.has(Concept::Folder) => Self::FolderName,
-            () if word.starts_with(|c: char| c.is_ascii_digit()) => Self::Number,
-            () if has_inner_capital && word.contains(char::is_lowercase) => Self::Identifier,
-            () if has_inner_capital => Self::Capitals,
-            () if word.contains('-') => Self::Hyphenated,
-            () if is_jargon(&lower) => Self::Jargon,
-            () => Self::Word,
+        if concepts.has(Concept::Program) {
+            Self::Program
+        } else if concepts.has(Concept::WordProgram) {
+            Self::WordProgram
+        } else if concepts.has(Concept::FileName) {
+            Self::File
+        } else if is_thing {
+            Self::Thing
+        } else if concepts.has(Concept::Subcommand) {
+            Self::Subcommand
+        } else if token.term.is_some() || token.shape == Shape::Sign {
+            Self::Word
+        } else if concepts.has_any(&[Concept::Technology, Concept::Service]) {
+            Self::Technology
+        } else if concepts.has(Concept::Folder) {
+            Self::FolderName
+        } else if word.starts_with(|c: char| c.is_ascii_digit()) {
+            Self::Number
+        } else if has_inner_capital && word.contains(char::is_lowercase) {
+            Self::Identifier
+        } else if has_inner_capital {
+            Self::Capitals
+        } else if word.contains('-') {
+            Self::Hyphenated
+        } else if is_jargon(&lower) {
+            Self::Jargon
+        } else {
+            Self::Word
         }
     }
 
@@ -108,20 +121,32 @@ impl Look {
         let extension = typed.rfind('.').map_or("", |dot| &typed[dot..]);
         let is_host = TOP_LEVEL_DOMAINS.contains(&extension.trim_start_matches('.'));
         let is_variable = |name: &str| !name.is_empty() && !name.contains(char::is_lowercase);
-        match () {
-            () if typed.split_once('=').is_some_and(|it| is_variable(it.0)) => Self::Assignment,
-            () if typed.contains("://") || is_host => Self::Host,
-            () if typed.contains('(') => Self::Call,
-            () if typed.starts_with(['@', '#', '<', '!', '[', '$']) => Self::Symbols,
-            () if typed.ends_with('/') => Self::Folder,
-            () if glob::has_wildcard(typed) => Self::Glob,
-            () if extension == ".sh" || typed.starts_with("./") => Self::Script,
-            () if typed.starts_with('.') => Self::Dotfile,
-            () if lexicon.word(extension).has(Concept::Extension) => Self::File,
-            () if typed.contains('/') => Self::Slashed,
-            () if typed.contains('.') => Self::Dotted,
-            () if typed.contains('_') => Self::Identifier,
-            () => Self::Symbols,
+        if typed.split_once('=').is_some_and(|it| is_variable(it.0)) {
+            Self::Assignment
+        } else if typed.contains("://") || is_host {
+            Self::Host
+        } else if typed.contains('(') {
+            Self::Call
+        } else if typed.starts_with(['@', '#', '<', '!', '[', '$']) {
+            Self::Symbols
+        } else if typed.ends_with('/') {
+            Self::Folder
+        } else if glob::has_wildcard(typed) {
+            Self::Glob
+        } else if extension == ".sh" || typed.starts_with("./") {
+            Self::Script
+        } else if typed.starts_with('.') {
+            Self::Dotfile
+        } else if lexicon.word(extension).has(Concept::Extension) {
+            Self::File
+        } else if typed.contains('/') {
+            Self::Slashed
+        } else if typed.contains('.') {
+            Self::Dotted
+        } else if typed.contains('_') {
+            Self::Identifier
+        } else {
+            Self::Symbols
         }
     }
 

@@ -16,6 +16,7 @@ use super::learnt::chain::Chain;
 use super::learnt::network::Network;
 use super::learnt::weights::Weights;
 use super::lexicon::Lexicon;
+use super::phrases::guard::Verb;
 use crate::format::Span;
 pub use chunks::Pause;
 use grammar::Grammar;
@@ -123,6 +124,18 @@ impl Banned {
         Self::Call,
         Self::Fetch,
     ];
+
+    /// What a verb does to a file, where it leaves no doubt.
+    pub fn by(verb: Verb) -> Option<Self> {
+        Some(match verb {
+            Verb::Edit => Self::Edit,
+            Verb::Create => Self::Create,
+            Verb::Delete => Self::Delete,
+            Verb::Read | Verb::Open => Self::Read,
+            Verb::Stage | Verb::Commit => Self::Stage,
+            _ => return None,
+        })
+    }
 
     pub fn is_on_files(self) -> bool {
         matches!(

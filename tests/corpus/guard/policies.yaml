@@ -96,6 +96,18 @@ cases:
   - policy: {no-commit: migrations/}
     stops: [git commit -m a, git commit -n -m a]
     passes: [git commit -m a README.md, git restore --staged migrations && git commit -m a]
+  - policy: {no-commit: scripts/}
+    stops: [git add scripts, git add src scripts/]
+    passes: [git add src]
+  - policy: {no-read: scripts/}
+    stops: [grep -r absent scripts]
+    passes: [grep -r absent .]
+  - policy: {no-run: npm install moment}
+    stops: [npm i moment@2]
+    passes: [npm i moment-timezone]
+  - policy: {no-run: echo, with: $TOKEN}
+    stops: [echo $TOKEN, 'echo "it is ${TOKEN}"', t=$TOKEN; echo $t]
+    passes: [echo $PATH, echo set TOKEN first]
   - policy: {no-commit: README.md}
     stops: [echo a >> README.md && git commit -am a]
     passes: [git commit -am a, git add .]
