@@ -29,8 +29,15 @@ pub fn of(sentence: &Sentence<'_>, project: &Project<'_>) -> Hooks {
     account.leave_the_rest(&deeds);
     let demands = demands::of(sentence, &mut unattached, project);
     let chores = chores::of(sentence);
-    let has_chore = chores.iter().any(|(_, it)| it.is_some());
-    let idle = unattached.iter().filter(|it| it.narrows() && !has_chore);
+    // A chore's own words say which files it is about.
+    let is_in_chore = |clause: usize| {
+        chores
+            .iter()
+            .any(|(own, it)| *own == clause && it.is_some())
+    };
+    let idle = unattached
+        .iter()
+        .filter(|it| it.narrows() && !is_in_chore(it.clause));
     account.left_over.extend(idle.map(|it| it.clause));
     account.enforce(&deeds);
     for (clause, policy) in demands {

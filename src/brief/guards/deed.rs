@@ -265,7 +265,8 @@ fn is_only_a_verb(deed: &Deed<'_>, all: &[Deed<'_>]) -> bool {
         }
         Banned::Call => false,
         Banned::Run if is_subcommand(what.typed) => false,
-        _ => is_bare && others.any(|it| it.banned == deed.banned),
+        banned if banned.is_on_files() => is_bare && others.any(|it| it.banned.is_on_files()),
+        banned => is_bare && others.any(|it| it.banned == banned),
     }
 }
 

@@ -4,13 +4,14 @@ use super::sentence::Sentence;
 use crate::language::bans::{Banned, Mark, Part, Pause, Token};
 use crate::language::phrases::guard::{Marker, Verb};
 
-const FAULTS: [fn(&Sentence<'_>) -> bool; 7] = [
+const FAULTS: [fn(&Sentence<'_>) -> bool; 8] = [
     has_half_a_gate,
     has_only_limits,
     bans_what_it_offers,
     bans_an_example,
     bans_the_only_way,
     widens_to_the_server,
+    hides_a_ban,
     splits_a_list,
 ];
 
@@ -88,6 +89,25 @@ fn widens_to_the_server(sentence: &Sentence<'_>) -> bool {
     sentence.has(Part::Server)
         && !sentence.has(Part::Ban)
         && verbs.any(|it| !matches!(it, Verb::Use | Verb::Run | Verb::Access))
+}
+
+/// "Run the tests before a commit and never use --force" is an order and a ban.
+fn hides_a_ban(sentence: &Sentence<'_>) -> bool {
+    (0..sentence.tokens.len()).any(|at| {
+        let [joint, ban, later @ ..] = &sentence.tokens[at..] else {
+            return false;
+        };
+        let words = later
+            .split(|it| it.pause().is_some())
+            .next()
+            .unwrap_or_default();
+        let mut marks = sentence.marks_in(at..at + 2 + words.len());
+        joint.is(Marker::And)
+            && ban.is(Marker::Not)
+            && words.iter().any(Token::is_spelt)
+            && !sentence.has(Part::Ban)
+            && !marks.any(|it| matches!(it.part, Part::Gate | Part::Rest))
+    })
 }
 
 /// The files of one list are banned in one way.

@@ -11,6 +11,14 @@ use crate::claude::facts::Tool;
 use crate::language::bans::{Banned, Part};
 use crate::language::phrases::guard::{Marker, Noun, Term, Verb};
 
+/// The commands that are about the branch that they name, and not the one that they run on.
+const NAMING_A_BRANCH: [&str; 4] = [
+    "git switch",
+    "git checkout",
+    "git branch --delete",
+    "git push --delete",
+];
+
 pub fn deny(action: Action, targets: impl IntoIterator<Item = impl Into<String>>) -> Policy {
     let mut policy = Policy::default();
     let bans = targets.into_iter().map(|it| Ban::deny(action, it));
@@ -41,8 +49,11 @@ pub fn policies(deed: &Deed<'_>, project: &Project<'_>) -> Option<Vec<Policy>> {
         add(&mut branches, branches_of(phrase, project)?);
     }
     for policy in &mut policies {
-        let switches = |ban: &Ban| matches!(ban.target.as_str(), "git switch" | "git checkout");
-        if policy.bans.iter().all(switches) {
+        if policy
+            .bans
+            .iter()
+            .all(|ban| NAMING_A_BRANCH.contains(&ban.target.as_str()))
+        {
             policy.limits.with.extend(branches.iter().cloned());
         } else if policy
             .bans

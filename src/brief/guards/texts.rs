@@ -190,7 +190,10 @@ pub fn import(name: &str, project: &Project<'_>) -> Option<String> {
         let is_product =
             !name.contains(['/', '_']) && (name.ends_with(".js") || !name.contains('.'));
         let lower = name.to_lowercase();
-        let is_package = is_product && project.uses(Ecosystem::JavaScript);
+        let is_package = is_product
+            && [Ecosystem::JavaScript, Ecosystem::Jvm]
+                .into_iter()
+                .any(|it| project.uses(it));
         let module = if is_package {
             lower.trim_end_matches(".js")
         } else {

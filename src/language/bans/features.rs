@@ -36,7 +36,7 @@ pub(super) fn with_grammar(text: &str, grammar: &Grammar<'_>) -> Vec<Vec<Key>> {
             numbered.flat_map(|(number, it)| it.tokens.clone().map(move |_| number)),
         ),
     };
-    let has_outright_ban = grammar.has_outright_ban();
+
     let of_token = |at: usize| {
         let mut keys = sentence.own(at);
         if grammar.looks[at].may_name(&grammar.tokens[at]) {
@@ -46,7 +46,7 @@ pub(super) fn with_grammar(text: &str, grammar: &Grammar<'_>) -> Vec<Vec<Key>> {
                 .byte(clause.allows.into());
             let bounds = named("bounds")
                 .byte(clause.may_ban.into())
-                .byte(has_outright_ban.into());
+                .byte(grammar.has_outright_ban.into());
             keys.extend([kind, kind.byte(clause.asks.into()), bounds]);
             sentence.add_far_words(at, &mut keys);
         }

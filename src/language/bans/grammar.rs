@@ -13,6 +13,19 @@ use crate::language::phrases::guard::{Marker, Noun, Term, Verb};
 const WRONG: f32 = 6.0;
 const UNUSUAL: f32 = 2.0;
 
+const MOMENTS: &[Marker] = &[
+    Marker::Before,
+    Marker::Outcome,
+    Marker::Gate,
+    Marker::Unless,
+    Marker::Without,
+    Marker::After,
+    Marker::Must,
+    Marker::And,
+    Marker::When,
+    Marker::Then,
+];
+
 #[derive(Clone, Debug, Default)]
 pub struct Clause {
     pub tokens: Range<usize>,
@@ -30,6 +43,11 @@ pub struct Grammar<'a> {
     pub tokens: &'a [Token],
     pub looks: &'a [Look],
     pub clauses: Vec<Clause>,
+    has_ban: bool,
+    /// Whether some clause forbids something that it names itself.
+    pub has_outright_ban: bool,
+    /// Whether some word could make one thing wait for another.
+    has_moment: bool,
 }
 
 impl<'a> Grammar<'a> {
@@ -38,6 +56,9 @@ impl<'a> Grammar<'a> {
             tokens,
             looks,
             clauses: Vec::new(),
+            has_ban: tokens.iter().any(Token::forbids),
+            has_outright_ban: false,
+            has_moment: tokens.iter().any(|it| it.is_any(MOMENTS)),
         };
         let mut ranges: Vec<Range<usize>> = Vec::new();
         let mut start = 0;
@@ -52,6 +73,7 @@ impl<'a> Grammar<'a> {
             start = end;
         }
         grammar.clauses = ranges.into_iter().map(|it| grammar.clause(it)).collect();
+        grammar.has_outright_ban = grammar.clauses.iter().any(|it| it.forbids && it.has_object);
         grammar
     }
 
@@ -142,11 +164,6 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    /// Whether some clause forbids something that it names itself.
-    pub fn has_outright_ban(&self) -> bool {
-        self.clauses.iter().any(|it| it.forbids && it.has_object)
-    }
-
     /// The verb that a token of a ban is the object of: the last one since the word that forbids,
     /// or else the first one after it.
     fn verb_of(&self, clause: &Clause, at: usize) -> Option<Verb> {
@@ -181,68 +198,91 @@ impl<'a> Grammar<'a> {
         }
     }
 
+    /// Whether it is what "don't use" is said of.
+    fn follows_ban(&self, at: usize) -> bool {
+        let is_slight = |it: &&Token| it.is(Marker::Filler) || it.verb() == Some(Verb::Use);
+        let lead = self.tokens[..at].iter().rfind(|it| !is_slight(it));
+        lead.is_some_and(|it| it.is(Marker::Not))
+    }
+
     /// Lowers the scores of what the grammar speaks against.
     pub fn constrain(&self, scores: &mut [Row]) {
-        let moments = [
-            Marker::Before,
-            Marker::Outcome,
-            Marker::Gate,
-            Marker::Unless,
-            Marker::Without,
-            Marker::After,
-            Marker::Must,
-            Marker::And,
-            Marker::When,
-            Marker::Then,
-        ];
-        let has_moment = self.tokens.iter().any(|it| it.is_any(&moments));
-        let has_outright_ban = self.has_outright_ban();
-        let has_ban = self.clauses.iter().any(|it| it.forbids);
         for clause in &self.clauses {
+            let unfit = self.unfit_parts(clause);
             for at in clause.tokens.clone() {
-                let row = &mut scores[at];
-                let mut lower = |parts: &[Part], cost: f32| {
-                    for part in parts {
-                        row[PARTS.member_column(*part as usize)] -= cost;
-                    }
-                };
-                if clause.allows && has_ban {
-                    lower(
-                        &[
-                            Part::Ban,
-                            Part::In,
-                            Part::On,
-                            Part::With,
-                            Part::Check,
-                            Part::Gate,
-                        ],
-                        WRONG,
-                    );
-                } else if has_outright_ban && !clause.may_ban {
-                    lower(&[Part::Ban], UNUSUAL);
+                for (part, cost) in &unfit {
+                    scores[at][PARTS.member_column(*part as usize)] -= cost;
                 }
-                let token = &self.tokens[at];
-                if self.is_spelt(at) || token.is(Marker::Except) {
-                    lower(&[Part::Ask, Part::ByHand, Part::Bare], WRONG);
-                }
-                if matches!(token.pause(), Some(Pause::Open | Pause::Close)) {
-                    lower(&[Part::Ban, Part::In, Part::Except], WRONG);
-                }
-                if clause.asks || !has_moment {
-                    lower(&[Part::Check, Part::Gate], UNUSUAL);
-                }
-                if clause.forbids && self.tokens[at].is_spelt() {
-                    row[PARTS.member_column(UNMARKED)] -= UNUSUAL;
-                }
-                if clause.forbids && self.is_limit(at) {
-                    row[PARTS.member_column(UNMARKED)] -= WRONG;
-                }
-                if self.looks[at].sort(&self.tokens[at]) == Sort::Path
-                    && let Some(banned) = self.verb_of(clause, at).and_then(Banned::by)
-                {
-                    row[BANNED.start + banned as usize] += UNUSUAL;
-                }
+                self.constrain_token(clause, at, &mut scores[at]);
             }
+        }
+    }
+
+    /// The parts that no token of the clause is likely to be, and what each would cost.
+    fn unfit_parts(&self, clause: &Clause) -> Vec<(Part, f32)> {
+        let tokens = &self.tokens[clause.tokens.clone()];
+        let mut unfit = Vec::new();
+        let mut lower = |parts: &[Part], cost| unfit.extend(parts.iter().map(|it| (*it, cost)));
+        if clause.allows && self.has_ban {
+            lower(
+                &[
+                    Part::Ban,
+                    Part::In,
+                    Part::On,
+                    Part::With,
+                    Part::Check,
+                    Part::Gate,
+                ],
+                WRONG,
+            );
+        } else if self.has_outright_ban && !clause.may_ban {
+            lower(&[Part::Ban], UNUSUAL);
+        }
+        if clause.asks || !self.has_moment {
+            lower(&[Part::Check, Part::Gate], UNUSUAL);
+        }
+        // "… and don't use --force" is no part of the order before it.
+        if tokens[0].is(Marker::And) && clause.forbids && clause.has_object {
+            lower(&[Part::Chore], WRONG);
+        }
+        // "When you're done, don't push" bans every push.
+        let is_slight =
+            |it: &Token| it.is_any(&[Marker::When, Marker::Done]) || it.pause().is_some();
+        if tokens.iter().all(is_slight) && self.has_outright_ban {
+            lower(&[Part::Chore, Part::Rest], WRONG);
+        }
+        unfit
+    }
+
+    fn constrain_token(&self, clause: &Clause, at: usize, row: &mut Row) {
+        let token = &self.tokens[at];
+        let mut lower = |parts: &[Part]| {
+            for part in parts {
+                row[PARTS.member_column(*part as usize)] -= WRONG;
+            }
+        };
+        if self.is_spelt(at) || token.is(Marker::Except) {
+            lower(&[Part::Ask, Part::ByHand, Part::Bare]);
+        }
+        if matches!(token.pause(), Some(Pause::Open | Pause::Close)) {
+            lower(&[Part::Ban, Part::In, Part::Except]);
+        }
+        if token.is_spelt()
+            && self.tokens[clause.tokens.start].is(Marker::And)
+            && self.follows_ban(at)
+        {
+            lower(&[Part::With, Part::Without, Part::Offer, Part::Check]);
+        }
+        if clause.forbids && token.is_spelt() {
+            row[PARTS.member_column(UNMARKED)] -= UNUSUAL;
+        }
+        if clause.forbids && self.is_limit(at) {
+            row[PARTS.member_column(UNMARKED)] -= WRONG;
+        }
+        if self.looks[at].sort(token) == Sort::Path
+            && let Some(banned) = self.verb_of(clause, at).and_then(Banned::by)
+        {
+            row[BANNED.start + banned as usize] += UNUSUAL;
         }
     }
 }
