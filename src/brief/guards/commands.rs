@@ -296,7 +296,13 @@ pub fn tasks(words: &[&str], project: &Project<'_>) -> Vec<String> {
             && !line.contains(['&', '|', ';', '$', '"', '\'', '>', '('])
             && !line.starts_with("echo")
         {
-            commands.push(line.clone());
+            // `go test -tags slow` is as much the slow tests as with its folder.
+            let (start, last) = line.rsplit_once(' ').unwrap_or_default();
+            let is_told_apart = last.starts_with("./")
+                && start
+                    .split(' ')
+                    .any(|it| it == task.name && start.contains(" -"));
+            commands.push(if is_told_apart { start } else { line }.to_owned());
         }
     }
     commands

@@ -164,6 +164,8 @@ fn described(phrase: &Phrase<'_>, are_new: bool, project: &Project<'_>) -> Optio
     }
     let only_a_word = phrase.has(Marker::FolderWord) || (noun.is_none() && file_type.is_none());
     match phrase.unknown[..] {
+        // "The Alembic migrations" are less than the folder `alembic`.
+        [_] if noun.is_some() && phrase.qualifiers().is_empty() => {}
         [word]
             if project.has(&word.to_lowercase())
                 || project.has(&format!("{}.md", word.to_uppercase())) =>

@@ -2,9 +2,9 @@
 
 use super::sentence::Sentence;
 use crate::language::bans::{Banned, Mark, Part, Pause, Token};
-use crate::language::phrases::guard::{Marker, Verb};
+use crate::language::phrases::guard::{Marker, Noun, Term, Verb};
 
-const FAULTS: [fn(&Sentence<'_>) -> bool; 8] = [
+const FAULTS: [fn(&Sentence<'_>) -> bool; 9] = [
     has_half_a_gate,
     has_only_limits,
     bans_what_it_offers,
@@ -12,6 +12,7 @@ const FAULTS: [fn(&Sentence<'_>) -> bool; 8] = [
     bans_the_only_way,
     widens_to_the_server,
     hides_a_ban,
+    bans_its_subject,
     splits_a_list,
 ];
 
@@ -108,6 +109,30 @@ fn hides_a_ban(sentence: &Sentence<'_>) -> bool {
             && !sentence.has(Part::Ban)
             && !marks.any(|it| matches!(it.part, Part::Gate | Part::Rest))
     })
+}
+
+/// In "keep Claude out of secrets/" the name is no text to look for, as it is in a commit message.
+fn bans_its_subject(sentence: &Sentence<'_>) -> bool {
+    let is_filler = |it: &Mark| {
+        sentence.tokens[it.tokens.clone()]
+            .iter()
+            .all(|it| it.is(Marker::Filler))
+    };
+    let is_message = |it: &Token| {
+        matches!(
+            it.term,
+            Some(Term::Noun(Noun::Message | Noun::PullRequest) | Term::Verb(Verb::Commit))
+        )
+    };
+    let is_name = |it: &Mark| {
+        sentence
+            .typed(it.tokens.start)
+            .starts_with(char::is_uppercase)
+    };
+    sentence
+        .marked(Part::Ban)
+        .any(|it| is_filler(it) && is_name(it))
+        && !sentence.tokens.iter().any(is_message)
 }
 
 /// The files of one list are banned in one way.

@@ -264,6 +264,10 @@ impl<'a> Grammar<'a> {
         if self.is_spelt(at) || token.is(Marker::Except) {
             lower(&[Part::Ask, Part::ByHand, Part::Bare]);
         }
+        // The "Claude" of "keep Claude out of".
+        if token.is_any(&[Marker::KeepOut, Marker::Not]) && token.continues {
+            lower(&[Part::Ban]);
+        }
         if matches!(token.pause(), Some(Pause::Open | Pause::Close)) {
             lower(&[Part::Ban, Part::In, Part::Except]);
         }
