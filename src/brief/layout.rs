@@ -67,7 +67,8 @@ impl Brief {
         };
         let join = |text: String, line: &String| writing::joined(&text, line);
         let report = self.report.iter().fold(String::new(), join);
-        if is_order || Need::Reporting.starts(first) {
+        let says_so = self.language.is_unspaced() && Need::Reporting.is_in(first);
+        if is_order || says_so || Need::Reporting.starts(first) {
             return report;
         }
         Stock::Report.say(self.language, &[&writing::uncapitalised(&report)])

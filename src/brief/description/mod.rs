@@ -4,7 +4,7 @@ use super::naming::{Topic, task_frames};
 use crate::claude::facts::Kind;
 use crate::language::tasks::{self, Frames, Gaps, Side};
 use crate::language::words::{overlap_with, terms};
-use crate::language::writing::{self, Tongue};
+use crate::language::writing::{self, Rewrite, Tongue};
 
 /// In characters. Every description is in Claude's context all the time.
 pub const LONGEST: usize = 300;
@@ -117,8 +117,8 @@ fn label(topic: &Topic) -> String {
     let listed = labels
         .take(MOST_MANNERS)
         .reduce(|all, next| writing::joined(&format!("{all}{}", tongue.comma()), &next));
-    let label =
-        listed.unwrap_or_else(|| shortened(&topic.first_instruction, LONGEST_LABEL, tongue));
+    let first = Rewrite::Spelling.apply(&topic.first_instruction);
+    let label = listed.unwrap_or_else(|| shortened(&first, LONGEST_LABEL, tongue));
     writing::capitalised(writing::without_closing_marks(&label))
 }
 

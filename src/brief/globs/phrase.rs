@@ -71,14 +71,29 @@ impl Phrase {
         let mut phrase = Self::default();
         let mut unread = Unread(text.clone());
         for span in paths(&text) {
-            phrase.add_path(&text[span.clone()], files);
+            let path = &text[span.clone()];
+            if text[span.end..].starts_with('(') {
+                continue;
+            } else if Area::Ending.is_in(&text) && !path.contains(['/', '*']) {
+                phrase
+                    .typed_names
+                    .insert(format!("*{}", glob::escape(path)));
+            } else {
+                phrase.add_path(path, files);
+            }
             unread.take(span);
         }
         let mut is_loose = phrase.add_types(&text, &mut unread, files, trust);
         if phrase.folders.is_empty() && phrase.whole.is_empty() {
             is_loose |= phrase.add_folders(&text, &mut unread, files, trust);
         }
-        for filler in [Area::Files, Area::Within, Area::Inside, Area::Neutral] {
+        for filler in [
+            Area::Ending,
+            Area::Files,
+            Area::Within,
+            Area::Inside,
+            Area::Neutral,
+        ] {
             unread.take_all(filler);
         }
         let is_read = !unread.0.contains(char::is_alphanumeric);
@@ -230,6 +245,11 @@ impl Phrase {
             &self.typed_names
         };
         let mut names: Vec<_> = named.iter().cloned().collect();
+        if self.typed_names.iter().any(|it| it.starts_with('*')) {
+            // An ending narrows "C files", and adds to "Makefiles".
+            let whole_names = self.type_names.iter().filter(|it| !it.contains('.'));
+            names.extend(whole_names.cloned());
+        }
         let is_in_tests = self.folders.iter().any(|it| Area::Tests.is_in(it));
         if self.means_tests && self.typed_names.is_empty() && !is_in_tests {
             names = types::tests(&names, files);

@@ -24,6 +24,7 @@ pub struct KeyWord {
     pub chance: f32,
     /// Whether it is a noun among the words that say what the instructions are for.
     is_subject: bool,
+    is_code: bool,
 }
 
 /// Each word once, the likeliest first.
@@ -47,6 +48,7 @@ pub fn of(clauses: &Clauses) -> Vec<KeyWord> {
             typed: text[gloss.span.clone()].to_owned(),
             chance: clauses.salience(&gloss.span),
             is_subject: is_heading && !is_code && !is_verb && !TaskWord::Talking.is(&gloss.english),
+            is_code,
             english: gloss.english,
             span: gloss.span,
         });
@@ -73,10 +75,10 @@ impl Topic {
             .map_or(0.0, |it| it.chance)
     }
 
-    /// The likeliest words, in the order of the text. The first is taken however unlikely it is.
+    /// The likeliest words outside code, in the order of the text.
     pub(super) fn likeliest_words(&self, most: usize) -> Vec<&KeyWord> {
-        let best = self.key_words.first().map_or(0.0, |it| it.chance);
-        let likely = self.key_words.iter().take(most);
+        let likely = self.key_words.iter().filter(|it| !it.is_code).take(most);
+        let best = likely.clone().next().map_or(0.0, |it| it.chance);
         let mut words: Vec<_> = likely.filter(|it| 2.0 * it.chance >= best).collect();
         words.sort_by_key(|it| it.span.start);
         words

@@ -9,8 +9,8 @@ use crate::language::tasks::{self, Manner, Task, glossary};
 use crate::language::words::stem;
 
 const MOST_WORDS: usize = 3;
-/// What a word gains over others for being in the task's own object.
-const OWN_BONUS: f32 = 0.35;
+/// From this chance on, a word that follows the task's object may be in the name.
+const POSSIBLE: f32 = 0.12;
 /// A Chinese task of this many characters is a verb alone.
 const SHORT_VERB: usize = 2;
 
@@ -130,7 +130,7 @@ impl Topic {
             single_words(verb.as_slice())
         };
         let room = MOST_WORDS.saturating_sub(verb.len());
-        [verb, self.best_nouns(&nouns, room)].concat()
+        [verb, self.best_nouns(&nouns, task, room)].concat()
     }
 
     /// What is looked at or for, and who does so.
@@ -159,40 +159,28 @@ impl Topic {
             nouns.extend(task.other_words.iter().take(MOST_WORDS - 1).cloned());
         }
         let doer = single_words(&[tasks::doer(verb.as_deref())]);
-        let mut words = self.best_nouns(&nouns, MOST_WORDS.saturating_sub(doer.len()));
+        let mut words = self.best_nouns(&nouns, task, MOST_WORDS.saturating_sub(doer.len()));
         if let Some(head) = words.last_mut() {
             *head = tasks::singular(head);
         }
         [words, doer].concat()
     }
 
-    /// The task's nouns that fit into so many words. Likelier words of the text take the place of
-    /// unlikely ones.
-    fn best_nouns(&self, nouns: &[String], room: usize) -> Vec<String> {
-        let own = last(nouns, room);
-        let mut ranked: Vec<_> = own
+    /// The task's nouns that fit into so many words, and likely ones of the text while there is
+    /// room.
+    fn best_nouns(&self, nouns: &[String], task: &Task, room: usize) -> Vec<String> {
+        let mut words = last(nouns, room);
+        let likely = self.likely_nouns().map(|it| &it.english);
+        let possible = task
+            .other_words
             .iter()
-            .map(|it| (self.chance_of(it) + OWN_BONUS, it.clone()))
-            .collect();
-        for word in self.likely_nouns() {
-            let is_taken = own.iter().any(|it| stem(it) == stem(&word.english));
-            if !is_taken && !word.english.contains(' ') {
-                ranked.push((word.chance, word.english.clone()));
+            .filter(|it| self.chance_of(it) >= POSSIBLE);
+        for word in likely.chain(possible) {
+            let is_new = words.iter().all(|it| stem(it) != stem(word));
+            if is_new && words.len() < room && !word.contains(' ') {
+                words.insert(0, word.clone());
             }
         }
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        ranked.truncate(room);
-        let place = |word: &String| {
-            self.key_words
-                .iter()
-                .find(|it| it.english.contains(word.as_str()))
-                .map(|it| it.span.start)
-        };
-        let mut words: Vec<_> = ranked.into_iter().map(|(_, word)| word).collect();
-        if words.iter().all(|it| own.contains(it)) {
-            return own;
-        }
-        words.sort_by_key(place);
         words
     }
 }

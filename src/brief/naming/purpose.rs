@@ -31,14 +31,16 @@ impl Topic {
             return;
         };
         let purpose = Task::read(typed, self.tongue);
-        let is_anywhere = means.object.as_deref().is_some_and(|object| {
-            let mut words = object.split(' ');
-            words.any(|it| TaskWord::Everywhere.matches(it))
-        });
+        let is_anywhere = means
+            .object_words
+            .iter()
+            .all(|it| TaskWord::Everywhere.matches(it));
+        let is_sought_likelier = self.chance_of(&purpose.object_words.join(" "))
+            >= self.chance_of(&means.object_words.join(" "));
         let is_replaced = if is_command {
             self.subject.is_none()
         } else {
-            is_anywhere && purpose.is_change()
+            purpose.is_change() && (is_anywhere || self.subject.is_none())
         };
         if is_replaced && !purpose.object_words.is_empty() {
             self.take_task(typed, outline);
@@ -46,7 +48,7 @@ impl Topic {
         if let Some(task) = &mut self.task {
             task.does = means.followed_by(&purpose, self.tongue);
             task.has_purpose = task.does != means.does;
-            if !is_replaced && matches!(purpose.action, Some("find" | "review")) {
+            if !is_replaced && purpose.action == Some("find") && is_sought_likelier {
                 task.sought_words = purpose.object_words;
             }
         }
@@ -55,7 +57,8 @@ impl Topic {
     /// The first later step that says what is sought or changed, or else one joined to the task.
     fn purpose_after<'a>(&self, clauses: &'a Clauses, at: usize, task: &Task) -> Option<&'a str> {
         let later = at + 1..clauses.list.len().min(MOST_CLAUSES);
-        let steps = later.filter(|it| is_step(clauses.list[*it].role));
+        let steps = later
+            .filter(|it| is_step(clauses.list[*it].role) || clauses.list[*it].role == Role::Task);
         let mut in_prose = steps.filter(|it| !has_command(clauses, *it));
         let is_joined = |index: usize| {
             let joiner = &clauses.list[index - 1];

@@ -3,6 +3,8 @@
 use super::{MOST_CLAUSES, Topic, typed};
 use crate::brief::outline::{Clauses, Outline};
 use crate::claude::facts::Kind;
+use crate::language::phrases::Phrases;
+use crate::language::phrases::request::{TaskWord, Wording};
 use crate::language::roles::Role;
 use crate::language::tasks::{self, Subject, Task};
 use crate::language::writing::{Tongue, joined};
@@ -12,6 +14,12 @@ impl Topic {
         let mut occasions = clauses.typed_as(Role::Occasion);
         self.occasion = occasions.find_map(|it| tasks::situation(it, self.tongue));
         self.take_first(clauses, outline, |role, _| role == Role::Task);
+        // "Before an upgrade" is no clause that could follow "when", and a start phrase says when.
+        let mut lead_ins = clauses.typed_as(Role::Joiner);
+        let is_beside = self.task.is_some() && lead_ins.any(|it| Wording::Beside.is(it));
+        if is_beside || (self.kind == Kind::Skill && !self.start_phrases.is_empty()) {
+            self.occasion = None;
+        }
         // "Pull the log" is only how a red build is looked into.
         let is_looking = self.task.as_ref().is_some_and(|it| !it.is_change());
         if (self.subject.is_none() || (is_looking && self.is_trouble()))
@@ -47,10 +55,11 @@ impl Topic {
         {
             self.occasion = None;
         }
-        if self.task.is_some() || self.subject.is_some() || self.occasion.is_some() {
+        // A subagent is delegated to for what it does, whatever starts it.
+        let is_named = self.occasion.is_some() && (self.kind == Kind::Skill || self.is_trouble());
+        if self.task.is_some() || self.subject.is_some() || is_named {
             return;
         }
-        // A subagent is delegated to for what it does, whatever starts it.
         match self.start_phrases.first().cloned() {
             Some(phrase) if self.kind == Kind::Skill => {
                 self.gist = tasks::gist(&typed(clauses, is_step).join("\n"), self.tongue);
@@ -118,10 +127,12 @@ impl Topic {
         let words = words
             .iter()
             .fold(String::new(), |all, it| joined(&all, &it.typed));
-        let last_resort = if words.is_empty() {
-            &self.first_instruction
-        } else {
-            &words
+        // Our glossary knows too few words of other languages to say a task with.
+        let task = clauses.typed_as(Role::Task).next();
+        let last_resort = match task {
+            Some(task) if tongue != Tongue::English => task,
+            _ if words.is_empty() => &self.first_instruction,
+            _ => &words,
         };
         self.task = Some(Task::read(last_resort, self.tongue)).filter(|it| !it.phrase.is_empty());
     }
@@ -148,7 +159,10 @@ impl Topic {
         }
         let general = tasks::generalised(&typed, self.tongue, &values);
         let task = Task::read(&general, self.tongue);
-        if task.phrase.is_empty() {
+        // "Split them up" and "tell me why" name nothing.
+        let first_of_target = task.target.as_deref().and_then(|it| it.split(' ').next());
+        if task.phrase.is_empty() || first_of_target.is_some_and(|it| TaskWord::Pronoun.matches(it))
+        {
             return false;
         }
         self.subject = Subject::of(&task);

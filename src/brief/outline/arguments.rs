@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Clauses;
 use crate::format::Span;
 use crate::language::phrases::Phrases;
-use crate::language::phrases::request::{PartOfSpeech, TaskWord, Wording};
+use crate::language::phrases::request::{PartOfSpeech, Wording};
 use crate::language::roles::{Role, Trait};
 use crate::language::tasks::{Task, glossary};
 use crate::language::words::{self, is_unspaced};
@@ -249,7 +249,9 @@ fn name_of_given(clauses: &Clauses, phrase: Span) -> Option<String> {
         .find(|it| it.span.contains(&phrase.start))?;
     let has_object = !Wording::Preposition.starts(&text[phrase.end..]) || !clause.role.is_chatter();
     if !has_object
-        || (clause.role.is_chatter() && PartOfSpeech::Again.is_in(&text[clause.span.clone()]))
+        || (clause.role.is_chatter()
+            && !clauses.tongue.is_unspaced()
+            && PartOfSpeech::Again.is_in(&text[clause.span.clone()]))
     {
         return None;
     }
@@ -263,7 +265,8 @@ fn name_of_given(clauses: &Clauses, phrase: Span) -> Option<String> {
         .last()
         .map(|it| &before[it.end..]);
     let noun = noun_phrase.filter(|noun| !Wording::Substitute.is(noun));
-    let name = name_of(noun.unwrap_or(after));
+    let is_before = clauses.tongue.is_unspaced() && words::words(after).next().is_none();
+    let name = name_of(noun.unwrap_or(if is_before { before } else { after }));
     name.or_else(|| Some(Value::Input.say(clauses.tongue, &[])))
 }
 
@@ -279,7 +282,16 @@ fn noun_before(clauses: &Clauses, value: usize) -> Option<&str> {
 /// What the task is done to, unless that is what the task makes.
 fn name_of_subject(clauses: &Clauses) -> String {
     let task = clauses.typed_as(Role::Task).next().unwrap_or_default();
+    if let Some(name) = Wording::Numbered
+        .find(task)
+        .find_map(|it| name_of(&task[it]))
+    {
+        return name;
+    }
     let task = Task::read(task, clauses.tongue);
+    if task.action == Some("create") {
+        return Value::Name.say(clauses.tongue, &[]);
+    }
     let is_made = matches!(task.action, Some("write" | "build")) || !task.starts_with_verb;
     let name = task.head.filter(|_| !is_made).and_then(|it| name_of(&it));
     name.unwrap_or_else(|| Value::Input.say(clauses.tongue, &[]))
@@ -289,7 +301,7 @@ fn name_of_subject(clauses: &Clauses) -> String {
 fn name_of(phrase: &str) -> Option<String> {
     let end = Wording::Preposition
         .find(phrase)
-        .next()
+        .find(|it| !phrase[..it.start].trim().is_empty())
         .map_or(phrase.len(), |it| it.start);
     let mut nouns = Vec::new();
     for word in words::words(&phrase[..end]) {
@@ -301,7 +313,8 @@ fn name_of(phrase: &str) -> Option<String> {
         ]
         .iter()
         .any(|it| it.is(word.text));
-        if is_filler || TaskWord::Talking.is(word.text) {
+        let is_verb = Wording::Speaker.ends(&phrase[..word.span.start]) && !word.unspaced;
+        if is_filler || is_verb || Wording::Preposition.is(word.text) {
             continue;
         }
         if word.unspaced {

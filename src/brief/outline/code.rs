@@ -22,6 +22,7 @@ pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Ve
     spans.extend(marks);
     let tagged = tagged
         .into_iter()
+        .map(|span| before_prose(text, span))
         .filter(|span| !is_order(reading, &text[span.clone()]));
     let within_clauses = tagged.flat_map(|span| {
         let pieces = clauses
@@ -73,7 +74,7 @@ pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Ve
     spans.dedup_by(|next, kept| {
         let is_bare = !text[kept.clone()].starts_with('`');
         let is_adjacent = next.start == kept.end + 1 && text[kept.end..].starts_with(' ');
-        let is_command = text[kept.clone()].contains(' ');
+        let is_command = text[kept.clone()].contains(' ') || sets_variable(&text[kept.clone()]);
         let is_in_one_clause = clauses.iter().all(|clause| clause.span.start != next.start);
         let is_argument = text[next.clone()].starts_with('-')
             || (is_command && !text[next.clone()].starts_with('`'));
@@ -84,6 +85,26 @@ pub fn spans(reading: &Reading<'_>, tagged: Vec<Span>, clauses: &[Clause]) -> Ve
         goes_on
     });
     spans
+}
+
+pub fn sets_variable(word: &str) -> bool {
+    let name = word.split_once('=').map_or("", |(name, _)| name);
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c == '_')
+}
+
+/// A command ends before an article: "`pnpm patch` the package".
+fn before_prose(text: &str, span: Span) -> Span {
+    let unquoted = text[span.clone()]
+        .split(['"', '\'', '`'])
+        .next()
+        .unwrap_or_default();
+    let is_word =
+        |it: &Span| unquoted[..it.start].ends_with(' ') && unquoted[it.end..].starts_with(' ');
+    let article = PartOfSpeech::Article
+        .find(unquoted)
+        .filter(is_word)
+        .find(|it| !Wording::Particle.is(&unquoted[it.clone()]));
+    span.start..article.map_or(span.end, |it| span.start + it.start - 1)
 }
 
 fn is_word(text: &str) -> bool {
@@ -174,9 +195,13 @@ fn templated(text: &str) -> impl Iterator<Item = Span> {
         })
 }
 
-/// The length of an argument after a command that has no token: `.`, `./...`, or the message of `-m`.
+/// The length of an argument that has no token: `.`, `./...`, or the message of `-m`.
 fn last_argument(text: &str, span: &Span) -> usize {
     let after = &text[span.end..];
+    // The mark of a macro, since no sentence goes on with a comma after an exclamation.
+    if after.starts_with("!,") {
+        return 1;
+    }
     let is_folder = |end: &&str| *end != " ." || text[span.clone()].contains(' ');
     let mut ends = [" ./...", " .", "::"].into_iter().filter(is_folder);
     let is_whole = |rest: &str| !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '/');
@@ -209,7 +234,10 @@ fn named_marks(text: &str) -> impl Iterator<Item = Span> {
 /// Each `{…}`, with the sign that makes it a variable.
 fn braces(text: &str) -> impl Iterator<Item = Span> {
     let all = between(text, '{', '}').into_iter();
-    all.map(|span| text[..span.start].trim_end_matches(['$', '#', '%']).len()..span.end)
+    all.map(|span| {
+        let start = text[..span.start].trim_end_matches(['$', '#', '%']).len();
+        start..text.len() - text[span.end..].trim_start_matches('}').len()
+    })
 }
 
 /// Each `name(…)`.
@@ -218,7 +246,7 @@ fn calls(text: &str) -> impl Iterator<Item = Span> {
         let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_.:$".contains(c);
         let before = &text[..brackets.start];
         let start = before.trim_end_matches(is_in_name).len();
-        let is_call = before.ends_with(|c: char| c.is_ascii_alphanumeric())
+        let is_call = before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '$')
             && text[brackets.clone()].is_ascii()
             && &text[brackets.clone()] != "(s)";
         is_call.then_some(start..brackets.end)

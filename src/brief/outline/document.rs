@@ -29,8 +29,9 @@ pub fn finished(clauses: &Clauses) -> Option<Document> {
     let is_laid_out = lines.len() > 1 && lines.iter().any(|line| has_layout(typed(line)));
     let is_checklist = lines.iter().filter(is_item).count() >= SHORTEST_CHECKLIST;
     let is_unread = clauses.list.len() == 1 && lines.len() > 1;
+    let is_talk = |role: Role| role.is_chatter() || role == Role::Given;
     let mut prose = lines.iter().filter(|line| !is_item(line));
-    let is_chatty = prose.any(|line| roles_in(clauses, line).any(Role::is_chatter));
+    let is_chatty = prose.any(|line| roles_in(clauses, line).any(is_talk));
     if !(is_laid_out || is_unread || (is_checklist && !is_chatty)) {
         return None;
     }

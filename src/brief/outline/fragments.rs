@@ -21,21 +21,21 @@ pub fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> 
     let last = item.clauses.end - 1;
     let runs_on = index == last + 1 && clauses.runs_on(last);
     let apartness = clauses.list[index].apartness;
-    if is_cut_short(clauses, item, index) {
+    let is_relative = Wording::Dependent.starts(typed) && Wording::Relative.starts(typed);
+    if is_relative || is_cut_short(clauses, item, index) {
         return true;
     }
     if is_order(typed) {
         return false;
     }
-    // "No bullets and | bold everywhere" is one ban.
-    let is_banned_too = follows_conjunction(clauses, index)
-        && clauses.runs_on(last)
-        && !matches!(kind, Kind::Skill | Kind::Subagent);
-    let is_led_into = clauses.list[last + 1..index]
-        .iter()
-        .any(|it| it.role.is_chatter() || Wording::Ordinal.starts(&clauses.text[it.span.clone()]));
+    let is_led_into = (last + 1..index).any(|at| {
+        let typed = clauses.typed(at);
+        clauses.list[at].role != Role::Joiner
+            || Wording::Ordinal.starts(typed)
+            || (kind == Kind::Skill && Wording::Sequel.starts(typed))
+    });
     let is_unsure = apartness < APART && !is_led_into && !starts_with_code(clauses, index);
-    if is_unsure || is_banned_too {
+    if is_unsure {
         return true;
     }
     let is_one_word = typed.split_whitespace().count() == 1 && !starts_with_code(clauses, index);
@@ -73,17 +73,21 @@ pub fn is_fragment(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> 
 }
 
 /// Whether nothing parts the clause from the one before, in a text that has punctuation elsewhere:
-/// "turn off cron so people | don't get mail". The same goes for one word after a colon.
+/// "turn off cron so people | don't get mail". The same goes for one word after a colon, and for
+/// what follows a keyword such as "SAFETY:".
 pub fn is_cut_short(clauses: &Clauses, item: &Item, index: usize) -> bool {
     let last = item.clauses.end - 1;
     let apartness = clauses.list[index].apartness;
-    if index != last + 1 || apartness >= SURELY_APART {
+    if index != last + 1 {
         return false;
     }
     if clauses.marks_after(last).trim() == ":" && item.role.instructs() {
-        return !clauses.typed(index).trim().contains(' ');
+        let is_keyword = without_closing_marks(clauses.typed(last)).ends_with(char::is_uppercase);
+        let is_one_word = !clauses.typed(index).trim().contains(' ');
+        return is_keyword || (is_one_word && apartness < SURELY_APART);
     }
     clauses.runs_on(last)
+        && apartness < SURELY_APART
         && (apartness < APART || clauses.is_punctuated())
         && !starts_afresh(clauses, item, index)
 }
@@ -106,7 +110,7 @@ fn starts_with_code(clauses: &Clauses, index: usize) -> bool {
     clauses.code.iter().any(|code| code.start == start)
 }
 
-fn follows_conjunction(clauses: &Clauses, index: usize) -> bool {
+pub fn follows_conjunction(clauses: &Clauses, index: usize) -> bool {
     PartOfSpeech::Conjunction.starts(clauses.typed(index - 1))
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fragments::{is_cut_short, is_fragment, is_order, is_predicate};
+use super::fragments::{follows_conjunction, is_cut_short, is_fragment, is_order, is_predicate};
 use super::{Clause, Clauses};
 use crate::claude::facts::Kind;
 use crate::language::negation;
@@ -136,6 +136,9 @@ fn carries_on(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool 
     let so_far =
         &clauses.text[clauses.list[item.clauses.start].span.start..clauses.list[index].span.start];
     let is_in_brackets = so_far.matches(['(', '（']).count() > so_far.matches([')', '）']).count();
+    let has_steps = matches!(kind, Kind::Skill | Kind::Subagent);
+    let is_second_thing =
+        clauses.runs_on(last) && follows_conjunction(clauses, index) && !is_order(typed);
     match clauses.list[index].role {
         Role::Exception | Role::Alternative | Role::Reason => true,
         _ if !in_one_sentence(clauses, last..index) => {
@@ -146,6 +149,8 @@ fn carries_on(clauses: &Clauses, item: &Item, index: usize, kind: Kind) -> bool 
         Role::Condition | Role::Files | Role::Occasion => {
             (runs_on && !leads_to_an_order(clauses, index)) || ends_its_sentence(clauses, index)
         }
+        // "No bullets and | bold everywhere" is one ban.
+        _ if !has_steps && is_second_thing => true,
         Role::Ban if Wording::Manner.starts(typed) || Wording::Contrast.starts(typed) => true,
         Role::Ban if negation::has_negation(typed) => {
             (runs_on && is_predicate(typed))

@@ -59,13 +59,18 @@ impl<'a> Labels<'a> {
         chances.sum::<f32>() / words.len() as f32
     }
 
+    /// The likeliest of the wanted roles.
+    pub fn likeliest(&self, tokens: &Range<usize>, is_wanted: impl Fn(Role) -> bool) -> Role {
+        let chance = |role: &Role| self.chance(tokens, |it| it == *role);
+        let wanted = Role::ALL.into_iter().filter(|role| is_wanted(*role));
+        let likeliest = wanted.max_by(|a, b| chance(a).total_cmp(&chance(b)));
+        likeliest.unwrap_or(Role::Convention)
+    }
+
     /// Keeps the tokens with whichever neighbours they run into, or else in their likeliest role.
     pub fn keep(&mut self, tokens: Range<usize>) {
         let mut end = tokens.end;
-        let chance = |role: &Role| self.chance(&tokens, |it| it == *role);
-        let kept = Role::ALL.into_iter().filter(|role| !role.is_left_out());
-        let likeliest = kept.max_by(|a, b| chance(a).total_cmp(&chance(b)));
-        let mut role = likeliest.unwrap_or(Role::Convention);
+        let mut role = self.likeliest(&tokens, |role| !role.is_left_out());
         if self.leads_into_kept_word(&tokens) {
             role = self.roles[end];
             end = self.end_of_run(end);

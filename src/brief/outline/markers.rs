@@ -26,7 +26,9 @@ pub fn find(reading: &Reading<'_>) -> Vec<Range<usize>> {
         } else if is_next_number {
             let is_bracketed = before.ends_with(['(', '（']);
             numbers.push(index - usize::from(is_bracketed)..index + 2);
-        } else if starts_line && matches!(reading.word(index), "-" | "*" | "•") {
+        } else if reading.word(index) == "[ ]"
+            || (starts_line && matches!(reading.word(index), "-" | "*" | "•"))
+        {
             markers.push(index..index + 1);
         }
     }

@@ -121,17 +121,24 @@ fn is_step(clauses: &Clauses, item: &items::Item) -> bool {
     leads_up || !(is_statement || negation::starts_with_negation(typed))
 }
 
-/// Whether the item is an order between two steps, where its place may matter.
+/// Whether the item's place may matter: it is an order between two steps, or follows a "then".
 fn is_amid_steps(clauses: &Clauses, items: &[items::Item], number: usize) -> bool {
     let is_a_step = |at: Option<usize>| {
         let item = at.and_then(|at| items.get(at));
         item.is_some_and(|item| item.role == Role::Step)
     };
     let item = &items[number];
-    is_a_step(number.checked_sub(1))
+    let start = item.clauses.start;
+    let is_amid = is_a_step(number.checked_sub(1))
         && is_a_step(Some(number + 1))
-        && fragments::is_order(clauses.typed(item.clauses.start))
-        && is_step(clauses, item)
+        && fragments::is_order(clauses.typed(start));
+    let is_next = start > 0
+        && clauses.list[start - 1].role == Role::Joiner
+        && [Wording::Sequel, Wording::Ordinal]
+            .iter()
+            .any(|it| it.is(clauses.typed(start - 1)))
+        && items[..number].iter().any(|it| it.role == Role::Step);
+    (is_amid || is_next) && is_step(clauses, item)
 }
 
 fn unquoted(phrase: &str) -> String {

@@ -29,7 +29,9 @@ pub fn line(
     };
     let words = words.trim_end_matches('?');
     let as_label = || format!("{}{}", writing::capitalised(words), tongue.colon());
-    if !matches!(item.role, Role::Task | Role::Occasion) {
+    // "Before an upgrade" is not "when".
+    let is_beside = has_lead_in && Wording::Beside.is(clauses.typed(item.clauses.start));
+    if !matches!(item.role, Role::Task | Role::Occasion) || is_beside {
         let words = renderer.phrase(item.clauses.clone());
         return format!("{}{}", writing::capitalised(&words), tongue.colon());
     }
@@ -80,7 +82,10 @@ pub fn line(
 fn action(words: &str, expects: bool) -> Option<String> {
     let verb = english::leading_verb(words)?;
     let shows_itself = Wording::Article.is_in(verb.rest) || Wording::Preposition.starts(verb.rest);
+    let next = english::leading_verb(verb.rest.trim_start());
     let is_verb = match verb.form {
+        // "load testing"
+        _ if next.is_some_and(|it| it.form == Form::Gerund) => false,
         Form::ThirdPerson => return english::without_third_person(words),
         Form::Gerund => true,
         Form::Base => (expects || shows_itself) && !Wording::Paperwork.is(verb.rest),

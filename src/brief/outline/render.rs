@@ -36,6 +36,7 @@ impl<'a> Renderer<'a> {
     pub fn sentence(&self, indices: Range<usize>, is_among_steps: bool) -> String {
         let tongue = self.clauses.tongue;
         let is_step = is_among_steps && self.clauses.list[indices.start].role == Role::Step;
+        let is_ban = self.clauses.list[indices.start].role == Role::Ban;
         let mut words = lead_in::instruction(&self.phrase(indices)).to_owned();
         if tongue.is_unspaced()
             && is_among_steps
@@ -45,8 +46,8 @@ impl<'a> Renderer<'a> {
         }
         if tongue == Tongue::English {
             words = english::imperative(&words);
-            let is_about_it = self.kind == Kind::Subagent
-                && (Wording::Adverb.starts(&words) || negation::starts_with_negation(&words));
+            let is_about_it =
+                self.kind == Kind::Subagent && (is_ban || negation::starts_with_negation(&words));
             if is_among_steps && (self.is_in_third_person || is_about_it) {
                 words = english::as_orders(&words);
             }
@@ -63,8 +64,8 @@ impl<'a> Renderer<'a> {
                 || code.starts_with("./")
                 || (rest.is_empty() && !code.contains(['.', '/', '=']));
             // In "`set --x=1` in the file", the first word is the order itself.
-            let is_runnable =
-                is_runnable && (rest.is_empty() || english::leading_verb(code).is_none());
+            let is_order = english::leading_verb(code).is_some_and(|it| it.rest.starts_with(" -"));
+            let is_runnable = is_runnable && (rest.is_empty() || !is_order);
             is_runnable
                 && (rest.is_empty()
                     || (tongue == Tongue::English && !Wording::Predicate.starts(rest)))

@@ -17,16 +17,20 @@ use crate::language::writing::english::{self, Form};
 pub fn clauses(reading: &Reading<'_>, tagged: &Tagged, kind: Kind) -> Vec<Clause> {
     let mut labels = Labels::of(reading, tagged);
     labels.keep_enclosed_together();
+    labels.keep_variables_with_commands();
     if matches!(kind, Kind::Skill | Kind::Subagent) {
         labels.find_task();
     }
+    labels.end_headings();
     labels.keep_doubtful_chatter();
+    labels.leave_out_plain_chatter();
     labels.keep_doubtful_given();
     labels.join_doubtful_cuts();
     labels.cut_at_sentences();
     labels.keep_negations();
     labels.leave_out_fillers();
     labels.keep_literals();
+    labels.keep_enclosed_together();
     labels.attach_punctuation();
     let markers = markers::find(reading);
     labels.set_markers(&markers);
@@ -53,6 +57,16 @@ impl Labels<'_> {
                 self.set(tokens.start..tokens.start + 1, self.roles[kept]);
             }
             self.append(tokens.start + 1..tokens.end);
+        }
+    }
+
+    /// No clause ends between `DEBUG=1` and its command.
+    fn keep_variables_with_commands(&mut self) {
+        for token in 1..self.roles.len() {
+            let before = self.reading.typed(&(token - 1..token));
+            if code::sets_variable(before) && self.roles[token] == Role::Step {
+                self.append(token..self.end_of_run(token));
+            }
         }
     }
 
@@ -89,7 +103,9 @@ impl Labels<'_> {
             {
                 self.set(last..run.end, Role::Aside);
             }
-            if run.len() > 1 && is_interjection(&run.start) {
+            if (run.len() > 1 || self.roles[run.start] == Role::Joiner)
+                && is_interjection(&run.start)
+            {
                 self.set(run.start..run.start + 1, Role::Aside);
             }
         }
@@ -109,6 +125,7 @@ impl Labels<'_> {
             let governs = |negation: &&Span| {
                 let rest = text.get(negation.end..span.end);
                 span.contains(&negation.start)
+                    && !PartOfSpeech::Me.is_in(&text[(*negation).clone()])
                     && rest.is_none_or(|it| it.trim().is_empty() || Wording::Infinitive.is(it))
             };
             if let Some(negation) = negations.iter().find(governs) {

@@ -86,6 +86,26 @@ fn an_order_is_never_taken_for_chatter_or_for_a_rule_s_files() {
             "MIRROR_URL",
         ),
         (
+            "add a caption to any figure that hasn't got one, then list them",
+            Kind::Subagent,
+            "that hasn't got one",
+        ),
+        (
+            "找出外來語，像便當、壽司這種，改成中文說法",
+            Kind::Subagent,
+            "便當、壽司",
+        ),
+        (
+            "语气平实一点，不说“厉害”“绝了”，先给结论",
+            Kind::OutputStyle,
+            "不说“厉害”",
+        ),
+        (
+            "to update the snapshots: build it, then UPDATE=1 cargo test and read the diff",
+            Kind::Skill,
+            "UPDATE=1 cargo test",
+        ),
+        (
             "find slow queries, report only, hands off the schema",
             Kind::Subagent,
             "ands off the schema",
@@ -93,6 +113,35 @@ fn an_order_is_never_taken_for_chatter_or_for_a_rule_s_files() {
     ] {
         let written = lines(&outline(text, kind)).replace('`', "");
         assert!(written.contains(kept), "{text}: {written}");
+    }
+}
+
+#[test]
+fn marks_and_lists_survive_as_what_they_are() {
+    for (text, kind, line) in [
+        (
+            "in Kotlin files don't use !!, prefer val",
+            Kind::Rule,
+            "Don't use `!!`.",
+        ),
+        (
+            "things I keep retyping for the tests:\n* plain functions\n* no classes",
+            Kind::Rule,
+            "No classes.",
+        ),
+        (
+            "to ship: run docker build -t api ., then docker push api",
+            Kind::Skill,
+            "Run `docker build -t api .`.",
+        ),
+        (
+            "I want a helper that reads the logs and tells me why it crashed",
+            Kind::Subagent,
+            "Read the logs",
+        ),
+    ] {
+        let written = lines(&outline(text, kind));
+        assert!(written.contains(line), "{text}: {written}");
     }
 }
 

@@ -6,7 +6,7 @@ mod sending;
 mod tests;
 
 pub use needs::{Needs, Work, is_ruled_out};
-pub use sending::{names_a_version, sends};
+pub use sending::{banned_commands, names_a_version, sends};
 
 use super::outline::Clauses;
 use crate::format::Span;

@@ -12,8 +12,8 @@ use crate::language::roles::{Role, Trait};
 use crate::language::words::words;
 use crate::language::writing::Stock;
 
-/// From this chance on, the tagger is believed about a need for the shell that no listed word shows.
-const LIKELY: f32 = 0.7;
+/// From this chance on, the tagger is believed that the work needs the shell.
+const LIKELY: f32 = 0.85;
 
 /// The clauses that say what to do.
 const ORDERS: &[Role] = &[Role::Task, Role::Step, Role::Convention, Role::Alternative];
@@ -75,6 +75,11 @@ impl Needs {
         // With no telling what the task is, too few tools would be the worse mistake.
         let has_report = !last_words.is_empty();
         let is_unknown = !edits && !runs && !has_report && !Need::Looking.is_in(&clauses.text);
+        // The folder `research/` is no call for research.
+        let uses_web = subjects.iter().any(|line| {
+            let mut found = Need::Web.find(line.text);
+            found.any(|it| !line.is_negated(it.start) && !line.is_code(it.start))
+        });
         let seems_to_run = clauses.traits.chance(Trait::Shell) >= LIKELY;
         let wanted = [
             (Ability::Edit, edits || is_unknown),
@@ -82,7 +87,7 @@ impl Needs {
                 Ability::Shell,
                 runs || uses_git.contains(&true) || is_unknown || seems_to_run,
             ),
-            (Ability::Web, mentions(Need::Web) || reports(Need::Links)),
+            (Ability::Web, uses_web || reports(Need::Links)),
         ];
         let mut abilities = Vec::new();
         for (ability, is_wanted) in wanted {
@@ -130,6 +135,9 @@ pub fn is_ruled_out(clauses: &Clauses, ability: Ability) -> bool {
     let limits = lines(clauses, &[Role::Ban, Role::Convention, Role::Fact]);
     let is_read_only = |line: &Line<'_>| Need::ReadOnly.ends(line.text) || is_bare_ban(line.text);
     if ability == Ability::Edit && limits.iter().any(is_read_only) {
+        return true;
+    }
+    if ability == Ability::Web && limits.iter().any(|line| Need::Offline.ends(line.text)) {
         return true;
     }
     lines(clauses, &Role::ALL).iter().any(|line| {

@@ -1,9 +1,10 @@
 //! Whether a skill deploys, publishes or sends. A commit or a local step does not.
 
 use super::{Line, lines};
-use crate::brief::outline::Clauses;
+use crate::brief::outline::{Clause, Clauses};
+use crate::language::negation;
 use crate::language::phrases::Phrases;
-use crate::language::phrases::request::Outgoing;
+use crate::language::phrases::request::{Outgoing, Wording};
 use crate::language::roles::{Role, Trait};
 use crate::program::effect::{self, Outward};
 
@@ -38,6 +39,40 @@ pub fn sends(clauses: &Clauses) -> bool {
         || orders.iter().any(goes_out)
         || tasks.iter().any(is_shipping)
         || lines(clauses, &unlike_steps).iter().any(is_step)
+}
+
+/// The commands for each way of reaching others that the text bans outright.
+pub fn banned_commands(clauses: &Clauses) -> Vec<&'static str> {
+    const DEEDS: [(Outgoing, &[&str]); 3] = [
+        (Outgoing::Commenting, &["gh issue comment", "gh pr comment"]),
+        (Outgoing::Closing, &["gh issue close", "gh pr close"]),
+        (Outgoing::Pushing, &["git push"]),
+    ];
+    let has_limits = |it: &Clause| matches!(it.role, Role::Condition | Role::Exception);
+    if clauses.list.iter().any(has_limits) {
+        return Vec::new();
+    }
+    // "Don't push or reply on GitHub" bans two things, and "don't push to main" neither.
+    let mut banned = Vec::new();
+    for ban in clauses.typed_as(Role::Ban) {
+        let Some(negation) = negation::negations(ban).into_iter().next() else {
+            continue;
+        };
+        let mut rest = &ban[negation.end..];
+        while let Some(joint) = Wording::Closing.find(rest).next() {
+            banned.push(&rest[..joint.start]);
+            rest = &rest[joint.end..];
+        }
+        banned.push(rest);
+    }
+    let orders = lines(clauses, &[Role::Task, Role::Step, Role::Alternative]);
+    let mut commands = Vec::new();
+    for (deed, own) in DEEDS {
+        if banned.iter().any(|it| deed.is(it)) && !orders.iter().any(|line| line.affirms(deed)) {
+            commands.extend(own);
+        }
+    }
+    commands
 }
 
 /// Whether the steps speak of a version that will be another one next time.

@@ -23,6 +23,7 @@ fn a_subagent_gets_enough_and_no_more() {
         ),
         ("review my diff. it must not run any commands", &[]),
         ("read the logs and write a summary of the errors", &[]),
+        ("read the interviews in research/ and list the themes", &[]),
         ("檢查有沒有把個資寫進 log，不准修改", &[]),
         ("把型別錯誤全部修好，邏輯不要改", &[Edit, Shell]),
         ("把 print 全换成 logger，不要上网", &[Edit]),
@@ -71,5 +72,26 @@ fn only_what_reaches_others_sends() {
             is_sent,
             "{text}"
         );
+    }
+}
+
+#[test]
+fn only_a_whole_ban_takes_a_command_away() {
+    for (text, banned) in [
+        (
+            "triage the bug: reproduce it, suggest labels, but don't comment on the issue",
+            &["gh issue comment", "gh pr comment"][..],
+        ),
+        (
+            "save my work: run the formatter, commit. Do not push.",
+            &["git push"],
+        ),
+        (
+            "open a PR: commit, push the branch. never push to main",
+            &[],
+        ),
+        ("save my work: commit. don't push unless I say so", &[]),
+    ] {
+        assert_eq!(banned_commands(&Clauses::of(text)), banned, "{text}");
     }
 }

@@ -8,6 +8,7 @@ use crate::brief::{Brief, Project, Slots};
 use crate::format::markdown;
 use crate::language::lexicon::LEXICON;
 use crate::language::reading::{Reading, Shape};
+use crate::language::writing::uncapitalised;
 use crate::program::effect;
 
 pub fn faults(brief: &Brief, clauses: &Clauses, project: &dyn Project) -> Vec<Fault> {
@@ -22,6 +23,7 @@ pub fn faults(brief: &Brief, clauses: &Clauses, project: &dyn Project) -> Vec<Fa
         let filled = brief.with_examples(literal);
         holds(&typed, literal)
             || holds(&typed, &filled)
+            || holds(&typed, &uncapitalised(literal))
             || (!literal.contains(' ') && holds(&lower_case, &literal.to_lowercase()))
             || around_placeholders(brief, literal).is_some_and(|it| holds(&typed, &it))
     };

@@ -95,6 +95,16 @@ fn a_condition_or_an_alternative_is_not_lost_with_the_chatter() {
     }
 }
 
+#[test]
+fn a_command_in_a_chinese_ban_is_read() {
+    let text = "發版：先 make build，有錯就停，沒有就 docker push，最後 make sync。";
+    assert!(
+        read(text, Kind::Skill)
+            .instructions()
+            .contains("docker push")
+    );
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 

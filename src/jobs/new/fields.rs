@@ -25,6 +25,7 @@ pub const PATHS: &Field = row(SKILL, "paths");
 pub const COMPATIBILITY: &Field = row(SKILL, "compatibility");
 
 pub const TOOLS: &Field = row(SUBAGENT, "tools");
+pub const REFUSED_TOOLS: &Field = row(SKILL, "disallowed-tools");
 pub const DISALLOWED_TOOLS: &Field = row(SUBAGENT, "disallowedTools");
 pub const PERMISSION_MODE: &Field = row(SUBAGENT, "permissionMode");
 

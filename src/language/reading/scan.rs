@@ -60,6 +60,10 @@ impl Scanner<'_> {
             | '•' => {
                 self.push(at..next, Shape::Comma);
             }
+            '[' if self.text[at..].starts_with("[ ] ") && at >= self.code_end => {
+                self.push(at..at + "[ ]".len(), Shape::Comma);
+                return at + "[ ]".len();
+            }
             '\n' if self.is_wrapped(at) => {}
             '\n' | ';' | '；' | '。' | '!' | '！' | '?' | '？' | '…' => {
                 self.push(at..next, Shape::Stop)

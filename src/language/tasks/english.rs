@@ -91,7 +91,8 @@ fn starts_another(before: &[&str], rest: &[&str]) -> bool {
         [and, verb, next, ..] if is(TaskWord::Conjunction, and) => {
             let has_object =
                 is_determiner(next) || opens_clause(next) || is(TaskWord::Particle, next);
-            before.len() > 1 && has_form(verb, Form::Base) && has_object
+            let is_late = before.len() > 3 && verbs::is_verb(verb) && !is(TaskWord::AlsoNoun, verb);
+            before.len() > 1 && has_form(verb, Form::Base) && (has_object || is_late)
         }
         _ => false,
     }
@@ -145,7 +146,7 @@ fn order(verb: &str, rest: &[&str]) -> Task {
     let is_search = seeks(verb, action) && !task.sought_words.is_empty();
     task.brief = match &task.object {
         Some(object) if !needs_more(verb, rest) && !is_search => format!("{verb} {object}"),
-        _ => format!("{verb} {target}"),
+        _ => format!("{verb} {}", target.split(", ").next().unwrap_or_default()),
     };
     task.verbs = vec![verb.to_owned()];
     if let Some(meaning) = verbs::meaning(verb) {
@@ -182,6 +183,7 @@ fn needs_more(verb: &str, rest: &[&str]) -> bool {
     let is_plain = verbs::meaning(verb).is_none() || ["add", "make"].contains(&verb);
     let is_indefinite = rest.first().is_some_and(|it| is(TaskWord::Indefinite, it));
     ["into", "against"].contains(&link)
+        || is(TaskWord::Particle, link)
         || (is_plain && !link.is_empty() && !is_indefinite)
         || (is(TaskWord::PlainVerb, verb) && !link.is_empty() && link != "for" && !is_indefinite)
         || (is(TaskWord::Relative, link) && !is(TaskWord::Speaker, link))

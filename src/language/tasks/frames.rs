@@ -124,11 +124,15 @@ impl Gaps {
         }
         // "The chart needs updating" says all of a task only if nothing follows its object.
         let is_whole = task.object == task.target && !task.is_verb_implied;
-        let is_existing = !matches!(task.action, Some("create" | "write" | "build" | "find"));
+        let is_existing = matches!(
+            task.action,
+            Some("update" | "fix" | "ship" | "review" | "run")
+        );
         if let Some(verb) = task.verb.as_ref().filter(|it| !it.contains(' '))
             && is_whole
             && is_existing
             && !task.has_plain_verb()
+            && task.verbs.len() > 1
         {
             let needs = if task.head.as_deref().is_some_and(is_plural) {
                 "doing-many"

@@ -173,7 +173,7 @@ pub fn file_words(text: &str, tongue: Tongue) -> Vec<String> {
         languages
             .into_iter()
             .take(1)
-            .chain(places.into_iter().take(2))
+            .chain(places.split_off(places.len().saturating_sub(2)))
             .chain(tests),
     )
 }

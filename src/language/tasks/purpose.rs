@@ -25,6 +25,13 @@ impl Task {
 
     /// "Runs mypy and fixes the errors". Telling the person goes without saying.
     pub fn followed_by(&self, next: &Self, tongue: Tongue) -> String {
+        // A long one is said up to its first comma.
+        let mut next = next.clone();
+        if next.does.len() > LONGEST_PURPOSE
+            && let Some(comma) = next.does.find(", ")
+        {
+            next.does.truncate(comma);
+        }
         let length = next.does.chars().count();
         let is_talk = TaskWord::Talking.starts(&next.phrase)
             || matches!(next.phrase.split(' ').nth(1), Some("me" | "it" | "them"));

@@ -5,6 +5,7 @@ lines! {
         Ticket,
         Period,
         Input,
+        Name,
         Target,
     }
 }

@@ -4,11 +4,12 @@ mod files;
 
 use super::fields::{
     AGENT, ALLOWED_TOOLS, ARGUMENT_HINT, ARGUMENTS, BACKGROUND, COMPATIBILITY, CONTEXT,
-    DESCRIPTION, Fields, MODEL, NAME, PATHS, USER_INVOCABLE, USER_ONLY, WHEN_TO_USE,
+    DESCRIPTION, Fields, MODEL, NAME, PATHS, REFUSED_TOOLS, USER_INVOCABLE, USER_ONLY, WHEN_TO_USE,
 };
 use super::{Draft, GenerateError, Generator, Job, Question, prompts};
-use crate::brief::Cue;
+use crate::brief::{Cue, reach};
 use crate::claude::facts::names;
+use crate::claude::facts::{Kind, Tool};
 
 pub(super) const GENERATOR: Generator = Generator { questions, write };
 
@@ -69,6 +70,7 @@ fn write(job: &Job<'_>, draft: &mut Draft) -> Result<(), GenerateError> {
     }
     settle_fork(job, &mut fields, draft);
     settle_hint(job, &mut fields, draft);
+    settle_bans(job, &mut fields, draft);
     warn_of_surprises(job, &fields, draft);
 
     files::add(job, &fields, draft)?;
@@ -160,6 +162,29 @@ fn settle_hint(job: &Job<'_>, fields: &mut Fields, draft: &mut Draft) {
         "--argument-hint",
     );
     fields.set(ARGUMENT_HINT, hint);
+}
+
+/// A ban in the body is only a request, so the client is told too.
+fn settle_bans(job: &Job<'_>, fields: &mut Fields, draft: &mut Draft) {
+    let Some(text) = job.request.text.as_ref().filter(|text| !text.is_file) else {
+        return;
+    };
+    let commands = reach::banned_commands(&text.clauses.as_kind(Kind::Skill));
+    if commands.is_empty() || fields.has(REFUSED_TOOLS) {
+        return;
+    }
+    let rules: Vec<_> = commands
+        .iter()
+        .map(|it| format!("{}({it} *)", Tool::Bash))
+        .collect();
+    fields.set(REFUSED_TOOLS, rules.join(", "));
+    draft.decide(
+        format!(
+            "While it runs, Claude Code refuses `{}`.",
+            commands.join("` and `")
+        ),
+        format!("--{}", REFUSED_TOOLS.flag()),
+    );
 }
 
 fn warn_of_surprises(job: &Job<'_>, fields: &Fields, draft: &mut Draft) {

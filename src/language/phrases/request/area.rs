@@ -17,6 +17,8 @@ topic! {
         Files,
         /// It says nothing about which files are meant.
         Neutral,
+        /// It says that a name is only how names end.
+        Ending,
         /// What follows it is not meant.
         Excluding,
         /// It ends the words for the files, and starts what is used in them.

@@ -34,6 +34,8 @@ topic! {
         /// After a negation, it rules out the shell. So do the next two for the web and for edits.
         AnyCommand,
         AnyWeb,
+        /// It rules out the web by itself.
+        Offline,
         AnyEdit,
         /// With a negation and no object, it rules out edits too.
         Changing,

@@ -16,5 +16,10 @@ topic! {
         Local,
         /// A version that is a different one each time.
         NewVersion,
+        /// It writes on an issue or a pull request.
+        Commenting,
+        /// It closes one.
+        Closing,
+        Pushing,
     }
 }

@@ -19,6 +19,8 @@ topic! {
         /// What stands after a verb in place of an object with a name.
         Question,
         Speaker,
+        /// An object that names nothing.
+        Pronoun,
         /// What starts a clause that is no part of the task.
         Afterthought,
         Conjunction,

@@ -27,6 +27,8 @@ topic! {
         Version,
         /// It opens a clause of time: "when", "before".
         Timing,
+        /// Such a word for a time beside the thing itself.
+        Beside,
         /// It links a negation to its verb: "not to".
         Infinitive,
         /// A noun for something that one does: "a review", "a pass".
@@ -43,35 +45,31 @@ topic! {
         Dependent,
         /// It opens a clause about a noun: "that".
         Relative,
-        /// What follows it is what Claude was told.
-        Telling,
         /// A word that adds only a mood.
         Interjection,
-/// It may stand between a subject and its verb.
-Adverb,
-/// A verb that takes no ending after "the user".
-Uninflected,
-/// It follows a verb, and hardly ever a plural noun: "back", "all".
-Particle,
-/// It opens words that say how the order before is carried out: "without".
-Manner,
-/// No clause can end with it.
-Dangling,
-/// What follows it is a task: "how we".
-Method,
-/// It says what comes after: "then".
-Sequel,
-/// It opens the wrong way to do what was just said: "never with".
-Contrast,
-/// An article for one of many.
-Unspecific,
-/// A verb that leads from a task to its steps: "goes".
-Introducing,
-/// It comes before the last of a list.
-Closing,
-/// It says only where a step stands, which its number says too.
-Ordinal,
-/// A month or a quarter.
-Period,
+        /// It opens a complaint: "sick of".
+        Outburst,
+        /// It may stand between a subject and its verb.
+        Adverb,
+        /// A verb that takes no ending after "the user".
+        Uninflected,
+        /// It follows a verb, and hardly ever a plural noun: "back", "all".
+        Particle,
+        /// It opens words that say how the order before is carried out: "without".
+        Manner,
+        /// No clause can end with it.
+        Dangling,
+        /// It says what comes after: "then".
+        Sequel,
+        /// It opens the wrong way to do what was just said: "never with".
+        Contrast,
+        /// A verb that leads from a task to its steps: "goes".
+        Introducing,
+        /// It comes before the last of a list.
+        Closing,
+        /// It says only where a step stands, which its number says too.
+        Ordinal,
+        /// A month or a quarter.
+        Period,
     }
 }
