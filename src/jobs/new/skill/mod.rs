@@ -169,7 +169,7 @@ fn settle_bans(job: &Job<'_>, fields: &mut Fields, draft: &mut Draft) {
     let Some(text) = job.request.text.as_ref().filter(|text| !text.is_file) else {
         return;
     };
-    let commands = reach::banned_commands(&text.clauses.as_kind(Kind::Skill));
+    let commands = reach::banned_commands(&text.clauses().as_kind(Kind::Skill));
     if commands.is_empty() || fields.has(REFUSED_TOOLS) {
         return;
     }
