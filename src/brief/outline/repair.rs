@@ -21,6 +21,7 @@ pub fn clauses(reading: &Reading<'_>, tagged: &Tagged, kind: Kind) -> Vec<Clause
     if matches!(kind, Kind::Skill | Kind::Subagent) {
         labels.find_task();
     }
+    labels.take_title_for_task();
     labels.end_headings();
     labels.keep_doubtful_chatter();
     labels.leave_out_plain_chatter();
@@ -57,6 +58,19 @@ impl Labels<'_> {
                 self.set(tokens.start..tokens.start + 1, self.roles[kept]);
             }
             self.append(tokens.start + 1..tokens.end);
+        }
+    }
+
+    /// A start phrase lets Claude start a skill that sends, so it must be quoted or follow an
+    /// "I say". The "release" of "to release:" is a task.
+    fn take_title_for_task(&mut self) {
+        let Some(start) = self.roles.iter().position(|it| *it == Role::StartPhrase) else {
+            return;
+        };
+        let before = &self.reading.text[..self.reading.tokens[start].span.start];
+        let is_quoted = !self.reading.gap_before(start).trim().is_empty();
+        if !is_quoted && !PartOfSpeech::Me.is_in(before) {
+            self.set(start..self.end_of_run(start), Role::Task);
         }
     }
 
