@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::deed::{self, Deed, Detail};
 use super::sentence::Sentence;
-use super::{Call, Guard, Hooks, Project, chores, demands, leeway, rules};
+use super::{Call, Guard, Hooks, Project, asides, breadth, chores, demands, leeway, rules};
 use crate::brief::policy::{Ban, Policy};
-use crate::language::bans::{Banned, Mark, Part, Pause, Token};
+use crate::language::bans::Part;
 use crate::language::phrases::Phrases;
 use crate::language::phrases::guard::{Marker, Term};
 
@@ -49,7 +49,7 @@ pub fn of(sentence: &Sentence<'_>, project: &Project<'_>) -> Hooks {
     let mut orders = Vec::new();
     for (clause, order) in chores {
         match order {
-            Some(_) if account.is_remark(clause) && !account.names_moment(clause) => {}
+            Some(_) if account.is_remark(clause) && !asides::names_moment(sentence, clause) => {}
             Some(order) => orders.push(order),
             None if account.is_remark(clause) => {}
             None => account.leave(clause),
@@ -63,34 +63,6 @@ impl Account<'_> {
         self.left_over.insert(clause);
     }
 
-    /// Whether the clause says what to do in place of the ban before it: "…, return an error".
-    fn is_advice(&self, clause: usize) -> bool {
-        let sentence = self.sentence;
-        let own = &sentence.clauses[clause];
-        let is_ban_before = |mark: &Mark| {
-            let its = sentence.clause_of(mark);
-            mark.part == Part::Ban && its < clause && sentence.clauses[its].stops == own.stops
-        };
-        let tokens = sentence.tokens_of(clause);
-        let adds = [
-            Marker::And,
-            Marker::Also,
-            Marker::But,
-            Marker::When,
-            Marker::Unless,
-            Marker::Except,
-            Marker::Only,
-        ];
-        sentence.marks.iter().any(is_ban_before)
-            && sentence
-                .marks_in(own.tokens.clone())
-                .all(|it| !matches!(it.part, Part::Ban | Part::Check | Part::Gate))
-            && !tokens[0].is_any(&adds)
-            && !tokens
-                .iter()
-                .any(|it| it.forbids() || it.is_any(&[Marker::Also, Marker::Then]))
-    }
-
     /// Whether a chore may only stand beside a guard: "Tell me when you finish".
     fn is_remark(&self, clause: usize) -> bool {
         let marks = self
@@ -100,51 +72,25 @@ impl Account<'_> {
         let tokens = self.sentence.tokens_of(clause);
         is_chore
             && !self.guards.is_empty()
-            && !self.is_added(clause)
+            && !asides::is_added(self.sentence, clause)
             && !tokens.iter().any(|it| it.forbids())
-    }
-
-    /// "If you need it changed, run the generator" names none.
-    fn names_moment(&self, clause: usize) -> bool {
-        let moments = [
-            Marker::Before,
-            Marker::After,
-            Marker::Done,
-            Marker::Then,
-            Marker::And,
-        ];
-        let tokens = self.sentence.tokens_of(clause);
-        let is_condition =
-            tokens[0].is(Marker::When) && tokens.iter().any(|it| it.is(Marker::Must));
-        !is_condition || tokens.iter().any(|it| it.is_any(&moments))
-    }
-
-    /// Whether the clause opens like one more instruction.
-    fn is_added(&self, clause: usize) -> bool {
-        let sentence = self.sentence;
-        let opens_sentence =
-            clause > 0 && sentence.clauses[clause - 1].stops < sentence.clauses[clause].stops;
-        match sentence.tokens_of(clause) {
-            [first, second, _, ..] => {
-                first.is(Marker::Also)
-                    || (first.is(Marker::And) && (opens_sentence || second.is(Marker::Must)))
-            }
-            _ => false,
-        }
     }
 
     /// A condition that no program can detect takes the bans of its sentence with it.
     fn leave_the_rest(&mut self, deeds: &[Deed<'_>]) {
         let sentence = self.sentence;
         for clause in 0..sentence.clauses.len() {
-            if sentence.is_unmarked(clause) && self.is_added(clause) && !deeds.is_empty() {
+            if sentence.is_unmarked(clause)
+                && asides::is_added(self.sentence, clause)
+                && !deeds.is_empty()
+            {
                 self.leave(clause);
             }
         }
         let conditions = [Marker::When, Marker::Unless, Marker::Except, Marker::Then];
-        for mark in sentence.marks.iter().filter(|it| it.part == Part::Rest) {
+        for mark in sentence.marked(Part::Rest) {
             let clause = sentence.clause_of(mark);
-            if self.is_advice(clause) {
+            if asides::is_advice(self.sentence, clause) {
                 continue;
             }
             self.leave(clause);
@@ -159,65 +105,14 @@ impl Account<'_> {
         }
     }
 
-    /// "Never git add with a wildcard, like git add *".
-    fn is_narrowed_by_next(&self, deed: &Deed<'_>, deeds: &[Deed<'_>]) -> bool {
-        let longer = format!("{} ", deed.what.typed);
-        let is_example =
-            |it: &Deed<'_>| it.clause == deed.clause && it.what.typed.starts_with(&longer);
-        let next = self.sentence.tokens[deed.end..]
-            .iter()
-            .find_map(Token::pause);
-        let is_in_parentheses =
-            |it: &Deed<'_>| it.start > deed.start && it.what.typed.starts_with(&longer);
-        (deed.says(Marker::Example) && deeds.iter().any(is_example))
-            || (next == Some(Pause::Open) && deeds.iter().any(is_in_parentheses))
-    }
-
-    /// "No rm with a wildcard" and "no push on Fridays" are less than a ban on the command, even
-    /// where the tagger marked no limit.
-    fn has_unread_limit(&self, deed: &Deed<'_>) -> bool {
-        let sentence = self.sentence;
-        let rest =
-            &sentence.tokens[deed.end..sentence.clauses[deed.clause].tokens.end.max(deed.end)];
-        let unmarked = sentence.marks.iter().find(|it| it.tokens.start >= deed.end);
-        let unmarked = unmarked.map_or(rest.len(), |it| rest.len().min(it.tokens.start - deed.end));
-        let Some((first, later)) = rest[..unmarked].split_first() else {
-            return false;
-        };
-        let is_unknown = |it: &Token| it.term.is_none();
-        let is_command = deed.banned == Banned::Run;
-        if first.is_any(&[Marker::With, Marker::Without, Marker::When, Marker::Unless]) {
-            later
-                .iter()
-                .find(|it| !it.is(Marker::Filler))
-                .is_some_and(is_unknown)
-        } else if first.is(Marker::In) {
-            is_command && later.first().is_some_and(is_unknown)
-        } else {
-            is_command && first.is(Marker::Before) && !deed.has(Part::Ask)
-        }
-    }
-
-    /// Whether the words only say in general what a later ban spells out: "no barrel files: never
-    /// create an index.ts". After an "or" that would be one more ban.
-    fn is_spelt_out(&self, deed: &Deed<'_>, deeds: &[Deed<'_>]) -> bool {
-        let stops = |it: &Deed<'_>| self.sentence.clauses[it.clause].stops;
-        let Some(next) = deeds.iter().find(|it| it.start >= deed.end) else {
-            return false;
-        };
-        let mut between = self.sentence.tokens[deed.end..next.start].iter();
-        let is_added = between.any(|it| it.is_any(&[Marker::And, Marker::Or, Marker::Also]));
-        !deed.what.is_literal && next.what.is_literal && stops(next) == stops(deed) && !is_added
-    }
-
     fn enforce(&mut self, deeds: &[Deed<'_>]) {
         let mut found = Vec::new();
         let mut honoured = Vec::new();
         for deed in deeds {
-            if self.is_narrowed_by_next(deed, deeds) {
+            if breadth::is_narrowed_by_next(self.sentence, deed, deeds) {
                 continue;
             }
-            if self.has_unread_limit(deed) {
+            if breadth::has_unread_limit(self.sentence, deed) {
                 self.leave(deed.clause);
             }
             let policies = rules::policies(deed, self.project);
@@ -225,7 +120,7 @@ impl Account<'_> {
                 it.bans.iter().any(|ban| ban.target == "*") && deed.details.is_empty()
             };
             if policies.as_ref().is_none_or(|it| it.iter().any(is_total))
-                && self.is_spelt_out(deed, deeds)
+                && breadth::is_spelt_out(self.sentence, deed, deeds)
             {
                 continue;
             }
@@ -296,8 +191,8 @@ impl Account<'_> {
             .filter(|it| !it.is(Marker::Filler) && !it.continues);
         if self.left_over.contains(&clause) {
             false
-        } else if (self.is_advice(clause) && parts.contains(&Part::Rest))
-            || (self.is_remark(clause) && !self.names_moment(clause))
+        } else if (asides::is_advice(self.sentence, clause) && parts.contains(&Part::Rest))
+            || (self.is_remark(clause) && !asides::names_moment(self.sentence, clause))
         {
             true
         } else if parts.is_empty() {

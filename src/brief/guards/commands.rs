@@ -194,8 +194,9 @@ pub fn described(
         }
         (Some(Pipe), _) => of_verb(deed, verb, project),
         (_, Some(noun)) => of_noun(deed, verb, noun, project).or_else(|| {
-            let is_git_s = matches!(noun, Noun::Branch | Noun::History | Noun::Work);
-            of_verb(deed, verb.filter(|_| is_git_s), project)
+            // "Force push the branch" says no more than its verb.
+            let is_in_git = matches!(noun, Noun::Branch | Noun::History | Noun::Work);
+            of_verb(deed, if is_in_git { verb } else { None }, project)
         }),
         (_, None) => of_verb(deed, verb, project),
     }
@@ -283,10 +284,8 @@ pub fn tasks(words: &[&str], project: &Project<'_>) -> Vec<String> {
             continue;
         }
         commands.push(task.command.clone());
-        if let Some((_, name)) = task
-            .command
-            .split_once(" run ")
-            .filter(|_| task.ecosystem == Some(JavaScript))
+        if task.ecosystem == Some(JavaScript)
+            && let Some((_, name)) = task.command.split_once(" run ")
         {
             commands.extend(["npm", "pnpm", "yarn", "bun"].map(|it| format!("{it} run {name}")));
         }

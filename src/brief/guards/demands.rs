@@ -73,7 +73,7 @@ fn unless(commands: &str, flags: Vec<String>) -> Policy {
 fn of_branch_names(needs: &[Phrase<'_>]) -> Option<Policy> {
     let mut prefixes = Vec::new();
     for need in needs {
-        let (prefix, _) = need.typed.split_once('/').filter(|_| need.is_literal)?;
+        let (prefix, _) = need.typed.split_once('/')?;
         prefixes.push(format!("{}/", texts::regex_for(prefix)));
     }
     let pattern = Text::Regex(&format!(" (?:{})", prefixes.join("|"))).to_string();
@@ -101,7 +101,9 @@ fn of_messages(needs: &[Phrase<'_>], starts: bool) -> Vec<Option<Policy>> {
             Some(require(texts::ISSUE.text()))
         } else if need.names(Noun::Ticket) || is_ticket(need.typed) {
             Some(require(ticket.text()))
-        } else if let Some(most) = most.filter(|_| need.names(Noun::Length)) {
+        } else if need.names(Noun::Length)
+            && let Some(most) = most
+        {
             Some(require(
                 Text::Regex(&format!(r"^[^\n]{{1,{most}}}(?:\n|$)")).to_string(),
             ))

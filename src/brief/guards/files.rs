@@ -48,7 +48,7 @@ impl Files {
     pub fn of(phrase: &Phrase<'_>, are_new: bool, project: &Project<'_>) -> Option<Self> {
         let is_word = matches!(phrase.term(), Some(Term::Noun(_) | Term::FileType(_)));
         let is_spelt = phrase.is_literal && (!is_word || project.has(phrase.typed));
-        if let Some(path) = spelt(phrase.typed, project).filter(|_| is_spelt) {
+        if is_spelt && let Some(path) = spelt(phrase.typed, project) {
             return Some(Self::matching(vec![path]));
         }
         let as_for_rule = || globs::exactly(phrase.typed, project.survey.files());

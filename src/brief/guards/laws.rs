@@ -17,7 +17,9 @@ const FAULTS: [fn(&Sentence<'_>) -> bool; 9] = [
 ];
 
 pub fn hold_for(sentence: &Sentence<'_>) -> bool {
-    !FAULTS.iter().any(|is_faulty| is_faulty(sentence))
+    // Punctuation alone has no clause for a mark to be in.
+    let has_clause = !sentence.clauses.is_empty() || sentence.marks.is_empty();
+    has_clause && !FAULTS.iter().any(|is_faulty| is_faulty(sentence))
 }
 
 /// Whether the marks would make a guard.

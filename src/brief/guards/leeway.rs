@@ -196,7 +196,9 @@ fn beside_command(
         && (is_command(detail, project) || !is_exception || typed.contains(' '))
     {
         offer_command(policy, typed)
-    } else if let Some(name) = phrase.name().filter(|_| detail.narrows()) {
+    } else if detail.narrows()
+        && let Some(name) = phrase.name()
+    {
         add(&mut policy.limits.without, [name.to_owned()]);
         None
     } else if phrase.is_literal && is_name(first) {
@@ -294,9 +296,9 @@ fn offer_files(
 ) -> Option<Vec<Call>> {
     let files = Files::of(&detail.phrase, false, project)?;
     let reads = detail.does(&[Verb::Read, Verb::Open]);
-    if let Some(folder) = files
-        .folder()
-        .filter(|_| detail.part == Part::Except && policy.bans.len() > 1)
+    if detail.part == Part::Except
+        && policy.bans.len() > 1
+        && let Some(folder) = files.folder()
     {
         // "Test files only in tests/".
         policy.bans.retain(|ban| ban.target != folder);

@@ -9,6 +9,8 @@
 //! back as left over.
 
 mod account;
+mod asides;
+mod breadth;
 mod choice;
 mod chores;
 mod commands;

@@ -123,9 +123,9 @@ pub fn branches_of(phrase: &Phrase<'_>, project: &Project<'_>) -> Option<Vec<Str
     let is_family = phrase.names(Noun::SideBranch)
         || phrase.names(Noun::DefaultBranch)
         || (phrase.names(Noun::Branch) && phrase.typed.ends_with('s'));
-    if let Some(name) = names
-        .find(is_name)
-        .filter(|_| !is_family && !names.any(|it| is_name(&it)))
+    if !is_family
+        && let Some(name) = names.find(is_name)
+        && !names.any(|it| is_name(&it))
     {
         let name = name.trim_start_matches("origin/");
         let family = if name.ends_with('/') { "*" } else { "" };

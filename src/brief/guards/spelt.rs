@@ -1,7 +1,7 @@
 //! Bans on a command that is spelt out, in whole or in part.
 
 use super::commands::{self, list};
-use super::deed::Deed;
+use super::deed::{Deed, Detail};
 use super::phrase::{Phrase, host, is_flag, is_program, is_subcommand};
 use super::rules::deny;
 use super::runs::running;
@@ -25,25 +25,30 @@ pub fn policies(deed: &Deed<'_>, project: &Project<'_>) -> Option<Vec<Policy>> {
         .trim_start_matches("$ ")
         .trim_end_matches("...")
         .trim();
-    let with = |text: &str| {
+    // A ban on these commands where they hold the text.
+    let with = |commands: &[&str]| {
         let mut deed = deed.clone();
-        deed.details.push(super::deed::Detail {
+        deed.details.push(Detail {
             part: Part::With,
             phrase: Phrase::new(typed, true),
             clause: deed.clause,
             around: Vec::new(),
             lead: None,
         });
-        running(&deed, list(text), project)
+        running(
+            &deed,
+            commands.iter().map(|it| (*it).to_owned()).collect(),
+            project,
+        )
     };
     if is_flag(typed) {
-        return with(&bases_of_flag(deed).join(", "));
+        return with(&bases_of_flag(deed));
     }
     if GIT_SETTINGS.iter().any(|it| typed.starts_with(it)) {
-        return with("git");
+        return with(&["git"]);
     }
     if host(typed).is_some() && !project.has(typed) && typed.matches('.').count() > 1 {
-        return with("*");
+        return with(&["*"]);
     }
     if let Some(pattern) = texts::exact_program(deed) {
         let mut policy = deny(Action::Run, ["*"]);

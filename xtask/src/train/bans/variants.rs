@@ -110,10 +110,8 @@ impl<'a> Stock<'a> {
                 "{unclosed}{stop}{}",
                 pick(&self.sentences[&is_ascii], random)
             );
-        } else if let Some(remarks) = self
-            .remarks
-            .get(&is_ascii)
-            .filter(|_| choice < JOINED + REMARKED)
+        } else if choice < JOINED + REMARKED
+            && let Some(remarks) = self.remarks.get(&is_ascii)
         {
             let remark = pick(remarks, random);
             varied = match random.below(3) {
