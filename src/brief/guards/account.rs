@@ -16,6 +16,8 @@ struct Account<'a> {
     guards: Vec<Guard>,
     /// The clauses that nothing enforces.
     left_over: BTreeSet<usize>,
+    /// Those that were marked as chores, and only stand beside a guard.
+    remarks: BTreeSet<usize>,
 }
 
 pub fn of(sentence: &Sentence<'_>, project: &Project<'_>) -> Hooks {
@@ -24,6 +26,7 @@ pub fn of(sentence: &Sentence<'_>, project: &Project<'_>) -> Hooks {
         project,
         guards: Vec::new(),
         left_over: BTreeSet::new(),
+        remarks: BTreeSet::new(),
     };
     let (deeds, mut unattached) = deed::of(sentence, project);
     account.leave_the_rest(&deeds);
@@ -48,11 +51,13 @@ pub fn of(sentence: &Sentence<'_>, project: &Project<'_>) -> Hooks {
     }
     let mut orders = Vec::new();
     for (clause, order) in chores {
-        match order {
-            Some(_) if account.is_remark(clause) && !asides::names_moment(sentence, clause) => {}
-            Some(order) => orders.push(order),
-            None if account.is_remark(clause) => {}
-            None => account.leave(clause),
+        let has_moment = order.is_some() && asides::names_moment(sentence, clause);
+        if account.is_remark(clause) && !has_moment {
+            account.remarks.insert(clause);
+        } else if let Some(order) = order {
+            orders.push(order);
+        } else {
+            account.leave(clause);
         }
     }
     account.finish(orders)
@@ -192,7 +197,7 @@ impl Account<'_> {
         if self.left_over.contains(&clause) {
             false
         } else if (asides::is_advice(self.sentence, clause) && parts.contains(&Part::Rest))
-            || (self.is_remark(clause) && !asides::names_moment(self.sentence, clause))
+            || self.remarks.contains(&clause)
         {
             true
         } else if parts.is_empty() {

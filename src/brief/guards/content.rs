@@ -81,7 +81,11 @@ pub fn adding(deed: &Deed<'_>, texts: Vec<String>, project: &Project<'_>) -> Opt
         }
         if policy.bans[0].target == Text::Class(Class::Secrets).to_string() {
             policy.limits.files.retain(|it| it != "*");
-            if policy.limits.files.is_empty() {
+            if deed.what.names(Noun::PrivateKeys) && places.is_empty() {
+                // A key is as often pasted into a text file.
+                policy.limits.files = list("*");
+            }
+            if places.is_empty() || policy.limits.files.is_empty() {
                 policy.spared = list(".env, .env.local");
             }
         }

@@ -260,7 +260,10 @@ fn is_only_a_verb(deed: &Deed<'_>, all: &[Deed<'_>]) -> bool {
         .iter()
         .filter(|it| !it.what.unknown.is_empty() || !it.what.terms.iter().all(is_slight));
     match deed.banned {
-        Banned::Run if matches!(what.typed, "git" | "git add") => {
+        Banned::Run
+            if matches!(what.typed, "git" | "git add")
+                || what.terms == [Term::Verb(Verb::Stage)] =>
+        {
             all.iter().any(|it| it.banned == Banned::Stage)
         }
         Banned::Call => false,

@@ -4,7 +4,7 @@ use super::sentence::Sentence;
 use crate::language::bans::{Banned, Mark, Part, Pause, Token};
 use crate::language::phrases::guard::{Marker, Noun, Term, Verb};
 
-const FAULTS: [fn(&Sentence<'_>) -> bool; 9] = [
+const FAULTS: [fn(&Sentence<'_>) -> bool; 13] = [
     has_half_a_gate,
     has_only_limits,
     bans_what_it_offers,
@@ -13,6 +13,10 @@ const FAULTS: [fn(&Sentence<'_>) -> bool; 9] = [
     widens_to_the_server,
     hides_a_ban,
     bans_its_subject,
+    ignores_only,
+    ignores_a_path,
+    ignores_the_server,
+    requires_what_it_bans,
     splits_a_list,
 ];
 
@@ -135,6 +139,77 @@ fn bans_its_subject(sentence: &Sentence<'_>) -> bool {
         .marked(Part::Ban)
         .any(|it| is_filler(it) && is_name(it))
         && !sentence.tokens.iter().any(is_message)
+}
+
+/// The unmarked tokens of each clause that has a ban.
+fn unread<'s>(sentence: &'s Sentence<'_>) -> impl Iterator<Item = usize> + 's {
+    let clauses = sentence.marked(Part::Ban).map(|it| sentence.clause_of(it));
+    let tokens = clauses.flat_map(|it| sentence.clauses[it].tokens.clone());
+    tokens.filter(|it| !sentence.is_marked(*it))
+}
+
+/// "It may only be read in src/config.ts" leaves something open.
+fn ignores_only(sentence: &Sentence<'_>) -> bool {
+    let leaves_open = [
+        Part::Except,
+        Part::Offer,
+        Part::Ask,
+        Part::Without,
+        Part::Existing,
+        Part::Rest,
+        Part::Outside,
+    ];
+    !sentence.tokens.iter().any(Token::forbids)
+        && unread(sentence).any(|it| sentence.tokens[it].is(Marker::Only))
+        && !leaves_open.into_iter().any(|it| sentence.has(it))
+}
+
+/// A path after "in" or "under" says where the ban holds, or where it doesn't.
+fn ignores_a_path(sentence: &Sentence<'_>) -> bool {
+    let is_place = |at: usize| {
+        at > 0 && sentence.tokens[at - 1].is(Marker::In) && sentence.typed(at).contains('/')
+    };
+    let forbids_there = |at: usize| {
+        let clause = sentence
+            .clauses
+            .iter()
+            .position(|it| it.tokens.contains(&at));
+        let is_order = |it: &Token| it.forbids() || it.is(Marker::Only);
+        clause.is_some_and(|it| sentence.tokens_of(it).iter().any(is_order))
+    };
+    unread(sentence).any(|it| is_place(it) && forbids_there(it))
+}
+
+/// "Skip the GitHub MCP and use the CLI" is about a server.
+fn ignores_the_server(sentence: &Sentence<'_>) -> bool {
+    let is_about_tools = sentence.has(Part::Server)
+        || sentence
+            .marks
+            .iter()
+            .any(|it| it.banned == Some(Banned::Call));
+    !is_about_tools && unread(sentence).any(|it| sentence.tokens[it].is(Marker::Server))
+}
+
+/// "Reject messages that start with WIP" doesn't ask for one that does.
+fn requires_what_it_bans(sentence: &Sentence<'_>) -> bool {
+    let turns_round = [
+        Marker::Without,
+        Marker::Unless,
+        Marker::Else,
+        Marker::Must,
+        Marker::Report,
+        Marker::Negation,
+    ];
+    sentence
+        .marked(Part::Need)
+        .filter(|it| it.is_literal)
+        .any(|need| {
+            let tokens = sentence.tokens_of(sentence.clause_of(need));
+            let negations = tokens
+                .iter()
+                .filter(|it| it.is(Marker::Not) && !it.continues);
+            negations.count() == 1 && !tokens.iter().any(|it| it.is_any(&turns_round))
+        })
 }
 
 /// The files of one list are banned in one way.

@@ -28,7 +28,14 @@ pub fn policies(deed: &Deed<'_>, project: &Project<'_>) -> Option<Vec<Policy>> {
     if by_header || (is_generated && own.is_none()) {
         return Some(policies);
     }
-    for files in placed(own?, deed, project)? {
+    let mut own = own?;
+    if let [glob] = &mut own.globs[..]
+        && deed.says(Marker::Starting)
+        && !glob.ends_with(['*', '/'])
+    {
+        glob.push('*');
+    }
+    for files in placed(own, deed, project)? {
         policies.push(touching(deed, &files));
     }
     if deed.banned == Banned::Stage && !what.is_literal && what.names(Noun::Secrets) {
@@ -126,7 +133,17 @@ fn touching(deed: &Deed<'_>, files: &Files) -> Policy {
     policy.limits.committed =
         deed.says(Marker::Committed) || deed.all(Part::Existing).any(is_committed);
     let names_migrations = !deed.what.is_literal && deed.what.names(Noun::Migrations);
-    if deed.has(Part::Existing)
+    // "Files there can be added but not edited".
+    let may_add = deed.banned == Banned::Edit
+        && deed.around.windows(3).any(|it| {
+            it == [
+                Term::Verb(Verb::Add),
+                Term::Marker(Marker::But),
+                Term::Marker(Marker::Negation),
+            ]
+        });
+    if may_add
+        || deed.has(Part::Existing)
         || deed.says(Marker::Existing)
         || deed.says(Marker::AppendOnly)
         || policy.limits.committed

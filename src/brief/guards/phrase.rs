@@ -113,7 +113,10 @@ impl<'t> Phrase<'t> {
     /// Whether it names commit messages.
     pub fn is_message(&self) -> bool {
         !self.is_literal
-            && (self.names(Noun::Message) || self.names(Noun::History) || self.does(Verb::Commit))
+            && (self.names(Noun::Message)
+                || self.names(Noun::CoAuthor)
+                || self.names(Noun::History)
+                || self.does(Verb::Commit))
     }
 }
 

@@ -95,7 +95,8 @@ fn verbs(deed: &Deed<'_>) -> Vec<Option<Verb>> {
     }
     if verbs.is_empty() {
         verbs.push(match deed.banned {
-            Banned::Run => deed.verbs_around().next_back(),
+            // The "PRs" of "closing issues or PRs".
+            Banned::Run => listed_verb(deed).or(deed.verbs_around().next_back()),
             Banned::Create => Some(Verb::Create),
             Banned::Delete => Some(Verb::Delete),
             Banned::Read | Banned::Access => Some(Verb::Access),
@@ -103,6 +104,19 @@ fn verbs(deed: &Deed<'_>) -> Vec<Option<Verb>> {
         });
     }
     verbs
+}
+
+fn listed_verb(deed: &Deed<'_>) -> Option<Verb> {
+    let before = deed
+        .siblings
+        .last()
+        .filter(|it| !it.is_literal && it.nouns().next().is_some())?;
+    let is_listed = deed.around.contains(&Term::Marker(Marker::Or));
+    if is_listed {
+        before.verbs().next()
+    } else {
+        None
+    }
 }
 
 /// The head of each item: the "tables" of "database tables".
@@ -243,8 +257,12 @@ fn narrowed(
     limits: &mut Limits,
 ) -> Option<Vec<String>> {
     let mut endings: Vec<_> = flags_in(&deed.what).collect();
-    if commands == ["rm"] && deed.around.contains(&Term::Noun(Noun::Recursive)) {
-        endings.push("--recursive");
+    if deed.what.is_literal && !deed.what.typed.contains(" -") && !deed.has(Part::With) {
+        // "A recursive rm", "jest in watch mode".
+        let around = FLAGS
+            .iter()
+            .filter(|(noun, _)| deed.around.contains(&Term::Noun(*noun)));
+        endings.extend(around.map(|(_, flag)| *flag));
     }
     for phrase in deed.all(Part::With) {
         let is_push = commands.iter().all(|it| it.starts_with("git push"));

@@ -26,6 +26,9 @@ pub const PRODUCTION: Pattern = Pattern(r"(?<![a-z])prod(?:uction)?(?![a-z])", "
 pub const TICKET: Pattern = Pattern(r"\b[A-Z][A-Z0-9]+-\d+", "ABC-123 fix the login");
 pub const LEADING_TICKET: Pattern = Pattern(r"^\[?[A-Z][A-Z0-9]+-\d+", "ABC-123 fix the login");
 pub const ISSUE: Pattern = Pattern(r"#\d+", "Fix the login (#42)");
+/// CSS has a function of that name.
+const VAR: Pattern = Pattern(r"\bvar\s+[\w${\[]", "var a = 1;");
+const KEY_BLOCK: Pattern = Pattern("BEGIN [A-Z ]*PRIVATE KEY", "");
 const OLD_PYTHON: Pattern = Pattern(r"^python(?![\w.])", "python app.py");
 const OLD_COMPOSE: Pattern = Pattern(r"^docker-compose\b", "docker-compose up");
 /// The name of the file CLAUDE.md is no mention.
@@ -113,10 +116,10 @@ pub fn of(phrase: &Phrase<'_>, project: &Project<'_>) -> Option<Vec<String>> {
             Term::Noun(Noun::Tests) if skips => {
                 texts.extend(of_snippet(Snippet::SkippedTest, "", project));
             }
-            Term::Noun(Noun::PrivateKeys) if phrase.typed.starts_with("BEGIN") => {
-                return Some(spelt(phrase.typed, project));
+            Term::Noun(Noun::PrivateKeys) => {
+                return Some(vec![class(Class::Secrets), KEY_BLOCK.text()]);
             }
-            Term::Noun(Noun::Secrets | Noun::PrivateKeys) => {
+            Term::Noun(Noun::Secrets) => {
                 return Some(vec![class(Class::Secrets)]);
             }
             Term::Noun(Noun::Attribution) => texts.push(class(Class::Attribution)),
@@ -249,6 +252,7 @@ fn of_snippet(snippet: Snippet, typed: &str, project: &Project<'_>) -> Vec<Strin
         Snippet::DebugPrint => all(&project.rows(PRINTS)),
         Snippet::Debugger => all(&DEBUGGERS),
         Snippet::Suppression => all(&SUPPRESSIONS),
+        Snippet::Keyword if word == "var" => vec![VAR.text()],
         Snippet::Keyword if word.starts_with("lorem") => all(&[&word, "Lorem ipsum"]),
         Snippet::Keyword => all(&[typed
             .split(' ')
@@ -296,6 +300,7 @@ pub fn sample(typed: &str) -> Option<String> {
         Text::Regex(source) => {
             let named = [
                 PRODUCTION,
+                VAR,
                 MENTION,
                 ISSUE,
                 TICKET,

@@ -14,9 +14,12 @@ pub fn add(tracer: &mut Tracer, options: &Options, _: Run) -> String {
             tracer.read(file);
         }
         let path = tracer.path(file);
-        if tracer.is_folder(file) && tracer.watch.has_folder(Action::Commit, &path) {
-            tracer.touch_all(Action::Commit, &path);
-        } else if !file.contains(['*', ':']) && !tracer.is_folder(file) {
+        let is_whole_folder = !path.is_file()
+            && tracer.watch.ban(Action::Commit, &path).is_none()
+            && tracer.watch.has_folder(Action::Commit, &path);
+        if is_whole_folder {
+            tracer.touch(Action::Commit, &path.join("*"));
+        } else if !file.contains(['*', ':']) && path != tracer.shell.cwd {
             tracer.touch(Action::Commit, &path);
         }
     }
