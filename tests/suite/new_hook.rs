@@ -282,6 +282,16 @@ fn a_handler_that_would_not_work_is_refused() {
 }
 
 #[test]
+fn a_ban_that_no_guard_can_hold_becomes_no_notification() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("new hook --from '前端代码不要用 alert()，用 toast 组件' --yes")
+        .exits(2)
+        .says("can't make a hook");
+    assert!(!sandbox.has(".claude"));
+}
+
+#[test]
 fn a_text_that_turns_the_work_down_installs_nothing() {
     let sandbox = Sandbox::new();
     for text in [

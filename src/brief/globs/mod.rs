@@ -49,10 +49,10 @@ pub fn of(clauses: &Clauses, files: &[String]) -> Scope {
     }
 }
 
-/// The globs for some words, if they say all that the words do.
+/// The globs for some words, if they say all that the words do and match some of the files.
 pub fn exactly(words: &str, files: &[String]) -> Option<Vec<String>> {
     let phrase = Phrase::read(words, files, Trust::Named);
-    Some(phrase.globs(files)).filter(|globs| phrase.is_exact && !globs.is_empty())
+    Some(phrase.globs(files)).filter(|globs| phrase.is_exact && types::matches_any(globs, files))
 }
 
 /// The words that lead up to the conventions and say which files they are for.

@@ -2,7 +2,7 @@
 
 use super::phrase::{Phrase, is_program, is_subcommand};
 use super::sentence::Sentence;
-use super::{Project, rules};
+use super::{Project, rules, spelt};
 use crate::claude::facts::Tool;
 use crate::claude::facts::server::SERVER_PREFIX;
 use crate::language::bans::{Banned, Mark, Part};
@@ -130,7 +130,7 @@ pub fn of<'t>(sentence: &Sentence<'t>, project: &Project<'_>) -> (Vec<Deed<'t>>,
                     start: mark.tokens.start,
                     end: mark.tokens.end,
                     clause,
-                    around: sentence.terms_about(clause),
+                    around: [sentence.terms_about(clause), sentence.terms_trimmed(mark)].concat(),
                     siblings: alike.map(|it| it.what.clone()).collect(),
                     details: Vec::new(),
                 });
@@ -171,8 +171,10 @@ fn banned_by(mark: &Mark, phrase: &Phrase<'_>, sentence: &Sentence<'_>) -> Optio
         // A server is itself the ban where the sentence has no other.
         return (mark.part == Part::Server && !has(Part::Ban)).then_some(Banned::Call);
     };
-    let clause = sentence.clauses[sentence.clause_of(mark)].tokens.clone();
-    let has_server = sentence.marks_in(clause).any(|it| it.part == Part::Server);
+    let stops = |it: &Mark| sentence.clauses[sentence.clause_of(it)].stops;
+    let has_server = sentence
+        .marked(Part::Server)
+        .any(|it| stops(it) == stops(mark));
     let is_tool =
         Tool::find(phrase.typed).is_some() && phrase.typed.matches(char::is_uppercase).count() > 1;
     let is_credit = [Noun::Attribution, Noun::CoAuthor]
@@ -187,6 +189,7 @@ fn banned_by(mark: &Mark, phrase: &Phrase<'_>, sentence: &Sentence<'_>) -> Optio
         _ if is_tool || phrase.typed.starts_with(SERVER_PREFIX) => Banned::Call,
         _ if has_server && !phrase.is_literal => Banned::Call,
         _ if is_credit => Banned::Add,
+        Banned::Edit if spelt::is_git_setting(phrase.typed) => Banned::Run,
         Banned::Add if phrase.typed == "git add" => Banned::Run,
         _ => banned,
     })
@@ -227,9 +230,13 @@ fn share_nouns(deeds: &mut [Deed<'_>]) {
 
 /// "… and never push to either of them" is about each branch that was named before.
 fn take_up_branches<'t>(deeds: &mut [Deed<'t>], details: &[Detail<'t>]) {
-    let points_back = [Marker::To, Marker::Pronoun].map(Term::Marker);
     for deed in deeds {
-        if !deed.what.does(Verb::Push) || !deed.around.ends_with(&points_back) {
+        let points_back = matches!(
+            deed.around[..],
+            [.., Term::Marker(Marker::To), Term::Marker(Marker::Pronoun)]
+                | [.., Term::Marker(Marker::Pronoun), Term::Noun(Noun::Branch)]
+        );
+        if !deed.what.does(Verb::Push) || !points_back {
             continue;
         }
         let is_branch = |it: &&Detail<'_>| it.part == Part::On || it.phrase.names(Noun::Trunk);

@@ -122,7 +122,7 @@ fn bans_its_subject(sentence: &Sentence<'_>) -> bool {
     let is_filler = |it: &Mark| {
         sentence.tokens[it.tokens.clone()]
             .iter()
-            .all(|it| it.is(Marker::Filler))
+            .all(|it| it.is_any(&[Marker::Filler, Marker::Not]))
     };
     let is_message = |it: &Token| {
         matches!(

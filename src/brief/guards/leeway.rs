@@ -320,7 +320,8 @@ fn offer_files(
         || (files.globs.iter().all(is_anywhere)
             && files.folder().is_none()
             && banned.iter().all(|it| it.ends_with('/')));
-    let only_reads = reads && !policy.covers(Action::Read);
+    // To let a file be read takes nothing from a ban on editing it.
+    let only_reads = reads && !banned.is_empty() && !policy.covers(Action::Read);
     let is_elsewhere = policy.spared == ["*/"] || policy.limits.outside_project && !is_exception;
     if (is_inside || (is_exception && may_overlap)) && !only_reads && !is_whole_ban && !is_elsewhere
     {

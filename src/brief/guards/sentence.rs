@@ -206,6 +206,12 @@ impl<'t> Sentence<'t> {
         Phrase::new(typed, is_literal)
     }
 
+    /// What the words mean that a mark took in after the thing that it spells.
+    pub fn terms_trimmed(&self, mark: &Mark) -> Vec<Term> {
+        let end = extent::spelt(self, mark).map_or(mark.tokens.end, |it| it.end);
+        phrase::terms(&self.tokens[end.min(mark.tokens.end)..mark.tokens.end])
+    }
+
     /// One token, without its quotes.
     pub fn typed(&self, at: usize) -> &'t str {
         &self.text[self.tokens[at].span.clone()]

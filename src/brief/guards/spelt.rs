@@ -2,7 +2,7 @@
 
 use super::commands::{self, list};
 use super::deed::{Deed, Detail};
-use super::phrase::{Phrase, host, is_flag, is_program, is_subcommand};
+use super::phrase::{Phrase, host, is_extension, is_flag, is_program, is_subcommand};
 use super::rules::deny;
 use super::runs::running;
 use super::{Project, texts};
@@ -44,7 +44,7 @@ pub fn policies(deed: &Deed<'_>, project: &Project<'_>) -> Option<Vec<Policy>> {
     if is_flag(typed) {
         return with(&bases_of_flag(deed));
     }
-    if GIT_SETTINGS.iter().any(|it| typed.starts_with(it)) {
+    if is_git_setting(typed) {
         return with(&["git"]);
     }
     if host(typed).is_some() && !project.has(typed) && typed.matches('.').count() > 1 {
@@ -68,6 +68,12 @@ pub fn policies(deed: &Deed<'_>, project: &Project<'_>) -> Option<Vec<Policy>> {
         return Some(vec![deny(Action::Commit, [project.locate(path)])]);
     }
     running(deed, completed(typed, deed, project)?, project)
+}
+
+/// Such as `core.hooksPath`, and not the file `core.py`.
+pub fn is_git_setting(typed: &str) -> bool {
+    let key = GIT_SETTINGS.iter().find_map(|it| typed.strip_prefix(it));
+    key.is_some_and(|key| !key.contains(['.', '/']) && !is_extension(&format!(".{key}")))
 }
 
 /// The `TOKEN` of `echo $TOKEN`.

@@ -265,7 +265,7 @@ impl<'a> Grammar<'a> {
             lower(&[Part::Ask, Part::ByHand, Part::Bare]);
         }
         // The "Claude" of "keep Claude out of".
-        if token.is_any(&[Marker::KeepOut, Marker::Not]) && token.continues {
+        if token.is(Marker::KeepOut) && token.continues {
             lower(&[Part::Ban]);
         }
         if matches!(token.pause(), Some(Pause::Open | Pause::Close)) {

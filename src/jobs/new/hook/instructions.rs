@@ -5,7 +5,7 @@ use crate::brief::guards::{self, Hooks, Project};
 use crate::claude::facts::Kind;
 use crate::claude::project::Setup;
 use crate::format::name::Name;
-use crate::jobs::blueprints::{HookAction, Origin};
+use crate::jobs::blueprints::{Everyday, HookAction, Origin};
 use crate::jobs::new::{GenerateError, Job, Request, Text};
 use crate::language::negation;
 use crate::language::preferences::Preferences;
@@ -59,9 +59,14 @@ impl Instructions {
                     hooks: Hooks::default(),
                 });
             }
+            // "Never use alert()" must not become a notification. Work that is turned down has its
+            // own message.
+            let is_unread_ban = action == Some(HookAction::Everyday(Everyday::Notify))
+                && guards::may_forbid(request.said())
+                && !job.slots.is_declined;
             if is_guard && hooks.left_over.is_empty() && !request.said().is_empty() {
                 hooks.left_over.push(request.said().to_owned());
-            } else if is_chore {
+            } else if is_chore && !is_unread_ban {
                 hooks.left_over.clear();
             }
             return Ok(whole(hooks));
