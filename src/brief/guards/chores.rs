@@ -1,5 +1,6 @@
 //! The orders to do something at some moment, each as a text that an everyday hook is read from.
 
+use super::commands::{OPEN_PULL_REQUEST, of_git_verb};
 use super::phrase::Phrase;
 use super::sentence::Sentence;
 use crate::brief::{Moment, Slots};
@@ -26,8 +27,6 @@ pub fn of(sentence: &Sentence<'_>) -> Vec<(usize, Option<String>)> {
         || (is_needless && Slots::of(sentence.text).is_declined);
     if is_turned_down {
         orders.push((first, None));
-    } else if gates.is_empty() || checks.is_empty() {
-        orders.push((first, Slots::of(&typed).moment.map(|_| typed)));
     } else if gates.len() == 1 && is_plain_order(&typed, first..last + 1, sentence) {
         orders.push((first, Some(typed)));
     } else {
@@ -88,8 +87,8 @@ fn gated(phrase: &Phrase<'_>) -> Option<String> {
     }
     let command = match (phrase.names(Noun::PullRequest), phrase.verbs().last()) {
         (true, Some(Verb::Merge)) => "gh pr merge",
-        (true, _) => "gh pr create",
-        _ => phrase.verbs().find_map(super::commands::of_git_verb)?,
+        (true, _) => OPEN_PULL_REQUEST,
+        _ => phrase.verbs().find_map(of_git_verb)?,
     };
     Some(command.to_owned())
 }

@@ -166,10 +166,9 @@ pub fn of<'t>(sentence: &Sentence<'t>, project: &Project<'_>) -> (Vec<Deed<'t>>,
 
 /// What the mark bans. Some things can be banned in one way only, whatever the tagger made of them.
 fn banned_by(mark: &Mark, phrase: &Phrase<'_>, sentence: &Sentence<'_>) -> Option<Banned> {
-    let has = |part| sentence.marks.iter().any(|it| it.part == part);
     let Some(banned) = mark.banned else {
         // A server is itself the ban where the sentence has no other.
-        return (mark.part == Part::Server && !has(Part::Ban)).then_some(Banned::Call);
+        return (mark.part == Part::Server && !sentence.has(Part::Ban)).then_some(Banned::Call);
     };
     let stops = |it: &Mark| sentence.clauses[sentence.clause_of(it)].stops;
     let has_server = sentence
@@ -185,7 +184,7 @@ fn banned_by(mark: &Mark, phrase: &Phrase<'_>, sentence: &Sentence<'_>) -> Optio
         && phrase.terms == [Term::Marker(Marker::Directly)];
     Some(match banned {
         _ if says_nothing => return None,
-        _ if phrase.typed == Tool::WebFetch.name() && has(Part::Except) => Banned::Fetch,
+        _ if phrase.typed == Tool::WebFetch.name() && sentence.has(Part::Except) => Banned::Fetch,
         _ if is_tool || phrase.typed.starts_with(SERVER_PREFIX) => Banned::Call,
         _ if has_server && !phrase.is_literal => Banned::Call,
         _ if is_credit => Banned::Add,
